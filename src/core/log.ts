@@ -1,0 +1,44 @@
+import type { Decision } from './policy/request.ts'
+
+/** The longest line, in either direction. It is held whole in memory, and agents' own limits lie below it. */
+export const MAX_LINE_BYTES = 64 * 1024 * 1024
+
+export const STREAMS = ['stdout', 'stderr', 'stdin', 'console'] as const
+export type Stream = (typeof STREAMS)[number]
+
+/** One line of a process's output, with enough beside it to give back the exact bytes. */
+export interface Line {
+  /** Without its line feed; a carriage return stays. */
+  text: string
+  /** The stream ended before a line feed. */
+  unterminated?: boolean
+  /** Present only when the line is not valid UTF-8, so that `text` is lossy. */
+  bytes?: Uint8Array
+}
+
+export interface LogLine extends Line {
+  stream: Stream
+  /** Milliseconds since the epoch. */
+  ts: number
+  /** History that the agent sent again on resume: kept, never parsed. */
+  replayed?: boolean
+}
+
+export interface StoredLine extends LogLine {
+  /** Counts from 0 across all the runs of a session. */
+  position: number
+}
+
+/** Why a run's process is gone. `crash` is written at the next start, for a run that was never closed. */
+export type ExitReason = 'exited' | 'idle' | 'stopped' | 'quit' | 'crash'
+
+/** What Signalbox itself writes to the log, as JSON on the `console` stream. */
+export type ConsoleRecord =
+  | { type: 'prompt'; text: string }
+  | { type: 'decision'; decision: Decision }
+  | { type: 'notice'; level: 'info' | 'warning' | 'error'; text: string }
+  | { type: 'exit'; reason: ExitReason; code?: number }
+
+export function consoleLine(record: ConsoleRecord, ts: number): LogLine {
+  return { stream: 'console', ts, text: JSON.stringify(record) }
+}
