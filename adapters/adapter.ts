@@ -1,0 +1,88 @@
+import type { Answer, Mode, PermissionRequest, Ruling } from '#core/policy/request.ts'
+import type { Failure } from '#core/session/failure.ts'
+import type { ModelChoice } from '#core/session/session.ts'
+import type { Format } from '#core/transcript/entry.ts'
+import type { Usage } from '#core/transcript/item.ts'
+
+export type DriverEvent =
+  /** The id that resumes this conversation. Sent only once the agent would really accept it. */
+  | { type: 'identified'; nativeId: string }
+  | { type: 'models'; models: ModelChoice[] }
+  /** The agent began a turn that no prompt asked for, as when a background subagent reports back. */
+  | { type: 'turn-started' }
+  /** Exactly one for each turn, unless the process dies first. */
+  | { type: 'turn-ended'; outcome: 'completed' | 'interrupted' }
+  /** Ends the turn, if there is one. The parser puts the same message in the transcript. */
+  | { type: 'failed'; failure: Failure }
+  /** Spent since the last such event. */
+  | { type: 'usage'; usage: Usage }
+  /** How full the model's context is, in tokens. */
+  | { type: 'context'; used: number; size: number }
+  /** How many things the agent is doing outside any turn. While there are some, it is not idle. */
+  | { type: 'background'; count: number }
+  /** The agent entered plan mode by itself. */
+  | { type: 'planning' }
+  | { type: 'tool-started' | 'tool-ended'; tool: string }
+  /** Something that the user should know and that the agent's output does not say. */
+  | { type: 'notice'; level: 'info' | 'warning' | 'error'; text: string }
+
+/** What a session gives its driver. */
+export interface DriverHost {
+  /** Sends one line to the agent, and logs it. */
+  write(line: string): void
+  emit(event: DriverEvent): void
+  /** The policy's view of a step that the agent announces. It never waits for the user. A denial is logged. */
+  screen(request: PermissionRequest): Promise<Ruling>
+  /** The policy, then the user, for as long as that takes. Abort the signal when the agent withdraws the request. */
+  ask(request: PermissionRequest, withdrawn: AbortSignal): Promise<Answer>
+}
+
+/** Speaks one protocol to one process. It alone supplies what is decided; what is shown comes from the parser. */
+export interface Driver {
+  /** A line of stdout. It must not throw, whatever the line holds. */
+  receive(line: string): void
+  /** Whether a line that is about to be received repeats history. */
+  isReplay?(line: string): boolean
+  /** Starts a turn. It may be called at once, before any handshake has finished. */
+  prompt(text: string): void
+  /** Asks the agent to end its turn. If it does not, the session ends the process. */
+  interrupt(): void
+  setMode(mode: Mode): void
+  /** `undefined` is the agent's own default. */
+  setModel(model: string | undefined): void
+  /** The process is gone. */
+  dispose?(): void
+}
+
+export interface RunOptions {
+  folder: string
+  mode: Mode
+  model?: string
+  /** The native id of the conversation to continue. */
+  resume?: string
+  /** The environment that the agent starts from. */
+  env: Readonly<Record<string, string | undefined>>
+}
+
+export interface Launch {
+  /** Never a prompt or a secret: other users can read a command line. */
+  args: string[]
+  /** Added to the environment; `undefined` removes a variable. */
+  env?: Record<string, string | undefined>
+}
+
+export interface Adapter {
+  /** The agent type, such as `claude_local`. */
+  id: string
+  name: string
+  /** The program to look for, unless settings give a path. */
+  command: string
+  /** How to get the agent, shown when it is not found. */
+  install?: { command: string; url: string }
+  /** False for an agent that never asks and has no turns to resume, such as a plain command. */
+  conversational: boolean
+  format: Format
+  launch(options: RunOptions): Launch
+  /** Called when the process has started. It may write at once. */
+  createDriver(host: DriverHost, options: RunOptions): Driver
+}

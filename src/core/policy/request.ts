@@ -1,0 +1,58 @@
+import type { FileChange, Question } from '../transcript/tools.ts'
+
+export const MODES = ['ask', 'edits', 'auto', 'plan'] as const
+export type Mode = (typeof MODES)[number]
+
+/** What an agent wants to do, in the terms that the policy judges and the user is shown. */
+export type Subject =
+  | { kind: 'command'; command: string; cwd?: string }
+  | { kind: 'edit'; changes: FileChange[] }
+  | { kind: 'read'; paths: string[] }
+  /** A page to fetch or a query to search for. */
+  | { kind: 'web'; target: string }
+  /** A tool whose effects are unknown, such as an MCP server's. */
+  | { kind: 'tool'; input: unknown }
+  /** The agent's own affairs: its to-do list, its plan file, loading a skill, starting a subagent. */
+  | { kind: 'bookkeeping' }
+  | { kind: 'question'; questions: Question[] }
+  | { kind: 'plan'; plan: string }
+
+export interface PermissionRequest {
+  /** The agent's name for the tool. */
+  tool: string
+  /** Links the request to its step in the transcript. */
+  toolCallId?: string
+  subject: Subject
+  /** The agent's own account of why, which is not to be trusted. */
+  description?: string
+  /** The user's own rule or hook in the agent says to ask about this, so no mode lets it pass. */
+  insisted?: boolean
+}
+
+export type Decider = 'user' | 'rule' | 'mode' | 'guard'
+
+/** The policy's answer. */
+export type Ruling =
+  | { verdict: 'allow'; by: 'rule' | 'mode' }
+  | { verdict: 'deny'; by: 'guard' | 'mode'; reason: string }
+  /** When the guard asks, the agent's own allow rules must not answer in the user's place. */
+  | { verdict: 'ask'; by: 'guard' | 'mode'; reason?: string }
+
+/** The final answer that the agent gets. `answers` maps each question to what the user chose. */
+export type Answer =
+  | { verdict: 'allow'; answers?: Record<string, string> }
+  | { verdict: 'deny'; reason: string }
+  /** Withdrawn, or overtaken by a stop or an exit. */
+  | { verdict: 'expired' }
+
+/** How a request ended, as the log keeps it. */
+export interface Decision {
+  verdict: Answer['verdict']
+  /** Missing when the request expired. */
+  by?: Decider
+  tool: string
+  toolCallId?: string
+  /** The command, the paths or the question, in short. */
+  summary: string
+  reason?: string
+}

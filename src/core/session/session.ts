@@ -1,0 +1,56 @@
+import type { Mode, PermissionRequest } from '../policy/request.ts'
+import type { Usage } from '../transcript/item.ts'
+import type { Failure } from './failure.ts'
+
+export interface ModelChoice {
+  id: string
+  name: string
+  description?: string
+}
+
+export interface Prompt {
+  id: string
+  text: string
+}
+
+export interface SessionUsage extends Usage {
+  context?: { used: number; size: number }
+}
+
+export const NO_USAGE: SessionUsage = { inputTokens: 0, outputTokens: 0, cachedTokens: 0, costUsd: 0 }
+
+/** What is stored about a session. Nothing here says whether it runs: only a live process can. */
+export interface SessionRecord {
+  id: string
+  agent: string
+  folder: string
+  /** Empty until the first prompt or the user names it. */
+  title: string
+  nativeId: string | null
+  mode: Mode
+  model: string | null
+  createdAt: number
+  updatedAt: number
+  archived: boolean
+  usage: SessionUsage
+  /** How the last turn failed. */
+  failure: Failure | null
+  /** Messages that wait for their turn. */
+  queue: Prompt[]
+}
+
+export interface Approval extends PermissionRequest {
+  id: string
+  /** Why the guard wants a person to look. */
+  warning?: string
+}
+
+export type SessionStatus = 'idle' | 'working' | 'background' | 'waiting' | 'stopping' | 'failed'
+
+/** A session as the window sees it: the record, and what its process is doing now. */
+export interface SessionView extends SessionRecord {
+  status: SessionStatus
+  approvals: Approval[]
+  /** The tool in use, while there is one. */
+  activity?: string
+}

@@ -1,0 +1,100 @@
+import type { Decision } from '../policy/request.ts'
+import type { Attachment, Skill } from './entry.ts'
+import type { Action, Observation } from './tools.ts'
+
+/** `POSITION.ORDINAL`: the log position of the item's first line, and its place among that line's items. */
+export type ItemId = string
+
+interface Common {
+  id: ItemId
+  /** The step that this happened inside. */
+  parent?: ItemId
+  /** Milliseconds since the epoch. */
+  ts: number
+  /** On a preview only: the size of the whole item in characters, which is loaded on demand. */
+  fullSize?: number
+}
+
+export interface MessageItem extends Common {
+  kind: 'user' | 'assistant' | 'thinking'
+  text: string
+  attachments?: Attachment[]
+  skills?: Skill[]
+}
+
+/** Neighbouring plain lines of one stream. */
+export interface OutputItem extends Common {
+  kind: 'stdout' | 'stderr' | 'diff'
+  text: string
+}
+
+export interface NoticeItem extends Common {
+  kind: 'notice'
+  level: 'info' | 'warning' | 'error'
+  text: string
+}
+
+export interface LineCounts {
+  added: number
+  removed: number
+}
+
+export type StepState = 'running' | 'done' | 'failed' | 'denied' | 'interrupted'
+
+export interface StepItem extends Common {
+  kind: 'step'
+  state: StepState
+  toolCallId: string
+  toolName: string
+  /** Missing when a result came whose call is not in the log. */
+  action?: Action
+  observation?: Observation
+  /** The end of what a running step has printed so far. */
+  progress?: string
+  decision?: Decision
+  lines?: LineCounts
+  background?: boolean
+  /** How many items happened inside it. */
+  children?: number
+  /** From its start, or from its approval, to its result. */
+  durationMs?: number
+}
+
+export interface Usage {
+  /** Input that was not read from the cache. */
+  inputTokens: number
+  outputTokens: number
+  cachedTokens: number
+  costUsd: number
+}
+
+/** The line that closes a turn. */
+export interface TurnItem extends Common {
+  kind: 'turn'
+  outcome: 'completed' | 'interrupted' | 'failed'
+  /** Why it did not complete. */
+  text?: string
+  durationMs?: number
+  usage?: Usage
+  files: string[]
+}
+
+export type Item = MessageItem | OutputItem | NoticeItem | StepItem | TurnItem
+
+/** A change to the items on screen. Applying one twice, or to a page that already has it, changes nothing. */
+export type ItemPatch = { op: 'put'; item: Item } | { op: 'append'; id: ItemId; at: number; text: string }
+
+export function itemId(position: number, ordinal: number): ItemId {
+  return `${position}.${ordinal}`
+}
+
+export function splitItemId(id: ItemId): [position: number, ordinal: number] {
+  const dot = id.indexOf('.')
+  return [Number(id.slice(0, dot)), Number(id.slice(dot + 1))]
+}
+
+export function compareItemIds(a: ItemId, b: ItemId): number {
+  const [positionA, ordinalA] = splitItemId(a)
+  const [positionB, ordinalB] = splitItemId(b)
+  return positionA - positionB || ordinalA - ordinalB
+}
