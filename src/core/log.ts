@@ -37,7 +37,8 @@ export type ConsoleRecord =
   | { type: 'prompt'; text: string }
   | { type: 'decision'; decision: Decision }
   | { type: 'notice'; level: 'info' | 'warning' | 'error'; text: string }
-  | { type: 'exit'; reason: ExitReason; code?: number }
+  /** The last line of every run. `failure` says what went wrong, if the agent's own output does not. */
+  | { type: 'exit'; reason: ExitReason; code?: number; failure?: string }
 
 export function consoleLine(record: ConsoleRecord, ts: number): LogLine {
   return { stream: 'console', ts, text: JSON.stringify(record) }

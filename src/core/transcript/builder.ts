@@ -1,0 +1,46 @@
+import type { ConsoleRecord, StoredLine } from '../log.ts'
+import type { Entry, Format } from './entry.ts'
+import { createItems } from './items.ts'
+
+/** Raise it when the same entries give different items: stored ones are then rebuilt. */
+const ITEMS_VERSION = 1
+
+/** Names the code that makes a format's items. Stored items with another tag are stale. */
+export function parserTag(format: Format): string {
+  return `${format.id}@${format.version}/${ITEMS_VERSION}`
+}
+
+export type TranscriptBuilder = ReturnType<typeof createTranscriptBuilder>
+
+/** The one road from a run's log lines to its items, for live output and for a rebuild alike. */
+export function createTranscriptBuilder(format: Format) {
+  const parser = format.createParser()
+  const items = createItems()
+
+  function addEntries(line: StoredLine, parse: (ts: string) => Entry[], fallback: string | undefined): void {
+    const ts = new Date(line.ts).toISOString()
+    try {
+      for (const entry of parse(ts)) items.addEntry(entry, entry.ts === ts ? line.ts : Date.parse(entry.ts) || line.ts)
+    } catch {
+      // A parser's bug costs the line its shape, never the line or the session.
+      if (fallback !== undefined) items.addEntry({ kind: 'stdout', ts, text: fallback }, line.ts)
+    }
+  }
+
+  function add(line: StoredLine): void {
+    if (line.replayed) return
+    items.moveTo(line.position)
+    const { stream } = line
+    if (stream === 'console') {
+      const record: ConsoleRecord = JSON.parse(line.text)
+      if (record.type === 'exit') addEntries(line, (ts) => parser.flush?.(ts) ?? [], undefined)
+      items.addRecord(record, line.ts)
+      return
+    }
+    const text = line.text.endsWith('\r') ? line.text.slice(0, -1) : line.text
+    if (!format.keepsBlankLines && !/\S/.test(text)) return
+    addEntries(line, (ts) => parser.parse(text, stream, ts), stream === 'stdout' ? text : undefined)
+  }
+
+  return { add, take: items.take, growing: items.growing }
+}

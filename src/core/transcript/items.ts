@@ -1,0 +1,86 @@
+import type { ConsoleRecord, ExitReason } from '../log.ts'
+import type { Entry, EntryOf } from './entry.ts'
+import type { TurnItem } from './item.ts'
+import { createLedger } from './ledger.ts'
+import { createSteps } from './steps.ts'
+import { createTexts, type Place } from './texts.ts'
+
+const CUT_SHORT: Record<Exclude<ExitReason, 'exited'>, string> = {
+  idle: 'The agent was closed before the turn ended.',
+  stopped: 'The agent was ended.',
+  quit: 'Signalbox was closed during this turn.',
+  crash: 'Signalbox ended unexpectedly during this turn.',
+}
+
+/** Folds the entries and console records of one run into items. The same input always gives the same items. */
+export function createItems() {
+  const ledger = createLedger()
+  const texts = createTexts(ledger)
+  const steps = createSteps(ledger)
+  let turnStart: number | undefined
+
+  function placeFor(ts: number, parentKey?: string): Place {
+    return () => {
+      const parent = parentKey === undefined ? undefined : steps.adopt(parentKey)
+      return { id: ledger.nextId(), ts, ...(parent && { parent }) }
+    }
+  }
+
+  function endTurn(ts: number, ending: Pick<TurnItem, 'outcome' | 'text' | 'usage' | 'durationMs'>): void {
+    texts.closeAll()
+    steps.abandon(false)
+    ledger.put({ id: ledger.nextId(), ts, kind: 'turn', files: steps.takeFiles(), ...ending })
+    turnStart = undefined
+  }
+
+  function addResult(entry: EntryOf<'result'>, ts: number): void {
+    const { inputTokens, outputTokens, cachedTokens, costUsd } = entry
+    const outcome = entry.interrupted ? 'interrupted' : entry.isError ? 'failed' : 'completed'
+    endTurn(ts, {
+      outcome,
+      text: outcome === 'failed' ? entry.errors.join('\n') || entry.text : undefined,
+      usage: { inputTokens, outputTokens, cachedTokens, costUsd },
+      durationMs: entry.durationMs ?? (turnStart === undefined ? undefined : ts - turnStart),
+    })
+  }
+
+  function addEntry(entry: Entry, ts: number): void {
+    const place = placeFor(ts, entry.parentKey)
+    const opensTurn = entry.kind === 'user' || entry.kind === 'assistant' || entry.kind === 'thinking'
+    if (opensTurn && entry.parentKey === undefined) turnStart ??= ts
+    switch (entry.kind) {
+      case 'tool_call':
+        return steps.call(entry, place)
+      case 'tool_progress':
+        return steps.progress(entry)
+      case 'tool_result':
+        return steps.result(entry, place, ts)
+      case 'result':
+        return addResult(entry, ts)
+      case 'init':
+        return
+      default:
+        return texts.add(entry, place)
+    }
+  }
+
+  function addRecord(record: ConsoleRecord, ts: number): void {
+    switch (record.type) {
+      case 'prompt':
+        return addEntry({ kind: 'user', ts: '', text: record.text }, ts)
+      case 'decision':
+        return steps.decide(record.decision, ts)
+      case 'notice':
+        return addEntry({ kind: 'system', ts: '', level: record.level, text: record.text }, ts)
+      case 'exit':
+        texts.closeAll()
+        steps.abandon(true)
+        if (record.failure) endTurn(ts, { outcome: 'failed', text: record.failure })
+        else if (turnStart !== undefined && record.reason !== 'exited') {
+          endTurn(ts, { outcome: 'interrupted', text: CUT_SHORT[record.reason] })
+        }
+    }
+  }
+
+  return { moveTo: ledger.moveTo, addEntry, addRecord, take: ledger.take, growing: texts.growing }
+}

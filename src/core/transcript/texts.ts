@@ -1,0 +1,83 @@
+import { BoundedMap } from '../bounded-map.ts'
+import type { EntryOf } from './entry.ts'
+import type { ItemId, NoticeItem } from './item.ts'
+import type { Ledger, TextItem } from './ledger.ts'
+
+/** Plain output is cut into items of about a screenful or two, so that the list can be virtualised. */
+const OUTPUT_ITEM_CHARS = 4000
+/** A message that never ends goes on in a new item, rather than in memory without bound. */
+const MESSAGE_CHARS = 16_000_000
+/** Agents stream one block at a time for each subagent; more open ones than this were abandoned. */
+const OPEN_TEXTS = 64
+/** A replacement follows closely on what it replaces. */
+const REMEMBERED_KEYS = 1000
+
+type TextEntry = EntryOf<'assistant' | 'thinking' | 'user' | 'stdout' | 'stderr' | 'diff' | 'system'>
+
+/** Where a new item goes. */
+export type Place = () => { id: ItemId; ts: number; parent?: ItemId }
+
+const UNKEYED = Symbol('unkeyed')
+
+/** Turns text entries into messages, output and notices, joining deltas and honouring keys. */
+export function createTexts(ledger: Ledger) {
+  const open = new BoundedMap<string | typeof UNKEYED, TextItem>(OPEN_TEXTS, ledger.put)
+  const places = new BoundedMap<string, ReturnType<Place>>(REMEMBERED_KEYS)
+  let unkeyedParent: string | undefined
+
+  function close(key: string | typeof UNKEYED): void {
+    const item = open.get(key)
+    if (item) ledger.put(item)
+    open.delete(key)
+  }
+
+  function itemOf(entry: TextEntry, place: ReturnType<Place>): TextItem | NoticeItem {
+    if (entry.kind === 'system') return { ...place, kind: 'notice', level: entry.level ?? 'info', text: entry.text }
+    if (entry.kind !== 'user') return { ...place, kind: entry.kind, text: entry.text }
+    const { text, attachments, skills } = entry
+    return { ...place, kind: 'user', text, ...(attachments && { attachments }), ...(skills && { skills }) }
+  }
+
+  /** Continues the open item that the entry belongs to, or starts one. */
+  function extend(entry: TextEntry, place: Place, separator: string, limit: number): void {
+    const key = entry.key ?? UNKEYED
+    const item = open.get(key)
+    const adjacent = key !== UNKEYED || (item && ledger.isNewest(item) && unkeyedParent === entry.parentKey)
+    if (item?.kind === entry.kind && adjacent && item.text.length + entry.text.length <= limit) {
+      ledger.grow(item, separator + entry.text)
+      return
+    }
+    if (entry.text === '' && separator === '') return
+    close(key)
+    const at = place()
+    const started = itemOf(entry, at)
+    ledger.put(started)
+    if (started.kind !== 'notice') open.set(key, started)
+    if (key === UNKEYED) unkeyedParent = entry.parentKey
+    else places.set(key, at)
+  }
+
+  function replace(entry: TextEntry, place: Place): void {
+    const known = entry.key === undefined ? undefined : places.get(entry.key)
+    if (!known && entry.text === '' && entry.kind !== 'user') return
+    const at = known ?? place()
+    if (entry.key !== undefined) {
+      open.delete(entry.key)
+      places.set(entry.key, at)
+    }
+    ledger.put(itemOf(entry, at))
+  }
+
+  return {
+    add(entry: TextEntry, place: Place): void {
+      const isOutput = entry.kind === 'stdout' || entry.kind === 'stderr' || entry.kind === 'diff'
+      if ('delta' in entry && entry.delta) extend(entry, place, '', MESSAGE_CHARS)
+      else if (isOutput && entry.key === undefined) extend(entry, place, '\n', OUTPUT_ITEM_CHARS)
+      else replace(entry, place)
+    },
+    closeAll(): void {
+      for (const key of [...open.keys()]) close(key)
+    },
+    growing: (): TextItem[] => [...open.values()],
+  }
+}
