@@ -1,0 +1,130 @@
+// The program that node-pty starts in place of an agent. A terminal would echo, cut and mix the agent's JSON, so the
+// agent gets pipes, which this copies to and from the host's sockets. It outlives a killed host to end the tree.
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { connect, type Socket } from 'node:net'
+import type { Readable } from 'node:stream'
+import { finished } from 'node:stream/promises'
+import { drain } from './drain.ts'
+import { RUN_ID_VARIABLE } from './process-list.ts'
+import { endTree, exitCodeOf, type TreeRoot } from './process-tree.ts'
+import {
+  ADDRESS_VARIABLE,
+  type Channel,
+  type Channels,
+  greeting,
+  type HostMessage,
+  type Launch,
+  receive,
+  send,
+  TOKEN_VARIABLE,
+} from './relay-protocol.ts'
+import { removeSocketAddress } from './socket-address.ts'
+
+/** Output held for a paused host once the tree is gone. Pipes hold far less; only an escaped writer gets here. */
+const MAX_TAIL_BYTES = 16 * 1024 * 1024
+
+const stopRequest = Promise.withResolvers<undefined>()
+let treeIsGone = false
+
+function requestStop(): void {
+  stopRequest.resolve(undefined)
+}
+
+function variable(name: string): string {
+  const value = process.env[name]
+  if (!value) throw new Error(`${name} is not set. Only Signalbox starts the relay.`)
+  return value
+}
+
+async function connectToHost(address: string, token: string): Promise<Channels> {
+  async function open(channel: Channel): Promise<Socket> {
+    const socket = connect(address)
+    await once(socket, 'connect')
+    // A host that went away shows as `close` on the control channel.
+    socket.on('error', () => {})
+    socket.write(greeting(token, channel))
+    return socket
+  }
+  try {
+    return {
+      control: await open('control'),
+      stdin: await open('stdin'),
+      stdout: await open('stdout'),
+      stderr: await open('stderr'),
+    }
+  } finally {
+    // The host does this too, unless it was killed.
+    await removeSocketAddress(address)
+  }
+}
+
+/** Unlike `pipe`, this keeps reading when the host has gone, so that the agent is not blocked while it shuts down. */
+function forward(source: Readable, sink: Socket): void {
+  source.on('data', (chunk: Buffer) => {
+    if (!sink.writable || sink.writableLength > MAX_TAIL_BYTES) return
+    if (!sink.write(chunk) && !treeIsGone) source.pause()
+  })
+  source.on('error', requestStop)
+  sink.on('drain', () => source.resume())
+  sink.on('close', () => source.resume())
+}
+
+async function start({ file, args, cwd, env }: Launch) {
+  const startedAt = Date.now()
+  const agent = spawn(file, args, { cwd, env, windowsHide: true })
+  if (agent.pid === undefined) throw (await once(agent, 'error'))[0]
+  const root: TreeRoot = { pid: agent.pid, startedAt }
+  return { agent, root }
+}
+
+async function supervise(launch: Launch, host: Channels): Promise<number> {
+  const started = await start(launch).catch(({ code, message }: NodeJS.ErrnoException) =>
+    send(host.control, { type: 'failed', code, message }),
+  )
+  if (!started) return 1
+  const { agent, root } = started
+  send(host.control, { type: 'started', ...root })
+
+  // Stands if the agent could not be ended even by force.
+  let code = exitCodeOf(null, 'SIGKILL')
+  agent.once('exit', (exitCode, signal) => {
+    root.endedAt = Date.now()
+    code = exitCodeOf(exitCode, signal)
+    requestStop()
+  })
+  // An agent may close its input and go on working.
+  agent.stdin.on('error', () => {}).on('close', () => host.stdin.unpipe().resume())
+  host.stdin.pipe(agent.stdin)
+  forward(agent.stdout, host.stdout)
+  forward(agent.stderr, host.stderr)
+
+  await stopRequest.promise
+  await endTree({ runId: variable(RUN_ID_VARIABLE), root })
+  treeIsGone = true
+  await drain(agent.stdout.resume(), agent.stderr.resume())
+  send(host.control, { type: 'ended', code })
+  return code
+}
+
+async function main(): Promise<void> {
+  for (const signal of ['SIGHUP', 'SIGINT', 'SIGTERM']) process.on(signal, requestStop)
+  const host = await connectToHost(variable(ADDRESS_VARIABLE), variable(TOKEN_VARIABLE))
+
+  const launchRequest = Promise.withResolvers<Launch>()
+  receive<HostMessage>(host.control, (message) =>
+    message.type === 'launch' ? launchRequest.resolve(message.launch) : requestStop(),
+  )
+  finished(host.control).then(requestStop, requestStop)
+
+  const launch = await Promise.race([stopRequest.promise, launchRequest.promise])
+  const code = launch ? await supervise(launch, host) : 1
+  const outputs = [host.stdout, host.stderr, host.control]
+  await Promise.allSettled(outputs.map((socket) => finished(socket.end(), { readable: false })))
+  process.exit(code)
+}
+
+main().catch((error: unknown) => {
+  console.error(String(error))
+  process.exit(1)
+})

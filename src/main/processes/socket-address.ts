@@ -1,0 +1,49 @@
+import { randomUUID } from 'node:crypto'
+import { lstat, mkdtemp, readdir, rm, rmdir } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { posix } from 'node:path'
+
+/** `sun_path` holds 104 bytes on macOS and 108 on Linux, the final NUL included. */
+const MAX_ADDRESS_BYTES = 103
+/** A folder is needed only until its relay has connected, so one this old was left by a crash in that moment. */
+const STALE_AFTER_MS = 10 * 60_000
+
+const FOLDER_PREFIX = 'signalbox-relay-'
+const SOCKET_NAME = 'socket'
+const PIPE_PREFIX = '\\\\.\\pipe\\'
+
+let swept: Promise<void> | undefined
+
+/** A fresh place to listen: a socket in a folder that only this user can enter, or a named pipe. */
+export async function createSocketAddress(platform = process.platform): Promise<string> {
+  if (platform === 'win32') return `${PIPE_PREFIX}${FOLDER_PREFIX}${randomUUID()}`
+  const folder = await makeFolder(tmpdir()).catch(() => makeFolder('/tmp'))
+  swept ??= removeStaleAddresses(posix.dirname(folder))
+  return posix.join(folder, SOCKET_NAME)
+}
+
+/** Connections that are open stay open. Never rejects. */
+export async function removeSocketAddress(address: string): Promise<void> {
+  if (address.startsWith(PIPE_PREFIX)) return
+  await rm(address, { force: true })
+    .then(() => rmdir(posix.dirname(address)))
+    .catch(() => {})
+}
+
+export async function removeStaleAddresses(parent: string): Promise<void> {
+  for (const name of await readdir(parent).catch(() => [])) {
+    if (!name.startsWith(FOLDER_PREFIX)) continue
+    const stats = await lstat(posix.join(parent, name)).catch(() => undefined)
+    if (stats?.isDirectory() && stats.uid === process.getuid?.() && Date.now() - stats.mtimeMs > STALE_AFTER_MS) {
+      await removeSocketAddress(posix.join(parent, name, SOCKET_NAME))
+    }
+  }
+}
+
+async function makeFolder(parent: string): Promise<string> {
+  const prefix = posix.resolve(parent, FOLDER_PREFIX)
+  if (Buffer.byteLength(`${prefix}XXXXXX/${SOCKET_NAME}`) > MAX_ADDRESS_BYTES) {
+    throw new Error(`${parent} is too long a path for a socket`)
+  }
+  return mkdtemp(prefix)
+}
