@@ -1,0 +1,60 @@
+import { spawn } from 'node:child_process'
+import { randomBytes } from 'node:crypto'
+import { writeFileSync } from 'node:fs'
+import { homedir } from 'node:os'
+import path from 'node:path'
+import { SetupError } from './script.js'
+import { ensureXvfb } from './system.js'
+
+/** Room for the largest window that a test opens. */
+const SCREEN = '1920x1200x24'
+
+/**
+ * Runs `work` with the variables that name a display: the user's, or on Linux without one, an Xvfb of its own.
+ * @template T
+ * @param {string} scratch A private folder for the display's key.
+ * @param {(variables: NodeJS.ProcessEnv) => Promise<T>} work
+ */
+export async function withDisplay(scratch, work) {
+  if (process.platform !== 'linux') return work({})
+  // X looks for its key in the home folder, and the tests have another.
+  const { DISPLAY, XAUTHORITY = path.join(homedir(), '.Xauthority') } = process.env
+  if (DISPLAY) return work({ DISPLAY, XAUTHORITY })
+
+  await ensureXvfb()
+  const authority = path.join(scratch, '.Xauthority')
+  writeFileSync(authority, authorityRecord(), { mode: 0o600 })
+  // Not xvfb-run: runs that start together race for a display number, and it passes no signal on. -noreset keeps the
+  // server from restarting, and refusing the next window, each time a test closes the last one.
+  const args = ['-displayfd', '1', '-screen', '0', SCREEN, '-auth', authority, '-nolisten', 'tcp', '-noreset']
+  const server = spawn('Xvfb', args, { stdio: ['ignore', 'pipe', 'pipe'] })
+  try {
+    return await work({ DISPLAY: `:${await displayNumber(server)}`, XAUTHORITY: authority })
+  } finally {
+    server.kill()
+  }
+}
+
+/**
+ * Xvfb prints the number that it chose once it accepts clients.
+ * @param {import('node:child_process').ChildProcessByStdio<null, import('node:stream').Readable, import('node:stream').Readable>} server
+ * @returns {Promise<number>}
+ */
+function displayNumber(server) {
+  return new Promise((resolve, reject) => {
+    let errors = ''
+    server.stderr.on('data', (chunk) => {
+      errors += chunk
+    })
+    server.stdout.once('data', (chunk) => resolve(Number.parseInt(String(chunk), 10)))
+    server.once('error', reject)
+    server.once('close', () => reject(new SetupError(`Xvfb did not start. Fix this, or set DISPLAY:\n${errors}`)))
+  })
+}
+
+/** An Xauthority record with a random key, for any host and display, which keeps other users off the screen. */
+function authorityRecord() {
+  const anyHost = Buffer.from([0xff, 0xff])
+  const fields = [Buffer.alloc(0), Buffer.alloc(0), Buffer.from('MIT-MAGIC-COOKIE-1'), randomBytes(16)]
+  return Buffer.concat([anyHost, ...fields.flatMap((field) => [Buffer.from([0, field.length]), field])])
+}

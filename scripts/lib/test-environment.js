@@ -1,0 +1,41 @@
+import path from 'node:path'
+import { callerEnvironment } from './caller.js'
+
+const KEPT = ['LANG', 'CI', 'SIGNALBOX_TEST_FULL']
+/** @type {Partial<Record<NodeJS.Platform, string[]>>} */
+const KEPT_BY_PLATFORM = {
+  darwin: ['TMPDIR', 'USER', 'LOGNAME'],
+  win32: ['SYSTEMROOT', 'SYSTEMDRIVE', 'WINDIR', 'COMSPEC', 'PATHEXT', 'PROGRAMFILES', 'TEMP', 'TMP', 'USERNAME'],
+}
+
+/**
+ * The environment of a test run, built from nothing so that no test can reach the user's keys, settings or history.
+ * @param {NodeJS.ProcessEnv} env
+ * @param {{ home: string, electron: string, out: string, agents: string }} paths
+ * @param {NodeJS.Platform} platform
+ * @returns {NodeJS.ProcessEnv}
+ */
+export function testEnvironment(env, { home, electron, out, agents }, platform = process.platform) {
+  const { join, delimiter } = platform === 'win32' ? path.win32 : path.posix
+  const caller = new Map(
+    Object.entries(callerEnvironment(env, delimiter)).map(([name, value]) => [
+      platform === 'win32' ? name.toUpperCase() : name,
+      value,
+    ]),
+  )
+  const kept = [...KEPT, ...(KEPT_BY_PLATFORM[platform] ?? [])].filter((name) => caller.has(name))
+  return {
+    LANG: platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
+    ...Object.fromEntries(kept.map((name) => [name, caller.get(name)])),
+    // The pinned agents come first, so that they hide any that the user has installed.
+    PATH: [join(agents, 'node_modules/.bin'), caller.get('PATH')].filter(Boolean).join(delimiter),
+    HOME: home,
+    ...(platform === 'win32' && {
+      USERPROFILE: home,
+      APPDATA: join(home, 'AppData/Roaming'),
+      LOCALAPPDATA: join(home, 'AppData/Local'),
+    }),
+    SIGNALBOX_TEST_ELECTRON: electron,
+    SIGNALBOX_OUT_DIR: out,
+  }
+}

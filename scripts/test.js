@@ -1,0 +1,51 @@
+// Usage: test.js all | full | unit [VITEST ARGS] | e2e [PLAYWRIGHT ARGS]
+import { mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import path from 'node:path'
+import { ensureBuild } from './lib/build.js'
+import { ensureDependencies } from './lib/dependencies.js'
+import { withDisplay } from './lib/display.js'
+import { outFolder, ROOT, TEST_AGENTS, TOOLS } from './lib/paths.js'
+import { prepareElectron } from './lib/prepare.js'
+import { runInForeground } from './lib/run.js'
+import { report, runScript } from './lib/script.js'
+import { testEnvironment } from './lib/test-environment.js'
+
+await runScript(async () => {
+  const [suite, ...args] = process.argv.slice(2)
+  const isHalf = suite === 'unit' || suite === 'e2e'
+  const isWhole = (suite === 'all' || suite === 'full') && args.length === 0
+  if (!isHalf && !isWhole) {
+    report('To choose tests, use `npm run test:unit -- ARGS` or `npm run test:e2e -- ARGS`.')
+    return 2
+  }
+
+  const out = outFolder()
+  const electron = await prepareElectron()
+  await ensureDependencies(TEST_AGENTS)
+  if (suite !== 'unit') await ensureBuild(out)
+
+  const home = mkdtempSync(path.join(tmpdir(), 'signalbox-home-'))
+  const env = testEnvironment(process.env, { home, electron, out, agents: TEST_AGENTS })
+  if (suite === 'full') env.SIGNALBOX_TEST_FULL = '1'
+  const colour = process.stdout.isTTY ? [] : ['--no-color']
+  const runUnit = () =>
+    runInForeground(electron, [TOOLS.vitest, 'run', ...colour, ...args], {
+      cwd: ROOT,
+      env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
+    })
+  const runEndToEnd = () =>
+    withDisplay(home, (display) =>
+      runInForeground(process.execPath, [TOOLS.playwright, 'test', ...args], {
+        cwd: ROOT,
+        env: { ...env, ...display },
+      }),
+    )
+  try {
+    if (suite === 'unit') return await runUnit()
+    if (suite === 'e2e') return await runEndToEnd()
+    return (await runUnit()) || (await runEndToEnd())
+  } finally {
+    rmSync(home, { recursive: true, force: true, maxRetries: 3 })
+  }
+})
