@@ -1,0 +1,144 @@
+import { type AndOr, type Command, type PipelineNode, parse, type Redirection, type Statement, type Word } from 'unbash'
+import { hasDrive, type Place, resolvePath } from './paths.ts'
+
+/** Longer lines are never plain. It leaves room for a long commit message. */
+const MAX_PLAIN_LENGTH = 100_000
+/** Each `cd` that may fail doubles the folders that the next command may run in. */
+const MAX_FOLDERS = 16
+
+/** A command whose every word is known before it runs, and which writes no file by redirection. */
+export interface PlainCommand {
+  words: string[]
+  /** The words that the shell expands as globs. */
+  globs: string[]
+  /** Files redirected to its input. */
+  inputs: string[]
+  /** Where it may run: more than one folder after a `cd` that may have failed. */
+  folders: string[]
+}
+
+interface Folders {
+  onSuccess: string[]
+  onFailure: string[]
+}
+
+/**
+ * The commands of a line made only of plain commands, pipelines, lists and groups. Unlike the guard's walk, which
+ * guesses to find danger, this never guesses: its answer lets a line run without a question.
+ */
+export function readPlainLine(line: string, place: Place): PlainCommand[] | undefined {
+  if (line.length > MAX_PLAIN_LENGTH || line.includes('\0')) return undefined
+  // On Windows the line may go to PowerShell or cmd, where these mean something else.
+  if (hasDrive(place.cwd) && /[\\%(){}@]/.test(line)) return undefined
+  const commands: PlainCommand[] = []
+
+  function list(statements: readonly Statement[], start: string[]): Folders | undefined {
+    let result: Folders | undefined = { onSuccess: start, onFailure: [] }
+    for (const statement of statements) {
+      if (!result || statement.background) return undefined
+      result = node(statement.command, union(result.onSuccess, result.onFailure))
+    }
+    return result
+  }
+
+  function chain({ commands: links, operators }: AndOr, start: string[]): Folders | undefined {
+    let result: Folders = { onSuccess: start, onFailure: [] }
+    for (const [index, link] of links.entries()) {
+      const isOr = operators[index - 1] === '||'
+      const next = node(link, isOr ? result.onFailure : result.onSuccess)
+      if (!next) return undefined
+      result = {
+        onSuccess: union(next.onSuccess, isOr ? result.onSuccess : []),
+        onFailure: union(next.onFailure, isOr ? [] : result.onFailure),
+      }
+    }
+    return result
+  }
+
+  function node(current: PipelineNode | AndOr, folders: string[]): Folders | undefined {
+    if (folders.length > MAX_FOLDERS) return undefined
+    const unmoved = { onSuccess: folders, onFailure: folders }
+    switch (current.type) {
+      case 'AndOr':
+        return chain(current, folders)
+      case 'BraceGroup':
+        return list(current.body.commands, folders)
+      case 'Subshell':
+        return list(current.body.commands, folders) && unmoved
+      case 'Pipeline': {
+        // Shells disagree on whether a `cd` in a pipeline outlasts it.
+        const stays = (stage: PipelineNode) => node(stage, folders)?.onSuccess.every((to) => folders.includes(to))
+        return current.commands.every(stays) ? unmoved : undefined
+      }
+      case 'Command': {
+        const command = plainCommand(current, folders, place.home)
+        if (!command) return undefined
+        commands.push(command)
+        const [name, target = place.home, ...extra] = command.words
+        if (name !== 'cd') return unmoved
+        if (extra.length > 0 || command.globs.length > 0 || /^[-+]/.test(target)) return undefined
+        return { onSuccess: folders.map((folder) => resolvePath(folder, target)), onFailure: folders }
+      }
+      default:
+        return undefined
+    }
+  }
+
+  try {
+    const script = parse(line)
+    return !script.errors?.length && list(script.commands, [resolvePath('/', place.cwd)]) ? commands : undefined
+  } catch {
+    // The parser runs out of stack on some deeply nested input.
+    return undefined
+  }
+}
+
+function plainCommand(node: Command, folders: string[], home: string): PlainCommand | undefined {
+  if (!node.name || node.prefix.some((item) => item.type === 'Assignment')) return undefined
+  const command: PlainCommand = { words: [], globs: [], inputs: [], folders }
+  for (const word of [node.name, ...node.args]) {
+    if (word.type !== 'Word') return undefined
+    const text = literal(word, home)
+    if (text === undefined) return undefined
+    command.words.push(text)
+    if (isGlob(word)) command.globs.push(text)
+  }
+  for (const redirect of node.redirects) {
+    const inputs = inputsOf(redirect, home)
+    if (!inputs) return undefined
+    command.inputs.push(...inputs)
+  }
+  return isGlob(node.name) ? undefined : command
+}
+
+function inputsOf(redirect: Redirection, home: string): string[] | undefined {
+  if (redirect.descriptor?.type === 'FileDescriptorVariable') return undefined
+  if (redirect.type === 'HereDoc')
+    return redirect.delimiter?.quoted || !/[$`\\]/.test(redirect.body.text) ? [] : undefined
+  const target = redirect.target && !isGlob(redirect.target) ? literal(redirect.target, home) : undefined
+  if (target === undefined) return undefined
+  if (redirect.type === 'HereString' || target === '/dev/null') return []
+  if (redirect.operator === '<') return /^\/dev\/(tcp|udp)\//.test(target) ? undefined : [target]
+  return redirect.operator === '>&' && /^[12]$/.test(target) ? [] : undefined
+}
+
+function literal(word: Word, home: string): string | undefined {
+  const isLiteral = (word.parts ?? []).every((part) => {
+    if (part.type === 'DoubleQuoted') return part.parts.every((inner) => inner.type === 'Literal')
+    if (part.type === 'Glob') return !/[$`]/.test(part.text)
+    return part.type === 'Literal' || part.type === 'SingleQuoted'
+  })
+  // zsh expands `=name` to a program's path, and has expansions of its own that bash takes for text.
+  const unquoted = word.parts?.filter((part) => part.type === 'Literal') ?? [word]
+  if (!isLiteral || /^=\w/.test(word.text) || unquoted.some((part) => /\$./.test(part.text))) return undefined
+  if (!word.text.startsWith('~')) return word.value
+  return /^~(\/|$)/.test(word.text) ? home + word.value.slice(1) : undefined
+}
+
+function isGlob(word: Word): boolean {
+  return word.parts?.some((part) => part.type === 'Glob') ?? false
+}
+
+function union(first: string[], second: string[]): string[] {
+  return [...new Set([...first, ...second])]
+}
