@@ -12,6 +12,10 @@ import { report, SetupError } from './script.js'
  * installed, so an `npm install NAME` by hand counts too.
  */
 export async function ensureDependencies(folder = ROOT) {
+  // Vite and Electron's installer need it, and on a Node without it npm silently leaves out Vite's binaries.
+  if (!process.features.require_module) {
+    throw new SetupError(`Node ${process.version} is too old for the build tools. Install 20.19, 22.12 or later.`)
+  }
   if (isInstalled(folder)) return
   await withLock('install', async () => {
     if (isInstalled(folder)) return
