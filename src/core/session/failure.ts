@@ -6,10 +6,18 @@ export type FailureKind =
   | 'context-lost'
   /** The agent's program was not found. */
   | 'not-found'
+  | 'no-folder'
+  /** The program is there, but could not be started. */
+  | 'no-start'
   | 'other'
 
 export interface Failure {
   kind: FailureKind
   /** What happened and what to do next, in plain words. */
   message: string
+}
+
+/** The agent never ran, so the transcript has nothing to say about it and no prompt was used up. */
+export function failedToStart(failure: Failure): boolean {
+  return failure.kind === 'not-found' || failure.kind === 'no-folder' || failure.kind === 'no-start'
 }

@@ -19,6 +19,16 @@ export interface SessionUsage extends Usage {
 
 export const NO_USAGE: SessionUsage = { inputTokens: 0, outputTokens: 0, cachedTokens: 0, costUsd: 0 }
 
+export function addUsage(total: SessionUsage, spent: Usage): SessionUsage {
+  return {
+    ...total,
+    inputTokens: total.inputTokens + spent.inputTokens,
+    outputTokens: total.outputTokens + spent.outputTokens,
+    cachedTokens: total.cachedTokens + spent.cachedTokens,
+    costUsd: total.costUsd + spent.costUsd,
+  }
+}
+
 /** What is stored about a session. Nothing here says whether it runs: only a live process can. */
 export interface SessionRecord {
   id: string

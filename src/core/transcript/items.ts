@@ -50,28 +50,35 @@ export function createItems() {
     if (opensTurn && entry.parentKey === undefined) turnStart ??= ts
     switch (entry.kind) {
       case 'tool_call':
-        return steps.call(entry, place)
+        steps.call(entry, place)
+        break
       case 'tool_progress':
-        return steps.progress(entry)
+        steps.progress(entry)
+        break
       case 'tool_result':
-        return steps.result(entry, place, ts)
+        steps.result(entry, place, ts)
+        break
       case 'result':
-        return addResult(entry, ts)
+        addResult(entry, ts)
+        break
       case 'init':
-        return
+        break
       default:
-        return texts.add(entry, place)
+        texts.add(entry, place)
     }
   }
 
   function addRecord(record: ConsoleRecord, ts: number): void {
     switch (record.type) {
       case 'prompt':
-        return addEntry({ kind: 'user', ts: '', text: record.text }, ts)
+        addEntry({ kind: 'user', ts: '', text: record.text }, ts)
+        break
       case 'decision':
-        return steps.decide(record.decision, ts)
+        steps.decide(record.decision, ts)
+        break
       case 'notice':
-        return addEntry({ kind: 'system', ts: '', level: record.level, text: record.text }, ts)
+        addEntry({ kind: 'system', ts: '', level: record.level, text: record.text }, ts)
+        break
       case 'exit':
         texts.closeAll()
         steps.abandon(true)

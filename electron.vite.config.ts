@@ -1,0 +1,33 @@
+import { join } from 'node:path'
+import react from '@vitejs/plugin-react'
+import { defineConfig } from 'electron-vite'
+
+const out = process.env.SIGNALBOX_OUT_DIR ?? join(import.meta.dirname, 'out')
+
+export default defineConfig({
+  main: {
+    build: {
+      outDir: join(out, 'main'),
+      rolldownOptions: {
+        input: {
+          index: 'src/main/shell/index.ts',
+          cli: 'src/main/cli/index.ts',
+          relay: 'src/main/processes/relay.ts',
+          'store-worker': 'src/main/store/worker.ts',
+        },
+      },
+    },
+    // Its CommonJS build loads its own parts with a `require` that no bundler can follow.
+    resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
+  },
+  preload: {
+    // A sandboxed preload cannot be an ES module.
+    build: { outDir: join(out, 'preload'), rolldownOptions: { output: { format: 'cjs' } } },
+  },
+  renderer: {
+    plugins: [react()],
+    worker: { format: 'es' },
+    // The content security policy allows no `data:` fonts.
+    build: { outDir: join(out, 'renderer'), minify: true, assetsInlineLimit: 0 },
+  },
+})

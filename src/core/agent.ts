@@ -1,0 +1,19 @@
+import type { ModelChoice } from './session/session.ts'
+
+export type Availability =
+  | { state: 'checking' }
+  /** `problem` says why there is no version: the program is there, but did not answer. */
+  | { state: 'found'; path: string; version?: string; problem?: string }
+  | { state: 'missing'; searched: string[] }
+
+/** An agent type, and whether this machine has it. */
+export interface AgentInfo {
+  id: string
+  name: string
+  command: string
+  conversational: boolean
+  install?: { command: string; url: string }
+  availability: Availability
+  /** As the agent last listed them. */
+  models: ModelChoice[]
+}

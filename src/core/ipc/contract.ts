@@ -1,0 +1,143 @@
+import { z } from 'zod'
+import type { AgentInfo } from '../agent.ts'
+import { MAX_LINE_BYTES, type Stream } from '../log.ts'
+import { MODES } from '../policy/request.ts'
+import type { Result } from '../result.ts'
+import type { SessionView } from '../session/session.ts'
+import { agentSettings, type Settings, THEMES } from '../settings.ts'
+import type { Item, ItemPatch } from '../transcript/item.ts'
+
+/** Everything that the window needs apart from the sessions. */
+export interface AppState {
+  agents: AgentInfo[]
+  settings: Settings
+  settingsFile: string
+  home: string
+  /** Trouble that is no one session's: a broken settings file, a full disk, a login shell that hangs. */
+  problems: string[]
+}
+
+export type Boot =
+  /** `refusal` says why the request that the app was started with could not be met. */
+  | { state: 'ready'; app: AppState; sessions: SessionView[]; selected: string | null; refusal?: string }
+  /** Another process owns the data folder for now. */
+  | { state: 'waiting'; message: string }
+
+export interface Page<Row> {
+  rows: Row[]
+  hasOlder: boolean
+  hasNewer: boolean
+}
+
+export interface RawLine {
+  position: number
+  stream: Stream
+  ts: number
+  text: string
+  replayed?: boolean
+  /** Set when `text` is only the start of the line. */
+  fullSize?: number
+}
+
+/** News of the watched session's log. With `patches` null, too much has changed to list: load the page again. */
+export interface ItemNews {
+  session: string
+  patches: ItemPatch[] | null
+}
+
+const id = z.string().regex(/^[\w.:-]{1,128}$/)
+const itemId = z.string().regex(/^\d{1,15}\.\d{1,9}$/)
+const position = z.int().nonnegative()
+const label = z.string().max(1000)
+const path = z.string().min(1).max(4096)
+const message = z.string().max(MAX_LINE_BYTES)
+
+/** Which page: the newest, the oldest, or the one next to a row. */
+function anchor<Id extends z.ZodType>(row: Id) {
+  return z.union([z.enum(['start', 'end']), z.strictObject({ before: row }), z.strictObject({ after: row })])
+}
+export type Anchor<Id> = 'start' | 'end' | { before: Id } | { after: Id }
+
+const reply = z.discriminatedUnion('verdict', [
+  z.strictObject({
+    verdict: z.literal('allow'),
+    answers: z.record(z.string(), message).optional(),
+    /** The mode to go on in, when a plan is approved. */
+    mode: z.enum(MODES).optional(),
+  }),
+  z.strictObject({ verdict: z.literal('deny'), instruction: message.optional() }),
+])
+export type UserReply = z.infer<typeof reply>
+
+interface Operation<Input, Reply> {
+  input: z.ZodType<Input>
+  /** Never set: it only carries the type. */
+  reply?: Reply
+}
+
+function takes<Shape extends z.ZodRawShape>(shape: Shape) {
+  const input = z.strictObject(shape)
+  return { gives: <Reply = void>(): Operation<z.output<typeof input>, Reply> => ({ input }) }
+}
+
+/** All that the page can ask of main. Main validates each call against this; the preload bridge is built from it. */
+export const operations = {
+  boot: takes({}).gives<Boot>(),
+  pickFolder: takes({}).gives<string | null>(),
+  openLink: takes({ url: z.string().max(8192) }).gives(),
+  checkAgents: takes({}).gives(),
+  setTheme: takes({ theme: z.enum(THEMES) }).gives(),
+  configureAgent: takes({ agent: id, settings: agentSettings }).gives(),
+
+  createSession: takes({ agent: id, folder: path }).gives<SessionView>(),
+  renameSession: takes({ session: id, title: label }).gives(),
+  archiveSession: takes({ session: id, archived: z.boolean() }).gives(),
+  deleteSession: takes({ session: id }).gives(),
+  restoreFolder: takes({ session: id }).gives(),
+  setMode: takes({ session: id, mode: z.enum(MODES) }).gives(),
+  setModel: takes({ session: id, model: label.nullable() }).gives(),
+
+  sendPrompt: takes({ session: id, text: message }).gives(),
+  /** Takes a message out of the queue, and gives its whole text. */
+  unqueuePrompt: takes({ session: id, prompt: id }).gives<string>(),
+  releaseQueue: takes({ session: id }).gives(),
+  stop: takes({ session: id }).gives(),
+  retry: takes({ session: id }).gives(),
+  answer: takes({ session: id, approval: id, reply }).gives(),
+  loadDraft: takes({ session: id }).gives<string>(),
+  saveDraft: takes({ session: id, text: message }).gives(),
+
+  /** Names the session on screen. Its news comes one message at a time, each after `nextNews`. */
+  watch: takes({ session: id.nullable() }).gives(),
+  nextNews: takes({}).gives(),
+  itemPage: takes({ session: id, parent: itemId.nullable(), anchor: anchor(itemId) }).gives<Page<Item>>(),
+  wholeItem: takes({ session: id, item: itemId }).gives<Item>(),
+  rawPage: takes({ session: id, anchor: anchor(position) }).gives<Page<RawLine>>(),
+  wholeLine: takes({ session: id, position }).gives<string>(),
+}
+
+export type OperationName = keyof typeof operations
+export type InputOf<Name extends OperationName> = z.output<(typeof operations)[Name]['input']>
+export type ReplyOf<Name extends OperationName> =
+  (typeof operations)[Name] extends Operation<unknown, infer Reply> ? Reply : never
+
+/** What main tells the page. */
+export interface Events {
+  app: AppState
+  session: SessionView
+  sessionRemoved: string
+  /** Show this session, or the start screen. */
+  show: string | null
+  news: ItemNews
+}
+
+export type Api = { [Name in OperationName]: (input: InputOf<Name>) => Promise<Result<ReplyOf<Name>>> }
+
+/** `window.signalbox`. */
+export interface Bridge extends Api {
+  /** Gives the function that ends the subscription. */
+  on<Name extends keyof Events>(event: Name, listener: (payload: Events[Name]) => void): () => void
+}
+
+export const CALL_CHANNEL = 'signalbox:call'
+export const EVENT_CHANNEL = 'signalbox:event'

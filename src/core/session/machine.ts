@@ -1,0 +1,140 @@
+import type { ExitReason } from '../log.ts'
+import type { Failure } from './failure.ts'
+import type { Approval, Prompt, SessionStatus } from './session.ts'
+
+export interface SessionState {
+  process: 'none' | 'starting' | 'up' | 'closing'
+  turn: 'none' | 'running' | 'stopping'
+  background: number
+  approvals: Approval[]
+  /** A prompt stays here until a process is up to take it, so a failed start loses nothing. */
+  queue: Prompt[]
+  /** After a stop, a failure or a restart, the queue waits for the user. */
+  held: boolean
+  failure: Failure | null
+}
+
+export type SessionEvent =
+  | { type: 'submitted'; prompt: Prompt }
+  | { type: 'unqueued'; id: string }
+  /** Start the process if it is not up, and let a held queue go. */
+  | { type: 'woken' }
+  | { type: 'stop-requested' }
+  | { type: 'close-requested'; reason: ExitReason }
+  /** The process has idled, or ignored an interrupt, for too long. */
+  | { type: 'timed-out'; reason: ExitReason }
+  | { type: 'spawned' }
+  | { type: 'turn-started' }
+  | { type: 'turn-ended'; outcome: 'completed' | 'interrupted' }
+  | { type: 'failed'; failure: Failure }
+  | { type: 'asked'; approval: Approval }
+  | { type: 'settled'; id: string }
+  | { type: 'background'; count: number }
+  | { type: 'exited'; failure?: Failure }
+
+export type SessionEffect =
+  | { type: 'spawn' }
+  | { type: 'send'; prompt: Prompt }
+  | { type: 'interrupt' }
+  | { type: 'close'; reason: ExitReason }
+  | { type: 'expire'; id: string }
+
+export interface Transition {
+  state: SessionState
+  effects: SessionEffect[]
+}
+
+export function restingState(queue: Prompt[], failure: Failure | null): SessionState {
+  return { process: 'none', turn: 'none', background: 0, approvals: [], queue, held: true, failure }
+}
+
+function to(state: SessionState, ...effects: SessionEffect[]): Transition {
+  return { state, effects }
+}
+
+function expiring(state: SessionState, ...effects: SessionEffect[]): Transition {
+  const expired = state.approvals.map(({ id }): SessionEffect => ({ type: 'expire', id }))
+  return to({ ...state, approvals: [] }, ...effects, ...expired)
+}
+
+function close(state: SessionState, reason: ExitReason): Transition {
+  if (state.process === 'none' || state.process === 'closing') return to(state)
+  const turn = state.turn === 'none' ? 'none' : 'stopping'
+  return expiring({ ...state, process: 'closing', turn }, { type: 'close', reason })
+}
+
+function apply(state: SessionState, event: SessionEvent): Transition {
+  switch (event.type) {
+    case 'submitted': {
+      // What is typed after a stop corrects the course, so it goes before what was queued earlier.
+      const queue = state.held ? [event.prompt, ...state.queue] : [...state.queue, event.prompt]
+      return to({ ...state, queue, held: false, failure: null })
+    }
+    case 'unqueued':
+      return to({ ...state, queue: state.queue.filter(({ id }) => id !== event.id) })
+    case 'woken': {
+      const awake = { ...state, held: false, failure: null }
+      return state.process === 'none' ? to({ ...awake, process: 'starting' }, { type: 'spawn' }) : to(awake)
+    }
+    case 'stop-requested':
+      if (state.turn === 'running') return expiring({ ...state, turn: 'stopping', held: true }, { type: 'interrupt' })
+      return close({ ...state, held: true }, 'stopped')
+    case 'close-requested':
+      return close({ ...state, held: true }, event.reason)
+    case 'timed-out':
+      return close(state, event.reason)
+    case 'spawned':
+      return to(state.process === 'starting' ? { ...state, process: 'up' } : state)
+    case 'turn-started':
+      return to(state.turn === 'none' && state.process === 'up' ? { ...state, turn: 'running' } : state)
+    case 'turn-ended':
+      // A background subagent's question outlives the turn that started it.
+      if (event.outcome === 'completed' && state.background > 0) return to({ ...state, turn: 'none' })
+      return expiring({ ...state, turn: 'none' })
+    case 'failed': {
+      const failed: SessionState = { ...state, turn: 'none', held: true, failure: event.failure }
+      // An agent reads its sign-in and its conversation when it starts, so the next try needs a new process.
+      const needsRestart = event.failure.kind === 'signed-out' || event.failure.kind === 'context-lost'
+      return needsRestart ? close(failed, 'idle') : expiring(failed)
+    }
+    case 'asked':
+      if (state.process !== 'up' || state.turn === 'stopping')
+        return to(state, { type: 'expire', id: event.approval.id })
+      return to({ ...state, approvals: [...state.approvals, event.approval] })
+    case 'settled':
+      return to({ ...state, approvals: state.approvals.filter(({ id }) => id !== event.id) })
+    case 'background':
+      return to({ ...state, background: event.count })
+    case 'exited': {
+      const gone: SessionState = { ...state, process: 'none', turn: 'none', background: 0 }
+      return expiring(event.failure ? { ...gone, held: true, failure: event.failure } : gone)
+    }
+  }
+}
+
+/** Moves the queue along, if nothing stands in its way. */
+function advance({ state, effects }: Transition): Transition {
+  const [prompt, ...queue] = state.queue
+  if (!prompt || state.held || state.turn !== 'none') return { state, effects }
+  if (state.process === 'none') return to({ ...state, process: 'starting' }, ...effects, { type: 'spawn' })
+  if (state.process === 'up') return to({ ...state, turn: 'running', queue }, ...effects, { type: 'send', prompt })
+  return { state, effects }
+}
+
+/** Applies an event, and lists what must be done about it. */
+export function transition(state: SessionState, event: SessionEvent): Transition {
+  return advance(apply(state, event))
+}
+
+export function statusOf(state: SessionState): SessionStatus {
+  if (state.approvals.length > 0) return 'waiting'
+  if (state.turn === 'stopping' || (state.process === 'closing' && state.background > 0)) return 'stopping'
+  if (state.turn === 'running' || (state.queue.length > 0 && !state.held)) return 'working'
+  if (state.failure) return 'failed'
+  return state.background > 0 ? 'background' : 'idle'
+}
+
+/** A process is up with nothing to do. */
+export function isIdle(state: SessionState): boolean {
+  return state.process === 'up' && state.turn === 'none' && state.background === 0 && state.approvals.length === 0
+}

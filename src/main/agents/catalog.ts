@@ -1,0 +1,118 @@
+import type { Adapter } from '#adapters/adapter.ts'
+import { builtInAdapters } from '#adapters/registry.ts'
+import type { AgentInfo, Availability } from '#core/agent.ts'
+import { fail, ok, type Result } from '#core/result.ts'
+import type { Failure } from '#core/session/failure.ts'
+import { createSignal } from '#core/signal.ts'
+import { childEnvironment, type Environment, readLoginEnvironment } from '../processes/environment.ts'
+import { type Executable, findExecutable, probeVersion } from '../processes/executable.ts'
+import type { SettingsFile } from '../settings/settings-file.ts'
+
+/** An agent that is ready to start. */
+export interface LocatedAgent {
+  adapter: Adapter
+  executable: Executable
+  /** The user's own, from settings. */
+  args: string[]
+  env: Environment
+}
+
+export type Catalog = ReturnType<typeof createCatalog>
+
+/** The agent types, and where their programs are. Looking takes a login shell, so nothing waits for it but a start. */
+export function createCatalog(settings: SettingsFile) {
+  const changed = createSignal()
+  const availability = new Map<string, Availability>()
+  let login: ReturnType<typeof readLoginEnvironment> | undefined
+  let problem: string | undefined
+  let round = 0
+
+  const adapters = () => builtInAdapters
+  const adapterOf = (id: string) => adapters().find((adapter) => adapter.id === id)
+
+  async function loginEnvironment(): Promise<Environment> {
+    login ??= readLoginEnvironment()
+    const found = await login
+    problem = found.problem
+    return found.env
+  }
+
+  async function find(adapter: Adapter, folder?: string): Promise<Result<LocatedAgent, { searched: string[] }>> {
+    const own = settings.current().agents[adapter.id]
+    const env = childEnvironment(await loginEnvironment(), own?.env)
+    const found = await findExecutable(own?.path ?? adapter.command, env, folder)
+    return found.ok ? ok({ adapter, executable: found.value, args: own?.args ?? [], env }) : found
+  }
+
+  async function probe(adapter: Adapter): Promise<Availability> {
+    const found = await find(adapter)
+    if (!found.ok) return { state: 'missing', searched: found.error.searched }
+    const { executable, env } = found.value
+    const version = await probeVersion(executable, env)
+    const path = executable.args.at(-1) ?? executable.file
+    return version.ok
+      ? { state: 'found', path, version: version.value }
+      : { state: 'found', path, problem: version.error }
+  }
+
+  async function probeAll(): Promise<void> {
+    const thisRound = ++round
+    availability.clear()
+    changed.emit()
+    const probes = adapters().map(async (adapter) => {
+      const result = await probe(adapter)
+      if (round !== thisRound) return
+      availability.set(adapter.id, result)
+      changed.emit()
+    })
+    await Promise.all(probes)
+  }
+
+  let configured = JSON.stringify(settings.current().agents)
+  settings.onChange(() => {
+    const before = configured
+    configured = JSON.stringify(settings.current().agents)
+    if (configured !== before) void probeAll()
+  })
+
+  return {
+    adapterOf,
+    loginEnvironment,
+    /** Why the login shell's environment is not in use, if it is not. */
+    problem: () => problem,
+    onChange: changed.subscribe,
+
+    require(id: string): Result<Adapter> {
+      const adapter = adapterOf(id)
+      const known = adapters().map((other) => other.id)
+      return adapter ? ok(adapter) : fail(`There is no agent “${id}”. Choose one of: ${known.join(', ')}.`)
+    },
+
+    list(): Omit<AgentInfo, 'models'>[] {
+      return adapters().map(({ id, name, command, conversational, install }) => ({
+        id,
+        name,
+        command,
+        conversational,
+        install,
+        availability: availability.get(id) ?? { state: 'checking' },
+      }))
+    },
+
+    /** Asks the login shell again too: an installer may just have changed the profile. */
+    check(): Promise<void> {
+      login = undefined
+      return probeAll()
+    },
+
+    async locate(id: string, folder: string): Promise<Result<LocatedAgent, Failure>> {
+      const adapter = adapterOf(id)
+      if (!adapter)
+        return fail({ kind: 'not-found', message: `There is no agent “${id}” any more. Add it in Settings.` })
+      const found = await find(adapter, folder)
+      if (found.ok) return found
+      const message = `${adapter.name} was not found. Install it, or set its path in Settings. Looked in: `
+      return fail({ kind: 'not-found', message: message + found.error.searched.join(', ') })
+    },
+  }
+}

@@ -1,0 +1,80 @@
+import type { AppState, Events } from '#core/ipc/contract.ts'
+import { ok, type Result } from '#core/result.ts'
+import type { OpenRequest } from '../owner/requests.ts'
+import type { Services } from '../services.ts'
+import type { Handlers } from './handlers.ts'
+import { createNewsFeed } from './news-feed.ts'
+import { sessionHandlers } from './session-handlers.ts'
+
+export type Send = <Name extends keyof Events>(event: Name, payload: Events[Name]) => void
+
+/** The operations that need Electron, and so are the shell's. */
+export type DesktopOperation = 'boot' | 'pickFolder' | 'openLink'
+
+export type Api = Awaited<ReturnType<typeof createApi>>
+
+/** Connects the services to a page: its calls to them, and their changes to it. */
+export async function createApi(services: Services, send: Send) {
+  const { store, settings, catalog, models, sessions, paths } = services
+  const feed = createNewsFeed((news) => send('news', news))
+  const lastViewed = await store.read('state', 'selected')
+  let selected = (lastViewed.ok && lastViewed.value) || null
+
+  function appState(): AppState {
+    return {
+      agents: catalog.list().map((agent) => ({ ...agent, models: models.of(agent.id) })),
+      settings: settings.current(),
+      settingsFile: paths.settings,
+      home: paths.home,
+      problems: [store.problem(), settings.problem(), catalog.problem()].filter((problem) => problem !== undefined),
+    }
+  }
+
+  function select(session: string | null): void {
+    if (session === null || session === selected) return
+    selected = session
+    void store.write({ op: 'state', key: 'selected', value: session })
+  }
+
+  // These live as long as the process does.
+  for (const onChange of [settings.onChange, catalog.onChange, models.onChange, store.onProblem]) {
+    onChange(() => send('app', appState()))
+  }
+  sessions.onChange((view) => send('session', view))
+  sessions.onRemove((id) => send('sessionRemoved', id))
+  store.onNews(feed.add)
+
+  const handlers: Omit<Handlers, DesktopOperation> = {
+    ...sessionHandlers(services),
+    checkAgents: async () => ok(await catalog.check()),
+    setTheme: ({ theme }) => settings.update(['theme'], theme),
+    configureAgent: ({ agent, settings: own }) =>
+      settings.update(['agents', agent], Object.values(own).some((value) => value !== undefined) ? own : undefined),
+    nextNews: () => ok(feed.next()),
+    watch({ session }) {
+      select(session)
+      return ok(feed.watch(session))
+    },
+  }
+
+  return {
+    handlers,
+
+    snapshot() {
+      const stillThere = selected !== null && sessions.get(selected).ok
+      return { app: appState(), sessions: sessions.list(), selected: stillThere ? selected : null }
+    },
+
+    /** Meets a request from the command line. */
+    async open({ session, start }: OpenRequest): Promise<Result<void>> {
+      const wanted = start ? await sessions.create(start) : session === undefined ? undefined : sessions.get(session)
+      if (!wanted) return ok()
+      if (!wanted.ok) return wanted
+      const view = wanted.value.view()
+      select(view.id)
+      send('session', view)
+      send('show', view.id)
+      return ok()
+    },
+  }
+}

@@ -1,0 +1,78 @@
+import { mkdir } from 'node:fs/promises'
+import { MAX_LINE_BYTES } from '#core/log.ts'
+import { fail, ok, type Result } from '#core/result.ts'
+import { oneLine } from '#core/text.ts'
+import type { Services } from '../services.ts'
+import { type Session, TITLE_CHARS } from '../sessions/session.ts'
+import type { Handlers } from './handlers.ts'
+
+/** Room for the protocol's own fields around a prompt. */
+const ENVELOPE_BYTES = 4096
+
+function checkPrompt(text: string): Result<void> {
+  if (text.trim() === '') return fail('Write a message first.')
+  if (Buffer.byteLength(JSON.stringify(text)) + ENVELOPE_BYTES <= MAX_LINE_BYTES) return ok()
+  return fail(`A message can hold ${MAX_LINE_BYTES / 1024 / 1024} MB. Save this as a file, and name the file instead.`)
+}
+
+function present<T>(read: Result<T | undefined>): Result<T> {
+  if (!read.ok) return read
+  return read.value === undefined ? fail('That is no longer there. Open the session again.') : ok(read.value)
+}
+
+export function sessionHandlers({ sessions, store }: Services) {
+  /** An operation on one session. Its answer waits until what it changed is committed. */
+  function on<Input extends { session: string }, Reply>(
+    act: (session: Session, input: Input) => Result<Reply> | Promise<Result<Reply>>,
+  ) {
+    return async (input: Input): Promise<Result<Reply>> => {
+      const session = sessions.get(input.session)
+      if (!session.ok) return session
+      const result = await act(session.value, input)
+      if (!store.problem()) await store.settled()
+      return result
+    }
+  }
+
+  return {
+    async createSession(input) {
+      const created = await sessions.create(input)
+      return created.ok ? ok(created.value.view()) : created
+    },
+    deleteSession: ({ session }) => sessions.remove(session),
+    renameSession: on((session, { title }) =>
+      title.trim() === ''
+        ? fail('A session needs a name.')
+        : ok(session.update({ title: oneLine(title, TITLE_CHARS) })),
+    ),
+    archiveSession: on(async (session, { archived }) => {
+      session.update({ archived })
+      if (archived) await session.close('stopped')
+      return ok()
+    }),
+    restoreFolder: on(async (session) => {
+      await mkdir(session.view().folder, { recursive: true })
+      return ok(session.wake())
+    }),
+    setMode: on((session, { mode }) => ok(session.setMode(mode))),
+    setModel: on((session, { model }) => ok(session.setModel(model))),
+
+    sendPrompt: on((session, { text }) => {
+      const problem = store.problem()
+      const checked = problem ? fail(problem) : checkPrompt(text)
+      return checked.ok ? ok(session.submit(text)) : checked
+    }),
+    unqueuePrompt: on((session, { prompt }) => session.unqueue(prompt)),
+    releaseQueue: on((session) => ok(session.wake())),
+    stop: on((session) => ok(session.stop())),
+    retry: on(async (session) => ok(await session.retry())),
+    answer: on((session, { approval, reply }) => session.answer(approval, reply)),
+    saveDraft: on((_, { session, text }) => ok(void store.write({ op: 'draft', session, text }))),
+    loadDraft: ({ session }) => store.read('draft', session),
+
+    itemPage: ({ session, parent, anchor }) => store.read('itemPage', session, parent, anchor),
+    wholeItem: async ({ session, item }) => present(await store.read('wholeItem', session, item)),
+    rawPage: ({ session, anchor }) => store.read('rawPage', session, anchor),
+    wholeLine: async ({ session, position }) => present(await store.read('wholeLine', session, position)),
+  } satisfies Partial<Handlers>
+}

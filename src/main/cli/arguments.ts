@@ -1,0 +1,103 @@
+import { resolve } from 'node:path'
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander'
+import { MODES, type Mode } from '#core/policy/request.ts'
+import manifest from '../../../package.json' with { type: 'json' }
+import type { OpenRequest } from '../owner/requests.ts'
+
+export const VERSION = manifest.version
+const DEFAULT_AGENT = 'claude_local'
+
+export const EXPORT_FORMATS = ['json', 'raw'] as const
+export type ExportFormat = (typeof EXPORT_FORMATS)[number]
+
+/** Chromium's switches are passed on. Any other unknown option is a mistake, and is reported as one. */
+const CHROMIUM_SWITCH = new RegExp(
+  '^--(?:(?:remote|disable|enable|no|ozone|force|use|proxy|log|trace|ignore|auto|host|gtk)-[\\w-]+' +
+    '|inspect(?:-brk)?|lang|js-flags|v|vmodule|headless|in-process-gpu|password-store|user-data-dir|class)(?:=|$)',
+)
+
+export type Invocation =
+  | { command: 'open'; request: OpenRequest; switches: string[] }
+  | { command: 'sessions' | 'doctor'; json: boolean }
+  | { command: 'export'; id: string; format: ExportFormat }
+  /** Help, the version or a usage error, for stdout if the code is 0 and for stderr if not. */
+  | { command: 'print'; text: string; code: number }
+
+function choice<Value extends string>(flags: string, description: string, values: readonly Value[]): Option {
+  return new Option(flags, `${description}: ${values.join(', ')}`).argParser((typed) => {
+    const value = values.find((known) => known === typed.toLowerCase())
+    if (value === undefined) throw new InvalidArgumentError(`Choose one of: ${values.join(', ')}.`)
+    return value
+  })
+}
+
+function openInvocation(program: Command, cwd: string): Invocation {
+  const { agent, mode, prompt, session } = program.opts<{
+    agent?: string
+    mode?: Mode
+    prompt?: string
+    session?: string
+  }>()
+  const switches = program.args.filter((word) => word.startsWith('-'))
+  const [folder, ...extra] = program.args.filter((word) => !word.startsWith('-'))
+  const unknown = switches.find((word) => !CHROMIUM_SWITCH.test(word))
+  if (unknown) program.error(`error: unknown option '${unknown}'`)
+  if (extra.length > 0) program.error(`error: one folder at most, but '${folder}' is followed by '${extra[0]}'`)
+
+  const starts = [folder, agent, mode, prompt].some((given) => given !== undefined)
+  if (starts && session !== undefined) program.error('error: --session opens an existing session, so it stands alone')
+  const start = starts
+    ? { folder: resolve(cwd, folder ?? '.'), agent: agent ?? DEFAULT_AGENT, mode, prompt }
+    : undefined
+  return { command: 'open', request: { type: 'open', session, start }, switches }
+}
+
+/** Reads a command line. It prints nothing and touches nothing. */
+export function parseArguments(argv: readonly string[], cwd: string): Invocation {
+  let text = ''
+  let invocation: Invocation | undefined
+  const collect = (part: string) => {
+    text += part
+  }
+  const choose = (chosen: Invocation) => {
+    invocation = chosen
+  }
+
+  const program = new Command('signalbox')
+    .description('A desktop console for the coding agents on your own machine.')
+    .version(VERSION)
+    .exitOverride()
+    .configureOutput({ writeOut: collect, writeErr: collect })
+    .showHelpAfterError('Run `signalbox --help` for usage.')
+    .enablePositionalOptions()
+
+  const subcommand = (usage: string, description: string) =>
+    program.command(usage).description(description).option('--json', 'print JSON')
+
+  subcommand('sessions', 'list the sessions').action(({ json = false }) => choose({ command: 'sessions', json }))
+  subcommand('export <id>', 'print a session')
+    .addOption(choice('--format <format>', 'what to print', EXPORT_FORMATS).conflicts('json'))
+    .action((id, { format = 'json' }) => choose({ command: 'export', id, format }))
+  subcommand('doctor', 'say which agents were found, where, and what is missing').action(({ json = false }) =>
+    choose({ command: 'doctor', json }),
+  )
+
+  // Set after the subcommands, which would otherwise inherit the leniency.
+  program
+    .argument('[folder]', 'start a session in this folder')
+    .option('--agent <type>', `the new session’s agent (default: ${DEFAULT_AGENT})`)
+    .addOption(choice('--mode <mode>', 'its permission mode', MODES))
+    .option('--prompt <text>', 'its first prompt')
+    .option('--session <id>', 'open this session')
+    .allowUnknownOption()
+    .allowExcessArguments()
+    .action(() => choose(openInvocation(program, cwd)))
+
+  try {
+    program.parse(argv, { from: 'user' })
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error
+    return { command: 'print', text, code: error.exitCode === 0 ? 0 : 2 }
+  }
+  return invocation ?? { command: 'print', text: program.helpInformation(), code: 2 }
+}

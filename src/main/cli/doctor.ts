@@ -1,0 +1,69 @@
+import type { AgentInfo } from '#core/agent.ts'
+import { createCatalog } from '../agents/catalog.ts'
+import type { Paths } from '../paths.ts'
+import { openSettings } from '../settings/settings-file.ts'
+import { openReader } from '../store/reader.ts'
+import { VERSION } from './arguments.ts'
+import { FAILURE, plain, print, printJson } from './output.ts'
+
+type Agent = Omit<AgentInfo, 'models'>
+
+function describe({ id, name, availability, install }: Agent): string[] {
+  const title = `${name} (${id})`
+  if (availability.state === 'found') {
+    const { path, version, problem } = availability
+    return problem
+      ? [`! ${title}: ${path}`, `    ${problem}`]
+      : [`✓ ${title}: ${[version, path].filter(Boolean).join(', ')}`]
+  }
+  const searched = availability.state === 'missing' ? availability.searched : []
+  return [
+    `✗ ${title}: not found`,
+    `    Looked in: ${searched.join(', ')}`,
+    ...(install ? [`    Install: ${install.command}`] : []),
+  ]
+}
+
+/** A finding is anything broken, or having no installed agent at all. Missing one among several is ordinary. */
+export async function doctor(paths: Paths, json: boolean): Promise<number> {
+  const settings = await openSettings(paths.settings)
+  const catalog = createCatalog(settings)
+  await catalog.check()
+  settings.close()
+  const reader = openReader(paths.database)
+  if (reader.ok) reader.value.close()
+
+  const agents = catalog.list()
+  const problems = [settings.problem(), catalog.problem(), reader.ok ? undefined : reader.error].filter(
+    (p) => p !== undefined,
+  )
+  const usable = agents.some(
+    ({ install, availability }) => install && availability.state === 'found' && !availability.problem,
+  )
+  if (!usable) problems.push('No working coding agent was found. Install one, or set its path in settings.')
+
+  const { electron, node } = process.versions
+  if (json) {
+    const found = agents.map(({ id, name, availability, install }) => ({ type: id, name, ...availability, install }))
+    await printJson({
+      version: VERSION,
+      electron,
+      node,
+      settings: paths.settings,
+      data: paths.data,
+      agents: found,
+      problems,
+    })
+  } else {
+    const lines = [
+      `Signalbox ${VERSION} on Electron ${electron}, ${process.platform} ${process.arch}`,
+      `Settings: ${paths.settings}`,
+      `Data: ${paths.data}`,
+      '',
+      ...agents.flatMap(describe),
+      ...problems.flatMap((problem) => ['', `! ${problem}`]),
+    ]
+    await print(`${lines.map(plain).join('\n')}\n`)
+  }
+  return problems.length > 0 ? FAILURE : 0
+}

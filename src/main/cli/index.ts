@@ -1,0 +1,35 @@
+import { messageOf } from '#core/result.ts'
+import { pathsFor } from '../paths.ts'
+import { parseArguments } from './arguments.ts'
+import { complain, print } from './output.ts'
+
+/** Each command is loaded on its own, so that opening the window does not wait for the others' code. */
+async function run(argv: string[]): Promise<number> {
+  const paths = pathsFor()
+  const invocation = parseArguments(argv, process.cwd())
+  switch (invocation.command) {
+    case 'print':
+      if (invocation.code === 0) await print(invocation.text)
+      else process.stderr.write(invocation.text)
+      return invocation.code
+    case 'open':
+      return (await import('./open.ts')).open(paths, invocation, { scripts: import.meta.dirname, argv })
+    case 'sessions':
+      return (await import('./sessions.ts')).listSessions(paths, invocation.json)
+    case 'export':
+      return (await import('./export.ts')).exportSession(paths, invocation.id, invocation.format)
+    case 'doctor':
+      return (await import('./doctor.ts')).doctor(paths, invocation.json)
+  }
+}
+
+// A reader that has seen enough, such as `head`, is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) =>
+  process.exit(error.code === 'EPIPE' ? 0 : complain(messageOf(error))),
+)
+
+run(process.argv.slice(2))
+  .catch((error) => complain(messageOf(error)))
+  .then((code) => {
+    process.exitCode = code
+  })

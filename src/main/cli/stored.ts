@@ -1,0 +1,29 @@
+import { fail, ok, type Result } from '#core/result.ts'
+import type { SessionRecord } from '#core/session/session.ts'
+import type { Paths } from '../paths.ts'
+import { openReader, type Reader } from '../store/reader.ts'
+import { complain } from './output.ts'
+
+/** Runs a command on the stored data, and gives its exit code. */
+export async function withReader(paths: Paths, work: (reader: Reader) => Promise<number>): Promise<number> {
+  const reader = openReader(paths.database)
+  if (!reader.ok) return complain(reader.error)
+  try {
+    return await work(reader.value)
+  } finally {
+    reader.value.close()
+  }
+}
+
+export function findSession(reader: Reader, id: string): Result<SessionRecord> {
+  const session = reader.sessions().find((stored) => stored.id === id)
+  return session ? ok(session) : fail(`There is no session ${id}. \`signalbox sessions\` lists them.`)
+}
+
+/** A session as scripts see it. These names are public. */
+export function describeSession(session: SessionRecord) {
+  const { id, title, agent, folder, nativeId, mode, model, archived, usage } = session
+  const createdAt = new Date(session.createdAt).toISOString()
+  const updatedAt = new Date(session.updatedAt).toISOString()
+  return { id, title, agent, folder, nativeId, mode, model, archived, createdAt, updatedAt, usage }
+}

@@ -1,0 +1,27 @@
+import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { DatabaseSync } from 'node:sqlite'
+import { fail, messageOf, ok, type Result } from '#core/result.ts'
+
+const SQLITE_BUSY = 5
+
+export type Lock = { held: true; release(): void } | { held: false }
+
+/**
+ * Tries to become the owner of the data folder. Node has no file locks of its own; SQLite's work on every
+ * system, are not inherited by children, and end with the process however it dies.
+ */
+export function lockDataFolder(folder: string): Result<Lock> {
+  let db: DatabaseSync | undefined
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 })
+    const opened = new DatabaseSync(join(folder, 'owner.lock'))
+    db = opened
+    opened.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE')
+    return ok({ held: true, release: () => opened.close() })
+  } catch (error) {
+    db?.close()
+    if (error instanceof Error && 'errcode' in error && error.errcode === SQLITE_BUSY) return ok({ held: false })
+    return fail(`The data folder ${folder} cannot be used (${messageOf(error)}). Check that you may write to it.`)
+  }
+}

@@ -1,0 +1,45 @@
+import { type ConsoleRecord, consoleLine, type LogLine } from '#core/log.ts'
+import type { Store } from '../store/store.ts'
+
+/**
+ * An agent is paused while this much of its output waits for the disk. More would let one flooding agent delay
+ * the others' batches; less would pause ordinary bursts.
+ */
+const HIGH_WATER = 1024 * 1024
+/** What a line costs beside its text, so that a flood of empty lines counts too. */
+const LINE_COST = 100
+
+export type RunLog = ReturnType<typeof openRunLog>
+
+/** One run's part of the log. It holds the producer back when the store falls behind. */
+export function openRunLog(store: Store, session: string, format: string, producer: { pause(): void; resume(): void }) {
+  let waiting = 0
+  let paused = false
+  let ended = false
+  void store.write({ op: 'begin-run', session, format })
+
+  function regulate(change: number): void {
+    waiting += change
+    if (paused === waiting > HIGH_WATER) return
+    paused = !paused
+    if (paused) producer.pause()
+    else producer.resume()
+  }
+
+  async function append(lines: LogLine[]): Promise<void> {
+    if (ended) return
+    const cost = lines.reduce((sum, line) => sum + line.text.length + LINE_COST, 0)
+    regulate(cost)
+    await store.write({ op: 'append', session, lines })
+    regulate(-cost)
+  }
+
+  return {
+    append,
+    record: (record: ConsoleRecord) => append([consoleLine(record, Date.now())]),
+    end(exit: ConsoleRecord & { type: 'exit' }): void {
+      ended = true
+      void store.write({ op: 'end-run', session, exit, ts: Date.now() })
+    },
+  }
+}

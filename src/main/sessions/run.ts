@@ -1,0 +1,80 @@
+import { stripVTControlCharacters } from 'node:util'
+import type { Driver, DriverHost, RunOptions } from '#adapters/adapter.ts'
+import { type Line, MAX_LINE_BYTES } from '#core/log.ts'
+import { fail, messageOf, ok, type Result } from '#core/result.ts'
+import type { Failure } from '#core/session/failure.ts'
+import { tail } from '#core/text.ts'
+import type { LocatedAgent } from '../agents/catalog.ts'
+import { spawnAgent } from '../processes/agent-process.ts'
+import { childEnvironment } from '../processes/environment.ts'
+import type { Store } from '../store/store.ts'
+import { openRunLog, type RunLog } from './run-log.ts'
+
+/** The end of stderr usually says why a program died. */
+const LAST_WORDS_CHARS = 600
+
+const OVERFLOW = `The agent printed a line of more than ${MAX_LINE_BYTES / 1024 / 1024} MB, which was skipped.`
+
+export interface RunRequest {
+  session: string
+  agent: LocatedAgent
+  options: Omit<RunOptions, 'env'>
+  store: Store
+  relayScript: string
+  host: Omit<DriverHost, 'write'>
+}
+
+/** One process of a session, with its driver and its part of the log. */
+export interface Run {
+  driver: Driver
+  log: RunLog
+  stop(): void
+  exited: Promise<{ code: number; lastWords: string }>
+}
+
+export async function startRun(request: RunRequest): Promise<Result<Run, Failure>> {
+  const { adapter, executable, args, env } = request.agent
+  const options = { ...request.options, env }
+  const launch = adapter.launch(options)
+  let lastWords = ''
+
+  function receive(line: Line): void {
+    // Logged first, so that the driver's answer follows its cause.
+    void log.append([{ ...line, stream: 'stdout', ts: Date.now(), replayed: driver.isReplay?.(line.text) }])
+    try {
+      driver.receive(line.text)
+    } catch (error) {
+      void log.record({ type: 'notice', level: 'warning', text: `A line could not be read: ${messageOf(error)}` })
+    }
+  }
+
+  function receiveErrors(lines: Line[]): void {
+    const ts = Date.now()
+    void log.append(lines.map((line) => ({ ...line, stream: 'stderr', ts })))
+    for (const { text } of lines) lastWords = tail(`${lastWords}\n${tail(text, LAST_WORDS_CHARS)}`, LAST_WORDS_CHARS)
+  }
+
+  const spawned = await spawnAgent({
+    relayScript: request.relayScript,
+    executable,
+    args: [...args, ...launch.args],
+    cwd: options.folder,
+    env: childEnvironment(env, launch.env),
+    onLines: (stream, lines) => (stream === 'stdout' ? lines.forEach(receive) : receiveErrors(lines)),
+    onOverflow: () => void log.record({ type: 'notice', level: 'warning', text: OVERFLOW }),
+  })
+  if (!spawned.ok) return fail({ kind: 'no-start', message: spawned.error })
+
+  const child = spawned.value
+  const log = openRunLog(request.store, request.session, adapter.format.id, child)
+  const write = (text: string) => {
+    void log.append([{ stream: 'stdin', ts: Date.now(), text }])
+    child.write(text)
+  }
+  const driver = adapter.createDriver({ ...request.host, write }, options)
+  const exited = child.exited.then(({ code }) => {
+    driver.dispose?.()
+    return { code, lastWords: stripVTControlCharacters(lastWords).trim() }
+  })
+  return ok({ driver, log, stop: child.stop, exited })
+}

@@ -1,0 +1,69 @@
+import { type SessionState, statusOf } from '#core/session/machine.ts'
+import type { SessionRecord, SessionView } from '#core/session/session.ts'
+import { head } from '#core/text.ts'
+import type { Store } from '../store/store.ts'
+
+/** The window lists queued messages by their start. */
+const QUEUE_PREVIEW_CHARS = 300
+
+type Fields = Omit<SessionRecord, 'queue'>
+
+/** A session's record and state: stored as they change, and announced once they are. */
+export function createSessionData(
+  { queue: _, ...fields }: SessionRecord,
+  initial: SessionState,
+  store: Store,
+  announce: (view: SessionView) => void,
+) {
+  let record: Fields = fields
+  let state = initial
+  let activity: string | undefined
+  let version = 0
+  let announced = 0
+
+  function view(): SessionView {
+    const queue = state.queue.map(({ id, text }) => ({ id, text: head(text, QUEUE_PREVIEW_CHARS) }))
+    return { ...record, queue, status: statusOf(state), approvals: state.approvals, activity }
+  }
+
+  function publish(): void {
+    const mine = ++version
+    // Later in this task, so that one announcement covers everything that an event sets off.
+    queueMicrotask(async () => {
+      if (mine !== version) return
+      const snapshot = view()
+      // A disk that takes no writes must not hide that an agent has stopped.
+      if (!store.problem()) await store.settled()
+      if (mine < announced) return
+      announced = mine
+      announce(snapshot)
+    })
+  }
+
+  function update(changes: Partial<Fields>): void {
+    record = { ...record, ...changes }
+    void store.write({ op: 'session', record })
+    publish()
+  }
+
+  return {
+    view,
+    update,
+    record: () => record,
+    state: () => state,
+
+    setState(next: SessionState): void {
+      if (next.queue !== state.queue) void store.write({ op: 'queue', session: record.id, queue: next.queue })
+      if (next.turn === 'none') activity = undefined
+      const turned = next.turn !== state.turn
+      state = next
+      if (turned || next.failure !== record.failure) update({ failure: next.failure, updatedAt: Date.now() })
+      else publish()
+    },
+
+    setActivity(tool: string | undefined): void {
+      activity = tool
+      publish()
+    },
+  }
+}

@@ -1,0 +1,88 @@
+import { randomBytes } from 'node:crypto'
+import type { Mode } from '#core/policy/request.ts'
+import { fail, ok, type Result } from '#core/result.ts'
+import { NO_USAGE, type SessionRecord, type SessionView } from '#core/session/session.ts'
+import { createSignal } from '#core/signal.ts'
+import { findFolder } from '../files/folder.ts'
+import { createSession, type Session, type SessionServices } from './session.ts'
+
+export interface NewSession {
+  agent: string
+  folder: string
+  mode?: Mode
+  prompt?: string
+}
+
+export type Sessions = ReturnType<typeof createSessions>
+
+/** All the sessions. Each costs next to nothing until it is given work. */
+export function createSessions(stored: SessionRecord[], services: SessionServices) {
+  const { store, catalog, home } = services
+  const changed = createSignal<SessionView>()
+  const removed = createSignal<string>()
+  const sessions = new Map<string, Session>()
+
+  function add(record: SessionRecord): Session {
+    const session = createSession(record, services, (view) => sessions.has(view.id) && changed.emit(view))
+    sessions.set(record.id, session)
+    return session
+  }
+
+  function get(id: string): Result<Session> {
+    const session = sessions.get(id)
+    return session ? ok(session) : fail(`There is no session ${id}. \`signalbox sessions\` lists them.`)
+  }
+
+  for (const record of stored) add(record)
+
+  return {
+    get,
+    list: (): SessionView[] => [...sessions.values()].map((session) => session.view()),
+    onChange: changed.subscribe,
+    onRemove: removed.subscribe,
+
+    /** Starts the agent at once, so that its models are known and its first answer is quick. */
+    async create({ agent, folder, mode = 'ask', prompt }: NewSession): Promise<Result<Session>> {
+      const adapter = catalog.require(agent)
+      if (!adapter.ok) return adapter
+      const found = await findFolder(folder, home)
+      if (!found.ok) return found
+      const now = Date.now()
+      const session = add({
+        id: randomBytes(6).toString('hex'),
+        agent,
+        folder: found.value,
+        title: '',
+        nativeId: null,
+        mode,
+        model: null,
+        createdAt: now,
+        updatedAt: now,
+        archived: false,
+        usage: NO_USAGE,
+        failure: null,
+        queue: [],
+      })
+      session.update({})
+      if (prompt?.trim()) session.submit(prompt)
+      else session.wake()
+      await store.settled()
+      return ok(session)
+    },
+
+    /** Removes what Signalbox stored. The folder and the agent's own history are not touched. */
+    async remove(id: string): Promise<Result<void>> {
+      const session = get(id)
+      if (!session.ok) return session
+      sessions.delete(id)
+      await session.value.close('stopped')
+      await store.write({ op: 'delete', session: id })
+      removed.emit(id)
+      return ok()
+    },
+
+    async close(): Promise<void> {
+      await Promise.all([...sessions.values()].map((session) => session.close('quit')))
+    },
+  }
+}

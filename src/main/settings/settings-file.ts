@@ -1,0 +1,88 @@
+import { unwatchFile, watchFile } from 'node:fs'
+import { readFile, stat } from 'node:fs/promises'
+import { applyEdits, modify } from 'jsonc-parser'
+import { fail, messageOf, ok, type Result } from '#core/result.ts'
+import type { Settings } from '#core/settings.ts'
+import { createSignal } from '#core/signal.ts'
+import { isMissing } from '../files/folder.ts'
+import { decodeText, writeAtomically } from '../files/text-file.ts'
+import { DEFAULT_SETTINGS, parseSettings } from './parse.ts'
+
+/** Hundreds of times any real settings file. */
+const MAX_BYTES = 1024 * 1024
+/** Polling one file costs nothing, and unlike a watch it follows links, renames and a folder made later. */
+const POLL_MS = 1000
+
+export interface SettingsFile {
+  current(): Settings
+  /** What is wrong with the file, if anything. */
+  problem(): string | undefined
+  /** Sets one value, or removes it with `undefined`. Comments and all else in the file stay. */
+  update(path: string[], value: unknown): Promise<Result<void>>
+  onChange(listener: () => void): () => void
+  close(): void
+}
+
+async function readText(file: string): Promise<Result<string>> {
+  try {
+    if ((await stat(file)).size > MAX_BYTES) return fail('it is larger than 1 MB')
+    return ok(decodeText(await readFile(file)))
+  } catch (error) {
+    return isMissing(error) ? ok('') : fail(messageOf(error))
+  }
+}
+
+/** Follows the file as it is edited. A broken one is reported and left alone, and the last good settings stay. */
+export async function openSettings(file: string): Promise<SettingsFile> {
+  const changed = createSignal()
+  let current = DEFAULT_SETTINGS
+  let problem: string | undefined
+  let updates: Promise<unknown> = Promise.resolve()
+
+  async function load(): Promise<Result<string>> {
+    const text = await readText(file)
+    const parsed = text.ok ? parseSettings(text.value) : text
+    if (parsed.ok) {
+      const { settings, unknown } = parsed.value
+      current = settings
+      problem =
+        unknown.length > 0 ? `${file} has unknown settings, which are ignored: ${unknown.join(', ')}.` : undefined
+    } else {
+      problem = `${file} cannot be used (${parsed.error}). Mend it, and it is read again at once.`
+    }
+    changed.emit()
+    return parsed.ok ? text : fail(problem ?? parsed.error)
+  }
+
+  async function update(path: string[], value: unknown): Promise<Result<void>> {
+    const text = await load()
+    if (!text.ok) return text
+    const edits = modify(text.value, path, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } })
+    const edited = applyEdits(text.value, edits)
+    const checked = parseSettings(edited)
+    if (!checked.ok) return fail(`That setting cannot be used (${checked.error}).`)
+    try {
+      await writeAtomically(file, edited)
+    } catch (error) {
+      return fail(`${file} could not be saved: ${messageOf(error)}.`)
+    }
+    await load()
+    return ok()
+  }
+
+  const reload = () => void load()
+  watchFile(file, { interval: POLL_MS, persistent: false }, reload)
+  await load()
+
+  return {
+    current: () => current,
+    problem: () => problem,
+    update(path, value) {
+      const updated = updates.then(() => update(path, value))
+      updates = updated.catch(() => {})
+      return updated
+    },
+    onChange: changed.subscribe,
+    close: () => unwatchFile(file, reload),
+  }
+}

@@ -1,0 +1,49 @@
+import { join } from 'node:path'
+import { app } from 'electron'
+import { parseArguments } from '../cli/arguments.ts'
+import type { OpenRequest } from '../owner/requests.ts'
+import { pathsFor } from '../paths.ts'
+import { builtScripts } from '../services.ts'
+import { registerAppScheme, serveApp } from './app-protocol.ts'
+import { answerCalls } from './ipc.ts'
+import { installMenu } from './menu.ts'
+import { createOwner } from './owner.ts'
+import { createMainWindow } from './window.ts'
+
+const here = import.meta.dirname
+
+/** The launcher puts the user's arguments after `--`; a desktop entry passes them bare. */
+function launchRequest(): OpenRequest {
+  const divider = process.argv.indexOf('--')
+  const own = divider >= 0 ? process.argv.slice(divider + 1) : app.isPackaged ? process.argv.slice(1) : []
+  const invocation = parseArguments(own, process.cwd())
+  return invocation.command === 'open' ? invocation.request : { type: 'open' }
+}
+
+async function main(): Promise<void> {
+  const paths = pathsFor()
+  app.setName('Signalbox')
+  app.setPath('userData', join(paths.data, 'profile'))
+  registerAppScheme()
+
+  const window = createMainWindow(join(here, '../preload/index.cjs'))
+  const owner = createOwner(paths, builtScripts(here), window, launchRequest())
+  answerCalls(window, owner)
+
+  app.on('window-all-closed', () => process.platform !== 'darwin' && app.quit())
+  app.once('will-quit', (event) => {
+    event.preventDefault()
+    void owner.close().finally(() => app.exit())
+  })
+
+  const ready = app.whenReady().then(() => serveApp(join(here, '../renderer')))
+  await Promise.all([owner.prepare(), ready])
+  installMenu()
+  window.show()
+  app.on('activate', window.show)
+}
+
+// Electron's default is a modal box, which would freeze main and every agent's output behind it.
+process.on('uncaughtException', (error) => console.error(error))
+
+void main()

@@ -1,0 +1,104 @@
+import { app, nativeTheme } from 'electron'
+import type { Boot } from '#core/ipc/contract.ts'
+import { ok, type Result } from '#core/result.ts'
+import { type Api, createApi } from '../api/api.ts'
+import { lockDataFolder } from '../owner/lock.ts'
+import type { OpenRequest, OwnerRequest } from '../owner/requests.ts'
+import { askOwner, serveOwner } from '../owner/socket.ts'
+import type { Paths } from '../paths.ts'
+import { type Scripts, type Services, startServices } from '../services.ts'
+import type { MainWindow } from './window.ts'
+
+const WAITING = 'Another Signalbox process is using your data. This window opens as soon as it has finished.'
+
+export type Owner = ReturnType<typeof createOwner>
+
+/** Takes the app from its start to owning the data folder. Each step that fails is tried again by the next `boot`. */
+export function createOwner(paths: Paths, scripts: Scripts, window: MainWindow, firstRequest: OpenRequest) {
+  let release: (() => Promise<void>) | undefined
+  let running: { services: Services; api: Api } | undefined
+  let starting: Promise<Result<Api>> | undefined
+  let refusal: string | undefined
+
+  async function handle(request: OwnerRequest): Promise<Result<unknown>> {
+    await app.whenReady()
+    window.show()
+    const api = await start()
+    const opened = api.ok ? await api.value.open(request) : api
+    return opened.ok ? ok('shown') : opened
+  }
+
+  /** Takes the lock, or else hands this launch to the app that has it and leaves. False while a command has it. */
+  async function claim(): Promise<Result<boolean>> {
+    if (release) return ok(true)
+    const locked = lockDataFolder(paths.data)
+    if (!locked.ok) return locked
+    const lock = locked.value
+    if (!lock.held) {
+      const answer = await askOwner(paths.data, firstRequest)
+      if (answer && !answer.ok) console.error(answer.error)
+      if (answer && (!answer.ok || answer.value === 'shown')) app.exit(answer.ok ? 0 : 1)
+      return ok(false)
+    }
+    const serving = serveOwner(paths.data, handle).catch((error) => console.error('No socket for commands:', error))
+    release = async () => {
+      await (await serving)?.()
+      lock.release()
+    }
+    return ok(true)
+  }
+
+  async function openServices(): Promise<Result<Api>> {
+    const started = await startServices(paths, scripts)
+    if (!started.ok) {
+      starting = undefined
+      return started
+    }
+    const services = started.value
+    const applyTheme = () => {
+      nativeTheme.themeSource = services.settings.current().theme
+    }
+    applyTheme()
+    services.settings.onChange(applyTheme)
+    const api = await createApi(services, window.send)
+    running = { services, api }
+    void services.catalog.check()
+    const opened = await api.open(firstRequest)
+    if (!opened.ok) refusal = opened.error
+    return ok(api)
+  }
+
+  function start(): Promise<Result<Api>> {
+    starting ??= openServices()
+    return starting
+  }
+
+  return {
+    handlers: () => running?.api.handlers,
+
+    /** Gets the store opening while Chromium starts. A failure is reported when the page boots. */
+    async prepare(): Promise<void> {
+      const claimed = await claim()
+      if (claimed.ok && claimed.value) void start()
+    },
+
+    async boot(): Promise<Result<Boot>> {
+      const claimed = await claim()
+      if (!claimed.ok) return claimed
+      if (!claimed.value) return ok({ state: 'waiting', message: WAITING })
+      const api = await start()
+      if (!api.ok) return api
+      const boot: Boot = { state: 'ready', ...api.value.snapshot(), refusal }
+      refusal = undefined
+      return ok(boot)
+    },
+
+    async close(): Promise<void> {
+      await starting
+      const services = running?.services
+      running = undefined
+      await services?.close()
+      await release?.()
+    },
+  }
+}

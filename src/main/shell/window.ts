@@ -1,0 +1,63 @@
+import { BrowserWindow, nativeTheme, session } from 'electron'
+import { EVENT_CHANNEL } from '#core/ipc/contract.ts'
+import type { Send } from '../api/api.ts'
+import { PAGE_URL } from './app-protocol.ts'
+
+/** A page that crashes as it loads must not spin. */
+const RELOAD_DELAY_MS = 500
+const PAGE_PERMISSIONS = new Set(['clipboard-sanitized-write', 'clipboard-read'])
+
+function restrictSession(): void {
+  const { defaultSession } = session
+  defaultSession.setPermissionRequestHandler((_, permission, answer) => answer(PAGE_PERMISSIONS.has(permission)))
+  defaultSession.setPermissionCheckHandler((_, permission) => PAGE_PERMISSIONS.has(permission))
+  // The spell checker would download its dictionaries.
+  defaultSession.setSpellCheckerEnabled(false)
+  defaultSession.setSpellCheckerLanguages([])
+}
+
+export type MainWindow = ReturnType<typeof createMainWindow>
+
+/** The one window. On macOS it may be closed and shown again while the agents go on. */
+export function createMainWindow(preload: string) {
+  let window: BrowserWindow | undefined
+
+  function create(): BrowserWindow {
+    restrictSession()
+    const created = new BrowserWindow({
+      title: 'Signalbox',
+      width: 1440,
+      height: 900,
+      minWidth: 640,
+      minHeight: 480,
+      autoHideMenuBar: true,
+      backgroundColor: nativeTheme.shouldUseDarkColors ? '#131417' : '#ffffff',
+      webPreferences: { preload, sandbox: true, contextIsolation: true, nodeIntegration: false, spellcheck: false },
+    })
+    const page = created.webContents
+    page.setWindowOpenHandler(() => ({ action: 'deny' }))
+    page.on('will-navigate', (event) => event.url !== PAGE_URL && event.preventDefault())
+    page.on('render-process-gone', () => setTimeout(() => !created.isDestroyed() && page.reload(), RELOAD_DELAY_MS))
+    created.on('closed', () => {
+      window = undefined
+    })
+    void created.loadURL(PAGE_URL).catch(() => {})
+    return created
+  }
+
+  const send: Send = (event, payload) => {
+    if (window && !window.webContents.isDestroyed() && !window.webContents.isCrashed()) {
+      window.webContents.send(EVENT_CHANNEL, event, payload)
+    }
+  }
+
+  return {
+    send,
+    current: () => window,
+    show(): void {
+      window ??= create()
+      if (window.isMinimized()) window.restore()
+      window.focus()
+    },
+  }
+}

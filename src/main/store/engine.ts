@@ -1,0 +1,120 @@
+import type { DatabaseSync } from 'node:sqlite'
+import type { Anchor } from '#core/ipc/contract.ts'
+import type { ConsoleRecord, LogLine } from '#core/log.ts'
+import type { Prompt, SessionRecord } from '#core/session/session.ts'
+import type { ItemId, ItemPatch } from '#core/transcript/item.ts'
+import { previewOf } from '#core/transcript/preview.ts'
+import { transaction } from './database.ts'
+import { createItemTable } from './item-table.ts'
+import { createLogTable } from './log-table.ts'
+import { createSessionTable } from './session-table.ts'
+import { createStatements } from './statements.ts'
+import { createTranscripts } from './transcripts.ts'
+
+export type Write =
+  | { op: 'session'; record: Omit<SessionRecord, 'queue'> }
+  | { op: 'queue'; session: string; queue: Prompt[] }
+  | { op: 'draft'; session: string; text: string }
+  | { op: 'delete'; session: string }
+  | { op: 'begin-run'; session: string; format: string }
+  | { op: 'append'; session: string; lines: LogLine[] }
+  | { op: 'end-run'; session: string; exit: ConsoleRecord & { type: 'exit' }; ts: number }
+  | { op: 'state'; key: string; value: string }
+
+/** For each session whose log grew, how its items changed; `null` if that is not known. */
+export type Committed = Map<string, ItemPatch[] | null>
+
+export type Engine = ReturnType<typeof createEngine>
+
+/** Everything that the owner does with the database. It blocks, so it runs in the store's worker. */
+export function createEngine(db: DatabaseSync) {
+  const sql = createStatements(db)
+  const sessions = createSessionTable(sql)
+  const log = createLogTable(sql)
+  const items = createItemTable(sql)
+  const transcripts = createTranscripts(db, log, items)
+
+  const state = (key: string) => sql.get<{ value: string }>('SELECT value FROM state WHERE key = ?', key)?.value
+  const setState = (key: string, value: string) => sql.run('INSERT OR REPLACE INTO state VALUES (?, ?)', key, value)
+
+  function apply(write: Write, committed: Committed): void {
+    const report = (session: string, patches: ItemPatch[]) =>
+      committed.set(session, (committed.get(session) ?? []).concat(patches))
+    switch (write.op) {
+      case 'session':
+        sessions.save(write.record)
+        break
+      case 'queue':
+        sessions.saveQueue(write.session, write.queue)
+        break
+      case 'draft':
+        sessions.saveDraft(write.session, write.text)
+        break
+      case 'delete':
+        sessions.remove(write.session)
+        db.exec('PRAGMA incremental_vacuum')
+        break
+      case 'begin-run':
+        transcripts.begin(write.session, write.format)
+        break
+      case 'append':
+        report(write.session, transcripts.append(write.session, write.lines))
+        break
+      case 'end-run':
+        report(write.session, transcripts.end(write.session, write.exit, write.ts))
+        break
+      case 'state':
+        setState(write.key, write.value)
+    }
+  }
+
+  return {
+    /** All of the writes or none. A batch that is sent again, because its answer was lost, is applied once. */
+    commit(batch: string, writes: Write[]): Committed {
+      if (state('batch') === batch) return new Map(writes.flatMap((w) => ('session' in w ? [[w.session, null]] : [])))
+      const committed: Committed = new Map()
+      try {
+        transaction(db, () => {
+          for (const write of writes) apply(write, committed)
+          setState('batch', batch)
+        })
+      } catch (error) {
+        transcripts.forgetLive()
+        throw error
+      }
+      return committed
+    },
+
+    recover: () => transaction(db, transcripts.recover),
+    close: () => db.close(),
+    state,
+    sessions: sessions.list,
+    draft: sessions.draft,
+    rawPage: log.page,
+
+    wholeLine(session: string, position: number) {
+      const [lines] = log.read(session, position, position + 1)
+      return lines?.[0]?.text
+    },
+
+    async itemPage(session: string, parent: ItemId | null, anchor: Anchor<ItemId>) {
+      await transcripts.refresh(session)
+      const page = items.page(session, parent, anchor)
+      const rows = page.rows.map((stored) => {
+        const growing = transcripts.growing(session, stored.id)
+        return growing ? previewOf(growing) : stored
+      })
+      return { ...page, rows }
+    },
+
+    async wholeItem(session: string, id: ItemId) {
+      await transcripts.refresh(session)
+      return transcripts.growing(session, id) ?? items.whole(session, id)
+    },
+
+    async lastPrompt(session: string) {
+      await transcripts.refresh(session)
+      return items.lastPrompt(session)
+    },
+  }
+}

@@ -1,0 +1,108 @@
+import { zstdCompressSync, zstdDecompressSync } from 'node:zlib'
+import type { Anchor, Page, RawLine } from '#core/ipc/contract.ts'
+import type { LogLine, StoredLine } from '#core/log.ts'
+import { head } from '#core/text.ts'
+import { decodeLines, encodeLines } from './log-codec.ts'
+import type { Statements } from './statements.ts'
+
+/** The tail is compressed at this size: large enough to compress well, small enough to unpack for one page. */
+const BLOCK_BYTES = 256 * 1024
+const PAGE_LINES = 200
+/** A page shows the start of each line; the rest loads on request. */
+const PREVIEW_CHARS = 2000
+
+export interface Run {
+  session: string
+  format: string
+  /** The position of its first line, and of the line after its last. A run without an end is still open. */
+  first: number
+  end: number | null
+  /** The parser that made its stored items, once they are complete. */
+  parser: string | null
+}
+
+interface Block {
+  first: number
+  count: number
+  compressed: number
+  data: Uint8Array
+}
+
+export type LogTable = ReturnType<typeof createLogTable>
+
+/** The append-only log: compressed blocks, then a tail of one row for each append. */
+export function createLogTable(sql: Statements) {
+  function length(session: string): number {
+    const query = 'SELECT first + count AS end FROM log WHERE session = ? ORDER BY first DESC LIMIT 1'
+    return sql.get<{ end: number }>(query, session)?.end ?? 0
+  }
+
+  function insert(session: string, { first, count, compressed, data }: Block): void {
+    sql.run('INSERT INTO log VALUES (?, ?, ?, ?, ?)', session, first, count, compressed, data)
+  }
+
+  /** Compresses the tail into one block. */
+  function seal(session: string): void {
+    const blocks: Block[] = []
+    for (const block of sql.each<Block>('SELECT * FROM log WHERE session = ? ORDER BY first DESC', session)) {
+      if (block.compressed) break
+      blocks.push(block)
+    }
+    const first = blocks.reverse()[0]?.first
+    if (first === undefined) return
+    const count = blocks.reduce((sum, block) => sum + block.count, 0)
+    sql.run('DELETE FROM log WHERE session = ? AND first >= ?', session, first)
+    insert(session, { first, count, compressed: 1, data: zstdCompressSync(Buffer.concat(blocks.map((b) => b.data))) })
+  }
+
+  /** The lines from `from` up to `to`, a block at a time. No query stays open in between, so writes may interleave. */
+  function* read(session: string, from: number, to: number): Generator<StoredLine[]> {
+    for (let next = from; next < to; ) {
+      const query = 'SELECT * FROM log WHERE session = ? AND first <= ? ORDER BY first DESC LIMIT 1'
+      const block = sql.get<Block>(query, session, next)
+      if (!block || block.first + block.count <= next) return
+      const lines = decodeLines(block.compressed ? zstdDecompressSync(block.data) : block.data, block.first)
+      yield lines.slice(next - block.first, to - block.first)
+      next = block.first + block.count
+    }
+  }
+
+  function previewOf({ position, stream, ts, text, replayed }: StoredLine): RawLine {
+    const fullSize = text.length > PREVIEW_CHARS ? text.length : undefined
+    return { position, stream, ts, text: head(text, PREVIEW_CHARS), replayed, fullSize }
+  }
+
+  return {
+    length,
+    seal,
+    read,
+
+    /** Takes the size of the tail so far, and gives its new size with the lines' first position. */
+    append(session: string, lines: readonly LogLine[], tailBytes: number): { first: number; tailBytes: number } {
+      const first = length(session)
+      const data = encodeLines(lines)
+      insert(session, { first, count: lines.length, compressed: 0, data })
+      if (tailBytes + data.length < BLOCK_BYTES) return { first, tailBytes: tailBytes + data.length }
+      seal(session)
+      return { first, tailBytes: 0 }
+    },
+
+    page(session: string, anchor: Anchor<number>): Page<RawLine> {
+      const total = length(session)
+      const backwards = anchor === 'end' || (anchor !== 'start' && 'before' in anchor)
+      const edge =
+        anchor === 'start' ? 0 : anchor === 'end' ? total : 'before' in anchor ? anchor.before : anchor.after + 1
+      const from = backwards ? Math.max(0, edge - PAGE_LINES) : edge
+      const to = Math.min(total, backwards ? edge : edge + PAGE_LINES)
+      const rows: RawLine[] = []
+      for (const lines of read(session, from, to)) rows.push(...lines.map(previewOf))
+      return { rows, hasOlder: from > 0, hasNewer: to < total }
+    },
+
+    runs: (session: string) => sql.all<Run>('SELECT * FROM runs WHERE session = ? ORDER BY first', session),
+    openRuns: () => sql.all<Run>('SELECT * FROM runs WHERE end IS NULL'),
+    saveRun({ session, first, end, format, parser }: Run): void {
+      sql.run('INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?)', session, first, end, format, parser)
+    },
+  }
+}

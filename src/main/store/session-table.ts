@@ -1,0 +1,75 @@
+import type { Mode } from '#core/policy/request.ts'
+import type { Prompt, SessionRecord } from '#core/session/session.ts'
+import type { Statements } from './statements.ts'
+
+interface Row {
+  id: string
+  agent: string
+  native_id: string | null
+  folder: string
+  title: string
+  mode: Mode
+  model: string | null
+  created_at: number
+  updated_at: number
+  archived: number
+  usage: string
+  failure: string | null
+  queue: string | null
+}
+
+function recordOf(row: Row): SessionRecord {
+  const { id, agent, folder, title, mode, model } = row
+  return {
+    id,
+    title,
+    agent,
+    folder,
+    mode,
+    model,
+    nativeId: row.native_id,
+    createdAt: row.created_at,
+    updatedAt: row.updated_at,
+    archived: row.archived === 1,
+    usage: JSON.parse(row.usage),
+    failure: JSON.parse(row.failure ?? 'null'),
+    queue: JSON.parse(row.queue ?? '[]'),
+  }
+}
+
+/** Sessions, and what the user has typed for them but not sent. That may be long, so it has rows of its own. */
+export function createSessionTable(sql: Statements) {
+  function saveUnsent(session: string, kind: 'draft' | 'queue', text: string): void {
+    sql.run('INSERT OR REPLACE INTO unsent VALUES (?, ?, ?)', session, kind, text)
+  }
+
+  return {
+    /** Newest first. */
+    list(): SessionRecord[] {
+      const query = `SELECT sessions.*, unsent.text AS queue FROM sessions
+                     LEFT JOIN unsent ON unsent.session = id AND kind = 'queue' ORDER BY updated_at DESC`
+      return sql.all<Row>(query).map(recordOf)
+    },
+
+    save(record: Omit<SessionRecord, 'queue'>): void {
+      const { id, agent, nativeId, folder, title, mode, model, createdAt, updatedAt, archived, usage, failure } = record
+      // An agent that hands out an id again has given it to another conversation.
+      sql.run('UPDATE sessions SET native_id = NULL WHERE agent = ? AND native_id = ? AND id <> ?', agent, nativeId, id)
+      sql.run(
+        `INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
+           (native_id, title, mode, model, updated_at, archived, usage, failure) =
+           (excluded.native_id, excluded.title, excluded.mode, excluded.model, excluded.updated_at,
+            excluded.archived, excluded.usage, excluded.failure)`,
+        ...[id, agent, nativeId, folder, title, mode, model, createdAt, updatedAt, Number(archived)],
+        JSON.stringify(usage),
+        failure && JSON.stringify(failure),
+      )
+    },
+
+    remove: (session: string) => sql.run('DELETE FROM sessions WHERE id = ?', session),
+    saveQueue: (session: string, queue: Prompt[]) => saveUnsent(session, 'queue', JSON.stringify(queue)),
+    saveDraft: (session: string, text: string) => saveUnsent(session, 'draft', text),
+    draft: (session: string) =>
+      sql.get<{ text: string }>("SELECT text FROM unsent WHERE session = ? AND kind = 'draft'", session)?.text ?? '',
+  }
+}

@@ -1,0 +1,104 @@
+import { randomUUID } from 'node:crypto'
+import { setTimeout as delay, setImmediate as nextTask } from 'node:timers/promises'
+import type { ItemNews } from '#core/ipc/contract.ts'
+import { ok, type Result } from '#core/result.ts'
+import { createSignal } from '#core/signal.ts'
+import type { Engine, Write } from './engine.ts'
+import { type Call, linkWorker } from './worker-link.ts'
+
+/** How often a failed batch is tried again, for instance until the disk has room. */
+const RETRY_MS = 1000
+/** On quit, a disk that takes no writes must not keep the app open for ever. */
+const CLOSE_DEADLINE_MS = 5000
+
+export interface Store {
+  /**
+   * Resolves when the writes are committed, in order, and together with all others made in the same task.
+   * It never fails: a write waits until the disk takes it. Producers pause on that, which bounds the queue.
+   */
+  write(...writes: Write[]): Promise<void>
+  /** Resolves when every write made so far is committed. */
+  settled(): Promise<void>
+  read: Call<Exclude<keyof Engine, 'commit' | 'recover' | 'close'>>
+  /** Only what is committed is announced. */
+  onNews(listener: (news: ItemNews) => void): () => void
+  /** Why writes are waiting, while they are. */
+  problem(): string | undefined
+  onProblem(listener: () => void): () => void
+  close(): Promise<void>
+}
+
+/** Neighbouring appends to one log become one row. */
+function enqueue(batch: Write[], write: Write): void {
+  const last = batch.at(-1)
+  if (write.op === 'append' && last?.op === 'append' && last.session === write.session) {
+    for (const line of write.lines) last.lines.push(line)
+  } else {
+    batch.push(write.op === 'append' ? { ...write, lines: [...write.lines] } : write)
+  }
+}
+
+/** The owner's handle on the database. One batch is in flight at a time, and the next gathers behind it. */
+export async function openStore(workerScript: string, file: string): Promise<Result<Store>> {
+  const worker = linkWorker(workerScript, file)
+  const recovered = await worker.call('recover')
+  if (!recovered.ok) {
+    await worker.end()
+    return recovered
+  }
+
+  const news = createSignal<ItemNews>()
+  const problems = createSignal()
+  let gathering: Write[] | undefined
+  let last = Promise.resolve()
+  let problem: string | undefined
+  let closed = false
+
+  function setProblem(next: string | undefined): void {
+    if (problem === next) return
+    problem = next
+    problems.emit()
+  }
+
+  async function commit(writes: Write[]): Promise<void> {
+    await nextTask()
+    gathering = undefined
+    const batch = randomUUID()
+    while (!closed) {
+      const committed = await worker.call('commit', batch, writes)
+      if (committed.ok) {
+        setProblem(undefined)
+        for (const [session, patches] of committed.value) news.emit({ session, patches })
+        return
+      }
+      setProblem(
+        `Signalbox cannot save (${committed.error}). Agents are paused and nothing is lost. ` +
+          'It carries on by itself as soon as the disk takes writes again.',
+      )
+      await delay(RETRY_MS)
+    }
+  }
+
+  return ok({
+    write(...writes) {
+      if (!gathering) {
+        const batch: Write[] = []
+        gathering = batch
+        last = last.then(() => commit(batch))
+      }
+      for (const write of writes) enqueue(gathering, write)
+      return last
+    },
+    settled: () => last,
+    read: worker.call,
+    onNews: news.subscribe,
+    problem: () => problem,
+    onProblem: problems.subscribe,
+    async close() {
+      await Promise.race([last, delay(CLOSE_DEADLINE_MS, undefined, { ref: false })])
+      closed = true
+      await worker.call('close')
+      await worker.end()
+    },
+  })
+}

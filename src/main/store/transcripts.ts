@@ -1,0 +1,131 @@
+import type { DatabaseSync } from 'node:sqlite'
+import { setImmediate as nextTask } from 'node:timers/promises'
+import { formatOf } from '#adapters/registry.ts'
+import { type ConsoleRecord, consoleLine, type LogLine } from '#core/log.ts'
+import { createTranscriptBuilder, parserTag, type TranscriptBuilder } from '#core/transcript/builder.ts'
+import type { Item, ItemId, ItemPatch } from '#core/transcript/item.ts'
+import { growthPatches } from '#core/transcript/preview.ts'
+import { transaction } from './database.ts'
+import type { ItemTable } from './item-table.ts'
+import type { LogTable, Run } from './log-table.ts'
+
+interface LiveRun {
+  run: Run
+  builder: TranscriptBuilder
+  tailBytes: number
+}
+
+export function isStale(run: Run): boolean {
+  return run.parser !== parserTag(formatOf(run.format))
+}
+
+/** Keeps the items in step with the log: as lines arrive, and by replay when the stored ones are stale. */
+export function createTranscripts(db: DatabaseSync, log: LogTable, items: ItemTable) {
+  const live = new Map<string, LiveRun>()
+  const rebuilds = new Map<string, Promise<void>>()
+
+  function saveChanges(session: string, builder: TranscriptBuilder): ItemPatch[] {
+    const { changed, grown } = builder.take()
+    const puts = changed.map((item): ItemPatch => ({ op: 'put', item: items.save(session, item) }))
+    return [...puts, ...growthPatches(grown)]
+  }
+
+  /** Makes a run's items again. Each step does one block, and must be taken inside a transaction. */
+  function* replay({ session, first, end }: Run, builder: TranscriptBuilder): Generator<void> {
+    const to = end ?? log.length(session)
+    items.clear(session, first, to)
+    for (const lines of log.read(session, first, to)) {
+      for (const line of lines) builder.add(line)
+      saveChanges(session, builder)
+      yield
+    }
+  }
+
+  function follow(run: Run): LiveRun {
+    const followed = { run, builder: createTranscriptBuilder(formatOf(run.format)), tailBytes: 0 }
+    live.set(run.session, followed)
+    return followed
+  }
+
+  /** The session's open run. After a rollback or a new worker, its parser first catches up from the log. */
+  function liveRun(session: string): LiveRun | undefined {
+    if (live.has(session)) return live.get(session)
+    const run = log.runs(session).find(({ end }) => end === null)
+    if (!run) return undefined
+    const followed = follow(run)
+    Array.from(replay(run, followed.builder))
+    return followed
+  }
+
+  function append(session: string, lines: LogLine[]): ItemPatch[] {
+    const followed = liveRun(session)
+    if (!followed) throw new Error(`Session ${session} has no open run.`)
+    const { first, tailBytes } = log.append(session, lines, followed.tailBytes)
+    followed.tailBytes = tailBytes
+    for (const [index, line] of lines.entries()) followed.builder.add({ ...line, position: first + index })
+    return saveChanges(session, followed.builder)
+  }
+
+  function close(run: Run, parser: string | null): void {
+    log.seal(run.session)
+    log.saveRun({ ...run, end: log.length(run.session), parser })
+    live.delete(run.session)
+  }
+
+  async function rebuild(session: string): Promise<void> {
+    for (const run of log.runs(session)) {
+      if (run.end === null || !isStale(run)) continue
+      const format = formatOf(run.format)
+      const steps = replay(run, createTranscriptBuilder(format))
+      // Live sessions get their turn between blocks.
+      while (!transaction(db, () => steps.next().done)) await nextTask()
+      if (log.length(session) > 0) log.saveRun({ ...run, parser: parserTag(format) })
+    }
+  }
+
+  return {
+    append,
+
+    begin(session: string, format: string): void {
+      const run = { session, format, first: log.length(session), end: null, parser: null }
+      log.saveRun(run)
+      follow(run)
+    },
+
+    end(session: string, exit: ConsoleRecord, ts: number): ItemPatch[] {
+      const patches = append(session, [consoleLine(exit, ts)])
+      const run = live.get(session)?.run
+      if (run) close(run, parserTag(formatOf(run.format)))
+      return patches
+    },
+
+    /** Closes the runs that the last owner left open. Their items are rebuilt when they are next looked at. */
+    recover(): void {
+      for (const run of log.openRuns()) {
+        const last = log.page(run.session, 'end').rows.at(-1)
+        log.append(run.session, [consoleLine({ type: 'exit', reason: 'crash' }, last?.ts ?? Date.now())], 0)
+        close(run, null)
+      }
+    },
+
+    /** Resolves when the session's stored items can be trusted. */
+    async refresh(session: string): Promise<void> {
+      const running = rebuilds.get(session) ?? rebuild(session).finally(() => rebuilds.delete(session))
+      rebuilds.set(session, running)
+      await running
+      const uncaught = !live.has(session) && log.runs(session).some(({ end }) => end === null)
+      if (uncaught) transaction(db, () => liveRun(session))
+    },
+
+    /** An item that is still growing, and so is newer here than in the table. */
+    growing(session: string, id: ItemId): Item | undefined {
+      return live
+        .get(session)
+        ?.builder.growing()
+        .find((item) => item.id === id)
+    },
+
+    /** After a rollback, the parsers have seen lines that the log has not. */
+    forgetLive: () => live.clear(),
+  }
+}

@@ -1,0 +1,60 @@
+import { Worker } from 'node:worker_threads'
+import { fail, messageOf, type Result } from '#core/result.ts'
+import type { Engine } from './engine.ts'
+
+export interface WorkerCall {
+  id: number
+  method: keyof Engine
+  args: unknown[]
+}
+
+export interface WorkerReply {
+  id: number
+  result: Result<unknown>
+}
+
+export type Call<Methods extends keyof Engine> = <Method extends Methods>(
+  method: Method,
+  ...args: Parameters<Engine[Method]>
+) => Promise<Result<Awaited<ReturnType<Engine[Method]>>>>
+
+/** Calls the engine in its thread. If the thread dies, its calls fail and the next call starts another. */
+export function linkWorker(script: string, file: string) {
+  const waiting = new Map<number, (result: Result<unknown>) => void>()
+  let worker: Worker | undefined
+  let nextId = 0
+
+  function start(): Worker {
+    const started = new Worker(script, { workerData: file, execArgv: ['--disable-warning=ExperimentalWarning'] })
+    let cause = 'it exited'
+    started.on('message', ({ id, result }: WorkerReply) => {
+      waiting.get(id)?.(result)
+      waiting.delete(id)
+    })
+    started.on('error', (error) => {
+      cause = messageOf(error)
+    })
+    started.on('exit', () => {
+      worker = undefined
+      for (const resolve of waiting.values()) resolve(fail(`The storage thread stopped: ${cause}.`))
+      waiting.clear()
+    })
+    return started
+  }
+
+  function send(method: keyof Engine, ...args: unknown[]): Promise<Result<unknown>> {
+    return new Promise((resolve) => {
+      const call: WorkerCall = { id: nextId++, method, args }
+      waiting.set(call.id, resolve)
+      worker ??= start()
+      worker.postMessage(call)
+    })
+  }
+
+  return {
+    call: send as Call<keyof Engine>,
+    async end(): Promise<void> {
+      await worker?.terminate()
+    },
+  }
+}

@@ -1,0 +1,16 @@
+import { contextBridge, ipcRenderer } from 'electron'
+import { CALL_CHANNEL, EVENT_CHANNEL, operations } from '#core/ipc/contract.ts'
+
+const calls = Object.keys(operations).map((name) => [
+  name,
+  (input: unknown) => ipcRenderer.invoke(CALL_CHANNEL, name, input),
+])
+
+function on(wanted: unknown, listener: (payload: unknown) => void): () => void {
+  // The listener never sees Electron's event object, which leads to `ipcRenderer`.
+  const relay = (_: unknown, name: unknown, payload: unknown) => name === wanted && listener(payload)
+  ipcRenderer.on(EVENT_CHANNEL, relay)
+  return () => void ipcRenderer.off(EVENT_CHANNEL, relay)
+}
+
+contextBridge.exposeInMainWorld('signalbox', { ...Object.fromEntries(calls), on })
