@@ -10,7 +10,7 @@ const SECRET_FILE = /^(\/private)?\/etc\/(g?shadow|sudoers|ssh\/ssh_host_\w+_key
 interface Change {
   operands: string[]
   recursive: boolean
-  /** `opens` lets everyone write, or run as the owner. `owner` gives the files to someone else. */
+  /** `opens`: all may write, or run as the owner. `reveals`: all may read. `locks`: none may. `owner`: handed over. */
   effect: 'opens' | 'reveals' | 'locks' | 'owner' | 'other'
 }
 
@@ -37,6 +37,8 @@ function endangered(operand: string, { effect, recursive }: Change, cwd: string,
   if ((effect === 'reveals' && SECRET_FILE.test(path)) || (effect === 'owner' && ACCOUNT_FILE.test(path)))
     return shown(path)
   const isWhole = recursive || isEverything(baseName(operand))
+  const isPrivate = target?.kind === 'home' || (target?.kind === 'personal' && /\.(ssh|gnupg)$/.test(path))
+  if (isPrivate && recursive && effect === 'reveals') return target.name
   switch (target?.kind) {
     case 'root':
     case 'system':
@@ -75,7 +77,7 @@ function changeOf(program: string, args: string[], user: string): Change | undef
     }
     case 'setfacl': {
       const opens = flagValues(options, '-m --modify --set').some((acl) => /(^|,)(d\w*:)?o\w*::?[r-]*w/.test(acl))
-      return { operands: options.operands, recursive, effect: opens ? 'opens' : 'other' }
+      return { operands: options.operands, recursive, effect: opens ? 'opens' : 'owner' }
     }
     case 'icacls':
     case 'cacls':

@@ -2,7 +2,8 @@ import { maskStrings } from '../shell/walk/inline-code.ts'
 import { DOWNLOADED, type Step } from '../shell/walk/scope.ts'
 
 /** Calls that run text as code. `pattern.exec(text)` and `model.eval()` are something else. */
-const EVALUATE = /(?:(?<![.\w])(?:eval|exec|Function)|\bsystem|\brunIn\w{1,8}Context)\b(.{0,200})/g
+const EVALUATE =
+  /(?:(?<![.\w])(?:exec|Function)\(|(?<![.\w])eval\b(?! ?[{:=])|\b(?:os\.system|runIn\w{1,8}Context)\()(.{0,200})/g
 const FETCH = /\b(urlopen|requests\.get|httpx\.get|fetch|https?\.get|HTTP\.get|URI\.open|file_get_contents|LWP)\b/
 
 export function pipeToShell(step: Step): string | undefined {

@@ -24,7 +24,7 @@ function patterns(list: string): string[][] {
 
 // In these tables `*` is any one name, `**` is anything below, and `+` is a space. The first match counts.
 const ORDINARY = patterns(`/dev/shm/** /dev/shm /var/tmp /var/lib/apt/lists /usr/lib/node_modules/** /usr/src/**
-  /c/windows/temp /c/windows/temp/** /users/shared/** /library/caches /library/logs /etc/*/*/**`)
+  /c/windows/temp /c/windows/temp/** /users/shared/** /library/caches /library/logs`)
 const TABLES: [PlaceKind, string[][]][] = [
   ['root', patterns('/ /c /d /e /system/volumes/data /volumes/macintosh+hd')],
   ['home', patterns('/root /home/* /users/* /c/users/*')],
@@ -32,6 +32,7 @@ const TABLES: [PlaceKind, string[][]][] = [
     'system',
     patterns(`/bin /bin/** /sbin /sbin/** /boot /boot/** /lib /lib/** /lib32 /lib64 /lib64/** /dev /proc /proc/** /sys
       /sys/** /run /etc /etc/ssh /etc/ssl /etc/pam.d /etc/sudoers /etc/sudoers.d /etc/shadow /etc/passwd /etc/systemd
+      /etc/systemd/system /etc/ssl/certs
       /usr /usr/bin /usr/bin/** /usr/sbin /usr/sbin/** /usr/lib /usr/lib/* /usr/lib64 /usr/libexec /usr/share
       /usr/include /var /var/lib /var/lib/dpkg /var/lib/rpm /var/db /var/root /home /users /system /system/** /library
       /applications /private /volumes /nix /nix/store /snap /c/users /c/windows /c/windows/** /c/program+files

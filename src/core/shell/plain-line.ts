@@ -1,4 +1,5 @@
-import { type AndOr, type Command, type PipelineNode, parse, type Redirection, type Statement, type Word } from 'unbash'
+import type { AndOr, Command, PipelineNode, Redirection, Statement, Word } from 'unbash'
+import { parseShell } from './parse.ts'
 import { hasDrive, type Place, resolvePath } from './paths.ts'
 
 /** Longer lines are never plain. It leaves room for a long commit message. */
@@ -85,10 +86,10 @@ export function readPlainLine(line: string, place: Place): PlainCommand[] | unde
   }
 
   try {
-    const script = parse(line)
+    const script = parseShell(line)
     return !script.errors?.length && list(script.commands, [resolvePath('/', place.cwd)]) ? commands : undefined
   } catch {
-    // The parser runs out of stack on some deeply nested input.
+    // Nested too deeply to parse.
     return undefined
   }
 }

@@ -48,7 +48,8 @@ export function suggestPrefixes(command: string, place: Place): string[][] | und
 
 /**
  * Like `pathsReadBy`, but commands that start with one of the prefixes count as covered too. Gives the paths read by
- * the remaining commands, by `cd` and by redirections; undefined if any command is not covered.
+ * the remaining commands, by `cd` and by redirections; undefined if any command is not covered. A destructive command
+ * is covered only by its exact words, or by the bare name of its program, which is never suggested.
  */
 export function coverBy(prefixes: string[][], command: string, place: Place): string[] | undefined {
   return pathsReadExcept((words) => prefixes.some((prefix) => covers(prefix, words)), command, place)
@@ -56,8 +57,8 @@ export function coverBy(prefixes: string[][], command: string, place: Place): st
 
 function covers(prefix: string[], words: string[]): boolean {
   if (prefix.length === 0 || !prefix.every((word, index) => word === words[index])) return false
-  // Allowing `rm -rf dist` must not allow `rm -rf dist src`.
-  return prefix.length === words.length || !isDestructive(prefix)
+  // Allowing `rm -rf dist` must not allow `rm -rf dist src`, nor `git push` allow `git push --force`.
+  return prefix.length === 1 || prefix.length === words.length || !isDestructive(words)
 }
 
 function prefixOf(words: string[]): string[] | undefined {
@@ -65,7 +66,7 @@ function prefixOf(words: string[]): string[] | undefined {
   const own = words.slice(launcher.length)
   const [first, second = '', third] = own
   if (!first || first.startsWith('-') || launcherLength(own) > 0 || runsAnything(own)) return undefined
-  if (isDestructive(own)) return words
+  if (isDestructive(own)) return own.length > 1 ? words : undefined
   const program = programName(first)
   const take = (count: number) => (own.length < count ? undefined : [...launcher, ...own.slice(0, count)])
   if (second === '--version' && third === undefined) return words
@@ -75,10 +76,12 @@ function prefixOf(words: string[]): string[] | undefined {
     if (second === '-m' && program.startsWith('py')) return take(third === 'pip' ? 4 : 3)
     return second.startsWith('-') && second !== '--test' ? undefined : take(2)
   }
-  const needed = GROUPS.has(second) && third !== undefined ? 3 : count
+  const needed = GROUPS.has(second) && (third !== undefined || second.startsWith('run')) ? 3 : count
   // A bare `make` or `yarn` is what it is; a bare `git` or `npm` would allow every subcommand.
   if (own.length === 1 && /^(make|just|rake|yarn)$/.test(program)) return words
-  return own.slice(1, needed).some((word) => word.startsWith('-')) && own.length > needed ? words : take(needed)
+  if (!own.slice(1, needed).some((word) => word.startsWith('-'))) return take(needed)
+  // A flag hides which word is the subcommand, so keep them all, unless they end before saying what to run.
+  return /^(exec|dlx|x|run|-.*)$/.test(own.at(-1) ?? '') ? undefined : words
 }
 
 function launcherLength(words: string[]): number {

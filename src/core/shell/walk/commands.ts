@@ -94,6 +94,10 @@ function runInner(program: string, args: string[], scope: Scope, input: string):
       const line = readOptions(afterHost, SSH_VALUED, 'leading').operands.join(' ')
       return runShell(line === '' ? [] : ['-c', line], { ...subshell(scope), cwd: trace.home }, input)
     }
+    case 'awk':
+    case 'gawk':
+    case 'mawk':
+      return runCode(readOptions(args, '-F -v -f', 'leading').operands[0] ?? '', scope, input)
     case 'find':
     case 'gfind':
       return runFind(args, scope, run)
@@ -156,8 +160,9 @@ function runInterpreter(language: Language, args: string[], scope: Scope, input:
   const inline = flagValues(options, language.code)
   if (inline.length > 0) return runCode(inline.join('\n'), scope, input)
   if (hasFlag(options, language.other)) return outputOf('', args, scope, input)
-  const [file = '-'] =
-    args.at(args.indexOf('--') + 1) === options.operands[0] && args.includes('--') ? [] : options.operands
+  // In `php -- --flag` the operands belong to the program on the input.
+  const [first = '-'] = options.operands
+  const file = first.startsWith('-') ? '-' : first
   return runCode(
     /^https?:\/\//.test(file) ? DOWNLOADED : readFile(file, scope, input),
     scope,

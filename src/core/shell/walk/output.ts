@@ -58,6 +58,10 @@ export function outputOf(program: string, args: string[], scope: Scope, input: s
     case 'realpath':
     case 'readlink':
       return resolvePath(scope.cwd, first)
+    case 'findmnt':
+    case 'findfs':
+    case 'blkid':
+      return `/dev/${UNKNOWN}`
     case 'which':
       return `/usr/bin/${first}`
     case 'ls':

@@ -1,4 +1,4 @@
-import { parse } from 'unbash'
+import { parseShell } from '../parse.ts'
 import { baseName, type Place, resolvePath } from '../paths.ts'
 import { type Scope, type Step, type Trace, UNKNOWN } from './scope.ts'
 import { runSyntax } from './syntax.ts'
@@ -69,11 +69,11 @@ function startTrace(home: string): Trace {
     },
     runText(text, scope, input) {
       trace.spend(text.length)
-      const script = parse(text)
+      const script = parseShell(text)
       if (!script.errors?.length) return trace.runNode(script, scope, input)
       trace.problem = 'syntax'
       // zsh takes `f(){f|f&}`, where bash wants a space after the brace.
-      return trace.runNode(parse(text.replace(/(\) ?\{)(?=\S)/g, '$1 ')), scope, input)
+      return trace.runNode(parseShell(text.replace(/(\) ?\{)(?=\S)/g, '$1 ')), scope, input)
     },
   }
   return trace
