@@ -28,6 +28,6 @@ export default defineConfig({
     plugins: [react()],
     worker: { format: 'es' },
     // The content security policy allows no `data:` fonts.
-    build: { outDir: join(out, 'renderer'), minify: true, assetsInlineLimit: 0 },
+    build: { outDir: join(out, 'renderer'), minify: true, assetsInlineLimit: 0, chunkSizeWarningLimit: 1000 },
   },
 })

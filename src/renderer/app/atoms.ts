@@ -1,0 +1,26 @@
+import { atom } from 'jotai'
+import type { AppState } from '#core/ipc/contract.ts'
+
+export type Startup = { state: 'loading' | 'ready' } | { state: 'waiting' | 'failed'; message: string }
+
+export const startupAtom = atom<Startup>({ state: 'loading' })
+
+/** Set before anything but the start-up screen is drawn. */
+export const bootedAppAtom = atom<AppState | null>(null)
+
+export const appAtom = atom((get) => {
+  const app = get(bootedAppAtom)
+  if (!app) throw new Error('The app has not booted.')
+  return app
+})
+
+export type Screen = { name: 'start' | 'settings' } | { name: 'session'; id: string }
+
+export const screenAtom = atom<Screen>({ name: 'start' })
+
+export const shownSessionAtom = atom((get) => {
+  const screen = get(screenAtom)
+  return screen.name === 'session' ? screen.id : null
+})
+
+export const sidebarOpenAtom = atom(true)

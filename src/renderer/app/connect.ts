@@ -1,0 +1,45 @@
+import { getDefaultStore } from 'jotai'
+import { bridge } from '../bridge.ts'
+import { relayNews } from '../paging/news.ts'
+import { putSessionAtom, removeSessionAtom, sessionsAtom } from '../sessions/atoms.ts'
+import { showError } from '../ui/toast.tsx'
+import { bootedAppAtom, screenAtom, shownSessionAtom, startupAtom } from './atoms.ts'
+
+/** How often to ask whether the process that has the data folder is done. */
+const WAIT_MS = 500
+
+const store = getDefaultStore()
+
+function show(session: string | null): void {
+  store.set(screenAtom, session === null ? { name: 'start' } : { name: 'session', id: session })
+}
+
+export async function boot(): Promise<void> {
+  const booted = await bridge.boot({})
+  if (!booted.ok) return store.set(startupAtom, { state: 'failed', message: booted.error })
+  if (booted.value.state === 'waiting') {
+    setTimeout(boot, WAIT_MS)
+    return store.set(startupAtom, booted.value)
+  }
+  const { app, sessions, selected, refusal } = booted.value
+  store.set(bootedAppAtom, app)
+  store.set(sessionsAtom, new Map(sessions.map((session) => [session.id, session])))
+  show(selected)
+  store.set(startupAtom, { state: 'ready' })
+  if (refusal) showError(refusal)
+}
+
+/** Keeps the atoms in step with main for the life of the page. */
+export function connect(): void {
+  bridge.on('app', (app) => store.set(bootedAppAtom, app))
+  bridge.on('session', (session) => store.set(putSessionAtom, session))
+  bridge.on('sessionRemoved', (id) => {
+    if (store.get(shownSessionAtom) === id) show(null)
+    store.set(removeSessionAtom, id)
+  })
+  bridge.on('show', show)
+  relayNews()
+  // Here and not in an effect: main must be watching before the session's first page is read.
+  store.sub(shownSessionAtom, () => void bridge.watch({ session: store.get(shownSessionAtom) }))
+  void boot()
+}

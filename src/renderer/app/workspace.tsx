@@ -1,0 +1,68 @@
+import './workspace.css'
+import { useAtom, useAtomValue } from 'jotai'
+import { PanelLeft } from 'lucide-react'
+import { Group, Panel, Separator } from 'react-resizable-panels'
+import { SessionScreen } from '../sessions/session-screen.tsx'
+import { Sidebar } from '../sessions/sidebar.tsx'
+import { SettingsScreen } from '../settings/settings-screen.tsx'
+import { StartScreen } from '../start/start-screen.tsx'
+import { Button } from '../ui/button.tsx'
+import { MOD } from '../ui/keys.ts'
+import { appAtom, screenAtom, sidebarOpenAtom } from './atoms.ts'
+import { useShortcuts } from './shortcuts.ts'
+
+function CurrentScreen() {
+  const screen = useAtomValue(screenAtom)
+  switch (screen.name) {
+    case 'start':
+      return <StartScreen />
+    case 'settings':
+      return <SettingsScreen />
+    case 'session':
+      return <SessionScreen key={screen.id} id={screen.id} />
+  }
+}
+
+function Problems() {
+  return useAtomValue(appAtom).problems.map((problem) => (
+    <p key={problem} className="callout problem" role="alert">
+      {problem}
+    </p>
+  ))
+}
+
+export function Workspace() {
+  const [sidebarOpen, setSidebarOpen] = useAtom(sidebarOpenAtom)
+  useShortcuts()
+  return (
+    <Group className="workspace">
+      {sidebarOpen && (
+        <>
+          <Panel id="sidebar" defaultSize={264} minSize={180} maxSize="40%" groupResizeBehavior="preserve-pixel-size">
+            <Sidebar />
+          </Panel>
+          <Separator className="separator" aria-label="Resize the sidebar" />
+        </>
+      )}
+      <Panel id="main">
+        <main className="main" data-sidebar={sidebarOpen}>
+          <Problems />
+          <div className="screen">
+            {!sidebarOpen && (
+              <Button
+                look="icon"
+                className="show-sidebar"
+                aria-label="Show the sidebar"
+                title={`${MOD} B`}
+                onClick={() => setSidebarOpen(true)}
+              >
+                <PanelLeft />
+              </Button>
+            )}
+            <CurrentScreen />
+          </div>
+        </main>
+      </Panel>
+    </Group>
+  )
+}

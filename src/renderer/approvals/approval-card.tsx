@@ -1,0 +1,82 @@
+import './approval.css'
+import { type KeyboardEvent, type MouseEvent, useState } from 'react'
+import type { UserReply } from '#core/ipc/contract.ts'
+import type { Approval, SessionView } from '#core/session/session.ts'
+import { bridge } from '../bridge.ts'
+import { useAgent } from '../sessions/atoms.ts'
+import { Button } from '../ui/button.tsx'
+import { isComposing } from '../ui/keys.ts'
+import { attempt } from '../ui/toast.tsx'
+import { answerOf, type Chosen, NOTHING_CHOSEN, QuestionField } from './questions.tsx'
+import { headingOf, SubjectView } from './subject.tsx'
+
+export function ApprovalCard({ session, approval, note }: { session: SessionView; approval: Approval; note?: string }) {
+  const { subject } = approval
+  const agent = useAgent(session.agent)
+  const [instruction, setInstruction] = useState('')
+  const [chosen, setChosen] = useState<ReadonlyMap<string, Chosen>>(new Map())
+  const questions = subject.kind === 'question' ? subject.questions : []
+  const answers = questions.map(({ question }) => [question, answerOf(chosen.get(question) ?? NOTHING_CHOSEN)] as const)
+
+  const send = (reply: UserReply) => void attempt(bridge.answer({ session: session.id, approval: approval.id, reply }))
+  // The second click of a double click would land on the next request.
+  const onClick = (reply: UserReply) => (event: MouseEvent) => event.detail <= 1 && send(reply)
+
+  function onInstructionKey(event: KeyboardEvent): void {
+    if (event.key === 'Enter' && !isComposing(event.nativeEvent) && instruction.trim())
+      send({ verdict: 'deny', instruction })
+  }
+
+  const heading = headingOf(subject, approval.tool, session.folder, agent.name)
+  return (
+    <section className="approval stack" aria-label="Approval">
+      <header className="row">
+        <h2 className="grow">{heading}</h2>
+        <span className="muted small">{note}</span>
+      </header>
+      {approval.warning && <p className="callout">{approval.warning}</p>}
+      <SubjectView subject={subject} folder={session.folder} />
+      {questions.length > 0 && (
+        <div className="questions stack">
+          {questions.map((question) => (
+            <QuestionField
+              key={question.question}
+              question={question}
+              chosen={chosen.get(question.question) ?? NOTHING_CHOSEN}
+              onChange={(next) => setChosen(new Map(chosen).set(question.question, next))}
+            />
+          ))}
+        </div>
+      )}
+      <div className="row wrap">
+        {subject.kind === 'question' ? (
+          <Button
+            look="primary"
+            disabled={answers.some(([, answer]) => !answer)}
+            onClick={onClick({ verdict: 'allow', answers: Object.fromEntries(answers) })}
+          >
+            Answer
+          </Button>
+        ) : (
+          <Button look="primary" onClick={onClick({ verdict: 'allow' })}>
+            {subject.kind === 'plan' ? 'Approve' : 'Allow'}
+          </Button>
+        )}
+        {subject.kind === 'plan' && (
+          <Button onClick={onClick({ verdict: 'allow', mode: 'edits' })}>Approve and accept edits</Button>
+        )}
+        <Button onClick={onClick({ verdict: 'deny', instruction })}>
+          {subject.kind === 'plan' ? 'Keep planning' : subject.kind === 'question' ? 'Skip' : 'Deny'}
+        </Button>
+        <input
+          className="instruction grow small"
+          aria-label="What to do instead"
+          placeholder="or type what to do instead"
+          value={instruction}
+          onChange={(event) => setInstruction(event.target.value)}
+          onKeyDown={onInstructionKey}
+        />
+      </div>
+    </section>
+  )
+}

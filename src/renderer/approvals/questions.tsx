@@ -1,0 +1,51 @@
+import type { Question } from '#core/transcript/tools.ts'
+
+export interface Chosen {
+  options: string[]
+  own: string
+}
+
+export const NOTHING_CHOSEN: Chosen = { options: [], own: '' }
+
+export const answerOf = ({ options, own }: Chosen): string => [...options, own.trim()].filter(Boolean).join(', ')
+
+export function QuestionField({
+  question,
+  chosen,
+  onChange,
+}: {
+  question: Question
+  chosen: Chosen
+  onChange(chosen: Chosen): void
+}) {
+  const many = question.multiSelect ?? false
+  function pick(label: string, picked: boolean): void {
+    const others = chosen.options.filter((option) => option !== label)
+    onChange(many ? { ...chosen, options: picked ? [...others, label] : others } : { options: [label], own: '' })
+  }
+  return (
+    <fieldset className="question">
+      <legend>{question.question}</legend>
+      {question.options.map(({ label, description }) => (
+        <label key={label} className="row">
+          <input
+            type={many ? 'checkbox' : 'radio'}
+            name={question.question}
+            checked={chosen.options.includes(label)}
+            onChange={(event) => pick(label, event.target.checked)}
+          />
+          <span>
+            {label} {description && <span className="muted">{description}</span>}
+          </span>
+        </label>
+      ))}
+      <input
+        className="input"
+        aria-label="Your own answer"
+        placeholder="Something else"
+        value={chosen.own}
+        onChange={(event) => onChange({ options: many ? chosen.options : [], own: event.target.value })}
+      />
+    </fieldset>
+  )
+}

@@ -1,0 +1,72 @@
+import './composer.css'
+import type { KeyboardEvent } from 'react'
+import type { SessionView } from '#core/session/session.ts'
+import { bridge } from '../bridge.ts'
+import { useAgent } from '../sessions/atoms.ts'
+import { Button } from '../ui/button.tsx'
+import { isComposing } from '../ui/keys.ts'
+import { attempt } from '../ui/toast.tsx'
+import { cycleMode, ModelPicker, ModePicker, UsageNote } from './controls.tsx'
+import { draftOf, promptSent, useDraft } from './draft.ts'
+
+async function send(session: string): Promise<void> {
+  const draft = draftOf(session)
+  const text = draft.get()
+  if (text.trim() === '') return
+  // The prompt reaches main before the emptied draft does, so one of the two is always stored.
+  const sending = attempt(bridge.sendPrompt({ session, text }))
+  draft.set('')
+  promptSent.emit()
+  if (!(await sending).ok) draft.restore(text)
+}
+
+export function Composer({ session }: { session: SessionView }) {
+  const { id, status } = session
+  const agent = useAgent(session.agent)
+  const text = useDraft(id)
+  const inTurn = status === 'working' || status === 'waiting' || status === 'stopping'
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (isComposing(event.nativeEvent)) return
+    if (event.key === 'Enter' && !event.shiftKey) {
+      event.preventDefault()
+      void send(id)
+    } else if (event.key === 'Tab' && event.shiftKey && agent.conversational && status !== 'waiting') {
+      // While a request is docked above, Shift+Tab is the way to it.
+      event.preventDefault()
+      cycleMode(session)
+    }
+  }
+
+  return (
+    <div className="composer">
+      <textarea
+        aria-label="Message"
+        placeholder={inTurn ? `Queue a message for ${agent.name}` : `Message ${agent.name}`}
+        value={text}
+        onChange={(event) => draftOf(id).set(event.target.value)}
+        onKeyDown={onKeyDown}
+        // biome-ignore lint/a11y/noAutofocus: a session is opened in order to write in it
+        autoFocus
+      />
+      <div className="row">
+        <ModelPicker session={session} models={agent.models} />
+        {agent.conversational && <ModePicker session={session} />}
+        <UsageNote usage={session.usage} />
+        {(inTurn || status === 'background') && (
+          <Button
+            title={status === 'stopping' ? 'End the agent now' : 'Esc'}
+            onClick={() => attempt(bridge.stop({ session: id }))}
+          >
+            {status === 'stopping' ? 'Stopping…' : 'Stop'}
+          </Button>
+        )}
+        {(!inTurn || text.trim() !== '') && (
+          <Button look="primary" disabled={text.trim() === ''} onClick={() => send(id)}>
+            {inTurn ? 'Queue' : 'Send'}
+          </Button>
+        )}
+      </div>
+    </div>
+  )
+}

@@ -1,0 +1,39 @@
+import { Clock, Pencil, X } from 'lucide-react'
+import type { SessionView } from '#core/session/session.ts'
+import { bridge } from '../bridge.ts'
+import { Button } from '../ui/button.tsx'
+import { attempt } from '../ui/toast.tsx'
+import { draftOf } from './draft.ts'
+
+/** Messages that wait for their turn. After a stop or a restart they wait for the user too. */
+export function Queue({ session: { id: session, queue, status } }: { session: SessionView }) {
+  if (queue.length === 0) return null
+  const held = status === 'idle' || status === 'failed' || status === 'background'
+  const remove = (prompt: string) => attempt(bridge.unqueuePrompt({ session, prompt }))
+  async function edit(prompt: string): Promise<void> {
+    const removed = await remove(prompt)
+    if (removed.ok) draftOf(session).restore(removed.value)
+  }
+
+  return (
+    <ul className="queue" aria-label="Queued messages">
+      {queue.map(({ id, text }, index) => (
+        <li key={id} className="row">
+          <Clock />
+          <span className="grow ellipsis">{text}</span>
+          {held && index === 0 && (
+            <Button look="quiet" onClick={() => attempt(bridge.releaseQueue({ session }))}>
+              Send now
+            </Button>
+          )}
+          <Button look="icon" aria-label="Edit message" title="Edit" onClick={() => edit(id)}>
+            <Pencil />
+          </Button>
+          <Button look="icon" aria-label="Remove message" title="Remove" onClick={() => remove(id)}>
+            <X />
+          </Button>
+        </li>
+      ))}
+    </ul>
+  )
+}

@@ -1,0 +1,12 @@
+import '@fontsource-variable/inter/wght.css'
+import '@fontsource-variable/inter/wght-italic.css'
+import '@fontsource-variable/jetbrains-mono/wght.css'
+import './ui/theme.css'
+import './ui/ui.css'
+import { createRoot } from 'react-dom/client'
+import { App } from './app/app.tsx'
+import { connect } from './app/connect.ts'
+
+connect()
+const root = document.getElementById('root')
+if (root) createRoot(root).render(<App />)

@@ -1,0 +1,58 @@
+import { Lexer, type Token } from 'marked'
+
+/** Emphasis and link matching are quadratic in the worst case, so a paragraph longer than any prose stays plain. */
+const MAX_INLINE_CHARS = 20_000
+/** New text can still change the last block, and join it to the one before, as with a list's next item. */
+const OPEN_BLOCKS = 2
+
+/** A Markdown text as blocks, of which only the open ones are read again as it grows. */
+export interface Blocks {
+  text: string
+  settled: Token[]
+  /** Where the open blocks start in `text`. */
+  openFrom: number
+  open: Token[]
+}
+
+export const NO_BLOCKS: Blocks = { text: '', settled: [], openFrom: 0, open: [] }
+
+const plain = (text: string): Token => ({ type: 'text', raw: text, text })
+
+class BoundedLexer extends Lexer {
+  override inlineTokens(source: string, tokens: Token[] = []): Token[] {
+    if (source.length <= MAX_INLINE_CHARS) return super.inlineTokens(source, tokens)
+    tokens.push(plain(source))
+    return tokens
+  }
+}
+
+function lex(source: string): Token[] {
+  try {
+    return new BoundedLexer({ gfm: true, breaks: true }).lex(source)
+  } catch {
+    // Nested deeper than the stack allows.
+    return [plain(source)]
+  }
+}
+
+export function readBlocks(source: string, before: Blocks): Blocks {
+  const text = source.includes('\r') ? source.replace(/\r\n?/g, '\n') : source
+  if (text === before.text) return before
+  const base = text.startsWith(before.text) ? before : NO_BLOCKS
+  const tokens = lex(text.slice(base.openFrom))
+  // A link definition reaches forwards and backwards, so a text that has one is always read whole.
+  if (tokens.some(({ type }) => type === 'def'))
+    return { ...NO_BLOCKS, text, open: base.openFrom === 0 ? tokens : lex(text) }
+
+  const starts = tokens.flatMap(({ type }, index) => (type === 'space' ? [] : [index]))
+  const cut = starts.at(-OPEN_BLOCKS) ?? 0
+  const done = tokens.slice(0, cut)
+  const doneText = done.map(({ raw }) => raw).join('')
+  if (cut === 0 || !text.startsWith(doneText, base.openFrom)) return { ...base, text, open: tokens }
+  return {
+    text,
+    settled: [...base.settled, ...done],
+    openFrom: base.openFrom + doneText.length,
+    open: tokens.slice(cut),
+  }
+}

@@ -1,0 +1,115 @@
+import type { Anchor, Page } from '#core/ipc/contract.ts'
+import type { Result } from '#core/result.ts'
+import { createSignal } from '#core/signal.ts'
+
+/** Rows kept on each side of the one in view. The slack above it keeps trimming from happening at every step. */
+const KEPT_ROWS = 300
+const SLACK_ROWS = 200
+
+export interface RowSource<Row, Id> {
+  load(anchor: Anchor<Id>): Promise<Result<Page<Row>>>
+  idOf(row: Row): Id
+}
+
+export interface WindowState<Row> extends Page<Row> {
+  loaded: boolean
+  error?: string
+}
+
+export type RowWindow<Row, Id> = ReturnType<typeof createRowWindow<Row, Id>>
+
+/** A contiguous stretch of a long list. Changes take turns, so that news waits for a page that is on its way. */
+export function createRowWindow<Row, Id>(source: RowSource<Row, Id>) {
+  const changed = createSignal()
+  const queued = new Set<string>()
+  let state: WindowState<Row> = { rows: [], hasOlder: false, hasNewer: false, loaded: false }
+  let turn = Promise.resolve()
+  let following = true
+
+  function set(changes: Partial<WindowState<Row>>): void {
+    state = { ...state, error: undefined, ...changes }
+    changed.emit()
+  }
+
+  /** A job that is already waiting under the same name is not queued twice. */
+  function enqueue(job: () => void | Promise<void>, name?: string): void {
+    if (name !== undefined && queued.has(name)) return
+    if (name !== undefined) queued.add(name)
+    turn = turn.then(() => {
+      if (name !== undefined) queued.delete(name)
+      return job()
+    })
+  }
+
+  async function load(anchor: Anchor<Id>, merge: (page: Page<Row>) => Partial<Page<Row>>): Promise<void> {
+    const page = await source.load(anchor)
+    set(page.ok ? { ...merge(page.value), loaded: true } : { error: page.error })
+  }
+
+  /** Reads the rows again in place, for a reader who is not at the end. */
+  async function reread(first: Row): Promise<void> {
+    let fresh: Pick<Page<Row>, 'rows' | 'hasNewer'> = { rows: [first], hasNewer: true }
+    while (fresh.hasNewer && fresh.rows.length < Math.max(2, state.rows.length)) {
+      const page = await source.load({ after: source.idOf(fresh.rows.at(-1) ?? first) })
+      if (!page.ok) return set({ error: page.error })
+      fresh = { rows: [...fresh.rows, ...page.value.rows], hasNewer: page.value.hasNewer }
+    }
+    set(fresh)
+  }
+
+  return {
+    get: () => state,
+    subscribe: changed.subscribe,
+    isFollowing: () => following,
+    setFollowing(next: boolean): void {
+      following = next
+    },
+
+    jump: (to: 'start' | 'end') => enqueue(() => load(to, (page) => page), to),
+
+    loadOlder(): void {
+      const from = state.rows[0]
+      enqueue(async () => {
+        if (!from || from !== state.rows[0] || !state.hasOlder) return
+        await load({ before: source.idOf(from) }, ({ rows, hasOlder }) => ({
+          rows: [...rows, ...state.rows],
+          hasOlder,
+        }))
+      }, 'older')
+    },
+
+    loadNewer(): void {
+      const from = state.rows.at(-1)
+      enqueue(async () => {
+        if (!from || from !== state.rows.at(-1) || !state.hasNewer) return
+        await load({ after: source.idOf(from) }, ({ rows, hasNewer }) => ({ rows: [...state.rows, ...rows], hasNewer }))
+      }, 'newer')
+    },
+
+    /** Rows were added at the end, and no others have changed. */
+    grow: () => enqueue(() => (following ? load('end', (page) => page) : set({ hasNewer: true })), 'grow'),
+
+    /** The list has changed in ways that are not known. */
+    refresh: () =>
+      enqueue(() => {
+        const [first] = state.rows
+        return following || !first ? load('end', (page) => page) : reread(first)
+      }, 'refresh'),
+
+    update: (change: (page: Page<Row>) => Row[]) =>
+      enqueue(() => {
+        const rows = change(state)
+        if (rows !== state.rows && state.loaded) set({ rows })
+      }),
+
+    /** Lets go of rows far from the one in view, at one end at a time. */
+    keepAround: (id: Id) =>
+      enqueue(() => {
+        const { rows } = state
+        const index = following ? rows.length - 1 : rows.findIndex((row) => source.idOf(row) === id)
+        if (index > KEPT_ROWS + SLACK_ROWS) set({ rows: rows.slice(index - KEPT_ROWS), hasOlder: true })
+        else if (index >= 0 && rows.length - index > KEPT_ROWS + SLACK_ROWS)
+          set({ rows: rows.slice(0, index + KEPT_ROWS), hasNewer: true })
+      }, 'trim'),
+  }
+}

@@ -1,0 +1,33 @@
+import { useSetAtom } from 'jotai'
+import { type Failure, type FailureKind, failedToStart } from '#core/session/failure.ts'
+import { screenAtom } from '../app/atoms.ts'
+import { bridge } from '../bridge.ts'
+import { Button } from '../ui/button.tsx'
+import { attempt } from '../ui/toast.tsx'
+
+const HEADLINES: Partial<Record<FailureKind, string>> = {
+  'signed-out': 'is signed out.',
+  'rate-limit': 'has hit a usage limit.',
+  overloaded: 'found its service overloaded.',
+  'context-lost': 'no longer has this conversation’s context.',
+}
+
+/** The next step after a failure. The transcript has the details, unless the agent never ran. */
+export function FailureBar({ session, agent, failure }: { session: string; agent: string; failure: Failure }) {
+  const setScreen = useSetAtom(screenAtom)
+  const { kind } = failure
+  return (
+    <div className="callout bad row wrap" role="alert">
+      <span className="grow failure-text">
+        {failedToStart(failure) ? failure.message : `${agent} ${HEADLINES[kind] ?? 'stopped with an error.'}`}
+      </span>
+      {kind === 'not-found' && <Button onClick={() => setScreen({ name: 'settings' })}>Open Settings</Button>}
+      {kind === 'no-folder' && (
+        <Button onClick={() => attempt(bridge.restoreFolder({ session }))}>Make the folder again</Button>
+      )}
+      <Button onClick={() => attempt(bridge.retry({ session }))}>
+        {kind === 'context-lost' ? 'Go on in a fresh session' : 'Try again'}
+      </Button>
+    </div>
+  )
+}

@@ -1,0 +1,93 @@
+import { Menu } from '@base-ui/react/menu'
+import { Archive, ArchiveRestore, Ellipsis, Pencil, Trash2 } from 'lucide-react'
+import { useState } from 'react'
+import type { SessionView } from '#core/session/session.ts'
+import { bridge } from '../bridge.ts'
+import { Dialog } from '../ui/dialog.tsx'
+import { attempt } from '../ui/toast.tsx'
+import { titleOf } from './status.ts'
+
+type Question = 'rename' | 'archive' | 'delete'
+
+function Ask({ question, session, onClose }: { question: Question; session: SessionView; onClose(): void }) {
+  const { id } = session
+  switch (question) {
+    case 'rename': {
+      const rename = (form: FormData) =>
+        attempt(bridge.renameSession({ session: id, title: String(form.get('title')) }))
+      return (
+        <Dialog title="Rename session" action="Rename" onSubmit={rename} onClose={onClose}>
+          <input
+            className="input"
+            name="title"
+            aria-label="Name"
+            defaultValue={session.title}
+            maxLength={100}
+            required
+            onFocus={(event) => event.target.select()}
+          />
+        </Dialog>
+      )
+    }
+    case 'archive':
+      return (
+        <Dialog
+          title="Stop and archive?"
+          action="Archive"
+          onSubmit={() => attempt(bridge.archiveSession({ session: id, archived: true }))}
+          onClose={onClose}
+        >
+          <p className="muted">“{titleOf(session)}” is still at work. Archiving it stops the agent.</p>
+        </Dialog>
+      )
+    case 'delete':
+      return (
+        <Dialog
+          title="Delete this session?"
+          action="Delete"
+          danger
+          onSubmit={() => attempt(bridge.deleteSession({ session: id }))}
+          onClose={onClose}
+        >
+          <p className="muted">
+            The transcript of “{titleOf(session)}” is removed for good. Your files, and the agent’s own history, stay.
+          </p>
+        </Dialog>
+      )
+  }
+}
+
+export function SessionMenu({ session }: { session: SessionView }) {
+  const [question, setQuestion] = useState<Question>()
+  const { id, archived, status } = session
+  const toggleArchived = () =>
+    archived || status === 'idle' || status === 'failed'
+      ? attempt(bridge.archiveSession({ session: id, archived: !archived }))
+      : setQuestion('archive')
+
+  return (
+    <>
+      <Menu.Root>
+        <Menu.Trigger className="button icon session-menu" aria-label={`Actions for ${titleOf(session)}`}>
+          <Ellipsis />
+        </Menu.Trigger>
+        <Menu.Portal>
+          <Menu.Positioner align="end" sideOffset={4}>
+            <Menu.Popup className="popup">
+              <Menu.Item className="menu-item" onClick={() => setQuestion('rename')}>
+                <Pencil /> Rename…
+              </Menu.Item>
+              <Menu.Item className="menu-item" onClick={toggleArchived}>
+                {archived ? <ArchiveRestore /> : <Archive />} {archived ? 'Restore' : 'Archive'}
+              </Menu.Item>
+              <Menu.Item className="menu-item error" onClick={() => setQuestion('delete')}>
+                <Trash2 /> Delete…
+              </Menu.Item>
+            </Menu.Popup>
+          </Menu.Positioner>
+        </Menu.Portal>
+      </Menu.Root>
+      {question && <Ask question={question} session={session} onClose={() => setQuestion(undefined)} />}
+    </>
+  )
+}

@@ -1,0 +1,33 @@
+import type { FailureKind } from '#core/session/failure.ts'
+import type { SessionView } from '#core/session/session.ts'
+import type { Tone } from '../ui/dot.tsx'
+
+const FAILURE_WORDS: Record<FailureKind, string> = {
+  'signed-out': 'signed out',
+  'rate-limit': 'rate limited',
+  overloaded: 'overloaded',
+  'context-lost': 'context lost',
+  'not-found': 'not found',
+  'no-folder': 'folder gone',
+  'no-start': 'did not start',
+  other: 'failed',
+}
+
+export const titleOf = (session: SessionView): string => session.title || 'New session'
+
+export function describeStatus({ status, failure, activity }: SessionView): { tone: Tone; words?: string } {
+  switch (status) {
+    case 'idle':
+      return { tone: 'idle' }
+    case 'working':
+      return { tone: 'working', words: activity ? `using ${activity}` : 'working' }
+    case 'background':
+      return { tone: 'working', words: 'running' }
+    case 'waiting':
+      return { tone: 'waiting', words: 'needs you' }
+    case 'stopping':
+      return { tone: 'working', words: 'stopping' }
+    case 'failed':
+      return { tone: 'bad', words: FAILURE_WORDS[failure?.kind ?? 'other'] }
+  }
+}

@@ -1,0 +1,58 @@
+import { useAtomValue } from 'jotai'
+import type { AgentInfo } from '#core/agent.ts'
+import { appAtom } from '../app/atoms.ts'
+import { bridge } from '../bridge.ts'
+import { Button } from '../ui/button.tsx'
+import { CopyButton } from '../ui/copy-button.tsx'
+import { Dot } from '../ui/dot.tsx'
+import { withTilde } from '../ui/format.ts'
+import { Link } from '../ui/link.tsx'
+import { attempt } from '../ui/toast.tsx'
+
+export function AvailabilityBadge({ agent: { availability } }: { agent: AgentInfo }) {
+  const [tone, words] =
+    availability.state === 'checking'
+      ? (['working', 'looking…'] as const)
+      : availability.state === 'missing'
+        ? (['idle', 'not found'] as const)
+        : availability.problem
+          ? (['waiting', 'not answering'] as const)
+          : (['ok', availability.version ?? 'ready'] as const)
+  return (
+    <span className="availability row muted small">
+      <span className="ellipsis">{words}</span> <Dot tone={tone} />
+    </span>
+  )
+}
+
+/** What to do about an agent that is missing or does not answer. */
+export function AvailabilityHelp({ agent: { availability, install } }: { agent: AgentInfo }) {
+  const { home } = useAtomValue(appAtom)
+  if (availability.state === 'found')
+    return availability.problem && <p className="muted small">{availability.problem}</p>
+  if (availability.state !== 'missing') return null
+  return (
+    <div className="stack muted small">
+      {install && (
+        <div className="row">
+          <code className="install">{install.command}</code>
+          <CopyButton text={install.command} label="Copy the install command" />
+          <Link url={install.url}>Install and sign in</Link>
+        </div>
+      )}
+      <details>
+        <summary>Where Signalbox looked</summary>
+        <pre>{availability.searched.map((place) => withTilde(home, place)).join('\n')}</pre>
+      </details>
+    </div>
+  )
+}
+
+export function LookAgain() {
+  const checking = useAtomValue(appAtom).agents.some(({ availability }) => availability.state === 'checking')
+  return (
+    <Button look="quiet" disabled={checking} onClick={() => attempt(bridge.checkAgents({}))}>
+      Look again
+    </Button>
+  )
+}

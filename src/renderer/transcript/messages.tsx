@@ -1,0 +1,97 @@
+import { Brain, Info, TriangleAlert } from 'lucide-react'
+import { type ReactNode, use } from 'react'
+import { oneLine } from '#core/text.ts'
+import type { MessageItem, NoticeItem, OutputItem } from '#core/transcript/item.ts'
+import { Markdown } from '../markdown/markdown.tsx'
+import { Button } from '../ui/button.tsx'
+import { CopyButton } from '../ui/copy-button.tsx'
+import { formatSize } from '../ui/format.ts'
+import { LongText } from '../ui/long-text.tsx'
+import { ScopeContext, useDisclosure } from './context.ts'
+import { StepLine } from './step-line.tsx'
+import { useWholeItem } from './use-items.ts'
+
+/** Draws a text's preview, and offers the rest if there is more. */
+function Clipped({ item, children }: { item: MessageItem | OutputItem | NoticeItem; children: ReactNode }) {
+  const [asked = false, ask] = useDisclosure(`whole:${item.id}`)
+  const whole = useWholeItem(use(ScopeContext).session, item, asked)
+  if (item.fullSize === undefined) return children
+  const text = whole?.ok && whole.value.kind !== 'step' ? whole.value.text : undefined
+  return (
+    <div className="stack">
+      {text === undefined ? (
+        <div className={item.kind === 'assistant' ? undefined : 'clipped'}>{children}</div>
+      ) : (
+        <LongText label="The whole text" text={text} />
+      )}
+      <div className="row">
+        <Button aria-expanded={asked} onClick={() => ask(!asked)}>
+          {asked ? 'Show less' : `Show all (${formatSize(item.fullSize)})`}
+        </Button>
+        {text !== undefined && <CopyButton text={text} label="Copy all" />}
+        {whole?.ok === false && <span className="error">{whole.error}</span>}
+      </div>
+    </div>
+  )
+}
+
+export function UserMessage({ item }: { item: MessageItem }) {
+  return (
+    <article className="user-message" aria-label="You">
+      <Clipped item={item}>{item.text}</Clipped>
+    </article>
+  )
+}
+
+export function AssistantMessage({ item }: { item: MessageItem }) {
+  return (
+    <article className="assistant-message" aria-label="Agent">
+      <Clipped item={item}>
+        <Markdown text={item.text} />
+      </Clipped>
+    </article>
+  )
+}
+
+export function Thought({ item }: { item: MessageItem }) {
+  const [open = false, choose] = useDisclosure(item.id)
+  return (
+    <div className="step thought">
+      <StepLine
+        icon={Brain}
+        verb={open ? 'Thought' : `Thought: ${oneLine(item.text, 160)}`}
+        quiet
+        open={open}
+        onToggle={choose}
+      />
+      {open && (
+        <div className="step-card muted">
+          <Clipped item={item}>
+            <Markdown text={item.text} />
+          </Clipped>
+        </div>
+      )}
+    </div>
+  )
+}
+
+export function Output({ item }: { item: OutputItem }) {
+  return (
+    <div className="output" data-stream={item.kind}>
+      <Clipped item={item}>
+        <pre>{`${item.text}\n`}</pre>
+      </Clipped>
+    </div>
+  )
+}
+
+export function Notice({ item }: { item: NoticeItem }) {
+  return (
+    <div className="notice" data-level={item.level}>
+      {item.level === 'info' ? <Info /> : <TriangleAlert />}
+      <div className="grow">
+        <Clipped item={item}>{item.text}</Clipped>
+      </div>
+    </div>
+  )
+}

@@ -1,0 +1,72 @@
+import './transcript.css'
+import { useEffect, useMemo, useRef } from 'react'
+import type { SessionView } from '#core/session/session.ts'
+import { promptSent } from '../composer/draft.ts'
+import { type ListHandle, WindowedList } from '../paging/windowed-list.tsx'
+import { useAgent } from '../sessions/atoms.ts'
+import { Dot } from '../ui/dot.tsx'
+import { Empty } from '../ui/empty.tsx'
+import { baseName } from '../ui/format.ts'
+import { ScopeContext } from './context.ts'
+import type { Row } from './fold.ts'
+import { keyOf, RowView, useRows } from './rows.tsx'
+import { useItems } from './use-items.ts'
+
+const BUSY: Partial<Record<SessionView['status'], string>> = {
+  working: 'Working',
+  background: 'Running',
+  stopping: 'Stopping',
+}
+
+const idOf = (row: Row) => row.id
+
+const draw = (row: Row) => (
+  <div key={keyOf(row)} className="column">
+    <RowView row={row} />
+  </div>
+)
+
+export function Transcript({ session }: { session: SessionView }) {
+  const { id, folder, approvals, status } = session
+  const agent = useAgent(session.agent)
+  const { list, state } = useItems(id, null)
+  const rows = useRows(id, state.rows)
+  const handle = useRef<ListHandle>(null)
+  useEffect(() => promptSent.subscribe(() => handle.current?.toEnd()), [])
+
+  const waitingFor = JSON.stringify(approvals.map(({ toolCallId }) => toolCallId))
+  const scope = useMemo(
+    () => ({ session: id, folder, waiting: new Set<string>(JSON.parse(waitingFor)) }),
+    [id, folder, waitingFor],
+  )
+
+  const busy = BUSY[status]
+  if (state.loaded && rows.length === 0 && !busy) {
+    return (
+      <Empty
+        title={`${agent.name} in ${baseName(folder)}`}
+        text={status === 'failed' ? undefined : 'Write the first message below.'}
+      />
+    )
+  }
+  const footer = (
+    <p className="column transcript-end row muted" role="status">
+      {busy && <Dot tone="working" />}
+      {busy}
+    </p>
+  )
+  return (
+    <ScopeContext value={scope}>
+      <WindowedList
+        ref={handle}
+        label="Transcript"
+        list={list}
+        state={state}
+        shown={rows}
+        idOf={idOf}
+        draw={draw}
+        footer={footer}
+      />
+    </ScopeContext>
+  )
+}

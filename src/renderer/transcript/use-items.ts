@@ -1,0 +1,42 @@
+import { useEffect, useMemo, useState, useSyncExternalStore } from 'react'
+import type { Result } from '#core/result.ts'
+import type { Item, ItemId } from '#core/transcript/item.ts'
+import { bridge } from '../bridge.ts'
+import { onNews } from '../paging/news.ts'
+import { createRowWindow } from '../paging/row-window.ts'
+import { applyPatches } from './apply-patches.ts'
+
+/** The newest items of a session, or of one step in it, kept current. */
+export function useItems(session: string, parent: ItemId | null) {
+  const list = useMemo(
+    () =>
+      createRowWindow<Item, ItemId>({
+        load: (anchor) => bridge.itemPage({ session, parent, anchor }),
+        idOf: (item) => item.id,
+      }),
+    [session, parent],
+  )
+  useEffect(() => {
+    list.jump('end')
+    return onNews(session, (patches) =>
+      patches ? list.update((page) => applyPatches(page, parent, patches)) : list.refresh(),
+    )
+  }, [list, session, parent])
+  return { list, state: useSyncExternalStore(list.subscribe, list.get) }
+}
+
+/** All of an item of which a page holds a preview; `undefined` while it loads or is not wanted. */
+export function useWholeItem(session: string, item: Item, wanted: boolean): Result<Item> | undefined {
+  const [whole, setWhole] = useState<Result<Item>>()
+  const { id, fullSize } = item
+  useEffect(() => {
+    if (!wanted || fullSize === undefined) return
+    let current = true
+    void bridge.wholeItem({ session, item: id }).then((loaded) => current && setWhole(loaded))
+    return () => {
+      current = false
+    }
+  }, [session, id, fullSize, wanted])
+  if (fullSize === undefined) return { ok: true, value: item }
+  return wanted ? whole : undefined
+}

@@ -1,0 +1,41 @@
+const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 })
+
+export function formatDuration(ms: number): string {
+  if (ms < 9950) return `${Math.max(0.1, ms / 1000).toFixed(1)} s`
+  const seconds = Math.round(ms / 1000)
+  if (seconds < 60) return `${seconds} s`
+  const minutes = Math.floor(seconds / 60)
+  return minutes < 60 ? `${minutes} min ${seconds % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`
+}
+
+export function formatAge(ms: number): string {
+  const minutes = Math.floor(ms / 60_000)
+  if (minutes < 1) return 'now'
+  if (minutes < 60) return `${minutes}m`
+  return minutes < 1440 ? `${Math.floor(minutes / 60)}h` : `${Math.floor(minutes / 1440)}d`
+}
+
+export function formatCost(usd: number): string {
+  return `$${usd.toFixed(usd < 0.01 ? 4 : 2)}`
+}
+
+export const formatCount = (n: number): string => compact.format(n).replace('K', 'k')
+
+export function formatSize(chars: number): string {
+  return chars < 1e6 ? `${Math.ceil(chars / 1000)} kB` : `${(chars / 1e6).toFixed(1)} MB`
+}
+
+export function baseName(path: string): string {
+  return path.split(/[\\/]/).findLast(Boolean) ?? path
+}
+
+/** A path inside a folder, without the folder. Any other stays as it is. */
+export function relativeTo(folder: string, path: string): string {
+  const rest = path.slice(folder.length)
+  return path.startsWith(folder) && /^[\\/]./.test(rest) ? rest.slice(1) : path
+}
+
+export function withTilde(home: string, path: string): string {
+  const inside = relativeTo(home, path)
+  return path === home ? '~' : inside === path ? path : `~${path[home.length]}${inside}`
+}

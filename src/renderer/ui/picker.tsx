@@ -1,0 +1,44 @@
+import { Menu } from '@base-ui/react/menu'
+import { Check } from 'lucide-react'
+
+export interface Choice<Id> {
+  id: Id
+  name: string
+  description?: string
+}
+
+interface Props<Id> {
+  label: string
+  value: Id
+  choices: readonly Choice<Id>[]
+  onChange(id: Id): void
+}
+
+/** A quiet button that shows the current choice and opens the others. */
+export function Picker<Id extends string>({ label, value, choices, onChange }: Props<Id>) {
+  const current = choices.find(({ id }) => id === value)?.name ?? value
+  return (
+    <Menu.Root>
+      <Menu.Trigger className="button quiet" aria-label={`${label}: ${current}`}>
+        {current}
+      </Menu.Trigger>
+      <Menu.Portal>
+        <Menu.Positioner side="top" align="start" sideOffset={6}>
+          <Menu.Popup className="popup">
+            <Menu.RadioGroup value={value} onValueChange={onChange}>
+              {choices.map(({ id, name, description }) => (
+                <Menu.RadioItem key={id} value={id} className="menu-item" closeOnClick>
+                  <div className="grow">
+                    <div>{name}</div>
+                    {description && <div className="muted small">{description}</div>}
+                  </div>
+                  <Check visibility={id === value ? 'visible' : 'hidden'} />
+                </Menu.RadioItem>
+              ))}
+            </Menu.RadioGroup>
+          </Menu.Popup>
+        </Menu.Positioner>
+      </Menu.Portal>
+    </Menu.Root>
+  )
+}

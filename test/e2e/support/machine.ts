@@ -1,0 +1,124 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
+import { buffer, text } from 'node:stream/consumers'
+import { fileURLToPath } from 'node:url'
+import { _electron, test as base, expect } from '@playwright/test'
+import { claudeEnv } from '../../support/claude-env.ts'
+import { startModelServer } from '../../support/model-server/index.ts'
+import { windowParts } from './window.ts'
+
+export { expect }
+
+export const ELECTRON = process.env.SIGNALBOX_TEST_ELECTRON
+export const MAIN = join(process.env.SIGNALBOX_OUT_DIR, 'main')
+export const FAKE_AGENT = fileURLToPath(new URL('../../support/fake-agent.mjs', import.meta.url))
+
+/** A user's machine: an empty home folder with one project, and a scripted model. */
+async function createMachine(testInfo) {
+  const home = realpathSync(mkdtempSync(join(tmpdir(), 'sb-')))
+  const folder = join(home, 'storefront')
+  mkdirSync(folder)
+  const scripts = {}
+  const model = await startModelServer(scripts)
+  const { DISPLAY, XAUTHORITY } = process.env
+  const env = { ...claudeEnv(home, model.url), SHELL: '/bin/bash' }
+  const display = { ...(DISPLAY && { DISPLAY }), ...(XAUTHORITY && { XAUTHORITY }) }
+  const apps = []
+  const pageErrors = []
+
+  function write(path, content, options) {
+    mkdirSync(dirname(join(home, path)), { recursive: true })
+    writeFileSync(join(home, path), content, options)
+    return join(home, path)
+  }
+
+  const settings = (value) => write('.config/signalbox/settings.json', JSON.stringify(value))
+
+  async function launch(...args) {
+    const app = await _electron.launch({
+      executablePath: ELECTRON,
+      args: [join(MAIN, 'index.js'), '--', ...args],
+      env: { ...env, ...display },
+      chromiumSandbox: process.getuid?.() !== 0,
+      colorScheme: null,
+    })
+    const child = app.process()
+    const exited = once(child, 'exit')
+    apps.push({ app, child })
+    const page = await app.firstWindow()
+    page.on('pageerror', (error) => pageErrors.push(error))
+    return {
+      app,
+      ...windowParts(page),
+      quit: () => app.close(),
+      /** Main alone, as a crash would. */
+      async kill() {
+        child.kill('SIGKILL')
+        await exited
+      },
+      /** Saves a picture under test-results, for a person to look at. */
+      shot: (name) => page.screenshot({ path: testInfo.outputPath(`${name}.png`) }),
+    }
+  }
+
+  return {
+    home,
+    folder,
+    env,
+    display,
+    model,
+    database: join(home, '.local/share/signalbox/signalbox.db'),
+    write,
+    settings,
+    launch,
+    script: (more) => Object.assign(scripts, more),
+
+    /** Puts the fake agent, with these steps, in Claude Code's place. */
+    fakeClaude: (...steps) =>
+      settings({ agents: { claude_local: { path: process.execPath, args: [FAKE_AGENT, ...steps] } } }),
+
+    /** Runs the command line, with no display. */
+    async cli(...args) {
+      const command = ['--disable-warning=ExperimentalWarning', join(MAIN, 'cli.js'), ...args]
+      const child = spawn(ELECTRON, command, {
+        cwd: folder,
+        env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
+        stdio: ['ignore', 'pipe', 'pipe'],
+      })
+      const [bytes, stderr, [code]] = await Promise.all([buffer(child.stdout), text(child.stderr), once(child, 'exit')])
+      return { code, bytes, stderr, stdout: bytes.toString(), json: () => JSON.parse(bytes.toString()) }
+    },
+
+    async dispose() {
+      for (const { app, child } of apps) {
+        if (child.exitCode !== null || child.signalCode !== null) continue
+        if (testInfo.status !== testInfo.expectedStatus) {
+          await app
+            .windows()[0]
+            ?.screenshot({ path: testInfo.outputPath('failure.png'), timeout: 5000 })
+            .catch(() => {})
+        }
+        await app.close()
+      }
+      await model.close()
+      rmSync(home, { recursive: true, force: true, maxRetries: 5 })
+      expect(pageErrors).toEqual([])
+    },
+  }
+}
+
+export const test = base.extend({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+  machine: async ({}, use, testInfo) => {
+    const machine = await createMachine(testInfo)
+    await use(machine)
+    await machine.dispose()
+  },
+})
+
+/** A step of the scripted model that calls one tool. */
+export const tool = (name, input, more = {}) => ({ tools: [{ name, input }], ...more })
+export const bash = (command, more) => tool('Bash', { command, description: 'Run a command' }, more)

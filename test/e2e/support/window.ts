@@ -1,0 +1,39 @@
+import { expect } from '@playwright/test'
+
+/** The parts of the window that most tests use, found as a screen reader would find them. */
+export function windowParts(page) {
+  const composer = page.getByRole('textbox', { name: 'Message' })
+  const transcript = page.getByRole('region', { name: 'Transcript' })
+  const approval = page.getByRole('region', { name: 'Approval' })
+  const button = (name) => page.getByRole('button', { name, exact: true })
+  return {
+    page,
+    composer,
+    transcript,
+    approval,
+    button,
+    sidebar: page.getByRole('navigation', { name: 'Sessions' }),
+    queue: page.getByRole('list', { name: 'Queued messages' }),
+    turns: page.locator('.turn-end'),
+    step: (name) => transcript.getByRole('button', { name }),
+    tab: (name) => page.getByRole('tab', { name }),
+
+    async send(text) {
+      await composer.fill(text)
+      await composer.press('Enter')
+    },
+
+    async choose(picker, choice) {
+      await page.getByRole('button', { name: new RegExp(`^${picker}:`) }).click()
+      await page.getByRole('menuitemradio', { name: new RegExp(`^${choice}`) }).click()
+      await expect(button(`${picker}: ${choice}`)).toBeVisible()
+    },
+
+    /** Calls the bridge as the page would, and gives the value. */
+    async call(name, input = {}) {
+      const result = await page.evaluate(([name, input]) => window.signalbox[name](input), [name, input])
+      if (!result.ok) throw new Error(result.error)
+      return result.value
+    },
+  }
+}
