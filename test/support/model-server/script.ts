@@ -94,6 +94,10 @@ export async function replyTo(request: ModelRequest, scripts: Scripts): Promise<
 
 /** A gate for a reply, and the function that opens it. */
 export function createGate(): { gate: Promise<void>; release: () => void } {
-  const { promise, resolve } = Promise.withResolvers<void>()
-  return { gate: promise, release: resolve }
+  // Playwright runs on the machine's own Node, and Node 20 has no `Promise.withResolvers`.
+  let release = () => {}
+  const gate = new Promise<void>((resolve) => {
+    release = resolve
+  })
+  return { gate, release }
 }
