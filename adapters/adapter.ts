@@ -77,6 +77,10 @@ export interface Adapter {
   name: string
   /** The program to look for, unless settings give a path. */
   command: string
+  /** For an agent that comes with Signalbox: its script, which runs on Signalbox's own Node in place of `command`. */
+  bundled?: string
+  /** It works only in a throw-away copy of this folder of `resources`, and starts with this prompt. */
+  sample?: { project: string; prompt: string }
   /** How to get the agent, shown when it is not found. */
   install?: { command: string; url: string }
   /** False for an agent that never asks and has no turns to resume, such as a plain command. */

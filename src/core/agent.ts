@@ -12,6 +12,10 @@ export interface AgentInfo {
   name: string
   command: string
   conversational: boolean
+  /** It works in a throw-away project of its own, and needs no folder. */
+  demo: boolean
+  /** The user defined it in settings. */
+  custom: boolean
   install?: { command: string; url: string }
   availability: Availability
   /** As the agent last listed them. */

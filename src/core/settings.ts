@@ -1,13 +1,31 @@
 import { z } from 'zod'
 import { anyCaseEnum, anyCaseObject } from './any-case.ts'
+import { splitWords } from './command-words.ts'
 
 export const THEMES = ['system', 'dark', 'light'] as const
+export const PROTOCOLS = ['lines', 'acp'] as const
 
+/** A list of words, or one string that is split into them. */
+const words = z.preprocess((value, context) => {
+  if (typeof value !== 'string') return value
+  const split = splitWords(value)
+  if (!split.ok) context.addIssue({ code: 'custom', message: split.error })
+  return split.ok ? split.value : z.NEVER
+}, z.array(z.string()))
+
+const command = words.refine(([program]) => Boolean(program), 'a command needs a program')
+
+export const agentType = z.string().regex(/^[\w.-]{1,64}$/, 'an agent’s type is letters, digits, “_”, “.” and “-”')
+
+/** Adjusts a built-in agent or, with a `command`, defines a new one. */
 export const agentSettings = anyCaseObject({
+  name: z.string().trim().min(1).optional(),
+  command: command.optional(),
+  protocol: anyCaseEnum(PROTOCOLS).optional(),
   /** The program, when it is not on the PATH. */
   path: z.string().trim().min(1).optional(),
   /** They go before the arguments that Signalbox adds. */
-  args: z.array(z.string()).optional(),
+  args: words.optional(),
   env: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String)).optional(),
 })
 export type AgentSettings = z.infer<typeof agentSettings>
@@ -16,6 +34,8 @@ export const settings = anyCaseObject({
   theme: anyCaseEnum(THEMES).default('system'),
   /** An agent with nothing to do exits after this long, and resumes with the next prompt. At most a week. */
   idleMinutes: z.number().positive().max(10_080).default(10),
-  agents: z.record(z.string(), agentSettings).default({}),
+  /** Opens a file. `{file}` and `{line}` are filled in; without `{file}`, the path is added at the end. */
+  editor: command.optional(),
+  agents: z.record(agentType, agentSettings).default({}),
 })
 export type Settings = z.infer<typeof settings>

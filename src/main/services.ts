@@ -1,21 +1,11 @@
-import { join } from 'node:path'
 import { ok, type Result } from '#core/result.ts'
 import { type Catalog, createCatalog } from './agents/catalog.ts'
 import { loadModels, type Models } from './agents/models.ts'
+import type { Bundle } from './bundle.ts'
 import type { Paths } from './paths.ts'
 import { createSessions, type Sessions } from './sessions/sessions.ts'
 import { openSettings, type SettingsFile } from './settings/settings-file.ts'
 import { openStore, type Store } from './store/store.ts'
-
-/** The programs that are built beside main, and run in a thread or a process of their own. */
-export interface Scripts {
-  storeWorker: string
-  relay: string
-}
-
-export function builtScripts(folder: string): Scripts {
-  return { storeWorker: join(folder, 'store-worker.js'), relay: join(folder, 'relay.js') }
-}
 
 /** What the owner of the data folder runs, with or without a window. */
 export interface Services {
@@ -30,8 +20,8 @@ export interface Services {
 }
 
 /** The caller must hold the lock on the data folder. */
-export async function startServices(paths: Paths, scripts: Scripts): Promise<Result<Services>> {
-  const opened = await openStore(scripts.storeWorker, paths.database)
+export async function startServices(paths: Paths, bundle: Bundle): Promise<Result<Services>> {
+  const opened = await openStore(bundle.script('store-worker'), paths.database)
   if (!opened.ok) return opened
   const store = opened.value
   const stored = await store.read('sessions')
@@ -40,15 +30,8 @@ export async function startServices(paths: Paths, scripts: Scripts): Promise<Res
     return stored
   }
   const [settings, models] = await Promise.all([openSettings(paths.settings), loadModels(store)])
-  const catalog = createCatalog(settings)
-  const sessions = createSessions(stored.value, {
-    store,
-    catalog,
-    models,
-    settings,
-    home: paths.home,
-    relayScript: scripts.relay,
-  })
+  const catalog = createCatalog(settings, bundle)
+  const sessions = createSessions(stored.value, { store, catalog, models, settings, paths, bundle })
 
   return ok({
     paths,

@@ -4,8 +4,10 @@ import { MAX_LINE_BYTES, type Stream } from '../log.ts'
 import { MODES } from '../policy/request.ts'
 import type { Result } from '../result.ts'
 import type { SessionView } from '../session/session.ts'
-import { agentSettings, type Settings, THEMES } from '../settings.ts'
+import { agentSettings, agentType, type Settings, THEMES } from '../settings.ts'
 import type { Item, ItemPatch } from '../transcript/item.ts'
+import type { Todo } from '../transcript/tools.ts'
+import { id, type Operation, takes } from './operation.ts'
 
 /** Everything that the window needs apart from the sessions. */
 export interface AppState {
@@ -45,7 +47,6 @@ export interface ItemNews {
   patches: ItemPatch[] | null
 }
 
-const id = z.string().regex(/^[\w.:-]{1,128}$/)
 const itemId = z.string().regex(/^\d{1,15}\.\d{1,9}$/)
 const position = z.int().nonnegative()
 const label = z.string().max(1000)
@@ -69,17 +70,6 @@ const reply = z.discriminatedUnion('verdict', [
 ])
 export type UserReply = z.infer<typeof reply>
 
-interface Operation<Input, Reply> {
-  input: z.ZodType<Input>
-  /** Never set: it only carries the type. */
-  reply?: Reply
-}
-
-function takes<Shape extends z.ZodRawShape>(shape: Shape) {
-  const input = z.strictObject(shape)
-  return { gives: <Reply = void>(): Operation<z.output<typeof input>, Reply> => ({ input }) }
-}
-
 /** All that the page can ask of main. Main validates each call against this; the preload bridge is built from it. */
 export const operations = {
   boot: takes({}).gives<Boot>(),
@@ -87,7 +77,9 @@ export const operations = {
   openLink: takes({ url: z.string().max(8192) }).gives(),
   checkAgents: takes({}).gives(),
   setTheme: takes({ theme: z.enum(THEMES) }).gives(),
-  configureAgent: takes({ agent: id, settings: agentSettings }).gives(),
+  setEditor: takes({ command: label }).gives(),
+  /** With no field set, the agent's entry is removed. */
+  configureAgent: takes({ agent: agentType, settings: agentSettings }).gives(),
 
   createSession: takes({ agent: id, folder: path }).gives<SessionView>(),
   renameSession: takes({ session: id, title: label }).gives(),
@@ -112,6 +104,9 @@ export const operations = {
   nextNews: takes({}).gives(),
   itemPage: takes({ session: id, parent: itemId.nullable(), anchor: anchor(itemId) }).gives<Page<Item>>(),
   wholeItem: takes({ session: id, item: itemId }).gives<Item>(),
+  plan: takes({ session: id }).gives<Todo[]>(),
+  /** Shows a file that the transcript names in the user's editor. */
+  openFile: takes({ session: id, path, line: z.int().positive().optional() }).gives(),
   rawPage: takes({ session: id, anchor: anchor(position) }).gives<Page<RawLine>>(),
   wholeLine: takes({ session: id, position }).gives<string>(),
 }

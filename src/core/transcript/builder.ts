@@ -15,7 +15,7 @@ export type TranscriptBuilder = ReturnType<typeof createTranscriptBuilder>
 /** The one road from a run's log lines to its items, for live output and for a rebuild alike. */
 export function createTranscriptBuilder(format: Format) {
   const parser = format.createParser()
-  const items = createItems()
+  const items = createItems(format)
 
   function addEntries(line: StoredLine, parse: (ts: string) => Entry[], fallback: string | undefined): void {
     const ts = new Date(line.ts).toISOString()
@@ -38,7 +38,7 @@ export function createTranscriptBuilder(format: Format) {
       return
     }
     const text = line.text.endsWith('\r') ? line.text.slice(0, -1) : line.text
-    if (!format.keepsBlankLines && !/\S/.test(text)) return
+    if (!format.plain && !/\S/.test(text)) return
     addEntries(line, (ts) => parser.parse(text, stream, ts), stream === 'stdout' ? text : undefined)
   }
 

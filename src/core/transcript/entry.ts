@@ -74,7 +74,7 @@ export interface Format {
   id: string
   /** Raise it when the parser's output changes: stored items are then rebuilt from the log. */
   version: number
-  /** Blank lines are output too, as in plain text. */
-  keepsBlankLines?: boolean
+  /** A program's output rather than a protocol: blank lines count, there are no turns, and its end is reported. */
+  plain?: boolean
   createParser(): Parser
 }

@@ -1,19 +1,19 @@
 import type { ConsoleRecord, ExitReason } from '../log.ts'
-import type { Entry, EntryOf } from './entry.ts'
+import type { Entry, EntryOf, Format } from './entry.ts'
 import type { TurnItem } from './item.ts'
 import { createLedger } from './ledger.ts'
 import { createSteps } from './steps.ts'
 import { createTexts, type Place } from './texts.ts'
 
 const CUT_SHORT: Record<Exclude<ExitReason, 'exited'>, string> = {
-  idle: 'The agent was closed before the turn ended.',
-  stopped: 'The agent was ended.',
-  quit: 'Signalbox was closed during this turn.',
-  crash: 'Signalbox ended unexpectedly during this turn.',
+  idle: 'The agent was closed while it ran.',
+  stopped: 'It was ended by Stop.',
+  quit: 'Signalbox was closed while it ran.',
+  crash: 'Signalbox ended unexpectedly while it ran.',
 }
 
 /** Folds the entries and console records of one run into items. The same input always gives the same items. */
-export function createItems() {
+export function createItems({ plain }: Pick<Format, 'plain'>) {
   const ledger = createLedger()
   const texts = createTexts(ledger)
   const steps = createSteps(ledger)
@@ -68,6 +68,16 @@ export function createItems() {
     }
   }
 
+  function addExit({ reason, failure }: ConsoleRecord & { type: 'exit' }, ts: number): void {
+    texts.closeAll()
+    steps.abandon(true)
+    if (failure) endTurn(ts, { outcome: 'failed', text: failure })
+    else if (reason === 'exited' && plain) addEntry({ kind: 'system', ts: '', text: 'Exited with code 0.' }, ts)
+    else if (reason !== 'exited' && (plain || turnStart !== undefined)) {
+      endTurn(ts, { outcome: 'interrupted', text: CUT_SHORT[reason] })
+    }
+  }
+
   function addRecord(record: ConsoleRecord, ts: number): void {
     switch (record.type) {
       case 'prompt':
@@ -80,12 +90,7 @@ export function createItems() {
         addEntry({ kind: 'system', ts: '', level: record.level, text: record.text }, ts)
         break
       case 'exit':
-        texts.closeAll()
-        steps.abandon(true)
-        if (record.failure) endTurn(ts, { outcome: 'failed', text: record.failure })
-        else if (turnStart !== undefined && record.reason !== 'exited') {
-          endTurn(ts, { outcome: 'interrupted', text: CUT_SHORT[record.reason] })
-        }
+        addExit(record, ts)
     }
   }
 

@@ -4,7 +4,7 @@ import type { Format } from './entry.ts'
 export const plainText: Format = {
   id: 'lines',
   version: 1,
-  keepsBlankLines: true,
+  plain: true,
   createParser: () => ({
     parse: (text, stream, ts) => (stream === 'stdin' ? [] : [{ kind: stream, ts, text }]),
   }),

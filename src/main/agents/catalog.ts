@@ -1,9 +1,10 @@
 import type { Adapter } from '#adapters/adapter.ts'
-import { builtInAdapters } from '#adapters/registry.ts'
+import { adaptersFor, builtInAdapters } from '#adapters/registry.ts'
 import type { AgentInfo, Availability } from '#core/agent.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import type { Failure } from '#core/session/failure.ts'
 import { createSignal } from '#core/signal.ts'
+import type { Bundle } from '../bundle.ts'
 import { childEnvironment, type Environment, readLoginEnvironment } from '../processes/environment.ts'
 import { type Executable, findExecutable, probeVersion } from '../processes/executable.ts'
 import type { SettingsFile } from '../settings/settings-file.ts'
@@ -20,14 +21,14 @@ export interface LocatedAgent {
 export type Catalog = ReturnType<typeof createCatalog>
 
 /** The agent types, and where their programs are. Looking takes a login shell, so nothing waits for it but a start. */
-export function createCatalog(settings: SettingsFile) {
+export function createCatalog(settings: SettingsFile, bundle: Bundle) {
   const changed = createSignal()
   const availability = new Map<string, Availability>()
   let login: ReturnType<typeof readLoginEnvironment> | undefined
   let problem: string | undefined
   let round = 0
 
-  const adapters = () => builtInAdapters
+  const adapters = () => adaptersFor(settings.current().agents)
   const adapterOf = (id: string) => adapters().find((adapter) => adapter.id === id)
 
   async function loginEnvironment(): Promise<Environment> {
@@ -40,6 +41,10 @@ export function createCatalog(settings: SettingsFile) {
   async function find(adapter: Adapter, folder?: string): Promise<Result<LocatedAgent, { searched: string[] }>> {
     const own = settings.current().agents[adapter.id]
     const env = childEnvironment(await loginEnvironment(), own?.env)
+    if (adapter.bundled) {
+      const executable = { file: process.execPath, args: [bundle.script(adapter.bundled)] }
+      return ok({ adapter, executable, args: own?.args ?? [], env })
+    }
     const found = await findExecutable(own?.path ?? adapter.command, env, folder)
     return found.ok ? ok({ adapter, executable: found.value, args: own?.args ?? [], env }) : found
   }
@@ -48,8 +53,10 @@ export function createCatalog(settings: SettingsFile) {
     const found = await find(adapter)
     if (!found.ok) return { state: 'missing', searched: found.error.searched }
     const { executable, env } = found.value
-    const version = await probeVersion(executable, env)
     const path = executable.args.at(-1) ?? executable.file
+    // Only a known agent is asked: to any other command, `--version` may mean anything.
+    if (!adapter.install) return { state: 'found', path }
+    const version = await probeVersion(executable, env)
     return version.ok
       ? { state: 'found', path, version: version.value }
       : { state: 'found', path, problem: version.error }
@@ -85,18 +92,25 @@ export function createCatalog(settings: SettingsFile) {
     require(id: string): Result<Adapter> {
       const adapter = adapterOf(id)
       const known = adapters().map((other) => other.id)
-      return adapter ? ok(adapter) : fail(`There is no agent “${id}”. Choose one of: ${known.join(', ')}.`)
+      return adapter
+        ? ok(adapter)
+        : fail(`There is no agent “${id}”. Choose one of ${known.join(', ')}, or give it a command in Settings.`)
     },
 
     list(): Omit<AgentInfo, 'models'>[] {
-      return adapters().map(({ id, name, command, conversational, install }) => ({
-        id,
-        name,
-        command,
-        conversational,
-        install,
-        availability: availability.get(id) ?? { state: 'checking' },
-      }))
+      return adapters().map((adapter) => {
+        const { id, name, command, conversational, install } = adapter
+        const kind = { demo: adapter.sample !== undefined, custom: !builtInAdapters.includes(adapter) }
+        return {
+          id,
+          name,
+          command,
+          conversational,
+          install,
+          ...kind,
+          availability: availability.get(id) ?? { state: 'checking' },
+        }
+      })
     },
 
     /** Asks the login shell again too: an installer may just have changed the profile. */

@@ -48,6 +48,7 @@ export async function createApi(services: Services, send: Send) {
     ...sessionHandlers(services),
     checkAgents: async () => ok(await catalog.check()),
     setTheme: ({ theme }) => settings.update(['theme'], theme),
+    setEditor: ({ command }) => settings.update(['editor'], command.trim() || undefined),
     configureAgent: ({ agent, settings: own }) =>
       settings.update(['agents', agent], Object.values(own).some((value) => value !== undefined) ? own : undefined),
     nextNews: () => ok(feed.next()),

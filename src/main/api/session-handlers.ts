@@ -1,7 +1,9 @@
 import { mkdir } from 'node:fs/promises'
+import { resolve } from 'node:path'
 import { MAX_LINE_BYTES } from '#core/log.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { oneLine } from '#core/text.ts'
+import { openInEditor } from '../editor/open-in-editor.ts'
 import type { Services } from '../services.ts'
 import { type Session, TITLE_CHARS } from '../sessions/session.ts'
 import type { Handlers } from './handlers.ts'
@@ -20,7 +22,7 @@ function present<T>(read: Result<T | undefined>): Result<T> {
   return read.value === undefined ? fail('That is no longer there. Open the session again.') : ok(read.value)
 }
 
-export function sessionHandlers({ sessions, store }: Services) {
+export function sessionHandlers({ sessions, store, settings, catalog }: Services) {
   /** An operation on one session. Its answer waits until what it changed is committed. */
   function on<Input extends { session: string }, Reply>(
     act: (session: Session, input: Input) => Result<Reply> | Promise<Result<Reply>>,
@@ -72,6 +74,15 @@ export function sessionHandlers({ sessions, store }: Services) {
 
     itemPage: ({ session, parent, anchor }) => store.read('itemPage', session, parent, anchor),
     wholeItem: async ({ session, item }) => present(await store.read('wholeItem', session, item)),
+    plan: ({ session }) => store.read('plan', session),
+    openFile: on(async (session, { path, line = 1 }) =>
+      openInEditor(
+        resolve(session.view().folder, path),
+        line,
+        settings.current().editor,
+        await catalog.loginEnvironment(),
+      ),
+    ),
     rawPage: ({ session, anchor }) => store.read('rawPage', session, anchor),
     wholeLine: async ({ session, position }) => present(await store.read('wholeLine', session, position)),
   } satisfies Partial<Handlers>

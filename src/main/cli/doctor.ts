@@ -1,5 +1,6 @@
 import type { AgentInfo } from '#core/agent.ts'
 import { createCatalog } from '../agents/catalog.ts'
+import type { Bundle } from '../bundle.ts'
 import type { Paths } from '../paths.ts'
 import { openSettings } from '../settings/settings-file.ts'
 import { openReader } from '../store/reader.ts'
@@ -25,9 +26,9 @@ function describe({ id, name, availability, install }: Agent): string[] {
 }
 
 /** A finding is anything broken, or having no installed agent at all. Missing one among several is ordinary. */
-export async function doctor(paths: Paths, json: boolean): Promise<number> {
+export async function doctor(paths: Paths, bundle: Bundle, json: boolean): Promise<number> {
   const settings = await openSettings(paths.settings)
-  const catalog = createCatalog(settings)
+  const catalog = createCatalog(settings, bundle)
   await catalog.check()
   settings.close()
   const reader = openReader(paths.database)

@@ -1,4 +1,5 @@
 import { messageOf } from '#core/result.ts'
+import { bundleAt } from '../bundle.ts'
 import { pathsFor } from '../paths.ts'
 import { parseArguments } from './arguments.ts'
 import { complain, print } from './output.ts'
@@ -6,6 +7,7 @@ import { complain, print } from './output.ts'
 /** Each command is loaded on its own, so that opening the window does not wait for the others' code. */
 async function run(argv: string[]): Promise<number> {
   const paths = pathsFor()
+  const bundle = bundleAt(import.meta.dirname)
   const invocation = parseArguments(argv, process.cwd())
   switch (invocation.command) {
     case 'print':
@@ -13,13 +15,13 @@ async function run(argv: string[]): Promise<number> {
       else process.stderr.write(invocation.text)
       return invocation.code
     case 'open':
-      return (await import('./open.ts')).open(paths, invocation, { scripts: import.meta.dirname, argv })
+      return (await import('./open.ts')).open(paths, bundle, invocation, argv)
     case 'sessions':
       return (await import('./sessions.ts')).listSessions(paths, invocation.json)
     case 'export':
       return (await import('./export.ts')).exportSession(paths, invocation.id, invocation.format)
     case 'doctor':
-      return (await import('./doctor.ts')).doctor(paths, invocation.json)
+      return (await import('./doctor.ts')).doctor(paths, bundle, invocation.json)
   }
 }
 

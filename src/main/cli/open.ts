@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { join } from 'node:path'
 import { createCatalog } from '../agents/catalog.ts'
+import type { Bundle } from '../bundle.ts'
 import { findFolder } from '../files/folder.ts'
 import type { OpenRequest } from '../owner/requests.ts'
 import { askOwner } from '../owner/socket.ts'
@@ -11,7 +11,7 @@ import { complain, WRONG_USAGE } from './output.ts'
 import { findSession, withReader } from './stored.ts'
 
 /** A mistake is reported on the terminal where it was made, before any window opens. Gives an exit code. */
-async function check(paths: Paths, { session, start }: OpenRequest): Promise<number> {
+async function check(paths: Paths, bundle: Bundle, { session, start }: OpenRequest): Promise<number> {
   if (session !== undefined) {
     return withReader(paths, async (reader) => {
       const found = findSession(reader, session)
@@ -21,20 +21,20 @@ async function check(paths: Paths, { session, start }: OpenRequest): Promise<num
   if (!start) return 0
   const settings = await openSettings(paths.settings)
   settings.close()
-  const adapter = createCatalog(settings).require(start.agent)
+  const adapter = createCatalog(settings, bundle).require(start.agent)
   if (!adapter.ok) return complain(adapter.error, WRONG_USAGE)
   const folder = await findFolder(start.folder, paths.home)
   return folder.ok ? 0 : complain(`${folder.error} \`signalbox --help\` lists the commands.`, WRONG_USAGE)
 }
 
 /** This process is Electron running as Node; the same program, without that variable, is the app. */
-async function becomeApp(scripts: string, switches: string[], argv: string[]): Promise<number> {
+async function becomeApp(entry: string, switches: string[], argv: string[]): Promise<number> {
   const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env
   const args = [
     // Chromium refuses to start as root with its sandbox on.
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
     ...switches,
-    ...(scripts.includes('app.asar') ? [] : [join(scripts, 'index.js')]),
+    ...(entry.includes('app.asar') ? [] : [entry]),
     // Past this, Chromium takes nothing for a switch of its own.
     '--',
     ...argv,
@@ -47,10 +47,11 @@ async function becomeApp(scripts: string, switches: string[], argv: string[]): P
 /** Hands the request to the running app, or starts the app with it. */
 export async function open(
   paths: Paths,
+  bundle: Bundle,
   { request, switches }: { request: OpenRequest; switches: string[] },
-  self: { scripts: string; argv: string[] },
+  argv: string[],
 ): Promise<number> {
-  const code = await check(paths, request)
+  const code = await check(paths, bundle, request)
   if (code !== 0) return code
   const answer = await askOwner(paths.data, request)
   if (answer && !answer.ok) return complain(answer.error)
@@ -60,5 +61,5 @@ export async function open(
   if (process.platform === 'linux' && !DISPLAY && !WAYLAND_DISPLAY) {
     return complain('There is no display to open a window on. `signalbox --help` lists the commands that need none.')
   }
-  return becomeApp(self.scripts, switches, self.argv)
+  return becomeApp(bundle.script('index'), switches, argv)
 }

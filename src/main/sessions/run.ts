@@ -59,7 +59,7 @@ export async function startRun(request: RunRequest): Promise<Result<Run, Failure
     executable,
     args: [...args, ...launch.args],
     cwd: options.folder,
-    env: childEnvironment(env, launch.env),
+    env: childEnvironment(env, { ...launch.env, ...(adapter.bundled && { ELECTRON_RUN_AS_NODE: '1' }) }),
     onLines: (stream, lines) => (stream === 'stdout' ? lines.forEach(receive) : receiveErrors(lines)),
     onOverflow: () => void log.record({ type: 'notice', level: 'warning', text: OVERFLOW }),
   })

@@ -10,7 +10,9 @@ import { addUsage, type SessionRecord, type SessionView } from '#core/session/se
 import { oneLine } from '#core/text.ts'
 import type { Catalog } from '../agents/catalog.ts'
 import type { Models } from '../agents/models.ts'
+import type { Bundle } from '../bundle.ts'
 import { findFolder } from '../files/folder.ts'
+import type { Paths } from '../paths.ts'
 import type { SettingsFile } from '../settings/settings-file.ts'
 import type { Store } from '../store/store.ts'
 import { explainExit } from './exit.ts'
@@ -27,15 +29,16 @@ export interface SessionServices {
   catalog: Catalog
   models: Models
   settings: SettingsFile
-  home: string
-  relayScript: string
+  paths: Paths
+  bundle: Bundle
 }
 
 export type Session = ReturnType<typeof createSession>
 
 /** Carries out what the state machine decides, for one session. */
 export function createSession(stored: SessionRecord, services: SessionServices, announce: (view: SessionView) => void) {
-  const { store, catalog, models, settings, home } = services
+  const { store, catalog, models, settings, bundle } = services
+  const { home } = services.paths
   const data = createSessionData(stored, restingState(stored.queue, stored.failure), store, announce)
   const permissions = createPermissions({
     place: { folder: stored.folder, home },
@@ -137,7 +140,7 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
       agent: agent.value,
       options: { folder: stored.folder, mode, model: model ?? undefined, resume: nativeId ?? undefined },
       store,
-      relayScript: services.relayScript,
+      relayScript: bundle.script('relay'),
       host: { emit: hear, screen: permissions.screen, ask: permissions.ask },
     })
     if (!started.ok) return started

@@ -4,6 +4,7 @@ import { fail, ok, type Result } from '#core/result.ts'
 import { NO_USAGE, type SessionRecord, type SessionView } from '#core/session/session.ts'
 import { createSignal } from '#core/signal.ts'
 import { findFolder } from '../files/folder.ts'
+import { createSamples } from './sample.ts'
 import { createSession, type Session, type SessionServices } from './session.ts'
 
 export interface NewSession {
@@ -13,11 +14,14 @@ export interface NewSession {
   prompt?: string
 }
 
+export const newSessionId = (): string => randomBytes(6).toString('hex')
+
 export type Sessions = ReturnType<typeof createSessions>
 
 /** All the sessions. Each costs next to nothing until it is given work. */
 export function createSessions(stored: SessionRecord[], services: SessionServices) {
-  const { store, catalog, home } = services
+  const { store, catalog, paths, bundle } = services
+  const samples = createSamples(bundle.resources, paths.data)
   const changed = createSignal<SessionView>()
   const removed = createSignal<string>()
   const sessions = new Map<string, Session>()
@@ -25,6 +29,15 @@ export function createSessions(stored: SessionRecord[], services: SessionService
   function add(record: SessionRecord): Session {
     const session = createSession(record, services, (view) => sessions.has(view.id) && changed.emit(view))
     sessions.set(record.id, session)
+    return session
+  }
+
+  /** Stores a new session, without starting anything. */
+  function adopt(known: Pick<SessionRecord, 'id' | 'agent' | 'folder'> & Partial<SessionRecord>): Session {
+    const now = Date.now()
+    const blank = { title: '', nativeId: null, model: null, archived: false, usage: NO_USAGE, failure: null, queue: [] }
+    const session = add({ ...blank, mode: 'ask', createdAt: now, updatedAt: now, ...known })
+    session.update({})
     return session
   }
 
@@ -37,6 +50,7 @@ export function createSessions(stored: SessionRecord[], services: SessionService
 
   return {
     get,
+    adopt,
     list: (): SessionView[] => [...sessions.values()].map((session) => session.view()),
     onChange: changed.subscribe,
     onRemove: removed.subscribe,
@@ -45,32 +59,19 @@ export function createSessions(stored: SessionRecord[], services: SessionService
     async create({ agent, folder, mode = 'ask', prompt }: NewSession): Promise<Result<Session>> {
       const adapter = catalog.require(agent)
       if (!adapter.ok) return adapter
-      const found = await findFolder(folder, home)
+      const { sample } = adapter.value
+      const id = newSessionId()
+      const found = await findFolder(sample ? await samples.copy(sample.project, id) : folder, paths.home)
       if (!found.ok) return found
-      const now = Date.now()
-      const session = add({
-        id: randomBytes(6).toString('hex'),
-        agent,
-        folder: found.value,
-        title: '',
-        nativeId: null,
-        mode,
-        model: null,
-        createdAt: now,
-        updatedAt: now,
-        archived: false,
-        usage: NO_USAGE,
-        failure: null,
-        queue: [],
-      })
-      session.update({})
-      if (prompt?.trim()) session.submit(prompt)
+      const session = adopt({ id, agent, folder: found.value, mode })
+      const first = prompt?.trim() ? prompt : sample?.prompt
+      if (first) session.submit(first)
       else session.wake()
       await store.settled()
       return ok(session)
     },
 
-    /** Removes what Signalbox stored. The folder and the agent's own history are not touched. */
+    /** Removes what Signalbox stored. The user's folder and the agent's own history are not touched. */
     async remove(id: string): Promise<Result<void>> {
       const session = get(id)
       if (!session.ok) return session
@@ -78,6 +79,8 @@ export function createSessions(stored: SessionRecord[], services: SessionService
       await session.value.close('stopped')
       await store.write({ op: 'delete', session: id })
       removed.emit(id)
+      const { folder } = session.value.view()
+      if (![...sessions.values()].some((other) => other.view().folder === folder)) await samples.remove(id)
       return ok()
     },
 

@@ -1,9 +1,9 @@
 import { join } from 'node:path'
 import { app } from 'electron'
+import { bundleAt } from '../bundle.ts'
 import { parseArguments } from '../cli/arguments.ts'
 import type { OpenRequest } from '../owner/requests.ts'
 import { pathsFor } from '../paths.ts'
-import { builtScripts } from '../services.ts'
 import { registerAppScheme, serveApp } from './app-protocol.ts'
 import { answerCalls } from './ipc.ts'
 import { installMenu } from './menu.ts'
@@ -27,7 +27,7 @@ async function main(): Promise<void> {
   registerAppScheme()
 
   const window = createMainWindow(join(here, '../preload/index.cjs'))
-  const owner = createOwner(paths, builtScripts(here), window, launchRequest())
+  const owner = createOwner(paths, bundleAt(here), window, launchRequest())
   answerCalls(window, owner)
 
   app.on('window-all-closed', () => process.platform !== 'darwin' && app.quit())

@@ -2,11 +2,12 @@ import { app, nativeTheme } from 'electron'
 import type { Boot } from '#core/ipc/contract.ts'
 import { ok, type Result } from '#core/result.ts'
 import { type Api, createApi } from '../api/api.ts'
+import type { Bundle } from '../bundle.ts'
 import { lockDataFolder } from '../owner/lock.ts'
 import type { OpenRequest, OwnerRequest } from '../owner/requests.ts'
 import { askOwner, serveOwner } from '../owner/socket.ts'
 import type { Paths } from '../paths.ts'
-import { type Scripts, type Services, startServices } from '../services.ts'
+import { type Services, startServices } from '../services.ts'
 import type { MainWindow } from './window.ts'
 
 const WAITING = 'Another Signalbox process is using your data. This window opens as soon as it has finished.'
@@ -14,7 +15,7 @@ const WAITING = 'Another Signalbox process is using your data. This window opens
 export type Owner = ReturnType<typeof createOwner>
 
 /** Takes the app from its start to owning the data folder. Each step that fails is tried again by the next `boot`. */
-export function createOwner(paths: Paths, scripts: Scripts, window: MainWindow, firstRequest: OpenRequest) {
+export function createOwner(paths: Paths, bundle: Bundle, window: MainWindow, firstRequest: OpenRequest) {
   let release: (() => Promise<void>) | undefined
   let running: { services: Services; api: Api } | undefined
   let starting: Promise<Result<Api>> | undefined
@@ -49,7 +50,7 @@ export function createOwner(paths: Paths, scripts: Scripts, window: MainWindow, 
   }
 
   async function openServices(): Promise<Result<Api>> {
-    const started = await startServices(paths, scripts)
+    const started = await startServices(paths, bundle)
     if (!started.ok) {
       starting = undefined
       return started

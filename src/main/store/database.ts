@@ -36,6 +36,7 @@ const MIGRATIONS = [
      UNIQUE (session, position, ordinal)
    ) STRICT;
    CREATE INDEX items_by_parent ON items (session, parent, position, ordinal);
+   CREATE INDEX todo_lists ON items (session, position, ordinal) WHERE kind = 'todos';
    CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT, WITHOUT ROWID;`,
 ]
 

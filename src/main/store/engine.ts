@@ -112,6 +112,11 @@ export function createEngine(db: DatabaseSync) {
       return transcripts.growing(session, id) ?? items.whole(session, id)
     },
 
+    async plan(session: string) {
+      await transcripts.refresh(session)
+      return items.plan(session)
+    },
+
     async lastPrompt(session: string) {
       await transcripts.refresh(session)
       return items.lastPrompt(session)

@@ -2,6 +2,8 @@ import { zstdCompressSync, zstdDecompressSync } from 'node:zlib'
 import type { Anchor, Page } from '#core/ipc/contract.ts'
 import { type Item, type ItemId, splitItemId } from '#core/transcript/item.ts'
 import { previewOf } from '#core/transcript/preview.ts'
+import { todosOf } from '#core/transcript/todos.ts'
+import type { Todo } from '#core/transcript/tools.ts'
 import type { Statements } from './statements.ts'
 
 /** A few screens' worth. A page also ends early by size, so that long replies do not make it slow. */
@@ -44,7 +46,15 @@ export function createItemTable(sql: Statements) {
     save(session: string, item: Item): Item {
       const { shown, body } = encode(item)
       const query = 'INSERT OR REPLACE INTO items VALUES (?, ?, ?, ?, ?, ?, ?)'
-      sql.run(query, session, ...splitItemId(item.id), item.parent ?? '', shown.kind, JSON.stringify(shown), body)
+      sql.run(
+        query,
+        session,
+        ...splitItemId(item.id),
+        item.parent ?? '',
+        todosOf(shown) ? 'todos' : shown.kind,
+        JSON.stringify(shown),
+        body,
+      )
       return shown
     },
 
@@ -83,6 +93,13 @@ export function createItemTable(sql: Statements) {
       const query = `SELECT preview, body FROM items WHERE session = ? AND position >= ? AND position < ?
                      ORDER BY position, ordinal`
       for (const row of sql.each<Row>(query, session, from, to)) yield wholeOf(row)
+    },
+
+    plan(session: string): Todo[] {
+      const query = `SELECT preview, body FROM items INDEXED BY todo_lists WHERE session = ? AND kind = 'todos'
+                     ORDER BY position DESC, ordinal DESC LIMIT 1`
+      const row = sql.get<Row>(query, session)
+      return (row && todosOf(wholeOf(row))) ?? []
     },
 
     lastPrompt(session: string): string | undefined {

@@ -1,0 +1,15 @@
+import { z } from 'zod'
+
+export interface Operation<Input, Reply> {
+  input: z.ZodType<Input>
+  /** Never set: it only carries the type. */
+  reply?: Reply
+}
+
+/** Declares an operation, as in `takes({ session: id }).gives<string>()`. */
+export function takes<Shape extends z.ZodRawShape>(shape: Shape) {
+  const input = z.strictObject(shape)
+  return { gives: <Reply = void>(): Operation<z.output<typeof input>, Reply> => ({ input }) }
+}
+
+export const id = z.string().regex(/^[\w.:-]{1,128}$/)

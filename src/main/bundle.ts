@@ -1,0 +1,12 @@
+import { join } from 'node:path'
+
+/** What ships with the app. */
+export interface Bundle {
+  /** The path of a program that is built beside main, to run in a thread or a process of its own. */
+  script(name: string): string
+  resources: string
+}
+
+export function bundleAt(mainFolder: string): Bundle {
+  return { script: (name) => join(mainFolder, `${name}.js`), resources: join(mainFolder, '../../resources') }
+}
