@@ -182,7 +182,12 @@ test('a question is answered, and an approved plan leaves plan mode', async ({ m
       tool('AskUserQuestion', {
         questions: [{ question: 'Which greeting?', header: 'Greeting', multiSelect: false, options }],
       }),
-      ({ toolResults }) => tool('ExitPlanMode', { plan: `# Plan\n\nSay ${toolResults[0].text.match(/="(\w+)"/)[1]}` }),
+      ({ toolResults, raw }) =>
+        tool('Write', {
+          file_path: raw.match(/\/[\w/.-]+\/plans\/[\w-]+\.md/)[0],
+          content: `# Plan\n\nSay ${toolResults[0].text.match(/="(\w+)"/)[1]}`,
+        }),
+      tool('ExitPlanMode', {}),
       tool('Write', { file_path: join(machine.folder, 'greeting.txt'), content: 'Hey' }),
       { text: 'Written.' },
     ],
@@ -232,7 +237,7 @@ test('a queued message waits for its turn; the chosen model and the context outl
   await expect(box.transcript).toContainText('Hold')
   await box.send('[[next]] after that')
   await box.send('never mind this')
-  await box.queue.getByRole('button', { name: 'Remove message' }).last().click()
+  await box.queue.getByRole('listitem').filter({ hasText: 'never mind' }).getByLabel('Remove message').click()
   await expect(box.queue.getByRole('listitem')).toHaveText(['[[next]] after that'])
   expect(machine.model.requests).toHaveLength(1)
   release()

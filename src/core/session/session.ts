@@ -2,6 +2,9 @@ import type { Mode, PermissionRequest } from '../policy/request.ts'
 import type { Usage } from '../transcript/item.ts'
 import type { Failure } from './failure.ts'
 
+/** What stands in the place of an agent type for a session that is only the user's shell. */
+export const TERMINAL = 'terminal'
+
 export interface ModelChoice {
   id: string
   name: string

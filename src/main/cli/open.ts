@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
+import { TERMINAL } from '#core/session/session.ts'
 import { createCatalog } from '../agents/catalog.ts'
 import type { Bundle } from '../bundle.ts'
 import { findFolder } from '../files/folder.ts'
@@ -22,7 +23,7 @@ async function check(paths: Paths, bundle: Bundle, { session, start }: OpenReque
   const settings = await openSettings(paths.settings)
   settings.close()
   const adapter = createCatalog(settings, bundle).require(start.agent)
-  if (!adapter.ok) return complain(adapter.error, WRONG_USAGE)
+  if (!adapter.ok && start.agent !== TERMINAL) return complain(adapter.error, WRONG_USAGE)
   const folder = await findFolder(start.folder, paths.home)
   return folder.ok ? 0 : complain(`${folder.error} \`signalbox --help\` lists the commands.`, WRONG_USAGE)
 }

@@ -61,6 +61,9 @@ export function Composer({ session }: { session: SessionView }) {
             {status === 'stopping' ? 'Stopping…' : 'Stop'}
           </Button>
         )}
+        {!agent.conversational && status === 'idle' && (
+          <Button onClick={() => attempt(bridge.releaseQueue({ session: id }))}>Run again</Button>
+        )}
         {(!inTurn || text.trim() !== '') && (
           <Button look="primary" disabled={text.trim() === ''} onClick={() => send(id)}>
             {inTurn ? 'Queue' : 'Send'}

@@ -28,7 +28,6 @@ export const foldersAtom = atom((get) =>
 
 export const listedSessionsAtom = atom((get) => [...get(foldersAtom).values()].flat())
 export const archivedSessionsAtom = atom((get) => get(newestFirstAtom).filter(({ archived }) => archived))
-export const recentFoldersAtom = atom((get) => [...new Set(get(newestFirstAtom).map(({ folder }) => folder))])
 
 export function useSession(id: string): SessionView | undefined {
   return useAtomValue(useMemo(() => atom((get) => get(sessionsAtom).get(id)), [id]))

@@ -1,48 +1,69 @@
-import './agents.css'
 import { useAtomValue } from 'jotai'
 import type { FormEvent } from 'react'
-import type { AgentInfo } from '#core/agent.ts'
-import { THEMES } from '#core/settings.ts'
+import { joinWords } from '#core/command-words.ts'
+import type { Settings } from '#core/settings.ts'
 import { appAtom } from '../app/atoms.ts'
 import { bridge } from '../bridge.ts'
 import { Button } from '../ui/button.tsx'
 import { withTilde } from '../ui/format.ts'
 import { attempt } from '../ui/toast.tsx'
-import { AvailabilityBadge, AvailabilityHelp, LookAgain } from './availability.tsx'
+import { AgentsSection } from './agents-section.tsx'
 
-const THEME_NAMES = { system: 'Follow the system', dark: 'Dark', light: 'Light' }
+const THEMES: [Settings['theme'], string][] = [
+  ['system', 'Follow the system'],
+  ['dark', 'Dark'],
+  ['light', 'Light'],
+]
 
-function AgentSettings({ agent }: { agent: AgentInfo }) {
-  const own = useAtomValue(appAtom).settings.agents[agent.id]
+function ThemeSection({ current }: { current: Settings['theme'] }) {
+  return (
+    <section className="stack">
+      <h2>Theme</h2>
+      <fieldset className="themes row wrap" aria-label="Theme">
+        {THEMES.map(([theme, name]) => (
+          <label key={theme} className="row">
+            <input
+              type="radio"
+              name="theme"
+              checked={current === theme}
+              onChange={() => attempt(bridge.setTheme({ theme }))}
+            />
+            {name}
+          </label>
+        ))}
+      </fieldset>
+    </section>
+  )
+}
+
+function EditorSection({ current }: { current: string }) {
   function save(event: FormEvent<HTMLFormElement>): void {
     event.preventDefault()
-    const path = String(new FormData(event.currentTarget).get('path')).trim() || undefined
-    void attempt(bridge.configureAgent({ agent: agent.id, settings: { ...own, path } }))
+    void attempt(bridge.setEditor({ command: String(new FormData(event.currentTarget).get('editor')) }))
   }
   return (
-    <form className="agent stack" aria-label={agent.name} onSubmit={save}>
-      <div className="row">
-        <h3 className="grow">{agent.name}</h3>
-        <AvailabilityBadge agent={agent} />
-      </div>
-      <AvailabilityHelp agent={agent} />
+    <form className="stack" aria-label="Editor" onSubmit={save}>
+      <h2>Editor</h2>
       <div className="row">
         <input
-          key={own?.path}
+          key={current}
           className="input mono grow"
-          name="path"
-          aria-label="Path"
-          defaultValue={own?.path}
-          placeholder={agent.availability.state === 'found' ? agent.availability.path : `The path of ${agent.command}`}
+          name="editor"
+          aria-label="Editor command"
+          defaultValue={current}
+          placeholder="code --goto {file}:{line}"
         />
         <Button type="submit">Save</Button>
       </div>
+      <p className="muted small" role="status">
+        {current ? `Files open with ${current}.` : 'Files open in the first well-known editor that is installed.'}
+      </p>
     </form>
   )
 }
 
 export function SettingsScreen() {
-  const { agents, settings, settingsFile, home } = useAtomValue(appAtom)
+  const { settings, settingsFile, home } = useAtomValue(appAtom)
   return (
     <div className="page">
       <div className="column">
@@ -52,33 +73,9 @@ export function SettingsScreen() {
             Kept in <code>{withTilde(home, settingsFile)}</code>, which you can also edit yourself.
           </p>
         </header>
-        <section className="stack">
-          <h2>Theme</h2>
-          <fieldset className="themes row wrap" aria-label="Theme">
-            {THEMES.map((theme) => (
-              <label key={theme} className="row">
-                <input
-                  type="radio"
-                  name="theme"
-                  checked={settings.theme === theme}
-                  onChange={() => attempt(bridge.setTheme({ theme }))}
-                />
-                {THEME_NAMES[theme]}
-              </label>
-            ))}
-          </fieldset>
-        </section>
-        <section className="stack">
-          <div className="row">
-            <h2 className="grow">Agents</h2>
-            <LookAgain />
-          </div>
-          <div className="agents">
-            {agents.map((agent) => (
-              <AgentSettings key={agent.id} agent={agent} />
-            ))}
-          </div>
-        </section>
+        <ThemeSection current={settings.theme} />
+        <AgentsSection />
+        <EditorSection current={joinWords(settings.editor ?? [])} />
       </div>
     </div>
   )

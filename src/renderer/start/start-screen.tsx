@@ -1,42 +1,41 @@
-import '../settings/agents.css'
+import './start.css'
 import { useAtomValue, useSetAtom } from 'jotai'
-import { Folder } from 'lucide-react'
-import { type FormEvent, useState } from 'react'
+import { Play, Terminal } from 'lucide-react'
+import { useState } from 'react'
+import { TERMINAL } from '#core/session/session.ts'
 import { appAtom, screenAtom } from '../app/atoms.ts'
 import { bridge } from '../bridge.ts'
-import { putSessionAtom, recentFoldersAtom, sessionsAtom } from '../sessions/atoms.ts'
-import { AvailabilityBadge, AvailabilityHelp, LookAgain } from '../settings/availability.tsx'
+import { putSessionAtom, sessionsAtom } from '../sessions/atoms.ts'
 import { Button } from '../ui/button.tsx'
-import { baseName, withTilde } from '../ui/format.ts'
-import { attempt } from '../ui/toast.tsx'
-
-const RECENT_FOLDERS = 6
+import { withTilde } from '../ui/format.ts'
+import { AgentChoice } from './agent-choice.tsx'
+import { FolderField } from './folder-field.tsx'
 
 export function StartScreen() {
-  const { agents, home } = useAtomValue(appAtom)
-  const recent = useAtomValue(recentFoldersAtom).slice(0, RECENT_FOLDERS)
-  const known = useAtomValue(sessionsAtom)
+  const { agents: all, home } = useAtomValue(appAtom)
+  const sessions = [...useAtomValue(sessionsAtom).values()]
   const setScreen = useSetAtom(screenAtom)
   const putSession = useSetAtom(putSessionAtom)
-  const [folder, setFolder] = useState(recent[0] ? withTilde(home, recent[0]) : '')
-  const [picked, setPicked] = useState<string>()
+
+  const demo = all.find((agent) => agent.demo)
+  const agents = all.filter((agent) => !agent.demo)
+  const past = sessions.filter(({ agent }) => agent !== demo?.id).sort((a, b) => b.createdAt - a.createdAt)
+  const recent = [...new Set(past.map(({ folder }) => withTilde(home, folder)))]
+
+  const [folder, setFolder] = useState(recent[0] ?? '')
+  const [picked, setPicked] = useState(past[0]?.agent)
   const [error, setError] = useState<string>()
   const [starting, setStarting] = useState(false)
   const agent =
     agents.find(({ id }) => id === picked) ??
     agents.find(({ availability }) => availability.state !== 'missing') ??
     agents[0]
+  // The user's own command may be relative to the folder, so it is tried even if it was not found.
+  const startable = agent && folder.trim() !== '' && (agent.custom || agent.availability.state !== 'missing')
 
-  async function browse(): Promise<void> {
-    const chosen = await attempt(bridge.pickFolder({}))
-    if (chosen.ok && chosen.value) setFolder(withTilde(home, chosen.value))
-  }
-
-  async function start(event: FormEvent): Promise<void> {
-    event.preventDefault()
-    if (!agent) return
+  async function start(type: string): Promise<void> {
     setStarting(true)
-    const created = await bridge.createSession({ agent: agent.id, folder })
+    const created = await bridge.createSession({ agent: type, folder: folder.trim() || home })
     setStarting(false)
     if (!created.ok) return setError(created.error)
     putSession(created.value)
@@ -45,73 +44,43 @@ export function StartScreen() {
 
   return (
     <div className="page">
-      <form className="column" onSubmit={start}>
+      <form
+        className="column"
+        onSubmit={(event) => {
+          event.preventDefault()
+          if (startable) void start(agent.id)
+        }}
+      >
         <header>
-          <h1>{known.size === 0 ? 'Welcome to Signalbox' : 'New session'}</h1>
+          <h1>{sessions.length === 0 ? 'Welcome to Signalbox' : 'New session'}</h1>
           <p className="muted">
             Choose a folder and an agent. It uses its own sign-in, and its risky steps wait for you.
           </p>
         </header>
-
-        <section className="stack">
-          <h2>Folder</h2>
-          <div className="row">
-            <input
-              className="input mono grow"
-              aria-label="Folder"
-              placeholder="~/projects/storefront"
-              value={folder}
-              onChange={(event) => setFolder(event.target.value)}
-              // biome-ignore lint/a11y/noAutofocus: the screen is opened in order to fill this in
-              autoFocus
-            />
-            <Button onClick={browse}>Browse…</Button>
-          </div>
-          {recent.length > 1 && (
-            <div className="row wrap">
-              {recent.map((path) => (
-                <Button key={path} look="quiet" title={path} onClick={() => setFolder(withTilde(home, path))}>
-                  <Folder /> {baseName(path)}
-                </Button>
-              ))}
-            </div>
-          )}
-        </section>
-
-        <section className="stack">
-          <div className="row">
-            <h2 className="grow">Agent</h2>
-            <LookAgain />
-            <Button look="quiet" onClick={() => setScreen({ name: 'settings' })}>
-              Set a path
-            </Button>
-          </div>
-          <fieldset className="agents" aria-label="Agent">
-            {agents.map((each) => (
-              <div key={each.id} className="agent stack">
-                <label className="row">
-                  <input type="radio" name="agent" checked={each === agent} onChange={() => setPicked(each.id)} />
-                  <span className="agent-name grow">{each.name}</span>
-                  <AvailabilityBadge agent={each} />
-                </label>
-                {each === agent && <AvailabilityHelp agent={each} />}
-              </div>
-            ))}
-          </fieldset>
-        </section>
-
-        <div className="row">
-          <Button
-            type="submit"
-            look="primary"
-            disabled={starting || folder.trim() === '' || agent?.availability.state === 'missing'}
-          >
+        <FolderField folder={folder} recent={recent} onChange={setFolder} />
+        <AgentChoice agents={agents} chosen={agent} onChoose={setPicked} />
+        <div className="row wrap">
+          <Button type="submit" look="primary" disabled={starting || !startable}>
             Start session
+          </Button>
+          <Button disabled={starting} onClick={() => start(TERMINAL)}>
+            <Terminal /> Open a terminal
           </Button>
           <span className="error" role="alert">
             {error}
           </span>
         </div>
+        {demo && (
+          <section className="demo row">
+            <div className="grow">
+              <h2>No agent yet?</h2>
+              <p className="muted">A scripted one fixes a real bug in a throw-away project. It needs no account.</p>
+            </div>
+            <Button disabled={starting} onClick={() => start(demo.id)}>
+              <Play /> Try the demo
+            </Button>
+          </section>
+        )}
       </form>
     </div>
   )
