@@ -1,0 +1,213 @@
+import { z } from 'zod'
+import { BoundedMap } from '#core/bounded-map.ts'
+import { fail, ok, type Result } from '#core/result.ts'
+import type { ModelChoice } from '#core/session/session.ts'
+import type { Driver, DriverHost, RunOptions } from '../adapter.ts'
+import { createContextGauge } from './context-gauge.ts'
+import { createControl } from './control.ts'
+import { handshakeFailure } from './errors.ts'
+import { claudeMode } from './launch.ts'
+import { listOf, maybeText } from './lenient.ts'
+import { type AssistantMessage, type Message, type ResultMessage, readMessage, type UserMessage } from './messages.ts'
+import { createPermissions, HOOKS } from './permissions.ts'
+import { createTurnReader } from './turn-ending.ts'
+
+/** More tools than this without a result will never get one. */
+const RUNNING_TOOLS = 1000
+/** Most lines are deltas, which decide nothing and so are not even parsed. */
+const DELTA_PREFIX = '{"type":"stream_event","event":{"type":"content_block_delta"'
+
+const handshake = z.object({
+  models: listOf(z.object({ value: z.string(), displayName: maybeText, description: maybeText })),
+})
+
+function modelsIn(reply: unknown): ModelChoice[] {
+  return (handshake.safeParse(reply).data?.models ?? [])
+    .filter(({ value }) => value !== 'default')
+    .map(({ value, displayName, description }) => ({ id: value, name: displayName ?? value, description }))
+}
+
+export function createDriver(host: DriverHost, options: RunOptions): Driver {
+  let link: 'greeting' | 'ready' | 'refused' | 'closed' = 'greeting'
+  /** `sent` lasts from a prompt until Claude begins on it. */
+  let turn: 'none' | 'sent' | 'running' = 'none'
+  let heldPrompt: string | undefined
+  let stopOnStart = false
+  let sessionId: string | undefined
+  let announcedId: string | undefined
+
+  const control = createControl(write)
+  const permissions = createPermissions(host, control, options)
+  const turns = createTurnReader({ fresh: options.resume === undefined })
+  const gaugeContext = createContextGauge((used, size) => host.emit({ type: 'context', used, size }))
+  const unanswered = new Map<string, AbortController>()
+  const tools = new BoundedMap<string, string>(RUNNING_TOOLS)
+
+  function write(line: string): void {
+    if (link !== 'closed') host.write(line)
+  }
+
+  function greet(): void {
+    link = 'greeting'
+    control.request({ subtype: 'initialize', hooks: HOOKS, forwardSubagentText: true }, (reply) => {
+      link = reply.ok ? 'ready' : 'refused'
+      if (reply.ok) {
+        host.emit({ type: 'models', models: modelsIn(reply.value) })
+        sendHeldPrompt()
+      } else {
+        heldPrompt = undefined
+        closeTurn()
+        host.emit({ type: 'failed', failure: handshakeFailure(reply.error) })
+      }
+    })
+  }
+
+  /** No prompt goes out until the hook is known to be in place. */
+  function sendHeldPrompt(): void {
+    if (link !== 'ready' || heldPrompt === undefined) return
+    const message = { role: 'user', content: [{ type: 'text', text: heldPrompt }] }
+    heldPrompt = undefined
+    write(JSON.stringify({ type: 'user', message, parent_tool_use_id: null }))
+    if (stopOnStart) control.request({ subtype: 'interrupt' })
+  }
+
+  function startTurn(): void {
+    const unprompted = turn === 'none'
+    turn = 'running'
+    if (unprompted) host.emit({ type: 'turn-started' })
+    // An interrupt spares a prompt that is still queued.
+    if (stopOnStart) control.request({ subtype: 'interrupt' })
+    stopOnStart = false
+  }
+
+  function closeTurn(): void {
+    turn = 'none'
+    stopOnStart = false
+    for (const tool of tools.values()) host.emit({ type: 'tool-ended', tool })
+    tools.clear()
+  }
+
+  function endTurn(result: ResultMessage): void {
+    const ending = turns.end(result)
+    const wasOpen = turn !== 'none'
+    closeTurn()
+    host.emit({ type: 'usage', usage: ending.usage })
+    if (ending.outcome === 'failed') host.emit({ type: 'failed', failure: ending.failure })
+    else if (wasOpen) host.emit({ type: 'turn-ended', outcome: ending.outcome })
+  }
+
+  /** Claude names its id before the conversation is on disk; by the time that it answers, it is. */
+  function announceId(): void {
+    if (sessionId === undefined || sessionId === announcedId) return
+    announcedId = sessionId
+    host.emit({ type: 'identified', nativeId: sessionId })
+  }
+
+  function followTools({ message, parent_tool_use_id }: AssistantMessage | UserMessage): void {
+    if (parent_tool_use_id !== undefined) return
+    for (const block of message.content) {
+      if (block.type === 'tool_use') {
+        tools.set(block.id, block.name)
+        host.emit({ type: 'tool-started', tool: block.name })
+      } else if (block.type === 'tool_result') {
+        const tool = tools.get(block.tool_use_id)
+        tools.delete(block.tool_use_id)
+        if (tool) host.emit({ type: 'tool-ended', tool })
+        if (tool === 'EnterPlanMode' && !block.is_error) host.emit({ type: 'planning' })
+      }
+    }
+  }
+
+  async function answerTo(request: { subtype?: string }, withdrawn: AbortSignal): Promise<Result<object>> {
+    if (request.subtype === 'hook_callback') return ok(await permissions.screen(request))
+    if (request.subtype === 'can_use_tool') return ok(await permissions.ask(request, withdrawn))
+    return fail(`Signalbox does not support the request "${request.subtype}".`)
+  }
+
+  async function serve(id: string, request: { subtype?: string }): Promise<void> {
+    if (unanswered.has(id)) return
+    const withdrawal = new AbortController()
+    unanswered.set(id, withdrawal)
+    const answer = await answerTo(request, withdrawal.signal)
+    unanswered.delete(id)
+    if (!withdrawal.signal.aborted) control.reply(id, answer)
+  }
+
+  function handle(message: Message): void {
+    switch (message.type) {
+      case 'control_request':
+        void serve(message.request_id, message.request)
+        break
+      case 'control_cancel_request':
+        unanswered.get(message.request_id)?.abort()
+        break
+      case 'control_response':
+        control.settle(message.response)
+        break
+      case 'system':
+        if (message.subtype === 'init') {
+          sessionId = message.session_id
+          startTurn()
+        } else if (message.subtype === 'background_tasks_changed') {
+          host.emit({ type: 'background', count: message.tasks.length })
+        }
+        break
+      case 'stream_event':
+        announceId()
+        break
+      case 'assistant':
+      case 'user':
+        turns.note(message)
+        followTools(message)
+        break
+      case 'result':
+        announceId()
+        endTurn(message)
+        break
+    }
+  }
+
+  function warnUnless(what: string): (reply: Result<unknown>) => void {
+    return (reply) => {
+      if (reply.ok) return
+      host.emit({ type: 'notice', level: 'warning', text: `Claude Code did not change its ${what}. ${reply.error}` })
+    }
+  }
+
+  greet()
+
+  return {
+    receive(line) {
+      if (link === 'closed' || line.startsWith(DELTA_PREFIX)) return
+      const message = readMessage(line)
+      gaugeContext(message)
+      handle(message)
+    },
+
+    prompt(text) {
+      if (turn === 'none') turn = 'sent'
+      heldPrompt = text
+      if (link === 'refused') greet()
+      sendHeldPrompt()
+    },
+
+    /** Between turns, it stops background subagents. */
+    interrupt() {
+      stopOnStart = turn === 'sent'
+      if (link === 'ready') control.request({ subtype: 'interrupt' })
+    },
+
+    setMode(mode) {
+      control.request({ subtype: 'set_permission_mode', mode: claudeMode(mode) }, warnUnless('mode'))
+    },
+
+    setModel(model) {
+      control.request({ subtype: 'set_model', model }, warnUnless('model'))
+    },
+
+    dispose() {
+      link = 'closed'
+      for (const withdrawal of unanswered.values()) withdrawal.abort()
+    },
+  }
+}

@@ -1,0 +1,15 @@
+import type { Adapter } from '../adapter.ts'
+import { createDriver } from './driver.ts'
+import { launch } from './launch.ts'
+import { claudeFormat } from './parser.ts'
+
+export const claudeAdapter: Adapter = {
+  id: 'claude_local',
+  name: 'Claude Code',
+  command: 'claude',
+  install: { command: 'npm install -g @anthropic-ai/claude-code', url: 'https://code.claude.com/docs/en/setup' },
+  conversational: true,
+  format: claudeFormat,
+  launch,
+  createDriver,
+}

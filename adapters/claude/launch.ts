@@ -1,0 +1,30 @@
+import type { Mode } from '#core/policy/request.ts'
+import type { Launch, RunOptions } from '../adapter.ts'
+
+/** Claude asks about everything outside plan mode; Signalbox's policy answers for `edits` and `auto`. */
+export function claudeMode(mode: Mode): 'plan' | 'default' {
+  return mode === 'plan' ? 'plan' : 'default'
+}
+
+/** Otherwise, while planning, a classifier model decides in the user's place, and fails the turn behind a gateway. */
+const SETTINGS = JSON.stringify({ useAutoModeDuringPlan: false })
+
+export function launch({ mode, model, resume }: RunOptions): Launch {
+  return {
+    // Values are joined to their options, so that none can be taken for an option itself.
+    args: [
+      '--print',
+      '--input-format=stream-json',
+      '--output-format=stream-json',
+      '--verbose',
+      '--include-partial-messages',
+      '--permission-prompt-tool=stdio',
+      `--permission-mode=${claudeMode(mode)}`,
+      `--settings=${SETTINGS}`,
+      ...(model ? [`--model=${model}`] : []),
+      ...(resume ? [`--resume=${resume}`] : []),
+    ],
+    // Inherited when Signalbox is started from inside Claude Code, it makes the agent refuse to run as a nested one.
+    env: { CLAUDECODE: undefined },
+  }
+}

@@ -1,0 +1,21 @@
+import { z } from 'zod'
+
+// Claude's output changes with every release. An odd field or element costs only itself, never its message.
+
+export function maybe<Schema extends z.ZodType>(schema: Schema) {
+  return schema.optional().catch(undefined)
+}
+
+/** The elements that fit; anything but an array is an empty list. */
+export function listOf<Schema extends z.ZodType>(schema: Schema) {
+  return z
+    .array(maybe(schema))
+    .catch([])
+    .transform((elements) => elements.flatMap((element) => (element === undefined ? [] : [element])))
+}
+
+export const maybeText = maybe(z.string())
+export const maybeNumber = maybe(z.number())
+export const maybeFlag = maybe(z.boolean())
+export const amount = z.number().nonnegative().catch(0)
+export const anything = z.unknown().optional()

@@ -1,0 +1,169 @@
+import type { Entry, Format, Parser } from '#core/transcript/entry.ts'
+import { isRefusedHandshake } from './control.ts'
+import { handshakeFailure, retryText } from './errors.ts'
+import {
+  type AssistantMessage,
+  isStopMarker,
+  type ResultMessage,
+  readMessage,
+  type SystemMessage,
+  type SystemMessageOf,
+  type UserMessage,
+} from './messages.ts'
+import { createStreamedText } from './streamed-text.ts'
+import { readToolResult } from './tool-results.ts'
+import { createToolSteps } from './tool-steps.ts'
+import { createTurnReader, type TurnEnding } from './turn-ending.ts'
+import { NOTHING_USED } from './usage.ts'
+
+const LOCAL_OUTPUT = /^<local-command-std(?:out|err)>(.*)<\/local-command-std(?:out|err)>$/s
+/** The window already shows the model, and compaction has a notice of its own. */
+const ECHO = /^(?:Set model to|Compacted)\b/
+
+export const claudeFormat: Format = { id: 'claude-stream', version: 1, createParser }
+
+/** The output of a slash command: Markdown if it opens with a heading, else columns that must keep their spaces. */
+function localOutput(text: string, ts: string): Entry[] {
+  return text.trim() ? [{ kind: text.startsWith('#') ? 'assistant' : 'stdout', ts, text }] : []
+}
+
+function resultEntry(ending: TurnEnding, ts: string, result?: ResultMessage): Entry {
+  const errors = ending.outcome === 'failed' ? [ending.failure.message] : []
+  return {
+    kind: 'result',
+    ts,
+    ...ending.usage,
+    text: result?.result ?? '',
+    subtype: result?.subtype ?? ending.outcome,
+    isError: errors.length > 0,
+    errors,
+    interrupted: ending.outcome === 'interrupted',
+    durationMs: result?.duration_ms,
+  }
+}
+
+function createParser(): Parser {
+  let keys = 0
+  const newKey = () => `claude-${++keys}`
+  const texts = createStreamedText(newKey)
+  const steps = createToolSteps()
+  const turns = createTurnReader({ fresh: false })
+  let retryKey: string | undefined
+  let compactionKey: string | undefined
+
+  function assistant(message: AssistantMessage, ts: string): Entry[] {
+    turns.note(message)
+    // The result says it, in plain words.
+    if (message.error) return []
+    const parentKey = message.parent_tool_use_id
+    const { id, content } = message.message
+    retryKey = undefined
+    return content.flatMap((block) => {
+      if (block.type === 'tool_use') return steps.call(block, parentKey, ts)
+      steps.expectNoKnowledge(parentKey)
+      if (block.type === 'thinking') return texts.finish(parentKey, id, 'thinking', block.thinking, ts)
+      if (message.local_command_source !== undefined) return localOutput(block.text, ts)
+      return block.text === '(no content)' ? [] : texts.finish(parentKey, id, 'assistant', block.text, ts)
+    })
+  }
+
+  function user(message: UserMessage, ts: string): Entry[] {
+    turns.note(message)
+    const parentKey = message.parent_tool_use_id
+    return message.message.content.flatMap((block) => {
+      if (block.type === 'tool_result' && !message.isReplay) {
+        const meta = message.tool_result_meta.find(({ id }) => id === block.tool_use_id)
+        return steps.result(block.tool_use_id, readToolResult(block, message.tool_use_result, meta), parentKey, ts)
+      }
+      if (block.type !== 'text' || isStopMarker(block.text)) return []
+      const output = LOCAL_OUTPUT.exec(block.text)?.[1]
+      if (output !== undefined) return ECHO.test(output) ? [] : localOutput(output, ts)
+      return message.isReplay ? [] : steps.knowledge(block.text, parentKey, ts)
+    })
+  }
+
+  function retry(message: SystemMessageOf<'api_retry'>, ts: string): Entry[] {
+    // If an answer was cut off, the warning takes its place.
+    const cutOff = texts.abandon(undefined, ts)
+    retryKey ??= cutOff[0]?.key ?? newKey()
+    return [...cutOff, { kind: 'system', ts, key: retryKey, level: 'warning', text: retryText(message) }]
+  }
+
+  function endCompaction(level: 'info' | 'warning', text: string, ts: string): Entry[] {
+    const key = compactionKey
+    compactionKey = undefined
+    return [{ kind: 'system', ts, key, level, text }]
+  }
+
+  function system(message: SystemMessage, ts: string): Entry[] {
+    switch (message.subtype) {
+      case 'init':
+        return [{ kind: 'init', ts, model: message.model ?? '', sessionId: message.session_id ?? '' }]
+      case 'api_retry':
+        return retry(message, ts)
+      case 'status':
+        if (message.compact_result === 'failed') {
+          const text = `The conversation could not be compacted. ${message.compact_error ?? ''}`
+          return endCompaction('warning', text.trim(), ts)
+        }
+        if (message.status !== 'compacting') return []
+        compactionKey ??= newKey()
+        return [{ kind: 'system', ts, key: compactionKey, text: 'Compacting the conversation…' }]
+      case 'compact_boundary':
+        return endCompaction('info', 'The conversation was compacted: Claude goes on from a summary of it.', ts)
+      case 'informational': {
+        const level = message.level === 'warning' || message.level === 'error' ? message.level : 'info'
+        return [{ kind: 'system', ts, level, text: message.content }]
+      }
+      case 'local_command_output':
+        return localOutput(message.content, ts)
+      case 'task_started':
+        steps.taskStarted(message)
+        return []
+      case 'task_notification':
+        return steps.taskEnded(message, ts)
+      case 'background_tasks_changed':
+        return []
+    }
+  }
+
+  function result(message: ResultMessage, ts: string): Entry[] {
+    texts.endTurn()
+    steps.expectNoKnowledge(undefined)
+    retryKey = undefined
+    compactionKey = undefined
+    return [resultEntry(turns.end(message), ts, message)]
+  }
+
+  return {
+    parse(line, stream, ts) {
+      if (stream !== 'stdout') return []
+      const message = readMessage(line)
+      switch (message.type) {
+        case 'stream_event':
+          return texts.event(message, ts)
+        case 'assistant':
+          return assistant(message, ts)
+        case 'user':
+          return user(message, ts)
+        case 'system':
+          return system(message, ts)
+        case 'result':
+          return result(message, ts)
+        case 'conversation_reset':
+          return [{ kind: 'system', ts, text: 'The conversation was cleared: Claude no longer knows what is above.' }]
+        case 'control_response': {
+          if (!isRefusedHandshake(message.response)) return []
+          const failure = handshakeFailure(message.response.error)
+          return [resultEntry({ outcome: 'failed', failure, usage: NOTHING_USED }, ts)]
+        }
+        case 'not-json':
+          return [{ kind: 'stdout', ts, text: line }]
+        case 'control_request':
+        case 'control_cancel_request':
+        case 'unknown':
+          return []
+      }
+    },
+  }
+}

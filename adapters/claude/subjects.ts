@@ -1,0 +1,89 @@
+import type { PermissionRequest, Subject } from '#core/policy/request.ts'
+import type { RunOptions } from '../adapter.ts'
+import { changesIn, readToolCall, type ToolCall } from './tool-inputs.ts'
+
+/** Tools that touch nothing but Claude's own state. What a subagent or a skill goes on to do is judged step by step. */
+const BOOKKEEPING = new Set([
+  'Agent',
+  'Task',
+  'Skill',
+  'ToolSearch',
+  'EnterPlanMode',
+  'TodoWrite',
+  'TaskCreate',
+  'TaskUpdate',
+  'TaskGet',
+  'TaskList',
+  'TaskOutput',
+  'TaskStop',
+  'BashOutput',
+  'KillShell',
+  'ListAgents',
+  'CronList',
+  'ScheduleWakeup',
+  'ListMcpResourcesTool',
+  'ReportFindings',
+  'StructuredOutput',
+])
+
+export interface ToolUse {
+  tool: string
+  input: unknown
+  toolCallId: string | undefined
+  /** Claude's working directory, which follows its shell. */
+  cwd: string
+}
+
+/** Throws when a known tool's input cannot be read: a command that is not seen must not pass as a mere tool. */
+export function requestFor(use: ToolUse, env: RunOptions['env']): PermissionRequest {
+  const { tool, toolCallId } = use
+  if (BOOKKEEPING.has(tool)) return { tool, toolCallId, subject: { kind: 'bookkeeping' } }
+  const call = readToolCall(tool, use.input)
+  const description = 'input' in call && 'description' in call.input ? call.input.description : undefined
+  return { tool, toolCallId, subject: subjectOf(call, use, env), ...(description && { description }) }
+}
+
+function subjectOf(call: ToolCall, { tool, input, cwd }: ToolUse, env: RunOptions['env']): Subject {
+  switch (call.name) {
+    case 'Bash':
+    case 'PowerShell':
+    case 'Monitor': {
+      const { command } = call.input
+      return command === undefined ? { kind: 'tool', input } : { kind: 'command', command, cwd }
+    }
+    case 'Write':
+    case 'Edit':
+    case 'MultiEdit':
+    case 'NotebookEdit': {
+      const changes = changesIn(call)
+      return changes.every(({ path }) => isPlanFile(path, env)) ? { kind: 'bookkeeping' } : { kind: 'edit', changes }
+    }
+    case 'Read':
+      return { kind: 'read', paths: [call.input.file_path] }
+    case 'Grep':
+    case 'Glob':
+      return { kind: 'read', paths: [call.input.path ?? cwd] }
+    case 'WebFetch':
+      return { kind: 'web', target: call.input.url }
+    case 'WebSearch':
+      return { kind: 'web', target: call.input.query }
+    case 'AskUserQuestion':
+      return { kind: 'question', questions: call.input.questions }
+    case 'ExitPlanMode':
+      return { kind: 'plan', plan: call.input.plan ?? '' }
+    case 'unreadable':
+      throw new Error(`The input of ${tool} could not be read.`)
+    default:
+      return { kind: 'tool', input }
+  }
+}
+
+/** Only a plainly named Markdown file directly in the plans folder, so no spelling of a path leads out of it. */
+function isPlanFile(path: string, env: RunOptions['env']): boolean {
+  const home = env.USERPROFILE || env.HOME
+  const config = env.CLAUDE_CONFIG_DIR || (home && `${home.replace(/[\\/]$/, '')}/.claude`)
+  if (!config) return false
+  const slashed = (text: string) => (config.startsWith('/') ? text : text.replaceAll('\\', '/'))
+  const plans = `${slashed(config).replace(/\/$/, '')}/plans/`
+  return slashed(path).startsWith(plans) && /^[\p{L}\p{N}_-]+\.md$/u.test(path.slice(plans.length))
+}

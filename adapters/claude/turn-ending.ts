@@ -1,0 +1,38 @@
+import type { Failure } from '#core/session/failure.ts'
+import type { Usage } from '#core/transcript/item.ts'
+import { failureOf } from './errors.ts'
+import { type AssistantMessage, isStopMarker, type ResultMessage, type UserMessage } from './messages.ts'
+import { createUsageMeter } from './usage.ts'
+
+export type TurnEnding = { usage: Usage } & (
+  | { outcome: 'completed' | 'interrupted' }
+  | { outcome: 'failed'; failure: Failure }
+)
+
+/** Works out how each turn ended. The driver and the parser share it, so that they cannot disagree. */
+export function createTurnReader(options: { fresh: boolean }) {
+  const measure = createUsageMeter(options.fresh)
+  let cause: AssistantMessage | undefined
+  let stopped = false
+
+  return {
+    note(message: AssistantMessage | UserMessage): void {
+      if (message.parent_tool_use_id !== undefined) return
+      if (message.type === 'assistant') cause = message.error ? message : undefined
+      else stopped = message.message.content.some((block) => block.type === 'text' && isStopMarker(block.text))
+    },
+
+    end(result: ResultMessage): TurnEnding {
+      const usage = measure(result)
+      const failed = result.is_error || result.subtype?.startsWith('error')
+      // Older CLIs give no reason.
+      const interrupted = result.terminal_reason?.startsWith('aborted') ?? (failed && stopped)
+      const failure = failed && !interrupted && failureOf(result, cause)
+      cause = undefined
+      stopped = false
+      return failure
+        ? { usage, outcome: 'failed', failure }
+        : { usage, outcome: interrupted ? 'interrupted' : 'completed' }
+    },
+  }
+}
