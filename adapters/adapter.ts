@@ -23,6 +23,10 @@ export type DriverEvent =
   /** The agent entered plan mode by itself. */
   | { type: 'planning' }
   | { type: 'tool-started' | 'tool-ended'; tool: string }
+  /** A finished message of the agent's own, not a subagent's. The last one of a turn is its answer. */
+  | { type: 'said'; text: string }
+  /** The answer that `outputSchema` asked for, from an agent that gives it apart from its text. */
+  | { type: 'structured'; value: unknown }
   /** Something that the user should know and that the agent's output does not say. */
   | { type: 'notice'; level: 'info' | 'warning' | 'error'; text: string }
 
@@ -60,6 +64,8 @@ export interface RunOptions {
   model?: string
   /** The native id of the conversation to continue. */
   resume?: string
+  /** A JSON Schema for each turn's answer. An agent that has no option for one ignores it. */
+  outputSchema?: object
   /** The environment that the agent starts from. */
   env: Readonly<Record<string, string | undefined>>
 }

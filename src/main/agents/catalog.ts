@@ -1,4 +1,4 @@
-import type { Adapter } from '#adapters/adapter.ts'
+import type { Adapter, Launch } from '#adapters/adapter.ts'
 import { adaptersFor, builtInAdapters } from '#adapters/registry.ts'
 import type { AgentInfo, Availability } from '#core/agent.ts'
 import { fail, ok, type Result } from '#core/result.ts'
@@ -15,7 +15,8 @@ export interface LocatedAgent {
   executable: Executable
   /** The user's own, from settings. */
   args: string[]
-  env: Environment
+  /** Its environment, with these on top of the user's own variables. */
+  environment(overrides?: Launch['env']): Environment
 }
 
 export type Catalog = ReturnType<typeof createCatalog>
@@ -40,23 +41,23 @@ export function createCatalog(settings: SettingsFile, bundle: Bundle) {
 
   async function find(adapter: Adapter, folder?: string): Promise<Result<LocatedAgent, { searched: string[] }>> {
     const own = settings.current().agents[adapter.id]
-    const env = childEnvironment(await loginEnvironment(), own?.env)
-    if (adapter.bundled) {
-      const executable = { file: process.execPath, args: [bundle.script(adapter.bundled)] }
-      return ok({ adapter, executable, args: own?.args ?? [], env })
-    }
-    const found = await findExecutable(own?.path ?? adapter.command, env, folder)
-    return found.ok ? ok({ adapter, executable: found.value, args: own?.args ?? [], env }) : found
+    const base = await loginEnvironment()
+    const runtime = adapter.bundled ? { ELECTRON_RUN_AS_NODE: '1' } : {}
+    const environment = (overrides = {}) => childEnvironment(base, { ...own?.env, ...runtime, ...overrides })
+    const found = adapter.bundled
+      ? ok({ file: process.execPath, args: [bundle.script(adapter.bundled)] })
+      : await findExecutable(own?.path ?? adapter.command, environment(), folder)
+    return found.ok ? ok({ adapter, executable: found.value, args: own?.args ?? [], environment }) : found
   }
 
   async function probe(adapter: Adapter): Promise<Availability> {
     const found = await find(adapter)
     if (!found.ok) return { state: 'missing', searched: found.error.searched }
-    const { executable, env } = found.value
+    const { executable, environment } = found.value
     const path = executable.args.at(-1) ?? executable.file
     // Only a known agent is asked: to any other command, `--version` may mean anything.
     if (!adapter.install) return { state: 'found', path }
-    const version = await probeVersion(executable, env)
+    const version = await probeVersion(executable, environment())
     return version.ok
       ? { state: 'found', path, version: version.value }
       : { state: 'found', path, problem: version.error }

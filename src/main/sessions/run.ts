@@ -6,7 +6,6 @@ import type { Failure } from '#core/session/failure.ts'
 import { tail } from '#core/text.ts'
 import type { LocatedAgent } from '../agents/catalog.ts'
 import { spawnAgent } from '../processes/agent-process.ts'
-import { childEnvironment } from '../processes/environment.ts'
 import type { Store } from '../store/store.ts'
 import { openRunLog, type RunLog } from './run-log.ts'
 
@@ -33,8 +32,8 @@ export interface Run {
 }
 
 export async function startRun(request: RunRequest): Promise<Result<Run, Failure>> {
-  const { adapter, executable, args, env } = request.agent
-  const options = { ...request.options, env }
+  const { adapter, executable, args, environment } = request.agent
+  const options = { ...request.options, env: environment() }
   const launch = adapter.launch(options)
   let lastWords = ''
 
@@ -59,7 +58,7 @@ export async function startRun(request: RunRequest): Promise<Result<Run, Failure
     executable,
     args: [...args, ...launch.args],
     cwd: options.folder,
-    env: childEnvironment(env, { ...launch.env, ...(adapter.bundled && { ELECTRON_RUN_AS_NODE: '1' }) }),
+    env: environment(launch.env),
     onLines: (stream, lines) => (stream === 'stdout' ? lines.forEach(receive) : receiveErrors(lines)),
     onOverflow: () => void log.record({ type: 'notice', level: 'warning', text: OVERFLOW }),
   })

@@ -116,6 +116,9 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
       case 'notice':
         void run?.log.record(event)
         break
+      case 'said':
+      case 'structured':
+        break
       case 'failed':
         // An agent that is being ended may call that a failure.
         if (!closing) dispatch(event)

@@ -1,4 +1,6 @@
-import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser'
+import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser'
+import type { z } from 'zod'
+import { builtInAdapters } from '#adapters/registry.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { type Settings, settings } from '#core/settings.ts'
 
@@ -6,8 +8,8 @@ export const DEFAULT_SETTINGS = settings.parse({})
 
 export interface ParsedSettings {
   settings: Settings
-  /** Names that mean nothing to this release: a typing mistake, or a newer release's. */
-  unknown: string[]
+  /** What has no effect: a typing mistake, or a newer release's setting. */
+  warnings: string[]
 }
 
 function syntaxError(text: string, { error, offset }: ParseError): string {
@@ -16,13 +18,42 @@ function syntaxError(text: string, { error, offset }: ParseError): string {
   return `line ${line}: ${what.toLowerCase()}`
 }
 
-/** Follows a path of keys that may be written in any case. */
-function objectAt(root: unknown, path: PropertyKey[]): object | undefined {
-  const found = path.reduce<unknown>((value, key) => {
-    const entries = Object.entries(value ?? {})
-    return entries.findLast(([name]) => name.toLowerCase() === String(key).toLowerCase())?.[1]
-  }, root)
-  return typeof found === 'object' && found !== null ? found : undefined
+/** Follows a path of keys that may be written in any case, and gives them as they are written. */
+function follow(root: unknown, path: readonly PropertyKey[]): { keys: string[]; found: unknown } {
+  const keys: string[] = []
+  let found = root
+  for (const [depth, key] of path.map(String).entries()) {
+    const fields = new Map(Object.entries(found ?? {}))
+    // An agent's type is the user's own word, so its case counts.
+    const exact = fields.has(key) || (depth === 1 && path[0] === 'agents')
+    const written = exact
+      ? key
+      : ([...fields.keys()].findLast((name) => name.toLowerCase() === key.toLowerCase()) ?? key)
+    keys.push(written)
+    found = fields.get(written)
+  }
+  return { keys, found }
+}
+
+/** The text with one value set, or removed by `undefined`. Comments and all else stay. */
+export function editSettings(text: string, path: string[], value: unknown): string {
+  const { keys, found } = follow(parse(text), path)
+  if (value === undefined && found === undefined) return text
+  return applyEdits(text, modify(text, keys, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }))
+}
+
+function describeIssue(issue: z.core.$ZodIssue): string {
+  const cause = issue.code === 'invalid_key' ? issue.issues[0] : issue
+  return `${issue.path.join('.') || 'the file'}: ${cause?.message}`
+}
+
+function warningsFor({ agents }: Settings, unknown: string[]): string[] {
+  const builtIn = builtInAdapters.map(({ id }) => id)
+  const idle = Object.keys(agents).filter((type) => !agents[type]?.command && !builtIn.includes(type))
+  return [
+    ...(unknown.length > 0 ? [`These settings are unknown, and ignored: ${unknown.join(', ')}.`] : []),
+    ...idle.map((type) => `The agent “${type}” needs a command, or the type of a built-in one: ${builtIn.join(', ')}.`),
+  ]
 }
 
 /** Reads JSON with comments and trailing commas. The error names the line or the field. */
@@ -36,10 +67,10 @@ export function parseSettings(text: string): Result<ParsedSettings> {
     if (issue.code !== 'unrecognized_keys') continue
     for (const key of issue.keys) {
       unknown.push([...issue.path, key].join('.'))
-      Reflect.deleteProperty(objectAt(value, issue.path) ?? {}, key)
+      Reflect.deleteProperty(Object(follow(value, issue.path).found), key)
     }
   }
   const parsed = settings.safeParse(value)
-  if (parsed.success) return ok({ settings: parsed.data, unknown })
-  return fail(parsed.error.issues.map(({ path, message }) => `${path.join('.') || 'the file'}: ${message}`).join('; '))
+  if (!parsed.success) return fail(parsed.error.issues.map(describeIssue).join('; '))
+  return ok({ settings: parsed.data, warnings: warningsFor(parsed.data, unknown) })
 }

@@ -1,12 +1,11 @@
 import { unwatchFile, watchFile } from 'node:fs'
 import { readFile, stat } from 'node:fs/promises'
-import { applyEdits, modify } from 'jsonc-parser'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import type { Settings } from '#core/settings.ts'
 import { createSignal } from '#core/signal.ts'
 import { isMissing } from '../files/folder.ts'
 import { decodeText, writeAtomically } from '../files/text-file.ts'
-import { DEFAULT_SETTINGS, parseSettings } from './parse.ts'
+import { DEFAULT_SETTINGS, editSettings, parseSettings } from './parse.ts'
 
 /** Hundreds of times any real settings file. */
 const MAX_BYTES = 1024 * 1024
@@ -43,10 +42,9 @@ export async function openSettings(file: string): Promise<SettingsFile> {
     const text = await readText(file)
     const parsed = text.ok ? parseSettings(text.value) : text
     if (parsed.ok) {
-      const { settings, unknown } = parsed.value
+      const { settings, warnings } = parsed.value
       current = settings
-      problem =
-        unknown.length > 0 ? `${file} has unknown settings, which are ignored: ${unknown.join(', ')}.` : undefined
+      problem = warnings.length > 0 ? `${file}: ${warnings.join(' ')}` : undefined
     } else {
       problem = `${file} cannot be used (${parsed.error}). Mend it, and it is read again at once.`
     }
@@ -57,8 +55,7 @@ export async function openSettings(file: string): Promise<SettingsFile> {
   async function update(path: string[], value: unknown): Promise<Result<void>> {
     const text = await load()
     if (!text.ok) return text
-    const edits = modify(text.value, path, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } })
-    const edited = applyEdits(text.value, edits)
+    const edited = editSettings(text.value, path, value)
     const checked = parseSettings(edited)
     if (!checked.ok) return fail(`That setting cannot be used (${checked.error}).`)
     try {

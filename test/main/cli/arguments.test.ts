@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest'
+import { parseArguments } from '#main/cli/arguments.ts'
+
+const parse = (...argv) => parseArguments(argv, '/here')
+
+test('with nothing, the app opens where it was', () => {
+  expect(parse()).toEqual({ command: 'open', request: { type: 'open' }, switches: [] })
+})
+
+test('a prompt that looks like a switch is a prompt, and Chromium’s switches are passed on', () => {
+  expect(parse('--remote-debugging-port=9222', 'shop', '--mode', 'Auto', '--prompt', '--lang=fr')).toMatchObject({
+    request: { start: { folder: '/here/shop', agent: 'claude_local', mode: 'auto', prompt: '--lang=fr' } },
+    switches: ['--remote-debugging-port=9222'],
+  })
+})
+
+test('a prompt alone starts a session in the current folder', () => {
+  expect(parse('--prompt', 'sessions').request.start).toMatchObject({ folder: '/here', prompt: 'sessions' })
+})
+
+test.each([
+  [['--promt', 'x'], /unknown option '--promt'/],
+  [['a', 'b'], /one folder at most/],
+  [['--mode', 'yolo'], /ask, edits, auto, plan/],
+  [['--session', 'x', 'folder'], /stands alone/],
+  [['export'], /missing required argument/],
+  [['export', 'x', '--format', 'pdf'], /json, raw/],
+  [['sessions', '--jsn'], /unknown option/],
+])('%j is wrong usage', (argv, message) => {
+  expect(parse(...argv)).toMatchObject({ command: 'print', code: 2, text: expect.stringMatching(message) })
+})
+
+test('help is no error', () => {
+  expect(parse('--help')).toMatchObject({ code: 0, text: expect.stringContaining('doctor') })
+})

@@ -1,0 +1,125 @@
+import { execFileSync } from 'node:child_process'
+import { readFileSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, onTestFinished, test } from 'vitest'
+import { MAX_LINE_BYTES } from '#core/log.ts'
+import { sessionHandlers } from '#main/api/session-handlers.ts'
+import { processesIn } from '../../support/processes-in.ts'
+import { fakeCommand, startOwner, until } from '../../support/services.ts'
+
+const fakes = (home) => processesIn(home).filter((line) => line.includes('fake-agent'))
+
+test('a 10 MB line passes intact both ways', async () => {
+  const owner = await startOwner({ agents: { echo: fakeCommand('echo') } })
+  const text = 'é🚀& %PATH% "$x" '.repeat(500_000)
+  const session = await owner.start('echo', { prompt: text })
+  await until(() => session.lines('stdout').length).toBe(1)
+  expect(session.lines('stdout')[0] === text).toBe(true)
+})
+
+test('a line past the limit gets a notice, takes bounded memory, and the session lives on', async () => {
+  const owner = await startOwner({ agents: { big: fakeCommand(`line=${12 * MAX_LINE_BYTES}`, 'echo') } })
+  const before = process.memoryUsage().arrayBuffers
+  let peak = 0
+  const watch = setInterval(() => {
+    peak = Math.max(peak, process.memoryUsage().arrayBuffers - before)
+  }, 20)
+  onTestFinished(() => clearInterval(watch))
+  const session = await owner.start('big', { prompt: 'still here' })
+  await until(() => session.lines('stdout')).toEqual(['still here'])
+  expect(session.items()).toContainEqual(
+    expect.objectContaining({ kind: 'notice', text: expect.stringContaining('more than 64 MB') }),
+  )
+  expect(peak).toBeLessThan(4 * MAX_LINE_BYTES)
+
+  const refused = await sessionHandlers(owner).sendPrompt({ session: session.id, text: 'é'.repeat(MAX_LINE_BYTES / 2) })
+  expect(refused.error).toMatch(/can hold 64 MB/)
+})
+
+test('while the disk takes no writes the agent is paused, and afterwards nothing is missing', async () => {
+  const owner = await startOwner((home) => ({
+    agents: { flood: fakeCommand('print=ready', 'wait', `progress=${home}/progress`, 'flood=20000') },
+  }))
+  const session = await owner.start('flood')
+  await until(() => session.lines('stdout')).toEqual(['ready'])
+  // A file size limit on this process alone fails its writes as a full disk would.
+  const limitFiles = (size) => execFileSync('prlimit', [`--pid=${process.pid}`, `--fsize=${size}:`])
+  onTestFinished(() => void limitFiles('unlimited'))
+  limitFiles(1)
+  session.submit('go')
+  await until(() => owner.store.problem()).toMatch(/cannot save .*paused and nothing is lost/)
+  const progress = () => Number(readFileSync(join(owner.home, 'progress'), 'utf8'))
+  let last
+  await expect
+    .poll(
+      () => {
+        const [before, now] = [last, progress()]
+        last = now
+        return now === before
+      },
+      { interval: 500, timeout: 30_000 },
+    )
+    .toBe(true)
+  expect(last).toBeLessThan(5000)
+
+  limitFiles('unlimited')
+  await until(() => session.items().at(-1).text).toBe('Exited with code 0.')
+  expect(owner.store.problem()).toBeUndefined()
+  expect(
+    session
+      .lines('stdout')
+      .slice(1)
+      .map((line) => Number.parseInt(line, 10)),
+  ).toEqual([...Array(20_000).keys()])
+})
+
+test('an agent that dies in mid-turn says so, with its last words', async () => {
+  const {
+    command: [path, ...args],
+    env,
+  } = fakeCommand('wait', 'warn=out of cheese', 'exit=3')
+  const owner = await startOwner({ agents: { claude_local: { path, args, env } } })
+  const session = await owner.start('claude_local', { prompt: 'Hello' })
+  await until(session.status).toBe('failed')
+  await owner.store.settled()
+  expect(session.items()).toMatchObject([
+    { text: 'Hello' },
+    { outcome: 'failed', text: expect.stringMatching(/code 3 before the turn ended.*out of cheese/s) },
+  ])
+})
+
+test('an agent that is not found keeps the prompt, and says where it was looked for', async () => {
+  const owner = await startOwner({ agents: { gone: { command: 'no-such-agent' } } })
+  const session = await owner.start('gone', { prompt: 'Keep me' })
+  await until(session.status).toBe('failed')
+  expect(session.view()).toMatchObject({
+    queue: [{ text: 'Keep me' }],
+    failure: { kind: 'not-found', message: expect.stringContaining('/usr/bin') },
+  })
+
+  await owner.settings.update(['agents', 'gone'], fakeCommand('echo'))
+  await session.retry()
+  await until(() => session.lines('stdout')).toEqual(['Keep me'])
+})
+
+test('a folder that is gone can be made again at the same path', async () => {
+  const owner = await startOwner({ agents: { once: fakeCommand('describe') } })
+  const session = await owner.start('once')
+  await until(() => session.items().at(-1)?.text).toBe('Exited with code 0.')
+  rmSync(owner.folder, { recursive: true })
+  session.wake()
+  await until(() => session.view().failure?.kind).toBe('no-folder')
+  await sessionHandlers(owner).restoreFolder({ session: session.id })
+  await until(() => session.lines('stdout').map((line) => JSON.parse(line).cwd)).toEqual([owner.folder, owner.folder])
+})
+
+test('deleting a running session ends its processes, and leaves the folder', async () => {
+  const owner = await startOwner({ agents: { busy: fakeCommand('print=up', 'hang') } })
+  const session = await owner.start('busy')
+  await until(() => session.lines('stdout')).toEqual(['up'])
+  expect(fakes(owner.home)).toHaveLength(1)
+  expect(await owner.sessions.remove(session.id)).toMatchObject({ ok: true })
+  expect(fakes(owner.home)).toEqual([])
+  expect([owner.store.problem(), session.lines('stdout')]).toEqual([undefined, []])
+  expect(() => readFileSync(owner.folder)).toThrow(/EISDIR/)
+})

@@ -1,0 +1,91 @@
+import { lstatSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, onTestFinished, test } from 'vitest'
+import { openSettings } from '#main/settings/settings-file.ts'
+import { scratchFolder } from '../../support/scratch.ts'
+
+const CLEAN = '{\n  "theme": "dark",\n  "agents": { "mine": { "name": "Café", "command": ["node", "a b.js"] } }\n}\n'
+
+async function open(content, file = join(scratchFolder(), 'settings.json')) {
+  if (content !== undefined) writeFileSync(file, content)
+  const settings = await openSettings(file)
+  onTestFinished(settings.close)
+  return { file, ...settings }
+}
+
+test.each([
+  ['clean', CLEAN],
+  ['with a BOM and CRLF', `\ufeff${CLEAN.replaceAll('\n', '\r\n')}`],
+  ['in UTF-16', Buffer.from(`\ufeff${CLEAN}`, 'utf16le')],
+  ['in big-endian UTF-16', Buffer.from(`\ufeff${CLEAN}`, 'utf16le').swap16()],
+  ['in Windows-1252', Buffer.from(CLEAN, 'latin1')],
+  ['with comments and a trailing comma', `// mine\n${CLEAN.replace('} }\n', '} }, /* end */\n')}`],
+  ['in another case', CLEAN.replace('"theme": "dark"', '"Theme": "Dark"').replace('"command"', '"COMMAND"')],
+  ['with the command as one string', CLEAN.replace('["node", "a b.js"]', '"node \'a b.js\'"')],
+])('a file %s reads the same', async (_, content) => {
+  const { current, problem } = await open(content)
+  expect(problem()).toBeUndefined()
+  expect(current()).toEqual({
+    theme: 'dark',
+    idleMinutes: 10,
+    agents: { mine: { name: 'Café', command: ['node', 'a b.js'] } },
+  })
+})
+
+test.each(
+  [
+    ['{\n  "theme": "dark"\n  "idleMinutes": 3\n}', /line 3: comma expected/],
+    ['{ "idleMinutes": -1 }', /idleMinutes: /],
+    ['{ "agents": { "a": { "command": "x | y" } } }', /agents\.a\.command: \| needs a shell/],
+    ['{ "agents": { "my agent": { "command": "x" } } }', /my agent: an agent’s type is letters/],
+    ['[]', /the file: /],
+    [' '.repeat(2_000_000), /larger than 1 MB/],
+  ].map(([content, message]) => ({ content, message })),
+)('a broken file is reported as $message and left alone', async ({ content, message }) => {
+  const { file, problem, update } = await open(content)
+  expect(problem()).toMatch(message)
+  expect((await update(['theme'], 'light')).error).toMatch(message)
+  expect(readFileSync(file, 'utf8')).toBe(content)
+})
+
+test('a misspelt name is reported, and the rest still applies', async () => {
+  const { current, problem } = await open(
+    '{ "them": 1, "theme": "dark", "Agents": { "a": { "pth": "x" }, "A": { "path": "y" } } }',
+  )
+  expect(problem()).toMatch(/ignored: agents\.a\.pth, them\./)
+  expect(current()).toMatchObject({ theme: 'dark', agents: { A: { path: 'y' } } })
+})
+
+test('an agent with neither a command nor a built-in’s type is reported', async () => {
+  const { problem } = await open('{ "agents": { "claude": { "path": "/opt/claude" } } }')
+  expect(problem()).toMatch(/“claude” .*command.*claude_local/)
+})
+
+test('an update keeps comments, other keys and a symbolic link', async () => {
+  const folder = scratchFolder()
+  writeFileSync(join(folder, 'dotfile'), `// mine\n${CLEAN}`)
+  symlinkSync('dotfile', join(folder, 'settings.json'))
+  const { file, update } = await open(undefined, join(folder, 'settings.json'))
+  await Promise.all([update(['theme'], 'light'), update(['idleMinutes'], 3)])
+  expect(lstatSync(file).isSymbolicLink()).toBe(true)
+  expect(readFileSync(file, 'utf8')).toMatch(/^\/\/ mine\n.*"light".*Café.*"idleMinutes": 3/s)
+})
+
+test('an update finds a key that was written in another case', async () => {
+  const { update, current } = await open('{ "Agents": { "a": { "command": "x" } } }')
+  await update(['agents', 'b'], { command: ['y'] })
+  expect(Object.keys(current().agents)).toEqual(['a', 'b'])
+})
+
+test('removing what is not there is no error', async () => {
+  expect(await (await open()).update(['agents', 'a'], undefined)).toMatchObject({ ok: true })
+})
+
+test('a file that appears or changes is picked up, and a broken edit keeps the last good settings', async () => {
+  const { file, current, problem } = await open()
+  writeFileSync(file, CLEAN)
+  await expect.poll(() => current().theme, { timeout: 20_000 }).toBe('dark')
+  writeFileSync(file, '{ "theme": ')
+  await expect.poll(problem, { timeout: 20_000 }).toMatch(/line 1/)
+  expect(current().theme).toBe('dark')
+})

@@ -1,0 +1,57 @@
+import * as fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { NO_BLOCKS, readBlocks } from '#renderer/markdown/blocks.ts'
+
+const tokensOf = ({ settled, open }) => [...settled, ...open].filter(({ type }) => type !== 'space')
+const PIECES = [
+  '# Title\n',
+  'Some *text* here',
+  '\n',
+  '\n\n',
+  '\r\n',
+  '- item\n',
+  '1. one\n',
+  '  - inner\n',
+  '```js\n',
+  '```\n',
+  '> quote\n',
+  '| a | b |\n|---|---|\n',
+  '| 1 | 2 |\n',
+  '---\n',
+  '[link][r] ',
+  '[r]: https://a.example\n',
+]
+
+test('however a text is cut into deltas, its blocks are those of the whole', () => {
+  fc.assert(
+    fc.property(
+      fc.array(fc.constantFrom(...PIECES), { maxLength: 25, size: 'max' }),
+      fc.integer({ min: 1, max: 9 }),
+      (pieces, step) => {
+        const text = pieces.join('')
+        let blocks = NO_BLOCKS
+        for (let at = step; at < text.length + step; at += step) blocks = readBlocks(text.slice(0, at), blocks)
+        expect(tokensOf(blocks)).toEqual(tokensOf(readBlocks(text, NO_BLOCKS)))
+      },
+    ),
+    { seed: 1, numRuns: 400 },
+  )
+})
+
+test('a delta after 200 kB reads only the last blocks again', () => {
+  const before = readBlocks('A paragraph of text.\n\n'.repeat(10_000), NO_BLOCKS)
+  const after = readBlocks(`${before.text}More`, before)
+  expect(after.settled[0]).toBe(before.settled[0])
+  expect(before.text.length - before.openFrom).toBeLessThan(50)
+})
+
+test.each(['>'.repeat(50_000), '*a '.repeat(100_000), '['.repeat(100_000)].map((text) => ({ text })))(
+  'hostile text %# is kept whole',
+  ({ text }) => {
+    expect(
+      tokensOf(readBlocks(text, NO_BLOCKS))
+        .map(({ raw }) => raw)
+        .join(''),
+    ).toBe(text)
+  },
+)

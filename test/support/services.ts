@@ -1,0 +1,71 @@
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, onTestFinished, vi } from 'vitest'
+import { pathsFor } from '#main/paths.ts'
+import { startServices } from '#main/services.ts'
+import { openReader } from '#main/store/reader.ts'
+import { scratchFolder } from './scratch.ts'
+
+const ROOT = join(import.meta.dirname, '../..')
+/** Node runs TypeScript as it is, so these tests need no build. */
+const SCRIPTS = {
+  'store-worker': 'src/main/store/worker.ts',
+  relay: 'src/main/processes/relay.ts',
+  'demo-agent': 'src/demo/index.ts',
+}
+const bundle = { script: (name) => join(ROOT, SCRIPTS[name]), resources: join(ROOT, 'resources') }
+
+export const until = (read) => expect.poll(read, { timeout: 45_000 })
+
+/** Settings that run the fake agent, with these steps, as a plain command. */
+export const fakeCommand = (...steps) => ({
+  command: [process.execPath, join(ROOT, 'test/support/fake-agent.mjs'), ...steps],
+  env: { ELECTRON_RUN_AS_NODE: '1' },
+})
+
+/** Everything but the window, in a home folder of its own. `settings` may be a function of that folder. */
+export async function startOwner(settings) {
+  const home = scratchFolder()
+  const folder = join(home, 'project')
+  const paths = pathsFor({}, process.platform, home)
+  for (const each of [folder, paths.config, paths.data]) mkdirSync(each, { recursive: true })
+  writeFileSync(paths.settings, JSON.stringify(typeof settings === 'function' ? settings(home) : settings))
+  vi.stubEnv('HOME', home)
+  const services = (await startServices(paths, bundle)).value
+  onTestFinished(async () => {
+    await services.close()
+    vi.unstubAllEnvs()
+  })
+
+  function read(what) {
+    const reader = openReader(paths.database).value
+    try {
+      return what(reader)
+    } finally {
+      reader.close()
+    }
+  }
+
+  return {
+    ...services,
+    home,
+    folder,
+    async start(agent, more) {
+      const session = (await services.sessions.create({ agent, folder, ...more })).value
+      const { id } = session.view()
+      return {
+        ...session,
+        id,
+        status: () => session.view().status,
+        items: () => read((reader) => [...reader.items(id)]),
+        lines: (stream) =>
+          read((reader) =>
+            [...reader.lines(id)]
+              .flat()
+              .filter((line) => line.stream === stream)
+              .map(({ text }) => text),
+          ),
+      }
+    },
+  }
+}
