@@ -32,7 +32,7 @@ export interface AgentProcessOptions {
 export interface AgentProcess {
   /** Adds the line feed. Sends nothing, and says why, if the line is too long or the agent is not taking input. */
   write(line: string): Result<void>
-  /** No callback fires until `resume`, and the agent blocks once the pipes are full. */
+  /** Stops reading, so that the agent blocks once the pipes are full. What was read already is still delivered. */
   pause(): void
   resume(): void
   closeInput(): void

@@ -12,13 +12,14 @@ const FOLDER_PREFIX = 'signalbox-relay-'
 const SOCKET_NAME = 'socket'
 const PIPE_PREFIX = '\\\\.\\pipe\\'
 
-let swept: Promise<void> | undefined
+let swept = false
 
 /** A fresh place to listen: a socket in a folder that only this user can enter, or a named pipe. */
 export async function createSocketAddress(platform = process.platform): Promise<string> {
   if (platform === 'win32') return `${PIPE_PREFIX}${FOLDER_PREFIX}${randomUUID()}`
   const folder = await makeFolder(tmpdir()).catch(() => makeFolder('/tmp'))
-  swept ??= removeStaleAddresses(posix.dirname(folder))
+  if (!swept) void removeStaleAddresses(posix.dirname(folder))
+  swept = true
   return posix.join(folder, SOCKET_NAME)
 }
 
