@@ -5,6 +5,7 @@ export type Environment = Record<string, string>
 /** Named one by one, because users set others with these prefixes (`ELECTRON_MIRROR`) for their own projects. */
 const ADDED_BY_APP = [
   RUN_ID_VARIABLE,
+  'SIGNALBOX_OUT_DIR',
   'ELECTRON_RUN_AS_NODE',
   'ELECTRON_NO_ATTACH_CONSOLE',
   'ELECTRON_OVERRIDE_DIST_PATH',

@@ -66,14 +66,25 @@ export async function startRun(request: RunRequest): Promise<Result<Run, Failure
 
   const child = spawned.value
   const log = openRunLog(request.store, request.session, adapter.format.id, child)
-  const write = (text: string) => {
-    void log.append([{ stream: 'stdin', ts: Date.now(), text }])
-    child.write(text)
+  let stopped = false
+
+  function write(text: string): void {
+    // An answer to an expired request would let an agent that is being ended take another step.
+    if (stopped) return
+    const sent = child.write(text)
+    if (sent.ok) void log.append([{ stream: 'stdin', ts: Date.now(), text }])
+    else void log.record({ type: 'notice', level: 'warning', text: sent.error })
   }
+
+  function stop(): void {
+    stopped = true
+    child.stop()
+  }
+
   const driver = adapter.createDriver({ ...request.host, write }, options)
   const exited = child.exited.then(({ code }) => {
     driver.dispose?.()
     return { code, lastWords: stripVTControlCharacters(lastWords).trim() }
   })
-  return ok({ driver, log, stop: child.stop, exited })
+  return ok({ driver, log, stop, exited })
 }

@@ -160,6 +160,7 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
     if (!started.ok) return dispatch({ type: 'exited', failure: started.error })
     const { run: current, adapter } = started.value
     run = current
+    if (!adapter.conversational && data.record().title === '') data.update({ title: adapter.name })
     if (closing) current.stop()
     dispatch({ type: 'spawned' })
 

@@ -13,6 +13,8 @@ export interface RowSource<Row, Id> {
 
 export interface WindowState<Row> extends Page<Row> {
   loaded: boolean
+  /** Counts the jumps, after which the rows have nothing to do with those before. */
+  jumps: number
   error?: string
 }
 
@@ -22,7 +24,7 @@ export type RowWindow<Row, Id> = ReturnType<typeof createRowWindow<Row, Id>>
 export function createRowWindow<Row, Id>(source: RowSource<Row, Id>) {
   const changed = createSignal()
   const queued = new Set<string>()
-  let state: WindowState<Row> = { rows: [], hasOlder: false, hasNewer: false, loaded: false }
+  let state: WindowState<Row> = { rows: [], hasOlder: false, hasNewer: false, loaded: false, jumps: 0 }
   let turn = Promise.resolve()
   let following = true
 
@@ -41,7 +43,7 @@ export function createRowWindow<Row, Id>(source: RowSource<Row, Id>) {
     })
   }
 
-  async function load(anchor: Anchor<Id>, merge: (page: Page<Row>) => Partial<Page<Row>>): Promise<void> {
+  async function load(anchor: Anchor<Id>, merge: (page: Page<Row>) => Partial<WindowState<Row>>): Promise<void> {
     const page = await source.load(anchor)
     set(page.ok ? { ...merge(page.value), loaded: true } : { error: page.error })
   }
@@ -65,7 +67,7 @@ export function createRowWindow<Row, Id>(source: RowSource<Row, Id>) {
       following = next
     },
 
-    jump: (to: 'start' | 'end') => enqueue(() => load(to, (page) => page), to),
+    jump: (to: 'start' | 'end') => enqueue(() => load(to, (page) => ({ ...page, jumps: state.jumps + 1 })), to),
 
     loadOlder(): void {
       const from = state.rows[0]

@@ -64,31 +64,27 @@ export function WindowedList<Row, Id, Shown>({
   const virtualizer = useRef<VirtualizerHandle>(null)
   const [following, setFollowing] = useFollow(scroller, list)
   const shift = useShift(shown, idOf)
-  const headingForStart = useRef(false)
 
   const toEnd = useCallback(() => {
     setFollowing(true)
     if (list.get().hasNewer) list.jump('end')
-    scroller.current?.scrollTo({ top: scroller.current.scrollHeight })
+    else scroller.current?.scrollTo({ top: scroller.current.scrollHeight })
   }, [list, setFollowing])
   useImperativeHandle(ref, () => ({ toEnd }), [toEnd])
 
   function toStart(): void {
     setFollowing(false)
-    headingForStart.current = state.hasOlder
     if (state.hasOlder) list.jump('start')
-    else virtualizer.current?.scrollToIndex(0)
+    else scroller.current?.scrollTo({ top: 0 })
   }
 
   useLayoutEffect(() => {
-    if (!headingForStart.current || state.hasOlder) return
-    headingForStart.current = false
-    virtualizer.current?.scrollToIndex(0)
-  }, [state])
+    if (state.jumps > 0) scroller.current?.scrollTo({ top: list.isFollowing() ? scroller.current.scrollHeight : 0 })
+  }, [list, state.jumps])
 
   function fillEdges(): void {
     const element = scroller.current
-    if (!element || !virtualizer.current || state.error || headingForStart.current) return
+    if (!element || !virtualizer.current || state.error) return
     const { scrollTop, scrollHeight, clientHeight } = element
     const above = list.isFollowing() ? scrollHeight - clientHeight : scrollTop
     // Until its rows are measured, the list does not know how tall it is.
@@ -114,6 +110,7 @@ export function WindowedList<Row, Id, Shown>({
       <section ref={scroller} className="windowed-list" aria-label={label} tabIndex={0} onKeyDown={onKeyDown}>
         <div>
           <Virtualizer
+            key={state.jumps}
             ref={virtualizer}
             scrollRef={scroller}
             data={shown}

@@ -49,7 +49,7 @@ test('while the disk takes no writes the agent is paused, and afterwards nothing
   session.submit('go')
   await until(() => owner.store.problem()).toMatch(/cannot save .*paused and nothing is lost/)
   const progress = () => Number(readFileSync(join(owner.home, 'progress'), 'utf8'))
-  let last
+  let last = -1
   await expect
     .poll(
       () => {
