@@ -24,7 +24,11 @@ export function launch({ mode, model, resume }: RunOptions): Launch {
       ...(model ? [`--model=${model}`] : []),
       ...(resume ? [`--resume=${resume}`] : []),
     ],
-    // Inherited when Signalbox is started from inside Claude Code, it makes the agent refuse to run as a nested one.
-    env: { CLAUDECODE: undefined },
+    env: {
+      // Inherited when Signalbox is started from inside Claude Code, it marks the agent as a nested one.
+      CLAUDECODE: undefined,
+      // Claude then saves a prompt before it answers, so a turn that is killed can still be resumed.
+      CLAUDE_CODE_EAGER_FLUSH: '1',
+    },
   }
 }

@@ -61,8 +61,9 @@ function subjectOf(call: ToolCall, { tool, input, cwd }: ToolUse, env: RunOption
     case 'Read':
       return { kind: 'read', paths: [call.input.file_path] }
     case 'Grep':
-    case 'Glob':
       return { kind: 'read', paths: [call.input.path ?? cwd] }
+    case 'Glob':
+      return { kind: 'read', paths: globPaths(call.input.pattern, call.input.path ?? cwd) }
     case 'WebFetch':
       return { kind: 'web', target: call.input.url }
     case 'WebSearch':
@@ -76,6 +77,12 @@ function subjectOf(call: ToolCall, { tool, input, cwd }: ToolUse, env: RunOption
     default:
       return { kind: 'tool', input }
   }
+}
+
+/** A pattern can itself lead out of the folder that is searched. */
+function globPaths(pattern: string, folder: string): string[] {
+  if (/^(?:[A-Za-z]:)?[\\/]/.test(pattern)) return [folder, pattern]
+  return pattern.includes('..') ? [folder, `${folder}/${pattern}`] : [folder]
 }
 
 /** Only a plainly named Markdown file directly in the plans folder, so no spelling of a path leads out of it. */

@@ -8,6 +8,7 @@ export const AGENTS_BIN = fileURLToPath(new URL('../agents/node_modules/.bin', i
 export function claudeEnv(home: string, url: string): Record<string, string> {
   return {
     HOME: home,
+    CLAUDE_CODE_TMPDIR: home,
     PATH: [AGENTS_BIN, '/usr/bin', '/bin'].join(delimiter),
     LANG: 'C.UTF-8',
     ANTHROPIC_BASE_URL: url,
