@@ -111,6 +111,9 @@ test('a long transcript is paged, and the view follows output only from the end'
     })
   const frames = () =>
     box.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))))
+  await box.transcript.hover()
+  await box.page.mouse.wheel(0, -300)
+  await expect(box.button('Latest')).toBeVisible()
   // Past the first page, never by more than the step itself: loading older items moves nothing.
   for (let last = await topLine(); last.number > 11_500; ) {
     await box.transcript.evaluate((list) => list.scrollBy(0, -1200))

@@ -2,6 +2,8 @@ import { type RefObject, useCallback, useLayoutEffect, useState } from 'react'
 
 /** This near the end counts as at the end. */
 const END_PX = 8
+/** For this long after its size changes, the list may scroll by itself to make up for it. */
+const SETTLE_MS = 300
 
 interface Followed {
   isFollowing(): boolean
@@ -25,13 +27,15 @@ export function useFollow(scroller: RefObject<HTMLElement | null>, list: Followe
     if (!element) return
     const range = () => element.scrollHeight - element.clientHeight
     const atEnd = () => range() - element.scrollTop <= END_PX && !list.get().hasNewer
-    let pinnedRange = -1
+    const pin = () => element.scrollTo({ top: element.scrollHeight })
+    let settled = { at: 0, range: 0 }
     let lastTop = 0
+    let dragging = false
 
     const resizes = new ResizeObserver(() => {
-      if (list.isFollowing()) element.scrollTop = element.scrollHeight
+      if (list.isFollowing()) pin()
       else if (atEnd()) setFollowing(true)
-      pinnedRange = range()
+      settled = { at: performance.now() + SETTLE_MS, range: range() }
     })
     resizes.observe(element)
     for (const child of element.children) resizes.observe(child)
@@ -39,18 +43,22 @@ export function useFollow(scroller: RefObject<HTMLElement | null>, list: Followe
     const listeners = new AbortController()
     const options = { signal: listeners.signal, passive: true, capture: true }
     const leave = () => range() > 0 && setFollowing(false)
-    element.addEventListener(
-      'scroll',
-      (event) => {
-        if (event.target !== element) return
-        const movedUp = element.scrollTop < lastTop
-        lastTop = element.scrollTop
-        if (atEnd() && !movedUp) setFollowing(true)
-        // The list also scrolls by itself when it measures rows, but then its range has changed.
-        else if (!atEnd() && movedUp && range() === pinnedRange) leave()
-      },
-      options,
-    )
+    const onScroll = () => {
+      const movedUp = element.scrollTop < lastTop
+      lastTop = element.scrollTop
+      const byReader = dragging || (range() === settled.range && performance.now() > settled.at)
+      if (atEnd()) {
+        if (!movedUp) setFollowing(true)
+      } else if (movedUp && byReader) leave()
+      else if (list.isFollowing()) pin()
+    }
+    const onPointer = ({ type }: Event) => {
+      dragging = type === 'pointerdown'
+    }
+    element.addEventListener('scroll', onScroll, { ...options, capture: false })
+    element.addEventListener('pointerdown', onPointer, options)
+    window.addEventListener('pointerup', onPointer, options)
+    element.addEventListener('touchmove', leave, options)
     element.addEventListener('wheel', (event) => event.deltaY < 0 && leave(), options)
     element.addEventListener(
       'keydown',
