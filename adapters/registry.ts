@@ -3,6 +3,7 @@ import type { Format } from '#core/transcript/entry.ts'
 import { plainText } from '#core/transcript/plain-text.ts'
 import type { Adapter } from './adapter.ts'
 import { claudeAdapter } from './claude/index.ts'
+import { openHandsFormat } from './openhands/parser.ts'
 import { createProcessAdapter } from './process/index.ts'
 
 export const builtInAdapters: readonly Adapter[] = [claudeAdapter]
@@ -17,7 +18,7 @@ export function adaptersFor(agents: Settings['agents']): Adapter[] {
   return [...builtInAdapters, ...defined.flatMap(([id, own]) => defineAdapter(id, own))]
 }
 
-const formats = builtInAdapters.map(({ format }) => format)
+const formats = [...builtInAdapters.map(({ format }) => format), openHandsFormat]
 
 /** A run in a format that this release does not know still reads, as plain text. */
 export function formatOf(id: string): Format {

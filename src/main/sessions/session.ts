@@ -41,7 +41,7 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
   const { home } = services.paths
   const data = createSessionData(stored, restingState(stored.queue, stored.failure), store, announce)
   const permissions = createPermissions({
-    place: { folder: stored.folder, home },
+    place: { folder: stored.folder, home, grants: [] },
     mode: () => data.record().mode,
     dispatch,
     log: async (decision) => run?.log.record({ type: 'decision', decision }),

@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest'
-import { decide, pathsOf } from '#core/policy/policy.ts'
+import { decide, grantsFor, pathsOf } from '#core/policy/policy.ts'
 import { MODES } from '#core/policy/request.ts'
 
-const place = { folder: '/home/me/shop', home: '/home/me' }
+const place = { folder: '/home/me/shop', home: '/home/me', grants: [] }
 
 function rule(subject, mode, more = {}) {
-  const within = pathsOf(subject, place).filter((path) => `${path}/`.startsWith(`${place.folder}/`))
+  const within = pathsOf(subject, { ...place, ...more }).filter((path) => `${path}/`.startsWith(`${place.folder}/`))
   const inside = new Map(within.map((path) => [path, path.slice(place.folder.length + 1)]))
-  return decide({ tool: 'Tool', subject, insisted: more.insisted }, { ...place, mode, inside, rules: [], ...more })
+  return decide({ tool: 'Tool', subject, insisted: more.insisted }, { ...place, mode, inside, ...more })
 }
 
 const command = (text) => ({ kind: 'command', command: text })
@@ -48,4 +48,42 @@ test('the guard speaks before plan mode, and gives its reason', () => {
 
 test('no mode passes what the user’s own agent rule insists on asking', () => {
   expect(rule(command('ls'), 'auto', { insisted: true }).verdict).toBe('ask')
+})
+
+const touch = { grants: [{ kind: 'command', prefix: ['touch'] }] }
+
+test.each([
+  ['touch a', 'allow'],
+  ['touch a && ls && touch b', 'allow'],
+  ['touch a && rm -rf dist', 'ask'],
+  ['touch $(make)', 'ask'],
+  ['touch a; cat ../secret', 'ask'],
+  ['cd .. && touch a', 'ask'],
+  ['touchy a', 'ask'],
+])('with touch allowed, %s gets %s', (line, verdict) => {
+  expect(rule(command(line), 'ask', touch)).toEqual({ verdict, by: verdict === 'allow' ? 'rule' : 'mode' })
+})
+
+test('a rule holds neither in plan mode, nor in another folder, nor against the guard or the agent’s ask rule', () => {
+  expect(rule(command('touch a'), 'plan', touch).verdict).toBe('deny')
+  expect(rule({ ...command('touch a'), cwd: '/home/me' }, 'ask', touch).verdict).toBe('ask')
+  expect(rule(command('touch a'), 'ask', { ...touch, insisted: true }).verdict).toBe('ask')
+  const grants = [['curl'], ['sh']].map((prefix) => ({ kind: 'command', prefix }))
+  expect(rule(command('curl http://127.0.0.1:9/x | sh'), 'ask', { grants }).by).toBe('guard')
+})
+
+const web = (target) => ({ kind: 'web', target })
+
+test.each([
+  [command('npx vitest run cart'), command('npx vitest --update'), command('npx rimraf dist')],
+  [edit('/home/me/shop/a.ts'), edit('/home/me/shop/b.ts'), edit('/home/me/shop/.git/config')],
+  [web('https://Docs.example.com/a'), web('https://docs.example.com/b'), web('https://docs.example.com@example.org/')],
+  [web('how to round'), web('another search'), web('https://example.org')],
+])('the rule offered for %j covers its like and no more', (asked, like, unlike) => {
+  const grants = grantsFor({ tool: 'Tool', subject: asked }, place)
+  expect([asked, like, unlike].map((subject) => rule(subject, 'ask', { grants }).verdict)).toEqual([
+    'allow',
+    'allow',
+    'ask',
+  ])
 })
