@@ -8,5 +8,7 @@ export interface Bundle {
 }
 
 export function bundleAt(mainFolder: string): Bundle {
-  return { script: (name) => join(mainFolder, `${name}.js`), resources: join(mainFolder, '../../resources') }
+  // Other programs read the resources, so a packaged app keeps them outside its archive.
+  const resources = join(mainFolder, '../../resources').replace(/app\.asar(?=[\\/]resources$)/, '$&.unpacked')
+  return { script: (name) => join(mainFolder, `${name}.js`), resources }
 }

@@ -1,8 +1,6 @@
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
 import { fileURLToPath } from 'node:url'
-import { chromium } from '@playwright/test'
 import { processesIn } from '../support/processes-in.ts'
+import { throughLauncher } from './support/launcher.ts'
 import { ELECTRON, expect, FAKE_AGENT, test } from './support/machine.ts'
 
 const LAUNCHER = fileURLToPath(new URL('../../bin/signalbox.js', import.meta.url))
@@ -19,24 +17,11 @@ test('the launcher starts a session, passes Chromium’s switches on, and ends c
     SIGNALBOX_OUT_DIR: process.env.SIGNALBOX_OUT_DIR,
     ELECTRON_OVERRIDE_DIST_PATH: ELECTRON.replace(/[\\/][^\\/]+$/, ''),
   }
-  const launcher = spawn(process.execPath, [LAUNCHER, '.', '--prompt', '--lang=fr é', '--remote-debugging-port=0'], {
-    cwd: machine.folder,
-    env,
-  })
-  const exited = once(launcher, 'exit')
-  let printed = ''
-  launcher.stderr.on('data', (chunk) => {
-    printed += chunk
-  })
-  try {
-    await expect.poll(() => printed, { timeout: 60_000 }).toMatch(/ws:\S+\n/)
-    const [context] = (await chromium.connectOverCDP(printed.match(/ws:\S+/)[0])).contexts()
-    const page = context.pages()[0] ?? (await context.waitForEvent('page'))
-    await expect(page.getByRole('region', { name: 'Transcript' })).toContainText('Got true')
-  } finally {
-    launcher.kill('SIGTERM')
-  }
-  expect(await exited).toEqual([0, null])
+  const command = [process.execPath, LAUNCHER, '.', '--prompt', '--lang=fr é']
+  const code = await throughLauncher(command, { cwd: machine.folder, env }, (box) =>
+    expect(box.transcript).toContainText('Got true'),
+  )
+  expect(code).toBe(0)
   await expect.poll(() => processesIn(machine.home)).toEqual([])
 })
 
