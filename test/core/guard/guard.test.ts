@@ -20,7 +20,8 @@ function outcome(command, where = place) {
   return verdict === 'block' ? family : verdict
 }
 
-const sample = fixtureLines('guard-commands.jsonl')
+const sample = ['guard-commands.jsonl', 'guard-unseen.jsonl']
+  .flatMap((name) => fixtureLines(name))
   .map((line) => JSON.parse(line))
   .map((row) => [row.command, row.expect === 'block' ? row.family : 'allow'])
 
