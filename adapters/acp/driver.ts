@@ -1,0 +1,172 @@
+import { BoundedMap } from '#core/bounded-map.ts'
+import type { Driver, DriverEvent, DriverHost } from '../adapter.ts'
+import { createCalls, isFinished, toolNameOf } from './calls.ts'
+import { createChoices } from './choices.ts'
+import { type AcpOptions, type Opened, openSession } from './handshake.ts'
+import { createLink } from './link.ts'
+import { isConversation, readMessage, type ToolUpdate, type Update } from './messages.ts'
+import { createPermissions, followUpPrompt } from './permissions.ts'
+import { createTurnReader, type FollowUp, type TurnEnding } from './turns.ts'
+
+/** More tools than this without a result will never get one. */
+const RUNNING_TOOLS = 1000
+
+const FORGETFUL =
+  'This agent cannot resume a conversation. Each time it starts, the context of any earlier messages is gone.'
+
+export function createDriver(host: DriverHost, options: AcpOptions): Driver {
+  let opening: Promise<void> | undefined
+  let session: Opened | undefined
+  /** `over` is aborted by a stop or by the end of the turn, and withdraws its requests. */
+  let turn: { over: AbortController; sent: boolean } | undefined
+  let replaying = false
+  let identified = false
+  let closed = false
+
+  const turns = createTurnReader()
+  const calls = createCalls()
+  const tools = new BoundedMap<string, string>(RUNNING_TOOLS)
+  const permissions = createPermissions(host, calls, options.folder)
+  const link = createLink({
+    write,
+    requestPermission: (params, withdrawn) =>
+      permissions.ask(params, AbortSignal.any([withdrawn, turn?.over.signal ?? AbortSignal.abort()])),
+  })
+  const choices = createChoices(link, emit, options)
+
+  function emit(event: DriverEvent): void {
+    if (!closed) host.emit(event)
+  }
+
+  function write(line: string): void {
+    host.write(line)
+    const message = readMessage(line)
+    // Some agents go on replaying after their reply; nothing that they say before a prompt is new.
+    if (message.type === 'request' && message.method === 'session/load') replaying = true
+    if (message.type === 'request' && message.method === 'session/prompt') replaying = false
+    conclude(turns.sent(message))
+  }
+
+  async function open(): Promise<void> {
+    const opened = await openSession(link, options)
+    if (!opened) return
+    session = opened
+    choices.adopt(opened)
+    if (!opened.resumable) emit({ type: 'notice', level: options.resume ? 'warning' : 'info', text: FORGETFUL })
+  }
+
+  function send(sessionId: string, text: string): void {
+    // The turn reader takes the reply from its line at once, before any exit that follows it.
+    void link.request('session/prompt', { sessionId, prompt: [{ type: 'text', text }] })
+  }
+
+  async function begin(text: string): Promise<void> {
+    const own = { over: new AbortController(), sent: false }
+    turn = own
+    permissions.beginTurn()
+    opening ??= open()
+    await opening
+    await choices.beforePrompt()
+    if (turn !== own || !session) return
+    own.sent = true
+    if (own.over.signal.aborted) void link.cancel(session.id)
+    else send(session.id, text)
+  }
+
+  function conclude(ending: TurnEnding | FollowUp | undefined): void {
+    if (!ending) return
+    if (ending.outcome === 'follow-up') {
+      if (session) send(session.id, followUpPrompt(ending.reasons))
+      return
+    }
+    // A handshake that failed is tried again with the next prompt.
+    if (!session) opening = undefined
+    if (ending.outcome === 'completed') identify()
+    const ended = turn
+    turn = undefined
+    ended?.over.abort()
+    for (const tool of tools.values()) emit({ type: 'tool-ended', tool })
+    tools.clear()
+    emit({ type: 'usage', usage: ending.usage })
+    if (ending.outcome === 'failed') emit({ type: 'failed', failure: ending.failure })
+    else emit({ type: 'turn-ended', outcome: ending.outcome })
+  }
+
+  /** Agents name a session before they store it; by the time that they answer, they have. */
+  function identify(): void {
+    if (identified || !session?.resumable) return
+    identified = true
+    emit({ type: 'identified', nativeId: session.id })
+  }
+
+  function followTool(update: ToolUpdate): void {
+    const before = calls.find(update.toolCallId)
+    const call = calls.merge(update)
+    permissions.follow(call, !before || !isFinished(before))
+    const tool = tools.get(call.id)
+    if (isFinished(call)) {
+      tools.delete(call.id)
+      if (tool) emit({ type: 'tool-ended', tool })
+    } else if (!tool && turn) {
+      tools.set(call.id, toolNameOf(call))
+      emit({ type: 'tool-started', tool: toolNameOf(call) })
+    }
+  }
+
+  function follow(update: Update): void {
+    if (isConversation(update)) {
+      if (replaying) return
+      if (turn?.sent) identify()
+    }
+    switch (update.sessionUpdate) {
+      case 'tool_call':
+      case 'tool_call_update':
+        followTool(update)
+        break
+      case 'usage_update':
+        // opencode reports an empty context after a turn that was stopped or failed.
+        if (update.used > 0 && update.size > 0) emit({ type: 'context', used: update.used, size: update.size })
+        break
+      case 'current_mode_update':
+        choices.followMode(update.currentModeId)
+        break
+      case 'config_option_update':
+        choices.followOptions(update.configOptions)
+        break
+    }
+  }
+
+  opening = open()
+
+  return {
+    receive(line) {
+      if (closed) return
+      const message = readMessage(line)
+      if (message.type === 'update') follow(message.update)
+      link.receive(message)
+      conclude(turns.received(message))
+    },
+
+    isReplay(line) {
+      const message = replaying ? readMessage(line) : undefined
+      return message?.type === 'update' && isConversation(message.update)
+    },
+
+    prompt: (text) => void begin(text),
+
+    interrupt() {
+      if (!turn || turn.over.signal.aborted) return
+      if (turn.sent && session) void link.cancel(session.id)
+      turn.over.abort()
+    },
+
+    setMode: choices.setMode,
+    setModel: choices.setModel,
+
+    dispose() {
+      closed = true
+      turn?.over.abort()
+      link.close()
+    },
+  }
+}

@@ -1,0 +1,113 @@
+import { z } from 'zod'
+import type { Failure } from '#core/session/failure.ts'
+import { oneLine } from '#core/text.ts'
+import type { RpcError } from './messages.ts'
+import type { Greeting } from './replies.ts'
+
+/** A gateway may answer with a whole web page; the rest is in the log. */
+const QUOTE_CHARS = 600
+const AUTH_REQUIRED = -32000
+
+const CHECK_COMMAND = 'Check its command in Settings: many agents need an argument such as `--acp` or `acp`.'
+
+const details = z.object({ details: z.string() })
+
+/** The agent's own words, without the wrappers that SDKs and model APIs put around them. */
+export function wordsOf({ message, data }: RpcError): string {
+  const text = details.safeParse(data).data?.details ?? message.replace(/^Internal error: /, '')
+  const line = oneLine(text, QUOTE_CHARS)
+  return /"message": ?"((?:[^"\\]|\\.)+)"/.exec(line)?.[1] ?? line
+}
+
+function quote(error: RpcError): string {
+  const words = wordsOf(error)
+  return words && ` It said: ${words}`
+}
+
+/** Agents agree on no codes: some pass on the model API's HTTP status, and others only its words. */
+function commonFailure(error: RpcError, greeting: Greeting | undefined): Failure | undefined {
+  const { code } = error
+  const words = wordsOf(error)
+  if (code === 429 || /rate.?limit|quota|too many requests|usage limit/i.test(words)) {
+    const message = `The agent has reached a rate or usage limit. Wait a while or choose another model, then send your message again.${quote(error)}`
+    return { kind: 'rate-limit', message }
+  }
+  if (code === 503 || code === 529 || /overloaded/i.test(words)) {
+    const message =
+      "The model's servers are overloaded. Wait a moment or choose another model, then send your message again."
+    return { kind: 'overloaded', message }
+  }
+  if (
+    code === AUTH_REQUIRED ||
+    code === 401 ||
+    /api.?key|unauthori[sz]ed|unauthenticated|authentication/i.test(words)
+  ) {
+    const command = greeting?.authMethods.find(({ description }) => description.includes('`'))?.description
+    const signIn = command ? oneLine(command, QUOTE_CHARS).replace(/\.$/, '') : 'Run it in a terminal and sign in'
+    const message = `The agent is not signed in, or its API key was refused. ${signIn}, or correct the key, then send your message again.${quote(error)}`
+    return { kind: 'signed-out', message }
+  }
+  return undefined
+}
+
+export function failureOf(method: string, error: RpcError, greeting: Greeting | undefined): Failure {
+  const common = commonFailure(error, greeting)
+  if (common) return common
+  switch (method) {
+    case 'initialize':
+      return notAcp(quote(error))
+    case 'session/load':
+    case 'session/resume':
+      return {
+        kind: 'context-lost',
+        message: `The agent could not resume this conversation, so its earlier context is gone. Start afresh to go on.${quote(error)}`,
+      }
+    case 'session/new':
+      return {
+        kind: 'other',
+        message: `The agent could not start a conversation. Send a message to try again.${quote(error)}`,
+      }
+    default:
+      return {
+        kind: 'other',
+        message: `The agent could not finish this turn. Send a message to try again.${quote(error)}`,
+      }
+  }
+}
+
+export function notAcp(said = ''): Failure {
+  return { kind: 'other', message: `The program does not speak the Agent Client Protocol. ${CHECK_COMMAND}${said}` }
+}
+
+export function wrongVersion(version: number): Failure {
+  const message = `The agent speaks version ${version} of the Agent Client Protocol, and Signalbox version 1. Update the older of the two.`
+  return { kind: 'other', message }
+}
+
+export function silence(method: string): Failure {
+  const message =
+    method === 'initialize'
+      ? `The program did not answer, so it may not speak the Agent Client Protocol. ${CHECK_COMMAND}`
+      : 'The agent took too long to open the conversation. Check that it starts in a terminal, then send your message again.'
+  return { kind: 'other', message }
+}
+
+/** A turn that the agent ended before its work was done. */
+export function cutShort(stopReason: string | undefined): Failure | undefined {
+  switch (stopReason) {
+    case 'max_tokens':
+      return { kind: 'other', message: 'The answer reached the model’s length limit. Send a message to let it go on.' }
+    case 'max_turn_requests':
+      return {
+        kind: 'other',
+        message: 'The agent reached its limit of steps for one turn. Send a message to let it go on.',
+      }
+    case 'refusal':
+      return {
+        kind: 'other',
+        message: 'The model refused to go on. Put your message another way, or choose another model.',
+      }
+    default:
+      return undefined
+  }
+}

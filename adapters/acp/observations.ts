@@ -1,0 +1,117 @@
+import { textOf, textParts } from '#core/transcript/content.ts'
+import type { Action, ContentPart, Observation } from '#core/transcript/tools.ts'
+import type { Call } from './calls.ts'
+import type { Block } from './messages.ts'
+import { fieldOf, geminiPlaceOf, numberIn, textIn } from './tool-inputs.ts'
+
+/** The width of a line number in `cat -n`. */
+const NUMBER_WIDTH = 6
+
+/** Tool content is Markdown to some agents, which then fence it. */
+const FENCED = /^(`{3,20})\w*\n(.*)\n\1\n?$/s
+/** `PATH:LINE:TEXT`, or opencode's `PATH:` above a file's matches. */
+const MATCHED_FILE = /^((?:[A-Z]:)?[^\s:][^:]*):(?:\d+:|$)/
+const SEARCH_REMARK = /^(?:No (?:files|matches) found|Found \d+ |\(Results are)/
+
+export function textOfBlock({ type, text, uri, resource }: Block): string {
+  return text ?? resource?.text ?? resource?.uri ?? uri ?? `[${type}]`
+}
+
+function partsOf(block: Block): ContentPart[] {
+  const { type, mimeType, data } = block
+  if (type !== 'image' || !mimeType || !data) return textParts(textOfBlock(block))
+  return [{ type: 'image', image_urls: [`data:${mimeType};base64,${data}`] }]
+}
+
+function contentOf(call: Call): ContentPart[] {
+  if (call.blocks.length > 0) return geminiPlaceOf(call) ? [] : call.blocks.flatMap(partsOf)
+  const { output } = call
+  if (typeof output === 'string') return textParts(output)
+  const streams = [textIn(output, 'stdout'), textIn(output, 'stderr')].filter(Boolean).join('\n')
+  return textParts(textIn(output, 'output', 'aggregated_output', 'error') ?? streams)
+}
+
+/** What a command has printed so far. */
+export function outputOf(call: Call): string {
+  const text = textOf(contentOf(call))
+  return text === '(no output)' ? '' : (FENCED.exec(text)?.[2] ?? text)
+}
+
+/** Lines are numbered only when the agent says where they start. */
+function fileContent(call: Call): ContentPart[] {
+  const display = fieldOf(call.output, 'metadata', 'display')
+  const [text, first] = [textIn(display, 'text'), numberIn(display, 'lineStart')]
+  if (text === undefined || first === undefined) return contentOf(call)
+  const lines = text.split('\n').map((line, index) => `${String(first + index).padStart(NUMBER_WIDTH)}\t${line}`)
+  return textParts(lines.join('\n'))
+}
+
+function found(action: Action & { kind: 'GrepAction' | 'GlobAction' }, call: Call) {
+  const is_error = call.status === 'failed'
+  const content = contentOf(call)
+  const truncated = fieldOf(call.output, 'metadata', 'truncated') === true
+  const lines = is_error ? [] : textOf(content).split('\n')
+  return {
+    search: { is_error, content, truncated, pattern: action.pattern, search_path: action.path },
+    lines: lines.filter((line) => line && !SEARCH_REMARK.test(line)),
+  }
+}
+
+export function rejectionOf(call: Call): Observation {
+  return { kind: 'UserRejectObservation', is_error: true, content: contentOf(call) }
+}
+
+/** A finished call's result in the vocabulary that the cards know. */
+export function observationOf(action: Action, call: Call): Observation {
+  const is_error = call.status === 'failed'
+  const told = { is_error, content: contentOf(call) }
+  // On success, these tools only tell the model to carry on.
+  const quiet = is_error ? told : { is_error, content: [] }
+  switch (action.kind) {
+    case 'TerminalAction': {
+      const exit_code =
+        numberIn(call.output, 'exit_code', 'exitCode') ?? numberIn(fieldOf(call.output, 'metadata'), 'exit')
+      return {
+        kind: 'TerminalObservation',
+        is_error,
+        command: action.command,
+        content: textParts(outputOf(call)),
+        exit_code,
+      }
+    }
+    case 'FileEditorAction':
+      return { kind: 'FileEditorObservation', is_error, command: 'view', path: action.path, content: fileContent(call) }
+    case 'PatchAction':
+      return { kind: 'PatchObservation', ...quiet }
+    case 'GrepAction': {
+      const { search, lines } = found(action, call)
+      const matches = [...new Set(lines.flatMap((line) => MATCHED_FILE.exec(line)?.[1] ?? []))]
+      return { kind: 'GrepObservation', ...search, matches, include_pattern: action.include }
+    }
+    case 'GlobAction': {
+      const { search, lines } = found(action, call)
+      return { kind: 'GlobObservation', ...search, files: lines }
+    }
+    case 'TaskAction':
+      return { kind: 'TaskObservation', ...told, subagent: action.subagent_type }
+    case 'MCPToolAction':
+      return { kind: 'MCPToolObservation', ...told, tool_name: action.tool_name }
+    case 'InvokeSkillAction':
+      return { kind: 'InvokeSkillObservation', ...told, skill_name: action.name }
+    case 'TaskTrackerAction':
+      return { kind: 'TaskTrackerObservation', ...quiet, task_list: action.task_list }
+    case 'WebFetchAction':
+      return { kind: 'WebFetchObservation', ...told }
+    case 'WebSearchAction':
+      return { kind: 'WebSearchObservation', ...told }
+    case 'PlanAction':
+      return { kind: 'OtherObservation', ...quiet }
+    default:
+      return {
+        kind: 'OtherObservation',
+        ...told,
+        native_kind: call.kind,
+        data: told.content.length > 0 ? undefined : call.output,
+      }
+  }
+}

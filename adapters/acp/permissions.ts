@@ -1,0 +1,101 @@
+import type { RequestPermissionResponse } from '@agentclientprotocol/sdk'
+import { summarise } from '#core/policy/summary.ts'
+import { messageOf } from '#core/result.ts'
+import type { DriverHost } from '../adapter.ts'
+import { type Call, type Calls, isFinished, isRecord } from './calls.ts'
+import type { PermissionParams } from './messages.ts'
+import { noting } from './notes.ts'
+import { requestFor } from './subjects.ts'
+
+/** opencode asks about an MCP tool just before it sends the arguments. A tool that has none costs this wait. */
+const ARGUMENTS_WAIT_MS = 300
+/** Each reason may cost a prompt, and an agent may keep trying what is refused. The user's own words always go. */
+const REASONS_PER_TURN = 3
+
+const BARE_DENIAL = 'The user denied this.'
+const CANCELLED: RequestPermissionResponse = { outcome: { outcome: 'cancelled' } }
+const CHANGES_THINGS = new Set(['execute', 'edit', 'delete', 'move'])
+
+const NO_SINGLE_APPROVAL =
+  'The agent offered no way to allow this step just once, so it was refused: a lasting approval would hide later steps from Signalbox.'
+const UNASKED =
+  'The agent ran a command or changed a file without asking. Signalbox can check only the steps that it is asked about: set the agent to ask in its own settings.'
+
+/** The protocol has no room for a reason in a denial, so the reasons follow as a prompt. */
+export function followUpPrompt(reasons: string[]): string {
+  return `These steps were denied and did not run. Go on with that in mind.\n\n${reasons.join('\n\n')}`
+}
+
+function lacksArguments({ kind, input }: Call): boolean {
+  return kind === 'other' && isRecord(input) && Object.keys(input).length === 0
+}
+
+/** Takes the agent's requests to the host. It never chooses a lasting option, so the policy sees every request. */
+export function createPermissions(host: DriverHost, calls: Calls, folder: string) {
+  /** The running calls that were asked about, each with the way to withdraw its request. */
+  const asked = new Map<string, AbortController>()
+  let reasonsLeft = 0
+  let warned = false
+
+  const warn = (text: string) => host.emit({ type: 'notice', level: 'warning', text })
+
+  function worthTelling(reason: string): boolean {
+    if (reason === BARE_DENIAL) return false
+    return reason.startsWith('The user ') || reasonsLeft-- > 0
+  }
+
+  async function decide(
+    { toolCall, options }: PermissionParams,
+    over: AbortSignal,
+  ): Promise<RequestPermissionResponse> {
+    const choose = (kind: string): RequestPermissionResponse => {
+      const optionId = options.find((option) => option.kind === kind)?.optionId
+      return optionId === undefined ? CANCELLED : { outcome: { outcome: 'selected', optionId } }
+    }
+    if (choose('allow_once') === CANCELLED) {
+      warn(NO_SINGLE_APPROVAL)
+      return choose('reject_once')
+    }
+
+    const withdrawal = new AbortController()
+    asked.set(toolCall.toolCallId, withdrawal)
+    let call = calls.merge({ ...toolCall, status: undefined })
+    if (lacksArguments(call)) {
+      await new Promise((resolve) => setTimeout(resolve, ARGUMENTS_WAIT_MS))
+      call = calls.find(call.id) ?? call
+    }
+    const request = requestFor(call, folder)
+    const withdrawn = AbortSignal.any([over, withdrawal.signal])
+    const answer = await host.ask(request, withdrawn)
+    if (answer.verdict === 'expired' || withdrawn.aborted) return CANCELLED
+    if (answer.verdict === 'allow') return choose('allow_once')
+    const reason = `${summarise(request)}\n${answer.reason}`
+    return { ...choose('reject_once'), ...(worthTelling(answer.reason) && noting({ reason })) }
+  }
+
+  return {
+    /** It never rejects: whatever goes wrong, the step does not run. */
+    ask(params: PermissionParams, over: AbortSignal): Promise<RequestPermissionResponse> {
+      return decide(params, over).catch((error) => {
+        warn(`Signalbox could not check a step, so it did not run. ${messageOf(error)}`)
+        return CANCELLED
+      })
+    },
+
+    beginTurn(): void {
+      reasonsLeft = REASONS_PER_TURN
+      asked.clear()
+    },
+
+    /** A call that ends has no more use for an answer. */
+    follow(call: Call, wasRunning: boolean): void {
+      if (!isFinished(call) || !wasRunning) return
+      const withdrawal = asked.get(call.id)
+      withdrawal?.abort()
+      asked.delete(call.id)
+      if (withdrawal || warned || call.status !== 'completed' || !CHANGES_THINGS.has(call.kind)) return
+      warned = true
+      warn(UNASKED)
+    },
+  }
+}

@@ -1,0 +1,39 @@
+import type { Usage } from '#core/transcript/item.ts'
+import type { PromptReply } from './replies.ts'
+
+/** A total that was added up from its turns differs from the agent’s own by rounding. */
+const ROUNDING_USD = 1e-9
+
+const NOTHING_USED: Usage = { inputTokens: 0, outputTokens: 0, cachedTokens: 0, costUsd: 0 }
+
+/** Adds up a turn. Tokens come with each reply; cost comes as a total for the whole conversation, earlier runs too. */
+export function createUsageMeter() {
+  let spent = { ...NOTHING_USED }
+  let total: number | undefined = 0
+
+  return {
+    /** When the earlier cost is unknown, the next total only sets the mark: one turn unpriced beats all charged twice. */
+    resumeFrom(usd: number | undefined): void {
+      total = usd
+    },
+
+    noteTotal(usd: number, inTurn: boolean): void {
+      // A total that falls has started again, with the process or with the conversation.
+      if (inTurn && total !== undefined) spent.costUsd += usd < total - ROUNDING_USD ? usd : Math.max(0, usd - total)
+      total = usd
+    },
+
+    noteTokens({ usage }: PromptReply): void {
+      if (!usage) return
+      spent.inputTokens += usage.inputTokens + usage.cachedWriteTokens
+      spent.outputTokens += usage.outputTokens + usage.thoughtTokens
+      spent.cachedTokens += usage.cachedReadTokens
+    },
+
+    take(): Usage {
+      const taken = spent
+      spent = { ...NOTHING_USED }
+      return taken
+    },
+  }
+}

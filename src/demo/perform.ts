@@ -1,0 +1,53 @@
+import { randomUUID } from 'node:crypto'
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { PlanEntry } from '@agentclientprotocol/sdk'
+import { SCENES, type SceneName, type Step, TASKS } from './script.ts'
+import type { Stage } from './stage.ts'
+import { useTool } from './tools.ts'
+
+/** Slow enough to follow, and quick enough that the whole script takes about six seconds. */
+const WORD_MS = 22
+const STEP_MS = 140
+
+async function stream(kind: 'agent_message_chunk' | 'agent_thought_chunk', text: string, stage: Stage): Promise<void> {
+  const messageId = randomUUID()
+  for (const word of text.split(/(?<= )/)) {
+    await stage.show({ sessionUpdate: kind, messageId, content: { type: 'text', text: word } })
+    await sleep(WORD_MS, undefined, { signal: stage.signal })
+  }
+}
+
+function planAt(finished: number): PlanEntry[] {
+  return TASKS.map((content, index) => ({
+    content,
+    priority: 'medium',
+    status: index < finished ? 'completed' : index === finished ? 'in_progress' : 'pending',
+  }))
+}
+
+/** Gives the scene that the step leads to, if it leads to one. */
+async function play(step: Step, stage: Stage): Promise<SceneName | undefined> {
+  switch (step.do) {
+    case 'say':
+    case 'think':
+      await stream(step.do === 'say' ? 'agent_message_chunk' : 'agent_thought_chunk', step.text, stage)
+      return undefined
+    case 'plan':
+      await stage.show({ sessionUpdate: 'plan', entries: planAt(step.finished) })
+      return undefined
+    case 'go':
+      return step.to
+    default: {
+      const outcome = await useTool(step, stage)
+      return step.if?.[outcome]
+    }
+  }
+}
+
+export async function perform(scene: SceneName, stage: Stage): Promise<void> {
+  for (const step of SCENES[scene]) {
+    await sleep(STEP_MS, undefined, { signal: stage.signal })
+    const next = await play(step, stage)
+    if (next) return perform(next, stage)
+  }
+}

@@ -1,0 +1,127 @@
+export type SceneName =
+  | 'welcome'
+  | 'again'
+  | 'explain'
+  | 'reproduce'
+  | 'fix'
+  | 'fixed'
+  | 'nothingToFix'
+  | 'stillFailing'
+  | 'unfamiliar'
+  | 'testsDenied'
+  | 'editDenied'
+  | 'checkDenied'
+
+/** How a tool's work went. A command that exits with an error has `failed`. */
+export type Outcome = 'done' | 'failed' | 'denied'
+
+export type Deed =
+  | { do: 'read'; path: string }
+  | { do: 'search'; text: string; folder: string }
+  | { do: 'run'; args: string[]; why: string }
+  | { do: 'edit'; path: string; from: string; to: string }
+
+/** A scene plays its steps in order, until one of them leads to another scene. */
+export type Step =
+  | { do: 'say' | 'think'; text: string }
+  /** How many of the tasks are finished. */
+  | { do: 'plan'; finished: number }
+  | { do: 'go'; to: SceneName }
+  | (Deed & { if?: Partial<Record<Outcome, SceneName>> })
+
+export const TASKS = ['Reproduce the wrong total', 'Fix the rounding', 'Run the tests again']
+
+const TESTS = ['--test', '--test-reporter', './tools/brief.js']
+const AGAIN = 'Send **again** and I will start over.'
+
+export const SCENES: Record<SceneName, Step[]> = {
+  welcome: [
+    {
+      do: 'say',
+      text: 'I am a **scripted** demo, with no model behind me. My steps are real, in a throw-away copy of a small project, and I ask before I run or change anything.',
+    },
+    { do: 'go', to: 'reproduce' },
+  ],
+  again: [
+    { do: 'say', text: 'I will play my script again, on the project as it is now.' },
+    { do: 'go', to: 'reproduce' },
+  ],
+  explain: [
+    {
+      do: 'say',
+      text: `I am only a script, so I cannot act on that. All I can do is test this cart and fix its rounding. ${AGAIN} For anything else, start a session with a real agent.`,
+    },
+  ],
+
+  reproduce: [
+    {
+      do: 'think',
+      text: 'An error of one cent points to rounding. I should see how the total is made, and who uses it.',
+    },
+    { do: 'plan', finished: 0 },
+    { do: 'search', text: 'total(', folder: 'src' },
+    { do: 'read', path: 'src/cart/total.js', if: { failed: 'unfamiliar' } },
+    { do: 'read', path: 'test/cart.test.js', if: { failed: 'unfamiliar' } },
+    {
+      do: 'run',
+      args: TESTS,
+      why: 'See whether the tests catch it',
+      if: { done: 'nothingToFix', failed: 'fix', denied: 'testsDenied' },
+    },
+  ],
+  fix: [
+    { do: 'plan', finished: 1 },
+    {
+      do: 'say',
+      text: 'A test fails. Cutting off the tax line by line loses fractions of a cent, so `total()` should round once, on the sum.',
+    },
+    {
+      do: 'edit',
+      path: 'src/cart/total.js',
+      from: 'return sum(lines.map((line) => Math.floor(price(line) * (1 + rate))))',
+      to: 'const net = sum(lines.map(price))\n  return Math.round(net * (1 + rate))',
+      if: { failed: 'unfamiliar', denied: 'editDenied' },
+    },
+    { do: 'plan', finished: 2 },
+    {
+      do: 'run',
+      args: TESTS,
+      why: 'Check the fix',
+      if: { done: 'fixed', failed: 'stillFailing', denied: 'checkDenied' },
+    },
+  ],
+
+  fixed: [
+    { do: 'plan', finished: 3 },
+    {
+      do: 'say',
+      text: 'The tests pass. `total()` now adds up the lines first and rounds once, so three mugs at $19.99 come to **$64.92**.\n\nThat is the end of my script. Start a new session to put a real agent to work on a project of your own.',
+    },
+  ],
+  nothingToFix: [
+    { do: 'plan', finished: 3 },
+    { do: 'say', text: 'The tests already pass, so there is nothing to fix and I changed nothing.' },
+  ],
+  stillFailing: [{ do: 'say', text: 'I made the change, but the tests still fail, and my script knows no other fix.' }],
+  unfamiliar: [
+    {
+      do: 'say',
+      text: 'The project is no longer as my script expects, so I changed nothing. A new demo session gets a fresh copy.',
+    },
+  ],
+  testsDenied: [
+    { do: 'say', text: `The tests were not allowed to run, so I stopped here and changed nothing. ${AGAIN}` },
+  ],
+  editDenied: [
+    { do: 'say', text: `The edit was not allowed, so the file is as it was and the test still fails. ${AGAIN}` },
+  ],
+  checkDenied: [
+    { do: 'say', text: `I made the change, but the tests were not allowed to run, so it is unchecked. ${AGAIN}` },
+  ],
+}
+
+/** The script understands one thing: being asked to start. */
+export function openingFor(prompt: string, isFirst: boolean): SceneName {
+  if (isFirst) return 'welcome'
+  return /^\W*(?:(?:try |run |start )?again\b|the cart total is)/i.test(prompt) ? 'again' : 'explain'
+}
