@@ -2,7 +2,7 @@ import { resolve } from 'node:path'
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander'
 import { MODES, type Mode } from '#core/policy/request.ts'
 import manifest from '../../../package.json' with { type: 'json' }
-import type { OpenRequest } from '../owner/requests.ts'
+import type { ImportRequest, OpenRequest } from '../owner/requests.ts'
 
 export const VERSION = manifest.version
 const DEFAULT_AGENT = 'claude_local'
@@ -20,6 +20,7 @@ export type Invocation =
   | { command: 'open'; request: OpenRequest; switches: string[] }
   | { command: 'sessions' | 'doctor'; json: boolean }
   | { command: 'export'; id: string; format: ExportFormat }
+  | { command: 'import'; request: ImportRequest; json: boolean }
   /** Help, the version or a usage error, for stdout if the code is 0 and for stderr if not. */
   | { command: 'print'; text: string; code: number }
 
@@ -78,6 +79,13 @@ export function parseArguments(argv: readonly string[], cwd: string): Invocation
   subcommand('export <id>', 'print a session')
     .addOption(choice('--format <format>', 'what to print', EXPORT_FORMATS).conflicts('json'))
     .action((id, { format = 'json' }) => choose({ command: 'export', id, format }))
+  subcommand('import <path...>', 'import OpenHands conversations: folders, or JSON-lines files of events').action(
+    (typed: string[], { json = false }, command: Command) => {
+      // An unset variable in a script must not import the whole working folder.
+      if (typed.includes('')) command.error('error: a path is empty')
+      choose({ command: 'import', request: { type: 'import', paths: typed.map((path) => resolve(cwd, path)) }, json })
+    },
+  )
   subcommand('doctor', 'say which agents were found, where, and what is missing').action(({ json = false }) =>
     choose({ command: 'doctor', json }),
   )

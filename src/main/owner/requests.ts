@@ -1,3 +1,4 @@
+import { isAbsolute } from 'node:path'
 import { z } from 'zod'
 import { MODES } from '#core/policy/request.ts'
 
@@ -16,8 +17,12 @@ export const openRequest = z.strictObject({
 })
 export type OpenRequest = z.infer<typeof openRequest>
 
+/** The paths are absolute: the owner has another working folder. */
+const importRequest = z.strictObject({ type: z.literal('import'), paths: z.array(z.string().refine(isAbsolute)) })
+export type ImportRequest = z.infer<typeof importRequest>
+
 /** What another Signalbox process can ask of the owner. */
-export const ownerRequest = z.discriminatedUnion('type', [openRequest])
+export const ownerRequest = z.discriminatedUnion('type', [openRequest, importRequest])
 export type OwnerRequest = z.infer<typeof ownerRequest>
 
 export const ownerReply = z.union([

@@ -4,6 +4,7 @@ import { mkdtemp, readFile, rm, rmdir } from 'node:fs/promises'
 import { connect, createServer, type Socket } from 'node:net'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
+import { finished } from 'node:stream'
 import { z } from 'zod'
 import { fail, messageOf, type Result } from '#core/result.ts'
 import { writeAtomically } from '../files/text-file.ts'
@@ -12,8 +13,8 @@ import { type OwnerRequest, ownerReply, ownerRequest } from './requests.ts'
 // One request and one reply for each connection, a line of JSON each. The address and a token are in a file that
 // only the user can read; the token matters on Windows, where any user can open a named pipe.
 
-/** Above the longest command line that any system allows. */
-const MAX_MESSAGE_CHARS = 8 * 1024 * 1024
+/** Far above the longest command line, and room for the report on an import of 100,000 conversations. */
+const MAX_MESSAGE_CHARS = 64 * 1024 * 1024
 /** A client sends its request as soon as it connects. */
 const REQUEST_DEADLINE_MS = 10_000
 /** A socket's path must fit in 104 bytes on macOS, and 108 on Linux. */
@@ -60,10 +61,13 @@ function sameToken(a: string, b: string): boolean {
   return Buffer.byteLength(a) === Buffer.byteLength(b) && timingSafeEqual(Buffer.from(a), Buffer.from(b))
 }
 
-/** Takes requests from other processes. Only the holder of the lock may call it. Gives the function that stops. */
+/**
+ * Takes requests from other processes. Only the holder of the lock may call it. Gives the function that stops.
+ * A request's signal aborts when its client goes away.
+ */
 export async function serveOwner(
   data: string,
-  handle: (request: OwnerRequest) => Promise<Result<unknown>>,
+  handle: (request: OwnerRequest, abandoned: AbortSignal) => Promise<Result<unknown>>,
 ): Promise<() => Promise<void>> {
   const previous = await readCard(data)
   if (previous) await removeAddress(data, previous.address)
@@ -77,9 +81,11 @@ export async function serveOwner(
     socket.setTimeout(0)
     if (!sameToken(message.token, token)) return fail('The request did not come from this user’s Signalbox.')
     const request = ownerRequest.safeParse(message.request)
-    return request.success
-      ? handle(request.data)
-      : fail('The running Signalbox is another version. Quit it and try again.')
+    if (!request.success) return fail('The running Signalbox is another version. Quit it and try again.')
+    const gone = new AbortController()
+    // Only a socket that is being read notices its end.
+    finished(socket.resume(), { writable: false }, () => gone.abort())
+    return handle(request.data, gone.signal)
   }
 
   const server = createServer(async (socket) => {
@@ -96,11 +102,15 @@ export async function serveOwner(
   }
 }
 
-/** The owner's answer, or `undefined` if no owner is listening. */
-export async function askOwner(data: string, request: OwnerRequest): Promise<Result<unknown> | undefined> {
+/** The owner's answer, or `undefined` if no owner is listening. The signal withdraws the request. */
+export async function askOwner(
+  data: string,
+  request: OwnerRequest,
+  signal?: AbortSignal,
+): Promise<Result<unknown> | undefined> {
   const owner = await readCard(data)
   if (!owner) return undefined
-  const socket = connect(owner.address)
+  const socket = connect({ path: owner.address, signal })
   try {
     await once(socket, 'connect')
   } catch {

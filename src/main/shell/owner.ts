@@ -3,8 +3,10 @@ import type { Boot } from '#core/ipc/contract.ts'
 import { ok, type Result } from '#core/result.ts'
 import { type Api, createApi } from '../api/api.ts'
 import type { Bundle } from '../bundle.ts'
+import { createImporter, type Importer } from '../import/importer.ts'
 import { lockDataFolder } from '../owner/lock.ts'
-import type { OpenRequest, OwnerRequest } from '../owner/requests.ts'
+import { CLOSING } from '../owner/reach.ts'
+import type { ImportRequest, OpenRequest, OwnerRequest } from '../owner/requests.ts'
 import { askOwner, serveOwner } from '../owner/socket.ts'
 import type { Paths } from '../paths.ts'
 import { type Services, startServices } from '../services.ts'
@@ -17,16 +19,33 @@ export type Owner = ReturnType<typeof createOwner>
 /** Takes the app from its start to owning the data folder. Each step that fails is tried again by the next `boot`. */
 export function createOwner(paths: Paths, bundle: Bundle, window: MainWindow, firstRequest: OpenRequest) {
   let release: (() => Promise<void>) | undefined
-  let running: { services: Services; api: Api } | undefined
+  let running: { services: Services; api: Api; importer: Importer } | undefined
   let starting: Promise<Result<Api>> | undefined
   let refusal: string | undefined
+  let closing = false
 
-  async function handle(request: OwnerRequest): Promise<Result<unknown>> {
+  async function show(request: OpenRequest): Promise<Result<unknown>> {
     await app.whenReady()
     window.show()
     const api = await start()
     const opened = api.ok ? await api.value.open(request) : api
     return opened.ok ? ok('shown') : opened
+  }
+
+  async function importHistory({ paths }: ImportRequest, abandoned: AbortSignal): Promise<Result<unknown>> {
+    const api = await start()
+    if (!api.ok) return api
+    return ok(running ? await running.importer.run(paths, abandoned) : CLOSING)
+  }
+
+  async function handle(request: OwnerRequest, abandoned: AbortSignal): Promise<Result<unknown>> {
+    if (closing) return ok(CLOSING)
+    switch (request.type) {
+      case 'open':
+        return show(request)
+      case 'import':
+        return importHistory(request, abandoned)
+    }
   }
 
   /** Takes the lock, or else hands this launch to the app that has it and leaves. False while a command has it. */
@@ -62,7 +81,7 @@ export function createOwner(paths: Paths, bundle: Bundle, window: MainWindow, fi
     applyTheme()
     services.settings.onChange(applyTheme)
     const api = await createApi(services, window.send)
-    running = { services, api }
+    running = { services, api, importer: createImporter(services) }
     void services.catalog.check()
     const opened = await api.open(firstRequest)
     if (!opened.ok) refusal = opened.error
@@ -95,9 +114,11 @@ export function createOwner(paths: Paths, bundle: Bundle, window: MainWindow, fi
     },
 
     async close(): Promise<void> {
+      closing = true
       await starting
-      const services = running?.services
+      const { services, importer } = running ?? {}
       running = undefined
+      await importer?.close()
       await services?.close()
       await release?.()
     },

@@ -97,6 +97,16 @@ export function createEngine(db: DatabaseSync) {
       return lines?.[0]?.text
     },
 
+    /** The stdout lines of one block of the log, and where the next block starts if this was not past the end. */
+    outputBlock(session: string, from: number): { lines: string[]; next?: number } {
+      const [block] = log.read(session, from, log.length(session))
+      if (!block) return { lines: [] }
+      return {
+        lines: block.flatMap(({ stream, text }) => (stream === 'stdout' ? [text] : [])),
+        next: from + block.length,
+      }
+    },
+
     async itemPage(session: string, parent: ItemId | null, anchor: Anchor<ItemId>) {
       await transcripts.refresh(session)
       const page = items.page(session, parent, anchor)
