@@ -1,3 +1,4 @@
+import type { AdapterCapability } from '#core/capabilities.ts'
 import type { Answer, Mode, PermissionRequest, Ruling } from '#core/policy/request.ts'
 import type { Failure } from '#core/session/failure.ts'
 import type { ModelChoice } from '#core/session/session.ts'
@@ -77,10 +78,18 @@ export interface Launch {
   env?: Record<string, string | undefined>
 }
 
+export interface Credentials {
+  /** An Anthropic key. With neither this nor `useLocalCredentials`, the CLI decides. */
+  apiKey?: string
+  /** Use the CLI's own sign-in, and keep any key from it. */
+  useLocalCredentials?: boolean
+}
+
 export interface Adapter {
   /** The agent type, such as `claude_local`. */
   id: string
   name: string
+  capabilities?: AdapterCapability[]
   /** The program to look for, unless settings give a path. */
   command: string
   /** For an agent that comes with Signalbox: its script, which runs on Signalbox's own Node in place of `command`. */
@@ -93,6 +102,8 @@ export interface Adapter {
   conversational: boolean
   format: Format
   launch(options: RunOptions): Launch
+  /** The variables that make the agent use these credentials, if they are meant for it. */
+  credentialVariables?(credentials: Credentials): Launch['env']
   /** Called when the process has started. It may write at once. */
   createDriver(host: DriverHost, options: RunOptions): Driver
 }

@@ -1,15 +1,26 @@
+import { fail, ok, type Result } from '#core/result.ts'
 import type { AgentSettings, Settings } from '#core/settings.ts'
 import type { Format } from '#core/transcript/entry.ts'
 import { plainText } from '#core/transcript/plain-text.ts'
-import type { Adapter } from './adapter.ts'
+import { createAcpAdapter } from './acp/index.ts'
+import type { Adapter, RunOptions } from './adapter.ts'
+import { readCredentials } from './claude/credentials.ts'
 import { claudeAdapter } from './claude/index.ts'
+import { demoAdapter } from './demo/index.ts'
 import { openHandsFormat } from './openhands/parser.ts'
 import { createProcessAdapter } from './process/index.ts'
+import type { AdapterCapability, AdapterConfig, Adapter as PublicAdapter } from './public.ts'
+import { createRunner, type OpenSession } from './runs/runner.ts'
+import { createSingleCalls } from './runs/single-calls.ts'
 
-export const builtInAdapters: readonly Adapter[] = [claudeAdapter]
+export const builtInAdapters: readonly Adapter[] = [claudeAdapter, demoAdapter]
 
-function defineAdapter(id: string, { name = id, command: [command, ...args] = [] }: AgentSettings): Adapter[] {
-  return command === undefined ? [] : [createProcessAdapter({ id, name, command, args })]
+function defineAdapter(
+  id: string,
+  { name = id, protocol, command: [command, ...args] = [] }: AgentSettings,
+): Adapter[] {
+  const create = protocol === 'acp' ? createAcpAdapter : createProcessAdapter
+  return command === undefined ? [] : [create({ id, name, command, args })]
 }
 
 /** The built-in agents, then those that the user defined by giving a command. */
@@ -23,4 +34,42 @@ const formats = [...builtInAdapters.map(({ format }) => format), openHandsFormat
 /** A run in a format that this release does not know still reads, as plain text. */
 export function formatOf(id: string): Format {
   return formats.find((format) => format.id === id) ?? plainText
+}
+
+/** The process's variables, where there is a process. Adapters import nothing of Node. */
+const ownEnvironment = (): RunOptions['env'] => Reflect.get(globalThis, 'process')?.env ?? {}
+
+/** Reads `ANTHROPIC_API_KEY` and `CLAUDE_LOCAL_CREDENTIALS`. The latter wins; with neither, the CLI decides. */
+export function loadAdapterConfig(env = ownEnvironment()): AdapterConfig {
+  return { type: claudeAdapter.id, ...readCredentials(env) }
+}
+
+/** Throws for a type that does not exist: check what a user typed against `adaptersFor` first. */
+export function createAdapter({
+  type = claudeAdapter.id,
+  agents = {},
+  host,
+  ...credentials
+}: AdapterConfig): PublicAdapter {
+  const known = adaptersFor(agents)
+  const agent = known.find(({ id }) => id === type)
+  if (!agent) throw new Error(`There is no agent “${type}”. Choose one of ${known.map(({ id }) => id).join(', ')}.`)
+  const { id, name, capabilities = [] } = agent
+  const open: OpenSession = async (request) =>
+    host?.open({ ...request, agent: id, env: agent.credentialVariables?.(credentials) }) ??
+    fail(`${name} has nowhere to run. Give createAdapter a host.`)
+
+  return {
+    id,
+    name,
+    capabilities: [...capabilities],
+    hasCapabilities: (required) => required.every((capability) => capabilities.includes(capability)),
+    createExecutionRunner: (options) => createRunner(open, options),
+    ...createSingleCalls(open),
+  }
+}
+
+export function validateCapabilities(adapter: PublicAdapter, required: AdapterCapability[]): Result<void, string> {
+  const missing = [...new Set(required)].filter((capability) => !adapter.hasCapabilities([capability]))
+  return missing.length === 0 ? ok() : fail(`${adapter.name} lacks ${missing.join(', ')}. Choose another agent.`)
 }

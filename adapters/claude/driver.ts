@@ -1,19 +1,18 @@
 import { z } from 'zod'
-import { BoundedMap } from '#core/bounded-map.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import type { ModelChoice } from '#core/session/session.ts'
 import type { Driver, DriverHost, RunOptions } from '../adapter.ts'
+import { structuredAnswer } from './agent.ts'
 import { createContextGauge } from './context-gauge.ts'
 import { createControl } from './control.ts'
 import { handshakeFailure } from './errors.ts'
 import { claudeMode } from './launch.ts'
 import { listOf, maybeText } from './lenient.ts'
-import { type AssistantMessage, type Message, type ResultMessage, readMessage, type UserMessage } from './messages.ts'
+import { type Message, type ResultMessage, readMessage } from './messages.ts'
 import { createPermissions, HOOKS } from './permissions.ts'
+import { createRunnerEvents } from './runner.ts'
 import { createTurnReader } from './turn-ending.ts'
 
-/** More tools than this without a result will never get one. */
-const RUNNING_TOOLS = 1000
 /** Most lines are deltas, which decide nothing and so are not even parsed. */
 const DELTA_PREFIX = '{"type":"stream_event","event":{"type":"content_block_delta"'
 
@@ -41,7 +40,7 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
   const turns = createTurnReader({ fresh: options.resume === undefined })
   const gaugeContext = createContextGauge((used, size) => host.emit({ type: 'context', used, size }))
   const unanswered = new Map<string, AbortController>()
-  const tools = new BoundedMap<string, string>(RUNNING_TOOLS)
+  const runnerEvents = createRunnerEvents(host.emit)
 
   function write(line: string): void {
     if (link !== 'closed') host.write(line)
@@ -83,14 +82,14 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
   function closeTurn(): void {
     turn = 'none'
     stopOnStart = false
-    for (const tool of tools.values()) host.emit({ type: 'tool-ended', tool })
-    tools.clear()
+    runnerEvents.endTurn()
   }
 
   function endTurn(result: ResultMessage): void {
     const ending = turns.end(result)
     const wasOpen = turn !== 'none'
     closeTurn()
+    for (const event of structuredAnswer(result)) host.emit(event)
     host.emit({ type: 'usage', usage: ending.usage })
     if (ending.outcome === 'failed') host.emit({ type: 'failed', failure: ending.failure })
     else if (wasOpen) host.emit({ type: 'turn-ended', outcome: ending.outcome })
@@ -101,21 +100,6 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
     if (sessionId === undefined || sessionId === announcedId) return
     announcedId = sessionId
     host.emit({ type: 'identified', nativeId: sessionId })
-  }
-
-  function followTools({ message, parent_tool_use_id }: AssistantMessage | UserMessage): void {
-    if (parent_tool_use_id !== undefined) return
-    for (const block of message.content) {
-      if (block.type === 'tool_use') {
-        tools.set(block.id, block.name)
-        host.emit({ type: 'tool-started', tool: block.name })
-      } else if (block.type === 'tool_result') {
-        const tool = tools.get(block.tool_use_id)
-        tools.delete(block.tool_use_id)
-        if (tool) host.emit({ type: 'tool-ended', tool })
-        if (tool === 'EnterPlanMode' && !block.is_error) host.emit({ type: 'planning' })
-      }
-    }
   }
 
   async function answerTo(request: { subtype?: string }, withdrawn: AbortSignal): Promise<Result<object>> {
@@ -158,7 +142,7 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
       case 'assistant':
       case 'user':
         turns.note(message)
-        followTools(message)
+        runnerEvents.follow(message)
         break
       case 'result':
         announceId()

@@ -1,4 +1,6 @@
+import { CAPABILITIES } from '#core/capabilities.ts'
 import type { Adapter } from '../adapter.ts'
+import { credentialVariables } from './credentials.ts'
 import { createDriver } from './driver.ts'
 import { launch } from './launch.ts'
 import { claudeFormat } from './parser.ts'
@@ -6,10 +8,12 @@ import { claudeFormat } from './parser.ts'
 export const claudeAdapter: Adapter = {
   id: 'claude_local',
   name: 'Claude Code',
+  capabilities: [...CAPABILITIES],
   command: 'claude',
   install: { command: 'npm install -g @anthropic-ai/claude-code', url: 'https://code.claude.com/docs/en/setup' },
   conversational: true,
   format: claudeFormat,
   launch,
+  credentialVariables,
   createDriver,
 }

@@ -134,6 +134,7 @@ const resultMessage = z.object({
   subtype: maybeText,
   is_error: maybeFlag,
   result: maybeText,
+  structured_output: anything,
   errors: listOf(z.string()),
   terminal_reason: maybeText,
   startup_failure_reason: maybeText,

@@ -10,7 +10,7 @@ function createDriver(host: DriverHost): Driver {
       host.write(text)
       host.emit({ type: 'turn-ended', outcome: 'completed' })
     },
-    receive: nothing,
+    receive: (text) => host.emit({ type: 'said', text }),
     interrupt: nothing,
     setMode: nothing,
     setModel: nothing,

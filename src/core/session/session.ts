@@ -41,6 +41,7 @@ export interface SessionRecord {
   title: string
   nativeId: string | null
   mode: Mode
+  /** `null` until the user chooses one, and empty once they have gone back to the agent's default. */
   model: string | null
   createdAt: number
   updatedAt: number

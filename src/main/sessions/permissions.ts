@@ -5,6 +5,7 @@ import type { Answer, Decider, Decision, Mode, PermissionRequest, Ruling } from 
 import { summarise } from '#core/policy/summary.ts'
 import type { SessionEvent } from '#core/session/machine.ts'
 import { placeInside } from '../files/folder.ts'
+import { withReplacedText } from './replaced-text.ts'
 
 export interface PermissionsHost {
   place: Place
@@ -58,6 +59,7 @@ export function createPermissions(host: PermissionsHost) {
 
   return {
     expire,
+    refuse: (id: string, reason: string) => settle(id, { verdict: 'deny', reason }, 'mode'),
     answer: (id: string, reply: UserReply) => settle(id, answerOf(reply), 'user'),
 
     async screen(request: PermissionRequest): Promise<Ruling> {
@@ -68,6 +70,8 @@ export function createPermissions(host: PermissionsHost) {
 
     async ask(request: PermissionRequest, withdrawn: AbortSignal): Promise<Answer> {
       const ruling = await judge(request)
+      const subject =
+        ruling.verdict === 'ask' ? await withReplacedText(request.subject, host.place.folder) : request.subject
       if (withdrawn.aborted) return conclude(request, { verdict: 'expired' })
       if (ruling.verdict === 'allow') return conclude(request, { verdict: 'allow' }, ruling.by)
       if (ruling.verdict === 'deny') return conclude(request, { verdict: 'deny', reason: ruling.reason }, ruling.by)
@@ -75,7 +79,7 @@ export function createPermissions(host: PermissionsHost) {
       return new Promise((resolve) => {
         open.set(id, (answer, by) => resolve(conclude(request, answer, by)))
         withdrawn.addEventListener('abort', () => expire(id), { once: true })
-        host.dispatch({ type: 'asked', approval: { ...request, id, warning: ruling.reason } })
+        host.dispatch({ type: 'asked', approval: { ...request, id, subject, warning: ruling.reason } })
       })
     },
   }

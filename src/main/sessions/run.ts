@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util'
-import type { Driver, DriverHost, RunOptions } from '#adapters/adapter.ts'
+import type { Adapter, Driver, DriverHost, Launch, RunOptions } from '#adapters/adapter.ts'
 import { type Line, MAX_LINE_BYTES } from '#core/log.ts'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import type { Failure } from '#core/session/failure.ts'
@@ -18,6 +18,8 @@ export interface RunRequest {
   session: string
   agent: LocatedAgent
   options: Omit<RunOptions, 'env'>
+  /** On top of the user's own variables. */
+  env?: Launch['env']
   store: Store
   relayScript: string
   host: Omit<DriverHost, 'write'>
@@ -25,6 +27,7 @@ export interface RunRequest {
 
 /** One process of a session, with its driver and its part of the log. */
 export interface Run {
+  adapter: Adapter
   driver: Driver
   log: RunLog
   stop(): void
@@ -33,7 +36,7 @@ export interface Run {
 
 export async function startRun(request: RunRequest): Promise<Result<Run, Failure>> {
   const { adapter, executable, args, environment } = request.agent
-  const options = { ...request.options, env: environment() }
+  const options = { ...request.options, env: environment(request.env) }
   const launch = adapter.launch(options)
   let lastWords = ''
 
@@ -58,7 +61,7 @@ export async function startRun(request: RunRequest): Promise<Result<Run, Failure
     executable,
     args: [...args, ...launch.args],
     cwd: options.folder,
-    env: environment(launch.env),
+    env: environment({ ...request.env, ...launch.env }),
     onLines: (stream, lines) => (stream === 'stdout' ? lines.forEach(receive) : receiveErrors(lines)),
     onOverflow: () => void log.record({ type: 'notice', level: 'warning', text: OVERFLOW }),
   })
@@ -86,5 +89,5 @@ export async function startRun(request: RunRequest): Promise<Result<Run, Failure
     driver.dispose?.()
     return { code, lastWords: stripVTControlCharacters(lastWords).trim() }
   })
-  return ok({ driver, log, stop, exited })
+  return ok({ adapter, driver, log, stop, exited })
 }

@@ -1,10 +1,26 @@
 import { type SessionState, statusOf } from '#core/session/machine.ts'
 import type { SessionRecord, SessionView } from '#core/session/session.ts'
 import { head } from '#core/text.ts'
+import type { Catalog } from '../agents/catalog.ts'
+import type { Models } from '../agents/models.ts'
+import type { Bundle } from '../bundle.ts'
+import type { Paths } from '../paths.ts'
+import type { SettingsFile } from '../settings/settings-file.ts'
 import type { Store } from '../store/store.ts'
 
 /** The window lists queued messages by their start. */
 const QUEUE_PREVIEW_CHARS = 300
+
+export interface SessionServices {
+  store: Store
+  catalog: Catalog
+  models: Models
+  settings: SettingsFile
+  paths: Paths
+  bundle: Bundle
+}
+
+export type SessionData = ReturnType<typeof createSessionData>
 
 type Fields = Omit<SessionRecord, 'queue'>
 

@@ -1,58 +1,45 @@
 import { randomUUID } from 'node:crypto'
-import type { Adapter, DriverEvent } from '#adapters/adapter.ts'
+import type { DriverEvent } from '#adapters/adapter.ts'
 import type { UserReply } from '#core/ipc/contract.ts'
 import type { ExitReason } from '#core/log.ts'
 import type { Mode } from '#core/policy/request.ts'
-import { fail, messageOf, ok, type Result } from '#core/result.ts'
-import { type Failure, failedToStart } from '#core/session/failure.ts'
+import { fail, ok, type Result } from '#core/result.ts'
+import { failedToStart } from '#core/session/failure.ts'
 import { isIdle, restingState, type SessionEffect, type SessionEvent, transition } from '#core/session/machine.ts'
 import { addUsage, type SessionRecord, type SessionView } from '#core/session/session.ts'
+import { createSignal } from '#core/signal.ts'
 import { oneLine } from '#core/text.ts'
-import type { Catalog } from '../agents/catalog.ts'
-import type { Models } from '../agents/models.ts'
-import type { Bundle } from '../bundle.ts'
-import { findFolder } from '../files/folder.ts'
-import type { Paths } from '../paths.ts'
-import type { SettingsFile } from '../settings/settings-file.ts'
-import type { Store } from '../store/store.ts'
-import { explainExit } from './exit.ts'
+import { beginLifetime, type Extras, type Lifetime } from './lifetime.ts'
 import { createPermissions } from './permissions.ts'
-import { type Run, startRun } from './run.ts'
-import { createSessionData } from './session-data.ts'
+import { createSessionData, type SessionServices } from './session-data.ts'
+
+export type { SessionServices }
 
 /** An agent answers an interrupt within a second or two. One that takes longer than this is ended. */
 const STOP_DEADLINE_MS = 5000
 export const TITLE_CHARS = 100
 
-export interface SessionServices {
-  store: Store
-  catalog: Catalog
-  models: Models
-  settings: SettingsFile
-  paths: Paths
-  bundle: Bundle
-}
-
 export type Session = ReturnType<typeof createSession>
 
 /** Carries out what the state machine decides, for one session. */
 export function createSession(stored: SessionRecord, services: SessionServices, announce: (view: SessionView) => void) {
-  const { store, catalog, models, settings, bundle } = services
+  const { store, catalog, models, settings } = services
   const { home } = services.paths
   const data = createSessionData(stored, restingState(stored.queue, stored.failure), store, announce)
   const permissions = createPermissions({
     place: { folder: stored.folder, home, grants: [] },
     mode: () => data.record().mode,
     dispatch,
-    log: async (decision) => run?.log.record({ type: 'decision', decision }),
+    log: async (decision) => life?.run?.log.record({ type: 'decision', decision }),
   })
-  let run: Run | undefined
-  let life = Promise.resolve()
-  let closing: ExitReason | undefined
-  let abandonStart = () => {}
+  const events = createSignal<DriverEvent>()
+  const stops = createSignal()
+  let life: Lifetime | undefined
+  let extras: Extras = {}
   let deadline: { reason: ExitReason; timer: NodeJS.Timeout } | undefined
 
   function dispatch(event: SessionEvent): void {
+    if (event.type === 'stop-requested' || event.type === 'close-requested') stops.emit()
     const { state, effects } = transition(data.state(), event)
     data.setState(state)
     for (const effect of effects) perform(effect)
@@ -62,19 +49,22 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
   function perform(effect: SessionEffect): void {
     switch (effect.type) {
       case 'spawn':
-        life = live()
+        life = beginLifetime(data, services, extras, {
+          dispatch,
+          emit: hear,
+          screen: permissions.screen,
+          ask: permissions.ask,
+        })
         break
       case 'send':
-        void run?.log.record({ type: 'prompt', text: effect.prompt.text })
-        run?.driver.prompt(effect.prompt.text)
+        void life?.run?.log.record({ type: 'prompt', text: effect.prompt.text })
+        life?.run?.driver.prompt(effect.prompt.text)
         break
       case 'interrupt':
-        run?.driver.interrupt()
+        life?.run?.driver.interrupt()
         break
       case 'close':
-        closing = effect.reason
-        abandonStart()
-        run?.stop()
+        life?.close(effect.reason)
         break
       case 'expire':
         permissions.expire(effect.id)
@@ -92,6 +82,7 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
   }
 
   function hear(event: DriverEvent): void {
+    events.emit(event)
     const { usage, nativeId } = data.record()
     switch (event.type) {
       case 'identified':
@@ -114,64 +105,18 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
         data.setActivity(event.type === 'tool-started' ? event.tool : undefined)
         break
       case 'notice':
-        void run?.log.record(event)
+        void life?.run?.log.record(event)
         break
       case 'said':
       case 'structured':
         break
       case 'failed':
         // An agent that is being ended may call that a failure.
-        if (!closing) dispatch(event)
+        if (!life?.closing) dispatch(event)
         break
       default:
         dispatch(event)
     }
-  }
-
-  async function start(): Promise<Result<{ run: Run; adapter: Adapter }, Failure | undefined>> {
-    // A slow login shell must not hold up a stop or a quit.
-    const abandoned = new Promise<Result<never, undefined>>((resolve) => {
-      abandonStart = () => resolve(fail(undefined))
-    })
-    const agent = await Promise.race([catalog.locate(stored.agent, stored.folder), abandoned])
-    if (!agent.ok) return agent
-    const folder = await findFolder(stored.folder, home)
-    if (!folder.ok) return fail({ kind: 'no-folder', message: `This session’s folder, ${stored.folder}, is gone.` })
-    const { mode, model, nativeId } = data.record()
-    const started = await startRun({
-      session: stored.id,
-      agent: agent.value,
-      options: { folder: stored.folder, mode, model: model ?? undefined, resume: nativeId ?? undefined },
-      store,
-      relayScript: bundle.script('relay'),
-      host: { emit: hear, screen: permissions.screen, ask: permissions.ask },
-    })
-    if (!started.ok) return started
-    // The user may have chosen again while the process started.
-    if (data.record().mode !== mode) started.value.driver.setMode(data.record().mode)
-    if (data.record().model !== model) started.value.driver.setModel(data.record().model ?? undefined)
-    return ok({ run: started.value, adapter: agent.value.adapter })
-  }
-
-  /** One process, from its start to its end. */
-  async function live(): Promise<void> {
-    closing = undefined
-    const started = await start().catch((error) => fail<Failure>({ kind: 'no-start', message: messageOf(error) }))
-    if (!started.ok) return dispatch({ type: 'exited', failure: started.error })
-    const { run: current, adapter } = started.value
-    run = current
-    if (!adapter.conversational && data.record().title === '') data.update({ title: adapter.name })
-    if (closing) current.stop()
-    dispatch({ type: 'spawned' })
-
-    const { code, lastWords } = await current.exited
-    const { turn, failure } = data.state()
-    const message = closing || failure ? undefined : explainExit(adapter, code, lastWords, turn !== 'none')
-    const reason = closing ?? 'exited'
-    // Open approvals expire here, and their decisions belong in this run's log.
-    dispatch({ type: 'exited', failure: message === undefined ? undefined : { kind: 'other', message } })
-    current.log.end({ type: 'exit', reason, code, failure: message })
-    run = undefined
   }
 
   function submit(text: string): void {
@@ -181,20 +126,28 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
 
   function setMode(mode: Mode): void {
     data.update({ mode })
-    run?.driver.setMode(mode)
+    life?.run?.driver.setMode(mode)
   }
 
   return {
     view: data.view,
     update: data.update,
+    onEvent: events.subscribe,
+    /** Someone asked for the work to end. */
+    onStop: stops.subscribe,
+    refuse: permissions.refuse,
     submit,
     setMode,
     wake: () => dispatch({ type: 'woken' }),
     stop: () => dispatch({ type: 'stop-requested' }),
 
+    setExtras(next: Extras): void {
+      extras = next
+    },
+
     setModel(model: string | null): void {
-      data.update({ model })
-      run?.driver.setModel(model ?? undefined)
+      data.update({ model: model ?? (data.record().model === null ? null : '') })
+      life?.run?.driver.setModel(model ?? undefined)
     },
 
     unqueue(id: string): Result<string> {
@@ -228,7 +181,7 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
     /** Resolves when the process tree is gone. */
     async close(reason: ExitReason): Promise<void> {
       if (data.state().process !== 'none') dispatch({ type: 'close-requested', reason })
-      await life
+      await life?.ended
     },
   }
 }

@@ -51,9 +51,11 @@ export async function startClaude(scripts, { place = scratchHome(), user, host, 
   let mode = options.mode
 
   function judge(request) {
-    const paths = pathsOf(request.subject, place).filter((path) => path.startsWith(`${place.folder}/`))
+    const paths = pathsOf(request.subject, { ...place, grants: [] }).filter((path) =>
+      path.startsWith(`${place.folder}/`),
+    )
     const inside = new Map(paths.map((path) => [path, path.slice(place.folder.length + 1)]))
-    return decide(request, { ...place, mode, inside })
+    return decide(request, { ...place, grants: [], mode, inside })
   }
 
   const driver = claudeAdapter.createDriver(

@@ -1,0 +1,14 @@
+import type { Credentials, Launch, RunOptions } from '../adapter.ts'
+
+const MEANS_NO = /^(0|false|no|off|)$/i
+
+export function readCredentials(env: RunOptions['env']): Credentials {
+  const useLocalCredentials = !MEANS_NO.test(env.CLAUDE_LOCAL_CREDENTIALS?.trim() ?? '')
+  return { useLocalCredentials, apiKey: useLocalCredentials ? undefined : env.ANTHROPIC_API_KEY?.trim() || undefined }
+}
+
+/** A key outranks the CLI's own sign-in, so choosing the sign-in means keeping the key from it. */
+export function credentialVariables({ apiKey, useLocalCredentials }: Credentials): Launch['env'] {
+  if (useLocalCredentials) return { ANTHROPIC_API_KEY: undefined }
+  return apiKey ? { ANTHROPIC_API_KEY: apiKey, CLAUDE_LOCAL_CREDENTIALS: undefined } : {}
+}

@@ -1,0 +1,167 @@
+import type { Mode } from '#core/policy/request.ts'
+import { fail, ok, type Result } from '#core/result.ts'
+import { addUsage, NO_USAGE } from '#core/session/session.ts'
+import { createSignal, type Signal } from '#core/signal.ts'
+import { oneLine, tail } from '#core/text.ts'
+import type { Usage } from '#core/transcript/item.ts'
+import type { DriverEvent } from '../adapter.ts'
+import type { HostedSession, SessionRequest } from './host.ts'
+
+/** A result keeps the end of what was said; the session has all of it. */
+const OUTPUT_CHARS = 1_000_000
+const TITLE_CHARS = 100
+
+export interface AgentRunOptions {
+  /** The folder to work in. */
+  cwd: string
+  prompt: string
+  /** The session's name. */
+  title?: string
+  model?: string
+  /** Stops the run when it fires. For a deadline, use `AbortSignal.timeout`. */
+  signal?: AbortSignal
+}
+
+export interface ExecutionRunnerOptions extends AgentRunOptions {
+  /** `ask` unless given. */
+  mode?: Mode
+}
+
+export interface AgentRunResult<Data = unknown> {
+  success: boolean
+  /** The user, `stop` or the signal ended it. */
+  stopped: boolean
+  /** The agent's messages, a line feed between them. */
+  output: string
+  /** The validated answer of a planning or review call. */
+  data?: Data
+  /** Why it did not succeed, and what to do. */
+  error?: string
+  /** Missing if no session could be made. */
+  sessionId?: string
+  usage: Usage
+}
+
+export interface AgentRunner {
+  /** Resolves once the prompt is on its way. It never rejects: `wait` has the failure. */
+  start(): Promise<void>
+  stop(): void
+  isRunning(): boolean
+  /** Starts the run if nothing has, and resolves when it has ended and its process is gone. */
+  wait(): Promise<AgentRunResult>
+  on(event: 'tool_start' | 'tool_end', handler: (tool: string) => void): void
+  on(event: 'output', handler: (line: string) => void): void
+}
+
+/** Opens a session of one particular agent. */
+export type OpenSession = (request: Omit<SessionRequest, 'agent' | 'env'>) => Promise<Result<HostedSession>>
+
+/** What the agent gave as its answer in one turn. */
+export interface Reply {
+  texts: string[]
+  structured?: unknown
+}
+
+/** For a run that must end in a particular answer. */
+export interface Expectation<Data> {
+  schema: object
+  /** The error goes back to the agent, which gets one more try. */
+  read(reply: Reply): Result<Data>
+}
+
+/** The one runner, for every agent. It hears the driver, never a parser. */
+export function createRunner<Data>(open: OpenSession, options: ExecutionRunnerOptions, expected?: Expectation<Data>) {
+  const signals: Record<'tool_start' | 'tool_end' | 'output', Signal<string>> = {
+    tool_start: createSignal(),
+    tool_end: createSignal(),
+    output: createSignal(),
+  }
+  const result: AgentRunResult<Data> = { success: false, stopped: false, output: '', usage: NO_USAGE }
+  const underway = Promise.withResolvers<void>()
+  let reply: Reply = { texts: [] }
+  let session: HostedSession | undefined
+  let ended: Promise<AgentRunResult<Data>> | undefined
+  let running = false
+
+  function hear(event: DriverEvent): void {
+    if (event.type === 'tool-started') signals.tool_start.emit(event.tool)
+    else if (event.type === 'tool-ended') signals.tool_end.emit(event.tool)
+    else if (event.type === 'usage') result.usage = addUsage(result.usage, event.usage)
+    else if (event.type === 'structured') reply.structured = event.value
+    else if (event.type === 'said') {
+      if (expected) reply.texts.push(event.text)
+      result.output += result.output ? `\n${event.text}` : event.text
+      if (result.output.length > 2 * OUTPUT_CHARS) result.output = tail(result.output, OUTPUT_CHARS)
+      for (const line of event.text.split(/\r?\n/)) signals.output.emit(line)
+    }
+  }
+
+  async function converse(hosted: HostedSession, prompt: string, triesLeft: number): Promise<Result<Data | undefined>> {
+    reply = { texts: [] }
+    const turn = result.stopped ? undefined : hosted.run(prompt)
+    underway.resolve()
+    const end = await turn
+    if (end?.outcome === 'failed') return fail(end.message)
+    result.stopped ||= end?.outcome === 'stopped'
+    if (result.stopped) return fail('The run was stopped.')
+    const answer = expected?.read(reply) ?? ok(undefined)
+    if (answer.ok) return answer
+    if (triesLeft === 0) return fail(`The agent’s answer cannot be used: ${answer.error}`)
+    return converse(
+      hosted,
+      `That answer cannot be used: ${answer.error}\nAnswer again, with the JSON alone.`,
+      triesLeft - 1,
+    )
+  }
+
+  async function work(): Promise<Result<Data | undefined>> {
+    const { cwd, prompt, title = oneLine(prompt, TITLE_CHARS), mode = 'ask', model } = options
+    if (result.stopped) return fail('The run was stopped before it began.')
+    if (prompt.trim() === '') return fail('A run needs a prompt.')
+    const opened = await open({ folder: cwd, title, mode, model, outputSchema: expected?.schema })
+    if (!opened.ok) return opened
+    session = opened.value
+    result.sessionId = session.id
+    const unsubscribe = session.onEvent(hear)
+    const outcome = await converse(session, prompt, 1)
+    await session.close()
+    unsubscribe()
+    return outcome
+  }
+
+  async function run(): Promise<AgentRunResult<Data>> {
+    running = true
+    if (options.signal?.aborted) stop()
+    options.signal?.addEventListener('abort', stop)
+    const outcome = await work().catch((error) => fail(String(error)))
+    options.signal?.removeEventListener('abort', stop)
+    running = false
+    underway.resolve()
+    return outcome.ok ? { ...result, success: true, data: outcome.value } : { ...result, error: outcome.error }
+  }
+
+  function stop(): void {
+    if (result.stopped || (ended && !running)) return
+    result.stopped = true
+    session?.stop()
+  }
+
+  function wait(): Promise<AgentRunResult<Data>> {
+    ended ??= run()
+    return ended
+  }
+
+  return {
+    stop,
+    wait,
+    isRunning: () => running,
+    start(): Promise<void> {
+      void wait()
+      return underway.promise
+    },
+    on(event: keyof typeof signals, handler: (value: string) => void): void {
+      // Apart from the driver's own call, so that a handler that throws cannot cost the session a line.
+      signals[event].subscribe((value) => queueMicrotask(() => handler(value)))
+    },
+  } satisfies AgentRunner
+}
