@@ -2,13 +2,14 @@ import './workspace.css'
 import { useAtom, useAtomValue } from 'jotai'
 import { PanelLeft } from 'lucide-react'
 import { Group, Panel, Separator } from 'react-resizable-panels'
+import { PlanPanel } from '../plan/plan-panel.tsx'
 import { SessionScreen } from '../sessions/session-screen.tsx'
 import { Sidebar } from '../sessions/sidebar.tsx'
 import { SettingsScreen } from '../settings/settings-screen.tsx'
 import { StartScreen } from '../start/start-screen.tsx'
 import { Button } from '../ui/button.tsx'
 import { MOD } from '../ui/keys.ts'
-import { appAtom, screenAtom, sidebarOpenAtom } from './atoms.ts'
+import { appAtom, screenAtom, shownSessionAtom, sidebarOpenAtom } from './atoms.ts'
 import { useShortcuts } from './shortcuts.ts'
 
 function CurrentScreen() {
@@ -33,6 +34,7 @@ function Problems() {
 
 export function Workspace() {
   const [sidebarOpen, setSidebarOpen] = useAtom(sidebarOpenAtom)
+  const session = useAtomValue(shownSessionAtom)
   useShortcuts()
   return (
     <Group className="workspace">
@@ -63,6 +65,7 @@ export function Workspace() {
           </div>
         </main>
       </Panel>
+      {session !== null && <PlanPanel key={session} session={session} />}
     </Group>
   )
 }

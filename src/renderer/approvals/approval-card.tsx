@@ -35,7 +35,7 @@ export function ApprovalCard({ session, approval, note }: { session: SessionView
         <span className="muted small">{note}</span>
       </header>
       {approval.warning && <p className="callout">{approval.warning}</p>}
-      <SubjectView subject={subject} folder={session.folder} />
+      <SubjectView subject={subject} session={session.id} folder={session.folder} />
       {questions.length > 0 && (
         <div className="questions stack">
           {questions.map((question) => (
