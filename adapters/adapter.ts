@@ -67,6 +67,8 @@ export interface RunOptions {
   resume?: string
   /** A JSON Schema for each turn's answer. An agent that has no option for one ignores it. */
   outputSchema?: object
+  /** The real path of Signalbox's `resources` folder, for files that an agent must be pointed at. */
+  resources: string
   /** The environment that the agent starts from. */
   env: Readonly<Record<string, string | undefined>>
 }

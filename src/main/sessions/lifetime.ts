@@ -51,6 +51,7 @@ export function beginLifetime(
         model: model || undefined,
         resume: nativeId ?? undefined,
         outputSchema: extras.outputSchema,
+        resources: services.bundle.resources,
       },
       env: extras.env,
       store: services.store,
