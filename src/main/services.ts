@@ -6,6 +6,7 @@ import type { Paths } from './paths.ts'
 import { createSessions, type Sessions } from './sessions/sessions.ts'
 import { openSettings, type SettingsFile } from './settings/settings-file.ts'
 import { openStore, type Store } from './store/store.ts'
+import { createShells, type Shells } from './terminals/shells.ts'
 
 /** What the owner of the data folder runs, with or without a window. */
 export interface Services {
@@ -15,6 +16,7 @@ export interface Services {
   catalog: Catalog
   models: Models
   sessions: Sessions
+  shells: Shells
   /** Ends every process, then commits what they left. */
   close(): Promise<void>
 }
@@ -31,7 +33,8 @@ export async function startServices(paths: Paths, bundle: Bundle): Promise<Resul
   }
   const [settings, models] = await Promise.all([openSettings(paths.settings), loadModels(store)])
   const catalog = createCatalog(settings, bundle)
-  const sessions = createSessions(stored.value, { store, catalog, models, settings, paths, bundle })
+  const shells = createShells(catalog.loginEnvironment)
+  const sessions = createSessions(stored.value, { shells, store, catalog, models, settings, paths, bundle })
 
   return ok({
     paths,
@@ -40,6 +43,7 @@ export async function startServices(paths: Paths, bundle: Bundle): Promise<Resul
     catalog,
     models,
     sessions,
+    shells,
     async close() {
       settings.close()
       await sessions.close()

@@ -8,6 +8,7 @@ import { agentSettings, agentType, type Settings, THEMES } from '../settings.ts'
 import type { Item, ItemPatch } from '../transcript/item.ts'
 import type { Todo } from '../transcript/tools.ts'
 import { id, type Operation, takes } from './operation.ts'
+import { type TerminalUpdate, terminalOperations } from './terminal.ts'
 
 /** Everything that the window needs apart from the sessions. */
 export interface AppState {
@@ -109,6 +110,8 @@ export const operations = {
   openFile: takes({ session: id, path, line: z.int().positive().optional() }).gives(),
   rawPage: takes({ session: id, anchor: anchor(position) }).gives<Page<RawLine>>(),
   wholeLine: takes({ session: id, position }).gives<string>(),
+
+  ...terminalOperations,
 }
 
 export type OperationName = keyof typeof operations
@@ -124,6 +127,7 @@ export interface Events {
   /** Show this session, or the start screen. */
   show: string | null
   news: ItemNews
+  terminal: { view: string; update: TerminalUpdate }
 }
 
 export type Api = { [Name in OperationName]: (input: InputOf<Name>) => Promise<Result<ReplyOf<Name>>> }

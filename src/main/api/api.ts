@@ -2,6 +2,7 @@ import type { AppState, Events } from '#core/ipc/contract.ts'
 import { ok, type Result } from '#core/result.ts'
 import type { OpenRequest } from '../owner/requests.ts'
 import type { Services } from '../services.ts'
+import { connectTerminals } from '../terminals/handlers.ts'
 import type { Handlers } from './handlers.ts'
 import { createNewsFeed } from './news-feed.ts'
 import { sessionHandlers } from './session-handlers.ts'
@@ -17,6 +18,7 @@ export type Api = Awaited<ReturnType<typeof createApi>>
 export async function createApi(services: Services, send: Send) {
   const { store, settings, catalog, models, sessions, paths } = services
   const feed = createNewsFeed((news) => send('news', news))
+  const terminals = connectTerminals(services, (event) => send('terminal', event))
   const lastViewed = await store.read('state', 'selected')
   let selected = (lastViewed.ok && lastViewed.value) || null
 
@@ -46,6 +48,7 @@ export async function createApi(services: Services, send: Send) {
 
   const handlers: Omit<Handlers, DesktopOperation> = {
     ...sessionHandlers(services),
+    ...terminals.handlers,
     checkAgents: async () => ok(await catalog.check()),
     setTheme: ({ theme }) => settings.update(['theme'], theme),
     setEditor: ({ command }) => settings.update(['editor'], command.trim() || undefined),
@@ -62,6 +65,8 @@ export async function createApi(services: Services, send: Send) {
     handlers,
 
     snapshot() {
+      // A page that boots has replaced the one that showed a terminal.
+      terminals.hide()
       const stillThere = selected !== null && sessions.get(selected).ok
       return { app: appState(), sessions: sessions.list(), selected: stillThere ? selected : null }
     },

@@ -1,9 +1,11 @@
 import { randomBytes } from 'node:crypto'
 import type { Mode } from '#core/policy/request.ts'
 import { fail, ok, type Result } from '#core/result.ts'
-import { NO_USAGE, type SessionRecord, type SessionView } from '#core/session/session.ts'
+import { NO_USAGE, type SessionRecord, type SessionView, TERMINAL } from '#core/session/session.ts'
 import { createSignal } from '#core/signal.ts'
 import { findFolder } from '../files/folder.ts'
+import type { Shells } from '../terminals/shells.ts'
+import { asTerminalSession, withTerminalTab } from '../terminals/terminal-session.ts'
 import { createSamples } from './sample.ts'
 import { createSession, type Session, type SessionServices } from './session.ts'
 
@@ -19,16 +21,22 @@ export const newSessionId = (): string => randomBytes(6).toString('hex')
 export type Sessions = ReturnType<typeof createSessions>
 
 /** All the sessions. Each costs next to nothing until it is given work. */
-export function createSessions(stored: SessionRecord[], services: SessionServices) {
-  const { store, catalog, paths, bundle } = services
+export function createSessions(stored: SessionRecord[], services: SessionServices & { shells: Shells }) {
+  const { store, catalog, paths, bundle, shells } = services
   const samples = createSamples(bundle.resources, paths.data)
   const changed = createSignal<SessionView>()
   const removed = createSignal<string>()
   const sessions = new Map<string, Session>()
 
   function add(record: SessionRecord): Session {
-    const session = createSession(record, services, (view) => sessions.has(view.id) && changed.emit(view))
-    sessions.set(record.id, session)
+    const { id, agent } = record
+    const announce = (view: SessionView) => sessions.has(id) && changed.emit(view)
+    const announceShell = () => announce(session.view())
+    const session: Session =
+      agent === TERMINAL
+        ? asTerminalSession(createSession(record, services, announceShell), shells.of(record), announceShell)
+        : withTerminalTab(createSession(record, services, announce), () => shells.stop(id))
+    sessions.set(id, session)
     return session
   }
 
@@ -57,9 +65,9 @@ export function createSessions(stored: SessionRecord[], services: SessionService
 
     /** Starts the agent at once, so that its models are known and its first answer is quick. */
     async create({ agent, folder, mode = 'ask', prompt }: NewSession): Promise<Result<Session>> {
-      const adapter = catalog.require(agent)
+      const adapter = agent === TERMINAL ? ok(undefined) : catalog.require(agent)
       if (!adapter.ok) return adapter
-      const { sample } = adapter.value
+      const sample = adapter.value?.sample
       const id = newSessionId()
       const found = await findFolder(sample ? await samples.copy(sample.project, id) : folder, paths.home)
       if (!found.ok) return found
@@ -77,6 +85,7 @@ export function createSessions(stored: SessionRecord[], services: SessionService
       if (!session.ok) return session
       sessions.delete(id)
       await session.value.close('stopped')
+      shells.forget(id)
       await store.write({ op: 'delete', session: id })
       removed.emit(id)
       const { folder } = session.value.view()

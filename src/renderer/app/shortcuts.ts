@@ -2,14 +2,18 @@ import { getDefaultStore } from 'jotai'
 import { useEffect } from 'react'
 import { bridge } from '../bridge.ts'
 import { listedSessionsAtom, sessionsAtom } from '../sessions/atoms.ts'
+import { isTerminalToggle } from '../terminal/keys.ts'
+import { toggleTerminal } from '../terminal/toggle.ts'
 import { hasMod, isComposing } from '../ui/keys.ts'
 import { attempt } from '../ui/toast.tsx'
 import { screenAtom, shownSessionAtom, sidebarOpenAtom } from './atoms.ts'
 
 const store = getDefaultStore()
 
+const shownSession = () => store.get(sessionsAtom).get(store.get(shownSessionAtom) ?? '')
+
 function stopTurn(): void {
-  const session = store.get(sessionsAtom).get(store.get(shownSessionAtom) ?? '')
+  const session = shownSession()
   if (session?.status === 'working' || session?.status === 'waiting') void attempt(bridge.stop({ session: session.id }))
 }
 
@@ -20,6 +24,8 @@ function showNth(index: number): void {
 
 function actionFor(event: KeyboardEvent): (() => void) | undefined {
   if (event.key === 'Escape') return stopTurn
+  const session = shownSession()
+  if (isTerminalToggle(event)) return session && (() => toggleTerminal(session))
   if (!hasMod(event)) return undefined
   if (/^Digit[1-9]$/.test(event.code)) return () => showNth(Number(event.code.at(-1)) - 1)
   switch (event.key.toLowerCase()) {

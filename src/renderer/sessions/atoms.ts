@@ -1,7 +1,7 @@
 import { atom, useAtomValue } from 'jotai'
 import { useMemo } from 'react'
 import type { AgentInfo } from '#core/agent.ts'
-import type { SessionView } from '#core/session/session.ts'
+import { type SessionView, TERMINAL } from '#core/session/session.ts'
 import { appAtom } from '../app/atoms.ts'
 
 export const sessionsAtom = atom<ReadonlyMap<string, SessionView>>(new Map())
@@ -35,7 +35,6 @@ export function useSession(id: string): SessionView | undefined {
 
 /** An agent that has since been removed from settings still has its sessions. */
 export function useAgent(id: string): Pick<AgentInfo, 'name' | 'conversational' | 'models'> {
-  return (
-    useAtomValue(appAtom).agents.find((agent) => agent.id === id) ?? { name: id, conversational: false, models: [] }
-  )
+  const name = id === TERMINAL ? 'Terminal' : id
+  return useAtomValue(appAtom).agents.find((agent) => agent.id === id) ?? { name, conversational: false, models: [] }
 }

@@ -1,7 +1,7 @@
 import { Menu } from '@base-ui/react/menu'
 import { Archive, ArchiveRestore, Ellipsis, Pencil, Trash2 } from 'lucide-react'
 import { useState } from 'react'
-import type { SessionView } from '#core/session/session.ts'
+import { type SessionView, TERMINAL } from '#core/session/session.ts'
 import { bridge } from '../bridge.ts'
 import { Dialog } from '../ui/dialog.tsx'
 import { attempt } from '../ui/toast.tsx'
@@ -11,6 +11,7 @@ type Question = 'rename' | 'archive' | 'delete'
 
 function Ask({ question, session, onClose }: { question: Question; session: SessionView; onClose(): void }) {
   const { id } = session
+  const terminal = session.agent === TERMINAL
   switch (question) {
     case 'rename': {
       const rename = (form: FormData) =>
@@ -37,7 +38,9 @@ function Ask({ question, session, onClose }: { question: Question; session: Sess
           onSubmit={() => attempt(bridge.archiveSession({ session: id, archived: true }))}
           onClose={onClose}
         >
-          <p className="muted">“{titleOf(session)}” is still at work. Archiving it stops the agent.</p>
+          <p className="muted">
+            “{titleOf(session)}” is still at work. Archiving it stops {terminal ? 'all that runs in it' : 'the agent'}.
+          </p>
         </Dialog>
       )
     case 'delete':
@@ -50,7 +53,9 @@ function Ask({ question, session, onClose }: { question: Question; session: Sess
           onClose={onClose}
         >
           <p className="muted">
-            The transcript of “{titleOf(session)}” is removed for good. Your files, and the agent’s own history, stay.
+            {terminal
+              ? `“${titleOf(session)}” is closed, and all that runs in it is ended. Your files stay.`
+              : `The transcript of “${titleOf(session)}” is removed for good. Your files, and the agent’s own history, stay.`}
           </p>
         </Dialog>
       )

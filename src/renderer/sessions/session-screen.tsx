@@ -1,39 +1,69 @@
 import './session-screen.css'
 import { Tabs } from '@base-ui/react/tabs'
-import { useAtomValue } from 'jotai'
+import { useAtom, useAtomValue } from 'jotai'
 import { Folder } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { type SessionView, TERMINAL } from '#core/session/session.ts'
 import { appAtom } from '../app/atoms.ts'
 import { ApprovalDock } from '../approvals/approval-dock.tsx'
 import { Composer } from '../composer/composer.tsx'
 import { Queue } from '../composer/queue.tsx'
 import { RawView } from '../raw/raw-view.tsx'
+import { TerminalPane } from '../terminal/terminal-pane.tsx'
 import { Transcript } from '../transcript/transcript.tsx'
 import { baseName, withTilde } from '../ui/format.ts'
 import { useAgent, useSession } from './atoms.ts'
 import { FailureBar } from './failure-bar.tsx'
 import { SessionMenu } from './session-menu.tsx'
 import { titleOf } from './status.ts'
+import { tabsAtom } from './tab.ts'
 
-export function SessionScreen({ id }: { id: string }) {
-  const session = useSession(id)
-  const agent = useAgent(session?.agent ?? '')
+function Header({ session, children }: { session: SessionView; children?: ReactNode }) {
   const { home } = useAtomValue(appAtom)
-  if (!session) return null
   return (
-    <Tabs.Root className="session" defaultValue="transcript">
-      <header className="session-header row">
-        <h1 className="ellipsis">{titleOf(session)}</h1>
-        <span className="session-folder row muted" title={withTilde(home, session.folder)}>
-          <Folder /> <span className="ellipsis">{baseName(session.folder)}</span>
-        </span>
+    <header className="session-header row">
+      <h1 className="ellipsis">{titleOf(session)}</h1>
+      <span className="session-folder row muted" title={withTilde(home, session.folder)}>
+        <Folder /> <span className="ellipsis">{baseName(session.folder)}</span>
+      </span>
+      {children}
+      <SessionMenu session={session} />
+    </header>
+  )
+}
+
+function TerminalScreen({ session }: { session: SessionView }) {
+  return (
+    <div className="session">
+      <Header session={session} />
+      <div className="session-view">
+        <TerminalPane session={session.id} />
+      </div>
+    </div>
+  )
+}
+
+function AgentScreen({ session }: { session: SessionView }) {
+  const { id } = session
+  const agent = useAgent(session.agent)
+  const [tabs, setTab] = useAtom(tabsAtom)
+  const tab = tabs[id] ?? 'transcript'
+  return (
+    <Tabs.Root className="session" value={tab} onValueChange={(chosen) => setTab(id, chosen)}>
+      <Header session={session}>
         <Tabs.List className="tabs" aria-label="View">
           <Tabs.Tab value="transcript">Transcript</Tabs.Tab>
+          <Tabs.Tab value="terminal" title="Ctrl `">
+            Terminal
+          </Tabs.Tab>
           <Tabs.Tab value="raw">Raw</Tabs.Tab>
         </Tabs.List>
-        <SessionMenu session={session} />
-      </header>
+      </Header>
       <Tabs.Panel value="transcript" className="session-view" tabIndex={-1}>
         <Transcript session={session} />
+      </Tabs.Panel>
+      <Tabs.Panel value="terminal" className="session-view" tabIndex={-1}>
+        <TerminalPane session={id} />
       </Tabs.Panel>
       <Tabs.Panel value="raw" className="session-view" tabIndex={-1}>
         <RawView session={id} />
@@ -43,9 +73,19 @@ export function SessionScreen({ id }: { id: string }) {
           <FailureBar session={id} agent={agent.name} failure={session.failure} />
         )}
         <ApprovalDock session={session} />
-        <Queue session={session} />
-        <Composer session={session} />
+        {tab !== 'terminal' && (
+          <>
+            <Queue session={session} />
+            <Composer session={session} />
+          </>
+        )}
       </div>
     </Tabs.Root>
   )
+}
+
+export function SessionScreen({ id }: { id: string }) {
+  const session = useSession(id)
+  if (!session) return null
+  return session.agent === TERMINAL ? <TerminalScreen session={session} /> : <AgentScreen session={session} />
 }

@@ -1,5 +1,5 @@
 import type { FailureKind } from '#core/session/failure.ts'
-import type { SessionView } from '#core/session/session.ts'
+import { type SessionView, TERMINAL } from '#core/session/session.ts'
 import type { Tone } from '../ui/dot.tsx'
 
 const FAILURE_WORDS: Record<FailureKind, string> = {
@@ -13,12 +13,13 @@ const FAILURE_WORDS: Record<FailureKind, string> = {
   other: 'failed',
 }
 
-export const titleOf = (session: SessionView): string => session.title || 'New session'
+export const titleOf = ({ title, agent }: SessionView): string =>
+  title || (agent === TERMINAL ? 'Shell' : 'New session')
 
-export function describeStatus({ status, failure, activity }: SessionView): { tone: Tone; words?: string } {
+export function describeStatus({ agent, status, failure, activity }: SessionView): { tone: Tone; words?: string } {
   switch (status) {
     case 'idle':
-      return { tone: 'idle' }
+      return { tone: 'idle', words: agent === TERMINAL ? activity : undefined }
     case 'working':
       return { tone: 'working', words: activity ? `using ${activity}` : 'working' }
     case 'background':

@@ -1,0 +1,42 @@
+import type { ITheme } from '@xterm/xterm'
+import type { Palette } from '#core/ipc/terminal.ts'
+
+const HUES = ['black', 'red', 'green', 'yellow', 'blue', 'magenta', 'cyan', 'white']
+const ANSI = [...HUES, ...HUES.map((hue) => `bright-${hue}`)]
+
+const camelCase = (name: string) => name.replace(/-(.)/, (_, letter: string) => letter.toUpperCase())
+
+/** xterm takes plain colours, and only a property that uses a variable resolves its `light-dark()`. */
+function resolveColour(inside: HTMLElement, variable: string): string {
+  const probe = inside.appendChild(document.createElement('span'))
+  probe.style.color = `var(--${variable})`
+  const channels = getComputedStyle(probe).color.match(/\d+/g) ?? []
+  probe.remove()
+  return `#${[0, 1, 2]
+    .map((at) =>
+      Number(channels[at] ?? 0)
+        .toString(16)
+        .padStart(2, '0'),
+    )
+    .join('')}`
+}
+
+export function readTheme(element: HTMLElement) {
+  const colour = (variable: string) => resolveColour(element, variable)
+  const palette: Palette = {
+    foreground: colour('text'),
+    background: colour('background'),
+    ansi: ANSI.map((name) => colour(`terminal-${name}`)),
+  }
+  const { foreground, background, ansi } = palette
+  const theme: ITheme = {
+    ...Object.fromEntries(ANSI.map((name, index) => [camelCase(name), ansi[index]])),
+    foreground,
+    background,
+    cursor: foreground,
+    cursorAccent: background,
+    selectionBackground: `${colour('accent')}55`,
+    selectionInactiveBackground: `${colour('accent')}44`,
+  }
+  return { palette, theme, match: colour('terminal-match'), currentMatch: colour('waiting') }
+}
