@@ -6,6 +6,7 @@ import { type AcpOptions, type Opened, openSession } from './handshake.ts'
 import { createLink } from './link.ts'
 import { isConversation, readMessage, type ToolUpdate, type Update } from './messages.ts'
 import { createPermissions, followUpPrompt } from './permissions.ts'
+import { createMessageJoiner } from './said.ts'
 import { createTurnReader, type FollowUp, type TurnEnding } from './turns.ts'
 
 /** More tools than this without a result will never get one. */
@@ -26,6 +27,7 @@ export function createDriver(host: DriverHost, options: AcpOptions): Driver {
   const turns = createTurnReader()
   const calls = createCalls()
   const tools = new BoundedMap<string, string>(RUNNING_TOOLS)
+  const said = createMessageJoiner((text) => emit({ type: 'said', text }))
   const permissions = createPermissions(host, calls, options.folder)
   const link = createLink({
     write,
@@ -75,6 +77,7 @@ export function createDriver(host: DriverHost, options: AcpOptions): Driver {
 
   function conclude(ending: TurnEnding | FollowUp | undefined): void {
     if (!ending) return
+    said.finish()
     if (ending.outcome === 'follow-up') {
       if (session) send(session.id, followUpPrompt(ending.reasons))
       return
@@ -116,7 +119,9 @@ export function createDriver(host: DriverHost, options: AcpOptions): Driver {
   function follow(update: Update): void {
     if (isConversation(update)) {
       if (replaying) return
-      if (turn?.sent) identify()
+      // A thought may be no more than a notice that the first request is being tried again.
+      if (turn?.sent && update.sessionUpdate !== 'agent_thought_chunk') identify()
+      said.follow(update)
     }
     switch (update.sessionUpdate) {
       case 'tool_call':

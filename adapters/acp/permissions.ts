@@ -12,7 +12,10 @@ const ARGUMENTS_WAIT_MS = 300
 /** Each reason may cost a prompt, and an agent may keep trying what is refused. The user's own words always go. */
 const REASONS_PER_TURN = 3
 
+/** How a session words the user's own denials. */
 const BARE_DENIAL = 'The user denied this.'
+const INSTRUCTION = 'The user denied this and said:'
+
 const CANCELLED: RequestPermissionResponse = { outcome: { outcome: 'cancelled' } }
 const CHANGES_THINGS = new Set(['execute', 'edit', 'delete', 'move'])
 
@@ -41,7 +44,7 @@ export function createPermissions(host: DriverHost, calls: Calls, folder: string
 
   function worthTelling(reason: string): boolean {
     if (reason === BARE_DENIAL) return false
-    return reason.startsWith('The user ') || reasonsLeft-- > 0
+    return reason.startsWith(INSTRUCTION) || reasonsLeft-- > 0
   }
 
   async function decide(

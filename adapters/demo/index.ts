@@ -4,6 +4,7 @@ import type { Adapter } from '../adapter.ts'
 /** A scripted agent that comes with Signalbox and needs no account. Its program is src/demo. */
 export const demoAdapter: Adapter = {
   ...createAcpAdapter({ id: 'demo', name: 'Demo (scripted)', command: 'demo-agent' }),
+  capabilities: ['file_read', 'file_write', 'file_search', 'bash_execute'],
   bundled: 'demo-agent',
   sample: { project: 'demo', prompt: 'The cart total is sometimes a cent off. Find out why and fix it.' },
 }
