@@ -8,6 +8,7 @@ const part = z.union([
   z
     .object({ image_urls: z.array(z.string()) })
     .transform(({ image_urls }): ContentPart[] => [{ type: 'image', image_urls }]),
+  z.object({ type: z.literal('text'), text: z.null().optional() }).transform(() => []),
   z.string().transform(textParts),
   z.looseObject({}).transform((unknown) => textParts(JSON.stringify(unknown))),
 ])

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { textParts } from '#core/transcript/content.ts'
 import { type Action, action, type FileChange, type Observation, observation } from '#core/transcript/tools.ts'
-import { listOf, maybe, maybeFlag, maybeNumber, maybeText } from '../claude/lenient.ts'
+import { listOf, maybe, maybeFlag, maybeText } from '../claude/lenient.ts'
 import { content, imagePart } from './content.ts'
 import { type EventOf, type Payload, readJson } from './events.ts'
 
@@ -25,10 +25,20 @@ const outcome = z.object({
   screenshot_data: maybeText,
 })
 
+/** A code that a script wrote as text must not turn a failure into a success. */
+const exitCode = maybe(
+  z.number().or(
+    z
+      .string()
+      .regex(/^-?\d{1,10}$/)
+      .transform(Number),
+  ),
+)
+
 const exit = z.object({
-  exit_code: maybeNumber,
+  exit_code: exitCode,
   timeout: maybeFlag,
-  metadata: maybe(z.object({ exit_code: maybeNumber })),
+  metadata: maybe(z.object({ exit_code: exitCode })),
 })
 
 const commit = z.object({

@@ -15,6 +15,10 @@ import { type Conversation, usableTime } from './survey.ts'
  */
 const BATCH_CHARS: Record<RecordFacts['within'], number> = { nothing: 256_000, turn: 1_000_000, step: 4_000_000 }
 
+const UNREADABLE_TIME =
+  'This time is not in the form 2026-03-04T10:00:00, or is before 1970. ' +
+  'Such records were imported with a neighbour’s time, or else the present.'
+
 export interface ImportContext extends ImportServices {
   signal: AbortSignal
   onFinding(finding: Finding): void
@@ -51,6 +55,7 @@ async function* newLines(found: Conversation, keys: KeySet, tally: { known: numb
   let ts = found.startedAt ?? Date.now()
   let batch: LogLine[] = []
   let size = 0
+  let timesAreSound = true
 
   for await (const record of readJsonRecords(found.files, context.signal)) {
     const facts = 'value' in record ? read(record.value) : undefined
@@ -63,6 +68,10 @@ async function* newLines(found: Conversation, keys: KeySet, tally: { known: numb
     if (!keys.add(keyOf(facts, record.text))) {
       tally.known++
       continue
+    }
+    if (timesAreSound && facts.ts !== undefined && facts.ts !== ts) {
+      timesAreSound = false
+      context.onFinding({ path: record.file, line: record.line, message: UNREADABLE_TIME })
     }
     batch.push({ stream: 'stdout', ts, text: record.text })
     size += record.text.length

@@ -6,7 +6,7 @@ import type { ImportServices } from './session-writer.ts'
 import { WHAT_IMPORTS } from './sources.ts'
 import { survey } from './survey.ts'
 
-/** A folder holds all sorts of files, so one that is not history is worth a word only if nothing else is found. */
+/** A folder holds all sorts of files, so a sound one that is not history gets a word only if nothing else is found. */
 async function importPlace({ path, candidates }: Place, report: ImportReport, context: ImportContext): Promise<void> {
   const { signal, onFinding } = context
   const unsupported = new Set<string>()

@@ -30,6 +30,9 @@ const commandResult = z.object({ metadata: z.object({ working_dir: z.string() })
 
 export const isEventFile = (path: string): boolean => EVENT_FILE.test(basename(path))
 
+/** OpenHands writes local time with no zone, which is how `Date.parse` reads it. */
+const timeOf = (timestamp: string) => (ISO_TIME.test(timestamp) ? Date.parse(timestamp) : Number.NaN)
+
 function canonicalId(name: string | undefined): string | undefined {
   return name === undefined ? undefined : UUID.exec(name)?.slice(1).join('-').toLowerCase()
 }
@@ -105,8 +108,7 @@ function createReader(): (value: unknown) => RecordFacts | undefined {
       ...aboutEvent(event),
       // Scripts that write events reuse ids, and a different event must not be taken for a repeat.
       key: id ? `${id} ${kind} ${timestamp}` : undefined,
-      // OpenHands writes local time with no zone, which is how `Date.parse` reads it.
-      ts: ISO_TIME.test(timestamp) ? Date.parse(timestamp) : undefined,
+      ts: timestamp ? timeOf(timestamp) : undefined,
       within: unanswered > 0 ? 'step' : turns.isBusy() ? 'turn' : 'nothing',
     }
   }

@@ -3,7 +3,7 @@ import { z } from 'zod'
 /** A damaged file could give one for each line. Past this many they are only counted. */
 const MAX_FINDINGS = 1000
 
-/** Something that was not imported, and why. */
+/** Something that was not imported as it stood, and why. */
 const finding = z.object({ path: z.string(), line: z.number().optional(), message: z.string() })
 export type Finding = z.infer<typeof finding>
 

@@ -13,7 +13,7 @@ export interface About {
 export interface RecordFacts extends About {
   /** The same for the same record in any copy of the history, if records have ids. */
   key?: string
-  /** Milliseconds since the epoch. */
+  /** Milliseconds since the epoch; `NaN` if it gives a time that cannot be read. */
   ts?: number
   /** What a break in the log after this record would cut through. */
   within: 'nothing' | 'turn' | 'step'

@@ -57,6 +57,7 @@ describe('messages', () => {
   test('embedded images are attached, and linked ones are only named', () => {
     const content = [
       ...parts('Look'),
+      ...parts(null),
       { type: 'image', image_urls: ['data:image/png;base64,AA==', 'https://a.example/b.png'] },
     ]
     expect(itemsOf(user('', { llm_message: { role: 'user', content } }))).toMatchObject([
@@ -156,6 +157,7 @@ describe('tools', () => {
   test.each([
     [{ exit_code: null, metadata: { exit_code: -1 } }, 'done', null, false],
     [{ exit_code: undefined, metadata: { exit_code: 2 } }, 'failed', 2, false],
+    [{ exit_code: '1' }, 'failed', 1, false],
     [{ exit_code: -1 }, 'failed', -1, true],
     [{ exit_code: null, timeout: true }, 'failed', null, true],
     [{ error: true }, 'failed', 0, false],

@@ -106,7 +106,7 @@ test('the folder comes from a command when the workspace is relative, and else t
   ])
 })
 
-test('a time that the log cannot hold is replaced by its neighbour’s', async () => {
+test('a time that the log cannot hold is replaced by its neighbour’s, and reported once', async () => {
   const box = await setUp()
   const stamps = [
     '2026-03-04T10:00:00Z',
@@ -116,10 +116,11 @@ test('a time that the log cannot hold is replaced by its neighbour’s', async (
     '2026-13-45T00:00',
     undefined,
   ]
-  const { sessions } = await box.run(
+  const { sessions, findings } = await box.run(
     box.write('a.jsonl', jsonLines(stamps.map((timestamp) => user('Hi', { timestamp })))),
   )
   expect(box.items(sessions[0].id).map(({ ts }) => ts)).toEqual(stamps.map(() => Date.UTC(2026, 2, 4, 10)))
+  expect(findings).toMatchObject([{ line: 2, message: expect.stringContaining('This time is not in the form') }])
 })
 
 describe('importing again', () => {
