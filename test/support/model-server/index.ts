@@ -3,12 +3,13 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net'
 import { text } from 'node:stream/consumers'
 import { anthropic } from './anthropic.ts'
+import { responses } from './responses.ts'
 import { locate, type ModelRequest, replyTo, type Scripts } from './script.ts'
 import type { WireEvent, WireFormat } from './wire.ts'
 
 export { createGate, type ModelRequest, type Reply, type Scripts, type Step } from './script.ts'
 
-const FORMATS: WireFormat[] = [anthropic]
+const FORMATS: WireFormat[] = [anthropic, responses]
 
 export interface ModelServer {
   url: string

@@ -1,0 +1,71 @@
+import { BoundedMap } from '#core/bounded-map.ts'
+import type { DriverHost } from '../adapter.ts'
+import { type ToolItem, toolNameOf } from './items.ts'
+import { THREADS } from './usage.ts'
+
+/** More steps than this without a result will never get one. */
+export const RUNNING_STEPS = 1000
+
+interface Step {
+  threadId: string
+  tool: ToolItem
+  /** A command that goes on after its turn, such as a server. */
+  lingers: boolean
+}
+
+export type Activity = ReturnType<typeof createActivity>
+
+/** What Codex is doing now, in the main thread and in its subagents'. It reports tools and background work. */
+export function createActivity(emit: DriverHost['emit'], isMain: (threadId: string) => boolean) {
+  const turns = new BoundedMap<string, string>(THREADS)
+  const steps = new BoundedMap<string, Step>(RUNNING_STEPS)
+  let background = 0
+
+  function countBackground(): void {
+    const subagents = [...turns.keys()].filter((threadId) => !isMain(threadId))
+    const count = subagents.length + [...steps.values()].filter(({ lingers }) => lingers).length
+    if (count !== background) emit({ type: 'background', count })
+    background = count
+  }
+
+  function report(type: 'tool-started' | 'tool-ended', { threadId, tool, lingers }: Step): void {
+    if (isMain(threadId) && !lingers) emit({ type, tool: toolNameOf(tool) })
+  }
+
+  return {
+    /** The id of each running turn, by its thread. */
+    turns: turns as ReadonlyMap<string, string>,
+
+    stepsOf: (threadId: string | undefined) =>
+      [...steps.values()].filter((step) => step.threadId === threadId).map(({ tool }) => tool),
+
+    startTurn(threadId: string, turnId: string): void {
+      turns.set(threadId, turnId)
+      countBackground()
+    },
+
+    endTurn(threadId: string, wasStopped: boolean): void {
+      turns.delete(threadId)
+      for (const [id, step] of steps) {
+        if (step.threadId !== threadId) continue
+        report('tool-ended', step)
+        if (step.tool.type === 'commandExecution' && !wasStopped) step.lingers = true
+        else steps.delete(id)
+      }
+      countBackground()
+    },
+
+    startStep(threadId: string, tool: ToolItem): void {
+      const step = { threadId, tool, lingers: false }
+      if (!steps.has(tool.id)) report('tool-started', step)
+      steps.set(tool.id, step)
+    },
+
+    endStep(id: string): void {
+      const step = steps.get(id)
+      steps.delete(id)
+      if (step) report('tool-ended', step)
+      countBackground()
+    },
+  }
+}

@@ -1,0 +1,133 @@
+import { z } from 'zod'
+import type { Mode, PermissionRequest } from '#core/policy/request.ts'
+import { anything, maybe, maybeText } from '../claude/lenient.ts'
+import { fileChangeOf } from './changes.ts'
+import { COMMAND_TOOL, mcpToolName, PATCH_TOOL, QUESTION_TOOL, type ToolItem } from './items.ts'
+import { QUESTION_METHOD, questionRequest, questionsOf, replyWith } from './questions.ts'
+import { scriptOf } from './script.ts'
+
+/** How Codex words a request that one of the user's own `prompt` rules caused. */
+const USERS_RULE = /` requires approval(?: by policy$|: )/
+
+export interface Circumstances {
+  mode: Mode
+  /** The steps that Codex has announced and not finished, in the thread that asks. */
+  steps: ToolItem[]
+}
+
+export interface Approval {
+  request: PermissionRequest
+  accept(answers: Record<string, string>): object
+}
+
+/** One of the ways in which Codex asks. */
+interface ApprovalKind {
+  /** Throws a sentence if the request cannot be put to the policy whole. */
+  read(params: unknown, circumstances: Circumstances): Approval
+  refusal: object
+}
+
+const aboutItem = z.object({ itemId: z.string(), reason: maybeText })
+
+const commandRequest = aboutItem.extend({
+  /** Any other kind is for a person to judge. */
+  kind: z.string().default('command'),
+  command: maybeText,
+  cwd: maybeText,
+  networkApprovalContext: z.object({ host: z.string() }).nullish(),
+  additionalPermissions: anything,
+})
+
+const patchRequest = aboutItem.extend({ grantRoot: maybeText })
+const permissionsRequest = aboutItem.extend({ permissions: z.record(z.string(), z.unknown()) })
+
+const elicitation = z.object({
+  serverName: z.string(),
+  _meta: maybe(z.object({ codex_approval_kind: maybeText, tool_name: maybeText, tool_params: anything })),
+})
+
+/** Always for this once: anything that Codex remembered would no longer come to the policy. */
+const acceptOnce = () => ({ decision: 'accept' })
+
+function readCommand(params: unknown, { mode }: Circumstances): Approval {
+  const { kind, itemId, command, cwd, reason, networkApprovalContext, additionalPermissions } =
+    commandRequest.parse(params)
+  const host = networkApprovalContext?.host
+  const extras = [
+    reason,
+    host && `It needs to connect to ${host}.`,
+    additionalPermissions && `It needs more permissions: ${JSON.stringify(additionalPermissions)}`,
+  ].filter(Boolean)
+  // A command that reaches past the sandbox is never plainly read-only, whatever its words are.
+  const insisted = kind !== 'command' || USERS_RULE.test(reason ?? '') || (extras.length > 0 && mode !== 'auto')
+  const about = { tool: COMMAND_TOOL, toolCallId: itemId, description: extras.join(' ') || undefined, insisted }
+  if (command !== undefined) {
+    return { request: { ...about, subject: { kind: 'command', command: scriptOf(command), cwd } }, accept: acceptOnce }
+  }
+  if (host === undefined) throw new Error('Codex did not say what it wants to run.')
+  return { request: { ...about, subject: { kind: 'web', target: host } }, accept: acceptOnce }
+}
+
+function readPatch(params: unknown, { mode, steps }: Circumstances): Approval {
+  const { itemId, reason, grantRoot } = patchRequest.parse(params)
+  const patch = steps.find(({ id }) => id === itemId)
+  if (patch?.type !== 'fileChange') throw new Error('Codex did not say what it wants to change.')
+  const request: PermissionRequest = {
+    tool: PATCH_TOOL,
+    toolCallId: itemId,
+    subject: { kind: 'edit', changes: patch.changes.map(fileChangeOf) },
+    description: grantRoot ? `It also needs to write anywhere in ${grantRoot}.` : reason,
+    insisted: grantRoot !== undefined && mode !== 'auto',
+  }
+  return { request, accept: acceptOnce }
+}
+
+function readPermissions(params: unknown, { mode }: Circumstances): Approval {
+  const { itemId, reason, permissions } = permissionsRequest.parse(params)
+  const request: PermissionRequest = {
+    tool: 'request_permissions',
+    toolCallId: itemId,
+    subject: { kind: 'tool', input: permissions },
+    description: reason,
+    insisted: mode !== 'auto',
+  }
+  return { request, accept: () => ({ permissions, scope: 'turn' }) }
+}
+
+function readElicitation(params: unknown, { steps }: Circumstances): Approval {
+  const { serverName, _meta } = elicitation.parse(params)
+  if (_meta?.codex_approval_kind !== 'mcp_tool_call') {
+    throw new Error(`The MCP server "${serverName}" asked for a form or a sign-in, which Signalbox cannot show.`)
+  }
+  // The request does not name its step.
+  const calls = steps
+    .filter((step) => step.type === 'mcpToolCall')
+    .filter(({ server, tool }) => server === serverName && tool === (_meta.tool_name ?? tool))
+  const input = JSON.stringify(_meta.tool_params)
+  const call = calls.find((each) => JSON.stringify(each.arguments) === input) ?? calls.at(-1)
+  if (!call) throw new Error('Codex did not say which tool it wants to use.')
+  const request: PermissionRequest = {
+    tool: mcpToolName(serverName, call.tool),
+    toolCallId: call.id,
+    subject: { kind: 'tool', input: _meta.tool_params ?? call.arguments },
+  }
+  return { request, accept: () => ({ action: 'accept', content: {} }) }
+}
+
+function readQuestion(params: unknown): Approval {
+  const asked = questionRequest.parse(params)
+  const subject = { kind: 'question', questions: questionsOf(asked) } as const
+  return {
+    request: { tool: QUESTION_TOOL, toolCallId: asked.itemId, subject },
+    accept: (answers) => replyWith(asked, answers),
+  }
+}
+
+/** By the method of Codex's request. */
+export const APPROVALS = new Map<string, ApprovalKind>([
+  ['item/commandExecution/requestApproval', { read: readCommand, refusal: { decision: 'decline' } }],
+  ['item/fileChange/requestApproval', { read: readPatch, refusal: { decision: 'decline' } }],
+  ['item/permissions/requestApproval', { read: readPermissions, refusal: { permissions: {}, scope: 'turn' } }],
+  ['mcpServer/elicitation/request', { read: readElicitation, refusal: { action: 'decline', content: null } }],
+  [QUESTION_METHOD, { read: readQuestion, refusal: { answers: {} } }],
+])

@@ -1,0 +1,185 @@
+import type { Result } from '#core/result.ts'
+import type { Failure } from '#core/session/failure.ts'
+import { oneLine } from '#core/text.ts'
+import type { Driver, DriverEvent, DriverHost, RunOptions } from '../adapter.ts'
+import { createActivity } from './activity.ts'
+import { failureOf, refusalIn } from './errors.ts'
+import { type Conversation, createHandshake } from './handshake.ts'
+import type { ToolItem } from './items.ts'
+import { turnSettings } from './launch.ts'
+import { createLink } from './link.ts'
+import { type Notification, type ParamsOf, readMessage } from './messages.ts'
+import { createPermissions } from './permissions.ts'
+import { scriptOf } from './script.ts'
+import { createUsageMeter } from './usage.ts'
+
+/** Enough to know a command by; its step shows all of it. */
+const QUOTE_CHARS = 80
+/** Most lines are deltas, which decide nothing and so are not even parsed. */
+const DELTA = /^\{"method":"item\/[\w/]+[dD]elta"/
+
+export function createDriver(host: DriverHost, options: RunOptions): Driver {
+  let { mode, model } = options
+  let mainThread: string | undefined
+  /** `sent` lasts from a prompt until Codex begins on it. */
+  let turn: 'none' | 'sent' | 'running' = 'none'
+  /** From an interrupt until the next prompt. A turn can be stopped only once it has begun. */
+  let stopping = false
+  let isIdentified = false
+  let hasWarnedOfRules = false
+
+  const isMain = (threadId: string) => threadId === mainThread
+  const link = createLink(host.write)
+  const open = createHandshake(link, emit, options)
+  const activity = createActivity(emit, isMain)
+  const permissions = createPermissions(host, link, activity, { mode: () => mode, mainThread: () => mainThread })
+  const meter = createUsageMeter()
+  let opening: Promise<Result<Conversation, Failure>> | undefined = connect()
+
+  function emit(event: DriverEvent): void {
+    if (!link.isClosed()) host.emit(event)
+  }
+
+  function refuse(failure: Failure): void {
+    turn = 'none'
+    emit({ type: 'failed', failure })
+  }
+
+  async function connect(): Promise<Result<Conversation, Failure>> {
+    const opened = await open()
+    if (opened.ok) {
+      mainThread = opened.value.threadId
+    } else {
+      opening = undefined
+      refuse(opened.error)
+    }
+    return opened
+  }
+
+  async function send(text: string): Promise<void> {
+    opening ??= connect()
+    const opened = await opening
+    if (!opened.ok) return
+    const { threadId, defaultModel, effort, hasSandbox } = opened.value
+    const { outputSchema } = options
+    const settings = turnSettings({ mode, model: model ?? defaultModel, effort, hasSandbox, outputSchema })
+    const reply = await link.request('turn/start', { threadId, input: [{ type: 'text', text }], ...settings })
+    const refusal = refusalIn('turn/start', reply)
+    if (refusal) refuse(refusal)
+  }
+
+  function stopTurn(threadId: string, turnId: string): void {
+    void link.request('turn/interrupt', { threadId, turnId })
+  }
+
+  function startTurn({ threadId, turn: { id } }: ParamsOf<'turn/started'>): void {
+    activity.startTurn(threadId, id)
+    if (stopping) stopTurn(threadId, id)
+    if (!isMain(threadId)) return
+    const unprompted = turn === 'none'
+    turn = 'running'
+    if (unprompted) emit({ type: 'turn-started' })
+  }
+
+  function endTurn({ threadId, turn: { status, error } }: ParamsOf<'turn/completed'>): void {
+    const wasStopped = status === 'interrupted'
+    // An interrupt leaves the turn's commands running.
+    if (wasStopped) void link.request('thread/backgroundTerminals/clean', { threadId })
+    activity.endTurn(threadId, wasStopped)
+    if (!isMain(threadId) || turn === 'none') return
+    turn = 'none'
+    if (status === 'failed') emit({ type: 'failed', failure: failureOf(error) })
+    else emit({ type: 'turn-ended', outcome: wasStopped ? 'interrupted' : 'completed' })
+  }
+
+  /** A command that Codex asks about is announced before it has a process. */
+  function warnIfUnasked(tool: ToolItem): void {
+    if (hasWarnedOfRules || tool.type !== 'commandExecution' || tool.source !== 'unifiedExecStartup') return
+    hasWarnedOfRules = true
+    const text =
+      `Codex ran \`${oneLine(scriptOf(tool.command), QUOTE_CHARS)}\` without asking, as it does when one of its own ` +
+      'rules allows a command. Signalbox cannot check such commands: to have them checked, remove the rule from .codex/rules.'
+    emit({ type: 'notice', level: 'warning', text })
+  }
+
+  function endItem({ threadId, item }: ParamsOf<'item/completed'>): void {
+    if (item.type === 'tool') activity.endStep(item.tool.id)
+    if (!isMain(threadId)) return
+    // A thread has an id from the start, but is on disk only once it holds a prompt.
+    if (item.type === 'userMessage' && !isIdentified) {
+      isIdentified = true
+      emit({ type: 'identified', nativeId: threadId })
+    }
+    if ((item.type === 'agentMessage' || item.type === 'plan') && item.text.trim()) {
+      emit({ type: 'said', text: item.text })
+    }
+  }
+
+  function count(report: ParamsOf<'thread/tokenUsage/updated'>): void {
+    const usage = meter.read(report)
+    if (usage) emit({ type: 'usage', usage })
+    const { last, modelContextWindow: size } = report.tokenUsage
+    if (isMain(report.threadId) && size) emit({ type: 'context', used: last.totalTokens, size })
+  }
+
+  function hear({ method, params }: Notification): void {
+    switch (method) {
+      case 'turn/started':
+        meter.startTurn(params)
+        startTurn(params)
+        break
+      case 'turn/completed':
+        endTurn(params)
+        break
+      case 'item/started':
+        if (params.item.type !== 'tool') break
+        warnIfUnasked(params.item.tool)
+        activity.startStep(params.threadId, params.item.tool)
+        break
+      case 'item/completed':
+        endItem(params)
+        break
+      case 'thread/tokenUsage/updated':
+        count(params)
+        break
+      case 'serverRequest/resolved':
+        permissions.withdraw(params.requestId)
+        break
+    }
+  }
+
+  return {
+    receive(line) {
+      if (link.isClosed() || DELTA.test(line)) return
+      const message = readMessage(line)
+      if (message.type === 'notification') hear(message.notification)
+      else if (message.type === 'request') void permissions.serve(message)
+      else if (message.type === 'reply') link.settle(message.id, message.reply)
+    },
+
+    prompt(text) {
+      if (turn === 'none') turn = 'sent'
+      stopping = false
+      void send(text)
+    },
+
+    /** It stops subagents too. */
+    interrupt() {
+      stopping = true
+      for (const [threadId, turnId] of activity.turns) stopTurn(threadId, turnId)
+    },
+
+    setMode(next) {
+      mode = next
+    },
+
+    setModel(next) {
+      model = next
+    },
+
+    dispose() {
+      link.close()
+      permissions.dispose()
+    },
+  }
+}

@@ -1,0 +1,94 @@
+import { z } from 'zod'
+import { fail, ok, type Result } from '#core/result.ts'
+import type { Failure } from '#core/session/failure.ts'
+import type { DriverHost, RunOptions } from '../adapter.ts'
+import { listOf, maybeText } from '../claude/lenient.ts'
+import { refusalIn } from './errors.ts'
+import { sandboxPolicy, threadSettings } from './launch.ts'
+import type { Link } from './link.ts'
+import { openedThread } from './messages.ts'
+
+const GREETING = {
+  clientInfo: { name: 'signalbox', title: 'Signalbox', version: '1' },
+  capabilities: {
+    // Without it, an approval leaves out the extra permissions that it would grant.
+    experimentalApi: true,
+    // After every step, this repeats the whole turn's diff.
+    optOutNotificationMethods: ['turn/diff/updated'],
+  },
+}
+
+const NO_SANDBOX =
+  "Codex's sandbox cannot start here, as in most containers, so commands run without it. Signalbox still checks each one."
+
+const onLinux = z.object({ platformOs: z.literal('linux') })
+const brokenSandbox = z.object({ exitCode: z.number().positive(), stderr: z.string().includes('bwrap') })
+const storedThread = z.object({ thread: z.object({ modelProvider: z.string() }) })
+const modelList = z.object({
+  data: listOf(z.object({ model: z.string(), displayName: maybeText, description: maybeText })),
+})
+
+export interface Conversation {
+  threadId: string
+  /** What the user's configuration chooses. */
+  defaultModel: string
+  effort: string | undefined
+  hasSandbox: boolean
+}
+
+/** Gives the function that opens the conversation. It may be called again after it has failed. */
+export function createHandshake(link: Link, emit: DriverHost['emit'], { folder, resume }: RunOptions) {
+  /** Known once Codex has been greeted, which it allows only once. */
+  let hasSandbox: Promise<boolean> | undefined
+
+  async function need(method: string, params: object): Promise<Result<unknown, Failure>> {
+    const reply = await link.request(method, params)
+    const refusal = refusalIn(method, reply)
+    return refusal ? fail(refusal) : ok(reply.ok ? reply.value : undefined)
+  }
+
+  async function read<Value>(method: string, params: object, schema: z.ZodType<Value>): Promise<Value | undefined> {
+    const reply = await link.request(method, params)
+    return reply.ok ? schema.safeParse(reply.value).data : undefined
+  }
+
+  async function trySandbox(): Promise<boolean> {
+    const trial = { command: ['/bin/sh', '-c', ':'], cwd: folder, sandboxPolicy: sandboxPolicy('plan') }
+    if (!(await read('command/exec', trial, brokenSandbox))) return true
+    emit({ type: 'notice', level: 'warning', text: NO_SANDBOX })
+    return false
+  }
+
+  async function listModels(): Promise<void> {
+    const list = await read('model/list', {}, modelList)
+    const models = list?.data.map(({ model, displayName, description }) => ({
+      id: model,
+      name: displayName ?? model,
+      description,
+    }))
+    if (models?.length) emit({ type: 'models', models })
+  }
+
+  async function openThread(): Promise<Result<unknown, Failure>> {
+    if (resume === undefined) return need('thread/start', threadSettings(folder))
+    // Unless its provider is named, a thread comes back with its last model, and the default would never be known.
+    const stored = await read('thread/read', { threadId: resume }, storedThread)
+    return need('thread/resume', { ...threadSettings(folder), ...stored?.thread, threadId: resume, excludeTurns: true })
+  }
+
+  return async function open(): Promise<Result<Conversation, Failure>> {
+    if (!hasSandbox) {
+      const greeted = await need('initialize', GREETING)
+      if (!greeted.ok) return greeted
+      link.notify('initialized')
+      hasSandbox = onLinux.safeParse(greeted.value).success ? trySandbox() : Promise.resolve(true)
+      void listModels()
+    }
+    const account = await need('account/read', {})
+    if (!account.ok) return account
+    const opened = await openThread()
+    if (!opened.ok) return opened
+    const { thread, model, reasoningEffort } = openedThread.parse(opened.value)
+    return ok({ threadId: thread.id, defaultModel: model, effort: reasoningEffort, hasSandbox: await hasSandbox })
+  }
+}

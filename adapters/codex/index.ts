@@ -1,0 +1,17 @@
+import { CODING } from '#core/capabilities.ts'
+import type { Adapter } from '../adapter.ts'
+import { createDriver } from './driver.ts'
+import { launch } from './launch.ts'
+import { codexFormat } from './parser.ts'
+
+export const codexAdapter: Adapter = {
+  id: 'codex_local',
+  name: 'Codex',
+  capabilities: [...CODING, 'web_search'],
+  command: 'codex',
+  install: { command: 'npm install -g @openai/codex', url: 'https://developers.openai.com/codex/cli' },
+  conversational: true,
+  format: codexFormat,
+  launch,
+  createDriver,
+}

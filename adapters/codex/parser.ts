@@ -1,0 +1,201 @@
+import { z } from 'zod'
+import { BoundedMap } from '#core/bounded-map.ts'
+import type { Result } from '#core/result.ts'
+import type { Failure } from '#core/session/failure.ts'
+import { addUsage, NO_USAGE } from '#core/session/session.ts'
+import type { Entry, Format, Parser } from '#core/transcript/entry.ts'
+import { failureOf, refusalIn } from './errors.ts'
+import type { ToolItem } from './items.ts'
+import { OPEN_REQUESTS } from './link.ts'
+import {
+  type Message,
+  type Notification,
+  openedThread,
+  type ParamsOf,
+  type RequestId,
+  readMessage,
+  type Turn,
+} from './messages.ts'
+import { QUESTION_METHOD, questionRequest } from './questions.ts'
+import { type At, createSteps } from './steps.ts'
+import { createSubagents } from './subagents.ts'
+import { createTexts } from './texts.ts'
+import { createUsageMeter } from './usage.ts'
+
+/** These ask nothing of the user: Codex comes with its own bubblewrap, and each turn names its model. */
+const ROUTINE_WARNING = /^(?:Codex could not find bubblewrap on PATH|This session was recorded with model)/
+
+const inThread = z.object({ threadId: z.string() })
+
+export const codexFormat: Format = { id: 'codex-app-server', version: 1, createParser }
+
+/** Codex gives some warnings twice, so the text is the key. */
+function warning(ts: string, text: string | undefined): Entry[] {
+  return text && !ROUTINE_WARNING.test(text) ? [{ kind: 'system', ts, key: text, level: 'warning', text }] : []
+}
+
+function createParser(): Parser {
+  const texts = createTexts()
+  const steps = createSteps()
+  const subagents = createSubagents()
+  const meter = createUsageMeter()
+  /** A reply does not say what it answers. */
+  const methods = new BoundedMap<RequestId, string>(OPEN_REQUESTS)
+  let mainThread: string | undefined
+  let spent = NO_USAGE
+
+  /** Places what happens in a subagent's thread inside its step. */
+  function within(ts: string, threadId: string, entriesAt: (at: At) => Entry[]): Entry[] {
+    mainThread ??= threadId
+    if (threadId === mainThread) return entriesAt({ ts })
+    const { parentKey, opening } = subagents.enter(ts, threadId)
+    return [...opening, ...entriesAt({ ts, parentKey })]
+  }
+
+  function result(ts: string, failure: Failure | undefined, turn?: Turn): Entry {
+    const usage = spent
+    spent = NO_USAGE
+    return {
+      kind: 'result',
+      ts,
+      ...usage,
+      text: '',
+      subtype: turn?.status ?? 'failed',
+      isError: failure !== undefined,
+      errors: failure ? [failure.message] : [],
+      interrupted: turn?.status === 'interrupted',
+      durationMs: turn?.durationMs,
+    }
+  }
+
+  function endTurn(ts: string, { threadId, turn }: ParamsOf<'turn/completed'>): Entry[] {
+    texts.settle(threadId)
+    if (turn.status === 'interrupted') steps.stop(threadId)
+    const lingering = steps.endTurn(ts, threadId)
+    mainThread ??= threadId
+    if (threadId !== mainThread) return [...lingering, ...subagents.endTurn(ts, threadId, turn)]
+    return [...lingering, result(ts, turn.status === 'failed' ? failureOf(turn.error) : undefined, turn)]
+  }
+
+  function toolEntries(at: At, threadId: string, tool: ToolItem, isDone: boolean): Entry[] {
+    if (tool.type === 'collabAgentToolCall' && tool.tool === 'spawnAgent') return subagents.spawn(at, tool)
+    // The subagent's own step shows that it is being waited for.
+    if (tool.type === 'collabAgentToolCall' && tool.tool === 'wait') return []
+    return isDone ? steps.end(at, tool) : steps.start(at, threadId, tool)
+  }
+
+  function itemEntries(at: At, { threadId, turnId, item }: ParamsOf<'item/started'>, isDone: boolean): Entry[] {
+    if (isDone) texts.settle(threadId)
+    switch (item.type) {
+      case 'tool':
+        return toolEntries(at, threadId, item.tool, isDone)
+      case 'agentMessage':
+      case 'plan':
+        if (!isDone) return []
+        subagents.said(threadId, item.text)
+        return texts.finish(at, 'assistant', { threadId, turnId, itemId: item.id }, item.text)
+      case 'reasoning': {
+        const text = (item.summary.length > 0 ? item.summary : item.content).join('\n\n')
+        return isDone ? texts.finish(at, 'thinking', { threadId, turnId, itemId: item.id }, text) : []
+      }
+      case 'subAgentActivity':
+        if (isDone || item.kind !== 'started') return []
+        return subagents.spawnNamed(at, item.id, item.agentThreadId, item.agentPath)
+      case 'contextCompaction': {
+        const text = isDone
+          ? 'The conversation was compacted: Codex goes on from a summary of it.'
+          : 'Compacting the conversation…'
+        return [{ ...at, kind: 'system', key: item.id, text }]
+      }
+      case 'userMessage':
+        return []
+    }
+  }
+
+  function notified({ method, params }: Notification, ts: string): Entry[] {
+    switch (method) {
+      case 'turn/started':
+        meter.startTurn(params)
+        return []
+      case 'turn/completed':
+        return endTurn(ts, params)
+      case 'item/started':
+      case 'item/completed':
+        // A subagent's prompt may come before the news of its start.
+        if (params.item.type === 'userMessage') return []
+        return within(ts, params.threadId, (at) => itemEntries(at, params, method === 'item/completed'))
+      case 'item/agentMessage/delta':
+      case 'item/plan/delta':
+        return within(ts, params.threadId, (at) => texts.delta(at, 'assistant', params, params.delta))
+      case 'item/reasoning/summaryTextDelta':
+      case 'item/reasoning/textDelta':
+        return within(ts, params.threadId, (at) => texts.delta(at, 'thinking', params, params.delta))
+      case 'item/reasoning/summaryPartAdded':
+        if (params.summaryIndex === 0) return []
+        return within(ts, params.threadId, (at) => texts.delta(at, 'thinking', params, '\n\n'))
+      case 'item/commandExecution/outputDelta':
+        return [{ kind: 'tool_progress', ts, toolUseId: params.itemId, text: params.delta, delta: true }]
+      case 'item/mcpToolCall/progress':
+        return [{ kind: 'tool_progress', ts, toolUseId: params.itemId, text: params.message }]
+      case 'item/commandExecution/terminalInteraction':
+        return within(ts, params.threadId, (at) => steps.typed(at, params.stdin))
+      case 'turn/plan/updated':
+        return within(ts, params.threadId, (at) => steps.plan(at, params))
+      case 'thread/tokenUsage/updated':
+        spent = addUsage(spent, meter.read(params) ?? NO_USAGE)
+        return []
+      case 'error':
+        // The last error comes again with the end of the turn.
+        return params.willRetry ? within(ts, params.threadId, (at) => texts.retry(at, params)) : []
+      case 'warning':
+        return warning(ts, params.message)
+      case 'configWarning':
+        return warning(ts, [params.summary, params.details].filter(Boolean).join('\n'))
+      case 'mcpServer/startupStatus/updated':
+        return warning(ts, params.error)
+      case 'model/rerouted':
+        return [{ kind: 'system', ts, text: `Codex used ${params.toModel} in place of ${params.fromModel}.` }]
+      case 'serverRequest/resolved':
+        return []
+    }
+  }
+
+  function replied(id: RequestId, reply: Result<unknown>, ts: string): Entry[] {
+    const refusal = refusalIn(methods.get(id) ?? '', reply)
+    methods.delete(id)
+    if (refusal) return [result(ts, refusal)]
+    const opened = reply.ok ? openedThread.safeParse(reply.value).data : undefined
+    mainThread ??= opened?.thread.id
+    return opened ? [{ kind: 'init', ts, model: opened.model, sessionId: opened.thread.id }] : []
+  }
+
+  function sent(message: Message, ts: string): Entry[] {
+    if (message.type === 'reply' && message.reply.ok) return steps.answer(ts, message.id, message.reply.value)
+    if (message.type !== 'request') return []
+    methods.set(message.id, message.method)
+    if (message.method === 'turn/interrupt') steps.stop(inThread.safeParse(message.params).data?.threadId ?? '')
+    return []
+  }
+
+  return {
+    parse(line, stream, ts) {
+      if (stream === 'stderr') return []
+      const message = readMessage(line)
+      if (stream === 'stdin') return sent(message, ts)
+      switch (message.type) {
+        case 'notification':
+          return notified(message.notification, ts)
+        case 'reply':
+          return replied(message.id, message.reply, ts)
+        case 'request': {
+          const asked = message.method === QUESTION_METHOD ? questionRequest.safeParse(message.params).data : undefined
+          return asked ? within(ts, asked.threadId, (at) => steps.ask(at, message.id, asked)) : []
+        }
+        case 'not-json':
+          return [{ kind: 'stdout', ts, text: line }]
+        case 'unknown':
+          return []
+      }
+    },
+  }
+}

@@ -1,0 +1,71 @@
+import { z } from 'zod'
+import type { Mode } from '#core/policy/request.ts'
+import { summarise } from '#core/policy/summary.ts'
+import { fail, messageOf, ok, type Result } from '#core/result.ts'
+import type { DriverHost } from '../adapter.ts'
+import type { Activity } from './activity.ts'
+import { APPROVALS } from './approvals.ts'
+import type { Link } from './link.ts'
+import type { Request, RequestId } from './messages.ts'
+
+const inThread = z.object({ threadId: z.string() })
+
+interface Session {
+  mode(): Mode
+  mainThread(): string | undefined
+}
+
+/** Takes Codex's requests to the policy. Each is answered once, and whatever goes wrong is a refusal. */
+export function createPermissions(host: DriverHost, link: Link, activity: Activity, session: Session) {
+  const unanswered = new Map<RequestId, AbortController>()
+  const warn = (text: string) => host.emit({ type: 'notice', level: 'warning', text })
+
+  /**
+   * A refusal has no field for its reason. A message added while Codex still waits reaches the model in the same call
+   * as the refusal. Newer subagents take no messages, so there the main agent is told.
+   */
+  async function explain(threadId: string | undefined, text: string): Promise<void> {
+    const items = [{ type: 'message', role: 'user', content: [{ type: 'input_text', text }] }]
+    for (const listener of new Set([threadId, session.mainThread()])) {
+      if (listener && (await link.request('thread/inject_items', { threadId: listener, items })).ok) return
+    }
+    warn('Codex could not be told why the step was refused. Say so in your next message.')
+  }
+
+  async function answerTo({ method, params }: Request, withdrawn: AbortSignal): Promise<Result<object>> {
+    const kind = APPROVALS.get(method)
+    if (!kind) return fail(`Signalbox does not support the request "${method}".`)
+    const threadId = inThread.safeParse(params).data?.threadId
+    try {
+      const { request, accept } = kind.read(params, { mode: session.mode(), steps: activity.stepsOf(threadId) })
+      const answer = await host.ask(request, withdrawn)
+      if (answer.verdict === 'allow') return ok(accept(answer.answers ?? {}))
+      if (answer.verdict === 'deny' && !withdrawn.aborted) {
+        await explain(threadId, `Signalbox refused the step ${JSON.stringify(summarise(request))}. ${answer.reason}`)
+      }
+    } catch (error) {
+      const cause = error instanceof z.ZodError ? 'The request could not be read.' : messageOf(error)
+      const text = `Signalbox refused a request that it could not check. ${cause}`
+      warn(text)
+      await explain(threadId, text)
+    }
+    return ok(kind.refusal)
+  }
+
+  return {
+    async serve(request: Request): Promise<void> {
+      if (unanswered.has(request.id)) return
+      const withdrawal = new AbortController()
+      unanswered.set(request.id, withdrawal)
+      const answer = await answerTo(request, withdrawal.signal)
+      unanswered.delete(request.id)
+      if (!withdrawal.signal.aborted) link.reply(request.id, answer)
+    },
+
+    withdraw: (id: RequestId) => unanswered.get(id)?.abort(),
+
+    dispose(): void {
+      for (const withdrawal of unanswered.values()) withdrawal.abort()
+    },
+  }
+}
