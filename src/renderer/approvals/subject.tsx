@@ -1,10 +1,13 @@
+import { useMemo } from 'react'
 import type { Subject } from '#core/policy/request.ts'
 import { count } from '#core/text.ts'
 import type { FileChange } from '#core/transcript/tools.ts'
 import { Markdown } from '../markdown/markdown.tsx'
-import { baseName, relativeTo } from '../ui/format.ts'
+import { ScopeContext } from '../transcript/context.ts'
+import { baseName } from '../ui/format.ts'
 import { LongText } from '../ui/long-text.tsx'
 import { reveal } from '../ui/reveal.tsx'
+import { ChangeView } from '../visualizers/file-editor/change-view.tsx'
 
 export function headingOf(subject: Subject, tool: string, folder: string, agent: string): string {
   switch (subject.kind) {
@@ -40,25 +43,28 @@ function Exact({ label, text }: { label: string; text: string }) {
   )
 }
 
-function changeText({ path, change, moved_to, diff, old_text, new_text }: FileChange, folder: string): string {
-  const signed = (sign: string, text: string | null | undefined) =>
-    text
-      ? text
-          .replace(/\n$/, '')
-          .split('\n')
-          .map((line) => sign + line)
-      : []
-  const heading = `${change} ${relativeTo(folder, path)}${moved_to ? ` → ${relativeTo(folder, moved_to)}` : ''}`
-  return [heading, ...(diff ? [diff] : [...signed('- ', old_text), ...signed('+ ', new_text)])].join('\n')
+function Changes({ changes }: { changes: readonly FileChange[] }) {
+  return (
+    <section className="approval-changes stack" aria-label="Changes">
+      {changes.map((change, index) => (
+        <ChangeView key={index} change={change} named exact />
+      ))}
+    </section>
+  )
 }
 
 /** What is asked, whole, from the driver's own data and never from a parser's. */
-export function SubjectView({ subject, folder }: { subject: Subject; folder: string }) {
+export function SubjectView({ subject, session, folder }: { subject: Subject; session: string; folder: string }) {
+  const scope = useMemo(() => ({ session, folder, waiting: new Set<string>() }), [session, folder])
   switch (subject.kind) {
     case 'command':
       return <Exact label="Command" text={subject.command} />
     case 'edit':
-      return <Exact label="Changes" text={subject.changes.map((change) => changeText(change, folder)).join('\n\n')} />
+      return (
+        <ScopeContext value={scope}>
+          <Changes changes={subject.changes} />
+        </ScopeContext>
+      )
     case 'read':
       return <Exact label="Paths" text={subject.paths.join('\n')} />
     case 'web':
@@ -67,7 +73,8 @@ export function SubjectView({ subject, folder }: { subject: Subject; folder: str
       return <Exact label="Arguments" text={JSON.stringify(subject.input ?? {}, null, 2)} />
     case 'plan':
       return (
-        <section className="approval-text approval-plan" aria-label="Plan">
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
+        <section className="approval-text approval-plan" aria-label="Plan" tabIndex={0}>
           <Markdown text={subject.plan} />
         </section>
       )

@@ -1,54 +1,51 @@
-import { useEffect, useRef, useState } from 'react'
-
-/** Longer code stays plain: colouring it would keep the worker from everything else for seconds. */
-const MAX_CHARS = 100_000
+import { useEffect, useState } from 'react'
 
 export interface Span {
   text: string
   color?: string
 }
 
+/** Code is coloured a piece at a time, so neither its length nor its growth makes a request dearer. */
 export interface HighlightRequest {
-  id: number
   code: string
+  /** The piece before, which says whether this one starts inside a comment or a string. */
+  before: string
+  /** A fence label, an extension or a file name. */
   hint: string
 }
 
-export interface HighlightReply {
-  id: number
-  lines: Span[][]
-}
+const PLAIN: Span[][] = []
 
-const waiting = new Map<number, (lines: Span[][]) => void>()
 let worker: Worker | undefined
-let nextId = 0
+/** One request at a time, so that those for pieces which have changed or scrolled away are never sent. */
+let turn = Promise.resolve()
 
-function highlight(code: string, hint: string): Promise<Span[][]> {
-  if (!worker) {
-    worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' })
-    worker.onmessage = ({ data }: MessageEvent<HighlightReply>) => {
-      waiting.get(data.id)?.(data.lines)
-      waiting.delete(data.id)
+function highlight(request: HighlightRequest): Promise<Span[][]> {
+  return new Promise((resolve, reject) => {
+    worker ??= new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' })
+    worker.onmessage = ({ data }: MessageEvent<Span[][]>) => resolve(data)
+    worker.onerror = (error) => {
+      worker?.terminate()
+      worker = undefined
+      reject(error)
     }
-  }
-  const request: HighlightRequest = { id: nextId++, code, hint }
-  worker.postMessage(request)
-  return new Promise((resolve) => waiting.set(request.id, resolve))
+    worker.postMessage(request)
+  })
 }
 
-/** The colours of each line, off the UI thread. While code streams in they lag, so a line may have none yet. */
-export function useHighlight(code: string, hint: string | undefined): Span[][] {
-  const [lines, setLines] = useState<Span[][]>([])
-  const turn = useRef(Promise.resolve())
+/** The colours of each line, off the UI thread. They lag behind the code, so a line may have none, or old ones. */
+export function useHighlight(code: string, hint: string | undefined, before = ''): Span[][] {
+  const [lines, setLines] = useState(PLAIN)
   useEffect(() => {
-    if (!hint || code.length > MAX_CHARS) return
-    let latest = true
-    turn.current = turn.current.then(async () => {
-      if (latest) setLines(await highlight(code, hint))
+    if (!hint || !code) return
+    let wanted = true
+    turn = turn.then(async () => {
+      // Code that cannot be coloured is still readable.
+      if (wanted) setLines(await highlight({ code, before, hint }).catch(() => PLAIN))
     })
     return () => {
-      latest = false
+      wanted = false
     }
-  }, [code, hint])
-  return lines
+  }, [code, hint, before])
+  return hint ? lines : PLAIN
 }

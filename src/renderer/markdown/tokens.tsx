@@ -3,7 +3,7 @@ import { decodeHTMLStrict } from 'entities'
 import type { MarkedToken, Token, Tokens } from 'marked'
 import { createElement, memo, type ReactNode } from 'react'
 import { Link } from '../ui/link.tsx'
-import { CodeBlock } from './code-block.tsx'
+import { CodeBlock } from '../visualizers/primitives/code-block.tsx'
 
 // Tokens become React elements directly. No string is ever parsed as HTML, so there is nothing to sanitise.
 
@@ -45,7 +45,7 @@ function draw(token: MarkedToken): ReactNode {
     case 'codespan':
       return <code>{token.text}</code>
     case 'code':
-      return <CodeBlock code={token.text} language={token.lang?.split(/\s/)[0]} />
+      return <CodeBlock code={token.text} language={token.lang?.split(/\s/)[0]} wrapLongLines={false} />
     case 'link':
       return <Link url={token.href}>{token.autolink ? token.text : drawAll(token.tokens)}</Link>
     case 'image':

@@ -7,6 +7,11 @@ import { Button } from '../ui/button.tsx'
 import { CopyButton } from '../ui/copy-button.tsx'
 import { formatSize } from '../ui/format.ts'
 import { LongText } from '../ui/long-text.tsx'
+import { Images } from '../visualizers/parts/images.tsx'
+import { SkillList } from '../visualizers/parts/skill-list.tsx'
+import { AnsiText } from '../visualizers/primitives/ansi-text.tsx'
+import { OutputPane } from '../visualizers/primitives/output-pane.tsx'
+import { settle } from '../visualizers/primitives/terminal-text.ts'
 import { ScopeContext, useDisclosure } from './context.ts'
 import { StepLine } from './step-line.tsx'
 import { useWholeItem } from './use-items.ts'
@@ -17,10 +22,13 @@ function Clipped({ item, children }: { item: MessageItem | OutputItem | NoticeIt
   const whole = useWholeItem(use(ScopeContext).session, item, asked)
   if (item.fullSize === undefined) return children
   const text = whole?.ok && whole.value.kind !== 'step' ? whole.value.text : undefined
+  const isOutput = item.kind === 'stdout' || item.kind === 'stderr'
   return (
     <div className="stack">
       {text === undefined ? (
         <div className={item.kind === 'assistant' ? undefined : 'clipped'}>{children}</div>
+      ) : isOutput ? (
+        <OutputPane label="The whole text" output={text} />
       ) : (
         <LongText label="The whole text" text={text} />
       )}
@@ -36,9 +44,17 @@ function Clipped({ item, children }: { item: MessageItem | OutputItem | NoticeIt
 }
 
 export function UserMessage({ item }: { item: MessageItem }) {
+  // A preview cuts pictures and skills short too, and they are of no use in part.
+  const hasExtras = Boolean(item.attachments?.length || item.skills?.length)
+  const loaded = useWholeItem(use(ScopeContext).session, item, hasExtras)
+  const whole = loaded?.ok && loaded.value.kind === 'user' ? loaded.value : undefined
+  const isCut = whole ? whole.text.length > item.text.length : !hasExtras
   return (
-    <article className="user-message" aria-label="You">
-      <Clipped item={item}>{item.text}</Clipped>
+    <article className="user-message stack" aria-label="You">
+      {item.text && <div>{isCut ? <Clipped item={item}>{item.text}</Clipped> : item.text}</div>}
+      <Images urls={whole?.attachments?.map(({ url }) => url) ?? []} />
+      <SkillList title="Activated skills" owner={item.id} skills={whole?.skills ?? []} />
+      {hasExtras && loaded?.ok === false && <p className="error">{loaded.error}</p>}
     </article>
   )
 }
@@ -78,8 +94,11 @@ export function Thought({ item }: { item: MessageItem }) {
 export function Output({ item }: { item: OutputItem }) {
   return (
     <div className="output" data-stream={item.kind}>
+      {item.kind === 'stderr' && <span className="output-stream small">stderr</span>}
       <Clipped item={item}>
-        <pre>{`${item.text}\n`}</pre>
+        <pre>
+          <AnsiText text={`${settle(item.text)}\n`} />
+        </pre>
       </Clipped>
     </div>
   )

@@ -1,15 +1,12 @@
 import type { ReactNode } from 'react'
-import { textOf } from '#core/transcript/content.ts'
 import type { StepItem } from '#core/transcript/item.ts'
-import { LongText } from '../ui/long-text.tsx'
+import { Dispatcher } from '../visualizers/dispatcher.tsx'
+import { registry } from '../visualizers/index.ts'
 
 export function StepBody({ step, children }: { step: StepItem; children: ReactNode }) {
-  const result = step.observation ? textOf(step.observation.content) : (step.progress ?? step.decision?.reason)
   return (
-    <div className="stack">
-      {step.action && <LongText className="boxed" label="Request" text={JSON.stringify(step.action, null, 2)} />}
+    <Dispatcher registry={registry} step={step}>
       {children}
-      {result && <LongText className="boxed" label="Result" text={result} />}
-    </div>
+    </Dispatcher>
   )
 }

@@ -25,7 +25,6 @@ export function TodoList({ todos }: { todos: readonly Todo[] }) {
   return (
     <ul className="todo-list" aria-label="To-dos">
       {todos.map((todo, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: a to-do has no id, and titles may repeat
         <TodoRow key={index} {...todo} />
       ))}
     </ul>

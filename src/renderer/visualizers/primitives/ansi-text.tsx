@@ -1,0 +1,45 @@
+import './primitives.css'
+import Anser from 'anser'
+import { type CSSProperties, memo } from 'react'
+
+/** By hue, a sixth of the circle each. */
+const HUES = ['red', 'yellow', 'green', 'cyan', 'blue', 'magenta']
+/** Channels that are closer together than this make a grey. */
+const GREY_SPREAD = 40
+/** Greys beyond these are the black or white that a program takes for the ordinary colour of text. */
+const [DARKEST_GREY, LIGHTEST_GREY] = [60, 180]
+
+/** The theme's nearest colour. A program chose its own for a background that it cannot know. */
+function themed(rgb: string): string {
+  const [r = 0, g = 0, b = 0] = rgb.split(',').map(Number)
+  const most = Math.max(r, g, b)
+  const spread = most - Math.min(r, g, b)
+  if (spread < GREY_SPREAD) return most > DARKEST_GREY && most < LIGHTEST_GREY ? 'var(--muted)' : 'var(--text)'
+  const sixth = most === r ? (g - b) / spread : most === g ? 2 + (b - r) / spread : 4 + (r - g) / spread
+  return `var(--ansi-${HUES.at(Math.round(sixth))})`
+}
+
+function styleOf({ fg, bg, decorations }: Anser.AnserJsonEntry): CSSProperties {
+  const has = (name: Anser.DecorationName) => decorations.includes(name)
+  return {
+    color: fg ? themed(fg) : has('dim') ? 'var(--muted)' : undefined,
+    // Only a tint, on which every colour of text stays readable.
+    backgroundColor: bg ? `color-mix(in srgb, ${themed(bg)} 16%, transparent)` : undefined,
+    fontWeight: has('bold') ? 600 : undefined,
+    fontStyle: has('italic') ? 'italic' : undefined,
+    textDecoration: has('underline') ? 'underline' : has('strikethrough') ? 'line-through' : undefined,
+  }
+}
+
+/** A short, settled text in its colours. */
+export const AnsiText = memo(function AnsiText({ text }: { text: string }) {
+  return Anser.ansiToJson(text, { remove_empty: true }).map((run, index) =>
+    run.was_processed ? (
+      <span key={index} style={styleOf(run)}>
+        {run.content}
+      </span>
+    ) : (
+      run.content
+    ),
+  )
+})

@@ -1,0 +1,90 @@
+import { memo } from 'react'
+import { type Span, useHighlight } from '../../highlight/highlight.ts'
+import { paint, spansFor } from '../../highlight/paint.tsx'
+import { CopyButton } from '../../ui/copy-button.tsx'
+import { type Piece, ScrollBox, usePieces } from '../../ui/long-text.tsx'
+import { Pane, type PaneSlots } from './pane.tsx'
+
+/** Lines in a piece, at most: enough to know how wide the last number can be. */
+const LINES_AHEAD = 100
+
+export interface CodeBlockProps extends PaneSlots {
+  code: string
+  /** A language's name, an extension or a file's path. */
+  language?: string
+  /** The number of the first line. Without it, lines are not numbered. */
+  firstLine?: number
+  wrapLongLines?: boolean
+  /** What a screen reader and the copy button call it. */
+  label?: string
+}
+
+const bare = (text: string) => text.replaceAll('\r\n', '\n').replace(/\n$/, '')
+
+const Line = memo(function Line({ text, spans, number }: { text: string; spans?: Span[]; number?: number | '' }) {
+  return (
+    <div className="code-line">
+      {number !== undefined && <span className="line-number">{number}</span>}
+      <code>{text ? paint(spansFor(text, spans)) : <br />}</code>
+    </div>
+  )
+})
+
+type LinesProps = Pick<CodeBlockProps, 'language' | 'firstLine'> & { piece: Piece; before: string }
+
+const Lines = memo(function Lines({ piece, before, language, firstLine }: LinesProps) {
+  const code = bare(piece.text)
+  const colours = useHighlight(code, language, bare(before))
+  const startsMidLine = before !== '' && !before.endsWith('\n')
+  function numberOf(index: number) {
+    if (firstLine === undefined) return undefined
+    return index === 0 && startsMidLine ? '' : firstLine + piece.line + index
+  }
+  return (
+    <div>
+      {code.split('\n').map((text, index) => (
+        <Line key={index} text={text} spans={colours[index]} number={numberOf(index)} />
+      ))}
+    </div>
+  )
+})
+
+/** Highlighted code of any length, which may still be growing. */
+export function CodeBlock({
+  code,
+  language,
+  firstLine,
+  wrapLongLines = true,
+  label = 'Code',
+  header,
+  tools,
+}: CodeBlockProps) {
+  const pieces = usePieces(code)
+  const digits = String((firstLine ?? 0) + (pieces.at(-1)?.line ?? 0) + LINES_AHEAD).length
+  const copy = <CopyButton text={code} label={`Copy ${label.toLowerCase()}`} />
+  return (
+    <Pane
+      className="code-block"
+      header={header}
+      tools={
+        <>
+          {tools}
+          {copy}
+        </>
+      }
+      digits={digits}
+    >
+      <ScrollBox label={label} className={wrapLongLines ? '' : 'unwrapped'} pieces={pieces}>
+        {(piece, index) => (
+          <Lines
+            key={piece.at}
+            piece={piece}
+            before={pieces[index - 1]?.text ?? ''}
+            language={language}
+            firstLine={firstLine}
+          />
+        )}
+      </ScrollBox>
+    </Pane>
+  )
+}

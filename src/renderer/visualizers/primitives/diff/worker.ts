@@ -1,0 +1,3 @@
+import { type DiffSource, readDiff } from './read-diff.ts'
+
+self.onmessage = ({ data }: MessageEvent<DiffSource>) => self.postMessage(readDiff(data))

@@ -1,0 +1,39 @@
+import './primitives.css'
+import { type ReactNode, use } from 'react'
+import { bridge } from '../../bridge.ts'
+import { ScopeContext } from '../../transcript/context.ts'
+import { relativeTo } from '../../ui/format.ts'
+import { reveal } from '../../ui/reveal.tsx'
+import { attempt } from '../../ui/toast.tsx'
+
+export interface FilePathChipProps {
+  /** Absolute, or from the session's folder. */
+  path: string
+  /** The first line and, if there are more, the last. -1 is the end of the file. */
+  range?: readonly number[] | null
+  /** Shown in place of the path. */
+  children?: ReactNode
+}
+
+export function describeRange([first, last = first]: readonly number[]): string {
+  return last === first ? `${first}` : `${first}–${last === -1 ? 'end' : last}`
+}
+
+/** A file's name, which opens the file in the user's editor. */
+export function FilePathChip({ path, range, children }: FilePathChipProps) {
+  const { session, folder } = use(ScopeContext)
+  const first = range?.[0]
+  const line = first !== undefined && Number.isInteger(first) && first > 0 ? first : undefined
+  const name = relativeTo(folder, path) + (range && line ? `:${describeRange(range)}` : '')
+  return (
+    <button
+      type="button"
+      className={children ? 'file-chip' : 'file-chip mono'}
+      aria-label={`Open ${name}`}
+      title={`Open ${name} in your editor`}
+      onClick={() => void attempt(bridge.openFile({ session, path, line }))}
+    >
+      {children ?? reveal(name)}
+    </button>
+  )
+}
