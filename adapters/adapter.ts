@@ -13,8 +13,8 @@ export type DriverEvent =
   | { type: 'turn-started' }
   /** Exactly one for each turn, unless the process dies first. */
   | { type: 'turn-ended'; outcome: 'completed' | 'interrupted' }
-  /** Ends the turn, if there is one. The parser puts the same message in the transcript. */
-  | { type: 'failed'; failure: Failure }
+  /** Ends the turn, if there is one. The parser puts the same message in the transcript. `fatal` ends the process. */
+  | { type: 'failed'; failure: Failure; fatal?: boolean }
   /** Spent since the last such event. */
   | { type: 'usage'; usage: Usage }
   /** How full the model's context is, in tokens. */
@@ -65,6 +65,8 @@ export interface RunOptions {
   model?: string
   /** The native id of the conversation to continue. */
   resume?: string
+  /** What that conversation has cost so far, for agents that report only a total. */
+  spentUsd?: number
   /** A JSON Schema for each turn's answer. An agent that has no option for one ignores it. */
   outputSchema?: object
   /** The real path of Signalbox's `resources` folder, for files that an agent must be pointed at. */

@@ -1,8 +1,8 @@
 import { BoundedMap } from '#core/bounded-map.ts'
-import type { Driver, DriverEvent, DriverHost } from '../adapter.ts'
+import type { Driver, DriverEvent, DriverHost, RunOptions } from '../adapter.ts'
 import { createCalls, isFinished, toolNameOf } from './calls.ts'
 import { createChoices } from './choices.ts'
-import { type AcpOptions, type Opened, openSession } from './handshake.ts'
+import { type Opened, openSession } from './handshake.ts'
 import { createLink } from './link.ts'
 import { isConversation, readMessage, type ToolUpdate, type Update } from './messages.ts'
 import { createPermissions, followUpPrompt } from './permissions.ts'
@@ -15,7 +15,7 @@ const RUNNING_TOOLS = 1000
 const FORGETFUL =
   'This agent cannot resume a conversation. Each time it starts, the context of any earlier messages is gone.'
 
-export function createDriver(host: DriverHost, options: AcpOptions): Driver {
+export function createDriver(host: DriverHost, options: RunOptions): Driver {
   let opening: Promise<void> | undefined
   let session: Opened | undefined
   /** `over` is aborted by a stop or by the end of the turn, and withdraws its requests. */
@@ -91,7 +91,7 @@ export function createDriver(host: DriverHost, options: AcpOptions): Driver {
     for (const tool of tools.values()) emit({ type: 'tool-ended', tool })
     tools.clear()
     emit({ type: 'usage', usage: ending.usage })
-    if (ending.outcome === 'failed') emit({ type: 'failed', failure: ending.failure })
+    if (ending.outcome === 'failed') emit({ type: 'failed', failure: ending.failure, ...(!session && { fatal: true }) })
     else emit({ type: 'turn-ended', outcome: ending.outcome })
   }
 

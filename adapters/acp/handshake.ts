@@ -8,11 +8,6 @@ export const GREETING_DEADLINE_MS = 30_000
 /** Opening may start MCP servers and replay a long history. */
 export const OPENING_DEADLINE_MS = 120_000
 
-export interface AcpOptions extends RunOptions {
-  /** What the conversation to resume has cost so far. Agents report only the total. */
-  spentUsd?: number
-}
-
 export interface Opened {
   id: string
   reply: SessionReply
@@ -25,7 +20,7 @@ function resumeMethod({ agentCapabilities: can }: Greeting) {
 }
 
 /** Greets the agent and opens a session. When that fails, the turn reader says why. */
-export async function openSession(link: Link, { folder, resume, spentUsd }: AcpOptions): Promise<Opened | undefined> {
+export async function openSession(link: Link, { folder, resume, spentUsd }: RunOptions): Promise<Opened | undefined> {
   const clientCapabilities = { fs: { readTextFile: false, writeTextFile: false }, terminal: false }
   const greeted = await link.request(
     'initialize',

@@ -1,4 +1,5 @@
 import type { RequestPermissionResponse } from '@agentclientprotocol/sdk'
+import { DENIED, DENIED_SAYING } from '#core/policy/request.ts'
 import { summarise } from '#core/policy/summary.ts'
 import { messageOf } from '#core/result.ts'
 import type { DriverHost } from '../adapter.ts'
@@ -11,10 +12,6 @@ import { requestFor } from './subjects.ts'
 const ARGUMENTS_WAIT_MS = 300
 /** Each reason may cost a prompt, and an agent may keep trying what is refused. The user's own words always go. */
 const REASONS_PER_TURN = 3
-
-/** How a session words the user's own denials. */
-const BARE_DENIAL = 'The user denied this.'
-const INSTRUCTION = 'The user denied this and said:'
 
 const CANCELLED: RequestPermissionResponse = { outcome: { outcome: 'cancelled' } }
 const CHANGES_THINGS = new Set(['execute', 'edit', 'delete', 'move'])
@@ -43,8 +40,8 @@ export function createPermissions(host: DriverHost, calls: Calls, folder: string
   const warn = (text: string) => host.emit({ type: 'notice', level: 'warning', text })
 
   function worthTelling(reason: string): boolean {
-    if (reason === BARE_DENIAL) return false
-    return reason.startsWith(INSTRUCTION) || reasonsLeft-- > 0
+    if (reason === DENIED) return false
+    return reason.startsWith(DENIED_SAYING) || reasonsLeft-- > 0
   }
 
   async function decide(

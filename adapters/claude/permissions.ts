@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { BoundedMap } from '#core/bounded-map.ts'
-import type { PermissionRequest } from '#core/policy/request.ts'
+import { DENIED, type PermissionRequest } from '#core/policy/request.ts'
 import { messageOf } from '#core/result.ts'
 import type { DriverHost, RunOptions } from '../adapter.ts'
 import { mayMatchAskRule } from './ask-rules.ts'
@@ -95,7 +95,7 @@ export function createPermissions(host: DriverHost, control: Control, options: R
             return { behavior: 'allow', updatedInput: { ...ask.input, ...(answers && { answers }) } }
           }
           case 'deny':
-            return { behavior: 'deny', message: answer.reason || 'The user denied this.' }
+            return { behavior: 'deny', message: answer.reason || DENIED }
           case 'expired':
             return { behavior: 'deny', message: 'The request ended before the user answered it.' }
         }

@@ -1,8 +1,12 @@
-import { ok, type Result } from '#core/result.ts'
+import type { Adapter, AdapterConfig } from '#adapters/public.ts'
+import { createAdapter } from '#adapters/registry.ts'
+import { fail, ok, type Result } from '#core/result.ts'
 import { type Catalog, createCatalog } from './agents/catalog.ts'
 import { loadModels, type Models } from './agents/models.ts'
 import type { Bundle } from './bundle.ts'
 import type { Paths } from './paths.ts'
+import { loadRules, type Rules } from './rules/rules.ts'
+import { createSessionHost } from './sessions/hosted.ts'
 import { createSessions, type Sessions } from './sessions/sessions.ts'
 import { openSettings, type SettingsFile } from './settings/settings-file.ts'
 import { openStore, type Store } from './store/store.ts'
@@ -15,8 +19,11 @@ export interface Services {
   settings: SettingsFile
   catalog: Catalog
   models: Models
+  rules: Rules
   sessions: Sessions
   shells: Shells
+  /** An agent type whose runs are sessions of this owner. */
+  adapter(type: string, credentials?: Omit<AdapterConfig, 'type' | 'agents' | 'host'>): Adapter
   /** Ends every process, then commits what they left. */
   close(): Promise<void>
 }
@@ -26,15 +33,16 @@ export async function startServices(paths: Paths, bundle: Bundle): Promise<Resul
   const opened = await openStore(bundle.script('store-worker'), paths.database)
   if (!opened.ok) return opened
   const store = opened.value
-  const stored = await store.read('sessions')
-  if (!stored.ok) {
-    await store.close()
-    return stored
-  }
+  const giveUp = (error: string) => store.close().then(() => fail(error))
+  const [stored, storedRules] = await Promise.all([store.read('sessions'), loadRules(store)])
+  if (!stored.ok) return giveUp(stored.error)
+  if (!storedRules.ok) return giveUp(storedRules.error)
+  const rules = storedRules.value
   const [settings, models] = await Promise.all([openSettings(paths.settings), loadModels(store)])
   const catalog = createCatalog(settings, bundle)
   const shells = createShells(catalog.loginEnvironment)
-  const sessions = createSessions(stored.value, { shells, store, catalog, models, settings, paths, bundle })
+  const sessions = createSessions(stored.value, { shells, store, catalog, models, rules, settings, paths, bundle })
+  const host = createSessionHost(sessions, catalog, paths.home)
 
   return ok({
     paths,
@@ -42,8 +50,10 @@ export async function startServices(paths: Paths, bundle: Bundle): Promise<Resul
     settings,
     catalog,
     models,
+    rules,
     sessions,
     shells,
+    adapter: (type, credentials) => createAdapter({ ...credentials, type, agents: settings.current().agents, host }),
     async close() {
       settings.close()
       await sessions.close()

@@ -1,10 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, vi } from 'vitest'
-import { createAdapter } from '#adapters/registry.ts'
 import { pathsFor } from '#main/paths.ts'
 import { startServices } from '#main/services.ts'
-import { createSessionHost } from '#main/sessions/hosted.ts'
 import { openReader } from '#main/store/reader.ts'
 import { scratchFolder } from './scratch.ts'
 
@@ -52,13 +50,6 @@ export async function startOwner(settings) {
     ...services,
     home,
     folder,
-    adapter: (type, config) =>
-      createAdapter({
-        type,
-        agents: services.settings.current().agents,
-        host: createSessionHost(services.sessions, services.catalog, home),
-        ...config,
-      }),
     items: (id) => read((reader) => [...reader.items(id)]),
     async start(agent, more) {
       const session = (await services.sessions.create({ agent, folder, ...more })).value

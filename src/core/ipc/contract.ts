@@ -2,6 +2,7 @@ import { z } from 'zod'
 import type { AgentInfo } from '../agent.ts'
 import { MAX_LINE_BYTES, type Stream } from '../log.ts'
 import { MODES } from '../policy/request.ts'
+import type { Rule } from '../policy/rules.ts'
 import type { Result } from '../result.ts'
 import type { SessionView } from '../session/session.ts'
 import { agentSettings, agentType, type Settings, THEMES } from '../settings.ts'
@@ -15,6 +16,7 @@ export interface AppState {
   agents: AgentInfo[]
   settings: Settings
   settingsFile: string
+  rules: Rule[]
   home: string
   /** Trouble that is no one session's: a broken settings file, a full disk, a login shell that hangs. */
   problems: string[]
@@ -64,6 +66,8 @@ const reply = z.discriminatedUnion('verdict', [
   z.strictObject({
     verdict: z.literal('allow'),
     answers: z.record(z.string(), message).optional(),
+    /** Remember the rule that the request offers. */
+    always: z.boolean().optional(),
     /** The mode to go on in, when a plan is approved. */
     mode: z.enum(MODES).optional(),
   }),
@@ -78,6 +82,7 @@ export const operations = {
   openLink: takes({ url: z.string().max(8192) }).gives(),
   checkAgents: takes({}).gives(),
   setTheme: takes({ theme: z.enum(THEMES) }).gives(),
+  removeRule: takes({ rule: id }).gives(),
   setEditor: takes({ command: label }).gives(),
   /** With no field set, the agent's entry is removed. */
   configureAgent: takes({ agent: agentType, settings: agentSettings }).gives(),

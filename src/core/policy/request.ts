@@ -38,6 +38,10 @@ export type Ruling =
   /** When the guard asks, the agent's own allow rules must not answer in the user's place. */
   | { verdict: 'ask'; by: 'guard' | 'mode'; reason?: string }
 
+/** How the user's denial is put to the agent, without and with an instruction. */
+export const DENIED = 'The user denied this.'
+export const DENIED_SAYING = 'The user denied this and said:'
+
 /** The final answer that the agent gets. `answers` maps each question to what the user chose. */
 export type Answer =
   | { verdict: 'allow'; answers?: Record<string, string> }

@@ -26,7 +26,7 @@ export type SessionEvent =
   | { type: 'spawned' }
   | { type: 'turn-started' }
   | { type: 'turn-ended'; outcome: 'completed' | 'interrupted' }
-  | { type: 'failed'; failure: Failure }
+  | { type: 'failed'; failure: Failure; fatal?: boolean }
   | { type: 'asked'; approval: Approval }
   | { type: 'settled'; id: string }
   | { type: 'background'; count: number }
@@ -94,7 +94,7 @@ function apply(state: SessionState, event: SessionEvent): Transition {
     case 'failed': {
       const failed: SessionState = { ...state, turn: 'none', held: true, failure: event.failure }
       // An agent reads its sign-in and its conversation when it starts, so the next try needs a new process.
-      const needsRestart = event.failure.kind === 'signed-out' || event.failure.kind === 'context-lost'
+      const needsRestart = event.fatal || event.failure.kind === 'signed-out' || event.failure.kind === 'context-lost'
       return needsRestart ? close(failed, 'idle') : expiring(failed)
     }
     case 'asked':

@@ -1,4 +1,5 @@
 import type { Mode, PermissionRequest } from '../policy/request.ts'
+import type { Grant } from '../policy/rules.ts'
 import type { Usage } from '../transcript/item.ts'
 import type { Failure } from './failure.ts'
 
@@ -57,6 +58,8 @@ export interface Approval extends PermissionRequest {
   id: string
   /** Why the guard wants a person to look. */
   warning?: string
+  /** What "Always allow" would remember, if any rule could cover the request. */
+  offer?: Grant[]
 }
 
 export type SessionStatus = 'idle' | 'working' | 'background' | 'waiting' | 'stopping' | 'failed'

@@ -16,7 +16,7 @@ export type Api = Awaited<ReturnType<typeof createApi>>
 
 /** Connects the services to a page: its calls to them, and their changes to it. */
 export async function createApi(services: Services, send: Send) {
-  const { store, settings, catalog, models, sessions, paths } = services
+  const { store, settings, catalog, models, rules, sessions, paths } = services
   const feed = createNewsFeed((news) => send('news', news))
   const terminals = connectTerminals(services, (event) => send('terminal', event))
   const lastViewed = await store.read('state', 'selected')
@@ -27,6 +27,7 @@ export async function createApi(services: Services, send: Send) {
       agents: catalog.list().map((agent) => ({ ...agent, models: models.of(agent.id) })),
       settings: settings.current(),
       settingsFile: paths.settings,
+      rules: rules.list(),
       home: paths.home,
       problems: [store.problem(), settings.problem(), catalog.problem()].filter((problem) => problem !== undefined),
     }
@@ -39,7 +40,7 @@ export async function createApi(services: Services, send: Send) {
   }
 
   // These live as long as the process does.
-  for (const onChange of [settings.onChange, catalog.onChange, models.onChange, store.onProblem]) {
+  for (const onChange of [settings.onChange, catalog.onChange, models.onChange, rules.onChange, store.onProblem]) {
     onChange(() => send('app', appState()))
   }
   sessions.onChange((view) => send('session', view))
@@ -51,6 +52,7 @@ export async function createApi(services: Services, send: Send) {
     ...terminals.handlers,
     checkAgents: async () => ok(await catalog.check()),
     setTheme: ({ theme }) => settings.update(['theme'], theme),
+    removeRule: async ({ rule }) => ok(await rules.remove(rule)),
     setEditor: ({ command }) => settings.update(['editor'], command.trim() || undefined),
     configureAgent: ({ agent, settings: own }) =>
       settings.update(['agents', agent], Object.values(own).some((value) => value !== undefined) ? own : undefined),

@@ -21,6 +21,7 @@ export type Invocation =
   | { command: 'sessions' | 'doctor'; json: boolean }
   | { command: 'export'; id: string; format: ExportFormat }
   | { command: 'import'; request: ImportRequest; json: boolean }
+  | { command: 'guard'; line: string | undefined; json: boolean }
   /** Help, the version or a usage error, for stdout if the code is 0 and for stderr if not. */
   | { command: 'print'; text: string; code: number }
 
@@ -85,6 +86,9 @@ export function parseArguments(argv: readonly string[], cwd: string): Invocation
       if (typed.includes('')) command.error('error: a path is empty')
       choose({ command: 'import', request: { type: 'import', paths: typed.map((path) => resolve(cwd, path)) }, json })
     },
+  )
+  subcommand('guard [command]', 'judge a shell command without running it; with none, JSON lines from stdin').action(
+    (line, { json = false }) => choose({ command: 'guard', line, json }),
   )
   subcommand('doctor', 'say which agents were found, where, and what is missing').action(({ json = false }) =>
     choose({ command: 'doctor', json }),

@@ -22,6 +22,8 @@ async function run(argv: string[]): Promise<number> {
       return (await import('./export.ts')).exportSession(paths, invocation.id, invocation.format)
     case 'import':
       return (await import('./import.ts')).importHistory(paths, bundle, invocation.request, invocation.json)
+    case 'guard':
+      return (await import('./guard.ts')).guard(paths.home, invocation.line, invocation.json)
     case 'doctor':
       return (await import('./doctor.ts')).doctor(paths, bundle, invocation.json)
   }

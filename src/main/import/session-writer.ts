@@ -36,6 +36,7 @@ export function createSessionWriter(
   const id = known?.view().id ?? newSessionId()
   let session = known
   let lastTime: number | undefined
+  const ended = Promise.withResolvers<void>()
   const isDeleted = () => session !== undefined && !sessions.get(id).ok
 
   function create(ts: number): Session {
@@ -65,6 +66,10 @@ export function createSessionWriter(
       if (!first || !last) return ok()
       if (isDeleted()) return fail('Its session was deleted during the import.')
       session ??= create(first.ts)
+      if (lastTime === undefined) {
+        if (session.hasProcess()) return fail('Its session was started during the import. Import it again later.')
+        session.setExtras({ after: ended.promise })
+      }
       refresh(session, last.ts)
       const begin: Write[] =
         lastTime === undefined ? [{ op: 'begin-run', session: id, format: found.source.format.id }] : []
@@ -76,6 +81,7 @@ export function createSessionWriter(
     async end(): Promise<void> {
       if (lastTime === undefined || isDeleted()) return
       await store.write({ op: 'end-run', session: id, exit: { type: 'exit', reason: 'exited' }, ts: lastTime })
+      ended.resolve()
     },
   }
 }

@@ -9,7 +9,10 @@ import { type Run, startRun } from './run.ts'
 import type { SessionData, SessionServices } from './session-data.ts'
 
 /** What code that drives a session adds to its starts. It is never stored: the variables may hold a key. */
-export interface Extras extends Pick<RunOptions, 'outputSchema'>, Pick<Launch, 'env'> {}
+export interface Extras extends Pick<RunOptions, 'outputSchema'>, Pick<Launch, 'env'> {
+  /** A start waits for this, because a log has one open run at most. */
+  after?: Promise<void>
+}
 
 export interface LifetimeHost extends Omit<DriverHost, 'write'> {
   dispatch(event: SessionEvent): void
@@ -36,12 +39,13 @@ export function beginLifetime(
 
   async function start(): Promise<Result<Run, Failure | undefined>> {
     // A slow login shell must not hold up a stop or a quit.
-    const agent = await Promise.race([services.catalog.locate(type, folder), abandoned.promise])
+    const located = Promise.resolve(extras.after).then(() => services.catalog.locate(type, folder))
+    const agent = await Promise.race([located, abandoned.promise])
     if (!agent.ok) return agent
     const found = await findFolder(folder, services.paths.home)
     if (!found.ok) return fail({ kind: 'no-folder', message: `This session’s folder, ${folder}, is gone.` })
 
-    const { mode, model, nativeId } = data.record()
+    const { mode, model, nativeId, usage } = data.record()
     const started = await startRun({
       session: id,
       agent: agent.value,
@@ -50,6 +54,7 @@ export function beginLifetime(
         mode,
         model: model || undefined,
         resume: nativeId ?? undefined,
+        spentUsd: usage.costUsd,
         outputSchema: extras.outputSchema,
         resources: services.bundle.resources,
       },

@@ -1,15 +1,25 @@
 import { randomUUID } from 'node:crypto'
 import type { UserReply } from '#core/ipc/contract.ts'
-import { decide, type Place, pathsOf } from '#core/policy/policy.ts'
-import type { Answer, Decider, Decision, Mode, PermissionRequest, Ruling } from '#core/policy/request.ts'
+import { decide, grantsFor, pathsOf } from '#core/policy/policy.ts'
+import {
+  type Answer,
+  DENIED,
+  DENIED_SAYING,
+  type Decider,
+  type Decision,
+  type PermissionRequest,
+  type Ruling,
+} from '#core/policy/request.ts'
+import type { Grant } from '#core/policy/rules.ts'
 import { summarise } from '#core/policy/summary.ts'
+import { fail, ok, type Result } from '#core/result.ts'
 import type { SessionEvent } from '#core/session/machine.ts'
+import type { Approval } from '#core/session/session.ts'
 import { placeInside } from '../files/folder.ts'
 import { withReplacedText } from './replaced-text.ts'
+import type { SessionData, SessionServices } from './session-data.ts'
 
 export interface PermissionsHost {
-  place: Place
-  mode(): Mode
   dispatch(event: SessionEvent): void
   /** Resolves when the decision is committed. */
   log(decision: Decision): Promise<void>
@@ -18,23 +28,30 @@ export interface PermissionsHost {
 function answerOf(reply: UserReply): Answer {
   if (reply.verdict === 'allow') return { verdict: 'allow', answers: reply.answers }
   const instruction = reply.instruction?.trim()
-  return {
-    verdict: 'deny',
-    reason: instruction ? `The user denied this and said: ${instruction}` : 'The user denied this.',
-  }
+  return { verdict: 'deny', reason: instruction ? `${DENIED_SAYING} ${instruction}` : DENIED }
 }
 
 /** Takes a session's requests to the policy and, where it asks, to the user. Each ends once, and in the log. */
-export function createPermissions(host: PermissionsHost) {
+export function createPermissions(data: SessionData, { rules, paths }: SessionServices, host: PermissionsHost) {
+  const { folder } = data.record()
   const open = new Map<string, (answer: Answer, by?: Decider) => void>()
+  const placeWith = (more: Grant[]) => ({ folder, home: paths.home, grants: [...rules.grantsIn(folder), ...more] })
 
-  async function judge(request: PermissionRequest): Promise<Ruling> {
+  async function judge(request: PermissionRequest, supposing: Grant[] = []): Promise<Ruling> {
+    const place = placeWith(supposing)
     const inside = new Map<string, string>()
-    for (const path of pathsOf(request.subject, host.place)) {
-      const place = await placeInside(host.place.folder, path)
-      if (place !== undefined) inside.set(path, place)
+    for (const path of pathsOf(request.subject, place)) {
+      const within = await placeInside(folder, path)
+      if (within !== undefined) inside.set(path, within)
     }
-    return decide(request, { ...host.place, mode: host.mode(), inside })
+    return decide(request, { ...place, mode: data.record().mode, inside })
+  }
+
+  async function approvalFor(request: PermissionRequest, warning: string | undefined): Promise<Approval> {
+    const grants = grantsFor(request, placeWith([]))
+    const wouldPass = grants.length > 0 && (await judge(request, grants)).verdict === 'allow'
+    const subject = await withReplacedText(request.subject, folder)
+    return { ...request, id: randomUUID(), subject, warning, offer: wouldPass ? grants : undefined }
   }
 
   /** The agent hears nothing that the log could lose. */
@@ -45,14 +62,20 @@ export function createPermissions(host: PermissionsHost) {
     return answer
   }
 
-  /** False if the request has already ended. */
-  function settle(id: string, answer: Answer, by?: Decider): boolean {
+  function settle(id: string, answer: Answer, by?: Decider): void {
     const resolve = open.get(id)
-    if (!resolve) return false
+    if (!resolve) return
     open.delete(id)
     resolve(answer, by)
     host.dispatch({ type: 'settled', id })
-    return true
+  }
+
+  /** A new rule also answers the requests that are already waiting behind the one that made it. */
+  async function remember(grants: Grant[]): Promise<void> {
+    rules.add(folder, grants)
+    for (const waiting of data.state().approvals) {
+      if ((await judge(waiting)).by === 'rule') settle(waiting.id, { verdict: 'allow' }, 'rule')
+    }
   }
 
   const expire = (id: string) => settle(id, { verdict: 'expired' })
@@ -60,7 +83,14 @@ export function createPermissions(host: PermissionsHost) {
   return {
     expire,
     refuse: (id: string, reason: string) => settle(id, { verdict: 'deny', reason }, 'mode'),
-    answer: (id: string, reply: UserReply) => settle(id, answerOf(reply), 'user'),
+
+    answer({ id, offer }: Approval, reply: UserReply): Result<void> {
+      const always = reply.verdict === 'allow' && reply.always
+      if (always && !offer) return fail('No rule can cover this request. Allow it once instead.')
+      settle(id, answerOf(reply), 'user')
+      if (always && offer) void remember(offer)
+      return ok()
+    },
 
     async screen(request: PermissionRequest): Promise<Ruling> {
       const ruling = await judge(request)
@@ -70,16 +100,15 @@ export function createPermissions(host: PermissionsHost) {
 
     async ask(request: PermissionRequest, withdrawn: AbortSignal): Promise<Answer> {
       const ruling = await judge(request)
-      const subject =
-        ruling.verdict === 'ask' ? await withReplacedText(request.subject, host.place.folder) : request.subject
-      if (withdrawn.aborted) return conclude(request, { verdict: 'expired' })
-      if (ruling.verdict === 'allow') return conclude(request, { verdict: 'allow' }, ruling.by)
       if (ruling.verdict === 'deny') return conclude(request, { verdict: 'deny', reason: ruling.reason }, ruling.by)
-      const id = randomUUID()
+      const approval = ruling.verdict === 'ask' ? await approvalFor(request, ruling.reason) : undefined
+      // Stop may have come while the disk was asked.
+      if (withdrawn.aborted || data.state().turn === 'stopping') return conclude(request, { verdict: 'expired' })
+      if (!approval) return conclude(request, { verdict: 'allow' }, ruling.by)
       return new Promise((resolve) => {
-        open.set(id, (answer, by) => resolve(conclude(request, answer, by)))
-        withdrawn.addEventListener('abort', () => expire(id), { once: true })
-        host.dispatch({ type: 'asked', approval: { ...request, id, subject, warning: ruling.reason } })
+        open.set(approval.id, (answer, by) => resolve(conclude(request, answer, by)))
+        withdrawn.addEventListener('abort', () => expire(approval.id), { once: true })
+        host.dispatch({ type: 'asked', approval })
       })
     },
   }

@@ -5,6 +5,7 @@ import type { Catalog } from '../agents/catalog.ts'
 import type { Models } from '../agents/models.ts'
 import type { Bundle } from '../bundle.ts'
 import type { Paths } from '../paths.ts'
+import type { Rules } from '../rules/rules.ts'
 import type { SettingsFile } from '../settings/settings-file.ts'
 import type { Store } from '../store/store.ts'
 
@@ -15,6 +16,7 @@ export interface SessionServices {
   store: Store
   catalog: Catalog
   models: Models
+  rules: Rules
   settings: SettingsFile
   paths: Paths
   bundle: Bundle

@@ -24,11 +24,8 @@ export type Session = ReturnType<typeof createSession>
 /** Carries out what the state machine decides, for one session. */
 export function createSession(stored: SessionRecord, services: SessionServices, announce: (view: SessionView) => void) {
   const { store, catalog, models, settings } = services
-  const { home } = services.paths
   const data = createSessionData(stored, restingState(stored.queue, stored.failure), store, announce)
-  const permissions = createPermissions({
-    place: { folder: stored.folder, home, grants: [] },
-    mode: () => data.record().mode,
+  const permissions = createPermissions(data, services, {
     dispatch,
     log: async (decision) => life?.run?.log.record({ type: 'decision', decision }),
   })
@@ -136,6 +133,7 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
     /** Someone asked for the work to end. */
     onStop: stops.subscribe,
     refuse: permissions.refuse,
+    hasProcess: () => data.state().process !== 'none',
     submit,
     setMode,
     wake: () => dispatch({ type: 'woken' }),
@@ -163,8 +161,7 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
         const { mode } = data.record()
         setMode(reply.mode ?? (mode === 'plan' ? 'ask' : mode))
       }
-      permissions.answer(id, reply)
-      return ok()
+      return permissions.answer(approval, reply)
     },
 
     /** Tries again what failed: the start, or the last prompt. A lost conversation goes on as a fresh one. */

@@ -1,6 +1,7 @@
 import './approval.css'
 import { type KeyboardEvent, type MouseEvent, useState } from 'react'
 import type { UserReply } from '#core/ipc/contract.ts'
+import { describeGrant } from '#core/policy/rules.ts'
 import type { Approval, SessionView } from '#core/session/session.ts'
 import { bridge } from '../bridge.ts'
 import { useAgent } from '../sessions/atoms.ts'
@@ -27,6 +28,7 @@ export function ApprovalCard({ session, approval, note }: { session: SessionView
       send({ verdict: 'deny', instruction })
   }
 
+  const offer = approval.offer?.map(describeGrant).join(', ')
   const heading = headingOf(subject, approval.tool, session.folder, agent.name)
   return (
     <section className="approval stack" aria-label="Approval">
@@ -60,6 +62,11 @@ export function ApprovalCard({ session, approval, note }: { session: SessionView
         ) : (
           <Button look="primary" onClick={onClick({ verdict: 'allow' })}>
             {subject.kind === 'plan' ? 'Approve' : 'Allow'}
+          </Button>
+        )}
+        {offer && (
+          <Button className="always" title={offer} onClick={onClick({ verdict: 'allow', always: true })}>
+            Always allow <code className="ellipsis">{offer}</code> here
           </Button>
         )}
         {subject.kind === 'plan' && (

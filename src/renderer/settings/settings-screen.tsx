@@ -8,6 +8,7 @@ import { Button } from '../ui/button.tsx'
 import { withTilde } from '../ui/format.ts'
 import { attempt } from '../ui/toast.tsx'
 import { AgentsSection } from './agents-section.tsx'
+import { RulesSection } from './rules-section.tsx'
 
 const THEMES: [Settings['theme'], string][] = [
   ['system', 'Follow the system'],
@@ -75,6 +76,7 @@ export function SettingsScreen() {
         </header>
         <ThemeSection current={settings.theme} />
         <AgentsSection />
+        <RulesSection />
         <EditorSection current={joinWords(settings.editor ?? [])} />
       </div>
     </div>

@@ -50,7 +50,9 @@ const TONES: Record<StepState | 'waiting', Tone> = {
   interrupted: 'idle',
 }
 
-function opensByItself({ state, decision, progress }: StepItem, family: StepFamily): boolean {
+function opensByItself({ state, decision, progress, action }: StepItem, family: StepFamily): boolean {
+  // It holds the agent's final answer.
+  if (action?.kind === 'FinishAction') return true
   if (state === 'running') return family === 'agent' || progress !== undefined
   if (state === 'denied') return decision?.by !== 'user'
   return state === 'failed' || (state === 'done' && family === 'edit')

@@ -37,6 +37,15 @@ async function createMachine(testInfo) {
 
   const settings = (value) => write('.config/signalbox/settings.json', JSON.stringify(value))
 
+  /** Runs the command line with this on its stdin, and no display. */
+  async function cliWith(input, ...args) {
+    const command = ['--disable-warning=ExperimentalWarning', join(MAIN, 'cli.js'), ...args]
+    const child = spawn(ELECTRON, command, { cwd: folder, env: { ...env, ELECTRON_RUN_AS_NODE: '1' } })
+    child.stdin.end(input)
+    const [bytes, stderr, [code]] = await Promise.all([buffer(child.stdout), text(child.stderr), once(child, 'exit')])
+    return { code, bytes, stderr, stdout: bytes.toString(), json: () => JSON.parse(bytes.toString()) }
+  }
+
   async function launch(...args) {
     const app = await _electron.launch({
       executablePath: ELECTRON,
@@ -80,17 +89,8 @@ async function createMachine(testInfo) {
     fakeClaude: (...steps) =>
       settings({ agents: { claude_local: { path: process.execPath, args: [FAKE_AGENT, ...steps] } } }),
 
-    /** Runs the command line, with no display. */
-    async cli(...args) {
-      const command = ['--disable-warning=ExperimentalWarning', join(MAIN, 'cli.js'), ...args]
-      const child = spawn(ELECTRON, command, {
-        cwd: folder,
-        env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
-        stdio: ['ignore', 'pipe', 'pipe'],
-      })
-      const [bytes, stderr, [code]] = await Promise.all([buffer(child.stdout), text(child.stderr), once(child, 'exit')])
-      return { code, bytes, stderr, stdout: bytes.toString(), json: () => JSON.parse(bytes.toString()) }
-    },
+    cliWith,
+    cli: (...args) => cliWith('', ...args),
 
     async dispose() {
       for (const { app, child } of apps) {

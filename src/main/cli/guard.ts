@@ -1,0 +1,69 @@
+import { z } from 'zod'
+import { type GuardVerdict, guardCommand } from '#core/guard/guard.ts'
+import { MAX_LINE_BYTES } from '#core/log.ts'
+import { createLineSplitter } from '../processes/line-splitter.ts'
+import { FAILURE, plain, print } from './output.ts'
+
+const request = z.object({ command: z.string() })
+
+function commandIn(line: string): string | undefined {
+  try {
+    return request.parse(JSON.parse(line)).command
+  } catch {
+    return undefined
+  }
+}
+
+/** One answer for each line that is not blank, as soon as the line has come. */
+async function* answers(
+  judge: (command: string) => GuardVerdict,
+  unreadable: (reason: string) => GuardVerdict,
+): AsyncGenerator<GuardVerdict[]> {
+  let ready: GuardVerdict[] = []
+  let number = 0
+  const splitter = createLineSplitter(MAX_LINE_BYTES, {
+    onLines(lines) {
+      for (const { text } of lines) {
+        number++
+        // `trim` also takes a byte order mark; the zeros are what is left of UTF-16, as PowerShell pipes it.
+        const line = text
+          .replaceAll('\0', '')
+          .replace(/^\ufffd+/, '')
+          .trim()
+        if (line === '') continue
+        const command = commandIn(line)
+        ready.push(command === undefined ? unreadable(`Line ${number} is not {"command": "…"}.`) : judge(command))
+      }
+    },
+    onOverflow: () => void ready.push(unreadable(`Line ${++number} is too long to read.`)),
+  })
+  for await (const chunk of process.stdin) {
+    splitter.push(chunk)
+    yield ready
+    ready = []
+  }
+  splitter.end()
+  yield ready
+}
+
+/** Judges one command, or a stream of them. Nothing is ever run. */
+export async function guard(home: string, command: string | undefined, json: boolean): Promise<number> {
+  const judge = (text: string) => guardCommand(text, { cwd: process.cwd(), home })
+  const asJson = ({ verdict, family, reason }: GuardVerdict) => `${JSON.stringify({ verdict, family, reason })}\n`
+  if (command !== undefined) {
+    const { verdict, family, reason } = judge(command)
+    await print(
+      json ? asJson({ verdict, family, reason }) : `${verdict}${family ? ` (${family})` : ''}: ${plain(reason)}\n`,
+    )
+    return verdict === 'allow' ? 0 : FAILURE
+  }
+
+  // In a stream the verdicts are the output, and only a line that cannot be read is a failure.
+  let code = 0
+  function unreadable(reason: string): GuardVerdict {
+    code = FAILURE
+    return { verdict: 'ask', family: null, reason }
+  }
+  for await (const verdicts of answers(judge, unreadable)) await print(verdicts.map(asJson).join(''))
+  return code
+}

@@ -1,0 +1,41 @@
+import { randomUUID } from 'node:crypto'
+import type { Grant, Rule } from '#core/policy/rules.ts'
+import { ok, type Result } from '#core/result.ts'
+import { createSignal } from '#core/signal.ts'
+import type { Store } from '../store/store.ts'
+
+export interface Rules {
+  list(): Rule[]
+  grantsIn(folder: string): Grant[]
+  add(folder: string, grants: Grant[]): void
+  remove(id: string): Promise<void>
+  onChange(listener: () => void): () => void
+}
+
+/** The user's "Always allow" answers. They live in the data folder, never in a repository, which could grant itself. */
+export async function loadRules(store: Store): Promise<Result<Rules>> {
+  const stored = await store.read('state', 'rules')
+  if (!stored.ok) return stored
+  const changed = createSignal()
+  let rules: Rule[] = JSON.parse(stored.value ?? '[]')
+
+  const grantsIn = (folder: string) => rules.filter((rule) => rule.folder === folder).map(({ grant }) => grant)
+
+  async function replace(next: Rule[]): Promise<void> {
+    rules = next
+    await store.write({ op: 'state', key: 'rules', value: JSON.stringify(rules) })
+    changed.emit()
+  }
+
+  return ok({
+    list: () => rules,
+    grantsIn,
+    add(folder, grants) {
+      const known = new Set(grantsIn(folder).map((grant) => JSON.stringify(grant)))
+      const fresh = grants.filter((grant) => !known.has(JSON.stringify(grant)))
+      void replace([...rules, ...fresh.map((grant) => ({ id: randomUUID(), folder, grant, createdAt: Date.now() }))])
+    },
+    remove: (id) => replace(rules.filter((rule) => rule.id !== id)),
+    onChange: changed.subscribe,
+  })
+}
