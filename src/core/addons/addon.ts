@@ -1,0 +1,27 @@
+/** An addon as the window and the command line see it. */
+export interface AddonInfo {
+  id: string
+  name: string
+  version?: string
+  /** Its folder under `addons`. */
+  folder: string
+  /** Where that folder leads, if it is a link. */
+  linkedTo?: string
+  enabled: boolean
+  /** Each names a file, and a line or a field. What is broken does not load; other addons do. */
+  errors: string[]
+  /** It has code that runs in the window, with the user's full power. */
+  trusted: boolean
+  /** Paths on the app's own origin, new after each edit. Set only while that code should be loaded. */
+  renderer?: { script: string; style?: string }
+  agents: { type: string; name: string; protocol: 'lines' | 'acp' | 'terminal' }[]
+  /** `version` is a hash of the source, set only while this is the parser in use for that agent type. */
+  parsers: { type: string; overrides: boolean; version?: string }[]
+  /** An adapter package whose parser the user has yet to give an agent. */
+  unassigned?: boolean
+  /** It appeared in the folder without being installed, and the user has not yet been told. */
+  unannounced?: boolean
+}
+
+/** What an adapter package's parser is for: an agent type that exists, or a new agent with this command. */
+export type ParserTarget = { type: string } | { command: string }
