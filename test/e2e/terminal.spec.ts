@@ -38,9 +38,13 @@ function withTerminal(window) {
       const { x, y, height } = await rows.getByText(text).last().boundingBox()
       await page.mouse.move(x + 10, y + height / 2)
     },
-    setSize: (...size) => app.evaluate(({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0].setSize(...size), size),
+    setSize: (...size) =>
+      app.evaluate(({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0].setSize(...size), size),
     async choose(action) {
-      await page.locator('header').getByRole('button', { name: /^Actions for/ }).click()
+      await page
+        .locator('header')
+        .getByRole('button', { name: /^Actions for/ })
+        .click()
       await page.getByRole('menuitem', { name: action }).click()
     },
   }
@@ -119,7 +123,9 @@ test('a full-screen program is drawn and resized, and survives a reload and a cr
   await expect.poll(shown).toContain('1')
 })
 
-test('a terminal session is named for its command, stops a flood, and starts again after an exit', async ({ machine }) => {
+test('a terminal session is named for its command, stops a flood, and starts again after an exit', async ({
+  machine,
+}) => {
   const window = await open(machine, 'terminal', '--prompt', 'yes flood')
   const { sidebar, terminal, run } = window
   await window.shows('flood')
@@ -305,7 +311,9 @@ test('an agent’s session has a terminal tab, which sends nothing while it is h
 })
 
 test('Shift+Enter is a new line in Claude Code’s own interface', async ({ machine }) => {
-  machine.script({ lines: [({ raw }) => ({ text: raw.includes('one\\ntwo') ? 'Both lines came.' : 'One line came.' })] })
+  machine.script({
+    lines: [({ raw }) => ({ text: raw.includes('one\\ntwo') ? 'Both lines came.' : 'One line came.' })],
+  })
   const known = {
     hasCompletedOnboarding: true,
     customApiKeyResponses: { approved: [machine.env.ANTHROPIC_API_KEY], rejected: [] },

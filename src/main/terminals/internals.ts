@@ -6,11 +6,13 @@ export interface Pen extends Omit<IBufferCell, 'getWidth' | 'getChars' | 'getCod
   fg: number
   bg: number
   /** Left over from another cell unless `hasExtendedAttrs`. */
-  extended: { urlId: number; underlineStyle: number; underlineColor: number }
+  extended: { urlId: number; _ext: number; underlineColor: number }
   hasExtendedAttrs(): number
 }
 
 export type Cell = Pen & IBufferCell
+
+export type Charset = Record<string, string> | undefined
 
 export interface BufferState {
   x: number
@@ -19,6 +21,7 @@ export interface BufferState {
   savedX: number
   savedY: number
   savedCurAttrData: Pen
+  savedCharset: Charset
   scrollTop: number
   scrollBottom: number
   tabs: Record<number, boolean | undefined>
@@ -28,7 +31,7 @@ interface Internals {
   buffers: { normal: BufferState; alt: BufferState }
   coreService: { isCursorHidden: boolean; decPrivateModes: { cursorStyle?: string; cursorBlink?: boolean } }
   coreMouseService: { activeEncoding: string }
-  _charsetService: { glevel: number; _charsets: (Record<string, string> | undefined)[] }
+  _charsetService: { glevel: number; charset: Charset; _charsets: Charset[] }
   _inputHandler: { _curAttrData: Pen; _parser: { currentState: number } }
   _oscLinkService: { getLinkData(id: number): { uri: string } | undefined }
 }

@@ -10,6 +10,9 @@ export const PLAIN = `${CSI}m${END_LINK}`
 /** How xterm packs a colour: two bits for its kind, above 24 for its value. */
 const KIND_SHIFT = 24
 const VALUE_MASK = 0xffffff
+/** The flag in `fg`, and where `_ext` keeps the style of the line. */
+const UNDERLINED = 0x10000000
+const UNDERLINE_SHIFT = 26
 
 /** `base` is 30 for the text, 40 for the background and 50 for the underline. */
 function colourCode(base: number, packed: number): string | false {
@@ -24,12 +27,13 @@ function colourCode(base: number, packed: number): string | false {
 export function styleOf(terminal: Terminal, pen: Pen): string {
   const extended = pen.hasExtendedAttrs() ? pen.extended : undefined
   const link = extended?.urlId ? internalsOf(terminal)._oscLinkService.getLinkData(extended.urlId) : undefined
+  // Not `isUnderline`, which counts the line that xterm draws under every link.
+  const underline = extended && (extended._ext >> UNDERLINE_SHIFT) & 7
   const codes = [
     pen.isBold() && 1,
     pen.isDim() && 2,
     pen.isItalic() && 3,
-    // A link has an underline of its own.
-    pen.isUnderline() && !extended?.urlId && `4:${extended?.underlineStyle || 1}`,
+    underline ? `4:${underline}` : pen.fg & UNDERLINED && 4,
     pen.isBlink() && 5,
     pen.isInverse() && 7,
     pen.isInvisible() && 8,
@@ -43,13 +47,13 @@ export function styleOf(terminal: Terminal, pen: Pen): string {
   return link ? `${sgr}\x1b]8;id=${extended?.urlId};${link.uri}\x07` : sgr
 }
 
-/** Draws a line, from column `from`, on the cursor's row. Starts and ends with the plain style. */
-export function paintLine(terminal: Terminal, line: IBufferLine, from = 0): string {
+/** Draws a line on the cursor's row. Starts and ends with the plain style. */
+function paintLine(terminal: Terminal, line: IBufferLine): string {
   const cell = blankCell(terminal)
   let [text, style, column, fg, bg] = ['', '', -1, 0, 0]
   const unstyle = () => (style === '' ? '' : style.endsWith('m') ? `${CSI}m` : PLAIN)
 
-  for (let x = from; x < terminal.cols && line.getCell(x, cell); x++) {
+  for (let x = 0; x < terminal.cols && line.getCell(x, cell); x++) {
     const chars = cell.getChars()
     const width = cell.getWidth()
     if (width === 0 || (chars === '' && cell.isBgDefault())) continue

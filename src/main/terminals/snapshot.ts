@@ -1,6 +1,6 @@
 import type { IBuffer, Terminal } from '@xterm/headless'
-import { type BufferState, internalsOf } from './internals.ts'
-import { CSI, PLAIN, paintBuffer, paintLine, styleOf } from './paint.ts'
+import { type BufferState, blankCell, type Charset, internalsOf } from './internals.ts'
+import { CSI, PLAIN, paintBuffer, styleOf } from './paint.ts'
 
 const RESET = '\x1bc'
 const SAVE_CURSOR = '\x1b7'
@@ -13,6 +13,8 @@ const CURSOR_SHAPES: Record<string, number> = { block: 2, underline: 4, bar: 6 }
 
 const moveTo = (x: number, y: number) => `${CSI}${Math.max(y, 0) + 1};${x + 1}H`
 const setMode = (mode: number | string, on: boolean | undefined) => `${CSI}${mode}${on ? 'h' : 'l'}`
+/** Of the old character sets, only the one that draws lines is still in use. */
+const setCharset = (slot: 0 | 1, charset?: Charset) => `\x1b${'()'[slot]}${charset?.q === '─' ? '0' : 'B'}`
 
 /** A buffer's text, tab stops, saved cursor and scrolling region. */
 function restoreBuffer(terminal: Terminal, buffer: IBuffer, state: BufferState): string {
@@ -21,16 +23,21 @@ function restoreBuffer(terminal: Terminal, buffer: IBuffer, state: BufferState):
     moveTo(0, 0) + paintBuffer(terminal, buffer),
     `${CSI}3g${stops.map((x) => moveTo(Number(x), 0) + SET_TAB).join('')}`,
     `${CSI}${state.scrollTop + 1};${state.scrollBottom + 1}r`,
-    moveTo(state.savedX, state.savedY - state.ybase) + styleOf(terminal, state.savedCurAttrData) + SAVE_CURSOR + PLAIN,
+    moveTo(state.savedX, state.savedY - state.ybase) + styleOf(terminal, state.savedCurAttrData),
+    setCharset(0, state.savedCharset) + SAVE_CURSOR + setCharset(0) + PLAIN,
   ].join('')
 }
 
 function restoreCursor(terminal: Terminal, { x, y, ybase, scrollTop }: BufferState): string {
   const { originMode } = terminal.modes
-  const move = setMode('?6', originMode) + moveTo(x, originMode ? y - scrollTop : y)
+  const toColumn = (column: number) => setMode('?6', originMode) + moveTo(column, originMode ? y - scrollTop : y)
   const line = terminal.buffer.active.getLine(ybase + y)
-  // Past the last column, where only writing that column again can put it.
-  return x >= terminal.cols && line ? move + paintLine(terminal, line, terminal.cols - 2) : move
+  if (x < terminal.cols || !line) return toColumn(x)
+  // Past the last column, where only writing the last character again can put it.
+  const column = terminal.cols - (line.getCell(terminal.cols - 1)?.getWidth() === 0 ? 2 : 1)
+  const last = blankCell(terminal)
+  line.getCell(column, last)
+  return toColumn(column) + styleOf(terminal, last) + (last.getChars() || ' ') + PLAIN
 }
 
 function restoreModes(terminal: Terminal): string {
@@ -39,7 +46,7 @@ function restoreModes(terminal: Terminal): string {
   const { cursorStyle = '', cursorBlink } = coreService.decPrivateModes
   const shape = CURSOR_SHAPES[cursorStyle]
   const mouse = [MOUSE_MODES[modes.mouseTrackingMode], MOUSE_ENCODINGS[coreMouseService.activeEncoding]]
-  const drawsLines = (set: number) => charsets._charsets[set]?.q === '─'
+  const charsetIn = (slot: number) => (slot === charsets.glevel ? charsets.charset : charsets._charsets[slot])
   return [
     setMode(4, modes.insertMode),
     setMode(20, options.convertEol),
@@ -53,8 +60,7 @@ function restoreModes(terminal: Terminal): string {
     setMode('?2004', modes.bracketedPasteMode),
     ...mouse.map((mode) => (mode ? setMode(`?${mode}`, true) : '')),
     shape ? `${CSI}${cursorBlink ? shape - 1 : shape} q` : '',
-    drawsLines(0) ? '\x1b(0' : '',
-    drawsLines(1) ? '\x1b)0' : '',
+    setCharset(0, charsetIn(0)) + setCharset(1, charsetIn(1)),
     charsets.glevel === 1 ? SHIFT_OUT : '',
   ].join('')
 }

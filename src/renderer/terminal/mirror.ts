@@ -99,12 +99,11 @@ export function createMirror(host: HTMLElement, session: string, { onState, onFi
 
     /** Upwards is the usual way: the newest output is at the bottom. */
     find(text: string, direction: 'up' | 'down', incremental = false): void {
-      const { match, currentMatch } = colours
+      const { match } = colours
       const decorations = {
-        matchBackground: match,
+        matchBorder: match,
         matchOverviewRuler: match,
-        activeMatchBorder: currentMatch,
-        activeMatchColorOverviewRuler: currentMatch,
+        activeMatchColorOverviewRuler: match,
       }
       search[direction === 'up' ? 'findPrevious' : 'findNext'](text, { decorations, incremental })
     },

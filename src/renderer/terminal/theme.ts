@@ -38,5 +38,5 @@ export function readTheme(element: HTMLElement) {
     selectionBackground: `${colour('accent')}55`,
     selectionInactiveBackground: `${colour('accent')}44`,
   }
-  return { palette, theme, match: colour('terminal-match'), currentMatch: colour('waiting') }
+  return { palette, theme, match: colour('waiting') }
 }

@@ -56,7 +56,6 @@ export function createXterm(host: HTMLElement): Terminal {
     scrollback: SCROLLBACK_LINES,
     fontFamily: fontFamily(),
     fontSize: FONT_SIZE,
-    lineHeight: 1.1,
     macOptionClickForcesSelection: true,
     linkHandler: links,
     logLevel: 'off',
