@@ -27,7 +27,7 @@ await runScript(async () => {
       npmRebuild: false,
       files: ['package.json', 'resources/**', '!resources/linux', { from: out, to: 'out' }],
       // The system and other programs cannot read inside the archive.
-      asarUnpack: ['node_modules/node-pty/**', 'resources/**'],
+      asarUnpack: ['node_modules/node-pty/**', 'node_modules/@esbuild/**', 'resources/**'],
       electronFuses: {
         // The relay and the command line are this program run as Node.
         runAsNode: true,

@@ -1,0 +1,19 @@
+/** What an addon's window code imports from the app, so that there is one React. */
+export const SHARED_MODULES = [
+  'react',
+  'react/jsx-runtime',
+  'react/jsx-dev-runtime',
+  'react/compiler-runtime',
+  'react-dom',
+  'react-dom/client',
+  'signalbox/visualizers',
+] as const
+
+/** Compiled code finds its host at `globalThis[Symbol.for(HOST_KEY)]`: the content security policy allows no import map. */
+export const HOST_KEY = 'signalbox.addon-host'
+
+export interface WindowHost {
+  modules: Record<(typeof SHARED_MODULES)[number], unknown>
+  /** A script's first statement, so that even an error on its next line can be traced to its source. */
+  noteSourceMap(url: string, map: string): void
+}

@@ -1,0 +1,158 @@
+import { createHash } from 'node:crypto'
+import { readFile, realpath, stat } from 'node:fs/promises'
+import { createRequire } from 'node:module'
+import { extname, isAbsolute, join, relative, sep } from 'node:path'
+import type * as Esbuild from 'esbuild'
+import { HOST_KEY, SHARED_MODULES } from '#core/addons/window-host.ts'
+import { fail, messageOf, ok, type Result } from '#core/result.ts'
+
+/** The compiler is a process of its own. It outlives a burst of saves, and starts again in some 50 ms. */
+const IDLE_MS = 5000
+/** Pictures are inlined, so each is held in memory for as long as the addon is loaded. */
+const MAX_IMAGE_BYTES = 1024 * 1024
+/** One mistake can cause hundreds of errors, and the first few are the ones to read. */
+const MAX_ERRORS = 10
+
+const IMAGES = ['.svg', '.png', '.jpg', '.jpeg', '.gif', '.webp', '.avif']
+const HOST = `globalThis[Symbol.for(${JSON.stringify(HOST_KEY)})]`
+const CSS_MODULE = /\.module\.css$/
+const TAGGED_CSS_MODULE = /\.[\da-f]{6}\.module\.css$/
+
+export interface CompiledRenderer {
+  /** An ES module with the exports of the entry. */
+  script: string
+  style?: string
+}
+
+let esbuild: typeof Esbuild | undefined
+let compiling = 0
+let idle: NodeJS.Timeout | undefined
+
+function loadEsbuild(): typeof Esbuild {
+  const require = createRequire(import.meta.url)
+  const program = process.platform === 'win32' ? 'esbuild.exe' : 'bin/esbuild'
+  const archived = require.resolve(`@esbuild/${process.platform}-${process.arch}/${program}`)
+  const { ESBUILD_BINARY_PATH: usersOwn } = process.env
+  // A program cannot be run from inside the app's archive. The variable is read once, and agents must not inherit it.
+  process.env.ESBUILD_BINARY_PATH = archived.replace(`${sep}app.asar${sep}`, `${sep}app.asar.unpacked${sep}`)
+  try {
+    return require('esbuild')
+  } finally {
+    if (usersOwn === undefined) delete process.env.ESBUILD_BINARY_PATH
+    else process.env.ESBUILD_BINARY_PATH = usersOwn
+  }
+}
+
+async function withEsbuild<T>(work: (compiler: typeof Esbuild) => Promise<T>): Promise<T> {
+  esbuild ??= loadEsbuild()
+  const { stop } = esbuild
+  clearTimeout(idle)
+  compiling++
+  try {
+    return await work(esbuild)
+  } finally {
+    if (--compiling === 0) idle = setTimeout(stop, IDLE_MS).unref()
+  }
+}
+
+const refuse = (text: string) => ({ errors: [{ text }] })
+const untagged = (path: string) => path.replace(TAGGED_CSS_MODULE, '.module.css')
+
+const shareWithApp: Esbuild.Plugin = {
+  name: 'share-with-app',
+  setup(build) {
+    const filter = new RegExp(`^(${SHARED_MODULES.join('|')})$`)
+    build.onResolve({ filter }, ({ path }) => ({ path, namespace: 'app' }))
+    build.onLoad({ filter, namespace: 'app' }, ({ path }) => ({
+      contents: `module.exports = ${HOST}.modules[${JSON.stringify(path)}]`,
+    }))
+  },
+}
+
+function stayInside(root: string): Esbuild.Plugin {
+  const nested = Symbol()
+  // A CSS module's classes are named after its file, which two addons may name alike.
+  const tag = createHash('sha256').update(root).digest('hex').slice(0, 6)
+
+  async function isInside(path: string): Promise<boolean> {
+    const route = relative(root, await realpath(path))
+    return route.split(sep)[0] !== '..' && !isAbsolute(route)
+  }
+
+  return {
+    name: 'stay-inside',
+    setup(build) {
+      build.onResolve({ filter: /./ }, async ({ path, kind, importer, resolveDir, pluginData }) => {
+        if (pluginData === nested || path.startsWith('data:') || (kind === 'url-token' && path.startsWith('#'))) return
+        const found = await build.resolve(path, { kind, importer, resolveDir, pluginData: nested })
+        // esbuild reports it, unless the import is in a `try` and so is optional.
+        if (found.errors.length > 0) return
+        if (found.external || !(await isInside(found.path))) {
+          return refuse(`"${path}" is outside the addon's folder. Put a copy of it inside.`)
+        }
+        // The bare path, so that no package.json above the folder says what kind of module it is.
+        return { path: found.path.replace(CSS_MODULE, `.${tag}.module.css`) }
+      })
+
+      build.onLoad({ filter: /./, namespace: 'file' }, async (file) => {
+        const path = untagged(file.path)
+        // An import with a variable in its path comes here without having been resolved above.
+        if (!(await isInside(path))) return refuse(`"${relative(root, path)}" is outside the addon's folder.`)
+        if (IMAGES.includes(extname(path)) && (await stat(path)).size > MAX_IMAGE_BYTES) {
+          return refuse(`"${relative(root, path)}" is over ${MAX_IMAGE_BYTES / 1024 ** 2} MB. Use a smaller picture.`)
+        }
+        return path === file.path ? undefined : { contents: await readFile(path), loader: 'local-css' }
+      })
+    },
+  }
+}
+
+function describe({ location, text }: Esbuild.Message, entry: string): string {
+  if (!location) return `${entry}:1:1: ${text}`
+  // esbuild counts bytes from 0, and editors characters from 1.
+  const column = Buffer.from(location.lineText).subarray(0, location.column).toString().length + 1
+  return `${untagged(location.file)}:${location.line}:${column}: ${text}`
+}
+
+function isBuildFailure(thrown: unknown): thrown is Esbuild.BuildFailure {
+  return thrown instanceof Error && 'errors' in thrown && Array.isArray(thrown.errors)
+}
+
+async function bundle(root: string, entry: string): Promise<CompiledRenderer> {
+  const { outputFiles } = await withEsbuild(({ build }) =>
+    build({
+      absWorkingDir: root,
+      entryPoints: [`./${entry}`],
+      outfile: join(root, 'addon.js'),
+      write: false,
+      bundle: true,
+      format: 'esm',
+      jsx: 'automatic',
+      // Given, so that none is looked for.
+      tsconfigRaw: {},
+      define: { 'process.env.NODE_ENV': '"production"' },
+      loader: { '.js': 'jsx', ...Object.fromEntries(IMAGES.map((extension) => [extension, 'dataurl' as const])) },
+      sourcemap: 'external',
+      sourcesContent: false,
+      // Keeps the first line free for the source map.
+      banner: { js: ';' },
+      logLevel: 'silent',
+      plugins: [shareWithApp, stayInside(root)],
+    }),
+  )
+  const output = (name: string) => outputFiles.find(({ path }) => path === join(root, name))?.text
+  const noteMap = `${HOST}.noteSourceMap(import.meta.url, ${JSON.stringify(output('addon.js.map'))})`
+  // A hashbang may only come first.
+  return { script: noteMap + (output('addon.js') ?? '').replace(/^#!.*/, ';'), style: output('addon.css') }
+}
+
+/** Bundles an addon's window code. `entry` is relative to `folder`; each error is `file:line:column: message`. */
+export async function compileRenderer(folder: string, entry: string): Promise<Result<CompiledRenderer, string[]>> {
+  try {
+    if (entry.endsWith('.css')) return fail([`${entry}:1:1: The entry must be a script, which may import this style.`])
+    return ok(await bundle(await realpath(folder), entry))
+  } catch (thrown) {
+    if (!isBuildFailure(thrown)) return fail([`${entry}:1:1: It could not be compiled: ${messageOf(thrown)}`])
+    return fail(thrown.errors.slice(0, MAX_ERRORS).map((error) => describe(error, entry)))
+  }
+}
