@@ -5,7 +5,7 @@ import { emptyScreen } from './harness.ts'
 
 const SIZE = { cols: 12, rows: 5 }
 const csi = (...sequences) => sequences.map((sequence) => `\x1b[${sequence}`)
-const modes = [1, 6, 7, 25, 45, 66, 1000, 1002, 1004, 1006, 2004].flatMap((mode) => [`?${mode}h`, `?${mode}l`])
+const modes = [1, 6, 25, 45, 66, 1000, 1002, 1004, 1006, 2004].flatMap((mode) => [`?${mode}h`, `?${mode}l`])
 const TEXT = [
   'a',
   'hello ',
@@ -19,7 +19,8 @@ const TEXT = [
   '\t',
   '\r',
 ]
-// Underlines have examples below. xterm leaves part of one behind when it restores the cursor, which no text can repeat.
+// Underlines and no-wrap have examples below. Mixed with the rest, they leave xterm with half a style or half a wide
+// character, which a snapshot does not repeat.
 const PIECES = [
   ...TEXT,
   ...TEXT,
@@ -29,11 +30,9 @@ const PIECES = [
   ...['\x1b7', '\x1b8', '\x1bM', '\x1bH', '\x1b(0', '\x1b(B', '\x1b]8;;https://example.com/a\x07a link\x1b]8;;\x07'],
 ]
 
-function describeCell(line, x, addressOf) {
-  const cell = line.getCell(x)
+function describeCell(cell, addressOf) {
   const link = cell.hasExtendedAttrs() && cell.extended.urlId
-  // xterm can leave either half of a wide character that was partly overwritten. A snapshot drops it.
-  if (cell.getWidth() === 0 || (cell.getWidth() === 2 && line.getCell(x + 1)?.getWidth() !== 0)) return ''
+  if (cell.getWidth() === 0) return ''
   const background = cell.isBgDefault() ? '' : `on ${cell.getBgColorMode()}:${cell.getBgColor()}`
   if (cell.getChars().trim() === '') return background
   const flags = ['Bold', 'Dim', 'Italic', 'Inverse', 'Strikethrough'].filter((flag) => cell[`is${flag}`]())
@@ -49,7 +48,7 @@ function stateOf({ terminal }, links = true) {
   const rowsOf = (lines) =>
     Array.from({ length: lines.length }, (_, y) => {
       const line = lines.getLine(y)
-      const cells = Array.from({ length: terminal.cols }, (_, x) => describeCell(line, x, addressOf))
+      const cells = Array.from({ length: terminal.cols }, (_, x) => describeCell(line.getCell(x), addressOf))
       return `${y > 0 && line.isWrapped ? 'wrapped' : ''}|${cells.join('|')}`
     })
   const { x, y, scrollTop, scrollBottom } = core.buffer
@@ -93,6 +92,7 @@ test.each([
   ['a cursor past the last column', 'twelve chars', 'next'],
   ['a coloured curly underline', '\x1b[4:3;58;5;9mtypo', 'more'],
   ['an underline around a link', '\x1b[4ma\x1b]8;;https://example.com\x07b', '\x1b]8;;\x07c'],
+  ['wrapping turned off', '\x1b[?7lmore than twelve chars', 'and on'],
   ['a combining mark', 'e\u0301x', 'y'],
   ['half a link', 'a\x1b]8;;https://exam', 'ple.com\x1b\\text'],
   ['old queries', '\x1b[c\x1b[6n\x1b[?2004$p', ''],
