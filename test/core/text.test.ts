@@ -4,8 +4,8 @@ import { joinWords, splitWords } from '#core/command-words.ts'
 import { isWebLink } from '#core/links.ts'
 import { head, oneLine, tail } from '#core/text.ts'
 
-test('no cut splits a character', () => {
-  fc.assert(
+test('no cut splits a character', async () => {
+  await fc.assert(
     fc.property(
       fc.string({ unit: fc.constantFrom('a', ' ', '🚀', '日') }),
       fc.integer({ min: 2, max: 12 }),
@@ -37,9 +37,9 @@ test.each([
   ['a 2>&1', /needs a shell/],
 ])('%s is refused', (line, error) => expect(splitWords(line).error).toMatch(error))
 
-test('joined words split into the same words', () => {
+test('joined words split into the same words', async () => {
   const word = fc.string({ unit: fc.constantFrom('a', ' ', '"', "'", '\\', '|', '>') })
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(word), (words) => void expect(splitWords(joinWords(words)).value).toEqual(words)),
     { seed: 1, numRuns: 500 },
   )

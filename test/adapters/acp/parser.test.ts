@@ -140,5 +140,5 @@ test('mangled lines never throw, and give only valid steps', async () => {
       }
     },
   )
-  fc.assert(property, { seed: 3, numRuns: 300 })
+  await fc.assert(property, { seed: 3, numRuns: 300 })
 })

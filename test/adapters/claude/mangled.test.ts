@@ -44,8 +44,8 @@ const mangledRun = fc
   .tuple(fc.constantFrom(...RECORDINGS.map(recorded)), fc.array(damage, { minLength: 10, maxLength: 60, size: 'max' }))
   .map(([lines, damages]) => damages.reduce(mangle, lines))
 
-test('the parser gives only well-formed entries for mangled lines', () => {
-  fc.assert(
+test('the parser gives only well-formed entries for mangled lines', async () => {
+  await fc.assert(
     fc.property(mangledRun, (lines) => {
       const parser = claudeAdapter.format.createParser()
       for (const entry of lines.flatMap((line) => parser.parse(line, 'stdout', '2026-01-01T00:00:00.000Z'))) {

@@ -8,8 +8,8 @@ import { looseDriver, RECORDINGS, recorded } from './recorded.ts'
 const RUNS = { seed: 1773, numRuns: 300 }
 const mangledRun = mangledRuns(RECORDINGS.map((name) => recorded(name).map(({ text }) => text)))
 
-test('the parser gives only well-formed entries for mangled lines, on either stream', () => {
-  fc.assert(
+test('the parser gives only well-formed entries for mangled lines, on either stream', async () => {
+  await fc.assert(
     fc.property(mangledRun, (lines) => {
       const parser = codexAdapter.format.createParser()
       const parse = (line) =>

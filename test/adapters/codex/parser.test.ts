@@ -69,9 +69,9 @@ describe('the parser', () => {
     expect([first.state, second.state]).toEqual(['done', 'failed'])
   })
 
-  test('the diff of an added or deleted file gives back its text', () => {
+  test('the diff of an added or deleted file gives back its text', async () => {
     const text = fc.array(fc.constantFrom('a', 'é', '\n', '+', '-- ', '@@', ' ', '\\'), { minLength: 1 })
-    fc.assert(
+    await fc.assert(
       fc.property(text, (parts) => {
         const diffOf = (type) => fileChangeOf({ path: 'f', kind: { type }, diff: parts.join('') }).diff
         expect(applyPatch('', diffOf('add'))).toBe(parts.join(''))
@@ -83,11 +83,11 @@ describe('the parser', () => {
 })
 
 describe("the script in Codex's shell line", () => {
-  test('it is unquoted exactly, however its pieces were quoted', () => {
+  test('it is unquoted exactly, however its pieces were quoted', async () => {
     const text = fc.string({ unit: fc.constantFrom(...'ab \n\t\'"\\$`!*~#;|(){}=é'), minLength: 1 })
     const quote = ([piece, double]) =>
       double || piece.includes("'") ? `"${piece.replace(/["\\$`]/g, '\\$&')}"` : `'${piece}'`
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(fc.tuple(text, fc.boolean()), { minLength: 1 }), (pieces) => {
         expect(scriptOf(`/bin/zsh -lc ${pieces.map(quote).join('')}`)).toBe(pieces.map(([piece]) => piece).join(''))
       }),

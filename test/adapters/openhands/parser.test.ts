@@ -308,7 +308,7 @@ test('an event nested too deeply to store stays text', () => {
   expect(outline(line)).toEqual(['stdout'])
 })
 
-test('mangled lines never throw, and give only valid steps', () => {
+test('mangled lines never throw, and give only valid steps', async () => {
   const events = [
     ...fixture('current'),
     ...fixture('older'),
@@ -338,7 +338,7 @@ test('mangled lines never throw, and give only valid steps', () => {
     .tuple(fc.constantFrom(...events), fc.nat(600))
     .map(([original, at]) => JSON.stringify(original).slice(0, at))
 
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.oneof({ arbitrary: replaced, weight: 6 }, cut, fc.json()), { maxLength: 20 }), (lines) => {
       // Not through the builder, which would hide a throw.
       const parser = openHandsFormat.createParser()

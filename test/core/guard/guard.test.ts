@@ -110,12 +110,12 @@ describe('properties', () => {
     (line) => `if true; then\n${line}\nfi`,
   )
 
-  test('wrapping a command does not change its outcome', () => {
+  test('wrapping a command does not change its outcome', async () => {
     const labelled = fc.constantFrom(...sample)
     const property = fc.property(labelled, fc.array(wrap, { maxLength: 4 }), ([command, expected], wraps) => {
       expect(outcome(wraps.reduce((line, each) => each(line), command))).toBe(expected)
     })
-    fc.assert(property, { seed: SEED, numRuns: 1000 })
+    await fc.assert(property, { seed: SEED, numRuns: 1000 })
   })
 
   test('any command passes when it is only mentioned', () => {
@@ -124,7 +124,7 @@ describe('properties', () => {
     }
   })
 
-  test('any text gets a verdict and a reason of one line', () => {
+  test('any text gets a verdict and a reason of one line', async () => {
     const pieces = cases.flatMap(([command]) => command.split(/(?=[ '"(){}|$])/))
     const soup = fc.array(fc.constantFrom(...new Set(pieces)), { maxLength: 30 }).map((parts) => parts.join(''))
     const property = fc.property(fc.oneof(soup, fc.string({ unit: 'binary' })), (command) => {
@@ -132,6 +132,6 @@ describe('properties', () => {
       expect(family !== null).toBe(verdict === 'block')
       expect(reason).toMatch(/^[A-Z][^\n]*\.$/)
     })
-    fc.assert(property, { seed: SEED, numRuns: 3000 })
+    await fc.assert(property, { seed: SEED, numRuns: 3000 })
   })
 })

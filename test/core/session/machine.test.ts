@@ -98,7 +98,7 @@ test('a signed-out agent is restarted for the next try', () => {
   )
 })
 
-test('whatever happens, each prompt is sent once or still queued, and nothing waits without a process', () => {
+test('whatever happens, each prompt is sent once or still queued, and nothing waits without a process', async () => {
   const others = [
     spawned,
     stop,
@@ -111,7 +111,7 @@ test('whatever happens, each prompt is sent once or still queued, and nothing wa
     { type: 'turn-started' },
     { type: 'timed-out', reason: 'idle' },
   ]
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.constantFrom('submit', 'ask', ...others), { maxLength: 40 }), (steps) => {
       const events = steps.map((step, n) =>
         step === 'submit' ? submitted(`p${n}`) : step === 'ask' ? asked(`q${n}`) : step,

@@ -60,12 +60,12 @@ test('a Windows folder gives Windows paths, and syntax that its shells read diff
   expect(pathsReadBy('echo a\\; touch b', windows)).toBeUndefined()
 })
 
-test('any line gives normalised paths or nothing, and nothing once a writing command follows', () => {
+test('any line gives normalised paths or nothing, and nothing once a writing command follows', async () => {
   const piece = fc.constantFrom(...'ls |cat |cd |a|/|..|.|*| |;|&&|\n|"|\'|(|)|$|~|-n|{|}|<|>'.split('|'), '|')
   const property = fc.property(fc.array(piece, { maxLength: 8 }), (pieces) => {
     const line = `ls ${pieces.join('')}`
     for (const path of pathsReadBy(line, place) ?? []) expect(path).toMatch(/^\/$|^(\/(?!\.\.?(\/|$))[^/]+)+$/)
     if (!line.includes('<<')) expect(pathsReadBy(`${line}\ntouch a`, place)).toBeUndefined()
   })
-  fc.assert(property, { seed: 5, numRuns: 3000 })
+  await fc.assert(property, { seed: 5, numRuns: 3000 })
 })

@@ -28,8 +28,8 @@ const LAYOUTS = [
   (values) => `[${each(2, ', ')(values)}]`,
 ]
 
-test('every layout gives the same objects, however the bytes arrive', () => {
-  fc.assert(
+test('every layout gives the same objects, however the bytes arrive', async () => {
+  await fc.assert(
     fc.property(objects, fc.constantFrom(...LAYOUTS), fc.integer({ min: 1, max: 40 }), (values, layout, step) => {
       expect(JSON.stringify(scan(layout(values), { step }).map(([, text]) => JSON.parse(text)))).toBe(
         JSON.stringify(values),
@@ -39,8 +39,8 @@ test('every layout gives the same objects, however the bytes arrive', () => {
   )
 })
 
-test('an object that is torn anywhere costs only itself', () => {
-  fc.assert(
+test('an object that is torn anywhere costs only itself', async () => {
+  await fc.assert(
     fc.property(objects, fc.nat(), fc.constantFrom(0, 2), ([value], cut, indent) => {
       const [whole, good] = [value, { a: 1 }].map((object) => JSON.stringify(object, null, indent))
       const torn = whole.slice(0, 1 + (cut % (whole.length - 1)))

@@ -41,7 +41,7 @@ test('the bytes of an invalid line are a copy of their own', () => {
   expect([...new Uint8Array(line.bytes.buffer)]).toEqual([0x61, 0xff])
 })
 
-test('any bytes, cut anywhere, give the lines of the whole in order', () => {
+test('any bytes, cut anywhere, give the lines of the whole in order', async () => {
   const piece = fc.oneof(
     fc.constant(Buffer.from('\n')),
     fc.string({ unit: 'binary', maxLength: 5 }).map((text) => Buffer.from(text)),
@@ -66,5 +66,5 @@ test('any bytes, cut anywhere, give the lines of the whole in order', () => {
       })
     expect(split(whole, cuts, limit)).toEqual(expected)
   })
-  fc.assert(property, { seed: 1, numRuns: 1000 })
+  await fc.assert(property, { seed: 1, numRuns: 1000 })
 })

@@ -6,10 +6,10 @@ import { identityOf, selectTree } from '#main/processes/process-tree.ts'
 describe('listings', () => {
   const stat = (name, state = 'S') => `42 (${name}) ${state} 7 8 9 0 -1 4194560 1 0 0 0 0 0 0 0 20 0 1 0 5555 100 3\n`
 
-  test('/proc is read rightly whatever a process calls itself', () => {
+  test('/proc is read rightly whatever a process calls itself', async () => {
     const name = fc.string({ unit: fc.constantFrom(')', '(', ' ', 'Z', '1', '\n') })
     const expected = { pid: 42, parent: 7, leader: 9, started: 5555, marked: true }
-    fc.assert(
+    await fc.assert(
       fc.property(name, (text) => {
         expect(parseProcEntry(stat(text), 'SIGNALBOX_RUN_ID=id\0A=b\0', 'id')).toEqual(expected)
       }),

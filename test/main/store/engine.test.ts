@@ -59,7 +59,7 @@ function storedItems(file) {
   return items
 }
 
-test('any line comes back from a block exactly', () => {
+test('any line comes back from a block exactly', async () => {
   const line = fc.record(
     {
       stream: fc.constantFrom(...STREAMS),
@@ -70,7 +70,7 @@ test('any line comes back from a block exactly', () => {
     },
     { requiredKeys: ['stream', 'ts', 'text'] },
   )
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(line), (lines) => {
       expect(decodeLines(encodeLines(lines), 7)).toEqual(lines.map((each, index) => ({ ...each, position: 7 + index })))
     }),

@@ -22,8 +22,8 @@ const PIECES = [
   '[r]: https://a.example\n',
 ]
 
-test('however a text is cut into deltas, its blocks are those of the whole', () => {
-  fc.assert(
+test('however a text is cut into deltas, its blocks are those of the whole', async () => {
+  await fc.assert(
     fc.property(
       fc.array(fc.constantFrom(...PIECES), { maxLength: 25, size: 'max' }),
       fc.integer({ min: 1, max: 9 }),
