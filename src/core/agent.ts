@@ -16,6 +16,8 @@ export interface AgentInfo {
   demo: boolean
   /** The user defined it in settings. */
   custom: boolean
+  /** It draws its own screen, so its sessions are terminals. */
+  terminal: boolean
   install?: { command: string; url: string }
   availability: Availability
   /** As the agent last listed them. */

@@ -13,7 +13,7 @@ const words = z.preprocess((value, context) => {
   return split.ok ? split.value : z.NEVER
 }, z.array(z.string()))
 
-const command = words.refine(([program]) => Boolean(program), 'a command needs a program')
+export const command = words.refine(([program]) => Boolean(program), 'a command needs a program')
 
 export const agentType = z.string().regex(/^[\w.-]{1,64}$/, 'an agent’s type is letters, digits, “_”, “.” and “-”')
 
@@ -30,6 +30,16 @@ export const agentSettings = anyCaseObject({
 })
 export type AgentSettings = z.infer<typeof agentSettings>
 
+export const addonSettings = anyCaseObject({
+  enabled: z.boolean().optional(),
+  /** The user knows that its window code is there. */
+  acknowledged: z.boolean().optional(),
+  /** For an adapter package: the agent whose output it parses, or the command of a new one. */
+  for: agentType.optional(),
+  command: command.optional(),
+})
+export type AddonSettings = z.infer<typeof addonSettings>
+
 export const settings = anyCaseObject({
   theme: anyCaseEnum(THEMES).default('system'),
   /** An agent with nothing to do exits after this long, and resumes with the next prompt. At most a week. */
@@ -37,5 +47,6 @@ export const settings = anyCaseObject({
   /** Opens a file. `{file}` and `{line}` are filled in; without `{file}`, the path is added at the end. */
   editor: command.optional(),
   agents: z.record(agentType, agentSettings).default({}),
+  addons: z.record(z.string(), addonSettings).default({}),
 })
 export type Settings = z.infer<typeof settings>

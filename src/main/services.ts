@@ -1,8 +1,9 @@
 import type { Adapter, AdapterConfig } from '#adapters/public.ts'
-import { createAdapter } from '#adapters/registry.ts'
 import { fail, ok, type Result } from '#core/result.ts'
+import { type Addons, openAddons } from './addons/addons.ts'
 import { type Catalog, createCatalog } from './agents/catalog.ts'
 import { loadModels, type Models } from './agents/models.ts'
+import { publicAdapter } from './agents/public-adapter.ts'
 import type { Bundle } from './bundle.ts'
 import type { Paths } from './paths.ts'
 import { loadRules, type Rules } from './rules/rules.ts'
@@ -17,6 +18,7 @@ export interface Services {
   paths: Paths
   store: Store
   settings: SettingsFile
+  addons: Addons
   catalog: Catalog
   models: Models
   rules: Rules
@@ -29,7 +31,11 @@ export interface Services {
 }
 
 /** The caller must hold the lock on the data folder. */
-export async function startServices(paths: Paths, bundle: Bundle): Promise<Result<Services>> {
+export async function startServices(
+  paths: Paths,
+  bundle: Bundle,
+  { safeMode = false } = {},
+): Promise<Result<Services>> {
   const opened = await openStore(bundle.script('store-worker'), paths.database)
   if (!opened.ok) return opened
   const store = opened.value
@@ -39,7 +45,9 @@ export async function startServices(paths: Paths, bundle: Bundle): Promise<Resul
   if (!storedRules.ok) return giveUp(storedRules.error)
   const rules = storedRules.value
   const [settings, models] = await Promise.all([openSettings(paths.settings), loadModels(store)])
-  const catalog = createCatalog(settings, bundle)
+  const addons = await openAddons(paths, settings, { safeMode })
+  addons.follow()
+  const catalog = createCatalog(settings, bundle, addons)
   const shells = createShells(catalog.loginEnvironment)
   const sessions = createSessions(stored.value, { shells, store, catalog, models, rules, settings, paths, bundle })
   const host = createSessionHost(sessions, catalog, paths.home)
@@ -48,15 +56,16 @@ export async function startServices(paths: Paths, bundle: Bundle): Promise<Resul
     paths,
     store,
     settings,
+    addons,
     catalog,
     models,
     rules,
     sessions,
     shells,
-    adapter: (type, credentials) => createAdapter({ ...credentials, type, agents: settings.current().agents, host }),
+    adapter: (type, credentials) => publicAdapter(catalog, host, type, credentials),
     async close() {
       settings.close()
-      await sessions.close()
+      await Promise.all([addons.close(), sessions.close()])
       await store.close()
     },
   })

@@ -3,7 +3,9 @@ import { adaptersFor, builtInAdapters } from '#adapters/registry.ts'
 import type { AgentInfo, Availability } from '#core/agent.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import type { Failure } from '#core/session/failure.ts'
+import type { Settings } from '#core/settings.ts'
 import { createSignal } from '#core/signal.ts'
+import type { Addons } from '../addons/addons.ts'
 import type { Bundle } from '../bundle.ts'
 import { childEnvironment, type Environment, readLoginEnvironment } from '../processes/environment.ts'
 import { type Executable, findExecutable, probeVersion } from '../processes/executable.ts'
@@ -19,17 +21,32 @@ export interface LocatedAgent {
   environment(overrides?: Launch['env']): Environment
 }
 
+const AS_NODE = { ELECTRON_RUN_AS_NODE: '1' }
+
 export type Catalog = ReturnType<typeof createCatalog>
 
 /** The agent types, and where their programs are. Looking takes a login shell, so nothing waits for it but a start. */
-export function createCatalog(settings: SettingsFile, bundle: Bundle) {
+export function createCatalog(settings: SettingsFile, bundle: Bundle, addons: Addons) {
   const changed = createSignal()
   const availability = new Map<string, Availability>()
   let login: ReturnType<typeof readLoginEnvironment> | undefined
   let problem: string | undefined
   let round = 0
 
-  const adapters = () => adaptersFor(settings.current().agents)
+  const declared = (id: string) => addons.agents().find(({ type }) => type === id)
+  const isTerminal = (id: string) => declared(id)?.protocol === 'terminal'
+
+  /** The agents of the settings and of the addons. The user's arguments follow an addon's, which may name a script. */
+  function definitions(): Settings['agents'] {
+    const { agents } = settings.current()
+    const fromAddons = addons.agents().map(({ type, name, command, protocol }) => {
+      const { args = [], ...own } = agents[type] ?? {}
+      return [type, { name, ...own, command: [...command, ...args], protocol: protocol === 'acp' ? 'acp' : 'lines' }]
+    })
+    return { ...agents, ...Object.fromEntries(fromAddons) }
+  }
+
+  const adapters = () => adaptersFor(definitions())
   const adapterOf = (id: string) => adapters().find((adapter) => adapter.id === id)
 
   async function loginEnvironment(): Promise<Environment> {
@@ -40,14 +57,29 @@ export function createCatalog(settings: SettingsFile, bundle: Bundle) {
   }
 
   async function find(adapter: Adapter, folder?: string): Promise<Result<LocatedAgent, { searched: string[] }>> {
-    const own = settings.current().agents[adapter.id]
+    const own = definitions()[adapter.id]
+    const ofAddon = declared(adapter.id) !== undefined
     const base = await loginEnvironment()
-    const runtime = adapter.bundled ? { ELECTRON_RUN_AS_NODE: '1' } : {}
-    const environment = (overrides = {}) => childEnvironment(base, { ...own?.env, ...runtime, ...overrides })
-    const found = adapter.bundled
-      ? ok({ file: process.execPath, args: [bundle.script(adapter.bundled)] })
-      : await findExecutable(own?.path ?? adapter.command, environment(), folder)
-    return found.ok ? ok({ adapter, executable: found.value, args: own?.args ?? [], environment }) : found
+    const located = (executable: Executable, runtime = {}) => {
+      const environment = (overrides = {}) => childEnvironment(base, { ...own?.env, ...runtime, ...overrides })
+      return ok({ adapter, executable, args: own?.args ?? [], environment })
+    }
+    if (adapter.bundled) return located({ file: process.execPath, args: [bundle.script(adapter.bundled)] }, AS_NODE)
+
+    const program = own?.path ?? adapter.command
+    // A project must never supply an addon's program.
+    const found = await findExecutable(program, childEnvironment(base, { ...own?.env }), ofAddon ? undefined : folder)
+    if (found.ok) return located(found.value)
+    return ofAddon && program === 'node' ? located({ file: process.execPath, args: [] }, AS_NODE) : found
+  }
+
+  /** Settings for an agent that nothing defines are a typing mistake. */
+  function strays(): string[] {
+    const ofAddons = addons.list().flatMap(({ agents }) => agents.map(({ type }) => type))
+    const known = [...new Set([...adapters().map(({ id }) => id), ...ofAddons])]
+    return Object.keys(settings.current().agents)
+      .filter((type) => !known.includes(type))
+      .map((type) => `In settings, the agent “${type}” needs a command, or one of these types: ${known.join(', ')}.`)
   }
 
   async function probe(adapter: Adapter): Promise<Availability> {
@@ -76,18 +108,24 @@ export function createCatalog(settings: SettingsFile, bundle: Bundle) {
     await Promise.all(probes)
   }
 
-  let configured = JSON.stringify(settings.current().agents)
-  settings.onChange(() => {
-    const before = configured
-    configured = JSON.stringify(settings.current().agents)
-    if (configured !== before) void probeAll()
-  })
+  const configuration = () => JSON.stringify([settings.current().agents, addons.agents()])
+  let configured = configuration()
+  for (const onChange of [settings.onChange, addons.onChange]) {
+    onChange(() => {
+      const before = configured
+      configured = configuration()
+      if (configured !== before) void probeAll()
+    })
+  }
 
   return {
     adapterOf,
+    declared,
+    definitions,
+    isTerminal,
     loginEnvironment,
-    /** Why the login shell's environment is not in use, if it is not. */
-    problem: () => problem,
+    /** Why the login shell's environment is not in use, and which agents' settings have no effect. */
+    problem: () => [problem ?? [], strays()].flat().join(' ') || undefined,
     onChange: changed.subscribe,
 
     require(id: string): Result<Adapter> {
@@ -101,7 +139,8 @@ export function createCatalog(settings: SettingsFile, bundle: Bundle) {
     list(): Omit<AgentInfo, 'models'>[] {
       return adapters().map((adapter) => {
         const { id, name, command, conversational, install } = adapter
-        const kind = { demo: adapter.sample !== undefined, custom: !builtInAdapters.includes(adapter) }
+        const custom = !builtInAdapters.includes(adapter) && !declared(id)
+        const kind = { demo: adapter.sample !== undefined, custom, terminal: isTerminal(id) }
         return {
           id,
           name,
@@ -123,7 +162,10 @@ export function createCatalog(settings: SettingsFile, bundle: Bundle) {
     async locate(id: string, folder: string): Promise<Result<LocatedAgent, Failure>> {
       const adapter = adapterOf(id)
       if (!adapter)
-        return fail({ kind: 'not-found', message: `There is no agent “${id}” any more. Add it in Settings.` })
+        return fail({
+          kind: 'not-found',
+          message: `There is no agent “${id}” any more. Add it in Settings, or enable its addon.`,
+        })
       const found = await find(adapter, folder)
       if (found.ok) return found
       const message = `${adapter.name} was not found. Install it, or set its path in Settings. Looked in: `

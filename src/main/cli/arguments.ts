@@ -34,11 +34,12 @@ function choice<Value extends string>(flags: string, description: string, values
 }
 
 function openInvocation(program: Command, cwd: string): Invocation {
-  const { agent, mode, prompt, session } = program.opts<{
+  const { agent, mode, prompt, session, safeMode } = program.opts<{
     agent?: string
     mode?: Mode
     prompt?: string
     session?: string
+    safeMode?: true
   }>()
   const switches = program.args.filter((word) => word.startsWith('-'))
   const [folder, ...extra] = program.args.filter((word) => !word.startsWith('-'))
@@ -51,7 +52,7 @@ function openInvocation(program: Command, cwd: string): Invocation {
   const start = starts
     ? { folder: resolve(cwd, folder ?? '.'), agent: agent ?? DEFAULT_AGENT, mode, prompt }
     : undefined
-  return { command: 'open', request: { type: 'open', session, start }, switches }
+  return { command: 'open', request: { type: 'open', session, start, safeMode }, switches }
 }
 
 /** Reads a command line. It prints nothing and touches nothing. */
@@ -101,6 +102,7 @@ export function parseArguments(argv: readonly string[], cwd: string): Invocation
     .addOption(choice('--mode <mode>', 'its permission mode', MODES))
     .option('--prompt <text>', 'its first prompt')
     .option('--session <id>', 'open this session')
+    .option('--safe-mode', 'start without addons')
     .allowUnknownOption()
     .allowExcessArguments()
     .action(() => choose(openInvocation(program, cwd)))

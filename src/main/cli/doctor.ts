@@ -1,4 +1,5 @@
 import type { AgentInfo } from '#core/agent.ts'
+import { openAddons } from '../addons/addons.ts'
 import { createCatalog } from '../agents/catalog.ts'
 import type { Bundle } from '../bundle.ts'
 import type { Paths } from '../paths.ts'
@@ -28,7 +29,8 @@ function describe({ id, name, availability, install }: Agent): string[] {
 /** A finding is anything broken, or having no installed agent at all. Missing one among several is ordinary. */
 export async function doctor(paths: Paths, bundle: Bundle, json: boolean): Promise<number> {
   const settings = await openSettings(paths.settings)
-  const catalog = createCatalog(settings, bundle)
+  const addons = await openAddons(paths, settings, { compile: true })
+  const catalog = createCatalog(settings, bundle, addons)
   await catalog.check()
   settings.close()
   const reader = openReader(paths.database)
@@ -38,8 +40,12 @@ export async function doctor(paths: Paths, bundle: Bundle, json: boolean): Promi
   const problems = [settings.problem(), catalog.problem(), reader.ok ? undefined : reader.error].filter(
     (p) => p !== undefined,
   )
+  for (const { id, enabled, errors } of addons.list()) {
+    if (enabled) problems.push(...errors.map((error) => `Addon ${id}: ${error}`))
+  }
   const usable = agents.some(
-    ({ install, availability }) => install && availability.state === 'found' && !availability.problem,
+    ({ id, install, availability }) =>
+      (install || catalog.declared(id)) && availability.state === 'found' && !availability.problem,
   )
   if (!usable) problems.push('No working coding agent was found. Install one, or set its path in settings.')
 

@@ -12,7 +12,7 @@ import { complain, WRONG_USAGE } from './output.ts'
 import { findSession, withReader } from './stored.ts'
 
 /** A mistake is reported on the terminal where it was made, before any window opens. Gives an exit code. */
-async function check(paths: Paths, bundle: Bundle, { session, start }: OpenRequest): Promise<number> {
+async function check(paths: Paths, bundle: Bundle, { session, start, safeMode }: OpenRequest): Promise<number> {
   if (session !== undefined) {
     return withReader(paths, async (reader) => {
       const found = findSession(reader, session)
@@ -22,7 +22,8 @@ async function check(paths: Paths, bundle: Bundle, { session, start }: OpenReque
   if (!start) return 0
   const settings = await openSettings(paths.settings)
   settings.close()
-  const adapter = createCatalog(settings, bundle).require(start.agent)
+  const { openAddons } = await import('../addons/addons.ts')
+  const adapter = createCatalog(settings, bundle, await openAddons(paths, settings, { safeMode })).require(start.agent)
   if (!adapter.ok && start.agent !== TERMINAL) return complain(adapter.error, WRONG_USAGE)
   const folder = await findFolder(start.folder, paths.home)
   return folder.ok ? 0 : complain(`${folder.error} \`signalbox --help\` lists the commands.`, WRONG_USAGE)

@@ -6,6 +6,8 @@ import { MODES } from '#core/policy/request.ts'
 export const openRequest = z.strictObject({
   type: z.literal('open'),
   session: z.string().optional(),
+  /** Without addons. */
+  safeMode: z.boolean().optional(),
   start: z
     .strictObject({
       folder: z.string(),

@@ -14,6 +14,10 @@ const POLL_MS = 1000
 
 export interface SettingsFile {
   current(): Settings
+  /** False while the file has been broken since the start, and the defaults stand in. */
+  known(): boolean
+  /** Reads the file now, for a change that another process has just made. */
+  reload(): Promise<unknown>
   /** What is wrong with the file, if anything. */
   problem(): string | undefined
   /** Sets one value, or removes it with `undefined`. Comments and all else in the file stay. */
@@ -67,18 +71,23 @@ export async function openSettings(file: string): Promise<SettingsFile> {
     return ok()
   }
 
-  const reload = () => void load()
+  /** In turn, so that a slow read never undoes a later write. */
+  function inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const done = updates.then(work)
+    updates = done.catch(() => {})
+    return done
+  }
+
+  const reload = () => inTurn(load)
   watchFile(file, { interval: POLL_MS, persistent: false }, reload)
   await load()
 
   return {
     current: () => current,
     problem: () => problem,
-    update(path, value) {
-      const updated = updates.then(() => update(path, value))
-      updates = updated.catch(() => {})
-      return updated
-    },
+    known: () => current !== DEFAULT_SETTINGS,
+    reload,
+    update: (path, value) => inTurn(() => update(path, value)),
     onChange: changed.subscribe,
     close: () => unwatchFile(file, reload),
   }

@@ -29,6 +29,7 @@ test.each([
     theme: 'dark',
     idleMinutes: 10,
     agents: { mine: { name: 'Café', command: ['node', 'a b.js'] } },
+    addons: {},
   })
 })
 
@@ -54,11 +55,6 @@ test('a misspelt name is reported, and the rest still applies', async () => {
   )
   expect(problem()).toMatch(/ignored: agents\.a\.pth, them\./)
   expect(current()).toMatchObject({ theme: 'dark', agents: { A: { path: 'y' } } })
-})
-
-test('an agent with neither a command nor a built-in’s type is reported', async () => {
-  const { problem } = await open('{ "agents": { "claude": { "path": "/opt/claude" } } }')
-  expect(problem()).toMatch(/“claude” .*command.*claude_local/)
 })
 
 test('an update keeps comments, other keys and a symbolic link', async () => {

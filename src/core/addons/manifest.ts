@@ -1,0 +1,118 @@
+import { z } from 'zod'
+import { anyCaseEnum, anyCaseObject } from '../any-case.ts'
+import { CAPABILITIES } from '../capabilities.ts'
+import { fail, ok, type Result } from '../result.ts'
+import { agentType, command, PROTOCOLS } from '../settings.ts'
+
+export const API_VERSION = 1
+/** The major version of the UI parser contract of Paperclip and SLAW. */
+const PARSER_CONTRACT = 1
+/** Each agent is looked for on every start. */
+const MAX_AGENTS = 50
+const MAX_ID_CHARS = 64
+
+/** It names a folder and is part of a URL. Windows drops a final dot. */
+export const addonId = z
+  .string()
+  .trim()
+  .max(MAX_ID_CHARS)
+  .regex(/^[a-z\d](?:[\w.-]*[\w-])?$/i, 'an id is letters and digits, with “_”, “.” and “-” between them')
+
+const label = z.string().trim().min(1).max(200)
+/** A backslash is a slash, so that a manifest written on Windows works everywhere. */
+const file = z
+  .string()
+  .trim()
+  .min(1)
+  .transform((path) => path.replaceAll('\\', '/'))
+
+const agent = anyCaseObject({
+  type: z.string().trim().pipe(agentType),
+  name: label.optional(),
+  command: command.optional(),
+  protocol: anyCaseEnum([...PROTOCOLS, 'terminal']).default('lines'),
+  capabilities: z.array(anyCaseEnum(CAPABILITIES)).optional(),
+  uiParser: file.optional(),
+  artifacts: z.boolean().optional(),
+})
+  .refine((entry) => entry.command || entry.uiParser, {
+    path: ['command'],
+    error: 'an agent needs a command, or a uiParser for an agent that exists',
+  })
+  .refine((entry) => !(entry.protocol === 'terminal' && entry.uiParser), {
+    path: ['uiParser'],
+    error: 'a terminal agent has no transcript to parse',
+  })
+export type ManifestAgent = z.infer<typeof agent>
+
+const apiVersion = z.unknown().refine(
+  (version) =>
+    String(version)
+      .trim()
+      .replace(/(\.0)+$/, '') === String(API_VERSION),
+  {
+    error: ({ input }) =>
+      `this Signalbox knows version ${API_VERSION}, not ${JSON.stringify(input)}. Update Signalbox or the addon`,
+  },
+)
+
+/** For people and editors to read. */
+const remark = z.unknown().optional()
+
+export const manifest = anyCaseObject({
+  id: addonId,
+  name: label.optional(),
+  version: z.preprocess((value) => (typeof value === 'number' ? String(value) : value), label).optional(),
+  apiVersion: apiVersion.optional(),
+  renderer: file.optional(),
+  agents: z.array(agent).max(MAX_AGENTS).default([]),
+  $schema: remark,
+  description: remark,
+  author: remark,
+  license: remark,
+  homepage: remark,
+})
+export type Manifest = z.infer<typeof manifest>
+
+/** The nearest id to a name: `@acme/my adapter` gives `acme.my-adapter`. */
+export function idFrom(name: string): string {
+  const spelled = name.replaceAll('/', '.').replace(/[^\w.-]+/g, '-')
+  return spelled
+    .replace(/^[_.-]+/, '')
+    .slice(0, MAX_ID_CHARS)
+    .replace(/\.+$/, '')
+}
+
+const contract = z.object({ adapterUiParser: z.union([z.string(), z.number()]).optional() }).optional()
+
+/** The package.json of a Paperclip or SLAW adapter. */
+export const adapterPackage = z.object({
+  name: label.refine(idFrom, 'a name needs a letter or a digit'),
+  version: label.optional(),
+  exports: z.unknown().optional(),
+  paperclip: contract,
+  slaw: contract,
+})
+
+function exported(from: unknown, key: string): unknown {
+  return typeof from === 'object' && from !== null ? Reflect.get(from, key) : undefined
+}
+
+function fileOf(target: unknown): string | undefined {
+  if (target === undefined || typeof target === 'string') return target
+  return fileOf(exported(target, 'import') ?? exported(target, 'default'))
+}
+
+export const PARSER_EXPORT = 'exports["./ui-parser"]'
+
+/** Where an adapter package keeps its parser. The error names the field. */
+export function parserOfPackage(found: z.infer<typeof adapterPackage>): Result<string> {
+  for (const host of ['paperclip', 'slaw'] as const) {
+    const version = found[host]?.adapterUiParser
+    if (version !== undefined && Number.parseInt(String(version), 10) !== PARSER_CONTRACT) {
+      return fail(`${host}.adapterUiParser: this Signalbox knows version ${PARSER_CONTRACT}, not ${version}`)
+    }
+  }
+  const path = fileOf(exported(found.exports, './ui-parser'))
+  return path ? ok(path) : fail(`${PARSER_EXPORT} is missing, and there is no addon.json. An addon needs one of them`)
+}

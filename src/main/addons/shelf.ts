@@ -1,0 +1,118 @@
+import { readdir, realpath, stat } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { AddonContents } from '#core/addons/resolve.ts'
+import { readAddon, withWindowCode } from './read.ts'
+import { watchAddon } from './watch.ts'
+
+/** Unlike a watch, listing the folder survives its being made later, replaced or linked, and finds a link's new end. */
+const SCAN_MS = 500
+/** Far more than anyone installs. It bounds the harm of unpacking something else here. */
+const MAX_ADDONS = 200
+
+interface Slot {
+  /** Changes when another folder takes this name. */
+  identity: string
+  real?: string
+  contents?: AddonContents
+  generation: number
+  loading?: Promise<void>
+  unwatch?: () => Promise<void>
+}
+
+async function listEntries(root: string): Promise<Map<string, Pick<Slot, 'identity' | 'real'>>> {
+  const entries = await readdir(root, { withFileTypes: true }).catch(() => [])
+  const names = entries
+    .filter((entry) => entry.isDirectory() || entry.isSymbolicLink())
+    .map(({ name }) => name)
+    .filter((name) => !name.startsWith('.') && name !== 'node_modules' && name !== '__MACOSX')
+  const identify = async (name: string) => {
+    const [real, { ino, birthtimeMs }] = await Promise.all([realpath(join(root, name)), stat(join(root, name))])
+    return { real, identity: `${real}:${ino}:${birthtimeMs}` }
+  }
+  const pairs = names
+    .sort()
+    .slice(0, MAX_ADDONS)
+    .map(async (name) => [name, await identify(name).catch(() => ({ identity: 'gone' }))] as const)
+  return new Map(await Promise.all(pairs))
+}
+
+export type Shelf = ReturnType<typeof createShelf>
+
+/** What the addons folder holds. `beforeNew` is awaited before a folder that has appeared is read. */
+export function createShelf(root: string, hooks: { onChange(): void; beforeNew(): Promise<unknown> }) {
+  const slots = new Map<string, Slot>()
+  let scans = Promise.resolve()
+  let timer: NodeJS.Timeout | undefined
+  let following = false
+
+  /** Resolves once the newest load has landed. An older one that ends later is dropped. */
+  function load(name: string, slot: Slot, compile: boolean): Promise<void> {
+    const generation = ++slot.generation
+    const read = readAddon(join(root, name))
+    slot.loading = (compile ? read.then(withWindowCode) : read).then((contents) => {
+      if (generation !== slot.generation) return slot.loading
+      slot.contents = contents
+      return slots.get(name) === slot ? hooks.onChange() : undefined
+    })
+    return slot.loading
+  }
+
+  function watch(name: string, slot: Slot): void {
+    void slot.unwatch?.()
+    slot.unwatch = slot.real ? watchAddon(slot.real, () => void load(name, slot, true)) : undefined
+  }
+
+  async function scanNow(compile: boolean): Promise<void> {
+    const entries = await listEntries(root)
+    const gone = [...slots].filter(([name]) => !entries.has(name))
+    const fresh = [...entries].filter(([name, { identity }]) => slots.get(name)?.identity !== identity)
+    if (fresh.length > 0) await hooks.beforeNew()
+    for (const [name, slot] of gone) {
+      slots.delete(name)
+      void slot.unwatch?.()
+    }
+    if (gone.length > 0) hooks.onChange()
+    for (const [name, entry] of fresh) {
+      const slot = Object.assign(slots.get(name) ?? { generation: 0 }, { real: undefined }, entry)
+      slots.set(name, slot)
+      if (following) watch(name, slot)
+      void load(name, slot, compile)
+    }
+  }
+
+  function scan(compile: boolean): Promise<void> {
+    scans = scans.then(() => scanNow(compile))
+    return scans
+  }
+
+  function scanLater(): void {
+    if (following) timer = setTimeout(() => void scan(true).then(scanLater), SCAN_MS).unref()
+  }
+
+  const landed = async () => void (await Promise.all([...slots.values()].map(({ loading }) => loading)))
+
+  return {
+    root,
+    contents: () => [...slots.values()].flatMap(({ contents }) => contents ?? []),
+
+    /** Catches up with the folders that came and went. */
+    refresh: ({ compile }: { compile: boolean }) => scan(compile).then(landed),
+
+    /** Compiles what is there, and keeps up with every change from now on. */
+    follow(): void {
+      following = true
+      for (const [name, slot] of slots) {
+        watch(name, slot)
+        void load(name, slot, true)
+      }
+      scanLater()
+    },
+
+    async close(): Promise<void> {
+      following = false
+      clearTimeout(timer)
+      await scans
+      await Promise.all([landed(), ...[...slots.values()].map(({ unwatch }) => unwatch?.())])
+    },
+  }
+}
