@@ -12,7 +12,7 @@ const CONDENSED = 'The conversation was condensed: OpenHands goes on from a summ
  * One event to a line. Times come from the log and never from an event's timestamp: that has no zone,
  * so it would read differently in a rebuild after the machine's zone had changed.
  */
-export const openHandsFormat: Format = { id: 'openhands-events', version: 1, createParser }
+export const openHandsFormat: Format = { id: 'openhands-events', version: 1, imported: true, createParser }
 
 function hookWarning(hook: EventOf<'HookExecutionEvent'>, ts: string): Entry[] {
   if (!hook.blocked && hook.success !== false) return []

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { AddonInfo } from '../addons/addon.ts'
 import type { AgentInfo } from '../agent.ts'
 import { MAX_LINE_BYTES, type Stream } from '../log.ts'
 import { MODES } from '../policy/request.ts'
@@ -8,7 +9,9 @@ import type { SessionView } from '../session/session.ts'
 import { agentSettings, agentType, type Settings, THEMES } from '../settings.ts'
 import type { Item, ItemPatch } from '../transcript/item.ts'
 import type { Todo } from '../transcript/tools.ts'
+import { addonOperations } from './addons.ts'
 import { id, type Operation, takes } from './operation.ts'
+import { parserOperations } from './parsers.ts'
 import { type TerminalUpdate, terminalOperations } from './terminal.ts'
 
 /** Everything that the window needs apart from the sessions. */
@@ -17,6 +20,10 @@ export interface AppState {
   settings: Settings
   settingsFile: string
   rules: Rule[]
+  addons: AddonInfo[]
+  addonsFolder: string
+  /** Addons are switched off for this run of the app. */
+  safeMode: boolean
   home: string
   /** Trouble that is no one session's: a broken settings file, a full disk, a login shell that hangs. */
   problems: string[]
@@ -82,6 +89,7 @@ export const operations = {
   openLink: takes({ url: z.string().max(8192) }).gives(),
   checkAgents: takes({}).gives(),
   setTheme: takes({ theme: z.enum(THEMES) }).gives(),
+  setSafeMode: takes({ on: z.boolean() }).gives(),
   removeRule: takes({ rule: id }).gives(),
   setEditor: takes({ command: label }).gives(),
   /** With no field set, the agent's entry is removed. */
@@ -117,6 +125,8 @@ export const operations = {
   wholeLine: takes({ session: id, position }).gives<string>(),
 
   ...terminalOperations,
+  ...addonOperations,
+  ...parserOperations,
 }
 
 export type OperationName = keyof typeof operations
@@ -143,5 +153,6 @@ export interface Bridge extends Api {
   on<Name extends keyof Events>(event: Name, listener: (payload: Events[Name]) => void): () => void
 }
 
+export const APP_ORIGIN = 'signalbox://app'
 export const CALL_CHANNEL = 'signalbox:call'
 export const EVENT_CHANNEL = 'signalbox:event'

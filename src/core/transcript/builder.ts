@@ -6,7 +6,7 @@ import { createItems } from './items.ts'
 const ITEMS_VERSION = 1
 
 /** Names the code that makes a format's items. Stored items with another tag are stale. */
-export function parserTag(format: Format): string {
+export function parserTag(format: Pick<Format, 'id' | 'version'>): string {
   return `${format.id}@${format.version}/${ITEMS_VERSION}`
 }
 

@@ -76,5 +76,7 @@ export interface Format {
   version: number
   /** A program's output rather than a protocol: blank lines count, there are no turns, and its end is reported. */
   plain?: boolean
+  /** A history file rather than a live protocol. An addon's parser never sees it. */
+  imported?: boolean
   createParser(): Parser
 }

@@ -5,8 +5,7 @@ import { createLedger } from './ledger.ts'
 import { createSteps } from './steps.ts'
 import { createTexts, type Place } from './texts.ts'
 
-const CUT_SHORT: Record<Exclude<ExitReason, 'exited'>, string> = {
-  idle: 'The agent was closed while it ran.',
+const CUT_SHORT: Record<Exclude<ExitReason, 'exited' | 'idle'>, string> = {
   stopped: 'It was ended by Stop.',
   quit: 'Signalbox was closed while it ran.',
   crash: 'Signalbox ended unexpectedly while it ran.',
@@ -73,7 +72,7 @@ export function createItems({ plain }: Pick<Format, 'plain'>) {
     steps.abandon(true)
     if (failure) endTurn(ts, { outcome: 'failed', text: failure })
     else if (reason === 'exited' && plain) addEntry({ kind: 'system', ts: '', text: 'Exited with code 0.' }, ts)
-    else if (reason !== 'exited' && (plain || turnStart !== undefined)) {
+    else if (reason !== 'exited' && reason !== 'idle' && (plain || turnStart !== undefined)) {
       endTurn(ts, { outcome: 'interrupted', text: CUT_SHORT[reason] })
     }
   }

@@ -1,11 +1,14 @@
+import { join } from 'node:path'
 import type { AppState, Events } from '#core/ipc/contract.ts'
 import { ok, type Result } from '#core/result.ts'
+import { addonHandlers } from '../addons/handlers.ts'
 import type { OpenRequest } from '../owner/requests.ts'
 import type { Services } from '../services.ts'
 import { connectTerminals } from '../terminals/handlers.ts'
 import type { Handlers } from './handlers.ts'
 import { createNewsFeed } from './news-feed.ts'
 import { sessionHandlers } from './session-handlers.ts'
+import { transcriptHandlers } from './transcript-handlers.ts'
 
 export type Send = <Name extends keyof Events>(event: Name, payload: Events[Name]) => void
 
@@ -16,7 +19,7 @@ export type Api = Awaited<ReturnType<typeof createApi>>
 
 /** Connects the services to a page: its calls to them, and their changes to it. */
 export async function createApi(services: Services, send: Send) {
-  const { store, settings, catalog, models, rules, sessions, paths } = services
+  const { store, settings, catalog, models, rules, addons, sessions, paths } = services
   const feed = createNewsFeed((news) => send('news', news))
   const terminals = connectTerminals(services, (event) => send('terminal', event))
   const lastViewed = await store.read('state', 'selected')
@@ -28,6 +31,9 @@ export async function createApi(services: Services, send: Send) {
       settings: settings.current(),
       settingsFile: paths.settings,
       rules: rules.list(),
+      addons: addons.list(),
+      addonsFolder: join(paths.config, 'addons'),
+      safeMode: addons.safeMode(),
       home: paths.home,
       problems: [store.problem(), settings.problem(), catalog.problem()].filter((problem) => problem !== undefined),
     }
@@ -40,16 +46,25 @@ export async function createApi(services: Services, send: Send) {
   }
 
   // These live as long as the process does.
-  for (const onChange of [settings.onChange, catalog.onChange, models.onChange, rules.onChange, store.onProblem]) {
+  for (const onChange of [
+    settings.onChange,
+    catalog.onChange,
+    models.onChange,
+    rules.onChange,
+    addons.onChange,
+    store.onProblem,
+  ]) {
     onChange(() => send('app', appState()))
   }
   sessions.onChange((view) => send('session', view))
   sessions.onRemove((id) => send('sessionRemoved', id))
-  store.onNews(feed.add)
 
   const handlers: Omit<Handlers, DesktopOperation> = {
     ...sessionHandlers(services),
+    ...transcriptHandlers(services, feed),
+    ...addonHandlers(services),
     ...terminals.handlers,
+    setSafeMode: ({ on }) => ok(addons.setSafeMode(on)),
     checkAgents: async () => ok(await catalog.check()),
     setTheme: ({ theme }) => settings.update(['theme'], theme),
     removeRule: async ({ rule }) => ok(await rules.remove(rule)),
@@ -65,6 +80,15 @@ export async function createApi(services: Services, send: Send) {
 
   return {
     handlers,
+
+    /** What addons put on the app's own scheme. A parser is plain text there, so the page could never run it. */
+    fileAt({ pathname, searchParams }: URL): { body: string; type: string } | undefined {
+      const agent = /^\/api\/adapters\/([\w.-]+)\/ui-parser\.js$/.exec(pathname)?.[1]
+      if (agent === undefined) return addons.asset(pathname)
+      const parser = addons.parserFor(agent)
+      const current = parser && (searchParams.get('version') ?? parser.version) === parser.version
+      return current ? { body: parser.source, type: 'text/plain; charset=utf-8' } : undefined
+    },
 
     snapshot() {
       // A page that boots has replaced the one that showed a terminal.

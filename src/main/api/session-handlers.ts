@@ -17,11 +17,6 @@ function checkPrompt(text: string): Result<void> {
   return fail(`A message can hold ${MAX_LINE_BYTES / 1024 / 1024} MB. Save this as a file, and name the file instead.`)
 }
 
-function present<T>(read: Result<T | undefined>): Result<T> {
-  if (!read.ok) return read
-  return read.value === undefined ? fail('That is no longer there. Open the session again.') : ok(read.value)
-}
-
 export function sessionHandlers({ sessions, store, settings, catalog }: Services) {
   /** An operation on one session. Its answer waits until what it changed is committed. */
   function on<Input extends { session: string }, Reply>(
@@ -72,9 +67,6 @@ export function sessionHandlers({ sessions, store, settings, catalog }: Services
     saveDraft: on((_, { session, text }) => ok(void store.write({ op: 'draft', session, text }))),
     loadDraft: ({ session }) => store.read('draft', session),
 
-    itemPage: ({ session, parent, anchor }) => store.read('itemPage', session, parent, anchor),
-    wholeItem: async ({ session, item }) => present(await store.read('wholeItem', session, item)),
-    plan: ({ session }) => store.read('plan', session),
     openFile: on(async (session, { path, line = 1 }) =>
       openInEditor(
         resolve(session.view().folder, path),
@@ -83,7 +75,5 @@ export function sessionHandlers({ sessions, store, settings, catalog }: Services
         await catalog.loginEnvironment(),
       ),
     ),
-    rawPage: ({ session, anchor }) => store.read('rawPage', session, anchor),
-    wholeLine: async ({ session, position }) => present(await store.read('wholeLine', session, position)),
   } satisfies Partial<Handlers>
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
-import { userInfo } from 'node:os'
 import { basename } from 'node:path'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
+import { accountShell } from './account-shell.ts'
 import { type Environment, withoutAdditions } from './child-environment.ts'
 import { probe } from './probe.ts'
 
@@ -81,13 +81,4 @@ function parseListing(listing: string): Environment {
     if (equals > 0) env[entry.slice(0, equals)] = entry.slice(equals + 1)
   }
   return env
-}
-
-function accountShell(): string {
-  try {
-    return userInfo().shell || '/bin/sh'
-  } catch {
-    // A user id with no account, as in some containers.
-    return '/bin/sh'
-  }
 }

@@ -57,7 +57,9 @@ export function createPermissions(data: SessionData, { rules, paths }: SessionSe
   /** The agent hears nothing that the log could lose. */
   async function conclude(request: PermissionRequest, answer: Answer, by?: Decider): Promise<Answer> {
     const { tool, toolCallId } = request
-    const reason = answer.verdict === 'deny' ? answer.reason : undefined
+    const told = answer.verdict === 'deny' ? answer.reason : ''
+    // The log keeps the user's own words, without the sentence around them that is meant for the model.
+    const reason = (by === 'user' ? told.slice(`${DENIED_SAYING} `.length) : told) || undefined
     await host.log({ verdict: answer.verdict, by, tool, toolCallId, summary: summarise(request), reason })
     return answer
   }

@@ -1,9 +1,11 @@
 import { readFile } from 'node:fs/promises'
 import { extname, join } from 'node:path'
 import { app, protocol } from 'electron'
+import { APP_ORIGIN } from '#core/ipc/contract.ts'
+import { SANDBOX_SCHEME } from '#core/ipc/parsers.ts'
+import type { Api } from '../api/api.ts'
 
 const SCHEME = 'signalbox'
-const ORIGIN = `${SCHEME}://app`
 
 /** Styles may be inline because the highlighter and the terminal colour their text that way. Scripts may not. */
 const CONTENT_SECURITY_POLICY = [
@@ -12,6 +14,8 @@ const CONTENT_SECURITY_POLICY = [
   "style-src 'self' 'unsafe-inline'",
   "img-src 'self' data:",
   "font-src 'self'",
+  "connect-src 'self'",
+  `frame-src ${SANDBOX_SCHEME}:`,
   "base-uri 'none'",
   "form-action 'none'",
   "frame-ancestors 'none'",
@@ -26,27 +30,40 @@ const CONTENT_TYPES: Record<string, string> = {
 }
 
 /** Under `npm run dev` the page comes from the hot-reload server. */
-export const PAGE_URL = new URL((!app.isPackaged && process.env.ELECTRON_RENDERER_URL) || `${ORIGIN}/index.html`).href
+export const PAGE_URL = new URL((!app.isPackaged && process.env.ELECTRON_RENDERER_URL) || `${APP_ORIGIN}/index.html`)
+  .href
 
 /** Must be called before the app is ready. */
-export function registerAppScheme(): void {
+export function registerSchemes(): void {
   protocol.registerSchemesAsPrivileged([
-    { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
+    {
+      scheme: SCHEME,
+      privileges: { standard: true, secure: true, codeCache: true, supportFetchAPI: true, corsEnabled: true },
+    },
+    { scheme: SANDBOX_SCHEME, privileges: { standard: true, secure: true } },
   ])
 }
 
-export function serveApp(root: string): void {
-  protocol.handle(SCHEME, async ({ url }) => {
-    // URL parsing has already removed dot segments, and the name is never percent-decoded.
-    const { host, pathname } = new URL(url)
+const HEADERS = {
+  'Content-Security-Policy': CONTENT_SECURITY_POLICY,
+  'X-Content-Type-Options': 'nosniff',
+  // The hot-reload server is another origin.
+  ...(PAGE_URL.startsWith('http') && { 'Access-Control-Allow-Origin': new URL(PAGE_URL).origin }),
+}
+
+export function serveApp(root: string, addonFile: Api['fileAt']): void {
+  /** URL parsing has already removed dot segments, and the name is never percent-decoded. */
+  async function builtFile({ pathname }: URL) {
     const type = CONTENT_TYPES[extname(pathname)]
-    const body = host === 'app' && type ? await readFile(join(root, pathname)).catch(() => undefined) : undefined
-    if (!body || !type) return new Response(null, { status: 404 })
-    const headers = {
-      'Content-Type': type,
-      'Content-Security-Policy': CONTENT_SECURITY_POLICY,
-      'X-Content-Type-Options': 'nosniff',
-    }
-    return new Response(body, { headers })
+    const body = type && (await readFile(join(root, pathname)).catch(() => undefined))
+    return body ? { body, type } : undefined
+  }
+
+  protocol.handle(SCHEME, async (request) => {
+    const url = new URL(request.url)
+    const file = url.host === 'app' ? (addonFile(url) ?? (await builtFile(url))) : undefined
+    return file
+      ? new Response(file.body, { headers: { ...HEADERS, 'Content-Type': file.type } })
+      : new Response(null, { status: 404 })
   })
 }

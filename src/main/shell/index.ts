@@ -4,10 +4,11 @@ import { bundleAt } from '../bundle.ts'
 import { parseArguments } from '../cli/arguments.ts'
 import type { OpenRequest } from '../owner/requests.ts'
 import { pathsFor } from '../paths.ts'
-import { registerAppScheme, serveApp } from './app-protocol.ts'
+import { registerSchemes, serveApp } from './app-protocol.ts'
 import { answerCalls } from './ipc.ts'
 import { installMenu } from './menu.ts'
 import { createOwner } from './owner.ts'
+import { serveSandbox } from './sandbox-protocol.ts'
 import { createMainWindow } from './window.ts'
 
 const here = import.meta.dirname
@@ -24,7 +25,7 @@ async function main(): Promise<void> {
   const paths = pathsFor()
   app.setName('Signalbox')
   app.setPath('userData', join(paths.data, 'profile'))
-  registerAppScheme()
+  registerSchemes()
 
   const window = createMainWindow(join(here, '../preload/index.cjs'))
   const owner = createOwner(paths, bundleAt(here), window, launchRequest())
@@ -36,7 +37,10 @@ async function main(): Promise<void> {
     void owner.close().finally(() => app.exit())
   })
 
-  const ready = app.whenReady().then(() => serveApp(join(here, '../renderer')))
+  const ready = app.whenReady().then(() => {
+    serveApp(join(here, '../renderer'), (url) => owner.api()?.fileAt(url))
+    serveSandbox()
+  })
   await Promise.all([owner.prepare(), ready])
   installMenu()
   window.show()

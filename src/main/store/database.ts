@@ -8,6 +8,15 @@ const BUSY_TIMEOUT_MS = 3000
 /** The write-ahead log shrinks back to this after a burst. */
 const WAL_LIMIT_BYTES = 4 * 1024 * 1024
 
+const itemTable = (table: string, key: string, owners: string) =>
+  `CREATE TABLE ${table} (
+     ${key} TEXT NOT NULL REFERENCES ${owners} ON DELETE CASCADE, position INTEGER NOT NULL,
+     ordinal INTEGER NOT NULL, parent TEXT NOT NULL, kind TEXT NOT NULL, preview TEXT NOT NULL, body BLOB,
+     UNIQUE (${key}, position, ordinal)
+   ) STRICT;
+   CREATE INDEX ${table}_by_parent ON ${table} (${key}, parent, position, ordinal);
+   CREATE INDEX ${table}_todos ON ${table} (${key}, position, ordinal) WHERE kind = 'todos';`
+
 /** Step N takes the schema from version N to N + 1. A released step is never edited. */
 const MIGRATIONS = [
   `CREATE TABLE sessions (
@@ -30,13 +39,13 @@ const MIGRATIONS = [
      count INTEGER NOT NULL, compressed INTEGER NOT NULL, data BLOB NOT NULL,
      UNIQUE (session, first)
    ) STRICT;
-   CREATE TABLE items (
-     session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE, position INTEGER NOT NULL,
-     ordinal INTEGER NOT NULL, parent TEXT NOT NULL, kind TEXT NOT NULL, preview TEXT NOT NULL, body BLOB,
-     UNIQUE (session, position, ordinal)
+   ${itemTable('items', 'session', 'sessions')}
+   CREATE TABLE layers (
+     id TEXT PRIMARY KEY, session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE, tag TEXT NOT NULL,
+     done INTEGER NOT NULL, shown INTEGER NOT NULL,
+     UNIQUE (session, tag)
    ) STRICT;
-   CREATE INDEX items_by_parent ON items (session, parent, position, ordinal);
-   CREATE INDEX todo_lists ON items (session, position, ordinal) WHERE kind = 'todos';
+   ${itemTable('layer_items', 'layer', 'layers')}
    CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT, WITHOUT ROWID;`,
 ]
 

@@ -3,9 +3,9 @@ import type { Anchor } from '#core/ipc/contract.ts'
 import type { ConsoleRecord, LogLine } from '#core/log.ts'
 import type { Prompt, SessionRecord } from '#core/session/session.ts'
 import type { ItemId, ItemPatch } from '#core/transcript/item.ts'
-import { previewOf } from '#core/transcript/preview.ts'
 import { transaction } from './database.ts'
 import { createItemTable } from './item-table.ts'
+import { createLayers } from './layers.ts'
 import { createLogTable } from './log-table.ts'
 import { createSessionTable } from './session-table.ts'
 import { createStatements } from './statements.ts'
@@ -31,8 +31,9 @@ export function createEngine(db: DatabaseSync) {
   const sql = createStatements(db)
   const sessions = createSessionTable(sql)
   const log = createLogTable(sql)
-  const items = createItemTable(sql)
-  const transcripts = createTranscripts(db, log, items)
+  const transcripts = createTranscripts(db, log, createItemTable(sql))
+  const layers = createLayers(db, sql, log)
+  const view = (session: string, layered: boolean) => (layered && layers.view(session)) || transcripts.view(session)
 
   const state = (key: string) => sql.get<{ value: string }>('SELECT value FROM state WHERE key = ?', key)?.value
   const setState = (key: string, value: string) => sql.run('INSERT OR REPLACE INTO state VALUES (?, ?)', key, value)
@@ -107,29 +108,11 @@ export function createEngine(db: DatabaseSync) {
       }
     },
 
-    async itemPage(session: string, parent: ItemId | null, anchor: Anchor<ItemId>) {
-      await transcripts.refresh(session)
-      const page = items.page(session, parent, anchor)
-      const rows = page.rows.map((stored) => {
-        const growing = transcripts.growing(session, stored.id)
-        return growing ? previewOf(growing) : stored
-      })
-      return { ...page, rows }
-    },
-
-    async wholeItem(session: string, id: ItemId) {
-      await transcripts.refresh(session)
-      return transcripts.growing(session, id) ?? items.whole(session, id)
-    },
-
-    async plan(session: string) {
-      await transcripts.refresh(session)
-      return items.plan(session)
-    },
-
-    async lastPrompt(session: string) {
-      await transcripts.refresh(session)
-      return items.lastPrompt(session)
-    },
+    itemPage: async (session: string, parent: ItemId | null, anchor: Anchor<ItemId>, layered = false) =>
+      (await view(session, layered)).page(parent, anchor),
+    wholeItem: async (session: string, id: ItemId, layered = false) => (await view(session, layered)).whole(id),
+    plan: async (session: string, layered = false) => (await view(session, layered)).plan(),
+    lastPrompt: async (session: string) => (await view(session, false)).lastPrompt(),
+    advanceLayer: layers.advance,
   }
 }

@@ -1,7 +1,8 @@
 import { zstdCompressSync, zstdDecompressSync } from 'node:zlib'
 import type { Anchor, Page } from '#core/ipc/contract.ts'
-import { type Item, type ItemId, splitItemId } from '#core/transcript/item.ts'
-import { previewOf } from '#core/transcript/preview.ts'
+import { type Item, type ItemId, type ItemPatch, splitItemId } from '#core/transcript/item.ts'
+import type { ItemChanges } from '#core/transcript/ledger.ts'
+import { growthPatches, previewOf } from '#core/transcript/preview.ts'
 import { todosOf } from '#core/transcript/todos.ts'
 import type { Todo } from '#core/transcript/tools.ts'
 import type { Statements } from './statements.ts'
@@ -14,10 +15,6 @@ interface Row {
   preview: string
   body: Uint8Array | null
 }
-
-const IN_LIST = 'SELECT preview FROM items WHERE session = ? AND parent = ? AND (position, ordinal)'
-const OLDER = `${IN_LIST} < (?, ?) ORDER BY position DESC, ordinal DESC`
-const NEWER = `${IN_LIST} > (?, ?) ORDER BY position, ordinal`
 
 function wholeOf({ preview, body }: Row): Item {
   return JSON.parse(body ? zstdDecompressSync(body).toString() : preview)
@@ -39,75 +36,95 @@ function encode(item: Item): { shown: Item; body: Uint8Array | null } {
 
 export type ItemTable = ReturnType<typeof createItemTable>
 
-/** The cache of items: a preview of each, and the whole of the big ones compressed. */
-export function createItemTable(sql: Statements) {
+/** One transcript, as the window reads it. */
+export interface ItemView {
+  page(parent: ItemId | null, anchor: Anchor<ItemId>): Page<Item>
+  whole(id: ItemId): Item | undefined
+  plan(): Todo[]
+  lastPrompt(): string | undefined
+}
+
+/** A cache of items: a preview of each, and the whole of the big ones compressed. `key` names what owns them. */
+export function createItemTable(sql: Statements, table = 'items', key = 'session') {
+  const wholes = `SELECT preview, body FROM ${table}`
+  const inList = `SELECT preview FROM ${table} WHERE ${key} = ? AND parent = ? AND (position, ordinal)`
+  const newestFirst = 'ORDER BY position DESC, ordinal DESC'
+  const older = `${inList} < (?, ?) ${newestFirst}`
+  const newer = `${inList} > (?, ?) ORDER BY position, ordinal`
+  const insert = `INSERT OR REPLACE INTO ${table} VALUES (?, ?, ?, ?, ?, ?, ?)`
+
+  function save(owner: string, item: Item): ItemPatch {
+    const { shown, body } = encode(item)
+    const kind = todosOf(shown) ? 'todos' : shown.kind
+    sql.run(insert, owner, ...splitItemId(item.id), item.parent ?? '', kind, JSON.stringify(shown), body)
+    return { op: 'put', item: shown }
+  }
+
+  function one(query: string, ...values: (string | number)[]): Item | undefined {
+    const row = sql.get<Row>(`${wholes} ${query} LIMIT 1`, ...values)
+    return row && wholeOf(row)
+  }
+
+  function page(owner: string, parent: ItemId | null, anchor: Anchor<ItemId>): Page<Item> {
+    const backwards = anchor === 'end' || (anchor !== 'start' && 'before' in anchor)
+    const edge =
+      typeof anchor === 'string'
+        ? [backwards ? Number.MAX_SAFE_INTEGER : -1, 0]
+        : splitItemId('before' in anchor ? anchor.before : anchor.after)
+    const rows: Item[] = []
+    let size = 0
+    let more = false
+    for (const { preview } of sql.each<Row>(backwards ? older : newer, owner, parent ?? '', ...edge)) {
+      more = rows.length >= PAGE_ITEMS || size >= PAGE_CHARS
+      if (more) break
+      rows.push(JSON.parse(preview))
+      size += preview.length
+    }
+    const behind = typeof anchor !== 'string'
+    return backwards
+      ? { rows: rows.reverse(), hasOlder: more, hasNewer: behind }
+      : { rows, hasOlder: behind, hasNewer: more }
+  }
+
   return {
-    /** Gives the preview. */
-    save(session: string, item: Item): Item {
-      const { shown, body } = encode(item)
-      const query = 'INSERT OR REPLACE INTO items VALUES (?, ?, ?, ?, ?, ?, ?)'
-      sql.run(
-        query,
-        session,
-        ...splitItemId(item.id),
-        item.parent ?? '',
-        todosOf(shown) ? 'todos' : shown.kind,
-        JSON.stringify(shown),
-        body,
-      )
-      return shown
+    /** Gives what the window needs to show them. */
+    saveChanges: (owner: string, { changed, grown }: ItemChanges): ItemPatch[] => [
+      ...changed.map((item) => save(owner, item)),
+      ...growthPatches(grown),
+    ],
+
+    clear(owner: string, from: number, to: number): void {
+      sql.run(`DELETE FROM ${table} WHERE ${key} = ? AND position >= ? AND position < ?`, owner, from, to)
     },
 
-    clear(session: string, from: number, to: number): void {
-      sql.run('DELETE FROM items WHERE session = ? AND position >= ? AND position < ?', session, from, to)
+    *between(owner: string, from: number, to: number): Generator<Item> {
+      const query = `${wholes} WHERE ${key} = ? AND position >= ? AND position < ? ORDER BY position, ordinal`
+      for (const row of sql.each<Row>(query, owner, from, to)) yield wholeOf(row)
     },
 
-    page(session: string, parent: ItemId | null, anchor: Anchor<ItemId>): Page<Item> {
-      const backwards = anchor === 'end' || (anchor !== 'start' && 'before' in anchor)
-      const edge =
-        typeof anchor === 'string'
-          ? [backwards ? Number.MAX_SAFE_INTEGER : -1, 0]
-          : splitItemId('before' in anchor ? anchor.before : anchor.after)
-      const rows: Item[] = []
-      let size = 0
-      let more = false
-      for (const { preview } of sql.each<Row>(backwards ? OLDER : NEWER, session, parent ?? '', ...edge)) {
-        more = rows.length >= PAGE_ITEMS || size >= PAGE_CHARS
-        if (more) break
-        rows.push(JSON.parse(preview))
-        size += preview.length
+    /** `growing` are the items that are newer in their builder than in the table. */
+    view(owner: string, growing: Item[]): ItemView {
+      const newest = (id: ItemId) => growing.find((item) => item.id === id)
+      return {
+        page(parent, anchor) {
+          const stored = page(owner, parent, anchor)
+          const rows = stored.rows.map((row) => {
+            const grown = newest(row.id)
+            return grown ? previewOf(grown) : row
+          })
+          return { ...stored, rows }
+        },
+        whole: (id) =>
+          newest(id) ?? one(`WHERE ${key} = ? AND position = ? AND ordinal = ?`, owner, ...splitItemId(id)),
+        plan() {
+          const item = one(`INDEXED BY ${table}_todos WHERE ${key} = ? AND kind = 'todos' ${newestFirst}`, owner)
+          return (item && todosOf(item)) ?? []
+        },
+        lastPrompt() {
+          const item = one(`WHERE ${key} = ? AND parent = '' AND kind = 'user' ${newestFirst}`, owner)
+          return item?.kind === 'user' ? item.text : undefined
+        },
       }
-      const behind = typeof anchor !== 'string'
-      return backwards
-        ? { rows: rows.reverse(), hasOlder: more, hasNewer: behind }
-        : { rows, hasOlder: behind, hasNewer: more }
-    },
-
-    whole(session: string, id: ItemId): Item | undefined {
-      const query = 'SELECT preview, body FROM items WHERE session = ? AND position = ? AND ordinal = ?'
-      const row = sql.get<Row>(query, session, ...splitItemId(id))
-      return row && wholeOf(row)
-    },
-
-    *between(session: string, from: number, to: number): Generator<Item> {
-      const query = `SELECT preview, body FROM items WHERE session = ? AND position >= ? AND position < ?
-                     ORDER BY position, ordinal`
-      for (const row of sql.each<Row>(query, session, from, to)) yield wholeOf(row)
-    },
-
-    plan(session: string): Todo[] {
-      const query = `SELECT preview, body FROM items INDEXED BY todo_lists WHERE session = ? AND kind = 'todos'
-                     ORDER BY position DESC, ordinal DESC LIMIT 1`
-      const row = sql.get<Row>(query, session)
-      return (row && todosOf(wholeOf(row))) ?? []
-    },
-
-    lastPrompt(session: string): string | undefined {
-      const query = `SELECT preview, body FROM items WHERE session = ? AND parent = '' AND kind = 'user'
-                     ORDER BY position DESC LIMIT 1`
-      const row = sql.get<Row>(query, session)
-      const item = row && wholeOf(row)
-      return item?.kind === 'user' ? item.text : undefined
     },
   }
 }

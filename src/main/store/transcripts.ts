@@ -3,10 +3,9 @@ import { setImmediate as nextTask } from 'node:timers/promises'
 import { formatOf } from '#adapters/registry.ts'
 import { type ConsoleRecord, consoleLine, type LogLine } from '#core/log.ts'
 import { createTranscriptBuilder, parserTag, type TranscriptBuilder } from '#core/transcript/builder.ts'
-import type { Item, ItemId, ItemPatch } from '#core/transcript/item.ts'
-import { growthPatches } from '#core/transcript/preview.ts'
+import type { ItemPatch } from '#core/transcript/item.ts'
 import { transaction } from './database.ts'
-import type { ItemTable } from './item-table.ts'
+import type { ItemTable, ItemView } from './item-table.ts'
 import type { LogTable, Run } from './log-table.ts'
 
 interface LiveRun {
@@ -24,19 +23,13 @@ export function createTranscripts(db: DatabaseSync, log: LogTable, items: ItemTa
   const live = new Map<string, LiveRun>()
   const rebuilds = new Map<string, Promise<void>>()
 
-  function saveChanges(session: string, builder: TranscriptBuilder): ItemPatch[] {
-    const { changed, grown } = builder.take()
-    const puts = changed.map((item): ItemPatch => ({ op: 'put', item: items.save(session, item) }))
-    return [...puts, ...growthPatches(grown)]
-  }
-
   /** Makes a run's items again. Each step does one block, and must be taken inside a transaction. */
   function* replay({ session, first, end }: Run, builder: TranscriptBuilder): Generator<void> {
     const to = end ?? log.length(session)
     items.clear(session, first, to)
     for (const lines of log.read(session, first, to)) {
       for (const line of lines) builder.add(line)
-      saveChanges(session, builder)
+      items.saveChanges(session, builder.take())
       yield
     }
   }
@@ -63,7 +56,7 @@ export function createTranscripts(db: DatabaseSync, log: LogTable, items: ItemTa
     const { first, tailBytes } = log.append(session, lines, followed.tailBytes)
     followed.tailBytes = tailBytes
     for (const [index, line] of lines.entries()) followed.builder.add({ ...line, position: first + index })
-    return saveChanges(session, followed.builder)
+    return items.saveChanges(session, followed.builder.take())
   }
 
   function close(run: Run, parser: string | null): void {
@@ -109,20 +102,13 @@ export function createTranscripts(db: DatabaseSync, log: LogTable, items: ItemTa
     },
 
     /** Resolves when the session's stored items can be trusted. */
-    async refresh(session: string): Promise<void> {
+    async view(session: string): Promise<ItemView> {
       const running = rebuilds.get(session) ?? rebuild(session).finally(() => rebuilds.delete(session))
       rebuilds.set(session, running)
       await running
       const uncaught = !live.has(session) && log.runs(session).some(({ end }) => end === null)
       if (uncaught) transaction(db, () => liveRun(session))
-    },
-
-    /** An item that is still growing, and so is newer here than in the table. */
-    growing(session: string, id: ItemId): Item | undefined {
-      return live
-        .get(session)
-        ?.builder.growing()
-        .find((item) => item.id === id)
+      return items.view(session, live.get(session)?.builder.growing() ?? [])
     },
 
     /** After a rollback, the parsers have seen lines that the log has not. */

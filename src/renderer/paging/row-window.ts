@@ -9,6 +9,8 @@ const SLACK_ROWS = 200
 export interface RowSource<Row, Id> {
   load(anchor: Anchor<Id>): Promise<Result<Page<Row>>>
   idOf(row: Row): Id
+  /** The page that starts with this row, or with whatever has taken its place. */
+  from(row: Row): Anchor<Id>
 }
 
 export interface WindowState<Row> extends Page<Row> {
@@ -50,13 +52,18 @@ export function createRowWindow<Row, Id>(source: RowSource<Row, Id>) {
 
   /** Reads the rows again in place, for a reader who is not at the end. */
   async function reread(first: Row): Promise<void> {
-    let fresh: Pick<Page<Row>, 'rows' | 'hasNewer'> = { rows: [first], hasNewer: true }
-    while (fresh.hasNewer && fresh.rows.length < Math.max(2, state.rows.length)) {
-      const page = await source.load({ after: source.idOf(fresh.rows.at(-1) ?? first) })
+    let rows: Row[] = []
+    let hasNewer = true
+    while (hasNewer && rows.length < state.rows.length) {
+      const last = rows.at(-1)
+      const page = await source.load(
+        last ? { after: source.idOf(last) } : state.hasOlder ? source.from(first) : 'start',
+      )
       if (!page.ok) return set({ error: page.error })
-      fresh = { rows: [...fresh.rows, ...page.value.rows], hasNewer: page.value.hasNewer }
+      rows = [...rows, ...page.value.rows]
+      hasNewer = page.value.hasNewer
     }
-    set(fresh)
+    return rows.length > 0 ? set({ rows, hasNewer }) : load('end', (page) => page)
   }
 
   return {

@@ -48,7 +48,12 @@ const Line = memo(function Line({ session, position, stream, ts, text, replayed 
 /** The log itself: every line to and from the agent, known to its parser or not. */
 export function RawView({ session }: { session: string }) {
   const list = useMemo(
-    () => createRowWindow({ load: (anchor) => bridge.rawPage({ session, anchor }), idOf: positionOf }),
+    () =>
+      createRowWindow({
+        load: (anchor) => bridge.rawPage({ session, anchor }),
+        idOf: positionOf,
+        from: ({ position }) => ({ after: position - 1 }),
+      }),
     [session],
   )
   const state = useSyncExternalStore(list.subscribe, list.get)

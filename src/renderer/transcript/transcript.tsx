@@ -3,6 +3,7 @@ import { useEffect, useMemo, useRef } from 'react'
 import type { SessionView } from '#core/session/session.ts'
 import { promptSent } from '../composer/draft.ts'
 import { type ListHandle, WindowedList } from '../paging/windowed-list.tsx'
+import { ParserLayer } from '../parsers/parser-layer.tsx'
 import { useAgent } from '../sessions/atoms.ts'
 import { Dot } from '../ui/dot.tsx'
 import { Empty } from '../ui/empty.tsx'
@@ -26,7 +27,7 @@ const draw = (row: Row) => (
   </div>
 )
 
-export function Transcript({ session }: { session: SessionView }) {
+function Items({ session }: { session: SessionView }) {
   const { id, folder, approvals, status } = session
   const agent = useAgent(session.agent)
   const { list, state } = useItems(id, null)
@@ -68,5 +69,14 @@ export function Transcript({ session }: { session: SessionView }) {
         footer={footer}
       />
     </ScopeContext>
+  )
+}
+
+export function Transcript({ session }: { session: SessionView }) {
+  return (
+    <div className="transcript">
+      <ParserLayer session={session.id} agent={session.agent} />
+      <Items session={session} />
+    </div>
   )
 }

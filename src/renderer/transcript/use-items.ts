@@ -1,10 +1,16 @@
 import { useEffect, useMemo, useState, useSyncExternalStore } from 'react'
+import type { Anchor } from '#core/ipc/contract.ts'
 import type { Result } from '#core/result.ts'
-import type { Item, ItemId } from '#core/transcript/item.ts'
+import { type Item, type ItemId, itemId, splitItemId } from '#core/transcript/item.ts'
 import { bridge } from '../bridge.ts'
 import { onNews } from '../paging/news.ts'
 import { createRowWindow } from '../paging/row-window.ts'
 import { applyPatches } from './apply-patches.ts'
+
+function startingWith({ id }: Item): Anchor<ItemId> {
+  const [position] = splitItemId(id)
+  return position > 0 ? { after: itemId(position - 1, 999_999_999) } : 'start'
+}
 
 /** The newest items of a session, or of one step in it, kept current. */
 export function useItems(session: string, parent: ItemId | null) {
@@ -13,6 +19,7 @@ export function useItems(session: string, parent: ItemId | null) {
       createRowWindow<Item, ItemId>({
         load: (anchor) => bridge.itemPage({ session, parent, anchor }),
         idOf: (item) => item.id,
+        from: startingWith,
       }),
     [session, parent],
   )

@@ -1,0 +1,61 @@
+import type { LineBatch } from '../ipc/parsers.ts'
+import type { StoredLine } from '../log.ts'
+import { createTranscriptBuilder, parserTag } from '../transcript/builder.ts'
+import type { Entry, Format, Parser } from '../transcript/entry.ts'
+import type { ItemChanges } from '../transcript/ledger.ts'
+import { createNormaliser } from './normalise.ts'
+
+/** Raise it when the same output of a parser gives different entries: stored layers are then made again. */
+const NORMALISER_VERSION = 1
+/** A longer line stays plain, rather than be copied through three processes. */
+const MAX_LINE_CHARS = 4 * 1024 * 1024
+
+export const layerTag = (version: string): string => parserTag({ id: version, version: NORMALISER_VERSION })
+
+function listIn(json: string): unknown[] {
+  try {
+    const value: unknown = JSON.parse(json)
+    return Array.isArray(value) ? value : []
+  } catch {
+    return []
+  }
+}
+
+export type LayerBuilder = ReturnType<typeof createLayerBuilder>
+
+/** Takes one run down the usual road, with what a sandboxed parser made of its stdout in place of a parser's call. */
+export function createLayerBuilder(format: Format) {
+  const normalise = createNormaliser()
+  /** What the sandbox gave for the line in hand; after the last line, for the flush. */
+  let output: unknown
+
+  const standIn: Parser = {
+    parse(text, stream, ts): Entry[] {
+      if (stream !== 'stdout') return stream === 'stderr' && format.plain ? [{ kind: stream, ts, text }] : []
+      return /\S/.test(text) ? (normalise(output) ?? [{ kind: stream, ts, text }]) : []
+    },
+    flush: () => normalise(output) ?? [],
+  }
+  const builder = createTranscriptBuilder(format.imported ? format : { ...format, createParser: () => standIn })
+
+  const isInput = ({ stream, replayed, text }: StoredLine) =>
+    !format.imported && stream === 'stdout' && !replayed && text.length <= MAX_LINE_CHARS && /\S/.test(text)
+
+  return {
+    growing: builder.growing,
+
+    inputOf: (lines: StoredLine[]): LineBatch['lines'] =>
+      lines.filter(isInput).map(({ text, ts }) => [text.trim(), new Date(ts).toISOString()]),
+
+    /** `parsed` is the sandbox's answer to `inputOf` of the same lines. */
+    add(lines: StoredLine[], parsed: string): ItemChanges {
+      const outputs = listIn(parsed)
+      let index = 0
+      for (const line of lines) {
+        output = isInput(line) ? outputs[index++] : line.stream === 'console' ? outputs[index] : undefined
+        builder.add(line)
+      }
+      return builder.take()
+    },
+  }
+}

@@ -1,0 +1,94 @@
+import { z } from 'zod'
+import { BoundedMap } from '../bounded-map.ts'
+import type { Entry } from '../transcript/entry.ts'
+import { type Action, action, observation } from '../transcript/tools.ts'
+import { classifyCall, classifyResult } from './classify.ts'
+
+/** A line that holds a whole diff may give an entry for each of its lines. More than this is a runaway. */
+const ENTRIES_A_LINE = 20_000
+/** More calls than this without a result will never get one. */
+const OPEN_CALLS = 1000
+
+const text = z.string()
+/** A side field that is wrong costs that field, not the line. */
+const maybe = <T>(shape: z.ZodType<T>) => shape.optional().catch(undefined)
+const name = maybe(z.union([text.max(1000), z.number().transform(String)]))
+const flag = z.boolean().catch(false)
+const amount = z.number().nonnegative().catch(0)
+const common = z.object({ ts: text.catch(''), key: name, parentKey: name })
+
+const entry = z.discriminatedUnion('kind', [
+  common.extend({ kind: z.literal(['assistant', 'thinking']), text, delta: flag }),
+  common.extend({ kind: z.literal('user'), text }),
+  common.extend({ kind: z.literal(['stdout', 'stderr']), text }),
+  common.extend({ kind: z.literal('system'), text, level: maybe(z.enum(['info', 'warning', 'error'])) }),
+  common.extend({
+    kind: z.literal('tool_call'),
+    name: text.max(1000),
+    input: z.unknown().default({}),
+    toolUseId: name,
+    action: maybe(action),
+  }),
+  common.extend({ kind: z.literal('tool_progress'), toolUseId: text, text, delta: flag }),
+  common.extend({
+    kind: z.literal('tool_result'),
+    toolUseId: name.transform((id) => id ?? ''),
+    toolName: name,
+    content: z
+      .unknown()
+      .optional()
+      .transform((value) => (typeof value === 'string' ? value : (JSON.stringify(value, null, 2) ?? ''))),
+    isError: flag,
+    observation: maybe(observation),
+  }),
+  common.extend({ kind: z.literal('init'), model: text.catch(''), sessionId: text.catch('') }),
+  common.extend({
+    kind: z.literal('result'),
+    text: text.catch(''),
+    inputTokens: amount,
+    outputTokens: amount,
+    cachedTokens: amount,
+    costUsd: amount,
+    subtype: text.catch(''),
+    isError: flag,
+    errors: z.array(text).catch([]),
+  }),
+  common.extend({
+    kind: z.literal('diff'),
+    text,
+    changeType: z.enum(['add', 'remove', 'context', 'hunk', 'file_header', 'truncation']).catch('context'),
+  }),
+])
+
+/** The other dialect says `type` for `kind` and `content` for `text`, and calls the agent's own words "text". */
+function inOurDialect(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || 'kind' in value || !('type' in value)) return value
+  return {
+    text: 'content' in value ? value.content : undefined,
+    ...value,
+    kind: value.type === 'text' ? 'assistant' : value.type,
+  }
+}
+
+const entries = z.array(z.preprocess(inOurDialect, entry))
+
+/** The border behind the sandbox, for one run. It gives `undefined` for output that is nonsense. */
+export function createNormaliser(): (output: unknown) => Entry[] | undefined {
+  const calls = new BoundedMap<string, Action | undefined>(OPEN_CALLS)
+  let newest: Action | undefined
+
+  function typed(found: Entry): Entry {
+    if (found.kind === 'tool_call') {
+      newest = found.action ?? classifyCall(found.name, found.input)
+      if (found.toolUseId) calls.set(found.toolUseId, newest)
+      return { ...found, action: newest }
+    }
+    if (found.kind !== 'tool_result') return found
+    const call = found.toolUseId ? calls.get(found.toolUseId) : newest
+    calls.delete(found.toolUseId)
+    return { ...found, observation: found.observation ?? classifyResult(call, found.content, found.isError) }
+  }
+
+  return (output) =>
+    Array.isArray(output) && output.length <= ENTRIES_A_LINE ? entries.safeParse(output).data?.map(typed) : undefined
+}

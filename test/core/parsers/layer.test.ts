@@ -1,0 +1,119 @@
+import * as fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { classifyCall } from '#core/parsers/classify.ts'
+import { createLayerBuilder } from '#core/parsers/layer-builder.ts'
+import { createNormaliser } from '#core/parsers/normalise.ts'
+import { plainText } from '#core/transcript/plain-text.ts'
+
+const normalise = (...entries) => createNormaliser()(entries)
+
+test('both dialects give the same entry', () => {
+  const entry = { kind: 'assistant', ts: 't', text: 'Hi', delta: false }
+  expect(normalise({ type: 'text', content: 'Hi', ts: 't' }, { kind: 'assistant', text: 'Hi', ts: 't' })).toEqual([
+    entry,
+    entry,
+  ])
+})
+
+test.each([[[42]], [[null]], [[{ kind: 'assistant' }]], [[{ kind: 'approval', text: '' }]], ['text'], [null]])(
+  '%j is nonsense',
+  (output) => {
+    expect(createNormaliser()(output)).toBeUndefined()
+  },
+)
+
+test.each([
+  ['Bash', { command: 'ls' }, 'TerminalAction'],
+  ['run_shell_command', { cmd: 'ls' }, 'TerminalAction'],
+  ['command_execution', { command: ['ls', '-l'] }, 'TerminalAction'],
+  ['readFile', { filePath: 'a' }, 'FileEditorAction'],
+  ['str_replace_editor', { path: 'a', old_str: 'b', new_str: 'c' }, 'FileEditorAction'],
+  ['TodoWrite', { todos: [{ content: 'a', status: 'completed' }] }, 'TaskTrackerAction'],
+  ['web_search', { query: 'a' }, 'WebSearchAction'],
+  ['search_files', { pattern: 'a' }, 'GrepAction'],
+  ['mcp__k8s__run', { command: 'apply' }, 'MCPToolAction'],
+  ['run_report', { id: 1 }, undefined],
+  ['thread', { path: 'a' }, undefined],
+  ['Bash', null, undefined],
+])('%s with %j is a %s', (name, input, kind) => {
+  expect(classifyCall(name, input)?.kind).toBe(kind)
+})
+
+function layerOf(lines, outputs, format = plainText) {
+  const builder = createLayerBuilder(format)
+  const stored = lines.map(([stream, text], position) => ({ stream, text, position, ts: 0 }))
+  return {
+    input: builder.inputOf(stored).map(([line]) => line),
+    items: builder.add(stored, JSON.stringify(outputs)).changed,
+  }
+}
+
+const exit = ['console', JSON.stringify({ type: 'exit', reason: 'idle' })]
+
+test('the parser gets trimmed stdout alone; what it throws on stays plain, and its flush comes last', () => {
+  const { input, items } = layerOf(
+    [['stdin', 'in'], ['stdout', ' call \r'], ['stdout', ' '], ['stderr', 'oops'], ['stdout', 'odd'], exit],
+    [
+      [{ kind: 'tool_call', name: 'shell', input: { command: 'ls' } }],
+      null,
+      [{ kind: 'tool_result', content: 'a.txt' }],
+    ],
+  )
+  expect(input).toEqual(['call', 'odd'])
+  expect(items).toMatchObject([
+    { state: 'done', action: { kind: 'TerminalAction' }, observation: { kind: 'TerminalObservation' } },
+    { kind: 'stderr', text: 'oops' },
+    { kind: 'stdout', text: 'odd' },
+  ])
+})
+
+test('an imported run is never given to the parser', () => {
+  expect(layerOf([['stdout', 'history']], [], { ...plainText, imported: true })).toMatchObject({
+    input: [],
+    items: [{ text: 'history' }],
+  })
+})
+
+test('whatever a parser gives, the items are well-formed', async () => {
+  const kind = fc.constantFrom(
+    'assistant',
+    'user',
+    'system',
+    'tool_call',
+    'tool_result',
+    'tool_progress',
+    'result',
+    'diff',
+    'init',
+  )
+  const value = fc.oneof(fc.constantFrom('a', 'bash', 'edit'), fc.jsonValue({ maxDepth: 2 }))
+  const fields = [
+    'text',
+    'name',
+    'input',
+    'toolUseId',
+    'content',
+    'key',
+    'parentKey',
+    'delta',
+    'ts',
+    'action',
+    'errors',
+  ]
+  const entry = fc.record(
+    { kind, ...Object.fromEntries(fields.map((field) => [field, value])) },
+    { requiredKeys: ['kind'] },
+  )
+  await fc.assert(
+    fc.property(fc.array(fc.array(entry, { maxLength: 2 })), (outputs) => {
+      for (const item of layerOf(
+        outputs.map(() => ['stdout', 'line']),
+        outputs,
+      ).items) {
+        expect(Number.isFinite(item.ts)).toBe(true)
+        if (item.kind !== 'turn') expect(typeof (item.kind === 'step' ? item.toolName : item.text)).toBe('string')
+      }
+    }),
+    { seed: 1, numRuns: 300 },
+  )
+})

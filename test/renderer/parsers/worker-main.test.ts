@@ -1,0 +1,64 @@
+import { runInNewContext } from 'node:vm'
+import { expect, test } from 'vitest'
+import { workerMain } from '#renderer/parsers/worker-main.ts'
+
+/** As in the window, only the function's text is run. ES modules need a browser, so the end-to-end tests have those. */
+function startWorker(maxChars = 10_000) {
+  let answer
+  const port = { postMessage: (message) => answer(JSON.parse(JSON.stringify(message))) }
+  runInNewContext(`(${workerMain})(port, ${maxChars})`, { port })
+  return (data) =>
+    new Promise((resolve) => {
+      answer = resolve
+      port.onmessage({ data })
+    })
+}
+
+const COUNTER = `
+  exports.parseStdoutLine = () => 'stateless'
+  exports.createStdoutParser = () => {
+    let n = 0
+    return { push: (line) => { if (line === 'bad') throw new Error('no'); return [++n] }, flush: (ts) => [ts] }
+  }`
+
+test('the protocol answers init and parse', async () => {
+  const ask = startWorker()
+  expect(
+    await ask({
+      type: 'init',
+      source: 'function parseStdoutLine(text, ts) { return [{ kind: "assistant", text, ts }] }',
+    }),
+  ).toEqual({ type: 'ready' })
+  expect(await ask({ type: 'parse', id: 7, line: 'Hi', ts: 't' })).toEqual({
+    type: 'result',
+    id: 7,
+    entries: [{ kind: 'assistant', text: 'Hi', ts: 't' }],
+  })
+})
+
+test.each([
+  ['exports.other = 1', /neither parseStdoutLine nor createStdoutParser/],
+  ['throw new Error("broken")', /broken/],
+])('%s is answered by an error', async (source, message) => {
+  expect(await startWorker()({ type: 'init', source })).toEqual({
+    type: 'error',
+    message: expect.stringMatching(message),
+  })
+})
+
+test('the stateful parser wins, with one instance for each run, flushed at its end', async () => {
+  const ask = startWorker()
+  await ask({ type: 'init', source: COUNTER })
+  const batch = async (run, lines, more) =>
+    JSON.parse((await ask({ type: 'batch', id: 0, run, lines: lines.map((line) => [line, 't']), ...more })).json)
+  expect(await batch('a', ['x', 'x'], { first: true })).toEqual([[1], [2]])
+  expect(await batch('b', ['x'], { first: true })).toEqual([[1]])
+  expect(await batch('a', ['bad', 'x'], { last: true })).toEqual([null, [3], ['t']])
+  expect(await batch('b', ['x'], { first: true })).toEqual([[1]])
+})
+
+test('a flood is an error', async () => {
+  const ask = startWorker()
+  await ask({ type: 'init', source: 'exports.parseStdoutLine = () => ["x".repeat(20000)]' })
+  expect(await ask({ type: 'batch', id: 0, run: 'a', lines: [['x', 't']] })).toMatchObject({ type: 'error' })
+})
