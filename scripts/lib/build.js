@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from 'node:fs'
 import path from 'node:path'
+import { buildAddonPackage } from './addon-package.js'
 import { withLock } from './lock.js'
 import { ROOT, TOOLS } from './paths.js'
 import { runStep } from './run.js'
@@ -47,6 +48,7 @@ export async function ensureBuild(out) {
     if (!(await runStep(process.execPath, [TOOLS.electronVite, 'build', '--logLevel', 'warn'], { cwd: ROOT, env }))) {
       throw new SetupError('The build failed. Fix the error above and try again.')
     }
+    await buildAddonPackage(out)
     writeStamp(stamp, sources)
   })
 }

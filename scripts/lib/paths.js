@@ -39,5 +39,6 @@ export function electronExecutable(dist, platform = process.platform) {
 export const TOOLS = {
   electronVite: path.join(ROOT, 'node_modules/electron-vite/bin/electron-vite.js'),
   playwright: path.join(ROOT, 'node_modules/@playwright/test/cli.js'),
+  tsc: path.join(ROOT, 'node_modules/typescript/bin/tsc'),
   vitest: path.join(ROOT, 'node_modules/vitest/vitest.mjs'),
 }

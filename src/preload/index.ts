@@ -1,4 +1,4 @@
-import { contextBridge, ipcRenderer } from 'electron'
+import { contextBridge, ipcRenderer, webUtils } from 'electron'
 import { CALL_CHANNEL, EVENT_CHANNEL, operations } from '#core/ipc/contract.ts'
 
 const calls = Object.keys(operations).map((name) => [
@@ -13,4 +13,7 @@ function on(wanted: unknown, listener: (payload: unknown) => void): () => void {
   return () => void ipcRenderer.off(EVENT_CHANNEL, relay)
 }
 
-contextBridge.exposeInMainWorld('signalbox', { ...Object.fromEntries(calls), on })
+/** Only a file that the user handed to the page has a path: one that a script makes has none. */
+const pathOfDropped = (file: File): string => webUtils.getPathForFile(file)
+
+contextBridge.exposeInMainWorld('signalbox', { ...Object.fromEntries(calls), on, pathOfDropped })

@@ -15,7 +15,7 @@ const SIGNALBOX = join(
 )
 const run = promisify(execFile)
 
-test('the packaged app runs the demo, a terminal, its store and a subcommand', async ({ machine }) => {
+test('the packaged app runs the demo, a terminal, its store, a TSX addon and a subcommand', async ({ machine }) => {
   test.slow()
   await run(process.execPath, [join(ROOT, 'scripts/package.js')], {
     env: { ...process.env, ELECTRON_OVERRIDE_DIST_PATH: dirname(ELECTRON) },
@@ -37,6 +37,10 @@ test('the packaged app runs the demo, a terminal, its store and a subcommand', a
     await terminal.getByRole('textbox', { name: 'Terminal input' }).focus()
     await box.page.keyboard.type('echo "sum $((40 + 2))"\n')
     await expect(terminal).toContainText('sum 42')
+
+    await box.call('installAddon', { folder: join(ROOT, 'resources/addons/kubernetes'), link: false })
+    await box.button('Addons').click()
+    await expect(box.page.getByRole('region', { name: 'Kubernetes' })).toContainText('kubectl-apply')
   })
   expect(code).toBe(0)
   await expect.poll(() => processesIn(machine.home)).toEqual([])

@@ -10,6 +10,7 @@ import type { ImportRequest, OpenRequest, OwnerRequest } from '../owner/requests
 import { askOwner, serveOwner } from '../owner/socket.ts'
 import type { Paths } from '../paths.ts'
 import { type Services, startServices } from '../services.ts'
+import { createRescue } from './rescue.ts'
 import type { MainWindow } from './window.ts'
 
 const WAITING = 'Another Signalbox process is using your data. This window opens as soon as it has finished.'
@@ -24,10 +25,25 @@ export function createOwner(paths: Paths, bundle: Bundle, window: MainWindow, fi
   let refusal: string | undefined
   let closing = false
 
+  const enterSafeMode = () => running?.services.addons.setSafeMode(true)
+  const rescue = createRescue(paths.data, window, {
+    enterSafeMode,
+    haveWindowCode() {
+      const addons = running?.services.addons
+      return (
+        addons !== undefined && !addons.safeMode() && addons.list().some(({ trusted, enabled }) => trusted && enabled)
+      )
+    },
+  })
+
   async function show(request: OpenRequest): Promise<Result<unknown>> {
     await app.whenReady()
     window.show()
     const api = await start()
+    if (request.safeMode) {
+      enterSafeMode()
+      rescue.replaceHungPage()
+    }
     const opened = api.ok ? await api.value.open(request) : api
     return opened.ok ? ok('shown') : opened
   }
@@ -69,7 +85,7 @@ export function createOwner(paths: Paths, bundle: Bundle, window: MainWindow, fi
   }
 
   async function openServices(): Promise<Result<Api>> {
-    const started = await startServices(paths, bundle)
+    const started = await startServices(paths, bundle, { safeMode: firstRequest.safeMode })
     if (!started.ok) {
       starting = undefined
       return started
@@ -94,6 +110,7 @@ export function createOwner(paths: Paths, bundle: Bundle, window: MainWindow, fi
   }
 
   return {
+    api: () => running?.api,
     handlers: () => running?.api.handlers,
 
     /** Gets the store opening while Chromium starts. A failure is reported when the page boots. */
@@ -108,6 +125,7 @@ export function createOwner(paths: Paths, bundle: Bundle, window: MainWindow, fi
       if (!claimed.value) return ok({ state: 'waiting', message: WAITING })
       const api = await start()
       if (!api.ok) return api
+      await rescue.beforeBoot()
       const boot: Boot = { state: 'ready', ...api.value.snapshot(), refusal }
       refusal = undefined
       return ok(boot)

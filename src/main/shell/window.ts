@@ -1,5 +1,6 @@
 import { BrowserWindow, nativeTheme, session } from 'electron'
 import { EVENT_CHANNEL } from '#core/ipc/contract.ts'
+import { createSignal } from '#core/signal.ts'
 import type { Send } from '../api/api.ts'
 import { PAGE_URL } from './app-protocol.ts'
 
@@ -21,6 +22,7 @@ export type MainWindow = ReturnType<typeof createMainWindow>
 /** The one window. On macOS it may be closed and shown again while the agents go on. */
 export function createMainWindow(preload: string) {
   let window: BrowserWindow | undefined
+  const creation = createSignal<BrowserWindow>()
 
   function create(): BrowserWindow {
     restrictSession()
@@ -41,6 +43,7 @@ export function createMainWindow(preload: string) {
     created.on('closed', () => {
       window = undefined
     })
+    creation.emit(created)
     void created.loadURL(PAGE_URL).catch(() => {})
     return created
   }
@@ -53,6 +56,7 @@ export function createMainWindow(preload: string) {
 
   return {
     send,
+    onCreate: creation.subscribe,
     current: () => window,
     show(): void {
       window ??= create()

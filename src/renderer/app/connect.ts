@@ -1,4 +1,5 @@
 import { getDefaultStore } from 'jotai'
+import { loadAddons } from '../addons/atoms.ts'
 import { bridge } from '../bridge.ts'
 import { relayNews } from '../paging/news.ts'
 import { putSessionAtom, removeSessionAtom, sessionsAtom } from '../sessions/atoms.ts'
@@ -39,6 +40,7 @@ export function connect(): void {
   })
   bridge.on('show', show)
   relayNews()
+  loadAddons()
   // Here and not in an effect: main must be watching before the session's first page is read.
   store.sub(shownSessionAtom, () => void bridge.watch({ session: store.get(shownSessionAtom) }))
   void boot()

@@ -2,6 +2,8 @@ import './workspace.css'
 import { useAtom, useAtomValue } from 'jotai'
 import { PanelLeft } from 'lucide-react'
 import { Group, Panel, Separator } from 'react-resizable-panels'
+import { AddonsScreen } from '../addons/addons-screen.tsx'
+import { AddonNotices } from '../addons/notices.tsx'
 import { PlanPanel } from '../plan/plan-panel.tsx'
 import { SessionScreen } from '../sessions/session-screen.tsx'
 import { Sidebar } from '../sessions/sidebar.tsx'
@@ -17,6 +19,8 @@ function CurrentScreen() {
   switch (screen.name) {
     case 'start':
       return <StartScreen />
+    case 'addons':
+      return <AddonsScreen />
     case 'settings':
       return <SettingsScreen />
     case 'session':
@@ -49,6 +53,7 @@ export function Workspace() {
       <Panel id="main">
         <main className="main" data-sidebar={sidebarOpen}>
           <Problems />
+          <AddonNotices />
           <div className="screen">
             {!sidebarOpen && (
               <Button

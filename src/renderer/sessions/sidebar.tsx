@@ -1,9 +1,10 @@
 import './sidebar.css'
 import { atom, useAtom, useAtomValue } from 'jotai'
-import { ChevronDown, ChevronRight, Folder, Settings, SquarePen } from 'lucide-react'
+import { ChevronDown, ChevronRight, Folder, Puzzle, Settings, SquarePen } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { VList } from 'virtua'
 import type { SessionView } from '#core/session/session.ts'
+import { BrokenAddons } from '../addons/notices.tsx'
 import { screenAtom, shownSessionAtom } from '../app/atoms.ts'
 import { baseName } from '../ui/format.ts'
 import { MOD } from '../ui/keys.ts'
@@ -26,7 +27,15 @@ const rowsAtom = atom((get): Row[] => {
   return [...rows, { kind: 'archive', count: archived.length }, ...rowsOf(get(archiveOpenAtom) ? archived : [])]
 })
 
-function ScreenLink({ to, keys, children }: { to: 'start' | 'settings'; keys?: string; children: ReactNode }) {
+function ScreenLink({
+  to,
+  keys,
+  children,
+}: {
+  to: 'start' | 'addons' | 'settings'
+  keys?: string
+  children: ReactNode
+}) {
   const [screen, setScreen] = useAtom(screenAtom)
   return (
     <button
@@ -79,6 +88,9 @@ export function Sidebar() {
       <VList className="sidebar-list" data={rows}>
         {draw}
       </VList>
+      <ScreenLink to="addons">
+        <Puzzle /> Addons <BrokenAddons />
+      </ScreenLink>
       <ScreenLink to="settings">
         <Settings /> Settings
       </ScreenLink>

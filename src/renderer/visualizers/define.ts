@@ -29,3 +29,11 @@ export function defineVisualizer<A extends ActionKind = string, O extends Observ
   // The dispatcher hands a visualizer no kinds but those that it lists.
   return visualizer as unknown as Visualizer
 }
+
+/** What an addon's `register` is given. */
+export interface AddonApi {
+  /** Gives the function that undoes it. Unloading the addon undoes it too. */
+  registerToolVisualizer<A extends ActionKind = string, O extends ObservationKind = string>(
+    visualizer: Visualizer<A, O>,
+  ): () => void
+}

@@ -61,7 +61,15 @@ export function Dispatcher({ registry, step, children }: { registry: Registry; s
   return (
     <div className="card stack" data-visualizer={chosen?.visualizer.id}>
       {chosen && (
-        <ErrorBoundary key={chosen.key} resetKeys={[phase]} fallback={null} onError={(error) => add(chosen.key, error)}>
+        <ErrorBoundary
+          key={chosen.key}
+          resetKeys={[phase]}
+          fallback={null}
+          onError={(error) => {
+            add(chosen.key, error)
+            chosen.onThrow?.(error)
+          }}
+        >
           <Suspense fallback={<p className="muted">Loading…</p>}>
             <chosen.visualizer.Body {...events} state={step.state} progress={step.progress}>
               {offered}

@@ -1,7 +1,7 @@
 // All that an addon may import, as `signalbox/visualizers`. Users write against these names, so they stay stable.
 export type { StepState } from '#core/transcript/item.ts'
 export type { ContentPart, FileChange, Todo } from '#core/transcript/tools.ts'
-export { type BodyProps, defineVisualizer, type Visualizer } from './define.ts'
+export { type AddonApi, type BodyProps, defineVisualizer, type Visualizer } from './define.ts'
 export type {
   ActionEvent,
   ActionKind,

@@ -9,11 +9,13 @@ export interface Registration {
   origin: Origin
   /** Tells two registrations of one id apart, as when an addon is reloaded. */
   key: string
+  /** Told when its `Body` throws. */
+  onThrow?(error: unknown): void
 }
 
 export interface Registry {
   /** Gives the function that undoes it. Throws if the visualizer is malformed, naming the field. */
-  register(visualizer: Visualizer, origin: 'addon' | 'built-in'): () => void
+  register(visualizer: Visualizer, origin: 'addon' | 'built-in', onThrow?: Registration['onThrow']): () => void
   /** In the order in which they are asked. The same array until something changes. */
   list(): readonly Registration[]
   subscribe(listener: () => void): () => void
@@ -35,6 +37,11 @@ function faultOf({ id, actionKinds, observationKinds, priority, matches, Body }:
   return undefined
 }
 
+export function assertWellFormed(visualizer: Visualizer): void {
+  const fault = typeof visualizer === 'object' && visualizer ? faultOf(visualizer) : 'it must be an object'
+  if (fault) throw new TypeError(`The visualizer ${visualizer?.id || 'without an id'} cannot be registered: ${fault}.`)
+}
+
 function byPrecedence(a: Registration, b: Registration): number {
   return (
     (b.visualizer.priority ?? 0) - (a.visualizer.priority ?? 0) ||
@@ -53,10 +60,9 @@ export function createRegistry(builtIns: readonly Visualizer[]): Registry {
     changed.emit()
   }
 
-  function register(visualizer: Visualizer, origin: Origin): () => void {
-    const fault = faultOf(visualizer)
-    if (fault) throw new TypeError(`The visualizer ${visualizer.id || 'without an id'} cannot be registered: ${fault}.`)
-    const registration = { visualizer, origin, key: String(serial++) }
+  function register(visualizer: Visualizer, origin: Origin, onThrow?: Registration['onThrow']): () => void {
+    assertWellFormed(visualizer)
+    const registration = { visualizer, origin, key: String(serial++), onThrow }
     // First, so that of two with one id the newer is asked before the older.
     update([registration, ...registrations])
     return () => update(registrations.filter((other) => other !== registration))

@@ -7,7 +7,7 @@ import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { HOST_KEY } from '#core/addons/window-host.ts'
 import { compileRenderer } from '#main/addons/compile.ts'
 
-let parent
+let parent = ''
 
 beforeEach(() => {
   parent = mkdtempSync(join(tmpdir(), 'signalbox-compile-'))
