@@ -49,7 +49,17 @@ export async function startServices(
   addons.follow()
   const catalog = createCatalog(settings, bundle, addons)
   const shells = createShells(catalog.loginEnvironment)
-  const sessions = createSessions(stored.value, { shells, store, catalog, models, rules, settings, paths, bundle })
+  const sessions = createSessions(stored.value, {
+    shells,
+    addons,
+    store,
+    catalog,
+    models,
+    rules,
+    settings,
+    paths,
+    bundle,
+  })
   const host = createSessionHost(sessions, catalog, paths.home)
 
   return ok({

@@ -47,6 +47,8 @@ export async function openAddons(paths: Paths, settings: SettingsFile, { safeMod
     asset: assets.get,
     onChange: changed.subscribe,
     follow: shelf.follow,
+    /** Takes in at once what another process has just installed or enabled. */
+    catchUp: () => Promise.all([settings.reload(), shelf.refresh({ compile: true })]),
     safeMode: () => safeMode,
     setSafeMode(on: boolean): void {
       safeMode = on

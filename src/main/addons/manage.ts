@@ -83,7 +83,9 @@ export function manageAddons({ shelf, settings, home, resolve }: Managed) {
     if (!folder.ok) return folder
     const contents = await withWindowCode(await readAddon(folder.value))
     const installed = resolve(shelf.contents()).addons.find(({ info }) => info.id === contents.id)
-    return ok({ contents, installed: contents.identified ? installed : undefined })
+    // A folder that only has the same name may be anything, and is not ours to replace. A link holds nothing.
+    const same = contents.identified && (installed?.contents.identified || installed?.contents.linkedTo)
+    return ok({ contents, installed: same ? installed : undefined })
   }
 
   async function inspect(typed: string): Promise<Result<{ addon: AddonInfo; replaces?: AddonInfo }>> {
@@ -112,7 +114,7 @@ export function manageAddons({ shelf, settings, home, resolve }: Managed) {
     }
     const destination = old?.folder ?? join(shelf.root, source.id)
     if (old || !(await exists(destination))) return ok(destination)
-    return fail(`${destination} holds another addon. Rename or remove that folder first.`)
+    return fail(`${destination} holds another addon, or a broken one. Rename or remove that folder first.`)
   }
 
   async function install(typed: string, link: boolean, target?: ParserTarget): Promise<Result<AddonInfo>> {

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
-import { lstat, readFile, realpath, stat } from 'node:fs/promises'
-import { basename, join } from 'node:path'
+import { lstat, readFile, readlink, realpath, stat } from 'node:fs/promises'
+import { basename, dirname, join, resolve } from 'node:path'
 import type { z } from 'zod'
 import { builtInAdapters } from '#adapters/registry.ts'
 import {
@@ -111,10 +111,14 @@ async function readPackage(folder: string): Promise<Partial<AddonContents>> {
 
 async function readFolder(folder: string): Promise<Partial<AddonContents>> {
   const real = await realpath(folder)
-  const link = (await lstat(folder)).isSymbolicLink() ? { linkedTo: real } : {}
-  if (await exists(join(real, MANIFEST))) return { ...link, ...(await readManifest(real)) }
-  if (await exists(join(real, PACKAGE))) return { ...link, ...(await readPackage(real)) }
-  return { ...link, errors: [`There is no ${MANIFEST} in ${real}.`] }
+  if (await exists(join(real, MANIFEST))) return readManifest(real)
+  if (await exists(join(real, PACKAGE))) return readPackage(real)
+  return { errors: [`There is no ${MANIFEST} in ${real}.`] }
+}
+
+async function linkTarget(folder: string): Promise<string | undefined> {
+  const target = await readlink(folder).catch(() => undefined)
+  return target && realpath(folder).catch(() => resolve(dirname(folder), target))
 }
 
 /** Reads an addon, short of compiling it. It runs nothing, and never throws. */
@@ -124,7 +128,7 @@ export async function readAddon(folder: string): Promise<AddonContents> {
   const found = await readFolder(folder).catch((error) => ({
     errors: [isMissing(error) ? `${folder} leads to a folder that is gone.` : `${messageOf(error)}.`],
   }))
-  return { folder, entry, id: entry, name: entry, ...blank, ...found }
+  return { folder, linkedTo: await linkTarget(folder), entry, id: entry, name: entry, ...blank, ...found }
 }
 
 export async function withWindowCode(addon: AddonContents): Promise<AddonContents> {

@@ -3,6 +3,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from 'commander
 import { MODES, type Mode } from '#core/policy/request.ts'
 import manifest from '../../../package.json' with { type: 'json' }
 import type { ImportRequest, OpenRequest } from '../owner/requests.ts'
+import { type AddonRequest, defineAddonCommands } from './addon-arguments.ts'
 
 export const VERSION = manifest.version
 const DEFAULT_AGENT = 'claude_local'
@@ -22,6 +23,7 @@ export type Invocation =
   | { command: 'export'; id: string; format: ExportFormat }
   | { command: 'import'; request: ImportRequest; json: boolean }
   | { command: 'guard'; line: string | undefined; json: boolean }
+  | { command: 'addon'; request: AddonRequest; json: boolean }
   /** Help, the version or a usage error, for stdout if the code is 0 and for stderr if not. */
   | { command: 'print'; text: string; code: number }
 
@@ -90,6 +92,9 @@ export function parseArguments(argv: readonly string[], cwd: string): Invocation
   )
   subcommand('guard [command]', 'judge a shell command without running it; with none, JSON lines from stdin').action(
     (line, { json = false }) => choose({ command: 'guard', line, json }),
+  )
+  defineAddonCommands(program.command('addon').description('write, check and manage addons'), cwd, (request, json) =>
+    choose({ command: 'addon', request, json }),
   )
   subcommand('doctor', 'say which agents were found, where, and what is missing').action(({ json = false }) =>
     choose({ command: 'doctor', json }),

@@ -24,6 +24,8 @@ async function run(argv: string[]): Promise<number> {
       return (await import('./import.ts')).importHistory(paths, bundle, invocation.request, invocation.json)
     case 'guard':
       return (await import('./guard.ts')).guard(paths.home, invocation.line, invocation.json)
+    case 'addon':
+      return (await import('./addon.ts')).addon(paths, bundle, invocation.request, invocation.json)
     case 'doctor':
       return (await import('./doctor.ts')).doctor(paths, bundle, invocation.json)
   }

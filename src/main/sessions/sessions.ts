@@ -3,9 +3,10 @@ import type { Mode } from '#core/policy/request.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { NO_USAGE, type SessionRecord, type SessionView, TERMINAL } from '#core/session/session.ts'
 import { createSignal } from '#core/signal.ts'
+import type { Addons } from '../addons/addons.ts'
 import { findFolder } from '../files/folder.ts'
 import type { Shells } from '../terminals/shells.ts'
-import { asTerminalSession, withTerminalTab } from '../terminals/terminal-session.ts'
+import { agentProgram, asTerminalSession, withTerminalTab } from '../terminals/terminal-session.ts'
 import { createSamples } from './sample.ts'
 import { createSession, type Session, type SessionServices } from './session.ts'
 
@@ -21,23 +22,42 @@ export const newSessionId = (): string => randomBytes(6).toString('hex')
 export type Sessions = ReturnType<typeof createSessions>
 
 /** All the sessions. Each costs next to nothing until it is given work. */
-export function createSessions(stored: SessionRecord[], services: SessionServices & { shells: Shells }) {
-  const { store, catalog, paths, bundle, shells } = services
+export function createSessions(
+  stored: SessionRecord[],
+  services: SessionServices & { shells: Shells; addons: Addons },
+) {
+  const { store, catalog, paths, bundle, shells, addons } = services
   const samples = createSamples(bundle.resources, paths.data)
   const changed = createSignal<SessionView>()
   const removed = createSignal<string>()
   const sessions = new Map<string, Session>()
+  const terminals = new WeakSet<Session>()
+  let retiring: Promise<unknown> = Promise.resolve()
 
   function add(record: SessionRecord): Session {
     const { id, agent } = record
-    const announce = (view: SessionView) => sessions.has(id) && changed.emit(view)
+    const announce = (view: SessionView) => sessions.get(id) === session && changed.emit(view)
     const announceShell = () => announce(session.view())
+    const program = catalog.isTerminal(agent) ? agentProgram(catalog, record) : undefined
     const session: Session =
-      agent === TERMINAL
-        ? asTerminalSession(createSession(record, services, announceShell), shells.of(record), announceShell)
+      agent === TERMINAL || program
+        ? asTerminalSession(createSession(record, services, announceShell), shells.of(record, program), announceShell)
         : withTerminalTab(createSession(record, services, announce), () => shells.stop(id))
+    if (program) terminals.add(session)
     sessions.set(id, session)
     return session
+  }
+
+  /** An addon that comes or changes can turn an agent into a terminal one, or back. One that goes changes nothing. */
+  function followProtocols(): void {
+    const known = new Set(catalog.list().map(({ id }) => id))
+    for (const [id, session] of sessions) {
+      const { status, approvals, activity, ...record } = session.view()
+      if (!known.has(record.agent) || catalog.isTerminal(record.agent) === terminals.has(session)) continue
+      retiring = Promise.all([retiring, session.close('stopped')])
+      shells.forget(id)
+      changed.emit(add({ ...record, failure: null }).view())
+    }
   }
 
   /** Stores a new session, without starting anything. */
@@ -55,6 +75,7 @@ export function createSessions(stored: SessionRecord[], services: SessionService
   }
 
   for (const record of stored) add(record)
+  const unfollow = catalog.onChange(followProtocols)
 
   return {
     get,
@@ -65,6 +86,7 @@ export function createSessions(stored: SessionRecord[], services: SessionService
 
     /** Starts the agent at once, so that its models are known and its first answer is quick. */
     async create({ agent, folder, mode = 'ask', prompt }: NewSession): Promise<Result<Session>> {
+      if (agent !== TERMINAL && !catalog.adapterOf(agent)) await addons.catchUp()
       const adapter = agent === TERMINAL ? ok(undefined) : catalog.require(agent)
       if (!adapter.ok) return adapter
       const sample = adapter.value?.sample
@@ -94,7 +116,8 @@ export function createSessions(stored: SessionRecord[], services: SessionService
     },
 
     async close(): Promise<void> {
-      await Promise.all([...sessions.values()].map((session) => session.close('quit')))
+      unfollow()
+      await Promise.all([retiring, ...[...sessions.values()].map((session) => session.close('quit'))])
     },
   }
 }

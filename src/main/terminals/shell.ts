@@ -2,6 +2,7 @@ import type { Palette, TerminalSize, TerminalState, TerminalUpdate } from '#core
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import { createSignal } from '#core/signal.ts'
 import type { Environment } from '../processes/environment.ts'
+import type { Executable } from '../processes/executable.ts'
 import type { Activity } from './activity.ts'
 import { findShell } from './command.ts'
 import type { Terminal } from './terminal.ts'
@@ -14,12 +15,15 @@ export interface ShellServices {
   palette(): Palette | undefined
 }
 
+/** Finds what a terminal runs, given the login shell's environment. */
+export type FindProgram = (login: Environment) => Promise<Result<{ executable: Executable; env: Environment }>>
+
 type Viewer = (update: TerminalUpdate) => void
 
 export type Shell = ReturnType<typeof createShell>
 
-/** A session's terminal: the user's shell in its folder, started on demand and again after it has ended. */
-export function createShell(folder: string, services: ShellServices) {
+/** A session's terminal: the user's shell or an agent, started on demand and again after it has ended. */
+export function createShell(folder: string, services: ShellServices, findProgram: FindProgram = findShell) {
   const changed = createSignal()
   let state: TerminalState = { type: 'stopped' }
   let activity: Activity = { name: '', busy: false }
@@ -50,7 +54,7 @@ export function createShell(folder: string, services: ShellServices) {
       import('./terminal.ts'),
     ])
     if (!login) return undefined
-    const shell = await findShell(login)
+    const shell = await findProgram(login)
     if (!shell.ok) return shell
     return createTerminal({ ...shell.value, args: [], cwd: folder, size, palette: services.palette, onActivity })
   }

@@ -1,6 +1,6 @@
 import type { Palette } from '#core/ipc/terminal.ts'
 import type { SessionRecord } from '#core/session/session.ts'
-import { createShell, type Shell, type ShellServices } from './shell.ts'
+import { createShell, type FindProgram, type Shell, type ShellServices } from './shell.ts'
 
 export type Shells = ReturnType<typeof createShells>
 
@@ -10,8 +10,8 @@ export function createShells(loginEnvironment: ShellServices['loginEnvironment']
   let palette: Palette | undefined
 
   return {
-    of({ id, folder }: Pick<SessionRecord, 'id' | 'folder'>): Shell {
-      const shell = shells.get(id) ?? createShell(folder, { loginEnvironment, palette: () => palette })
+    of({ id, folder }: Pick<SessionRecord, 'id' | 'folder'>, findProgram?: FindProgram): Shell {
+      const shell = shells.get(id) ?? createShell(folder, { loginEnvironment, palette: () => palette }, findProgram)
       shells.set(id, shell)
       return shell
     },

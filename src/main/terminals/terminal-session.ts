@@ -1,6 +1,19 @@
-import type { SessionView } from '#core/session/session.ts'
+import { fail, ok } from '#core/result.ts'
+import type { SessionRecord, SessionView } from '#core/session/session.ts'
+import type { Catalog } from '../agents/catalog.ts'
 import type { Session } from '../sessions/session.ts'
-import type { Shell } from './shell.ts'
+import type { FindProgram, Shell } from './shell.ts'
+
+/** A `terminal` agent's command, as it is at each start. */
+export function agentProgram(catalog: Catalog, { agent, folder }: SessionRecord): FindProgram {
+  return async () => {
+    const located = await catalog.locate(agent, folder)
+    if (!located.ok) return fail(located.error.message)
+    const { executable, environment } = located.value
+    const [, ...args] = catalog.definitions()[agent]?.command ?? []
+    return ok({ executable: { file: executable.file, args: [...executable.args, ...args] }, env: environment() })
+  }
+}
 
 function liveFields(shell: Shell): Pick<SessionView, 'status' | 'failure' | 'activity'> {
   const state = shell.state()

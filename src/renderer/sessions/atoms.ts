@@ -34,7 +34,8 @@ export function useSession(id: string): SessionView | undefined {
 }
 
 /** An agent that has since been removed from settings still has its sessions. */
-export function useAgent(id: string): Pick<AgentInfo, 'name' | 'conversational' | 'models'> {
-  const name = id === TERMINAL ? 'Terminal' : id
-  return useAtomValue(appAtom).agents.find((agent) => agent.id === id) ?? { name, conversational: false, models: [] }
+export function useAgent(id: string): Pick<AgentInfo, 'name' | 'conversational' | 'models' | 'terminal'> {
+  const terminal = id === TERMINAL
+  const unlisted = { name: terminal ? 'Terminal' : id, conversational: false, models: [], terminal }
+  return useAtomValue(appAtom).agents.find((agent) => agent.id === id) ?? unlisted
 }

@@ -3,7 +3,7 @@ import { Tabs } from '@base-ui/react/tabs'
 import { useAtom, useAtomValue } from 'jotai'
 import { Folder } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { type SessionView, TERMINAL } from '#core/session/session.ts'
+import type { SessionView } from '#core/session/session.ts'
 import { appAtom } from '../app/atoms.ts'
 import { ApprovalDock } from '../approvals/approval-dock.tsx'
 import { Composer } from '../composer/composer.tsx'
@@ -86,6 +86,7 @@ function AgentScreen({ session }: { session: SessionView }) {
 
 export function SessionScreen({ id }: { id: string }) {
   const session = useSession(id)
+  const { terminal } = useAgent(session?.agent ?? '')
   if (!session) return null
-  return session.agent === TERMINAL ? <TerminalScreen session={session} /> : <AgentScreen session={session} />
+  return terminal ? <TerminalScreen session={session} /> : <AgentScreen session={session} />
 }
