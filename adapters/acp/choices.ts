@@ -46,7 +46,9 @@ export function createChoices(link: Link, emit: DriverHost['emit'], options: Run
   /** Resolves when the agent has answered. Switches go one at a time, so that the last choice wins. */
   function apply(): Promise<void> {
     applied = applied.then(async () => {
-      await select('mode', selectors.mode && agentMode(selectors.mode, mode === 'plan'))
+      // An agent's own way of planning waits for a person and ends in prose. A single call is kept read-only by the policy.
+      const planning = mode === 'plan' && !options.outputSchema
+      await select('mode', selectors.mode && agentMode(selectors.mode, planning))
       await select('model', model ?? defaultModel)
     })
     return applied
