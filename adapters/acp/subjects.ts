@@ -1,4 +1,5 @@
 import type { PermissionRequest, Subject } from '#core/policy/request.ts'
+import { siteOf } from '#core/policy/rules.ts'
 import { resolvePath } from '#core/shell/paths.ts'
 import { actionOf } from './actions.ts'
 import { type Call, toolNameOf } from './calls.ts'
@@ -30,8 +31,11 @@ function subjectOf(call: Call, folder: string): Subject {
       const path = action.path ?? call.paths[0]
       return path === undefined ? unknown : reading(path)
     }
-    case 'WebFetchAction':
-      return { kind: 'web', target: action.url }
+    case 'WebFetchAction': {
+      // Gemini gives only the start of its instructions. With no address in them, a rule for searches would cover it.
+      const fetching = { kind: 'web', target: action.url } as const
+      return siteOf(fetching) === null ? unknown : fetching
+    }
     case 'WebSearchAction':
       return { kind: 'web', target: action.query }
     case 'PlanAction':
