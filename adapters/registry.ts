@@ -6,14 +6,25 @@ import { createAcpAdapter } from './acp/index.ts'
 import type { Adapter, RunOptions } from './adapter.ts'
 import { readCredentials } from './claude/credentials.ts'
 import { claudeAdapter } from './claude/index.ts'
+import { codexAdapter } from './codex/index.ts'
 import { demoAdapter } from './demo/index.ts'
+import { geminiAdapter } from './gemini/index.ts'
+import { opencodeAdapter } from './opencode/index.ts'
+import { openHandsAdapter } from './openhands/index.ts'
 import { openHandsFormat } from './openhands/parser.ts'
 import { createProcessAdapter } from './process/index.ts'
 import type { AdapterCapability, AdapterConfig, Adapter as PublicAdapter } from './public.ts'
 import { createRunner, type OpenSession } from './runs/runner.ts'
 import { createSingleCalls } from './runs/single-calls.ts'
 
-export const builtInAdapters: readonly Adapter[] = [claudeAdapter, demoAdapter]
+export const builtInAdapters: readonly Adapter[] = [
+  claudeAdapter,
+  codexAdapter,
+  geminiAdapter,
+  opencodeAdapter,
+  openHandsAdapter,
+  demoAdapter,
+]
 
 function defineAdapter(
   id: string,

@@ -1,0 +1,14 @@
+import { CODING } from '#core/capabilities.ts'
+import { createAcpAdapter } from '../acp/index.ts'
+import { launch } from './launch.ts'
+
+export const opencodeAdapter = createAcpAdapter({
+  id: 'opencode_local',
+  name: 'opencode',
+  // It searches the web only with some providers.
+  capabilities: [...CODING, 'web_fetch'],
+  command: 'opencode',
+  install: { command: 'npm install -g opencode-ai', url: 'https://opencode.ai/docs' },
+  args: ['acp'],
+  launch,
+})
