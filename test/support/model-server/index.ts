@@ -3,13 +3,14 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net'
 import { text } from 'node:stream/consumers'
 import { anthropic } from './anthropic.ts'
+import { gemini } from './gemini.ts'
 import { responses } from './responses.ts'
 import { locate, type ModelRequest, replyTo, type Scripts } from './script.ts'
 import type { WireEvent, WireFormat } from './wire.ts'
 
 export { createGate, type ModelRequest, type Reply, type Scripts, type Step } from './script.ts'
 
-const FORMATS: WireFormat[] = [anthropic, responses]
+const FORMATS: WireFormat[] = [anthropic, responses, gemini]
 
 export interface ModelServer {
   url: string
