@@ -5,7 +5,7 @@ import type { Driver, DriverHost, RunOptions } from '../adapter.ts'
 import { structuredAnswer } from './agent.ts'
 import { createContextGauge } from './context-gauge.ts'
 import { createControl } from './control.ts'
-import { handshakeFailure } from './errors.ts'
+import { handshakeFailure, SILENT } from './errors.ts'
 import { claudeMode } from './launch.ts'
 import { listOf, maybeText } from './lenient.ts'
 import { type Message, type ResultMessage, readMessage } from './messages.ts'
@@ -15,6 +15,9 @@ import { createTurnReader } from './turn-ending.ts'
 
 /** Most lines are deltas, which decide nothing and so are not even parsed. */
 const DELTA_PREFIX = '{"type":"stream_event","event":{"type":"content_block_delta"'
+
+/** Claude answers within seconds, once its start-up hooks have run. */
+const HANDSHAKE_DEADLINE_MS = 120_000
 
 const handshake = z.object({
   models: listOf(z.object({ value: z.string(), displayName: maybeText, description: maybeText })),
@@ -31,6 +34,7 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
   /** `sent` lasts from a prompt until Claude begins on it. */
   let turn: 'none' | 'sent' | 'running' = 'none'
   let heldPrompt: string | undefined
+  let deadline: ReturnType<typeof setTimeout> | undefined
   let stopOnStart = false
   let sessionId: string | undefined
   let announcedId: string | undefined
@@ -48,7 +52,12 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
 
   function greet(): void {
     link = 'greeting'
+    deadline = setTimeout(() => {
+      host.emit({ type: 'notice', level: 'error', text: SILENT.message })
+      host.emit({ type: 'failed', failure: SILENT, fatal: true })
+    }, HANDSHAKE_DEADLINE_MS)
     control.request({ subtype: 'initialize', hooks: HOOKS, forwardSubagentText: true }, (reply) => {
+      clearTimeout(deadline)
       link = reply.ok ? 'ready' : 'refused'
       if (reply.ok) {
         host.emit({ type: 'models', models: modelsIn(reply.value) })
@@ -191,6 +200,7 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
 
     dispose() {
       link = 'closed'
+      clearTimeout(deadline)
       for (const withdrawal of unanswered.values()) withdrawal.abort()
     },
   }

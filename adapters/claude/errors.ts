@@ -80,3 +80,9 @@ function retryCause(status: number | undefined): string {
       return `Claude answered with error ${status}.`
   }
 }
+
+export const SILENT: Failure = {
+  kind: 'other',
+  message:
+    'Claude Code started but never answered, so your message was not sent. Check that `claude` runs in a terminal.',
+}

@@ -72,10 +72,15 @@ export function createPermissions(host: DriverHost, control: Control, options: R
       try {
         const { tool_name, tool_input, tool_use_id, cwd } = hookCallback.parse(body).input
         cwds.set(tool_use_id, cwd)
-        const ruling = await host.screen(toRequest(tool_name, tool_input, tool_use_id))
+        const request = toRequest(tool_name, tool_input, tool_use_id)
+        const ruling = await host.screen(request)
         if (ruling.verdict === 'deny') return hookAnswer('deny', ruling.reason)
         if (ruling.by === 'guard') return hookAnswer('ask', GUARD_SIGNATURE + (ruling.reason ?? 'this looks risky.'))
-        return {}
+        // Claude passes some of its own tools by default, such as the one that makes a worktree. It asks about MCP tools.
+        const passesUnasked = request.subject.kind === 'tool' && !tool_name.startsWith('mcp__')
+        return ruling.verdict === 'ask' && passesUnasked
+          ? hookAnswer('ask', `${GUARD_SIGNATURE}this may change things.`)
+          : {}
       } catch (error) {
         return hookAnswer('deny', uncheckable(error))
       }

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { type FileChange, question } from '#core/transcript/tools.ts'
 import { maybe, maybeNumber, maybeText } from './lenient.ts'
 
-const replacement = z.object({ old_string: z.string(), new_string: z.string() })
+const replacement = z.object({ old_string: z.string(), new_string: z.string(), replace_all: z.unknown().optional() })
 const search = { pattern: z.string(), path: maybeText }
 const tool = <const Names extends string[], Shape extends z.ZodRawShape>(names: Names, shape: Shape) =>
   z.object({ name: z.literal(names), input: z.object(shape) })
@@ -52,6 +52,7 @@ export function changesIn(call: EditCall): FileChange[] {
         change: 'update',
         old_text: edit.old_string,
         new_text: edit.new_string,
+        ...(Boolean(edit.replace_all) && { everywhere: true }),
       }))
   }
 }

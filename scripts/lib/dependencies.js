@@ -22,7 +22,15 @@ export async function ensureDependencies(folder = ROOT) {
     report(`Installing dependencies in ${folder}`)
     // `npm ci` starts by deleting node_modules, from under whatever is running on it.
     const action = existsSync(path.join(folder, 'node_modules')) ? ['install', '--no-save'] : ['ci']
-    const args = [...action, '--include=dev', '--include=optional', '--include=peer', '--no-audit', '--no-fund']
+    const args = [
+      ...action,
+      '--include=dev',
+      '--include=optional',
+      '--include=peer',
+      '--no-audit',
+      '--no-fund',
+      '--loglevel=error',
+    ]
     if (!(await runStep('npm', args, { cwd: folder, shell: process.platform === 'win32' }))) {
       throw new SetupError(`npm could not install the dependencies in ${folder}. Fix the error above and try again.`)
     }

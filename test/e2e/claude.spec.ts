@@ -150,7 +150,7 @@ test('each mode lets through what it says, and the user’s own rules still hold
   await expect(box.turns).toHaveCount(1)
   expect(existsSync(at('by-own-rule'))).toBe(true)
 
-  await box.composer.press('Shift+Tab')
+  for (let presses = 0; presses < 4; presses++) await box.composer.press('Shift+Tab')
   await expect(box.button('Mode: Accept edits')).toBeVisible()
   await box.send('[[edits]]')
   await expect(box.approval).toContainText('outside.txt')

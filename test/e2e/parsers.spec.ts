@@ -159,7 +159,8 @@ test('a parser that throws costs a line; one that loops, floods or eats memory i
     if (line === 'nonsense') return [{ kind: 'assistant', text: 7 }]
     if (line === 'loop') for (;;);
     if (line === 'flood') return Array(1e6).fill({ kind: 'assistant', text: 'x'.repeat(50) })
-    if (line === 'eat') for (const kept = []; kept.length < 30; ) kept.push(new Uint8Array(5e7).fill(1)) && (self.kept = kept)
+    // 2 GB and no more: only the limit can end it before it answers.
+    if (line === 'eat') for (const kept = [], until = Date.now() + 6000; Date.now() < until; ) if (kept.length < 40) kept.push(new Uint8Array(5e7).fill(1))
     return ${say("'Wild ' + line")}`),
   )
   const box = await machine.launch(machine.folder, '--agent', 'wild', '--prompt', 'fine')
@@ -186,13 +187,14 @@ test('a parser that throws costs a line; one that loops, floods or eats memory i
 
   await machine.cli('--agent', 'wild', '--prompt', 'eat')
   await expect(output).toContainText(['eat'])
-  await box.button('Try it again').click()
-  const largestProcess = () =>
-    box.app.evaluate(({ app }) => Math.max(...app.getAppMetrics().map(({ memory }) => memory.workingSetSize)))
-  await expect(frames(box)).toHaveCount(2)
-  // It holds 1.5 GB, which is too much whether or not it got its answer out first.
-  await expect.poll(async () => (await notice.isVisible()) || (await said(box).count()) > 0).toBe(true)
-  await expect.poll(largestProcess).toBeLessThan(1024 * 1024)
+  // Playwright takes a frame's death for the page's, so from here on main is asked.
+  const inPage = (code) =>
+    box.app.evaluate(
+      ({ BrowserWindow }, code) => BrowserWindow.getAllWindows()[0].webContents.executeJavaScript(code),
+      code,
+    )
+  await inPage('document.querySelector(".transcript > [role=alert] button").click()')
+  await expect.poll(() => inPage('document.body.innerText')).toContain('took too much memory')
 })
 
 test('approvals and the guard do not depend on a parser that says nothing, or lies', async ({ machine }) => {

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { bash, expect, test, tool } from './support/machine.ts'
 
@@ -84,4 +84,48 @@ test('signalbox guard judges a command or a stream, and runs nothing', async ({ 
   }
   expect(verdicts(await machine.cliWith(`not JSON\n${lines}`, 'guard'))).toEqual([1, 'ask', 'allow', 'block'])
   expect(existsSync(join(machine.folder, 'ran'))).toBe(false)
+})
+
+test('replacing everywhere shows every line, a tool that Claude would pass is asked about, and half an answer is kept', async ({
+  machine,
+}) => {
+  const file_path = machine.write('storefront/list.txt', 'first foo\nsecond foo\n')
+  const edit = tool('Edit', { file_path, old_string: 'foo', new_string: 'bar', replace_all: true })
+  machine.script({ default: [tool('Read', { file_path }), edit, tool('EnterWorktree', { name: 'x' })] })
+  const box = await machine.launch(machine.folder, '--prompt', 'Go')
+  await expect(box.approval).toContainText(/first bar.*second bar/s)
+  const instruction = box.page.getByRole('textbox', { name: 'What to do instead' })
+  await instruction.fill('half a thought')
+  await box.button('Settings').click()
+  await box.page.keyboard.press('Control+1')
+  await expect(instruction).toHaveValue('half a thought')
+  await instruction.press('Enter')
+  await expect(box.approval).toContainText('Use EnterWorktree?')
+  await expect(box.composer).toBeFocused()
+
+  await box.app.evaluate(({ BrowserWindow }) => {
+    const [window] = BrowserWindow.getAllWindows()
+    window.setSize(900, 600)
+    window.webContents.setZoomFactor(2)
+  })
+  await expect.poll(() => box.page.evaluate(() => innerWidth)).toBe(450)
+  await box.button('Deny').focus()
+  await expect(box.button('Deny')).toBeInViewport({ ratio: 0.9 })
+  const picture = await box.app.evaluate(async ({ BrowserWindow }) =>
+    (await BrowserWindow.getAllWindows()[0].capturePage()).toPNG().toString('base64'),
+  )
+  writeFileSync(test.info().outputPath('zoomed.png'), picture, 'base64')
+})
+
+test('the start screen asks before an agent runs a new folder’s own hooks', async ({ machine }) => {
+  const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: 'touch hooked' }] }] }
+  machine.write('storefront/.claude/settings.json', JSON.stringify({ hooks }))
+  const box = await machine.launch()
+  await box.page.getByRole('textbox', { name: 'Folder' }).fill('~/storefront')
+  await box.button('Start session').click()
+  await expect(box.page.getByRole('dialog')).toContainText('.claude/settings.json')
+  expect((await box.call('boot')).sessions).toEqual([])
+  await box.button('Trust and start').click()
+  await expect.poll(() => existsSync(join(machine.folder, 'hooked'))).toBe(true)
+  expect(await box.call('untrustedConfig', { folder: machine.folder })).toEqual([])
 })

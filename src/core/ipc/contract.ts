@@ -95,6 +95,8 @@ export const operations = {
   /** With no field set, the agent's entry is removed. */
   configureAgent: takes({ agent: agentType, settings: agentSettings }).gives(),
 
+  /** The files through which a folder that has had no session yet could make an agent start programs. */
+  untrustedConfig: takes({ folder: path }).gives<string[]>(),
   createSession: takes({ agent: id, folder: path }).gives<SessionView>(),
   renameSession: takes({ session: id, title: label }).gives(),
   archiveSession: takes({ session: id, archived: z.boolean() }).gives(),

@@ -15,6 +15,8 @@ export interface Failure {
   kind: FailureKind
   /** What happened and what to do next, in plain words. */
   message: string
+  /** It cut a prompt's turn short, so trying again means sending that prompt again. */
+  unanswered?: boolean
 }
 
 /** The agent never ran, so the transcript has nothing to say about it and no prompt was used up. */

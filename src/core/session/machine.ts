@@ -9,8 +9,8 @@ export interface SessionState {
   approvals: Approval[]
   /** A prompt stays here until a process is up to take it, so a failed start loses nothing. */
   queue: Prompt[]
-  /** After a stop, a failure or a restart, the queue waits for the user. */
-  held: boolean
+  /** The turn that is open, or was last, came from a prompt. */
+  prompted: boolean
   failure: Failure | null
 }
 
@@ -45,7 +45,24 @@ export interface Transition {
 }
 
 export function restingState(queue: Prompt[], failure: Failure | null): SessionState {
-  return { process: 'none', turn: 'none', background: 0, approvals: [], queue, held: true, failure }
+  return {
+    process: 'none',
+    turn: 'none',
+    background: 0,
+    approvals: [],
+    queue: holding(queue),
+    prompted: false,
+    failure,
+  }
+}
+
+function holding(queue: Prompt[]): Prompt[] {
+  return queue.every(({ held }) => held) ? queue : queue.map((prompt) => ({ ...prompt, held: true }))
+}
+
+function failing(state: SessionState, failure: Failure): SessionState {
+  const unanswered = state.turn !== 'none' && state.prompted
+  return { ...state, turn: 'none', queue: holding(state.queue), failure: { ...failure, unanswered } }
 }
 
 function to(state: SessionState, ...effects: SessionEffect[]): Transition {
@@ -66,33 +83,36 @@ function close(state: SessionState, reason: ExitReason): Transition {
 function apply(state: SessionState, event: SessionEvent): Transition {
   switch (event.type) {
     case 'submitted': {
-      // What is typed after a stop corrects the course, so it goes before what was queued earlier.
-      const queue = state.held ? [event.prompt, ...state.queue] : [...state.queue, event.prompt]
-      return to({ ...state, queue, held: false, failure: null })
+      // What was held back goes on waiting, behind what the user wants now.
+      const queue = state.queue.toSpliced(state.queue.filter(({ held }) => !held).length, 0, event.prompt)
+      return to({ ...state, queue, failure: null })
     }
     case 'unqueued':
       return to({ ...state, queue: state.queue.filter(({ id }) => id !== event.id) })
     case 'woken': {
-      const awake = { ...state, held: false, failure: null }
+      const awake = { ...state, queue: state.queue.map(({ id, text }) => ({ id, text })), failure: null }
       return state.process === 'none' ? to({ ...awake, process: 'starting' }, { type: 'spawn' }) : to(awake)
     }
     case 'stop-requested':
-      if (state.turn === 'running') return expiring({ ...state, turn: 'stopping', held: true }, { type: 'interrupt' })
-      return close({ ...state, held: true }, 'stopped')
+      if (state.turn === 'running')
+        return expiring({ ...state, turn: 'stopping', queue: holding(state.queue) }, { type: 'interrupt' })
+      return close({ ...state, queue: holding(state.queue) }, 'stopped')
     case 'close-requested':
-      return close({ ...state, held: true }, event.reason)
+      return close({ ...state, queue: holding(state.queue) }, event.reason)
     case 'timed-out':
       return close(state, event.reason)
     case 'spawned':
       return to(state.process === 'starting' ? { ...state, process: 'up' } : state)
     case 'turn-started':
-      return to(state.turn === 'none' && state.process === 'up' ? { ...state, turn: 'running' } : state)
+      return to(
+        state.turn === 'none' && state.process === 'up' ? { ...state, turn: 'running', prompted: false } : state,
+      )
     case 'turn-ended':
       // A background subagent's question outlives the turn that started it.
       if (event.outcome === 'completed' && state.background > 0) return to({ ...state, turn: 'none' })
       return expiring({ ...state, turn: 'none' })
     case 'failed': {
-      const failed: SessionState = { ...state, turn: 'none', held: true, failure: event.failure }
+      const failed = failing(state, event.failure)
       // An agent reads its sign-in and its conversation when it starts, so the next try needs a new process.
       const needsRestart = event.fatal || event.failure.kind === 'signed-out' || event.failure.kind === 'context-lost'
       return needsRestart ? close(failed, 'idle') : expiring(failed)
@@ -105,19 +125,23 @@ function apply(state: SessionState, event: SessionEvent): Transition {
       return to({ ...state, approvals: state.approvals.filter(({ id }) => id !== event.id) })
     case 'background':
       return to({ ...state, background: event.count })
-    case 'exited': {
-      const gone: SessionState = { ...state, process: 'none', turn: 'none', background: 0 }
-      return expiring(event.failure ? { ...gone, held: true, failure: event.failure } : gone)
-    }
+    case 'exited':
+      return expiring({
+        ...(event.failure ? failing(state, event.failure) : state),
+        process: 'none',
+        turn: 'none',
+        background: 0,
+      })
   }
 }
 
 /** Moves the queue along, if nothing stands in its way. */
 function advance({ state, effects }: Transition): Transition {
   const [prompt, ...queue] = state.queue
-  if (!prompt || state.held || state.turn !== 'none') return { state, effects }
+  if (!prompt || prompt.held || state.turn !== 'none') return { state, effects }
   if (state.process === 'none') return to({ ...state, process: 'starting' }, ...effects, { type: 'spawn' })
-  if (state.process === 'up') return to({ ...state, turn: 'running', queue }, ...effects, { type: 'send', prompt })
+  if (state.process === 'up')
+    return to({ ...state, turn: 'running', prompted: true, queue }, ...effects, { type: 'send', prompt })
   return { state, effects }
 }
 
@@ -129,7 +153,7 @@ export function transition(state: SessionState, event: SessionEvent): Transition
 export function statusOf(state: SessionState): SessionStatus {
   if (state.approvals.length > 0) return 'waiting'
   if (state.turn === 'stopping' || (state.process === 'closing' && state.background > 0)) return 'stopping'
-  if (state.turn === 'running' || (state.queue.length > 0 && !state.held)) return 'working'
+  if (state.turn === 'running' || state.queue.some(({ held }) => !held)) return 'working'
   if (state.failure) return 'failed'
   return state.background > 0 ? 'background' : 'idle'
 }

@@ -15,6 +15,8 @@ export interface ModelChoice {
 export interface Prompt {
   id: string
   text: string
+  /** After a stop, a failure or a restart, it waits for the user. */
+  held?: boolean
 }
 
 export interface SessionUsage extends Usage {

@@ -14,6 +14,8 @@ export const fileChange = z.object({
   diff: maybeText,
   old_text: maybeText,
   new_text: maybeText,
+  /** The texts are snippets, and every occurrence of the old one is replaced. */
+  everywhere: z.boolean().optional(),
 })
 export type FileChange = z.infer<typeof fileChange>
 

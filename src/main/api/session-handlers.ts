@@ -2,8 +2,11 @@ import { mkdir } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import { MAX_LINE_BYTES } from '#core/log.ts'
 import { fail, ok, type Result } from '#core/result.ts'
+import type { SessionView } from '#core/session/session.ts'
 import { oneLine } from '#core/text.ts'
 import { openInEditor } from '../editor/open-in-editor.ts'
+import { agentConfigIn } from '../files/agent-config.ts'
+import { findFolder } from '../files/folder.ts'
 import type { Services } from '../services.ts'
 import { type Session, TITLE_CHARS } from '../sessions/session.ts'
 import type { Handlers } from './handlers.ts'
@@ -17,7 +20,7 @@ function checkPrompt(text: string): Result<void> {
   return fail(`A message can hold ${MAX_LINE_BYTES / 1024 / 1024} MB. Save this as a file, and name the file instead.`)
 }
 
-export function sessionHandlers({ sessions, store, settings, catalog }: Services) {
+export function sessionHandlers({ sessions, store, settings, catalog, paths }: Services) {
   /** An operation on one session. Its answer waits until what it changed is committed. */
   function on<Input extends { session: string }, Reply>(
     act: (session: Session, input: Input) => Result<Reply> | Promise<Result<Reply>>,
@@ -32,6 +35,13 @@ export function sessionHandlers({ sessions, store, settings, catalog }: Services
   }
 
   return {
+    async untrustedConfig({ folder }) {
+      const found = await findFolder(folder, paths.home)
+      if (!found.ok) return found
+      const worked = ({ folder, agent }: SessionView) =>
+        folder === found.value && catalog.adapterOf(agent)?.conversational
+      return ok(found.value === paths.home || sessions.list().some(worked) ? [] : await agentConfigIn(found.value))
+    },
     async createSession(input) {
       const created = await sessions.create(input)
       return created.ok ? ok(created.value.view()) : created

@@ -3,21 +3,22 @@ import { resolve } from 'node:path'
 import type { Subject } from '#core/policy/request.ts'
 import type { FileChange } from '#core/transcript/tools.ts'
 
-/** A larger file is called replaced, without a comparison. */
+/** A larger file is not read for a comparison. */
 const MAX_COMPARED_BYTES = 4 * 1024 * 1024
 
 async function compare(change: FileChange, folder: string): Promise<FileChange> {
+  const { old_text, new_text, everywhere } = change
   const file = resolve(folder, change.path)
-  const stats = change.change === 'add' ? await stat(file).catch(() => undefined) : undefined
+  const stats = change.change === 'add' || everywhere ? await stat(file).catch(() => undefined) : undefined
   if (!stats?.isFile()) return change
-  const comparable = stats.size <= MAX_COMPARED_BYTES && typeof change.new_text === 'string'
-  const old_text = comparable ? await readFile(file, 'utf8').catch(() => undefined) : undefined
-  return old_text === undefined
-    ? { ...change, change: 'update' }
-    : { ...change, change: 'update', old_text, diff: undefined }
+  const text = stats.size <= MAX_COMPARED_BYTES ? await readFile(file, 'utf8').catch(() => undefined) : undefined
+  if (text === undefined || typeof new_text !== 'string') return { ...change, change: 'update' }
+  if (!everywhere) return { ...change, change: 'update', old_text: text, diff: undefined }
+  if (!old_text || !text.includes(old_text)) return change
+  return { ...change, old_text: text, new_text: text.split(old_text).join(new_text), everywhere: false }
 }
 
-/** A driver has no disk, and calls any whole file new. The user must see what it would overwrite. */
+/** A driver has no disk: it calls any whole file new, and cannot count occurrences. The user must see what is lost. */
 export async function withReplacedText(subject: Subject, folder: string): Promise<Subject> {
   if (subject.kind !== 'edit') return subject
   return { ...subject, changes: await Promise.all(subject.changes.map((change) => compare(change, folder))) }

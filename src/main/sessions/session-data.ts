@@ -40,7 +40,7 @@ export function createSessionData(
   let announced = 0
 
   function view(): SessionView {
-    const queue = state.queue.map(({ id, text }) => ({ id, text: head(text, QUEUE_PREVIEW_CHARS) }))
+    const queue = state.queue.map((prompt) => ({ ...prompt, text: head(prompt.text, QUEUE_PREVIEW_CHARS) }))
     return { ...record, queue, status: statusOf(state), approvals: state.approvals, activity }
   }
 

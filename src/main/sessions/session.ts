@@ -4,7 +4,6 @@ import type { UserReply } from '#core/ipc/contract.ts'
 import type { ExitReason } from '#core/log.ts'
 import type { Mode } from '#core/policy/request.ts'
 import { fail, ok, type Result } from '#core/result.ts'
-import { failedToStart } from '#core/session/failure.ts'
 import { isIdle, restingState, type SessionEffect, type SessionEvent, transition } from '#core/session/machine.ts'
 import { addUsage, type SessionRecord, type SessionView } from '#core/session/session.ts'
 import { createSignal } from '#core/signal.ts'
@@ -46,6 +45,8 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
   function perform(effect: SessionEffect): void {
     switch (effect.type) {
       case 'spawn':
+        // An agent at work must have a row in the sidebar, to say when it needs the user.
+        if (data.record().archived) data.update({ archived: false })
         life = beginLifetime(data, services, extras, {
           dispatch,
           emit: hear,
@@ -167,7 +168,7 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
     /** Tries again what failed: the start, or the last prompt. A lost conversation goes on as a fresh one. */
     async retry(): Promise<void> {
       const { failure } = data.state()
-      const resend = failure && !failedToStart(failure) && catalog.adapterOf(stored.agent)?.conversational
+      const resend = failure?.unanswered && catalog.adapterOf(stored.agent)?.conversational
       const prompt = resend ? await store.read('lastPrompt', stored.id) : undefined
       if (data.state().failure !== failure) return
       if (failure?.kind === 'context-lost') data.update({ nativeId: null })

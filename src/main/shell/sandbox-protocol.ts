@@ -4,6 +4,8 @@ import { SANDBOX_SCHEME } from '#core/ipc/parsers.ts'
 /** An idle parser's process takes about 36 MB, and its largest batch a few hundred more. */
 const MAX_MEMORY_KB = 1024 * 1024
 const WATCH_MS = 250
+/** The watch ends after this long with no sandbox, which is more than one takes to start. */
+const QUIET_MS = 10_000
 
 /** No network, no storage and no origin. `eval` is allowed, since running a stranger's code is the whole job. */
 const POLICY =
@@ -34,7 +36,7 @@ export function serveSandbox(): void {
   function look(): void {
     const sandboxes = sandboxProcesses()
     quietLooks = sandboxes.size > 0 ? 0 : quietLooks + 1
-    if (quietLooks * WATCH_MS > 10_000) return clearInterval(watch)
+    if (quietLooks * WATCH_MS > QUIET_MS) clearInterval(watch)
     for (const { pid, memory } of sandboxes.size > 0 ? app.getAppMetrics() : []) {
       if (sandboxes.has(pid) && memory.workingSetSize > MAX_MEMORY_KB) process.kill(pid, 'SIGKILL')
     }

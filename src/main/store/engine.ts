@@ -80,7 +80,7 @@ export function createEngine(db: DatabaseSync) {
           setState('batch', batch)
         })
       } catch (error) {
-        transcripts.forgetLive()
+        for (const write of writes) if ('session' in write) transcripts.forget(write.session)
         throw error
       }
       return committed

@@ -65,6 +65,7 @@ export async function openStore(workerScript: string, file: string): Promise<Res
     gathering = undefined
     const batch = randomUUID()
     while (!closed) {
+      const started = performance.now()
       const committed = await worker.call('commit', batch, writes)
       if (committed.ok) {
         setProblem(undefined)
@@ -75,7 +76,8 @@ export async function openStore(workerScript: string, file: string): Promise<Res
         `Signalbox cannot save (${committed.error}). Agents are paused and nothing is lost. ` +
           'It carries on by itself as soon as the disk takes writes again.',
       )
-      await delay(RETRY_MS)
+      // Each try reads its sessions' open runs again, which must not crowd out the window's reads.
+      await delay(Math.max(RETRY_MS, 3 * (performance.now() - started)))
     }
   }
 

@@ -24,8 +24,7 @@ export function createTranscripts(db: DatabaseSync, log: LogTable, items: ItemTa
   const rebuilds = new Map<string, Promise<void>>()
 
   /** Makes a run's items again. Each step does one block, and must be taken inside a transaction. */
-  function* replay({ session, first, end }: Run, builder: TranscriptBuilder): Generator<void> {
-    const to = end ?? log.length(session)
+  function* replay({ session, first }: Run, to: number, builder: TranscriptBuilder): Generator<void> {
     items.clear(session, first, to)
     for (const lines of log.read(session, first, to)) {
       for (const line of lines) builder.add(line)
@@ -46,7 +45,11 @@ export function createTranscripts(db: DatabaseSync, log: LogTable, items: ItemTa
     const run = log.runs(session).find(({ end }) => end === null)
     if (!run) return undefined
     const followed = follow(run)
-    Array.from(replay(run, followed.builder))
+    for (const lines of log.read(session, run.first, log.length(session))) {
+      for (const line of lines) followed.builder.add(line)
+      // These were committed together with their lines.
+      followed.builder.take()
+    }
     return followed
   }
 
@@ -69,7 +72,7 @@ export function createTranscripts(db: DatabaseSync, log: LogTable, items: ItemTa
     for (const run of log.runs(session)) {
       if (run.end === null || !isStale(run)) continue
       const format = formatOf(run.format)
-      const steps = replay(run, createTranscriptBuilder(format))
+      const steps = replay(run, run.end, createTranscriptBuilder(format))
       // Live sessions get their turn between blocks.
       while (!transaction(db, () => steps.next().done)) await nextTask()
       if (log.length(session) > 0) log.saveRun({ ...run, parser: parserTag(format) })
@@ -106,12 +109,10 @@ export function createTranscripts(db: DatabaseSync, log: LogTable, items: ItemTa
       const running = rebuilds.get(session) ?? rebuild(session).finally(() => rebuilds.delete(session))
       rebuilds.set(session, running)
       await running
-      const uncaught = !live.has(session) && log.runs(session).some(({ end }) => end === null)
-      if (uncaught) transaction(db, () => liveRun(session))
-      return items.view(session, live.get(session)?.builder.growing() ?? [])
+      return items.view(session, liveRun(session)?.builder.growing() ?? [])
     },
 
-    /** After a rollback, the parsers have seen lines that the log has not. */
-    forgetLive: () => live.clear(),
+    /** After a rollback, its parser has seen lines that the log has not. */
+    forget: (session: string) => live.delete(session),
   }
 }

@@ -1,5 +1,6 @@
 import './approval.css'
 import { type KeyboardEvent, type MouseEvent, useState } from 'react'
+import { BoundedMap } from '#core/bounded-map.ts'
 import type { UserReply } from '#core/ipc/contract.ts'
 import { describeGrant } from '#core/policy/rules.ts'
 import type { Approval, SessionView } from '#core/session/session.ts'
@@ -11,11 +12,25 @@ import { attempt } from '../ui/toast.tsx'
 import { answerOf, type Chosen, NOTHING_CHOSEN, QuestionField } from './questions.tsx'
 import { headingOf, SubjectView } from './subject.tsx'
 
+interface Typed {
+  instruction: string
+  chosen: ReadonlyMap<string, Chosen>
+}
+
+const NOTHING_TYPED: Typed = { instruction: '', chosen: new Map() }
+
+/** Half an answer outlasts a look at another screen. Nobody has more than a few of them at once. */
+const typedFor = new BoundedMap<string, Typed>(100)
+
 export function ApprovalCard({ session, approval, note }: { session: SessionView; approval: Approval; note?: string }) {
   const { subject } = approval
   const agent = useAgent(session.agent)
-  const [instruction, setInstruction] = useState('')
-  const [chosen, setChosen] = useState<ReadonlyMap<string, Chosen>>(new Map())
+  const [{ instruction, chosen }, setTyped] = useState(typedFor.get(approval.id) ?? NOTHING_TYPED)
+  function type(changes: Partial<Typed>): void {
+    const typed = { instruction, chosen, ...changes }
+    typedFor.set(approval.id, typed)
+    setTyped(typed)
+  }
   const questions = subject.kind === 'question' ? subject.questions : []
   const answers = questions.map(({ question }) => [question, answerOf(chosen.get(question) ?? NOTHING_CHOSEN)] as const)
 
@@ -45,7 +60,7 @@ export function ApprovalCard({ session, approval, note }: { session: SessionView
               key={question.question}
               question={question}
               chosen={chosen.get(question.question) ?? NOTHING_CHOSEN}
-              onChange={(next) => setChosen(new Map(chosen).set(question.question, next))}
+              onChange={(next) => type({ chosen: new Map(chosen).set(question.question, next) })}
             />
           ))}
         </div>
@@ -80,7 +95,7 @@ export function ApprovalCard({ session, approval, note }: { session: SessionView
           aria-label="What to do instead"
           placeholder="or type what to do instead"
           value={instruction}
-          onChange={(event) => setInstruction(event.target.value)}
+          onChange={(event) => type({ instruction: event.target.value })}
           onKeyDown={onInstructionKey}
         />
       </div>

@@ -49,6 +49,9 @@ function Changes({ changes }: { changes: readonly FileChange[] }) {
       {changes.map((change, index) => (
         <ChangeView key={index} change={change} named exact />
       ))}
+      {changes.some(({ everywhere }) => everywhere) && (
+        <p className="callout">Every occurrence in the file is replaced.</p>
+      )}
     </section>
   )
 }

@@ -1,18 +1,20 @@
 import './composer.css'
-import type { KeyboardEvent } from 'react'
+import { type KeyboardEvent, useEffect, useRef } from 'react'
 import type { SessionView } from '#core/session/session.ts'
 import { bridge } from '../bridge.ts'
 import { useAgent } from '../sessions/atoms.ts'
 import { Button } from '../ui/button.tsx'
 import { isComposing } from '../ui/keys.ts'
 import { attempt } from '../ui/toast.tsx'
-import { cycleMode, ModelPicker, ModePicker, UsageNote } from './controls.tsx'
+import { ModelPicker, ModePicker, UsageNote } from './controls.tsx'
 import { draftOf, promptSent, useDraft } from './draft.ts'
+import { cycleMode, settleMode } from './mode-cycle.ts'
 
 async function send(session: string): Promise<void> {
   const draft = draftOf(session)
   const text = draft.get()
   if (text.trim() === '') return
+  settleMode()
   // The prompt reaches main before the emptied draft does, so one of the two is always stored.
   const sending = attempt(bridge.sendPrompt({ session, text }))
   draft.set('')
@@ -25,6 +27,13 @@ export function Composer({ session }: { session: SessionView }) {
   const agent = useAgent(session.agent)
   const text = useDraft(id)
   const inTurn = status === 'working' || status === 'waiting' || status === 'stopping'
+
+  const field = useRef<HTMLTextAreaElement>(null)
+  const asking = session.approvals[0]?.id
+  // biome-ignore lint/correctness/useExhaustiveDependencies: an answered request takes the focus with it as it goes
+  useEffect(() => {
+    if (document.activeElement === document.body && document.getSelection()?.isCollapsed) field.current?.focus()
+  }, [asking])
 
   function onKeyDown(event: KeyboardEvent): void {
     if (isComposing(event.nativeEvent)) return
@@ -41,6 +50,7 @@ export function Composer({ session }: { session: SessionView }) {
   return (
     <div className="composer">
       <textarea
+        ref={field}
         aria-label="Message"
         placeholder={inTurn ? `Queue a message for ${agent.name}` : `Message ${agent.name}`}
         value={text}
@@ -56,7 +66,8 @@ export function Composer({ session }: { session: SessionView }) {
         {(inTurn || status === 'background') && (
           <Button
             title={status === 'stopping' ? 'End the agent now' : 'Esc'}
-            onClick={() => attempt(bridge.stop({ session: id }))}
+            // A second Stop ends the process, which a double click does not mean.
+            onClick={(event) => event.detail <= 1 && attempt(bridge.stop({ session: id }))}
           >
             {status === 'stopping' ? 'Stopping…' : 'Stop'}
           </Button>

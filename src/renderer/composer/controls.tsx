@@ -1,9 +1,11 @@
+import { useAtomValue } from 'jotai'
 import type { Mode } from '#core/policy/request.ts'
 import type { ModelChoice, SessionUsage, SessionView } from '#core/session/session.ts'
 import { bridge } from '../bridge.ts'
 import { formatCost } from '../ui/format.ts'
 import { type Choice, Picker } from '../ui/picker.tsx'
 import { attempt } from '../ui/toast.tsx'
+import { pendingModeAtom, setMode } from './mode-cycle.ts'
 
 const MODE_CHOICES: Choice<Mode>[] = [
   { id: 'ask', name: 'Ask first', description: 'Reading in this folder passes. Everything else waits for you.' },
@@ -12,17 +14,10 @@ const MODE_CHOICES: Choice<Mode>[] = [
   { id: 'auto', name: 'Auto', description: 'Everything passes that the guard allows.' },
 ]
 
-/** The keyboard never cycles into `auto`: passing through it could let a step run unasked. */
-const NEXT_MODE: Record<Mode, Mode> = { ask: 'edits', edits: 'plan', plan: 'ask', auto: 'ask' }
-
-const setMode = (session: string, mode: Mode) => void attempt(bridge.setMode({ session, mode }))
-
-export const cycleMode = ({ id, mode }: SessionView): void => setMode(id, NEXT_MODE[mode])
-
 export function ModePicker({ session }: { session: SessionView }) {
-  return (
-    <Picker label="Mode" value={session.mode} choices={MODE_CHOICES} onChange={(mode) => setMode(session.id, mode)} />
-  )
+  const pending = useAtomValue(pendingModeAtom)
+  const shown = pending?.session === session.id ? pending.mode : session.mode
+  return <Picker label="Mode" value={shown} choices={MODE_CHOICES} onChange={(mode) => setMode(session.id, mode)} />
 }
 
 export function ModelPicker({ session, models }: { session: SessionView; models: ModelChoice[] }) {

@@ -6,9 +6,9 @@ import { attempt } from '../ui/toast.tsx'
 import { draftOf } from './draft.ts'
 
 /** Messages that wait for their turn. After a stop or a restart they wait for the user too. */
-export function Queue({ session: { id: session, queue, status } }: { session: SessionView }) {
+export function Queue({ session: { id: session, queue } }: { session: SessionView }) {
   if (queue.length === 0) return null
-  const held = status === 'idle' || status === 'failed' || status === 'background'
+  const firstHeld = queue.find(({ held }) => held)?.id
   const remove = (prompt: string) => attempt(bridge.unqueuePrompt({ session, prompt }))
   async function edit(prompt: string): Promise<void> {
     const removed = await remove(prompt)
@@ -17,11 +17,11 @@ export function Queue({ session: { id: session, queue, status } }: { session: Se
 
   return (
     <ul className="queue" aria-label="Queued messages">
-      {queue.map(({ id, text }, index) => (
+      {queue.map(({ id, text }) => (
         <li key={id} className="row">
           <Clock />
           <span className="grow ellipsis">{text}</span>
-          {held && index === 0 && (
+          {id === firstHeld && (
             <Button look="quiet" onClick={() => attempt(bridge.releaseQueue({ session }))}>
               Send now
             </Button>

@@ -23,12 +23,13 @@ export interface WindowState<Row> extends Page<Row> {
 export type RowWindow<Row, Id> = ReturnType<typeof createRowWindow<Row, Id>>
 
 /** A contiguous stretch of a long list. Changes take turns, so that news waits for a page that is on its way. */
-export function createRowWindow<Row, Id>(source: RowSource<Row, Id>) {
+export function createRowWindow<Row, Id>(source: RowSource<Row, Id>, bookmark?: Anchor<Id>) {
   const changed = createSignal()
   const queued = new Set<string>()
   let state: WindowState<Row> = { rows: [], hasOlder: false, hasNewer: false, loaded: false, jumps: 0 }
   let turn = Promise.resolve()
-  let following = true
+  let following = bookmark === undefined
+  let inView: Id | undefined
 
   function set(changes: Partial<WindowState<Row>>): void {
     state = { ...state, error: undefined, ...changes }
@@ -48,6 +49,10 @@ export function createRowWindow<Row, Id>(source: RowSource<Row, Id>) {
   async function load(anchor: Anchor<Id>, merge: (page: Page<Row>) => Partial<WindowState<Row>>): Promise<void> {
     const page = await source.load(anchor)
     set(page.ok ? { ...merge(page.value), loaded: true } : { error: page.error })
+  }
+
+  function jump(to: Anchor<Id>): void {
+    enqueue(() => load(to, (page) => ({ ...page, jumps: state.jumps + 1 })), JSON.stringify(to))
   }
 
   /** Reads the rows again in place, for a reader who is not at the end. */
@@ -74,7 +79,15 @@ export function createRowWindow<Row, Id>(source: RowSource<Row, Id>) {
       following = next
     },
 
-    jump: (to: 'start' | 'end') => enqueue(() => load(to, (page) => ({ ...page, jumps: state.jumps + 1 })), to),
+    jump,
+    /** Loads the first page: the newest, or where the reader left off. */
+    open: () => jump(bookmark ?? 'end'),
+
+    /** Where the reader is, unless that is the end. */
+    bookmark(): Anchor<Id> | undefined {
+      const row = following ? undefined : state.rows.find((each) => source.idOf(each) === inView)
+      return row ? source.from(row) : following ? undefined : bookmark
+    },
 
     loadOlder(): void {
       const from = state.rows[0]
@@ -115,6 +128,7 @@ export function createRowWindow<Row, Id>(source: RowSource<Row, Id>) {
     keepAround: (id: Id) =>
       enqueue(() => {
         const { rows } = state
+        inView = id
         const index = following ? rows.length - 1 : rows.findIndex((row) => source.idOf(row) === id)
         if (index > KEPT_ROWS + SLACK_ROWS) set({ rows: rows.slice(index - KEPT_ROWS), hasOlder: true })
         else if (index >= 0 && rows.length - index > KEPT_ROWS + SLACK_ROWS)

@@ -58,7 +58,7 @@ export function RawView({ session }: { session: string }) {
   )
   const state = useSyncExternalStore(list.subscribe, list.get)
   useEffect(() => {
-    list.jump('end')
+    list.open()
     return onNews(session, list.grow)
   }, [list, session])
 

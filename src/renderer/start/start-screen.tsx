@@ -2,11 +2,13 @@ import './start.css'
 import { useAtomValue, useSetAtom } from 'jotai'
 import { Play, Terminal } from 'lucide-react'
 import { useState } from 'react'
+import type { AgentInfo } from '#core/agent.ts'
 import { TERMINAL } from '#core/session/session.ts'
 import { appAtom, screenAtom } from '../app/atoms.ts'
 import { bridge } from '../bridge.ts'
 import { putSessionAtom, sessionsAtom } from '../sessions/atoms.ts'
 import { Button } from '../ui/button.tsx'
+import { Dialog } from '../ui/dialog.tsx'
 import { withTilde } from '../ui/format.ts'
 import { AgentChoice } from './agent-choice.tsx'
 import { FolderField } from './folder-field.tsx'
@@ -25,6 +27,7 @@ export function StartScreen() {
   const [folder, setFolder] = useState(recent[0] ?? '')
   const [picked, setPicked] = useState(past[0]?.agent)
   const [error, setError] = useState<string>()
+  const [untrusted, setUntrusted] = useState<string[]>()
   const [starting, setStarting] = useState(false)
   const agent =
     agents.find(({ id }) => id === picked) ??
@@ -32,6 +35,12 @@ export function StartScreen() {
     agents[0]
   // The user's own command may be relative to the folder, so it is tried even if it was not found.
   const startable = agent && folder.trim() !== '' && (agent.custom || agent.availability.state !== 'missing')
+
+  async function checkAndStart({ id, conversational }: AgentInfo): Promise<void> {
+    const config = conversational ? await bridge.untrustedConfig({ folder }) : undefined
+    if (config?.ok && config.value.length > 0) setUntrusted(config.value)
+    else await start(id)
+  }
 
   async function start(type: string): Promise<void> {
     setStarting(true)
@@ -48,7 +57,7 @@ export function StartScreen() {
         className="column"
         onSubmit={(event) => {
           event.preventDefault()
-          if (startable) void start(agent.id)
+          if (startable) void checkAndStart(agent)
         }}
       >
         <header>
@@ -82,6 +91,19 @@ export function StartScreen() {
           </section>
         )}
       </form>
+      {untrusted && agent && (
+        <Dialog
+          title="Do you trust this folder?"
+          action="Trust and start"
+          onSubmit={() => start(agent.id)}
+          onClose={() => setUntrusted(undefined)}
+        >
+          <p className="muted">
+            It has {untrusted.join(', ')}. An agent starts the hooks and MCP servers that are named there at once, in
+            every mode, without asking.
+          </p>
+        </Dialog>
+      )}
     </div>
   )
 }

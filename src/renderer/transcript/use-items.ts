@@ -7,6 +7,9 @@ import { onNews } from '../paging/news.ts'
 import { createRowWindow } from '../paging/row-window.ts'
 import { applyPatches } from './apply-patches.ts'
 
+/** Where the reader was in each session, so that a look elsewhere does not lose the place. */
+const bookmarks = new Map<string, Anchor<ItemId> | undefined>()
+
 function startingWith({ id }: Item): Anchor<ItemId> {
   const [position] = splitItemId(id)
   return position > 0 ? { after: itemId(position - 1, 999_999_999) } : 'start'
@@ -16,18 +19,25 @@ function startingWith({ id }: Item): Anchor<ItemId> {
 export function useItems(session: string, parent: ItemId | null) {
   const list = useMemo(
     () =>
-      createRowWindow<Item, ItemId>({
-        load: (anchor) => bridge.itemPage({ session, parent, anchor }),
-        idOf: (item) => item.id,
-        from: startingWith,
-      }),
+      createRowWindow<Item, ItemId>(
+        {
+          load: (anchor) => bridge.itemPage({ session, parent, anchor }),
+          idOf: (item) => item.id,
+          from: startingWith,
+        },
+        parent === null ? bookmarks.get(session) : undefined,
+      ),
     [session, parent],
   )
   useEffect(() => {
-    list.jump('end')
-    return onNews(session, (patches) =>
+    list.open()
+    const unsubscribe = onNews(session, (patches) =>
       patches ? list.update((page) => applyPatches(page, parent, patches)) : list.refresh(),
     )
+    return () => {
+      unsubscribe()
+      if (parent === null) bookmarks.set(session, list.bookmark())
+    }
   }, [list, session, parent])
   return { list, state: useSyncExternalStore(list.subscribe, list.get) }
 }

@@ -43,10 +43,23 @@ test('a queue that was stored waits for the user', () => {
   expect(play([{ type: 'woken' }, spawned], stored).done).toEqual(['spawn', 'send old'])
 })
 
-test('Stop holds the queue, and what is typed next goes first', () => {
+test('Stop holds the queue, also past what is typed next', () => {
   expect(play([...working, submitted('b'), stop, interrupted])).toMatchObject({ queue: ['b'], status: 'idle' })
   const { done } = play([...working, submitted('b'), stop, submitted('c'), interrupted, completed])
-  expect(done).toEqual(['spawn', 'send a', 'interrupt', 'send c', 'send b'])
+  expect(done).toEqual(['spawn', 'send a', 'interrupt', 'send c'])
+  expect(play([submitted('wrong'), stop, { type: 'exited' }, submitted('right'), spawned, completed]).queue).toEqual([
+    'wrong',
+  ])
+})
+
+test('only a failure that cut a prompt short asks for it to be sent again', () => {
+  const died = { type: 'exited', failure }
+  const unanswered = (...events) => play([...working, ...events]).state.failure.unanswered
+  expect([
+    unanswered(died),
+    unanswered(completed, died),
+    unanswered(completed, { type: 'turn-started' }, died),
+  ]).toEqual([true, false, false])
 })
 
 test('a second Stop ends the process', () => {

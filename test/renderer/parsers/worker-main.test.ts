@@ -4,7 +4,7 @@ import { workerMain } from '#renderer/parsers/worker-main.ts'
 
 /** As in the window, only the function's text is run. ES modules need a browser, so the end-to-end tests have those. */
 function startWorker(maxChars = 10_000) {
-  let answer
+  let answer = () => {}
   const port = { postMessage: (message) => answer(JSON.parse(JSON.stringify(message))) }
   runInNewContext(`(${workerMain})(port, ${maxChars})`, { port })
   return (data) =>
