@@ -1,4 +1,4 @@
-import { CodeBlock, defineVisualizer, OutputPane } from 'signalbox/visualizers'
+import { type AddonApi, CodeBlock, defineVisualizer, OutputPane } from 'signalbox/visualizers'
 import './card.css'
 
 // A card for shell commands. Save this file, and an open window redraws them.
@@ -20,6 +20,6 @@ const shellCard = defineVisualizer({
   },
 })
 
-export default function register(api: { registerToolVisualizer(visualizer: typeof shellCard): void }) {
+export default function register(api: AddonApi) {
   api.registerToolVisualizer(shellCard)
 }

@@ -25,6 +25,19 @@ test('a starter is written, checked, installed, listed, disabled and removed', a
   }
 })
 
+test('the starter’s card shows in the demo', async ({ machine }) => {
+  await machine.cli('addon', 'new', 'mine')
+  await machine.cli('addon', 'install', '--link', 'mine')
+  const box = await machine.launch('--agent', 'demo')
+  await expect(box.approval).toContainText('node --test')
+  await box.button('Allow').click()
+  await expect(box.approval).toContainText('Math.round(net')
+  const card = box.transcript.locator('.starter-card').first()
+  await expect(card).toContainText(/Your own card.*expected 6492, received 6491/s)
+  await expect(card).toHaveCSS('border-left-width', '3px')
+  await box.shot('starter')
+})
+
 test('a terminal agent installed from the command line reaches doctor and the running app', async ({ machine }) => {
   const { page } = await machine.launch()
   await expect(page.getByRole('navigation', { name: 'Sessions' })).toBeVisible()

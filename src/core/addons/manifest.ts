@@ -19,6 +19,13 @@ export const addonId = z
   .regex(/^[a-z\d](?:[\w.-]*[\w-])?$/i, 'an id is letters and digits, with “_”, “.” and “-” between them')
 
 const label = z.string().trim().min(1).max(200)
+/** It is only shown, so a number will do, and a blank one is none. */
+const caption = z
+  .preprocess(
+    (value) => (typeof value === 'object' ? (value ?? undefined) : String(value ?? '').trim() || undefined),
+    label.optional(),
+  )
+  .optional()
 /** A backslash is a slash, so that a manifest written on Windows works everywhere. */
 const file = z
   .string()
@@ -28,7 +35,7 @@ const file = z
 
 const agent = anyCaseObject({
   type: z.string().trim().pipe(agentType),
-  name: label.optional(),
+  name: caption,
   command: command.optional(),
   protocol: anyCaseEnum([...PROTOCOLS, 'terminal']).default('lines'),
   capabilities: z.array(anyCaseEnum(CAPABILITIES)).optional(),
@@ -61,8 +68,8 @@ const remark = z.unknown().optional()
 
 export const manifest = anyCaseObject({
   id: addonId,
-  name: label.optional(),
-  version: z.preprocess((value) => (typeof value === 'number' ? String(value) : value), label).optional(),
+  name: caption,
+  version: caption,
   apiVersion: apiVersion.optional(),
   renderer: file.optional(),
   agents: z.array(agent).max(MAX_AGENTS).default([]),

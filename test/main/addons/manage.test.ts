@@ -38,7 +38,7 @@ test('an addon is inspected, copied, updated and removed', async () => {
 const fullDisk = Object.assign(new Error('ENOSPC: no space left on device'), { code: 'ENOSPC' })
 
 test.each([
-  ['a wrong manifest', /name: /, ({ source }) => source('new', { 'addon.json': { id: 'acme', name: 3 } })],
+  ['a wrong manifest', /name: /, ({ source }) => source('new', { 'addon.json': { id: 'acme', name: [] } })],
   ['a compile error', /index\.tsx:1:/, ({ source }) => source('new', release('2', 'const = 1'))],
   [
     'a source inside the old one',

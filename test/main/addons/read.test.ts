@@ -68,6 +68,10 @@ test.each([
   expect(addon.renderer).toBeUndefined()
 })
 
+test.each([null, '', ' '])('a name of %j is none, and a version may be a number', async (name) => {
+  expect(await read({ id: 'x', name, version: 2 })).toMatchObject({ name: 'x', version: '2', errors: [] })
+})
+
 test('an unknown field is pointed out, and stops nothing', async () => {
   expect(await read({ id: 'x', rendrer: 'a', description: 'Mine' })).toMatchObject({
     errors: [],
