@@ -30,7 +30,7 @@ export function Composer({ session }: { session: SessionView }) {
 
   const field = useRef<HTMLTextAreaElement>(null)
   const asking = session.approvals[0]?.id
-  // biome-ignore lint/correctness/useExhaustiveDependencies: an answered request takes the focus with it as it goes
+  // An answered request takes the focus with it as it goes.
   useEffect(() => {
     if (document.activeElement === document.body && document.getSelection()?.isCollapsed) field.current?.focus()
   }, [asking])

@@ -8,7 +8,7 @@ const SETTLE_MS = 300
 interface Followed {
   isFollowing(): boolean
   setFollowing(next: boolean): void
-  get(): { hasNewer: boolean }
+  get(): { hasNewer: boolean; loaded: boolean }
 }
 
 /** Keeps a scroller at its end as content grows, but only while the reader is there. */
@@ -26,7 +26,7 @@ export function useFollow(scroller: RefObject<HTMLElement | null>, list: Followe
     const element = scroller.current
     if (!element) return
     const range = () => element.scrollHeight - element.clientHeight
-    const atEnd = () => range() - element.scrollTop <= END_PX && !list.get().hasNewer
+    const atEnd = () => range() - element.scrollTop <= END_PX && list.get().loaded && !list.get().hasNewer
     const pin = () => element.scrollTo({ top: element.scrollHeight })
     let settled = { at: 0, range: 0 }
     let lastTop = 0
