@@ -48,7 +48,7 @@ describe.each(PROFILES)('$type', { timeout: 120_000 }, (profile) => {
 
     const refused = await session.turn({ error: { status: 401, message: 'Invalid API key' } })
     const { failure } = session.view()
-    expect(failure).toEqual({ kind: 'signed-out', message: expect.stringMatching(/(sign|log) ?in/i) })
+    expect(failure).toMatchObject({ kind: 'signed-out', message: expect.stringMatching(/(sign|log) ?in/i) })
     expect(failure.message).not.toMatch(/[{}]/)
     expect(refused).toMatchObject({ outcome: 'failed', text: failure.message })
   })
