@@ -1,5 +1,6 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron'
 import { CALL_CHANNEL, EVENT_CHANNEL, operations } from '#core/ipc/contract.ts'
+import { fail, ok, type Result } from '#core/result.ts'
 
 const calls = Object.keys(operations).map((name) => [
   name,
@@ -14,6 +15,10 @@ function on(wanted: unknown, listener: (payload: unknown) => void): () => void {
 }
 
 /** Only a file that the user handed to the page has a path: one that a script makes has none. */
-const pathOfDropped = (file: File): string => webUtils.getPathForFile(file)
+function pathOfDropped(file: unknown): Result<string> {
+  if (!(file instanceof File)) return fail('Refused: malformed call to pathOfDropped.')
+  const path = webUtils.getPathForFile(file)
+  return path ? ok(path) : fail('That is not on disk. Drag a folder from your file manager.')
+}
 
 contextBridge.exposeInMainWorld('signalbox', { ...Object.fromEntries(calls), on, pathOfDropped })

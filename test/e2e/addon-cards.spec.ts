@@ -153,10 +153,14 @@ test('a dragged folder is copied, replaced or refused, and an adapter package is
   machine.write('next/addon.json', '{ "id": "example.kubernetes", "version": "2.0.0", "renderer": "index.ts" }')
   machine.write('next/index.ts', 'export default (')
   await dragIn(box, join(machine.home, 'next'))
-  await expect(dialog).toContainText('It replaces Kubernetes 1.0.0')
-  await press(dialog, 'Replace')
   await expect(box.page.getByRole('alert')).toContainText(/Nothing was installed.*index\.ts:1:17/s)
   await expect(entry(box, 'Kubernetes')).toContainText('kubectl-apply')
+  machine.write('next/index.ts', 'export default () => {}')
+  await dragIn(box, join(machine.home, 'next'))
+  await expect(dialog).toContainText('It replaces Kubernetes 1.0.0')
+  await press(dialog, 'Replace')
+  await expect(entry(box, 'example.kubernetes')).toContainText('2.0.0')
+  await expect(box.page.getByText('kubectl-apply')).toHaveCount(0)
 
   machine.write('adapter/package.json', '{ "name": "hermes", "exports": { "./ui-parser": "./parser.js" } }')
   machine.write('adapter/parser.js', 'export const parseStdoutLine = () => []')
@@ -167,7 +171,9 @@ test('a dragged folder is copied, replaced or refused, and an adapter package is
   await press(dialog, 'Install')
   await expect(entry(box, 'hermes').getByRole('term')).toHaveText(['Agent', 'Parser'])
   await shootThemes(box, 'list')
-  expect(await box.page.evaluate(() => window.signalbox.pathOfDropped(new File([], '/etc')))).toBe('')
+  expect(await box.page.evaluate(() => window.signalbox.pathOfDropped(new File([], '/etc')))).toMatchObject({
+    ok: false,
+  })
 })
 
 test('dropped-in addons are announced, load in every form, and fail alone', async ({ machine }) => {
@@ -190,8 +196,10 @@ test('dropped-in addons are announced, load in every form, and fail alone', asyn
       export const slots = { 'conversation.event.visualizers': [${commandCard('slots', '() => jsx(OutputPane, { output })')}] }`,
   })
   await expect(card(box, 'slots')).toContainText('From a slot')
-  await press(notice('slots'), 'OK')
-  await expect(notice('slots')).toHaveCount(0)
+  for (const id of ['early', 'fails', 'slots']) {
+    await press(notice(id), 'OK')
+    await expect(notice(id)).toHaveCount(0)
+  }
 
   dropIn(machine, 'common', {
     'index.js': `const React = require('react')
@@ -210,6 +218,17 @@ test('dropped-in addons are announced, load in every form, and fail alone', asyn
   await expect(entry(box, 'early').getByRole('alert')).toHaveText('index.js:2:1: missing is not defined')
   await expect(entry(box, 'throws').getByRole('alert')).toHaveText(/^index\.tsx:2:12: Cannot read .*The card throws/)
   await box.shot('errors')
+})
+
+test('the manual’s first card works as it is printed', async ({ machine }) => {
+  const manual = readFileSync(new URL('../../docs/addons.md', import.meta.url), 'utf8')
+  const [manifest, source] = [...manual.matchAll(/```\w+\n(.*?)```/gs)].map(([, code]) => code)
+  machine.write(`${ADDONS}/my-card/addon.json`, manifest)
+  machine.write(`${ADDONS}/my-card/index.tsx`, source)
+  const box = await machine.launch()
+  await box.button('Try the demo').click()
+  await box.button('Allow').click()
+  await expect(card(box, 'my-tests')).toContainText(/My tests.*failed.*expected 6492/s)
 })
 
 test('an addon that is disabled while it loads never shows', async ({ machine }) => {
@@ -255,7 +274,7 @@ async function throughMain(box) {
     `[...document.querySelectorAll('button')].find((b) => b.innerText.trim() === '${name}')?.click() ?? 0`
   return {
     asked: () => box.app.evaluate(() => globalThis.asked),
-    shows: (text) => expect.poll(() => inPage('document.body.innerText'), SLOW).toMatch(text),
+    shows: (text) => expect.poll(() => inPage('document.body?.innerText ?? ""'), SLOW).toMatch(text),
     click: (name) => inPage(click(name)),
   }
 }

@@ -9,12 +9,15 @@ const BEAT_MS = 1000
  */
 export function watchForHang(page: WebContents, isNeeded: () => boolean, onSilence: (seconds: number) => void): void {
   let asked: { missed: number } | undefined
+  /** Once needed, for the rest of that page's life: code can also hang as it is unloaded. */
+  let watching = false
 
   function beat(): void {
     // A debugger's breakpoint is no hang either.
     if (page.isCrashed() || page.isDevToolsOpened()) return
+    watching ||= isNeeded()
     if (asked) onSilence((++asked.missed * BEAT_MS) / 1000)
-    else if (isNeeded()) ask()
+    else if (watching) ask()
   }
 
   function ask(): void {
@@ -31,7 +34,10 @@ export function watchForHang(page: WebContents, isNeeded: () => boolean, onSilen
   }
 
   // A page that is gone never answers what it was asked.
-  page.on('did-navigate', forget)
+  page.on('did-navigate', () => {
+    watching = false
+    forget()
+  })
   page.on('render-process-gone', forget)
   const timer = setInterval(beat, BEAT_MS)
   page.once('destroyed', () => clearInterval(timer))

@@ -8,7 +8,7 @@ import { Dot, type Tone } from '../ui/dot.tsx'
 import { withTilde } from '../ui/format.ts'
 import { attempt } from '../ui/toast.tsx'
 import type { AddonView } from './atoms.ts'
-import { Contributions, Errors } from './contributions.tsx'
+import { Contributions } from './contributions.tsx'
 import { readTarget, TargetFields } from './target-fields.tsx'
 
 function statusOf({ enabled, errors, unassigned }: AddonView, safeMode: boolean): [Tone, string] {
@@ -40,7 +40,11 @@ export function AddonEntry({ addon }: { addon: AddonView }) {
         </Button>
       </div>
       <Contributions addon={addon} cards={addon.cards} />
-      <Errors errors={addon.errors} />
+      {addon.errors.map((error) => (
+        <p key={error} className="callout bad mono" role="alert">
+          {error}
+        </p>
+      ))}
       {addon.unassigned && (
         <div>
           <Button onClick={() => setDoing('assigning')}>Choose its agent…</Button>

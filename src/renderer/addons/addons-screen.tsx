@@ -25,12 +25,13 @@ export function AddonsScreen() {
   const { addonsFolder, home } = useAtomValue(appAtom)
   const addons = useAtomValue(addonsAtom)
   const [candidate, setCandidate] = useState<Candidate>()
-  const [failure, setFailure] = useState<string>()
+  const [failure, setFailure] = useState('')
 
   async function inspect(folder: string): Promise<void> {
     const inspected = await bridge.inspectAddon({ folder })
-    setFailure(inspected.ok ? undefined : inspected.error)
-    if (inspected.ok) setCandidate({ folder, ...inspected.value })
+    const errors = inspected.ok ? inspected.value.addon.errors : [inspected.error]
+    setFailure(errors.join('\n'))
+    if (inspected.ok && errors.length === 0) setCandidate({ folder, ...inspected.value })
   }
 
   async function pick(): Promise<void> {
@@ -38,9 +39,7 @@ export function AddonsScreen() {
     if (picked.ok && picked.value !== null) await inspect(picked.value)
   }
 
-  const drop = useFolderDrop(([folder, ...others]) =>
-    folder && others.length === 0 ? inspect(folder) : setFailure('Drop one folder at a time, from your file manager.'),
-  )
+  const drop = useFolderDrop((folder) => (folder.ok ? inspect(folder.value) : setFailure(folder.error)))
 
   return (
     <div className="page addons" {...drop}>

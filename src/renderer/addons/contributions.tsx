@@ -52,11 +52,3 @@ export function Contributions({ addon, cards = [] }: { addon: AddonInfo; cards?:
     </dl>
   )
 }
-
-export function Errors({ errors }: { errors: string[] }) {
-  return errors.map((error) => (
-    <p key={error} className="callout bad mono" role="alert">
-      {error}
-    </p>
-  ))
-}

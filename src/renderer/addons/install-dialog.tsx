@@ -4,7 +4,7 @@ import { appAtom } from '../app/atoms.ts'
 import { bridge } from '../bridge.ts'
 import { Dialog } from '../ui/dialog.tsx'
 import { withTilde } from '../ui/format.ts'
-import { Contributions, Errors } from './contributions.tsx'
+import { Contributions } from './contributions.tsx'
 import { readTarget, TargetFields } from './target-fields.tsx'
 
 export interface Candidate {
@@ -41,7 +41,6 @@ export function InstallDialog({ candidate: { folder, addon, replaces }, onFailur
         <code className="muted">{withTilde(home, folder)}</code>
         <Contributions addon={addon} />
         {replaces && <p>It replaces {titleOf(replaces)}, which is installed now.</p>}
-        <Errors errors={addon.errors} />
         {addon.trusted && (
           <p className="callout">
             Its window code is trusted local code, with your full power: it can read every session, approve requests and

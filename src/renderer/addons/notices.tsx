@@ -7,6 +7,9 @@ import { Button } from '../ui/button.tsx'
 import { attempt } from '../ui/toast.tsx'
 import { brokenCountAtom } from './atoms.ts'
 
+/** More would crowd out the screen. The next appears when one is answered. */
+const MAX_NOTICES = 3
+
 function DroppedIn({ addon: { id, name } }: { addon: AddonInfo }) {
   const acknowledge = () => attempt(bridge.acknowledgeAddon({ addon: id }))
   async function disable(): Promise<void> {
@@ -44,6 +47,7 @@ export function AddonNotices() {
       {safeMode && <SafeMode />}
       {addons
         .filter(({ unannounced, trusted, enabled }) => unannounced && trusted && enabled)
+        .slice(0, MAX_NOTICES)
         .map((addon) => (
           <DroppedIn key={addon.folder} addon={addon} />
         ))}

@@ -1,16 +1,16 @@
 import { type DragEvent, useState } from 'react'
+import { fail, type Result } from '#core/result.ts'
 import { bridge } from '../bridge.ts'
 
 // Declared here because the contract, like all of core, knows no `File`.
 declare module '#core/ipc/contract.ts' {
   interface Bridge {
-    /** Empty for a file that is not on disk. */
-    pathOfDropped(file: File): string
+    pathOfDropped(file: File): Result<string>
   }
 }
 
-/** The properties of an element that takes folders from a file manager. */
-export function useFolderDrop(onDrop: (paths: string[]) => void) {
+/** The properties of an element that takes a folder from a file manager. */
+export function useFolderDrop(onDrop: (folder: Result<string>) => void) {
   const [over, setOver] = useState(false)
   return {
     'data-dropping': over,
@@ -21,10 +21,11 @@ export function useFolderDrop(onDrop: (paths: string[]) => void) {
     },
     onDragLeave: () => setOver(false),
     onDrop(event: DragEvent): void {
-      if (event.dataTransfer.files.length === 0) return
+      const [file, ...others] = event.dataTransfer.files
+      if (!file) return
       event.preventDefault()
       setOver(false)
-      onDrop([...event.dataTransfer.files].map((file) => bridge.pathOfDropped(file)))
+      onDrop(others.length === 0 ? bridge.pathOfDropped(file) : fail('Drop one folder at a time.'))
     },
   }
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import * as React from 'react'
@@ -119,4 +119,15 @@ test('an error names its file, line and column', async () => {
 test('a big picture is refused', async () => {
   const { error } = await compile({ 'index.js': "import './big.png'", 'big.png': Buffer.alloc(2 ** 20 + 1) })
   expect(error).toEqual(['index.js:1:8: "big.png" is over 1 MB. Use a smaller picture.'])
+})
+
+test('the compiler’s process ends when it is idle, and comes back', async () => {
+  const compilers = () => readFileSync(`/proc/self/task/${process.pid}/children`, 'utf8')
+  vi.useFakeTimers({ toFake: ['setTimeout'] })
+  await compile({ 'index.js': 'export default 1' })
+  expect(compilers()).not.toBe('')
+  vi.runAllTimers()
+  vi.useRealTimers()
+  await expect.poll(compilers, { timeout: 30_000 }).toBe('')
+  expect((await run({ 'index.js': 'export default 2' })).default).toBe(2)
 })
