@@ -1,113 +1,38 @@
 import type { AdapterCapability } from '#core/capabilities.ts'
-import type { Answer, Mode, PermissionRequest, Ruling } from '#core/policy/request.ts'
-import type { Failure } from '#core/session/failure.ts'
-import type { ModelChoice } from '#core/session/session.ts'
-import type { Format } from '#core/transcript/entry.ts'
-import type { Usage } from '#core/transcript/item.ts'
+import type { AgentSettings } from '#core/settings.ts'
+import type { Credentials } from './definition.ts'
+import type { SessionHost } from './runs/host.ts'
+import type { AgentRunner, AgentRunOptions, AgentRunResult, ExecutionRunnerOptions } from './runs/runner.ts'
+import type { Plan, PlanningAgentOptions, Review } from './runs/single-calls.ts'
 
-export type DriverEvent =
-  /** The id that resumes this conversation. Sent only once the agent would really accept it. */
-  | { type: 'identified'; nativeId: string }
-  | { type: 'models'; models: ModelChoice[] }
-  /** The agent began a turn that no prompt asked for, as when a background subagent reports back. */
-  | { type: 'turn-started' }
-  /** Exactly one for each turn, unless the process dies first. */
-  | { type: 'turn-ended'; outcome: 'completed' | 'interrupted' }
-  /** Ends the turn, if there is one. The parser puts the same message in the transcript. `fatal` ends the process. */
-  | { type: 'failed'; failure: Failure; fatal?: boolean }
-  /** Spent since the last such event. */
-  | { type: 'usage'; usage: Usage }
-  /** How full the model's context is, in tokens. */
-  | { type: 'context'; used: number; size: number }
-  /** How many things the agent is doing outside any turn. While there are some, it is not idle. */
-  | { type: 'background'; count: number }
-  /** The agent entered plan mode by itself. */
-  | { type: 'planning' }
-  | { type: 'tool-started' | 'tool-ended'; tool: string }
-  /** A finished message of the agent's own, not a subagent's. The last one of a turn is its answer. */
-  | { type: 'said'; text: string }
-  /** The answer that `outputSchema` asked for, from an agent that gives it apart from its text. */
-  | { type: 'structured'; value: unknown }
-  /** Something that the user should know and that the agent's output does not say. */
-  | { type: 'notice'; level: 'info' | 'warning' | 'error'; text: string }
-
-/** What a session gives its driver. */
-export interface DriverHost {
-  /** Sends one line to the agent, and logs it. */
-  write(line: string): void
-  emit(event: DriverEvent): void
-  /** The policy's view of a step that the agent announces. It never waits for the user. A denial is logged. */
-  screen(request: PermissionRequest): Promise<Ruling>
-  /** The policy, then the user, for as long as that takes. Abort the signal when the agent withdraws the request. */
-  ask(request: PermissionRequest, withdrawn: AbortSignal): Promise<Answer>
+export type {
+  AdapterCapability,
+  AgentRunner,
+  AgentRunOptions,
+  AgentRunResult,
+  ExecutionRunnerOptions,
+  PlanningAgentOptions,
 }
 
-/** Speaks one protocol to one process. It alone supplies what is decided; what is shown comes from the parser. */
-export interface Driver {
-  /** A line of stdout. It must not throw, whatever the line holds. */
-  receive(line: string): void
-  /** Whether a line that is about to be received repeats history. */
-  isReplay?(line: string): boolean
-  /** Starts a turn. It may be called at once, before any handshake has finished. */
-  prompt(text: string): void
-  /** Asks the agent to end its turn. If it does not, the session ends the process. */
-  interrupt(): void
-  setMode(mode: Mode): void
-  /** `undefined` is the agent's own default. */
-  setModel(model: string | undefined): void
-  /** The process is gone. */
-  dispose?(): void
-}
-
-export interface RunOptions {
-  folder: string
-  mode: Mode
-  model?: string
-  /** The native id of the conversation to continue. */
-  resume?: string
-  /** What that conversation has cost so far, for agents that report only a total. */
-  spentUsd?: number
-  /** A JSON Schema for each turn's answer. An agent that has no option for one ignores it. */
-  outputSchema?: object
-  /** The real path of Signalbox's `resources` folder, for files that an agent must be pointed at. */
-  resources: string
-  /** The environment that the agent starts from. */
-  env: Readonly<Record<string, string | undefined>>
-}
-
-export interface Launch {
-  /** Never a prompt or a secret: other users can read a command line. */
-  args: string[]
-  /** Added to the environment; `undefined` removes a variable. */
-  env?: Record<string, string | undefined>
-}
-
-export interface Credentials {
-  /** An Anthropic key. With neither this nor `useLocalCredentials`, the CLI decides. */
-  apiKey?: string
-  /** Use the CLI's own sign-in, and keep any key from it. */
-  useLocalCredentials?: boolean
-}
-
+/** An agent type as code uses it. Each run is an ordinary session, under the same policy as any other. */
 export interface Adapter {
-  /** The agent type, such as `claude_local`. */
   id: string
   name: string
-  capabilities?: AdapterCapability[]
-  /** The program to look for, unless settings give a path. */
-  command: string
-  /** For an agent that comes with Signalbox: its script, which runs on Signalbox's own Node in place of `command`. */
-  bundled?: string
-  /** It works only in a throw-away copy of this folder of `resources`, and starts with this prompt. */
-  sample?: { project: string; prompt: string }
-  /** How to get the agent, shown when it is not found. */
-  install?: { command: string; url: string }
-  /** False for an agent that never asks and has no turns to resume, such as a plain command. */
-  conversational: boolean
-  format: Format
-  launch(options: RunOptions): Launch
-  /** The variables that make the agent use these credentials, if they are meant for it. */
-  credentialVariables?(credentials: Credentials): Launch['env']
-  /** Called when the process has started. It may write at once. */
-  createDriver(host: DriverHost, options: RunOptions): Driver
+  capabilities: AdapterCapability[]
+  hasCapabilities(required: AdapterCapability[]): boolean
+  createExecutionRunner(options: ExecutionRunnerOptions): AgentRunner
+  runPlanningAgent(options: PlanningAgentOptions): Promise<AgentRunResult<Plan>>
+  runSpecReviewAgent(options: AgentRunOptions): Promise<AgentRunResult<Review>>
+  runConflictAgent(options: AgentRunOptions): Promise<AgentRunResult>
+}
+
+/** The agents that settings and addons define, by type. */
+export type DefinedAgents = Record<string, AgentSettings & { capabilities?: AdapterCapability[] }>
+
+export interface AdapterConfig extends Credentials {
+  /** `claude_local` unless given. */
+  type?: string
+  agents?: DefinedAgents
+  /** Where its sessions run. Without one, an adapter can only say what it is capable of. */
+  host?: SessionHost
 }

@@ -1,23 +1,22 @@
 import { fail, ok, type Result } from '#core/result.ts'
-import type { AgentSettings, Settings } from '#core/settings.ts'
 import type { Format } from '#core/transcript/entry.ts'
 import { plainText } from '#core/transcript/plain-text.ts'
 import { createAcpAdapter } from './acp/index.ts'
-import type { Adapter, RunOptions } from './adapter.ts'
+import type { Adapter, AdapterCapability, AdapterConfig, DefinedAgents } from './adapter.ts'
 import { readCredentials } from './claude/credentials.ts'
 import { claudeAdapter } from './claude/index.ts'
 import { codexAdapter } from './codex/index.ts'
+import type { AgentDefinition, RunOptions } from './definition.ts'
 import { demoAdapter } from './demo/index.ts'
 import { geminiAdapter } from './gemini/index.ts'
 import { opencodeAdapter } from './opencode/index.ts'
 import { openHandsAdapter } from './openhands/index.ts'
 import { openHandsFormat } from './openhands/parser.ts'
 import { createProcessAdapter } from './process/index.ts'
-import type { AdapterCapability, AdapterConfig, Adapter as PublicAdapter } from './public.ts'
 import { createRunner, type OpenSession } from './runs/runner.ts'
 import { createSingleCalls } from './runs/single-calls.ts'
 
-export const builtInAdapters: readonly Adapter[] = [
+export const builtInAdapters: readonly AgentDefinition[] = [
   claudeAdapter,
   codexAdapter,
   geminiAdapter,
@@ -28,14 +27,16 @@ export const builtInAdapters: readonly Adapter[] = [
 
 function defineAdapter(
   id: string,
-  { name = id, protocol, command: [command, ...args] = [] }: AgentSettings,
-): Adapter[] {
+  { name = id, protocol, capabilities, command: [command, ...args] = [] }: DefinedAgents[string],
+): AgentDefinition[] {
   const create = protocol === 'acp' ? createAcpAdapter : createProcessAdapter
-  return command === undefined ? [] : [create({ id, name, command, args })]
+  return command === undefined
+    ? []
+    : [{ ...create({ id, name, command, args }), ...(capabilities && { capabilities }) }]
 }
 
 /** The built-in agents, then those that the user defined by giving a command. */
-export function adaptersFor(agents: Settings['agents']): Adapter[] {
+export function adaptersFor(agents: DefinedAgents): AgentDefinition[] {
   const defined = Object.entries(agents).filter(([id]) => !builtInAdapters.some((adapter) => adapter.id === id))
   return [...builtInAdapters, ...defined.flatMap(([id, own]) => defineAdapter(id, own))]
 }
@@ -56,12 +57,7 @@ export function loadAdapterConfig(env = ownEnvironment()): AdapterConfig {
 }
 
 /** Throws for a type that does not exist: check what a user typed against `adaptersFor` first. */
-export function createAdapter({
-  type = claudeAdapter.id,
-  agents = {},
-  host,
-  ...credentials
-}: AdapterConfig): PublicAdapter {
+export function createAdapter({ type = claudeAdapter.id, agents = {}, host, ...credentials }: AdapterConfig): Adapter {
   const known = adaptersFor(agents)
   const agent = known.find(({ id }) => id === type)
   if (!agent) throw new Error(`There is no agent “${type}”. Choose one of ${known.map(({ id }) => id).join(', ')}.`)
@@ -80,7 +76,7 @@ export function createAdapter({
   }
 }
 
-export function validateCapabilities(adapter: PublicAdapter, required: AdapterCapability[]): Result<void, string> {
+export function validateCapabilities(adapter: Adapter, required: AdapterCapability[]): Result<void, string> {
   const missing = [...new Set(required)].filter((capability) => !adapter.hasCapabilities([capability]))
   return missing.length === 0 ? ok() : fail(`${adapter.name} lacks ${missing.join(', ')}. Choose another agent.`)
 }

@@ -1,5 +1,5 @@
 import type { Action, Todo } from '#core/transcript/tools.ts'
-import { listOf } from '../claude/lenient.ts'
+import { listOf } from '../lenient.ts'
 import type { Call } from './calls.ts'
 import { type PlanEntry, planEntry } from './messages.ts'
 import { changesIn, commandOf, fieldOf, numberIn, pathOf, textIn } from './tool-inputs.ts'

@@ -1,5 +1,5 @@
 import type { Mode } from '#core/policy/request.ts'
-import type { DriverHost, RunOptions } from '../adapter.ts'
+import type { DriverHost, RunOptions } from '../definition.ts'
 import type { Opened } from './handshake.ts'
 import type { Link } from './link.ts'
 import type { ConfigOptions } from './messages.ts'

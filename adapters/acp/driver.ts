@@ -1,5 +1,5 @@
 import { BoundedMap } from '#core/bounded-map.ts'
-import type { Driver, DriverEvent, DriverHost, RunOptions } from '../adapter.ts'
+import type { Driver, DriverEvent, DriverHost, RunOptions } from '../definition.ts'
 import { createCalls, isFinished, toolNameOf } from './calls.ts'
 import { createChoices } from './choices.ts'
 import { type Opened, openSession } from './handshake.ts'

@@ -1,4 +1,4 @@
-import type { RunOptions } from '../adapter.ts'
+import type { RunOptions } from '../definition.ts'
 import type { Link } from './link.ts'
 import { noting } from './notes.ts'
 import { type Greeting, PROTOCOL_VERSION, readGreeting, readSession, type SessionReply } from './replies.ts'

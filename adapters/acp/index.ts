@@ -1,18 +1,18 @@
 import { CODING } from '#core/capabilities.ts'
-import type { Adapter } from '../adapter.ts'
+import type { AgentDefinition } from '../definition.ts'
 import { createDriver } from './driver.ts'
 import { acpFormat } from './parser.ts'
 
 export { acpFormat }
 
-export interface AcpAgent extends Pick<Adapter, 'id' | 'name' | 'command' | 'install' | 'capabilities'> {
+export interface AcpAgent extends Pick<AgentDefinition, 'id' | 'name' | 'command' | 'install' | 'capabilities'> {
   args?: string[]
   /** What a run adds to `args` and to the environment. */
-  launch?: Adapter['launch']
+  launch?: AgentDefinition['launch']
 }
 
 /** Any agent that speaks version 1 of the Agent Client Protocol on stdin and stdout. */
-export function createAcpAdapter({ args = [], launch, ...program }: AcpAgent): Adapter {
+export function createAcpAdapter({ args = [], launch, ...program }: AcpAgent): AgentDefinition {
   return {
     capabilities: CODING,
     ...program,

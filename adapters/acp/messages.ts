@@ -1,20 +1,12 @@
 import type { SessionUpdate } from '@agentclientprotocol/sdk'
 import { z } from 'zod'
-import { amount, anything, listOf, maybe, maybeText } from '../claude/lenient.ts'
+import { amount, anything, contentBlock, listOf, maybe, maybeText } from '../lenient.ts'
 
 // The SDK's own schemas would load the SDK wherever a log is read, and they lack fields that real agents send.
 
 const kind = <const Name extends SessionUpdate['sessionUpdate']>(...names: Name[]) => z.literal(names)
 
-const block = z.object({
-  type: z.string(),
-  text: maybeText,
-  data: maybeText,
-  mimeType: maybeText,
-  uri: maybeText,
-  resource: maybe(z.object({ uri: maybeText, text: maybeText })),
-})
-export type Block = z.infer<typeof block>
+export type Block = z.infer<typeof contentBlock>
 
 const diff = z.object({
   type: z.literal('diff'),
@@ -33,7 +25,7 @@ const toolUpdate = z.object({
   title: maybeText,
   kind: maybeText,
   status: maybe(z.enum(['pending', 'in_progress', 'completed', 'failed'])),
-  content: maybe(z.array(maybe(z.union([z.object({ type: z.literal('content'), content: block }), diff])))),
+  content: maybe(z.array(maybe(z.union([z.object({ type: z.literal('content'), content: contentBlock }), diff])))),
   locations: listOf(z.object({ path: z.string() })),
   rawInput: anything,
   rawOutput: anything,
@@ -60,7 +52,7 @@ export type ConfigOptions = z.infer<typeof configOptions>
 const update = z.discriminatedUnion('sessionUpdate', [
   z.object({
     sessionUpdate: kind('agent_message_chunk', 'agent_thought_chunk'),
-    content: block,
+    content: contentBlock,
     messageId: maybeText,
   }),
   z.object({ sessionUpdate: kind('user_message_chunk') }),

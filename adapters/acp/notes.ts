@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { maybeNumber, maybeText } from '../claude/lenient.ts'
+import { maybeNumber, maybeText } from '../lenient.ts'
 
 const note = z.object({
   /** On a denial: why, for the follow-up prompt that is now due. */

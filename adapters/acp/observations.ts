@@ -1,4 +1,5 @@
 import { textOf, textParts } from '#core/transcript/content.ts'
+import { plainObservation } from '#core/transcript/observe.ts'
 import type { Action, ContentPart, Observation } from '#core/transcript/tools.ts'
 import type { Call } from './calls.ts'
 import type { Block } from './messages.ts'
@@ -65,8 +66,6 @@ export function rejectionOf(call: Call): Observation {
 export function observationOf(action: Action, call: Call): Observation {
   const is_error = call.status === 'failed'
   const told = { is_error, content: contentOf(call) }
-  // On success, these tools only tell the model to carry on.
-  const quiet = is_error ? told : { is_error, content: [] }
   switch (action.kind) {
     case 'TerminalAction': {
       const exit_code =
@@ -81,8 +80,6 @@ export function observationOf(action: Action, call: Call): Observation {
     }
     case 'FileEditorAction':
       return { kind: 'FileEditorObservation', is_error, command: 'view', path: action.path, content: fileContent(call) }
-    case 'PatchAction':
-      return { kind: 'PatchObservation', ...quiet }
     case 'GrepAction': {
       const { search, lines } = found(action, call)
       const matches = [...new Set(lines.flatMap((line) => MATCHED_FILE.exec(line)?.[1] ?? []))]
@@ -92,26 +89,14 @@ export function observationOf(action: Action, call: Call): Observation {
       const { search, lines } = found(action, call)
       return { kind: 'GlobObservation', ...search, files: lines }
     }
-    case 'TaskAction':
-      return { kind: 'TaskObservation', ...told, subagent: action.subagent_type }
-    case 'MCPToolAction':
-      return { kind: 'MCPToolObservation', ...told, tool_name: action.tool_name }
-    case 'InvokeSkillAction':
-      return { kind: 'InvokeSkillObservation', ...told, skill_name: action.name }
-    case 'TaskTrackerAction':
-      return { kind: 'TaskTrackerObservation', ...quiet, task_list: action.task_list }
-    case 'WebFetchAction':
-      return { kind: 'WebFetchObservation', ...told }
-    case 'WebSearchAction':
-      return { kind: 'WebSearchObservation', ...told }
-    case 'PlanAction':
-      return { kind: 'OtherObservation', ...quiet }
     default:
-      return {
-        kind: 'OtherObservation',
-        ...told,
-        native_kind: call.kind,
-        data: told.content.length > 0 ? undefined : call.output,
-      }
+      return (
+        plainObservation(action, told) ?? {
+          kind: 'OtherObservation',
+          ...told,
+          native_kind: call.kind,
+          data: told.content.length > 0 ? undefined : call.output,
+        }
+      )
   }
 }

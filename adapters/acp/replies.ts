@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { amount, listOf, maybe, maybeFlag, maybeNumber, maybeText } from '../claude/lenient.ts'
+import { amount, listOf, maybe, maybeFlag, maybeNumber, maybeText } from '../lenient.ts'
 import { configOptions } from './messages.ts'
 
 export const PROTOCOL_VERSION = 1

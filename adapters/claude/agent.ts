@@ -1,4 +1,4 @@
-import type { DriverEvent } from '../adapter.ts'
+import type { DriverEvent } from '../definition.ts'
 import type { ResultMessage } from './messages.ts'
 
 // Claude's side of the shared single calls: its own option for an answer that fits a schema.

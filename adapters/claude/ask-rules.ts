@@ -1,6 +1,6 @@
 import { z } from 'zod'
+import { listOf } from '../lenient.ts'
 import type { Control } from './control.ts'
-import { listOf } from './lenient.ts'
 
 const ruleList = z.object({ state: z.object({ rules: listOf(z.object({ behavior: z.string(), rule: z.string() })) }) })
 

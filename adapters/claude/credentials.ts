@@ -1,4 +1,4 @@
-import type { Credentials, Launch, RunOptions } from '../adapter.ts'
+import type { Credentials, Launch, RunOptions } from '../definition.ts'
 
 const MEANS_NO = /^(0|false|no|off|)$/i
 

@@ -1,11 +1,11 @@
 import { CAPABILITIES } from '#core/capabilities.ts'
-import type { Adapter } from '../adapter.ts'
+import type { AgentDefinition } from '../definition.ts'
 import { credentialVariables } from './credentials.ts'
 import { createDriver } from './driver.ts'
 import { launch } from './launch.ts'
 import { claudeFormat } from './parser.ts'
 
-export const claudeAdapter: Adapter = {
+export const claudeAdapter: AgentDefinition = {
   id: 'claude_local',
   name: 'Claude Code',
   capabilities: [...CAPABILITIES],

@@ -1,5 +1,5 @@
 import type { Mode } from '#core/policy/request.ts'
-import type { Launch, RunOptions } from '../adapter.ts'
+import type { Launch, RunOptions } from '../definition.ts'
 import { singleCallArguments } from './agent.ts'
 import { credentialVariables, readCredentials } from './credentials.ts'
 

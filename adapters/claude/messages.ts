@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { amount, anything, listOf, maybe, maybeFlag, maybeNumber, maybeText } from './lenient.ts'
+import { amount, anything, listOf, maybe, maybeFlag, maybeNumber, maybeText } from '../lenient.ts'
 
 const textBlock = z.object({ type: z.literal('text'), text: z.string() })
 const imageBlock = z.object({

@@ -1,4 +1,5 @@
 import { textParts } from '#core/transcript/content.ts'
+import { plainObservation } from '#core/transcript/observe.ts'
 import type { Action, Observation } from '#core/transcript/tools.ts'
 import { isStopMarker, type SystemMessageOf } from './messages.ts'
 import { type Hunk, partsOf, type ToolResult } from './tool-results.ts'
@@ -42,15 +43,13 @@ function notRun({ meta, text, content }: ToolResult): Observation | undefined {
 function ran(action: Action | undefined, result: ToolResult): Observation {
   const { details, isError, text } = result
   const told = { is_error: isError, content: result.content }
-  // On success, these tools only tell the model to carry on.
+  // On success, this only tells the model to carry on.
   const quiet = isError ? told : { is_error: false, content: [] }
   switch (action?.kind) {
     case 'TerminalAction':
       return commandOutput(action.command, result)
     case 'FileEditorAction':
       return fileOutcome(action, result)
-    case 'PatchAction':
-      return { kind: 'PatchObservation', ...quiet }
     case 'GrepAction': {
       const matches = isError ? [] : grepFiles(result, action.path)
       return { kind: 'GrepObservation', ...told, ...searched(action, result), matches, include_pattern: action.include }
@@ -68,22 +67,10 @@ function ran(action: Action | undefined, result: ToolResult): Observation {
         subagent: action.subagent_type,
         status: details?.status,
       }
-    case 'MCPToolAction':
-      return { kind: 'MCPToolObservation', ...told, tool_name: action.tool_name }
-    case 'InvokeSkillAction':
-      return { kind: 'InvokeSkillObservation', ...told, skill_name: action.name }
-    case 'TaskTrackerAction':
-      return { kind: 'TaskTrackerObservation', ...quiet, task_list: action.task_list }
-    case 'WebFetchAction':
-      return { kind: 'WebFetchObservation', ...told }
-    case 'WebSearchAction':
-      return { kind: 'WebSearchObservation', ...told }
     case 'QuestionAction':
       return { kind: 'QuestionObservation', ...(details?.answers ? quiet : told), answers: details?.answers ?? {} }
-    case 'PlanAction':
-      return { kind: 'OtherObservation', ...quiet }
     default:
-      return { kind: 'OtherObservation', ...told }
+      return plainObservation(action, told) ?? { kind: 'OtherObservation', ...told }
   }
 }
 

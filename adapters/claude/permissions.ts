@@ -2,10 +2,10 @@ import { z } from 'zod'
 import { BoundedMap } from '#core/bounded-map.ts'
 import { DENIED, type PermissionRequest } from '#core/policy/request.ts'
 import { messageOf } from '#core/result.ts'
-import type { DriverHost, RunOptions } from '../adapter.ts'
+import type { DriverHost, RunOptions } from '../definition.ts'
+import { anything, listOf, maybeText } from '../lenient.ts'
 import { mayMatchAskRule } from './ask-rules.ts'
 import type { Control } from './control.ts'
-import { anything, listOf, maybeText } from './lenient.ts'
 import { requestFor } from './subjects.ts'
 
 /** The hook never waits for the user, so this only has to outlast a stalled machine. Past it, the tool is blocked. */

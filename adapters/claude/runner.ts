@@ -1,5 +1,5 @@
 import { BoundedMap } from '#core/bounded-map.ts'
-import type { DriverHost } from '../adapter.ts'
+import type { DriverHost } from '../definition.ts'
 import type { AssistantMessage, UserMessage } from './messages.ts'
 
 /** More tools than this without a result will never get one. */

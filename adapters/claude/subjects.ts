@@ -1,5 +1,5 @@
 import type { PermissionRequest, Subject } from '#core/policy/request.ts'
-import type { RunOptions } from '../adapter.ts'
+import type { RunOptions } from '../definition.ts'
 import { changesIn, readToolCall, type ToolCall } from './tool-inputs.ts'
 
 /** Tools that touch nothing but Claude's own state. What a subagent or a skill goes on to do is judged step by step. */

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { BoundedMap } from '#core/bounded-map.ts'
 import type { Action, Todo } from '#core/transcript/tools.ts'
-import { listOf, maybeText } from './lenient.ts'
+import { listOf, maybeText } from '../lenient.ts'
 import type { ToolUseBlock } from './messages.ts'
 import type { ToolResult } from './tool-results.ts'
 

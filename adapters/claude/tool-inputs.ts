@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { type FileChange, question } from '#core/transcript/tools.ts'
-import { maybe, maybeNumber, maybeText } from './lenient.ts'
+import { maybe, maybeNumber, maybeText } from '../lenient.ts'
 
 const replacement = z.object({ old_string: z.string(), new_string: z.string(), replace_all: z.unknown().optional() })
 const search = { pattern: z.string(), path: maybeText }

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { textOf } from '#core/transcript/content.ts'
 import type { ContentPart } from '#core/transcript/tools.ts'
-import { listOf, maybe, maybeFlag, maybeNumber, maybeText } from './lenient.ts'
+import { listOf, maybe, maybeFlag, maybeNumber, maybeText } from '../lenient.ts'
 import { type ResultContent, type ResultMeta, resultContent, type ToolResultBlock } from './messages.ts'
 
 const hunk = z.object({

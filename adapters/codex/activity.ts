@@ -1,5 +1,5 @@
 import { BoundedMap } from '#core/bounded-map.ts'
-import type { DriverHost } from '../adapter.ts'
+import type { DriverHost } from '../definition.ts'
 import { type ToolItem, toolNameOf } from './items.ts'
 import { THREADS } from './usage.ts'
 

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Mode, PermissionRequest } from '#core/policy/request.ts'
-import { anything, maybe, maybeText } from '../claude/lenient.ts'
+import { anything, maybe, maybeText } from '../lenient.ts'
 import { fileChangeOf } from './changes.ts'
 import { COMMAND_TOOL, mcpToolName, PATCH_TOOL, QUESTION_TOOL, type ToolItem } from './items.ts'
 import { QUESTION_METHOD, questionRequest, questionsOf, replyWith } from './questions.ts'

@@ -1,7 +1,7 @@
 import type { Result } from '#core/result.ts'
 import type { Failure } from '#core/session/failure.ts'
 import { oneLine } from '#core/text.ts'
-import type { Driver, DriverEvent, DriverHost, RunOptions } from '../adapter.ts'
+import type { Driver, DriverEvent, DriverHost, RunOptions } from '../definition.ts'
 import { createActivity } from './activity.ts'
 import { failureOf, refusalIn } from './errors.ts'
 import { type Conversation, createHandshake } from './handshake.ts'

@@ -1,10 +1,10 @@
 import { CODING } from '#core/capabilities.ts'
-import type { Adapter } from '../adapter.ts'
+import type { AgentDefinition } from '../definition.ts'
 import { createDriver } from './driver.ts'
 import { launch } from './launch.ts'
 import { codexFormat } from './parser.ts'
 
-export const codexAdapter: Adapter = {
+export const codexAdapter: AgentDefinition = {
   id: 'codex_local',
   name: 'Codex',
   capabilities: [...CODING, 'web_search'],

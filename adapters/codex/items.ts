@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { anything, listOf, maybe, maybeNumber, maybeText } from '../claude/lenient.ts'
+import { anything, contentBlock, listOf, maybe, maybeNumber, maybeText } from '../lenient.ts'
 
 const id = z.string()
 const words = z.string().catch('')
@@ -8,15 +8,7 @@ const step = z.object({ id, status: maybeText })
 const change = z.object({ path: z.string(), kind: z.object({ type: z.string(), move_path: maybeText }), diff: words })
 export type Change = z.infer<typeof change>
 
-const mcpContent = z.object({
-  type: z.string(),
-  text: maybeText,
-  data: maybeText,
-  mimeType: maybeText,
-  uri: maybeText,
-  resource: maybe(z.object({ uri: maybeText, text: maybeText })),
-})
-export type McpContent = z.infer<typeof mcpContent>
+export type McpContent = z.infer<typeof contentBlock>
 
 const toolItem = z.discriminatedUnion('type', [
   step.extend({
@@ -33,7 +25,7 @@ const toolItem = z.discriminatedUnion('type', [
     server: z.string(),
     tool: z.string(),
     arguments: anything,
-    result: maybe(z.object({ content: listOf(mcpContent), structuredContent: anything })),
+    result: maybe(z.object({ content: listOf(contentBlock), structuredContent: anything })),
     error: maybe(z.object({ message: z.string() })),
   }),
   step.extend({

@@ -1,5 +1,5 @@
 import type { Mode } from '#core/policy/request.ts'
-import type { Launch } from '../adapter.ts'
+import type { Launch } from '../definition.ts'
 
 // Codex asks about every command and patch in every mode, and Signalbox's policy answers. A change of mode binds the
 // policy at once, and the sandbox from the next turn.

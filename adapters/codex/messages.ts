@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { fail, ok, type Result } from '#core/result.ts'
-import { amount, anything, listOf, maybe, maybeFlag, maybeNumber, maybeText } from '../claude/lenient.ts'
+import { amount, anything, listOf, maybe, maybeFlag, maybeNumber, maybeText } from '../lenient.ts'
 import { item } from './items.ts'
 
 const requestId = z.union([z.number(), z.string()])

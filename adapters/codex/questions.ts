@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Question } from '#core/transcript/tools.ts'
-import { listOf, maybeText } from '../claude/lenient.ts'
+import { listOf, maybeText } from '../lenient.ts'
 
 export const QUESTION_METHOD = 'item/tool/requestUserInput'
 

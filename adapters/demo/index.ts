@@ -1,8 +1,8 @@
 import { createAcpAdapter } from '../acp/index.ts'
-import type { Adapter } from '../adapter.ts'
+import type { AgentDefinition } from '../definition.ts'
 
 /** A scripted agent that comes with Signalbox and needs no account. Its program is src/demo. */
-export const demoAdapter: Adapter = {
+export const demoAdapter: AgentDefinition = {
   ...createAcpAdapter({ id: 'demo', name: 'Demo (scripted)', command: 'demo-agent' }),
   capabilities: ['file_read', 'file_write', 'file_search', 'bash_execute'],
   bundled: 'demo-agent',

@@ -1,5 +1,5 @@
 import { applyEdits, type JSONPath, modify } from 'jsonc-parser'
-import type { Launch, RunOptions } from '../adapter.ts'
+import type { Launch, RunOptions } from '../definition.ts'
 
 /**
  * In opencode the last rule that matches wins, and a key is a pattern. The two stars make keys that the user has not

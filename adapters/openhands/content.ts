@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { textParts } from '#core/transcript/content.ts'
 import type { ContentPart } from '#core/transcript/tools.ts'
-import { listOf } from '../claude/lenient.ts'
+import { listOf } from '../lenient.ts'
 
 const part = z.union([
   z.object({ text: z.string() }).transform(({ text }) => textParts(text)),

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { anything, listOf, maybe, maybeFlag, maybeText } from '../claude/lenient.ts'
+import { anything, listOf, maybe, maybeFlag, maybeText } from '../lenient.ts'
 import { content } from './content.ts'
 
 /** Real events nest about ten deep. Far past that, storing one would overflow the stack. */

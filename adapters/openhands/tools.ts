@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { textParts } from '#core/transcript/content.ts'
 import { type Action, action, type FileChange, type Observation, observation } from '#core/transcript/tools.ts'
-import { listOf, maybe, maybeFlag, maybeText } from '../claude/lenient.ts'
+import { listOf, maybe, maybeFlag, maybeText } from '../lenient.ts'
 import { content, imagePart } from './content.ts'
 import { type EventOf, type Payload, readJson } from './events.ts'
 

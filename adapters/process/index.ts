@@ -1,5 +1,5 @@
 import { plainText } from '#core/transcript/plain-text.ts'
-import type { Adapter, Driver, DriverHost } from '../adapter.ts'
+import type { AgentDefinition, Driver, DriverHost } from '../definition.ts'
 
 /** A plain command has no turns: it is at work for as long as it lives, and takes a line whenever one comes. */
 function createDriver(host: DriverHost): Driver {
@@ -21,6 +21,6 @@ function createDriver(host: DriverHost): Driver {
 export function createProcessAdapter({
   args,
   ...program
-}: Pick<Adapter, 'id' | 'name' | 'command'> & { args: string[] }): Adapter {
+}: Pick<AgentDefinition, 'id' | 'name' | 'command'> & { args: string[] }): AgentDefinition {
   return { ...program, conversational: false, format: plainText, launch: () => ({ args }), createDriver }
 }

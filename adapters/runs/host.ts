@@ -1,6 +1,6 @@
 import type { Mode } from '#core/policy/request.ts'
 import type { Result } from '#core/result.ts'
-import type { DriverEvent } from '../adapter.ts'
+import type { DriverEvent } from '../definition.ts'
 
 export interface SessionRequest {
   agent: string

@@ -4,7 +4,7 @@ import { addUsage, NO_USAGE } from '#core/session/session.ts'
 import { createSignal, type Signal } from '#core/signal.ts'
 import { oneLine, tail } from '#core/text.ts'
 import type { Usage } from '#core/transcript/item.ts'
-import type { DriverEvent } from '../adapter.ts'
+import type { DriverEvent } from '../definition.ts'
 import type { HostedSession, SessionRequest } from './host.ts'
 
 /** A result keeps the end of what was said; the session has all of it. */

@@ -1,4 +1,4 @@
-import type { Adapter, AdapterConfig } from '#adapters/public.ts'
+import type { Adapter, AdapterConfig } from '#adapters/adapter.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { type Addons, openAddons } from './addons/addons.ts'
 import { type Catalog, createCatalog } from './agents/catalog.ts'

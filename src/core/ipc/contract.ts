@@ -87,7 +87,7 @@ export const operations = {
   boot: takes({}).gives<Boot>(),
   pickFolder: takes({}).gives<string | null>(),
   openLink: takes({ url: z.string().max(8192) }).gives(),
-  checkAgents: takes({}).gives(),
+  checkAgents: takes({ again: z.boolean() }).gives(),
   setTheme: takes({ theme: z.enum(THEMES) }).gives(),
   setSafeMode: takes({ on: z.boolean() }).gives(),
   removeRule: takes({ rule: id }).gives(),

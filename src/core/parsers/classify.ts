@@ -1,5 +1,6 @@
 import { joinWords } from '../command-words.ts'
 import { textParts } from '../transcript/content.ts'
+import { plainObservation } from '../transcript/observe.ts'
 import type { Action, Observation, Todo } from '../transcript/tools.ts'
 
 type Input = Record<string, unknown>
@@ -109,17 +110,7 @@ export function classifyResult(action: Action | undefined, text: string, is_erro
       return { kind: 'GrepObservation', ...told, matches: [] }
     case 'GlobAction':
       return { kind: 'GlobObservation', ...told, files: is_error ? [] : text.split(/\r?\n/).filter(Boolean) }
-    case 'TaskAction':
-      return { kind: 'TaskObservation', ...told }
-    case 'MCPToolAction':
-      return { kind: 'MCPToolObservation', ...told, tool_name: action.tool_name }
-    case 'TaskTrackerAction':
-      return { kind: 'TaskTrackerObservation', ...told, task_list: action.task_list }
-    case 'WebFetchAction':
-      return { kind: 'WebFetchObservation', ...told }
-    case 'WebSearchAction':
-      return { kind: 'WebSearchObservation', ...told }
     default:
-      return undefined
+      return plainObservation(action, told)
   }
 }

@@ -1,9 +1,9 @@
-import type { Adapter, Launch } from '#adapters/adapter.ts'
+import type { DefinedAgents } from '#adapters/adapter.ts'
+import type { AgentDefinition, Launch } from '#adapters/definition.ts'
 import { adaptersFor, builtInAdapters } from '#adapters/registry.ts'
 import type { AgentInfo, Availability } from '#core/agent.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import type { Failure } from '#core/session/failure.ts'
-import type { Settings } from '#core/settings.ts'
 import { createSignal } from '#core/signal.ts'
 import type { Addons } from '../addons/addons.ts'
 import type { Bundle } from '../bundle.ts'
@@ -13,7 +13,7 @@ import type { SettingsFile } from '../settings/settings-file.ts'
 
 /** An agent that is ready to start. */
 export interface LocatedAgent {
-  adapter: Adapter
+  adapter: AgentDefinition
   executable: Executable
   /** The user's own, from settings. */
   args: string[]
@@ -37,11 +37,14 @@ export function createCatalog(settings: SettingsFile, bundle: Bundle, addons: Ad
   const isTerminal = (id: string) => declared(id)?.protocol === 'terminal'
 
   /** The agents of the settings and of the addons. The user's arguments follow an addon's, which may name a script. */
-  function definitions(): Settings['agents'] {
+  function definitions(): DefinedAgents {
     const { agents } = settings.current()
-    const fromAddons = addons.agents().map(({ type, name, command, protocol }) => {
+    const fromAddons = addons.agents().map(({ type, name, command, protocol, capabilities }) => {
       const { args = [], ...own } = agents[type] ?? {}
-      return [type, { name, ...own, command: [...command, ...args], protocol: protocol === 'acp' ? 'acp' : 'lines' }]
+      return [
+        type,
+        { name, ...own, capabilities, command: [...command, ...args], protocol: protocol === 'acp' ? 'acp' : 'lines' },
+      ]
     })
     return { ...agents, ...Object.fromEntries(fromAddons) }
   }
@@ -52,11 +55,17 @@ export function createCatalog(settings: SettingsFile, bundle: Bundle, addons: Ad
   async function loginEnvironment(): Promise<Environment> {
     login ??= readLoginEnvironment()
     const found = await login
-    problem = found.problem
+    if (problem !== found.problem) {
+      problem = found.problem
+      changed.emit()
+    }
     return found.env
   }
 
-  async function find(adapter: Adapter, folder?: string): Promise<Result<LocatedAgent, { searched: string[] }>> {
+  async function find(
+    adapter: AgentDefinition,
+    folder?: string,
+  ): Promise<Result<LocatedAgent, { searched: string[] }>> {
     const own = definitions()[adapter.id]
     const ofAddon = declared(adapter.id) !== undefined
     const base = await loginEnvironment()
@@ -82,7 +91,7 @@ export function createCatalog(settings: SettingsFile, bundle: Bundle, addons: Ad
       .map((type) => `In settings, the agent “${type}” needs a command, or one of these types: ${known.join(', ')}.`)
   }
 
-  async function probe(adapter: Adapter): Promise<Availability> {
+  async function probe(adapter: AgentDefinition): Promise<Availability> {
     const found = await find(adapter)
     if (!found.ok) return { state: 'missing', searched: found.error.searched }
     const { executable, environment } = found.value
@@ -114,7 +123,9 @@ export function createCatalog(settings: SettingsFile, bundle: Bundle, addons: Ad
     onChange(() => {
       const before = configured
       configured = configuration()
-      if (configured !== before) void probeAll()
+      if (configured === before) return
+      if (round > 0) void probeAll()
+      else changed.emit()
     })
   }
 
@@ -128,7 +139,7 @@ export function createCatalog(settings: SettingsFile, bundle: Bundle, addons: Ad
     problem: () => [problem ?? [], strays()].flat().join(' ') || undefined,
     onChange: changed.subscribe,
 
-    require(id: string): Result<Adapter> {
+    require(id: string): Result<AgentDefinition> {
       const adapter = adapterOf(id)
       const known = adapters().map((other) => other.id)
       return adapter
@@ -151,6 +162,11 @@ export function createCatalog(settings: SettingsFile, bundle: Bundle, addons: Ad
           availability: availability.get(id) ?? { state: 'checking' },
         }
       })
+    },
+
+    /** Some agents take seconds of processor time to say their version, so this waits until someone wants to know. */
+    async checkOnce(): Promise<void> {
+      if (round === 0) await probeAll()
     },
 
     /** Asks the login shell again too: an installer may just have changed the profile. */

@@ -65,7 +65,7 @@ export async function createApi(services: Services, send: Send) {
     ...addonHandlers(services),
     ...terminals.handlers,
     setSafeMode: ({ on }) => ok(addons.setSafeMode(on)),
-    checkAgents: async () => ok(await catalog.check()),
+    checkAgents: async ({ again }) => ok(await (again ? catalog.check() : catalog.checkOnce())),
     setTheme: ({ theme }) => settings.update(['theme'], theme),
     removeRule: async ({ rule }) => ok(await rules.remove(rule)),
     setEditor: ({ command }) => settings.update(['editor'], command.trim() || undefined),

@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { z } from 'zod'
-import { amount, maybe, maybeText } from '#adapters/claude/lenient.ts'
+import { amount, maybe, maybeText } from '#adapters/lenient.ts'
 import { type Event, readEvent, readJson } from '#adapters/openhands/events.ts'
 import { messageText, speakerOf } from '#adapters/openhands/messages.ts'
 import { openHandsFormat } from '#adapters/openhands/parser.ts'

@@ -1,7 +1,12 @@
-import type { Adapter } from '#adapters/adapter.ts'
+import type { AgentDefinition } from '#adapters/definition.ts'
 
 /** What to tell the user when a process ends by itself, or `undefined` if nothing went wrong. */
-export function explainExit(adapter: Adapter, code: number, lastWords: string, midTurn: boolean): string | undefined {
+export function explainExit(
+  adapter: AgentDefinition,
+  code: number,
+  lastWords: string,
+  midTurn: boolean,
+): string | undefined {
   if (code === 0 && !midTurn) return undefined
   const exited = `${adapter.name} exited with code ${code}${midTurn ? ' before the turn ended' : ''}.`
   // A plain command's stderr is already in its transcript.

@@ -1,4 +1,4 @@
-import type { DriverHost, Launch, RunOptions } from '#adapters/adapter.ts'
+import type { DriverHost, Launch, RunOptions } from '#adapters/definition.ts'
 import type { ExitReason } from '#core/log.ts'
 import { fail, messageOf, type Result } from '#core/result.ts'
 import type { Failure } from '#core/session/failure.ts'

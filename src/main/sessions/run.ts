@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util'
-import type { Adapter, Driver, DriverHost, Launch, RunOptions } from '#adapters/adapter.ts'
+import type { AgentDefinition, Driver, DriverHost, Launch, RunOptions } from '#adapters/definition.ts'
 import { type Line, MAX_LINE_BYTES } from '#core/log.ts'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import type { Failure } from '#core/session/failure.ts'
@@ -27,7 +27,7 @@ export interface RunRequest {
 
 /** One process of a session, with its driver and its part of the log. */
 export interface Run {
-  adapter: Adapter
+  adapter: AgentDefinition
   driver: Driver
   log: RunLog
   stop(): void

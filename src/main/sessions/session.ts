@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import type { DriverEvent } from '#adapters/adapter.ts'
+import type { DriverEvent } from '#adapters/definition.ts'
 import type { UserReply } from '#core/ipc/contract.ts'
 import type { ExitReason } from '#core/log.ts'
 import type { Mode } from '#core/policy/request.ts'

@@ -98,7 +98,7 @@ export function createOwner(paths: Paths, bundle: Bundle, window: MainWindow, fi
     services.settings.onChange(applyTheme)
     const api = await createApi(services, window.send)
     running = { services, api, importer: createImporter(services) }
-    void services.catalog.check()
+    void services.catalog.loginEnvironment()
     const opened = await api.open(firstRequest)
     if (!opened.ok) refusal = opened.error
     return ok(api)

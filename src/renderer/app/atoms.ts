@@ -23,4 +23,12 @@ export const shownSessionAtom = atom((get) => {
   return screen.name === 'session' ? screen.id : null
 })
 
-export const sidebarOpenAtom = atom(true)
+const roomy = matchMedia('(width >= 640px)')
+
+/** In a narrow or zoomed window it gives way, until the user asks for it. */
+export const sidebarOpenAtom = atom(roomy.matches)
+sidebarOpenAtom.onMount = (set) => {
+  const follow = () => set(roomy.matches)
+  roomy.addEventListener('change', follow)
+  return () => roomy.removeEventListener('change', follow)
+}

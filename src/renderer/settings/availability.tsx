@@ -1,4 +1,5 @@
 import { useAtomValue } from 'jotai'
+import { useEffect } from 'react'
 import type { AgentInfo } from '#core/agent.ts'
 import { appAtom } from '../app/atoms.ts'
 import { bridge } from '../bridge.ts'
@@ -48,10 +49,12 @@ export function AvailabilityHelp({ agent: { availability, install } }: { agent: 
   )
 }
 
+/** It stands beside every list of agents, and so also has them looked for the first time. */
 export function LookAgain() {
+  useEffect(() => void bridge.checkAgents({ again: false }), [])
   const checking = useAtomValue(appAtom).agents.some(({ availability }) => availability.state === 'checking')
   return (
-    <Button look="quiet" disabled={checking} onClick={() => attempt(bridge.checkAgents({}))}>
+    <Button look="quiet" disabled={checking} onClick={() => attempt(bridge.checkAgents({ again: true }))}>
       Look again
     </Button>
   )

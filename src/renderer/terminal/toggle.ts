@@ -1,5 +1,6 @@
 import { getDefaultStore } from 'jotai'
 import { type SessionView, TERMINAL } from '#core/session/session.ts'
+import { appAtom } from '../app/atoms.ts'
 import { tabsAtom } from '../sessions/tab.ts'
 
 const focus = (selector: string) => document.querySelector<HTMLElement>(selector)?.focus()
@@ -7,7 +8,12 @@ const focus = (selector: string) => document.querySelector<HTMLElement>(selector
 /** Goes into a session's terminal, or out of it: Tab cannot, since it belongs to the shell. */
 export function toggleTerminal({ id, agent }: SessionView): void {
   const inside = document.activeElement?.closest('.terminal-view')
-  if (agent !== TERMINAL) getDefaultStore().set(tabsAtom, id, inside ? 'transcript' : 'terminal')
+  const alone =
+    agent === TERMINAL ||
+    getDefaultStore()
+      .get(appAtom)
+      .agents.some((each) => each.id === agent && each.terminal)
+  if (!alone) getDefaultStore().set(tabsAtom, id, inside ? 'transcript' : 'terminal')
   if (!inside) focus('.terminal-view textarea')
-  else if (agent === TERMINAL) focus('.session-header .session-menu')
+  else if (alone) focus('.session-header .session-menu')
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 
-// Claude's output changes with every release. An odd field or element costs only itself, never its message.
+// An agent's output changes with every release. An odd field or element costs only itself, never its message.
 
 export function maybe<Schema extends z.ZodType>(schema: Schema) {
   return schema.optional().catch(undefined)
@@ -19,3 +19,13 @@ export const maybeNumber = maybe(z.number())
 export const maybeFlag = maybe(z.boolean())
 export const amount = z.number().nonnegative().catch(0)
 export const anything = z.unknown().optional()
+
+/** MCP's content block, which ACP and Codex both pass on. */
+export const contentBlock = z.object({
+  type: z.string(),
+  text: maybeText,
+  data: maybeText,
+  mimeType: maybeText,
+  uri: maybeText,
+  resource: maybe(z.object({ uri: maybeText, text: maybeText })),
+})
