@@ -10,6 +10,9 @@ import { agentSettings, agentType, type Settings, THEMES } from '../settings.ts'
 import type { Item, ItemPatch } from '../transcript/item.ts'
 import type { Todo } from '../transcript/tools.ts'
 import { addonOperations } from './addons.ts'
+import { changesOperations } from './changes.ts'
+import { handoffOperations } from './handoff.ts'
+import { inboxOperations } from './inbox.ts'
 import { id, type Operation, takes } from './operation.ts'
 import { parserOperations } from './parsers.ts'
 import { type TerminalUpdate, terminalOperations } from './terminal.ts'
@@ -129,6 +132,9 @@ export const operations = {
   ...terminalOperations,
   ...addonOperations,
   ...parserOperations,
+  ...inboxOperations,
+  ...handoffOperations,
+  ...changesOperations,
 }
 
 export type OperationName = keyof typeof operations

@@ -2,6 +2,9 @@ import { join } from 'node:path'
 import type { AppState, Events } from '#core/ipc/contract.ts'
 import { ok, type Result } from '#core/result.ts'
 import { addonHandlers } from '../addons/handlers.ts'
+import { changesHandlers } from '../changes/handlers.ts'
+import { handoffHandlers } from '../handoff/handlers.ts'
+import { inboxHandlers } from '../inbox/handlers.ts'
 import type { OpenRequest } from '../owner/requests.ts'
 import type { Services } from '../services.ts'
 import { connectTerminals } from '../terminals/handlers.ts'
@@ -63,6 +66,9 @@ export async function createApi(services: Services, send: Send) {
     ...sessionHandlers(services),
     ...transcriptHandlers(services, feed),
     ...addonHandlers(services),
+    ...inboxHandlers(services),
+    ...handoffHandlers(services),
+    ...changesHandlers(services),
     ...terminals.handlers,
     setSafeMode: ({ on }) => ok(addons.setSafeMode(on)),
     checkAgents: async ({ again }) => ok(await (again ? catalog.check() : catalog.checkOnce())),

@@ -14,7 +14,7 @@ export const appAtom = atom((get) => {
   return app
 })
 
-export type Screen = { name: 'start' | 'addons' | 'settings' } | { name: 'session'; id: string }
+export type Screen = { name: 'start' | 'inbox' | 'addons' | 'settings' } | { name: 'session'; id: string }
 
 export const screenAtom = atom<Screen>({ name: 'start' })
 

@@ -4,10 +4,11 @@ import { PanelLeft } from 'lucide-react'
 import { Group, Panel, Separator } from 'react-resizable-panels'
 import { AddonsScreen } from '../addons/addons-screen.tsx'
 import { AddonNotices } from '../addons/notices.tsx'
-import { PlanPanel } from '../plan/plan-panel.tsx'
+import { InboxScreen } from '../inbox/inbox-screen.tsx'
 import { SessionScreen } from '../sessions/session-screen.tsx'
 import { Sidebar } from '../sessions/sidebar.tsx'
 import { SettingsScreen } from '../settings/settings-screen.tsx'
+import { SidePanel } from '../side-panel/side-panel.tsx'
 import { StartScreen } from '../start/start-screen.tsx'
 import { Button } from '../ui/button.tsx'
 import { MOD } from '../ui/keys.ts'
@@ -21,6 +22,8 @@ function CurrentScreen() {
       return <StartScreen />
     case 'addons':
       return <AddonsScreen />
+    case 'inbox':
+      return <InboxScreen />
     case 'settings':
       return <SettingsScreen />
     case 'session':
@@ -70,7 +73,7 @@ export function Workspace() {
           </div>
         </main>
       </Panel>
-      {session !== null && <PlanPanel key={session} session={session} />}
+      {session !== null && <SidePanel key={session} session={session} />}
     </Group>
   )
 }

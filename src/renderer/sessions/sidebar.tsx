@@ -1,11 +1,12 @@
 import './sidebar.css'
 import { atom, useAtom, useAtomValue } from 'jotai'
-import { ChevronDown, ChevronRight, Folder, Puzzle, Settings, SquarePen } from 'lucide-react'
+import { ChevronDown, ChevronRight, Folder, Inbox, Puzzle, Settings, SquarePen } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { VList } from 'virtua'
 import type { SessionView } from '#core/session/session.ts'
 import { BrokenAddons } from '../addons/notices.tsx'
 import { screenAtom, shownSessionAtom } from '../app/atoms.ts'
+import { InboxCount } from '../inbox/inbox-count.tsx'
 import { baseName } from '../ui/format.ts'
 import { MOD } from '../ui/keys.ts'
 import { archivedSessionsAtom, foldersAtom } from './atoms.ts'
@@ -32,7 +33,7 @@ function ScreenLink({
   keys,
   children,
 }: {
-  to: 'start' | 'addons' | 'settings'
+  to: 'start' | 'inbox' | 'addons' | 'settings'
   keys?: string
   children: ReactNode
 }) {
@@ -84,6 +85,9 @@ export function Sidebar() {
     <nav className="sidebar" aria-label="Sessions">
       <ScreenLink to="start" keys={`${MOD} N`}>
         <SquarePen /> New session
+      </ScreenLink>
+      <ScreenLink to="inbox">
+        <Inbox /> Inbox <InboxCount />
       </ScreenLink>
       <VList className="sidebar-list" data={rows}>
         {draw}

@@ -1,0 +1,1 @@
+export { PlanPanel as SidePanel } from '../plan/plan-panel.tsx'
