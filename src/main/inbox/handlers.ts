@@ -1,5 +1,39 @@
+import type { Dismissed } from '#core/inbox/items.ts'
+import { ok, type Result } from '#core/result.ts'
+import type { Handlers } from '../api/handlers.ts'
 import type { Services } from '../services.ts'
 
-export function inboxHandlers(_services: Services) {
-  return {}
+const STATE_KEY = 'dismissed'
+
+export function inboxHandlers({ store, sessions }: Services) {
+  let dismissed: Dismissed | undefined
+
+  async function load(): Promise<Result<void>> {
+    if (dismissed) return ok()
+    const stored = await store.read('state', STATE_KEY)
+    if (!stored.ok) return stored
+    dismissed ??= JSON.parse(stored.value ?? '{}')
+    return ok()
+  }
+
+  return {
+    decisionPage: (query) => store.read('decisionPage', query),
+
+    async dismissedFailures() {
+      const loaded = await load()
+      return loaded.ok ? ok({ ...dismissed }) : loaded
+    },
+
+    async dismissFailure({ session, at }) {
+      const loaded = await load()
+      if (!loaded.ok) return loaded
+      const asked: Dismissed = { ...dismissed, [session]: at }
+      // Sessions that have moved on, or are gone, drop out.
+      const still = sessions.list().filter(({ id, updatedAt }) => asked[id] === updatedAt)
+      dismissed = Object.fromEntries(still.map(({ id, updatedAt }) => [id, updatedAt]))
+      const written = store.write({ op: 'state', key: STATE_KEY, value: JSON.stringify(dismissed) })
+      if (!store.problem()) await written
+      return ok(dismissed)
+    },
+  } satisfies Partial<Handlers>
 }

@@ -10,6 +10,7 @@ import type { ImportRequest, OpenRequest, OwnerRequest } from '../owner/requests
 import { askOwner, serveOwner } from '../owner/socket.ts'
 import type { Paths } from '../paths.ts'
 import { type Services, startServices } from '../services.ts'
+import { connectNotifications, type Notifications } from './notifications.ts'
 import { createRescue } from './rescue.ts'
 import type { MainWindow } from './window.ts'
 
@@ -20,7 +21,7 @@ export type Owner = ReturnType<typeof createOwner>
 /** Takes the app from its start to owning the data folder. Each step that fails is tried again by the next `boot`. */
 export function createOwner(paths: Paths, bundle: Bundle, window: MainWindow, firstRequest: OpenRequest) {
   let release: (() => Promise<void>) | undefined
-  let running: { services: Services; api: Api; importer: Importer } | undefined
+  let running: { services: Services; api: Api; importer: Importer; notifications: Notifications } | undefined
   let starting: Promise<Result<Api>> | undefined
   let refusal: string | undefined
   let closing = false
@@ -97,7 +98,8 @@ export function createOwner(paths: Paths, bundle: Bundle, window: MainWindow, fi
     applyTheme()
     services.settings.onChange(applyTheme)
     const api = await createApi(services, window.send)
-    running = { services, api, importer: createImporter(services) }
+    const notifications = connectNotifications(services, api, window)
+    running = { services, api, importer: createImporter(services), notifications }
     void services.catalog.loginEnvironment()
     const opened = await api.open(firstRequest)
     if (!opened.ok) refusal = opened.error
@@ -111,7 +113,7 @@ export function createOwner(paths: Paths, bundle: Bundle, window: MainWindow, fi
 
   return {
     api: () => running?.api,
-    handlers: () => running?.api.handlers,
+    handlers: () => running?.notifications.handlers,
 
     /** Gets the store opening while Chromium starts. A failure is reported when the page boots. */
     async prepare(): Promise<void> {
@@ -134,8 +136,9 @@ export function createOwner(paths: Paths, bundle: Bundle, window: MainWindow, fi
     async close(): Promise<void> {
       closing = true
       await starting
-      const { services, importer } = running ?? {}
+      const { services, importer, notifications } = running ?? {}
       running = undefined
+      notifications?.close()
       await importer?.close()
       await services?.close()
       await release?.()

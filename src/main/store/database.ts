@@ -46,6 +46,11 @@ const MIGRATIONS = [
      UNIQUE (session, tag)
    ) STRICT;
    ${itemTable('layer_items', 'layer', 'layers')}
+   CREATE TABLE decisions (
+     id INTEGER PRIMARY KEY, session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE, ts INTEGER NOT NULL,
+     decider TEXT, words TEXT NOT NULL, decision TEXT NOT NULL
+   ) STRICT;
+   CREATE INDEX decisions_by_session ON decisions (session);
    CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT, WITHOUT ROWID;`,
 ]
 

@@ -4,6 +4,7 @@ import type { ConsoleRecord, LogLine } from '#core/log.ts'
 import type { Prompt, SessionRecord } from '#core/session/session.ts'
 import type { ItemId, ItemPatch } from '#core/transcript/item.ts'
 import { transaction } from './database.ts'
+import { createDecisionTable } from './decision-table.ts'
 import { createItemTable } from './item-table.ts'
 import { createLayers } from './layers.ts'
 import { createLogTable } from './log-table.ts'
@@ -32,6 +33,7 @@ export function createEngine(db: DatabaseSync) {
   const sessions = createSessionTable(sql)
   const log = createLogTable(sql)
   const transcripts = createTranscripts(db, log, createItemTable(sql))
+  const decisions = createDecisionTable(db, sql)
   const layers = createLayers(db, sql, log)
   const view = (session: string, layered: boolean) => (layered && layers.view(session)) || transcripts.view(session)
 
@@ -60,6 +62,7 @@ export function createEngine(db: DatabaseSync) {
         break
       case 'append':
         report(write.session, transcripts.append(write.session, write.lines))
+        decisions.add(write.session, write.lines)
         break
       case 'end-run':
         report(write.session, transcripts.end(write.session, write.exit, write.ts))
@@ -92,6 +95,7 @@ export function createEngine(db: DatabaseSync) {
     sessions: sessions.list,
     draft: sessions.draft,
     rawPage: log.page,
+    decisionPage: decisions.page,
 
     wholeLine(session: string, position: number) {
       const [lines] = log.read(session, position, position + 1)

@@ -22,7 +22,16 @@ const NOTHING_TYPED: Typed = { instruction: '', chosen: new Map() }
 /** Half an answer outlasts a look at another screen. Nobody has more than a few of them at once. */
 const typedFor = new BoundedMap<string, Typed>(100)
 
-export function ApprovalCard({ session, approval, note }: { session: SessionView; approval: Approval; note?: string }) {
+interface Props {
+  session: SessionView
+  approval: Approval
+  note?: string
+  /** Tells its regions from those of other cards on the same screen. */
+  place?: string
+  onAnswer?(byKey: boolean): void
+}
+
+export function ApprovalCard({ session, approval, note, place, onAnswer }: Props) {
   const { subject } = approval
   const agent = useAgent(session.agent)
   const [{ instruction, chosen }, setTyped] = useState(typedFor.get(approval.id) ?? NOTHING_TYPED)
@@ -34,25 +43,29 @@ export function ApprovalCard({ session, approval, note }: { session: SessionView
   const questions = subject.kind === 'question' ? subject.questions : []
   const answers = questions.map(({ question }) => [question, answerOf(chosen.get(question) ?? NOTHING_CHOSEN)] as const)
 
-  const send = (reply: UserReply) => void attempt(bridge.answer({ session: session.id, approval: approval.id, reply }))
+  function send(reply: UserReply, byKey: boolean): void {
+    void attempt(bridge.answer({ session: session.id, approval: approval.id, reply }))
+    onAnswer?.(byKey)
+  }
   // The second click of a double click would land on the next request.
-  const onClick = (reply: UserReply) => (event: MouseEvent) => event.detail <= 1 && send(reply)
+  const onClick = (reply: UserReply) => (event: MouseEvent) => event.detail <= 1 && send(reply, event.detail === 0)
 
   function onInstructionKey(event: KeyboardEvent): void {
     if (event.key === 'Enter' && !isComposing(event.nativeEvent) && instruction.trim())
-      send({ verdict: 'deny', instruction })
+      send({ verdict: 'deny', instruction }, true)
   }
 
+  const name = (region: string) => (place ? `${region}, ${place}` : region)
   const offer = approval.offer?.map(describeGrant).join(', ')
   const heading = headingOf(subject, approval.tool, session.folder, agent.name)
   return (
-    <section className="approval stack" aria-label="Approval">
+    <section className="approval stack" aria-label={name('Approval')}>
       <header className="row">
         <h2 className="grow">{heading}</h2>
         <span className="muted small">{note}</span>
       </header>
       {approval.warning && <p className="callout">{approval.warning}</p>}
-      <SubjectView subject={subject} session={session.id} folder={session.folder} />
+      <SubjectView subject={subject} session={session.id} folder={session.folder} name={name} />
       {questions.length > 0 && (
         <div className="questions stack">
           {questions.map((question) => (
@@ -69,13 +82,14 @@ export function ApprovalCard({ session, approval, note }: { session: SessionView
         {subject.kind === 'question' ? (
           <Button
             look="primary"
+            data-answer="yes"
             disabled={answers.some(([, answer]) => !answer)}
             onClick={onClick({ verdict: 'allow', answers: Object.fromEntries(answers) })}
           >
             Answer
           </Button>
         ) : (
-          <Button look="primary" onClick={onClick({ verdict: 'allow' })}>
+          <Button look="primary" data-answer="yes" onClick={onClick({ verdict: 'allow' })}>
             {subject.kind === 'plan' ? 'Approve' : 'Allow'}
           </Button>
         )}
@@ -87,7 +101,7 @@ export function ApprovalCard({ session, approval, note }: { session: SessionView
         {subject.kind === 'plan' && (
           <Button onClick={onClick({ verdict: 'allow', mode: 'edits' })}>Approve and accept edits</Button>
         )}
-        <Button onClick={onClick({ verdict: 'deny', instruction })}>
+        <Button data-answer="no" onClick={onClick({ verdict: 'deny', instruction })}>
           {subject.kind === 'plan' ? 'Keep planning' : subject.kind === 'question' ? 'Skip' : 'Deny'}
         </Button>
         <input

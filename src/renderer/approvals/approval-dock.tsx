@@ -1,10 +1,14 @@
+import { useAtomValue } from 'jotai'
 import { summarise } from '#core/policy/summary.ts'
 import type { SessionView } from '#core/session/session.ts'
+import { inboxAtom } from '../inbox/atoms.ts'
 import { ApprovalCard } from './approval-card.tsx'
 
 /** The oldest open request, where it cannot scroll away. It never takes the focus. */
 export function ApprovalDock({ session }: { session: SessionView }) {
-  const [first, ...rest] = session.approvals
+  const [first] = session.approvals
+  const inbox = useAtomValue(inboxAtom)
+  const number = inbox.findIndex(({ key }) => key === first?.id) + 1
   return (
     <>
       <p className="visually-hidden" role="status">
@@ -15,7 +19,7 @@ export function ApprovalDock({ session }: { session: SessionView }) {
           key={first.id}
           session={session}
           approval={first}
-          note={rest.length > 0 ? `1 of ${rest.length + 1}` : undefined}
+          note={inbox.length > 1 ? `${number} of ${inbox.length} in the inbox` : undefined}
         />
       )}
     </>

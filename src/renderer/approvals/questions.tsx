@@ -1,3 +1,4 @@
+import { useId } from 'react'
 import type { Question } from '#core/transcript/tools.ts'
 
 export interface Chosen {
@@ -18,6 +19,8 @@ export function QuestionField({
   chosen: Chosen
   onChange(chosen: Chosen): void
 }) {
+  // Two sessions may ask the same question side by side.
+  const group = useId()
   const many = question.multiSelect ?? false
   function pick(label: string, picked: boolean): void {
     const others = chosen.options.filter((option) => option !== label)
@@ -30,7 +33,7 @@ export function QuestionField({
         <label key={label} className="row">
           <input
             type={many ? 'checkbox' : 'radio'}
-            name={question.question}
+            name={group}
             checked={chosen.options.includes(label)}
             onChange={(event) => pick(label, event.target.checked)}
           />

@@ -43,9 +43,9 @@ function Exact({ label, text }: { label: string; text: string }) {
   )
 }
 
-function Changes({ changes }: { changes: readonly FileChange[] }) {
+function Changes({ label, changes }: { label: string; changes: readonly FileChange[] }) {
   return (
-    <section className="approval-changes stack" aria-label="Changes">
+    <section className="approval-changes stack" aria-label={label}>
       {changes.map((change, index) => (
         <ChangeView key={index} change={change} named exact />
       ))}
@@ -56,28 +56,35 @@ function Changes({ changes }: { changes: readonly FileChange[] }) {
   )
 }
 
+interface Props {
+  subject: Subject
+  session: string
+  folder: string
+  name(region: string): string
+}
+
 /** What is asked, whole, from the driver's own data and never from a parser's. */
-export function SubjectView({ subject, session, folder }: { subject: Subject; session: string; folder: string }) {
+export function SubjectView({ subject, session, folder, name }: Props) {
   const scope = useMemo(() => ({ session, folder, waiting: new Set<string>() }), [session, folder])
   switch (subject.kind) {
     case 'command':
-      return <Exact label="Command" text={subject.command} />
+      return <Exact label={name('Command')} text={subject.command} />
     case 'edit':
       return (
         <ScopeContext value={scope}>
-          <Changes changes={subject.changes} />
+          <Changes label={name('Changes')} changes={subject.changes} />
         </ScopeContext>
       )
     case 'read':
-      return <Exact label="Paths" text={subject.paths.join('\n')} />
+      return <Exact label={name('Paths')} text={subject.paths.join('\n')} />
     case 'web':
-      return <Exact label="Address" text={subject.target} />
+      return <Exact label={name('Address')} text={subject.target} />
     case 'tool':
-      return <Exact label="Arguments" text={JSON.stringify(subject.input ?? {}, null, 2)} />
+      return <Exact label={name('Arguments')} text={JSON.stringify(subject.input ?? {}, null, 2)} />
     case 'plan':
       return (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
-        <section className="approval-text approval-plan" aria-label="Plan" tabIndex={0}>
+        <section className="approval-text approval-plan" aria-label={name('Plan')} tabIndex={0}>
           <Markdown text={subject.plan} />
         </section>
       )
