@@ -34,24 +34,27 @@ function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
   }
 }
 
-/** What waits for the user. Only the user's own keys and clicks move the focus, or a row under the pointer. */
-export function OpenList({ takesFocus }: { takesFocus: boolean }) {
+/**
+ * What waits for the user. Only their own keys and clicks move the focus, or a row under the pointer.
+ * Each new `visit` puts the focus on the first row.
+ */
+export function OpenList({ visit }: { visit?: object }) {
   const items = useAtomValue(inboxAtom)
   const pane = useRef<HTMLDivElement>(null)
   const [hovered, setHovered] = useState(false)
   const [focused, setFocused] = useState<string>()
-  const [answeredByKey, setAnsweredByKey] = useState<string>()
+  const [answeredByKey, setAnsweredByKey] = useState<string[]>([])
   const [placed, setPlaced] = useState<Slot[]>([])
 
-  const slots = arrange(placed, items, (key) => key === focused || (hovered && key !== answeredByKey))
+  const slots = arrange(placed, items, (key) => key === focused || (hovered && !answeredByKey.includes(key)))
   if (slots.length !== placed.length || slots.some(({ item }, index) => item !== placed[index]?.item)) setPlaced(slots)
 
   useLayoutEffect(() => {
     if (!pane.current) return
     // A pointer that is already there sends no event.
     setHovered(pane.current.closest('main:hover') !== null)
-    if (takesFocus) (neighbour(pane.current, null, 'down') ?? pane.current).focus()
-  }, [takesFocus])
+    if (visit) (neighbour(pane.current, null, 'down') ?? pane.current).focus()
+  }, [visit])
 
   function onBlur({ target, relatedTarget }: FocusEvent): void {
     // The window's own blur leaves the focus where it is.
@@ -59,10 +62,10 @@ export function OpenList({ takesFocus }: { takesFocus: boolean }) {
     if (!stays) setFocused(undefined)
   }
 
-  /** The next row gets the focus, and never its button: a key pressed twice must not answer it. */
+  /** The next row gets the focus, and never its button: Enter pressed twice must not answer it. */
   function moveOn(key: string, row: HTMLElement, byKey: boolean): void {
     if (!pane.current) return
-    if (byKey) setAnsweredByKey(key)
+    if (byKey) setAnsweredByKey([key, ...answeredByKey.filter((earlier) => items.some(({ key }) => key === earlier))])
     const next = byKey ? (neighbour(pane.current, row, 'down') ?? neighbour(pane.current, row, 'up')) : undefined
     ;(next ?? pane.current).focus({ preventScroll: !byKey })
   }
