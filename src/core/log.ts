@@ -34,9 +34,13 @@ export type ExitReason = 'exited' | 'idle' | 'stopped' | 'quit' | 'crash'
 
 /** What Signalbox itself writes to the log, as JSON on the `console` stream. */
 export type ConsoleRecord =
-  | { type: 'prompt'; text: string }
+  /** `checkpoint` names the files as they were before it. It is logged first, so that checkpoint may not exist. */
+  | { type: 'prompt'; text: string; checkpoint?: string }
+  /** The prompt before this was stopped before the agent got it. */
+  | { type: 'withdrawn' }
   | { type: 'decision'; decision: Decision }
-  | { type: 'notice'; level: 'info' | 'warning' | 'error'; text: string }
+  /** With a `checkpoint`, it tells of files that were overwritten, and that checkpoint has them. */
+  | { type: 'notice'; level: 'info' | 'warning' | 'error'; text: string; checkpoint?: string }
   /** The last line of every run. `failure` says what went wrong, if the agent's own output does not. */
   | { type: 'exit'; reason: ExitReason; code?: number; failure?: string }
 

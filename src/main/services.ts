@@ -5,6 +5,7 @@ import { type Catalog, createCatalog } from './agents/catalog.ts'
 import { loadModels, type Models } from './agents/models.ts'
 import { publicAdapter } from './agents/public-adapter.ts'
 import type { Bundle } from './bundle.ts'
+import { createTracker, type Tracker } from './changes/tracker.ts'
 import type { Paths } from './paths.ts'
 import { loadRules, type Rules } from './rules/rules.ts'
 import { createSessionHost } from './sessions/hosted.ts'
@@ -24,6 +25,7 @@ export interface Services {
   rules: Rules
   sessions: Sessions
   shells: Shells
+  tracker: Tracker
   /** An agent type whose runs are sessions of this owner. */
   adapter(type: string, credentials?: Omit<AdapterConfig, 'type' | 'agents' | 'host'>): Adapter
   /** Ends every process, then commits what they left. */
@@ -49,7 +51,9 @@ export async function startServices(
   addons.follow()
   const catalog = createCatalog(settings, bundle, addons)
   const shells = createShells(catalog.loginEnvironment)
+  const tracker = createTracker(store, catalog.loginEnvironment)
   const sessions = createSessions(stored.value, {
+    tracker,
     shells,
     addons,
     store,
@@ -60,6 +64,7 @@ export async function startServices(
     paths,
     bundle,
   })
+  sessions.onRemove(tracker.forget)
   const host = createSessionHost(sessions, catalog, paths.home)
 
   return ok({
@@ -72,10 +77,12 @@ export async function startServices(
     rules,
     sessions,
     shells,
+    tracker,
     adapter: (type, credentials) => publicAdapter(catalog, host, type, credentials),
     async close() {
       settings.close()
       await Promise.all([addons.close(), sessions.close()])
+      await tracker.close()
       await store.close()
     },
   })

@@ -20,16 +20,16 @@ test('the Plan panel follows the to-do list, and has it again after a restart', 
     ],
   })
   const first = await machine.launch(machine.folder, '--prompt', 'Go')
-  await expect(first.page.getByRole('complementary', { name: 'Plan' })).toContainText(/0 of 2 done.*Part 1.*Part 2/)
+  await expect(first.page.getByRole('tabpanel', { name: 'Plan' })).toContainText(/0 of 2 done.*Part 1.*Part 2/)
   release()
-  await expect(first.page.getByRole('complementary', { name: 'Plan' })).toContainText('1 of 2 done')
+  await expect(first.page.getByRole('tabpanel', { name: 'Plan' })).toContainText('1 of 2 done')
   await first.quit()
 
   const second = await machine.launch()
-  await second.button('Hide the plan').click()
+  await second.button('Hide the side panel').click()
   await second.shot('strip')
   await second.button('Show the plan, 1 of 2 done').click()
-  await expect(second.page.getByRole('complementary', { name: 'Plan' })).toContainText('Part 2')
+  await expect(second.page.getByRole('tabpanel', { name: 'Plan' })).toContainText('Part 2')
 })
 
 test('a file opens in the user’s editor at its line, whatever its name holds', async ({ machine }) => {

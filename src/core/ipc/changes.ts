@@ -1,1 +1,35 @@
-export const changesOperations = {}
+import { z } from 'zod'
+import { type Changes, SCOPES } from '../changes/changes.ts'
+import { id, takes } from './operation.ts'
+
+/** It is one argument of git, and Windows allows a command line 32,767 characters. */
+export const MAX_COMMIT_MESSAGE_CHARS = 16_000
+
+const scope = z.enum(SCOPES)
+const checkpoint = z.uuid()
+const blob = z
+  .string()
+  .regex(/^[0-9a-f]{40,64}$/)
+  .nullable()
+
+const restoration = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.literal('revert'), scope, path: z.string() }),
+  z.strictObject({ kind: z.literal('rewind'), checkpoint, prompt: z.string().max(200) }),
+  z.strictObject({ kind: z.literal('undo'), checkpoint }),
+])
+
+/** A way of putting files back. A path only ever selects among the files that git lists as changed. */
+export type Restoration = z.infer<typeof restoration>
+
+export const changesOperations = {
+  changes: takes({ session: id, scope }).gives<Changes>(),
+  changedTexts: takes({ session: id, before: blob, after: blob }).gives<{ oldText: string; newText: string }>(),
+  /** The paths that `restoreFiles` would write or delete. */
+  previewRestore: takes({ session: id, restoration }).gives<string[]>(),
+  restoreFiles: takes({ session: id, restoration }).gives(),
+  commitFiles: takes({
+    session: id,
+    paths: z.array(z.string()),
+    message: z.string().max(MAX_COMMIT_MESSAGE_CHARS),
+  }).gives(),
+}

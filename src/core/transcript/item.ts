@@ -13,6 +13,8 @@ interface Common {
   ts: number
   /** On a preview only: the size of the whole item in characters, which is loaded on demand. */
   fullSize?: number
+  /** On a prompt or a notice: names the folder's files as they were just before. */
+  checkpoint?: string
 }
 
 export interface MessageItem extends Common {

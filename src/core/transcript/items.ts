@@ -18,10 +18,10 @@ export function createItems({ plain }: Pick<Format, 'plain'>) {
   const steps = createSteps(ledger)
   let turnStart: number | undefined
 
-  function placeFor(ts: number, parentKey?: string): Place {
+  function placeFor(ts: number, parentKey?: string, checkpoint?: string): Place {
     return () => {
       const parent = parentKey === undefined ? undefined : steps.adopt(parentKey)
-      return { id: ledger.nextId(), ts, ...(parent && { parent }) }
+      return { id: ledger.nextId(), ts, ...(parent && { parent }), ...(checkpoint && { checkpoint }) }
     }
   }
 
@@ -43,8 +43,8 @@ export function createItems({ plain }: Pick<Format, 'plain'>) {
     })
   }
 
-  function addEntry(entry: Entry, ts: number): void {
-    const place = placeFor(ts, entry.parentKey)
+  function addEntry(entry: Entry, ts: number, checkpoint?: string): void {
+    const place = placeFor(ts, entry.parentKey, checkpoint)
     const opensTurn = entry.kind === 'user' || entry.kind === 'assistant' || entry.kind === 'thinking'
     if (opensTurn && entry.parentKey === undefined) turnStart ??= ts
     switch (entry.kind) {
@@ -80,13 +80,16 @@ export function createItems({ plain }: Pick<Format, 'plain'>) {
   function addRecord(record: ConsoleRecord, ts: number): void {
     switch (record.type) {
       case 'prompt':
-        addEntry({ kind: 'user', ts: '', text: record.text }, ts)
+        addEntry({ kind: 'user', ts: '', text: record.text }, ts, record.checkpoint)
+        break
+      case 'withdrawn':
+        endTurn(ts, { outcome: 'interrupted', text: 'The agent never got this message.' })
         break
       case 'decision':
         steps.decide(record.decision, ts)
         break
       case 'notice':
-        addEntry({ kind: 'system', ts: '', level: record.level, text: record.text }, ts)
+        addEntry({ kind: 'system', ts: '', level: record.level, text: record.text }, ts, record.checkpoint)
         break
       case 'exit':
         addExit(record, ts)

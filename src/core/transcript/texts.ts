@@ -15,7 +15,7 @@ const REMEMBERED_KEYS = 1000
 type TextEntry = EntryOf<'assistant' | 'thinking' | 'user' | 'stdout' | 'stderr' | 'diff' | 'system'>
 
 /** Where a new item goes. */
-export type Place = () => { id: ItemId; ts: number; parent?: ItemId }
+export type Place = () => { id: ItemId; ts: number; parent?: ItemId; checkpoint?: string }
 
 const UNKEYED = Symbol('unkeyed')
 

@@ -82,7 +82,9 @@ export function beginLifetime(
 
     const { code, lastWords } = await run.exited
     const { turn, failure } = data.state()
-    const message = lifetime.closing || failure ? undefined : explainExit(run.adapter, code, lastWords, turn !== 'none')
+    // A plain command has no turns, so it may end while a line waits for its checkpoint.
+    const midTurn = turn !== 'none' && run.adapter.conversational
+    const message = lifetime.closing || failure ? undefined : explainExit(run.adapter, code, lastWords, midTurn)
     // First, because open approvals expire here and their decisions belong in this run's log.
     host.dispatch({ type: 'exited', failure: message === undefined ? undefined : { kind: 'other', message } })
     run.log.end({ type: 'exit', reason: lifetime.closing ?? 'exited', code, failure: message })

@@ -4,6 +4,7 @@ import { head } from '#core/text.ts'
 import type { Catalog } from '../agents/catalog.ts'
 import type { Models } from '../agents/models.ts'
 import type { Bundle } from '../bundle.ts'
+import type { Tracker } from '../changes/tracker.ts'
 import type { Paths } from '../paths.ts'
 import type { Rules } from '../rules/rules.ts'
 import type { SettingsFile } from '../settings/settings-file.ts'
@@ -20,6 +21,7 @@ export interface SessionServices {
   settings: SettingsFile
   paths: Paths
   bundle: Bundle
+  tracker: Tracker
 }
 
 export type SessionData = ReturnType<typeof createSessionData>

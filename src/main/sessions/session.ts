@@ -1,15 +1,17 @@
 import { randomUUID } from 'node:crypto'
 import type { DriverEvent } from '#adapters/definition.ts'
 import type { UserReply } from '#core/ipc/contract.ts'
-import type { ExitReason } from '#core/log.ts'
+import { type ConsoleRecord, consoleLine, type ExitReason } from '#core/log.ts'
 import type { Mode } from '#core/policy/request.ts'
-import { fail, ok, type Result } from '#core/result.ts'
+import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import { isIdle, restingState, type SessionEffect, type SessionEvent, transition } from '#core/session/machine.ts'
-import { addUsage, type SessionRecord, type SessionView } from '#core/session/session.ts'
+import { addUsage, type Prompt, type SessionRecord, type SessionView } from '#core/session/session.ts'
 import { createSignal } from '#core/signal.ts'
 import { oneLine } from '#core/text.ts'
+import { plainText } from '#core/transcript/plain-text.ts'
 import { beginLifetime, type Extras, type Lifetime } from './lifetime.ts'
 import { createPermissions } from './permissions.ts'
+import type { Run } from './run.ts'
 import { createSessionData, type SessionServices } from './session-data.ts'
 
 export type { SessionServices }
@@ -32,10 +34,13 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
   const stops = createSignal()
   let life: Lifetime | undefined
   let extras: Extras = {}
+  /** Set while a prompt waits for its checkpoint. */
+  let undelivered: AbortController | undefined
   let deadline: { reason: ExitReason; timer: NodeJS.Timeout } | undefined
 
   function dispatch(event: SessionEvent): void {
     if (event.type === 'stop-requested' || event.type === 'close-requested') stops.emit()
+    if (event.type === 'exited' || event.type === 'failed') withdraw()
     const { state, effects } = transition(data.state(), event)
     data.setState(state)
     for (const effect of effects) perform(effect)
@@ -55,18 +60,55 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
         })
         break
       case 'send':
-        void life?.run?.log.record({ type: 'prompt', text: effect.prompt.text })
-        life?.run?.driver.prompt(effect.prompt.text)
+        if (life?.run) void deliver(life.run, effect.prompt)
         break
       case 'interrupt':
-        life?.run?.driver.interrupt()
+        interrupt()
         break
       case 'close':
+        withdraw()
         life?.close(effect.reason)
         break
       case 'expire':
         permissions.expire(effect.id)
     }
+  }
+
+  async function deliver({ log, driver, adapter }: Run, prompt: Prompt): Promise<void> {
+    undelivered = new AbortController()
+    const { signal } = undelivered
+    void log.record({ type: 'prompt', text: prompt.text, checkpoint: prompt.id })
+    const { text, warning } = await services.tracker
+      .beforePrompt(data.record(), prompt, adapter.conversational, signal)
+      .catch((error) => ({ text: prompt.text, warning: `No checkpoint was taken. ${messageOf(error)}` }))
+    if (signal.aborted) return
+    undelivered = undefined
+    if (warning) void log.record({ type: 'notice', level: 'warning', text: warning })
+    driver.prompt(text)
+  }
+
+  function withdraw(): void {
+    undelivered?.abort()
+    undelivered = undefined
+  }
+
+  function interrupt(): void {
+    if (!undelivered || data.state().background > 0) life?.run?.driver.interrupt()
+    if (!undelivered) return
+    withdraw()
+    void life?.run?.log.record({ type: 'withdrawn' })
+    hear({ type: 'turn-ended', outcome: 'interrupted' })
+  }
+
+  /** Adds a record to the log: in a run of its own, if no process is up. */
+  function note(record: ConsoleRecord): void {
+    if (life?.run) return void life.run.log.record(record)
+    const [session, ts] = [stored.id, Date.now()]
+    void store.write(
+      { op: 'begin-run', session, format: plainText.id },
+      { op: 'append', session, lines: [consoleLine(record, ts)] },
+      { op: 'end-run', session, exit: { type: 'exit', reason: 'idle' }, ts },
+    )
   }
 
   /** A process that is idle, or deaf to an interrupt, is on a clock. */
@@ -108,6 +150,10 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
       case 'said':
       case 'structured':
         break
+      case 'turn-ended':
+        // A turn that the agent began by itself is not that of the prompt which waits.
+        if (!undelivered) dispatch(event)
+        break
       case 'failed':
         // An agent that is being ended may call that a failure.
         if (!life?.closing) dispatch(event)
@@ -136,6 +182,7 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
     refuse: permissions.refuse,
     hasProcess: () => data.state().process !== 'none',
     submit,
+    note,
     setMode,
     wake: () => dispatch({ type: 'woken' }),
     stop: () => dispatch({ type: 'stop-requested' }),

@@ -1,1 +1,96 @@
-export { PlanPanel as SidePanel } from '../plan/plan-panel.tsx'
+import './side-panel.css'
+import { Tabs } from '@base-ui/react/tabs'
+import { atom, useAtom } from 'jotai'
+import { FileDiff, ListChecks, PanelRightClose } from 'lucide-react'
+import { useState } from 'react'
+import { Panel, Separator } from 'react-resizable-panels'
+import type { Scope } from '#core/changes/changes.ts'
+import { type SessionView, TERMINAL } from '#core/session/session.ts'
+import { count } from '#core/text.ts'
+import { ChangesTab } from '../changes/changes-tab.tsx'
+import { RestoreDialog } from '../changes/restore-dialog.tsx'
+import { useChanges } from '../changes/use-changes.ts'
+import { PlanTab, progressOf } from '../plan/plan-tab.tsx'
+import { usePlan } from '../plan/use-plan.ts'
+import { useAgent, useSession } from '../sessions/atoms.ts'
+import { Button } from '../ui/button.tsx'
+
+type Tab = 'changes' | 'plan'
+
+/** In a narrow window the transcript needs the room, so the panel waits to be asked for. */
+const opensItselfAtom = atom(window.innerWidth >= 1200)
+const scopeAtom = atom<Scope>('session')
+
+function SessionPanel({ session }: { session: SessionView }) {
+  const [opensItself, setOpensItself] = useAtom(opensItselfAtom)
+  const [scope, setScope] = useAtom(scopeAtom)
+  const [tab, setTab] = useState<Tab>()
+  const todos = usePlan(session.id)
+  const changes = useChanges(session, scope, tab === 'changes')
+  const changed = changes?.total ?? 0
+  // Once open it stays on its tab, so that nothing moves under the reader.
+  const worthShowing = changed > 0 ? 'changes' : todos.length > 0 ? 'plan' : undefined
+  if (!tab && opensItself && worthShowing) setTab(worthShowing)
+
+  function show(next: Tab | undefined): void {
+    setOpensItself(next !== undefined)
+    setTab(next)
+  }
+
+  if (!tab) {
+    const changesLabel = changed > 0 ? `Show the changes, ${count(changed, 'file')}` : 'Show the changes'
+    const planLabel = `Show the plan, ${progressOf(todos)}`
+    return (
+      <Panel id="side-strip" defaultSize={40} minSize={40} maxSize={40} disabled>
+        <aside className="side-strip stack" aria-label="Side panel">
+          <Button look="icon" aria-label={changesLabel} title={changesLabel} onClick={() => show('changes')}>
+            <FileDiff />
+            {changed > 0 && changed}
+          </Button>
+          {todos.length > 0 && (
+            <Button look="icon" aria-label={planLabel} title={planLabel} onClick={() => show('plan')}>
+              <ListChecks />
+            </Button>
+          )}
+        </aside>
+      </Panel>
+    )
+  }
+  return (
+    <>
+      <Separator className="separator" aria-label="Resize the side panel" />
+      <Panel id="side" defaultSize={300} minSize={220} maxSize="45%" groupResizeBehavior="preserve-pixel-size">
+        <Tabs.Root className="side-panel" value={tab} onValueChange={setTab} render={<aside aria-label="Side panel" />}>
+          <header className="row">
+            <Tabs.List className="tabs" aria-label="Side panel">
+              <Tabs.Tab value="changes">Changes</Tabs.Tab>
+              <Tabs.Tab value="plan">Plan</Tabs.Tab>
+            </Tabs.List>
+            <Button look="icon" aria-label="Hide the side panel" onClick={() => show(undefined)}>
+              <PanelRightClose />
+            </Button>
+          </header>
+          <Tabs.Panel value="changes" className="side-tab" tabIndex={-1}>
+            <ChangesTab session={session.id} changes={changes} onScope={setScope} />
+          </Tabs.Panel>
+          <Tabs.Panel value="plan" className="side-tab padded">
+            <PlanTab todos={todos} />
+          </Tabs.Panel>
+        </Tabs.Root>
+      </Panel>
+    </>
+  )
+}
+
+/** A session's changes and plan beside its transcript. It is a strip until there is something to show. */
+export function SidePanel({ session: id }: { session: string }) {
+  const session = useSession(id)
+  const { terminal } = useAgent(session?.agent ?? TERMINAL)
+  if (!session || terminal) return null
+  return (
+    <>
+      <SessionPanel session={session} />
+      <RestoreDialog />
+    </>
+  )
+}

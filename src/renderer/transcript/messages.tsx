@@ -2,6 +2,7 @@ import { Brain, Info, TriangleAlert } from 'lucide-react'
 import { type ReactNode, use } from 'react'
 import { oneLine } from '#core/text.ts'
 import type { MessageItem, NoticeItem, OutputItem } from '#core/transcript/item.ts'
+import { RewindButton, UndoButton } from '../changes/rewind.tsx'
 import { Markdown } from '../markdown/markdown.tsx'
 import { Button } from '../ui/button.tsx'
 import { CopyButton } from '../ui/copy-button.tsx'
@@ -46,7 +47,8 @@ function Clipped({ item, children }: { item: MessageItem | OutputItem | NoticeIt
 export function UserMessage({ item }: { item: MessageItem }) {
   // A preview cuts pictures and skills short too, and they are of no use in part.
   const hasExtras = Boolean(item.attachments?.length || item.skills?.length)
-  const loaded = useWholeItem(use(ScopeContext).session, item, hasExtras)
+  const { session } = use(ScopeContext)
+  const loaded = useWholeItem(session, item, hasExtras)
   const whole = loaded?.ok && loaded.value.kind === 'user' ? loaded.value : undefined
   const isCut = whole ? whole.text.length > item.text.length : !hasExtras
   return (
@@ -55,6 +57,7 @@ export function UserMessage({ item }: { item: MessageItem }) {
       <Images urls={whole?.attachments?.map(({ url }) => url) ?? []} />
       <SkillList title="Activated skills" owner={item.id} skills={whole?.skills ?? []} />
       {hasExtras && loaded?.ok === false && <p className="error">{loaded.error}</p>}
+      <RewindButton session={session} item={item} />
     </article>
   )
 }
@@ -105,12 +108,14 @@ export function Output({ item }: { item: OutputItem }) {
 }
 
 export function Notice({ item }: { item: NoticeItem }) {
+  const { session } = use(ScopeContext)
   return (
     <div className="notice" data-level={item.level}>
       {item.level === 'info' ? <Info /> : <TriangleAlert />}
       <div className="grow">
         <Clipped item={item}>{item.text}</Clipped>
       </div>
+      {item.checkpoint && <UndoButton session={session} checkpoint={item.checkpoint} />}
     </div>
   )
 }

@@ -1,9 +1,11 @@
-import { type MouseEvent, memo, useMemo } from 'react'
+import { Plus } from 'lucide-react'
+import { Fragment, type MouseEvent, memo, use, useMemo } from 'react'
 import { count } from '#core/text.ts'
 import { type Span, useHighlight } from '../../../highlight/highlight.ts'
 import { paint, spansFor } from '../../../highlight/paint.tsx'
 import { reveal } from '../../../ui/reveal.tsx'
 import type { Cell, Row } from './layout.ts'
+import { LineNotesContext } from './line-notes.ts'
 import { changedWords } from './words.ts'
 
 /** Such a character makes code read as something else, so it is spelt out in every diff. */
@@ -26,6 +28,26 @@ interface CellProps {
   exact: boolean
 }
 
+const isNumbered = (cell: Cell | undefined): cell is Cell => (cell?.old ?? cell?.new) !== undefined
+
+function NoteButton({ cell }: { cell: Cell }) {
+  const notes = use(LineNotesContext)
+  if (!notes || !isNumbered(cell)) return null
+  return (
+    <button type="button" className="diff-note" aria-label={notes.label(cell)} onClick={() => notes.add(cell)}>
+      <Plus />
+    </button>
+  )
+}
+
+function Notes({ row }: { row: Row }) {
+  const notes = use(LineNotesContext)
+  if (!notes || row.kind !== 'line') return null
+  // An unchanged line is on both sides, and has its note once.
+  const cells = row.right?.sign === ' ' ? [row.right] : [row.left, row.right]
+  return cells.filter(isNumbered).map((cell) => <Fragment key={cell.sign}>{notes.below(cell)}</Fragment>)
+}
+
 function CellView({ cell, spans, sides, exact }: CellProps) {
   const { sign, text, partner } = cell
   const words = useMemo(() => {
@@ -40,6 +62,7 @@ function CellView({ cell, spans, sides, exact }: CellProps) {
   )
   return (
     <div className="diff-line" data-sign={sign}>
+      <NoteButton cell={cell} />
       {sides.map((side) => (
         <span key={side} className="line-number">
           {cell[side]}
@@ -109,9 +132,10 @@ export const Rows = memo(function Rows({ rows, before, language, split, numbered
   return (
     <div>
       {rows.map((row, index) => (
-        <div key={index} className="diff-row">
-          {draw(row, index)}
-        </div>
+        <Fragment key={index}>
+          <div className="diff-row">{draw(row, index)}</div>
+          <Notes row={row} />
+        </Fragment>
       ))}
     </div>
   )

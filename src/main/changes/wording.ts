@@ -1,0 +1,43 @@
+import type { Restoration } from '#core/ipc/changes.ts'
+import { count } from '#core/text.ts'
+import { MAX_UNTRACKED_FILE_MB } from '../git/snapshot.ts'
+
+/** Enough names to recognise a change by, in one sentence. */
+const MAX_NAMED = 20
+
+function listOf(paths: string[]): string {
+  const rest = paths.length - MAX_NAMED
+  return paths.slice(0, MAX_NAMED).join(', ') + (rest > 0 ? ` and ${rest} more` : '')
+}
+
+export function largeFilesRemark(large: string[]): string | undefined {
+  if (large.length === 0) return undefined
+  return `Untracked files of more than ${MAX_UNTRACKED_FILE_MB} MB are not checkpointed, so they cannot be put back: ${listOf(large)}.`
+}
+
+/** What the transcript says of files that were put back, and what the agent is told. */
+export function describeRestoration(restoration: Restoration, paths: string[]): { notice: string; told: string } {
+  const [files, names] = [count(paths.length, 'file'), listOf(paths)]
+  switch (restoration.kind) {
+    case 'revert': {
+      const when = restoration.scope === 'turn' ? 'the last turn' : 'this session'
+      return {
+        notice: `Reverted ${names} to before ${when}.`,
+        told: `The user put ${names} back as it was before ${when}.`,
+      }
+    }
+    case 'rewind':
+      return {
+        notice: `Rewound ${files} to before “${restoration.prompt}”.`,
+        told: `The user put these files back as they were before the message “${restoration.prompt}”: ${names}.`,
+      }
+    case 'undo':
+      return {
+        notice: `Undone: restored ${files}.`,
+        told: `The user undid an earlier revert or rewind of these files: ${names}.`,
+      }
+  }
+}
+
+export const withUntold = (untold: string[], prompt: string): string =>
+  `[${untold.join(' ')} Read these files again before you rely on them.]\n\n${prompt}`

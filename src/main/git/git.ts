@@ -1,0 +1,87 @@
+import { spawn } from 'node:child_process'
+import { devNull } from 'node:os'
+import { tail } from '#core/text.ts'
+import { childEnvironment, type Environment } from '../processes/environment.ts'
+
+/** The names of a few hundred thousand files. */
+const MAX_OUTPUT_BYTES = 32 * 1024 * 1024
+/** The end of what git or a hook printed says why it failed. */
+const MAX_ERROR_CHARS = 800
+
+/** These would point git at another repository, or change what a path means. */
+const REDIRECTS = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE|\w+_PATHSPECS)$/
+/** Signalbox's own bookkeeping runs no hook, starts no daemon and leaves no shared index behind. */
+const UNOBTRUSIVE = [
+  `core.hooksPath=${devNull}`,
+  'core.fsmonitor=false',
+  'core.splitIndex=false',
+  'core.safecrlf=false',
+].flatMap((setting) => ['-c', setting])
+
+export interface GitOptions {
+  input?: string | Buffer
+  env?: Environment
+  /** The user asked for this very command, so their hooks run. */
+  hooks?: boolean
+}
+
+/** Gives git's output. It rejects with git's own words, or with the reason of the signal that ended it. */
+export type Git = (args: string[], options?: GitOptions) => Promise<Buffer>
+
+export function gitIn(folder: string, program: string, login: Environment, signal: AbortSignal): Git {
+  const base = Object.fromEntries(Object.entries(childEnvironment(login)).filter(([name]) => !REDIRECTS.test(name)))
+  return (args, { input, env, hooks } = {}) =>
+    new Promise((resolve, reject) => {
+      signal.throwIfAborted()
+      const grouped = process.platform !== 'win32'
+      const child = spawn(program, ['--no-optional-locks', ...(hooks ? [] : UNOBTRUSIVE), ...args], {
+        cwd: folder,
+        env: { ...base, ...env },
+        // In a group of its own, so that its filters and hooks end with it.
+        detached: grouped,
+        windowsHide: true,
+      })
+      const chunks: Buffer[] = []
+      let bytes = 0
+      let complaint = ''
+
+      function end(reason: unknown): void {
+        signal.removeEventListener('abort', abort)
+        reject(reason)
+        try {
+          if (child.pid) process.kill(grouped ? -child.pid : child.pid)
+        } catch {
+          // It has just gone.
+        }
+      }
+      const abort = () => end(signal.reason)
+
+      signal.addEventListener('abort', abort)
+      child.on('error', end)
+      child.stdout.on('data', (chunk: Buffer) => {
+        bytes += chunk.length
+        if (bytes <= MAX_OUTPUT_BYTES) chunks.push(chunk)
+        else end(new Error('Git lists too many files here. Add the generated ones to .gitignore.'))
+      })
+      child.stderr.setEncoding('utf8').on('data', (text: string) => {
+        complaint = tail(complaint + text, MAX_ERROR_CHARS)
+      })
+      child.on('close', (code) => {
+        signal.removeEventListener('abort', abort)
+        const output = Buffer.concat(chunks)
+        if (code === 0) return resolve(output)
+        const words = complaint.trim() || tail(output.toString(), MAX_ERROR_CHARS).trim()
+        reject(new Error(`git ${args[0]} failed: ${words || `it ended with code ${code}.`}`))
+      })
+      // Git may fail before it reads, which its exit code reports.
+      child.stdin.on('error', () => {}).end(input)
+    })
+}
+
+export const fieldsOf = (output: Buffer, encoding: BufferEncoding = 'utf8'): string[] =>
+  output.toString(encoding).split('\0').slice(0, -1)
+
+export const joinFields = (fields: string[], encoding: BufferEncoding = 'utf8'): Buffer =>
+  Buffer.from(fields.map((field) => `${field}\0`).join(''), encoding)
+
+export const lineOf = (output: Buffer): string => output.toString().replace(/\n$/, '')

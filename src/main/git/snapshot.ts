@@ -1,0 +1,93 @@
+import { copyFile, lstat, stat, utimes } from 'node:fs/promises'
+import { fieldsOf, joinFields, lineOf } from './git.ts'
+import { type Repository, STATUS, withScratchIndex } from './repository.ts'
+
+/** A larger untracked file is data or a build's output, and each version of it would stay in the repository. */
+export const MAX_UNTRACKED_FILE_MB = 5
+/** Untracked files are read anew for each snapshot. These many take git a second or two. */
+const MAX_UNTRACKED_MB = 100
+const MAX_UNTRACKED_FILES = 5000
+const MB = 1024 * 1024
+
+const TOO_MUCH =
+  `The folder has more than ${MAX_UNTRACKED_FILES.toLocaleString('en')} untracked files, or ${MAX_UNTRACKED_MB} MB of them. ` +
+  'Commit them, or add them to .gitignore.'
+
+/** The folder's files at one moment. */
+export interface Snapshot {
+  tree: string
+  /** What was there but is not in the tree: ignored or large files, and other repositories. A folder ends in a slash. */
+  leftOut: string[]
+}
+
+export interface LiveSnapshot extends Snapshot {
+  large: string[]
+  uncommitted: Set<string>
+}
+
+/** Names go back to git byte for byte, since they need not be UTF-8. */
+const BYTES = 'latin1'
+const readable = (name: string) => Buffer.from(name, BYTES).toString()
+
+/** The user's index knows which files are unchanged, which saves reading them all. */
+async function copyIndex(from: string, to: string): Promise<void> {
+  const found = await stat(from).catch(() => undefined)
+  if (!found) return
+  await copyFile(from, to)
+  // Git distrusts entries as young as their index. A copy that looked newer would hide an edit made in that moment.
+  await utimes(to, found.atime, Math.floor(found.mtimeMs / 1000))
+}
+
+async function findLarge(folder: string, untracked: string[]): Promise<Set<string>> {
+  if (untracked.length > MAX_UNTRACKED_FILES) throw new Error(TOO_MUCH)
+  const large = new Set<string>()
+  let total = 0
+  await Promise.all(
+    untracked.map(async (name) => {
+      const file = Buffer.concat([Buffer.from(`${folder}/`), Buffer.from(name, BYTES)])
+      const { size } = await lstat(file).catch(() => ({ size: 0 }))
+      if (size > MAX_UNTRACKED_FILE_MB * MB) large.add(name)
+      else total += size
+    }),
+  )
+  if (total > MAX_UNTRACKED_MB * MB) throw new Error(TOO_MUCH)
+  return large
+}
+
+/** Stores the folder as a tree. It adds objects to the repository, and changes nothing else in it. */
+export function takeSnapshot(repository: Repository): Promise<LiveSnapshot> {
+  return withScratchIndex(repository, async (git, index) => {
+    await copyIndex(repository.indexFile, index)
+    const skip = 'XY '.length + Buffer.byteLength(repository.prefix)
+    const entries = fieldsOf(await git([...STATUS, '--ignored=matching', '--', '.']), BYTES).map((entry) => ({
+      code: entry.slice(0, 2),
+      name: entry.slice(skip),
+    }))
+    const named = (code: RegExp) => entries.filter((entry) => code.test(entry.code)).map(({ name }) => name)
+    const isFolder = (name: string) => name === '' || name.endsWith('/')
+    const untracked = named(/\?\?/).filter((name) => !isFolder(name))
+    const large = await findLarge(repository.folder, untracked)
+
+    async function update(names: string[], ...flags: string[]): Promise<void> {
+      if (names.length > 0) await git(['update-index', ...flags, '-z', '--stdin'], { input: joinFields(names, BYTES) })
+    }
+    await update(named(/[^U]D/), '--force-remove')
+    // A conflict outside the folder would stop the tree from being written.
+    if (repository.prefix !== '') {
+      const unmerged = fieldsOf(await git(['ls-files', '-z', '--unmerged', '--', ':/', ':!.']), BYTES)
+      await update(
+        unmerged.map((entry) => entry.slice(entry.indexOf('\t') + 1)),
+        '--force-remove',
+      )
+    }
+    const present = [...named(/.[MTAU]|UD/), ...untracked.filter((name) => !large.has(name))]
+    await update(present, '--add', '--remove', '--replace')
+
+    return {
+      tree: lineOf(await git(['write-tree'])),
+      leftOut: [...named(/!!/), ...named(/\?\?/).filter(isFolder), ...large].map(readable),
+      large: [...large].map(readable),
+      uncommitted: new Set(named(/[^!]/).map(readable)),
+    }
+  })
+}

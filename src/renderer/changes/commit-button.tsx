@@ -1,0 +1,57 @@
+import { useState } from 'react'
+import { MAX_COMMIT_MESSAGE_CHARS } from '#core/ipc/changes.ts'
+import { count } from '#core/text.ts'
+import { bridge } from '../bridge.ts'
+import { Button } from '../ui/button.tsx'
+import { Dialog } from '../ui/dialog.tsx'
+import { attempt } from '../ui/toast.tsx'
+import { PathList } from './restore-dialog.tsx'
+import { filesTouched } from './use-changes.ts'
+
+/** The message outlives the dialog, so a hook that refuses the commit does not cost it. */
+export function CommitButton({ session, paths }: { session: string; paths: string[] }) {
+  // The files are fixed when the dialog opens: what is committed is what was read.
+  const [offered, setOffered] = useState<string[]>()
+  const [message, setMessage] = useState('')
+  const [busy, setBusy] = useState(false)
+
+  async function commit(chosen: string[]): Promise<void> {
+    setBusy(true)
+    const committed = await attempt(bridge.commitFiles({ session, paths: chosen, message }))
+    if (committed.ok) setMessage('')
+    setBusy(false)
+    filesTouched.emit()
+  }
+
+  if (paths.length === 0 && !offered) return <span className="muted small">Nothing left to commit</span>
+  return (
+    <>
+      <Button disabled={busy} onClick={() => setOffered(paths)}>
+        {busy ? 'Committing…' : 'Commit…'}
+      </Button>
+      {offered && (
+        <Dialog
+          title={`Commit ${count(offered.length, 'file')}`}
+          action="Commit"
+          onSubmit={() => void commit(offered)}
+          onClose={() => setOffered(undefined)}
+        >
+          <PathList paths={offered} />
+          <textarea
+            className="input"
+            aria-label="Commit summary"
+            placeholder="What changed, and why"
+            required
+            rows={3}
+            maxLength={MAX_COMMIT_MESSAGE_CHARS}
+            value={message}
+            onChange={(event) => setMessage(event.target.value)}
+          />
+          <p className="muted">
+            Each file is committed whole, as it is now. Anything else that is staged stays staged.
+          </p>
+        </Dialog>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,89 @@
+import { initRepository } from '../support/git.ts'
+import { bash, expect, test } from './support/machine.ts'
+
+test('changes are reviewed, commented on, rewound, restored and committed', async ({ machine }) => {
+  const repo = initRepository(machine.folder, machine.home)
+  repo.commit({ 'src/total.ts': 'const rate = 1\nconst net = 2\n', 'notes.txt': 'one\n', '.gitignore': '*.log\n' })
+  repo.write({ 'notes.txt': 'stashed\n' })
+  repo.git('stash', '--quiet')
+  repo.write({ 'notes.txt': 'staged\n' })
+  repo.git('add', 'notes.txt')
+  repo.git('config', 'user.name', 'Ada')
+  repo.git('config', 'user.email', 'ada@example.com')
+  const own = repo.own()
+  machine.script({
+    fix: [
+      bash("sed -i 's/net = 2/net = 3/' src/total.ts; echo test > cart.test.ts; echo x > run.log"),
+      { text: 'Fixed.' },
+    ],
+    more: [bash('echo more > more.txt'), { text: 'Added.' }],
+    ask: [{ text: 'Noted.' }],
+  })
+  const lastPrompts = () => machine.model.requests.findLast(({ tools }) => tools.length > 0).prompts.join('\n')
+  const box = await machine.launch(machine.folder, '--mode', 'auto', '--prompt', '[[fix]] Fix the total')
+  const { page } = box
+  const files = page.getByRole('list', { name: 'Changed files' }).getByRole('listitem')
+  const dialog = page.getByRole('dialog')
+  const confirm = (name) => dialog.getByRole('button', { name, exact: true }).click()
+  await expect(box.turns).toHaveCount(1)
+  await expect(files).toHaveText([/cart\.test\.ts.*new.*\+1 −0/, /total\.ts src.*\+1 −1/])
+
+  await files.getByRole('button', { name: /^total\.ts/ }).click()
+  await box.button('Add a comment on src/total.ts:2').press('Enter')
+  await expect(page.getByRole('textbox', { name: 'Comment on src/total.ts:2' })).toBeFocused()
+  await page.keyboard.insertText('[[more]] Why three?')
+  await box.shot('review')
+  await box.button('Send 1 comment').click()
+  await expect(box.turns).toHaveCount(2)
+  expect(lastPrompts()).toContain('src/total.ts:2\n> const net = 3\n[[more]] Why three?')
+  await expect(files).toHaveCount(3)
+  await box.choose('Show', 'Last turn')
+  await expect(files).toHaveText([/more\.txt/])
+  await box.choose('Show', 'Whole session')
+
+  const work = () => ['src/total.ts', 'cart.test.ts', 'more.txt', 'run.log', 'notes.txt'].map((path) => repo.read(path))
+  const done = work()
+  await box.button('Rewind to before this message').first().click()
+  await expect(dialog).toContainText(/3 files.*still remembers the later turns/)
+  await page.emulateMedia({ colorScheme: 'dark' })
+  await box.shot('rewind')
+  await confirm('Rewind')
+  await expect(box.composer).toHaveValue('[[fix]] Fix the total')
+  await expect(box.transcript).toContainText('Rewound 3 files to before “[[fix]] Fix the total”.')
+  expect(work()).toEqual(['const rate = 1\nconst net = 2\n', null, null, 'x\n', 'staged\n'])
+  await expect(files).toHaveCount(0)
+  expect(repo.own()).toEqual(own)
+  await box.send('[[ask]] What now?')
+  await expect(box.turns).toHaveCount(3)
+  expect(lastPrompts()).toMatch(/put these files back .*cart\.test\.ts, more\.txt, src\/total\.ts/)
+
+  await box.button('Undo…').click()
+  await confirm('Undo')
+  await expect(files).toHaveCount(3)
+  expect(work()).toEqual(done)
+  await box.button('Revert more.txt').click()
+  await confirm('Revert')
+  await expect(files).toHaveCount(2)
+  expect(repo.read('more.txt')).toBe(null)
+  expect(repo.own()).toEqual(own)
+  await box.shot('panel')
+
+  await page.setViewportSize({ width: 900, height: 600 })
+  await box.shot('small')
+  await box.button('Commit…').click()
+  await page.getByRole('textbox', { name: 'Commit summary' }).fill('Fix the total')
+  await box.shot('commit')
+  await confirm('Commit')
+  await expect(page.getByText('Nothing left to commit')).toBeVisible()
+  expect(repo.git('show', '--name-only', '--format=%s')).toBe('Fix the total\n\ncart.test.ts\nsrc/total.ts\n')
+  expect(repo.git('status', '--porcelain')).toBe('M  notes.txt\n')
+})
+
+test('a folder that is no repository says so, and the session works', async ({ machine }) => {
+  machine.script({ default: [{ text: 'Hello.' }] })
+  const box = await machine.launch(machine.folder, '--prompt', 'Hi')
+  await expect(box.transcript).toContainText('Hello.')
+  await box.button('Show the changes').click()
+  await expect(box.page.getByRole('tabpanel', { name: 'Changes' })).toContainText('not a git repository')
+  await expect(box.button('Rewind to before this message')).toHaveCount(0)
+})
