@@ -4,6 +4,8 @@ import { splitWords } from './command-words.ts'
 
 export const THEMES = ['system', 'dark', 'light'] as const
 export const PROTOCOLS = ['lines', 'acp'] as const
+/** A week. */
+export const MAX_IDLE_MINUTES = 10_080
 
 /** A list of words, or one string that is split into them. */
 const words = z.preprocess((value, context) => {
@@ -42,8 +44,8 @@ export type AddonSettings = z.infer<typeof addonSettings>
 
 export const settings = anyCaseObject({
   theme: anyCaseEnum(THEMES).default('system'),
-  /** An agent with nothing to do exits after this long, and resumes with the next prompt. At most a week. */
-  idleMinutes: z.number().positive().max(10_080).default(10),
+  /** An agent with nothing to do exits after this long, and resumes with the next prompt. */
+  idleMinutes: z.number().positive().max(MAX_IDLE_MINUTES).default(10),
   /** Opens a file. `{file}` and `{line}` are filled in; without `{file}`, the path is added at the end. */
   editor: command.optional(),
   agents: z.record(agentType, agentSettings).default({}),

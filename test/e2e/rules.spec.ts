@@ -47,6 +47,7 @@ test('Always allow covers its like in this folder, never more, and can be taken 
   await second.button('Deny').click()
 
   await second.button('Settings').click()
+  await second.tab('Permissions').click()
   await second.shot('rules')
   await second.button('Remove touch').click()
   await expect(second.page.getByRole('region', { name: 'Always allowed' })).toContainText('Nothing yet')

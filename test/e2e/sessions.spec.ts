@@ -57,6 +57,7 @@ test('a session is renamed, archived, restored and deleted', async ({ machine })
 test('any command becomes an agent from Settings', async ({ machine }) => {
   const box = await machine.launch()
   await box.button('Settings').click()
+  await box.tab('Agents').click()
   await box.button('Add a command or an ACP agent').click()
   const form = box.page.getByRole('form', { name: 'New agent' })
   await form.getByLabel('Name', { exact: true }).fill('Parrot')

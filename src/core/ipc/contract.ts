@@ -1,12 +1,13 @@
 import { z } from 'zod'
 import type { AddonInfo } from '../addons/addon.ts'
 import type { AgentInfo } from '../agent.ts'
+import type { CommandId } from '../commands.ts'
 import { MAX_LINE_BYTES, type Stream } from '../log.ts'
 import { MODES } from '../policy/request.ts'
 import type { Rule } from '../policy/rules.ts'
 import type { Result } from '../result.ts'
 import type { SessionView } from '../session/session.ts'
-import { agentSettings, agentType, type Settings, THEMES } from '../settings.ts'
+import { agentSettings, agentType, MAX_IDLE_MINUTES, type Settings, THEMES } from '../settings.ts'
 import type { Item, ItemPatch } from '../transcript/item.ts'
 import type { Todo } from '../transcript/tools.ts'
 import { addonOperations } from './addons.ts'
@@ -95,6 +96,7 @@ export const operations = {
   setSafeMode: takes({ on: z.boolean() }).gives(),
   removeRule: takes({ rule: id }).gives(),
   setEditor: takes({ command: label }).gives(),
+  setIdleMinutes: takes({ minutes: z.number().positive().max(MAX_IDLE_MINUTES) }).gives(),
   /** With no field set, the agent's entry is removed. */
   configureAgent: takes({ agent: agentType, settings: agentSettings }).gives(),
 
@@ -117,6 +119,10 @@ export const operations = {
   answer: takes({ session: id, approval: id, reply }).gives(),
   loadDraft: takes({ session: id }).gives<string>(),
   saveDraft: takes({ session: id, text: message }).gives(),
+  /** The newest prompt before that one, or the newest of all. */
+  earlierPrompt: takes({ session: id, before: itemId.nullable() }).gives<{ id: string; text: string } | null>(),
+  /** The few paths in the session's folder that match best. */
+  findFiles: takes({ session: id, query: label }).gives<string[]>(),
 
   /** Names the session on screen. Its news comes one message at a time, each after `nextNews`. */
   watch: takes({ session: id.nullable() }).gives(),
@@ -149,6 +155,8 @@ export interface Events {
   sessionRemoved: string
   /** Show this session, or the start screen. */
   show: string | null
+  /** Chosen from a native menu. */
+  command: CommandId
   news: ItemNews
   terminal: { view: string; update: TerminalUpdate }
 }

@@ -8,6 +8,7 @@ import { inboxHandlers } from '../inbox/handlers.ts'
 import type { OpenRequest } from '../owner/requests.ts'
 import type { Services } from '../services.ts'
 import { connectTerminals } from '../terminals/handlers.ts'
+import { composerHandlers } from './composer-handlers.ts'
 import type { Handlers } from './handlers.ts'
 import { createNewsFeed } from './news-feed.ts'
 import { sessionHandlers } from './session-handlers.ts'
@@ -65,6 +66,7 @@ export async function createApi(services: Services, send: Send) {
   const handlers: Omit<Handlers, DesktopOperation> = {
     ...sessionHandlers(services),
     ...transcriptHandlers(services, feed),
+    ...composerHandlers(services),
     ...addonHandlers(services),
     ...inboxHandlers(services),
     ...handoffHandlers(services),
@@ -75,6 +77,7 @@ export async function createApi(services: Services, send: Send) {
     setTheme: ({ theme }) => settings.update(['theme'], theme),
     removeRule: async ({ rule }) => ok(await rules.remove(rule)),
     setEditor: ({ command }) => settings.update(['editor'], command.trim() || undefined),
+    setIdleMinutes: ({ minutes }) => settings.update(['idleMinutes'], minutes),
     configureAgent: ({ agent, settings: own }) =>
       settings.update(['agents', agent], Object.values(own).some((value) => value !== undefined) ? own : undefined),
     nextNews: () => ok(feed.next()),
@@ -86,6 +89,9 @@ export async function createApi(services: Services, send: Send) {
 
   return {
     handlers,
+
+    /** How many sessions a quit would interrupt. */
+    atWork: () => sessions.list().filter(({ status }) => status !== 'idle' && status !== 'failed').length,
 
     /** What addons put on the app's own scheme. A parser is plain text there, so the page could never run it. */
     fileAt({ pathname, searchParams }: URL): { body: string; type: string } | undefined {

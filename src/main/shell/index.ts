@@ -6,6 +6,7 @@ import type { OpenRequest } from '../owner/requests.ts'
 import { pathsFor } from '../paths.ts'
 import { registerSchemes, serveApp } from './app-protocol.ts'
 import { answerCalls } from './ipc.ts'
+import { guardLeaving } from './leave.ts'
 import { installMenu } from './menu.ts'
 import { createOwner } from './owner.ts'
 import { serveSandbox } from './sandbox-protocol.ts'
@@ -27,9 +28,10 @@ async function main(): Promise<void> {
   app.setPath('userData', join(paths.data, 'profile'))
   registerSchemes()
 
-  const window = createMainWindow(join(here, '../preload/index.cjs'))
+  const window = createMainWindow(join(here, '../preload/index.cjs'), join(app.getPath('userData'), 'window.json'))
   const owner = createOwner(paths, bundleAt(here), window, launchRequest())
   answerCalls(window, owner)
+  const { quit } = guardLeaving(window, () => owner.api()?.atWork() ?? 0)
 
   app.on('window-all-closed', () => process.platform !== 'darwin' && app.quit())
   app.once('will-quit', (event) => {
@@ -42,7 +44,10 @@ async function main(): Promise<void> {
     serveSandbox()
   })
   await Promise.all([owner.prepare(), ready])
-  installMenu()
+  installMenu((command) => {
+    window.show()
+    window.send('command', command)
+  }, quit)
   window.show()
   app.on('activate', window.show)
 }

@@ -1,14 +1,41 @@
-import { Menu } from 'electron'
+import { type MenuItemConstructorOptions as Item, Menu } from 'electron'
+import { COMMANDS, type Command, type CommandId } from '#core/commands.ts'
 
-/** The standard roles. Without the Edit menu, copy and paste do not work on macOS. */
-export function installMenu(): void {
-  const first = process.platform === 'darwin' ? 'appMenu' : 'fileMenu'
+const SEPARATOR: Item = { type: 'separator' }
+
+const roles = (...names: Item['role'][]): Item[] => names.map((role) => (role ? { role } : SEPARATOR))
+
+export function installMenu(run: (command: CommandId) => void, quit: () => void): void {
+  const mac = process.platform === 'darwin'
+  const commandsIn = (name: Command['menu']) =>
+    COMMANDS.filter(({ menu }) => menu === name).map(
+      ({ id, title, keys }): Item => ({
+        id,
+        label: title,
+        accelerator: keys?.replace('Mod', 'CmdOrCtrl'),
+        // The page takes the keys itself, since only it knows whether a terminal has the focus.
+        registerAccelerator: false,
+        click: () => run(id),
+      }),
+    )
+  // Not the role, which would quit without asking.
+  const quitItem: Item = { id: 'quit', label: 'Quit Signalbox', accelerator: 'CmdOrCtrl+Q', click: quit }
+  const appMenu: Item = {
+    role: 'appMenu',
+    submenu: [...roles('about', undefined, 'services', undefined, 'hide', 'hideOthers', 'unhide', undefined), quitItem],
+  }
+  const viewRoles = roles('resetZoom', 'zoomIn', 'zoomOut', 'togglefullscreen', undefined, 'reload', 'toggleDevTools')
+
   Menu.setApplicationMenu(
     Menu.buildFromTemplate([
-      { role: first },
+      ...(mac ? [appMenu] : []),
+      { label: '&File', submenu: [...commandsIn('File'), SEPARATOR, mac ? { role: 'close' } : quitItem] },
+      // Without it, copy and paste do not work on macOS.
       { role: 'editMenu' },
-      { role: 'viewMenu' },
-      ...(process.platform === 'darwin' ? [{ role: 'windowMenu' as const }] : []),
+      { label: '&View', submenu: [...commandsIn('View'), SEPARATOR, ...viewRoles] },
+      { label: '&Go', submenu: commandsIn('Go') },
+      ...(mac ? roles('windowMenu') : []),
+      { role: 'help', submenu: commandsIn('Help') },
     ]),
   )
 }

@@ -1,8 +1,9 @@
-import { BrowserWindow, nativeTheme, session } from 'electron'
+import { BrowserWindow, nativeTheme, screen, session } from 'electron'
 import { EVENT_CHANNEL } from '#core/ipc/contract.ts'
 import { createSignal } from '#core/signal.ts'
 import type { Send } from '../api/api.ts'
 import { PAGE_URL } from './app-protocol.ts'
+import { fitOnScreen, readPlacement, writePlacement } from './placement.ts'
 
 /** A page that crashes as it loads must not spin. */
 const RELOAD_DELAY_MS = 500
@@ -20,22 +21,29 @@ function restrictSession(): void {
 export type MainWindow = ReturnType<typeof createMainWindow>
 
 /** The one window. On macOS it may be closed and shown again while the agents go on. */
-export function createMainWindow(preload: string) {
+export function createMainWindow(preload: string, placementFile: string) {
   let window: BrowserWindow | undefined
   const creation = createSignal<BrowserWindow>()
 
   function create(): BrowserWindow {
     restrictSession()
+    const placement = readPlacement(placementFile)
+    const screens = screen.getAllDisplays().map(({ workArea }) => workArea)
     const created = new BrowserWindow({
       title: 'Signalbox',
       width: 1440,
       height: 900,
+      ...(placement && fitOnScreen(placement.bounds, screen.getPrimaryDisplay().workArea, screens)),
       minWidth: 640,
       minHeight: 480,
       autoHideMenuBar: true,
       backgroundColor: nativeTheme.shouldUseDarkColors ? '#131417' : '#ffffff',
       webPreferences: { preload, sandbox: true, contextIsolation: true, nodeIntegration: false, spellcheck: false },
     })
+    if (placement?.maximized) created.maximize()
+    created.on('close', () =>
+      writePlacement(placementFile, { bounds: created.getNormalBounds(), maximized: created.isMaximized() }),
+    )
     const page = created.webContents
     page.setWindowOpenHandler(() => ({ action: 'deny' }))
     page.on('will-navigate', (event) => event.url !== PAGE_URL && event.preventDefault())
@@ -58,10 +66,11 @@ export function createMainWindow(preload: string) {
     send,
     onCreate: creation.subscribe,
     current: () => window,
-    show(): void {
+    show(): BrowserWindow {
       window ??= create()
       if (window.isMinimized()) window.restore()
       window.focus()
+      return window
     },
   }
 }

@@ -1,4 +1,6 @@
 import { atom } from 'jotai'
+import { atomWithStorage } from 'jotai/utils'
+import type { ReactElement } from 'react'
 import type { AppState } from '#core/ipc/contract.ts'
 
 export type Startup = { state: 'loading' | 'ready' } | { state: 'waiting' | 'failed'; message: string }
@@ -14,7 +16,10 @@ export const appAtom = atom((get) => {
   return app
 })
 
-export type Screen = { name: 'start' | 'inbox' | 'addons' | 'settings' } | { name: 'session'; id: string }
+export type SettingsPage = 'general' | 'agents' | 'permissions'
+
+export type Screen =
+  { name: 'start' | 'inbox' | 'addons' } | { name: 'settings'; page?: SettingsPage } | { name: 'session'; id: string }
 
 export const screenAtom = atom<Screen>({ name: 'start' })
 
@@ -23,12 +28,25 @@ export const shownSessionAtom = atom((get) => {
   return screen.name === 'session' ? screen.id : null
 })
 
+/** What lies over the screen: the palette or the list of shortcuts. */
+export const overlayAtom = atom<ReactElement | null>(null)
+
 const roomy = matchMedia('(width >= 640px)')
 
-/** In a narrow or zoomed window it gives way, until the user asks for it. */
-export const sidebarOpenAtom = atom(roomy.matches)
-sidebarOpenAtom.onMount = (set) => {
-  const follow = () => set(roomy.matches)
+const sidebarWantedAtom = atomWithStorage('sidebar-open', true, undefined, { getOnInit: true })
+
+/** In a narrow or zoomed window the sidebar gives way, until the user asks for it. */
+const crampedAtom = atom(!roomy.matches)
+crampedAtom.onMount = (set) => {
+  const follow = () => set(!roomy.matches)
   roomy.addEventListener('change', follow)
   return () => roomy.removeEventListener('change', follow)
 }
+
+export const sidebarOpenAtom = atom(
+  (get) => !get(crampedAtom) && get(sidebarWantedAtom),
+  (_, set, open: boolean) => {
+    if (roomy.matches || open) set(sidebarWantedAtom, open)
+    set(crampedAtom, !roomy.matches && !open)
+  },
+)

@@ -1,21 +1,14 @@
 import { getDefaultStore } from 'jotai'
 import { useEffect } from 'react'
+import { COMMANDS } from '#core/commands.ts'
 import { bridge } from '../bridge.ts'
-import { listedSessionsAtom, sessionsAtom } from '../sessions/atoms.ts'
+import { listedSessionsAtom } from '../sessions/atoms.ts'
 import { isTerminalToggle } from '../terminal/keys.ts'
-import { toggleTerminal } from '../terminal/toggle.ts'
-import { hasMod, isComposing } from '../ui/keys.ts'
-import { attempt } from '../ui/toast.tsx'
-import { screenAtom, shownSessionAtom, sidebarOpenAtom } from './atoms.ts'
+import { hasMod, isComposing, modChord } from '../ui/keys.ts'
+import { screenAtom } from './atoms.ts'
+import { currentActions, runCommand } from './commands.ts'
 
 const store = getDefaultStore()
-
-const shownSession = () => store.get(sessionsAtom).get(store.get(shownSessionAtom) ?? '')
-
-function stopTurn(): void {
-  const session = shownSession()
-  if (session?.status === 'working' || session?.status === 'waiting') void attempt(bridge.stop({ session: session.id }))
-}
 
 function showNth(index: number): void {
   const session = store.get(listedSessionsAtom)[index]
@@ -23,23 +16,13 @@ function showNth(index: number): void {
 }
 
 function actionFor(event: KeyboardEvent): (() => void) | undefined {
-  if (event.key === 'Escape') return stopTurn
-  const session = shownSession()
-  if (isTerminalToggle(event)) return session && (() => toggleTerminal(session))
-  if (!hasMod(event)) return undefined
-  if (/^Digit[1-9]$/.test(event.code)) return () => showNth(Number(event.code.at(-1)) - 1)
-  switch (event.key.toLowerCase()) {
-    case 'n':
-      return () => store.set(screenAtom, { name: 'start' })
-    case ',':
-      return () => store.set(screenAtom, { name: 'settings' })
-    case 'b':
-      return () => store.set(sidebarOpenAtom, (open) => !open)
-    default:
-      return undefined
-  }
+  if (hasMod(event) && /^Digit[1-9]$/.test(event.code)) return () => showNth(Number(event.code.at(-1)) - 1)
+  const pressed = event.key === 'Escape' ? 'Esc' : isTerminalToggle(event) ? 'Ctrl+`' : modChord(event)
+  const command = pressed && COMMANDS.find(({ keys }) => keys === pressed)
+  return command ? currentActions()[command.id] : undefined
 }
 
+/** A key that something nearer has taken, such as a terminal, is not a shortcut. */
 function onKeyDown(event: KeyboardEvent): void {
   const inPopup = event.target instanceof Element && event.target.closest('[role=dialog], [role=menu]')
   const action = event.defaultPrevented || inPopup || isComposing(event) ? undefined : actionFor(event)
@@ -48,7 +31,9 @@ function onKeyDown(event: KeyboardEvent): void {
   action()
 }
 
+/** Runs the commands that come from the keyboard and from the native menus. */
 export function useShortcuts(): void {
+  useEffect(() => bridge.on('command', runCommand), [])
   useEffect(() => {
     window.addEventListener('keydown', onKeyDown)
     return () => window.removeEventListener('keydown', onKeyDown)

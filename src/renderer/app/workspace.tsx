@@ -2,6 +2,7 @@ import './workspace.css'
 import { useAtom, useAtomValue } from 'jotai'
 import { PanelLeft } from 'lucide-react'
 import { Group, Panel, Separator } from 'react-resizable-panels'
+import { keysOf } from '#core/commands.ts'
 import { AddonsScreen } from '../addons/addons-screen.tsx'
 import { AddonNotices } from '../addons/notices.tsx'
 import { InboxScreen } from '../inbox/inbox-screen.tsx'
@@ -11,8 +12,10 @@ import { SettingsScreen } from '../settings/settings-screen.tsx'
 import { SidePanel } from '../side-panel/side-panel.tsx'
 import { StartScreen } from '../start/start-screen.tsx'
 import { Button } from '../ui/button.tsx'
-import { MOD } from '../ui/keys.ts'
-import { appAtom, screenAtom, shownSessionAtom, sidebarOpenAtom } from './atoms.ts'
+import { keyLabel } from '../ui/keys.ts'
+import { Announcer } from './announcer.tsx'
+import { appAtom, overlayAtom, screenAtom, shownSessionAtom, sidebarOpenAtom } from './atoms.ts'
+import { MAIN_PANEL, usePanelWidths } from './panel-widths.ts'
 import { useShortcuts } from './shortcuts.ts'
 
 function CurrentScreen() {
@@ -25,7 +28,7 @@ function CurrentScreen() {
     case 'inbox':
       return <InboxScreen />
     case 'settings':
-      return <SettingsScreen />
+      return <SettingsScreen page={screen.page} />
     case 'session':
       return <SessionScreen key={screen.id} id={screen.id} />
   }
@@ -42,9 +45,11 @@ function Problems() {
 export function Workspace() {
   const [sidebarOpen, setSidebarOpen] = useAtom(sidebarOpenAtom)
   const session = useAtomValue(shownSessionAtom)
+  const overlay = useAtomValue(overlayAtom)
+  const widths = usePanelWidths()
   useShortcuts()
   return (
-    <Group className="workspace">
+    <Group className="workspace" {...widths}>
       {sidebarOpen && (
         <>
           <Panel id="sidebar" defaultSize={264} minSize={180} maxSize="40%" groupResizeBehavior="preserve-pixel-size">
@@ -53,7 +58,7 @@ export function Workspace() {
           <Separator className="separator" aria-label="Resize the sidebar" />
         </>
       )}
-      <Panel id="main">
+      <Panel id={MAIN_PANEL}>
         <main className="main" data-sidebar={sidebarOpen}>
           <Problems />
           <AddonNotices />
@@ -63,7 +68,7 @@ export function Workspace() {
                 look="icon"
                 className="show-sidebar"
                 aria-label="Show the sidebar"
-                title={`${MOD} B`}
+                title={keyLabel(keysOf('sidebar'))}
                 onClick={() => setSidebarOpen(true)}
               >
                 <PanelLeft />
@@ -71,6 +76,8 @@ export function Workspace() {
             )}
             <CurrentScreen />
           </div>
+          {session !== null && <Announcer key={session} session={session} />}
+          {overlay}
         </main>
       </Panel>
       {session !== null && <SidePanel key={session} session={session} />}

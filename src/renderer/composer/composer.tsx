@@ -1,5 +1,5 @@
 import './composer.css'
-import { type KeyboardEvent, useEffect, useRef } from 'react'
+import { type KeyboardEvent, useEffect, useMemo, useRef } from 'react'
 import type { SessionView } from '#core/session/session.ts'
 import { bridge } from '../bridge.ts'
 import { useAgent } from '../sessions/atoms.ts'
@@ -8,7 +8,9 @@ import { isComposing } from '../ui/keys.ts'
 import { attempt } from '../ui/toast.tsx'
 import { ModelPicker, ModePicker, UsageNote } from './controls.tsx'
 import { draftOf, promptSent, useDraft } from './draft.ts'
+import { useFileMentions } from './file-mentions.tsx'
 import { cycleMode, settleMode } from './mode-cycle.ts'
+import { createRecall } from './recall.ts'
 
 async function send(session: string): Promise<void> {
   const draft = draftOf(session)
@@ -29,15 +31,20 @@ export function Composer({ session }: { session: SessionView }) {
   const inTurn = status === 'working' || status === 'waiting' || status === 'stopping'
 
   const field = useRef<HTMLTextAreaElement>(null)
+  const mentions = useFileMentions(id, field, text)
+  const recall = useMemo(() => createRecall(id), [id])
   const asking = session.approvals[0]?.id
   // An answered request takes the focus with it as it goes.
   useEffect(() => {
     if (document.activeElement === document.body && document.getSelection()?.isCollapsed) field.current?.focus()
   }, [asking])
 
-  function onKeyDown(event: KeyboardEvent): void {
+  function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>): void {
     if (isComposing(event.nativeEvent)) return
-    if (event.key === 'Enter' && !event.shiftKey) {
+    const plain = !(event.shiftKey || event.ctrlKey || event.metaKey || event.altKey)
+    if (plain && (mentions.onKey(event.key) || recall(event.key, event.currentTarget))) {
+      event.preventDefault()
+    } else if (event.key === 'Enter' && !event.shiftKey) {
       event.preventDefault()
       void send(id)
     } else if (event.key === 'Tab' && event.shiftKey && agent.conversational && status !== 'waiting') {
@@ -49,10 +56,12 @@ export function Composer({ session }: { session: SessionView }) {
 
   return (
     <div className="composer">
+      {mentions.list}
       <textarea
+        {...mentions.fieldProps}
         ref={field}
         aria-label="Message"
-        placeholder={inTurn ? `Queue a message for ${agent.name}` : `Message ${agent.name}`}
+        placeholder={inTurn ? `Queue a message for ${agent.name}` : `Message ${agent.name}. @ for files`}
         value={text}
         onChange={(event) => draftOf(id).set(event.target.value)}
         onKeyDown={onKeyDown}

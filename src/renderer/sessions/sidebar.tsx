@@ -1,14 +1,16 @@
 import './sidebar.css'
 import { atom, useAtom, useAtomValue } from 'jotai'
-import { ChevronDown, ChevronRight, Folder, Inbox, Puzzle, Settings, SquarePen } from 'lucide-react'
+import { ChevronDown, ChevronRight, Folder, Inbox, Puzzle, Search, Settings, SquarePen } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { VList } from 'virtua'
+import { type CommandId, keysOf } from '#core/commands.ts'
 import type { SessionView } from '#core/session/session.ts'
 import { BrokenAddons } from '../addons/notices.tsx'
-import { screenAtom, shownSessionAtom } from '../app/atoms.ts'
+import { type Screen, screenAtom, shownSessionAtom } from '../app/atoms.ts'
+import { runCommand } from '../app/commands.ts'
 import { InboxCount } from '../inbox/inbox-count.tsx'
 import { baseName } from '../ui/format.ts'
-import { MOD } from '../ui/keys.ts'
+import { keyLabel } from '../ui/keys.ts'
 import { archivedSessionsAtom, foldersAtom } from './atoms.ts'
 import { SessionRow } from './session-row.tsx'
 
@@ -28,28 +30,21 @@ const rowsAtom = atom((get): Row[] => {
   return [...rows, { kind: 'archive', count: archived.length }, ...rowsOf(get(archiveOpenAtom) ? archived : [])]
 })
 
-function ScreenLink({
-  to,
-  keys,
-  children,
-}: {
-  to: 'start' | 'inbox' | 'addons' | 'settings'
-  keys?: string
-  children: ReactNode
-}) {
-  const [screen, setScreen] = useAtom(screenAtom)
+function CommandLink({ command, to, children }: { command: CommandId; to?: Screen['name']; children: ReactNode }) {
+  const screen = useAtomValue(screenAtom)
   return (
     <button
       type="button"
       className="sidebar-link row"
       aria-current={screen.name === to}
-      onClick={() => setScreen({ name: to })}
+      onClick={() => runCommand(command)}
     >
       {children}
-      {keys && <kbd aria-hidden>{keys}</kbd>}
     </button>
   )
 }
+
+const Keys = ({ of }: { of: CommandId }) => <kbd aria-hidden>{keyLabel(keysOf(of))}</kbd>
 
 export function Sidebar() {
   const rows = useAtomValue(rowsAtom)
@@ -83,21 +78,24 @@ export function Sidebar() {
 
   return (
     <nav className="sidebar" aria-label="Sessions">
-      <ScreenLink to="start" keys={`${MOD} N`}>
-        <SquarePen /> New session
-      </ScreenLink>
-      <ScreenLink to="inbox">
+      <CommandLink command="newSession" to="start">
+        <SquarePen /> New session <Keys of="newSession" />
+      </CommandLink>
+      <CommandLink command="palette">
+        <Search /> Search <Keys of="palette" />
+      </CommandLink>
+      <CommandLink command="inbox" to="inbox">
         <Inbox /> Inbox <InboxCount />
-      </ScreenLink>
+      </CommandLink>
       <VList className="sidebar-list" data={rows}>
         {draw}
       </VList>
-      <ScreenLink to="addons">
+      <CommandLink command="addons" to="addons">
         <Puzzle /> Addons <BrokenAddons />
-      </ScreenLink>
-      <ScreenLink to="settings">
+      </CommandLink>
+      <CommandLink command="settings" to="settings">
         <Settings /> Settings
-      </ScreenLink>
+      </CommandLink>
     </nav>
   )
 }

@@ -1,84 +1,44 @@
-import { useAtomValue } from 'jotai'
-import type { FormEvent } from 'react'
-import { joinWords } from '#core/command-words.ts'
-import type { Settings } from '#core/settings.ts'
-import { appAtom } from '../app/atoms.ts'
-import { bridge } from '../bridge.ts'
-import { Button } from '../ui/button.tsx'
+import './settings.css'
+import { Tabs } from '@base-ui/react/tabs'
+import { useAtomValue, useSetAtom } from 'jotai'
+import { appAtom, type SettingsPage, screenAtom } from '../app/atoms.ts'
 import { withTilde } from '../ui/format.ts'
-import { attempt } from '../ui/toast.tsx'
 import { AgentsSection } from './agents-section.tsx'
+import { GeneralPage } from './general-page.tsx'
 import { RulesSection } from './rules-section.tsx'
 
-const THEMES: [Settings['theme'], string][] = [
-  ['system', 'Follow the system'],
-  ['dark', 'Dark'],
-  ['light', 'Light'],
+const PAGES = [
+  { id: 'general', name: 'General', View: GeneralPage },
+  { id: 'agents', name: 'Agents', View: AgentsSection },
+  { id: 'permissions', name: 'Permissions', View: RulesSection },
 ]
 
-function ThemeSection({ current }: { current: Settings['theme'] }) {
-  return (
-    <section className="stack">
-      <h2>Theme</h2>
-      <fieldset className="themes row wrap" aria-label="Theme">
-        {THEMES.map(([theme, name]) => (
-          <label key={theme} className="row">
-            <input
-              type="radio"
-              name="theme"
-              checked={current === theme}
-              onChange={() => attempt(bridge.setTheme({ theme }))}
-            />
-            {name}
-          </label>
-        ))}
-      </fieldset>
-    </section>
-  )
-}
-
-function EditorSection({ current }: { current: string }) {
-  function save(event: FormEvent<HTMLFormElement>): void {
-    event.preventDefault()
-    void attempt(bridge.setEditor({ command: String(new FormData(event.currentTarget).get('editor')) }))
-  }
-  return (
-    <form className="stack" aria-label="Editor" onSubmit={save}>
-      <h2>Editor</h2>
-      <div className="row">
-        <input
-          key={current}
-          className="input mono grow"
-          name="editor"
-          aria-label="Editor command"
-          defaultValue={current}
-          placeholder="code --goto {file}:{line}"
-        />
-        <Button type="submit">Save</Button>
-      </div>
-      <p className="muted small" role="status">
-        {current ? `Files open with ${current}.` : 'Files open in the first well-known editor that is installed.'}
-      </p>
-    </form>
-  )
-}
-
-export function SettingsScreen() {
-  const { settings, settingsFile, home } = useAtomValue(appAtom)
+/** A link that names no page comes from an agent that needs setting up. */
+export function SettingsScreen({ page = 'agents' }: { page?: SettingsPage }) {
+  const { settingsFile, home } = useAtomValue(appAtom)
+  const setScreen = useSetAtom(screenAtom)
   return (
     <div className="page">
-      <div className="column">
+      <Tabs.Root className="column" value={page} onValueChange={(page) => setScreen({ name: 'settings', page })}>
         <header>
           <h1>Settings</h1>
           <p className="muted">
             Kept in <code>{withTilde(home, settingsFile)}</code>, which you can also edit yourself.
           </p>
         </header>
-        <ThemeSection current={settings.theme} />
-        <AgentsSection />
-        <RulesSection />
-        <EditorSection current={joinWords(settings.editor ?? [])} />
-      </div>
+        <Tabs.List className="settings-pages" aria-label="Settings" activateOnFocus>
+          {PAGES.map(({ id, name }) => (
+            <Tabs.Tab key={id} value={id}>
+              {name}
+            </Tabs.Tab>
+          ))}
+        </Tabs.List>
+        {PAGES.map(({ id, View }) => (
+          <Tabs.Panel key={id} value={id} className="settings-page" tabIndex={-1}>
+            <View />
+          </Tabs.Panel>
+        ))}
+      </Tabs.Root>
     </div>
   )
 }

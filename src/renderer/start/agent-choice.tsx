@@ -20,7 +20,7 @@ export function AgentChoice({
       <div className="row">
         <h2 className="grow">Agent</h2>
         <LookAgain />
-        <Button look="quiet" onClick={() => setScreen({ name: 'settings' })}>
+        <Button look="quiet" onClick={() => setScreen({ name: 'settings', page: 'agents' })}>
           Add one or set a path
         </Button>
       </div>

@@ -10,3 +10,14 @@ export function hasMod(event: KeyboardEvent): boolean {
 export function isComposing(event: KeyboardEvent): boolean {
   return event.isComposing || event.keyCode === 229
 }
+
+/** Mod with a key, as the table of commands spells it. */
+export function modChord(event: KeyboardEvent): string | undefined {
+  const { key, code, altKey, shiftKey } = event
+  // Many layouts need Shift for a slash.
+  if (!(IS_MAC ? event.metaKey : event.ctrlKey) || altKey || (shiftKey && key !== '/')) return undefined
+  // On a layout without Latin letters, a letter goes by its place.
+  return `Mod+${/^[ -~]$/.test(key) ? key.toUpperCase() : code.replace(/^Key/, '')}`
+}
+
+export const keyLabel = (keys = ''): string => keys.replace('Mod', MOD).replaceAll('+', ' ')

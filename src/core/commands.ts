@@ -1,0 +1,38 @@
+export interface Command {
+  title: string
+  /** `Mod` is Ctrl, or Cmd on macOS. */
+  keys?: string
+  menu?: 'File' | 'View' | 'Go' | 'Help'
+}
+
+const TABLE = {
+  newSession: { title: 'New session', keys: 'Mod+N', menu: 'File' },
+  settings: { title: 'Settings', keys: 'Mod+,', menu: 'File' },
+  palette: { title: 'Search commands and sessions', keys: 'Mod+K', menu: 'Go' },
+  inbox: { title: 'Inbox', keys: 'Mod+I', menu: 'Go' },
+  addons: { title: 'Addons', menu: 'Go' },
+  agentSettings: { title: 'Settings: Agents' },
+  permissionSettings: { title: 'Settings: Permissions' },
+  sidebar: { title: 'Show or hide the sidebar', keys: 'Mod+B', menu: 'View' },
+  terminal: { title: 'Enter or leave the terminal', keys: 'Ctrl+`', menu: 'View' },
+  transcript: { title: 'Show the transcript' },
+  raw: { title: 'Show the raw log' },
+  stop: { title: 'Stop the turn', keys: 'Esc' },
+  darkTheme: { title: 'Theme: Dark' },
+  lightTheme: { title: 'Theme: Light' },
+  systemTheme: { title: 'Theme: Follow the system' },
+  shortcuts: { title: 'Keyboard shortcuts', keys: 'Mod+/', menu: 'Help' },
+} satisfies Record<string, Command>
+
+export type CommandId = keyof typeof TABLE
+
+/** What each command does at some moment. One that does not apply has no action. */
+export type Actions = Record<CommandId, (() => void) | undefined>
+
+/** The one table behind the shortcuts, the palette, the list of shortcuts and the native menus. */
+export const COMMANDS = Object.entries(TABLE).map(([id, command]): Command & { id: CommandId } => ({
+  id: id as CommandId,
+  ...command,
+}))
+
+export const keysOf = (id: CommandId): string | undefined => COMMANDS.find((command) => command.id === id)?.keys

@@ -1,0 +1,37 @@
+import type { Anchor, Page } from '#core/ipc/contract.ts'
+import { ok, type Result } from '#core/result.ts'
+import type { Item } from '#core/transcript/item.ts'
+import { createFileFinder } from '../files/file-finder.ts'
+import type { Services } from '../services.ts'
+import type { Handlers } from './handlers.ts'
+
+/** How far back one press of Up looks: 16,000 items, more than any one turn. */
+const MAX_PAGES = 200
+
+export function composerHandlers({ store, sessions, catalog }: Services) {
+  const find = createFileFinder(catalog.loginEnvironment)
+  return {
+    async findFiles({ session, query }) {
+      const found = sessions.get(session)
+      return found.ok ? ok(await find(found.value.view().folder, query)) : found
+    },
+
+    async earlierPrompt({ session, before }) {
+      let anchor: Anchor<string> = before === null ? 'end' : { before }
+      for (let pages = 0; pages < MAX_PAGES; pages++) {
+        const page: Result<Page<Item>> = await store.read('itemPage', session, null, anchor, false)
+        if (!page.ok) return page
+        const { rows, hasOlder }: Page<Item> = page.value
+        const prompt = rows.findLast((item) => item.kind === 'user' && item.text !== '')
+        if (prompt) {
+          const whole = await store.read('wholeItem', session, prompt.id, false)
+          if (!whole.ok) return whole
+          return ok(whole.value?.kind === 'user' ? { id: prompt.id, text: whole.value.text } : null)
+        }
+        if (!hasOlder || !rows[0]) break
+        anchor = { before: rows[0].id }
+      }
+      return ok(null)
+    },
+  } satisfies Partial<Handlers>
+}

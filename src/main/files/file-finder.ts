@@ -1,0 +1,62 @@
+import { execFile } from 'node:child_process'
+import { lstat, readdir } from 'node:fs/promises'
+import { join } from 'node:path'
+import { promisify } from 'node:util'
+import fuzzysort from 'fuzzysort'
+
+/** Ranking runs on the main thread at each key, and must stay within a frame or two. */
+const MAX_FILES = 50_000
+/** Bounds the walk of a folder that is no repository, such as a home folder. */
+const MAX_FOLDERS = 2000
+/** What fits above the composer in the smallest window. */
+const MAX_MATCHES = 8
+/** One listing serves the keys of one name, and a file made since is found by the next. */
+const FRESH_MS = 5000
+const GIT_LIMITS = { timeout: 5000, maxBuffer: 64 * 1024 * 1024 }
+const NOT_WALKED = /^(\.|node_modules$|__pycache__$)/
+
+type Env = Record<string, string>
+
+async function listedByGit(folder: string, env: Env): Promise<string[]> {
+  // A repository's own configuration could name a program as its monitor.
+  const args = ['-c', 'core.fsmonitor=false', 'ls-files', '-z', '--cached', '--others', '--exclude-standard']
+  const listed = await promisify(execFile)('git', ['-C', folder, ...args], { env, ...GIT_LIMITS }).catch(() => {})
+  return [...new Set(listed?.stdout.split('\0', MAX_FILES))].filter(Boolean)
+}
+
+/** Breadth first, so that a limit cuts off the deepest files. Links are listed and never followed. */
+async function walk(root: string): Promise<string[]> {
+  const files: string[] = []
+  const folders = ['']
+  for (const folder of folders) {
+    for (const entry of await readdir(join(root, folder), { withFileTypes: true }).catch(() => [])) {
+      if (files.length === MAX_FILES) return files
+      if (!entry.isDirectory()) files.push(folder + entry.name)
+      else if (folders.length < MAX_FOLDERS && !NOT_WALKED.test(entry.name)) folders.push(`${folder}${entry.name}/`)
+    }
+  }
+  return files
+}
+
+/** Finds a folder's files by some letters of their paths, best first. */
+export function createFileFinder(environment: () => Promise<Env>) {
+  let last: { folder: string; at: number; files: Promise<string[]> } | undefined
+
+  async function list(folder: string): Promise<string[]> {
+    const known = await listedByGit(folder, await environment())
+    return known.length > 0 ? known : walk(folder)
+  }
+
+  return async (folder: string, query: string): Promise<string[]> => {
+    if (last?.folder !== folder || Date.now() - last.at > FRESH_MS)
+      last = { folder, at: Date.now(), files: list(folder) }
+    const files = await last.files
+    // More than is shown, since git still lists a file that was deleted.
+    const limit = 4 * MAX_MATCHES
+    const best = query
+      ? fuzzysort.go(query, files, { limit, threshold: 0 }).map(({ target }) => target)
+      : files.slice(0, limit)
+    const present = await Promise.all(best.map((path) => lstat(join(folder, path)).catch(() => undefined)))
+    return best.filter((_, index) => present[index]).slice(0, MAX_MATCHES)
+  }
+}

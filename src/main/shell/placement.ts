@@ -1,0 +1,41 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { z } from 'zod'
+
+const area = z.object({ x: z.int(), y: z.int(), width: z.int().positive(), height: z.int().positive() })
+const placement = z.object({ bounds: area, maximized: z.boolean() })
+
+export type Area = z.infer<typeof area>
+export type Placement = z.infer<typeof placement>
+
+/** A missing or damaged file only costs the window its place. */
+export function readPlacement(file: string): Placement | undefined {
+  try {
+    return placement.parse(JSON.parse(readFileSync(file, 'utf8')))
+  } catch {
+    return undefined
+  }
+}
+
+export function writePlacement(file: string, value: Placement): void {
+  try {
+    writeFileSync(file, JSON.stringify(value))
+  } catch (error) {
+    console.error('The window’s place was not saved:', error)
+  }
+}
+
+function overlap(a: Area, b: Area): number {
+  const width = Math.min(a.x + a.width, b.x + b.width) - Math.max(a.x, b.x)
+  const height = Math.min(a.y + a.height, b.y + b.height) - Math.max(a.y, b.y)
+  return Math.max(0, width) * Math.max(0, height)
+}
+
+/** Moves and shrinks a window onto the screen that has most of it, or onto the primary one if its own is gone. */
+export function fitOnScreen(bounds: Area, primary: Area, screens: readonly Area[]): Area {
+  const screen = screens.reduce((best, each) => (overlap(bounds, each) > overlap(bounds, best) ? each : best), primary)
+  const width = Math.min(bounds.width, screen.width)
+  const height = Math.min(bounds.height, screen.height)
+  const x = Math.max(screen.x, Math.min(bounds.x, screen.x + screen.width - width))
+  const y = Math.max(screen.y, Math.min(bounds.y, screen.y + screen.height - height))
+  return { x, y, width, height }
+}

@@ -1,0 +1,56 @@
+import { getDefaultStore } from 'jotai'
+import { createElement } from 'react'
+import type { Actions, CommandId } from '#core/commands.ts'
+import { TERMINAL } from '#core/session/session.ts'
+import type { Settings } from '#core/settings.ts'
+import { bridge } from '../bridge.ts'
+import { ShortcutList } from '../palette/shortcut-list.tsx'
+import { sessionsAtom } from '../sessions/atoms.ts'
+import { type Tab, tabsAtom } from '../sessions/tab.ts'
+import { toggleTerminal } from '../terminal/toggle.ts'
+import { attempt } from '../ui/toast.tsx'
+import { appAtom, overlayAtom, type Screen, screenAtom, shownSessionAtom, sidebarOpenAtom } from './atoms.ts'
+
+const store = getDefaultStore()
+
+const show = (screen: Screen) => () => store.set(screenAtom, screen)
+const closeOverlay = () => store.set(overlayAtom, null)
+const setTheme = (theme: Settings['theme']) => () => void attempt(bridge.setTheme({ theme }))
+
+async function openPalette(): Promise<void> {
+  const { Palette } = await import('../palette/palette.tsx')
+  store.set(overlayAtom, createElement(Palette, { actions: currentActions, onClose: closeOverlay }))
+}
+
+export function currentActions(): Actions {
+  const session = store.get(sessionsAtom).get(store.get(shownSessionAtom) ?? '')
+  const inTurn = session?.status === 'working' || session?.status === 'waiting'
+  const onlyTerminal =
+    session?.agent === TERMINAL ||
+    store.get(appAtom).agents.some(({ id, terminal }) => id === session?.agent && terminal)
+  const showTab = (tab: Tab) => (session && !onlyTerminal ? () => store.set(tabsAtom, session.id, tab) : undefined)
+
+  return {
+    newSession: show({ name: 'start' }),
+    settings: show({ name: 'settings', page: 'general' }),
+    agentSettings: show({ name: 'settings', page: 'agents' }),
+    permissionSettings: show({ name: 'settings', page: 'permissions' }),
+    inbox: show({ name: 'inbox' }),
+    addons: show({ name: 'addons' }),
+    palette: openPalette,
+    shortcuts: () => store.set(overlayAtom, createElement(ShortcutList, { onClose: closeOverlay })),
+    sidebar: () => store.set(sidebarOpenAtom, !store.get(sidebarOpenAtom)),
+    terminal: session && (() => toggleTerminal(session)),
+    transcript: showTab('transcript'),
+    raw: showTab('raw'),
+    stop: inTurn ? () => void attempt(bridge.stop({ session: session.id })) : undefined,
+    darkTheme: setTheme('dark'),
+    lightTheme: setTheme('light'),
+    systemTheme: setTheme('system'),
+  }
+}
+
+export function runCommand(id: CommandId): void {
+  closeOverlay()
+  currentActions()[id]?.()
+}

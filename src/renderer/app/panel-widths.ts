@@ -1,0 +1,51 @@
+import { getDefaultStore } from 'jotai'
+import { atomWithStorage } from 'jotai/utils'
+import { useRef } from 'react'
+import type { GroupImperativeHandle, GroupProps, Layout } from 'react-resizable-panels'
+
+/** The panel that takes whatever room the others leave. */
+export const MAIN_PANEL = 'main'
+
+/** In pixels, by panel id: a share of the window would change with the window and with the panels beside it. */
+const widthsAtom = atomWithStorage<Record<string, number>>('panel-widths', {}, undefined, { getOnInit: true })
+
+const store = getDefaultStore()
+
+const sidesOf = (layout: Layout) => Object.entries(layout).filter(([id]) => id !== MAIN_PANEL)
+
+/** The pixels that one hundredth of a layout stands for. */
+const unitOf = (layout: Layout) =>
+  Object.keys(layout).reduce((sum, id) => sum + (document.getElementById(id)?.offsetWidth ?? 0), 0) / 100
+
+function remember(layout: Layout): void {
+  const unit = unitOf(layout)
+  const widths = sidesOf(layout).map(([id, share]) => [id, Math.round(share * unit)])
+  store.set(widthsAtom, { ...store.get(widthsAtom), ...Object.fromEntries(widths) })
+}
+
+function restore(group: GroupImperativeHandle): void {
+  const layout = group.getLayout()
+  const unit = unitOf(layout)
+  const widths = store.get(widthsAtom)
+  if (unit === 0 || !sidesOf(layout).some(([id]) => widths[id])) return
+  const wanted = { ...layout }
+  for (const [id, share] of sidesOf(layout)) wanted[id] = widths[id] ? widths[id] / unit : share
+  wanted[MAIN_PANEL] = sidesOf(wanted).reduce((rest, [, share]) => rest - share, 100)
+  if (wanted[MAIN_PANEL] > 0) group.setLayout(wanted)
+}
+
+/** Props that make a group give each panel, whenever it appears, the width that the user last dragged it to. */
+export function usePanelWidths(): Pick<GroupProps, 'groupRef' | 'onLayoutChanged'> {
+  const groupRef = useRef<GroupImperativeHandle>(null)
+  const panels = useRef('')
+  return {
+    groupRef,
+    onLayoutChanged(layout, { isUserInteraction }) {
+      const before = panels.current
+      panels.current = Object.keys(layout).join()
+      if (isUserInteraction) remember(layout)
+      // Once the group has finished its own update, and before that is painted.
+      else if (panels.current !== before) queueMicrotask(() => groupRef.current && restore(groupRef.current))
+    },
+  }
+}

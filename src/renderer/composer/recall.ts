@@ -1,0 +1,38 @@
+import { bridge } from '../bridge.ts'
+import { attempt } from '../ui/toast.tsx'
+import { draftOf } from './draft.ts'
+
+/** Walks a session's earlier prompts through its draft. It only ever replaces an empty draft, or one that it put there. */
+export function createRecall(session: string) {
+  const draft = draftOf(session)
+  /** From the newest prompt to the one that is shown. */
+  let trail: { id: string; text: string }[] = []
+  /** Keys come faster than answers, and each must start where the last one ended. */
+  let steps = Promise.resolve()
+
+  const isShowing = () => trail.at(-1)?.text === draft.get()
+
+  async function older(): Promise<void> {
+    const text = draft.get()
+    if (text === '') trail = []
+    else if (!isShowing()) return
+    const found = await attempt(bridge.earlierPrompt({ session, before: trail.at(-1)?.id ?? null }))
+    if (!found.ok || !found.value || draft.get() !== text) return
+    trail.push(found.value)
+    draft.set(found.value.text)
+  }
+
+  function newer(): void {
+    if (!isShowing()) return
+    trail.pop()
+    draft.set(trail.at(-1)?.text ?? '')
+  }
+
+  /** Whether it took the key. Once the caret has moved into a recalled prompt, the arrows are for editing it. */
+  return (key: string, { value, selectionStart }: HTMLTextAreaElement): boolean => {
+    if (key !== 'ArrowUp' && key !== 'ArrowDown') return false
+    if (value !== '' && !(isShowing() && selectionStart === value.length)) return false
+    steps = steps.then(key === 'ArrowUp' ? older : newer)
+    return true
+  }
+}

@@ -1,0 +1,14 @@
+import { Lexer, type Token } from 'marked'
+
+const INLINE = new Set(['strong', 'em', 'del', 'link'])
+
+function wordsOf(token: Token): string {
+  const children: Token[] | undefined = 'items' in token ? token.items : 'tokens' in token ? token.tokens : undefined
+  if (children) return children.map(wordsOf).join('') + (INLINE.has(token.type) ? '' : ' ')
+  if (token.type === 'code') return `${token.text} `
+  return 'text' in token ? token.text : token.raw.replace(/[|:-]{2,}|\|/g, ' ')
+}
+
+/** Markdown without the marks, which a screen reader would spell out. */
+export const spokenText = (markdown: string): string =>
+  Lexer.lex(markdown).map(wordsOf).join('').replace(/\s+/g, ' ').trim()
