@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import axe from 'axe-core'
 import { codexEnv } from '../support/codex-env.ts'
 import { createGate } from '../support/model-server/index.ts'
 import { bash, expect, test, tool } from './support/machine.ts'
@@ -27,8 +28,11 @@ async function openInbox(machine) {
       }
       await expect(target).toBeFocused()
     },
-    async shots(name) {
+    /** Checks the screen with axe-core, and keeps pictures of it. */
+    async audit(name) {
       await box.shot(name)
+      await box.page.evaluate(axe.source)
+      expect((await box.page.evaluate(() => window.axe.run('main'))).violations).toEqual([])
       await box.page.emulateMedia({ colorScheme: 'dark' })
       await box.page.setViewportSize({ width: 900, height: 600 })
       await box.shot(`${name}-small-dark`)
@@ -72,7 +76,7 @@ test('three sessions of Claude and Codex are answered by keyboard alone, and the
 
   await keyboard.press('ArrowDown')
   await expect(row(/^Sizes/)).toBeFocused()
-  await box.shots('inbox')
+  await box.audit('inbox')
   await keyboard.press(`${MOD}+Enter`)
   await expect(row(/^Tax/)).toBeFocused()
   await expect(row(/second\.txt/)).toBeVisible()
@@ -109,7 +113,7 @@ test('three sessions of Claude and Codex are answered by keyboard alone, and the
     /Allowed by you.*Tax by region.*tax\.txt/,
     /Allowed by you.*Größe/,
   ])
-  await box.shots('history')
+  await box.audit('history')
   await box.tabTo(page.getByRole('searchbox', { name: 'Search decisions' }))
   await keyboard.type('GRÖSSE')
   await expect(decisions).toHaveText([/Größe/])
@@ -188,7 +192,7 @@ test('a failure is tried again, opened or dismissed, and stays dismissed until t
   await expect(first.row(/^Late failed/)).toContainText('not found')
   const lost = await first.start('lost', 'Lost')
   await expect(first.row(/^Lost failed/)).toContainText('nowhere')
-  await first.shots('failures')
+  await first.audit('failures')
   machine.write('late-tool', '#!/bin/sh\ntouch started.txt\n', { mode: 0o755 })
   await first.page.keyboard.press('ArrowDown')
   await first.page.keyboard.press(`${MOD}+Enter`)
@@ -219,7 +223,7 @@ test('the history is paged, and narrowed by who decided', async ({ machine }) =>
   await box.tab('History').click()
   const decisions = box.page.getByRole('list', { name: 'Decisions' }).getByRole('listitem')
   await expect(decisions).toHaveCount(40)
-  await box.shots('pages')
+  await box.audit('pages')
   await box.button('Older').click()
   await expect(decisions).toHaveText([/Allowed by the mode.*\/0\.txt/])
   await box.button('Newer').click()
