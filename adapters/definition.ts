@@ -89,6 +89,20 @@ export interface Credentials {
   useLocalCredentials?: boolean
 }
 
+/** An agent's own interactive interface, to which a session can be handed. */
+export interface OwnTerminal {
+  resume(options: Pick<RunOptions, 'mode' | 'model' | 'env'> & { resume: string }): Launch
+  signIn: Launch
+  /** The append-only file, a record to a line, that the agent keeps of each conversation. */
+  history: {
+    format: Format
+    /** The agent's folder: the one that this variable names, or else this one in the user's home. */
+    home: { variable: string; fallback: string }
+    /** A glob for that file, within the folder. */
+    pattern(nativeId: string): string
+  }
+}
+
 /** How to start one type of agent and speak to it. `createAdapter` builds the runner and the single calls on this. */
 export interface AgentDefinition {
   /** The agent type, such as `claude_local`. */
@@ -107,6 +121,7 @@ export interface AgentDefinition {
   /** False for an agent that never asks and has no turns to resume, such as a plain command. */
   conversational: boolean
   format: Format
+  ownTerminal?: OwnTerminal
   launch(options: RunOptions): Launch
   /** The variables that make the agent use these credentials, if they are meant for it. */
   credentialVariables?(credentials: Credentials): Launch['env']

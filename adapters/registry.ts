@@ -41,7 +41,11 @@ export function adaptersFor(agents: DefinedAgents): AgentDefinition[] {
   return [...builtInAdapters, ...defined.flatMap(([id, own]) => defineAdapter(id, own))]
 }
 
-const formats = [...builtInAdapters.map(({ format }) => format), openHandsFormat]
+const formats = [
+  ...builtInAdapters.map(({ format }) => format),
+  ...builtInAdapters.flatMap(({ ownTerminal }) => ownTerminal?.history.format ?? []),
+  openHandsFormat,
+]
 
 /** A run in a format that this release does not know still reads, as plain text. */
 export function formatOf(id: string): Format {

@@ -3,6 +3,7 @@ import type { AgentDefinition } from '../definition.ts'
 import { credentialVariables } from './credentials.ts'
 import { createDriver } from './driver.ts'
 import { launch } from './launch.ts'
+import { ownTerminal } from './own-terminal.ts'
 import { claudeFormat } from './parser.ts'
 
 export const claudeAdapter: AgentDefinition = {
@@ -13,6 +14,7 @@ export const claudeAdapter: AgentDefinition = {
   install: { command: 'npm install -g @anthropic-ai/claude-code', url: 'https://code.claude.com/docs/en/setup' },
   conversational: true,
   format: claudeFormat,
+  ownTerminal,
   launch,
   credentialVariables,
   createDriver,

@@ -2,6 +2,7 @@ import { CODING } from '#core/capabilities.ts'
 import type { AgentDefinition } from '../definition.ts'
 import { createDriver } from './driver.ts'
 import { launch } from './launch.ts'
+import { ownTerminal } from './own-terminal.ts'
 import { codexFormat } from './parser.ts'
 
 export const codexAdapter: AgentDefinition = {
@@ -12,6 +13,7 @@ export const codexAdapter: AgentDefinition = {
   install: { command: 'npm install -g @openai/codex', url: 'https://developers.openai.com/codex/cli' },
   conversational: true,
   format: codexFormat,
+  ownTerminal,
   launch,
   createDriver,
 }

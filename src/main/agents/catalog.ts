@@ -159,6 +159,7 @@ export function createCatalog(settings: SettingsFile, bundle: Bundle, addons: Ad
           conversational,
           install,
           ...kind,
+          ownTerminal: adapter.ownTerminal !== undefined,
           availability: availability.get(id) ?? { state: 'checking' },
         }
       })

@@ -5,6 +5,7 @@ import { NO_USAGE, type SessionRecord, type SessionView, TERMINAL } from '#core/
 import { createSignal } from '#core/signal.ts'
 import type { Addons } from '../addons/addons.ts'
 import { findFolder } from '../files/folder.ts'
+import { createHandoffs } from '../handoff/handoffs.ts'
 import type { Shells } from '../terminals/shells.ts'
 import { agentProgram, asTerminalSession, withTerminalTab } from '../terminals/terminal-session.ts'
 import { createSamples } from './sample.ts'
@@ -28,11 +29,17 @@ export function createSessions(
 ) {
   const { store, catalog, paths, bundle, shells, addons } = services
   const samples = createSamples(bundle.resources, paths.data)
+  const handoffs = createHandoffs(services)
   const changed = createSignal<SessionView>()
   const removed = createSignal<string>()
   const sessions = new Map<string, Session>()
   const terminals = new WeakSet<Session>()
   let retiring: Promise<unknown> = Promise.resolve()
+
+  function createAgentSession(record: SessionRecord, announce: (view: SessionView) => void): Session {
+    const create = (tell: typeof announce) => createSession(record, services, tell)
+    return catalog.adapterOf(record.agent)?.ownTerminal ? handoffs.equip(create, announce) : create(announce)
+  }
 
   function add(record: SessionRecord): Session {
     const { id, agent } = record
@@ -42,7 +49,7 @@ export function createSessions(
     const session: Session =
       agent === TERMINAL || program
         ? asTerminalSession(createSession(record, services, announceShell), shells.of(record, program), announceShell)
-        : withTerminalTab(createSession(record, services, announce), () => shells.stop(id))
+        : withTerminalTab(createAgentSession(record, announce), () => shells.stop(id))
     if (program) terminals.add(session)
     sessions.set(id, session)
     return session
@@ -80,6 +87,7 @@ export function createSessions(
   return {
     get,
     adopt,
+    handoffs,
     list: (): SessionView[] => [...sessions.values()].map((session) => session.view()),
     onChange: changed.subscribe,
     onRemove: removed.subscribe,
@@ -106,6 +114,7 @@ export function createSessions(
       const session = get(id)
       if (!session.ok) return session
       sessions.delete(id)
+      handoffs.forget(id)
       await session.value.close('stopped')
       shells.forget(id)
       await store.write({ op: 'delete', session: id })

@@ -19,22 +19,22 @@ export function connectTerminals({ sessions, shells }: Services, send: (event: E
       const session = sessions.get(input.session)
       if (!session.ok) return session
       const view = session.value.view()
-      return act(shells.of(view), input, view)
+      return act(shells.guestOf(view.id) ?? shells.of(view), input, view)
     }
   }
 
   const handlers = {
-    attachTerminal: on((shell, { view, size }, { archived }) => {
+    attachTerminal: on((shell, { view, size }, { id, archived }) => {
       hide()
       shown = { view, shell }
-      if (shell.state().type === 'stopped' && !archived) shell.start()
+      if (shell.state().type === 'stopped' && !archived && !shells.guestOf(id)) shell.start()
       return ok(shell.attach((update) => send({ view, update }), size))
     }),
     detachTerminal: ({ view }) => ok(view === shown?.view ? hide() : undefined),
     acknowledgeTerminal: ({ view, chars }) => ok(view === shown?.view ? shown.shell.acknowledge(chars) : undefined),
     resizeTerminal: on((shell, { size }) => ok(shell.resize(size))),
     writeTerminal: on((shell, { text, binary }) => shell.write(binary ? Buffer.from(text, 'latin1') : text)),
-    restartTerminal: on((shell) => ok(shell.start())),
+    restartTerminal: on((shell, { session }) => ok(shells.guestOf(session) ? undefined : shell.start())),
     setTerminalPalette: ({ palette }) => ok(shells.setPalette(palette)),
   } satisfies Partial<Handlers>
 

@@ -15,8 +15,13 @@ export interface ShellServices {
   palette(): Palette | undefined
 }
 
+export interface Program {
+  executable: Executable
+  env: Environment
+}
+
 /** Finds what a terminal runs, given the login shell's environment. */
-export type FindProgram = (login: Environment) => Promise<Result<{ executable: Executable; env: Environment }>>
+export type FindProgram = (login: Environment) => Promise<Result<Program>>
 
 type Viewer = (update: TerminalUpdate) => void
 
@@ -100,6 +105,8 @@ export function createShell(folder: string, services: ShellServices, findProgram
     start,
     write,
     state: () => state,
+    /** How the latest start ended, once its process tree is gone. */
+    ended: () => life.then(() => state),
     activity: () => activity,
     onChange: changed.subscribe,
     acknowledge: (chars: number) => terminal?.acknowledge(chars),

@@ -1,20 +1,35 @@
 import type { Palette } from '#core/ipc/terminal.ts'
+import { ok } from '#core/result.ts'
 import type { SessionRecord } from '#core/session/session.ts'
-import { createShell, type FindProgram, type Shell, type ShellServices } from './shell.ts'
+import { createShell, type FindProgram, type Program, type Shell, type ShellServices } from './shell.ts'
 
 export type Shells = ReturnType<typeof createShells>
 
 /** The shell of each session that has asked for one. */
 export function createShells(loginEnvironment: ShellServices['loginEnvironment']) {
   const shells = new Map<string, Shell>()
+  const guests = new Map<string, Shell>()
   let palette: Palette | undefined
+  const services = { loginEnvironment, palette: () => palette }
 
   return {
     of({ id, folder }: Pick<SessionRecord, 'id' | 'folder'>, findProgram?: FindProgram): Shell {
-      const shell = shells.get(id) ?? createShell(folder, { loginEnvironment, palette: () => palette }, findProgram)
+      const shell = shells.get(id) ?? createShell(folder, services, findProgram)
       shells.set(id, shell)
       return shell
     },
+
+    /** Runs a program, once, in front of the session's shell, which goes on behind it. */
+    runGuest({ id, folder }: Pick<SessionRecord, 'id' | 'folder'>, program: Program) {
+      const guest = createShell(folder, services, async () => ok(program))
+      guests.set(id, guest)
+      guest.start()
+      return { stop: guest.stop, ended: guest.ended() }
+    },
+    guestOf: (session: string) => guests.get(session),
+    /** Drops the last screen of a guest that has ended. */
+    dismissGuest: (session: string) => void guests.delete(session),
+
     setPalette(next: Palette): void {
       palette = next
     },

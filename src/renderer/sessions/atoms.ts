@@ -34,8 +34,10 @@ export function useSession(id: string): SessionView | undefined {
 }
 
 /** An agent that has since been removed from settings still has its sessions. */
-export function useAgent(id: string): Pick<AgentInfo, 'name' | 'conversational' | 'models' | 'terminal'> {
+export function useAgent(
+  id: string,
+): Pick<AgentInfo, 'name' | 'conversational' | 'models' | 'terminal' | 'ownTerminal'> {
   const terminal = id === TERMINAL
-  const unlisted = { name: terminal ? 'Terminal' : id, conversational: false, models: [], terminal }
+  const unlisted = { name: terminal ? 'Terminal' : id, conversational: false, models: [], terminal, ownTerminal: false }
   return useAtomValue(appAtom).agents.find((agent) => agent.id === id) ?? unlisted
 }

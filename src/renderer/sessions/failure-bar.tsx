@@ -2,8 +2,10 @@ import { useSetAtom } from 'jotai'
 import { type Failure, type FailureKind, failedToStart } from '#core/session/failure.ts'
 import { screenAtom } from '../app/atoms.ts'
 import { bridge } from '../bridge.ts'
+import { handOver } from '../handoff/actions.ts'
 import { Button } from '../ui/button.tsx'
 import { attempt } from '../ui/toast.tsx'
+import { useAgent, useSession } from './atoms.ts'
 
 const HEADLINES: Partial<Record<FailureKind, string>> = {
   'signed-out': 'is signed out.',
@@ -15,6 +17,7 @@ const HEADLINES: Partial<Record<FailureKind, string>> = {
 /** The next step after a failure. The transcript has the details, unless the agent never ran. */
 export function FailureBar({ session, agent, failure }: { session: string; agent: string; failure: Failure }) {
   const setScreen = useSetAtom(screenAtom)
+  const { ownTerminal } = useAgent(useSession(session)?.agent ?? '')
   const { kind } = failure
   return (
     <div className="callout bad row wrap" role="alert">
@@ -22,6 +25,7 @@ export function FailureBar({ session, agent, failure }: { session: string; agent
         {failedToStart(failure) ? failure.message : `${agent} ${HEADLINES[kind] ?? 'stopped with an error.'}`}
       </span>
       {kind === 'not-found' && <Button onClick={() => setScreen({ name: 'settings' })}>Open Settings</Button>}
+      {kind === 'signed-out' && ownTerminal && <Button onClick={() => handOver(session, 'sign-in')}>Sign in</Button>}
       {kind === 'no-folder' && (
         <Button onClick={() => attempt(bridge.restoreFolder({ session }))}>Make the folder again</Button>
       )}

@@ -1,8 +1,10 @@
 import { Menu } from '@base-ui/react/menu'
 import { Archive, ArchiveRestore, Ellipsis, Pencil, Trash2 } from 'lucide-react'
 import { useState } from 'react'
+import { handoffOf, isAtRest } from '#core/ipc/handoff.ts'
 import { type SessionView, TERMINAL } from '#core/session/session.ts'
 import { bridge } from '../bridge.ts'
+import { HandoffMenuItem } from '../handoff/handoff-menu-item.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { attempt } from '../ui/toast.tsx'
 import { titleOf } from './status.ts'
@@ -64,9 +66,9 @@ function Ask({ question, session, onClose }: { question: Question; session: Sess
 
 export function SessionMenu({ session }: { session: SessionView }) {
   const [question, setQuestion] = useState<Question>()
-  const { id, archived, status } = session
+  const { id, archived } = session
   const toggleArchived = () =>
-    archived || status === 'idle' || status === 'failed'
+    archived || (isAtRest(session) && !handoffOf(session))
       ? attempt(bridge.archiveSession({ session: id, archived: !archived }))
       : setQuestion('archive')
 
@@ -79,6 +81,7 @@ export function SessionMenu({ session }: { session: SessionView }) {
         <Menu.Portal>
           <Menu.Positioner align="end" sideOffset={4}>
             <Menu.Popup className="popup">
+              <HandoffMenuItem session={session} />
               <Menu.Item className="menu-item" onClick={() => setQuestion('rename')}>
                 <Pencil /> Rename…
               </Menu.Item>

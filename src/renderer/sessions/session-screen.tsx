@@ -3,11 +3,14 @@ import { Tabs } from '@base-ui/react/tabs'
 import { useAtom, useAtomValue } from 'jotai'
 import { Folder } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { handoffOf } from '#core/ipc/handoff.ts'
 import type { SessionView } from '#core/session/session.ts'
 import { appAtom } from '../app/atoms.ts'
 import { ApprovalDock } from '../approvals/approval-dock.tsx'
 import { Composer } from '../composer/composer.tsx'
 import { Queue } from '../composer/queue.tsx'
+import { shownTabAtom } from '../handoff/actions.ts'
+import { HandoffBar } from '../handoff/handoff-bar.tsx'
 import { RawView } from '../raw/raw-view.tsx'
 import { TerminalPane } from '../terminal/terminal-pane.tsx'
 import { Transcript } from '../transcript/transcript.tsx'
@@ -16,7 +19,6 @@ import { useAgent, useSession } from './atoms.ts'
 import { FailureBar } from './failure-bar.tsx'
 import { SessionMenu } from './session-menu.tsx'
 import { titleOf } from './status.ts'
-import { tabsAtom } from './tab.ts'
 
 function Header({ session, children }: { session: SessionView; children?: ReactNode }) {
   const { home } = useAtomValue(appAtom)
@@ -46,10 +48,11 @@ function TerminalScreen({ session }: { session: SessionView }) {
 function AgentScreen({ session }: { session: SessionView }) {
   const { id } = session
   const agent = useAgent(session.agent)
-  const [tabs, setTab] = useAtom(tabsAtom)
-  const tab = tabs[id] ?? 'transcript'
+  const [tabOf, setTab] = useAtom(shownTabAtom)
+  const tab = tabOf(session)
+  const handoff = handoffOf(session)
   return (
-    <Tabs.Root className="session" value={tab} onValueChange={(chosen) => setTab(id, chosen)}>
+    <Tabs.Root className="session" value={tab} onValueChange={(chosen) => setTab(session, chosen)}>
       <Header session={session}>
         <Tabs.List className="tabs" aria-label="View">
           <Tabs.Tab value="transcript">Transcript</Tabs.Tab>
@@ -63,13 +66,14 @@ function AgentScreen({ session }: { session: SessionView }) {
         <Transcript session={session} />
       </Tabs.Panel>
       <Tabs.Panel value="terminal" className="session-view" tabIndex={-1}>
-        <TerminalPane session={id} />
+        <TerminalPane key={handoff?.id} session={id} guest={handoff && agent.name} />
       </Tabs.Panel>
       <Tabs.Panel value="raw" className="session-view" tabIndex={-1}>
         <RawView session={id} />
       </Tabs.Panel>
       <div className="dock column stack">
-        {session.status === 'failed' && session.failure && (
+        {handoff && <HandoffBar session={id} agent={agent.name} handoff={handoff} />}
+        {!handoff && session.status === 'failed' && session.failure && (
           <FailureBar session={id} agent={agent.name} failure={session.failure} />
         )}
         <ApprovalDock session={session} />

@@ -1,3 +1,4 @@
+import { handoffOf } from '#core/ipc/handoff.ts'
 import type { FailureKind } from '#core/session/failure.ts'
 import { type SessionView, TERMINAL } from '#core/session/session.ts'
 import type { Tone } from '../ui/dot.tsx'
@@ -16,7 +17,12 @@ const FAILURE_WORDS: Record<FailureKind, string> = {
 export const titleOf = ({ title, agent }: SessionView): string =>
   title || (agent === TERMINAL ? 'Shell' : 'New session')
 
-export function describeStatus({ agent, status, failure, activity }: SessionView): { tone: Tone; words?: string } {
+export function describeStatus(session: SessionView): { tone: Tone; words?: string } {
+  const { agent, status, failure, activity } = session
+  const handoff = handoffOf(session)
+  if (handoff && handoff.problem === undefined) {
+    return { tone: 'working', words: handoff.purpose === 'sign-in' ? 'signing in' : 'in its terminal' }
+  }
   switch (status) {
     case 'idle':
       return { tone: 'idle', words: agent === TERMINAL ? activity : undefined }

@@ -1,4 +1,5 @@
 import { lazy, Suspense } from 'react'
+import type { TerminalProps } from './terminal-view.tsx'
 
 const TerminalView = lazy(async () => {
   const loaded = await import('./terminal-view.tsx')
@@ -7,10 +8,10 @@ const TerminalView = lazy(async () => {
 })
 
 /** A session's terminal. xterm is loaded when the first one is shown. */
-export function TerminalPane({ session }: { session: string }) {
+export function TerminalPane(props: TerminalProps) {
   return (
     <Suspense>
-      <TerminalView session={session} />
+      <TerminalView {...props} />
     </Suspense>
   )
 }

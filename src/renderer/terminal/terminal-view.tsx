@@ -36,7 +36,13 @@ function StateNote({ state, onStart }: { state: TerminalState; onStart(): void }
   }
 }
 
-export function TerminalView({ session }: { session: string }) {
+export interface TerminalProps {
+  session: string
+  /** The name of the agent that has the terminal in place of the shell. */
+  guest?: string
+}
+
+export function TerminalView({ session, guest }: TerminalProps) {
   const host = useRef<HTMLDivElement>(null)
   const findField = useRef<HTMLInputElement>(null)
   const [mirror, setMirror] = useState<Mirror>()
@@ -66,7 +72,11 @@ export function TerminalView({ session }: { session: string }) {
     <section className="terminal-view" aria-label="Terminal" aria-description="Control and backquote leaves it.">
       <div ref={host} className="terminal-host" />
       {finding && mirror && <FindBar mirror={mirror} field={findField} onClose={() => setFinding(false)} />}
-      <StateNote state={state} onStart={start} />
+      {guest === undefined ? (
+        <StateNote state={state} onStart={start} />
+      ) : (
+        state.type === 'starting' && <p className="terminal-starting muted">Starting {guest}…</p>
+      )}
     </section>
   )
 }

@@ -1,0 +1,21 @@
+import type { OwnTerminal } from '../definition.ts'
+import { codexHistoryFormat } from './history.ts'
+
+export const ownTerminal: OwnTerminal = {
+  resume: ({ resume, mode, model }) => ({
+    args: [
+      'resume',
+      // Otherwise a background server outlives the interface, and keeps the thread from being resumed.
+      '--no-daemon',
+      ...(mode === 'plan' ? ['--sandbox=read-only'] : []),
+      ...(model ? [`--model=${model}`] : []),
+      resume,
+    ],
+  }),
+  signIn: { args: ['login'] },
+  history: {
+    format: codexHistoryFormat,
+    home: { variable: 'CODEX_HOME', fallback: '.codex' },
+    pattern: (nativeId) => `sessions/*/*/*/rollout-*-${nativeId}.jsonl`,
+  },
+}
