@@ -125,7 +125,7 @@ test('a working session, in both themes and a small window', async ({ machine })
 
   await box.tab('Raw').click()
   await box.page.getByRole('button', { name: /can_use_tool.*npx vitest/ }).click()
-  await expect(box.page.getByRole('region', { name: /^Line \d+/ })).toContainText('"tool_use_id"')
+  await expect(box.page.getByRole('group', { name: /^Line \d+/ })).toContainText('"tool_use_id"')
   await box.shot('raw')
 })
 

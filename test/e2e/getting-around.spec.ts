@@ -89,6 +89,7 @@ test('Up recalls prompts, and @ finds files', async ({ machine }) => {
   await keyboard.type('See @total')
   const options = box.page.getByRole('listbox', { name: 'Files' }).getByRole('option')
   await expect(options).toHaveText([/total\.ts/, /cart totals\.md/])
+  await expect(options.first()).toBeInViewport()
   await keyboard.press('ArrowDown')
   await expect(box.composer).toHaveAttribute('aria-activedescendant', await options.last().getAttribute('id'))
   await keyboard.press('Enter')

@@ -100,7 +100,7 @@ test('a long command is shown to its end, hiding nothing, and an input method’
   const command = `touch ${'a'.repeat(2000)} \u202egnp.txt\u200b && touch the-end`
   machine.script({ default: [bash(command), { text: 'Done.' }] })
   const box = await machine.launch(machine.folder, '--prompt', 'Go')
-  const shown = box.approval.getByRole('region', { name: 'Command' })
+  const shown = box.approval.getByRole('group', { name: 'Command' })
   await expect(shown).toHaveText(command.replace('\u202e', 'U+202E').replace('\u200b', 'U+200B'))
   expect(
     await shown.evaluate((box) => [box.scrollWidth - box.clientWidth, box.scrollHeight - box.clientHeight]),

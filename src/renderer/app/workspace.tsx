@@ -55,7 +55,7 @@ export function Workspace() {
           <Panel id="sidebar" defaultSize={264} minSize={180} maxSize="40%" groupResizeBehavior="preserve-pixel-size">
             <Sidebar />
           </Panel>
-          <Separator className="separator" aria-label="Resize the sidebar" />
+          <Separator className="separator" title="Resize the sidebar" />
         </>
       )}
       <Panel id={MAIN_PANEL}>

@@ -81,7 +81,6 @@ export function useFileMentions(session: string, field: RefObject<HTMLTextAreaEl
           className="menu-item"
           role="option"
           tabIndex={-1}
-          aria-label={path}
           aria-selected={index === active}
           onMouseDown={(event) => {
             event.preventDefault()

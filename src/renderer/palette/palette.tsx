@@ -5,11 +5,11 @@ import { ChevronRight, Search } from 'lucide-react'
 import { useState } from 'react'
 import { flushSync } from 'react-dom'
 import { type Actions, COMMANDS } from '#core/commands.ts'
-import { appAtom, screenAtom } from '../app/atoms.ts'
+import { screenAtom } from '../app/atoms.ts'
 import { archivedSessionsAtom, listedSessionsAtom } from '../sessions/atoms.ts'
 import { describeStatus, titleOf } from '../sessions/status.ts'
 import { Dot, type Tone } from '../ui/dot.tsx'
-import { withTilde } from '../ui/format.ts'
+import { baseName } from '../ui/format.ts'
 import { keyLabel } from '../ui/keys.ts'
 import { Overlay } from './overlay.tsx'
 
@@ -27,8 +27,9 @@ interface Entry {
   run(): void
 }
 
+const optionId = ({ id }: Entry) => `palette-${id}`
+
 function useEntries(query: string, actions: Actions): Entry[] {
-  const { home } = useAtomValue(appAtom)
   const setScreen = useSetAtom(screenAtom)
   const all = [...useAtomValue(listedSessionsAtom), ...useAtomValue(archivedSessionsAtom)]
   const sessions = all.map((session): Entry => {
@@ -36,7 +37,7 @@ function useEntries(query: string, actions: Actions): Entry[] {
     return {
       id: `session:${session.id}`,
       title: titleOf(session),
-      folder: withTilde(home, session.folder),
+      folder: baseName(session.folder),
       note: session.archived ? 'archived' : words,
       tone,
       run: () => setScreen({ name: 'session', id: session.id }),
@@ -55,6 +56,8 @@ function useEntries(query: string, actions: Actions): Entry[] {
 export function Palette({ actions, onClose }: { actions(): Actions; onClose(): void }) {
   const [query, setQuery] = useState('')
   const entries = useEntries(query.trim(), actions())
+  const [value, setValue] = useState('')
+  const active = entries.find(({ id }) => id === value)
 
   function choose({ run }: Entry): void {
     // The dialog hands the focus back first, so that the command has the last word on where it goes.
@@ -64,24 +67,35 @@ export function Palette({ actions, onClose }: { actions(): Actions; onClose(): v
 
   return (
     <Overlay label="Search" onClose={onClose}>
-      <Command className="palette" label="Search commands and sessions" shouldFilter={false} loop>
+      <Command
+        className="palette"
+        label="Search commands and sessions"
+        value={value}
+        onValueChange={setValue}
+        shouldFilter={false}
+        loop
+      >
         <div className="palette-field row">
           <Search />
-          <Command.Input
-            className="grow"
-            placeholder="Search commands and sessions"
-            value={query}
-            onValueChange={setQuery}
-            autoFocus
-          />
+          {/* cmdk loses the active option when the list is filtered for it, so the ids are our own. */}
+          <Command.Input asChild value={query} onValueChange={setQuery} autoFocus>
+            <input
+              className="grow"
+              placeholder="Search commands and sessions"
+              aria-activedescendant={active && optionId(active)}
+            />
+          </Command.Input>
         </div>
         <Command.List label="Results">
           {entries.map((entry) => (
-            <Command.Item key={entry.id} value={entry.id} className="menu-item" onSelect={() => choose(entry)}>
-              <span className="palette-mark">{entry.tone ? <Dot tone={entry.tone} /> : <ChevronRight />}</span>
-              <span className="ellipsis">{entry.title}</span>
-              <span className="grow ellipsis muted small">{entry.folder}</span>
-              <span className="palette-note muted small">{entry.note}</span>
+            <Command.Item asChild key={entry.id} value={entry.id} onSelect={() => choose(entry)}>
+              <div id={optionId(entry)} className="menu-item">
+                {' '}
+                <span className="palette-mark">{entry.tone ? <Dot tone={entry.tone} /> : <ChevronRight />}</span>
+                <span className="ellipsis">{entry.title}</span>
+                <span className="grow ellipsis muted small">{entry.folder}</span>
+                <span className="palette-note muted small">{entry.note}</span>
+              </div>
             </Command.Item>
           ))}
           {entries.length === 0 && (

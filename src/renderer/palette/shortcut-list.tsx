@@ -13,7 +13,7 @@ const GROUPS: [string, Command[]][] = [
       { title: 'New line', keys: 'Shift+Enter' },
       { title: 'Recall a prompt', keys: 'Up' },
       { title: 'Name a file', keys: '@' },
-      { title: 'Next mode, or go to the request', keys: 'Shift+Tab' },
+      { title: 'Next permission mode', keys: 'Shift+Tab' },
     ],
   ],
 ]

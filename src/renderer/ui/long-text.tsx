@@ -150,7 +150,9 @@ export function ScrollBox<T>({ label, className = '', follow = false, pieces, ch
   const windowed = pieces.length > WHOLE_PIECES
   const sticky = useStickyEnd(follow, windowed)
   return (
-    <section
+    // biome-ignore lint/a11y/useSemanticElements: no form, and a landmark for each box would bury the real ones
+    <div
+      role="group"
       className={`long-text mono ${className}`}
       aria-label={label}
       data-windowed={windowed}
@@ -159,7 +161,7 @@ export function ScrollBox<T>({ label, className = '', follow = false, pieces, ch
       {...sticky}
     >
       {windowed ? <Windowed pieces={pieces}>{children}</Windowed> : pieces.map(children)}
-    </section>
+    </div>
   )
 }
 

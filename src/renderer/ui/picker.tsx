@@ -22,7 +22,7 @@ export function Picker<Id extends string>({ label, value, choices, onChange }: P
       <Menu.Trigger className="button quiet" aria-label={`${label}: ${current}`}>
         {current}
       </Menu.Trigger>
-      <Menu.Portal>
+      <Menu.Portal role="region" aria-label={`${label} menu`}>
         <Menu.Positioner side="top" align="start" sideOffset={6}>
           <Menu.Popup className="popup">
             <Menu.RadioGroup value={value} onValueChange={onChange}>

@@ -11,8 +11,9 @@ export function Prose({ text, label, className = '' }: { text: string; label: st
   if (text.length > MAX_CHARS) return <CodeBlock code={text} language="markdown" label={label} />
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
-    <section className={`card-prose ${className}`} aria-label={label} tabIndex={0}>
+    // biome-ignore lint/a11y/useSemanticElements: no form, and a landmark for each box would bury the real ones
+    <div role="group" className={`card-prose ${className}`} aria-label={label} tabIndex={0}>
       <Markdown text={text} />
-    </section>
+    </div>
   )
 }
