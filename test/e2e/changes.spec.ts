@@ -1,4 +1,5 @@
 import { initRepository } from '../support/git.ts'
+import { audit } from './support/audit.ts'
 import { bash, expect, test } from './support/machine.ts'
 
 test('changes are reviewed, commented on, rewound, restored and committed', async ({ machine }) => {
@@ -32,7 +33,7 @@ test('changes are reviewed, commented on, rewound, restored and committed', asyn
   await box.button('Add a comment on src/total.ts:2').press('Enter')
   await expect(page.getByRole('textbox', { name: 'Comment on src/total.ts:2' })).toBeFocused()
   await page.keyboard.insertText('[[more]] Why three?')
-  await box.shot('review')
+  await audit(box, 'review')
   await box.button('Send 1 comment').click()
   await expect(box.turns).toHaveCount(2)
   expect(lastPrompts()).toContain('src/total.ts:2\n> const net = 3\n[[more]] Why three?')
@@ -45,8 +46,7 @@ test('changes are reviewed, commented on, rewound, restored and committed', asyn
   const done = work()
   await box.button('Rewind to before this message').first().click()
   await expect(dialog).toContainText(/3 files.*still remembers the later turns/)
-  await page.emulateMedia({ colorScheme: 'dark' })
-  await box.shot('rewind')
+  await audit(box, 'rewind')
   await confirm('Rewind')
   await expect(box.composer).toHaveValue('[[fix]] Fix the total')
   await expect(box.transcript).toContainText('Rewound 3 files to before “[[fix]] Fix the total”.')
@@ -66,13 +66,14 @@ test('changes are reviewed, commented on, rewound, restored and committed', asyn
   await expect(files).toHaveCount(2)
   expect(repo.read('more.txt')).toBe(null)
   expect(repo.own()).toEqual(own)
-  await box.shot('panel')
+  await audit(box, 'panel')
 
   await page.setViewportSize({ width: 900, height: 600 })
+  await box.button('Show the changes, 2 files').click()
   await box.shot('small')
   await box.button('Commit…').click()
   await page.getByRole('textbox', { name: 'Commit summary' }).fill('Fix the total')
-  await box.shot('commit')
+  await audit(box, 'commit')
   await confirm('Commit')
   await expect(page.getByText('Nothing left to commit')).toBeVisible()
   expect(repo.git('show', '--name-only', '--format=%s')).toBe('Fix the total\n\ncart.test.ts\nsrc/total.ts\n')

@@ -1,4 +1,5 @@
 import { sep } from 'node:path'
+import { type HandedView, isAtRest } from '#core/ipc/handoff.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { type SessionView, TERMINAL } from '#core/session/session.ts'
 import type { Handlers } from '../api/handlers.ts'
@@ -6,7 +7,13 @@ import type { Services } from '../services.ts'
 import type { Session } from '../sessions/session.ts'
 
 const within = (outer: string, inner: string) => (inner + sep).startsWith(outer + sep)
-const isAtWork = ({ agent, status }: SessionView) => agent !== TERMINAL && status !== 'idle' && status !== 'failed'
+
+function isAtWork(session: HandedView): boolean {
+  const { agent, handoff } = session
+  // What an agent does in its own terminal cannot be seen from here.
+  if (handoff && handoff.problem === undefined) return true
+  return agent !== TERMINAL && !isAtRest(session)
+}
 
 export function changesHandlers({ sessions, tracker, store }: Services) {
   function on<Input extends { session: string }, Reply>(

@@ -6,7 +6,7 @@ import type { Prompt, SessionRecord } from '#core/session/session.ts'
 import { deleteCheckpoints, readCheckpoint, saveCheckpoint } from '../git/checkpoints.ts'
 import { commitOnly } from '../git/commit.ts'
 import { compareSnapshots, readText } from '../git/compare.ts'
-import { findObstacle, putBack } from '../git/put-back.ts'
+import { findObstacle, putBack, unwatchedFiles } from '../git/put-back.ts'
 import { openRepository, type Repository } from '../git/repository.ts'
 import { takeSnapshot } from '../git/snapshot.ts'
 import type { Environment } from '../processes/environment.ts'
@@ -61,8 +61,9 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
     const [target, now] = [await readCheckpoint(repository, session, id), await takeSnapshot(repository)]
     const only = restoration.kind === 'revert' ? [restoration.path] : target.overwritten
     const wanted = only && new Set(only)
+    const unwatched = await unwatchedFiles(repository)
     const { files = [], others = [] } = Object.groupBy(await compareSnapshots(repository, target, now), ({ path }) =>
-      !wanted || wanted.has(path) ? 'files' : 'others',
+      (!wanted || wanted.has(path)) && !unwatched.has(path) ? 'files' : 'others',
     )
     const added = others.filter(({ before }) => before === null).map(({ path }) => path)
     const obstacle = findObstacle(files, [...now.leftOut, ...added])

@@ -2,7 +2,7 @@ import { rmdir, unlink } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { ChangedFile } from '#core/changes/changes.ts'
 import { foldersAbove } from './compare.ts'
-import { joinFields } from './git.ts'
+import { fieldsOf, joinFields } from './git.ts'
 import { type Repository, withScratchIndex } from './repository.ts'
 import type { Snapshot } from './snapshot.ts'
 
@@ -11,6 +11,12 @@ export function findObstacle(files: ChangedFile[], bystanders: string[]): string
   const returning = new Set(files.filter(({ after }) => after === null).map(({ path }) => path))
   const needed = new Set([...returning].flatMap(foldersAbove))
   return bystanders.find((name) => needed.has(name) || foldersAbove(name).some((folder) => returning.has(folder)))
+}
+
+/** Files marked assume-unchanged or skip-worktree. No snapshot has their real contents, so none may overwrite them. */
+export async function unwatchedFiles({ git }: Repository): Promise<Set<string>> {
+  const entries = fieldsOf(await git(['ls-files', '-v', '-z']))
+  return new Set(entries.filter((entry) => /^[a-zS]/.test(entry)).map((entry) => entry.slice('S '.length)))
 }
 
 async function removeWithEmptyFolders(folder: string, path: string): Promise<void> {

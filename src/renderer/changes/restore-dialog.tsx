@@ -71,8 +71,8 @@ export function RestoreDialog() {
       ) : (
         <>
           <p>
-            {count(paths.length, 'file')} will be put back to before {when}, whoever has edited them since. You can undo
-            it from the transcript.
+            {count(paths.length, 'file')} will be put back to before {when}, whoever made the later edits. Files that
+            did not exist then are deleted. You can undo it from the transcript.
           </p>
           <PathList paths={paths} />
         </>

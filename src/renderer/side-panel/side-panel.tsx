@@ -2,7 +2,7 @@ import './side-panel.css'
 import { Tabs } from '@base-ui/react/tabs'
 import { atom, useAtom } from 'jotai'
 import { FileDiff, ListChecks, PanelRightClose } from 'lucide-react'
-import { useState } from 'react'
+import { useEffect, useState } from 'react'
 import { Panel, Separator } from 'react-resizable-panels'
 import type { Scope } from '#core/changes/changes.ts'
 import { type SessionView, TERMINAL } from '#core/session/session.ts'
@@ -18,7 +18,8 @@ import { Button } from '../ui/button.tsx'
 type Tab = 'changes' | 'plan'
 
 /** In a narrow window the transcript needs the room, so the panel waits to be asked for. */
-const opensItselfAtom = atom(window.innerWidth >= 1200)
+const WIDE = matchMedia('(min-width: 1200px)')
+const opensItselfAtom = atom(WIDE.matches)
 const scopeAtom = atom<Scope>('session')
 
 function SessionPanel({ session }: { session: SessionView }) {
@@ -31,6 +32,16 @@ function SessionPanel({ session }: { session: SessionView }) {
   // Once open it stays on its tab, so that nothing moves under the reader.
   const worthShowing = changed > 0 ? 'changes' : todos.length > 0 ? 'plan' : undefined
   if (!tab && opensItself && worthShowing) setTab(worthShowing)
+
+  useEffect(() => {
+    function makeRoom(): void {
+      if (WIDE.matches) return
+      setOpensItself(false)
+      setTab(undefined)
+    }
+    WIDE.addEventListener('change', makeRoom)
+    return () => WIDE.removeEventListener('change', makeRoom)
+  }, [setOpensItself])
 
   function show(next: Tab | undefined): void {
     setOpensItself(next !== undefined)
@@ -58,8 +69,14 @@ function SessionPanel({ session }: { session: SessionView }) {
   }
   return (
     <>
-      <Separator className="separator" aria-label="Resize the side panel" />
-      <Panel id="side" defaultSize={300} minSize={220} maxSize="45%" groupResizeBehavior="preserve-pixel-size">
+      <Separator className="separator" title="Resize the side panel" />
+      <Panel
+        id="side"
+        defaultSize={WIDE.matches ? 300 : 230}
+        minSize={200}
+        maxSize="45%"
+        groupResizeBehavior="preserve-pixel-size"
+      >
         <Tabs.Root className="side-panel" value={tab} onValueChange={setTab} render={<aside aria-label="Side panel" />}>
           <header className="row">
             <Tabs.List className="tabs" aria-label="Side panel">

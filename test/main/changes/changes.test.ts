@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
-import { existsSync, lstatSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { existsSync, lstatSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { changesHandlers } from '#main/changes/handlers.ts'
 import { openRepository } from '#main/git/repository.ts'
@@ -62,6 +63,35 @@ test('checkpoints need no commit or identity, run no hook, and go with their ses
   expect(existsSync(join(box.owner.home, 'hooked'))).toBe(false)
 })
 
+test('a rewind and its undo each give back exactly the files that were there', async () => {
+  const box = await setUp('app')
+  const app = join(box.owner.folder, 'app')
+  const name = fc.constantFrom('a', ' b', '[c]', 'd\n', ':e', 'é\t1')
+  const file = fc.tuple(fc.array(name, { minLength: 1, maxLength: 2 }), fc.constantFrom('', '1\r\n', '2\n', '\0'))
+  const contents = () =>
+    readdirSync(app, { recursive: true })
+      .sort()
+      .map((path) => [path, lstatSync(join(app, path)).isFile() && box.read(`app/${path}`)])
+  function become(files) {
+    for (const entry of readdirSync(app)) rmSync(join(app, entry), { recursive: true })
+    for (const [parts, content] of files) box.write({ [join('app', ...parts)]: content })
+    return contents()
+  }
+  const files = fc.uniqueArray(file, { selector: ([parts]) => parts[0], minLength: 2, maxLength: 6 })
+  await fc.assert(
+    fc.asyncProperty(files, files, async (first, second) => {
+      const before = become(first)
+      const turn = await box.turn()
+      const after = become(second)
+      await box.rewind(turn)
+      expect(contents()).toEqual(before)
+      await box.undo()
+      expect(contents()).toEqual(after)
+    }),
+    { seed: 7, numRuns: 6 },
+  )
+})
+
 test('in a subfolder, nothing outside it is listed, put back or committed', async () => {
   const box = await setUp('äpp')
   box.commit({ 'äpp/a': '1', 'äpp/gone': '1', outside: '1' })
@@ -102,6 +132,17 @@ test('a file that was or is ignored, or too large to keep, is never put back', a
   await box.rewind(first)
   expect(['.env', 'build/out', 'later', 'shrinks'].map((path) => box.read(path))).toEqual(['key', '1', '2', '2'])
   expect(box.read('grows').length).toBe(SIX_MB.length)
+})
+
+test.each(['--assume-unchanged', '--skip-worktree'])('edits hidden by %s are not overwritten', async (flag) => {
+  const box = await setUp()
+  box.commit({ config: '1' })
+  const first = await box.turn()
+  box.commit({ config: '2' })
+  box.git('update-index', flag, 'config')
+  box.write({ config: 'mine', other: '1' })
+  await box.rewind(first)
+  expect([box.read('config'), box.read('other')]).toEqual(['mine', null])
 })
 
 test('a folder that became a link is put back, and what the link led to is left alone', async () => {
