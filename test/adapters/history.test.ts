@@ -82,7 +82,7 @@ describe.each(['claude', 'codex'])('%s', (agent) => {
   test('mangled lines give only well-formed entries', async () => {
     const ts = '2026-01-01T00:00:00.000Z'
     await fc.assert(
-      fc.property(mangledRuns([lines]), (mangled) => {
+      fc.property(mangledRuns([lines, sample(`${agent}-eventful`)]), (mangled) => {
         const parser = formatOf(`${agent}-history`).createParser()
         for (const entry of [...mangled.flatMap((line) => parser.parse(line, 'stdout', ts)), ...parser.flush(ts)]) {
           expect(Date.parse(entry.ts)).not.toBeNaN()
@@ -95,4 +95,57 @@ describe.each(['claude', 'codex'])('%s', (agent) => {
       { seed: 61_204, numRuns: 200 },
     )
   })
+})
+
+test('Claude: a refusal, a stop, a failure, commands and a compaction', () => {
+  const lines = sample('claude-eventful')
+  expect(outline('claude', lines)).toEqual([
+    'user: [[make]] Denied',
+    'TerminalAction interrupted',
+    'turn interrupted',
+    'user: [[slow]] Stopped',
+    'assistant: A long answer t',
+    'turn interrupted',
+    'user: [[bad]] Failed',
+    'turn failed',
+    'user: [[first]] Again',
+    'assistant: Noted the apples.',
+    'turn completed',
+    'user: !echo hi',
+    'stdout: hi',
+    'assistant: Noted the apples.',
+    'turn completed',
+    'user: /rename pears',
+    'stdout: Session renamed to: pears',
+    expect.stringMatching(/^notice: The conversation was compacted/),
+    'user: [[there]] After',
+    'assistant: The terminal knows the start: true.',
+    'turn completed',
+  ])
+  expect(itemsOf('claude', lines).find(({ outcome }) => outcome === 'failed').text).toBe('API Error: 400 Nope')
+})
+
+test('Codex: a plan, a new file, a failed command, a stop, a failure and a compaction', () => {
+  const lines = sample('codex-eventful')
+  expect(outline('codex', lines)).toEqual([
+    'user: [[work]] Work',
+    'TaskTrackerAction done',
+    'PatchAction done',
+    'TerminalAction failed',
+    'assistant: Done.',
+    'turn completed',
+    'user: [[slow]] Stopped',
+    'turn interrupted',
+    'user: [[bad]] Failed',
+    'turn failed',
+    'user: [[first]] Again',
+    'assistant: Noted the apples.',
+    'turn completed',
+    expect.stringMatching(/^notice: The conversation was compacted/),
+    'turn completed',
+  ])
+  const [, plan, patch, command] = itemsOf('codex', lines)
+  expect(plan.action.task_list).toEqual([{ title: 'One', status: 'in_progress' }])
+  expect(patch.action.changes).toMatchObject([{ change: 'add', diff: expect.stringContaining('\n+hello\n') }])
+  expect([command.action.command, command.observation.exit_code]).toEqual([`echo "it's"; exit 2`, 2])
 })

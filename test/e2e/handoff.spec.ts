@@ -122,7 +122,7 @@ test('a session goes to Codex’s own terminal and back', async ({ machine }) =>
     join(machine.home, '.codex/config.toml'),
     `\n[projects."${machine.folder}"]\ntrust_level = "trusted"\n`,
   )
-  machine.settings({ agents: { codex_local: { env: { MOCK_API_KEY, TMPDIR } } } })
+  machine.settings({ theme: 'light', agents: { codex_local: { env: { MOCK_API_KEY, TMPDIR } } } })
   const window = await start(machine, 'codex_local', async ({ page, screen }) => {
     await expect(screen).toContainText('2. Use existing model')
     await page.keyboard.press('2')
@@ -134,6 +134,8 @@ test('a session goes to Codex’s own terminal and back', async ({ machine }) =>
     await expect(window.screen).toContainText(THERE[1], { timeout: 1000 })
   }).toPass()
   await window.shot('codex')
+  // Codex shades a prompt from the background that it was told of as it started.
+  await expect(window.screen.getByText(/Apples/).first()).toHaveCSS('background-color', /^rgb\(2\d\d,/)
   await window.button('Take back').click()
   await window.send(BACK[0])
   await expect.poll(window.said).toEqual([...START, ...THERE, ...BACK])

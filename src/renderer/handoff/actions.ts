@@ -4,6 +4,7 @@ import type { SessionView } from '#core/session/session.ts'
 import { screenAtom } from '../app/atoms.ts'
 import { bridge } from '../bridge.ts'
 import { type Tab, tabsAtom } from '../sessions/tab.ts'
+import { announcePalette } from '../terminal/announce-palette.ts'
 import { attempt } from '../ui/toast.tsx'
 
 /** By hand-over. It is kept apart from the session's own tab, so that every way back ends on the transcript. */
@@ -30,6 +31,7 @@ export async function handOver(session: string, purpose: Purpose): Promise<void>
   const store = getDefaultStore()
   store.set(tabsAtom, session, 'transcript')
   store.set(screenAtom, { name: 'session', id: session })
+  await announcePalette()
   await attempt(bridge.handOver({ session, purpose }))
 }
 
