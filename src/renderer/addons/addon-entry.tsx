@@ -28,7 +28,7 @@ export function AddonEntry({ addon }: { addon: AddonView }) {
   return (
     <section className="agent addon stack" aria-label={name}>
       <div className="row">
-        <h3 className="ellipsis">{name}</h3>
+        <h2 className="ellipsis">{name}</h2>
         <span className="grow ellipsis muted small">{version}</span>
         <Dot tone={tone} />
         <span className="muted small">{status}</span>

@@ -81,7 +81,7 @@ function Windowed<T>({ pieces, children }: Pieces<T>) {
 
 /** Holds a box at its end, once the reader is there, while its content grows or is measured. */
 function useStickyEnd(follow: boolean, windowed: boolean) {
-  const box = useRef<HTMLElement>(null)
+  const box = useRef<HTMLDivElement>(null)
   const stuck = useRef(follow)
   useLayoutEffect(() => {
     const element = box.current
