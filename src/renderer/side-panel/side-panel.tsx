@@ -71,7 +71,8 @@ function SessionPanel({ session }: { session: SessionView }) {
     <>
       <Separator className="separator" title="Resize the side panel" />
       <Panel
-        id="side"
+        // Widths are remembered by id, and one chosen for a wide window would crowd a narrow one.
+        id={WIDE.matches ? 'side' : 'side-narrow'}
         defaultSize={WIDE.matches ? 300 : 230}
         minSize={200}
         maxSize="45%"

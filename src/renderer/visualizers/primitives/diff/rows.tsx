@@ -98,7 +98,7 @@ export const Rows = memo(function Rows({ rows, before, language, split, numbered
 
   function unfold(event: MouseEvent, at: number): void {
     // The button is about to go, and would take the focus with it.
-    event.currentTarget.closest('section')?.focus({ preventScroll: true })
+    event.currentTarget.closest<HTMLElement>('.long-text')?.focus({ preventScroll: true })
     onUnfold(at)
   }
 
