@@ -5,9 +5,12 @@ import type { GroupImperativeHandle, GroupProps, Layout } from 'react-resizable-
 
 /** The panel that takes whatever room the others leave. */
 export const MAIN_PANEL = 'main'
+export const SIDEBAR_WIDTH = 264
 
 /** In pixels, by panel id: a share of the window would change with the window and with the panels beside it. */
-const widthsAtom = atomWithStorage<Record<string, number>>('panel-widths', {}, undefined, { getOnInit: true })
+const widthsAtom = atomWithStorage<Record<string, number>>('panel-widths', { sidebar: SIDEBAR_WIDTH }, undefined, {
+  getOnInit: true,
+})
 
 const store = getDefaultStore()
 
@@ -34,18 +37,18 @@ function restore(group: GroupImperativeHandle): void {
   if (wanted[MAIN_PANEL] > 0) group.setLayout(wanted)
 }
 
-/** Props that make a group give each panel, whenever it appears, the width that the user last dragged it to. */
+/** Props that keep each panel at the width that it was dragged to, as panels come and go and the window is resized. */
 export function usePanelWidths(): Pick<GroupProps, 'groupRef' | 'onLayoutChanged'> {
   const groupRef = useRef<GroupImperativeHandle>(null)
-  const panels = useRef('')
+  const shape = useRef('')
   return {
     groupRef,
     onLayoutChanged(layout, { isUserInteraction }) {
-      const before = panels.current
-      panels.current = Object.keys(layout).join()
+      const before = shape.current
+      shape.current = [innerWidth, ...Object.keys(layout)].join()
       if (isUserInteraction) remember(layout)
       // Once the group has finished its own update, and before that is painted.
-      else if (panels.current !== before) queueMicrotask(() => groupRef.current && restore(groupRef.current))
+      else if (shape.current !== before) queueMicrotask(() => groupRef.current && restore(groupRef.current))
     },
   }
 }

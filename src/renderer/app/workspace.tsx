@@ -15,7 +15,7 @@ import { Button } from '../ui/button.tsx'
 import { keyLabel } from '../ui/keys.ts'
 import { Announcer } from './announcer.tsx'
 import { appAtom, overlayAtom, screenAtom, shownSessionAtom, sidebarOpenAtom } from './atoms.ts'
-import { MAIN_PANEL, usePanelWidths } from './panel-widths.ts'
+import { MAIN_PANEL, SIDEBAR_WIDTH, usePanelWidths } from './panel-widths.ts'
 import { useShortcuts } from './shortcuts.ts'
 
 function CurrentScreen() {
@@ -52,7 +52,13 @@ export function Workspace() {
     <Group className="workspace" {...widths}>
       {sidebarOpen && (
         <>
-          <Panel id="sidebar" defaultSize={264} minSize={180} maxSize="40%" groupResizeBehavior="preserve-pixel-size">
+          <Panel
+            id="sidebar"
+            defaultSize={SIDEBAR_WIDTH}
+            minSize={180}
+            maxSize="40%"
+            groupResizeBehavior="preserve-pixel-size"
+          >
             <Sidebar />
           </Panel>
           <Separator className="separator" title="Resize the sidebar" />
