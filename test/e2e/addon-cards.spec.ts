@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { audit } from './support/audit.ts'
 import { bash, ELECTRON, expect, test, tool } from './support/machine.ts'
 
 const EXAMPLE = fileURLToPath(new URL('../../resources/addons/kubernetes', import.meta.url))
@@ -35,13 +36,13 @@ async function launchWithCommand(machine) {
   return box
 }
 
-async function shootThemes(box, name) {
+async function checkThemes(box, name) {
   await box.page.mouse.move(0, 0)
   for (const theme of ['light', 'dark']) {
     await box.call('setTheme', { theme })
     await box.page.waitForFunction((theme) => matchMedia(`(prefers-color-scheme: ${theme})`).matches, theme)
-    await box.shot(`${name}-${theme}`)
   }
+  await audit(box, name)
 }
 
 async function dragIn(box, folder) {
@@ -74,7 +75,7 @@ test('the kubectl example is installed, used, edited, broken, mended, disabled a
 
   await showAddons(box)
   await expect(box.page.getByRole('heading', { name: 'No addons yet' })).toBeVisible()
-  await shootThemes(box, 'empty')
+  await checkThemes(box, 'empty')
   await box.app.evaluate(({ dialog }, folder) => {
     dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] })
   }, source)
@@ -82,7 +83,7 @@ test('the kubectl example is installed, used, edited, broken, mended, disabled a
   const dialog = box.page.getByRole('dialog', { name: 'Install Kubernetes 1.0.0?' })
   await expect(dialog).toContainText('trusted local code, with your full power')
   await dialog.getByRole('radio', { name: /^Link/ }).check()
-  await shootThemes(box, 'dialog')
+  await checkThemes(box, 'dialog')
   await press(dialog, 'Install')
   const listed = entry(box, 'Kubernetes')
   await expect(listed).toContainText('kubectl-apply overrides the built-in mcp for the steps it matches')
@@ -97,8 +98,8 @@ test('the kubectl example is installed, used, edited, broken, mended, disabled a
   )
   await expect(card(box, 'mcp')).toContainText('Three pods are running.')
   await press(applied.last(), 'Manifest')
-  await expect(applied.last().getByRole('region', { name: 'Manifest' })).toContainText('kind: Deployment')
-  await shootThemes(box, 'cards')
+  await expect(applied.last().getByRole('group', { name: 'Manifest' })).toContainText('kind: Deployment')
+  await checkThemes(box, 'cards')
 
   await box.page.evaluate(() => {
     window.flashed = false
@@ -167,10 +168,10 @@ test('a dragged folder is copied, replaced or refused, and an adapter package is
   await dragIn(box, join(machine.home, 'adapter'))
   await expect(dialog).not.toContainText('full power')
   await dialog.getByRole('textbox', { name: 'Command' }).fill('cat')
-  await box.shot('package')
+  await audit(box, 'package')
   await press(dialog, 'Install')
   await expect(entry(box, 'hermes').getByRole('term')).toHaveText(['Agent', 'Parser'])
-  await shootThemes(box, 'list')
+  await checkThemes(box, 'list')
   expect(await box.page.evaluate(() => window.signalbox.pathOfDropped(new File([], '/etc')))).toMatchObject({
     ok: false,
   })
@@ -208,7 +209,7 @@ test('dropped-in addons are announced, load in every form, and fail alone', asyn
   })
   await expect(card(box, 'common')).toContainText('From CommonJS')
   await expect(notice('common')).toContainText('full power')
-  await shootThemes(box, 'notices')
+  await checkThemes(box, 'notices')
   await press(notice('common'), 'Disable')
   await expect(card(box, 'slots')).toBeVisible()
   await expect(notice('common')).toHaveCount(0)
@@ -217,7 +218,7 @@ test('dropped-in addons are announced, load in every form, and fail alone', asyn
   await expect(entry(box, 'fails').getByRole('alert')).toHaveText('lib/check.ts:3:9: No licence')
   await expect(entry(box, 'early').getByRole('alert')).toHaveText('index.js:2:1: missing is not defined')
   await expect(entry(box, 'throws').getByRole('alert')).toHaveText(/^index\.tsx:2:12: Cannot read .*The card throws/)
-  await box.shot('errors')
+  await audit(box, 'errors')
 })
 
 test('the manual’s first card works as it is printed', async ({ machine }) => {
@@ -324,7 +325,7 @@ test('--safe-mode gets past a loop at start-up, in a new app and in a hung one',
   await expect(box.page.getByRole('status', { name: 'Safe mode' })).toBeVisible()
   await box.button('Show addons').click()
   await expect(entry(box, 'loop')).toContainText('Off in safe mode')
-  await shootThemes(box, 'safe-mode')
+  await checkThemes(box, 'safe-mode')
 
   const main = await throughMain(box)
   await box.app.evaluate(({ dialog }) => {

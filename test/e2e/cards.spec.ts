@@ -2,12 +2,13 @@ import { createHash } from 'node:crypto'
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { audit } from './support/audit.ts'
 import { bash, expect, test, tool } from './support/machine.ts'
 
 const MCP_SERVER = fileURLToPath(new URL('../renderer/visualizers/mcp-server.mjs', import.meta.url))
 
 const card = (box, id) => box.page.locator(`[data-visualizer="${id}"]`)
-const region = (within, name) => within.getByRole('region', { name, exact: true })
+const pane = (within, name) => within.getByRole('group', { name, exact: true })
 const numbered = (count, line) => Array.from({ length: count }, (_, index) => line(index + 1))
 
 async function resize(box, width, height) {
@@ -18,15 +19,15 @@ async function resize(box, width, height) {
   await expect.poll(() => box.page.evaluate(() => innerWidth)).toBe(width)
 }
 
-async function shootThemes(box, name) {
+async function checkThemes(box, name) {
   await box.page.mouse.move(0, 0)
   for (const theme of ['light', 'dark']) {
     await box.call('setTheme', { theme })
     await expect
       .poll(() => box.page.evaluate(() => matchMedia('(prefers-color-scheme: dark)').matches))
       .toBe(theme === 'dark')
-    await box.shot(`${name}-${theme}`)
   }
+  await audit(box, name)
 }
 
 /** By digest, so that a failure does not print megabytes. */
@@ -95,11 +96,11 @@ test('Claude’s commands, reads, searches and edits each reach their card', asy
   const lastOpened = () => existsSync(opened) && readFileSync(opened, 'utf8').trim()
   await expect.poll(lastOpened).toBe(`${file_path}:1`)
   await expect(box.approval.getByText('const', { exact: true })).toHaveAttribute('style', /keyword/)
-  await shootThemes(box, 'approval')
+  await checkThemes(box, 'approval')
   await box.button('Allow').click()
   await expect(box.turns).toHaveCount(1)
 
-  const output = region(card(box, 'terminal'), 'Output')
+  const output = pane(card(box, 'terminal'), 'Output')
   await expect(output).toHaveText(/^FAIL {2}test.*received 6491\s*$/s)
   await expect(output.getByText('FAIL')).toHaveCSS('color', 'rgb(255, 122, 122)')
 
@@ -108,24 +109,24 @@ test('Claude’s commands, reads, searches and edits each reach their card', asy
   await card(box, 'search').getByRole('button', { name: 'Open src/checkout.ts:3' }).click()
   await expect.poll(lastOpened).toBe(`${machine.folder}/src/checkout.ts:3`)
 
-  const diff = region(box.transcript, 'Diff')
+  const diff = pane(box.transcript, 'Diff')
   await expect(diff.locator('[data-sign="-"] .line-number')).toHaveText(['12', ''])
   await expect(diff.locator('mark').first()).toBeVisible()
   await expect(diff.getByText('export', { exact: true })).toHaveAttribute('style', /keyword/)
-  await shootThemes(box, 'cards')
+  await checkThemes(box, 'cards')
 
   await box.step(/^Read src/).click()
   await expect(card(box, 'file-editor').first()).toContainText('Lines 11–13')
-  await expect(region(box.transcript, 'File').locator('.line-number')).toHaveText(['11', '12', '13'])
+  await expect(pane(box.transcript, 'File').locator('.line-number')).toHaveText(['11', '12', '13'])
   await resize(box, 900, 600)
   await box.button('Show side by side').click()
   await expect(diff.locator('.diff-row', { hasText: 'Math.floor' }).locator('.diff-line')).toHaveCount(2)
-  await shootThemes(box, 'small')
+  await checkThemes(box, 'small')
 
   await card(box, 'file-editor').last().getByRole('button', { name: 'About this card' }).click()
   const about = box.page.getByRole('dialog', { name: 'About this card' })
   await expect(about).toContainText('Drawn by file-editor (built-in)')
-  await expect(region(about, 'Raw event')).toContainText('"kind": "FileEditorAction"')
+  await expect(pane(about, 'Raw event')).toContainText('"kind": "FileEditorAction"')
   await box.shot('about')
   await box.page.keyboard.press('Escape')
 
@@ -180,7 +181,7 @@ test('Claude’s to-dos, skills, MCP tools and subagents each reach their card',
   await box.button('Allow').click()
 
   await expect(box.approval).toContainText('touch counted.txt')
-  await expect(region(card(box, 'task'), 'Prompt')).toContainText('Count the invoices')
+  await expect(pane(card(box, 'task'), 'Prompt')).toContainText('Count the invoices')
   await box.button('Allow').click()
   await expect(box.transcript).toContainText('All checked.')
 
@@ -202,8 +203,8 @@ test('Claude’s to-dos, skills, MCP tools and subagents each reach their card',
 
   await box.step(/Delegated Check invoices/).click()
   await expect(card(box, 'task').locator('.inside')).toContainText('Ran touch counted.txt')
-  await expect(region(card(box, 'task'), 'Result').locator('strong')).toHaveText('twelve')
-  await shootThemes(box, 'tools')
+  await expect(pane(card(box, 'task'), 'Result').locator('strong')).toHaveText('twelve')
+  await checkThemes(box, 'tools')
 })
 
 /** Opens a session in which a stand-in for Claude reports one tool call, larger than the real one would pass on. */
@@ -258,7 +259,7 @@ test('a 50,000-line diff opens, scrolls to its last line and is copied whole', a
   }
   const box = await replay(machine, 'Edit', input, 'Updated.')
   await box.transcript.getByRole('button', { name: /^Show all/ }).click()
-  const diff = region(box.transcript, 'Diff')
+  const diff = pane(box.transcript, 'Diff')
   await expect(diff).toContainText('const value2 = 2 + 1')
   await dragTo(diff, 1)
   await expectAtEnd(box, diff, /value50000 = 50000 \+ 1$/)
@@ -277,7 +278,7 @@ for (const [shape, body] of [
     const text = `start ${body()}the end`
     const box = await replay(machine, 'Bash', { command: 'yes' }, `\x1b[32m${text}`)
     await box.step(/Ran yes/).click()
-    const output = region(box.transcript, 'Output')
+    const output = pane(box.transcript, 'Output')
     await expect(output).toContainText('start')
     await dragTo(output, 1)
     await expectAtEnd(box, output, /the end$/)

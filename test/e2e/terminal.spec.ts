@@ -35,8 +35,11 @@ function withTerminal(window) {
     },
     /** xterm draws under a layer that takes the pointer, so a locator cannot click its text. */
     async pointAt(text) {
-      const { x, y, height } = await rows.getByText(text).last().boundingBox()
-      await page.mouse.move(x + 10, y + height / 2)
+      // A row that is drawn again has no box for a moment.
+      await expect(async () => {
+        const { x, y, height } = await rows.getByText(text).last().boundingBox()
+        await page.mouse.move(x + 10, y + height / 2)
+      }).toPass({ timeout: 30_000 })
     },
     setSize: (...size) =>
       app.evaluate(({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0].setSize(...size), size),

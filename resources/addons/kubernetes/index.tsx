@@ -31,7 +31,7 @@ function Apply({ action, observation, state }: BodyProps<'MCPToolAction', 'MCPTo
 
   return (
     <>
-      <section className="kube" aria-label="Kubernetes apply">
+      <section className="kube">
         <header>
           <strong>kubectl apply</strong>
           {namespace && <code title="Namespace">{namespace}</code>}

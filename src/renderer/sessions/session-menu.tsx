@@ -78,7 +78,7 @@ export function SessionMenu({ session }: { session: SessionView }) {
         <Menu.Trigger className="button icon session-menu" aria-label={`Actions for ${titleOf(session)}`}>
           <Ellipsis />
         </Menu.Trigger>
-        <Menu.Portal>
+        <Menu.Portal role="region" aria-label="Session menu">
           <Menu.Positioner align="end" sideOffset={4}>
             <Menu.Popup className="popup">
               <HandoffMenuItem session={session} />
