@@ -1,6 +1,8 @@
 import type { AdapterCapability } from '#core/capabilities.ts'
 import type { Answer, Mode, PermissionRequest, Ruling } from '#core/policy/request.ts'
+import type { Result } from '#core/result.ts'
 import type { Failure } from '#core/session/failure.ts'
+import type { AgentCommand, LiveFacts } from '#core/session/live.ts'
 import type { ModelChoice } from '#core/session/session.ts'
 import type { Format } from '#core/transcript/entry.ts'
 import type { Usage } from '#core/transcript/item.ts'
@@ -8,7 +10,12 @@ import type { Usage } from '#core/transcript/item.ts'
 export type DriverEvent =
   /** The id that resumes this conversation. Sent only once the agent would really accept it. */
   | { type: 'identified'; nativeId: string }
+  /** The conversation was cleared, and there is nothing to resume until the next `identified`. */
+  | { type: 'cleared' }
   | { type: 'models'; models: ModelChoice[] }
+  | { type: 'commands'; commands: AgentCommand[] }
+  /** Facts that are left out stay as they were. */
+  | { type: 'live'; facts: LiveFacts }
   /** The agent began a turn that no prompt asked for, as when a background subagent reports back. */
   | { type: 'turn-started' }
   /** Exactly one for each turn, unless the process dies first. */
@@ -48,8 +55,14 @@ export interface Driver {
   receive(line: string): void
   /** Whether a line that is about to be received repeats history. */
   isReplay?(line: string): boolean
-  /** Starts a turn. It may be called at once, before any handshake has finished. */
-  prompt(text: string): void
+  /** Starts a turn. It may be called at once, before any handshake has finished. Images are `data:` URLs. */
+  prompt(text: string, images?: string[]): void
+  /** Adds a message to the running turn. It gives `undefined`, and sends nothing, if there is none. */
+  steer?(text: string, images?: string[]): Promise<Result<unknown>> | undefined
+  /** Ends one of the tasks that it has listed. */
+  stopTask?(id: string): Promise<Result<void>>
+  /** One of the levels that the model lists, or `undefined` for the agent's own default. */
+  setEffort?(effort: string | undefined): void
   /** Asks the agent to end its turn. If it does not, the session ends the process. */
   interrupt(): void
   setMode(mode: Mode): void
@@ -122,6 +135,8 @@ export interface AgentDefinition {
   conversational: boolean
   format: Format
   ownTerminal?: OwnTerminal
+  /** For an agent that does not list its commands itself. */
+  commands?: AgentCommand[]
   launch(options: RunOptions): Launch
   /** The variables that make the agent use these credentials, if they are meant for it. */
   credentialVariables?(credentials: Credentials): Launch['env']

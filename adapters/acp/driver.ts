@@ -1,4 +1,5 @@
 import { BoundedMap } from '#core/bounded-map.ts'
+import { splitImage } from '#core/session/images.ts'
 import type { Driver, DriverEvent, DriverHost, RunOptions } from '../definition.ts'
 import { createCalls, isFinished, toolNameOf } from './calls.ts'
 import { createChoices } from './choices.ts'
@@ -14,6 +15,7 @@ const RUNNING_TOOLS = 1000
 
 const FORGETFUL =
   'This agent cannot resume a conversation. Each time it starts, the context of any earlier messages is gone.'
+const NO_IMAGES = 'This agent does not take images, so it got only the text. Save an image as a file, and name that.'
 
 export function createDriver(host: DriverHost, options: RunOptions): Driver {
   let opening: Promise<void> | undefined
@@ -57,12 +59,16 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
     if (!opened.resumable) emit({ type: 'notice', level: options.resume ? 'warning' : 'info', text: FORGETFUL })
   }
 
-  function send(sessionId: string, text: string): void {
+  function send(sessionId: string, text: string, images: string[] = []): void {
+    const taken = session?.takesImages ? images : []
+    if (taken.length < images.length) emit({ type: 'notice', level: 'warning', text: NO_IMAGES })
+    const pictures = taken.map((url) => ({ type: 'image' as const, ...splitImage(url) }))
+    const prompt = text === '' && taken.length > 0 ? pictures : [{ type: 'text' as const, text }, ...pictures]
     // The turn reader takes the reply from its line at once, before any exit that follows it.
-    void link.request('session/prompt', { sessionId, prompt: [{ type: 'text', text }] })
+    void link.request('session/prompt', { sessionId, prompt })
   }
 
-  async function begin(text: string): Promise<void> {
+  async function begin(text: string, images?: string[]): Promise<void> {
     const own = { over: new AbortController(), sent: false }
     turn = own
     permissions.beginTurn()
@@ -72,7 +78,7 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
     if (turn !== own || !session) return
     own.sent = true
     if (own.over.signal.aborted) void link.cancel(session.id)
-    else send(session.id, text)
+    else send(session.id, text, images)
   }
 
   function conclude(ending: TurnEnding | FollowUp | undefined): void {
@@ -132,6 +138,9 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
         // opencode reports an empty context after a turn that was stopped or failed.
         if (update.used > 0 && update.size > 0) emit({ type: 'context', used: update.used, size: update.size })
         break
+      case 'available_commands_update':
+        emit({ type: 'commands', commands: update.availableCommands })
+        break
       case 'current_mode_update':
         choices.followMode(update.currentModeId)
         break
@@ -157,7 +166,7 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
       return message?.type === 'update' && isConversation(message.update)
     },
 
-    prompt: (text) => void begin(text),
+    prompt: (text, images) => void begin(text, images),
 
     interrupt() {
       if (!turn || turn.over.signal.aborted) return

@@ -12,6 +12,7 @@ export interface Opened {
   id: string
   reply: SessionReply
   resumable: boolean
+  takesImages: boolean
 }
 
 function resumeMethod({ agentCapabilities: can }: Greeting) {
@@ -39,5 +40,6 @@ export async function openSession(link: Link, { folder, resume, spentUsd }: RunO
   if (!opened.ok) return undefined
   const reply = readSession(opened.value)
   const id = resuming ? resume : reply.sessionId
-  return id ? { id, reply, resumable: method !== undefined } : undefined
+  const takesImages = greeting.agentCapabilities?.promptCapabilities?.image === true
+  return id ? { id, reply, resumable: method !== undefined, takesImages } : undefined
 }

@@ -66,6 +66,10 @@ const update = z.discriminatedUnion('sessionUpdate', [
   }),
   z.object({ sessionUpdate: kind('current_mode_update'), currentModeId: z.string() }),
   z.object({ sessionUpdate: kind('config_option_update'), configOptions }),
+  z.object({
+    sessionUpdate: kind('available_commands_update'),
+    availableCommands: listOf(z.object({ name: z.string(), description: maybeText })),
+  }),
 ])
 export type Update = z.infer<typeof update>
 export type UpdateOf<Kind extends Update['sessionUpdate']> = Update & { sessionUpdate: Kind }

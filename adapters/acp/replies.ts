@@ -13,7 +13,11 @@ function reply<Shape extends z.ZodRawShape>(shape: Shape) {
 export const readGreeting = reply({
   protocolVersion: maybeNumber,
   agentCapabilities: maybe(
-    z.object({ loadSession: maybeFlag, sessionCapabilities: maybe(z.object({ resume: maybe(z.object({})) })) }),
+    z.object({
+      loadSession: maybeFlag,
+      promptCapabilities: maybe(z.object({ image: maybeFlag })),
+      sessionCapabilities: maybe(z.object({ resume: maybe(z.object({})) })),
+    }),
   ),
   authMethods: listOf(z.object({ description: z.string() })),
 })

@@ -1,8 +1,5 @@
-import { z } from 'zod'
 import { fail, ok, type Result } from '#core/result.ts'
-import type { ModelChoice } from '#core/session/session.ts'
 import type { Driver, DriverHost, RunOptions } from '../definition.ts'
-import { listOf, maybeText } from '../lenient.ts'
 import { structuredAnswer } from './agent.ts'
 import { createContextGauge } from './context-gauge.ts'
 import { createControl } from './control.ts'
@@ -11,23 +8,15 @@ import { claudeMode } from './launch.ts'
 import { type Message, type ResultMessage, readMessage } from './messages.ts'
 import { createPermissions, HOOKS } from './permissions.ts'
 import { createRunnerEvents } from './runner.ts'
+import { createStatus, offersIn } from './status.ts'
 import { createTurnReader } from './turn-ending.ts'
+import { userLine } from './user-line.ts'
 
 /** Most lines are deltas, which decide nothing and so are not even parsed. */
 const DELTA_PREFIX = '{"type":"stream_event","event":{"type":"content_block_delta"'
 
 /** Claude answers within seconds, once its start-up hooks have run. */
 const HANDSHAKE_DEADLINE_MS = 120_000
-
-const handshake = z.object({
-  models: listOf(z.object({ value: z.string(), displayName: maybeText, description: maybeText })),
-})
-
-function modelsIn(reply: unknown): ModelChoice[] {
-  return (handshake.safeParse(reply).data?.models ?? [])
-    .filter(({ value }) => value !== 'default')
-    .map(({ value, displayName, description }) => ({ id: value, name: displayName ?? value, description }))
-}
 
 export function createDriver(host: DriverHost, options: RunOptions): Driver {
   let link: 'greeting' | 'ready' | 'refused' | 'closed' = 'greeting'
@@ -36,6 +25,7 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
   let heldPrompt: string | undefined
   let deadline: ReturnType<typeof setTimeout> | undefined
   let stopOnStart = false
+  let hasSteered = false
   let sessionId: string | undefined
   let announcedId: string | undefined
 
@@ -43,6 +33,7 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
   const permissions = createPermissions(host, control, options)
   const turns = createTurnReader({ fresh: options.resume === undefined })
   const gaugeContext = createContextGauge((used, size) => host.emit({ type: 'context', used, size }))
+  const reportStatus = createStatus(host.emit)
   const unanswered = new Map<string, AbortController>()
   const runnerEvents = createRunnerEvents(host.emit)
 
@@ -60,7 +51,7 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
       clearTimeout(deadline)
       link = reply.ok ? 'ready' : 'refused'
       if (reply.ok) {
-        host.emit({ type: 'models', models: modelsIn(reply.value) })
+        for (const event of offersIn(reply.value)) host.emit(event)
         sendHeldPrompt()
       } else {
         heldPrompt = undefined
@@ -73,9 +64,8 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
   /** No prompt goes out until the hook is known to be in place. */
   function sendHeldPrompt(): void {
     if (link !== 'ready' || heldPrompt === undefined) return
-    const message = { role: 'user', content: [{ type: 'text', text: heldPrompt }] }
+    write(heldPrompt)
     heldPrompt = undefined
-    write(JSON.stringify({ type: 'user', message, parent_tool_use_id: null }))
     if (stopOnStart) control.request({ subtype: 'interrupt' })
   }
 
@@ -174,20 +164,36 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
       if (link === 'closed' || line.startsWith(DELTA_PREFIX)) return
       const message = readMessage(line)
       gaugeContext(message)
+      reportStatus(message)
       handle(message)
     },
 
-    prompt(text) {
+    prompt(text, images) {
       if (turn === 'none') turn = 'sent'
-      heldPrompt = text
+      heldPrompt = userLine(text, images)
       if (link === 'refused') greet()
       sendHeldPrompt()
     },
 
+    /** Claude reads it after the step that it is on. If that was the last, it starts another turn. */
+    steer(text, images) {
+      if (turn !== 'running') return undefined
+      hasSteered = true
+      return Promise.resolve(ok(write(userLine(text, images, crypto.randomUUID()))))
+    },
+
+    stopTask: (id) =>
+      new Promise((resolve) =>
+        control.request({ subtype: 'stop_task', task_id: id }, (reply) =>
+          resolve(reply.ok ? ok() : fail(`Claude Code did not stop it. ${reply.error}`)),
+        ),
+      ),
+
     /** Between turns, it stops background subagents. */
     interrupt() {
       stopOnStart = turn === 'sent'
-      if (link === 'ready') control.request({ subtype: 'interrupt' })
+      // A steered message that Claude has yet to read would start a turn right after the stop.
+      if (link === 'ready') control.request({ subtype: 'interrupt', ...(hasSteered && { cancel_queued: true }) })
     },
 
     setMode(mode) {
@@ -196,6 +202,11 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
 
     setModel(model) {
       control.request({ subtype: 'set_model', model }, warnUnless('model'))
+    },
+
+    setEffort(effort) {
+      const settings = { effortLevel: effort ?? null }
+      control.request({ subtype: 'apply_flag_settings', settings }, warnUnless('effort'))
     },
 
     dispose() {

@@ -95,7 +95,11 @@ const system = <Subtype extends string, Shape extends z.ZodRawShape>(subtype: Su
   z.object({ type: z.literal('system'), subtype: z.literal(subtype), ...shape })
 
 const systemMessage = z.discriminatedUnion('subtype', [
-  system('init', { session_id: maybeText, model: maybeText }),
+  system('init', {
+    session_id: maybeText,
+    model: maybeText,
+    mcp_servers: listOf(z.object({ name: z.string(), status: maybeText })),
+  }),
   system('status', { status: maybeText, compact_result: maybeText, compact_error: maybeText }),
   system('compact_boundary', { compact_metadata: maybe(z.object({ post_tokens: maybeNumber })) }),
   system('api_retry', { attempt: maybeNumber, max_retries: maybeNumber, error_status: maybeNumber }),
@@ -168,6 +172,10 @@ const message = z.discriminatedUnion('type', [
   }),
   z.object({ type: z.literal('control_cancel_request'), request_id: z.string() }),
   z.object({ type: z.literal('conversation_reset') }),
+  z.object({
+    type: z.literal('rate_limit_event'),
+    rate_limit_info: z.object({ status: maybeText, resetsAt: maybeNumber, isUsingOverage: maybeFlag }),
+  }),
 ])
 export type Message = z.infer<typeof message> | { type: 'unknown' | 'not-json' }
 

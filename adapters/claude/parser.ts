@@ -161,6 +161,7 @@ function createParser(): Parser {
           return [{ kind: 'stdout', ts, text: line }]
         case 'control_request':
         case 'control_cancel_request':
+        case 'rate_limit_event':
         case 'unknown':
           return []
       }

@@ -1,10 +1,15 @@
 import { BoundedMap } from '#core/bounded-map.ts'
+import type { BackgroundTask } from '#core/session/live.ts'
+import { oneLine } from '#core/text.ts'
 import type { DriverHost } from '../definition.ts'
 import { type ToolItem, toolNameOf } from './items.ts'
+import { scriptOf } from './script.ts'
 import { THREADS } from './usage.ts'
 
 /** More steps than this without a result will never get one. */
 export const RUNNING_STEPS = 1000
+/** A task is listed on one line. */
+const TITLE_CHARS = 200
 
 interface Step {
   threadId: string
@@ -19,13 +24,27 @@ export type Activity = ReturnType<typeof createActivity>
 export function createActivity(emit: DriverHost['emit'], isMain: (threadId: string) => boolean) {
   const turns = new BoundedMap<string, string>(THREADS)
   const steps = new BoundedMap<string, Step>(RUNNING_STEPS)
+  const titles = new BoundedMap<string, string>(THREADS)
   let background = 0
 
+  function listTasks(): BackgroundTask[] {
+    const subagents = [...turns.keys()]
+      .filter((threadId) => !isMain(threadId))
+      .map((id): BackgroundTask => ({ id, kind: 'subagent', title: titles.get(id) ?? 'Subagent' }))
+    const commands = [...steps.values()].flatMap(({ tool, lingers }): BackgroundTask[] => {
+      if (!lingers || tool.type !== 'commandExecution') return []
+      const title = oneLine(scriptOf(tool.command), TITLE_CHARS)
+      return [{ id: tool.id, kind: 'command', title }]
+    })
+    return [...subagents, ...commands]
+  }
+
   function countBackground(): void {
-    const subagents = [...turns.keys()].filter((threadId) => !isMain(threadId))
-    const count = subagents.length + [...steps.values()].filter(({ lingers }) => lingers).length
-    if (count !== background) emit({ type: 'background', count })
-    background = count
+    const tasks = listTasks()
+    if (tasks.length === background) return
+    background = tasks.length
+    emit({ type: 'live', facts: { tasks } })
+    emit({ type: 'background', count: background })
   }
 
   function report(type: 'tool-started' | 'tool-ended', { threadId, tool, lingers }: Step): void {
@@ -38,6 +57,13 @@ export function createActivity(emit: DriverHost['emit'], isMain: (threadId: stri
 
     stepsOf: (threadId: string | undefined) =>
       [...steps.values()].filter((step) => step.threadId === threadId).map(({ tool }) => tool),
+
+    step: (id: string) => steps.get(id),
+
+    nameSubagent(threadId: string, title: string): void {
+      titles.set(threadId, oneLine(title, TITLE_CHARS))
+      if (turns.has(threadId)) emit({ type: 'live', facts: { tasks: listTasks() } })
+    },
 
     startTurn(threadId: string, turnId: string): void {
       turns.set(threadId, turnId)

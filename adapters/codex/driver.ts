@@ -5,12 +5,14 @@ import type { Driver, DriverEvent, DriverHost, RunOptions } from '../definition.
 import { createActivity } from './activity.ts'
 import { failureOf, refusalIn } from './errors.ts'
 import { type Conversation, createHandshake } from './handshake.ts'
+import { inputOf } from './input.ts'
 import type { ToolItem } from './items.ts'
 import { turnSettings } from './launch.ts'
 import { createLink } from './link.ts'
 import { type Notification, type ParamsOf, readMessage } from './messages.ts'
 import { createPermissions } from './permissions.ts'
 import { scriptOf } from './script.ts'
+import { stopTask } from './stop-task.ts'
 import { createUsageMeter } from './usage.ts'
 
 /** Enough to know a command by; its step shows all of it. */
@@ -20,6 +22,7 @@ const DELTA = /^\{"method":"item\/[\w/]+[dD]elta"/
 
 export function createDriver(host: DriverHost, options: RunOptions): Driver {
   let { mode, model } = options
+  let chosenEffort: string | undefined
   let mainThread: string | undefined
   /** `sent` lasts from a prompt until Codex begins on it. */
   let turn: 'none' | 'sent' | 'running' = 'none'
@@ -33,6 +36,7 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
   const open = createHandshake(link, emit, options)
   const activity = createActivity(emit, isMain)
   const permissions = createPermissions(host, link, activity, { mode: () => mode, mainThread: () => mainThread })
+  const failedServers = new Set<string>()
   const meter = createUsageMeter()
   let opening: Promise<Result<Conversation, Failure>> | undefined = connect()
 
@@ -56,15 +60,31 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
     return opened
   }
 
-  async function send(text: string): Promise<void> {
+  async function clear(): Promise<void> {
+    const opened = await open(true)
+    if (!opened.ok) return refuse(opened.error)
+    opening = Promise.resolve(opened)
+    mainThread = opened.value.threadId
+    isIdentified = false
+    turn = 'none'
+    emit({ type: 'cleared' })
+    emit({ type: 'turn-ended', outcome: 'completed' })
+  }
+
+  async function send(text: string, images?: string[]): Promise<void> {
     opening ??= connect()
     const opened = await opening
     if (!opened.ok) return
-    const { threadId, defaultModel, effort, hasSandbox } = opened.value
+    if (text.trim() === '/clear') return clear()
+    const { threadId, defaultModel, hasSandbox } = opened.value
     const { outputSchema } = options
+    const effort = chosenEffort ?? opened.value.effort
     const settings = turnSettings({ mode, model: model ?? defaultModel, effort, hasSandbox, outputSchema })
-    const reply = await link.request('turn/start', { threadId, input: [{ type: 'text', text }], ...settings })
-    const refusal = refusalIn('turn/start', reply)
+    const [method, params] =
+      text.trim() === '/compact'
+        ? ['thread/compact/start', { threadId }]
+        : ['turn/start', { threadId, input: inputOf(text, images), ...settings }]
+    const refusal = refusalIn(method, await link.request(method, params))
     if (refusal) refuse(refusal)
   }
 
@@ -104,6 +124,10 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
 
   function endItem({ threadId, item }: ParamsOf<'item/completed'>): void {
     if (item.type === 'tool') activity.endStep(item.tool.id)
+    if (item.type === 'subAgentActivity') activity.nameSubagent(item.agentThreadId, item.agentPath)
+    if (item.type === 'tool' && item.tool.type === 'collabAgentToolCall' && item.tool.prompt) {
+      for (const receiver of item.tool.receiverThreadIds) activity.nameSubagent(receiver, item.tool.prompt)
+    }
     if (!isMain(threadId)) return
     // A thread has an id from the start, but is on disk only once it holds a prompt.
     if (item.type === 'userMessage' && !isIdentified) {
@@ -120,6 +144,13 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
     if (usage) emit({ type: 'usage', usage })
     const { last, modelContextWindow: size } = report.tokenUsage
     if (isMain(report.threadId) && size) emit({ type: 'context', used: last.totalTokens, size })
+  }
+
+  function followServer({ name, status }: ParamsOf<'mcpServer/startupStatus/updated'>): void {
+    if (name === undefined) return
+    if (status === 'failed') failedServers.add(name)
+    else if (!failedServers.delete(name)) return
+    emit({ type: 'live', facts: { failedServers: [...failedServers] } })
   }
 
   function hear({ method, params }: Notification): void {
@@ -142,6 +173,9 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
       case 'thread/tokenUsage/updated':
         count(params)
         break
+      case 'mcpServer/startupStatus/updated':
+        followServer(params)
+        break
       case 'serverRequest/resolved':
         permissions.withdraw(params.requestId)
         break
@@ -157,10 +191,22 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
       else if (message.type === 'reply') link.settle(message.id, message.reply)
     },
 
-    prompt(text) {
+    prompt(text, images) {
       if (turn === 'none') turn = 'sent'
       stopping = false
-      void send(text)
+      void send(text, images)
+    },
+
+    steer(text, images) {
+      const expectedTurnId = mainThread && activity.turns.get(mainThread)
+      if (!expectedTurnId) return undefined
+      return link.request('turn/steer', { threadId: mainThread, expectedTurnId, input: inputOf(text, images) })
+    },
+
+    stopTask: (id) => stopTask(link, activity, id),
+
+    setEffort(next) {
+      chosenEffort = next
     },
 
     /** It stops subagents too. */

@@ -62,7 +62,8 @@ export function failureOf(error: TurnError = { message: '' }): Failure {
 
 function adviceFor(info: unknown): string {
   if (info === 'modelNotFound') return 'Choose another model.'
-  if (info === 'contextWindowExceeded') return 'The conversation is too long for the model: start a new session.'
+  if (info === 'contextWindowExceeded')
+    return 'The conversation is too long for the model: send /compact, or start a new session.'
   if (typeof info === 'string' && info.endsWith('SpendLimitExceeded')) return "Check your account's spending limit."
   return 'Send a message to try again.'
 }
@@ -79,6 +80,7 @@ export function refusalIn(method: string, reply: Result<unknown>): Failure | und
       return openedThread.safeParse(reply.value).success ? undefined : notSent('')
     case 'initialize':
     case 'turn/start':
+    case 'thread/compact/start':
       return reply.ok ? undefined : notSent(reply.error)
     default:
       return undefined

@@ -25,7 +25,14 @@ const onLinux = z.object({ platformOs: z.literal('linux') })
 const brokenSandbox = z.object({ exitCode: z.number().positive(), stderr: z.string().includes('bwrap') })
 const storedThread = z.object({ thread: z.object({ modelProvider: z.string() }) })
 const modelList = z.object({
-  data: listOf(z.object({ model: z.string(), displayName: maybeText, description: maybeText })),
+  data: listOf(
+    z.object({
+      model: z.string(),
+      displayName: maybeText,
+      description: maybeText,
+      supportedReasoningEfforts: listOf(z.object({ reasoningEffort: z.string() })),
+    }),
+  ),
 })
 
 export interface Conversation {
@@ -36,7 +43,7 @@ export interface Conversation {
   hasSandbox: boolean
 }
 
-/** Gives the function that opens the conversation. It may be called again after it has failed. */
+/** Gives the function that opens the conversation. It may be called again after it has failed, or for a `fresh` one. */
 export function createHandshake(link: Link, emit: DriverHost['emit'], { folder, resume }: RunOptions) {
   /** Known once Codex has been greeted, which it allows only once. */
   let hasSandbox: Promise<boolean> | undefined
@@ -61,22 +68,23 @@ export function createHandshake(link: Link, emit: DriverHost['emit'], { folder, 
 
   async function listModels(): Promise<void> {
     const list = await read('model/list', {}, modelList)
-    const models = list?.data.map(({ model, displayName, description }) => ({
+    const models = list?.data.map(({ model, displayName, description, supportedReasoningEfforts: levels }) => ({
       id: model,
       name: displayName ?? model,
       description,
+      ...(levels.length > 0 && { efforts: levels.map(({ reasoningEffort }) => reasoningEffort) }),
     }))
     if (models?.length) emit({ type: 'models', models })
   }
 
-  async function openThread(): Promise<Result<unknown, Failure>> {
-    if (resume === undefined) return need('thread/start', threadSettings(folder))
+  async function openThread(fresh: boolean): Promise<Result<unknown, Failure>> {
+    if (fresh || resume === undefined) return need('thread/start', threadSettings(folder))
     // Unless its provider is named, a thread comes back with its last model, and the default would never be known.
     const stored = await read('thread/read', { threadId: resume }, storedThread)
     return need('thread/resume', { ...threadSettings(folder), ...stored?.thread, threadId: resume, excludeTurns: true })
   }
 
-  return async function open(): Promise<Result<Conversation, Failure>> {
+  return async function open(fresh = false): Promise<Result<Conversation, Failure>> {
     if (!hasSandbox) {
       const greeted = await need('initialize', GREETING)
       if (!greeted.ok) return greeted
@@ -86,7 +94,7 @@ export function createHandshake(link: Link, emit: DriverHost['emit'], { folder, 
     }
     const account = await need('account/read', {})
     if (!account.ok) return account
-    const opened = await openThread()
+    const opened = await openThread(fresh)
     if (!opened.ok) return opened
     const { thread, model, reasoningEffort } = openedThread.parse(opened.value)
     return ok({ threadId: thread.id, defaultModel: model, effort: reasoningEffort, hasSandbox: await hasSandbox })

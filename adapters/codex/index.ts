@@ -1,6 +1,7 @@
 import { CODING } from '#core/capabilities.ts'
 import type { AgentDefinition } from '../definition.ts'
 import { createDriver } from './driver.ts'
+import { COMMANDS } from './input.ts'
 import { launch } from './launch.ts'
 import { ownTerminal } from './own-terminal.ts'
 import { codexFormat } from './parser.ts'
@@ -14,6 +15,7 @@ export const codexAdapter: AgentDefinition = {
   conversational: true,
   format: codexFormat,
   ownTerminal,
+  commands: COMMANDS,
   launch,
   createDriver,
 }

@@ -46,7 +46,7 @@ const notification = z.discriminatedUnion('method', [
   on(['warning'], z.object({ message: z.string() })),
   on(['configWarning'], z.object({ summary: z.string(), details: maybeText })),
   on(['model/rerouted'], z.object({ fromModel: z.string(), toModel: z.string() })),
-  on(['mcpServer/startupStatus/updated'], z.object({ error: maybeText })),
+  on(['mcpServer/startupStatus/updated'], z.object({ name: maybeText, status: maybeText, error: maybeText })),
 ])
 export type Notification = z.infer<typeof notification>
 export type ParamsOf<Method extends Notification['method'], Each = Notification> = Each extends {

@@ -165,6 +165,11 @@ function createParser(): Parser {
     methods.delete(id)
     if (refusal) return [result(ts, refusal)]
     const opened = reply.ok ? openedThread.safeParse(reply.value).data : undefined
+    if (opened && mainThread !== undefined && opened.thread.id !== mainThread) {
+      mainThread = opened.thread.id
+      const text = 'The conversation was cleared: Codex no longer knows what is above.'
+      return [{ kind: 'system', ts, text }, result(ts, undefined, { id: '', status: 'completed' })]
+    }
     mainThread ??= opened?.thread.id
     return opened ? [{ kind: 'init', ts, model: opened.model, sessionId: opened.thread.id }] : []
   }

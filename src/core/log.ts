@@ -1,4 +1,5 @@
 import type { Decision } from './policy/request.ts'
+import type { Attachment } from './transcript/entry.ts'
 
 /** The longest line, in either direction. It is held whole in memory, and agents' own limits lie below it. */
 export const MAX_LINE_BYTES = 64 * 1024 * 1024
@@ -35,7 +36,7 @@ export type ExitReason = 'exited' | 'idle' | 'stopped' | 'quit' | 'crash'
 /** What Signalbox itself writes to the log, as JSON on the `console` stream. */
 export type ConsoleRecord =
   /** `checkpoint` names the files as they were before it. It is logged first, so that checkpoint may not exist. */
-  | { type: 'prompt'; text: string; checkpoint?: string }
+  | { type: 'prompt'; text: string; checkpoint?: string; attachments?: Attachment[] }
   /** The prompt before this was stopped before the agent got it. */
   | { type: 'withdrawn' }
   | { type: 'decision'; decision: Decision }

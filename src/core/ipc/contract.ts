@@ -6,12 +6,13 @@ import { MAX_LINE_BYTES, type Stream } from '../log.ts'
 import { MODES } from '../policy/request.ts'
 import type { Rule } from '../policy/rules.ts'
 import type { Result } from '../result.ts'
-import type { SessionView } from '../session/session.ts'
+import type { Prompt, SessionView } from '../session/session.ts'
 import { agentSettings, agentType, MAX_IDLE_MINUTES, type Settings, THEMES } from '../settings.ts'
 import type { Item, ItemPatch } from '../transcript/item.ts'
 import type { Todo } from '../transcript/tools.ts'
 import { addonOperations } from './addons.ts'
 import { changesOperations } from './changes.ts'
+import { composerOperations, images } from './composer.ts'
 import { handoffOperations } from './handoff.ts'
 import { inboxOperations } from './inbox.ts'
 import { id, type Operation, takes } from './operation.ts'
@@ -110,9 +111,9 @@ export const operations = {
   setMode: takes({ session: id, mode: z.enum(MODES) }).gives(),
   setModel: takes({ session: id, model: label.nullable() }).gives(),
 
-  sendPrompt: takes({ session: id, text: message }).gives(),
-  /** Takes a message out of the queue, and gives its whole text. */
-  unqueuePrompt: takes({ session: id, prompt: id }).gives<string>(),
+  sendPrompt: takes({ session: id, text: message, images: images.optional() }).gives(),
+  /** Takes a message out of the queue, and gives it whole. */
+  unqueuePrompt: takes({ session: id, prompt: id }).gives<Prompt>(),
   releaseQueue: takes({ session: id }).gives(),
   stop: takes({ session: id }).gives(),
   retry: takes({ session: id }).gives(),
@@ -141,6 +142,7 @@ export const operations = {
   ...inboxOperations,
   ...handoffOperations,
   ...changesOperations,
+  ...composerOperations,
 }
 
 export type OperationName = keyof typeof operations

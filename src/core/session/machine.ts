@@ -90,7 +90,7 @@ function apply(state: SessionState, event: SessionEvent): Transition {
     case 'unqueued':
       return to({ ...state, queue: state.queue.filter(({ id }) => id !== event.id) })
     case 'woken': {
-      const awake = { ...state, queue: state.queue.map(({ id, text }) => ({ id, text })), failure: null }
+      const awake = { ...state, queue: state.queue.map(({ held: _, ...prompt }) => prompt), failure: null }
       return state.process === 'none' ? to({ ...awake, process: 'starting' }, { type: 'spawn' }) : to(awake)
     }
     case 'stop-requested':

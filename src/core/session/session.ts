@@ -2,6 +2,7 @@ import type { Mode, PermissionRequest } from '../policy/request.ts'
 import type { Grant } from '../policy/rules.ts'
 import type { Usage } from '../transcript/item.ts'
 import type { Failure } from './failure.ts'
+import type { LiveFacts } from './live.ts'
 
 /** What stands in the place of an agent type for a session that is only the user's shell. */
 export const TERMINAL = 'terminal'
@@ -10,11 +11,15 @@ export interface ModelChoice {
   id: string
   name: string
   description?: string
+  /** The levels of reasoning effort that it takes, least first. */
+  efforts?: string[]
 }
 
 export interface Prompt {
   id: string
   text: string
+  /** As `data:` URLs. */
+  images?: string[]
   /** After a stop, a failure or a restart, it waits for the user. */
   held?: boolean
 }
@@ -46,6 +51,8 @@ export interface SessionRecord {
   mode: Mode
   /** `null` until the user chooses one, and empty once they have gone back to the agent's default. */
   model: string | null
+  /** The reasoning effort, if the user has chosen one. */
+  effort?: string
   createdAt: number
   updatedAt: number
   archived: boolean
@@ -68,6 +75,9 @@ export type SessionStatus = 'idle' | 'working' | 'background' | 'waiting' | 'sto
 
 /** A session as the window sees it: the record, and what its process is doing now. */
 export interface SessionView extends SessionRecord {
+  /** Each by the start of its text, and without its images. */
+  queue: (Prompt & { imageCount?: number })[]
+  live?: LiveFacts
   status: SessionStatus
   approvals: Approval[]
   /** The tool in use, while there is one. */

@@ -80,7 +80,7 @@ export function createItems({ plain }: Pick<Format, 'plain'>) {
   function addRecord(record: ConsoleRecord, ts: number): void {
     switch (record.type) {
       case 'prompt':
-        addEntry({ kind: 'user', ts: '', text: record.text }, ts, record.checkpoint)
+        addEntry({ kind: 'user', ts: '', text: record.text, attachments: record.attachments }, ts, record.checkpoint)
         break
       case 'withdrawn':
         endTurn(ts, { outcome: 'interrupted', text: 'The agent never got this message.' })

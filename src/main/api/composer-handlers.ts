@@ -3,6 +3,7 @@ import { ok, type Result } from '#core/result.ts'
 import type { Item } from '#core/transcript/item.ts'
 import { createFileFinder } from '../files/file-finder.ts'
 import type { Services } from '../services.ts'
+import { commandsKey } from '../sessions/composing.ts'
 import type { Handlers } from './handlers.ts'
 
 /** How far back one press of Up looks: 16,000 items, more than any one turn. */
@@ -14,6 +15,21 @@ export function composerHandlers({ store, sessions, catalog }: Services) {
     async findFiles({ session, query }) {
       const found = sessions.get(session)
       return found.ok ? ok(await find(found.value.view().folder, query)) : found
+    },
+
+    async listCommands({ session }) {
+      const found = sessions.get(session)
+      if (!found.ok) return found
+      const view = found.value.view()
+      const stored = await store.read('state', commandsKey(view))
+      if (!stored.ok) return stored
+      return ok(stored.value ? JSON.parse(stored.value) : (catalog.adapterOf(view.agent)?.commands ?? []))
+    },
+
+    async loadAttached({ session }) {
+      const stored = await store.read('draft', session, 'attached')
+      if (!stored.ok) return stored
+      return ok(stored.value ? JSON.parse(stored.value) : { images: [], pastes: [] })
     },
 
     async earlierPrompt({ session, before }) {

@@ -2,6 +2,7 @@ import { mkdir } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import { MAX_LINE_BYTES } from '#core/log.ts'
 import { fail, ok, type Result } from '#core/result.ts'
+import { MAX_IMAGES } from '#core/session/images.ts'
 import type { SessionView } from '#core/session/session.ts'
 import { oneLine } from '#core/text.ts'
 import { openInEditor } from '../editor/open-in-editor.ts'
@@ -14,9 +15,10 @@ import type { Handlers } from './handlers.ts'
 /** Room for the protocol's own fields around a prompt. */
 const ENVELOPE_BYTES = 4096
 
-function checkPrompt(text: string): Result<void> {
-  if (text.trim() === '') return fail('Write a message first.')
-  if (Buffer.byteLength(JSON.stringify(text)) + ENVELOPE_BYTES <= MAX_LINE_BYTES) return ok()
+function checkPrompt(text: string, images: string[] = []): Result<void> {
+  if (text.trim() === '' && images.length === 0) return fail('Write a message first.')
+  if (images.length > MAX_IMAGES) return fail(`A message can hold ${MAX_IMAGES} images. Send the rest in another.`)
+  if (Buffer.byteLength(JSON.stringify([text, images])) + ENVELOPE_BYTES <= MAX_LINE_BYTES) return ok()
   return fail(`A message can hold ${MAX_LINE_BYTES / 1024 / 1024} MB. Save this as a file, and name the file instead.`)
 }
 
@@ -64,17 +66,23 @@ export function sessionHandlers({ sessions, store, settings, catalog, paths }: S
     setMode: on((session, { mode }) => ok(session.setMode(mode))),
     setModel: on((session, { model }) => ok(session.setModel(model))),
 
-    sendPrompt: on((session, { text }) => {
+    sendPrompt: on((session, { text, images }) => {
       const problem = store.problem()
-      const checked = problem ? fail(problem) : checkPrompt(text)
-      return checked.ok ? ok(session.submit(text)) : checked
+      const checked = problem ? fail(problem) : checkPrompt(text, images)
+      return checked.ok ? ok(session.submit(text, images)) : checked
     }),
     unqueuePrompt: on((session, { prompt }) => session.unqueue(prompt)),
+    steerPrompt: on((session, { prompt }) => session.steer(prompt)),
+    stopTask: on((session, { task }) => session.stopTask(task)),
+    setEffort: on((session, { effort }) => ok(session.setEffort(effort ?? undefined))),
     releaseQueue: on((session) => ok(session.wake())),
     stop: on((session) => ok(session.stop())),
     retry: on(async (session) => ok(await session.retry())),
     answer: on((session, { approval, reply }) => session.answer(approval, reply)),
     saveDraft: on((_, { session, text }) => ok(void store.write({ op: 'draft', session, text }))),
+    saveAttached: on((_, { session, attached }) =>
+      ok(void store.write({ op: 'draft', session, part: 'attached', text: JSON.stringify(attached) })),
+    ),
     loadDraft: ({ session }) => store.read('draft', session),
 
     openFile: on(async (session, { path, line = 1 }) =>

@@ -68,6 +68,8 @@ export function beginLifetime(
     const now = data.record()
     if (now.mode !== mode) started.value.driver.setMode(now.mode)
     if (now.model !== model || now.model === '') started.value.driver.setModel(now.model || undefined)
+    if (now.effort) started.value.driver.setEffort?.(now.effort)
+    data.setLive({ steerable: started.value.driver.steer !== undefined })
     return started
   }
 

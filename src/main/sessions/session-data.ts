@@ -1,3 +1,4 @@
+import type { LiveFacts } from '#core/session/live.ts'
 import { type SessionState, statusOf } from '#core/session/machine.ts'
 import type { SessionRecord, SessionView } from '#core/session/session.ts'
 import { head } from '#core/text.ts'
@@ -38,12 +39,17 @@ export function createSessionData(
   let record: Fields = fields
   let state = initial
   let activity: string | undefined
+  let live: LiveFacts = {}
   let version = 0
   let announced = 0
 
   function view(): SessionView {
-    const queue = state.queue.map((prompt) => ({ ...prompt, text: head(prompt.text, QUEUE_PREVIEW_CHARS) }))
-    return { ...record, queue, status: statusOf(state), approvals: state.approvals, activity }
+    const queue = state.queue.map(({ images, ...prompt }) => ({
+      ...prompt,
+      text: head(prompt.text, QUEUE_PREVIEW_CHARS),
+      imageCount: images?.length,
+    }))
+    return { ...record, queue, status: statusOf(state), approvals: state.approvals, activity, live }
   }
 
   function publish(): void {
@@ -75,10 +81,17 @@ export function createSessionData(
     setState(next: SessionState): void {
       if (next.queue !== state.queue) void store.write({ op: 'queue', session: record.id, queue: next.queue })
       if (next.turn === 'none') activity = undefined
+      // A usage limit is the account's, so it outlasts the process.
+      if (next.process === 'none') live = { limitResetsAt: live.limitResetsAt }
       const turned = next.turn !== state.turn
       state = next
       if (turned || next.failure !== record.failure) update({ failure: next.failure, updatedAt: Date.now() })
       else publish()
+    },
+
+    setLive(facts: LiveFacts): void {
+      live = { ...live, ...facts }
+      publish()
     },
 
     setActivity(tool: string | undefined): void {

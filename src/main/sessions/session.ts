@@ -3,12 +3,13 @@ import type { DriverEvent } from '#adapters/definition.ts'
 import type { UserReply } from '#core/ipc/contract.ts'
 import { type ConsoleRecord, consoleLine, type ExitReason } from '#core/log.ts'
 import type { Mode } from '#core/policy/request.ts'
-import { fail, messageOf, ok, type Result } from '#core/result.ts'
+import { fail, messageOf, type Result } from '#core/result.ts'
 import { isIdle, restingState, type SessionEffect, type SessionEvent, transition } from '#core/session/machine.ts'
 import { addUsage, type Prompt, type SessionRecord, type SessionView } from '#core/session/session.ts'
 import { createSignal } from '#core/signal.ts'
 import { oneLine } from '#core/text.ts'
 import { plainText } from '#core/transcript/plain-text.ts'
+import { commandsKey, createComposing, promptRecord } from './composing.ts'
 import { beginLifetime, type Extras, type Lifetime } from './lifetime.ts'
 import { createPermissions } from './permissions.ts'
 import type { Run } from './run.ts'
@@ -77,14 +78,14 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
   async function deliver({ log, driver, adapter }: Run, prompt: Prompt): Promise<void> {
     undelivered = new AbortController()
     const { signal } = undelivered
-    void log.record({ type: 'prompt', text: prompt.text, checkpoint: prompt.id })
+    void log.record(promptRecord(prompt, prompt.id))
     const { text, warning } = await services.tracker
       .beforePrompt(data.record(), prompt, adapter.conversational, signal)
       .catch((error) => ({ text: prompt.text, warning: `No checkpoint was taken. ${messageOf(error)}` }))
     if (signal.aborted) return
     undelivered = undefined
     if (warning) void log.record({ type: 'notice', level: 'warning', text: warning })
-    driver.prompt(text)
+    driver.prompt(text, prompt.images)
   }
 
   function withdraw(): void {
@@ -131,6 +132,15 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
       case 'models':
         models.remember(stored.agent, event.models)
         break
+      case 'cleared':
+        data.update({ nativeId: null, usage: { ...usage, context: undefined } })
+        break
+      case 'commands':
+        void store.write({ op: 'state', key: commandsKey(stored), value: JSON.stringify(event.commands) })
+        break
+      case 'live':
+        data.setLive(event.facts)
+        break
       case 'usage':
         data.update({ usage: addUsage(usage, event.usage) })
         break
@@ -163,9 +173,9 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
     }
   }
 
-  function submit(text: string): void {
+  function submit(text: string, images?: string[]): void {
     if (data.record().title === '') data.update({ title: oneLine(text, TITLE_CHARS) })
-    dispatch({ type: 'submitted', prompt: { id: randomUUID(), text } })
+    dispatch({ type: 'submitted', prompt: { id: randomUUID(), text, images } })
   }
 
   function setMode(mode: Mode): void {
@@ -174,6 +184,7 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
   }
 
   return {
+    ...createComposing(data, () => life?.run, dispatch),
     view: data.view,
     update: data.update,
     onEvent: events.subscribe,
@@ -189,17 +200,6 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
 
     setExtras(next: Extras): void {
       extras = next
-    },
-
-    setModel(model: string | null): void {
-      data.update({ model: model ?? (data.record().model === null ? null : '') })
-      life?.run?.driver.setModel(model ?? undefined)
-    },
-
-    unqueue(id: string): Result<string> {
-      const prompt = data.state().queue.find((queued) => queued.id === id)
-      dispatch({ type: 'unqueued', id })
-      return prompt ? ok(prompt.text) : fail('That message has already been sent.')
     },
 
     answer(id: string, reply: UserReply): Result<void> {
@@ -219,7 +219,7 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
       const prompt = resend ? await store.read('lastPrompt', stored.id) : undefined
       if (data.state().failure !== failure) return
       if (failure?.kind === 'context-lost') data.update({ nativeId: null })
-      if (prompt?.ok && prompt.value !== undefined) submit(prompt.value)
+      if (prompt?.ok && prompt.value !== undefined) submit(prompt.value.text, prompt.value.images)
       else dispatch({ type: 'woken' })
     },
 

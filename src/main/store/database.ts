@@ -22,7 +22,7 @@ const MIGRATIONS = [
   `CREATE TABLE sessions (
      id TEXT PRIMARY KEY, agent TEXT NOT NULL, native_id TEXT, folder TEXT NOT NULL, title TEXT NOT NULL,
      mode TEXT NOT NULL, model TEXT, created_at INTEGER NOT NULL, updated_at INTEGER NOT NULL,
-     archived INTEGER NOT NULL, usage TEXT NOT NULL, failure TEXT,
+     archived INTEGER NOT NULL, usage TEXT NOT NULL, failure TEXT, effort TEXT,
      UNIQUE (agent, native_id)
    ) STRICT;
    CREATE TABLE unsent (

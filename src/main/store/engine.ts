@@ -8,14 +8,14 @@ import { createDecisionTable } from './decision-table.ts'
 import { createItemTable } from './item-table.ts'
 import { createLayers } from './layers.ts'
 import { createLogTable } from './log-table.ts'
-import { createSessionTable } from './session-table.ts'
+import { createSessionTable, type DraftPart } from './session-table.ts'
 import { createStatements } from './statements.ts'
 import { createTranscripts } from './transcripts.ts'
 
 export type Write =
   | { op: 'session'; record: Omit<SessionRecord, 'queue'> }
   | { op: 'queue'; session: string; queue: Prompt[] }
-  | { op: 'draft'; session: string; text: string }
+  | { op: 'draft'; session: string; text: string; part?: DraftPart }
   | { op: 'delete'; session: string }
   | { op: 'begin-run'; session: string; format: string }
   | { op: 'append'; session: string; lines: LogLine[] }
@@ -51,7 +51,7 @@ export function createEngine(db: DatabaseSync) {
         sessions.saveQueue(write.session, write.queue)
         break
       case 'draft':
-        sessions.saveDraft(write.session, write.text)
+        sessions.saveDraft(write.session, write.text, write.part)
         break
       case 'delete':
         sessions.remove(write.session)

@@ -41,7 +41,7 @@ export interface ItemView {
   page(parent: ItemId | null, anchor: Anchor<ItemId>): Page<Item>
   whole(id: ItemId): Item | undefined
   plan(): Todo[]
-  lastPrompt(): string | undefined
+  lastPrompt(): { text: string; images?: string[] } | undefined
 }
 
 /** A cache of items: a preview of each, and the whole of the big ones compressed. `key` names what owns them. */
@@ -122,7 +122,9 @@ export function createItemTable(sql: Statements, table = 'items', key = 'session
         },
         lastPrompt() {
           const item = one(`WHERE ${key} = ? AND parent = '' AND kind = 'user' ${newestFirst}`, owner)
-          return item?.kind === 'user' ? item.text : undefined
+          return item?.kind === 'user'
+            ? { text: item.text, images: item.attachments?.map(({ url }) => url) }
+            : undefined
         },
       }
     },

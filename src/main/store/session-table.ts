@@ -2,6 +2,9 @@ import type { Mode } from '#core/policy/request.ts'
 import type { Prompt, SessionRecord } from '#core/session/session.ts'
 import type { Statements } from './statements.ts'
 
+/** What is attached to a draft may be large, so it is not written again at each key. */
+export type DraftPart = 'draft' | 'attached'
+
 interface Row {
   id: string
   agent: string
@@ -10,6 +13,7 @@ interface Row {
   title: string
   mode: Mode
   model: string | null
+  effort: string | null
   created_at: number
   updated_at: number
   archived: number
@@ -27,6 +31,7 @@ function recordOf(row: Row): SessionRecord {
     folder,
     mode,
     model,
+    effort: row.effort ?? undefined,
     nativeId: row.native_id,
     createdAt: row.created_at,
     updatedAt: row.updated_at,
@@ -39,7 +44,7 @@ function recordOf(row: Row): SessionRecord {
 
 /** Sessions, and what the user has typed for them but not sent. That may be long, so it has rows of its own. */
 export function createSessionTable(sql: Statements) {
-  function saveUnsent(session: string, kind: 'draft' | 'queue', text: string): void {
+  function saveUnsent(session: string, kind: DraftPart | 'queue', text: string): void {
     sql.run('INSERT OR REPLACE INTO unsent VALUES (?, ?, ?)', session, kind, text)
   }
 
@@ -56,20 +61,21 @@ export function createSessionTable(sql: Statements) {
       // An agent that hands out an id again has given it to another conversation.
       sql.run('UPDATE sessions SET native_id = NULL WHERE agent = ? AND native_id = ? AND id <> ?', agent, nativeId, id)
       sql.run(
-        `INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
-           (native_id, title, mode, model, updated_at, archived, usage, failure) =
+        `INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
+           (native_id, title, mode, model, updated_at, archived, usage, failure, effort) =
            (excluded.native_id, excluded.title, excluded.mode, excluded.model, excluded.updated_at,
-            excluded.archived, excluded.usage, excluded.failure)`,
+            excluded.archived, excluded.usage, excluded.failure, excluded.effort)`,
         ...[id, agent, nativeId, folder, title, mode, model, createdAt, updatedAt, Number(archived)],
         JSON.stringify(usage),
         failure && JSON.stringify(failure),
+        record.effort ?? null,
       )
     },
 
     remove: (session: string) => sql.run('DELETE FROM sessions WHERE id = ?', session),
     saveQueue: (session: string, queue: Prompt[]) => saveUnsent(session, 'queue', JSON.stringify(queue)),
-    saveDraft: (session: string, text: string) => saveUnsent(session, 'draft', text),
-    draft: (session: string) =>
-      sql.get<{ text: string }>("SELECT text FROM unsent WHERE session = ? AND kind = 'draft'", session)?.text ?? '',
+    saveDraft: (session: string, text: string, part: DraftPart = 'draft') => saveUnsent(session, part, text),
+    draft: (session: string, part: DraftPart = 'draft') =>
+      sql.get<{ text: string }>('SELECT text FROM unsent WHERE session = ? AND kind = ?', session, part)?.text ?? '',
   }
 }

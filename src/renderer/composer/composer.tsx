@@ -1,37 +1,51 @@
 import './composer.css'
-import { type KeyboardEvent, useEffect, useMemo, useRef } from 'react'
+import { type ClipboardEvent, type DragEvent, type KeyboardEvent, useEffect, useMemo, useRef } from 'react'
+import type { Attached } from '#core/ipc/composer.ts'
 import type { SessionView } from '#core/session/session.ts'
 import { bridge } from '../bridge.ts'
 import { useAgent } from '../sessions/atoms.ts'
 import { Button } from '../ui/button.tsx'
 import { isComposing } from '../ui/keys.ts'
-import { attempt } from '../ui/toast.tsx'
-import { ModelPicker, ModePicker, UsageNote } from './controls.tsx'
-import { draftOf, promptSent, useDraft } from './draft.ts'
-import { useFileMentions } from './file-mentions.tsx'
+import { attempt, showError } from '../ui/toast.tsx'
+import { attachImages, isLong } from './attach.ts'
+import { Attachments } from './attachments.tsx'
+import { EffortPicker, ModelPicker, ModePicker, UsageNote } from './controls.tsx'
+import { attachedOf, draftOf, NOTHING_ATTACHED, promptSent, useDraft } from './draft.ts'
 import { cycleMode, settleMode } from './mode-cycle.ts'
 import { createRecall } from './recall.ts'
+import { useSuggestions } from './suggestions.tsx'
+
+const isBlank = (text: string, { images, pastes }: Attached) =>
+  text.trim() === '' && images.length + pastes.length === 0
 
 async function send(session: string): Promise<void> {
   const draft = draftOf(session)
   const text = draft.get()
-  if (text.trim() === '') return
+  const attached = attachedOf(session).get()
+  if (isBlank(text, attached)) return
+  const whole = [text, ...attached.pastes].filter(Boolean).join('\n\n')
+  const images = attached.images.length > 0 ? attached.images : undefined
   settleMode()
   // The prompt reaches main before the emptied draft does, so one of the two is always stored.
-  const sending = attempt(bridge.sendPrompt({ session, text }))
+  const sending = attempt(bridge.sendPrompt({ session, text: whole, images }))
   draft.set('')
+  attachedOf(session).set(NOTHING_ATTACHED)
   promptSent.emit()
-  if (!(await sending).ok) draft.restore(text)
+  if ((await sending).ok) return
+  draft.restore(text)
+  attachedOf(session).restore(attached)
 }
 
 export function Composer({ session }: { session: SessionView }) {
   const { id, status } = session
   const agent = useAgent(session.agent)
-  const text = useDraft(id)
+  const text = useDraft(draftOf(id))
+  const attached = useDraft(attachedOf(id))
+  const blank = isBlank(text, attached)
   const inTurn = status === 'working' || status === 'waiting' || status === 'stopping'
 
   const field = useRef<HTMLTextAreaElement>(null)
-  const mentions = useFileMentions(id, field, text)
+  const mentions = useSuggestions(id, field, text)
   const recall = useMemo(() => createRecall(id), [id])
   const asking = session.approvals[0]?.id
   // An answered request takes the focus with it as it goes.
@@ -54,22 +68,50 @@ export function Composer({ session }: { session: SessionView }) {
     }
   }
 
+  function takeFiles(files: FileList): void {
+    if (agent.conversational) void attachImages(id, [...files])
+    else showError(`${agent.name} takes only text.`)
+  }
+
+  function onPaste(event: ClipboardEvent): void {
+    const { files } = event.clipboardData
+    const pasted = event.clipboardData.getData('text/plain')
+    // Spreadsheets put a picture of the cells beside their text.
+    const isFiles = files.length > 0 && !(pasted && event.clipboardData.types.includes('text/html'))
+    if (isFiles) takeFiles(files)
+    else if (isLong(pasted)) attachedOf(id).set({ ...attached, pastes: [...attached.pastes, pasted] })
+    else return
+    event.preventDefault()
+  }
+
+  function onDrag(event: DragEvent): void {
+    if (!event.dataTransfer.types.includes('Files')) return
+    event.preventDefault()
+    if (event.type === 'drop') takeFiles(event.dataTransfer.files)
+  }
+
   return (
-    <div className="composer">
+    // biome-ignore lint/a11y/noStaticElementInteractions: pasting is the keyboard's way to do what a drop does
+    <div className="composer" onDragOver={onDrag} onDrop={onDrag}>
       {mentions.list}
+      <Attachments session={id} attached={attached} onRemove={() => field.current?.focus()} />
       <textarea
         {...mentions.fieldProps}
         ref={field}
         aria-label="Message"
-        placeholder={inTurn ? `Queue a message for ${agent.name}` : `Message ${agent.name}. @ for files`}
+        placeholder={
+          inTurn ? `Queue a message for ${agent.name}` : `Message ${agent.name}. @ for files, / for commands`
+        }
         value={text}
         onChange={(event) => draftOf(id).set(event.target.value)}
         onKeyDown={onKeyDown}
+        onPaste={onPaste}
         // biome-ignore lint/a11y/noAutofocus: a session is opened in order to write in it
         autoFocus
       />
       <div className="row">
         <ModelPicker session={session} models={agent.models} />
+        <EffortPicker session={session} models={agent.models} />
         {agent.conversational && <ModePicker session={session} />}
         <UsageNote usage={session.usage} />
         {(inTurn || status === 'background') && (
@@ -84,8 +126,8 @@ export function Composer({ session }: { session: SessionView }) {
         {!agent.conversational && status === 'idle' && (
           <Button onClick={() => attempt(bridge.releaseQueue({ session: id }))}>Run again</Button>
         )}
-        {(!inTurn || text.trim() !== '') && (
-          <Button look="primary" disabled={text.trim() === ''} onClick={() => send(id)}>
+        {(!inTurn || !blank) && (
+          <Button look="primary" disabled={blank} onClick={() => send(id)}>
             {inTurn ? 'Queue' : 'Send'}
           </Button>
         )}

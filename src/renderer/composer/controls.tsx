@@ -20,9 +20,39 @@ export function ModePicker({ session }: { session: SessionView }) {
   return <Picker label="Mode" value={shown} choices={MODE_CHOICES} onChange={(mode) => setMode(session.id, mode)} />
 }
 
+const setEffort = (session: string, effort: string) => attempt(bridge.setEffort({ session, effort: effort || null }))
+
+/** Which model is the default is the agent's own affair, so it gets the levels that all of them share. */
+function effortsOf(models: ModelChoice[], model: string | null): string[] {
+  if (model) return models.find(({ id }) => id === model)?.efforts ?? []
+  const lists = models.flatMap(({ efforts }) => (efforts ? [efforts] : []))
+  return lists[0]?.filter((level) => lists.every((list) => list.includes(level))) ?? []
+}
+
+function effortName(level: string): string {
+  return `${level === 'xhigh' ? 'Extra high' : level.charAt(0).toUpperCase() + level.slice(1)} effort`
+}
+
+export function EffortPicker({ session, models }: { session: SessionView; models: ModelChoice[] }) {
+  const levels = effortsOf(models, session.model)
+  if (levels.length === 0 && !session.effort) return null
+  const choices = [{ id: '', name: 'Default effort' }, ...levels.map((id) => ({ id, name: effortName(id) }))]
+  return (
+    <Picker
+      label="Effort"
+      value={session.effort ?? ''}
+      choices={choices}
+      onChange={(id) => setEffort(session.id, id)}
+    />
+  )
+}
+
 export function ModelPicker({ session, models }: { session: SessionView; models: ModelChoice[] }) {
   if (models.length === 0 && session.model === null) return null
-  const choose = (model: string) => attempt(bridge.setModel({ session: session.id, model: model || null }))
+  async function choose(model: string): Promise<void> {
+    if (session.effort && !effortsOf(models, model).includes(session.effort)) await setEffort(session.id, '')
+    await attempt(bridge.setModel({ session: session.id, model: model || null }))
+  }
   return (
     <Picker
       label="Model"

@@ -1,56 +1,89 @@
 import { useEffect, useSyncExternalStore } from 'react'
+import type { Attached } from '#core/ipc/composer.ts'
+import type { Result } from '#core/result.ts'
 import { createSignal } from '#core/signal.ts'
 import { bridge } from '../bridge.ts'
 
 export const promptSent = createSignal()
 
-/** What the user has typed in one session. It is stored at every change, one write at a time. */
-function createDraft(session: string) {
+export const NOTHING_ATTACHED: Attached = { images: [], pastes: [] }
+
+interface Storage<Value> {
+  empty: Value
+  load(): Promise<Result<Value>>
+  save(value: Value): Promise<unknown>
+  join(earlier: Value, later: Value): Value
+}
+
+/** A part of what the user has not yet sent in one session. It is stored at every change, one write at a time. */
+function createPart<Value>(storage: Storage<Value>) {
   const changed = createSignal()
-  let text = ''
+  let value = storage.empty
   let touched = false
   let saving = false
 
   async function save(): Promise<void> {
     saving = true
-    for (let saved: string | undefined; saved !== text; ) {
-      saved = text
-      await bridge.saveDraft({ session, text })
+    for (let saved: Value | undefined; saved !== value; ) {
+      saved = value
+      await storage.save(value)
     }
     saving = false
   }
 
-  function set(next: string): void {
-    text = next
+  function set(next: Value): void {
+    if (next === value) return
+    value = next
     changed.emit()
     if (!saving) void save()
   }
 
+  /** Puts something back, before whatever has been added since. */
+  const restore = (earlier: Value) => set(storage.join(earlier, value))
+
   return {
-    get: () => text,
+    get: () => value,
     subscribe: changed.subscribe,
     set,
+    restore,
     async load(): Promise<void> {
       if (touched) return
       touched = true
-      const stored = await bridge.loadDraft({ session })
-      if (stored.ok && stored.value) set(stored.value + text)
+      const stored = await storage.load()
+      if (stored.ok) restore(stored.value)
     },
-    /** Puts a text back, before whatever has been typed since. */
-    restore: (earlier: string) => set(text ? `${earlier}\n\n${text}` : earlier),
   }
 }
 
-const drafts = new Map<string, ReturnType<typeof createDraft>>()
+type Part<Value> = ReturnType<typeof createPart<Value>>
 
-export function draftOf(session: string) {
-  const draft = drafts.get(session) ?? createDraft(session)
-  drafts.set(session, draft)
-  return draft
+function bySession<Value>(storageOf: (session: string) => Storage<Value>) {
+  const parts = new Map<string, Part<Value>>()
+  return (session: string): Part<Value> => {
+    const part = parts.get(session) ?? createPart(storageOf(session))
+    parts.set(session, part)
+    return part
+  }
 }
 
-export function useDraft(session: string): string {
-  const draft = draftOf(session)
-  useEffect(() => void draft.load(), [draft])
-  return useSyncExternalStore(draft.subscribe, draft.get)
+export const draftOf = bySession<string>((session) => ({
+  empty: '',
+  load: () => bridge.loadDraft({ session }),
+  save: (text) => bridge.saveDraft({ session, text }),
+  join: (earlier, later) => [earlier, later].filter(Boolean).join('\n\n'),
+}))
+
+export const attachedOf = bySession<Attached>((session) => ({
+  empty: NOTHING_ATTACHED,
+  load: () => bridge.loadAttached({ session }),
+  save: (attached) => bridge.saveAttached({ session, attached }),
+  join(earlier, later) {
+    if (earlier.images.length + earlier.pastes.length === 0) return later
+    return { images: [...earlier.images, ...later.images], pastes: [...earlier.pastes, ...later.pastes] }
+  },
+}))
+
+export function useDraft<Value>(part: Part<Value>): Value {
+  useEffect(() => void part.load(), [part])
+  return useSyncExternalStore(part.subscribe, part.get)
 }

@@ -1,16 +1,30 @@
+import type { AgentCommand } from '#core/session/live.ts'
+
 /** Longer than anyone types to find a file. It also bounds the work done at each key. */
 const MAX_QUERY_CHARS = 200
 
 export interface Mention {
-  /** Where its `@` is. */
+  /** A file, or a command. */
+  sign: '@' | '/'
+  /** Where its sign is. */
   start: number
   query: string
 }
 
-/** The `@word` that ends at the caret. An `@` inside a word, as in a mail address, is none. */
+/** The `@word`, or the opening `/word`, that ends at the caret. An `@` inside a word, as in a mail address, is none. */
 export function mentionAt(text: string, caret: number): Mention | undefined {
+  const command = caret <= MAX_QUERY_CHARS ? /^\/([\w:-]*)$/.exec(text.slice(0, caret))?.[1] : undefined
+  if (command !== undefined) return { sign: '/', start: 0, query: command }
   const query = /(?:^|[\s(])@([^\s"]*)$/.exec(text.slice(Math.max(0, caret - MAX_QUERY_CHARS), caret))?.[1]
-  return query === undefined ? undefined : { start: caret - query.length - 1, query }
+  return query === undefined ? undefined : { sign: '@', start: caret - query.length - 1, query }
+}
+
+/** The commands whose names hold the query: the very one first, then those that start with it. */
+export function matchCommands(commands: AgentCommand[], query: string): AgentCommand[] {
+  const wanted = query.toLowerCase()
+  const rank = ({ name }: AgentCommand) =>
+    name.toLowerCase() === wanted ? 0 : name.toLowerCase().startsWith(wanted) ? 1 : 2
+  return commands.filter(({ name }) => name.toLowerCase().includes(wanted)).sort((a, b) => rank(a) - rank(b))
 }
 
 /** A path as agents read it in a prompt. */

@@ -7,6 +7,7 @@ import { handoffOf } from '#core/ipc/handoff.ts'
 import type { SessionView } from '#core/session/session.ts'
 import { appAtom } from '../app/atoms.ts'
 import { ApprovalDock } from '../approvals/approval-dock.tsx'
+import { AgentStatus } from '../composer/agent-status.tsx'
 import { Composer } from '../composer/composer.tsx'
 import { Queue } from '../composer/queue.tsx'
 import { shownTabAtom } from '../handoff/actions.ts'
@@ -79,6 +80,7 @@ function AgentScreen({ session }: { session: SessionView }) {
         <ApprovalDock session={session} />
         {tab !== 'terminal' && (
           <>
+            <AgentStatus session={session} />
             <Queue session={session} />
             <Composer session={session} />
           </>

@@ -1,13 +1,16 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { mentionAt } from '#renderer/composer/mention.ts'
+import { matchCommands, mentionAt } from '#renderer/composer/mention.ts'
 
 test.each([
-  ['@', { start: 0, query: '' }],
-  ['see (@src/a.ts', { start: 5, query: 'src/a.ts' }],
-  ['one\n@pkg/@types', { start: 4, query: 'pkg/@types' }],
+  ['@', { sign: '@', start: 0, query: '' }],
+  ['see (@src/a.ts', { sign: '@', start: 5, query: 'src/a.ts' }],
+  ['one\n@pkg/@types', { sign: '@', start: 4, query: 'pkg/@types' }],
   ['me@example.com', undefined],
   ['@done ', undefined],
+  ['/co', { sign: '/', start: 0, query: 'co' }],
+  ['/usr/bin', undefined],
+  ['see /co', undefined],
 ])('the mention at the end of %j', (text, mention) => {
   expect(mentionAt(text, text.length)).toEqual(mention)
 })
@@ -22,4 +25,9 @@ test('a mention is exactly the text from its @ to the caret', async () => {
     }),
     { seed: 1 },
   )
+})
+
+test('the very command comes first, then those that start with the query', () => {
+  const commands = ['rerun', 'run-all', 'clear', 'run'].map((name) => ({ name }))
+  expect(matchCommands(commands, 'Run').map(({ name }) => name)).toEqual(['run', 'run-all', 'rerun'])
 })

@@ -1,61 +1,71 @@
 import { File } from 'lucide-react'
 import { type ComponentProps, type RefObject, useEffect, useId, useState } from 'react'
 import type { Result } from '#core/result.ts'
-import { bridge } from '../bridge.ts'
-import { baseName } from '../ui/format.ts'
-import { type Mention, mentionAt, mentionOf } from './mention.ts'
+import { type Suggestion, suggest } from './choices.ts'
+import { type Mention, mentionAt } from './mention.ts'
 
-/** Offers the folder's files while an `@word` is typed. The focus stays in the field, which points at the choice. */
-export function useFileMentions(session: string, field: RefObject<HTMLTextAreaElement | null>, text: string) {
+const NO_MATCH = { '@': 'No file in this folder matches.', '/': 'The agent has listed no such command.' }
+
+/** Offers files after `@` and commands after `/`. The focus stays in the field, which points at the choice. */
+export function useSuggestions(session: string, field: RefObject<HTMLTextAreaElement | null>, text: string) {
   const listId = useId()
   const [typed, setTyped] = useState<Mention & { text: string }>()
-  const [found, setFound] = useState<{ query: string; files: Result<string[]> }>()
+  const [found, setFound] = useState<{ query: string; sign: string; choices: Result<Suggestion[]> }>()
   const [active, setActive] = useState(0)
   // Only typing opens the list: not a recalled prompt, nor a restored draft.
   const mention = typed?.text === text ? typed : undefined
   const query = mention?.query
-  const files = mention && found?.files.ok ? found.files.value : []
+  const sign = mention?.sign
+  const choices = found?.sign === sign && found?.choices.ok ? found.choices.value : []
 
   useEffect(() => {
-    if (query === undefined) return setFound(undefined)
+    if (query === undefined || !sign) return setFound(undefined)
     let wanted = true
-    void bridge.findFiles({ session, query }).then((files) => {
+    void suggest(session, sign, query).then((choices) => {
       if (!wanted) return
-      setFound({ query, files })
+      setFound({ query, sign, choices })
       setActive(0)
     })
     return () => {
       wanted = false
     }
-  }, [session, query])
+  }, [session, sign, query])
 
-  function pick(path: string | undefined): void {
+  function pick(choice: Suggestion | undefined): void {
     const element = field.current
     if (!mention || element?.value !== mention.text) return
     setTyped(undefined)
-    if (path === undefined) return
+    if (!choice) return
     element.setSelectionRange(mention.start, mention.start + mention.query.length + 1)
     // The one way to edit a field that keeps its undo history.
-    document.execCommand('insertText', false, mentionOf(path))
+    document.execCommand('insertText', false, choice.insert)
+  }
+
+  function move(index: number): void {
+    setActive(index)
+    document.getElementById(`${listId}-${index}`)?.scrollIntoView({ block: 'nearest' })
   }
 
   /** Whether it took the key. */
   function onKey(key: string): boolean {
     if (!mention) return false
     const picking = key === 'Enter' || key === 'Tab'
+    const isCurrent = found?.query === mention.query
+    // A command that is typed in full is sent.
+    if (key === 'Enter' && sign === '/' && (!isCurrent || choices[active]?.name === text)) return false
     if (key === 'Escape') setTyped(undefined)
-    else if (picking && found?.query !== mention.query) {
+    else if (picking && !isCurrent) {
       // Typed faster than the list follows: pick from the list that was meant.
-      void bridge.findFiles({ session, query: mention.query }).then((late) => pick(late.ok ? late.value[0] : undefined))
-    } else if (files.length === 0) return false
-    else if (picking) pick(files[active])
-    else if (key === 'ArrowDown') setActive((active + 1) % files.length)
-    else if (key === 'ArrowUp') setActive((active + files.length - 1) % files.length)
+      void suggest(session, mention.sign, mention.query).then((late) => pick(late.ok ? late.value[0] : undefined))
+    } else if (choices.length === 0) return false
+    else if (picking) pick(choices[active])
+    else if (key === 'ArrowDown') move((active + 1) % choices.length)
+    else if (key === 'ArrowUp') move((active + choices.length - 1) % choices.length)
     else return false
     return true
   }
 
-  const open = files.length > 0
+  const open = choices.length > 0
   // A field of several lines may not have the combobox role, but takes the rest of that pattern.
   const fieldProps: ComponentProps<'textarea'> = {
     'aria-autocomplete': 'list',
@@ -73,10 +83,16 @@ export function useFileMentions(session: string, field: RefObject<HTMLTextAreaEl
   }
 
   const list = open ? (
-    <div id={listId} className="popup mentions" role="listbox" aria-label="Files">
-      {files.map((path, index) => (
+    <div
+      id={listId}
+      className={sign === '/' ? 'popup mentions commands' : 'popup mentions'}
+      role="listbox"
+      aria-label={sign === '/' ? 'Commands' : 'Files'}
+      onMouseDown={(event) => event.preventDefault()}
+    >
+      {choices.map((choice, index) => (
         <div
-          key={path}
+          key={choice.insert}
           id={`${listId}-${index}`}
           className="menu-item"
           role="option"
@@ -84,12 +100,12 @@ export function useFileMentions(session: string, field: RefObject<HTMLTextAreaEl
           aria-selected={index === active}
           onMouseDown={(event) => {
             event.preventDefault()
-            pick(path)
+            pick(choice)
           }}
         >
-          <File />
-          <span className="ellipsis">{baseName(path)}</span>
-          <span className="grow ellipsis muted small">{path.slice(0, Math.max(0, path.lastIndexOf('/')))}</span>
+          {sign === '@' && <File />}
+          <span className="ellipsis">{choice.name}</span>
+          <span className="grow ellipsis muted small">{choice.detail}</span>
         </div>
       ))}
     </div>
@@ -97,7 +113,7 @@ export function useFileMentions(session: string, field: RefObject<HTMLTextAreaEl
     mention &&
     found && (
       <p className="popup mentions muted" role="status">
-        {found.files.ok ? 'No file in this folder matches.' : found.files.error}
+        {found.choices.ok ? NO_MATCH[mention.sign] : found.choices.error}
       </p>
     )
   )

@@ -1,0 +1,61 @@
+import type { ConsoleRecord } from '#core/log.ts'
+import { fail, ok, type Result } from '#core/result.ts'
+import { isCommand } from '#core/session/live.ts'
+import type { SessionEvent } from '#core/session/machine.ts'
+import type { Prompt, SessionRecord } from '#core/session/session.ts'
+import type { Run } from './run.ts'
+import type { SessionData } from './session-data.ts'
+
+const SENT = 'That message has already been sent.'
+
+/** A project adds commands of its own, so they are remembered by folder. */
+export const commandsKey = ({ agent, folder }: Pick<SessionRecord, 'agent' | 'folder'>) =>
+  `commands:${agent}:${folder}` as const
+
+export function promptRecord({ text, images }: Prompt, checkpoint?: string): ConsoleRecord {
+  return { type: 'prompt', text, checkpoint, attachments: images?.map((url) => ({ kind: 'image', url })) }
+}
+
+/** What the controls around the composer do to a session. */
+export function createComposing(
+  data: SessionData,
+  current: () => Run | undefined,
+  dispatch: (event: SessionEvent) => void,
+) {
+  const queued = (id: string) => data.state().queue.find((prompt) => prompt.id === id)
+
+  return {
+    setModel(model: string | null): void {
+      data.update({ model: model ?? (data.record().model === null ? null : '') })
+      current()?.driver.setModel(model ?? undefined)
+    },
+
+    setEffort(effort: string | undefined): void {
+      data.update({ effort })
+      current()?.driver.setEffort?.(effort)
+    },
+
+    unqueue(id: string): Result<Prompt> {
+      const prompt = queued(id)
+      dispatch({ type: 'unqueued', id })
+      return prompt ? ok(prompt) : fail(SENT)
+    },
+
+    async steer(id: string): Promise<Result<void>> {
+      const [prompt, run] = [queued(id), current()]
+      if (!prompt) return fail(SENT)
+      if (isCommand(prompt.text)) return fail('A command needs a turn of its own, so it stays in the queue.')
+      const taking = data.state().turn === 'running' && run?.driver.steer?.(prompt.text, prompt.images)
+      if (!run || !taking) return fail('The agent cannot take a message just now, so it stays in the queue.')
+      // At once, or a turn that ends meanwhile would send it a second time.
+      dispatch({ type: 'unqueued', id })
+      const taken = await taking
+      if (taken.ok) return ok(void run.log.record(promptRecord(prompt)))
+      dispatch({ type: 'submitted', prompt })
+      return fail(`The turn did not take the message, so it is back in the queue. ${taken.error}`)
+    },
+
+    stopTask: async (id: string): Promise<Result<void>> =>
+      (await current()?.driver.stopTask?.(id)) ?? fail('That work has already ended.'),
+  }
+}
