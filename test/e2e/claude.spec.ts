@@ -238,7 +238,7 @@ test('a queued message waits for its turn; the chosen model and the context outl
   await box.send('[[next]] after that')
   await box.send('never mind this')
   await box.queue.getByRole('listitem').filter({ hasText: 'never mind' }).getByLabel('Remove message').click()
-  await expect(box.queue.getByRole('listitem')).toHaveText(['[[next]] after that'])
+  await expect(box.queue.getByRole('listitem').locator('.grow')).toHaveText(['[[next]] after that'])
   expect(machine.model.requests).toHaveLength(1)
   release()
   await expect(box.transcript).toContainText('Next one.')

@@ -148,7 +148,12 @@ describe('turns on the real CLI', () => {
     }
     expect(claude.requests.map(({ model }) => model.split('-')[1])).toEqual(['haiku', 'sonnet', 'opus'])
     const [{ models }] = claude.eventsOf('models')
-    expect(models).toContainEqual({ id: 'sonnet', name: 'Sonnet', description: expect.any(String) })
+    expect(models).toContainEqual({
+      id: 'sonnet',
+      name: 'Sonnet',
+      description: expect.any(String),
+      efforts: ['low', 'medium', 'high', 'xhigh', 'max'],
+    })
     expect(models.map(({ id }) => id)).not.toContain('default')
     expect(claude.items().map(({ kind }) => kind)).toEqual([
       'assistant',

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { createGate } from '../../support/model-server/index.ts'
 import { PIXEL_URL } from '../../support/pixel.ts'
-import { COMPLETED, DONE, exec, startCodex, until } from './live-codex.ts'
+import { COMPLETED, call, DONE, exec, NEVER, startCodex, until } from './live-codex.ts'
 
 const fact = (codex, name) => codex.eventsOf('live').findLast(({ facts }) => name in facts)?.facts[name]
 
@@ -15,7 +15,7 @@ test('/compact and /clear are turns of their own, and are marked', async () => {
   expect(await codex.turn('Which word?')).toEqual(COMPLETED)
   expect(codex.requests.at(-1).raw).not.toContain('marmalade')
   expect(codex.nativeId()).not.toBe(before)
-  expect(codex.texts('system').join('\n')).toMatch(/was compacted.*was cleared/s)
+  expect(codex.texts('notice').join('\n')).toMatch(/was compacted.*was cleared/s)
   expect(codex.itemsOf('turn').map(({ outcome }) => outcome)).toEqual(Array(4).fill('completed'))
   expect(codex.itemsOf('step')).toEqual([])
 })
@@ -46,4 +46,17 @@ test('a command that outlives its turn is listed and can be stopped; a failed se
   expect(await codex.driver.stopTask(task.id)).toMatchObject({ ok: true })
   await until(() => fact(codex, 'tasks').length === 0)
   expect(fact(codex, 'failedServers')).toEqual(['tracker'])
+})
+
+test('a subagent is listed by its task, and can be stopped', async () => {
+  const spawn = call('multi_agent_v1.spawn_agent', { message: 'Look around.' })
+  const codex = await startCodex(
+    { go: [spawn, DONE], default: [{ text: 'On and on.', gate: NEVER }] },
+    { model: 'gpt-5.5' },
+  )
+  await codex.turn('[[go]]')
+  const task = await until(() => fact(codex, 'tasks')?.[0])
+  expect(task).toMatchObject({ kind: 'subagent', title: 'Look around.' })
+  expect(await codex.driver.stopTask(task.id)).toMatchObject({ ok: true })
+  await until(() => fact(codex, 'tasks').length === 0)
 })
