@@ -20,6 +20,7 @@ test.each([
   ['in big-endian UTF-16', Buffer.from(`\ufeff${CLEAN}`, 'utf16le').swap16()],
   ['in Windows-1252', Buffer.from(CLEAN, 'latin1')],
   ['with comments and a trailing comma', `// mine\n${CLEAN.replace('} }\n', '} }, /* end */\n')}`],
+  ['with null for what is not set', CLEAN.replace('{', '{ "idleMinutes": null, "editor": null,')],
   ['in another case', CLEAN.replace('"theme": "dark"', '"Theme": "Dark"').replace('"command"', '"COMMAND"')],
   ['with the command as one string', CLEAN.replace('["node", "a b.js"]', '"node \'a b.js\'"')],
 ])('a file %s reads the same', async (_, content) => {
