@@ -35,8 +35,11 @@ function withTerminal(window) {
     },
     /** xterm draws under a layer that takes the pointer, so a locator cannot click its text. */
     async pointAt(text) {
-      const { x, y, height } = await rows.getByText(text).last().boundingBox()
-      await page.mouse.move(x + 10, y + height / 2)
+      // A redraw replaces the row's elements.
+      await expect(async () => {
+        const { x, y, height } = await rows.getByText(text).last().boundingBox()
+        await page.mouse.move(x + 10, y + height / 2)
+      }).toPass()
     },
     setSize: (...size) =>
       app.evaluate(({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0].setSize(...size), size),
@@ -192,8 +195,10 @@ test('colour, wide characters, links, find, copy and paste', async ({ machine })
   await expect(rows.getByText('true colour')).toHaveCSS('color', 'rgb(255, 100, 0)')
   await expect(rows.getByText('failed')).toHaveCSS('color', 'rgb(255, 122, 122)')
   await expect(rows.first()).toHaveCSS('font-family', /JetBrains Mono/)
-  const [wide, narrow] = await Promise.all(['wide', 'narrow'].map((text) => rows.getByText(text).boundingBox()))
-  expect(Math.abs(wide.x - narrow.x)).toBeLessThan(1)
+  await expect(async () => {
+    const [wide, narrow] = await Promise.all(['wide', 'narrow'].map((text) => rows.getByText(text).boundingBox()))
+    expect(Math.abs(wide.x - narrow.x)).toBeLessThan(1)
+  }).toPass()
 
   for (const [text, url] of [['localhost', /plain/], ['a local file'], ['the needle manual', /named/]]) {
     await window.pointAt(text)

@@ -1,4 +1,5 @@
-import { join } from 'node:path'
+import { existsSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { app } from 'electron'
 import { bundleAt } from '../bundle.ts'
 import { parseArguments } from '../cli/arguments.ts'
@@ -21,11 +22,21 @@ function launchRequest(): OpenRequest {
   return invocation.command === 'open' ? invocation.request : { type: 'open' }
 }
 
+/**
+ * A runtime without its GL library (conda-forge's) loses three GPU processes before it draws in software, and a
+ * window that opens in between may stay blank for good.
+ */
+function skipMissingGpu(): void {
+  const missing = process.platform === 'linux' && !existsSync(join(dirname(process.execPath), 'libGLESv2.so'))
+  if (missing) app.disableHardwareAcceleration()
+}
+
 async function main(): Promise<void> {
   const paths = pathsFor()
   app.setName('Signalbox')
   app.setPath('userData', join(paths.data, 'profile'))
   registerSchemes()
+  skipMissingGpu()
 
   const window = createMainWindow(join(here, '../preload/index.cjs'))
   const owner = createOwner(paths, bundleAt(here), window, launchRequest())
