@@ -1,4 +1,5 @@
 import type { Decision } from './policy/request.ts'
+import type { Attachment } from './transcript/entry.ts'
 
 /** The longest line, in either direction. It is held whole in memory, and agents' own limits lie below it. */
 export const MAX_LINE_BYTES = 64 * 1024 * 1024
@@ -34,9 +35,13 @@ export type ExitReason = 'exited' | 'idle' | 'stopped' | 'quit' | 'crash'
 
 /** What Signalbox itself writes to the log, as JSON on the `console` stream. */
 export type ConsoleRecord =
-  | { type: 'prompt'; text: string }
+  /** `checkpoint` names the files as they were before it. It is logged first, so that checkpoint may not exist. */
+  | { type: 'prompt'; text: string; checkpoint?: string; attachments?: Attachment[] }
+  /** The prompt before this was stopped before the agent got it. */
+  | { type: 'withdrawn' }
   | { type: 'decision'; decision: Decision }
-  | { type: 'notice'; level: 'info' | 'warning' | 'error'; text: string }
+  /** With a `checkpoint`, it tells of files that were overwritten, and that checkpoint has them. */
+  | { type: 'notice'; level: 'info' | 'warning' | 'error'; text: string; checkpoint?: string }
   /** The last line of every run. `failure` says what went wrong, if the agent's own output does not. */
   | { type: 'exit'; reason: ExitReason; code?: number; failure?: string }
 

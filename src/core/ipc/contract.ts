@@ -1,15 +1,20 @@
 import { z } from 'zod'
 import type { AddonInfo } from '../addons/addon.ts'
 import type { AgentInfo } from '../agent.ts'
+import type { CommandId } from '../commands.ts'
 import { MAX_LINE_BYTES, type Stream } from '../log.ts'
 import { MODES } from '../policy/request.ts'
 import type { Rule } from '../policy/rules.ts'
 import type { Result } from '../result.ts'
-import type { SessionView } from '../session/session.ts'
-import { agentSettings, agentType, type Settings, THEMES } from '../settings.ts'
+import type { Prompt, SessionView } from '../session/session.ts'
+import { agentSettings, agentType, MAX_IDLE_MINUTES, type Settings, THEMES } from '../settings.ts'
 import type { Item, ItemPatch } from '../transcript/item.ts'
 import type { Todo } from '../transcript/tools.ts'
 import { addonOperations } from './addons.ts'
+import { changesOperations } from './changes.ts'
+import { composerOperations, images } from './composer.ts'
+import { handoffOperations } from './handoff.ts'
+import { inboxOperations } from './inbox.ts'
 import { id, type Operation, takes } from './operation.ts'
 import { parserOperations } from './parsers.ts'
 import { type TerminalUpdate, terminalOperations } from './terminal.ts'
@@ -92,6 +97,7 @@ export const operations = {
   setSafeMode: takes({ on: z.boolean() }).gives(),
   removeRule: takes({ rule: id }).gives(),
   setEditor: takes({ command: label }).gives(),
+  setIdleMinutes: takes({ minutes: z.number().positive().max(MAX_IDLE_MINUTES) }).gives(),
   /** With no field set, the agent's entry is removed. */
   configureAgent: takes({ agent: agentType, settings: agentSettings }).gives(),
 
@@ -105,15 +111,19 @@ export const operations = {
   setMode: takes({ session: id, mode: z.enum(MODES) }).gives(),
   setModel: takes({ session: id, model: label.nullable() }).gives(),
 
-  sendPrompt: takes({ session: id, text: message }).gives(),
-  /** Takes a message out of the queue, and gives its whole text. */
-  unqueuePrompt: takes({ session: id, prompt: id }).gives<string>(),
+  sendPrompt: takes({ session: id, text: message, images: images.optional() }).gives(),
+  /** Takes a message out of the queue, and gives it whole. */
+  unqueuePrompt: takes({ session: id, prompt: id }).gives<Prompt>(),
   releaseQueue: takes({ session: id }).gives(),
   stop: takes({ session: id }).gives(),
   retry: takes({ session: id }).gives(),
   answer: takes({ session: id, approval: id, reply }).gives(),
   loadDraft: takes({ session: id }).gives<string>(),
   saveDraft: takes({ session: id, text: message }).gives(),
+  /** The newest prompt before that one, or the newest of all. */
+  earlierPrompt: takes({ session: id, before: itemId.nullable() }).gives<{ id: string; text: string } | null>(),
+  /** The few paths in the session's folder that match best. */
+  findFiles: takes({ session: id, query: label }).gives<string[]>(),
 
   /** Names the session on screen. Its news comes one message at a time, each after `nextNews`. */
   watch: takes({ session: id.nullable() }).gives(),
@@ -129,6 +139,10 @@ export const operations = {
   ...terminalOperations,
   ...addonOperations,
   ...parserOperations,
+  ...inboxOperations,
+  ...handoffOperations,
+  ...changesOperations,
+  ...composerOperations,
 }
 
 export type OperationName = keyof typeof operations
@@ -143,6 +157,8 @@ export interface Events {
   sessionRemoved: string
   /** Show this session, or the start screen. */
   show: string | null
+  /** Chosen from a native menu. */
+  command: CommandId
   news: ItemNews
   terminal: { view: string; update: TerminalUpdate }
 }

@@ -1,15 +1,18 @@
 import { randomUUID } from 'node:crypto'
 import type { DriverEvent } from '#adapters/definition.ts'
 import type { UserReply } from '#core/ipc/contract.ts'
-import type { ExitReason } from '#core/log.ts'
+import { type ConsoleRecord, consoleLine, type ExitReason } from '#core/log.ts'
 import type { Mode } from '#core/policy/request.ts'
-import { fail, ok, type Result } from '#core/result.ts'
+import { fail, messageOf, type Result } from '#core/result.ts'
 import { isIdle, restingState, type SessionEffect, type SessionEvent, transition } from '#core/session/machine.ts'
-import { addUsage, type SessionRecord, type SessionView } from '#core/session/session.ts'
+import { addUsage, type Prompt, type SessionRecord, type SessionView } from '#core/session/session.ts'
 import { createSignal } from '#core/signal.ts'
 import { oneLine } from '#core/text.ts'
+import { plainText } from '#core/transcript/plain-text.ts'
+import { commandsKey, createComposing, promptRecord } from './composing.ts'
 import { beginLifetime, type Extras, type Lifetime } from './lifetime.ts'
 import { createPermissions } from './permissions.ts'
+import type { Run } from './run.ts'
 import { createSessionData, type SessionServices } from './session-data.ts'
 
 export type { SessionServices }
@@ -32,10 +35,13 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
   const stops = createSignal()
   let life: Lifetime | undefined
   let extras: Extras = {}
+  /** Set while a prompt waits for its checkpoint. */
+  let undelivered: AbortController | undefined
   let deadline: { reason: ExitReason; timer: NodeJS.Timeout } | undefined
 
   function dispatch(event: SessionEvent): void {
     if (event.type === 'stop-requested' || event.type === 'close-requested') stops.emit()
+    if (event.type === 'exited' || event.type === 'failed') withdraw()
     const { state, effects } = transition(data.state(), event)
     data.setState(state)
     for (const effect of effects) perform(effect)
@@ -55,18 +61,55 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
         })
         break
       case 'send':
-        void life?.run?.log.record({ type: 'prompt', text: effect.prompt.text })
-        life?.run?.driver.prompt(effect.prompt.text)
+        if (life?.run) void deliver(life.run, effect.prompt)
         break
       case 'interrupt':
-        life?.run?.driver.interrupt()
+        interrupt()
         break
       case 'close':
+        withdraw()
         life?.close(effect.reason)
         break
       case 'expire':
         permissions.expire(effect.id)
     }
+  }
+
+  async function deliver({ log, driver, adapter }: Run, prompt: Prompt): Promise<void> {
+    undelivered = new AbortController()
+    const { signal } = undelivered
+    void log.record(promptRecord(prompt, prompt.id))
+    const { text, warning } = await services.tracker
+      .beforePrompt(data.record(), prompt, adapter.conversational, signal)
+      .catch((error) => ({ text: prompt.text, warning: `No checkpoint was taken. ${messageOf(error)}` }))
+    if (signal.aborted) return
+    undelivered = undefined
+    if (warning) void log.record({ type: 'notice', level: 'warning', text: warning })
+    driver.prompt(text, prompt.images)
+  }
+
+  function withdraw(): void {
+    undelivered?.abort()
+    undelivered = undefined
+  }
+
+  function interrupt(): void {
+    if (!undelivered || data.state().background > 0) life?.run?.driver.interrupt()
+    if (!undelivered) return
+    withdraw()
+    void life?.run?.log.record({ type: 'withdrawn' })
+    hear({ type: 'turn-ended', outcome: 'interrupted' })
+  }
+
+  /** Adds a record to the log: in a run of its own, if no process is up. */
+  function note(record: ConsoleRecord): void {
+    if (life?.run) return void life.run.log.record(record)
+    const [session, ts] = [stored.id, Date.now()]
+    void store.write(
+      { op: 'begin-run', session, format: plainText.id },
+      { op: 'append', session, lines: [consoleLine(record, ts)] },
+      { op: 'end-run', session, exit: { type: 'exit', reason: 'idle' }, ts },
+    )
   }
 
   /** A process that is idle, or deaf to an interrupt, is on a clock. */
@@ -89,6 +132,15 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
       case 'models':
         models.remember(stored.agent, event.models)
         break
+      case 'cleared':
+        data.update({ nativeId: null, usage: { ...usage, context: undefined } })
+        break
+      case 'commands':
+        void store.write({ op: 'state', key: commandsKey(stored), value: JSON.stringify(event.commands) })
+        break
+      case 'live':
+        data.setLive(event.facts)
+        break
       case 'usage':
         data.update({ usage: addUsage(usage, event.usage) })
         break
@@ -108,6 +160,10 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
       case 'said':
       case 'structured':
         break
+      case 'turn-ended':
+        // A turn that the agent began by itself is not that of the prompt which waits.
+        if (!undelivered) dispatch(event)
+        break
       case 'failed':
         // An agent that is being ended may call that a failure.
         if (!life?.closing) dispatch(event)
@@ -117,9 +173,9 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
     }
   }
 
-  function submit(text: string): void {
+  function submit(text: string, images?: string[]): void {
     if (data.record().title === '') data.update({ title: oneLine(text, TITLE_CHARS) })
-    dispatch({ type: 'submitted', prompt: { id: randomUUID(), text } })
+    dispatch({ type: 'submitted', prompt: { id: randomUUID(), text, images } })
   }
 
   function setMode(mode: Mode): void {
@@ -128,6 +184,7 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
   }
 
   return {
+    ...createComposing(data, () => life?.run, dispatch),
     view: data.view,
     update: data.update,
     onEvent: events.subscribe,
@@ -136,23 +193,13 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
     refuse: permissions.refuse,
     hasProcess: () => data.state().process !== 'none',
     submit,
+    note,
     setMode,
     wake: () => dispatch({ type: 'woken' }),
     stop: () => dispatch({ type: 'stop-requested' }),
 
     setExtras(next: Extras): void {
       extras = next
-    },
-
-    setModel(model: string | null): void {
-      data.update({ model: model ?? (data.record().model === null ? null : '') })
-      life?.run?.driver.setModel(model ?? undefined)
-    },
-
-    unqueue(id: string): Result<string> {
-      const prompt = data.state().queue.find((queued) => queued.id === id)
-      dispatch({ type: 'unqueued', id })
-      return prompt ? ok(prompt.text) : fail('That message has already been sent.')
     },
 
     answer(id: string, reply: UserReply): Result<void> {
@@ -172,7 +219,7 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
       const prompt = resend ? await store.read('lastPrompt', stored.id) : undefined
       if (data.state().failure !== failure) return
       if (failure?.kind === 'context-lost') data.update({ nativeId: null })
-      if (prompt?.ok && prompt.value !== undefined) submit(prompt.value)
+      if (prompt?.ok && prompt.value !== undefined) submit(prompt.value.text, prompt.value.images)
       else dispatch({ type: 'woken' })
     },
 

@@ -22,7 +22,7 @@ const MIGRATIONS = [
   `CREATE TABLE sessions (
      id TEXT PRIMARY KEY, agent TEXT NOT NULL, native_id TEXT, folder TEXT NOT NULL, title TEXT NOT NULL,
      mode TEXT NOT NULL, model TEXT, created_at INTEGER NOT NULL, updated_at INTEGER NOT NULL,
-     archived INTEGER NOT NULL, usage TEXT NOT NULL, failure TEXT,
+     archived INTEGER NOT NULL, usage TEXT NOT NULL, failure TEXT, effort TEXT,
      UNIQUE (agent, native_id)
    ) STRICT;
    CREATE TABLE unsent (
@@ -46,6 +46,11 @@ const MIGRATIONS = [
      UNIQUE (session, tag)
    ) STRICT;
    ${itemTable('layer_items', 'layer', 'layers')}
+   CREATE TABLE decisions (
+     id INTEGER PRIMARY KEY, session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE, ts INTEGER NOT NULL,
+     decider TEXT, words TEXT NOT NULL, decision TEXT NOT NULL
+   ) STRICT;
+   CREATE INDEX decisions_by_session ON decisions (session);
    CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT, WITHOUT ROWID;`,
 ]
 

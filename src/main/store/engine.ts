@@ -4,17 +4,18 @@ import type { ConsoleRecord, LogLine } from '#core/log.ts'
 import type { Prompt, SessionRecord } from '#core/session/session.ts'
 import type { ItemId, ItemPatch } from '#core/transcript/item.ts'
 import { transaction } from './database.ts'
+import { createDecisionTable } from './decision-table.ts'
 import { createItemTable } from './item-table.ts'
 import { createLayers } from './layers.ts'
 import { createLogTable } from './log-table.ts'
-import { createSessionTable } from './session-table.ts'
+import { createSessionTable, type DraftPart } from './session-table.ts'
 import { createStatements } from './statements.ts'
 import { createTranscripts } from './transcripts.ts'
 
 export type Write =
   | { op: 'session'; record: Omit<SessionRecord, 'queue'> }
   | { op: 'queue'; session: string; queue: Prompt[] }
-  | { op: 'draft'; session: string; text: string }
+  | { op: 'draft'; session: string; text: string; part?: DraftPart }
   | { op: 'delete'; session: string }
   | { op: 'begin-run'; session: string; format: string }
   | { op: 'append'; session: string; lines: LogLine[] }
@@ -32,6 +33,7 @@ export function createEngine(db: DatabaseSync) {
   const sessions = createSessionTable(sql)
   const log = createLogTable(sql)
   const transcripts = createTranscripts(db, log, createItemTable(sql))
+  const decisions = createDecisionTable(db, sql)
   const layers = createLayers(db, sql, log)
   const view = (session: string, layered: boolean) => (layered && layers.view(session)) || transcripts.view(session)
 
@@ -49,7 +51,7 @@ export function createEngine(db: DatabaseSync) {
         sessions.saveQueue(write.session, write.queue)
         break
       case 'draft':
-        sessions.saveDraft(write.session, write.text)
+        sessions.saveDraft(write.session, write.text, write.part)
         break
       case 'delete':
         sessions.remove(write.session)
@@ -60,6 +62,7 @@ export function createEngine(db: DatabaseSync) {
         break
       case 'append':
         report(write.session, transcripts.append(write.session, write.lines))
+        decisions.add(write.session, write.lines)
         break
       case 'end-run':
         report(write.session, transcripts.end(write.session, write.exit, write.ts))
@@ -92,6 +95,7 @@ export function createEngine(db: DatabaseSync) {
     sessions: sessions.list,
     draft: sessions.draft,
     rawPage: log.page,
+    decisionPage: decisions.page,
 
     wholeLine(session: string, position: number) {
       const [lines] = log.read(session, position, position + 1)

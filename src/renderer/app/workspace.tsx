@@ -2,16 +2,20 @@ import './workspace.css'
 import { useAtom, useAtomValue } from 'jotai'
 import { PanelLeft } from 'lucide-react'
 import { Group, Panel, Separator } from 'react-resizable-panels'
+import { keysOf } from '#core/commands.ts'
 import { AddonsScreen } from '../addons/addons-screen.tsx'
 import { AddonNotices } from '../addons/notices.tsx'
-import { PlanPanel } from '../plan/plan-panel.tsx'
+import { InboxScreen } from '../inbox/inbox-screen.tsx'
 import { SessionScreen } from '../sessions/session-screen.tsx'
 import { Sidebar } from '../sessions/sidebar.tsx'
 import { SettingsScreen } from '../settings/settings-screen.tsx'
+import { SidePanel } from '../side-panel/side-panel.tsx'
 import { StartScreen } from '../start/start-screen.tsx'
 import { Button } from '../ui/button.tsx'
-import { MOD } from '../ui/keys.ts'
-import { appAtom, screenAtom, shownSessionAtom, sidebarOpenAtom } from './atoms.ts'
+import { keyLabel } from '../ui/keys.ts'
+import { Announcer } from './announcer.tsx'
+import { appAtom, overlayAtom, screenAtom, shownSessionAtom, sidebarOpenAtom } from './atoms.ts'
+import { MAIN_PANEL, SIDEBAR_WIDTH, usePanelWidths } from './panel-widths.ts'
 import { useShortcuts } from './shortcuts.ts'
 
 function CurrentScreen() {
@@ -21,8 +25,10 @@ function CurrentScreen() {
       return <StartScreen />
     case 'addons':
       return <AddonsScreen />
+    case 'inbox':
+      return <InboxScreen />
     case 'settings':
-      return <SettingsScreen />
+      return <SettingsScreen page={screen.page} />
     case 'session':
       return <SessionScreen key={screen.id} id={screen.id} />
   }
@@ -39,18 +45,26 @@ function Problems() {
 export function Workspace() {
   const [sidebarOpen, setSidebarOpen] = useAtom(sidebarOpenAtom)
   const session = useAtomValue(shownSessionAtom)
+  const overlay = useAtomValue(overlayAtom)
+  const widths = usePanelWidths()
   useShortcuts()
   return (
-    <Group className="workspace">
+    <Group className="workspace" {...widths}>
       {sidebarOpen && (
         <>
-          <Panel id="sidebar" defaultSize={264} minSize={180} maxSize="40%" groupResizeBehavior="preserve-pixel-size">
+          <Panel
+            id="sidebar"
+            defaultSize={SIDEBAR_WIDTH}
+            minSize={180}
+            maxSize="40%"
+            groupResizeBehavior="preserve-pixel-size"
+          >
             <Sidebar />
           </Panel>
-          <Separator className="separator" aria-label="Resize the sidebar" />
+          <Separator className="separator" title="Resize the sidebar" />
         </>
       )}
-      <Panel id="main">
+      <Panel id={MAIN_PANEL}>
         <main className="main" data-sidebar={sidebarOpen}>
           <Problems />
           <AddonNotices />
@@ -60,7 +74,7 @@ export function Workspace() {
                 look="icon"
                 className="show-sidebar"
                 aria-label="Show the sidebar"
-                title={`${MOD} B`}
+                title={keyLabel(keysOf('sidebar'))}
                 onClick={() => setSidebarOpen(true)}
               >
                 <PanelLeft />
@@ -68,9 +82,11 @@ export function Workspace() {
             )}
             <CurrentScreen />
           </div>
+          {session !== null && <Announcer key={session} session={session} />}
+          {overlay}
         </main>
       </Panel>
-      {session !== null && <PlanPanel key={session} session={session} />}
+      {session !== null && <SidePanel key={session} session={session} />}
     </Group>
   )
 }
