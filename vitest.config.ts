@@ -5,8 +5,10 @@ export default defineConfig({
     include: ['test/**/*.test.{ts,tsx}'],
     exclude: ['**/node_modules/**', 'test/fixtures/**'],
     // Real processes and CLIs start slowly on a busy machine; no test depends on this being short.
-    testTimeout: 60_000,
-    hookTimeout: 60_000,
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    // Most tests wait on other processes, so the core that vitest would keep free is better used.
+    maxWorkers: '100%',
     execArgv: ['--disable-warning=ExperimentalWarning'],
   },
 })

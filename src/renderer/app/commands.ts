@@ -4,9 +4,10 @@ import type { Actions, CommandId } from '#core/commands.ts'
 import { TERMINAL } from '#core/session/session.ts'
 import type { Settings } from '#core/settings.ts'
 import { bridge } from '../bridge.ts'
+import { shownTabAtom } from '../handoff/actions.ts'
 import { ShortcutList } from '../palette/shortcut-list.tsx'
 import { sessionsAtom } from '../sessions/atoms.ts'
-import { type Tab, tabsAtom } from '../sessions/tab.ts'
+import type { Tab } from '../sessions/tab.ts'
 import { toggleTerminal } from '../terminal/toggle.ts'
 import { attempt } from '../ui/toast.tsx'
 import { appAtom, overlayAtom, type Screen, screenAtom, shownSessionAtom, sidebarOpenAtom } from './atoms.ts'
@@ -28,7 +29,7 @@ export function currentActions(): Actions {
   const onlyTerminal =
     session?.agent === TERMINAL ||
     store.get(appAtom).agents.some(({ id, terminal }) => id === session?.agent && terminal)
-  const showTab = (tab: Tab) => (session && !onlyTerminal ? () => store.set(tabsAtom, session.id, tab) : undefined)
+  const showTab = (tab: Tab) => (session && !onlyTerminal ? () => store.set(shownTabAtom, session, tab) : undefined)
 
   return {
     newSession: show({ name: 'start' }),
