@@ -195,8 +195,10 @@ test('colour, wide characters, links, find, copy and paste', async ({ machine })
   await expect(rows.getByText('true colour')).toHaveCSS('color', 'rgb(255, 100, 0)')
   await expect(rows.getByText('failed')).toHaveCSS('color', 'rgb(255, 122, 122)')
   await expect(rows.first()).toHaveCSS('font-family', /JetBrains Mono/)
-  const [wide, narrow] = await Promise.all(['wide', 'narrow'].map((text) => rows.getByText(text).boundingBox()))
-  expect(Math.abs(wide.x - narrow.x)).toBeLessThan(1)
+  await expect(async () => {
+    const [wide, narrow] = await Promise.all(['wide', 'narrow'].map((text) => rows.getByText(text).boundingBox()))
+    expect(Math.abs(wide.x - narrow.x)).toBeLessThan(1)
+  }).toPass()
 
   for (const [text, url] of [['localhost', /plain/], ['a local file'], ['the needle manual', /named/]]) {
     await window.pointAt(text)
