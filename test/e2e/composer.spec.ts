@@ -1,5 +1,6 @@
 import { createGate } from '../support/model-server/index.ts'
 import { PIXEL } from '../support/pixel.ts'
+import { audit } from './support/audit.ts'
 import { bash, expect, test, tool } from './support/machine.ts'
 
 const lastRequest = (machine) => machine.model.requests.findLast(({ tools }) => tools.length > 0)
@@ -40,7 +41,7 @@ test('commands are listed, and /compact and /clear work', async ({ machine }) =>
   await box.composer.pressSequentially('/co')
   const options = box.page.getByRole('listbox', { name: 'Commands' }).getByRole('option')
   await expect(options.filter({ hasText: '/context' })).toBeVisible()
-  await box.shot('commands')
+  await audit(box, 'commands')
   await box.composer.pressSequentially('mpa')
   await expect(options).toHaveText([/^\/compact/, /^\/autocompact/])
   await box.composer.press('Tab')
@@ -92,7 +93,7 @@ test('images, long pastes and the effort survive a restart and reach the model',
   const chips = box.page.getByRole('list', { name: 'Attachments' }).getByRole('listitem')
   await expect(chips).toHaveCount(3)
   await expect(box.composer).toHaveValue('Why?')
-  await box.shot('attachments')
+  await audit(box, 'attachments')
   await box.composer.press('Enter')
   await expect(box.turns).toHaveCount(1)
   await expect(chips).toHaveCount(0)
@@ -129,7 +130,7 @@ test('a queued message joins the turn; background work and a failed server are l
   await expect(box.queue).toContainText('1 image')
   await box.page.emulateMedia({ colorScheme: 'dark' })
   await box.page.setViewportSize({ width: 900, height: 600 })
-  await box.shot('busy')
+  await audit(box, 'busy')
   await box.button('Send into this turn').click()
   await expect(box.transcript).toContainText('Use port 4321')
   await expect(box.queue).toBeHidden()

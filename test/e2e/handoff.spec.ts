@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { AGENTS_BIN } from '../support/claude-env.ts'
 import { codexEnv } from '../support/codex-env.ts'
 import { processesIn } from '../support/processes-in.ts'
+import { audit } from './support/audit.ts'
 import { bash, expect, test } from './support/machine.ts'
 
 const knows = (what, words) => [({ raw }) => ({ text: `${words}: ${raw.includes(what)}.` })]
@@ -90,7 +91,7 @@ test('a session goes to Claude Code’s own terminal and back, twice', async ({ 
   await page.keyboard.press('Control+`')
   await window.send(BACK[0])
   await expect(window.queue).toContainText(BACK[0])
-  await window.shot('waiting')
+  await audit(window, 'waiting')
   expect(protocolProcesses()).toEqual([])
   await window.button('Take back').click()
   await expect.poll(said).toEqual([...away, ...BACK])

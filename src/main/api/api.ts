@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import type { AppState, Events } from '#core/ipc/contract.ts'
+import { handoffOf } from '#core/ipc/handoff.ts'
 import { ok, type Result } from '#core/result.ts'
 import { addonHandlers } from '../addons/handlers.ts'
 import { changesHandlers } from '../changes/handlers.ts'
@@ -91,7 +92,8 @@ export async function createApi(services: Services, send: Send) {
     handlers,
 
     /** How many sessions a quit would interrupt. */
-    atWork: () => sessions.list().filter(({ status }) => status !== 'idle' && status !== 'failed').length,
+    atWork: () =>
+      sessions.list().filter((view) => handoffOf(view) || (view.status !== 'idle' && view.status !== 'failed')).length,
 
     /** What addons put on the app's own scheme. A parser is plain text there, so the page could never run it. */
     fileAt({ pathname, searchParams }: URL): { body: string; type: string } | undefined {
