@@ -12,6 +12,8 @@ export type DriverEvent =
   | { type: 'identified'; nativeId: string }
   /** The conversation was cleared, and there is nothing to resume until the next `identified`. */
   | { type: 'cleared' }
+  /** Where the conversation ends now, as `forkAt` takes it. Without `at`, it cannot be forked here. */
+  | { type: 'reached'; nativeId: string; at?: string }
   | { type: 'models'; models: ModelChoice[] }
   | { type: 'commands'; commands: AgentCommand[] }
   /** Facts that are left out stay as they were. */
@@ -78,6 +80,8 @@ export interface RunOptions {
   model?: string
   /** The native id of the conversation to continue. */
   resume?: string
+  /** Continue a copy of it that ends here, and leave the original as it is. */
+  forkAt?: string
   /** What that conversation has cost so far, for agents that report only a total. */
   spentUsd?: number
   /** A JSON Schema for each turn's answer. An agent that has no option for one ignores it. */
@@ -133,6 +137,8 @@ export interface AgentDefinition {
   install?: { command: string; url: string }
   /** False for an agent that never asks and has no turns to resume, such as a plain command. */
   conversational: boolean
+  /** It emits `reached`, and honours `forkAt`. */
+  forks?: boolean
   format: Format
   ownTerminal?: OwnTerminal
   /** For an agent that does not list its commands itself. */

@@ -4,6 +4,7 @@ import { structuredAnswer } from './agent.ts'
 import { createContextGauge } from './context-gauge.ts'
 import { createControl } from './control.ts'
 import { handshakeFailure, SILENT } from './errors.ts'
+import { createForkPoints } from './fork-point.ts'
 import { claudeMode } from './launch.ts'
 import { type Message, type ResultMessage, readMessage } from './messages.ts'
 import { createPermissions, HOOKS } from './permissions.ts'
@@ -34,6 +35,7 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
   const turns = createTurnReader({ fresh: options.resume === undefined })
   const gaugeContext = createContextGauge((used, size) => host.emit({ type: 'context', used, size }))
   const reportStatus = createStatus(host.emit)
+  const reportForkPoint = createForkPoints(host.emit)
   const unanswered = new Map<string, AbortController>()
   const runnerEvents = createRunnerEvents(host.emit)
 
@@ -165,6 +167,7 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
       const message = readMessage(line)
       gaugeContext(message)
       reportStatus(message)
+      reportForkPoint(message)
       handle(message)
     },
 

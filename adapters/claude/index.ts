@@ -13,6 +13,7 @@ export const claudeAdapter: AgentDefinition = {
   command: 'claude',
   install: { command: 'npm install -g @anthropic-ai/claude-code', url: 'https://code.claude.com/docs/en/setup' },
   conversational: true,
+  forks: true,
   format: claudeFormat,
   ownTerminal,
   launch,

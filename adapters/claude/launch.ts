@@ -11,7 +11,7 @@ export function claudeMode(mode: Mode): 'plan' | 'default' {
 /** Otherwise, while planning, a classifier model decides in the user's place, and fails the turn behind a gateway. */
 const SETTINGS = JSON.stringify({ useAutoModeDuringPlan: false })
 
-export function launch({ mode, model, resume, outputSchema, env }: RunOptions): Launch {
+export function launch({ mode, model, resume, forkAt, outputSchema, env }: RunOptions): Launch {
   return {
     // Values are joined to their options, so that none can be taken for an option itself.
     args: [
@@ -27,6 +27,7 @@ export function launch({ mode, model, resume, outputSchema, env }: RunOptions): 
       `--settings=${SETTINGS}`,
       ...(model ? [`--model=${model}`] : []),
       ...(resume ? [`--resume=${resume}`] : []),
+      ...(forkAt ? ['--fork-session', `--resume-session-at=${forkAt}`] : []),
     ],
     env: {
       ...credentialVariables(readCredentials(env)),

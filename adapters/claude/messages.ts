@@ -38,6 +38,7 @@ export type Tokens = z.infer<typeof tokens>
 
 export const assistantMessage = z.object({
   type: z.literal('assistant'),
+  uuid: maybeText,
   parent_tool_use_id: maybeText,
   message: z.object({
     id: maybeText,
@@ -65,6 +66,7 @@ export type ResultMeta = z.infer<typeof resultMeta>
 
 export const userMessage = z.object({
   type: z.literal('user'),
+  uuid: maybeText,
   parent_tool_use_id: maybeText,
   message: z.object({ content: contentOf(z.discriminatedUnion('type', [textBlock, imageBlock, toolResultBlock])) }),
   /** The tool's own structured result. A subagent's tools have none. */

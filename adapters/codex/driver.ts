@@ -101,13 +101,14 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
     if (unprompted) emit({ type: 'turn-started' })
   }
 
-  function endTurn({ threadId, turn: { status, error } }: ParamsOf<'turn/completed'>): void {
+  function endTurn({ threadId, turn: { id, status, error } }: ParamsOf<'turn/completed'>): void {
     const wasStopped = status === 'interrupted'
     // An interrupt leaves the turn's commands running.
     if (wasStopped) void link.request('thread/backgroundTerminals/clean', { threadId })
     activity.endTurn(threadId, wasStopped)
     if (!isMain(threadId) || turn === 'none') return
     turn = 'none'
+    emit({ type: 'reached', nativeId: threadId, at: id })
     if (status === 'failed') emit({ type: 'failed', failure: failureOf(error) })
     else emit({ type: 'turn-ended', outcome: wasStopped ? 'interrupted' : 'completed' })
   }

@@ -75,6 +75,7 @@ export function refusalIn(method: string, reply: Result<unknown>): Failure | und
       if (!reply.ok || !noAccount.safeParse(reply.value).success) return undefined
       return { kind: 'signed-out', message: `Codex is not signed in. ${SIGN_IN}, ${AGAIN}` }
     case 'thread/start':
+    case 'thread/fork':
     case 'thread/resume':
       if (!reply.ok) return threadFailure(reply.error)
       return openedThread.safeParse(reply.value).success ? undefined : notSent('')

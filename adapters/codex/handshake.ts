@@ -44,7 +44,7 @@ export interface Conversation {
 }
 
 /** Gives the function that opens the conversation. It may be called again after it has failed, or for a `fresh` one. */
-export function createHandshake(link: Link, emit: DriverHost['emit'], { folder, resume }: RunOptions) {
+export function createHandshake(link: Link, emit: DriverHost['emit'], { folder, resume, forkAt }: RunOptions) {
   /** Known once Codex has been greeted, which it allows only once. */
   let hasSandbox: Promise<boolean> | undefined
 
@@ -81,7 +81,8 @@ export function createHandshake(link: Link, emit: DriverHost['emit'], { folder, 
     if (fresh || resume === undefined) return need('thread/start', threadSettings(folder))
     // Unless its provider is named, a thread comes back with its last model, and the default would never be known.
     const stored = await read('thread/read', { threadId: resume }, storedThread)
-    return need('thread/resume', { ...threadSettings(folder), ...stored?.thread, threadId: resume, excludeTurns: true })
+    const settings = { ...threadSettings(folder), ...stored?.thread, threadId: resume, excludeTurns: true }
+    return forkAt ? need('thread/fork', { ...settings, lastTurnId: forkAt }) : need('thread/resume', settings)
   }
 
   return async function open(fresh = false): Promise<Result<Conversation, Failure>> {

@@ -13,6 +13,7 @@ export const codexAdapter: AgentDefinition = {
   command: 'codex',
   install: { command: 'npm install -g @openai/codex', url: 'https://developers.openai.com/codex/cli' },
   conversational: true,
+  forks: true,
   format: codexFormat,
   ownTerminal,
   commands: COMMANDS,

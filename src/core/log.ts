@@ -40,7 +40,7 @@ export type ConsoleRecord =
   /** The prompt before this was stopped before the agent got it. */
   | { type: 'withdrawn' }
   | { type: 'decision'; decision: Decision }
-  /** With a `checkpoint`, it tells of files that were overwritten, and that checkpoint has them. */
+  /** With a `checkpoint`, it tells of files or a conversation that were replaced, and that checkpoint has them. */
   | { type: 'notice'; level: 'info' | 'warning' | 'error'; text: string; checkpoint?: string }
   /** The last line of every run. `failure` says what went wrong, if the agent's own output does not. */
   | { type: 'exit'; reason: ExitReason; code?: number; failure?: string }

@@ -5,6 +5,7 @@ import { type Catalog, createCatalog } from './agents/catalog.ts'
 import { loadModels, type Models } from './agents/models.ts'
 import { publicAdapter } from './agents/public-adapter.ts'
 import type { Bundle } from './bundle.ts'
+import { createForks, type Forks } from './changes/forks.ts'
 import { createTracker, type Tracker } from './changes/tracker.ts'
 import type { Paths } from './paths.ts'
 import { loadRules, type Rules } from './rules/rules.ts'
@@ -26,6 +27,7 @@ export interface Services {
   sessions: Sessions
   shells: Shells
   tracker: Tracker
+  forks: Forks
   /** An agent type whose runs are sessions of this owner. */
   adapter(type: string, credentials?: Omit<AdapterConfig, 'type' | 'agents' | 'host'>): Adapter
   /** Ends every process, then commits what they left. */
@@ -52,7 +54,9 @@ export async function startServices(
   const catalog = createCatalog(settings, bundle, addons)
   const shells = createShells(catalog.loginEnvironment)
   const tracker = createTracker(store, catalog.loginEnvironment)
+  const forks = createForks(store)
   const sessions = createSessions(stored.value, {
+    forks,
     tracker,
     shells,
     addons,
@@ -65,6 +69,7 @@ export async function startServices(
     bundle,
   })
   sessions.onRemove(tracker.forget)
+  sessions.onRemove(forks.forget)
   const host = createSessionHost(sessions, catalog, paths.home)
 
   return ok({
@@ -78,6 +83,7 @@ export async function startServices(
     sessions,
     shells,
     tracker,
+    forks,
     adapter: (type, credentials) => publicAdapter(catalog, host, type, credentials),
     async close() {
       settings.close()

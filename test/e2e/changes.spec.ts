@@ -45,6 +45,7 @@ test('changes are reviewed, commented on, rewound, restored and committed', asyn
   const work = () => ['src/total.ts', 'cart.test.ts', 'more.txt', 'run.log', 'notes.txt'].map((path) => repo.read(path))
   const done = work()
   await box.button('Rewind to before this message').first().click()
+  await dialog.getByRole('radio', { name: 'Files' }).check()
   await expect(dialog).toContainText(/3 files.*still remembers the later turns/)
   await audit(box, 'rewind')
   await confirm('Rewind')
@@ -86,5 +87,51 @@ test('a folder that is no repository says so, and the session works', async ({ m
   await expect(box.transcript).toContainText('Hello.')
   await box.button('Show the changes').click()
   await expect(box.page.getByRole('tabpanel', { name: 'Changes' })).toContainText('not a git repository')
-  await expect(box.button('Rewind to before this message')).toHaveCount(0)
+
+  await box.button('Rewind to before this message').click()
+  const dialog = box.page.getByRole('dialog')
+  await expect(dialog).toContainText(/will forget this message.*The files stay as they are.*not a git repository/)
+  await expect(dialog.getByRole('radio')).toHaveCount(0)
+  await dialog.getByRole('button', { name: 'Rewind', exact: true }).click()
+  await expect(box.transcript).toContainText('The agent no longer remembers “Hi”')
+})
+
+test('the files and the conversation are rewound together, across a restart, and that is undone', async ({
+  machine,
+}) => {
+  const repo = initRepository(machine.folder, machine.home)
+  machine.script({ write: [bash('echo b > b.txt'), { text: 'Written.' }], say: [{ text: 'Noted.' }] })
+  const heard = () =>
+    machine.model.requests
+      .findLast(({ tools }) => tools.length > 0)
+      .prompts.join()
+      .match(/word-\w+/g)
+  let box = await machine.launch(machine.folder, '--mode', 'auto', '--prompt', '[[say]] word-early')
+  const confirm = (name) => box.page.getByRole('dialog').getByRole('button', { name, exact: true }).click()
+  await expect(box.turns).toHaveCount(1)
+  await box.send('[[write]] word-late')
+  await expect(box.turns).toHaveCount(2)
+
+  await expect(box.button('Rewind to before this message')).toHaveCount(2)
+  await box.button('Rewind to before this message').last().click()
+  await expect(box.page.getByRole('radio', { name: 'Both' })).toBeChecked()
+  await audit(box, 'both')
+  await confirm('Rewind')
+  await expect(box.composer).toHaveValue('[[write]] word-late')
+  await expect(box.transcript).toContainText(/Rewound 1 file.*no longer remembers “\[\[write]] word-late”/)
+  expect(repo.read('b.txt')).toBe(null)
+
+  await box.quit()
+  box = await machine.launch()
+  await box.send('[[say]] word-edited')
+  await expect(box.turns).toHaveCount(3)
+  expect(heard()).toEqual(['word-early', 'word-edited'])
+
+  await box.button('Undo…').click()
+  await confirm('Undo')
+  await expect(box.transcript).toContainText('back in the conversation that it had before')
+  expect(repo.read('b.txt')).toBe('b\n')
+  await box.send('[[say]] word-last')
+  await expect(box.turns).toHaveCount(4)
+  expect(heard()).toEqual(['word-early', 'word-late', 'word-last'])
 })

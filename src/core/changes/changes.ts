@@ -20,6 +20,6 @@ export interface Changes {
   total: number
   /** Why the list is empty or not whole. */
   remark?: string
-  /** The prompts that the files can be rewound to. */
+  /** The prompts that the files or the conversation can be rewound to. */
   checkpoints: string[]
 }

@@ -5,6 +5,9 @@ import { id, takes } from './operation.ts'
 /** It is one argument of git, and Windows allows a command line 32,767 characters. */
 export const MAX_COMMIT_MESSAGE_CHARS = 16_000
 
+export const REWIND_PARTS = ['files', 'conversation', 'both'] as const
+export type RewindParts = (typeof REWIND_PARTS)[number]
+
 const scope = z.enum(SCOPES)
 const checkpoint = z.uuid()
 const blob = z
@@ -14,18 +17,34 @@ const blob = z
 
 const restoration = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('revert'), scope, path: z.string() }),
-  z.strictObject({ kind: z.literal('rewind'), checkpoint, prompt: z.string().max(200) }),
+  z.strictObject({
+    kind: z.literal('rewind'),
+    checkpoint,
+    prompt: z.string().max(200),
+    parts: z.enum(REWIND_PARTS).optional(),
+  }),
   z.strictObject({ kind: z.literal('undo'), checkpoint }),
 ])
 
-/** A way of putting files back. A path only ever selects among the files that git lists as changed. */
+/**
+ * A way of going back. A rewind is of the files, unless `parts` says otherwise.
+ * A path only ever selects among the files that git lists as changed.
+ */
 export type Restoration = z.infer<typeof restoration>
+
+export interface RestorePreview {
+  /** The files that would be written or deleted. Missing if the files are no part of it, or cannot be. */
+  paths?: string[]
+  /** Why they cannot be. */
+  remark?: string
+  /** Whether the conversation can be put back. */
+  conversation: boolean
+}
 
 export const changesOperations = {
   changes: takes({ session: id, scope }).gives<Changes>(),
   changedTexts: takes({ session: id, before: blob, after: blob }).gives<{ oldText: string; newText: string }>(),
-  /** The paths that `restoreFiles` would write or delete. */
-  previewRestore: takes({ session: id, restoration }).gives<string[]>(),
+  previewRestore: takes({ session: id, restoration }).gives<RestorePreview>(),
   restoreFiles: takes({ session: id, restoration }).gives(),
   commitFiles: takes({
     session: id,

@@ -132,7 +132,12 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
       inRepository(folder, {}, async (repository) => ok((await planRestore(repository, id, restoration)).paths)),
 
     /** `mark` is given the checkpoint of what was overwritten, also when only some of the files could be. */
-    restore: ({ id, folder }: Place, restoration: Restoration, mark: (notice: string, checkpoint: string) => void) =>
+    restore: (
+      { id, folder }: Place,
+      restoration: Restoration,
+      mark: (notice: string, checkpoint: string) => void,
+      { tell = true } = {},
+    ) =>
       inLane(id, () =>
         inRepository(folder, toTheEnd, async (repository) => {
           const { target, now, files, paths } = await planRestore(repository, id, restoration)
@@ -140,7 +145,7 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
           const checkpoint = randomUUID()
           await saveCheckpoint(repository, id, checkpoint, now, paths)
           const { notice, told } = describeRestoration(restoration, paths)
-          await ledgers.update(id, { untold: [...(await ledgers.read(id)).untold, told] })
+          if (tell) await ledgers.update(id, { untold: [...(await ledgers.read(id)).untold, told] })
           await putBack(repository, target, files).catch((error) => {
             mark(`Not all files could be put back. ${messageOf(error)}`, checkpoint)
             throw error

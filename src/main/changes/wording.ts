@@ -39,5 +39,11 @@ export function describeRestoration(restoration: Restoration, paths: string[]): 
   }
 }
 
+/** What the transcript says of a conversation that was put back. */
+export const describeMemory = (restoration: Restoration): string =>
+  restoration.kind === 'rewind'
+    ? `The agent no longer remembers “${restoration.prompt}” or anything after it.`
+    : 'The agent is back in the conversation that it had before, and does not remember what was said in between.'
+
 export const withUntold = (untold: string[], prompt: string): string =>
   `[${untold.join(' ')} Read these files again before you rely on them.]\n\n${prompt}`

@@ -8,7 +8,7 @@ import type { Shells } from '../terminals/shells.ts'
 import type { Bookmarks } from './bookmarks.ts'
 import { prepareProgram } from './program.ts'
 
-export type HandoffServices = Pick<SessionServices, 'store' | 'catalog' | 'paths'> & { shells: Shells }
+export type HandoffServices = Pick<SessionServices, 'store' | 'catalog' | 'paths' | 'forks'> & { shells: Shells }
 
 export type SessionHandoff = ReturnType<typeof createHandoff>
 

@@ -14,8 +14,8 @@ interface Prepared {
 
 /** Works out what a session's terminal is to run. The agent's process must be gone, or its history could still grow. */
 export async function prepareProgram(
-  { catalog, paths }: Pick<SessionServices, 'catalog' | 'paths'>,
-  { agent, folder, nativeId, mode, model }: SessionRecord,
+  { catalog, paths, forks }: Pick<SessionServices, 'catalog' | 'paths' | 'forks'>,
+  { id, agent, folder, nativeId, mode, model }: SessionRecord,
   purpose: Purpose,
 ): Promise<Result<Prepared>> {
   const located = await catalog.locate(agent, folder)
@@ -30,9 +30,12 @@ export async function prepareProgram(
   if (purpose === 'sign-in') return ok({ program: programOf(ownTerminal.signIn) })
 
   if (nativeId === null) return fail('There is no conversation to hand over yet. Send a message first.')
+  if (await forks.pending({ id, nativeId }))
+    return fail('The rewound conversation begins with your next message. Send it first, or undo the rewind.')
   const env = environment()
   const marked = await markHistory(ownTerminal.history, nativeId, { env, folder, home: paths.home })
   if (!marked.ok) return marked
+  await forks.reach(id, nativeId, undefined)
   return ok({
     program: programOf(ownTerminal.resume({ resume: nativeId, mode, model: model || undefined, env })),
     bookmark: { ...marked.value, format: ownTerminal.history.format.id },

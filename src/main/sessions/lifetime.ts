@@ -46,6 +46,7 @@ export function beginLifetime(
     if (!found.ok) return fail({ kind: 'no-folder', message: `This session’s folder, ${folder}, is gone.` })
 
     const { mode, model, nativeId, usage } = data.record()
+    const forkAt = await services.forks.pending({ id, nativeId })
     const started = await startRun({
       session: id,
       agent: agent.value,
@@ -54,6 +55,7 @@ export function beginLifetime(
         mode,
         model: model || undefined,
         resume: nativeId ?? undefined,
+        forkAt,
         spentUsd: usage.costUsd,
         outputSchema: extras.outputSchema,
         resources: services.bundle.resources,

@@ -5,6 +5,7 @@ import { head } from '#core/text.ts'
 import type { Catalog } from '../agents/catalog.ts'
 import type { Models } from '../agents/models.ts'
 import type { Bundle } from '../bundle.ts'
+import type { Forks } from '../changes/forks.ts'
 import type { Tracker } from '../changes/tracker.ts'
 import type { Paths } from '../paths.ts'
 import type { Rules } from '../rules/rules.ts'
@@ -23,6 +24,7 @@ export interface SessionServices {
   paths: Paths
   bundle: Bundle
   tracker: Tracker
+  forks: Forks
 }
 
 export type SessionData = ReturnType<typeof createSessionData>

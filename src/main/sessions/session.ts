@@ -85,6 +85,7 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
     if (signal.aborted) return
     undelivered = undefined
     if (warning) void log.record({ type: 'notice', level: 'warning', text: warning })
+    if (adapter.forks) void services.forks.beforePrompt(data.record(), prompt.id)
     driver.prompt(text, prompt.images)
   }
 
@@ -128,6 +129,9 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
     switch (event.type) {
       case 'identified':
         if (event.nativeId !== nativeId) data.update({ nativeId: event.nativeId })
+        break
+      case 'reached':
+        void services.forks.reach(stored.id, event.nativeId, event.at)
         break
       case 'models':
         models.remember(stored.agent, event.models)

@@ -1,7 +1,7 @@
 import './changes.css'
 import { atom, useAtom } from 'jotai'
-import { useEffect } from 'react'
-import type { Restoration } from '#core/ipc/changes.ts'
+import { useEffect, useState } from 'react'
+import { REWIND_PARTS, type Restoration, type RestorePreview, type RewindParts } from '#core/ipc/changes.ts'
 import { ok, type Result } from '#core/result.ts'
 import { count } from '#core/text.ts'
 import { bridge } from '../bridge.ts'
@@ -16,7 +16,7 @@ const MAX_LISTED = 5
 interface Request {
   session: string
   restoration: Restoration
-  paths: string[]
+  preview: RestorePreview
   /** Gives the prompt that goes back to the composer. */
   prompt?(): Promise<Result<string>>
 }
@@ -25,10 +25,10 @@ interface Request {
 const restoreRequestAtom = atom<Request | null>(null)
 
 /** Finds out what would be overwritten, and then asks. A refusal is shown in place of the question. */
-export const askToRestoreAtom = atom(null, async (_get, set, request: Omit<Request, 'paths'>) => {
+export const askToRestoreAtom = atom(null, async (_get, set, request: Omit<Request, 'preview'>) => {
   const { session, restoration } = request
-  const paths = await attempt(bridge.previewRestore({ session, restoration }))
-  if (paths.ok) set(restoreRequestAtom, { ...request, paths: paths.value })
+  const preview = await attempt(bridge.previewRestore({ session, restoration }))
+  if (preview.ok) set(restoreRequestAtom, { ...request, preview: preview.value })
 })
 
 const WORDS = {
@@ -36,6 +36,8 @@ const WORDS = {
   rewind: { title: 'Rewind to before this message?', action: 'Rewind', when: 'this message' },
   undo: { title: 'Undo this?', action: 'Undo', when: 'this' },
 }
+
+const PART_NAMES = { files: 'Files', conversation: 'Conversation', both: 'Both' }
 
 export function PathList({ paths }: { paths: string[] }) {
   return (
@@ -61,28 +63,60 @@ async function restore({ session, restoration, prompt }: Request): Promise<void>
 export function RestoreDialog() {
   const [request, setRequest] = useAtom(restoreRequestAtom)
   useEffect(() => () => setRequest(null), [setRequest])
-  if (!request) return null
-  const { restoration, paths } = request
+  return request && <Question request={request} onClose={() => setRequest(null)} />
+}
+
+function Question({ request, onClose }: { request: Request; onClose(): void }) {
+  const { restoration, preview } = request
+  const { paths, conversation, remark } = preview
+  const [parts, setParts] = useState<RewindParts>(conversation ? (paths ? 'both' : 'conversation') : 'files')
   const { title, action, when } = WORDS[restoration.kind]
+  const isRewind = restoration.kind === 'rewind'
+  const submit = () => void restore(isRewind ? { ...request, restoration: { ...restoration, parts } } : request)
   return (
-    <Dialog title={title} action={action} onSubmit={() => void restore(request)} onClose={() => setRequest(null)}>
-      {paths.length === 0 ? (
-        <p>The files are already as they were before {when}.</p>
-      ) : (
-        <>
-          <p>
-            {count(paths.length, 'file')} will be put back to before {when}, whoever made the later edits. Files that
-            did not exist then are deleted. You can undo it from the transcript.
-          </p>
-          <PathList paths={paths} />
-        </>
+    <Dialog title={title} action={action} onSubmit={submit} onClose={onClose}>
+      {isRewind && conversation && paths && (
+        <div className="rewind-parts" role="radiogroup" aria-label="What to rewind">
+          {REWIND_PARTS.map((each) => (
+            <label key={each}>
+              <input type="radio" name="parts" checked={each === parts} onChange={() => setParts(each)} />
+              {PART_NAMES[each]}
+            </label>
+          ))}
+        </div>
       )}
-      {restoration.kind === 'rewind' && (
+      {parts !== 'files' && (
+        <p>
+          {isRewind
+            ? 'The agent will forget this message and everything after it, until you undo this.'
+            : 'The agent goes back to the conversation that it had before this, and forgets what was said since.'}
+        </p>
+      )}
+      {paths && parts !== 'conversation' ? (
+        <Files paths={paths} when={when} />
+      ) : (
+        <p>The files stay as they are. {remark}</p>
+      )}
+      {isRewind && (
         <p className="muted">
-          The message goes to the composer for editing. The agent still remembers the later turns
-          {paths.length > 0 && '; your next message tells it that the files were put back'}.
+          The message goes to the composer for editing.
+          {parts === 'files' &&
+            ` The agent still remembers the later turns${paths?.length ? '; your next message tells it that the files were put back' : ''}.`}
         </p>
       )}
     </Dialog>
+  )
+}
+
+function Files({ paths, when }: { paths: string[]; when: string }) {
+  if (paths.length === 0) return <p>The files are already as they were before {when}.</p>
+  return (
+    <>
+      <p>
+        {count(paths.length, 'file')} will be put back to before {when}, whoever made the later edits. Files that did
+        not exist then are deleted. You can undo it from the transcript.
+      </p>
+      <PathList paths={paths} />
+    </>
   )
 }

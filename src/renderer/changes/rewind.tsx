@@ -11,7 +11,7 @@ import { checkpointsAtom } from './use-changes.ts'
 /** Enough of a prompt to tell it from the others. */
 const QUOTED_CHARS = 60
 
-/** Drawn only on a message whose checkpoint exists. */
+/** Drawn only on a message that the files or the conversation can go back to. */
 export function RewindButton({ session, item }: { session: string; item: MessageItem }) {
   const checkpoints = useAtomValue(checkpointsAtom)
   const ask = useSetAtom(askToRestoreAtom)

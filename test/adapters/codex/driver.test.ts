@@ -34,7 +34,11 @@ describe('turns', () => {
   test('a turn that no prompt asked for is announced, and ends once', async () => {
     const codex = await looseDriver()
     await codex.receive(turn('started'), turn('completed', 'completed'), turn('completed', 'completed'))
-    expect(codex.events).toEqual([{ type: 'turn-started' }, { type: 'turn-ended', outcome: 'completed' }])
+    expect(codex.events).toEqual([
+      { type: 'turn-started' },
+      { type: 'reached', nativeId: 'main', at: 't' },
+      { type: 'turn-ended', outcome: 'completed' },
+    ])
   })
 
   test('an interrupt stops subagents, even one that starts after it', async () => {
