@@ -244,3 +244,18 @@ test('a parser that is disabled while it loads never draws', async ({ machine })
   await expect(said(box)).toHaveCount(0)
   await expect(box.page.getByRole('alert').filter({ hasText: 'was ended' })).toBeHidden()
 })
+
+test('an adapter package installs as it is, and only its parser is ever run', async ({ machine }) => {
+  const exports = { '.': './server.js', './ui-parser': { import: './dist/ui-parser.js' } }
+  const manifest = { name: '@acme/adapter', version: '1.0.0', exports, paperclip: { adapterUiParser: '1.0.0' } }
+  machine.write('adapter/package.json', JSON.stringify(manifest))
+  machine.write('adapter/server.js', `require('node:fs').writeFileSync('${machine.home}/server-ran', '')`)
+  machine.write('adapter/dist/ui-parser.js', parser(`return ${say("'Packaged ' + line")}`))
+  expect((await machine.cli('addon', 'install', join(machine.home, 'adapter'), '--command', 'cat')).code).toBe(0)
+
+  const box = await machine.launch()
+  const [{ agents }] = (await box.call('boot')).app.addons
+  await machine.cli('--agent', agents[0].type, '--prompt', 'works')
+  await expect(said(box)).toHaveText(['Packaged works'])
+  expect(existsSync(join(machine.home, 'server-ran'))).toBe(false)
+})
