@@ -1,5 +1,6 @@
 import type { SessionUpdate } from '@agentclientprotocol/sdk'
 import { z } from 'zod'
+import { parseJson } from '#core/json.ts'
 import { amount, anything, contentBlock, listOf, maybe, maybeText } from '../lenient.ts'
 
 // The SDK's own schemas would load the SDK wherever a log is read, and they lack fields that real agents send.
@@ -114,17 +115,9 @@ export type Message =
   | { type: 'junk' }
 export type MessageOf<Type extends Message['type']> = Message & { type: Type }
 
-function parseJson(line: string): unknown {
-  try {
-    return JSON.parse(line.trim())
-  } catch {
-    return undefined
-  }
-}
-
 /** Reads a line that went in either direction. It never throws. */
 export function readMessage(line: string): Message {
-  const message = envelope.safeParse(parseJson(line)).data
+  const message = envelope.safeParse(parseJson(line.trim())).data
   if (!message) return { type: 'junk' }
   const { id, method, params, result, error } = message
   if (method === undefined) {

@@ -1,4 +1,5 @@
 import { BoundedMap } from '#core/bounded-map.ts'
+import { parseJson } from '#core/json.ts'
 import { addUsage } from '#core/session/session.ts'
 import type { Attachment, Entry, Format, Parser } from '#core/transcript/entry.ts'
 import { type HistoryRecord, historyRecord, type RecordOf, tagged } from './history-records.ts'
@@ -136,10 +137,8 @@ function createParser(): Parser {
 
   return {
     parse(line, _stream, ts) {
-      let json: unknown
-      try {
-        json = JSON.parse(line.trimStart())
-      } catch {
+      const json = parseJson(line.trimStart())
+      if (json === undefined) {
         return [{ kind: 'system', ts, level: 'warning', text: 'A line of the history is damaged. The Raw tab has it.' }]
       }
       const record = historyRecord.safeParse(json).data

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { parseJson } from '#core/json.ts'
 import { amount, anything, listOf, maybe, maybeFlag, maybeNumber, maybeText } from '../lenient.ts'
 
 const textBlock = z.object({ type: z.literal('text'), text: z.string() })
@@ -182,12 +183,8 @@ const message = z.discriminatedUnion('type', [
 export type Message = z.infer<typeof message> | { type: 'unknown' | 'not-json' }
 
 export function readMessage(line: string): Message {
-  let json: unknown
-  try {
-    json = JSON.parse(line)
-  } catch {
-    return { type: 'not-json' }
-  }
+  const json = parseJson(line)
+  if (json === undefined) return { type: 'not-json' }
   return message.safeParse(json).data ?? { type: 'unknown' }
 }
 

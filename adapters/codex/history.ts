@@ -1,3 +1,4 @@
+import { parseJson } from '#core/json.ts'
 import { addUsage, NO_USAGE } from '#core/session/session.ts'
 import type { Attachment, Entry, Format, Parser } from '#core/transcript/entry.ts'
 import { failureOf } from './errors.ts'
@@ -12,15 +13,6 @@ import {
 import { createSteps } from './steps.ts'
 
 export const codexHistoryFormat: Format = { id: 'codex-history', version: 1, imported: true, createParser }
-
-/** JSON has no `undefined`, so that stands for a text that is not JSON. */
-function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text.trimStart())
-  } catch {
-    return undefined
-  }
-}
 
 function prompt(stored: StoredItem, ts: string): Entry {
   const images = stored.content.flatMap(({ image_url: url }): Attachment[] =>
@@ -88,7 +80,7 @@ function createParser(): Parser {
   }
 
   function planned(input: string, ts: string): Entry[] {
-    const plan = planArguments.safeParse(jsonIn(input)).data?.plan.map(({ step, status }) => ({
+    const plan = planArguments.safeParse(parseJson(input.trimStart())).data?.plan.map(({ step, status }) => ({
       step,
       status: status === 'in_progress' ? 'inProgress' : status,
     }))
@@ -97,7 +89,7 @@ function createParser(): Parser {
 
   return {
     parse(line, _stream, readAt) {
-      const json = jsonIn(line)
+      const json = parseJson(line.trimStart())
       if (json === undefined) {
         const text = 'A line of the history is damaged. The Raw tab has it.'
         return [{ kind: 'system', ts: readAt, level: 'warning', text }]

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { parseJson } from '#core/json.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { amount, anything, listOf, maybe, maybeFlag, maybeNumber, maybeText } from '../lenient.ts'
 import { item } from './items.ts'
@@ -80,12 +81,8 @@ export type Message =
 
 /** Reads a line of either direction. Both sides number their own requests, so only `method` tells one from a reply. */
 export function readMessage(line: string): Message {
-  let json: unknown
-  try {
-    json = JSON.parse(line)
-  } catch {
-    return { type: 'not-json' }
-  }
+  const json = parseJson(line)
+  if (json === undefined) return { type: 'not-json' }
   const { id, method, params, result, error } = envelope.safeParse(json).data ?? {}
   if (id !== undefined) {
     if (method !== undefined) return { type: 'request', id, method, params }

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { parseJson } from '#core/json.ts'
 import { anything, listOf, maybe, maybeFlag, maybeText } from '../lenient.ts'
 import { content } from './content.ts'
 
@@ -84,12 +85,8 @@ function fitsDepth(value: unknown, room: number): boolean {
 
 /** `undefined` if the text is not JSON that can be stored. */
 export function readJson(text: string): unknown {
-  try {
-    const value: unknown = JSON.parse(text)
-    return fitsDepth(value, MAX_DEPTH) ? value : undefined
-  } catch {
-    return undefined
-  }
+  const value = parseJson(text)
+  return fitsDepth(value, MAX_DEPTH) ? value : undefined
 }
 
 /** An event of an unknown kind, or of a known kind in an unknown shape, is `other`. */

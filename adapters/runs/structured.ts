@@ -1,18 +1,13 @@
 import { z } from 'zod'
+import { parseJson } from '#core/json.ts'
 import { fail, ok } from '#core/result.ts'
 import type { Expectation, Reply } from './runner.ts'
 
 /** The JSON in a text: its last fenced block, or all from the first brace to the last. */
 function jsonIn(text: string): unknown {
   const fenced = [...text.matchAll(/^```\w*\r?\n(.*?)^```/gms)].at(-1)?.[1]
-  for (const candidate of [fenced, text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1)]) {
-    try {
-      return JSON.parse(candidate ?? '')
-    } catch {
-      // The next candidate may be it.
-    }
-  }
-  return undefined
+  const inFence = parseJson(fenced ?? '')
+  return inFence === undefined ? parseJson(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1)) : inFence
 }
 
 function answerIn({ structured, texts }: Reply): unknown {

@@ -1,4 +1,5 @@
 import type { LineBatch } from '../ipc/parsers.ts'
+import { parseJson } from '../json.ts'
 import type { StoredLine } from '../log.ts'
 import { createTranscriptBuilder, parserTag } from '../transcript/builder.ts'
 import type { Entry, Format, Parser } from '../transcript/entry.ts'
@@ -13,12 +14,8 @@ const MAX_LINE_CHARS = 4 * 1024 * 1024
 export const layerTag = (version: string): string => parserTag({ id: version, version: NORMALISER_VERSION })
 
 function listIn(json: string): unknown[] {
-  try {
-    const value: unknown = JSON.parse(json)
-    return Array.isArray(value) ? value : []
-  } catch {
-    return []
-  }
+  const value = parseJson(json)
+  return Array.isArray(value) ? value : []
 }
 
 export type LayerBuilder = ReturnType<typeof createLayerBuilder>

@@ -1,18 +1,11 @@
 import { z } from 'zod'
 import { type GuardVerdict, guardCommand } from '#core/guard/guard.ts'
+import { parseJson } from '#core/json.ts'
 import { MAX_LINE_BYTES } from '#core/log.ts'
 import { createLineSplitter } from '../processes/line-splitter.ts'
 import { FAILURE, plain, print } from './output.ts'
 
 const request = z.object({ command: z.string() })
-
-function commandIn(line: string): string | undefined {
-  try {
-    return request.parse(JSON.parse(line)).command
-  } catch {
-    return undefined
-  }
-}
 
 /** One answer for each line that is not blank, as soon as the line has come. */
 async function* answers(
@@ -31,7 +24,7 @@ async function* answers(
           .replace(/^\ufffd+/, '')
           .trim()
         if (line === '') continue
-        const command = commandIn(line)
+        const command = request.safeParse(parseJson(line)).data?.command
         ready.push(command === undefined ? unreadable(`Line ${number} is not {"command": "…"}.`) : judge(command))
       }
     },

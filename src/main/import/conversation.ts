@@ -1,3 +1,4 @@
+import { parseJson } from '#core/json.ts'
 import type { LogLine } from '#core/log.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import type { Session } from '../sessions/session.ts'
@@ -24,14 +25,6 @@ export interface ImportContext extends ImportServices {
   onFinding(finding: Finding): void
 }
 
-function valueIn(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return undefined
-  }
-}
-
 /** The log itself says what has been imported, so nothing can get out of step with it, whenever a kill comes. */
 async function recallKeys(store: Store, session: string, source: HistorySource, keys: KeySet, signal: AbortSignal) {
   const read = source.createReader()
@@ -40,7 +33,7 @@ async function recallKeys(store: Store, session: string, source: HistorySource, 
     const block: Result<{ lines: string[]; next?: number }> = await store.read('outputBlock', session, from)
     if (!block.ok) return block
     for (const text of block.value.lines) {
-      const facts = read(valueIn(text))
+      const facts = read(parseJson(text))
       if (facts) keys.add(keyOf(facts, text))
     }
     from = block.value.next

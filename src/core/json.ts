@@ -1,0 +1,8 @@
+/** JSON has no `undefined`, so that stands for a text that is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text)
+  } catch {
+    return undefined
+  }
+}
