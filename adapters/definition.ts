@@ -35,6 +35,8 @@ export type DriverEvent =
   | { type: 'tool-started' | 'tool-ended'; tool: string }
   /** A finished message of the agent's own, not a subagent's. The last one of a turn is its answer. */
   | { type: 'said'; text: string }
+  /** The next piece of such a message, as it streams. `said`, or the end of the turn, ends the message. */
+  | { type: 'saying'; delta: string }
   /** The answer that `outputSchema` asked for, from an agent that gives it apart from its text. */
   | { type: 'structured'; value: unknown }
   /** Something that the user should know and that the agent's output does not say. */
@@ -137,6 +139,8 @@ export interface AgentDefinition {
   install?: { command: string; url: string }
   /** False for an agent that never asks and has no turns to resume, such as a plain command. */
   conversational: boolean
+  /** The artifacts in its text are carried out: it emits `saying`. */
+  artifacts?: boolean
   /** It emits `reached`, and honours `forkAt`. */
   forks?: boolean
   format: Format

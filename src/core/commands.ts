@@ -7,12 +7,18 @@ export interface Command {
 
 const TABLE = {
   newSession: { title: 'New session', keys: 'Mod+N', menu: 'File' },
+  importHistory: { title: 'Import past sessions', menu: 'File' },
   settings: { title: 'Settings', keys: 'Mod+,', menu: 'File' },
   palette: { title: 'Search commands and sessions', keys: 'Mod+K', menu: 'Go' },
   inbox: { title: 'Inbox', keys: 'Mod+I', menu: 'Go' },
+  search: { title: 'Search every session', keys: 'Mod+Shift+F', menu: 'Go' },
+  find: { title: 'Find in this session', keys: 'Mod+F', menu: 'Go' },
+  workstreams: { title: 'Workstreams', menu: 'Go' },
   addons: { title: 'Addons', menu: 'Go' },
   agentSettings: { title: 'Settings: Agents' },
   permissionSettings: { title: 'Settings: Permissions' },
+  builderSettings: { title: 'Settings: Builder' },
+  storageSettings: { title: 'Settings: Storage' },
   sidebar: { title: 'Show or hide the sidebar', keys: 'Mod+B', menu: 'View' },
   terminal: { title: 'Enter or leave the terminal', keys: 'Ctrl+`', menu: 'View' },
   transcript: { title: 'Show the transcript' },

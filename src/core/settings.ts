@@ -24,6 +24,8 @@ export const agentSettings = anyCaseObject({
   name: z.string().trim().min(1).optional(),
   command: command.optional(),
   protocol: anyCaseEnum(PROTOCOLS).optional(),
+  /** The artifacts in its output are carried out. */
+  artifacts: z.boolean().optional(),
   /** The program, when it is not on the PATH. */
   path: z.string().trim().min(1).optional(),
   /** They go before the arguments that Signalbox adds. */

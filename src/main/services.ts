@@ -7,6 +7,7 @@ import { publicAdapter } from './agents/public-adapter.ts'
 import type { Bundle } from './bundle.ts'
 import { createForks, type Forks } from './changes/forks.ts'
 import { createTracker, type Tracker } from './changes/tracker.ts'
+import { createImporter, type Importer } from './import/importer.ts'
 import type { Paths } from './paths.ts'
 import { loadRules, type Rules } from './rules/rules.ts'
 import { createSessionHost } from './sessions/hosted.ts'
@@ -14,9 +15,10 @@ import { createSessions, type Sessions } from './sessions/sessions.ts'
 import { openSettings, type SettingsFile } from './settings/settings-file.ts'
 import { openStore, type Store } from './store/store.ts'
 import { createShells, type Shells } from './terminals/shells.ts'
+import { openWorkstreams, type Workstreams } from './workstreams/workstreams.ts'
 
-/** What the owner of the data folder runs, with or without a window. */
-export interface Services {
+/** Sessions, and all that they need. */
+export interface BaseServices {
   paths: Paths
   store: Store
   settings: SettingsFile
@@ -30,6 +32,12 @@ export interface Services {
   forks: Forks
   /** An agent type whose runs are sessions of this owner. */
   adapter(type: string, credentials?: Omit<AdapterConfig, 'type' | 'agents' | 'host'>): Adapter
+}
+
+/** What the owner of the data folder runs, with or without a window. */
+export interface Services extends BaseServices {
+  importer: Importer
+  workstreams: Workstreams
   /** Ends every process, then commits what they left. */
   close(): Promise<void>
 }
@@ -72,7 +80,7 @@ export async function startServices(
   sessions.onRemove(forks.forget)
   const host = createSessionHost(sessions, catalog, paths.home)
 
-  return ok({
+  const base: BaseServices = {
     paths,
     store,
     settings,
@@ -85,8 +93,17 @@ export async function startServices(
     tracker,
     forks,
     adapter: (type, credentials) => publicAdapter(catalog, host, type, credentials),
+  }
+  const importer = createImporter(base)
+  const workstreams = await openWorkstreams(base)
+
+  return ok({
+    ...base,
+    importer,
+    workstreams,
     async close() {
       settings.close()
+      await Promise.all([importer.close(), workstreams.close()])
       await Promise.all([addons.close(), sessions.close()])
       await tracker.close()
       await store.close()

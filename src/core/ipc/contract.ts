@@ -11,13 +11,19 @@ import { agentSettings, agentType, MAX_IDLE_MINUTES, type Settings, THEMES } fro
 import type { Item, ItemPatch } from '../transcript/item.ts'
 import type { Todo } from '../transcript/tools.ts'
 import { addonOperations } from './addons.ts'
+import { type ArtifactEvents, artifactOperations } from './artifacts.ts'
+import { builderOperations } from './builder.ts'
 import { changesOperations } from './changes.ts'
 import { composerOperations, images } from './composer.ts'
 import { handoffOperations } from './handoff.ts'
+import { type HistoryEvents, historyOperations } from './history.ts'
 import { inboxOperations } from './inbox.ts'
 import { id, type Operation, takes } from './operation.ts'
 import { parserOperations } from './parsers.ts'
+import { type SearchEvents, searchOperations } from './search.ts'
 import { type TerminalUpdate, terminalOperations } from './terminal.ts'
+import { type WorkstreamEvents, workstreamOperations } from './workstreams.ts'
+import { type WorktreeEvents, worktreeOperations } from './worktrees.ts'
 
 /** Everything that the window needs apart from the sessions. */
 export interface AppState {
@@ -143,6 +149,12 @@ export const operations = {
   ...handoffOperations,
   ...changesOperations,
   ...composerOperations,
+  ...searchOperations,
+  ...historyOperations,
+  ...worktreeOperations,
+  ...workstreamOperations,
+  ...builderOperations,
+  ...artifactOperations,
 }
 
 export type OperationName = keyof typeof operations
@@ -151,7 +163,7 @@ export type ReplyOf<Name extends OperationName> =
   (typeof operations)[Name] extends Operation<unknown, infer Reply> ? Reply : never
 
 /** What main tells the page. */
-export interface Events {
+export interface Events extends ArtifactEvents, WorkstreamEvents, WorktreeEvents, HistoryEvents, SearchEvents {
   app: AppState
   session: SessionView
   sessionRemoved: string

@@ -3,12 +3,18 @@ import type { AppState, Events } from '#core/ipc/contract.ts'
 import { handoffOf } from '#core/ipc/handoff.ts'
 import { ok, type Result } from '#core/result.ts'
 import { addonHandlers } from '../addons/handlers.ts'
+import { artifactHandlers } from '../artifacts/handlers.ts'
+import { builderHandlers } from '../builder/handlers.ts'
 import { changesHandlers } from '../changes/handlers.ts'
 import { handoffHandlers } from '../handoff/handlers.ts'
+import { historyHandlers } from '../import/handlers.ts'
 import { inboxHandlers } from '../inbox/handlers.ts'
 import type { OpenRequest } from '../owner/requests.ts'
+import { searchHandlers } from '../search/handlers.ts'
 import type { Services } from '../services.ts'
 import { connectTerminals } from '../terminals/handlers.ts'
+import { workstreamHandlers } from '../workstreams/handlers.ts'
+import { worktreeHandlers } from '../worktrees/handlers.ts'
 import { composerHandlers } from './composer-handlers.ts'
 import type { Handlers } from './handlers.ts'
 import { createNewsFeed } from './news-feed.ts'
@@ -72,6 +78,12 @@ export async function createApi(services: Services, send: Send) {
     ...inboxHandlers(services),
     ...handoffHandlers(services),
     ...changesHandlers(services),
+    ...artifactHandlers(services, send),
+    ...builderHandlers(services),
+    ...workstreamHandlers(services, send),
+    ...worktreeHandlers(services, send),
+    ...historyHandlers(services, send),
+    ...searchHandlers(services, send),
     ...terminals.handlers,
     setSafeMode: ({ on }) => ok(addons.setSafeMode(on)),
     checkAgents: async ({ again }) => ok(await (again ? catalog.check() : catalog.checkOnce())),

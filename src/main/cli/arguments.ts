@@ -4,6 +4,8 @@ import { MODES, type Mode } from '#core/policy/request.ts'
 import manifest from '../../../package.json' with { type: 'json' }
 import type { ImportRequest, OpenRequest } from '../owner/requests.ts'
 import { type AddonRequest, defineAddonCommands } from './addon-arguments.ts'
+import { defineSearchCommands, type SearchRequest } from './search-arguments.ts'
+import { defineWorkstreamCommands, type WorkstreamRequest } from './workstream-arguments.ts'
 
 export const VERSION = manifest.version
 const DEFAULT_AGENT = 'claude_local'
@@ -24,6 +26,8 @@ export type Invocation =
   | { command: 'import'; request: ImportRequest; json: boolean }
   | { command: 'guard'; line: string | undefined; json: boolean }
   | { command: 'addon'; request: AddonRequest; json: boolean }
+  | { command: 'search'; request: SearchRequest; json: boolean }
+  | { command: 'workstreams'; request: WorkstreamRequest; json: boolean }
   /** Help, the version or a usage error, for stdout if the code is 0 and for stderr if not. */
   | { command: 'print'; text: string; code: number }
 
@@ -90,6 +94,8 @@ export function parseArguments(argv: readonly string[], cwd: string): Invocation
       choose({ command: 'import', request: { type: 'import', paths: typed.map((path) => resolve(cwd, path)) }, json })
     },
   )
+  defineSearchCommands(program, cwd, (request, json) => choose({ command: 'search', request, json }))
+  defineWorkstreamCommands(program, cwd, (request, json) => choose({ command: 'workstreams', request, json }))
   subcommand('guard [command]', 'judge a shell command without running it; with none, JSON lines from stdin').action(
     (line, { json = false }) => choose({ command: 'guard', line, json }),
   )

@@ -2,7 +2,6 @@ import { once } from 'node:events'
 import { fail, ok, type Result } from '#core/result.ts'
 import { count } from '#core/text.ts'
 import type { Bundle } from '../bundle.ts'
-import { createImporter } from '../import/importer.ts'
 import { type ImportedSession, type ImportReport, importReport } from '../import/report.ts'
 import { reachOwner } from '../owner/reach.ts'
 import type { ImportRequest } from '../owner/requests.ts'
@@ -16,8 +15,7 @@ const STOPPED = 'The import was stopped. Run the same command to carry on.'
 async function importHere(paths: Paths, bundle: Bundle, request: ImportRequest, signal: AbortSignal) {
   const started = await startServices(paths, bundle)
   if (!started.ok) return started
-  const { store, close } = started.value
-  const importer = createImporter(started.value)
+  const { store, importer, close } = started.value
   store.onProblem(() => store.problem() && complain(store.problem() ?? ''))
   try {
     const done = importer.run(request.paths, signal).then((report) => ok(report))

@@ -22,6 +22,10 @@ async function run(argv: string[]): Promise<number> {
       return (await import('./export.ts')).exportSession(paths, invocation.id, invocation.format)
     case 'import':
       return (await import('./import.ts')).importHistory(paths, bundle, invocation.request, invocation.json)
+    case 'search':
+      return (await import('./search.ts')).search(paths, invocation.request, invocation.json)
+    case 'workstreams':
+      return (await import('./workstreams.ts')).workstreams(paths, bundle, invocation.request, invocation.json)
     case 'guard':
       return (await import('./guard.ts')).guard(paths.home, invocation.line, invocation.json)
     case 'addon':

@@ -161,6 +161,7 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
       case 'notice':
         void life?.run?.log.record(event)
         break
+      case 'saying':
       case 'said':
       case 'structured':
         break

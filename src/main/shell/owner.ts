@@ -3,7 +3,6 @@ import type { Boot } from '#core/ipc/contract.ts'
 import { ok, type Result } from '#core/result.ts'
 import { type Api, createApi } from '../api/api.ts'
 import type { Bundle } from '../bundle.ts'
-import { createImporter, type Importer } from '../import/importer.ts'
 import { lockDataFolder } from '../owner/lock.ts'
 import { CLOSING } from '../owner/reach.ts'
 import type { ImportRequest, OpenRequest, OwnerRequest } from '../owner/requests.ts'
@@ -21,7 +20,7 @@ export type Owner = ReturnType<typeof createOwner>
 /** Takes the app from its start to owning the data folder. Each step that fails is tried again by the next `boot`. */
 export function createOwner(paths: Paths, bundle: Bundle, window: MainWindow, firstRequest: OpenRequest) {
   let release: (() => Promise<void>) | undefined
-  let running: { services: Services; api: Api; importer: Importer; notifications: Notifications } | undefined
+  let running: { services: Services; api: Api; notifications: Notifications } | undefined
   let starting: Promise<Result<Api>> | undefined
   let refusal: string | undefined
   let closing = false
@@ -52,7 +51,7 @@ export function createOwner(paths: Paths, bundle: Bundle, window: MainWindow, fi
   async function importHistory({ paths }: ImportRequest, abandoned: AbortSignal): Promise<Result<unknown>> {
     const api = await start()
     if (!api.ok) return api
-    return ok(running ? await running.importer.run(paths, abandoned) : CLOSING)
+    return ok(running ? await running.services.importer.run(paths, abandoned) : CLOSING)
   }
 
   async function handle(request: OwnerRequest, abandoned: AbortSignal): Promise<Result<unknown>> {
@@ -99,7 +98,7 @@ export function createOwner(paths: Paths, bundle: Bundle, window: MainWindow, fi
     services.settings.onChange(applyTheme)
     const api = await createApi(services, window.send)
     const notifications = connectNotifications(services, api, window)
-    running = { services, api, importer: createImporter(services), notifications }
+    running = { services, api, notifications }
     void services.catalog.loginEnvironment()
     const opened = await api.open(firstRequest)
     if (!opened.ok) refusal = opened.error
@@ -136,10 +135,9 @@ export function createOwner(paths: Paths, bundle: Bundle, window: MainWindow, fi
     async close(): Promise<void> {
       closing = true
       await starting
-      const { services, importer, notifications } = running ?? {}
+      const { services, notifications } = running ?? {}
       running = undefined
       notifications?.close()
-      await importer?.close()
       await services?.close()
       await release?.()
     },

@@ -16,10 +16,12 @@ export const appAtom = atom((get) => {
   return app
 })
 
-export type SettingsPage = 'general' | 'agents' | 'permissions'
+export type SettingsPage = 'general' | 'agents' | 'permissions' | 'builder' | 'import' | 'storage'
 
 export type Screen =
-  { name: 'start' | 'inbox' | 'addons' } | { name: 'settings'; page?: SettingsPage } | { name: 'session'; id: string }
+  | { name: 'start' | 'inbox' | 'addons' | 'workstreams' | 'search' }
+  | { name: 'settings'; page?: SettingsPage }
+  | { name: 'session'; id: string }
 
 export const screenAtom = atom<Screen>({ name: 'start' })
 

@@ -6,6 +6,7 @@ import type { Settings } from '#core/settings.ts'
 import { bridge } from '../bridge.ts'
 import { shownTabAtom } from '../handoff/actions.ts'
 import { ShortcutList } from '../palette/shortcut-list.tsx'
+import { openFind } from '../search/find.ts'
 import { sessionsAtom } from '../sessions/atoms.ts'
 import type { Tab } from '../sessions/tab.ts'
 import { toggleTerminal } from '../terminal/toggle.ts'
@@ -36,6 +37,12 @@ export function currentActions(): Actions {
     settings: show({ name: 'settings', page: 'general' }),
     agentSettings: show({ name: 'settings', page: 'agents' }),
     permissionSettings: show({ name: 'settings', page: 'permissions' }),
+    builderSettings: show({ name: 'settings', page: 'builder' }),
+    storageSettings: show({ name: 'settings', page: 'storage' }),
+    importHistory: show({ name: 'settings', page: 'import' }),
+    search: show({ name: 'search' }),
+    find: session && !onlyTerminal ? () => openFind(session.id) : undefined,
+    workstreams: show({ name: 'workstreams' }),
     inbox: show({ name: 'inbox' }),
     addons: show({ name: 'addons' }),
     palette: openPalette,

@@ -6,6 +6,7 @@ import { keysOf } from '#core/commands.ts'
 import { AddonsScreen } from '../addons/addons-screen.tsx'
 import { AddonNotices } from '../addons/notices.tsx'
 import { InboxScreen } from '../inbox/inbox-screen.tsx'
+import { SearchScreen } from '../search/search-screen.tsx'
 import { SessionScreen } from '../sessions/session-screen.tsx'
 import { Sidebar } from '../sessions/sidebar.tsx'
 import { SettingsScreen } from '../settings/settings-screen.tsx'
@@ -13,6 +14,7 @@ import { SidePanel } from '../side-panel/side-panel.tsx'
 import { StartScreen } from '../start/start-screen.tsx'
 import { Button } from '../ui/button.tsx'
 import { keyLabel } from '../ui/keys.ts'
+import { WorkstreamsScreen } from '../workstreams/workstreams-screen.tsx'
 import { Announcer } from './announcer.tsx'
 import { appAtom, overlayAtom, screenAtom, shownSessionAtom, sidebarOpenAtom } from './atoms.ts'
 import { MAIN_PANEL, SIDEBAR_WIDTH, usePanelWidths } from './panel-widths.ts'
@@ -27,6 +29,10 @@ function CurrentScreen() {
       return <AddonsScreen />
     case 'inbox':
       return <InboxScreen />
+    case 'workstreams':
+      return <WorkstreamsScreen />
+    case 'search':
+      return <SearchScreen />
     case 'settings':
       return <SettingsScreen page={screen.page} />
     case 'session':

@@ -16,6 +16,7 @@ import { RawView } from '../raw/raw-view.tsx'
 import { TerminalPane } from '../terminal/terminal-pane.tsx'
 import { Transcript } from '../transcript/transcript.tsx'
 import { baseName, withTilde } from '../ui/format.ts'
+import { WorktreeBar } from '../worktrees/worktree-bar.tsx'
 import { useAgent, useSession } from './atoms.ts'
 import { FailureBar } from './failure-bar.tsx'
 import { SessionMenu } from './session-menu.tsx'
@@ -77,6 +78,7 @@ function AgentScreen({ session }: { session: SessionView }) {
         {!handoff && session.status === 'failed' && session.failure && (
           <FailureBar session={id} agent={agent.name} failure={session.failure} />
         )}
+        <WorktreeBar session={id} />
         <ApprovalDock session={session} />
         {tab !== 'terminal' && (
           <>

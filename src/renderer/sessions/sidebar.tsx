@@ -1,6 +1,6 @@
 import './sidebar.css'
 import { atom, useAtom, useAtomValue } from 'jotai'
-import { ChevronDown, ChevronRight, Folder, Inbox, Puzzle, Search, Settings, SquarePen } from 'lucide-react'
+import { ChevronDown, ChevronRight, Folder, GitBranch, Inbox, Puzzle, Search, Settings, SquarePen } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { VList } from 'virtua'
 import { type CommandId, keysOf } from '#core/commands.ts'
@@ -86,6 +86,9 @@ export function Sidebar() {
       </CommandLink>
       <CommandLink command="inbox" to="inbox">
         <Inbox /> Inbox <InboxCount />
+      </CommandLink>
+      <CommandLink command="workstreams" to="workstreams">
+        <GitBranch /> Workstreams
       </CommandLink>
       <VList className="sidebar-list" data={rows}>
         {draw}

@@ -2,6 +2,9 @@ import './settings.css'
 import { Tabs } from '@base-ui/react/tabs'
 import { useAtomValue, useSetAtom } from 'jotai'
 import { appAtom, type SettingsPage, screenAtom } from '../app/atoms.ts'
+import { BuilderPage } from '../builder/builder-page.tsx'
+import { ImportPage } from '../history/import-page.tsx'
+import { StoragePage } from '../storage/storage-page.tsx'
 import { withTilde } from '../ui/format.ts'
 import { AgentsSection } from './agents-section.tsx'
 import { GeneralPage } from './general-page.tsx'
@@ -11,6 +14,9 @@ const PAGES = [
   { id: 'general', name: 'General', View: GeneralPage },
   { id: 'agents', name: 'Agents', View: AgentsSection },
   { id: 'permissions', name: 'Permissions', View: RulesSection },
+  { id: 'builder', name: 'Builder', View: BuilderPage },
+  { id: 'import', name: 'Import', View: ImportPage },
+  { id: 'storage', name: 'Storage', View: StoragePage },
 ]
 
 /** A link that names no page comes from an agent that needs setting up. */

@@ -6,6 +6,7 @@ import type { AgentInfo } from '#core/agent.ts'
 import { TERMINAL } from '#core/session/session.ts'
 import { appAtom, screenAtom } from '../app/atoms.ts'
 import { bridge } from '../bridge.ts'
+import { ImportOffer } from '../history/import-offer.tsx'
 import { putSessionAtom, sessionsAtom } from '../sessions/atoms.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
@@ -79,6 +80,7 @@ export function StartScreen() {
             {error}
           </span>
         </div>
+        <ImportOffer />
         {demo && (
           <section className="demo row">
             <div className="grow">

@@ -1,0 +1,3 @@
+export const artifactOperations = {}
+
+export type ArtifactEvents = Record<never, never>

@@ -1,0 +1,3 @@
+export const historyOperations = {}
+
+export type HistoryEvents = Record<never, never>

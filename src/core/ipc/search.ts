@@ -1,0 +1,3 @@
+export const searchOperations = {}
+
+export type SearchEvents = Record<never, never>

@@ -1,0 +1,3 @@
+export const workstreamOperations = {}
+
+export type WorkstreamEvents = Record<never, never>

@@ -1,0 +1,3 @@
+export const worktreeOperations = {}
+
+export type WorktreeEvents = Record<never, never>

@@ -1,0 +1,3 @@
+export function ImportOffer() {
+  return null
+}

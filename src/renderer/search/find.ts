@@ -1,0 +1,1 @@
+export function openFind(_session: string): void {}

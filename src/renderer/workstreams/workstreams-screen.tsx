@@ -1,0 +1,3 @@
+export function WorkstreamsScreen() {
+  return null
+}

@@ -1,0 +1,3 @@
+export function WorktreeBar(_: { session: string }) {
+  return null
+}
