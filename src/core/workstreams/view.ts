@@ -1,0 +1,122 @@
+import type { ChangedFile } from '../changes/changes.ts'
+import type { Mode } from '../policy/request.ts'
+import type { SpecSet } from './spec.ts'
+
+/** Each agent is a process of a few hundred megabytes. */
+export const MAX_AT_ONCE = 32
+export const DEFAULT_AT_ONCE = 4
+
+export interface RunOptions {
+  /** For the specs that name none. */
+  agent: string
+  mode: Mode
+  /** How many agents work at the same time. */
+  atOnce: number
+  /** Each diff waits for the user before it is merged. */
+  review: boolean
+}
+
+/** What makes a new worktree of one repository ready for work. */
+export interface Preparation {
+  /** A shell command, or empty. */
+  setup: string
+  /** Ignored files and folders to copy from the checkout: paths or globs from its top. */
+  copy: string[]
+}
+
+export type WorkstreamState =
+  /** For its dependencies, or for a free place. */
+  | 'queued'
+  /** Something that it depends on cannot go on. */
+  | 'held'
+  | 'preparing'
+  | 'working'
+  /** A single session that is at rest, and merges when the user says so. */
+  | 'open'
+  | 'review'
+  | 'merging'
+  /** Its work is safe on its branch, but a conflict or the user's uncommitted work is in the way. */
+  | 'waiting'
+  | 'merged'
+  | 'failed'
+  | 'stopped'
+  /** Signalbox ended before it did. */
+  | 'interrupted'
+
+/** Each is a method of the workstreams service. */
+export type WorkstreamAction = 'stop' | 'retry' | 'approve' | 'reject' | 'merge'
+
+export interface DiffSize {
+  files: number
+  added: number
+  removed: number
+}
+
+export interface WorkstreamView {
+  id: string
+  title: string
+  /** The spec's file name. A single session has none. */
+  file?: string
+  agent: string
+  dependsOn: string[]
+  verify?: string
+  state: WorkstreamState
+  /** What is happening now, in a few words. */
+  step: string
+  /** Why it does not go on, and what to do. */
+  problem?: string
+  can: WorkstreamAction[]
+  /** The agent's session, once it has one. */
+  session?: string
+  /** The session of its latest set-up command, `verify` command or conflict agent. */
+  sideSession?: string
+  /** The one of those two that has a question for the user. */
+  asking?: string
+  /** Both are missing before it starts and after a cleanup. */
+  branch?: string
+  worktree?: string
+  diff?: DiffSize
+  costUsd: number
+  startedAt?: number
+  /** Missing while it is under way. */
+  endedAt?: number
+}
+
+/** `unfinished`: nothing is under way, and not everything is merged. */
+export type JobState = 'running' | 'unfinished' | 'merged'
+
+/** The workstreams of one specs folder on one base branch, or one session in a worktree of its own. */
+export interface JobView {
+  id: string
+  /** The top of the user's checkout. */
+  repository: string
+  /** Missing for a single session. */
+  specsFolder?: string
+  base: string
+  options: RunOptions
+  state: JobState
+  createdAt: number
+  /** Each after the ones that it depends on. */
+  workstreams: WorkstreamView[]
+}
+
+/** What a run of a specs folder would do. */
+export interface Inspection extends SpecSet {
+  repository: string
+  specsFolder: string
+  base: string
+  preparation: Preparation
+  /** The job that a run would carry on. */
+  job?: string
+}
+
+export interface WorkstreamDiff {
+  /** The first of them, if there are very many. */
+  files: ChangedFile[]
+  total: number
+}
+
+export interface CleanupReport {
+  removed: { id: string; worktree: string }[]
+  kept: { id: string; worktree: string; reason: string }[]
+}
