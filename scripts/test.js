@@ -1,4 +1,4 @@
-// Usage: test.js all | full | unit [VITEST ARGS] | e2e [PLAYWRIGHT ARGS]
+// Usage: test.js all | full | unit [VITEST ARGS] | e2e [PLAYWRIGHT ARGS] | bench [PLAYWRIGHT ARGS]
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
@@ -13,9 +13,9 @@ import { testEnvironment } from './lib/test-environment.js'
 
 await runScript(async () => {
   const [suite, ...args] = process.argv.slice(2)
-  const isHalf = suite === 'unit' || suite === 'e2e'
+  const isPart = suite === 'unit' || suite === 'e2e' || suite === 'bench'
   const isWhole = (suite === 'all' || suite === 'full') && args.length === 0
-  if (!isHalf && !isWhole) {
+  if (!isPart && !isWhole) {
     report('To choose tests, use `npm run test:unit -- ARGS` or `npm run test:e2e -- ARGS`.')
     return 2
   }
@@ -34,16 +34,17 @@ await runScript(async () => {
       cwd: ROOT,
       env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
     })
+  const config = suite === 'bench' ? ['--config', 'test/bench'] : []
   const runEndToEnd = () =>
     withDisplay(home, (display) =>
-      runInForeground(process.execPath, [TOOLS.playwright, 'test', ...args], {
+      runInForeground(process.execPath, [TOOLS.playwright, 'test', ...config, ...args], {
         cwd: ROOT,
         env: { ...env, ...display },
       }),
     )
   try {
     if (suite === 'unit') return await runUnit()
-    if (suite === 'e2e') return await runEndToEnd()
+    if (isPart) return await runEndToEnd()
     return (await runUnit()) || (await runEndToEnd())
   } finally {
     rmSync(home, { recursive: true, force: true, maxRetries: 3 })

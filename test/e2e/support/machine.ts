@@ -15,6 +15,7 @@ export { expect }
 export const ELECTRON = process.env.SIGNALBOX_TEST_ELECTRON
 export const MAIN = join(process.env.SIGNALBOX_OUT_DIR, 'main')
 export const FAKE_AGENT = fileURLToPath(new URL('../../support/fake-agent.mjs', import.meta.url))
+const STREAMING_AGENT = fileURLToPath(new URL('../../support/streaming-agent.mjs', import.meta.url))
 
 /** A user's machine: an empty home folder with one project, and a scripted model. */
 async function createMachine(testInfo) {
@@ -88,6 +89,10 @@ async function createMachine(testInfo) {
     /** Puts the fake agent, with these steps, in Claude Code's place. */
     fakeClaude: (...steps) =>
       settings({ agents: { claude_local: { path: process.execPath, args: [FAKE_AGENT, ...steps] } } }),
+
+    /** Defines the agent type `streaming`. With no steps, it takes them from each prompt. */
+    streamingAgent: (...steps) =>
+      settings({ agents: { streaming: { command: [process.execPath, STREAMING_AGENT, ...steps], protocol: 'acp' } } }),
 
     cliWith,
     cli: (...args) => cliWith('', ...args),

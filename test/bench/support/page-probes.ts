@@ -1,0 +1,50 @@
+// Measurements made inside the page, so that Playwright's own delays are not in them.
+
+/** Gives the page `probe`: an object that gathers samples, and that can wait for the next frame to be painted. */
+export function installProbe(page) {
+  return page.evaluate(() => {
+    const painted = () =>
+      new Promise((resolve) =>
+        requestAnimationFrame(() => {
+          const { port1, port2 } = new MessageChannel()
+          port1.onmessage = () => resolve(Date.now())
+          port2.postMessage(null)
+        }),
+      )
+    globalThis.probe = { painted, deltas: [], keys: [], longestTask: 0 }
+  })
+}
+
+/** Gives what the probe has gathered of one kind, and starts again. */
+export const takeSamples = (page, kind) => page.evaluate((kind) => probe[kind].splice(0), kind)
+
+/** Samples the time from the write of each word of the streaming agent until it is painted. */
+export function watchDeltas(page) {
+  return page.evaluate(() => {
+    let newest = 0
+    new MutationObserver(async (changes) => {
+      const nodes = changes.flatMap(({ type, target, addedNodes }) =>
+        type === 'childList' ? [...addedNodes] : [target],
+      )
+      const words = nodes.flatMap((node) => [...node.textContent.slice(-2000).matchAll(/w(\d+)t(\d{13})/g)])
+      const fresh = new Map(words.map(([, number, at]) => [Number(number), at]).filter(([number]) => number > newest))
+      if (fresh.size === 0) return
+      newest = Math.max(...fresh.keys())
+      const now = await probe.painted()
+      for (const at of fresh.values()) probe.deltas.push(now - at)
+    }).observe(document.querySelector('.transcript'), { subtree: true, childList: true, characterData: true })
+  })
+}
+
+/** Samples the time from each key's own time stamp until the next paint, and notes the page's longest task. */
+export function watchKeys(page) {
+  return page.evaluate(() => {
+    addEventListener('keydown', async ({ timeStamp }) => {
+      await probe.painted()
+      probe.keys.push(performance.now() - timeStamp)
+    })
+    new PerformanceObserver((list) => {
+      for (const { duration } of list.getEntries()) probe.longestTask = Math.max(probe.longestTask, duration)
+    }).observe({ type: 'longtask' })
+  })
+}

@@ -1,0 +1,39 @@
+// What processes use, from Linux's /proc.
+import { readdirSync, readFileSync } from 'node:fs'
+
+function read(path) {
+  try {
+    return readFileSync(`/proc/${path}`, 'utf8')
+  } catch {
+    // It has exited since it was listed.
+    return ''
+  }
+}
+
+const threadsOf = (pid) => (read(`${pid}/stat`) ? readdirSync(`/proc/${pid}/task`) : [])
+const sum = (values) => values.reduce((total, value) => total + value, 0)
+
+/** A process and all its descendants. */
+export function treeOf(root) {
+  const parentOf = (pid) => Number(read(`${pid}/stat`).split(') ').at(-1).split(' ')[1])
+  const pids = readdirSync('/proc').map(Number).filter(Number.isInteger)
+  const parents = new Map(pids.map((pid) => [pid, parentOf(pid)]))
+  const descend = (pid) => [pid, ...pids.filter((child) => parents.get(child) === pid).flatMap(descend)]
+  return descend(root)
+}
+
+/** Proportional set size: memory that processes share is counted once. */
+export const memoryMb = (root) =>
+  sum(treeOf(root).map((pid) => Number(/^Pss:\s+(\d+)/m.exec(read(`${pid}/smaps_rollup`))?.[1] ?? 0))) / 1000
+
+const processorMs = (pids) =>
+  sum(pids.flatMap((pid) => threadsOf(pid).map((id) => Number(read(`${pid}/task/${id}/schedstat`).split(' ')[0])))) /
+  1e6
+
+/** The processor time that a tree of processes uses during some work. */
+export async function processorMsDuring(root, work) {
+  const pids = treeOf(root)
+  const before = processorMs(pids)
+  await work()
+  return processorMs(pids) - before
+}

@@ -1,0 +1,79 @@
+// An ACP agent that makes load. Its steps, `name` or `name=value`, are its arguments, or else the words of each prompt.
+import { randomUUID } from 'node:crypto'
+import { once } from 'node:events'
+import { writeFileSync } from 'node:fs'
+import { createInterface } from 'node:readline'
+import { setTimeout as delay } from 'node:timers/promises'
+
+const WORDS_IN_PARAGRAPH = 30
+const PROSE = `## The cart\n\nThe **total** is rounded once, in \`price()\`, and not for each line of the receipt.\n\n- One\n- Two\n\n\`\`\`ts\nconst total = round(sum(lines))\n\`\`\`\n\n`
+
+let sessionId
+let cancelled = false
+let words = 0
+
+async function send(message) {
+  if (!process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`)) await once(process.stdout, 'drain')
+}
+
+const update = (update) => send({ method: 'session/update', params: { sessionId, update } })
+const say = (text) => update({ sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } })
+
+const steps = {
+  /** This many items: messages and finished steps in turn. */
+  async items(count) {
+    for (let made = 0; made < Number(count) && !cancelled; made += 2) {
+      await say(`Looking at part ${made}.`)
+      const content = [{ type: 'content', content: { type: 'text', text: `part ${made}` } }]
+      const call = { toolCallId: randomUUID(), title: `Read part-${made}.ts`, kind: 'read', status: 'completed' }
+      await update({ sessionUpdate: 'tool_call', ...call, content })
+    }
+  },
+  /** Adds this many characters of Markdown to the message. */
+  async fill(chars) {
+    for (let left = Number(chars); left > 0; left -= PROSE.length) await say(PROSE)
+  },
+  /** `COUNT@PER_SECOND` deltas, each a word with its number and the time of its write: `w7t1767600000000`. */
+  async stream(value) {
+    const [count, perSecond] = value.split('@').map(Number)
+    const start = performance.now()
+    for (let sent = 0; sent < count && !cancelled; sent++) {
+      const early = start + (sent * 1000) / perSecond - performance.now()
+      if (early > 0) await delay(early)
+      await say(`w${++words}t${Date.now()}${words % WORDS_IN_PARAGRAPH ? ' ' : '\n\n'}`)
+    }
+  },
+  say: (word) => say(`${word} `),
+  wait: (ms) => delay(Number(ms)),
+  /** Writes a file that no other run writes. */
+  write: () => writeFileSync(`${randomUUID()}.txt`, 'done\n'),
+}
+
+const methods = {
+  initialize: () => ({ protocolVersion: 1, agentCapabilities: { sessionCapabilities: { resume: {} } } }),
+  'session/new'() {
+    sessionId = randomUUID()
+    return { sessionId }
+  },
+  'session/resume'(params) {
+    sessionId = params.sessionId
+    return {}
+  },
+  'session/cancel'() {
+    cancelled = true
+  },
+  async 'session/prompt'({ prompt }) {
+    cancelled = false
+    for (const step of process.argv.length > 2 ? process.argv.slice(2) : prompt[0].text.split(' ')) {
+      const [name, value] = step.split('=')
+      await steps[name](value)
+    }
+    return { stopReason: cancelled ? 'cancelled' : 'end_turn' }
+  },
+}
+
+createInterface(process.stdin).on('line', async (line) => {
+  const { id, method, params } = JSON.parse(line)
+  const result = await methods[method]?.(params)
+  if (id !== undefined) await send({ id, result: result ?? {} })
+})
