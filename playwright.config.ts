@@ -1,12 +1,15 @@
 import { basename } from 'node:path'
 import { defineConfig } from '@playwright/test'
 
+// Windows on one display share a keyboard focus and a clipboard, so each worker needs its own.
+const displays = process.env.SIGNALBOX_TEST_DISPLAYS?.split(' ')
+if (displays) process.env.DISPLAY = displays[Number(process.env.TEST_PARALLEL_INDEX ?? 0)]
+
 export default defineConfig({
   testDir: 'test/e2e',
   testMatch: '*.spec.ts',
   outputDir: `test-results/${basename(process.env.SIGNALBOX_OUT_DIR ?? 'out')}`,
-  // The windows share one display, and so one keyboard focus and one clipboard.
-  workers: 1,
+  workers: displays?.length ?? 1,
   forbidOnly: true,
   // Generous, because every wait is for a condition: only a failing test ever uses this up.
   timeout: 120_000,

@@ -1,18 +1,20 @@
 import { spawn } from 'node:child_process'
 import { randomBytes } from 'node:crypto'
 import { writeFileSync } from 'node:fs'
-import { homedir } from 'node:os'
+import { availableParallelism, homedir } from 'node:os'
 import path from 'node:path'
 import { SetupError } from './script.js'
 import { ensureXvfb } from './system.js'
 
 /** Room for the largest window that a test opens. */
 const SCREEN = '1920x1200x24'
+/** Tests share nothing but the processor, so they run one to a core. More than this gains little. */
+const MAX_DISPLAYS = 4
 
 /**
- * Runs `work` with the variables that name a display: the user's, or on Linux without one, an Xvfb of its own.
+ * Runs `work` with the variables that name displays: the user's, or on Linux without one, an Xvfb for each core.
  * @template T
- * @param {string} scratch A private folder for the display's key.
+ * @param {string} scratch A private folder for the displays' key.
  * @param {(variables: NodeJS.ProcessEnv) => Promise<T>} work
  */
 export async function withDisplay(scratch, work) {
@@ -27,11 +29,14 @@ export async function withDisplay(scratch, work) {
   // Not xvfb-run: runs that start together race for a display number, and it passes no signal on. -noreset keeps the
   // server from restarting, and refusing the next window, each time a test closes the last one.
   const args = ['-displayfd', '1', '-screen', '0', SCREEN, '-auth', authority, '-nolisten', 'tcp', '-noreset']
-  const server = spawn('Xvfb', args, { stdio: ['ignore', 'pipe', 'pipe'] })
+  const servers = Array.from({ length: Math.min(availableParallelism(), MAX_DISPLAYS) }, () =>
+    spawn('Xvfb', args, { stdio: ['ignore', 'pipe', 'pipe'] }),
+  )
   try {
-    return await work({ DISPLAY: `:${await displayNumber(server)}`, XAUTHORITY: authority })
+    const displays = (await Promise.all(servers.map(displayNumber))).map((number) => `:${number}`)
+    return await work({ DISPLAY: displays[0], SIGNALBOX_TEST_DISPLAYS: displays.join(' '), XAUTHORITY: authority })
   } finally {
-    server.kill()
+    for (const server of servers) server.kill()
   }
 }
 

@@ -16,7 +16,7 @@ async function launchMs(machine, script, isUsable) {
   const command = [ELECTRON, script, ...(process.getuid() === 0 ? ['--no-sandbox'] : [])]
   const options = { env: { ...machine.env, ...machine.display }, connectAfter: delay(UNDISTURBED_MS) }
   const start = Date.now()
-  let painted
+  let painted = Number.NaN
   await throughLauncher(command, options, async (window) => {
     await isUsable(window)
     painted = await window.page.evaluate(

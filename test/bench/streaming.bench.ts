@@ -42,7 +42,7 @@ test('one delta, from the agent’s write to the screen', async ({ machine }) =>
       box.page.waitForFunction((count) => probe.deltas.length >= count, count, { polling: 250 })
     await sampled(20)
     await takeSamples(box.page, 'deltas')
-    let delays
+    let delays = []
     const used = await processorMsDuring(box.pid, async () => {
       await sampled(DELTAS)
       delays = await takeSamples(box.page, 'deltas')
