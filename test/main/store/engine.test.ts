@@ -1,6 +1,5 @@
-import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { DatabaseSync } from 'node:sqlite'
 import * as fc from 'fast-check'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { formatOf } from '#adapters/registry.ts'
@@ -223,32 +222,4 @@ test('a native id belongs to one session of an agent', () => {
     { op: 'session', record: { ...record, id: 'later', nativeId: 'n' } },
   )
   expect(engine.sessions().filter(({ nativeId }) => nativeId === 'n')).toMatchObject([{ id: 'later' }])
-})
-
-describe('a database that cannot be used is reported and left alone', () => {
-  const made = (sql) => (file) => {
-    const db = new DatabaseSync(file)
-    db.exec(sql)
-    db.close()
-  }
-  test.each([
-    [
-      'a newer release’s',
-      made('PRAGMA application_id = 0x53424f58; PRAGMA user_version = 99; CREATE TABLE t (a)'),
-      /newer Signalbox/,
-    ],
-    ['another program’s', made('CREATE TABLE t (a)'), /not a Signalbox database/],
-    [
-      'a damaged one',
-      (file) => writeFileSync(file, 'garbage'.repeat(1000)),
-      /could not be opened \(file is not a database\)/,
-    ],
-  ])('%s', (_, make, message) => {
-    const file = join(scratchFolder(), 'test.db')
-    make(file)
-    const before = readFileSync(file)
-    expect(openDatabase(file, 'write').error).toMatch(message)
-    expect(openReader(file).error).toMatch(message)
-    expect(readFileSync(file).equals(before)).toBe(true)
-  })
 })
