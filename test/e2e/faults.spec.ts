@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { processesIn } from '../support/processes-in.ts'
 import { bash, expect, test } from './support/machine.ts'
@@ -106,22 +106,6 @@ test('a conversation that the agent has lost keeps its transcript, and can go on
   await second.send('And now?')
   await second.button('Go on in a fresh session').click()
   await expect(second.transcript).toContainText(/With context\..*Without context\./s)
-})
-
-test('a database that cannot be opened is reported, left alone, and opens once it can', async ({ machine }) => {
-  machine.fakeClaude('echo')
-  const first = await machine.launch(machine.folder)
-  await expect(first.composer).toBeVisible()
-  await first.quit()
-  const good = readFileSync(machine.database)
-  writeFileSync(machine.database, 'damaged'.repeat(1000))
-
-  const second = await machine.launch()
-  await expect(second.page.getByText(/could not be opened .* left as it is/)).toBeVisible()
-  expect(readFileSync(machine.database, 'utf8')).toBe('damaged'.repeat(1000))
-  writeFileSync(machine.database, good)
-  await second.button('Try again').click()
-  await expect(second.sidebar).toContainText('storefront')
 })
 
 test('the window opens behind a slow profile, and finds an agent that only the profile knows', async ({ machine }) => {

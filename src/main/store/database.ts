@@ -62,7 +62,8 @@ function prepareForWriting(db: DatabaseSync, file: string, version: number, step
   // With a write-ahead log, NORMAL survives any kill of the process, and does not wait for the disk at each commit.
   db.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = ${WAL_LIMIT_BYTES}`)
   // A file that is locked or read-only opens without complaint, so this finds out now.
-  if (version === steps.length) return transaction(db, () => {})
+  transaction(db, () => {})
+  if (version === steps.length) return
   if (version > 0) backUp(db, `${file}.v${version}.backup`)
   migrate(db, version, steps)
 }

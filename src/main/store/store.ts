@@ -74,7 +74,7 @@ export async function openStore(workerScript: string, file: string): Promise<Res
       }
       setProblem(
         `Signalbox cannot save (${committed.error}). Agents are paused and nothing is lost. ` +
-          'It carries on by itself as soon as the disk takes writes again.',
+          'It carries on by itself as soon as the disk has room and no other program holds the database.',
       )
       // Each try reads its sessions' open runs again, which must not crowd out the window's reads.
       await delay(Math.max(RETRY_MS, 3 * (performance.now() - started)))

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import * as fc from 'fast-check'
-import { describe, expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { formatOf } from '#adapters/registry.ts'
 import { STREAMS } from '#core/log.ts'
 import { NO_USAGE } from '#core/session/session.ts'
