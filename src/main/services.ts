@@ -16,6 +16,7 @@ import { openSettings, type SettingsFile } from './settings/settings-file.ts'
 import { openStore, type Store } from './store/store.ts'
 import { createShells, type Shells } from './terminals/shells.ts'
 import { openWorkstreams, type Workstreams } from './workstreams/workstreams.ts'
+import { type Overlaps, watchOverlaps } from './worktrees/overlaps.ts'
 
 /** Sessions, and all that they need. */
 export interface BaseServices {
@@ -30,6 +31,7 @@ export interface BaseServices {
   shells: Shells
   tracker: Tracker
   forks: Forks
+  overlaps: Overlaps
   /** An agent type whose runs are sessions of this owner. */
   adapter(type: string, credentials?: Omit<AdapterConfig, 'type' | 'agents' | 'host'>): Adapter
 }
@@ -92,6 +94,7 @@ export async function startServices(
     shells,
     tracker,
     forks,
+    overlaps: watchOverlaps({ sessions, store, catalog, tracker, paths }),
     adapter: (type, credentials) => publicAdapter(catalog, host, type, credentials),
   }
   const importer = createImporter(base)
@@ -103,7 +106,7 @@ export async function startServices(
     workstreams,
     async close() {
       settings.close()
-      await Promise.all([importer.close(), workstreams.close()])
+      await Promise.all([importer.close(), workstreams.close(), base.overlaps.close()])
       await Promise.all([addons.close(), sessions.close()])
       await tracker.close()
       await store.close()
