@@ -1,0 +1,2 @@
+export { StreamingMessageParser } from './parser.ts'
+export type * from './types.ts'
