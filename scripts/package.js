@@ -1,48 +1,94 @@
-// Builds the unpacked app for this system into dist/, from the runtime that set-up found.
+// Builds the installers of the system that it runs on. See docs/install.md.
 import { execFileSync } from 'node:child_process'
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { ensureBuild } from './lib/build.js'
-import { outFolder, ROOT } from './lib/paths.js'
+import { outFolder } from './lib/paths.js'
 import { prepareElectron } from './lib/prepare.js'
-import { runScript } from './lib/script.js'
+import { report, runScript, SetupError } from './lib/script.js'
+import { isOnPath } from './lib/system.js'
+import { builderConfig } from './packaging/config.js'
+import { appImageFolder, makeDeb, makeTarball, normaliseModes } from './packaging/linux.js'
+import { packagingRequest } from './packaging/request.js'
+import { stageApp } from './packaging/stage.js'
+
+/**
+ * @typedef {ReturnType<typeof packagingRequest>} Request
+ * @typedef {(targets: string[], prepackaged?: string) => Promise<string[]>} Pack Resolves to the files that it made.
+ */
+
+const { platform } = process
+
+/** @param {string} electron */
+function describeRuntime(electron) {
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' }
+  const version = execFileSync(electron, ['-p', 'process.versions.electron'], { env, encoding: 'utf8' }).trim()
+  // A Mac needs the runtime of both architectures, which electron-builder downloads.
+  return { version, dist: platform === 'darwin' ? undefined : path.dirname(electron) }
+}
+
+/**
+ * @param {Pack} pack
+ * @param {Request} request
+ * @param {string} scratch
+ */
+async function packLinux(pack, { targets, maySkip, output, fast }, scratch) {
+  await pack(['dir'])
+  const { arch } = process
+  const unpacked = path.join(output, arch === 'x64' ? 'linux-unpacked' : `linux-${arch}-unpacked`)
+  normaliseModes(unpacked)
+  const build = { unpacked, output, scratch, arch, fast }
+  /** @param {string} problem */
+  const skip = (problem) => {
+    if (!maySkip) throw new SetupError(problem)
+    report(`Skipped: ${problem}`)
+    return []
+  }
+
+  const made = [unpacked]
+  if (targets.includes('deb')) {
+    made.push(...(isOnPath('dpkg-deb') ? [await makeDeb(build)] : skip('The .deb needs dpkg-deb. Install dpkg.')))
+  }
+  if (targets.includes('tar.gz')) made.push(await makeTarball(build))
+  if (targets.includes('appimage')) {
+    const advice = 'Its tools are downloaded on first use: check the network, or set APPIMAGE_TOOLS_PATH.'
+    const images = await pack(['appimage'], appImageFolder(build)).catch((error) =>
+      skip(`The AppImage could not be made (${error.message.split('\n')[0]}). ${advice}`),
+    )
+    made.push(...images)
+  }
+  return made
+}
 
 await runScript(async () => {
+  const request = packagingRequest(process.argv.slice(2))
+  // A workflow passes a secret that is not set as an empty variable, which electron-builder would take for a path.
+  for (const name of ['CSC_LINK', 'WIN_CSC_LINK']) if (process.env[name] === '') delete process.env[name]
   const out = outFolder()
-  const electron = await prepareElectron()
+  const runtime = describeRuntime(await prepareElectron())
   await ensureBuild(out)
-  const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' }
-  const electronVersion = execFileSync(electron, ['-p', 'process.versions.electron'], { env, encoding: 'utf8' }).trim()
-
   // Imported late: set-up may only just have installed it.
-  const { build } = await import('electron-builder')
-  await build({
-    projectDir: ROOT,
-    dir: true,
-    publish: 'never',
-    config: {
-      appId: 'app.signalbox',
-      electronVersion,
-      electronDist: path.resolve(electron, process.platform === 'darwin' ? '../../../..' : '..'),
-      // node-pty ships N-API binaries, which load in Electron as they are.
-      npmRebuild: false,
-      files: ['package.json', 'resources/**', '!resources/linux', { from: out, to: 'out' }],
-      // The system and other programs cannot read inside the archive.
-      asarUnpack: ['node_modules/node-pty/**', 'node_modules/@esbuild/**', 'resources/**'],
-      electronFuses: {
-        // The relay and the command line are this program run as Node.
-        runAsNode: true,
-        enableNodeOptionsEnvironmentVariable: false,
-        enableNodeCliInspectArguments: false,
-        onlyLoadAppFromAsar: true,
-        grantFileProtocolExtraPrivileges: false,
-        resetAdHocDarwinSignature: true,
-      },
-      linux: {
-        executableName: 'signalbox-app',
-        category: 'Development',
-        extraFiles: [{ from: 'resources/linux/signalbox', to: 'signalbox' }],
-      },
-    },
-  })
-  return 0
+  const { archFromString, build, Platform } = await import('electron-builder')
+
+  const scratch = realpathSync(mkdtempSync(path.join(tmpdir(), 'signalbox-package-')))
+  try {
+    for (const arch of platform === 'darwin' ? ['arm64', 'x64'] : [process.arch]) {
+      const projectDir = path.join(scratch, arch)
+      await stageApp(projectDir, { out, platform, arch })
+      /** @type {Pack} */
+      const pack = (targets, prepackaged) =>
+        build({
+          projectDir,
+          prepackaged,
+          targets: Platform.current().createTarget(targets, archFromString(arch)),
+          publish: 'never',
+          config: builderConfig({ ...request, runtime }),
+        })
+      const made = platform === 'linux' ? await packLinux(pack, request, scratch) : await pack(request.targets)
+      for (const file of made) report(`Made ${file}, on Electron ${runtime.version}`)
+    }
+  } finally {
+    rmSync(scratch, { recursive: true, force: true })
+  }
 })

@@ -39,12 +39,16 @@ export function packageOf(library) {
 }
 
 /**
- * Arguments for apt-get. `satisfy` takes alternatives, so one command is right before and after the renaming.
+ * The packages as a Depends field has them, with alternatives that make it right before and after the renaming.
  * @param {string[]} packages
  */
+export function dependencyList(packages) {
+  return [...new Set(packages)].map((name) => (RENAMED.has(name) ? `${name}t64 | ${name}` : name)).join(', ')
+}
+
+/** @param {string[]} packages */
 export function aptArguments(packages) {
-  const wanted = [...new Set(packages)].map((name) => (RENAMED.has(name) ? `${name}t64 | ${name}` : name))
-  return ['satisfy', '-y', '--no-install-recommends', wanted.join(', ')]
+  return ['satisfy', '-y', '--no-install-recommends', dependencyList(packages)]
 }
 
 /** @param {string[]} packages */

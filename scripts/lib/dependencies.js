@@ -22,19 +22,20 @@ export async function ensureDependencies(folder = ROOT) {
     report(`Installing dependencies in ${folder}`)
     // `npm ci` starts by deleting node_modules, from under whatever is running on it.
     const action = existsSync(path.join(folder, 'node_modules')) ? ['install', '--no-save'] : ['ci']
-    const args = [
-      ...action,
-      '--include=dev',
-      '--include=optional',
-      '--include=peer',
-      '--no-audit',
-      '--no-fund',
-      '--loglevel=error',
-    ]
-    if (!(await runStep('npm', args, { cwd: folder, shell: process.platform === 'win32' }))) {
+    if (!(await runNpm([...action, '--include=dev', '--include=optional', '--include=peer'], folder))) {
       throw new SetupError(`npm could not install the dependencies in ${folder}. Fix the error above and try again.`)
     }
   })
+}
+
+/**
+ * Installs into `folder` with the machine's npm settings, even from inside a global install or a dry run of `npm pack`.
+ * @param {string[]} args
+ * @param {string} folder
+ */
+export function runNpm(args, folder) {
+  const options = ['--global=false', '--dry-run=false', '--no-audit', '--no-fund', '--loglevel=error']
+  return runStep('npm', [...args, ...options], { cwd: folder, shell: process.platform === 'win32' })
 }
 
 /**

@@ -8,7 +8,7 @@ import { report, SetupError } from './script.js'
 import { describeFiles, readStamp, writeStamp } from './stamp.js'
 
 /** What Electron loads later, where ldd cannot see it. A machine that lacks the linked libraries lacks these too. */
-const LOADED_LATER = ['libxss1', 'libnotify4', 'fonts-dejavu-core', 'fonts-noto-color-emoji']
+export const LOADED_LATER = ['libxss1', 'libnotify4', 'fonts-dejavu-core', 'fonts-noto-color-emoji']
 /** A new machine is often busy with its own updates. */
 const APT_OPTIONS = ['-qq', '-o', 'DPkg::Lock::Timeout=300']
 
@@ -61,6 +61,6 @@ async function installPackages(need, packages) {
 }
 
 /** @param {string} program */
-function isOnPath(program) {
+export function isOnPath(program) {
   return (process.env.PATH ?? '').split(path.delimiter).some((folder) => existsSync(path.join(folder, program)))
 }
