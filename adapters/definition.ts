@@ -35,7 +35,10 @@ export type DriverEvent =
   | { type: 'tool-started' | 'tool-ended'; tool: string }
   /** A finished message of the agent's own, not a subagent's. The last one of a turn is its answer. */
   | { type: 'said'; text: string }
-  /** The next piece of such a message, as it streams. `said`, or the end of the turn, ends the message. */
+  /**
+   * The next piece of such a message, as it streams. `said`, or the end of the turn, ends the message. An agent that is
+   * not `conversational` says each line, and its message goes on until the next prompt or its exit.
+   */
   | { type: 'saying'; delta: string }
   /** The answer that `outputSchema` asked for, from an agent that gives it apart from its text. */
   | { type: 'structured'; value: unknown }

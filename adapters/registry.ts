@@ -27,12 +27,12 @@ export const builtInAdapters: readonly AgentDefinition[] = [
 
 function defineAdapter(
   id: string,
-  { name = id, protocol, capabilities, command: [command, ...args] = [] }: DefinedAgents[string],
+  { name = id, protocol, capabilities, artifacts, command: [command, ...args] = [] }: DefinedAgents[string],
 ): AgentDefinition[] {
   const create = protocol === 'acp' ? createAcpAdapter : createProcessAdapter
   return command === undefined
     ? []
-    : [{ ...create({ id, name, command, args }), ...(capabilities && { capabilities }) }]
+    : [{ ...create({ id, name, command, args }), artifacts, ...(capabilities && { capabilities }) }]
 }
 
 /** The built-in agents, then those that the user defined by giving a command. */

@@ -29,7 +29,13 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
   const turns = createTurnReader()
   const calls = createCalls()
   const tools = new BoundedMap<string, string>(RUNNING_TOOLS)
-  const said = createMessageJoiner((text) => emit({ type: 'said', text }))
+  const said = createMessageJoiner(
+    (text) => emit({ type: 'said', text }),
+    (delta) => {
+      // Its artifacts may be carried out, so it must answer a prompt that still stands.
+      if (turn?.sent && !turn.over.signal.aborted) emit({ type: 'saying', delta })
+    },
+  )
   const permissions = createPermissions(host, calls, options.folder)
   const link = createLink({
     write,

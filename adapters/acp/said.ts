@@ -5,7 +5,7 @@ import type { Update } from './messages.ts'
 const MESSAGE_CHARS = 4_000_000
 
 /** Joins chunks into whole messages. The protocol marks no end: a message is over when something else begins. */
-export function createMessageJoiner(onMessage: (text: string) => void) {
+export function createMessageJoiner(onMessage: (text: string) => void, onPiece: (delta: string) => void) {
   let text = ''
   let messageId: string | undefined
 
@@ -21,7 +21,9 @@ export function createMessageJoiner(onMessage: (text: string) => void) {
       if (update.sessionUpdate !== 'agent_message_chunk') return
       if (update.messageId !== messageId) finish()
       messageId = update.messageId
-      text += update.content.text ?? ''
+      if (!update.content.text) return
+      onPiece(update.content.text)
+      text += update.content.text
       if (text.length > 2 * MESSAGE_CHARS) text = tail(text, MESSAGE_CHARS)
     },
   }

@@ -10,7 +10,10 @@ function createDriver(host: DriverHost): Driver {
       host.write(text)
       host.emit({ type: 'turn-ended', outcome: 'completed' })
     },
-    receive: (text) => host.emit({ type: 'said', text }),
+    receive(text) {
+      host.emit({ type: 'saying', delta: `${text}\n` })
+      host.emit({ type: 'said', text })
+    },
     interrupt: nothing,
     setMode: nothing,
     setModel: nothing,

@@ -18,6 +18,8 @@ export interface AgentInfo {
   custom: boolean
   /** It draws its own screen, so its sessions are terminals. */
   terminal: boolean
+  /** The artifacts in its text are carried out. */
+  artifacts: boolean
   /** Its sessions can be handed to its own terminal interface, and it can sign in there. */
   ownTerminal: boolean
   install?: { command: string; url: string }

@@ -50,6 +50,10 @@ const agent = anyCaseObject({
     path: ['uiParser'],
     error: 'a terminal agent has no transcript to parse',
   })
+  .refine((entry) => !entry.artifacts || (entry.command && entry.protocol !== 'terminal'), {
+    path: ['artifacts'],
+    error: 'only an agent with a command, and the protocol lines or acp, can have artifacts',
+  })
 export type ManifestAgent = z.infer<typeof agent>
 
 const apiVersion = z.unknown().refine(

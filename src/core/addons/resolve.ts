@@ -17,7 +17,8 @@ export interface WindowCode {
   hash: string
 }
 
-export interface Contribution extends Pick<ManifestAgent, 'type' | 'name' | 'command' | 'protocol' | 'capabilities'> {
+export interface Contribution
+  extends Pick<ManifestAgent, 'type' | 'name' | 'command' | 'protocol' | 'capabilities' | 'artifacts'> {
   /** Where it was asked for, to begin an error with. */
   field: string
   parser?: ParserSource
@@ -46,6 +47,7 @@ export interface AddonAgent {
   command: string[]
   protocol: ManifestAgent['protocol']
   capabilities?: AdapterCapability[]
+  artifacts?: boolean
 }
 
 export interface Resolution {
@@ -130,7 +132,7 @@ export function resolveAddons(all: AddonContents[], { settings, builtIn, paused 
   const claims = addons
     .flatMap(({ info, wanted }) => wanted.map((contribution) => ({ info, ...contribution })))
     .sort((a, b) => Number(!a.command) - Number(!b.command))
-  for (const { info, field, type, name = type, command, protocol, capabilities, parser } of claims) {
+  for (const { info, field, type, name = type, command, protocol, capabilities, artifacts, parser } of claims) {
     const holder = holders.get(type)
     if (command && holder) {
       info.errors.push(`${field}: the type “${type}” is taken by ${holder}. Choose another.`)
@@ -139,7 +141,7 @@ export function resolveAddons(all: AddonContents[], { settings, builtIn, paused 
     if (command) {
       holders.set(type, `the addon ${info.id}`)
       const words = command.map((word) => word.replaceAll(ADDON_DIR, () => info.linkedTo ?? info.folder))
-      agents.push({ type, name, command: words, protocol, capabilities })
+      agents.push({ type, name, command: words, protocol, capabilities, artifacts })
     } else if (!holder) {
       info.errors.push(`${field}: there is no agent “${type}”. Give it a command, or name an agent that exists.`)
     }

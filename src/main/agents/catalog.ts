@@ -39,11 +39,18 @@ export function createCatalog(settings: SettingsFile, bundle: Bundle, addons: Ad
   /** The agents of the settings and of the addons. The user's arguments follow an addon's, which may name a script. */
   function definitions(): DefinedAgents {
     const { agents } = settings.current()
-    const fromAddons = addons.agents().map(({ type, name, command, protocol, capabilities }) => {
+    const fromAddons = addons.agents().map(({ type, name, command, protocol, capabilities, artifacts }) => {
       const { args = [], ...own } = agents[type] ?? {}
       return [
         type,
-        { name, ...own, capabilities, command: [...command, ...args], protocol: protocol === 'acp' ? 'acp' : 'lines' },
+        {
+          name,
+          artifacts,
+          ...own,
+          capabilities,
+          command: [...command, ...args],
+          protocol: protocol === 'acp' ? 'acp' : 'lines',
+        },
       ]
     })
     return { ...agents, ...Object.fromEntries(fromAddons) }
@@ -91,6 +98,13 @@ export function createCatalog(settings: SettingsFile, bundle: Bundle, addons: Ad
       .map((type) => `In settings, the agent “${type}” needs a command, or one of these types: ${known.join(', ')}.`)
   }
 
+  function fixedArtifacts(): string[] {
+    const { agents } = settings.current()
+    return builtInAdapters
+      .filter(({ id, artifacts = false }) => (agents[id]?.artifacts ?? artifacts) !== artifacts)
+      .map(({ id }) => `In settings, “artifacts” has no effect on “${id}”, which is built in.`)
+  }
+
   async function probe(adapter: AgentDefinition): Promise<Availability> {
     const found = await find(adapter)
     if (!found.ok) return { state: 'missing', searched: found.error.searched }
@@ -136,7 +150,7 @@ export function createCatalog(settings: SettingsFile, bundle: Bundle, addons: Ad
     isTerminal,
     loginEnvironment,
     /** Why the login shell's environment is not in use, and which agents' settings have no effect. */
-    problem: () => [problem ?? [], strays()].flat().join(' ') || undefined,
+    problem: () => [problem ?? [], strays(), fixedArtifacts()].flat().join(' ') || undefined,
     onChange: changed.subscribe,
 
     require(id: string): Result<AgentDefinition> {
@@ -159,6 +173,7 @@ export function createCatalog(settings: SettingsFile, bundle: Bundle, addons: Ad
           conversational,
           install,
           ...kind,
+          artifacts: adapter.artifacts === true,
           ownTerminal: adapter.ownTerminal !== undefined,
           availability: availability.get(id) ?? { state: 'checking' },
         }

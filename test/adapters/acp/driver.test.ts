@@ -137,11 +137,26 @@ describe('resuming', () => {
     turn.end()
     expect(outline(agent.items())).toEqual(['user: Go', 'turn completed'])
     expect([agent.events('usage')[0].usage.costUsd, agent.items()[1].usage.costUsd]).toEqual([1, 1])
-    expect([...agent.events('tool-started'), ...agent.events('said')]).toEqual([])
+    expect([...agent.events('tool-started'), ...agent.events('said'), ...agent.events('saying')]).toEqual([])
   })
 })
 
 describe('a turn', () => {
+  test('streams what the agent says, but no thought, and nothing after a stop or its end', async () => {
+    const agent = fakeAgent()
+    void agent.prompt('Go')
+    await agent.open()
+    const turn = await agent.prompted()
+    agent.say('One')
+    agent.update('agent_thought_chunk', { content: { type: 'text', text: 'Hm' } })
+    agent.say(' two')
+    agent.driver.interrupt()
+    agent.say(' stopped')
+    turn.end()
+    agent.say('Late')
+    expect(agent.events('saying').map(({ delta }) => delta)).toEqual(['One', ' two'])
+  })
+
   test('that is stopped before the session opens never reaches the agent', async () => {
     const agent = fakeAgent()
     const ended = agent.prompt('Go')

@@ -50,6 +50,18 @@ test('an ACP agent is conversational', async () => {
   expect(catalog.adapterOf('acme')).toMatchObject({ conversational: true, format: { id: 'acp' } })
 })
 
+test.each([
+  [{}, {}, false],
+  [{ artifacts: true }, {}, true],
+  [{ artifacts: true }, { artifacts: false }, false],
+  [{ protocol: 'acp' }, { artifacts: true }, true],
+])('with %j in the manifest and %j in settings, artifacts are %s', async (manifest, acme, artifacts) => {
+  const { catalog } = await startWith(manifest, '', { agents: { acme, codex_local: { artifacts: true } } })
+  expect(catalog.list().at(-1)).toMatchObject({ id: 'acme', artifacts })
+  expect(catalog.adapterOf('codex_local').artifacts).toBeUndefined()
+  expect(catalog.problem()).toMatch(/no effect on “codex_local”/)
+})
+
 const NOTES_TTY = `require('fs').writeFileSync('tty.txt', String(process.stdin.isTTY)); process.stdin.resume()`
 
 test('a terminal agent runs in a terminal, also in a session that is older than its addon', async () => {
