@@ -20,6 +20,8 @@ export interface AgentRunOptions {
   model?: string
   /** Stops the run when it fires. For a deadline, use `AbortSignal.timeout`. */
   signal?: AbortSignal
+  /** Told the session's id before the prompt is sent, so that the run can be watched and answered. */
+  onSession?(id: string): void
 }
 
 export interface ExecutionRunnerOptions extends AgentRunOptions {
@@ -122,6 +124,7 @@ export function createRunner<Data>(open: OpenSession, options: ExecutionRunnerOp
     if (!opened.ok) return opened
     session = opened.value
     result.sessionId = session.id
+    options.onSession?.(session.id)
     const unsubscribe = session.onEvent(hear)
     const outcome = await converse(session, prompt, 1)
     await session.close()

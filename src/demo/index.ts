@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { Readable, Writable } from 'node:stream'
 import { agent, ndJsonStream, PROTOCOL_VERSION, RequestError, type SessionUpdate } from '@agentclientprotocol/sdk'
+import { adviceFor } from './advice.ts'
 import { createHistory, type History, loadHistory } from './history.ts'
 import { perform } from './perform.ts'
 import { openingFor } from './script.ts'
@@ -62,6 +63,13 @@ const connection = agent({ name: 'signalbox-demo' })
     }
 
     const text = prompt.map((block) => (block.type === 'text' ? block.text : '')).join('')
+    const advice = adviceFor(text)
+    if (advice !== undefined) {
+      // Past the history, since a read-only call leaves no file in the user's repository.
+      const update = { sessionUpdate: 'agent_message_chunk', content: { type: 'text', text: advice } } as const
+      await client.notify('session/update', { sessionId, update })
+      return { stopReason: 'end_turn' }
+    }
     const opening = openingFor(text, history.updates.length === 0)
     history.add({ sessionUpdate: 'user_message_chunk', content: { type: 'text', text } })
     try {

@@ -15,6 +15,7 @@ import { createSessions, type Sessions } from './sessions/sessions.ts'
 import { openSettings, type SettingsFile } from './settings/settings-file.ts'
 import { openStore, type Store } from './store/store.ts'
 import { createShells, type Shells } from './terminals/shells.ts'
+import { createPlanner, type Planner } from './workstreams/plan/planner.ts'
 import { openWorkstreams, type Workstreams } from './workstreams/workstreams.ts'
 import { type Overlaps, watchOverlaps } from './worktrees/overlaps.ts'
 
@@ -40,6 +41,7 @@ export interface BaseServices {
 export interface Services extends BaseServices {
   importer: Importer
   workstreams: Workstreams
+  planner: Planner
   /** Ends every process, then commits what they left. */
   close(): Promise<void>
 }
@@ -99,14 +101,16 @@ export async function startServices(
   }
   const importer = createImporter(base)
   const workstreams = await openWorkstreams(base)
+  const planner = createPlanner(base, workstreams)
 
   return ok({
     ...base,
     importer,
     workstreams,
+    planner,
     async close() {
       settings.close()
-      await Promise.all([importer.close(), workstreams.close(), base.overlaps.close()])
+      await Promise.all([importer.close(), workstreams.close(), planner.close(), base.overlaps.close()])
       await Promise.all([addons.close(), sessions.close()])
       await tracker.close()
       await store.close()

@@ -18,7 +18,7 @@ type Fields = Partial<Record<Key, string[]>>
 const bare = (name: string) => name.toLowerCase().replace(/[\s_-]/g, '')
 
 /** Separates the frontmatter from the rest. The lines before it stay as blank ones, so that errors name true lines. */
-function splitFrontmatter(text: string): Result<{ yaml: string; body: string }> {
+export function splitFrontmatter(text: string): Result<{ yaml: string; body: string }> {
   const lines = text.replace(/^\uFEFF+/, '').split(/\r\n?|\n/)
   const first = lines.findIndex((line) => line.trim() !== '')
   const whole = ok({ yaml: '', body: lines.join('\n').trim() })
