@@ -5,8 +5,10 @@ import './ui/theme.css'
 import './ui/ui.css'
 import { createRoot } from 'react-dom/client'
 import { App } from './app/app.tsx'
+import { restCaretWhenIdle } from './app/caret.ts'
 import { connect } from './app/connect.ts'
 
 connect()
+restCaretWhenIdle()
 const root = document.getElementById('root')
 if (root) createRoot(root).render(<App />)

@@ -8,6 +8,8 @@ const FRAME_MS = 1000 / 60
 const DELTAS = 400
 /** Slower than the frames and out of step with them, so that each delta is drawn alone and meets any phase. */
 const DELTAS_PER_SECOND = 37
+/** What comes before the deltas comes in one burst, and its code is coloured for some seconds after. */
+const SETTLE_MS = 12_000
 const KEYS = 400
 const KEY_MS = 47
 const IDLE_MS = 20_000
@@ -37,7 +39,7 @@ test('one delta, from the agent’s write to the screen', async ({ machine }) =>
   await watchDeltas(box.page)
 
   async function measure(before) {
-    await box.prompt(box.shown, `${before} wait=4000 stream=${DELTAS + 100}@${DELTAS_PER_SECOND}`)
+    await box.prompt(box.shown, `${before} wait=${SETTLE_MS} stream=${DELTAS + 100}@${DELTAS_PER_SECOND}`)
     const sampled = (count) =>
       box.page.waitForFunction((count) => probe.deltas.length >= count, count, { polling: 250 })
     await sampled(20)
@@ -131,8 +133,8 @@ test('idle, with eight sessions open', async ({ machine }) => {
   for (const session of [box.shown, ...(await box.addSessions(7))]) await box.prompt(session, 'items=200')
   await box.rest()
   await box.composer.focus()
-  // Each process collects its garbage once, some seconds after its last work.
-  await delay(IDLE_MS)
+  // Each process collects its garbage a few times in the minute after its last work.
+  await delay(3 * IDLE_MS)
   const used = await processorMsDuring(box.pid, () => delay(IDLE_MS))
   limit('Idle, eight sessions and their agents', (100 * used) / IDLE_MS, { unit: '% of a core', atMost: 1 })
 })

@@ -1,5 +1,11 @@
 // What processes use, from Linux's /proc.
 import { readdirSync, readFileSync } from 'node:fs'
+import { setTimeout as delay } from 'node:timers/promises'
+
+/** Each process collects its garbage in a few rounds, some eight seconds apart, after its last work. */
+const QUIET_MS = 10_000
+const QUIET_SHARE = 0.02
+const MAX_WAITS = 30
 
 function read(path) {
   try {
@@ -36,4 +42,12 @@ export async function processorMsDuring(root, work) {
   const before = processorMs(pids)
   await work()
   return processorMs(pids) - before
+}
+
+/** Waits for what follows work, such as indexing and collecting garbage. */
+export async function untilQuiet(root) {
+  for (let waits = 0; waits < MAX_WAITS; waits++) {
+    if ((await processorMsDuring(root, () => delay(QUIET_MS))) < QUIET_MS * QUIET_SHARE) return
+  }
+  throw new Error('The app never came to rest.')
 }

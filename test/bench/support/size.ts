@@ -1,0 +1,2 @@
+/** The biggest history. A smaller one makes a quick trial. */
+export const BIG_MB = Number(process.env.SIGNALBOX_BENCH_MB ?? 680)
