@@ -43,6 +43,8 @@ export interface RestorePreview {
 
 export const changesOperations = {
   changes: takes({ session: id, scope }).gives<Changes>(),
+  /** `null` outside a repository. */
+  currentBranch: takes({ session: id }).gives<string | null>(),
   changedTexts: takes({ session: id, before: blob, after: blob }).gives<{ oldText: string; newText: string }>(),
   previewRestore: takes({ session: id, restoration }).gives<RestorePreview>(),
   restoreFiles: takes({ session: id, restoration }).gives(),

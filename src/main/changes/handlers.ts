@@ -23,6 +23,7 @@ export function changesHandlers(services: Services) {
       const checkpoints = new Set([...changes.checkpoints, ...Object.keys(await forks.points(session))])
       return ok({ ...changes, checkpoints: [...checkpoints] })
     }),
+    currentBranch: on(({ view }) => tracker.branch(view())),
     changedTexts: on(({ view }, { before, after }) => tracker.texts(view(), before, after)),
     previewRestore: on((session, { restoration }) => restorer.preview(session, restoration)),
     restoreFiles: on(async (session, { restoration }) => {

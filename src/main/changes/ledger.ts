@@ -3,8 +3,8 @@ import type { Store } from '../store/store.ts'
 
 /** What is remembered of one session's checkpoints, beside the refs. */
 export interface Ledger {
-  /** Set once the session may have refs, so that they can be found after it is deleted. */
-  folder?: string
+  /** Set once the session may have refs, so that they can be found after it or its folder is deleted. */
+  gitFolder?: string
   /** The prompts that have a checkpoint, oldest first. */
   turns: string[]
   /** The last prompt has none. */

@@ -1,16 +1,14 @@
 import { randomUUID } from 'node:crypto'
-import { sep } from 'node:path'
 import type { Restoration, RestorePreview } from '#core/ipc/changes.ts'
 import { type HandedView, isAtRest } from '#core/ipc/handoff.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { type SessionView, TERMINAL } from '#core/session/session.ts'
 import type { Services } from '../services.ts'
 import type { Session } from '../sessions/session.ts'
+import { overlap } from './lanes.ts'
 import { describeMemory } from './wording.ts'
 
 const NO_FORK = 'The agent cannot take its conversation back to that message. Rewind only the files.'
-
-const within = (outer: string, inner: string) => (inner + sep).startsWith(outer + sep)
 
 function isAtWork(session: HandedView): boolean {
   const { agent, handoff } = session
@@ -23,8 +21,7 @@ function isAtWork(session: HandedView): boolean {
 export function createRestorer({ sessions, tracker, forks }: Services) {
   /** Files must not be put back under an agent's hands, be it this session's or another's in the same folder. */
   function refusal({ id, folder }: SessionView, files: boolean): Result<never> | undefined {
-    const matters = (other: SessionView) =>
-      files ? within(folder, other.folder) || within(other.folder, folder) : other.id === id
+    const matters = (other: SessionView) => (files ? overlap(folder, other.folder) : other.id === id)
     const busy = sessions.list().find((other) => isAtWork(other) && matters(other))
     if (!busy) return undefined
     const who = busy.id === id ? 'The agent' : `The session “${busy.title}”`

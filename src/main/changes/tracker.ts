@@ -6,12 +6,14 @@ import type { Prompt, SessionRecord } from '#core/session/session.ts'
 import { deleteCheckpoints, readCheckpoint, saveCheckpoint } from '../git/checkpoints.ts'
 import { commitOnly } from '../git/commit.ts'
 import { compareSnapshots, readText } from '../git/compare.ts'
-import { findObstacle, putBack, unwatchedFiles } from '../git/put-back.ts'
-import { openRepository, type Repository } from '../git/repository.ts'
+import { putBack } from '../git/put-back.ts'
+import { branchOf, commonFolderOf, findGit, openRepository, type Repository } from '../git/repository.ts'
 import { takeSnapshot } from '../git/snapshot.ts'
 import type { Environment } from '../processes/environment.ts'
 import type { Store } from '../store/store.ts'
+import { createLanes, overlap } from './lanes.ts'
 import { baseOf, createLedgers } from './ledger.ts'
+import { planRestore } from './restore-plan.ts'
 import { describeRestoration, largeFilesRemark, withUntold } from './wording.ts'
 
 /** A prompt waits for its checkpoint. A repository of 100,000 files needs a few seconds on a cold disk. */
@@ -28,16 +30,10 @@ export type Tracker = ReturnType<typeof createTracker>
 /** Keeps the checkpoints of all sessions, and compares their folders with them. */
 export function createTracker(store: Store, loginEnvironment: () => Promise<Environment>) {
   const ledgers = createLedgers(store)
-  const lanes = new Map<string, Promise<unknown>>()
+  const lanes = createLanes()
+  /** Sessions can share a folder, and none may checkpoint or commit files that another is putting back. */
+  const [restores, commits] = [createLanes(overlap), createLanes(overlap)]
   const closing = new AbortController()
-
-  /** One job at a time in each lane. */
-  function inLane<T>(lane: string, job: () => Promise<T>): Promise<T> {
-    const result = Promise.resolve(lanes.get(lane)).then(job)
-    const done: Promise<unknown> = result.catch(() => {}).then(() => lanes.get(lane) === done && lanes.delete(lane))
-    lanes.set(lane, done)
-    return result
-  }
 
   /** Git's failures become values here. `absent` answers for a folder that has no repository. */
   async function inRepository<T>(
@@ -54,22 +50,10 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
     }
   }
 
-  async function planRestore(repository: Repository, session: string, restoration: Restoration) {
-    const id =
-      restoration.kind === 'revert' ? baseOf(await ledgers.read(session), restoration.scope) : restoration.checkpoint
-    if (id === undefined) throw new Error('There is no checkpoint to go back to.')
-    const [target, now] = [await readCheckpoint(repository, session, id), await takeSnapshot(repository)]
-    const only = restoration.kind === 'revert' ? [restoration.path] : target.overwritten
-    const wanted = only && new Set(only)
-    const unwatched = await unwatchedFiles(repository)
-    const { files = [], others = [] } = Object.groupBy(await compareSnapshots(repository, target, now), ({ path }) =>
-      (!wanted || wanted.has(path)) && !unwatched.has(path) ? 'files' : 'others',
-    )
-    const added = others.filter(({ before }) => before === null).map(({ path }) => path)
-    const obstacle = findObstacle(files, [...now.leftOut, ...added])
-    if (obstacle) throw new Error(`${obstacle} is in the way and would be lost. Move it, then try again.`)
-    return { target, now, files, paths: files.map(({ path }) => path) }
-  }
+  const plan = async (repository: Repository, session: string, restoration: Restoration) =>
+    restoration.kind === 'revert'
+      ? planRestore(repository, session, baseOf(await ledgers.read(session), restoration.scope), restoration.path)
+      : planRestore(repository, session, restoration.checkpoint)
 
   /** Never ended half-way by a quit. */
   const toTheEnd = { ms: WRITE_DEADLINE_MS, stop: new AbortController().signal }
@@ -77,12 +61,13 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
   return {
     /** Takes a prompt's checkpoint. Gives the text for the agent, and a warning if the checkpoint is not whole. */
     beforePrompt: ({ id, folder }: Place, prompt: Prompt, conversational: boolean, stop: AbortSignal) =>
-      inLane(id, async (): Promise<{ text: string; warning?: string }> => {
+      lanes.run(id, async (): Promise<{ text: string; warning?: string }> => {
         const { turns, untold, warned } = await ledgers.read(id)
         let skipped = true
+        await restores.drained(folder)
         const taken = await inRepository(folder, { stop, absent: () => ok(undefined) }, async (repository) => {
           const snapshot = await takeSnapshot(repository)
-          await ledgers.update(id, { folder })
+          await ledgers.update(id, { gitFolder: await commonFolderOf(repository) })
           await saveCheckpoint(repository, id, prompt.id, snapshot)
           skipped = false
           return ok(largeFilesRemark(snapshot.large))
@@ -106,7 +91,7 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
       }),
 
     list: ({ id, folder }: Place, scope: Scope) =>
-      inLane('polls', async (): Promise<Changes> => {
+      lanes.run('polls', async (): Promise<Changes> => {
         const ledger = await ledgers.read(id)
         const nothing = (remark: string): Changes => ({ files: [], total: 0, remark, checkpoints: ledger.turns })
         const listed = await inRepository(folder, {}, async (repository) => {
@@ -129,7 +114,7 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
       ),
 
     preview: ({ id, folder }: Place, restoration: Restoration) =>
-      inRepository(folder, {}, async (repository) => ok((await planRestore(repository, id, restoration)).paths)),
+      inRepository(folder, {}, async (repository) => ok((await plan(repository, id, restoration)).paths)),
 
     /** `mark` is given the checkpoint of what was overwritten, also when only some of the files could be. */
     restore: (
@@ -138,38 +123,48 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
       mark: (notice: string, checkpoint: string) => void,
       { tell = true } = {},
     ) =>
-      inLane(id, () =>
-        inRepository(folder, toTheEnd, async (repository) => {
-          const { target, now, files, paths } = await planRestore(repository, id, restoration)
-          if (files.length === 0) return ok()
-          const checkpoint = randomUUID()
-          await saveCheckpoint(repository, id, checkpoint, now, paths)
-          const { notice, told } = describeRestoration(restoration, paths)
-          if (tell) await ledgers.update(id, { untold: [...(await ledgers.read(id)).untold, told] })
-          await putBack(repository, target, files).catch((error) => {
-            mark(`Not all files could be put back. ${messageOf(error)}`, checkpoint)
-            throw error
-          })
-          return ok(mark(notice, checkpoint))
-        }),
+      lanes.run(id, () =>
+        restores.run(folder, () =>
+          inRepository(folder, toTheEnd, async (repository) => {
+            const { target, now, files, paths } = await plan(repository, id, restoration)
+            if (files.length === 0) return ok()
+            const checkpoint = randomUUID()
+            await saveCheckpoint(repository, id, checkpoint, now, paths)
+            const { notice, told } = describeRestoration(restoration, paths)
+            if (tell) await ledgers.update(id, { untold: [...(await ledgers.read(id)).untold, told] })
+            await putBack(repository, target, files).catch((error) => {
+              mark(`Not all files could be put back. ${messageOf(error)}`, checkpoint)
+              throw error
+            })
+            return ok(mark(notice, checkpoint))
+          }),
+        ),
       ),
 
     commit: ({ folder }: Place, paths: string[], message: string) =>
-      inLane(folder, () =>
-        inRepository(folder, { ms: WRITE_DEADLINE_MS }, (repository) => commitOnly(repository, paths, message)),
+      commits.run(folder, async () => {
+        await restores.drained(folder)
+        return inRepository(folder, { ms: WRITE_DEADLINE_MS }, (repository) => commitOnly(repository, paths, message))
+      }),
+
+    branch: ({ folder }: Place) =>
+      inRepository<string | null>(folder, { absent: () => ok(null) }, async (repository) =>
+        ok(await branchOf(repository)),
       ),
 
     forget: (session: string) =>
-      inLane(session, async () => {
-        const { folder } = await ledgers.read(session)
+      lanes.run(session, async () => {
+        const { gitFolder } = await ledgers.read(session)
         ledgers.forget(session)
-        if (folder)
-          await inRepository(folder, toTheEnd, (repository) => deleteCheckpoints(repository, session).then(ok))
+        if (!gitFolder) return
+        const git = await findGit(gitFolder, await loginEnvironment(), AbortSignal.timeout(READ_DEADLINE_MS))
+        // The session is gone, so there is nowhere to say that its refs stayed.
+        if (git.ok) await deleteCheckpoints(git.value, session).catch(() => {})
       }),
 
     async close(): Promise<void> {
       closing.abort(new Error('Signalbox is closing.'))
-      await Promise.all(lanes.values())
+      await Promise.all([lanes.drained(), commits.drained()])
     },
   }
 }

@@ -7,7 +7,7 @@ const MAX_NAMED = 20
 
 function listOf(paths: string[]): string {
   const rest = paths.length - MAX_NAMED
-  return paths.slice(0, MAX_NAMED).join(', ') + (rest > 0 ? ` and ${rest} more` : '')
+  return paths.slice(0, MAX_NAMED).join(', ').toWellFormed() + (rest > 0 ? ` and ${rest} more` : '')
 }
 
 export function largeFilesRemark(large: string[]): string | undefined {

@@ -1,7 +1,8 @@
 import { z } from 'zod'
-import { lineOf } from './git.ts'
+import { type Git, lineOf } from './git.ts'
+import { keepOriginals } from './originals.ts'
 import type { Repository } from './repository.ts'
-import type { Snapshot } from './snapshot.ts'
+import type { LiveSnapshot } from './snapshot.ts'
 
 const AUTHOR = {
   GIT_AUTHOR_NAME: 'Signalbox',
@@ -13,6 +14,7 @@ const AUTHOR = {
 const checkpointSchema = z.object({
   tree: z.string().regex(/^[0-9a-f]+$/),
   leftOut: z.array(z.string()),
+  originals: z.array(z.tuple([z.string(), z.string().regex(/^[0-9a-f]+$/)])).default([]),
   /** On one taken before files were put back: those files. */
   overwritten: z.array(z.string()).optional(),
 })
@@ -23,13 +25,20 @@ const refsOf = (session: string) => `refs/signalbox/${session}/`
 
 /** Keeps a snapshot as a commit with no parent, whose message describes it. */
 export async function saveCheckpoint(
-  { git }: Repository,
+  repository: Repository,
   session: string,
   id: string,
-  { tree, leftOut }: Snapshot,
+  { tree, leftOut, uncommitted }: LiveSnapshot,
   overwritten?: string[],
 ): Promise<void> {
-  const input = `Signalbox checkpoint\n\n${JSON.stringify({ tree, leftOut, overwritten })}\n`
+  const { git } = repository
+  const originals = await keepOriginals(repository, tree, overwritten ? new Set(overwritten) : uncommitted)
+  if (originals.length > 0) {
+    // Git frees a blob that only a message names.
+    const input = originals.map(([, blob], index) => `100644 blob ${blob}\t${index}\n`).join('')
+    await git(['update-ref', `${refsOf(session)}${id}-originals`, lineOf(await git(['mktree'], { input }))])
+  }
+  const input = `Signalbox checkpoint\n\n${JSON.stringify({ tree, leftOut, originals, overwritten })}\n`
   const commit = await git(['commit-tree', '--no-gpg-sign', tree], { input, env: AUTHOR })
   await git(['update-ref', refsOf(session) + id, lineOf(commit)])
 }
@@ -40,7 +49,7 @@ export async function readCheckpoint({ git }: Repository, session: string, id: s
   return checkpointSchema.parse(JSON.parse(body))
 }
 
-export async function deleteCheckpoints({ git }: Repository, session: string): Promise<void> {
+export async function deleteCheckpoints(git: Git, session: string): Promise<void> {
   const input = await git(['for-each-ref', '--format=delete %(refname)', refsOf(session)])
   await git(['update-ref', '--no-deref', '--stdin'], { input })
 }

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process'
 import { devNull } from 'node:os'
 import { tail } from '#core/text.ts'
 import { childEnvironment, type Environment } from '../processes/environment.ts'
+import { bytesOf, textOf } from './names.ts'
 
 /** The names of a few hundred thousand files. */
 const MAX_OUTPUT_BYTES = 32 * 1024 * 1024
@@ -78,10 +79,8 @@ export function gitIn(folder: string, program: string, login: Environment, signa
     })
 }
 
-export const fieldsOf = (output: Buffer, encoding: BufferEncoding = 'utf8'): string[] =>
-  output.toString(encoding).split('\0').slice(0, -1)
+export const fieldsOf = (output: Buffer): string[] => textOf(output).split('\0').slice(0, -1)
 
-export const joinFields = (fields: string[], encoding: BufferEncoding = 'utf8'): Buffer =>
-  Buffer.from(fields.map((field) => `${field}\0`).join(''), encoding)
+export const joinFields = (fields: string[]): Buffer => bytesOf(fields.map((field) => `${field}\0`).join(''))
 
 export const lineOf = (output: Buffer): string => output.toString().replace(/\n$/, '')

@@ -1,17 +1,12 @@
-import { rmdir, unlink } from 'node:fs/promises'
-import { join } from 'node:path'
+import { chmod, lstat, rmdir, unlink, writeFile } from 'node:fs/promises'
 import type { ChangedFile } from '#core/changes/changes.ts'
-import { foldersAbove } from './compare.ts'
+import type { Checkpoint } from './checkpoints.ts'
 import { fieldsOf, joinFields } from './git.ts'
+import { foldersAbove, onDisk } from './names.ts'
 import { type Repository, withScratchIndex } from './repository.ts'
-import type { Snapshot } from './snapshot.ts'
 
-/** Where a file has become a folder or a folder a file, git clears the way. This finds a bystander that would go. */
-export function findObstacle(files: ChangedFile[], bystanders: string[]): string | undefined {
-  const returning = new Set(files.filter(({ after }) => after === null).map(({ path }) => path))
-  const needed = new Set([...returning].flatMap(foldersAbove))
-  return bystanders.find((name) => needed.has(name) || foldersAbove(name).some((folder) => returning.has(folder)))
-}
+const PERMISSIONS = 0o777
+const OWNER_RUNS = 0o100
 
 /** Files marked assume-unchanged or skip-worktree. No snapshot has their real contents, so none may overwrite them. */
 export async function unwatchedFiles({ git }: Repository): Promise<Set<string>> {
@@ -20,20 +15,44 @@ export async function unwatchedFiles({ git }: Repository): Promise<Set<string>> 
 }
 
 async function removeWithEmptyFolders(folder: string, path: string): Promise<void> {
-  await unlink(join(folder, path))
+  await unlink(onDisk(folder, path))
   try {
-    for (const above of foldersAbove(path)) await rmdir(join(folder, above))
+    for (const above of foldersAbove(path)) await rmdir(onDisk(folder, above))
   } catch {
     // That folder holds something else.
   }
 }
 
-/** Makes these files what they were in a snapshot. */
-export function putBack(repository: Repository, { tree }: Snapshot, files: ChangedFile[]): Promise<void> {
+async function permissionsOf(file: Buffer): Promise<number | undefined> {
+  const found = await lstat(file).catch(() => undefined)
+  return found?.isFile() ? found.mode & PERMISSIONS : undefined
+}
+
+/** Git knows only whether a file can be run, and would let everyone read one that was private. */
+async function keepingPermissions(files: Buffer[], write: () => Promise<unknown>): Promise<void> {
+  const before = await Promise.all(files.map(permissionsOf))
+  await write()
+  for (const [index, file] of files.entries()) {
+    const [was, is] = [before[index], await permissionsOf(file)]
+    if (was === undefined || is === undefined || was === is) continue
+    await chmod(file, (was ^ is) & OWNER_RUNS ? is & (was | OWNER_RUNS) : was)
+  }
+}
+
+/** Makes these files what they were at a checkpoint. */
+export function putBack(repository: Repository, { tree, originals }: Checkpoint, files: ChangedFile[]): Promise<void> {
+  const { folder } = repository
+  const written = new Set(files.filter(({ before }) => before !== null).map(({ path }) => path))
   return withScratchIndex(repository, async (git) => {
     await git(['read-tree', tree])
-    for (const { path, before } of files) if (before === null) await removeWithEmptyFolders(repository.folder, path)
-    const input = joinFields(files.filter(({ before }) => before !== null).map(({ path }) => path))
-    await git(['checkout-index', '--force', '-z', '--stdin'], { input })
+    for (const { path } of files) if (!written.has(path)) await removeWithEmptyFolders(folder, path)
+    await keepingPermissions(
+      [...written].map((path) => onDisk(folder, path)),
+      async () => {
+        await git(['checkout-index', '--force', '-z', '--stdin'], { input: joinFields([...written]) })
+        for (const [path, blob] of originals)
+          if (written.has(path)) await writeFile(onDisk(folder, path), await git(['cat-file', 'blob', blob]))
+      },
+    )
   })
 }

@@ -1,4 +1,4 @@
-import { mkdtemp, rm } from 'node:fs/promises'
+import { mkdtemp, realpath, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
@@ -29,16 +29,33 @@ const isIgnored = (git: Git): Promise<boolean> =>
     () => false,
   )
 
+export async function findGit(folder: string, env: Environment, signal: AbortSignal): Promise<Result<Git>> {
+  const program = await findExecutable('git', env)
+  if (!program.ok) return fail(NO_GIT)
+  if (!(await checkFolder(folder)).ok) return fail(`This session’s folder, ${folder}, is gone.`)
+  return ok(gitIn(folder, program.value.file, env, signal))
+}
+
+/** Where the refs are. It outlasts a linked worktree. */
+export const commonFolderOf = async ({ git, folder }: Repository): Promise<string> =>
+  resolve(await realpath(folder), lineOf(await git(['rev-parse', '--git-common-dir'])))
+
+/** The branch that is checked out, even before its first commit, or else the commit. */
+export const branchOf = ({ git }: Repository): Promise<string> =>
+  git(['symbolic-ref', '--quiet', 'HEAD']).then(
+    (ref) => lineOf(ref).replace('refs/heads/', ''),
+    async () => lineOf(await git(['rev-parse', '--short', 'HEAD'])),
+  )
+
 /** Fails where there is no repository or no git, and rejects where there is one that git cannot read. */
 export async function openRepository(
   folder: string,
   env: Environment,
   signal: AbortSignal,
 ): Promise<Result<Repository>> {
-  const program = await findExecutable('git', env)
-  if (!program.ok) return fail(NO_GIT)
-  if (!(await checkFolder(folder)).ok) return fail(`This session’s folder, ${folder}, is gone.`)
-  const git = gitIn(folder, program.value.file, env, signal)
+  const found = await findGit(folder, env, signal)
+  if (!found.ok) return found
+  const git = found.value
   try {
     const answer = await git(['rev-parse', '--is-inside-work-tree', '--show-prefix'], { env: { LC_ALL: 'C' } })
     const [inside, ...prefix] = lineOf(answer).split('\n')

@@ -1,5 +1,6 @@
 import { copyFile, lstat, stat, utimes } from 'node:fs/promises'
 import { fieldsOf, joinFields, lineOf } from './git.ts'
+import { onDisk } from './names.ts'
 import { type Repository, STATUS, withScratchIndex } from './repository.ts'
 
 /** A larger untracked file is data or a build's output, and each version of it would stay in the repository. */
@@ -25,10 +26,6 @@ export interface LiveSnapshot extends Snapshot {
   uncommitted: Set<string>
 }
 
-/** Names go back to git byte for byte, since they need not be UTF-8. */
-const BYTES = 'latin1'
-const readable = (name: string) => Buffer.from(name, BYTES).toString()
-
 /** The user's index knows which files are unchanged, which saves reading them all. */
 async function copyIndex(from: string, to: string): Promise<void> {
   const found = await stat(from).catch(() => undefined)
@@ -44,8 +41,7 @@ async function findLarge(folder: string, untracked: string[]): Promise<Set<strin
   let total = 0
   await Promise.all(
     untracked.map(async (name) => {
-      const file = Buffer.concat([Buffer.from(`${folder}/`), Buffer.from(name, BYTES)])
-      const { size } = await lstat(file).catch(() => ({ size: 0 }))
+      const { size } = await lstat(onDisk(folder, name)).catch(() => ({ size: 0 }))
       if (size > MAX_UNTRACKED_FILE_MB * MB) large.add(name)
       else total += size
     }),
@@ -58,8 +54,8 @@ async function findLarge(folder: string, untracked: string[]): Promise<Set<strin
 export function takeSnapshot(repository: Repository): Promise<LiveSnapshot> {
   return withScratchIndex(repository, async (git, index) => {
     await copyIndex(repository.indexFile, index)
-    const skip = 'XY '.length + Buffer.byteLength(repository.prefix)
-    const entries = fieldsOf(await git([...STATUS, '--ignored=matching', '--', '.']), BYTES).map((entry) => ({
+    const skip = 'XY '.length + repository.prefix.length
+    const entries = fieldsOf(await git([...STATUS, '--ignored=matching', '--', '.'])).map((entry) => ({
       code: entry.slice(0, 2),
       name: entry.slice(skip),
     }))
@@ -69,12 +65,12 @@ export function takeSnapshot(repository: Repository): Promise<LiveSnapshot> {
     const large = await findLarge(repository.folder, untracked)
 
     async function update(names: string[], ...flags: string[]): Promise<void> {
-      if (names.length > 0) await git(['update-index', ...flags, '-z', '--stdin'], { input: joinFields(names, BYTES) })
+      if (names.length > 0) await git(['update-index', ...flags, '-z', '--stdin'], { input: joinFields(names) })
     }
     await update(named(/[^U]D/), '--force-remove')
     // A conflict outside the folder would stop the tree from being written.
     if (repository.prefix !== '') {
-      const unmerged = fieldsOf(await git(['ls-files', '-z', '--unmerged', '--', ':/', ':!.']), BYTES)
+      const unmerged = fieldsOf(await git(['ls-files', '-z', '--unmerged', '--', ':/', ':!.']))
       await update(
         unmerged.map((entry) => entry.slice(entry.indexOf('\t') + 1)),
         '--force-remove',
@@ -85,9 +81,9 @@ export function takeSnapshot(repository: Repository): Promise<LiveSnapshot> {
 
     return {
       tree: lineOf(await git(['write-tree'])),
-      leftOut: [...named(/!!/), ...named(/\?\?/).filter(isFolder), ...large].map(readable),
-      large: [...large].map(readable),
-      uncommitted: new Set(named(/[^!]/).map(readable)),
+      leftOut: [...named(/!!/), ...named(/\?\?/).filter(isFolder), ...large],
+      large: [...large],
+      uncommitted: new Set(named(/[^!]/)),
     }
   })
 }

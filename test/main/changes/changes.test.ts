@@ -1,40 +1,11 @@
-import { randomUUID } from 'node:crypto'
-import { existsSync, lstatSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { existsSync, lstatSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { changesHandlers } from '#main/changes/handlers.ts'
 import { openRepository } from '#main/git/repository.ts'
-import { initRepository } from '../../support/git.ts'
 import { processesIn } from '../../support/processes-in.ts'
-import { fakeCommand, startOwner, until } from '../../support/services.ts'
-
-/** A resting session in a repository, or in a folder below its top. */
-async function setUp(below = '') {
-  const owner = await startOwner({ agents: { echo: fakeCommand('echo') } })
-  const repo = initRepository(owner.folder, owner.home)
-  const folder = join(owner.folder, below)
-  mkdirSync(folder, { recursive: true })
-  const session = 'one'
-  const { view } = owner.sessions.adopt({ id: session, agent: 'echo', folder })
-  const api = changesHandlers(owner)
-  const list = async (scope = 'session') => (await api.changes({ session, scope })).value
-  const restore = (restoration) => api.restoreFiles({ session, restoration })
-  return {
-    ...repo,
-    owner,
-    list,
-    restore,
-    paths: async (scope) => (await list(scope)).files.map(({ path }) => path),
-    rewind: ({ id }) => restore({ kind: 'rewind', checkpoint: id, prompt: 'Go' }),
-    undo: () => restore({ kind: 'undo', checkpoint: owner.items(session).at(-1).checkpoint }),
-    commitFiles: (paths) => api.commitFiles({ session, paths, message: '-m $(x)' }),
-    async turn(text = 'Go') {
-      const id = randomUUID()
-      return { id, ...(await owner.tracker.beforePrompt(view(), { id, text }, true, new AbortController().signal)) }
-    },
-  }
-}
+import { startOwner, until } from '../../support/services.ts'
+import { setUp } from './set-up.ts'
 
 const SIX_MB = 'x'.repeat(6 * 1024 * 1024)
 
