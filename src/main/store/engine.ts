@@ -8,9 +8,11 @@ import { createDecisionTable } from './decision-table.ts'
 import { createItemTable } from './item-table.ts'
 import { createLayers } from './layers.ts'
 import { createLogTable } from './log-table.ts'
+import { createSearches } from './search/searches.ts'
 import { createSessionTable, type DraftPart } from './session-table.ts'
 import { createStatements } from './statements.ts'
 import { createTranscripts } from './transcripts.ts'
+import { createUpkeep } from './upkeep.ts'
 
 export type Write =
   | { op: 'session'; record: Omit<SessionRecord, 'queue'> }
@@ -32,7 +34,8 @@ export function createEngine(db: DatabaseSync) {
   const sql = createStatements(db)
   const sessions = createSessionTable(sql)
   const log = createLogTable(sql)
-  const transcripts = createTranscripts(db, log, createItemTable(sql))
+  const items = createItemTable(sql)
+  const transcripts = createTranscripts(db, log, items)
   const decisions = createDecisionTable(db, sql)
   const layers = createLayers(db, sql, log)
   const view = (session: string, layered: boolean) => (layered && layers.view(session)) || transcripts.view(session)
@@ -118,5 +121,7 @@ export function createEngine(db: DatabaseSync) {
     plan: async (session: string, layered = false) => (await view(session, layered)).plan(),
     lastPrompt: async (session: string) => (await view(session, false)).lastPrompt(),
     advanceLayer: layers.advance,
+    ...createSearches(db, sql, sessions.list, transcripts.view),
+    ...createUpkeep(db, sql, items),
   }
 }

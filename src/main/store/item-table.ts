@@ -38,6 +38,8 @@ export type ItemTable = ReturnType<typeof createItemTable>
 
 /** One transcript, as the window reads it. */
 export interface ItemView {
+  /** The texts that are still being written, of which the table has only the start. */
+  growing: Item[]
   page(parent: ItemId | null, anchor: Anchor<ItemId>): Page<Item>
   whole(id: ItemId): Item | undefined
   plan(): Todo[]
@@ -106,6 +108,7 @@ export function createItemTable(sql: Statements, table = 'items', key = 'session
     view(owner: string, growing: Item[]): ItemView {
       const newest = (id: ItemId) => growing.find((item) => item.id === id)
       return {
+        growing,
         page(parent, anchor) {
           const stored = page(owner, parent, anchor)
           const rows = stored.rows.map((row) => {

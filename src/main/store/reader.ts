@@ -2,12 +2,14 @@ import { existsSync } from 'node:fs'
 import { formatOf } from '#adapters/registry.ts'
 import type { StoredLine } from '#core/log.ts'
 import { ok, type Result } from '#core/result.ts'
+import type { SearchQuery } from '#core/search/query.ts'
 import type { SessionRecord } from '#core/session/session.ts'
 import { createTranscriptBuilder } from '#core/transcript/builder.ts'
 import { compareItemIds, type Item } from '#core/transcript/item.ts'
 import { openDatabase } from './database.ts'
 import { createItemTable } from './item-table.ts'
-import { createLogTable } from './log-table.ts'
+import { createLogTable, type Run } from './log-table.ts'
+import { createFinder, type Search } from './search/finder.ts'
 import { createSessionTable } from './session-table.ts'
 import { createStatements } from './statements.ts'
 import { isStale } from './transcripts.ts'
@@ -17,10 +19,17 @@ export interface Reader {
   lines(session: string): Iterable<StoredLine[]>
   /** Whole items, in order, those inside steps included. */
   items(session: string): Iterable<Item>
+  search(query: SearchQuery): Search
   close(): void
 }
 
-const NOTHING_STORED: Reader = { sessions: () => [], lines: () => [], items: () => [], close: () => {} }
+const NOTHING_STORED: Reader = {
+  sessions: () => [],
+  lines: () => [],
+  items: () => [],
+  async *search() {},
+  close: () => {},
+}
 
 /** Reads the database as it is at this moment. It needs no owner, and writes nothing. */
 export function openReader(file: string): Result<Reader> {
@@ -35,20 +44,38 @@ export function openReader(file: string): Result<Reader> {
   // The owner may be creating the file this very moment.
   if (!sql.get('SELECT 1 FROM sqlite_schema')) return ok({ ...NOTHING_STORED, close: () => db.close() })
 
+  const sessions = createSessionTable(sql).list
+  const endOf = (run: Run) => run.end ?? log.length(run.session)
+
+  /** The items of a run whose stored ones cannot be trusted. */
+  function replay(run: Run): Item[] {
+    const builder = createTranscriptBuilder(formatOf(run.format))
+    for (const lines of log.read(run.session, run.first, endOf(run))) for (const line of lines) builder.add(line)
+    return builder.take().changed.sort((a, b) => compareItemIds(a.id, b.id))
+  }
+
+  const search = createFinder(db, sql, {
+    sessions,
+    *parts(session, sieve) {
+      for (const run of log.runs(session).reverse()) {
+        if (isStale(run)) {
+          const replayed = new Map(replay(run).map((item) => [item.id, item]))
+          yield { candidates: [...replayed.keys()].reverse(), whole: (id) => replayed.get(id) }
+        } else {
+          const candidates = sieve({ session, from: run.first, to: endOf(run), growing: [] })
+          yield { candidates, whole: items.view(session, []).whole }
+        }
+      }
+    },
+  })
+
   return ok({
-    sessions: createSessionTable(sql).list,
+    sessions,
+    search,
     lines: (session) => log.read(session, 0, log.length(session)),
     *items(session) {
-      for (const run of log.runs(session)) {
-        const end = run.end ?? log.length(session)
-        if (!isStale(run)) {
-          yield* items.between(session, run.first, end)
-          continue
-        }
-        const builder = createTranscriptBuilder(formatOf(run.format))
-        for (const lines of log.read(session, run.first, end)) for (const line of lines) builder.add(line)
-        yield* builder.take().changed.sort((a, b) => compareItemIds(a.id, b.id))
-      }
+      for (const run of log.runs(session))
+        yield* isStale(run) ? replay(run) : items.between(session, run.first, endOf(run))
     },
     close: () => db.close(),
   })

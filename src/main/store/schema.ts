@@ -1,3 +1,5 @@
+import { SEARCH_SCHEMA } from './search/schema.ts'
+
 const itemTable = (table: string, key: string, owners: string) =>
   `CREATE TABLE ${table} (
      ${key} TEXT NOT NULL REFERENCES ${owners} ON DELETE CASCADE, position INTEGER NOT NULL,
@@ -30,6 +32,7 @@ export const SCHEMA_STEPS = [
      UNIQUE (session, first)
    ) STRICT;
    ${itemTable('items', 'session', 'sessions')}
+   ${SEARCH_SCHEMA}
    CREATE TABLE layers (
      id TEXT PRIMARY KEY, session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE, tag TEXT NOT NULL,
      done INTEGER NOT NULL, shown INTEGER NOT NULL,

@@ -19,4 +19,5 @@ async function perform({ method, args }: WorkerCall): Promise<Result<unknown>> {
 parentPort?.on('message', async (call: WorkerCall) => {
   const reply: WorkerReply = { id: call.id, result: await perform(call) }
   parentPort?.postMessage(reply)
+  if (engine.ok) void engine.value.keepUp()
 })

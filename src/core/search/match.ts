@@ -1,0 +1,43 @@
+/** Lower-case letters that have another lower-case spelling, such as ß, ς and ﬁ, and the dotless i of Turkish. */
+const VARIANT = /[\p{Changes_When_Casefolded}ı]/gu
+/** What may fold to another length: a character with its marks or Hangul vowels, or any that is not ASCII. */
+const CLUSTER = /.?[\p{M}\u1160-\u11ff]+|\P{ASCII}/gsu
+
+/** One spelling for texts that differ only in case, or in whether their accents are composed. */
+export function fold(text: string): string {
+  return text
+    .toLowerCase()
+    .replaceAll('i\u0307', 'i')
+    .replace(VARIANT, (letter) => letter.toUpperCase().toLowerCase())
+    .normalize()
+}
+
+export type Span = [start: number, end: number]
+
+/** Takes places in the folded text, in rising order, to places in the text. One inside a cluster goes to its edge. */
+function unfolder(text: string): (place: number, edge: 'start' | 'end') => number {
+  const clusters = text.matchAll(CLUSTER)
+  let cluster = clusters.next().value
+  let drift = 0
+  return (place, edge) => {
+    for (; cluster && cluster.index + drift < place; cluster = clusters.next().value) {
+      const { index, 0: source } = cluster
+      const folded = fold(source).length
+      if (place < index + drift + folded) return edge === 'start' ? index : index + source.length
+      drift += folded - source.length
+    }
+    return place - drift
+  }
+}
+
+/** Each place where a text has the needle, which is folded already. Matches do not overlap. */
+export function* matchesIn(text: string, needle: string): Generator<Span> {
+  const folded = fold(text)
+  let at = needle === '' ? -1 : folded.indexOf(needle)
+  if (at < 0) return
+  const unfold = folded.length === text.length && text === text.normalize() ? undefined : unfolder(text)
+  for (; at >= 0; at = folded.indexOf(needle, at + needle.length)) {
+    const end = at + needle.length
+    yield unfold ? [unfold(at, 'start'), unfold(end, 'end')] : [at, end]
+  }
+}

@@ -1,0 +1,51 @@
+import { z } from 'zod'
+import type { ItemId } from '../transcript/item.ts'
+
+/** Room for a pasted stack trace. */
+export const MAX_SEARCH_CHARS = 10_000
+
+/** What a piece of text is. The index stores places in this list, so a new kind goes at its end. */
+export const KINDS = ['prompt', 'reply', 'thought', 'command', 'output', 'diff', 'path', 'input', 'notice'] as const
+export type Kind = (typeof KINDS)[number]
+
+export const searchText = z.string().min(1).max(MAX_SEARCH_CHARS)
+
+export const searchQuery = z.strictObject({
+  text: searchText,
+  session: z.string().max(128).optional(),
+  /** Sessions in this folder or below it. */
+  folder: z.string().max(4096).optional(),
+  agent: z.string().max(128).optional(),
+  kinds: z.array(z.enum(KINDS)).max(KINDS.length).optional(),
+})
+export type SearchQuery = z.infer<typeof searchQuery>
+
+/** A match, with the text around it. */
+export interface Excerpt {
+  kind: Kind
+  /** From 1, within the command, output or message that has it. */
+  line: number
+  before: string
+  match: string
+  after: string
+}
+
+/** An item that has the text. The excerpt is of its first match of a kind that was asked for. */
+export interface Hit extends Excerpt {
+  session: string
+  item: ItemId
+  /** The steps that it happened inside, the outermost first. */
+  parents: ItemId[]
+  ts: number
+  /** For a step: its command, path or tool. */
+  step?: string
+  /** The item's matches of every kind, and which of them this is, from 0. */
+  matches: number
+  nth: number
+}
+
+/** What one slice of a search found. */
+export interface Found {
+  hits: Hit[]
+  done: boolean
+}
