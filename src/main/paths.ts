@@ -7,6 +7,8 @@ export interface Paths {
   settings: string
   data: string
   database: string
+  /** Notes for a bug report; the sessions' own logs are in the database. */
+  log: string
 }
 
 type Env = Readonly<Record<string, string | undefined>>
@@ -21,5 +23,12 @@ export function pathsFor(env: Env = process.env, platform = process.platform, ho
       : join(home, platform === 'darwin' ? 'Library/Application Support' : '.local/share')
   const config = join(absolute(env.XDG_CONFIG_HOME) ?? join(home, '.config'), 'signalbox')
   const data = join(absolute(env.XDG_DATA_HOME) ?? usualData, 'signalbox')
-  return { home, config, settings: join(config, 'settings.json'), data, database: join(data, 'signalbox.db') }
+  return {
+    home,
+    config,
+    settings: join(config, 'settings.json'),
+    data,
+    database: join(data, 'signalbox.db'),
+    log: join(data, 'logs', 'signalbox.log'),
+  }
 }

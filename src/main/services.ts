@@ -7,6 +7,7 @@ import { publicAdapter } from './agents/public-adapter.ts'
 import type { Bundle } from './bundle.ts'
 import { createForks, type Forks } from './changes/forks.ts'
 import { createTracker, type Tracker } from './changes/tracker.ts'
+import { logTroubles } from './diagnostics/log-troubles.ts'
 import { createImporter, type Importer } from './import/importer.ts'
 import type { Paths } from './paths.ts'
 import { loadRules, type Rules } from './rules/rules.ts'
@@ -99,6 +100,7 @@ export async function startServices(
     overlaps: watchOverlaps({ sessions, store, catalog, tracker, paths }),
     adapter: (type, credentials) => publicAdapter(catalog, host, type, credentials),
   }
+  logTroubles(base)
   const importer = createImporter(base)
   const workstreams = await openWorkstreams(base)
   const planner = createPlanner(base, workstreams)

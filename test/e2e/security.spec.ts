@@ -21,7 +21,20 @@ test('the page has no Node and nothing but the bridge, and main refuses malforme
   const preferences = await app.evaluate(({ BrowserWindow }) =>
     BrowserWindow.getAllWindows()[0].webContents.getLastWebPreferences(),
   )
-  expect(preferences).toMatchObject({ sandbox: true, contextIsolation: true, nodeIntegration: false })
+  expect(preferences).toMatchObject({
+    sandbox: true,
+    contextIsolation: true,
+    nodeIntegration: false,
+    nodeIntegrationInSubFrames: false,
+    webSecurity: true,
+    allowRunningInsecureContent: false,
+    experimentalFeatures: false,
+    webviewTag: false,
+  })
+  const permissions = await page.evaluate(() =>
+    Promise.all(['clipboard-read', 'camera'].map(async (name) => (await navigator.permissions.query({ name })).state)),
+  )
+  expect(permissions).toEqual(['granted', 'denied'])
 
   const names = await page.evaluate(() => Object.keys(window.signalbox).filter((name) => name !== 'on'))
   for (const name of names) {
@@ -37,12 +50,17 @@ test('the page has no Node and nothing but the bridge, and main refuses malforme
       const other = new BrowserWindow({ show: false, webPreferences: { preload } })
       await other.loadURL('data:text/html,other')
       const result = await other.webContents.executeJavaScript('signalbox.boot({})')
+      const opensWindows = await other.webContents.executeJavaScript('open("about:blank") !== null')
       other.destroy()
-      return result
+      return { ...result, opensWindows }
     },
     join(MAIN, '../preload/index.cjs'),
   )
-  expect(fromAnotherWindow).toEqual({ ok: false, error: expect.stringContaining('did not come from') })
+  expect(fromAnotherWindow).toEqual({
+    ok: false,
+    error: expect.stringContaining('did not come from'),
+    opensWindows: false,
+  })
 })
 
 test('what an agent writes is only text, and the page reaches no server', async ({ machine }) => {

@@ -1,5 +1,6 @@
 import { type InputOf, type OperationName, operations, type ReplyOf } from '#core/ipc/contract.ts'
 import { fail, messageOf, type Result } from '#core/result.ts'
+import { appLog } from '../diagnostics/app-log.ts'
 
 export type Handler<Name extends OperationName> = (
   input: InputOf<Name>,
@@ -28,6 +29,7 @@ export async function dispatchCall(
   try {
     return await Reflect.apply(handler, undefined, [parsed.data])
   } catch (error) {
+    appLog.error(`${name} threw`, error)
     return fail(`That did not work: ${messageOf(error)}`)
   }
 }

@@ -1,76 +1,74 @@
-import type { AgentInfo } from '#core/agent.ts'
-import { openAddons } from '../addons/addons.ts'
-import { createCatalog } from '../agents/catalog.ts'
+import { release } from 'node:os'
+import { count } from '#core/text.ts'
 import type { Bundle } from '../bundle.ts'
+import { type Examination, examine } from '../diagnostics/examine.ts'
+import { createRedactor } from '../diagnostics/redactor.ts'
+import { describeVersions } from '../diagnostics/system.ts'
 import type { Paths } from '../paths.ts'
-import { openSettings } from '../settings/settings-file.ts'
-import { openReader } from '../store/reader.ts'
 import { VERSION } from './arguments.ts'
-import { FAILURE, plain, print, printJson } from './output.ts'
+import { FAILURE, plain, print } from './output.ts'
 
-type Agent = Omit<AgentInfo, 'models'>
-
-function describe({ id, name, availability, install }: Agent): string[] {
-  const title = `${name} (${id})`
-  if (availability.state === 'found') {
-    const { path, version, problem } = availability
+function describeAgent(agent: Examination['agents'][number]): string[] {
+  const title = `${agent.name} (${agent.type})`
+  if (agent.state === 'found') {
+    const { path, version, problem } = agent
     return problem
       ? [`! ${title}: ${path}`, `    ${problem}`]
       : [`✓ ${title}: ${[version, path].filter(Boolean).join(', ')}`]
   }
-  const searched = availability.state === 'missing' ? availability.searched : []
+  const searched = agent.state === 'missing' ? agent.searched : []
   return [
     `✗ ${title}: not found`,
     `    Looked in: ${searched.join(', ')}`,
-    ...(install ? [`    Install: ${install.command}`] : []),
+    ...(agent.install ? [`    Install: ${agent.install.command}`] : []),
   ]
 }
 
-/** A finding is anything broken, or having no installed agent at all. Missing one among several is ordinary. */
+function describeAddon({ id, version, enabled, trusted }: Examination['addons'][number]): string {
+  return `Addon ${[id, version, !enabled && '(disabled)', trusted && '(window code)'].filter(Boolean).join(' ')}`
+}
+
+function describe(found: Examination): string[][] {
+  const { bytes, sessions } = found.database
+  const stored = sessions === null ? 'unreadable' : count(sessions, 'session')
+  return [
+    [
+      describeVersions(),
+      ...(found.desktop ? [`System: ${found.desktop}`] : []),
+      `Program: ${found.program}`,
+      `Git: ${found.git ?? 'not found'}`,
+      `Settings: ${found.settings}`,
+      `Data: ${found.data} (${stored}, ${(bytes / 1e6).toFixed(1)} MB)`,
+      `Log: ${found.log}`,
+    ],
+    found.agents.flatMap(describeAgent),
+    found.addons.map(describeAddon),
+    found.recentErrors,
+    ...found.warnings.map((warning) => [`Note: ${warning}`]),
+    ...found.problems.map((problem) => [`! ${problem}`]),
+  ]
+}
+
 export async function doctor(paths: Paths, bundle: Bundle, json: boolean): Promise<number> {
-  const settings = await openSettings(paths.settings)
-  const addons = await openAddons(paths, settings, { compile: true })
-  const catalog = createCatalog(settings, bundle, addons)
-  await catalog.check()
-  settings.close()
-  const reader = openReader(paths.database)
-  if (reader.ok) reader.value.close()
-
-  const agents = catalog.list()
-  const problems = [settings.problem(), catalog.problem(), reader.ok ? undefined : reader.error].filter(
-    (p) => p !== undefined,
-  )
-  for (const { id, enabled, errors } of addons.list()) {
-    if (enabled) problems.push(...errors.map((error) => `Addon ${id}: ${error}`))
-  }
-  const usable = agents.some(
-    ({ id, install, availability }) =>
-      (install || catalog.declared(id)) && availability.state === 'found' && !availability.problem,
-  )
-  if (!usable) problems.push('No working coding agent was found. Install one, or set its path in settings.')
-
-  const { electron, node } = process.versions
+  const redactor = createRedactor(paths.home)
+  const found = await examine(paths, bundle, redactor)
   if (json) {
-    const found = agents.map(({ id, name, availability, install }) => ({ type: id, name, ...availability, install }))
-    await printJson({
+    const { platform, arch, versions } = process
+    const report = {
       version: VERSION,
-      electron,
-      node,
-      settings: paths.settings,
-      data: paths.data,
-      agents: found,
-      problems,
-    })
+      electron: versions.electron,
+      node: versions.node,
+      platform,
+      arch,
+      release: release(),
+      ...found,
+    }
+    // Paths stay whole, for scripts.
+    const hide = (_: string, value: unknown) => (typeof value === 'string' ? redactor.hideSecrets(value) : value)
+    await print(`${JSON.stringify(report, hide, 2)}\n`)
   } else {
-    const lines = [
-      `Signalbox ${VERSION} on Electron ${electron}, ${process.platform} ${process.arch}`,
-      `Settings: ${paths.settings}`,
-      `Data: ${paths.data}`,
-      '',
-      ...agents.flatMap(describe),
-      ...problems.flatMap((problem) => ['', `! ${problem}`]),
-    ]
-    await print(`${lines.map(plain).join('\n')}\n`)
+    const paragraphs = describe(found).map((lines) => lines.map((line) => plain(redactor.redact(line))).join('\n'))
+    await print(`${paragraphs.filter(Boolean).join('\n\n')}\n`)
   }
-  return problems.length > 0 ? FAILURE : 0
+  return found.problems.length > 0 ? FAILURE : 0
 }

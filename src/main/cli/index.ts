@@ -1,5 +1,6 @@
 import { messageOf } from '#core/result.ts'
 import { bundleAt } from '../bundle.ts'
+import { appLog } from '../diagnostics/app-log.ts'
 import { pathsFor } from '../paths.ts'
 import { parseArguments } from './arguments.ts'
 import { complain, print } from './output.ts'
@@ -7,6 +8,7 @@ import { complain, print } from './output.ts'
 /** Each command is loaded on its own, so that opening the window does not wait for the others' code. */
 async function run(argv: string[]): Promise<number> {
   const paths = pathsFor()
+  appLog.open(paths)
   const bundle = bundleAt(import.meta.dirname)
   const invocation = parseArguments(argv, process.cwd())
   switch (invocation.command) {
@@ -41,7 +43,10 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) =>
 )
 
 run(process.argv.slice(2))
-  .catch((error) => complain(messageOf(error)))
+  .catch((error) => {
+    appLog.error('A command threw', error)
+    return complain(messageOf(error))
+  })
   .then((code) => {
     process.exitCode = code
   })

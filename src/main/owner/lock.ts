@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs'
+import { chmodSync, mkdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
@@ -7,6 +7,13 @@ const SQLITE_BUSY = 5
 
 export type Lock = { held: true; release(): void } | { held: false }
 
+/** A folder that was restored from a backup, or made by hand, may be open to others. */
+function makePrivate(folder: string): void {
+  mkdirSync(folder, { recursive: true, mode: 0o700 })
+  const { mode, uid } = statSync(folder)
+  if (uid === process.getuid?.() && mode & 0o077) chmodSync(folder, mode & 0o700)
+}
+
 /**
  * Tries to become the owner of the data folder. Node has no file locks of its own; SQLite's work on every
  * system, are not inherited by children, and end with the process however it dies.
@@ -14,7 +21,7 @@ export type Lock = { held: true; release(): void } | { held: false }
 export function lockDataFolder(folder: string): Result<Lock> {
   let db: DatabaseSync | undefined
   try {
-    mkdirSync(folder, { recursive: true, mode: 0o700 })
+    makePrivate(folder)
     const opened = new DatabaseSync(join(folder, 'owner.lock'))
     db = opened
     opened.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE')

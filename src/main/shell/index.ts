@@ -1,15 +1,19 @@
 import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { app } from 'electron'
+import { app, shell } from 'electron'
 import { bundleAt } from '../bundle.ts'
 import { parseArguments } from '../cli/arguments.ts'
+import { appLog } from '../diagnostics/app-log.ts'
+import { describeVersions } from '../diagnostics/system.ts'
 import type { OpenRequest } from '../owner/requests.ts'
 import { pathsFor } from '../paths.ts'
 import { registerSchemes, serveApp } from './app-protocol.ts'
 import { answerCalls } from './ipc.ts'
 import { guardLeaving } from './leave.ts'
+import { logCrashes } from './log-crashes.ts'
 import { installMenu } from './menu.ts'
 import { createOwner } from './owner.ts'
+import { restrictPages } from './restrictions.ts'
 import { serveSandbox } from './sandbox-protocol.ts'
 import { createMainWindow } from './window.ts'
 
@@ -34,20 +38,38 @@ function skipMissingGpu(): void {
 
 async function main(): Promise<void> {
   const paths = pathsFor()
+  appLog.open(paths)
+  appLog.info(`Started ${describeVersions()}`)
   app.setName('Signalbox')
+  // Windows shows notifications only under the id that the installer gave the shortcut.
+  if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId('app.signalbox')
   app.setPath('userData', join(paths.data, 'profile'))
   registerSchemes()
+  restrictPages()
   skipMissingGpu()
 
-  const window = createMainWindow(join(here, '../preload/index.cjs'), join(app.getPath('userData'), 'window.json'))
-  const owner = createOwner(paths, bundleAt(here), window, launchRequest())
+  const bundle = bundleAt(here)
+  const window = createMainWindow({
+    preload: join(here, '../preload/index.cjs'),
+    icon: join(bundle.resources, 'icons/256x256.png'),
+    placementFile: join(app.getPath('userData'), 'window.json'),
+  })
+  logCrashes(window)
+  const owner = createOwner(paths, bundle, window, launchRequest())
   answerCalls(window, owner)
   const { quit } = guardLeaving(window, () => owner.api()?.atWork() ?? 0)
 
   app.on('window-all-closed', () => process.platform !== 'darwin' && app.quit())
   app.once('will-quit', (event) => {
     event.preventDefault()
-    void owner.close().finally(() => app.exit())
+    void owner
+      .close()
+      .then(
+        () => appLog.info('Quit'),
+        (error) => appLog.error('Closing failed', error),
+      )
+      .then(appLog.written)
+      .finally(() => app.exit())
   })
 
   const ready = app.whenReady().then(() => {
@@ -55,15 +77,16 @@ async function main(): Promise<void> {
     serveSandbox()
   })
   await Promise.all([owner.prepare(), ready])
-  installMenu((command) => {
-    window.show()
-    window.send('command', command)
-  }, quit)
+  installMenu({
+    run(command) {
+      window.show()
+      window.send('command', command)
+    },
+    quit,
+    showLog: () => shell.showItemInFolder(paths.log),
+  })
   window.show()
   app.on('activate', window.show)
 }
-
-// Electron's default is a modal box, which would freeze main and every agent's output behind it.
-process.on('uncaughtException', (error) => console.error(error))
 
 void main()

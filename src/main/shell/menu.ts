@@ -5,7 +5,13 @@ const SEPARATOR: Item = { type: 'separator' }
 
 const roles = (...names: Item['role'][]): Item[] => names.map((role) => (role ? { role } : SEPARATOR))
 
-export function installMenu(run: (command: CommandId) => void, quit: () => void): void {
+interface MenuActions {
+  run(command: CommandId): void
+  quit(): void
+  showLog(): void
+}
+
+export function installMenu({ run, quit, showLog }: MenuActions): void {
   const mac = process.platform === 'darwin'
   const commandsIn = (name: Command['menu']) =>
     COMMANDS.filter(({ menu }) => menu === name).map(
@@ -35,7 +41,7 @@ export function installMenu(run: (command: CommandId) => void, quit: () => void)
       { label: '&View', submenu: [...commandsIn('View'), SEPARATOR, ...viewRoles] },
       { label: '&Go', submenu: commandsIn('Go') },
       ...(mac ? roles('windowMenu') : []),
-      { role: 'help', submenu: commandsIn('Help') },
+      { role: 'help', submenu: [...commandsIn('Help'), { id: 'showLog', label: 'Show the log file', click: showLog }] },
     ]),
   )
 }

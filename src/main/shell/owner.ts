@@ -3,6 +3,7 @@ import type { Boot } from '#core/ipc/contract.ts'
 import { ok, type Result } from '#core/result.ts'
 import { type Api, createApi } from '../api/api.ts'
 import type { Bundle } from '../bundle.ts'
+import { appLog } from '../diagnostics/app-log.ts'
 import { lockDataFolder } from '../owner/lock.ts'
 import { CLOSING } from '../owner/reach.ts'
 import type { ImportRequest, OpenRequest, OwnerRequest } from '../owner/requests.ts'
@@ -76,7 +77,7 @@ export function createOwner(paths: Paths, bundle: Bundle, window: MainWindow, fi
       if (answer && (!answer.ok || answer.value === 'shown')) app.exit(answer.ok ? 0 : 1)
       return ok(false)
     }
-    const serving = serveOwner(paths.data, handle).catch((error) => console.error('No socket for commands:', error))
+    const serving = serveOwner(paths.data, handle).catch((error) => appLog.error('No socket for commands', error))
     release = async () => {
       await (await serving)?.()
       lock.release()
@@ -87,6 +88,7 @@ export function createOwner(paths: Paths, bundle: Bundle, window: MainWindow, fi
   async function openServices(): Promise<Result<Api>> {
     const started = await startServices(paths, bundle, { safeMode: firstRequest.safeMode })
     if (!started.ok) {
+      appLog.error(started.error)
       starting = undefined
       return started
     }
@@ -99,7 +101,7 @@ export function createOwner(paths: Paths, bundle: Bundle, window: MainWindow, fi
     const api = await createApi(services, window.send)
     const notifications = connectNotifications(services, api, window)
     running = { services, api, notifications }
-    void services.catalog.loginEnvironment()
+    void services.catalog.loginEnvironment().then(appLog.hide)
     const opened = await api.open(firstRequest)
     if (!opened.ok) refusal = opened.error
     return ok(api)

@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { z } from 'zod'
+import { appLog } from '../diagnostics/app-log.ts'
 
 const area = z.object({ x: z.int(), y: z.int(), width: z.int().positive(), height: z.int().positive() })
 const placement = z.object({ bounds: area, maximized: z.boolean() })
@@ -20,7 +21,7 @@ export function writePlacement(file: string, value: Placement): void {
   try {
     writeFileSync(file, JSON.stringify(value))
   } catch (error) {
-    console.error('The window’s place was not saved:', error)
+    appLog.error('The window’s place was not saved', error)
   }
 }
 

@@ -1,6 +1,7 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { dialog } from 'electron'
+import { appLog } from '../diagnostics/app-log.ts'
 import { watchForHang } from './hang-watch.ts'
 import type { MainWindow } from './window.ts'
 
@@ -65,8 +66,10 @@ export function createRescue(dataFolder: string, window: MainWindow, addons: Add
       if (!hung) {
         asking?.abort()
         if (!offering) rmSync(note, { force: true })
-      } else if (seconds === NOTE_AFTER_SECONDS) writeFileSync(note, '')
-      else if (seconds % ASK_AFTER_SECONDS === 0 && !asking) void offerDuringHang()
+      } else if (seconds === NOTE_AFTER_SECONDS) {
+        appLog.error('The window stopped responding')
+        writeFileSync(note, '')
+      } else if (seconds % ASK_AFTER_SECONDS === 0 && !asking) void offerDuringHang()
     })
   })
 

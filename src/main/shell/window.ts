@@ -1,4 +1,4 @@
-import { BrowserWindow, nativeTheme, screen, session } from 'electron'
+import { BrowserWindow, nativeTheme, screen } from 'electron'
 import { EVENT_CHANNEL } from '#core/ipc/contract.ts'
 import { createSignal } from '#core/signal.ts'
 import type { Send } from '../api/api.ts'
@@ -7,30 +7,26 @@ import { fitOnScreen, readPlacement, writePlacement } from './placement.ts'
 
 /** A page that crashes as it loads must not spin. */
 const RELOAD_DELAY_MS = 500
-const PAGE_PERMISSIONS = new Set(['clipboard-sanitized-write', 'clipboard-read'])
 
-function restrictSession(): void {
-  const { defaultSession } = session
-  defaultSession.setPermissionRequestHandler((_, permission, answer) => answer(PAGE_PERMISSIONS.has(permission)))
-  defaultSession.setPermissionCheckHandler((_, permission) => PAGE_PERMISSIONS.has(permission))
-  // The spell checker would download its dictionaries.
-  defaultSession.setSpellCheckerEnabled(false)
-  defaultSession.setSpellCheckerLanguages([])
+interface WindowFiles {
+  preload: string
+  icon: string
+  placementFile: string
 }
 
 export type MainWindow = ReturnType<typeof createMainWindow>
 
 /** The one window. On macOS it may be closed and shown again while the agents go on. */
-export function createMainWindow(preload: string, placementFile: string) {
+export function createMainWindow({ preload, icon, placementFile }: WindowFiles) {
   let window: BrowserWindow | undefined
   const creation = createSignal<BrowserWindow>()
 
   function create(): BrowserWindow {
-    restrictSession()
     const placement = readPlacement(placementFile)
     const screens = screen.getAllDisplays().map(({ workArea }) => workArea)
     const created = new BrowserWindow({
       title: 'Signalbox',
+      icon,
       width: 1440,
       height: 900,
       ...(placement && fitOnScreen(placement.bounds, screen.getPrimaryDisplay().workArea, screens)),
@@ -45,8 +41,6 @@ export function createMainWindow(preload: string, placementFile: string) {
       writePlacement(placementFile, { bounds: created.getNormalBounds(), maximized: created.isMaximized() }),
     )
     const page = created.webContents
-    page.setWindowOpenHandler(() => ({ action: 'deny' }))
-    page.on('will-navigate', (event) => event.url !== PAGE_URL && event.preventDefault())
     page.on('render-process-gone', () => setTimeout(() => !created.isDestroyed() && page.reload(), RELOAD_DELAY_MS))
     created.on('closed', () => {
       window = undefined
