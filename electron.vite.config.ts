@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
+import { operationNames } from './scripts/lib/operation-names.js'
 
 const out = process.env.SIGNALBOX_OUT_DIR ?? join(import.meta.dirname, 'out')
 
@@ -22,6 +23,7 @@ export default defineConfig({
     resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
   },
   preload: {
+    plugins: [operationNames()],
     // A sandboxed preload cannot be an ES module.
     build: { outDir: join(out, 'preload'), rolldownOptions: { output: { format: 'cjs' } } },
   },

@@ -1,11 +1,9 @@
+import operationNames from 'virtual:operation-names'
 import { contextBridge, ipcRenderer, webUtils } from 'electron'
-import { CALL_CHANNEL, EVENT_CHANNEL, operations } from '#core/ipc/contract.ts'
+import { CALL_CHANNEL, EVENT_CHANNEL } from '#core/ipc/addresses.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 
-const calls = Object.keys(operations).map((name) => [
-  name,
-  (input: unknown) => ipcRenderer.invoke(CALL_CHANNEL, name, input),
-])
+const calls = operationNames.map((name) => [name, (input: unknown) => ipcRenderer.invoke(CALL_CHANNEL, name, input)])
 
 function on(wanted: unknown, listener: (payload: unknown) => void): () => void {
   // The listener never sees Electron's event object, which leads to `ipcRenderer`.

@@ -182,7 +182,3 @@ export interface Bridge extends Api {
   /** Gives the function that ends the subscription. */
   on<Name extends keyof Events>(event: Name, listener: (payload: Events[Name]) => void): () => void
 }
-
-export const APP_ORIGIN = 'signalbox://app'
-export const CALL_CHANNEL = 'signalbox:call'
-export const EVENT_CHANNEL = 'signalbox:event'

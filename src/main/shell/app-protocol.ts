@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { extname, join } from 'node:path'
 import { app, protocol } from 'electron'
-import { APP_ORIGIN } from '#core/ipc/contract.ts'
+import { APP_ORIGIN } from '#core/ipc/addresses.ts'
 import { SANDBOX_SCHEME } from '#core/ipc/parsers.ts'
 import type { Api } from '../api/api.ts'
 

@@ -1,5 +1,5 @@
 import { dialog, type IpcMainInvokeEvent, ipcMain, shell } from 'electron'
-import { CALL_CHANNEL } from '#core/ipc/contract.ts'
+import { CALL_CHANNEL } from '#core/ipc/addresses.ts'
 import { isWebLink } from '#core/links.ts'
 import { fail, ok } from '#core/result.ts'
 import type { DesktopOperation } from '../api/api.ts'

@@ -1,5 +1,5 @@
 import { BrowserWindow, nativeTheme, screen } from 'electron'
-import { EVENT_CHANNEL } from '#core/ipc/contract.ts'
+import { EVENT_CHANNEL } from '#core/ipc/addresses.ts'
 import { createSignal } from '#core/signal.ts'
 import type { Send } from '../api/api.ts'
 import { PAGE_URL } from './app-protocol.ts'

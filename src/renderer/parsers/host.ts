@@ -1,4 +1,4 @@
-import { APP_ORIGIN } from '#core/ipc/contract.ts'
+import { APP_ORIGIN } from '#core/ipc/addresses.ts'
 import { type LineBatch, parserPath } from '#core/ipc/parsers.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { bridge } from '../bridge.ts'
