@@ -10,7 +10,7 @@ export type RewindParts = (typeof REWIND_PARTS)[number]
 
 const scope = z.enum(SCOPES)
 const checkpoint = z.uuid()
-const blob = z
+export const blob = z
   .string()
   .regex(/^[0-9a-f]{40,64}$/)
   .nullable()

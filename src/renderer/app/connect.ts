@@ -4,6 +4,7 @@ import { bridge } from '../bridge.ts'
 import { relayNews } from '../paging/news.ts'
 import { putSessionAtom, removeSessionAtom, sessionsAtom } from '../sessions/atoms.ts'
 import { showError } from '../ui/toast.tsx'
+import { followWorkstreams } from '../workstreams/atoms.ts'
 import { bootedAppAtom, screenAtom, shownSessionAtom, startupAtom } from './atoms.ts'
 
 /** How often to ask whether the process that has the data folder is done. */
@@ -41,6 +42,7 @@ export function connect(): void {
   bridge.on('show', show)
   relayNews()
   loadAddons()
+  followWorkstreams()
   // Here and not in an effect: main must be watching before the session's first page is read.
   store.sub(shownSessionAtom, () => void bridge.watch({ session: store.get(shownSessionAtom) }))
   void boot()

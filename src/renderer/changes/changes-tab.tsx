@@ -7,6 +7,7 @@ import { count } from '#core/text.ts'
 import { Button } from '../ui/button.tsx'
 import { LineCounts } from '../ui/line-counts.tsx'
 import { Picker } from '../ui/picker.tsx'
+import { OverlapWarnings } from '../worktrees/overlap-warnings.tsx'
 import { CommitButton } from './commit-button.tsx'
 import { FileButton } from './file-button.tsx'
 import { askToRestoreAtom } from './restore-dialog.tsx'
@@ -65,6 +66,7 @@ export function ChangesTab({ session, changes, onScope }: Props) {
         </ul>
         {total > files.length && <p className="changes-remark muted">Only the first {files.length} are listed.</p>}
         {remark && <p className="changes-remark muted">{remark}</p>}
+        <OverlapWarnings among={[session]} />
       </div>
       {files.length > 0 && (
         <footer className="changes-actions row">

@@ -3,7 +3,6 @@ import type { ChangedFile } from '#core/changes/changes.ts'
 import { type LineComment, placeOf } from '#core/changes/comments.ts'
 import type { Result } from '#core/result.ts'
 import { head } from '#core/text.ts'
-import { bridge } from '../bridge.ts'
 import { DiffView } from '../visualizers/primitives/diff/diff-view.tsx'
 import { type LineNotes, LineNotesContext } from '../visualizers/primitives/diff/line-notes.ts'
 import type { DiffLine } from '../visualizers/primitives/diff/lines.ts'
@@ -12,23 +11,26 @@ import { CommentBox, type Comments } from './comments.tsx'
 /** Enough of a line for the agent to find it by. */
 const QUOTED_CHARS = 200
 
+export type ReadTexts = (sides: Pick<ChangedFile, 'before' | 'after'>) => Promise<Result<Texts>>
+type Texts = { oldText: string; newText: string }
+
 interface Props {
-  session: string
+  readTexts: ReadTexts
   file: ChangedFile
   comments: Comments
 }
 
 /** One file's diff, with a box under each line that has a comment. */
-export function FileDiff({ session, file: { path, before, after, lines }, comments }: Props) {
-  const [texts, setTexts] = useState<Result<{ oldText: string; newText: string }>>()
+export function FileDiff({ readTexts, file: { path, before, after, lines }, comments }: Props) {
+  const [texts, setTexts] = useState<Result<Texts>>()
   const isText = lines !== undefined
   useEffect(() => {
     let wanted = isText
-    if (isText) void bridge.changedTexts({ session, before, after }).then((read) => wanted && setTexts(read))
+    if (isText) void readTexts({ before, after }).then((read) => wanted && setTexts(read))
     return () => {
       wanted = false
     }
-  }, [session, before, after, isText])
+  }, [readTexts, before, after, isText])
 
   if (!isText) return <p className="muted">{path} is a binary file, which has no lines to show.</p>
   if (!texts) return <p className="muted">Reading {path}…</p>

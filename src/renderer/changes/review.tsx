@@ -1,8 +1,9 @@
 import { Dialog } from '@base-ui/react/dialog'
 import { X } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useCallback, useState } from 'react'
 import type { ChangedFile } from '#core/changes/changes.ts'
 import { placeOf, reviewPrompt } from '#core/changes/comments.ts'
+import type { Result } from '#core/result.ts'
 import { count } from '#core/text.ts'
 import { bridge } from '../bridge.ts'
 import { promptSent } from '../composer/draft.ts'
@@ -10,7 +11,7 @@ import { Button } from '../ui/button.tsx'
 import { attempt } from '../ui/toast.tsx'
 import { useComments } from './comments.tsx'
 import { FileButton } from './file-button.tsx'
-import { FileDiff } from './file-diff.tsx'
+import { FileDiff, type ReadTexts } from './file-diff.tsx'
 
 interface Props {
   session: string
@@ -18,9 +19,16 @@ interface Props {
   path: string
   onChoose(path: string): void
   onClose(): void
+  /** These four serve a diff that is not the session's own list of changes. `children` are more buttons. */
+  title?: string
+  readTexts?: ReadTexts
+  deliver?(comments: string): Promise<Result<void>>
+  children?: ReactNode
 }
 
-export function Review({ session, files, path, onChoose, onClose }: Props) {
+export function Review({ session, files, path, onChoose, onClose, title = 'Review', children, ...given }: Props) {
+  const readOwn = useCallback<ReadTexts>((sides) => bridge.changedTexts({ session, ...sides }), [session])
+  const { readTexts = readOwn, deliver = (text) => bridge.sendPrompt({ session, text }) } = given
   const comments = useComments(session)
   const [sending, setSending] = useState(false)
   const file = files.find((each) => each.path === path) ?? files[0]
@@ -28,7 +36,7 @@ export function Review({ session, files, path, onChoose, onClose }: Props) {
 
   async function send(): Promise<void> {
     setSending(true)
-    const sent = await attempt(bridge.sendPrompt({ session, text: reviewPrompt(written) }))
+    const sent = await attempt(deliver(reviewPrompt(written)))
     setSending(false)
     if (!sent.ok) return
     comments.remove(...comments.list)
@@ -42,11 +50,12 @@ export function Review({ session, files, path, onChoose, onClose }: Props) {
         <Dialog.Backdrop className="backdrop" />
         <Dialog.Popup className="review">
           <div className="review-bar row">
-            <Dialog.Title>Review</Dialog.Title>
-            <span className="grow muted small">Press the + beside a line to comment on it.</span>
-            <Button look="primary" disabled={written.length === 0 || sending} onClick={send}>
+            <Dialog.Title className="ellipsis">{title}</Dialog.Title>
+            <span className="grow ellipsis muted small">Press the + beside a line to comment on it.</span>
+            <Button look={children ? 'plain' : 'primary'} disabled={written.length === 0 || sending} onClick={send}>
               Send {written.length === 0 ? 'comments' : count(written.length, 'comment')}
             </Button>
+            {children}
             <Button look="icon" aria-label="Close the review" onClick={onClose}>
               <X />
             </Button>
@@ -80,7 +89,7 @@ export function Review({ session, files, path, onChoose, onClose }: Props) {
           </div>
           <div className="review-diff">
             {file ? (
-              <FileDiff key={file.path} session={session} file={file} comments={comments} />
+              <FileDiff key={file.path} readTexts={readTexts} file={file} comments={comments} />
             ) : (
               <p className="muted">No changes are left to review.</p>
             )}

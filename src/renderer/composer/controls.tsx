@@ -7,7 +7,7 @@ import { type Choice, Picker } from '../ui/picker.tsx'
 import { attempt } from '../ui/toast.tsx'
 import { pendingModeAtom, setMode } from './mode-cycle.ts'
 
-const MODE_CHOICES: Choice<Mode>[] = [
+export const MODE_CHOICES: Choice<Mode>[] = [
   { id: 'ask', name: 'Ask first', description: 'Reading in this folder passes. Everything else waits for you.' },
   { id: 'edits', name: 'Accept edits', description: 'File edits inside this folder pass too.' },
   { id: 'plan', name: 'Plan', description: 'Read only: the agent proposes, and changes nothing.' },

@@ -1,11 +1,9 @@
 import './session-screen.css'
 import { Tabs } from '@base-ui/react/tabs'
-import { useAtom, useAtomValue } from 'jotai'
-import { Folder } from 'lucide-react'
+import { useAtom } from 'jotai'
 import type { ReactNode } from 'react'
 import { handoffOf } from '#core/ipc/handoff.ts'
 import type { SessionView } from '#core/session/session.ts'
-import { appAtom } from '../app/atoms.ts'
 import { ApprovalDock } from '../approvals/approval-dock.tsx'
 import { AgentStatus } from '../composer/agent-status.tsx'
 import { Composer } from '../composer/composer.tsx'
@@ -15,7 +13,7 @@ import { HandoffBar } from '../handoff/handoff-bar.tsx'
 import { RawView } from '../raw/raw-view.tsx'
 import { TerminalPane } from '../terminal/terminal-pane.tsx'
 import { Transcript } from '../transcript/transcript.tsx'
-import { baseName, withTilde } from '../ui/format.ts'
+import { SessionPlace } from '../worktrees/session-place.tsx'
 import { WorktreeBar } from '../worktrees/worktree-bar.tsx'
 import { useAgent, useSession } from './atoms.ts'
 import { FailureBar } from './failure-bar.tsx'
@@ -23,13 +21,10 @@ import { SessionMenu } from './session-menu.tsx'
 import { titleOf } from './status.ts'
 
 function Header({ session, children }: { session: SessionView; children?: ReactNode }) {
-  const { home } = useAtomValue(appAtom)
   return (
     <header className="session-header row">
       <h1 className="ellipsis">{titleOf(session)}</h1>
-      <span className="session-folder row muted" title={withTilde(home, session.folder)}>
-        <Folder /> <span className="ellipsis">{baseName(session.folder)}</span>
-      </span>
+      <SessionPlace session={session} />
       {children}
       <SessionMenu session={session} />
     </header>

@@ -5,17 +5,24 @@ import type { ReactNode } from 'react'
 import { VList } from 'virtua'
 import { type CommandId, keysOf } from '#core/commands.ts'
 import type { SessionView } from '#core/session/session.ts'
+import type { JobView } from '#core/workstreams/view.ts'
 import { BrokenAddons } from '../addons/notices.tsx'
 import { type Screen, screenAtom, shownSessionAtom } from '../app/atoms.ts'
 import { runCommand } from '../app/commands.ts'
 import { InboxCount } from '../inbox/inbox-count.tsx'
 import { baseName } from '../ui/format.ts'
 import { keyLabel } from '../ui/keys.ts'
+import { openRunsAtom, type Placed } from '../workstreams/atoms.ts'
+import { JobHeading, WaitingCount, WorkRow } from '../workstreams/sidebar-rows.tsx'
 import { archivedSessionsAtom, foldersAtom } from './atoms.ts'
 import { SessionRow } from './session-row.tsx'
 
 type Row =
-  { kind: 'folder'; folder: string } | { kind: 'session'; session: SessionView } | { kind: 'archive'; count: number }
+  | { kind: 'folder'; folder: string }
+  | { kind: 'session'; session: SessionView }
+  | { kind: 'job'; job: JobView }
+  | ({ kind: 'work' } & Placed)
+  | { kind: 'archive'; count: number }
 
 const archiveOpenAtom = atom(false)
 
@@ -25,6 +32,9 @@ const rowsAtom = atom((get): Row[] => {
     { kind: 'folder', folder },
     ...rowsOf(sessions),
   ])
+  for (const job of get(openRunsAtom)) {
+    rows.push({ kind: 'job', job }, ...job.workstreams.map((work): Row => ({ kind: 'work', job, work })))
+  }
   const archived = get(archivedSessionsAtom)
   if (archived.length === 0) return rows
   return [...rows, { kind: 'archive', count: archived.length }, ...rowsOf(get(archiveOpenAtom) ? archived : [])]
@@ -61,6 +71,10 @@ export function Sidebar() {
             <Folder /> <span className="ellipsis">{baseName(row.folder)}</span>
           </h2>
         )
+      case 'job':
+        return <JobHeading key={row.job.id} job={row.job} />
+      case 'work':
+        return <WorkRow key={`${row.job.id}/${row.work.id}`} job={row.job} work={row.work} />
       case 'archive':
         return (
           <button
@@ -88,7 +102,7 @@ export function Sidebar() {
         <Inbox /> Inbox <InboxCount />
       </CommandLink>
       <CommandLink command="workstreams" to="workstreams">
-        <GitBranch /> Workstreams
+        <GitBranch /> Workstreams <WaitingCount />
       </CommandLink>
       <VList className="sidebar-list" data={rows}>
         {draw}

@@ -8,34 +8,41 @@ import { attempt } from '../ui/toast.tsx'
 
 const RECENT_FOLDERS = 6
 
-export function FolderField({
-  folder,
-  recent,
-  onChange,
-}: {
-  folder: string
-  recent: string[]
-  onChange(folder: string): void
-}) {
+export function BrowseButton({ label, onChoose }: { label?: string; onChoose(folder: string): void }) {
   const { home } = useAtomValue(appAtom)
   async function browse(): Promise<void> {
     const chosen = await attempt(bridge.pickFolder({}))
-    if (chosen.ok && chosen.value) onChange(withTilde(home, chosen.value))
+    if (chosen.ok && chosen.value) onChoose(withTilde(home, chosen.value))
   }
   return (
+    <Button aria-label={label} onClick={browse}>
+      Browse…
+    </Button>
+  )
+}
+
+interface Props {
+  label?: string
+  folder: string
+  recent: string[]
+  onChange(folder: string): void
+}
+
+export function FolderField({ label = 'Folder', folder, recent, onChange }: Props) {
+  return (
     <section className="stack">
-      <h2>Folder</h2>
+      <h2>{label}</h2>
       <div className="row">
         <input
           className="input mono grow"
-          aria-label="Folder"
+          aria-label={label}
           placeholder="~/projects/storefront"
           value={folder}
           onChange={(event) => onChange(event.target.value)}
           // biome-ignore lint/a11y/noAutofocus: the screen is opened in order to fill this in
           autoFocus
         />
-        <Button onClick={browse}>Browse…</Button>
+        <BrowseButton onChoose={onChange} />
       </div>
       {recent.length > 1 && (
         <div className="row wrap">

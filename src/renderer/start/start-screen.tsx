@@ -1,34 +1,37 @@
 import './start.css'
 import { useAtomValue, useSetAtom } from 'jotai'
 import { Play, Terminal } from 'lucide-react'
-import { useState } from 'react'
-import type { AgentInfo } from '#core/agent.ts'
+import { type FormEvent, useState } from 'react'
 import { TERMINAL } from '#core/session/session.ts'
 import { appAtom, screenAtom } from '../app/atoms.ts'
 import { bridge } from '../bridge.ts'
 import { ImportOffer } from '../history/import-offer.tsx'
 import { putSessionAtom, sessionsAtom } from '../sessions/atoms.ts'
 import { Button } from '../ui/button.tsx'
-import { Dialog } from '../ui/dialog.tsx'
-import { withTilde } from '../ui/format.ts'
+import { savePreparation } from '../worktrees/preparation-fields.tsx'
 import { AgentChoice } from './agent-choice.tsx'
 import { FolderField } from './folder-field.tsx'
+import { recentAtom } from './recent.ts'
+import { useTrust } from './trust.tsx'
+import { WorktreeOption } from './worktree-option.tsx'
+
+type Create = typeof bridge.createWorktreeSession
 
 export function StartScreen() {
   const { agents: all, home } = useAtomValue(appAtom)
-  const sessions = [...useAtomValue(sessionsAtom).values()]
+  const isFirstRun = useAtomValue(sessionsAtom).size === 0
+  const recent = useAtomValue(recentAtom)
   const setScreen = useSetAtom(screenAtom)
   const putSession = useSetAtom(putSessionAtom)
+  const trust = useTrust()
 
   const demo = all.find((agent) => agent.demo)
   const agents = all.filter((agent) => !agent.demo)
-  const past = sessions.filter(({ agent }) => agent !== demo?.id).sort((a, b) => b.createdAt - a.createdAt)
-  const recent = [...new Set(past.map(({ folder }) => withTilde(home, folder)))]
 
-  const [folder, setFolder] = useState(recent[0] ?? '')
-  const [picked, setPicked] = useState(past[0]?.agent)
+  const [folder, setFolder] = useState(recent.folders[0] ?? '')
+  const [picked, setPicked] = useState(recent.agent)
+  const [ownWorktree, setOwnWorktree] = useState(false)
   const [error, setError] = useState<string>()
-  const [untrusted, setUntrusted] = useState<string[]>()
   const [starting, setStarting] = useState(false)
   const agent =
     agents.find(({ id }) => id === picked) ??
@@ -37,15 +40,21 @@ export function StartScreen() {
   // The user's own command may be relative to the folder, so it is tried even if it was not found.
   const startable = agent && folder.trim() !== '' && (agent.custom || agent.availability.state !== 'missing')
 
-  async function checkAndStart({ id, conversational }: AgentInfo): Promise<void> {
-    const config = conversational ? await bridge.untrustedConfig({ folder }) : undefined
-    if (config?.ok && config.value.length > 0) setUntrusted(config.value)
-    else await start(id)
+  function submit(event: FormEvent<HTMLFormElement>): void {
+    event.preventDefault()
+    if (!startable) return
+    const form = event.currentTarget
+    const inWorktree: Create = async (request) => {
+      const saved = await savePreparation(request.folder, form)
+      return saved.ok ? bridge.createWorktreeSession(request) : saved
+    }
+    const begin = () => start(agent.id, ownWorktree && !agent.terminal ? inWorktree : undefined)
+    void (agent.conversational ? trust.check(folder, begin) : begin())
   }
 
-  async function start(type: string): Promise<void> {
+  async function start(type: string, create: Create = bridge.createSession): Promise<void> {
     setStarting(true)
-    const created = await bridge.createSession({ agent: type, folder: folder.trim() || home })
+    const created = await create({ agent: type, folder: folder.trim() || home })
     setStarting(false)
     if (!created.ok) return setError(created.error)
     putSession(created.value)
@@ -54,21 +63,16 @@ export function StartScreen() {
 
   return (
     <div className="page">
-      <form
-        className="column"
-        onSubmit={(event) => {
-          event.preventDefault()
-          if (startable) void checkAndStart(agent)
-        }}
-      >
+      <form className="column" onSubmit={submit}>
         <header>
-          <h1>{sessions.length === 0 ? 'Welcome to Signalbox' : 'New session'}</h1>
+          <h1>{isFirstRun ? 'Welcome to Signalbox' : 'New session'}</h1>
           <p className="muted">
             Choose a folder and an agent. It uses its own sign-in, and its risky steps wait for you.
           </p>
         </header>
-        <FolderField folder={folder} recent={recent} onChange={setFolder} />
+        <FolderField folder={folder} recent={recent.folders} onChange={setFolder} />
         <AgentChoice agents={agents} chosen={agent} onChoose={setPicked} />
+        {!agent?.terminal && <WorktreeOption folder={folder.trim()} chosen={ownWorktree} onChange={setOwnWorktree} />}
         <div className="row wrap">
           <Button type="submit" look="primary" disabled={starting || !startable}>
             Start session
@@ -93,19 +97,7 @@ export function StartScreen() {
           </section>
         )}
       </form>
-      {untrusted && agent && (
-        <Dialog
-          title="Do you trust this folder?"
-          action="Trust and start"
-          onSubmit={() => start(agent.id)}
-          onClose={() => setUntrusted(undefined)}
-        >
-          <p className="muted">
-            It has {untrusted.join(', ')}. An agent starts the hooks and MCP servers that are named there at once, in
-            every mode, without asking.
-          </p>
-        </Dialog>
-      )}
+      {trust.dialog}
     </div>
   )
 }

@@ -1,3 +1,48 @@
-export function WorktreeBar(_: { session: string }) {
-  return null
+import './worktrees.css'
+import { useAtomValue, useSetAtom } from 'jotai'
+import { useRef } from 'react'
+import { Button } from '../ui/button.tsx'
+import { Dot } from '../ui/dot.tsx'
+import { LineCounts } from '../ui/line-counts.tsx'
+import { WorkActions } from '../workstreams/actions.tsx'
+import { type Placed, showJobAtom, workOfSessionAtom } from '../workstreams/atoms.ts'
+import { useCleanup } from '../workstreams/cleanup.tsx'
+import { Problem } from '../workstreams/problem.tsx'
+import { describeWork } from '../workstreams/status.ts'
+import { OverlapWarnings } from './overlap-warnings.tsx'
+
+function Bar({ job, work }: Placed) {
+  const bar = useRef<HTMLElement>(null)
+  const showJob = useSetAtom(showJobAtom)
+  const cleanup = useCleanup(job, () => bar.current?.focus())
+  const { tone, words } = describeWork(work)
+  return (
+    <section ref={bar} className="worktree-bar stack" aria-label="Worktree" tabIndex={-1}>
+      <Problem work={work} />
+      <div className="work-foot row small">
+        <Dot tone={tone} />
+        <span className="ellipsis grow" title={work.step}>
+          <span className="worktree-state" role="status">
+            {words}
+          </span>
+          <span className="muted"> · {work.step}</span>
+        </span>
+        {work.diff && work.diff.files > 0 && <LineCounts {...work.diff} />}
+        <WorkActions job={job} work={work} home={bar} />
+        {job.specsFolder === undefined ? cleanup.button : <Button onClick={() => showJob(job.id)}>Board</Button>}
+      </div>
+      {cleanup.report}
+    </section>
+  )
+}
+
+/** Above the composer: who else changes this session's files, and the way from its worktree to the base branch. */
+export function WorktreeBar({ session }: { session: string }) {
+  const placed = useAtomValue(workOfSessionAtom).get(session)
+  return (
+    <>
+      <OverlapWarnings among={[session]} />
+      {placed && <Bar {...placed} />}
+    </>
+  )
 }

@@ -1,0 +1,35 @@
+import { useState } from 'react'
+import { count } from '#core/text.ts'
+import type { CleanupReport, JobView } from '#core/workstreams/view.ts'
+import { bridge } from '../bridge.ts'
+import { Button } from '../ui/button.tsx'
+import { attempt } from '../ui/toast.tsx'
+
+function describe({ removed, kept }: CleanupReport, { workstreams }: JobView): string {
+  const titleOf = (id: string) => workstreams.find((work) => work.id === id)?.title ?? id
+  const reasons = kept.map(({ id, reason }) => `Kept “${titleOf(id)}”: ${reason}`)
+  return [`Removed ${count(removed.length, 'worktree')}.`, ...reasons].join('\n')
+}
+
+/** The button, while there is something merged to remove, and what the last cleanup did. */
+export function useCleanup(job: JobView, onStart: () => void) {
+  const [report, setReport] = useState<CleanupReport>()
+  async function cleanUp(): Promise<void> {
+    onStart()
+    const done = await attempt(bridge.cleanUpJob({ job: job.id }))
+    if (done.ok) setReport(done.value)
+  }
+  const due = job.workstreams.some(({ state, worktree }) => state === 'merged' && worktree !== undefined)
+  return {
+    button: due && (
+      <Button title="Removes the worktrees that are merged and clean" onClick={cleanUp}>
+        Clean up
+      </Button>
+    ),
+    report: (
+      <p className="cleanup-report muted small" role="status">
+        {report && describe(report, job)}
+      </p>
+    ),
+  }
+}

@@ -1,0 +1,66 @@
+import { useCallback, useEffect, useState } from 'react'
+import type { WorkstreamDiff } from '#core/workstreams/view.ts'
+import { bridge } from '../bridge.ts'
+import type { ReadTexts } from '../changes/file-diff.tsx'
+import { Review } from '../changes/review.tsx'
+import { Button } from '../ui/button.tsx'
+import { Dialog } from '../ui/dialog.tsx'
+import { attempt } from '../ui/toast.tsx'
+import type { Placed } from './atoms.ts'
+
+/** All that a workstream would merge. While it waits for a review, the verdict is given here. */
+export function WorkReview({ job: { id: job }, work, onClose }: Placed & { onClose(): void }) {
+  const { id, session = '', state, can } = work
+  const [read, setRead] = useState<WorkstreamDiff & { state: string }>()
+  const [path, setPath] = useState('')
+  const [sendingBack, setSendingBack] = useState(false)
+  const readTexts = useCallback<ReadTexts>((sides) => bridge.workTexts({ job, ...sides }), [job])
+
+  const size = JSON.stringify(work.diff)
+  useEffect(() => {
+    let wanted = true
+    void attempt(bridge.workDiff({ job, id })).then((diff) => {
+      if (wanted && diff.ok) setRead({ ...diff.value, state })
+      else if (wanted) onClose()
+    })
+    return () => {
+      wanted = false
+    }
+  }, [job, id, state, size])
+
+  if (!read) return null
+  const reject = (comment: string) => bridge.rejectWork({ job, id, comment })
+  const closeAfter = (verdict: ReturnType<typeof reject>) => attempt(verdict).then(({ ok }) => ok && onClose())
+  const partial = read.total > read.files.length ? ` (the first ${read.files.length} of ${read.total} files)` : ''
+
+  return (
+    <Review
+      session={session}
+      title={work.title + partial}
+      files={read.files}
+      path={path}
+      readTexts={readTexts}
+      deliver={can.includes('reject') ? reject : undefined}
+      onChoose={setPath}
+      onClose={onClose}
+    >
+      {can.includes('reject') && <Button onClick={() => setSendingBack(true)}>Send back…</Button>}
+      {/* Only what is on screen can be approved, never a diff that was read while the agent still worked. */}
+      {can.includes('approve') && read.state === state && (
+        <Button look="primary" onClick={() => closeAfter(bridge.approveWork({ job, id }))}>
+          Approve and merge
+        </Button>
+      )}
+      {sendingBack && (
+        <Dialog
+          title="What should change?"
+          action="Send back"
+          onSubmit={(form) => closeAfter(reject(String(form.get('comment'))))}
+          onClose={() => setSendingBack(false)}
+        >
+          <textarea className="input" name="comment" aria-label="Comment" rows={4} required />
+        </Dialog>
+      )}
+    </Review>
+  )
+}
