@@ -22,7 +22,7 @@ function start(command, args, place) {
 }
 
 /** @param {import('@playwright/test').Page} page */
-async function useDemo(page) {
+export async function useDemo(page) {
   /** @param {string} name */
   const press = (name) => page.getByRole('button', { name, exact: true }).click()
   await press('Try the demo')
