@@ -13,6 +13,7 @@ export default defineConfig({
         input: {
           index: 'src/main/shell/index.ts',
           cli: 'src/main/cli/index.ts',
+          'builder-agent': 'src/main/builder/agent/index.ts',
           'demo-agent': 'src/demo/index.ts',
           relay: 'src/main/processes/relay.ts',
           'store-worker': 'src/main/store/worker.ts',

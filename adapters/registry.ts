@@ -3,6 +3,7 @@ import type { Format } from '#core/transcript/entry.ts'
 import { plainText } from '#core/transcript/plain-text.ts'
 import { createAcpAdapter } from './acp/index.ts'
 import type { Adapter, AdapterCapability, AdapterConfig, DefinedAgents } from './adapter.ts'
+import { builderAdapter } from './builder/index.ts'
 import { readCredentials } from './claude/credentials.ts'
 import { claudeAdapter } from './claude/index.ts'
 import { codexAdapter } from './codex/index.ts'
@@ -22,6 +23,7 @@ export const builtInAdapters: readonly AgentDefinition[] = [
   geminiAdapter,
   opencodeAdapter,
   openHandsAdapter,
+  builderAdapter,
   demoAdapter,
 ]
 

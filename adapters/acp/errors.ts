@@ -10,6 +10,9 @@ const AUTH_REQUIRED = -32000
 
 const CHECK_COMMAND = 'Check its command in Settings: many agents need an argument such as `--acp` or `acp`.'
 
+/** An agent that knows Signalbox words its failure itself, and names the kind in the error's data. */
+const worded = z.object({ signalboxFailure: z.enum(['signed-out', 'rate-limit', 'overloaded', 'other']) })
+
 const details = z.object({ details: z.string() })
 
 /** The agent's own words, without the wrappers that SDKs and model APIs put around them. */
@@ -51,6 +54,8 @@ function commonFailure(error: RpcError, greeting: Greeting | undefined): Failure
 }
 
 export function failureOf(method: string, error: RpcError, greeting: Greeting | undefined): Failure {
+  const kind = worded.safeParse(error.data).data?.signalboxFailure
+  if (kind) return { kind, message: oneLine(error.message, 2 * QUOTE_CHARS) }
   const common = commonFailure(error, greeting)
   if (common) return common
   switch (method) {

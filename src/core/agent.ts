@@ -4,7 +4,8 @@ export type Availability =
   | { state: 'checking' }
   /** `problem` says why there is no version: the program is there, but did not answer. */
   | { state: 'found'; path: string; version?: string; problem?: string }
-  | { state: 'missing'; searched: string[] }
+  /** With `unset`, the program is there, and this says what it needs in Settings. */
+  | { state: 'missing'; searched: string[]; unset?: string }
 
 /** An agent type, and whether this machine has it. */
 export interface AgentInfo {

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { anyCaseEnum, anyCaseObject } from './any-case.ts'
+import { builderSettings } from './builder.ts'
 import { splitWords } from './command-words.ts'
 
 export const THEMES = ['system', 'dark', 'light'] as const
@@ -51,6 +52,7 @@ export const settings = anyCaseObject({
   /** Opens a file. `{file}` and `{line}` are filled in; without `{file}`, the path is added at the end. */
   editor: command.optional(),
   agents: z.record(agentType, agentSettings).default({}),
+  builder: builderSettings.optional(),
   addons: z.record(z.string(), addonSettings).default({}),
 })
 export type Settings = z.infer<typeof settings>

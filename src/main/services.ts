@@ -4,6 +4,8 @@ import { type Addons, openAddons } from './addons/addons.ts'
 import { type Catalog, createCatalog } from './agents/catalog.ts'
 import { loadModels, type Models } from './agents/models.ts'
 import { publicAdapter } from './agents/public-adapter.ts'
+import { type Builder, createBuilder } from './builder/builder.ts'
+import type { Vault } from './builder/keys.ts'
 import type { Bundle } from './bundle.ts'
 import { createForks, type Forks } from './changes/forks.ts'
 import { createTracker, type Tracker } from './changes/tracker.ts'
@@ -26,6 +28,7 @@ export interface BaseServices {
   store: Store
   settings: SettingsFile
   addons: Addons
+  builder: Builder
   catalog: Catalog
   models: Models
   rules: Rules
@@ -51,7 +54,7 @@ export interface Services extends BaseServices {
 export async function startServices(
   paths: Paths,
   bundle: Bundle,
-  { safeMode = false } = {},
+  { safeMode = false, vault }: { safeMode?: boolean; vault?: Vault } = {},
 ): Promise<Result<Services>> {
   const opened = await openStore(bundle.script('store-worker'), paths.database)
   if (!opened.ok) return opened
@@ -64,7 +67,8 @@ export async function startServices(
   const [settings, models] = await Promise.all([openSettings(paths.settings), loadModels(store)])
   const addons = await openAddons(paths, settings, { safeMode })
   addons.follow()
-  const catalog = createCatalog(settings, bundle, addons)
+  const builder = createBuilder(paths, settings, vault)
+  const catalog = createCatalog(settings, bundle, addons, builder.equip)
   const shells = createShells(catalog.loginEnvironment)
   const tracker = createTracker(store, catalog.loginEnvironment)
   const forks = createForks(store)
@@ -83,6 +87,7 @@ export async function startServices(
   })
   sessions.onRemove(tracker.forget)
   sessions.onRemove(forks.forget)
+  builder.tend(sessions)
   const host = createSessionHost(sessions, catalog, paths.home)
 
   const base: BaseServices = {
@@ -90,6 +95,7 @@ export async function startServices(
     store,
     settings,
     addons,
+    builder,
     catalog,
     models,
     rules,

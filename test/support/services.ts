@@ -11,6 +11,7 @@ const ROOT = join(import.meta.dirname, '../..')
 const SCRIPTS = {
   'store-worker': 'src/main/store/worker.ts',
   relay: 'src/main/processes/relay.ts',
+  'builder-agent': 'src/main/builder/agent/index.ts',
   'demo-agent': 'src/demo/index.ts',
 }
 const bundle = { script: (name) => join(ROOT, SCRIPTS[name]), resources: join(ROOT, 'resources') }
@@ -24,14 +25,14 @@ export const fakeCommand = (...steps) => ({
 })
 
 /** Everything but the window, in a home folder of its own. `settings` may be a function of that folder. */
-export async function startOwner(settings) {
+export async function startOwner(settings, options) {
   const home = scratchFolder()
   const folder = join(home, 'project')
   const paths = pathsFor({}, process.platform, home)
   for (const each of [folder, paths.config, paths.data]) mkdirSync(each, { recursive: true })
   writeFileSync(paths.settings, JSON.stringify(typeof settings === 'function' ? settings(home) : settings))
   vi.stubEnv('HOME', home)
-  const services = (await startServices(paths, bundle)).value
+  const services = (await startServices(paths, bundle, options)).value
   onTestFinished(async () => {
     await services.close()
     vi.unstubAllEnvs()

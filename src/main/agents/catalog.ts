@@ -2,10 +2,12 @@ import type { DefinedAgents } from '#adapters/adapter.ts'
 import type { AgentDefinition, Launch } from '#adapters/definition.ts'
 import { adaptersFor, builtInAdapters } from '#adapters/registry.ts'
 import type { AgentInfo, Availability } from '#core/agent.ts'
+import { BUILDER } from '#core/builder.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import type { Failure } from '#core/session/failure.ts'
 import { createSignal } from '#core/signal.ts'
 import type { Addons } from '../addons/addons.ts'
+import { findAddress } from '../builder/address.ts'
 import type { Bundle } from '../bundle.ts'
 import { childEnvironment, type Environment, readLoginEnvironment } from '../processes/environment.ts'
 import { type Executable, findExecutable, probeVersion } from '../processes/executable.ts'
@@ -21,12 +23,15 @@ export interface LocatedAgent {
   environment(overrides?: Launch['env']): Environment
 }
 
+/** Gives an agent what only the owner has, just before it starts. */
+type Equip = (agent: LocatedAgent) => Promise<Result<LocatedAgent, Failure>>
+
 const AS_NODE = { ELECTRON_RUN_AS_NODE: '1' }
 
 export type Catalog = ReturnType<typeof createCatalog>
 
 /** The agent types, and where their programs are. Looking takes a login shell, so nothing waits for it but a start. */
-export function createCatalog(settings: SettingsFile, bundle: Bundle, addons: Addons) {
+export function createCatalog(settings: SettingsFile, bundle: Bundle, addons: Addons, equip?: Equip) {
   const changed = createSignal()
   const availability = new Map<string, Availability>()
   let login: ReturnType<typeof readLoginEnvironment> | undefined
@@ -109,6 +114,8 @@ export function createCatalog(settings: SettingsFile, bundle: Bundle, addons: Ad
     const found = await find(adapter)
     if (!found.ok) return { state: 'missing', searched: found.error.searched }
     const { executable, environment } = found.value
+    const address = adapter.id === BUILDER ? findAddress(settings.current().builder, environment()) : undefined
+    if (address?.ok === false) return { state: 'missing', searched: [], unset: address.error }
     const path = executable.args.at(-1) ?? executable.file
     // Only a known agent is asked: to any other command, `--version` may mean anything.
     if (!adapter.install) return { state: 'found', path }
@@ -131,7 +138,8 @@ export function createCatalog(settings: SettingsFile, bundle: Bundle, addons: Ad
     await Promise.all(probes)
   }
 
-  const configuration = () => JSON.stringify([settings.current().agents, addons.agents()])
+  const configuration = () =>
+    JSON.stringify([settings.current().agents, settings.current().builder?.address, addons.agents()])
   let configured = configuration()
   for (const onChange of [settings.onChange, addons.onChange]) {
     onChange(() => {
@@ -199,7 +207,7 @@ export function createCatalog(settings: SettingsFile, bundle: Bundle, addons: Ad
           message: `There is no agent “${id}” any more. Add it in Settings, or enable its addon.`,
         })
       const found = await find(adapter, folder)
-      if (found.ok) return found
+      if (found.ok) return equip ? equip(found.value) : found
       const message = `${adapter.name} was not found. Install it, or set its path in Settings. Looked in: `
       return fail({ kind: 'not-found', message: message + found.error.searched.join(', ') })
     },

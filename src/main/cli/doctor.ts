@@ -16,6 +16,7 @@ function describeAgent(agent: Examination['agents'][number]): string[] {
       ? [`! ${title}: ${path}`, `    ${problem}`]
       : [`✓ ${title}: ${[version, path].filter(Boolean).join(', ')}`]
   }
+  if (agent.state === 'missing' && agent.unset) return [`✗ ${title}: not set up`, `    ${agent.unset}`]
   const searched = agent.state === 'missing' ? agent.searched : []
   return [
     `✗ ${title}: not found`,

@@ -1,4 +1,5 @@
 import { stat } from 'node:fs/promises'
+import { BUILDER } from '#core/builder.ts'
 import { openAddons } from '../addons/addons.ts'
 import { createCatalog } from '../agents/catalog.ts'
 import type { Bundle } from '../bundle.ts'
@@ -54,7 +55,7 @@ export async function examine(paths: Paths, bundle: Bundle, redactor: Redactor) 
   }
   const usable = agents.some(
     ({ id, install, availability }) =>
-      (install || catalog.declared(id)) && availability.state === 'found' && !availability.problem,
+      (install || id === BUILDER || catalog.declared(id)) && availability.state === 'found' && !availability.problem,
   )
   if (!usable) problems.push('No working coding agent was found. Install one, or set its path in settings.')
 

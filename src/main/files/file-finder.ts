@@ -25,7 +25,7 @@ async function listedByGit(folder: string, env: Env): Promise<string[]> {
 }
 
 /** Breadth first, so that a limit cuts off the deepest files. Links are listed and never followed. */
-async function walk(root: string): Promise<string[]> {
+export async function walk(root: string): Promise<string[]> {
   const files: string[] = []
   const folders = ['']
   for (const folder of folders) {

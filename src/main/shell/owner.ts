@@ -12,6 +12,7 @@ import type { Paths } from '../paths.ts'
 import { type Services, startServices } from '../services.ts'
 import { connectNotifications, type Notifications } from './notifications.ts'
 import { createRescue } from './rescue.ts'
+import { vault } from './vault.ts'
 import type { MainWindow } from './window.ts'
 
 const WAITING = 'Another Signalbox process is using your data. This window opens as soon as it has finished.'
@@ -86,7 +87,7 @@ export function createOwner(paths: Paths, bundle: Bundle, window: MainWindow, fi
   }
 
   async function openServices(): Promise<Result<Api>> {
-    const started = await startServices(paths, bundle, { safeMode: firstRequest.safeMode })
+    const started = await startServices(paths, bundle, { safeMode: firstRequest.safeMode, vault })
     if (!started.ok) {
       appLog.error(started.error)
       starting = undefined

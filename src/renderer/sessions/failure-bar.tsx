@@ -1,4 +1,5 @@
 import { useSetAtom } from 'jotai'
+import { BUILDER } from '#core/builder.ts'
 import { type Failure, type FailureKind, failedToStart } from '#core/session/failure.ts'
 import { screenAtom } from '../app/atoms.ts'
 import { bridge } from '../bridge.ts'
@@ -17,14 +18,18 @@ const HEADLINES: Partial<Record<FailureKind, string>> = {
 /** The next step after a failure. The transcript has the details, unless the agent never ran. */
 export function FailureBar({ session, agent, failure }: { session: string; agent: string; failure: Failure }) {
   const setScreen = useSetAtom(screenAtom)
-  const { ownTerminal } = useAgent(useSession(session)?.agent ?? '')
+  const type = useSession(session)?.agent ?? ''
+  const { ownTerminal } = useAgent(type)
+  const page = type === BUILDER ? 'builder' : 'agents'
   const { kind } = failure
   return (
     <div className="callout bad row wrap" role="alert">
       <span className="grow failure-text">
         {failedToStart(failure) ? failure.message : `${agent} ${HEADLINES[kind] ?? 'stopped with an error.'}`}
       </span>
-      {kind === 'not-found' && <Button onClick={() => setScreen({ name: 'settings' })}>Open Settings</Button>}
+      {(kind === 'not-found' || type === BUILDER) && (
+        <Button onClick={() => setScreen({ name: 'settings', page })}>Open Settings</Button>
+      )}
       {kind === 'signed-out' && ownTerminal && <Button onClick={() => handOver(session, 'sign-in')}>Sign in</Button>}
       {kind === 'no-folder' && (
         <Button onClick={() => attempt(bridge.restoreFolder({ session }))}>Make the folder again</Button>

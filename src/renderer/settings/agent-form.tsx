@@ -50,6 +50,13 @@ export function AgentForm({ label, custom, settings, pathHint, onSave, onClose }
               <option value="acp">The Agent Client Protocol (ACP)</option>
             </select>
           </label>
+          <label>
+            Artifacts
+            <span className="row">
+              <input type="checkbox" name="artifacts" defaultChecked={settings.artifacts} />
+              Write the files and run the commands that it prints in artifact tags
+            </span>
+          </label>
         </>
       ) : (
         <>

@@ -1,11 +1,12 @@
 import './agents.css'
-import { useAtomValue } from 'jotai'
+import { useAtomValue, useSetAtom } from 'jotai'
 import { Plus } from 'lucide-react'
 import { useState } from 'react'
 import type { AgentInfo } from '#core/agent.ts'
+import { BUILDER } from '#core/builder.ts'
 import { TERMINAL } from '#core/session/session.ts'
 import type { AgentSettings } from '#core/settings.ts'
-import { appAtom } from '../app/atoms.ts'
+import { appAtom, screenAtom } from '../app/atoms.ts'
 import { bridge } from '../bridge.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
@@ -19,6 +20,7 @@ function AgentEntry({ agent }: { agent: AgentInfo }) {
   const own = useAtomValue(appAtom).settings.agents[id] ?? {}
   const [doing, setDoing] = useState<'editing' | 'removing'>()
   const save = (settings: AgentSettings) => bridge.configureAgent({ agent: id, settings })
+  const setScreen = useSetAtom(screenAtom)
   const close = () => setDoing(undefined)
   return (
     <section className="agent stack" aria-label={name}>
@@ -26,13 +28,19 @@ function AgentEntry({ agent }: { agent: AgentInfo }) {
         <h3>{name}</h3>
         <code className="grow ellipsis muted">{id}</code>
         <AvailabilityBadge agent={agent} />
-        <Button
-          look="quiet"
-          aria-expanded={doing === 'editing'}
-          onClick={() => setDoing(doing ? undefined : 'editing')}
-        >
-          Edit
-        </Button>
+        {id === BUILDER ? (
+          <Button look="quiet" onClick={() => setScreen({ name: 'settings', page: 'builder' })}>
+            Edit
+          </Button>
+        ) : (
+          <Button
+            look="quiet"
+            aria-expanded={doing === 'editing'}
+            onClick={() => setDoing(doing ? undefined : 'editing')}
+          >
+            Edit
+          </Button>
+        )}
         {custom && (
           <Button look="quiet" onClick={() => setDoing('removing')}>
             Remove

@@ -1,7 +1,7 @@
-import { useAtomValue } from 'jotai'
+import { useAtomValue, useSetAtom } from 'jotai'
 import { useEffect } from 'react'
 import type { AgentInfo } from '#core/agent.ts'
-import { appAtom } from '../app/atoms.ts'
+import { appAtom, screenAtom } from '../app/atoms.ts'
 import { bridge } from '../bridge.ts'
 import { Button } from '../ui/button.tsx'
 import { CopyButton } from '../ui/copy-button.tsx'
@@ -15,7 +15,7 @@ export function AvailabilityBadge({ agent: { availability } }: { agent: AgentInf
     availability.state === 'checking'
       ? (['working', 'looking…'] as const)
       : availability.state === 'missing'
-        ? (['idle', 'not found'] as const)
+        ? (['idle', availability.unset ? 'not set up' : 'not found'] as const)
         : availability.problem
           ? (['waiting', 'not answering'] as const)
           : (['ok', availability.version ?? 'ready'] as const)
@@ -29,9 +29,18 @@ export function AvailabilityBadge({ agent: { availability } }: { agent: AgentInf
 /** What to do about an agent that is missing or does not answer. */
 export function AvailabilityHelp({ agent: { availability, install } }: { agent: AgentInfo }) {
   const { home } = useAtomValue(appAtom)
+  const setScreen = useSetAtom(screenAtom)
   if (availability.state === 'found')
     return availability.problem && <p className="muted small">{availability.problem}</p>
   if (availability.state !== 'missing') return null
+  if (availability.unset) {
+    return (
+      <div className="row muted small">
+        <span className="grow">{availability.unset}</span>
+        <Button onClick={() => setScreen({ name: 'settings', page: 'builder' })}>Set up the builder</Button>
+      </div>
+    )
+  }
   return (
     <div className="stack muted small">
       {install && (

@@ -26,7 +26,8 @@ export function readAgentForm(form: FormData, before: AgentSettings): Result<Age
   if (!custom) return ok({ ...before, path: field('path') || undefined, args: list, env: env.value })
   if (!list || !field('name')) return fail('An agent needs a name and a command.')
   const protocol = field('protocol') === 'acp' ? 'acp' : 'lines'
-  return ok({ ...before, name: field('name'), command: list, protocol, env: env.value })
+  const artifacts = form.has('artifacts') || undefined
+  return ok({ ...before, name: field('name'), command: list, protocol, artifacts, env: env.value })
 }
 
 /** A type for a new agent, made from its name and unlike those that are taken. */

@@ -3,6 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net'
 import { text } from 'node:stream/consumers'
 import { anthropic } from './anthropic.ts'
+import { chat } from './chat.ts'
 import { gemini } from './gemini.ts'
 import { responses } from './responses.ts'
 import { locate, type ModelRequest, replyTo, type Scripts } from './script.ts'
@@ -10,7 +11,7 @@ import type { WireEvent, WireFormat } from './wire.ts'
 
 export { createGate, type ModelRequest, type Reply, type Scripts, type Step } from './script.ts'
 
-const FORMATS: WireFormat[] = [anthropic, responses, gemini]
+const FORMATS: WireFormat[] = [anthropic, responses, gemini, chat]
 
 export interface ModelServer {
   url: string
@@ -35,7 +36,7 @@ export async function startModelServer(scripts: Scripts): Promise<ModelServer> {
     }
 
     const call = format.read(JSON.parse(raw), path)
-    const request = { model: call.model, tools: call.tools, raw, ...locate(call.turns) }
+    const request = { model: call.model, tools: call.tools, raw, headers: incoming.headers, ...locate(call.turns) }
     requests.push(request)
     const reply = await replyTo(request, scripts).catch((error) => {
       thrown.push(error)

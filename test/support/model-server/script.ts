@@ -11,6 +11,7 @@ export interface ModelRequest {
   tools: string[]
   /** The whole body as it was sent, to look for anything in the context. */
   raw: string
+  headers: Record<string, string | string[] | undefined>
 }
 
 export interface ToolResult {
@@ -38,6 +39,8 @@ export interface Reply {
   /** Answers with this HTTP error instead. */
   error?: { status: number; message?: string }
   usage?: TokenCounts
+  /** The `finish_reason` of a chat completion, such as `length`. */
+  finish?: string
   /** Characters in each streamed chunk. */
   chunkSize?: number
   /** The pause after each chunk. */

@@ -1,0 +1,102 @@
+import { type FormEvent, useId, useState } from 'react'
+import { type BuilderSettings, DEFAULT_CONTEXT_TOKENS, MAX_CONTEXT_TOKENS, MIN_CONTEXT_TOKENS } from '#core/builder.ts'
+import { fail, ok, type Result } from '#core/result.ts'
+import { count } from '#core/text.ts'
+import { bridge } from '../bridge.ts'
+import { Button } from '../ui/button.tsx'
+
+const SERVERS = {
+  Ollama: 'http://localhost:11434/v1',
+  'LM Studio': 'http://localhost:1234/v1',
+  'llama.cpp': 'http://localhost:8080/v1',
+  OpenRouter: 'https://openrouter.ai/api/v1',
+}
+
+function verdictOn(models: string[], model: string): Result<string> {
+  const found = `Saved. The server lists ${count(models.length, 'model')}`
+  if (!model) return ok(models.length > 1 ? `${found}. Choose one.` : `${found}.`)
+  // Ollama lists a model with its default tag.
+  const listed = models.includes(model) || models.includes(`${model}:latest`)
+  return listed ? ok(`${found}, with ${model} among them.`) : fail(`${found}, but not ${model}.`)
+}
+
+export function ServerForm({ settings, addressInUse }: { settings: BuilderSettings; addressInUse?: string }) {
+  const id = useId()
+  const [models, setModels] = useState<string[]>([])
+  const [outcome, setOutcome] = useState<Result<string>>()
+
+  async function save(event: FormEvent<HTMLFormElement>): Promise<void> {
+    event.preventDefault()
+    const form = new FormData(event.currentTarget)
+    const field = (name: string) => String(form.get(name)).trim()
+    const model = field('model')
+    const contextTokens = Number(field('context')) || undefined
+    const saved = await bridge.configureBuilder({ settings: { address: field('address'), model, contextTokens } })
+    if (!saved.ok) return setOutcome(saved)
+    setOutcome(ok('Saved. Asking the server for its models…'))
+    const listed = await bridge.listBuilderModels({})
+    setModels(listed.ok ? listed.value : [])
+    setOutcome(listed.ok ? verdictOn(listed.value, model) : fail(`Saved. ${listed.error}`))
+  }
+
+  return (
+    <form className="agent-form" aria-label="Model server" onSubmit={save}>
+      <h2>Model server</h2>
+      <p className="muted">
+        The builder lets any model write files and run commands, with no tool calling. Each message goes to this
+        OpenAI-compatible server with the folder’s files, less those that are ignored or look like secrets.
+      </p>
+      <label>
+        Address
+        <input
+          className="input mono"
+          name="address"
+          list={`${id}-servers`}
+          defaultValue={settings.address}
+          placeholder={addressInUse ?? `such as ${SERVERS.Ollama}`}
+          spellCheck={false}
+        />
+      </label>
+      <datalist id={`${id}-servers`}>
+        {Object.entries(SERVERS).map(([name, address]) => (
+          <option key={name} value={address} label={name} />
+        ))}
+      </datalist>
+      <label>
+        Model
+        <input
+          className="input mono"
+          name="model"
+          list={`${id}-models`}
+          defaultValue={settings.model}
+          spellCheck={false}
+        />
+      </label>
+      <datalist id={`${id}-models`}>
+        {models.map((model) => (
+          <option key={model} value={model} />
+        ))}
+      </datalist>
+      <label>
+        Context size
+        <input
+          className="input mono"
+          type="number"
+          name="context"
+          defaultValue={settings.contextTokens}
+          placeholder={`${DEFAULT_CONTEXT_TOKENS} tokens`}
+          min={MIN_CONTEXT_TOKENS}
+          max={MAX_CONTEXT_TOKENS}
+        />
+      </label>
+      <div className="row">
+        <p className={`grow small ${outcome?.ok === false ? 'error' : 'muted'}`} role="status">
+          {outcome && (outcome.ok ? outcome.value : outcome.error)}
+        </p>
+        <Button type="submit" look="primary">
+          Save and check
+        </Button>
+      </div>
+    </form>
+  )
+}

@@ -1,0 +1,164 @@
+import { once } from 'node:events'
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { createServer } from 'node:http'
+import { join } from 'node:path'
+import { expect, onTestFinished, test } from 'vitest'
+import { readAddress } from '#main/builder/address.ts'
+import { connect } from '#main/builder/endpoint.ts'
+import { createKeys } from '#main/builder/keys.ts'
+import { createGate, startModelServer } from '../../support/model-server/index.ts'
+import { scratchFolder } from '../../support/scratch.ts'
+import { startOwner, until } from '../../support/services.ts'
+
+const KEY = 'dummy-key-0123456789'
+const vault = {
+  encrypt: async (text) => Buffer.from(text).reverse(),
+  decrypt: async (sealed) => sealed.reverse().toString(),
+}
+
+async function startModel(scripts) {
+  const model = await startModelServer(scripts)
+  onTestFinished(model.close)
+  return { ...model, messages: () => JSON.parse(model.requests.at(-1).raw).messages }
+}
+
+async function ask(session, text) {
+  const turns = () => session.items().filter(({ kind }) => kind === 'turn')
+  const before = turns().length
+  if (text) session.submit(text)
+  else await session.retry()
+  await until(() => turns().length).toBe(before + 1)
+  await until(session.status).toMatch(/idle|failed/)
+  return turns().at(-1)
+}
+
+test('it sees the project, stops, resumes with its history, and is forgotten with its session', async () => {
+  const { gate } = createGate()
+  const model = await startModel({
+    one: [{ thinking: 'Hm. ', text: '<think>A draft</think>\nFirst.', usage: { input: 7, output: 3, cached: 2 } }],
+    two: [{ text: 'Half of it', gate, beforeGate: 'Half' }],
+    three: [{ text: 'Long', finish: 'length' }],
+  })
+  const owner = await startOwner({ builder: { address: model.url, model: 'small' } })
+  writeFileSync(join(owner.folder, 'a.txt'), 'apples')
+  const session = await owner.start('builder')
+  await ask(session, '[[one]]')
+  expect(session.items().map(({ kind, text }) => `${kind}: ${text}`)).toEqual(
+    expect.arrayContaining(['thinking: Hm. A draft', 'assistant: First.']),
+  )
+  expect(session.view().usage).toMatchObject({ inputTokens: 7, outputTokens: 3, cachedTokens: 2 })
+  expect(model.messages()).toEqual([
+    { role: 'system', content: expect.stringContaining('<boltArtifact') },
+    { role: 'user', content: '<project>\n<file path="a.txt">\napples\n</file>\n</project>\n\n[[one]]' },
+  ])
+  expect(model.requests[0].headers.authorization).toBeUndefined()
+  expect(owner.models.of('builder').map(({ id }) => id)).toEqual(['small', 'large'])
+
+  const stopped = ask(session, '[[two]]')
+  await until(() => session.lines('stdout').at(-1)).toContain('Half')
+  session.stop()
+  expect(await stopped).toMatchObject({ outcome: 'interrupted' })
+
+  await session.close('idle')
+  session.setMode('plan')
+  session.update({ model: 'large' })
+  expect((await ask(session, '[[three]]')).text).toMatch(/length limit/)
+  expect(model.requests.at(-1).model).toBe('large')
+  expect(model.messages().map(({ content }) => content)).toEqual([
+    expect.stringContaining('wants a plan'),
+    ...['[[one]]', 'First.', '[[two]]', expect.stringMatching(/^Half\n.*cut off/)],
+    expect.stringContaining('apples'),
+  ])
+
+  const kept = () => readdirSync(join(owner.paths.data, 'builder/conversations'))
+  expect(kept()).toHaveLength(1)
+  await owner.sessions.remove(session.id)
+  await until(kept).toEqual([])
+})
+
+test('each step of setting it up takes effect at the next try, and the key is never logged', async () => {
+  const model = await startModel({
+    default: [
+      ({ headers: { authorization } }) =>
+        authorization === `Bearer ${KEY}`
+          ? { text: 'In.' }
+          : { error: { status: 401, message: `Bad ${authorization}` } },
+    ],
+  })
+  const owner = await startOwner({}, { vault })
+  const session = await owner.start('builder', { prompt: 'Hello' })
+  await until(() => session.view().failure?.message).toMatch(/needs the address/)
+  await owner.settings.update(['builder'], { address: model.url })
+  expect((await ask(session)).text).toMatch(/Choose a model.* large, small/)
+  await owner.settings.update(['builder', 'model'], 'small')
+  expect((await ask(session)).text).toMatch(/needs a key/)
+  await owner.builder.setKey(`${KEY}-old`, {})
+  expect((await ask(session)).text).toMatch(/refused the key.*Bad Bearer \[the key\]/)
+  expect(session.view().failure.kind).toBe('signed-out')
+  await owner.builder.setKey(` ${KEY}\n`, {})
+  expect(await ask(session)).toMatchObject({ outcome: 'completed' })
+  expect(model.requests.at(-1).prompts).toHaveLength(1)
+
+  const logged = ['stdin', 'stdout', 'stderr', 'console'].flatMap(session.lines)
+  const saved = readFileSync(join(owner.paths.data, 'builder/keys.json'), 'utf8')
+  const { environment } = (await owner.catalog.locate('builder', owner.folder)).value
+  expect(JSON.stringify([logged, saved, environment()])).not.toContain(KEY)
+})
+
+test('a key goes only to the server that it is for', async () => {
+  const file = join(scratchFolder(), 'keys.json')
+  const keys = createKeys(file, vault)
+  const [a, b] = ['https://a.example/v1', 'https://b.example/v1']
+  const found = async (address, env) => (await keys.find(address, env)).value
+  await keys.save(a, 'Bearer saved')
+  const vendors = { OPENAI_API_KEY: 'openai', OPENROUTER_API_KEY: 'router' }
+  expect([await found(a, vendors), await found(b, vendors)]).toEqual(['saved', undefined])
+  expect(await found(b, { ...vendors, OPENAI_BASE_URL: b })).toBe('openai')
+  expect(await found('https://openrouter.ai/api/v1', vendors)).toBe('router')
+  expect(await found(a, { SIGNALBOX_BUILDER_KEY: 'own' })).toBe('own')
+  expect((await keys.save(a, 'two words')).error).toMatch(/has a space/)
+  expect((await createKeys(file, undefined).find(a, {})).error).toMatch(/Only the app/)
+  await keys.forget(a)
+  expect(await found(a, {})).toBeUndefined()
+})
+
+test.each([
+  ['localhost:11434', 'http://localhost:11434/v1'],
+  [' "HTTP://Box:1234/v1/" ', 'http://box:1234/v1'],
+  ['models.example/api/v1/chat/completions', 'https://models.example/api/v1'],
+  ['[::1]:8080', 'http://[::1]:8080/v1'],
+  ['ftp://box', undefined],
+  ['two words', undefined],
+  ['https://me:secret@models.example', undefined],
+])('the address %j is %j', (typed, address) => {
+  expect(readAddress(typed).value).toBe(address)
+})
+
+const json = (status, error) => (response) =>
+  response
+    .writeHead(status, { 'content-type': 'application/json', 'retry-after-ms': '1' })
+    .end(JSON.stringify({ error }))
+const HALF = 'data: {"choices":[{"delta":{"content":"Half"}}]}\n\n'
+
+test.each([
+  [/cannot be reached \(.*ECONNREFUSED/, undefined],
+  [/has no model “m”/, json(404, { message: 'model "m" not found, try pulling it first' })],
+  [/has no model “m”/, json(400, { message: 'm is not a valid model ID' })],
+  [/too long for the model/, json(400, { message: 'the request exceeds the available context size' })],
+  [/rate or credit limit/, json(429, 'Slow down')],
+  [/still loading/, json(503, { message: 'Loading model' })],
+  [/an error \(500\).*Out of memory/, json(500, { message: 'Out of memory' })],
+  [/most end in \/v1/, (response) => response.writeHead(404).end('404 page not found')],
+  [/most end in \/v1/, (response) => response.end('<!doctype html>')],
+  [/broke off/, (response) => response.end(HALF)],
+  [/broke off/, (response) => response.write(HALF, () => response.destroy())],
+  [/an error.*Upstream died/, (response) => response.end(`${HALF}data: {"error":{"message":"Upstream died"}}\n\n`)],
+])('a failure is explained: %s', async (words, answer) => {
+  const server = createServer((request, response) => request.resume().on('end', () => answer(response)))
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  const endpoint = connect({ address: `http://127.0.0.1:${server.address().port}/v1` })
+  if (answer) onTestFinished(() => void server.close())
+  else server.close()
+  const { error } = await endpoint.complete({ model: 'm', messages: [] }, async () => {}, new AbortController().signal)
+  expect(error.message).toMatch(words)
+})
