@@ -20,7 +20,7 @@ import { type HistoryEvents, historyOperations } from './history.ts'
 import { inboxOperations } from './inbox.ts'
 import { id, type Operation, takes } from './operation.ts'
 import { parserOperations } from './parsers.ts'
-import { type SearchEvents, searchOperations } from './search.ts'
+import { searchOperations } from './search.ts'
 import { type TerminalUpdate, terminalOperations } from './terminal.ts'
 import { type WorkstreamEvents, workstreamOperations } from './workstreams.ts'
 import { type WorktreeEvents, worktreeOperations } from './worktrees.ts'
@@ -163,7 +163,7 @@ export type ReplyOf<Name extends OperationName> =
   (typeof operations)[Name] extends Operation<unknown, infer Reply> ? Reply : never
 
 /** What main tells the page. */
-export interface Events extends ArtifactEvents, WorkstreamEvents, WorktreeEvents, HistoryEvents, SearchEvents {
+export interface Events extends ArtifactEvents, WorkstreamEvents, WorktreeEvents, HistoryEvents {
   app: AppState
   session: SessionView
   sessionRemoved: string

@@ -1,3 +1,32 @@
-export const searchOperations = {}
+import { z } from 'zod'
+import { type Excerpt, type Found, searchQuery, searchText } from '../search/query.ts'
+import { id, takes } from './operation.ts'
 
-export type SearchEvents = Record<never, never>
+/** Sizes are in bytes. */
+export interface DatabaseUsage {
+  /** On disk, with the write-ahead log. What the other parts leave of it is bookkeeping. */
+  total: number
+  logs: number
+  transcripts: number
+  index: number
+  /** Each with its share of the index, the largest first. */
+  sessions: { id: string; bytes: number }[]
+}
+
+/** What the data folder holds beside the database. */
+export interface FolderUsage {
+  folder: string
+  entries: { name: string; bytes: number }[]
+}
+
+export const searchOperations = {
+  /** One slice of a search, which the page names. The first call brings the query. */
+  search: takes({ search: id, limit: z.int().min(1).max(1000), query: searchQuery.optional() }).gives<Found>(),
+  endSearch: takes({ search: id }).gives(),
+  unindexedItems: takes({}).gives<number>(),
+  /** One of an item's matches, counted from 0, with the lines around it. */
+  matchExcerpt: takes({ session: id, item: id, text: searchText, nth: z.int().nonnegative() }).gives<Excerpt | null>(),
+  /** Answers when the space of what was deleted has been given back. */
+  databaseUsage: takes({}).gives<DatabaseUsage>(),
+  folderUsage: takes({}).gives<FolderUsage>(),
+}

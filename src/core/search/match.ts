@@ -2,6 +2,8 @@
 const VARIANT = /[\p{Changes_When_Casefolded}ı]/gu
 /** What may fold to another length: a character with its marks or Hangul vowels, or any that is not ASCII. */
 const CLUSTER = /.?[\p{M}\u1160-\u11ff]+|\P{ASCII}/gsu
+/** The few characters outside ASCII that fold to something inside it. */
+const HIDES_ASCII = /[ßİıŉſǰ\u037eẖ-ẚẞ\u1fef\u212aﬀ-ﬆ]/
 
 /** One spelling for texts that differ only in case, or in whether their accents are composed. */
 export function fold(text: string): string {
@@ -30,10 +32,17 @@ function unfolder(text: string): (place: number, edge: 'start' | 'end') => numbe
   }
 }
 
+/** Most needles are ASCII, and most texts lack them. This tells so in a fifth of the time that folding takes. */
+function surelyLacks(text: string, needle: string): boolean {
+  if (/\P{ASCII}/u.test(needle)) return false
+  return !new RegExp(needle.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'), 'i').test(text) && !HIDES_ASCII.test(text)
+}
+
 /** Each place where a text has the needle, which is folded already. Matches do not overlap. */
 export function* matchesIn(text: string, needle: string): Generator<Span> {
+  if (needle === '' || surelyLacks(text, needle)) return
   const folded = fold(text)
-  let at = needle === '' ? -1 : folded.indexOf(needle)
+  let at = folded.indexOf(needle)
   if (at < 0) return
   const unfold = folded.length === text.length && text === text.normalize() ? undefined : unfolder(text)
   for (; at >= 0; at = folded.indexOf(needle, at + needle.length)) {

@@ -83,7 +83,7 @@ export async function createApi(services: Services, send: Send) {
     ...workstreamHandlers(services, send),
     ...worktreeHandlers(services, send),
     ...historyHandlers(services, send),
-    ...searchHandlers(services, send),
+    ...searchHandlers(services),
     ...terminals.handlers,
     setSafeMode: ({ on }) => ok(addons.setSafeMode(on)),
     checkAgents: async ({ again }) => ok(await (again ? catalog.check() : catalog.checkOnce())),

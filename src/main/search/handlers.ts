@@ -1,7 +1,23 @@
-import type { Send } from '../api/api.ts'
+import { ok } from '#core/result.ts'
 import type { Handlers } from '../api/handlers.ts'
 import type { Services } from '../services.ts'
+import { databaseSize, folderUsage } from './disk-usage.ts'
 
-export function searchHandlers(_services: Services, _send: Send) {
-  return {} satisfies Partial<Handlers>
+export function searchHandlers({ store, sessions, paths }: Services) {
+  sessions.onRemove(() => void store.read('giveBack'))
+
+  return {
+    search: ({ search, limit, query }) => store.read('search', search, limit, query),
+    endSearch: ({ search }) => store.read('endSearch', search),
+    unindexedItems: () => store.read('unindexed'),
+    matchExcerpt: ({ session, item, text, nth }) => store.read('excerpt', session, item, text, nth),
+    folderUsage: async () => ok(await folderUsage(paths)),
+
+    async databaseUsage() {
+      // On a full disk this fails, and that is when the figures are needed most.
+      await store.read('giveBack')
+      const usage = await store.read('usage')
+      return usage.ok ? ok({ ...usage.value, total: await databaseSize(paths) }) : usage
+    },
+  } satisfies Partial<Handlers>
 }

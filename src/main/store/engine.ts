@@ -13,6 +13,7 @@ import { createSessionTable, type DraftPart } from './session-table.ts'
 import { createStatements } from './statements.ts'
 import { createTranscripts } from './transcripts.ts'
 import { createUpkeep } from './upkeep.ts'
+import { measureUsage } from './usage.ts'
 
 export type Write =
   | { op: 'session'; record: Omit<SessionRecord, 'queue'> }
@@ -123,5 +124,6 @@ export function createEngine(db: DatabaseSync) {
     advanceLayer: layers.advance,
     ...createSearches(db, sql, sessions.list, transcripts.view),
     ...createUpkeep(db, sql, items),
+    usage: () => measureUsage(sql),
   }
 }

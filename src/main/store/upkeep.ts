@@ -17,6 +17,7 @@ const MANY_SLICES = 20
 export function createUpkeep(db: DatabaseSync, sql: Statements, items: ItemTable) {
   const indexer = createIndexer(db, sql, items)
   let running = false
+  let givingBack: Promise<void> | undefined
 
   function vacuum(fewest: number): boolean {
     const free = sql.get<{ freelist_count: number }>('PRAGMA freelist_count')?.freelist_count ?? 0
@@ -75,6 +76,11 @@ export function createUpkeep(db: DatabaseSync, sql: Statements, items: ItemTable
     /** Resolves when everything is indexed. Unlike upkeep, it does not give way to other writes. */
     catchUp: () => drain(slice),
     /** Resolves when the space of everything that was deleted is the disk's again. */
-    giveBack: () => drain(() => indexer.sweep() || vacuum(1)),
+    giveBack(): Promise<void> {
+      givingBack ??= drain(() => indexer.sweep() || vacuum(1)).finally(() => {
+        givingBack = undefined
+      })
+      return givingBack
+    },
   }
 }

@@ -22,6 +22,10 @@ const LOOKAHEAD_PX = 1500
 
 export interface ListHandle {
   toEnd(): void
+  /** Scrolls to one of the rows that are shown. */
+  toRow(index: number): void
+  /** Stops following the end. */
+  leaveEnd(): void
 }
 
 interface Props<Row, Id, Shown> {
@@ -70,7 +74,14 @@ export function WindowedList<Row, Id, Shown>({
     if (list.get().hasNewer) list.jump('end')
     else scroller.current?.scrollTo({ top: scroller.current.scrollHeight })
   }, [list, setFollowing])
-  useImperativeHandle(ref, () => ({ toEnd }), [toEnd])
+  useImperativeHandle(ref, () => ({
+    toEnd,
+    leaveEnd: () => setFollowing(false),
+    toRow(index) {
+      setFollowing(false)
+      scroller.current?.scrollTo({ top: virtualizer.current?.getItemOffset(index) })
+    },
+  }))
 
   function toStart(): void {
     setFollowing(false)

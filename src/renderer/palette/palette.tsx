@@ -1,12 +1,17 @@
 import { Command } from 'cmdk'
 import fuzzysort from 'fuzzysort'
 import { useAtomValue, useSetAtom } from 'jotai'
-import { ChevronRight, Search } from 'lucide-react'
-import { useState } from 'react'
+import { ChevronRight, Search, TextSearch } from 'lucide-react'
+import { useMemo, useState } from 'react'
 import { flushSync } from 'react-dom'
 import { type Actions, COMMANDS } from '#core/commands.ts'
+import { type Hit, MAX_SEARCH_CHARS } from '#core/search/query.ts'
 import { screenAtom } from '../app/atoms.ts'
-import { archivedSessionsAtom, listedSessionsAtom } from '../sessions/atoms.ts'
+import { keyOfHit, openSearch } from '../search/atoms.ts'
+import { openHit } from '../search/find.ts'
+import { Snippet } from '../search/snippet.tsx'
+import { useSearch } from '../search/use-search.ts'
+import { archivedSessionsAtom, listedSessionsAtom, sessionsAtom } from '../sessions/atoms.ts'
 import { describeStatus, titleOf } from '../sessions/status.ts'
 import { Dot, type Tone } from '../ui/dot.tsx'
 import { baseName } from '../ui/format.ts'
@@ -17,6 +22,14 @@ import { Overlay } from './overlay.tsx'
 const MAX_SHOWN = 50
 /** With nothing typed, the commands must still be in sight. */
 const RECENT_SESSIONS = 5
+/** Commands and titles that match less well come after the hits, which must be in sight. */
+const ABOVE_HITS = 6
+/** The Search screen has the rest. */
+const SHOWN_HITS = 8
+/** Fewer letters are in nearly every transcript, and are mostly the start of a command. */
+const HIT_CHARS = 3
+/** What a row has room for before the match. */
+const LEAD_CHARS = 20
 
 interface Entry {
   id: string
@@ -24,6 +37,7 @@ interface Entry {
   folder?: string
   note?: string
   tone?: Tone
+  hit?: Hit
   run(): void
 }
 
@@ -53,9 +67,48 @@ function useEntries(query: string, actions: Actions): Entry[] {
     .map(({ obj }) => obj)
 }
 
+/** What the transcripts have, and the way to all of it. */
+function useHitEntries(text: string): Entry[] {
+  const sessions = useAtomValue(sessionsAtom)
+  const query = useMemo(() => ({ text: text.length >= HIT_CHARS || /[^ -~]/.test(text) ? text : '' }), [text])
+  const { results, searching } = useSearch(query, SHOWN_HITS)
+  if (text === '') return []
+  const hits = (results?.query === query ? results.hits : []).flatMap((hit): Entry[] => {
+    const session = sessions.get(hit.session)
+    return session ? [{ id: `hit:${keyOfHit(hit)}`, title: titleOf(session), hit, run: () => openHit(hit, text) }] : []
+  })
+  const note = searching ? 'searching…' : results?.state === 'done' && hits.length === 0 ? 'no matches' : undefined
+  // It comes first, so that hits which arrive late do not move it from under the pointer or the selection.
+  return [{ id: 'everywhere', title: `Search every session for “${text}”`, note, run: () => openSearch(text) }, ...hits]
+}
+
+function EntryView({ entry: { title, folder, note, tone, hit } }: { entry: Entry }) {
+  if (hit) {
+    return (
+      <>
+        <span className="palette-mark">
+          <TextSearch />
+        </span>
+        <span className="grow ellipsis">
+          <Snippet hit={hit} lead={LEAD_CHARS} />
+        </span>
+        <span className="palette-source ellipsis muted small">{title}</span>
+      </>
+    )
+  }
+  return (
+    <>
+      <span className="palette-mark">{tone ? <Dot tone={tone} /> : <ChevronRight />}</span>
+      <span className="ellipsis">{title}</span>
+      <span className="grow ellipsis muted small">{folder}</span>
+      <span className="palette-note muted small">{note}</span>
+    </>
+  )
+}
+
 export function Palette({ actions, onClose }: { actions(): Actions; onClose(): void }) {
   const [query, setQuery] = useState('')
-  const entries = useEntries(query.trim(), actions())
+  const entries = useEntries(query.trim(), actions()).toSpliced(ABOVE_HITS, 0, ...useHitEntries(query.trim()))
   const [value, setValue] = useState('')
   const active = entries.find(({ id }) => id === value)
 
@@ -81,7 +134,8 @@ export function Palette({ actions, onClose }: { actions(): Actions; onClose(): v
           <Command.Input asChild value={query} onValueChange={setQuery} autoFocus>
             <input
               className="grow"
-              placeholder="Search commands and sessions"
+              placeholder="Search commands, sessions and transcripts"
+              maxLength={MAX_SEARCH_CHARS}
               aria-activedescendant={active && optionId(active)}
             />
           </Command.Input>
@@ -90,19 +144,10 @@ export function Palette({ actions, onClose }: { actions(): Actions; onClose(): v
           {entries.map((entry) => (
             <Command.Item asChild key={entry.id} value={entry.id} onSelect={() => choose(entry)}>
               <div id={optionId(entry)} className="menu-item">
-                {' '}
-                <span className="palette-mark">{entry.tone ? <Dot tone={entry.tone} /> : <ChevronRight />}</span>
-                <span className="ellipsis">{entry.title}</span>
-                <span className="grow ellipsis muted small">{entry.folder}</span>
-                <span className="palette-note muted small">{entry.note}</span>
+                <EntryView entry={entry} />
               </div>
             </Command.Item>
           ))}
-          {entries.length === 0 && (
-            <Command.Item className="menu-item muted" value="nothing" disabled>
-              No command, title or folder matches.
-            </Command.Item>
-          )}
         </Command.List>
       </Command>
     </Overlay>

@@ -3,6 +3,7 @@ import { ChevronDown, ChevronRight } from 'lucide-react'
 import { memo, use, useMemo } from 'react'
 import { ErrorBoundary } from 'react-error-boundary'
 import type { Item, ItemId } from '#core/transcript/item.ts'
+import { MatchExcerpt } from '../search/excerpt.tsx'
 import { Button } from '../ui/button.tsx'
 import { Dot } from '../ui/dot.tsx'
 import { formatDuration } from '../ui/format.ts'
@@ -39,6 +40,11 @@ function Inside({ parent }: { parent: ItemId }) {
       {rows.map((row) => (
         <RowView key={keyOf(row)} row={row} />
       ))}
+      {state.hasNewer && (
+        <Button look="quiet" onClick={list.loadNewer}>
+          Show later steps
+        </Button>
+      )}
       {state.error && <p className="error">{state.error}</p>}
     </div>
   )
@@ -85,10 +91,11 @@ function draw(item: Item) {
 const UNDRAWABLE = <p className="error">This could not be drawn. The Raw view has it.</p>
 
 const ItemView = memo(({ item, grouped }: { item: Item; grouped: boolean }) => (
-  <div className={grouped ? 'item grouped' : 'item'}>
+  <div className={grouped ? 'item grouped' : 'item'} data-item={item.id}>
     <ErrorBoundary fallback={UNDRAWABLE} resetKeys={[item]}>
       {draw(item)}
     </ErrorBoundary>
+    <MatchExcerpt under={item.id} />
   </div>
 ))
 

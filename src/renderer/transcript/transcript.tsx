@@ -1,9 +1,12 @@
 import './transcript.css'
-import { useEffect, useMemo, useRef } from 'react'
+import { useAtomValue } from 'jotai'
+import { type RefObject, useEffect, useMemo, useRef } from 'react'
 import type { SessionView } from '#core/session/session.ts'
 import { promptSent } from '../composer/draft.ts'
 import { type ListHandle, WindowedList } from '../paging/windowed-list.tsx'
 import { ParserLayer } from '../parsers/parser-layer.tsx'
+import { findAtom } from '../search/find.ts'
+import { FindBar } from '../search/find-bar.tsx'
 import { useAgent } from '../sessions/atoms.ts'
 import { Dot } from '../ui/dot.tsx'
 import { Empty } from '../ui/empty.tsx'
@@ -12,6 +15,7 @@ import { ScopeContext } from './context.ts'
 import type { Row } from './fold.ts'
 import { keyOf, RowView, useRows } from './rows.tsx'
 import { useItems } from './use-items.ts'
+import { useSpotlight } from './use-spotlight.ts'
 
 const BUSY: Partial<Record<SessionView['status'], string>> = {
   working: 'Working',
@@ -27,13 +31,14 @@ const draw = (row: Row) => (
   </div>
 )
 
-function Items({ session }: { session: SessionView }) {
+function Items({ session, root }: { session: SessionView; root: RefObject<HTMLElement | null> }) {
   const { id, folder, approvals, status } = session
   const agent = useAgent(session.agent)
   const { list, state } = useItems(id, null)
   const rows = useRows(id, state.rows)
   const handle = useRef<ListHandle>(null)
   useEffect(() => promptSent.subscribe(() => handle.current?.toEnd()), [])
+  useSpotlight(root, handle, state, rows)
 
   const waitingFor = JSON.stringify(approvals.map(({ toolCallId }) => toolCallId))
   const scope = useMemo(
@@ -73,10 +78,13 @@ function Items({ session }: { session: SessionView }) {
 }
 
 export function Transcript({ session }: { session: SessionView }) {
+  const root = useRef<HTMLDivElement>(null)
+  const find = useAtomValue(findAtom)
   return (
-    <div className="transcript">
+    <div ref={root} className="transcript">
       <ParserLayer session={session.id} agent={session.agent} />
-      <Items session={session} />
+      {find?.session === session.id && <FindBar {...find} />}
+      <Items session={session} root={root} />
     </div>
   )
 }

@@ -22,6 +22,7 @@ export function formatCost(usd: number): string {
 export const formatCount = (n: number): string => compact.format(n).replace('K', 'k')
 
 export function formatSize(chars: number): string {
+  if (chars >= 1e9) return `${(chars / 1e9).toFixed(2)} GB`
   return chars < 1e6 ? `${Math.ceil(chars / 1000)} kB` : `${(chars / 1e6).toFixed(1)} MB`
 }
 

@@ -14,10 +14,11 @@ export function isComposing(event: KeyboardEvent): boolean {
 /** Mod with a key, as the table of commands spells it. */
 export function modChord(event: KeyboardEvent): string | undefined {
   const { key, code, altKey, shiftKey } = event
+  if (!(IS_MAC ? event.metaKey : event.ctrlKey) || altKey) return undefined
   // Many layouts need Shift for a slash.
-  if (!(IS_MAC ? event.metaKey : event.ctrlKey) || altKey || (shiftKey && key !== '/')) return undefined
+  const shift = shiftKey && key !== '/' ? 'Shift+' : ''
   // On a layout without Latin letters, a letter goes by its place.
-  return `Mod+${/^[ -~]$/.test(key) ? key.toUpperCase() : code.replace(/^Key/, '')}`
+  return `Mod+${shift}${/^[ -~]$/.test(key) ? key.toUpperCase() : code.replace(/^Key/, '')}`
 }
 
 export const keyLabel = (keys = ''): string => keys.replace('Mod', MOD).replaceAll('+', ' ')

@@ -4,7 +4,7 @@ import type { Item } from '#core/transcript/item.ts'
 import { passagesOf } from './passages.ts'
 
 /** Smaller chunks make a larger index. Larger ones hold most trigrams by chance, and so rule little out. */
-export const CHUNK_CHARS = 2400
+export const CHUNK_CHARS = 2000
 /** Each chunk runs this far into the next, so that any text of this length lies whole in one of them. */
 export const OVERLAP_CHARS = 48
 

@@ -23,7 +23,7 @@ export interface Corpus {
 /** Yields `undefined` often, so that its reader can pause it or let go of it at any time. */
 export type Search = AsyncGenerator<Hit | undefined, void>
 
-function isWithin(folder: string, path: string): boolean {
+export function isWithin(folder: string, path: string): boolean {
   const way = relative(folder, path)
   return way.split(sep)[0] !== '..' && !isAbsolute(way)
 }

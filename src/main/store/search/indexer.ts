@@ -6,7 +6,7 @@ import type { Statements } from '../statements.ts'
 import { chunksOf } from './chunks.ts'
 
 /** Chunks added or dropped in one transaction, and pages merged in one: each takes about a frame. */
-const ADDED_CHUNKS = 64
+const ADDED_CHUNKS = 48
 const DROPPED_CHUNKS = 1000
 const MERGED_PAGES = 32
 

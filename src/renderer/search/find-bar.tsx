@@ -1,0 +1,125 @@
+import './search.css'
+import { useAtomValue, useSetAtom } from 'jotai'
+import { ChevronDown, ChevronUp, Search, X } from 'lucide-react'
+import { type KeyboardEvent, useEffect, useMemo, useRef, useState } from 'react'
+import { MAX_SEARCH_CHARS } from '#core/search/query.ts'
+import { compareItemIds } from '#core/transcript/item.ts'
+import { onNews } from '../paging/news.ts'
+import { Button } from '../ui/button.tsx'
+import { isComposing } from '../ui/keys.ts'
+import { closeFind, findAtom, goTo, type Target, targetAtom } from './find.ts'
+import type { Results } from './search-run.ts'
+import { countMatches, lastIn, numberOf, step } from './steps.ts'
+import { useSearch } from './use-search.ts'
+
+/** Matches are counted in this many items at first, and in as many more whenever the reader gets to the last. */
+const COUNTED_HITS = 1000
+/** While an agent writes, the count is made again this often. */
+const RECOUNT_MS = 1500
+
+function describe(results: Results | undefined, target: Target | null): string {
+  if (!results) return 'Searching…'
+  const { hits, state, error } = results
+  if (error) return error
+  if (hits.length === 0) return state === 'done' ? 'No matches' : 'Searching…'
+  const total = `${countMatches(hits).toLocaleString('en')}${state === 'done' ? '' : '+'}`
+  const number = target && numberOf(target, hits)
+  return number ? `${number.toLocaleString('en')} of ${total}` : `${total} found`
+}
+
+/** A session's matches, kept current as it grows. */
+function useMatches(session: string, text: string, target: Target | null): Results | undefined {
+  const [round, setRound] = useState(0)
+  const [grown, setGrown] = useState(false)
+  const [depth, setDepth] = useState({ text, count: COUNTED_HITS })
+  const count = depth.text === text ? depth.count : COUNTED_HITS
+  // A new round is a new search.
+  const query = useMemo(() => ({ text, session }), [text, session, round])
+  const { results, searching } = useSearch(query, count)
+
+  useEffect(() => onNews(session, () => setGrown(true)), [session])
+  useEffect(() => {
+    if (!grown || searching) return
+    const timer = setTimeout(() => {
+      setGrown(false)
+      setRound((last) => last + 1)
+    }, RECOUNT_MS)
+    return () => clearTimeout(timer)
+  }, [grown, searching])
+
+  const oldest = !searching && results?.state === 'paused' ? results.hits.at(count - 1) : undefined
+  if (oldest && target && compareItemIds(target.hit.item, oldest.item) <= 0) {
+    setDepth({ text, count: count + COUNTED_HITS })
+  }
+
+  // The figures of the last round stand until the next is complete.
+  const [settled, setSettled] = useState<Results>()
+  if (!searching && results !== settled) setSettled(results)
+  return [settled, results].find((each) => each?.query.text === text)
+}
+
+export function FindBar({ session, text, calls }: { session: string; text: string; calls: number }) {
+  const setFind = useSetAtom(findAtom)
+  const setTarget = useSetAtom(targetAtom)
+  const target = useAtomValue(targetAtom)
+  const results = useMatches(session, text, target)
+  const field = useRef<HTMLInputElement>(null)
+  const newest = results?.hits[0]
+
+  // Each call for the bar gives it the focus.
+  useEffect(() => {
+    field.current?.focus()
+    field.current?.select()
+  }, [calls])
+  useEffect(() => {
+    const place = target ? undefined : lastIn(newest)
+    if (place) goTo({ ...place, text })
+  }, [target, newest, text])
+
+  function move(way: 'earlier' | 'later'): void {
+    const place = target && results && step(target, way, results.hits, results.state === 'done')
+    if (place) goTo({ ...place, text })
+  }
+
+  function close(): void {
+    field.current?.closest('.transcript')?.querySelector<HTMLElement>('.windowed-list')?.focus()
+    closeFind()
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (isComposing(event.nativeEvent)) return
+    if (event.key === 'Escape') {
+      // Or it would stop the agent's turn as well.
+      event.preventDefault()
+      close()
+    } else if (event.key === 'Enter' && event.target === field.current) move(event.shiftKey ? 'later' : 'earlier')
+  }
+
+  return (
+    <search className="find-bar row" aria-label="This session" onKeyDown={onKeyDown}>
+      <Search />
+      <input
+        ref={field}
+        className="grow"
+        aria-label="Find in this session"
+        placeholder="Find in this session"
+        maxLength={MAX_SEARCH_CHARS}
+        value={text}
+        onChange={(event) => {
+          setFind({ session, calls, text: event.target.value })
+          setTarget(null)
+        }}
+      />
+      <output className="ellipsis muted small">{text && describe(results, target)}</output>
+      <Button look="icon" aria-label="Earlier match" title="Enter" disabled={!newest} onClick={() => move('earlier')}>
+        <ChevronUp />
+      </Button>
+      <Button look="icon" aria-label="Later match" title="Shift Enter" disabled={!newest} onClick={() => move('later')}>
+        <ChevronDown />
+      </Button>
+      <Button look="icon" aria-label="Close find" title="Esc" onClick={close}>
+        <X />
+      </Button>
+    </search>
+  )
+}
