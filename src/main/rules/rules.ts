@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { join, relative, sep } from 'node:path'
 import type { Grant, Rule } from '#core/policy/rules.ts'
 import { ok, type Result } from '#core/result.ts'
 import { createSignal } from '#core/signal.ts'
@@ -9,6 +10,8 @@ export interface Rules {
   grantsIn(folder: string): Grant[]
   add(folder: string, grants: Grant[]): void
   remove(id: string): Promise<void>
+  /** Each folder in `worktrees` is a worktree of this repository, and has its rules. */
+  share(worktrees: string, repository: string): void
   onChange(listener: () => void): () => void
 }
 
@@ -19,7 +22,20 @@ export async function loadRules(store: Store): Promise<Result<Rules>> {
   const changed = createSignal()
   let rules: Rule[] = JSON.parse(stored.value ?? '[]')
 
-  const grantsIn = (folder: string) => rules.filter((rule) => rule.folder === folder).map(({ grant }) => grant)
+  const shared = new Map<string, string>()
+
+  /** The folder whose rules hold in this one. */
+  function homeOf(folder: string): string {
+    for (const [worktrees, repository] of shared)
+      if (folder.startsWith(worktrees + sep))
+        return join(repository, ...relative(worktrees, folder).split(sep).slice(1))
+    return folder
+  }
+
+  function grantsIn(folder: string): Grant[] {
+    const home = homeOf(folder)
+    return rules.filter((rule) => rule.folder === home).map(({ grant }) => grant)
+  }
 
   async function replace(next: Rule[]): Promise<void> {
     rules = next
@@ -30,7 +46,9 @@ export async function loadRules(store: Store): Promise<Result<Rules>> {
   return ok({
     list: () => rules,
     grantsIn,
-    add(folder, grants) {
+    share: (worktrees, repository) => void shared.set(worktrees, repository),
+    add(place, grants) {
+      const folder = homeOf(place)
       const known = new Set(grantsIn(folder).map((grant) => JSON.stringify(grant)))
       const fresh = grants.filter((grant) => !known.has(JSON.stringify(grant)))
       void replace([...rules, ...fresh.map((grant) => ({ id: randomUUID(), folder, grant, createdAt: Date.now() }))])

@@ -12,7 +12,13 @@ const BACKGROUND_DEADLINE_MS = 15 * 60_000
 
 const NO_PLANS = 'This is a read-only call, so there is nothing to approve. Give your answer now.'
 
-function runTurn(sessions: Sessions, session: Session, prompt: string, conversational: boolean): Promise<TurnEnd> {
+/** Resolves when a session has nothing more to do. With no prompt, it follows what is under way. */
+export function runTurn(
+  sessions: Sessions,
+  session: Session,
+  prompt: string | undefined,
+  conversational: boolean,
+): Promise<TurnEnd> {
   const { promise, resolve } = Promise.withResolvers<TurnEnd>()
   const { id } = session.view()
   let stopped = false
@@ -38,23 +44,25 @@ function runTurn(sessions: Sessions, session: Session, prompt: string, conversat
       stopped = true
     }),
   ]
-  session.submit(prompt)
+  if (prompt === undefined) look()
+  else session.submit(prompt)
   return promise.finally(() => {
     clearTimeout(timer)
     for (const unsubscribe of subscriptions) unsubscribe()
   })
 }
 
-/** Lets an adapter's runner and single calls run as ordinary sessions. */
-export function createSessionHost(sessions: Sessions, catalog: Catalog, home: string): SessionHost {
+/** Lets an adapter's runner and single calls run as ordinary sessions: each in a new one, or all in `only`. */
+export function createSessionHost(sessions: Sessions, catalog: Catalog, home: string, only?: string): SessionHost {
   return {
     async open({ agent, folder, title, mode, model = null, outputSchema, env }) {
       const definition = catalog.require(agent)
       if (!definition.ok) return definition
       const found = await findFolder(folder, home)
       if (!found.ok) return found
-      const id = newSessionId()
-      const session = sessions.adopt({ id, agent, folder: found.value, title, mode, model })
+      const id = only ?? newSessionId()
+      const known = sessions.get(id)
+      const session = known.ok ? known.value : sessions.adopt({ id, agent, folder: found.value, title, mode, model })
       session.setExtras({ outputSchema, env })
 
       // Approving a plan would take a read-only call out of plan mode.

@@ -1,8 +1,9 @@
 import type { DriverHost, Launch, RunOptions } from '#adapters/definition.ts'
 import type { ExitReason } from '#core/log.ts'
-import { fail, messageOf, type Result } from '#core/result.ts'
+import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import type { Failure } from '#core/session/failure.ts'
 import type { SessionEvent } from '#core/session/machine.ts'
+import type { LocatedAgent } from '../agents/catalog.ts'
 import { findFolder } from '../files/folder.ts'
 import { explainExit } from './exit.ts'
 import { type Run, startRun } from './run.ts'
@@ -12,6 +13,8 @@ import type { SessionData, SessionServices } from './session-data.ts'
 export interface Extras extends Pick<RunOptions, 'outputSchema'>, Pick<Launch, 'env'> {
   /** A start waits for this, because a log has one open run at most. */
   after?: Promise<void>
+  /** Runs in place of the session's agent. */
+  program?: LocatedAgent
 }
 
 export interface LifetimeHost extends Omit<DriverHost, 'write'> {
@@ -39,7 +42,9 @@ export function beginLifetime(
 
   async function start(): Promise<Result<Run, Failure | undefined>> {
     // A slow login shell must not hold up a stop or a quit.
-    const located = Promise.resolve(extras.after).then(() => services.catalog.locate(type, folder))
+    const located = Promise.resolve(extras.after).then(() =>
+      extras.program ? ok(extras.program) : services.catalog.locate(type, folder),
+    )
     const agent = await Promise.race([located, abandoned.promise])
     if (!agent.ok) return agent
     const found = await findFolder(folder, services.paths.home)

@@ -1,28 +1,145 @@
-import { fail } from '#core/result.ts'
+import { fail, messageOf, ok, type Result } from '#core/result.ts'
+import { halted, isSingle, type WorkstreamEvent } from '#core/workstreams/job.ts'
+import { reviewPrompt } from '#core/workstreams/prompts.ts'
+import { describeProblem } from '#core/workstreams/spec.ts'
+import type { JobView, RunOptions, WorkstreamAction } from '#core/workstreams/view.ts'
+import { readText } from '../git/compare.ts'
 import type { BaseServices } from '../services.ts'
-import type { Workstreams } from './service.ts'
+import { findAgent } from './agents.ts'
+import { cleanUp } from './cleanup.ts'
+import { changedFiles } from './diff.ts'
+import { createGits } from './gits.ts'
+import { inspect } from './inspect.ts'
+import type { JobRunner } from './job-runner.ts'
+import { openJobs } from './jobs.ts'
+import { createLanes } from './lanes.ts'
+import { newJob, withSpecs } from './lay-out.ts'
+import { checkIdentity, findTop } from './place.ts'
+import { readPreparation, writePreparation } from './preparation.ts'
+import type { SpecsPlace, Workstreams } from './service.ts'
+import { startSession } from './single.ts'
+import type { Yard } from './step.ts'
 
 export type { Workstreams }
 
-export async function openWorkstreams(_services: BaseServices): Promise<Workstreams> {
-  const unavailable = async () => fail('Workstreams cannot run in this build.')
+/** Each is a row in the review. */
+const MAX_LISTED_FILES = 1000
+
+const READ_ONLY = 'Nothing can be built in plan mode, which is read-only. Choose ask, edits or auto.'
+
+/** Git's failures become values here. */
+const guarded = <T>(work: () => Promise<Result<T>>): Promise<Result<T>> =>
+  work().catch((error) => fail(messageOf(error)))
+
+export async function openWorkstreams(services: BaseServices): Promise<Workstreams> {
+  const gits = createGits(services.catalog.loginEnvironment)
+  const yard: Yard = { services, gits, inLane: createLanes() }
+  const jobs = await openJobs(yard)
+
+  async function start({ folder, specs, ...chosen }: SpecsPlace & RunOptions): Promise<Result<JobView>> {
+    if (chosen.mode === 'plan') return fail(READ_ONLY)
+    const found = await inspect(yard, jobs.records(), { folder, specs, agent: chosen.agent })
+    if (!found.ok) return found
+    const { problems, repository, job: known } = found.value
+    if (problems.length > 0) return fail(['Nothing was started.', ...problems.map(describeProblem)].join('\n'))
+    const agent = findAgent(services.catalog, chosen.agent)
+    if (!agent.ok) return agent
+    const identity = await checkIdentity(gits, repository)
+    if (!identity.ok) return identity
+
+    const options = { ...chosen, agent: agent.value }
+    const runner = jobs.get(known ?? '') ?? jobs.add(await newJob(yard, found.value, options))
+    for (const { session, landed } of runner.job().workstreams) {
+      const existing = services.sessions.get(session)
+      if (existing.ok && !landed) existing.value.setMode(options.mode)
+    }
+    await runner.update(withSpecs({ ...runner.job(), options }, found.value.specs, runner.isActive))
+    return ok(runner.view())
+  }
+
+  const onJob = <T>(id: string, work: (runner: JobRunner) => Promise<Result<T>>) =>
+    guarded(async () => {
+      const runner = jobs.get(id)
+      return runner ? work(runner) : fail('That job is no longer there.')
+    })
+
+  /** With no id, it is for each workstream that can take it. */
+  const act = (
+    action: WorkstreamAction,
+    [job, id]: [string, string?],
+    perform: (runner: JobRunner, ids: string[]) => Promise<void>,
+  ) =>
+    onJob(job, async (runner) => {
+      const able = runner.view().workstreams.filter(({ can }) => can.includes(action))
+      const waiting = runner.view().workstreams.filter(({ state }) => action === 'retry' && state === 'waiting')
+      const ids = [...able, ...waiting].map((each) => each.id)
+      if (id !== undefined && !ids.includes(id)) return fail(`There is nothing to ${action} in that workstream now.`)
+      return ok(await perform(runner, id === undefined ? ids : [id]))
+    })
+
+  const sending = (event: WorkstreamEvent) => (runner: JobRunner, ids: string[]) => runner.send(ids, event)
+
+  const filesOf = (runner: JobRunner, id: string) => {
+    const workstream = runner.find(id)
+    if (!workstream) throw new Error('That workstream is no longer there.')
+    return changedFiles(gits, runner.job(), workstream)
+  }
+
+  const inRepository = <T>(folder: string, work: (repository: string) => Promise<T>) =>
+    guarded(async () => {
+      const top = await findTop(gits, folder, services.paths.home)
+      return top.ok ? ok(await work(top.value.repository)) : top
+    })
+
   return {
-    inspect: unavailable,
-    start: unavailable,
-    startSession: unavailable,
-    list: () => [],
-    onChange: () => () => {},
-    onRemove: () => () => {},
-    stop: unavailable,
-    retry: unavailable,
-    approve: unavailable,
-    reject: unavailable,
-    merge: unavailable,
-    diff: unavailable,
-    texts: unavailable,
-    cleanup: unavailable,
-    preparation: unavailable,
-    setPreparation: unavailable,
-    async close() {},
+    list: jobs.views,
+    onChange: jobs.onChange,
+    onRemove: jobs.onRemove,
+    close: jobs.close,
+    inspect: (place) => guarded(() => inspect(yard, jobs.records(), place)),
+    // One at a time, or two starts at once would make two jobs of one folder.
+    start: (request) => guarded(() => yard.inLane('starts', () => start(request))),
+    startSession: (request) => guarded(() => startSession(yard, jobs, request)),
+    stop: (...target) => act('stop', target, (runner, ids) => runner.stop(ids)),
+    retry: (...target) => act('retry', target, sending({ type: 'retried' })),
+    approve: (...target) => act('approve', target, sending({ type: 'merge-requested' })),
+
+    reject(job, id, comment = '') {
+      const feedback = reviewPrompt(comment.trim())
+      return act('reject', [job, id], sending(comment.trim() ? { type: 'rejected', feedback } : halted('stopped')))
+    },
+
+    merge: (job, id) =>
+      act('merge', [job, id], async (runner, ids) => {
+        if (
+          isSingle(runner.job()) &&
+          (await filesOf(runner, id).catch(() => undefined))?.length === 0 &&
+          !runner.find(id)?.range
+        )
+          throw new Error('The session has changed nothing, so there is nothing to merge.')
+        await runner.send(ids, { type: 'merge-requested' })
+      }),
+
+    diff: (job, id) =>
+      onJob(job, async (runner) => {
+        const files = await filesOf(runner, id)
+        return ok({ files: files.slice(0, MAX_LISTED_FILES), total: files.length })
+      }),
+
+    texts: (job, before, after) =>
+      onJob(job, async (runner) => {
+        const repository = await gits.open(runner.job().repository)
+        return ok({ oldText: await readText(repository, before), newText: await readText(repository, after) })
+      }),
+
+    cleanup: (job) =>
+      onJob(job, async (runner) => {
+        const report = await yard.inLane(runner.job().repository, () => cleanUp(yard, runner))
+        if (isSingle(runner.job()) && report.kept.length === 0) await jobs.forget(runner)
+        return ok(report)
+      }),
+
+    preparation: (folder) => inRepository(folder, (top) => readPreparation(gits.at(top))),
+    setPreparation: (folder, preparation) => inRepository(folder, (top) => writePreparation(gits.at(top), preparation)),
   }
 }

@@ -1,0 +1,96 @@
+import type { SessionView } from '../session/session.ts'
+import { type Halt, isDue, isSingle, type Job, type Phase, type Workstream } from './job.ts'
+import { findHeld, missingFor } from './schedule.ts'
+import type { JobView, WorkstreamAction, WorkstreamState, WorkstreamView } from './view.ts'
+
+/** What is known only while Signalbox runs. */
+export interface Live {
+  /** What a workstream is doing, if it is in the middle of a step. */
+  stepOf(id: string): string | undefined
+  sessionOf(id: string): (Pick<SessionView, 'title' | 'usage'> & Partial<SessionView>) | undefined
+}
+
+const AT_REST: Partial<Record<Phase, string>> = {
+  open: 'Not merged yet',
+  review: 'Waits for your review',
+  merged: 'Merged',
+}
+
+const HALTED: Record<Halt['kind'], string> = {
+  waiting: 'Waits for you',
+  failed: 'Failed',
+  stopped: 'Stopped',
+  interrupted: 'Signalbox ended before it did',
+}
+
+function standing(workstream: Workstream, job: Job, heldBy?: string, step?: string): [WorkstreamState, string] {
+  const { phase, halt } = workstream
+  if (halt) return [halt.kind, HALTED[halt.kind]]
+  if (!isDue(workstream)) return [phase, AT_REST[phase] ?? '']
+  if (step !== undefined) return [phase, step]
+  if (heldBy !== undefined) return ['held', `Held back by ${heldBy}`]
+  return ['queued', `Waits for ${missingFor(workstream, job).join(', ') || 'a free place'}`]
+}
+
+function actionsFor({ phase, start }: Workstream, state: WorkstreamState, job: Job): WorkstreamAction[] {
+  switch (state) {
+    case 'queued':
+    case 'preparing':
+    case 'working':
+    case 'merging':
+      return ['stop']
+    case 'open':
+    case 'waiting':
+      return ['merge']
+    case 'review':
+      return ['approve', 'reject']
+    case 'held':
+    case 'merged':
+      return []
+    case 'failed':
+    case 'stopped':
+    case 'interrupted':
+      return start && (isSingle(job) || phase === 'working' || phase === 'review') ? ['retry', 'merge'] : ['retry']
+  }
+}
+
+function presentOne(workstream: Workstream, job: Job, live: Live, heldBy?: string): WorkstreamView {
+  const { spec, agent, halt, branch, worktree, checkout, diff, startedAt, endedAt } = workstream
+  const [state, step] = standing(workstream, job, heldBy, live.stepOf(spec.id))
+  const known = [workstream.session, ...workstream.sideSessions].filter((id) => live.sessionOf(id))
+  const own = live.sessionOf(workstream.session)
+  const asking = known.find((id) => live.sessionOf(id)?.approvals?.length)
+  const tool = state === 'working' && own?.activity
+  return {
+    id: spec.id,
+    title: (isSingle(job) && own?.title) || spec.title,
+    file: spec.file || undefined,
+    agent,
+    dependsOn: spec.dependsOn.filter((id) => job.workstreams.some((other) => other.spec.id === id && !other.retired)),
+    verify: spec.verify,
+    state,
+    step: asking ? 'Has a question for you' : tool ? `Using ${tool}` : step,
+    problem: halt?.problem,
+    can: actionsFor(workstream, state, job),
+    session: own && workstream.session,
+    sideSession: known.findLast((id) => id !== workstream.session),
+    asking,
+    ...(checkout !== 'none' && { branch, worktree }),
+    diff,
+    costUsd: known.reduce((sum, id) => sum + (live.sessionOf(id)?.usage.costUsd ?? 0), 0),
+    startedAt,
+    // When a kill came is not known; the session's last turn is the nearest thing.
+    endedAt: state === 'interrupted' ? (endedAt ?? own?.updatedAt ?? startedAt) : endedAt,
+  }
+}
+
+export function present(job: Job, live: Live): JobView {
+  const { id, repository, specsFolder, base, options, createdAt } = job
+  const held = findHeld(job)
+  const current = job.workstreams.filter(({ retired }) => !retired)
+  const workstreams = current.map((each) => presentOne(each, job, live, held.get(each.spec.id)))
+  const running = current.some(({ spec }) => live.stepOf(spec.id) !== undefined)
+  const merged = workstreams.every(({ state }) => state === 'merged')
+  const state = running ? 'running' : merged ? 'merged' : 'unfinished'
+  return { id, repository, specsFolder, base, options, state, createdAt, workstreams }
+}

@@ -1,0 +1,48 @@
+import { isDue, isSingle, type Job, type Workstream } from './job.ts'
+
+/** The dependencies of a workstream that are not merged yet. */
+export function missingFor({ spec }: Workstream, job: Job): string[] {
+  return spec.dependsOn.filter((id) => job.workstreams.some((other) => other.spec.id === id && !other.landed))
+}
+
+/** The workstreams to take a step with now, given the ids of those that are in the middle of one. */
+export function toStart(job: Job, active: ReadonlySet<string>): Workstream[] {
+  const ready = job.workstreams.filter(
+    (each) => isDue(each) && !active.has(each.spec.id) && (each.told || missingFor(each, job).length === 0),
+  )
+  // Finished work and the user's own messages wait for no place. What has begun comes before what has not.
+  const {
+    urgent = [],
+    begun = [],
+    fresh = [],
+  } = Object.groupBy(ready, ({ phase, told }) =>
+    told || phase === 'merging' ? 'urgent' : phase === 'queued' ? 'fresh' : 'begun',
+  )
+  const places = Math.max(0, job.options.atOnce - active.size - urgent.length)
+  return [...urgent, ...[...begun, ...fresh].slice(0, places)]
+}
+
+/** For each workstream that waits for one that cannot go on, the id of that one. */
+export function findHeld(job: Job): Map<string, string> {
+  const causes = new Map<string, string>()
+  const held = new Map<string, string>()
+  for (const workstream of job.workstreams) {
+    const { id } = workstream.spec
+    const cause = missingFor(workstream, job)
+      .map((needed) => causes.get(needed))
+      .find((found) => found !== undefined)
+    if (workstream.halt) causes.set(id, id)
+    else if (cause !== undefined && isDue(workstream)) for (const map of [causes, held]) map.set(id, cause)
+  }
+  return held
+}
+
+/** A stored job, now that none of its processes runs. It goes on when the user says so. */
+export function afterRestart(job: Job): Job {
+  const workstreams = job.workstreams.map((workstream): Workstream => {
+    if (!isDue(workstream) || missingFor(workstream, job).length > 0) return workstream
+    if (isSingle(job) && workstream.phase === 'working') return { ...workstream, phase: 'open', told: undefined }
+    return { ...workstream, told: undefined, halt: { kind: 'interrupted' } }
+  })
+  return { ...job, workstreams }
+}

@@ -1,0 +1,122 @@
+import { stripVTControlCharacters } from 'node:util'
+import type { AgentDefinition, Driver, DriverHost } from '#adapters/definition.ts'
+import type { Answer } from '#core/policy/request.ts'
+import { tail } from '#core/text.ts'
+import { plainText } from '#core/transcript/plain-text.ts'
+import { halted, type WorkstreamEvent } from '#core/workstreams/job.ts'
+import { childEnvironment } from '../processes/environment.ts'
+import { runTurn } from '../sessions/hosted.ts'
+import { newSideSession } from './agents.ts'
+import type { Step } from './step.ts'
+
+/** A command that runs longer is waiting for input or for changes, and holds up every merge behind it. */
+const DEADLINE_MINUTES = 60
+/** The end of a test run says what failed. The session has all of it. */
+const OUTPUT_CHARS = 6000
+
+/** What stands in the place of an agent type for the session of a command. */
+const COMMAND = 'command'
+
+/** Waits for one command, which comes only once the policy has let it pass, and runs it in the system's shell. */
+const RUNNER = `require('node:readline').createInterface(process.stdin).once('line', (line) => {
+  const { ELECTRON_RUN_AS_NODE, ...env } = process.env
+  const child = require('node:child_process').spawn(JSON.parse(line), { shell: true, env, stdio: ['ignore', 1, 1] })
+  child.on('exit', (code) => process.exit(code ?? 1))
+})`
+
+export interface Command {
+  kind: 'Set-up' | 'Verify'
+  line: string
+  folder: string
+}
+
+export type CommandEnd =
+  | { outcome: 'passed' }
+  | { outcome: 'failed'; output: string }
+  /** It never ran, or never ended, which says nothing about the work. */
+  | { outcome: 'unsettled'; event: WorkstreamEvent }
+
+interface Listener {
+  answered(answer: Answer): void
+  printed(line: string): void
+}
+
+function defineProgram({ kind, folder }: Command, description: string, listener: Listener): AgentDefinition {
+  function createDriver(host: DriverHost): Driver {
+    const gone = new AbortController()
+    const nothing = () => {}
+    return {
+      async prompt(command) {
+        const subject = { kind: 'command', command, cwd: folder } as const
+        const answer = await host.ask({ tool: kind, subject, description }, gone.signal)
+        if (answer.verdict === 'allow') host.write(JSON.stringify(command))
+        listener.answered(answer)
+      },
+      receive: listener.printed,
+      dispose: () => gone.abort(),
+      interrupt: nothing,
+      setMode: nothing,
+      setModel: nothing,
+    }
+  }
+  const identity = { id: COMMAND, name: 'The command', command: process.execPath }
+  return { ...identity, conversational: false, format: plainText, launch: () => ({ args: [] }), createDriver }
+}
+
+/** Runs a command as a session, so that it is shown, judged, logged and ended just as an agent's would be. */
+export async function runCommand(step: Step, command: Command): Promise<CommandEnd> {
+  const { sessions, catalog } = step.services
+  const { kind, line, folder } = command
+  const { spec } = step.workstream()
+  const login = await catalog.loginEnvironment()
+  step.say(`${kind}: ${line}`)
+  const id = await newSideSession(step)
+  const title = `${kind}: ${spec.title}`
+  const session = sessions.adopt({ id, agent: COMMAND, folder, title, mode: step.job().options.mode })
+  let output = ''
+  let problem: string | undefined
+  let ran = false
+  let deadline: NodeJS.Timeout | undefined
+
+  function end(why?: string): void {
+    problem ??= why && `The ${kind.toLowerCase()} command “${line}” ${why}`
+    void session.close('stopped')
+  }
+
+  const source = kind === 'Verify' ? `The check that ${spec.file} asks for` : 'This repository’s set-up command'
+  const adapter = defineProgram(command, source, {
+    answered(answer) {
+      ran = answer.verdict === 'allow'
+      if (answer.verdict === 'deny') end(`was not run. ${answer.reason}`)
+      if (ran)
+        deadline = setTimeout(end, DEADLINE_MINUTES * 60_000, `ran for ${DEADLINE_MINUTES} minutes, and was ended.`)
+    },
+    printed(text) {
+      output = tail(`${output}${tail(text, OUTPUT_CHARS)}\n`, OUTPUT_CHARS)
+    },
+  })
+  const executable = { file: process.execPath, args: ['-e', RUNNER] }
+  const environment = () => childEnvironment(login, { ELECTRON_RUN_AS_NODE: '1' })
+  session.setExtras({ program: { adapter, executable, args: [], environment } })
+  // There is no turn to interrupt, so Stop ends the process.
+  const unsubscribe = session.onStop(() => {
+    unsubscribe()
+    queueMicrotask(end)
+  })
+
+  const turn = await runTurn(sessions, session, line, false)
+  unsubscribe()
+  clearTimeout(deadline)
+  await session.close('idle')
+  session.setExtras({})
+  if (sessions.get(id).ok) session.update({ archived: true })
+
+  if (problem || turn.outcome === 'stopped')
+    return { outcome: 'unsettled', event: halted(problem ? 'failed' : 'stopped', problem) }
+  const failure = turn.outcome === 'failed' ? turn.message : undefined
+  if (!ran) return { outcome: 'unsettled', event: halted('failed', failure ?? `“${line}” could not be started.`) }
+  return failure ? { outcome: 'failed', output: stripVTControlCharacters(output) + failure } : { outcome: 'passed' }
+}
+
+/** The last lines of a failed command, for a person. */
+export const lastLines = (output: string): string => output.trim().split('\n').slice(-8).join('\n')

@@ -1,0 +1,61 @@
+import { fail, ok, type Result } from '#core/result.ts'
+import { conflictPrompt } from '#core/workstreams/prompts.ts'
+import { compareSnapshots } from '../git/compare.ts'
+import { takeSnapshot } from '../git/snapshot.ts'
+import { agentIn, newSideSession } from './agents.ts'
+import { ask, commitOf, isAncestor, literal } from './gits.ts'
+import type { Step } from './step.ts'
+import { commitMessage } from './work.ts'
+import { filesWithMarkers, mergeFolderOf, nameFiles, unmergedFiles } from './worktree.ts'
+
+/** More specs than this would crowd the files out of the agent's context. */
+const QUOTED_SPECS = 5
+
+export interface Sides {
+  base: string
+  tip: string
+}
+
+/** The merged specs that changed these files. */
+async function rivalsFor(step: Step, files: string[]) {
+  const { repository, workstreams } = step.job()
+  const git = step.gits.at(repository)
+  const rivals = []
+  for (const { spec, range, phase } of workstreams) {
+    if (phase !== 'merged' || !range) continue
+    if (await ask(git, 'diff-tree', '-r', '--name-only', range.from, range.to, '--', ...files.map(literal)))
+      rivals.push(spec)
+  }
+  return rivals.slice(-QUOTED_SPECS)
+}
+
+/** Has the conflict agent settle the merge that has stopped in the merge worktree. It fails with what is left. */
+export async function settleConflict(step: Step, files: string[], { base, tip }: Sides): Promise<Result<void>> {
+  const folder = mergeFolderOf(step.job())
+  const git = step.gits.at(folder)
+  const { spec, agent } = step.workstream()
+  if (step.services.catalog.isTerminal(agent)) return fail('Its agent runs in a terminal, so it cannot be asked.')
+  step.say(`Settling a conflict in ${nameFiles(files)}`)
+  const before = await takeSnapshot(await step.gits.open(folder))
+  const incoming = spec.file ? spec : { ...spec, title: commitMessage(step) }
+  const result = await agentIn(step, await newSideSession(step)).runConflictAgent({
+    cwd: folder,
+    title: `Conflict: ${incoming.title}`,
+    prompt: conflictPrompt(files, step.job().base, incoming, await rivalsFor(step, files)),
+    signal: step.signal,
+  })
+  step.signal.throwIfAborted()
+  if (!result.success) return fail(`The conflict agent did not finish. ${result.error}`)
+
+  const holdsTip = (await commitOf(git, 'MERGE_HEAD')) === tip || (await isAncestor(git, tip, 'HEAD'))
+  if (!holdsTip || !(await isAncestor(git, base, 'HEAD'))) return fail('The conflict agent gave up the merge.')
+  const marked = await filesWithMarkers(git, files, [base, tip])
+  if (marked.length > 0) return fail(`The conflict agent left markers in ${nameFiles(marked)}.`)
+
+  // A binary or deleted file conflicts without markers. It is settled only if the agent did something about it.
+  const repository = await step.gits.open(folder)
+  const changes = await compareSnapshots(repository, before, await takeSnapshot(repository))
+  const touched = new Set(changes.map(({ path }) => path))
+  const untouched = (await unmergedFiles(git)).filter((file) => !touched.has(file))
+  return untouched.length > 0 ? fail(`The conflict agent did not settle ${nameFiles(untouched)}.`) : ok()
+}

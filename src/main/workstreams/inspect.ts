@@ -1,0 +1,50 @@
+import { fail, ok, type Result } from '#core/result.ts'
+import type { Job } from '#core/workstreams/job.ts'
+import type { SpecProblem } from '#core/workstreams/spec.ts'
+import type { Inspection } from '#core/workstreams/view.ts'
+import { findFolder } from '../files/folder.ts'
+import { checkAgents, findAgent } from './agents.ts'
+import { findPlace, jobsIn, specsPath } from './place.ts'
+import { readPreparation } from './preparation.ts'
+import { readSpecs } from './read-specs.ts'
+import type { SpecsPlace } from './service.ts'
+import type { Yard } from './step.ts'
+
+const CHANGED = 'It has changed since it was merged, and is not built twice. Put the change in a new spec.'
+
+export async function inspect(
+  { services, gits }: Yard,
+  jobs: Job[],
+  request: SpecsPlace & { agent?: string },
+): Promise<Result<Inspection>> {
+  const place = await findPlace(gits, request.folder, services.paths.home)
+  if (!place.ok) return place
+  const { repository, base } = place.value
+  const folder = await findFolder(specsPath(request, repository), services.paths.home)
+  if (!folder.ok) return fail(`${folder.error} It should hold a Markdown file for each piece of work.`)
+  const read = await readSpecs(folder.value)
+  if (!read.ok) return read
+
+  await services.addons.catchUp()
+  const agent = request.agent === undefined ? undefined : findAgent(services.catalog, request.agent)
+  if (agent && !agent.ok) return agent
+  const job = (await jobsIn(gits, repository, jobs)).find(
+    (each) => each.specsFolder === folder.value && each.base === base,
+  )
+  const merged = new Map(job?.workstreams.filter(({ landed }) => landed).map(({ spec }) => [spec.id, spec]))
+  const { specs, problems } = checkAgents(services, read.value.specs, agent?.value)
+  const done = new Set([...merged.values()].map(({ file }) => file))
+  const changed = specs.flatMap(({ id, file, body }): SpecProblem[] =>
+    (merged.get(id)?.body ?? body) === body ? [] : [{ file, message: CHANGED }],
+  )
+  return ok({
+    specs,
+    problems: [...read.value.problems, ...problems.filter(({ file }) => !done.has(file))],
+    warnings: [...read.value.warnings, ...changed],
+    repository,
+    specsFolder: folder.value,
+    base,
+    preparation: await readPreparation(gits.at(repository)),
+    job: job?.id,
+  })
+}

@@ -1,0 +1,70 @@
+import { randomBytes } from 'node:crypto'
+import { mkdir, realpath } from 'node:fs/promises'
+import { basename, join } from 'node:path'
+import { advance, type Job, revise, type Workstream } from '#core/workstreams/job.ts'
+import { freeSlug, slugOf } from '#core/workstreams/names.ts'
+import type { Spec } from '#core/workstreams/spec.ts'
+import type { RunOptions } from '#core/workstreams/view.ts'
+import { lineOf } from '../git/git.ts'
+import { newSessionId } from '../sessions/sessions.ts'
+import type { Yard } from './step.ts'
+
+/** A job with no workstreams yet. Its worktrees are in the data folder, which no reboot empties. */
+export async function newJob(
+  { gits, services }: Yard,
+  { repository, base, specsFolder }: Pick<Job, 'repository' | 'base' | 'specsFolder'>,
+  options: RunOptions,
+): Promise<Job> {
+  const id = randomBytes(4).toString('hex')
+  const root = lineOf(await gits.at(repository)(['rev-list', '--max-parents=0', '--first-parent', 'HEAD', '--']))
+  const all = join(services.paths.data, 'worktrees')
+  await mkdir(all, { recursive: true })
+  const folder = join(await realpath(all), `${slugOf(basename(repository))}-${id}`)
+  return { id, repository, root, specsFolder, base, folder, options, createdAt: Date.now(), workstreams: [] }
+}
+
+export function newWorkstream(job: Job, spec: Spec, others: Workstream[] = []): Workstream {
+  const slug = freeSlug(
+    spec.id,
+    others.map(({ worktree }) => basename(worktree)),
+  )
+  return {
+    spec,
+    agent: spec.adapter ?? job.options.agent,
+    phase: 'queued',
+    branch: `signalbox/${slug}-${job.id}`,
+    worktree: join(job.folder, slug),
+    checkout: 'none',
+    copied: [],
+    session: newSessionId(),
+    sideSessions: [],
+    repairs: 0,
+  }
+}
+
+/** Another agent cannot go on with a conversation, so it gets a session of its own in the same worktree. */
+function handTo(workstream: Workstream, agent: string): Workstream {
+  if (workstream.landed || workstream.agent === agent) return workstream
+  const sideSessions = [...workstream.sideSessions, workstream.session]
+  return { ...workstream, agent, session: newSessionId(), sideSessions }
+}
+
+/** The job with the specs as they are now, and all that is not merged taken up again. What is under way goes on. */
+export function withSpecs(job: Job, specs: Spec[], isActive: (id: string) => boolean): Job {
+  const known = [...job.workstreams]
+  const current = specs.map((spec) => {
+    const old = job.workstreams.find((each) => each.spec.id === spec.id)
+    if (!old) {
+      const added = newWorkstream(job, spec, known)
+      known.push(added)
+      return added
+    }
+    if (isActive(spec.id)) return old
+    const revised = handTo(revise(old, spec), spec.adapter ?? job.options.agent)
+    return advance(revised, { type: 'retried' }, job, Date.now())
+  })
+  const dropped = job.workstreams
+    .filter((each) => each.phase !== 'queued' && !specs.some(({ id }) => id === each.spec.id))
+    .map((each) => (isActive(each.spec.id) ? each : { ...each, retired: true }))
+  return { ...job, workstreams: [...current, ...dropped] }
+}

@@ -1,0 +1,54 @@
+import { messageOf } from '#core/result.ts'
+import type { Job } from '#core/workstreams/job.ts'
+import { foldersAbove } from '../git/compare.ts'
+import { fieldsOf, type Git, lineOf } from '../git/git.ts'
+import { STATUS } from '../git/repository.ts'
+import { type Gits, tipOf } from './gits.ts'
+import { nameFiles } from './worktree.ts'
+
+export type Publication = { outcome: 'published' } | { outcome: 'overtaken' } | { outcome: 'blocked'; why: string }
+
+/** Whatever the user's configuration says, git neither stashes their work nor writes over an ignored file. */
+const FAST_FORWARD = ['merge', '--quiet', '--ff-only', '--no-squash', '--no-autostash', '--no-overwrite-ignore']
+/** Unlike `update-ref`, this refuses a step back, and a branch that is being rebased. */
+const MOVE_BRANCH = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '.']
+
+export const fastForward = (git: Git, commit: string) => git([...FAST_FORWARD, '--no-verify-signatures', commit])
+
+/** The user's uncommitted files, ignored ones too, that lie where the merge changes something. */
+async function inTheWay(git: Git, from: string, to: string): Promise<{ path: string; deleted: boolean }[]> {
+  const changed = new Set(fieldsOf(await git(['diff-tree', '-r', '-z', '--name-only', '--no-renames', from, to])))
+  const folders = new Set([...changed].flatMap(foldersAbove))
+  return fieldsOf(await git([...STATUS, '--ignored=matching']))
+    .map((entry) => ({ path: entry.slice('XY '.length), deleted: entry[1] === 'D' }))
+    .filter(({ path }) => folders.has(path) || [path, ...foldersAbove(path)].some((each) => changed.has(each)))
+}
+
+async function moveCheckout(git: Git, checkout: string, from: string, to: string): Promise<void> {
+  const obstacles = await inTheWay(git, from, to)
+  const files = nameFiles(obstacles.map(({ path }) => path))
+  const refusal = new Error(
+    `Your uncommitted work on ${files} in ${checkout} is in the way. Commit it or put it aside.`,
+  )
+  // Git would bring a deleted file back without a word. It judges the rest itself, at the moment that it writes.
+  if (obstacles.some(({ deleted }) => deleted)) throw refusal
+  await fastForward(git, to).catch((error) => {
+    throw obstacles.length > 0 ? refusal : error
+  })
+}
+
+/** Moves the base branch forward from one commit to another, with the checkout that has it, if one does. */
+export async function publish(gits: Gits, { repository, base }: Job, from: string, to: string): Promise<Publication> {
+  const git = gits.at(repository)
+  const ref = `refs/heads/${base}`
+  const checkout = lineOf(await git(['for-each-ref', '--format=%(worktreepath)', ref]))
+  if ((await tipOf(git, base)) !== from) return { outcome: 'overtaken' }
+  try {
+    if (checkout) await moveCheckout(gits.at(checkout), checkout, from, to)
+    else await git([...MOVE_BRANCH, `${to}:${ref}`])
+  } catch (error) {
+    if ((await tipOf(git, base)) === from) return { outcome: 'blocked', why: messageOf(error) }
+  }
+  // The branch itself is the proof: the user may have committed or switched in that very moment.
+  return { outcome: (await tipOf(git, base)) === to ? 'published' : 'overtaken' }
+}

@@ -1,0 +1,85 @@
+import type { TurnEnd } from '#adapters/runs/host.ts'
+import { halted, isSingle, type WorkstreamEvent } from '#core/workstreams/job.ts'
+import { BRIEF, promptFor } from '#core/workstreams/prompts.ts'
+import { runTurn } from '../sessions/hosted.ts'
+import type { Session } from '../sessions/session.ts'
+import { agentIn } from './agents.ts'
+import { changedFiles, sizeOf } from './diff.ts'
+import { ensureWorktree, prepare } from './prepare.ts'
+import type { Step } from './step.ts'
+import { commitWork } from './worktree.ts'
+
+const NO_CHANGE = 'The agent changed nothing. Read its session to see why, then tell it more or retry.'
+
+export function sessionOf({ services, workstream }: Step): Session | undefined {
+  const found = services.sessions.get(workstream().session)
+  return found.ok ? found.value : undefined
+}
+
+export function commitMessage(step: Step): string {
+  const { title, file } = step.workstream().spec
+  return file ? `${title}\n\nBuilt from the spec ${file}.` : sessionOf(step)?.view().title || title
+}
+
+async function send(step: Step): Promise<TurnEnd> {
+  const workstream = step.workstream()
+  const session = sessionOf(step)
+  const before = session?.view()
+  if (before?.failure?.kind === 'context-lost') session?.update({ nativeId: null })
+  // A prompt that a kill or a failed start left unsent is replaced by this one.
+  for (const { id, text } of before?.queue ?? []) if (text.startsWith(BRIEF.slice(0, 80))) session?.unqueue(id)
+
+  const remembers = Boolean(session?.view().nativeId)
+  const { success, stopped, error } = await agentIn(step, workstream.session)
+    .createExecutionRunner({
+      cwd: workstream.worktree,
+      title: workstream.spec.title,
+      prompt: promptFor(workstream, { begun: before !== undefined, remembers }),
+      mode: step.job().options.mode,
+      signal: step.signal,
+    })
+    .wait()
+  if (success || stopped) return { outcome: success ? 'completed' : 'stopped' }
+  const forgotten = remembers && sessionOf(step)?.view().failure?.kind === 'context-lost'
+  return forgotten ? send(step) : { outcome: 'failed', message: error ?? 'The agent failed.' }
+}
+
+/** Waits for the end of a turn that the user began. */
+async function follow(step: Step, session: Session): Promise<TurnEnd> {
+  const { sessions, catalog } = step.services
+  const end = await runTurn(
+    sessions,
+    session,
+    undefined,
+    catalog.adapterOf(session.view().agent)?.conversational ?? true,
+  )
+  if (!isSingle(step.job())) await session.close('idle')
+  return end
+}
+
+export async function work(step: Step): Promise<WorkstreamEvent> {
+  const single = isSingle(step.job())
+  const session = step.workstream().told ? sessionOf(step) : undefined
+  const remade = await ensureWorktree(step)
+  if (remade || !single) {
+    const prepared = await prepare(step)
+    if (prepared.type !== 'prepared') return prepared
+  }
+  step.signal.throwIfAborted()
+  step.say(step.workstream().repairs > 0 ? 'Mending a failed check' : 'Working')
+  // The user's message has waited for its folder.
+  if (remade) await session?.retry()
+
+  const end = session ? await follow(step, session) : single ? undefined : await send(step)
+  if (step.signal.reason === 'quit') step.signal.throwIfAborted()
+  const tip =
+    !single && end?.outcome === 'completed' && (await commitWork(step.gits, step.workstream(), commitMessage(step)))
+  // A diff that cannot be shown is no reason to stop.
+  await step.save({ diff: await changedFiles(step.gits, step.job(), step.workstream()).then(sizeOf, () => undefined) })
+
+  if (single) return { type: 'worked' }
+  if (end?.outcome === 'failed') return halted('failed', end.message)
+  if (end?.outcome === 'stopped') return halted('stopped')
+  const { start, landed } = step.workstream()
+  return tip === start && !landed ? halted('failed', NO_CHANGE) : { type: 'worked' }
+}

@@ -1,0 +1,76 @@
+import { existsSync } from 'node:fs'
+import { realpath, rm } from 'node:fs/promises'
+import { join, resolve } from 'node:path'
+import { count } from '#core/text.ts'
+import type { Job, Workstream } from '#core/workstreams/job.ts'
+import { fieldsOf, type Git, lineOf } from '../git/git.ts'
+import { ask, commitOf, type Gits, isAncestor, literal } from './gits.ts'
+import { stageAll } from './preparation.ts'
+
+/** A sentence names this many files, and counts the rest. */
+const NAMED_FILES = 5
+const MARKER = '^(<{7}|={7}|>{7}|[|]{7})([[:space:]]|$)'
+
+/** No workstream's folder starts with `_`. */
+export const mergeFolderOf = (job: Job): string => join(job.folder, '_merge')
+
+export const isCheckout = (folder: string): boolean => existsSync(join(folder, '.git'))
+
+export function nameFiles(files: string[]): string {
+  const more = files.length - NAMED_FILES
+  return files.slice(0, NAMED_FILES).join(', ') + (more > 0 ? ` and ${count(more, 'more file')}` : '')
+}
+
+export async function isListed(git: Git, folder: string): Promise<boolean> {
+  const lines = lineOf(await git(['worktree', 'list', '--porcelain'])).split('\n')
+  const real = await realpath(folder).catch(() => folder)
+  return lines.some((line) => line.startsWith('worktree ') && resolve(line.slice('worktree '.length)) === real)
+}
+
+/** Makes a worktree in a folder of Signalbox's own where nobody has worked: a kill may have left half of one. */
+export async function addWorktree(git: Git, folder: string, ...what: string[]): Promise<void> {
+  await rm(folder, { recursive: true, force: true })
+  // Not `prune`, which would also forget the user's worktrees on a disk that is not mounted.
+  if (await isListed(git, folder)) await git(['worktree', 'remove', '--force', '--force', folder])
+  await git(['worktree', 'add', '--quiet', folder, ...what])
+}
+
+export const unmergedFiles = async (git: Git): Promise<string[]> => [
+  ...new Set(fieldsOf(await git(['ls-files', '-z', '--unmerged'])).map((entry) => entry.replace(/^.*?\t/, ''))),
+]
+
+/** Those of the files that have more lines like conflict markers than the two sides had, as documents may. */
+export async function filesWithMarkers(git: Git, files: string[], sides: string[]): Promise<string[]> {
+  const marked: string[] = []
+  for (const file of files) {
+    const countIn = async (...commit: string[]) =>
+      Number((await ask(git, 'grep', '--no-color', '-chIE', MARKER, ...commit, '--', literal(file))) ?? 0)
+    let excess = await countIn()
+    for (const side of sides) if (excess > 0) excess -= await countIn(side)
+    if (excess > 0) marked.push(file)
+  }
+  return marked
+}
+
+/** An agent may have made a branch of its own. Any other branch is not Signalbox's to commit on. */
+async function returnToBranch(git: Git, { branch, worktree }: Workstream): Promise<void> {
+  if ((await ask(git, 'symbolic-ref', '--quiet', 'HEAD')) === `refs/heads/${branch}`) return
+  const tip = await commitOf(git, `refs/heads/${branch}`)
+  if (tip && !(await isAncestor(git, tip, 'HEAD')))
+    throw new Error(`Its worktree has left its branch. Run “git switch ${branch}” in ${worktree}, then try again.`)
+  await git(['checkout', '--quiet', '-B', branch])
+}
+
+/** Commits all that a workstream's worktree holds, and gives the tip of its branch. */
+export async function commitWork(gits: Gits, workstream: Workstream, message: string): Promise<string> {
+  const git = gits.at(workstream.worktree)
+  const merging = await commitOf(git, 'MERGE_HEAD')
+  const marked = await filesWithMarkers(git, await unmergedFiles(git), ['HEAD', 'MERGE_HEAD'])
+  if (marked.length > 0)
+    throw new Error(`${nameFiles(marked)} in ${workstream.worktree} has conflict markers. Settle them, then try again.`)
+  await returnToBranch(git, workstream)
+  await stageAll(git, workstream.copied)
+  const unchanged = (await ask(git, 'diff-index', '--cached', '--quiet', 'HEAD', '--')) !== undefined
+  if (merging || !unchanged) await git(['commit', '--quiet', '--cleanup=whitespace', '--file=-'], { input: message })
+  return lineOf(await git(['rev-parse', 'HEAD']))
+}

@@ -1,0 +1,63 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect } from 'vitest'
+import { initRepository } from '../../support/git.ts'
+import { startOwner, until } from '../../support/services.ts'
+
+const AGENT = join(import.meta.dirname, '../../support/spec-agent.mjs')
+const OPTIONS = { agent: 'scripted', mode: 'auto', atOnce: 4, review: false }
+
+/** Shell lines with which agents and checks wait for each other, and for the test. */
+export const mark = (name) => `touch "$HOME/${name}"`
+export const waitFor = (name) => `for i in $(seq 900); do test -e "$HOME/${name}" && break; sleep 0.05; done`
+
+/** A repository with these files, and Signalbox with an agent that does what a spec's shell lines say. */
+export async function startYard(files = { 'notes.txt': 'one\n' }) {
+  const owner = await startOwner({
+    agents: { scripted: { command: [process.execPath, AGENT], env: { ELECTRON_RUN_AS_NODE: '1' } } },
+  })
+  const { workstreams, folder, home } = owner
+  const repository = initRepository(folder, home)
+  repository.commit({ '.gitignore': 'specs\n.env\n', ...files })
+  repository.git('config', 'user.name', 'Ada')
+  repository.git('config', 'user.email', 'ada@example.com')
+
+  const job = () => workstreams.list()[0]
+  const one = (id) => job().workstreams.find((each) => each.id === id)
+  const states = () => Object.fromEntries(job().workstreams.map(({ id, state }) => [id, state]))
+  const rested = () =>
+    until(() => job().state)
+      .not.toBe('running')
+      .then(states)
+
+  function start(specs = {}, options = {}) {
+    repository.write(Object.fromEntries(Object.entries(specs).map(([id, text]) => [`specs/${id}.md`, text])))
+    return workstreams.start({ folder, ...OPTIONS, ...options })
+  }
+
+  return {
+    ...owner,
+    ...repository,
+    job,
+    one,
+    states,
+    rested,
+    start,
+    session: (id) => owner.sessions.get(id).value,
+    tip: (branch = 'main') => repository.git('rev-parse', branch).trim(),
+    merges: () =>
+      repository.git('log', '--first-parent', '--merges', '--reverse', '--format=%s', 'main').split('\n').slice(0, -1),
+    inWorktree: (id, path) => readFileSync(join(one(id).worktree, path), 'utf8'),
+    marked: (name) => until(() => existsSync(join(home, name))).toBe(true),
+    release: (name) => writeFileSync(join(home, name), ''),
+    async run(specs, options) {
+      expect(await start(specs, options)).toMatchObject({ ok: true })
+      return rested()
+    },
+  }
+}
+
+export const spec = (fields, ...lines) =>
+  `---\n${Object.entries(fields)
+    .map(([key, value]) => `${key}: ${JSON.stringify(value)}\n`)
+    .join('')}---\n${lines.join('\n')}\n`

@@ -1,0 +1,114 @@
+import { rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { until } from '../../support/services.ts'
+import { mark, spec, startYard, waitFor } from './harness.ts'
+
+test('a failed verify goes back to the agent with the merged result, a bounded number of times', async () => {
+  const yard = await startYard()
+  await yard.start({
+    mends: spec(
+      { verify: 'grep -q fixed a.txt || { echo NOT FIXED; false; }' },
+      `build: echo a > a.txt; ${mark('begun')}; ${waitFor('moved')}`,
+      'repair: echo "$PROMPT" | grep -q "^NOT FIXED" && cat new.txt > a.txt',
+    ),
+    never: spec({ verify: 'echo Broken >&2; exit 3' }, 'build: echo b > b.txt', 'repair: echo again >> b.txt'),
+  })
+  await yard.marked('begun')
+  yard.commit({ 'new.txt': 'fixed\n' })
+  yard.release('moved')
+  expect(await yard.rested()).toEqual({ mends: 'merged', never: 'failed' })
+  expect(yard.one('never').problem).toMatch(/still fails.*\nBroken\n.*code 3/)
+  expect(yard.inWorktree('never', 'b.txt')).toBe('b\nagain\nagain\n')
+  expect([yard.merges(), yard.read('a.txt'), yard.read('b.txt')]).toEqual([['Merge mends: mends'], 'fixed\n', null])
+})
+
+test('a conflict that the agent does not truly settle waits for the user, with both sides intact', async () => {
+  const yard = await startYard({ 'notes.txt': 'one\n', 'old.txt': 'old\n' })
+  const change = `build: ${waitFor('moved')}; echo theirs > notes.txt`
+  await yard.start({
+    markers: `${change}\nsettle: echo more >> notes.txt; git add .`,
+    aborts: `${change}\nsettle: git merge --abort`,
+    breaks: spec({ verify: 'grep -q theirs notes.txt' }, change, 'settle: echo neither > notes.txt'),
+    ignores: `build: ${waitFor('moved')}; echo edited > old.txt`,
+  })
+  await until(() => Object.values(yard.states())).toEqual(Array(4).fill('working'))
+  yard.git('rm', '--quiet', 'old.txt')
+  yard.commit({ 'notes.txt': 'ours\n' })
+  const base = yard.tip()
+  yard.release('moved')
+  expect(Object.values(await yard.rested())).toEqual(Array(4).fill('waiting'))
+  expect(yard.job().workstreams.map(({ problem }) => problem)).toEqual(
+    ['gave up', 'failed on the conflict agent’s', 'did not settle old.txt', 'left markers in notes.txt'].map((words) =>
+      expect.stringContaining(words),
+    ),
+  )
+  expect([yard.tip(), yard.read('notes.txt'), yard.inWorktree('breaks', 'notes.txt')]).toEqual([
+    base,
+    'ours\n',
+    'theirs\n',
+  ])
+
+  const { worktree } = yard.one('markers')
+  expect(() => yard.git('-C', worktree, 'merge', 'main')).toThrow()
+  await yard.workstreams.merge(yard.job().id, 'markers')
+  await yard.rested()
+  expect(yard.one('markers').problem).toContain('has conflict markers')
+  writeFileSync(join(worktree, 'notes.txt'), 'both\n')
+  await yard.workstreams.retry(yard.job().id, 'markers')
+  await yard.rested()
+  expect([yard.one('markers').state, yard.read('notes.txt')]).toEqual(['merged', 'both\n'])
+})
+
+test('uncommitted work is never touched, and a result that it blocks waits on its branch', async () => {
+  const yard = await startYard({ 'edited.txt': 'e\n', 'deleted.txt': 'd\n', 'staged.txt': 's\n' })
+  yard.git('config', 'merge.autoStash', 'true')
+  const mine = { 'edited.txt': 'mine\n', 'untracked.txt': 'mine\n', '.env': 'mine\n', 'staged.txt': 'mine\n' }
+  yard.write(mine)
+  yard.git('add', 'staged.txt')
+  rmSync(join(yard.folder, 'deleted.txt'))
+  const status = yard.git('status', '--porcelain')
+  const states = await yard.run({
+    edited: 'build: echo new > edited.txt',
+    deleted: 'build: echo new > deleted.txt',
+    untracked: 'build: echo new > untracked.txt',
+    ignored: 'build: echo new > .env; git add --force .env',
+    free: 'build: echo new > free.txt',
+  })
+  expect(states).toEqual({
+    edited: 'waiting',
+    deleted: 'waiting',
+    untracked: 'waiting',
+    ignored: 'waiting',
+    free: 'merged',
+  })
+  expect(yard.one('ignored').problem).toMatch(/uncommitted work on \.env .* waits on signalbox\/ignored/)
+  for (const [path, text] of Object.entries(mine)) expect(yard.read(path)).toBe(text)
+  expect([yard.git('status', '--porcelain'), yard.own().stash, yard.read('free.txt')]).toEqual([status, '', 'new\n'])
+
+  // With the base checked out nowhere, only the branch moves.
+  yard.git('switch', '--quiet', '--create', 'elsewhere')
+  await yard.workstreams.merge(yard.job().id, 'edited')
+  await yard.rested()
+  expect([yard.git('show', 'main:edited.txt'), yard.read('edited.txt')]).toEqual(['new\n', 'mine\n'])
+})
+
+test('a commit made during verify is kept, and the merge is verified again on top of it', async () => {
+  const yard = await startYard()
+  const verify = `cat notes.txt >> "$HOME/project/specs/log"; ${mark('verifying')}; ${waitFor('moved')}`
+  await yard.start({ a: spec({ verify }, 'build: echo a > a.txt') })
+  await yard.marked('verifying')
+  yard.commit({ 'notes.txt': 'two\n' })
+  yard.release('moved')
+  expect(await yard.rested()).toEqual({ a: 'merged' })
+  expect([yard.read('specs/log'), yard.read('notes.txt'), yard.merges()]).toEqual([
+    'one\ntwo\n',
+    'two\n',
+    ['Merge a: a'],
+  ])
+
+  const tip = yard.tip()
+  expect(await yard.run({ a: 'build: echo changed > a.txt' })).toEqual({ a: 'merged' })
+  expect((await yard.workstreams.inspect({ folder: yard.folder })).value.warnings).toMatchObject([{ file: 'a.md' }])
+  expect(yard.tip()).toBe(tip)
+})
