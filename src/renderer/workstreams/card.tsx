@@ -29,6 +29,8 @@ export function Card({ job, work, style }: Placed & { style: CSSProperties }) {
   const clashes = useAtomValue(overlapsAtom).some(
     ({ sessions, verdict }) => verdict === 'conflict' && sessions.some((id) => id === session),
   )
+  // A step that only repeats the state gives way to something that says more.
+  const step = work.problem ?? (work.step.toLowerCase() === words ? work.file : work.step)
   const needs = job.workstreams.filter(({ id }) => dependsOn.includes(id)).map((other) => other.title)
   return (
     <article ref={card} className="work-card" data-tone={tone} aria-label={title} tabIndex={-1} style={style}>
@@ -58,8 +60,8 @@ export function Card({ job, work, style }: Placed & { style: CSSProperties }) {
         {agent.name} · <span className="work-state">{words}</span>
       </p>
       {needs.length > 0 && <p className="visually-hidden">Depends on {needs.join(', ')}.</p>}
-      <p className="ellipsis small" title={work.step}>
-        {work.step}
+      <p className="ellipsis small" title={step}>
+        {step}
       </p>
       <div className="work-foot row">
         <WorkActions job={job} work={work} home={card} />

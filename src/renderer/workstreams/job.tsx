@@ -16,7 +16,7 @@ import { progressOf } from './status.ts'
 
 /** One run of a specs folder, or one session in a worktree of its own. */
 export function Job({ job }: { job: JobView }) {
-  const { id, repository, specsFolder, base, workstreams, state } = job
+  const { id, repository, specsFolder, base, workstreams } = job
   const view = useAtomValue(boardViewAtom)
   const editJob = useSetAtom(editJobAtom)
   const [open, setOpen] = useState(!isOver(job))
@@ -57,8 +57,12 @@ export function Job({ job }: { job: JobView }) {
             <Button look="quiet" onClick={() => editJob(job)}>
               Specs and options
             </Button>
-            {state === 'running' && <Button onClick={act(bridge.stopWork)}>Stop all</Button>}
-            {state === 'unfinished' && <Button onClick={act(bridge.retryWork)}>Carry on</Button>}
+            {workstreams.some(({ can }) => can.includes('stop')) && (
+              <Button onClick={act(bridge.stopWork)}>Stop all</Button>
+            )}
+            {workstreams.some(({ can, state }) => can.includes('retry') || state === 'waiting') && (
+              <Button onClick={act(bridge.retryWork)}>Carry on</Button>
+            )}
           </>
         )}
         {cleanup.button}
@@ -68,7 +72,9 @@ export function Job({ job }: { job: JobView }) {
         <>
           <Graph job={job} />
           <div className="job-notes stack" aria-live="polite">
-            {workstreams.map((work) => work.state !== 'held' && <Problem key={work.id} work={work} />)}
+            {workstreams.map((work) => (
+              <Problem key={work.id} work={work} />
+            ))}
           </div>
           <OverlapWarnings among={workstreams.flatMap(({ session }) => session ?? [])} />
         </>

@@ -21,11 +21,14 @@ function Bar({ job, work }: Placed) {
       <Problem work={work} />
       <div className="work-foot row small">
         <Dot tone={tone} />
-        <span className="ellipsis grow" title={work.step}>
-          <span className="worktree-state" role="status">
-            {words}
-          </span>
-          <span className="muted"> · {work.step}</span>
+        <span className="visually-hidden" role="status">
+          {words}
+        </span>
+        <span className="ellipsis" title={work.step}>
+          {work.step}
+        </span>
+        <span className="ellipsis grow muted">
+          · {work.state === 'merged' ? 'into' : 'merges into'} {job.base}
         </span>
         {work.diff && work.diff.files > 0 && <LineCounts {...work.diff} />}
         <WorkActions job={job} work={work} home={bar} />
