@@ -44,7 +44,9 @@ export function* matchesIn(text: string, needle: string): Generator<Span> {
   const folded = fold(text)
   let at = folded.indexOf(needle)
   if (at < 0) return
-  const unfold = folded.length === text.length && text === text.normalize() ? undefined : unfolder(text)
+  // Only a text that is not composed, or that has loose accents, can shrink in one place as it grows in another.
+  const inStep = folded.length === text.length && text === text.normalize() && !/[\u0300-\u036f]/.test(text)
+  const unfold = inStep ? undefined : unfolder(text)
   for (; at >= 0; at = folded.indexOf(needle, at + needle.length)) {
     const end = at + needle.length
     yield unfold ? [unfold(at, 'start'), unfold(end, 'end')] : [at, end]
