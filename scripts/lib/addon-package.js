@@ -1,9 +1,8 @@
 // Makes `signalbox/visualizers` from the window's own source, in a form that needs nothing but React's types.
 import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
-import { ROOT, TOOLS } from './paths.js'
-import { runStep } from './run.js'
-import { SetupError } from './script.js'
+import { emitDeclarations } from './declarations.js'
+import { ROOT } from './paths.js'
 
 const PUBLIC = 'renderer/visualizers/public.ts'
 const SOURCE = path.join(ROOT, 'src', PUBLIC)
@@ -33,12 +32,7 @@ function relink(file, folder) {
 
 /** @param {string} folder */
 async function writeDeclarations(folder) {
-  // A build does not check types, here or anywhere: `npm run typecheck` does.
-  const options = '--ignoreConfig --noCheck --declaration --emitDeclarationOnly --strict --jsx react-jsx'.split(' ')
-  const places = ['--rootDir', path.join(ROOT, 'src'), '--outDir', folder, SOURCE]
-  if (!(await runStep(process.execPath, [TOOLS.tsc, ...options, ...places], { cwd: ROOT }))) {
-    throw new SetupError('The declarations of signalbox/visualizers could not be made. Fix the error above.')
-  }
+  await emitDeclarations('signalbox/visualizers', { entry: SOURCE, root: path.join(ROOT, 'src'), folder })
   for (const name of readdirSync(folder, { recursive: true, encoding: 'utf8' })) {
     if (name.endsWith('.d.ts')) relink(path.join(folder, name), folder)
   }

@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from 'node:fs'
 import path from 'node:path'
 import { buildAddonPackage } from './addon-package.js'
+import { buildArtifactsPackage } from './artifacts-package.js'
 import { withLock } from './lock.js'
 import { ROOT, TOOLS } from './paths.js'
 import { runStep } from './run.js'
@@ -49,6 +50,7 @@ export async function ensureBuild(out) {
       throw new SetupError('The build failed. Fix the error above and try again.')
     }
     await buildAddonPackage(out)
+    await buildArtifactsPackage(out)
     writeStamp(stamp, sources)
   })
 }
