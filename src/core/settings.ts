@@ -49,6 +49,8 @@ export const settings = anyCaseObject({
   theme: anyCaseEnum(THEMES).default('system'),
   /** An agent with nothing to do exits after this long, and resumes with the next prompt. */
   idleMinutes: z.number().positive().max(MAX_IDLE_MINUTES).default(10),
+  /** Terminals give their output to a screen reader. */
+  screenReader: z.boolean().default(false),
   /** Opens a file. `{file}` and `{line}` are filled in; without `{file}`, the path is added at the end. */
   editor: command.optional(),
   agents: z.record(agentType, agentSettings).default({}),

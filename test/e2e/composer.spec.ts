@@ -78,7 +78,9 @@ test('images, long pastes and the effort survive a restart and reach the model',
     await give(first, 'drop', { files: [file] })
     await expect(first.page.getByText(refusal)).toBeVisible()
   }
-  await give(first, 'paste', { files: [{ name: 'one.png' }] })
+  const [chooser] = await Promise.all([first.page.waitForEvent('filechooser'), first.button('Attach images').click()])
+  await chooser.setFiles(machine.write('one.png', Buffer.from(PIXEL, 'base64')))
+  await expect(first.button('Remove image 1')).toBeVisible()
   await give(first, 'drop', { files: Array(6).fill({ name: 'more.png' }) })
   await expect(first.page.getByText('A message can hold 6 images')).toBeVisible()
   for (const number of [6, 5, 4, 3]) await first.button(`Remove image ${number}`).click()
@@ -102,6 +104,11 @@ test('images, long pastes and the effort survive a restart and reach the model',
   expect(prompts.join('\n')).toContain(`Why?\n\n${log}`)
   expect(raw.match(/"type":"image"/g)).toHaveLength(2)
   expect(JSON.parse(raw).output_config.effort).toBe('low')
+
+  await box.composer.press('ArrowUp')
+  await expect(chips.locator('img')).toHaveCount(2)
+  await box.composer.press('ArrowDown')
+  await expect(chips).toHaveCount(0)
 })
 
 test('a queued message joins the turn; background work and a failed server are listed', async ({ machine }) => {
@@ -142,9 +149,17 @@ test('a queued message joins the turn; background work and a failed server are l
 })
 
 test('a usage limit says when it resets', async ({ machine }) => {
-  // Claude Code reports limits only to a subscriber, so a script stands in for it.
+  // Claude Code reports limits only to a subscriber, so a script stands in for it. The shape is the Agent
+  // SDK's `SDKRateLimitEvent`, as of 0.3.358.
   const resetsAt = Math.floor(Date.now() / 1000) + 7200
-  const event = { type: 'rate_limit_event', rate_limit_info: { status: 'rejected', resetsAt } }
+  const info = {
+    status: 'rejected',
+    resetsAt,
+    rateLimitType: 'five_hour',
+    overageStatus: 'rejected',
+    isUsingOverage: false,
+  }
+  const event = { type: 'rate_limit_event', rate_limit_info: info, uuid: crypto.randomUUID(), session_id: 'one' }
   const script = machine.write('limited.mjs', `console.log('${JSON.stringify(event)}'); process.stdin.resume()`)
   machine.settings({ agents: { claude_local: { path: process.execPath, args: [script] } } })
   const box = await machine.launch()

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import axe from 'axe-core'
 import { codexEnv } from '../support/codex-env.ts'
 import { createGate } from '../support/model-server/index.ts'
+import { audit } from './support/audit.ts'
 import { bash, expect, test, tool } from './support/machine.ts'
 
 const MOD = 'ControlOrMeta'
@@ -28,17 +28,7 @@ async function openInbox(machine) {
       }
       await expect(target).toBeFocused()
     },
-    /** Checks the screen with axe-core, and keeps pictures of it. */
-    async audit(name) {
-      await box.shot(name)
-      await box.page.evaluate(axe.source)
-      expect((await box.page.evaluate(() => window.axe.run('main'))).violations).toEqual([])
-      await box.page.emulateMedia({ colorScheme: 'dark' })
-      await box.page.setViewportSize({ width: 900, height: 600 })
-      await box.shot(`${name}-small-dark`)
-      await box.page.emulateMedia({ colorScheme: null })
-      await box.page.setViewportSize({ width: 1440, height: 900 })
-    },
+    audit: (name) => audit(box, name),
   }
 }
 
@@ -182,6 +172,30 @@ test('what arrives or is answered elsewhere moves nothing, and the desktop is to
   await expect(box.approval).toContainText('2 of 2 in the inbox')
   await expect.poll(told).toEqual([2, 'Late: Needs you: touch late.txt', 'One: Finished.'])
   await box.shot('docked')
+
+  const finished = box.sidebar.getByRole('button', { name: /^One.*finished/ })
+  await page.reload()
+  await finished.click()
+  await expect(finished).toBeHidden()
+  await expect.poll(told).toEqual([2, 'Late: Needs you: touch late.txt'])
+})
+
+test('a docked request that is settled elsewhere keeps the next from under the pointer', async ({ machine }) => {
+  machine.script({ default: [bash('touch one.txt'), bash('touch two.txt'), { text: 'Made.' }] })
+  const box = await machine.launch(machine.folder, '--prompt', 'Make two')
+  const waiting = async () => (await box.call('boot')).sessions[0]
+  await box.button('Allow').hover()
+  const { id: session, approvals } = await waiting()
+  await box.page.clock.install()
+  await box.page.clock.pauseAt(Date.now() + 60_000)
+  await box.call('answer', { session, approval: approvals[0].id, reply: { verdict: 'deny' } })
+  await expect(box.page.getByText('Needs you: touch two.txt')).toBeAttached()
+  await expect(box.page.locator('.approval')).toContainText(/No longer open.*one\.txt/)
+  await box.page.mouse.down()
+  await box.page.mouse.up()
+  await box.page.clock.resume()
+  await expect(box.approval).toContainText('touch two.txt')
+  expect((await waiting()).status).toBe('waiting')
 })
 
 test('a failure is tried again, opened or dismissed, and stays dismissed until the next', async ({ machine }) => {
@@ -207,7 +221,7 @@ test('a failure is tried again, opened or dismissed, and stays dismissed until t
   await second.call('retry', { session: lost })
   await second
     .row(/^Lost failed/)
-    .getByRole('button', { name: 'Open', exact: true })
+    .getByRole('button', { name: 'Lost', exact: true })
     .press('Enter')
   await expect(second.page.getByRole('heading', { level: 1 })).toHaveText('Lost')
 })

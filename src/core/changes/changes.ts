@@ -1,4 +1,5 @@
 import type { LineCounts } from '../transcript/item.ts'
+import type { Jump } from './forgotten.ts'
 
 export const SCOPES = ['turn', 'session'] as const
 /** Since the last prompt, or since the first. */
@@ -22,4 +23,6 @@ export interface Changes {
   remark?: string
   /** The prompts that the files or the conversation can be rewound to. */
   checkpoints: string[]
+  /** The rewinds of the conversation, and their undos. */
+  jumps?: Jump[]
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { type Changes, SCOPES } from '../changes/changes.ts'
-import { id, takes } from './operation.ts'
+import { id, itemId, takes } from './operation.ts'
 
 /** It is one argument of git, and Windows allows a command line 32,767 characters. */
 export const MAX_COMMIT_MESSAGE_CHARS = 16_000
@@ -10,6 +10,8 @@ export type RewindParts = (typeof REWIND_PARTS)[number]
 
 const scope = z.enum(SCOPES)
 const checkpoint = z.uuid()
+/** The prompt or notice that has the checkpoint. */
+const item = itemId.optional()
 export const blob = z
   .string()
   .regex(/^[0-9a-f]{40,64}$/)
@@ -20,10 +22,11 @@ const restoration = z.discriminatedUnion('kind', [
   z.strictObject({
     kind: z.literal('rewind'),
     checkpoint,
+    item,
     prompt: z.string().max(200),
     parts: z.enum(REWIND_PARTS).optional(),
   }),
-  z.strictObject({ kind: z.literal('undo'), checkpoint }),
+  z.strictObject({ kind: z.literal('undo'), checkpoint, item }),
 ])
 
 /**

@@ -18,7 +18,7 @@ import { composerOperations, images } from './composer.ts'
 import { handoffOperations } from './handoff.ts'
 import { type HistoryEvents, historyOperations } from './history.ts'
 import { inboxOperations } from './inbox.ts'
-import { id, type Operation, takes } from './operation.ts'
+import { id, itemId, type Operation, takes } from './operation.ts'
 import { parserOperations } from './parsers.ts'
 import { searchOperations } from './search.ts'
 import { type TerminalUpdate, terminalOperations } from './terminal.ts'
@@ -68,7 +68,6 @@ export interface ItemNews {
   patches: ItemPatch[] | null
 }
 
-const itemId = z.string().regex(/^\d{1,15}\.\d{1,9}$/)
 const position = z.int().nonnegative()
 const label = z.string().max(1000)
 const path = z.string().min(1).max(4096)
@@ -103,6 +102,7 @@ export const operations = {
   setSafeMode: takes({ on: z.boolean() }).gives(),
   removeRule: takes({ rule: id }).gives(),
   setEditor: takes({ command: label }).gives(),
+  setScreenReader: takes({ on: z.boolean() }).gives(),
   setIdleMinutes: takes({ minutes: z.number().positive().max(MAX_IDLE_MINUTES) }).gives(),
   /** With no field set, the agent's entry is removed. */
   configureAgent: takes({ agent: agentType, settings: agentSettings }).gives(),
@@ -126,8 +126,6 @@ export const operations = {
   answer: takes({ session: id, approval: id, reply }).gives(),
   loadDraft: takes({ session: id }).gives<string>(),
   saveDraft: takes({ session: id, text: message }).gives(),
-  /** The newest prompt before that one, or the newest of all. */
-  earlierPrompt: takes({ session: id, before: itemId.nullable() }).gives<{ id: string; text: string } | null>(),
   /** The few paths in the session's folder that match best. */
   findFiles: takes({ session: id, query: label }).gives<string[]>(),
 

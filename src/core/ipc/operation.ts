@@ -13,3 +13,5 @@ export function takes<Shape extends z.ZodRawShape>(shape: Shape) {
 }
 
 export const id = z.string().regex(/^[\w.:-]{1,128}$/)
+
+export const itemId = z.string().regex(/^\d{1,15}\.\d{1,9}$/)

@@ -90,6 +90,7 @@ export async function createApi(services: Services, send: Send) {
     setTheme: ({ theme }) => settings.update(['theme'], theme),
     removeRule: async ({ rule }) => ok(await rules.remove(rule)),
     setEditor: ({ command }) => settings.update(['editor'], command.trim() || undefined),
+    setScreenReader: ({ on }) => settings.update(['screenReader'], on),
     setIdleMinutes: ({ minutes }) => settings.update(['idleMinutes'], minutes),
     configureAgent: ({ agent, settings: own }) =>
       settings.update(['agents', agent], Object.values(own).some((value) => value !== undefined) ? own : undefined),

@@ -1,3 +1,4 @@
+import { asEarlierPrompt } from '#core/ipc/composer.ts'
 import type { Anchor, Page } from '#core/ipc/contract.ts'
 import { ok, type Result } from '#core/result.ts'
 import type { Item } from '#core/transcript/item.ts'
@@ -42,7 +43,7 @@ export function composerHandlers({ store, sessions, catalog }: Services) {
         if (prompt) {
           const whole = await store.read('wholeItem', session, prompt.id, false)
           if (!whole.ok) return whole
-          return ok(whole.value?.kind === 'user' ? { id: prompt.id, text: whole.value.text } : null)
+          return ok(whole.value?.kind === 'user' ? asEarlierPrompt(whole.value) : null)
         }
         if (!hasOlder || !rows[0]) break
         anchor = { before: rows[0].id }

@@ -1,3 +1,4 @@
+import type { Jump } from '#core/changes/forgotten.ts'
 import type { SessionRecord } from '#core/session/session.ts'
 import type { Store } from '../store/store.ts'
 
@@ -17,6 +18,7 @@ interface Book {
   ends: Record<string, string | undefined>
   /** Where the last rewind led. It is spent once the session has another native id, which is the fork's. */
   chosen?: Memory
+  jumps?: Jump[]
 }
 
 type Place = Pick<SessionRecord, 'id' | 'nativeId'>
@@ -55,6 +57,8 @@ export function createForks(store: Store) {
   return {
     points: async (session: string) => (await read(session)).points,
 
+    jumps: async (session: string) => (await read(session)).jumps,
+
     /** Where the next start must fork the conversation, if a rewind still waits for that. */
     pending: async ({ id, nativeId }: Place) => cutOf(await read(id), nativeId),
 
@@ -78,6 +82,11 @@ export function createForks(store: Store) {
       edit(id, (book) => {
         book.points[undo.checkpoint] = { nativeId, at: cutOf(book, nativeId), alone: undo.alone }
         book.chosen = { nativeId: target.nativeId, at: target.at }
+      }),
+
+    addJump: (session: string, jump: Jump) =>
+      edit(session, (book) => {
+        book.jumps = [...(book.jumps ?? []), jump]
       }),
 
     forget(session: string): void {

@@ -21,7 +21,7 @@ export function changesHandlers(services: Services) {
     changes: on(async ({ view }, { session, scope }) => {
       const changes = await tracker.list(view(), scope)
       const checkpoints = new Set([...changes.checkpoints, ...Object.keys(await forks.points(session))])
-      return ok({ ...changes, checkpoints: [...checkpoints] })
+      return ok({ ...changes, checkpoints: [...checkpoints], jumps: await forks.jumps(session) })
     }),
     currentBranch: on(({ view }) => tracker.branch(view())),
     changedTexts: on(({ view }, { before, after }) => tracker.texts(view(), before, after)),

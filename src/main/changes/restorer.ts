@@ -18,7 +18,7 @@ function isAtWork(session: HandedView): boolean {
 }
 
 /** Puts back a session's files, its conversation or both. */
-export function createRestorer({ sessions, tracker, forks }: Services) {
+export function createRestorer({ sessions, tracker, forks, store }: Services) {
   /** Files must not be put back under an agent's hands, be it this session's or another's in the same folder. */
   function refusal({ id, folder }: SessionView, files: boolean): Result<never> | undefined {
     const matters = (other: SessionView) => (files ? overlap(folder, other.folder) : other.id === id)
@@ -30,6 +30,14 @@ export function createRestorer({ sessions, tracker, forks }: Services) {
 
   const pointOf = async (session: string, restoration: Restoration) =>
     restoration.kind === 'revert' ? undefined : (await forks.points(session))[restoration.checkpoint]
+
+  /** The notice has no id until it is stored. */
+  async function noteJump(session: string, to: string, checkpoint: string): Promise<void> {
+    await store.settled()
+    const page = await store.read('itemPage', session, null, 'end', false)
+    const notice = page.ok ? page.value.rows.findLast((item) => item.checkpoint === checkpoint) : undefined
+    if (notice) await forks.addJump(session, { to, at: notice.id })
+  }
 
   return {
     async preview({ view }: Session, restoration: Restoration): Promise<Result<RestorePreview>> {
@@ -70,6 +78,8 @@ export function createRestorer({ sessions, tracker, forks }: Services) {
       update({ nativeId: point.nativeId, usage: { ...view().usage, context: undefined } })
       mark([files?.text, describeMemory(restoration)].filter(Boolean).join(' '), checkpoint)
       await close('idle')
+      if ('item' in restoration && restoration.item && !store.problem())
+        await noteJump(view().id, restoration.item, checkpoint)
       return ok()
     },
   }

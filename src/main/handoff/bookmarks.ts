@@ -1,6 +1,6 @@
 import { formatOf } from '#adapters/registry.ts'
 import { consoleLine, type LogLine } from '#core/log.ts'
-import type { Result } from '#core/result.ts'
+import { ok, type Result } from '#core/result.ts'
 import { addUsage } from '#core/session/session.ts'
 import type { Session } from '../sessions/session.ts'
 import type { Write } from '../store/engine.ts'
@@ -10,6 +10,7 @@ import { type Added, type Bookmark, readAdded } from './history-file.ts'
 const KEY = 'handoffs'
 
 type Note = Bookmark & { format: string }
+type Notes = Map<string, Note>
 
 export type Bookmarks = ReturnType<typeof createBookmarks>
 
@@ -24,21 +25,38 @@ function linesOf(added: Result<Added>, ts: number): LogLine[] {
 
 /** For each session that is away, where its history ended when it left. They are stored, so a crash loses none. */
 export function createBookmarks(store: Store) {
-  const loaded = store
-    .read('state', KEY)
-    .then((stored) => new Map<string, Note>(JSON.parse((stored.ok && stored.value) || '[]')))
-  const saving = (notes: Map<string, Note>): Write => ({ op: 'state', key: KEY, value: JSON.stringify([...notes]) })
+  let loading: Promise<Result<Notes>> | undefined
+
+  async function load(): Promise<Result<Notes>> {
+    const stored = await store.read('state', KEY)
+    if (stored.ok) return ok(new Map(JSON.parse(stored.value || '[]')))
+    // Taken for empty, they would be written over.
+    loading = undefined
+    return stored
+  }
+
+  function read(): Promise<Result<Notes>> {
+    loading ??= load()
+    return loading
+  }
+
+  const saving = (notes: Notes): Write => ({ op: 'state', key: KEY, value: JSON.stringify([...notes]) })
 
   return {
     /** Resolves once it is committed. */
     async put(session: string, note: Note): Promise<void> {
-      const notes = await loaded
-      await store.write(saving(notes.set(session, note)))
+      const notes = await read()
+      if (!notes.ok) throw new Error(notes.error)
+      // One that is still there marks turns that have yet to come back.
+      const earlier = notes.value.get(session)
+      await store.write(saving(notes.value.set(session, earlier?.file === note.file ? earlier : note)))
     },
 
     /** Appends what follows the session's bookmark, if it has one. One write does that and drops the bookmark. */
     async catchUp(session: Session): Promise<void> {
-      const notes = await loaded
+      const loaded = await read()
+      if (!loaded.ok) return
+      const notes = loaded.value
       const { id } = session.view()
       const note = notes.get(id)
       if (!note) return

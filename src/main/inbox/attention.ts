@@ -1,3 +1,4 @@
+import { hasFinished } from '#core/inbox/finished.ts'
 import { summarise } from '#core/policy/summary.ts'
 import { type SessionView, TERMINAL } from '#core/session/session.ts'
 import { oneLine } from '#core/text.ts'
@@ -26,20 +27,16 @@ export function watchAttention({ sessions, catalog }: Pick<Services, 'sessions' 
 
   const isInSight = (id: string) => id === shown && desktop.isFocused()
 
-  function hasFinished(was: SessionView, { agent, status }: SessionView): boolean {
-    // A shell falls quiet after every command.
-    if (agent === TERMINAL || catalog.isTerminal(agent)) return false
-    if (catalog.adapterOf(agent)?.conversational) {
-      return was.status === 'working' && (status === 'idle' || status === 'background')
-    }
-    return (was.status === 'working' || was.status === 'background') && status === 'idle'
-  }
+  const kindOf = (agent: string) => ({
+    terminal: agent === TERMINAL || catalog.isTerminal(agent),
+    conversational: catalog.adapterOf(agent)?.conversational,
+  })
 
   function newsOf(was: SessionView | undefined, now: SessionView): string | undefined {
     const asked = now.approvals.find(({ id }) => !was?.approvals.some((open) => open.id === id))
     if (asked) return `Needs you: ${summarise(asked)}`
     if (now.status === 'failed' && now.failure && was?.status !== 'failed') return `Failed: ${now.failure.message}`
-    return was && hasFinished(was, now) ? 'Finished.' : undefined
+    return was && hasFinished(kindOf(now.agent), was.status, now.status) ? 'Finished.' : undefined
   }
 
   function withdraw(id: string): void {

@@ -1,5 +1,5 @@
 import './approval.css'
-import { type KeyboardEvent, type MouseEvent, useState } from 'react'
+import { type KeyboardEvent, type MouseEvent, useLayoutEffect, useRef, useState } from 'react'
 import { BoundedMap } from '#core/bounded-map.ts'
 import type { UserReply } from '#core/ipc/contract.ts'
 import { describeGrant } from '#core/policy/rules.ts'
@@ -26,12 +26,14 @@ interface Props {
   session: SessionView
   approval: Approval
   note?: string
+  /** It can no longer be answered, and is only keeping its place. */
+  settled?: boolean
   /** Tells its regions from those of other cards on the same screen. */
   place?: string
   onAnswer?(byKey: boolean): void
 }
 
-export function ApprovalCard({ session, approval, note, place, onAnswer }: Props) {
+export function ApprovalCard({ session, approval, note, settled, place, onAnswer }: Props) {
   const { subject } = approval
   const agent = useAgent(session.agent)
   const [{ instruction, chosen }, setTyped] = useState(typedFor.get(approval.id) ?? NOTHING_TYPED)
@@ -40,6 +42,11 @@ export function ApprovalCard({ session, approval, note, place, onAnswer }: Props
     typedFor.set(approval.id, typed)
     setTyped(typed)
   }
+  const card = useRef<HTMLElement>(null)
+  // At once, so that the composer finds the focus free.
+  useLayoutEffect(() => {
+    if (settled) card.current?.querySelector<HTMLElement>(':focus')?.blur()
+  }, [settled])
   const questions = subject.kind === 'question' ? subject.questions : []
   const answers = questions.map(({ question }) => [question, answerOf(chosen.get(question) ?? NOTHING_CHOSEN)] as const)
 
@@ -59,7 +66,7 @@ export function ApprovalCard({ session, approval, note, place, onAnswer }: Props
   const offer = approval.offer?.map(describeGrant).join(', ')
   const heading = headingOf(subject, approval.tool, session.folder, agent.name)
   return (
-    <section className="approval stack" aria-label={name('Approval')}>
+    <section className="approval stack" aria-label={name('Approval')} inert={settled} ref={card}>
       <header className="row">
         <h2 className="grow">{heading}</h2>
         <span className="muted small">{note}</span>

@@ -2,10 +2,11 @@ import './changes.css'
 import { atom, useAtom } from 'jotai'
 import { useEffect, useState } from 'react'
 import { REWIND_PARTS, type Restoration, type RestorePreview, type RewindParts } from '#core/ipc/changes.ts'
+import type { EarlierPrompt } from '#core/ipc/composer.ts'
 import { ok, type Result } from '#core/result.ts'
 import { count } from '#core/text.ts'
 import { bridge } from '../bridge.ts'
-import { draftOf } from '../composer/draft.ts'
+import { attachedOf, draftOf } from '../composer/draft.ts'
 import { Dialog } from '../ui/dialog.tsx'
 import { attempt } from '../ui/toast.tsx'
 import { filesTouched } from './use-changes.ts'
@@ -18,7 +19,7 @@ interface Request {
   restoration: Restoration
   preview: RestorePreview
   /** Gives the prompt that goes back to the composer. */
-  prompt?(): Promise<Result<string>>
+  prompt?(): Promise<Result<EarlierPrompt>>
 }
 
 /** Kept outside the row that asked, which may scroll away. */
@@ -53,11 +54,13 @@ export function PathList({ paths }: { paths: string[] }) {
 }
 
 async function restore({ session, restoration, prompt }: Request): Promise<void> {
-  const text = prompt ? await attempt(prompt()) : ok('')
-  if (!text.ok) return
+  const earlier = prompt ? await attempt(prompt()) : ok(undefined)
+  if (!earlier.ok) return
   const restored = await attempt(bridge.restoreFiles({ session, restoration }))
   filesTouched.emit()
-  if (restored.ok && text.value) draftOf(session).restore(text.value)
+  if (!restored.ok || !earlier.value) return
+  draftOf(session).restore(earlier.value.text)
+  attachedOf(session).restore({ images: earlier.value.images, pastes: [] })
 }
 
 export function RestoreDialog() {

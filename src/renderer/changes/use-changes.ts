@@ -1,6 +1,7 @@
 import { atom, useSetAtom } from 'jotai'
-import { useEffect, useState } from 'react'
+import { useEffect, useLayoutEffect, useState } from 'react'
 import type { Changes, Scope } from '#core/changes/changes.ts'
+import type { Jump } from '#core/changes/forgotten.ts'
 import type { SessionView } from '#core/session/session.ts'
 import { createSignal } from '#core/signal.ts'
 import type { ItemPatch } from '#core/transcript/item.ts'
@@ -15,6 +16,9 @@ const REST_FACTOR = 4
 /** The prompts of the session on screen that can be rewound to. */
 export const checkpointsAtom = atom<ReadonlySet<string>>(new Set<string>())
 
+/** The rewinds of that session's conversation. */
+export const jumpsAtom = atom<readonly Jump[]>([])
+
 /** Signalbox itself has changed files, or committed them. */
 export const filesTouched = createSignal()
 
@@ -27,6 +31,8 @@ export type ScopedChanges = Changes & { scope: Scope }
 export function useChanges({ id: session, status }: SessionView, scope: Scope, live: boolean) {
   const [changes, setChanges] = useState<ScopedChanges>()
   const setCheckpoints = useSetAtom(checkpointsAtom)
+  const setJumps = useSetAtom(jumpsAtom)
+  useLayoutEffect(() => () => setJumps([]), [session, setJumps])
   const [moved] = useState(() => createSignal())
   useEffect(() => moved.emit(), [moved, status])
 
@@ -50,6 +56,8 @@ export function useChanges({ id: session, status }: SessionView, scope: Scope, l
         const same = known.size === found.checkpoints.length && found.checkpoints.every((id) => known.has(id))
         return same ? known : new Set(found.checkpoints)
       })
+      const jumps = answer.ok ? answer.value.jumps : undefined
+      if (jumps) setJumps((known) => (known.length === jumps.length ? known : jumps))
       const rest = REST_FACTOR * (performance.now() - started)
       if (stale || live) timer = window.setTimeout(ask, stale ? Math.min(rest, POLL_MS) : Math.max(rest, POLL_MS))
     }
@@ -72,7 +80,7 @@ export function useChanges({ id: session, status }: SessionView, scope: Scope, l
       document.removeEventListener('visibilitychange', ask)
       for (const unsubscribe of subscriptions) unsubscribe()
     }
-  }, [session, scope, live, moved, setCheckpoints])
+  }, [session, scope, live, moved, setCheckpoints, setJumps])
 
   return changes
 }

@@ -1,5 +1,7 @@
-import { FileText, X } from 'lucide-react'
+import { FileText, Paperclip, X } from 'lucide-react'
+import { useRef } from 'react'
 import type { Attached } from '#core/ipc/composer.ts'
+import { IMAGE_TYPES } from '#core/session/images.ts'
 import { oneLine } from '#core/text.ts'
 import { Button } from '../ui/button.tsx'
 import { formatSize } from '../ui/format.ts'
@@ -53,5 +55,28 @@ export function Attachments({ session, attached: { images, pastes }, onRemove }:
         </li>
       ))}
     </ul>
+  )
+}
+
+export function AttachButton({ onFiles }: { onFiles(files: FileList): void }) {
+  const chooser = useRef<HTMLInputElement>(null)
+  return (
+    <>
+      <Button look="icon" aria-label="Attach images" title="Attach images" onClick={() => chooser.current?.click()}>
+        <Paperclip />
+      </Button>
+      <input
+        ref={chooser}
+        type="file"
+        accept={IMAGE_TYPES.join()}
+        multiple
+        hidden
+        onChange={({ target }) => {
+          if (target.files) onFiles(target.files)
+          // Otherwise the same file could not be chosen again.
+          target.value = ''
+        }}
+      />
+    </>
   )
 }

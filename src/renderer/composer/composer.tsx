@@ -8,7 +8,7 @@ import { Button } from '../ui/button.tsx'
 import { isComposing } from '../ui/keys.ts'
 import { attempt, showError } from '../ui/toast.tsx'
 import { attachImages, isLong } from './attach.ts'
-import { Attachments } from './attachments.tsx'
+import { AttachButton, Attachments } from './attachments.tsx'
 import { EffortPicker, ModelPicker, ModePicker, UsageNote } from './controls.tsx'
 import { attachedOf, draftOf, NOTHING_ATTACHED, promptSent, useDraft } from './draft.ts'
 import { cycleMode, settleMode } from './mode-cycle.ts'
@@ -71,6 +71,7 @@ export function Composer({ session }: { session: SessionView }) {
   function takeFiles(files: FileList): void {
     if (agent.conversational) void attachImages(id, [...files])
     else showError(`${agent.name} takes only text.`)
+    field.current?.focus()
   }
 
   function onPaste(event: ClipboardEvent): void {
@@ -91,7 +92,7 @@ export function Composer({ session }: { session: SessionView }) {
   }
 
   return (
-    // biome-ignore lint/a11y/noStaticElementInteractions: pasting is the keyboard's way to do what a drop does
+    // biome-ignore lint/a11y/noStaticElementInteractions: the Attach button does what a drop does
     <div className="composer" onDragOver={onDrag} onDrop={onDrag}>
       {mentions.list}
       <Attachments session={id} attached={attached} onRemove={() => field.current?.focus()} />
@@ -110,6 +111,7 @@ export function Composer({ session }: { session: SessionView }) {
         autoFocus
       />
       <div className="row">
+        {agent.conversational && <AttachButton onFiles={takeFiles} />}
         <ModelPicker session={session} models={agent.models} />
         <EffortPicker session={session} models={agent.models} />
         {agent.conversational && <ModePicker session={session} />}

@@ -1,16 +1,27 @@
+import type { EarlierPrompt } from '#core/ipc/composer.ts'
 import { bridge } from '../bridge.ts'
 import { attempt } from '../ui/toast.tsx'
-import { draftOf } from './draft.ts'
+import { attachedOf, draftOf } from './draft.ts'
 
 /** Walks a session's earlier prompts through its draft. It only ever replaces an empty draft, or one that it put there. */
 export function createRecall(session: string) {
   const draft = draftOf(session)
   /** From the newest prompt to the one that is shown. */
-  let trail: { id: string; text: string }[] = []
+  let trail: EarlierPrompt[] = []
   /** Keys come faster than answers, and each must start where the last one ended. */
   let steps = Promise.resolve()
 
   const isShowing = () => trail.at(-1)?.text === draft.get()
+
+  /** Images that the user has attached or changed are theirs, and stay. */
+  function show(next: EarlierPrompt[]): void {
+    const attached = attachedOf(session)
+    const { images, pastes } = attached.get()
+    const prompt = next.at(-1)
+    if (images.length === 0 || images === trail.at(-1)?.images) attached.set({ images: prompt?.images ?? [], pastes })
+    trail = next
+    draft.set(prompt?.text ?? '')
+  }
 
   async function older(): Promise<void> {
     const text = draft.get()
@@ -18,14 +29,11 @@ export function createRecall(session: string) {
     else if (!isShowing()) return
     const found = await attempt(bridge.earlierPrompt({ session, before: trail.at(-1)?.id ?? null }))
     if (!found.ok || !found.value || draft.get() !== text) return
-    trail.push(found.value)
-    draft.set(found.value.text)
+    show([...trail, found.value])
   }
 
   function newer(): void {
-    if (!isShowing()) return
-    trail.pop()
-    draft.set(trail.at(-1)?.text ?? '')
+    if (isShowing()) show(trail.slice(0, -1))
   }
 
   /** Whether it took the key. Once the caret has moved into a recalled prompt, the arrows are for editing it. */

@@ -8,7 +8,7 @@ function wordsFor(agent: string, { purpose, problem }: Handoff): { text: string;
     return { text: `Sign in to ${agent} in the terminal. Signalbox then tries again.`, action: 'Cancel' }
   }
   return {
-    text: `${agent}’s own permissions apply in its terminal, not Signalbox’s modes, rules or guard. Exit it to bring the turns back.`,
+    text: `${agent}’s own permissions apply in its terminal, not Signalbox’s modes, rules or guard. Exit it to bring this conversation’s turns back; those after /clear or /resume stay there.`,
     action: 'Take back',
   }
 }

@@ -2,9 +2,9 @@ import { useSetAtom } from 'jotai'
 import type { MouseEvent } from 'react'
 import type { Failure } from '#core/session/failure.ts'
 import type { SessionView } from '#core/session/session.ts'
-import { screenAtom } from '../app/atoms.ts'
 import { bridge } from '../bridge.ts'
 import { useAgent } from '../sessions/atoms.ts'
+import { Remedy, retryLabel } from '../sessions/failure-bar.tsx'
 import { describeStatus } from '../sessions/status.ts'
 import { Button } from '../ui/button.tsx'
 import { LongText } from '../ui/long-text.tsx'
@@ -21,7 +21,6 @@ interface Props {
 export function FailureCard({ session, failure, place, onAnswer }: Props) {
   const { id, updatedAt } = session
   const agent = useAgent(session.agent)
-  const setScreen = useSetAtom(screenAtom)
   const dismiss = useSetAtom(dismissAtom)
   const answering = (act: () => unknown) => (event: MouseEvent) => {
     if (event.detail > 1) return
@@ -38,9 +37,9 @@ export function FailureCard({ session, failure, place, onAnswer }: Props) {
       <LongText label={`Error, ${place}`} text={failure.message} />
       <div className="row wrap">
         <Button look="primary" data-answer="yes" onClick={answering(() => attempt(bridge.retry({ session: id })))}>
-          {failure.kind === 'context-lost' ? 'Go on in a fresh session' : 'Try again'}
+          {retryLabel(failure)}
         </Button>
-        <Button onClick={() => setScreen({ name: 'session', id })}>Open</Button>
+        <Remedy session={id} failure={failure} />
         <Button data-answer="no" onClick={answering(() => dismiss({ session: id, at: updatedAt }))}>
           Dismiss
         </Button>

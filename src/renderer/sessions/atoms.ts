@@ -1,20 +1,40 @@
 import { atom, useAtomValue } from 'jotai'
+import { atomWithStorage } from 'jotai/utils'
 import { useMemo } from 'react'
 import type { AgentInfo } from '#core/agent.ts'
+import { hasFinished } from '#core/inbox/finished.ts'
 import { type SessionView, TERMINAL } from '#core/session/session.ts'
-import { appAtom } from '../app/atoms.ts'
+import { appAtom, bootedAppAtom, shownSessionAtom } from '../app/atoms.ts'
 import { openRunsAtom, workOfSessionAtom } from '../workstreams/atoms.ts'
 
 export const sessionsAtom = atom<ReadonlyMap<string, SessionView>>(new Map())
 
+/** The sessions that finished while another screen was shown, and have not been opened since. */
+export const unseenAtom = atomWithStorage<string[]>('unseen-sessions', [], undefined, { getOnInit: true })
+
+export const seeSessionAtom = atom(null, (get, set, id: string) => {
+  if (get(unseenAtom).includes(id))
+    set(
+      unseenAtom,
+      get(unseenAtom).filter((other) => other !== id),
+    )
+})
+
 export const putSessionAtom = atom(null, (get, set, session: SessionView) => {
-  set(sessionsAtom, new Map(get(sessionsAtom)).set(session.id, session))
+  const { id, status } = session
+  const was = get(sessionsAtom).get(id)
+  set(sessionsAtom, new Map(get(sessionsAtom)).set(id, session))
+  if (!was || was.status === status || id === get(shownSessionAtom)) return
+  if (status === 'working') set(seeSessionAtom, id)
+  else if (hasFinished(agentOf(get(bootedAppAtom)?.agents ?? [], session.agent), was.status, status))
+    set(unseenAtom, [...get(unseenAtom), id])
 })
 
 export const removeSessionAtom = atom(null, (get, set, id: string) => {
   const rest = new Map(get(sessionsAtom))
   rest.delete(id)
   set(sessionsAtom, rest)
+  set(seeSessionAtom, id)
 })
 
 /** By when they were made, not when they last moved: a row must not jump from under the pointer. */
@@ -45,11 +65,13 @@ export function useSession(id: string): SessionView | undefined {
   return useAtomValue(useMemo(() => atom((get) => get(sessionsAtom).get(id)), [id]))
 }
 
+type Agent = Pick<AgentInfo, 'name' | 'conversational' | 'models' | 'terminal' | 'ownTerminal'>
+
 /** An agent that has since been removed from settings still has its sessions. */
-export function useAgent(
-  id: string,
-): Pick<AgentInfo, 'name' | 'conversational' | 'models' | 'terminal' | 'ownTerminal'> {
+function agentOf(agents: AgentInfo[], id: string): Agent {
   const terminal = id === TERMINAL
   const unlisted = { name: terminal ? 'Terminal' : id, conversational: false, models: [], terminal, ownTerminal: false }
-  return useAtomValue(appAtom).agents.find((agent) => agent.id === id) ?? unlisted
+  return agents.find((agent) => agent.id === id) ?? unlisted
 }
+
+export const useAgent = (id: string): Agent => agentOf(useAtomValue(appAtom).agents, id)

@@ -15,18 +15,17 @@ const HEADLINES: Partial<Record<FailureKind, string>> = {
   'context-lost': 'no longer has this conversation’s context.',
 }
 
-/** The next step after a failure. The transcript has the details, unless the agent never ran. */
-export function FailureBar({ session, agent, failure }: { session: string; agent: string; failure: Failure }) {
+export const retryLabel = ({ kind }: Failure): string =>
+  kind === 'context-lost' ? 'Go on in a fresh session' : 'Try again'
+
+/** What mends the cause of a failure, where Signalbox can offer that. */
+export function Remedy({ session, failure: { kind } }: { session: string; failure: Failure }) {
   const setScreen = useSetAtom(screenAtom)
   const type = useSession(session)?.agent ?? ''
   const { ownTerminal } = useAgent(type)
   const page = type === BUILDER ? 'builder' : 'agents'
-  const { kind } = failure
   return (
-    <div className="callout bad row wrap" role="alert">
-      <span className="grow failure-text">
-        {failedToStart(failure) ? failure.message : `${agent} ${HEADLINES[kind] ?? 'stopped with an error.'}`}
-      </span>
+    <>
       {(kind === 'not-found' || type === BUILDER) && (
         <Button onClick={() => setScreen({ name: 'settings', page })}>Open Settings</Button>
       )}
@@ -34,9 +33,19 @@ export function FailureBar({ session, agent, failure }: { session: string; agent
       {kind === 'no-folder' && (
         <Button onClick={() => attempt(bridge.restoreFolder({ session }))}>Make the folder again</Button>
       )}
-      <Button onClick={() => attempt(bridge.retry({ session }))}>
-        {kind === 'context-lost' ? 'Go on in a fresh session' : 'Try again'}
-      </Button>
+    </>
+  )
+}
+
+/** The next step after a failure. The transcript has the details, unless the agent never ran. */
+export function FailureBar({ session, agent, failure }: { session: string; agent: string; failure: Failure }) {
+  return (
+    <div className="callout bad row wrap" role="alert">
+      <span className="grow failure-text">
+        {failedToStart(failure) ? failure.message : `${agent} ${HEADLINES[failure.kind] ?? 'stopped with an error.'}`}
+      </span>
+      <Remedy session={session} failure={failure} />
+      <Button onClick={() => attempt(bridge.retry({ session }))}>{retryLabel(failure)}</Button>
     </div>
   )
 }

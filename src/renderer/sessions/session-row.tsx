@@ -4,7 +4,7 @@ import type { SessionView } from '#core/session/session.ts'
 import { screenAtom } from '../app/atoms.ts'
 import { Dot } from '../ui/dot.tsx'
 import { formatAge } from '../ui/format.ts'
-import { useAgent } from './atoms.ts'
+import { unseenAtom, useAgent } from './atoms.ts'
 import { SessionMenu } from './session-menu.tsx'
 import { describeStatus, titleOf } from './status.ts'
 
@@ -20,9 +20,10 @@ export const SessionRow = memo(function SessionRow({ session, shown }: { session
   const setScreen = useSetAtom(screenAtom)
   const now = useAtomValue(minuteAtom)
   const agent = useAgent(session.agent)
-  const { tone, words } = describeStatus(session)
+  const unseen = useAtomValue(unseenAtom).includes(session.id)
+  const { tone, words } = describeStatus(session, unseen)
   return (
-    <div className="session-row" data-shown={shown}>
+    <div className="session-row" data-shown={shown} data-unseen={unseen}>
       <button
         type="button"
         className="row"

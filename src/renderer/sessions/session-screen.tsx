@@ -1,7 +1,7 @@
 import './session-screen.css'
 import { Tabs } from '@base-ui/react/tabs'
-import { useAtom } from 'jotai'
-import type { ReactNode } from 'react'
+import { useAtom, useSetAtom } from 'jotai'
+import { type ReactNode, useEffect } from 'react'
 import { handoffOf } from '#core/ipc/handoff.ts'
 import type { SessionView } from '#core/session/session.ts'
 import { ApprovalDock } from '../approvals/approval-dock.tsx'
@@ -13,10 +13,10 @@ import { HandoffBar } from '../handoff/handoff-bar.tsx'
 import { RawView } from '../raw/raw-view.tsx'
 import { TerminalPane } from '../terminal/terminal-pane.tsx'
 import { Transcript } from '../transcript/transcript.tsx'
-import { SessionPlace } from '../worktrees/session-place.tsx'
 import { WorktreeBar } from '../worktrees/worktree-bar.tsx'
-import { useAgent, useSession } from './atoms.ts'
+import { seeSessionAtom, useAgent, useSession } from './atoms.ts'
 import { FailureBar } from './failure-bar.tsx'
+import { Place } from './place.tsx'
 import { SessionMenu } from './session-menu.tsx'
 import { titleOf } from './status.ts'
 
@@ -24,7 +24,7 @@ function Header({ session, children }: { session: SessionView; children?: ReactN
   return (
     <header className="session-header row">
       <h1 className="ellipsis">{titleOf(session)}</h1>
-      <SessionPlace session={session} />
+      <Place session={session} />
       {children}
       <SessionMenu session={session} />
     </header>
@@ -90,6 +90,8 @@ function AgentScreen({ session }: { session: SessionView }) {
 export function SessionScreen({ id }: { id: string }) {
   const session = useSession(id)
   const { terminal } = useAgent(session?.agent ?? '')
+  const see = useSetAtom(seeSessionAtom)
+  useEffect(() => see(id), [see, id])
   if (!session) return null
   return terminal ? <TerminalScreen session={session} /> : <AgentScreen session={session} />
 }

@@ -91,6 +91,23 @@ function IdleSection({ current }: { current: number }) {
   )
 }
 
+function AccessibilitySection({ screenReader }: { screenReader: boolean }) {
+  return (
+    <section className="stack">
+      <h2>Accessibility</h2>
+      <label className="row">
+        <input
+          type="checkbox"
+          checked={screenReader}
+          onChange={({ target }) => attempt(bridge.setScreenReader({ on: target.checked }))}
+        />
+        Screen reader mode
+      </label>
+      <p className="muted small">Terminals give their output to a screen reader, which slows fast output.</p>
+    </section>
+  )
+}
+
 export function GeneralPage() {
   const { settings } = useAtomValue(appAtom)
   return (
@@ -98,6 +115,7 @@ export function GeneralPage() {
       <ThemeSection current={settings.theme} />
       <EditorSection current={joinWords(settings.editor ?? [])} />
       <IdleSection current={settings.idleMinutes} />
+      <AccessibilitySection screenReader={settings.screenReader} />
     </>
   )
 }

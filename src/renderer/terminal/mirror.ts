@@ -95,6 +95,9 @@ export function createMirror(host: HTMLElement, session: string, { onState, onFi
 
   return {
     focus: () => terminal.focus(),
+    setScreenReader(on: boolean): void {
+      terminal.options.screenReaderMode = on
+    },
     onMatches: search.onDidChangeResults,
 
     /** Upwards is the usual way: the newest output is at the bottom. */

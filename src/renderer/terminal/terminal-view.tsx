@@ -1,7 +1,9 @@
 import '@xterm/xterm/css/xterm.css'
 import './terminal.css'
+import { useAtomValue } from 'jotai'
 import { useEffect, useRef, useState } from 'react'
 import type { TerminalState } from '#core/ipc/terminal.ts'
+import { appAtom } from '../app/atoms.ts'
 import { bridge } from '../bridge.ts'
 import { Button } from '../ui/button.tsx'
 import { attempt } from '../ui/toast.tsx'
@@ -47,6 +49,7 @@ export function TerminalView({ session, guest }: TerminalProps) {
   const findField = useRef<HTMLInputElement>(null)
   const [mirror, setMirror] = useState<Mirror>()
   const [state, setState] = useState<TerminalState>({ type: 'starting' })
+  const { screenReader } = useAtomValue(appAtom).settings
   const [finding, setFinding] = useState(false)
 
   useEffect(() => {
@@ -63,13 +66,19 @@ export function TerminalView({ session, guest }: TerminalProps) {
     return created.dispose
   }, [session])
 
+  useEffect(() => mirror?.setScreenReader(screenReader), [mirror, screenReader])
+
   function start(): void {
     void attempt(bridge.restartTerminal({ session }))
     mirror?.focus()
   }
 
   return (
-    <section className="terminal-view" aria-label="Terminal" aria-description="Control and backquote leaves it.">
+    <section
+      className="terminal-view"
+      aria-label="Terminal"
+      aria-description={`Control and backquote leaves it.${screenReader ? '' : ' To hear its output, turn on screen reader mode in Settings.'}`}
+    >
       <div ref={host} className="terminal-host" />
       {finding && mirror && <FindBar mirror={mirror} field={findField} onClose={() => setFinding(false)} />}
       {guest === undefined ? (

@@ -2,7 +2,7 @@ import { Brain, Info, TriangleAlert } from 'lucide-react'
 import { type ReactNode, use } from 'react'
 import { oneLine } from '#core/text.ts'
 import type { MessageItem, NoticeItem, OutputItem } from '#core/transcript/item.ts'
-import { RewindButton, UndoButton } from '../changes/rewind.tsx'
+import { RewindButton, RewoundMark, UndoButton } from '../changes/rewind.tsx'
 import { Markdown } from '../markdown/markdown.tsx'
 import { Button } from '../ui/button.tsx'
 import { CopyButton } from '../ui/copy-button.tsx'
@@ -57,6 +57,7 @@ export function UserMessage({ item }: { item: MessageItem }) {
       <Images urls={whole?.attachments?.map(({ url }) => url) ?? []} />
       <SkillList title="Activated skills" owner={item.id} skills={whole?.skills ?? []} />
       {hasExtras && loaded?.ok === false && <p className="error">{loaded.error}</p>}
+      <RewoundMark item={item.id} />
       <RewindButton session={session} item={item} />
     </article>
   )
@@ -115,7 +116,7 @@ export function Notice({ item }: { item: NoticeItem }) {
       <div className="grow">
         <Clipped item={item}>{item.text}</Clipped>
       </div>
-      {item.checkpoint && <UndoButton session={session} checkpoint={item.checkpoint} />}
+      {item.checkpoint && <UndoButton session={session} item={item.id} checkpoint={item.checkpoint} />}
     </div>
   )
 }

@@ -2,6 +2,7 @@ import './transcript.css'
 import { useAtomValue } from 'jotai'
 import { type RefObject, useEffect, useMemo, useRef } from 'react'
 import type { SessionView } from '#core/session/session.ts'
+import { Rewindable } from '../changes/rewind.tsx'
 import { promptSent } from '../composer/draft.ts'
 import { type ListHandle, WindowedList } from '../paging/windowed-list.tsx'
 import { ParserLayer } from '../parsers/parser-layer.tsx'
@@ -27,7 +28,9 @@ const idOf = (row: Row) => row.id
 
 const draw = (row: Row) => (
   <div key={keyOf(row)} className="column">
-    <RowView row={row} />
+    <Rewindable item={row.id}>
+      <RowView row={row} />
+    </Rewindable>
   </div>
 )
 

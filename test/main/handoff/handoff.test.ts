@@ -1,6 +1,7 @@
 import { appendFileSync, mkdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
+import { createBookmarks } from '#main/handoff/bookmarks.ts'
 import { MAX_ADDED_BYTES } from '#main/handoff/history-file.ts'
 import { startOwner, until } from '../../support/services.ts'
 
@@ -54,6 +55,19 @@ test('only what follows the noted length comes back, once, with its tokens', asy
   expect(texts('notice')).toHaveLength(1)
   expect(session.view().usage.outputTokens).toBe(84)
   expect(await notes()).toEqual([])
+})
+
+test('notes that could not be read at first are not written over', async () => {
+  const { file, session, store, texts } = await setUp()
+  const note = { file, length: Buffer.byteLength(BEFORE), format: 'claude-history' }
+  await createBookmarks(store).put('s', note)
+  appendFileSync(file, AFTER)
+  const read = vi.fn(store.read).mockResolvedValueOnce({ ok: false, error: 'The store stopped.' })
+  const bookmarks = createBookmarks({ ...store, read })
+  await bookmarks.catchUp(session)
+  await bookmarks.put('s', { ...note, length: Buffer.byteLength(SAMPLE) })
+  await bookmarks.catchUp(session)
+  await until(() => texts('user')).toHaveLength(2)
 })
 
 test('a quit ends the program and stores its turns', async () => {

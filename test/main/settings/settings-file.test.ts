@@ -29,6 +29,7 @@ test.each([
   expect(current()).toEqual({
     theme: 'dark',
     idleMinutes: 10,
+    screenReader: false,
     agents: { mine: { name: 'Café', command: ['node', 'a b.js'] } },
     addons: {},
   })
