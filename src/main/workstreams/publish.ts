@@ -1,7 +1,7 @@
 import { messageOf } from '#core/result.ts'
 import type { Job } from '#core/workstreams/job.ts'
-import { foldersAbove } from '../git/compare.ts'
 import { fieldsOf, type Git, lineOf } from '../git/git.ts'
+import { foldersAbove } from '../git/names.ts'
 import { STATUS } from '../git/repository.ts'
 import { type Gits, tipOf } from './gits.ts'
 import { nameFiles } from './worktree.ts'
