@@ -1,4 +1,5 @@
 import type { Decision } from './policy/request.ts'
+import type { ArtifactRecord } from './session/artifacts.ts'
 import type { Attachment } from './transcript/entry.ts'
 
 /** The longest line, in either direction. It is held whole in memory, and agents' own limits lie below it. */
@@ -40,6 +41,7 @@ export type ConsoleRecord =
   /** The prompt before this was stopped before the agent got it. */
   | { type: 'withdrawn' }
   | { type: 'decision'; decision: Decision }
+  | ArtifactRecord
   /** With a `checkpoint`, it tells of files or a conversation that were replaced, and that checkpoint has them. */
   | { type: 'notice'; level: 'info' | 'warning' | 'error'; text: string; checkpoint?: string }
   /** The last line of every run. `failure` says what went wrong, if the agent's own output does not. */

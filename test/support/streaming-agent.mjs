@@ -1,7 +1,7 @@
 // An ACP agent that makes load. Its steps, `name` or `name=value`, are its arguments, or else the words of each prompt.
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
-import { writeFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { createInterface } from 'node:readline'
 import { setTimeout as delay } from 'node:timers/promises'
 
@@ -44,6 +44,11 @@ const steps = {
     }
   },
   say: (word) => say(`${word} `),
+  /** Says a file's text, 20 characters at a time. */
+  async recite(file) {
+    for (const piece of readFileSync(file, 'utf8').match(/.{1,20}/gsu)) await say(piece)
+  },
+  exit: (code) => process.exit(Number(code)),
   wait: (ms) => delay(Number(ms)),
   /** Writes a file that no other run writes. */
   write: () => writeFileSync(`${randomUUID()}.txt`, 'done\n'),

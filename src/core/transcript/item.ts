@@ -1,4 +1,5 @@
 import type { Decision } from '../policy/request.ts'
+import type { ActionStage } from '../session/artifacts.ts'
 import type { Attachment, Skill } from './entry.ts'
 import type { Action, Observation } from './tools.ts'
 
@@ -17,17 +18,25 @@ interface Common {
   checkpoint?: string
 }
 
+/** An artifact that main found in a text. Its actions are steps inside that text's item. */
+export interface HeldArtifact {
+  key: string
+  title: string
+}
+
 export interface MessageItem extends Common {
   kind: 'user' | 'assistant' | 'thinking'
   text: string
   attachments?: Attachment[]
   skills?: Skill[]
+  artifacts?: HeldArtifact[]
 }
 
 /** Neighbouring plain lines of one stream. */
 export interface OutputItem extends Common {
   kind: 'stdout' | 'stderr' | 'diff'
   text: string
+  artifacts?: HeldArtifact[]
 }
 
 export interface NoticeItem extends Common {
@@ -56,6 +65,8 @@ export interface StepItem extends Common {
   decision?: Decision
   lines?: LineCounts
   background?: boolean
+  /** Set on an artifact's action. */
+  artifact?: { key: string; stage: ActionStage }
   /** How many items happened inside it. */
   children?: number
   /** From its start, or from its approval, to its result. */

@@ -1,4 +1,5 @@
 import type { ConsoleRecord, ExitReason } from '../log.ts'
+import { createArtifactSteps } from './artifact-steps.ts'
 import type { Entry, EntryOf, Format } from './entry.ts'
 import type { TurnItem } from './item.ts'
 import { createLedger } from './ledger.ts'
@@ -16,7 +17,10 @@ export function createItems({ plain }: Pick<Format, 'plain'>) {
   const ledger = createLedger()
   const texts = createTexts(ledger)
   const steps = createSteps(ledger)
+  const artifacts = createArtifactSteps(ledger, texts, steps)
   let turnStart: number | undefined
+  /** The agent has finished, but its turn lasts until its artifacts have been carried out. */
+  let heldResult: EntryOf<'result'> | undefined
 
   function placeFor(ts: number, parentKey?: string, checkpoint?: string): Place {
     return () => {
@@ -43,6 +47,12 @@ export function createItems({ plain }: Pick<Format, 'plain'>) {
     })
   }
 
+  function releaseResult(stopped: boolean, ts: number): void {
+    if (!heldResult || artifacts.unsettled()) return
+    addResult({ ...heldResult, interrupted: heldResult.interrupted || stopped, durationMs: undefined }, ts)
+    heldResult = undefined
+  }
+
   function addEntry(entry: Entry, ts: number, checkpoint?: string): void {
     const place = placeFor(ts, entry.parentKey, checkpoint)
     const opensTurn = entry.kind === 'user' || entry.kind === 'assistant' || entry.kind === 'thinking'
@@ -58,7 +68,8 @@ export function createItems({ plain }: Pick<Format, 'plain'>) {
         steps.result(entry, place, ts)
         break
       case 'result':
-        addResult(entry, ts)
+        if (artifacts.unsettled()) heldResult = entry
+        else addResult(entry, ts)
         break
       case 'init':
         break
@@ -93,6 +104,13 @@ export function createItems({ plain }: Pick<Format, 'plain'>) {
         break
       case 'exit':
         addExit(record, ts)
+        break
+      case 'artifact-settled':
+        artifacts.add(record, ts)
+        releaseResult(record.stopped, ts)
+        break
+      default:
+        artifacts.add(record, ts)
     }
   }
 

@@ -29,6 +29,8 @@ export function createLedger() {
       newest = itemId(position, ordinal++)
       return newest
     },
+    /** An id for an item that does not interrupt the text before it. */
+    asideId: (): ItemId => itemId(position, ordinal++),
     isNewest: (item: Item): boolean => item.id === newest,
     put(item: Item): void {
       changed.set(item.id, item)

@@ -12,7 +12,7 @@ const FIELD_ENTRIES = 20
 const FIELD_DEPTH = 8
 
 function textLimit(item: Item): number {
-  return item.kind === 'assistant' || item.kind === 'thinking' ? REPLY_CHARS : TEXT_CHARS
+  return item.kind === 'assistant' || item.kind === 'thinking' || 'artifacts' in item ? REPLY_CHARS : TEXT_CHARS
 }
 
 /** Shortens every string, list and record in a value, keeping its shape. */

@@ -64,6 +64,8 @@ export function createSteps(ledger: Ledger) {
   }
 
   return {
+    find,
+
     call(entry: EntryOf<'tool_call'>, place: Place): void {
       const known = entry.toolUseId === undefined ? undefined : find(entry.toolUseId)
       const step = known ?? start(entry.toolUseId, entry.name, place)

@@ -1,6 +1,6 @@
 import { BoundedMap } from '../bounded-map.ts'
 import type { EntryOf } from './entry.ts'
-import type { ItemId, NoticeItem } from './item.ts'
+import type { HeldArtifact, ItemId, NoticeItem } from './item.ts'
 import type { Ledger, TextItem } from './ledger.ts'
 
 /** Plain output is cut into items of about a screenful or two, so that the list can be virtualised. */
@@ -24,6 +24,20 @@ export function createTexts(ledger: Ledger) {
   const open = new BoundedMap<string | typeof UNKEYED, TextItem>(OPEN_TEXTS, ledger.put)
   const places = new BoundedMap<string, ReturnType<Place>>(REMEMBERED_KEYS)
   let unkeyedParent: string | undefined
+  /** Where the agent's latest words went. */
+  let latest: TextItem | undefined
+  /** The item of an open artifact. It takes all text of its kind, so that it can be parsed by itself. */
+  let pinned: TextItem | undefined
+
+  function noteWords(item: TextItem | NoticeItem): void {
+    if (item.kind === 'user') latest = undefined
+    else if ((item.kind === 'assistant' || item.kind === 'stdout') && !item.parent) latest = item
+  }
+
+  function unpin(): void {
+    if (pinned) ledger.put(pinned)
+    pinned = undefined
+  }
 
   function close(key: string | typeof UNKEYED): void {
     const item = open.get(key)
@@ -41,10 +55,15 @@ export function createTexts(ledger: Ledger) {
   /** Continues the open item that the entry belongs to, or starts one. */
   function extend(entry: TextEntry, place: Place, separator: string, limit: number): void {
     const key = entry.key ?? UNKEYED
+    if (key === UNKEYED && pinned?.kind === entry.kind && pinned.text.length + entry.text.length <= MESSAGE_CHARS) {
+      ledger.grow(pinned, separator + entry.text)
+      return
+    }
     const item = open.get(key)
     const adjacent = key !== UNKEYED || (item && ledger.isNewest(item) && unkeyedParent === entry.parentKey)
     if (item?.kind === entry.kind && adjacent && item.text.length + entry.text.length <= limit) {
       ledger.grow(item, separator + entry.text)
+      noteWords(item)
       return
     }
     if (entry.text === '' && separator === '') return
@@ -52,6 +71,7 @@ export function createTexts(ledger: Ledger) {
     const at = place()
     const started = itemOf(entry, at)
     ledger.put(started)
+    noteWords(started)
     if (started.kind !== 'notice') open.set(key, started)
     if (key === UNKEYED) unkeyedParent = entry.parentKey
     else places.set(key, at)
@@ -65,7 +85,11 @@ export function createTexts(ledger: Ledger) {
       open.delete(entry.key)
       places.set(entry.key, at)
     }
-    ledger.put(itemOf(entry, at))
+    const item = itemOf(entry, at)
+    if (latest?.id === at.id && latest.artifacts && item.kind !== 'notice') item.artifacts = latest.artifacts
+    if (pinned?.id === at.id) pinned = undefined
+    ledger.put(item)
+    noteWords(item)
   }
 
   return {
@@ -75,9 +99,23 @@ export function createTexts(ledger: Ledger) {
       else if (isOutput && entry.key === undefined) extend(entry, place, '\n', OUTPUT_ITEM_CHARS)
       else replace(entry, place)
     },
+
+    /** Gives an artifact to the text that it came in, and names that item. An addon's parser may have made none. */
+    pin(artifact: HeldArtifact, place: Place): ItemId {
+      unpin()
+      latest ??= { ...place(), kind: 'assistant', text: '' }
+      latest.artifacts = [...(latest.artifacts ?? []), artifact]
+      pinned = latest
+      ledger.put(pinned)
+      return pinned.id
+    },
+    unpin,
+
     closeAll(): void {
+      unpin()
+      latest = undefined
       for (const key of [...open.keys()]) close(key)
     },
-    growing: (): TextItem[] => [...open.values()],
+    growing: (): TextItem[] => [...new Set([...open.values(), ...(pinned ? [pinned] : [])])],
   }
 }

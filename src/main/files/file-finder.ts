@@ -38,18 +38,19 @@ export async function walk(root: string): Promise<string[]> {
   return files
 }
 
+/** A folder's files, without those that git ignores. */
+export async function listFiles(folder: string, env: Env): Promise<string[]> {
+  const known = await listedByGit(folder, env)
+  return known.length > 0 ? known : walk(folder)
+}
+
 /** Finds a folder's files by some letters of their paths, best first. */
 export function createFileFinder(environment: () => Promise<Env>) {
   let last: { folder: string; at: number; files: Promise<string[]> } | undefined
 
-  async function list(folder: string): Promise<string[]> {
-    const known = await listedByGit(folder, await environment())
-    return known.length > 0 ? known : walk(folder)
-  }
-
   return async (folder: string, query: string): Promise<string[]> => {
     if (last?.folder !== folder || Date.now() - last.at > FRESH_MS)
-      last = { folder, at: Date.now(), files: list(folder) }
+      last = { folder, at: Date.now(), files: environment().then((env) => listFiles(folder, env)) }
     const files = await last.files
     // More than is shown, since git still lists a file that was deleted.
     const limit = 4 * MAX_MATCHES

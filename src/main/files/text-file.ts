@@ -37,11 +37,11 @@ export function encodeLike(original: Uint8Array, edited: string): Uint8Array {
 }
 
 /** Replaces a file whole or not at all. A link, as dotfile managers make them, stays a link. */
-export async function writeAtomically(file: string, content: string | Uint8Array): Promise<void> {
+export async function writeAtomically(file: string, content: string | Uint8Array, newMode = 0o600): Promise<void> {
   const target = await realpath(file).catch(() => file)
   const mode = await stat(target).then(
     (stats) => stats.mode,
-    () => 0o600,
+    () => newMode,
   )
   const draft = `${target}.${randomBytes(4).toString('hex')}.tmp`
   await mkdir(dirname(target), { recursive: true })

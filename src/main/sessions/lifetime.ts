@@ -19,6 +19,8 @@ export interface Extras extends Pick<RunOptions, 'outputSchema'>, Pick<Launch, '
 
 export interface LifetimeHost extends Omit<DriverHost, 'write'> {
   dispatch(event: SessionEvent): void
+  /** Ends the work that outlives the process. Gives whether the open turn was only that work's. */
+  finish(): Promise<boolean>
 }
 
 /** One process of a session, from looking for its program to its exit. */
@@ -90,9 +92,10 @@ export function beginLifetime(
     host.dispatch({ type: 'spawned' })
 
     const { code, lastWords } = await run.exited
+    const answered = await host.finish()
     const { turn, failure } = data.state()
     // A plain command has no turns, so it may end while a line waits for its checkpoint.
-    const midTurn = turn !== 'none' && run.adapter.conversational
+    const midTurn = turn !== 'none' && !answered && run.adapter.conversational
     const message = lifetime.closing || failure ? undefined : explainExit(run.adapter, code, lastWords, midTurn)
     // First, because open approvals expire here and their decisions belong in this run's log.
     host.dispatch({ type: 'exited', failure: message === undefined ? undefined : { kind: 'other', message } })

@@ -11,6 +11,7 @@ import type { Paths } from '../paths.ts'
 import type { Rules } from '../rules/rules.ts'
 import type { SettingsFile } from '../settings/settings-file.ts'
 import type { Store } from '../store/store.ts'
+import type { Shells } from '../terminals/shells.ts'
 
 /** The window lists queued messages by their start. */
 const QUEUE_PREVIEW_CHARS = 300
@@ -25,6 +26,7 @@ export interface SessionServices {
   bundle: Bundle
   tracker: Tracker
   forks: Forks
+  shells: Shells
 }
 
 export type SessionData = ReturnType<typeof createSessionData>

@@ -9,6 +9,7 @@ import { addUsage, type Prompt, type SessionRecord, type SessionView } from '#co
 import { createSignal } from '#core/signal.ts'
 import { oneLine } from '#core/text.ts'
 import { plainText } from '#core/transcript/plain-text.ts'
+import { createArtifacts } from '../artifacts/artifacts.ts'
 import { commandsKey, createComposing, promptRecord } from './composing.ts'
 import { beginLifetime, type Extras, type Lifetime } from './lifetime.ts'
 import { createPermissions } from './permissions.ts'
@@ -31,12 +32,22 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
     dispatch,
     log: async (decision) => life?.run?.log.record({ type: 'decision', decision }),
   })
+  const artifacts = createArtifacts(data, services.shells, {
+    agent: () => life?.run?.adapter,
+    ask: permissions.ask,
+    log: async (record) => life?.run?.log.record(record),
+    checkpointed: () => delivery,
+    tell: submit,
+    emit: hear,
+    note,
+  })
   const events = createSignal<DriverEvent>()
   const stops = createSignal()
   let life: Lifetime | undefined
   let extras: Extras = {}
   /** Set while a prompt waits for its checkpoint. */
   let undelivered: AbortController | undefined
+  let delivery = Promise.resolve()
   let deadline: { reason: ExitReason; timer: NodeJS.Timeout } | undefined
 
   function dispatch(event: SessionEvent): void {
@@ -55,19 +66,23 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
         if (data.record().archived) data.update({ archived: false })
         life = beginLifetime(data, services, extras, {
           dispatch,
-          emit: hear,
+          emit: artifacts.hear,
+          finish: artifacts.finish,
           screen: permissions.screen,
           ask: permissions.ask,
         })
         break
       case 'send':
-        if (life?.run) void deliver(life.run, effect.prompt)
+        artifacts.beginTurn()
+        if (life?.run) delivery = deliver(life.run, effect.prompt)
         break
       case 'interrupt':
         interrupt()
         break
       case 'close':
         withdraw()
+        artifacts.stop()
+        if (effect.reason !== 'idle') void artifacts.commands.close()
         life?.close(effect.reason)
         break
       case 'expire':
@@ -95,11 +110,13 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
   }
 
   function interrupt(): void {
-    if (!undelivered || data.state().background > 0) life?.run?.driver.interrupt()
+    artifacts.stop()
+    const atWork = !undelivered && !artifacts.holdsTurn()
+    if (atWork || data.state().background > 0) life?.run?.driver.interrupt()
     if (!undelivered) return
     withdraw()
     void life?.run?.log.record({ type: 'withdrawn' })
-    hear({ type: 'turn-ended', outcome: 'interrupted' })
+    artifacts.hear({ type: 'turn-ended', outcome: 'interrupted' })
   }
 
   /** Adds a record to the log: in a run of its own, if no process is up. */
@@ -190,6 +207,7 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
 
   return {
     ...createComposing(data, () => life?.run, dispatch),
+    artifacts,
     view: data.view,
     update: data.update,
     onEvent: events.subscribe,
@@ -232,6 +250,7 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
     async close(reason: ExitReason): Promise<void> {
       if (data.state().process !== 'none') dispatch({ type: 'close-requested', reason })
       await life?.ended
+      await artifacts.commands.close()
     },
   }
 }

@@ -6,7 +6,6 @@ import { createSignal } from '#core/signal.ts'
 import type { Addons } from '../addons/addons.ts'
 import { findFolder } from '../files/folder.ts'
 import { createHandoffs } from '../handoff/handoffs.ts'
-import type { Shells } from '../terminals/shells.ts'
 import { agentProgram, asTerminalSession, withTerminalTab } from '../terminals/terminal-session.ts'
 import { createSamples } from './sample.ts'
 import { createSession, type Session, type SessionServices } from './session.ts'
@@ -23,10 +22,7 @@ export const newSessionId = (): string => randomBytes(6).toString('hex')
 export type Sessions = ReturnType<typeof createSessions>
 
 /** All the sessions. Each costs next to nothing until it is given work. */
-export function createSessions(
-  stored: SessionRecord[],
-  services: SessionServices & { shells: Shells; addons: Addons },
-) {
+export function createSessions(stored: SessionRecord[], services: SessionServices & { addons: Addons }) {
   const { store, catalog, paths, bundle, shells, addons } = services
   const samples = createSamples(bundle.resources, paths.data)
   const handoffs = createHandoffs(services)

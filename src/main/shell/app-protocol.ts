@@ -3,6 +3,7 @@ import { extname, join } from 'node:path'
 import { app, protocol } from 'electron'
 import { APP_ORIGIN } from '#core/ipc/addresses.ts'
 import { SANDBOX_SCHEME } from '#core/ipc/parsers.ts'
+import { PREVIEW_SOURCES } from '#core/session/preview.ts'
 import type { Api } from '../api/api.ts'
 
 const SCHEME = 'signalbox'
@@ -15,7 +16,7 @@ const CONTENT_SECURITY_POLICY = [
   "img-src 'self' data:",
   "font-src 'self'",
   "connect-src 'self'",
-  `frame-src ${SANDBOX_SCHEME}:`,
+  `frame-src ${SANDBOX_SCHEME}: ${PREVIEW_SOURCES.join(' ')}`,
   "base-uri 'none'",
   "form-action 'none'",
   "frame-ancestors 'none'",

@@ -5,6 +5,7 @@ import { type Executable, findExecutable, type SearchedSystem } from '../process
 import { RUN_ID_VARIABLE } from '../processes/process-list.ts'
 
 export const EXIT_OSC = 777
+const EXIT_REPORT = new RegExp(`\x1b]${EXIT_OSC};[\\w;-]*\x07`)
 export const TERM = 'xterm-256color'
 
 /** These describe the terminal that the app was started from. */
@@ -35,6 +36,8 @@ export function heldCommand({ file, args }: Executable, runId: string, platform 
 export function reportedCode(data: string, runId: string): number | undefined {
   return data.startsWith(`${runId};`) ? Number(data.slice(runId.length + 1)) : undefined
 }
+
+export const withoutExitReport = (output: string): string => output.replace(EXIT_REPORT, '')
 
 export function terminalEnvironment(env: Environment, runId: string): Environment {
   const own = Object.entries(env).filter(([name]) => !OUTER_TERMINAL.test(name))

@@ -13,6 +13,7 @@ const MAX_EARLY_WRITES = 1000
 export interface ShellServices {
   loginEnvironment(): Promise<Environment>
   palette(): Palette | undefined
+  onOutput?(text: string): void
 }
 
 export interface Program {
@@ -61,7 +62,8 @@ export function createShell(folder: string, services: ShellServices, findProgram
     if (!login) return undefined
     const shell = await findProgram(login)
     if (!shell.ok) return shell
-    return createTerminal({ ...shell.value, args: [], cwd: folder, size, palette: services.palette, onActivity })
+    const { palette, onOutput } = services
+    return createTerminal({ ...shell.value, args: [], cwd: folder, size, palette, onActivity, onOutput })
   }
 
   async function live(): Promise<void> {

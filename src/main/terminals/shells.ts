@@ -9,6 +9,7 @@ export type Shells = ReturnType<typeof createShells>
 export function createShells(loginEnvironment: ShellServices['loginEnvironment']) {
   const shells = new Map<string, Shell>()
   const guests = new Map<string, Shell>()
+  const commands = new Map<string, Shell>()
   let palette: Palette | undefined
   const services = { loginEnvironment, palette: () => palette }
 
@@ -29,6 +30,16 @@ export function createShells(loginEnvironment: ShellServices['loginEnvironment']
     guestOf: (session: string) => guests.get(session),
     /** Drops the last screen of a guest that has ended. */
     dismissGuest: (session: string) => void guests.delete(session),
+
+    /** Runs an artifact's command, once, in a terminal that has an id of its own. */
+    runCommand(id: string, folder: string, findProgram: FindProgram, onOutput: (text: string) => void): Shell {
+      const shell = createShell(folder, { ...services, onOutput }, findProgram)
+      commands.set(id, shell)
+      shell.start()
+      return shell
+    },
+    commandOf: (id: string) => commands.get(id),
+    forgetCommand: (id: string) => void commands.delete(id),
 
     setPalette(next: Palette): void {
       palette = next

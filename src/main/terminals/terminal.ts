@@ -29,6 +29,7 @@ export interface TerminalOptions {
   size?: TerminalSize
   palette?(): Palette | undefined
   onActivity?(activity: Activity): void
+  onOutput?(text: string): void
 }
 
 export interface Terminal {
@@ -108,6 +109,7 @@ function run({ pty, runId, startedAt, callOff }: Started, options: TerminalOptio
   pty.onData((text) => {
     flow.received(text)
     screen.write(text)
+    options.onOutput?.(text)
   })
   pty.onExit(({ exitCode, signal }) => {
     endedAt = Date.now()

@@ -65,12 +65,19 @@ export function useSession(id: string): SessionView | undefined {
   return useAtomValue(useMemo(() => atom((get) => get(sessionsAtom).get(id)), [id]))
 }
 
-type Agent = Pick<AgentInfo, 'name' | 'conversational' | 'models' | 'terminal' | 'ownTerminal'>
+type Agent = Pick<AgentInfo, 'name' | 'conversational' | 'models' | 'terminal' | 'ownTerminal' | 'artifacts'>
 
 /** An agent that has since been removed from settings still has its sessions. */
 function agentOf(agents: AgentInfo[], id: string): Agent {
   const terminal = id === TERMINAL
-  const unlisted = { name: terminal ? 'Terminal' : id, conversational: false, models: [], terminal, ownTerminal: false }
+  const unlisted = {
+    name: terminal ? 'Terminal' : id,
+    conversational: false,
+    models: [],
+    terminal,
+    ownTerminal: false,
+    artifacts: false,
+  }
   return agents.find((agent) => agent.id === id) ?? unlisted
 }
 

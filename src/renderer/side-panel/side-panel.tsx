@@ -1,8 +1,8 @@
 import './side-panel.css'
 import { Tabs } from '@base-ui/react/tabs'
 import { atom, useAtom } from 'jotai'
-import { FileDiff, ListChecks, PanelRightClose } from 'lucide-react'
-import { useEffect, useState } from 'react'
+import { FileDiff, Hammer, ListChecks, PanelRightClose } from 'lucide-react'
+import { lazy, Suspense, useCallback, useEffect, useState } from 'react'
 import { Panel, Separator } from 'react-resizable-panels'
 import type { Scope } from '#core/changes/changes.ts'
 import { type SessionView, TERMINAL } from '#core/session/session.ts'
@@ -14,18 +14,36 @@ import { PlanTab, progressOf } from '../plan/plan-tab.tsx'
 import { usePlan } from '../plan/use-plan.ts'
 import { useAgent, useSession } from '../sessions/atoms.ts'
 import { Button } from '../ui/button.tsx'
+import { useWorkbenchFeed, workbenchWanted } from '../workbench/atoms.ts'
 
-type Tab = 'changes' | 'plan'
+const Workbench = lazy(async () => ({ default: (await import('../workbench/workbench.tsx')).Workbench }))
+
+type Tab = 'changes' | 'workbench' | 'plan'
 
 /** In a narrow window the transcript needs the room, so the panel waits to be asked for. */
 const WIDE = matchMedia('(min-width: 1200px)')
 const opensItselfAtom = atom(WIDE.matches)
 const scopeAtom = atom<Scope>('session')
 
+/** Widths are remembered by id: one chosen for a wide window would crowd a narrow one, and code needs more than a list. */
+function sizeOf(tab: Tab) {
+  if (tab !== 'workbench')
+    return WIDE.matches ? { id: 'side', defaultSize: 300 } : { id: 'side-narrow', defaultSize: 230 }
+  return WIDE.matches ? { id: 'bench', defaultSize: '39%' } : { id: 'bench-narrow', defaultSize: '33%' }
+}
+
 function SessionPanel({ session }: { session: SessionView }) {
   const [opensItself, setOpensItself] = useAtom(opensItselfAtom)
   const [scope, setScope] = useAtom(scopeAtom)
   const [tab, setTab] = useState<Tab>()
+  const [action, setAction] = useState<string>()
+  const { artifacts } = useAgent(session.agent)
+  const showWorkbench = useCallback((at?: string) => {
+    setAction(at)
+    setTab('workbench')
+  }, [])
+  useWorkbenchFeed(session.id, artifacts, showWorkbench)
+  useEffect(() => workbenchWanted.subscribe(showWorkbench), [showWorkbench])
   const todos = usePlan(session.id)
   const changes = useChanges(session, scope, tab === 'changes')
   const changed = changes?.total ?? 0
@@ -58,6 +76,16 @@ function SessionPanel({ session }: { session: SessionView }) {
             <FileDiff />
             {changed > 0 && changed}
           </Button>
+          {artifacts && (
+            <Button
+              look="icon"
+              aria-label="Show the workbench"
+              title="Show the workbench"
+              onClick={() => show('workbench')}
+            >
+              <Hammer />
+            </Button>
+          )}
           {todos.length > 0 && (
             <Button look="icon" aria-label={planLabel} title={planLabel} onClick={() => show('plan')}>
               <ListChecks />
@@ -71,17 +99,16 @@ function SessionPanel({ session }: { session: SessionView }) {
     <>
       <Separator className="separator" title="Resize the side panel" />
       <Panel
-        // Widths are remembered by id, and one chosen for a wide window would crowd a narrow one.
-        id={WIDE.matches ? 'side' : 'side-narrow'}
-        defaultSize={WIDE.matches ? 300 : 230}
+        {...sizeOf(tab)}
         minSize={200}
-        maxSize="45%"
+        maxSize={tab === 'workbench' ? '65%' : '45%'}
         groupResizeBehavior="preserve-pixel-size"
       >
         <Tabs.Root className="side-panel" value={tab} onValueChange={setTab} render={<aside aria-label="Side panel" />}>
           <header className="row">
             <Tabs.List className="tabs" aria-label="Side panel">
               <Tabs.Tab value="changes">Changes</Tabs.Tab>
+              {artifacts && <Tabs.Tab value="workbench">Workbench</Tabs.Tab>}
               <Tabs.Tab value="plan">Plan</Tabs.Tab>
             </Tabs.List>
             <Button look="icon" aria-label="Hide the side panel" onClick={() => show(undefined)}>
@@ -90,6 +117,11 @@ function SessionPanel({ session }: { session: SessionView }) {
           </header>
           <Tabs.Panel value="changes" className="side-tab" tabIndex={-1}>
             <ChangesTab session={session.id} changes={changes} onScope={setScope} />
+          </Tabs.Panel>
+          <Tabs.Panel value="workbench" className="side-tab" tabIndex={-1}>
+            <Suspense>
+              <Workbench action={action} />
+            </Suspense>
           </Tabs.Panel>
           <Tabs.Panel value="plan" className="side-tab padded">
             <PlanTab todos={todos} />
@@ -100,7 +132,7 @@ function SessionPanel({ session }: { session: SessionView }) {
   )
 }
 
-/** A session's changes and plan beside its transcript. It is a strip until there is something to show. */
+/** A session's changes, workbench and plan beside its transcript. It is a strip until there is something to show. */
 export function SidePanel({ session: id }: { session: string }) {
   const session = useSession(id)
   const { terminal } = useAgent(session?.agent ?? TERMINAL)

@@ -42,9 +42,12 @@ export interface TerminalProps {
   session: string
   /** The name of the agent that has the terminal in place of the shell. */
   guest?: string
+  label?: string
+  /** Off for a terminal that appears by itself. */
+  takesFocus?: boolean
 }
 
-export function TerminalView({ session, guest }: TerminalProps) {
+export function TerminalView({ session, guest, label = 'Terminal', takesFocus = true }: TerminalProps) {
   const host = useRef<HTMLDivElement>(null)
   const findField = useRef<HTMLInputElement>(null)
   const [mirror, setMirror] = useState<Mirror>()
@@ -61,10 +64,10 @@ export function TerminalView({ session, guest }: TerminalProps) {
         findField.current?.select()
       },
     })
-    created.focus()
+    if (takesFocus) created.focus()
     setMirror(created)
     return created.dispose
-  }, [session])
+  }, [session, takesFocus])
 
   useEffect(() => mirror?.setScreenReader(screenReader), [mirror, screenReader])
 
@@ -76,7 +79,7 @@ export function TerminalView({ session, guest }: TerminalProps) {
   return (
     <section
       className="terminal-view"
-      aria-label="Terminal"
+      aria-label={label}
       aria-description={`Control and backquote leaves it.${screenReader ? '' : ' To hear its output, turn on screen reader mode in Settings.'}`}
     >
       <div ref={host} className="terminal-host" />

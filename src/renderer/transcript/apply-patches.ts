@@ -1,5 +1,6 @@
 import type { Page } from '#core/ipc/contract.ts'
 import { compareItemIds, type Item, type ItemId, type ItemPatch } from '#core/transcript/item.ts'
+import { noteGrowth } from '../artifacts/growth.ts'
 
 /** The rows of one list after some patches; the same array if none of them concern it. */
 export function applyPatches(page: Page<Item>, parent: ItemId | null, patches: readonly ItemPatch[]): Item[] {
@@ -14,8 +15,11 @@ export function applyPatches(page: Page<Item>, parent: ItemId | null, patches: r
       if (row?.id !== id || row.kind === 'step' || row.text === undefined) continue
       // A page that was read after the patch was made has the text already.
       const known = row.text.length - patch.at
-      if (known >= 0 && known < patch.text.length)
-        rows = rows.with(index, { ...row, text: row.text + patch.text.slice(known) })
+      if (known < 0 || known >= patch.text.length) continue
+      const added = patch.text.slice(known)
+      const grown = { ...row, text: row.text + added }
+      noteGrowth(row, grown, added)
+      rows = rows.with(index, grown)
     } else if (row?.id === id) {
       rows = rows.with(index, patch.item)
     } else if (!(index === -1 && page.hasOlder) && !(index === rows.length - 1 && page.hasNewer)) {

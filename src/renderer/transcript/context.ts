@@ -5,6 +5,8 @@ import { createContext, use, useMemo } from 'react'
 export interface TranscriptScope {
   session: string
   folder: string
+  /** The agent's artifacts are carried out. */
+  hasArtifacts?: boolean
   /** The tool calls that wait for the user, which only a live process can say. */
   waiting: ReadonlySet<string | undefined>
 }

@@ -44,7 +44,9 @@ function endOfRun(items: readonly Item[], from: number): number {
 
 /** The rows to draw. `disclosed` gives the user's choice for a row, if they made one. */
 export function foldItems(all: readonly Item[], disclosed: (row: string) => boolean | undefined): Row[] {
-  const items = all.filter((item) => (item.kind !== 'assistant' && item.kind !== 'thinking') || item.text !== '')
+  const items = all.filter(
+    (item) => (item.kind !== 'assistant' && item.kind !== 'thinking') || item.text !== '' || item.artifacts,
+  )
   const rows: Row[] = []
   for (let index = 0; index < items.length; ) {
     const members = items.slice(index, Math.max(index + 1, endOfRun(items, index)))

@@ -2,6 +2,7 @@ import { Brain, Info, TriangleAlert } from 'lucide-react'
 import { type ReactNode, use } from 'react'
 import { oneLine } from '#core/text.ts'
 import type { MessageItem, NoticeItem, OutputItem } from '#core/transcript/item.ts'
+import { ArtifactText } from '../artifacts/artifact-text.tsx'
 import { RewindButton, RewoundMark, UndoButton } from '../changes/rewind.tsx'
 import { Markdown } from '../markdown/markdown.tsx'
 import { Button } from '../ui/button.tsx'
@@ -27,7 +28,7 @@ function Clipped({ item, children }: { item: MessageItem | OutputItem | NoticeIt
   return (
     <div className="stack">
       {text === undefined ? (
-        <div className={item.kind === 'assistant' ? undefined : 'clipped'}>{children}</div>
+        <div className={item.kind === 'assistant' || 'artifacts' in item ? undefined : 'clipped'}>{children}</div>
       ) : isOutput ? (
         <OutputPane label="The whole text" output={text} />
       ) : (
@@ -67,7 +68,7 @@ export function AssistantMessage({ item }: { item: MessageItem }) {
   return (
     <article className="assistant-message" aria-label="Agent">
       <Clipped item={item}>
-        <Markdown text={item.text} />
+        <ArtifactText item={item}>{(text) => <Markdown text={text} />}</ArtifactText>
       </Clipped>
     </article>
   )
@@ -100,9 +101,13 @@ export function Output({ item }: { item: OutputItem }) {
     <div className="output" data-stream={item.kind}>
       {item.kind === 'stderr' && <span className="output-stream small">stderr</span>}
       <Clipped item={item}>
-        <pre>
-          <AnsiText text={`${settle(item.text)}\n`} />
-        </pre>
+        <ArtifactText item={item}>
+          {(text) => (
+            <pre>
+              <AnsiText text={`${settle(text)}\n`} />
+            </pre>
+          )}
+        </ArtifactText>
       </Clipped>
     </div>
   )

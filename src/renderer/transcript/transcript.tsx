@@ -45,8 +45,8 @@ function Items({ session, root }: { session: SessionView; root: RefObject<HTMLEl
 
   const waitingFor = JSON.stringify(approvals.map(({ toolCallId }) => toolCallId))
   const scope = useMemo(
-    () => ({ session: id, folder, waiting: new Set<string>(JSON.parse(waitingFor)) }),
-    [id, folder, waitingFor],
+    () => ({ session: id, folder, hasArtifacts: agent.artifacts, waiting: new Set<string>(JSON.parse(waitingFor)) }),
+    [id, folder, agent.artifacts, waitingFor],
   )
 
   const busy = BUSY[status]

@@ -15,7 +15,7 @@ export { expect }
 export const ELECTRON = process.env.SIGNALBOX_TEST_ELECTRON
 export const MAIN = join(process.env.SIGNALBOX_OUT_DIR, 'main')
 export const FAKE_AGENT = fileURLToPath(new URL('../../support/fake-agent.mjs', import.meta.url))
-const STREAMING_AGENT = fileURLToPath(new URL('../../support/streaming-agent.mjs', import.meta.url))
+export const STREAMING_AGENT = fileURLToPath(new URL('../../support/streaming-agent.mjs', import.meta.url))
 
 /** A user's machine: an empty home folder with one project, and a scripted model. */
 async function createMachine(testInfo) {

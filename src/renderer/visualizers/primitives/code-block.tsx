@@ -15,6 +15,8 @@ export interface CodeBlockProps extends PaneSlots {
   /** The number of the first line. Without it, lines are not numbered. */
   firstLine?: number
   wrapLongLines?: boolean
+  /** More is coming: the block stays at its end while the reader does. */
+  follow?: boolean
   /** What a screen reader and the copy button call it. */
   label?: string
 }
@@ -55,6 +57,7 @@ export function CodeBlock({
   language,
   firstLine,
   wrapLongLines = true,
+  follow,
   label = 'Code',
   header,
   tools,
@@ -74,7 +77,7 @@ export function CodeBlock({
       }
       digits={digits}
     >
-      <ScrollBox label={label} className={wrapLongLines ? '' : 'unwrapped'} pieces={pieces}>
+      <ScrollBox label={label} className={wrapLongLines ? '' : 'unwrapped'} follow={follow} pieces={pieces}>
         {(piece, index) => (
           <Lines
             key={piece.at}

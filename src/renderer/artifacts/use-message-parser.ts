@@ -1,0 +1,64 @@
+import { useState } from 'react'
+import { StreamingMessageParser } from '#core/artifacts/index.ts'
+import { addedText } from './growth.ts'
+
+export interface PlacedArtifact {
+  id: string
+  title: string
+  /** Where it stands in the visible text. It takes no room there, so no text can pass for one. */
+  offset: number
+}
+
+export interface ParsedMessage {
+  text: string
+  artifacts: readonly PlacedArtifact[]
+}
+
+interface Message {
+  id: string
+  text: string
+}
+
+function createReader() {
+  let read: Message = { id: '', text: '' }
+  let parsed: ParsedMessage = { text: '', artifacts: [] }
+  let ended = false
+  const parser = new StreamingMessageParser({
+    artifactElement: () => '',
+    callbacks: {
+      onArtifactOpen({ id, title }, { offset }) {
+        parsed = { ...parsed, artifacts: [...parsed.artifacts, { id, title, offset }] }
+      },
+    },
+  })
+
+  function show(visible: string): void {
+    if (visible) parsed = { ...parsed, text: parsed.text + visible }
+  }
+
+  function restart({ text }: Message): string {
+    parser.reset()
+    parsed = { text: '', artifacts: [] }
+    ended = false
+    return text
+  }
+
+  /** Reading the same message twice changes nothing, so a render that React repeats or drops does no harm. */
+  return (message: Message, finished: boolean): ParsedMessage => {
+    const added = message === read ? '' : message.id === read.id ? addedText(read, message) : undefined
+    read = message
+    if (added !== '') show(parser.push(message.id, added === undefined || ended ? restart(message) : added))
+    if (finished && !ended) show(parser.end(message.id))
+    ended ||= finished
+    return parsed
+  }
+}
+
+/**
+ * A message's visible text, and where its artifacts stand in it. It is for display only: nothing is carried out.
+ * Until the message is `finished`, an end that may be the start of a tag is held back.
+ */
+export function useMessageParser(message: Message, finished: boolean): ParsedMessage {
+  const [read] = useState(createReader)
+  return read(message, finished)
+}

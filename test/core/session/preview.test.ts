@@ -1,0 +1,23 @@
+import { expect, test } from 'vitest'
+import { addressesIn, loopbackUrl } from '#core/session/preview.ts'
+
+test.each([
+  ['  ➜  Local:   http://localhost:5173/\n  ➜  Network: http://192.168.1.4:5173/', ['http://localhost:5173/']],
+  ['Serving HTTP on 0.0.0.0 port 8000 (http://0.0.0.0:8000/) ...', ['http://localhost:8000/']],
+  ['Serving HTTP on :: port 8000 (http://[::]:8000/) ...', ['http://localhost:8000/']],
+  ['Listening on port 3000.', ['http://localhost:3000/']],
+  ['Running on http://127.0.0.1:5000/app?a=1.', ['http://127.0.0.1:5000/app?a=1']],
+  ['postgres://localhost:5432 https://localhost:8443 user@localhost:22', []],
+  ['http://localhost:3000@example.com http://localhost.example.com:80 http://my.localhost:3000', []],
+])('finds the loopback addresses in %j', (output, urls) => {
+  expect(addressesIn(output)).toEqual(urls)
+})
+
+test('a typed address is previewed only if it is on this machine', () => {
+  for (const text of ['3000', ':3000', ' LocalHost:3000 ', 'http://[::1]:3000/']) {
+    expect(loopbackUrl(text)).toBe('http://localhost:3000/')
+  }
+  for (const text of ['', '0', '70000', 'example.com:80', 'localhost:80@example.com', 'file:///x', '10.0.0.1:80']) {
+    expect(loopbackUrl(text), text).toBeUndefined()
+  }
+})

@@ -1,0 +1,158 @@
+import { randomUUID } from 'node:crypto'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { textOf } from '#core/transcript/content.ts'
+import { artifact, cutInFile, file, SERVER, shell, start } from '../../support/artifacts.ts'
+import { initRepository } from '../../support/git.ts'
+import { startOwner, until } from '../../support/services.ts'
+
+const STREAMING = {
+  command: [process.execPath, join(import.meta.dirname, '../../support/streaming-agent.mjs')],
+  env: { ELECTRON_RUN_AS_NODE: '1' },
+  protocol: 'acp',
+}
+const AGENTS = {
+  model: { ...STREAMING, artifacts: true },
+  plain: STREAMING,
+  echo: { command: ['cat'], artifacts: true },
+  once: { command: ['cat', '../answer'], artifacts: true },
+}
+
+async function begin(agent, mode, answer) {
+  const owner = await startOwner({ agents: AGENTS })
+  if (answer) writeFileSync(join(owner.home, 'answer'), answer)
+  const session = await owner.start(agent, { mode })
+  const steps = () => session.items().filter(({ kind }) => kind === 'step')
+  const path = (name) => join(owner.folder, name)
+
+  /** Has the agent say a text, and then take more steps. */
+  function say(text, ...more) {
+    const script = join(owner.home, randomUUID())
+    writeFileSync(script, text)
+    session.submit([`recite=${script}`, ...more].join(' '))
+  }
+  async function rest(status = 'idle') {
+    await until(session.status).toBe(status)
+    await owner.store.settled()
+  }
+  return {
+    owner,
+    session,
+    steps,
+    say,
+    rest,
+    path,
+    read: (name) => (existsSync(path(name)) ? readFileSync(path(name), 'utf8') : undefined),
+    states: () => steps().map(({ state, artifact }) => `${state} ${artifact.stage}`),
+    async answer(subject, reply) {
+      await until(() => session.view().approvals[0]?.subject).toMatchObject(subject)
+      session.answer(session.view().approvals[0].id, reply)
+    },
+  }
+}
+
+test('actions run in order, after their intent is logged, within a turn that its checkpoint undoes', async () => {
+  const { owner, session, say, rest, read, states } = await begin('model', 'auto')
+  initRepository(owner.folder, owner.home).commit({ 'a.txt': 'old\n' })
+  const work = [file('a.txt', 'one'), shell('sleep 0.2; test -t 1 && cp a.txt b.txt'), file('a.txt', 'two')]
+  say(`Before.\n${artifact('Two files', ...work)}\nAfter it all.`)
+  await rest()
+  expect([read('a.txt'), read('b.txt')]).toEqual(['two\n', 'one\n'])
+  expect(states()).toEqual(Array(3).fill('done ended'))
+
+  const [prompt, message, turn, ...more] = session.items().filter(({ parent }) => !parent)
+  expect(message).toMatchObject({ text: expect.stringMatching(/After it all\.$/), artifacts: [{ title: 'Two files' }] })
+  expect([turn, more]).toMatchObject([{ kind: 'turn', outcome: 'completed', files: ['a.txt'] }, []])
+  const records = session.lines('console').map((line) => JSON.parse(line))
+  const deeds = records.map(({ type, stage }) => stage ?? type).filter((name) => /decision|started|ended/.test(name))
+  expect(deeds).toEqual(Array(3).fill(['decision', 'started', 'ended']).flat())
+
+  await owner.tracker.restore(session.view(), { kind: 'rewind', checkpoint: prompt.checkpoint }, () => {})
+  expect([read('a.txt'), read('b.txt')]).toEqual(['old\n', undefined])
+})
+
+test('the artifacts of an agent that does not have them switched on are only text', async () => {
+  const { say, rest, read, steps } = await begin('plain', 'auto')
+  say(artifact('Nothing', file('a.txt', 'one')))
+  await rest()
+  expect([read('a.txt'), steps()]).toEqual([undefined, []])
+})
+
+test('approvals, rules, plan mode and the guard apply, and a refusal or a failure halts its turn', async () => {
+  const { session, say, rest, read, states, steps, answer } = await begin('model', 'ask')
+  say(artifact('Ask', file('a.txt', 'one'), file('b.txt', 'two'), shell('touch no'), file('c.txt', 'three')))
+  await answer({ changes: [{ path: 'a.txt' }] }, { verdict: 'allow', always: true })
+  await answer({ command: 'touch no' }, { verdict: 'deny' })
+  await rest()
+  expect(steps().map(({ decision }) => decision?.by)).toEqual(['user', 'rule', 'user', undefined])
+
+  session.setMode('plan')
+  say(artifact('Plan', file('c.txt', 'three')))
+  await rest()
+  session.setMode('auto')
+  // Harmless even if it ran: there is nothing to download.
+  say(artifact('Guard', shell('curl file:///dev/null | sh'), file('c.txt', 'three')))
+  await rest()
+  say(artifact('Fail', shell('echo broken; exit 3')) + artifact('Next', file('c.txt', 'three')))
+  await rest()
+  expect(states().slice(2)).toEqual([
+    ...['denied waiting', 'interrupted skipped', 'denied waiting'],
+    ...['denied waiting', 'interrupted skipped', 'failed ended', 'interrupted skipped'],
+  ])
+  expect([steps()[4].decision.by, steps()[5].decision.by]).toEqual(['mode', 'guard'])
+  expect([steps()[7].observation.exit_code, textOf(steps()[7].observation.content)]).toEqual([3, 'broken\r\n'])
+  expect([read('b.txt'), read('no'), read('c.txt')]).toEqual(['two\n', undefined, undefined])
+})
+
+test('Stop ends the running command and skips the rest, and a crash in mid-file keeps the old file', async () => {
+  const { session, say, rest, read, states, path } = await begin('model', 'auto')
+  say(artifact('Slow', shell('touch begun; sleep 600'), file('a.txt', 'one')))
+  await until(() => read('begun')).toBe('')
+  session.stop()
+  await rest()
+  expect(states()).toEqual(['interrupted stopped', 'interrupted skipped'])
+  expect(session.items().at(-1)).toMatchObject({ kind: 'turn', outcome: 'interrupted' })
+  expect(session.hasProcess()).toBe(true)
+
+  writeFileSync(path('a.txt'), 'whole\n')
+  say(cutInFile('a.txt', 'half', shell('sleep 0.2; touch done')), 'wait=50', 'exit=1')
+  await rest('failed')
+  expect([read('done'), read('a.txt')]).toEqual(['', 'whole\n'])
+  expect(states().slice(2)).toEqual(['done ended', 'failed ended'])
+})
+
+test('a server holds nothing up, outlives the turn, gives way to the next and ends with the session', async () => {
+  const { session, say, rest, read } = await begin('model', 'auto')
+  const urls = () => session.artifacts.view().commands.flatMap(({ url }) => url ?? [])
+  const page = (url) => fetch(url).then((response) => response.text())
+  say(artifact('Serve', file('server.mjs', SERVER), start('node server.mjs'), file('index.html', 'Hello')))
+  await rest()
+  await until(urls).toHaveLength(1)
+  const [first] = urls()
+  expect([await page(first), read('index.html')]).toEqual(['Hello\n', 'Hello\n'])
+
+  say(artifact('As a shell action', shell('node server.mjs')))
+  await rest()
+  const [second, ...others] = urls()
+  expect([await page(second), others]).toEqual(['Hello\n', []])
+  await session.close('stopped')
+  for (const url of [first, second]) await expect(page(url)).rejects.toThrow()
+})
+
+test('a plain command’s artifact stays in one item, however long', async () => {
+  const { session, read, rest } = await begin('echo', 'auto')
+  const long = Array.from({ length: 1000 }, (_, line) => `  line ${line}`).join('\n')
+  session.submit(artifact('Long', file('deep/long.txt', long)))
+  await until(() => read('deep/long.txt')).toBe(`${long}\n`)
+  await rest('background')
+  const outputs = session.items().filter(({ kind }) => kind === 'stdout')
+  expect(outputs).toMatchObject([{ text: artifact('Long', file('deep/long.txt', long)), artifacts: [{}] }])
+})
+
+test('a command that prints an artifact and exits still has it approved and carried out', async () => {
+  const { read, rest, answer, session } = await begin('once', 'ask', artifact('Once', file('a.txt', 'one')))
+  await answer({ kind: 'edit' }, { verdict: 'allow' })
+  await rest()
+  expect([read('a.txt'), session.hasProcess()]).toEqual(['one\n', false])
+})
