@@ -5,6 +5,7 @@ import type { Inspection } from '#core/workstreams/view.ts'
 import { findFolder } from '../files/folder.ts'
 import { checkAgents, findAgent } from './agents.ts'
 import { findPlace, jobsIn, specsPath } from './place.ts'
+import { inAcceptedOrder } from './plan/saved.ts'
 import { readPreparation } from './preparation.ts'
 import { readSpecs } from './read-specs.ts'
 import type { SpecsPlace } from './service.ts'
@@ -32,7 +33,8 @@ export async function inspect(
     (each) => each.specsFolder === folder.value && each.base === base,
   )
   const merged = new Map(job?.workstreams.filter(({ landed }) => landed).map(({ spec }) => [spec.id, spec]))
-  const { specs, problems } = checkAgents(services, read.value.specs, agent?.value)
+  const ordered = await inAcceptedOrder(services.store, folder.value, read.value.specs)
+  const { specs, problems } = checkAgents(services, ordered, agent?.value)
   const done = new Set([...merged.values()].map(({ file }) => file))
   const changed = specs.flatMap(({ id, file, body }): SpecProblem[] =>
     (merged.get(id)?.body ?? body) === body ? [] : [{ file, message: CHANGED }],
