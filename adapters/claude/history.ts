@@ -1,8 +1,9 @@
 import { BoundedMap } from '#core/bounded-map.ts'
-import { parseJson } from '#core/json.ts'
 import { addUsage } from '#core/session/session.ts'
 import type { Attachment, Entry, Format, Parser } from '#core/transcript/entry.ts'
+import { damagedLine, readHistoryLine, type SubagentLink } from '../history-line.ts'
 import { type HistoryRecord, historyRecord, type RecordOf, tagged } from './history-records.ts'
+import { createSubagentPlaces } from './history-subagents.ts'
 import { isStopMarker, type ResultContent, SYNTHETIC_MODEL } from './messages.ts'
 import { readToolResult } from './tool-results.ts'
 import { createToolSteps } from './tool-steps.ts'
@@ -16,7 +17,7 @@ const OWN_ELEMENT = /^<(command-(?:name|message)|local-command-\w+|bash-(?:input
 /** Leaving is no part of the conversation, and a compaction has a notice of its own. */
 const QUIET_COMMAND = /^\/(?:exit|quit|compact)$/
 
-export const claudeHistoryFormat: Format = { id: 'claude-history', version: 1, imported: true, createParser }
+export const claudeHistoryFormat: Format = { id: 'claude-history', version: 2, imported: true, createParser }
 
 /** The file does not say where a turn ends, so this is how it would end if nothing more of it came. */
 interface Turn {
@@ -25,8 +26,12 @@ interface Turn {
   error?: string
 }
 
+const textIn = (content: RecordOf<'user' | 'assistant'>['message']['content']) =>
+  content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n')
+
 function createParser(): Parser {
   const steps = createToolSteps()
+  const subagents = createSubagentPlaces(steps.isInBackground)
   const seen = new BoundedMap<string, true>(REMEMBERED_RECORDS)
   /** Each block of a message is a record that repeats its usage. */
   const usages = new Map<string | undefined, typeof NOTHING_USED>()
@@ -41,31 +46,38 @@ function createParser(): Parser {
     const isError = errors.length > 0
     turn = undefined
     usages.clear()
+    subagents.endTurn()
     const interrupted = !answered && !isError
     return [{ kind: 'result', ts, ...usage, text: '', subtype: '', isError, errors, interrupted, durationMs }]
   }
 
-  function assistant({ message, isApiErrorMessage }: RecordOf<'assistant'>, ts: string): Entry[] {
-    if (isApiErrorMessage) {
-      const error = message.content.map((block) => (block.type === 'text' ? block.text : '')).join('')
-      turn = { ts, answered: false, error }
-    }
-    if (isApiErrorMessage || message.model === SYNTHETIC_MODEL) return []
+  function blocksOf({ message }: RecordOf<'assistant'>, parentKey: string | undefined, ts: string): Entry[] {
     if (message.usage) usages.set(message.id, usageOfTokens(message.usage))
-    turn = { ts, answered: message.stop_reason !== 'tool_use' && message.content.at(-1)?.type === 'text' }
-    steps.expectNoKnowledge(undefined)
+    steps.expectNoKnowledge(parentKey)
     return message.content.flatMap((block): Entry[] => {
-      if (block.type === 'tool_use') return steps.call(block, undefined, ts)
+      if (block.type === 'tool_use') {
+        subagents.called(block)
+        return steps.call(block, parentKey, ts)
+      }
       const text = block.type === 'text' ? block.text : block.thinking
-      return text.trim() ? [{ kind: block.type === 'text' ? 'assistant' : 'thinking', ts, text }] : []
+      return text.trim() ? [{ kind: block.type === 'text' ? 'assistant' : 'thinking', ts, parentKey, text }] : []
     })
+  }
+
+  function assistant(record: RecordOf<'assistant'>, ts: string): Entry[] {
+    const { message, isApiErrorMessage } = record
+    if (isApiErrorMessage) turn = { ts, answered: false, error: textIn(message.content) }
+    if (isApiErrorMessage || message.model === SYNTHETIC_MODEL) return []
+    turn = { ts, answered: message.stop_reason !== 'tool_use' && message.content.at(-1)?.type === 'text' }
+    return blocksOf(record, undefined, ts)
   }
 
   /** A slash command, a `!` command, the output of either, or the end of a background task. */
   function ownDoing(element: string, text: string, ts: string): Entry[] {
     const inside = (name: string) => tagged(text, name)
     if (element === 'task-notification') {
-      const ending = { tool_use_id: inside('tool-use-id') ?? '', status: inside('status'), summary: inside('summary') }
+      const summary = inside('result') ?? inside('summary')
+      const ending = { tool_use_id: inside('tool-use-id') ?? '', status: inside('status'), summary }
       return steps.taskEnded({ type: 'system', subtype: 'task_notification', ...ending }, ts)
     }
     if (element === 'bash-input' || element.startsWith('command-')) {
@@ -80,7 +92,7 @@ function createParser(): Parser {
   }
 
   function said(content: ResultContent, ts: string, { midTurn }: { midTurn: boolean }): Entry[] {
-    const text = content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n')
+    const text = textIn(content)
     const element = OWN_ELEMENT.exec(text)?.[1]
     if (element) return ownDoing(element, text, ts)
     if (isStopMarker(text)) {
@@ -98,19 +110,36 @@ function createParser(): Parser {
     return [...before, { kind: 'user', ts, text, ...(images.length > 0 && { attachments: images }) }]
   }
 
+  function resultsOf(record: RecordOf<'user'>, parentKey: string | undefined, ts: string): Entry[] {
+    return record.message.content.flatMap((block) => {
+      if (block.type === 'text' && record.isMeta) return steps.knowledge(block.text, parentKey, ts)
+      if (block.type !== 'tool_result') return []
+      const meta = { id: block.tool_use_id, permission_decision: record.permissionDecision }
+      subagents.answered(block.tool_use_id)
+      return steps.result(block.tool_use_id, readToolResult(block, record.toolUseResult, meta), parentKey, ts)
+    })
+  }
+
   function user(record: RecordOf<'user'>, ts: string): Entry[] {
     const { content } = record.message
     if (record.isCompactSummary) return []
-    if (record.isMeta) {
-      return content.flatMap((block) => (block.type === 'text' ? steps.knowledge(block.text, undefined, ts) : []))
-    }
-    const results = content.flatMap((block) => {
-      if (block.type !== 'tool_result') return []
-      const meta = { id: block.tool_use_id, permission_decision: record.permissionDecision }
-      return steps.result(block.tool_use_id, readToolResult(block, record.toolUseResult, meta), undefined, ts)
-    })
-    const rest = content.filter((block) => block.type !== 'tool_result')
+    const results = resultsOf(record, undefined, ts)
+    const rest = record.isMeta ? [] : content.filter((block) => block.type !== 'tool_result')
     return [...results, ...said(rest, ts, { midTurn: rest.length < content.length })]
+  }
+
+  /** What a subagent was asked is in its step already. */
+  function ofSubagent(record: HistoryRecord, link: SubagentLink | undefined, ts: string): Entry[] {
+    if (record.type !== 'user' && record.type !== 'assistant') return []
+    const { parentKey, opening } = subagents.enter(
+      link,
+      record.type === 'user' ? textIn(record.message.content) : '',
+      ts,
+    )
+    return [
+      ...opening,
+      ...(record.type === 'user' ? resultsOf(record, parentKey, ts) : blocksOf(record, parentKey, ts)),
+    ]
   }
 
   function system({ subtype, content = '', durationMs }: RecordOf<'system'>, ts: string): Entry[] {
@@ -136,16 +165,16 @@ function createParser(): Parser {
   }
 
   return {
-    parse(line, _stream, ts) {
-      const json = parseJson(line.trimStart())
-      if (json === undefined) {
-        return [{ kind: 'system', ts, level: 'warning', text: 'A line of the history is damaged. The Raw tab has it.' }]
-      }
-      const record = historyRecord.safeParse(json).data
-      if (!record || record.isSidechain || seen.has(record.uuid ?? '')) return []
+    parse(line, _stream, readAt) {
+      const read = readHistoryLine(line)
+      if (!read) return [damagedLine(readAt)]
+      const record = historyRecord.safeParse(read.record).data
+      if (!record || seen.has(record.uuid ?? '')) return []
       if (record.uuid) seen.set(record.uuid, true)
-      return entriesOf(record, record.timestamp ?? ts)
+      const ts = record.timestamp ?? readAt
+      if (read.subagent || record.isSidechain) return ofSubagent(record, read.subagent, ts)
+      return [...subagents.leave(ts), ...entriesOf(record, ts)]
     },
-    flush: () => endTurn(),
+    flush: (ts) => [...subagents.leave(ts), ...endTurn()],
   }
 }

@@ -29,7 +29,7 @@ export type ToolResultBlock = z.infer<typeof toolResultBlock>
 
 const thinkingBlock = z.object({ type: z.literal('thinking'), thinking: z.string() })
 
-const tokens = z.object({
+export const tokens = z.object({
   input_tokens: amount,
   output_tokens: amount,
   cache_read_input_tokens: amount,

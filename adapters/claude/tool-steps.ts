@@ -90,6 +90,8 @@ export function createToolSteps() {
       return [{ ...resultEntry(id, call, observation, ts), parentKey, interrupted: wasStopped(result) }]
     },
 
+    isInBackground: (id: string): boolean => calls.get(id)?.background === true,
+
     taskStarted({ tool_use_id, is_backgrounded }: SystemMessageOf<'task_started'>): void {
       const call = calls.get(tool_use_id)
       if (call && is_backgrounded) call.background = true

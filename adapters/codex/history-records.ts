@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import { amount, listOf, maybe, maybeNumber, maybeText } from '../lenient.ts'
+import type { Usage } from '#core/transcript/item.ts'
+import { amount, anything, listOf, maybe, maybeNumber, maybeText } from '../lenient.ts'
 import { type Item, item } from './items.ts'
 
 const storedChange = z.object({ type: z.string(), content: maybeText, unified_diff: maybeText, move_path: maybeText })
@@ -12,6 +13,9 @@ const storedItem = z.looseObject({
 })
 export type StoredItem = z.infer<typeof storedItem>
 
+const tokens = z.object({ input_tokens: amount, cached_input_tokens: amount, output_tokens: amount })
+const NO_TOKENS = { input_tokens: 0, cached_input_tokens: 0, output_tokens: 0 }
+
 const event = z.discriminatedUnion('type', [
   z.object({ type: z.literal('task_started') }),
   z.object({ type: z.literal('item_completed'), item: storedItem }),
@@ -20,32 +24,94 @@ const event = z.discriminatedUnion('type', [
     duration_ms: maybeNumber,
     error: maybe(z.object({ message: z.string() })),
   }),
+  // The rest are how older releases wrote their items.
+  z.object({ type: z.literal('token_count'), info: z.object({ total_token_usage: tokens }) }),
+  z.object({ type: z.literal(['user_message', 'agent_message']), message: z.string(), images: listOf(z.string()) }),
+  z.object({ type: z.literal('agent_reasoning'), text: z.string() }),
+  z.object({ type: z.literal('context_compacted') }),
 ])
 export type HistoryEvent = z.infer<typeof event>
 
-const common = z.object({ ordinal: maybeNumber, timestamp: maybe(z.iso.datetime({ offset: true })) })
-
-/** The records of a history file that belong in a transcript. */
-export const historyRecord = z.discriminatedUnion('type', [
-  common.extend({ type: z.literal('event_msg'), payload: event }),
-  common.extend({
-    type: z.literal('token_usage_record'),
-    payload: z.object({
-      usage: z.object({ input_tokens: amount, cached_input_tokens: amount, output_tokens: amount }),
-    }),
+/** These repeat the events as the model saw them. */
+const modelItem = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('message'),
+    role: z.literal('user'),
+    content: listOf(z.object({ image_url: z.string() })),
   }),
-  // These repeat the events as the model saw them. Only a plan is nowhere else.
-  common.extend({
-    type: z.literal('response_item'),
-    payload: z.object({ name: z.literal('update_plan'), arguments: z.string() }),
+  z.object({
+    type: z.literal(['function_call', 'custom_tool_call']),
+    call_id: z.string(),
+    name: z.string(),
+    arguments: maybeText,
+    input: maybeText,
+  }),
+  z.object({
+    type: z.literal(['function_call_output', 'custom_tool_call_output']),
+    call_id: z.string(),
+    output: anything,
   }),
 ])
+export type ModelItem = z.infer<typeof modelItem>
+
+/** Older releases do not number their records. */
+const common = z.object({ ordinal: maybeNumber, timestamp: maybe(z.iso.datetime({ offset: true })) })
+
+/** The records of a history file that bear on a transcript. */
+export const historyRecord = z.discriminatedUnion('type', [
+  common.extend({
+    type: z.literal('session_meta'),
+    payload: z.object({
+      id: maybeText,
+      cwd: maybeText,
+      parent_thread_id: maybeText,
+      source: maybe(z.object({ subagent: anything })),
+      /** A subagent's file may open with a copy of its parent's records, which ends here. */
+      subagent_history_start_ordinal: maybeNumber,
+      /** A fork that leaves what came before it in its original's file. */
+      history_base: maybe(z.object({ thread_id: z.string() })),
+    }),
+  }),
+  common.extend({ type: z.literal('event_msg'), payload: event }),
+  common.extend({ type: z.literal('token_usage_record'), payload: z.object({ usage: tokens }) }),
+  common.extend({ type: z.literal('response_item'), payload: modelItem }),
+])
+export type HistoryRecord = z.infer<typeof historyRecord>
+
+function usageSince(before: typeof NO_TOKENS, after: typeof NO_TOKENS): Usage {
+  const grown = (field: keyof typeof NO_TOKENS) => Math.max(0, after[field] - before[field])
+  const cachedTokens = grown('cached_input_tokens')
+  const inputTokens = Math.max(0, grown('input_tokens') - cachedTokens)
+  return { inputTokens, cachedTokens, outputTokens: grown('output_tokens'), costUsd: 0 }
+}
+
+/** Gives what each of one file's records adds to its usage. Older releases write only running totals. */
+export function createHistoryMeter(): (record: HistoryRecord) => Usage | undefined {
+  let totals = NO_TOKENS
+  let itemised = false
+
+  return (record) => {
+    if (record.type === 'token_usage_record') {
+      itemised = true
+      return usageSince(NO_TOKENS, record.payload.usage)
+    }
+    if (itemised || record.type !== 'event_msg' || record.payload.type !== 'token_count') return undefined
+    // A numbered file's totals may include those of the conversation that it goes on from.
+    if (record.ordinal !== undefined) return undefined
+    const before = totals
+    totals = record.payload.info.total_token_usage
+    return usageSince(before, totals)
+  }
+}
 
 export const planArguments = z.object({ plan: z.array(z.object({ step: z.string(), status: maybeText })) })
 
 export const textIn = ({ content }: StoredItem): string => content.flatMap(({ text }) => text ?? []).join('\n')
 
 const quoted = (word: string) => (/^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'"'"'`)}'`)
+export const commandLine = (words: string[]): string => words.map(quoted).join(' ')
+
+const camelCase = (name: string) => name.replace(/_(.)/g, (_, letter) => letter.toUpperCase())
 
 /** A stored item in the shape that the live protocol gives it. */
 export function liveItem(stored: StoredItem): Item | undefined {
@@ -55,10 +121,13 @@ export function liveItem(stored: StoredItem): Item | undefined {
     text: stored.text ?? textIn(stored),
     summary: stored.summary_text,
     content: stored.raw_content,
-    command: stored.command.map(quoted).join(' '),
+    command: commandLine(stored.command),
     aggregatedOutput: stored.aggregated_output,
     exitCode: stored.exit_code,
+    tool: stored.type === 'CollabAgentToolCall' ? camelCase(String(stored.tool)) : stored.tool,
     receiverThreadIds: stored.receiver_thread_ids,
+    agentThreadId: stored.agent_thread_id,
+    agentPath: stored.agent_path,
     revisedPrompt: stored.revised_prompt,
     savedPath: stored.saved_path,
     changes: Object.entries(stored.changes).map(([path, kind]) => ({

@@ -1,117 +1,221 @@
+import { BoundedMap } from '#core/bounded-map.ts'
 import { parseJson } from '#core/json.ts'
 import { addUsage, NO_USAGE } from '#core/session/session.ts'
 import type { Attachment, Entry, Format, Parser } from '#core/transcript/entry.ts'
+import { damagedLine, readHistoryLine } from '../history-line.ts'
 import { failureOf } from './errors.ts'
+import { createModelCalls } from './history-calls.ts'
 import {
+  createHistoryMeter,
   type HistoryEvent,
+  type HistoryRecord,
   historyRecord,
   liveItem,
+  type ModelItem,
   planArguments,
   type StoredItem,
   textIn,
 } from './history-records.ts'
-import { createSteps } from './steps.ts'
+import type { ToolItem } from './items.ts'
+import { type At, createSteps } from './steps.ts'
+import { createSubagents } from './subagents.ts'
+import { THREADS } from './usage.ts'
 
-export const codexHistoryFormat: Format = { id: 'codex-history', version: 1, imported: true, createParser }
+const COMPACTED = 'The conversation was compacted: Codex goes on from a summary of it.'
+const FORKED = 'This conversation is a fork. What came before it is in the session that it was forked from.'
 
-function prompt(stored: StoredItem, ts: string): Entry {
-  const images = stored.content.flatMap(({ image_url: url }): Attachment[] =>
-    url?.startsWith('data:image/') ? [{ kind: 'image', url }] : [],
-  )
-  return { kind: 'user', ts, text: textIn(stored), ...(images.length > 0 && { attachments: images }) }
+export const codexHistoryFormat: Format = { id: 'codex-history', version: 2, imported: true, createParser }
+
+type TurnEnd = HistoryEvent & { type: 'task_complete' | 'turn_aborted' }
+
+/** The conversation itself, or with an `id` one of its subagents. */
+interface Thread {
+  id: string | undefined
+  meter: ReturnType<typeof createHistoryMeter>
+  /** Its own records start here. */
+  firstOrdinal?: number
+  lastOrdinal?: number
+}
+
+/** The open turn, and when it was last heard of. The oldest releases mark neither its start nor its end. */
+interface Turn {
+  ts: string
+  marked: boolean
+  answered?: boolean
 }
 
 function createParser(): Parser {
   const steps = createSteps()
+  const calls = createModelCalls()
+  const subagents = createSubagents()
+  const threads = new BoundedMap<string | undefined, Thread>(THREADS)
   let spent = NO_USAGE
-  /** When the open turn was last heard of, while there is one. */
-  let heard: string | undefined
-  let lastOrdinal: number | undefined
+  let turn: Turn | undefined
+  /** An image from a file is named in the prompt, and whole only in what the model was sent just before. */
+  let sentImages: string[] = []
 
   function result(ts: string, ending: { interrupted: boolean; error?: string; durationMs?: number }): Entry {
     const { error, ...rest } = ending
     const usage = spent
     const errors = error === undefined ? [] : [failureOf({ message: error }).message]
     spent = NO_USAGE
-    heard = undefined
+    turn = undefined
     return { kind: 'result', ts, ...usage, ...rest, text: '', subtype: '', isError: errors.length > 0, errors }
   }
 
-  /** A turn whose process was ended has no last record. */
-  const cutShort = (): Entry[] => (heard === undefined ? [] : [result(heard, { interrupted: true })])
+  /** Ends a turn that has no last record. If its start has one, its process was ended. */
+  const closeTurn = (): Entry[] => (turn ? [result(turn.ts, { interrupted: turn.marked || !turn.answered })] : [])
 
-  function completed(stored: StoredItem, ts: string): Entry[] {
+  function within({ id }: Thread, ts: string, entriesAt: (at: At) => Entry[]): Entry[] {
+    if (id === undefined) {
+      turn &&= { ts, marked: turn.marked }
+      return entriesAt({ ts })
+    }
+    const { parentKey, opening } = subagents.enter(ts, id)
+    return [...opening, ...entriesAt({ ts, parentKey })]
+  }
+
+  function say(thread: Thread, kind: 'assistant' | 'thinking', text: string, ts: string): Entry[] {
+    if (!text.trim()) return []
+    const entries = within(thread, ts, (at) => [{ ...at, kind, text }])
+    if (kind === 'assistant' && thread.id !== undefined) subagents.said(thread.id, text)
+    else if (kind === 'assistant' && turn) turn.answered = true
+    return entries
+  }
+
+  function prompt(thread: Thread, text: string, urls: string[], ts: string): Entry[] {
+    const images = (urls.length > 0 ? urls : sentImages).filter((url) => url.startsWith('data:image/'))
+    sentImages = []
+    // What a subagent was asked is in its step.
+    if (thread.id !== undefined) return []
+    const before = turn?.marked ? [] : closeTurn()
+    turn = { ts, marked: turn !== undefined }
+    const attachments = images.map((url): Attachment => ({ kind: 'image', url }))
+    return [...before, { kind: 'user', ts, text, ...(attachments.length > 0 && { attachments }) }]
+  }
+
+  function toolEntries(at: At, tool: ToolItem): Entry[] {
+    if (tool.type !== 'collabAgentToolCall') return steps.end(at, tool)
+    // A file has only the end of a call.
+    if (tool.tool === 'spawnAgent')
+      return [{ ...tool, status: 'inProgress' }, tool].flatMap((it) => subagents.spawn(at, it))
+    return tool.tool === 'wait' ? [] : steps.end(at, tool)
+  }
+
+  function completed(thread: Thread, stored: StoredItem, ts: string): Entry[] {
     const item = liveItem(stored)
-    const say = (kind: 'assistant' | 'thinking', text: string): Entry[] => (text.trim() ? [{ kind, ts, text }] : [])
     switch (item?.type) {
       case 'userMessage':
-        return [prompt(stored, ts)]
+        return prompt(
+          thread,
+          textIn(stored),
+          stored.content.flatMap(({ image_url }) => image_url ?? []),
+          ts,
+        )
       case 'agentMessage':
       case 'plan':
-        return say('assistant', item.text)
+        return say(thread, 'assistant', item.text, ts)
       case 'reasoning':
-        return say('thinking', (item.summary.length > 0 ? item.summary : item.content).join('\n\n'))
+        return say(thread, 'thinking', (item.summary.length > 0 ? item.summary : item.content).join('\n\n'), ts)
       case 'tool':
-        return steps.end({ ts }, item.tool)
+        return within(thread, ts, (at) => toolEntries(at, item.tool))
       case 'contextCompaction':
-        return [{ kind: 'system', ts, text: 'The conversation was compacted: Codex goes on from a summary of it.' }]
+        return within(thread, ts, (at) => [{ ...at, kind: 'system', text: COMPACTED }])
       case 'subAgentActivity':
+        if (item.kind !== 'started') return []
+        return within(thread, ts, (at) => subagents.spawnNamed(at, item.id, item.agentThreadId, item.agentPath))
       case undefined:
         return []
     }
   }
 
-  function happened(event: HistoryEvent, ts: string): Entry[] {
+  function ended({ id }: Thread, { type, error, duration_ms }: TurnEnd, ts: string): Entry[] {
+    const interrupted = type === 'turn_aborted'
+    if (id === undefined) return [result(ts, { interrupted, error: error?.message, durationMs: duration_ms })]
+    return subagents.endTurn(ts, id, {
+      id,
+      status: interrupted ? 'interrupted' : error ? 'failed' : 'completed',
+      error,
+    })
+  }
+
+  function happened(thread: Thread, event: HistoryEvent, ts: string): Entry[] {
     switch (event.type) {
       case 'task_started': {
-        const before = cutShort()
-        heard = ts
+        if (thread.id !== undefined) return []
+        const before = closeTurn()
+        turn = { ts, marked: true }
         return before
       }
       case 'item_completed':
-        heard &&= ts
-        return completed(event.item, ts)
+        return completed(thread, event.item, ts)
       case 'task_complete':
-      case 'turn_aborted': {
-        const interrupted = event.type === 'turn_aborted'
-        return [result(ts, { interrupted, error: event.error?.message, durationMs: event.duration_ms })]
-      }
+      case 'turn_aborted':
+        return ended(thread, event, ts)
+      case 'user_message':
+        return prompt(thread, event.message, event.images, ts)
+      case 'agent_message':
+        return say(thread, 'assistant', event.message, ts)
+      case 'agent_reasoning':
+        return say(thread, 'thinking', event.text, ts)
+      case 'context_compacted':
+        return within(thread, ts, (at) => [{ ...at, kind: 'system', text: COMPACTED }])
+      case 'token_count':
+        return []
     }
   }
 
-  function planned(input: string, ts: string): Entry[] {
-    const plan = planArguments.safeParse(parseJson(input.trimStart())).data?.plan.map(({ step, status }) => ({
+  function planned(thread: Thread, input: string, ts: string): Entry[] {
+    const plan = planArguments.safeParse(parseJson(input)).data?.plan.map(({ step, status }) => ({
       step,
       status: status === 'in_progress' ? 'inProgress' : status,
     }))
-    return plan ? steps.plan({ ts }, { threadId: '', turnId: '', plan }) : []
+    return plan ? within(thread, ts, (at) => steps.plan(at, { threadId: '', turnId: '', plan })) : []
+  }
+
+  /** Where there are items, only a plan and an image are nowhere else. */
+  function modelSaw(thread: Thread, item: ModelItem, hasItems: boolean, ts: string): Entry[] {
+    if (item.type === 'message') {
+      sentImages = item.content.map(({ image_url }) => image_url)
+      return []
+    }
+    if (!('name' in item))
+      return hasItems ? [] : within(thread, ts, (at) => calls.output(at, item.call_id, item.output))
+    const input = item.arguments ?? item.input ?? ''
+    if (item.name === 'update_plan') return planned(thread, input, ts)
+    return hasItems ? [] : within(thread, ts, (at) => calls.call(at, item.call_id, item.name, input))
+  }
+
+  function entriesOf(thread: Thread, record: HistoryRecord, ts: string): Entry[] {
+    switch (record.type) {
+      case 'session_meta':
+        thread.firstOrdinal ??= record.payload.subagent_history_start_ordinal
+        return record.payload.history_base && thread.id === undefined ? [{ kind: 'system', ts, text: FORKED }] : []
+      case 'event_msg':
+        return happened(thread, record.payload, ts)
+      case 'response_item':
+        return modelSaw(thread, record.payload, record.ordinal !== undefined, ts)
+      case 'token_usage_record':
+        return []
+    }
   }
 
   return {
     parse(line, _stream, readAt) {
-      const json = parseJson(line.trimStart())
-      if (json === undefined) {
-        const text = 'A line of the history is damaged. The Raw tab has it.'
-        return [{ kind: 'system', ts: readAt, level: 'warning', text }]
-      }
-      const record = historyRecord.safeParse(json).data
+      const read = readHistoryLine(line)
+      if (!read) return [damagedLine(readAt)]
+      const record = historyRecord.safeParse(read.record).data
+      if (!record) return []
+      const id = read.subagent?.id
+      const thread = threads.get(id) ?? { id, meter: createHistoryMeter() }
+      threads.set(id, thread)
+      const { ordinal } = record
       // A write that Codex tries again can leave a record twice.
-      if (!record || (record.ordinal !== undefined && record.ordinal === lastOrdinal)) return []
-      lastOrdinal = record.ordinal
-      const ts = record.timestamp ?? readAt
-      switch (record.type) {
-        case 'event_msg':
-          return happened(record.payload, ts)
-        case 'response_item':
-          return planned(record.payload.arguments, ts)
-        case 'token_usage_record': {
-          const { input_tokens, cached_input_tokens: cachedTokens, output_tokens: outputTokens } = record.payload.usage
-          const inputTokens = Math.max(0, input_tokens - cachedTokens)
-          spent = addUsage(spent, { inputTokens, cachedTokens, outputTokens, costUsd: 0 })
-          return []
-        }
-      }
+      if (ordinal !== undefined && (ordinal === thread.lastOrdinal || ordinal < (thread.firstOrdinal ?? 0))) return []
+      thread.lastOrdinal = ordinal
+      spent = addUsage(spent, thread.meter(record) ?? NO_USAGE)
+      return entriesOf(thread, record, record.timestamp ?? readAt)
     },
-    flush: cutShort,
+    flush: closeTurn,
   }
 }

@@ -87,7 +87,7 @@ export function parseArguments(argv: readonly string[], cwd: string): Invocation
   subcommand('export <id>', 'print a session')
     .addOption(choice('--format <format>', 'what to print', EXPORT_FORMATS).conflicts('json'))
     .action((id, { format = 'json' }) => choose({ command: 'export', id, format }))
-  subcommand('import <path...>', 'import OpenHands conversations: folders, or JSON-lines files of events').action(
+  subcommand('import [path...]', 'import history files or folders; with none, those of Claude Code and Codex').action(
     (typed: string[], { json = false }, command: Command) => {
       // An unset variable in a script must not import the whole working folder.
       if (typed.includes('')) command.error('error: a path is empty')

@@ -8,9 +8,10 @@ import type { ImportRequest } from '../owner/requests.ts'
 import type { Paths } from '../paths.ts'
 import { startServices } from '../services.ts'
 import { interruption } from './interrupt.ts'
-import { complain, FAILURE, plain, print, printJson } from './output.ts'
+import { complain, FAILURE, plain, print, printJson, WRONG_USAGE } from './output.ts'
 
 const STOPPED = 'The import was stopped. Run the same command to carry on.'
+const NOTHING = 'Claude Code and Codex have no history in their own folders. Give the path of a file or a folder.'
 
 async function importHere(paths: Paths, bundle: Bundle, request: ImportRequest, signal: AbortSignal) {
   const started = await startServices(paths, bundle)
@@ -66,6 +67,9 @@ export async function importHistory(
 ): Promise<number> {
   const report = await runImport(paths, bundle, request)
   if (!report.ok) return complain(report.error)
+  const { sessions, findings, interrupted } = report.value
+  if (request.paths.length + sessions.length + findings.length === 0 && !interrupted)
+    return complain(NOTHING, WRONG_USAGE)
   await (json ? printJson : printReport)(report.value)
-  return report.value.findings.length > 0 || report.value.interrupted ? FAILURE : 0
+  return findings.length > 0 || interrupted ? FAILURE : 0
 }

@@ -29,15 +29,26 @@ export interface Added {
   shows: boolean
 }
 
+interface Surroundings {
+  env: Environment
+  folder: string
+  home: string
+}
+
+/** The agent's own folder. */
+export function historyHome({ home }: OwnTerminal['history'], where: Surroundings): string {
+  return resolve(where.folder, where.env[home.variable] || join(where.env.HOME ?? where.home, home.fallback))
+}
+
 /** Marks the present end of a conversation's history, if the agent has one. */
 export async function markHistory(
-  { home, pattern }: OwnTerminal['history'],
+  history: OwnTerminal['history'],
   nativeId: string,
-  where: { env: Environment; folder: string; home: string },
+  where: Surroundings,
 ): Promise<Result<Bookmark>> {
-  const root = resolve(where.folder, where.env[home.variable] || join(where.env.HOME ?? where.home, home.fallback))
+  const root = historyHome(history, where)
   let newest: (Bookmark & { changed: number }) | undefined
-  for await (const match of PLAIN_ID.test(nativeId) ? glob(pattern(nativeId), { cwd: root }) : []) {
+  for await (const match of PLAIN_ID.test(nativeId) ? glob(history.pattern(nativeId), { cwd: root }) : []) {
     const file = join(root, match)
     const { size, mtimeMs } = await stat(file)
     if (!newest || mtimeMs > newest.changed) newest = { file, length: size, changed: mtimeMs }

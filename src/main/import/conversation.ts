@@ -1,100 +1,106 @@
-import { parseJson } from '#core/json.ts'
-import type { LogLine } from '#core/log.ts'
-import { fail, ok, type Result } from '#core/result.ts'
+import { enclose } from '#adapters/history-line.ts'
+import { ok, type Result } from '#core/result.ts'
+import { addUsage } from '#core/session/session.ts'
 import type { Session } from '../sessions/session.ts'
-import type { Store } from '../store/store.ts'
-import { readJsonRecords } from './json-file.ts'
-import { createKeyMaker, type KeySet, openKeySet } from './record-keys.ts'
+import type { RunOutline } from '../store/engine.ts'
+import { recall, wasUp } from './recall.ts'
+import { type KnownRecords, openKnownRecords } from './record-keys.ts'
+import { type Reading, recordsOf } from './records.ts'
 import type { Finding, ImportedSession } from './report.ts'
-import { createSessionWriter, findSession, type ImportServices } from './session-writer.ts'
-import type { HistorySource, RecordFacts } from './source.ts'
+import { createSessionWriter, emptyBatch, findSession, type ImportServices } from './session-writer.ts'
+import { createStamps } from './stamps.ts'
 import { type Conversation, usableTime } from './survey.ts'
 
-/**
- * A batch is sent at these sizes, in characters. Small ones keep live sessions quick. But an import that is killed goes
- * on in a new run, which knows nothing of the last one's turn or step, so a batch grows rather than end inside one.
- */
-const BATCH_CHARS: Record<RecordFacts['within'], number> = { nothing: 256_000, turn: 1_000_000, step: 4_000_000 }
+/** A block of the log. The store takes a few milliseconds over it, which is the longest that a live session waits. */
+const BATCH_CHARS = 256 * 1024
+/** Bookkeeping alone is no news, so it waits for a record that is shown. But not in memory without bound. */
+const HELD_CHARS = 16 * BATCH_CHARS
 
 const UNREADABLE_TIME =
   'This time is not in the form 2026-03-04T10:00:00, or is before 1970. ' +
   'Such records were imported with a neighbour’s time, or else the present.'
 
-export interface ImportContext extends ImportServices {
-  signal: AbortSignal
-  onFinding(finding: Finding): void
+export type ImportContext = ImportServices & Omit<Reading, 'onSubagent'>
+
+/** What the session has already, and a count of the records that turn out to be among it. */
+interface Memory {
+  records: KnownRecords
+  runs: RunOutline[]
+  matched: number
 }
 
-/** The log itself says what has been imported, so nothing can get out of step with it, whenever a kill comes. */
-async function recallKeys(store: Store, session: string, source: HistorySource, keys: KeySet, signal: AbortSignal) {
-  const read = source.createReader()
-  const keyOf = createKeyMaker()
-  for (let from: number | undefined = 0; from !== undefined && !signal.aborted; ) {
-    const block: Result<{ lines: string[]; next?: number }> = await store.read('outputBlock', session, from)
-    if (!block.ok) return block
-    for (const text of block.value.lines) {
-      const facts = read(parseJson(text))
-      if (facts) keys.add(keyOf(facts, text))
-    }
-    from = block.value.next
-  }
-  return ok()
-}
-
-/** The conversation's records that are not among the keys, in batches. */
-async function* newLines(found: Conversation, keys: KeySet, tally: { known: number }, context: ImportContext) {
-  const read = found.source.createReader()
-  const keyOf = createKeyMaker()
+/** The conversation's records that the session does not have. */
+async function* newBatches(found: Conversation, memory: Memory, reading: Reading) {
   let ts = found.startedAt ?? Date.now()
-  let batch: LogLine[] = []
+  let batch = emptyBatch()
   let size = 0
+  let name: string | undefined
+  let isNews = false
   let timesAreSound = true
 
-  for await (const record of readJsonRecords(found.files, context.signal)) {
-    const facts = 'value' in record ? read(record.value) : undefined
-    if ('problem' in record || !facts) {
-      const message = 'problem' in record ? record.problem : `This is not ${found.source.recordName}, and was left out.`
-      context.onFinding({ path: record.file, line: record.line, message })
-      continue
-    }
+  for await (const { file, line, text, facts, subagent } of recordsOf(found, reading)) {
     ts = usableTime(facts.ts) ?? ts
-    if (!keys.add(keyOf(facts, record.text))) {
-      tally.known++
+    name = facts.name ?? name
+    if ((!facts.foreign && wasUp(memory.runs, ts)) || !memory.records.isNew(facts, text, subagent?.id)) {
+      memory.matched++
       continue
     }
     if (timesAreSound && facts.ts !== undefined && facts.ts !== ts) {
       timesAreSound = false
-      context.onFinding({ path: record.file, line: record.line, message: UNREADABLE_TIME })
+      reading.onFinding({ path: file, line, message: UNREADABLE_TIME })
     }
-    batch.push({ stream: 'stdout', ts, text: record.text })
-    size += record.text.length
-    if (size < BATCH_CHARS[facts.within]) continue
+    batch.lines.push({ stream: 'stdout', ts, text: subagent ? enclose(subagent, text) : text })
+    if (facts.spent) batch.spent = addUsage(batch.spent, facts.spent)
+    if (facts.shown) batch.newest = Math.max(batch.newest ?? 0, ts)
+    isNews ||= facts.shown || facts.unknown !== undefined
+    size += text.length
+    if (size < (isNews ? BATCH_CHARS : HELD_CHARS)) continue
+    isNews = true
     yield batch
-    batch = []
+    batch = emptyBatch()
     size = 0
   }
-  if (!context.signal.aborted) yield batch
+  // The last name is the one that counts.
+  if (isNews && !reading.signal.aborted) yield { ...batch, name }
 }
 
-async function copy(found: Conversation, known: Session | undefined, keys: KeySet, context: ImportContext) {
-  const writer = createSessionWriter(context, found, known)
-  const tally = { added: 0, known: 0 }
+async function copy(found: Conversation, known: Session | undefined, memory: Memory, context: ImportContext) {
+  const writer = createSessionWriter(context, found, known && { session: known, runs: memory.runs.length })
+  const stamps = createStamps(found)
+  let isClean = true
+  const onFinding = (finding: Finding) => {
+    isClean = false
+    context.onFinding(finding)
+  }
+  let added = 0
   let writing: Promise<Result<void>> = Promise.resolve(ok())
   try {
+    await stamps.take(found.path)
     // One batch is stored while the next is read, and no more are held.
-    for await (const lines of newLines(found, keys, tally, context)) {
+    for await (const batch of newBatches(found, memory, { ...context, onFinding, onSubagent: stamps.take })) {
       if (!(await writing).ok) break
-      writing = writer.append(lines)
-      tally.added += lines.length
+      writing = writer.append(batch)
+      added += batch.lines.length
     }
   } finally {
+    await writing
     await writer.end()
   }
   const written = await writing
-  return written.ok ? ok({ ...tally, session: writer.session() }) : written
+  if (!written.ok) return written
+  const session = writer.session()
+  if (session && isClean && !context.signal.aborted) {
+    await context.store.write(...stamps.saving(session.view().id, added + memory.matched))
+  }
+  return ok({ session, added })
 }
 
-/** Adds what is new in a conversation to its session. `undefined` if it was stopped before there was one. */
+export function describeImport(session: Session, outcome: Omit<ImportedSession, 'id' | 'title' | 'agent' | 'folder'>) {
+  const { id, title, agent, folder } = session.view()
+  return { id, title, agent, folder, ...outcome } satisfies ImportedSession
+}
+
+/** Adds what is new in a conversation to its session. `undefined` if it has none: nothing was said, or it was stopped. */
 export async function importConversation(
   found: Conversation,
   context: ImportContext,
@@ -102,24 +108,23 @@ export async function importConversation(
   const known = await findSession(context, found)
   if (!known.ok) return known
   const before = known.value?.view()
-  if (before && before.status !== 'idle' && before.status !== 'failed') {
-    return fail(`Its session, ${before.id}, is at work. Import it again when that has finished.`)
-  }
-  // An agent that waits for a prompt still has its run open.
-  await known.value?.close('idle')
+  if (before) await context.store.settled()
+  const runs = before ? await context.store.read('outline', before.id) : ok([])
+  if (!runs.ok) return runs
 
-  const keys = openKeySet()
+  const memory: Memory = { records: openKnownRecords(), runs: runs.value, matched: 0 }
   try {
-    const recalled = before ? await recallKeys(context.store, before.id, found.source, keys, context.signal) : ok()
-    const copied = recalled.ok ? await copy(found, known.value, keys, context) : recalled
+    const had = before && { session: before.id, runs: runs.value, source: found.source }
+    const recalled = had ? await recall(memory.records, had, context) : ok()
+    const copied = recalled.ok ? await copy(found, known.value, memory, context) : recalled
     if (!copied.ok) return copied
-    const { session, ...tally } = copied.value
+    const { session, added } = copied.value
     if (!session) return ok(undefined)
-    const { id, title, agent, folder } = session.view()
-    const status = !before ? 'created' : tally.added > 0 ? 'updated' : 'unchanged'
-    const note = before || found.folder ? undefined : `Its records name no folder, so its folder is ${folder}.`
-    return ok({ id, title, agent, folder, path: found.path, status, ...tally, note })
+    const status = !before ? 'created' : added > 0 ? 'updated' : 'unchanged'
+    const guessed = !before && !found.folder
+    const note = guessed ? `Its records name no folder, so its folder is ${session.view().folder}.` : undefined
+    return ok(describeImport(session, { path: found.path, status, added, known: memory.matched, note }))
   } finally {
-    keys.close()
+    memory.records.close()
   }
 }

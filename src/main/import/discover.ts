@@ -2,19 +2,21 @@ import { readdir, stat } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { messageOf } from '#core/result.ts'
 import { isMissing } from '../files/folder.ts'
+import { SUBAGENTS_FOLDER } from './claude.ts'
 import { conversationIn, EVENTS_FOLDER, isEventFile } from './openhands.ts'
 import type { Finding } from './report.ts'
 import type { Candidate } from './source.ts'
 
 /** Deep enough for `sessions/YEAR/MONTH/DAY` under an agent's own folder, without searching a whole disk. */
 const MAX_DEPTH = 4
-const NEVER_HISTORY = new Set(['.git', 'node_modules'])
-const JSON_LINES = /\.(?:jsonl|ndjson)$/i
+/** Subagents are read with their conversation. */
+const PASSED_OVER = new Set(['.git', 'node_modules', SUBAGENTS_FOLDER])
+const JSON_LINES = /\.(?:jsonl|ndjson)(?:\.zst)?$/i
 
 /** One of the paths that the user gave, and what is in it. */
 export interface Place {
   path: string
-  candidates: AsyncIterable<Candidate | Finding> | Iterable<Candidate | Finding>
+  candidates: (Candidate | Finding)[]
 }
 
 function unreadable(path: string, error: unknown): Finding {
@@ -43,7 +45,7 @@ async function* walk(folder: string, depth: number, signal: AbortSignal): AsyncG
     for (const name of files.filter((file) => JSON_LINES.test(file)).sort()) {
       yield { path: join(folder, name), files: [join(folder, name)] }
     }
-    for (const name of folders.filter((inner) => !NEVER_HISTORY.has(inner)).sort()) {
+    for (const name of folders.filter((inner) => !PASSED_OVER.has(inner)).sort()) {
       // A conversation's events folder is part of it, and so is no deeper.
       const inner = name === EVENTS_FOLDER && basename(folder) !== EVENTS_FOLDER ? depth : depth + 1
       if (inner <= MAX_DEPTH) yield* walk(join(folder, name), inner, signal)
@@ -56,7 +58,7 @@ async function* walk(folder: string, depth: number, signal: AbortSignal): AsyncG
 async function placeAt(path: string, signal: AbortSignal): Promise<Place> {
   try {
     const stats = await stat(path)
-    if (stats.isDirectory()) return { path, candidates: walk(path, 0, signal) }
+    if (stats.isDirectory()) return { path, candidates: await Array.fromAsync(walk(path, 0, signal)) }
     if (stats.isFile()) return { path, candidates: [{ path, files: [path] }] }
     return { path, candidates: [{ path, message: 'This is a pipe or a device. Save it to a file, and import that.' }] }
   } catch (error) {
@@ -73,4 +75,9 @@ export async function* findPlaces(paths: string[], signal: AbortSignal): AsyncGe
     yield { path: folder, candidates: [await conversationIn(folder, names)] }
   }
   for (const path of unique.filter((each) => !isEventFile(each))) yield await placeAt(path, signal)
+}
+
+/** In bytes. Event files are taken to be as large as the first, which spares a look at thousands. */
+export async function sizeOf({ files: [first = ''], files }: Candidate): Promise<number> {
+  return ((await stat(first).catch(() => undefined))?.size ?? 0) * files.length
 }

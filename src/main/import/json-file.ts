@@ -1,12 +1,17 @@
 import { isUtf8 } from 'node:buffer'
-import { open } from 'node:fs/promises'
+import { createReadStream } from 'node:fs'
+import { pipeline, type Readable } from 'node:stream'
+import { createZstdDecompress } from 'node:zlib'
 import { MAX_LINE_BYTES } from '#core/log.ts'
 import { messageOf } from '#core/result.ts'
 import { decodeText } from '../files/text-file.ts'
-import { createJsonScanner, type Piece } from './json-scanner.ts'
+import { createJsonLines, type Parsed } from './json-lines.ts'
+import type { Piece } from './json-scanner.ts'
 
 /** Each chunk is scanned and parsed in one go, on the thread that also serves the window. */
-const CHUNK_BYTES = 64 * 1024
+const CHUNK_BYTES = 256 * 1024
+
+export const EMPTY_FILE = 'This file is empty.'
 
 const FLAWS = {
   torn: 'This record is cut short, and was left out.',
@@ -32,23 +37,14 @@ function converterFor(start: Buffer): (chunk: Buffer) => Buffer {
     : (chunk) => chunk
 }
 
-async function* chunksOf(file: string): AsyncGenerator<Buffer> {
-  const handle = await open(file)
-  try {
-    let convert: ((chunk: Buffer) => Buffer) | undefined
-    for (;;) {
-      const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafe(CHUNK_BYTES))
-      if (bytesRead === 0) return
-      const chunk = buffer.subarray(0, bytesRead)
-      convert ??= converterFor(chunk)
-      yield convert(chunk)
-    }
-  } finally {
-    await handle.close()
-  }
+/** Codex compresses its older files. An error on either side ends the stream that is given. */
+function streamOf(file: string): Readable {
+  const bytes = createReadStream(file, { highWaterMark: CHUNK_BYTES })
+  return /\.zst$/i.test(file) ? pipeline(bytes, createZstdDecompress({ chunkSize: CHUNK_BYTES }), () => {}) : bytes
 }
 
-function recordOf(file: string, piece: Piece): JsonRecord {
+function recordOf(file: string, piece: Piece | Parsed): JsonRecord {
+  if ('value' in piece) return { file, ...piece }
   const { line } = piece
   if ('flaw' in piece) return { file, line, problem: FLAWS[piece.flaw] }
   const text = isUtf8(piece.bytes) ? piece.bytes.toString() : decodeText(piece.bytes)
@@ -61,21 +57,28 @@ function recordOf(file: string, piece: Piece): JsonRecord {
 }
 
 /** The objects in these files, in order. It only reads, and ends early when the signal aborts. */
-export async function* readJsonRecords(files: Iterable<string>, signal: AbortSignal): AsyncGenerator<JsonRecord> {
+export async function* readJsonRecords(
+  files: Iterable<string>,
+  signal: AbortSignal,
+  onBytes?: (count: number) => void,
+): AsyncGenerator<JsonRecord> {
   for (const file of files) {
-    const scanner = createJsonScanner(MAX_LINE_BYTES)
+    const scanner = createJsonLines(MAX_LINE_BYTES)
+    let convert: ((chunk: Buffer) => Buffer) | undefined
     let pieces = 0
     try {
-      for await (const chunk of chunksOf(file)) {
+      for await (const chunk of streamOf(file)) {
         if (signal.aborted) return
-        for (const piece of scanner.push(chunk)) {
+        onBytes?.(chunk.length)
+        convert ??= converterFor(chunk)
+        for (const piece of scanner.push(convert(chunk))) {
           pieces++
           yield recordOf(file, piece)
         }
       }
-      const [last] = scanner.end()
-      if (last) yield recordOf(file, last)
-      else if (pieces === 0) yield { file, problem: 'This file is empty.' }
+      const rest = scanner.end()
+      for (const piece of rest) yield recordOf(file, piece)
+      if (pieces + rest.length === 0) yield { file, problem: EMPTY_FILE }
     } catch (error) {
       yield { file, problem: `This file cannot be read (${messageOf(error)}).` }
     }

@@ -129,6 +129,11 @@ export function createJsonScanner(maxBytes: number) {
       return take()
     },
 
+    /** Whether it stands at the start of a line, outside any object. */
+    isBetweenLines: (): boolean => !object && lineIsBlank && indent === 0,
+    /** Counts a line that was read by other means, and gives its number. */
+    passLine: (): number => line++,
+
     end(): Piece[] {
       if (object) abandon(object)
       return take()

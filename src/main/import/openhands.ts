@@ -3,21 +3,17 @@ import { basename, dirname, join } from 'node:path'
 import { z } from 'zod'
 import { amount, maybe, maybeText } from '#adapters/lenient.ts'
 import { type Event, readEvent, readJson } from '#adapters/openhands/events.ts'
-import { messageText, speakerOf } from '#adapters/openhands/messages.ts'
 import { openHandsFormat } from '#adapters/openhands/parser.ts'
-import { createTurns } from '#adapters/openhands/turns.ts'
 import { MAX_LINE_BYTES } from '#core/log.ts'
 import { addUsage, NO_USAGE } from '#core/session/session.ts'
 import { decodeText } from '../files/text-file.ts'
-import type { About, Candidate, HistorySource, RecordFacts } from './source.ts'
+import { type About, type Candidate, type HistorySource, type RecordFacts, timeOf } from './source.ts'
 
 export const EVENTS_FOLDER = 'events'
 /** The index has five digits or more. A downloaded conversation has underscores for the hyphens. */
 const EVENT_FILE = /^event[-_](\d+)[-_].*\.json$/i
 /** A conversation's folder is named by its id, usually without the hyphens. */
 const UUID = /^([\da-f]{8})-?([\da-f]{4})-?([\da-f]{4})-?([\da-f]{4})-?([\da-f]{12})$/i
-/** `Date.parse` finds a date in almost anything, so it is given only what starts like one. */
-const ISO_TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/
 
 const tokens = z.object({ prompt_tokens: amount, completion_tokens: amount, cache_read_tokens: amount })
 const metrics = z.object({ accumulated_cost: amount, accumulated_token_usage: maybe(tokens) })
@@ -29,9 +25,6 @@ const conversationState = z.object({
 const commandResult = z.object({ metadata: z.object({ working_dir: z.string() }) })
 
 export const isEventFile = (path: string): boolean => EVENT_FILE.test(basename(path))
-
-/** OpenHands writes local time with no zone, which is how `Date.parse` reads it. */
-const timeOf = (timestamp: string) => (ISO_TIME.test(timestamp) ? Date.parse(timestamp) : Number.NaN)
 
 function canonicalId(name: string | undefined): string | undefined {
   return name === undefined ? undefined : UUID.exec(name)?.slice(1).join('-').toLowerCase()
@@ -79,8 +72,6 @@ export async function conversationIn(folder: string, names: string[]): Promise<C
 
 function aboutEvent(event: Event): About {
   switch (event.kind) {
-    case 'MessageEvent':
-      return speakerOf(event) === 'user' ? { title: messageText(event) } : {}
     case 'ObservationEvent':
       return { folder: commandResult.safeParse(event.observation).data?.metadata.working_dir }
     case 'ConversationStateUpdateEvent':
@@ -90,33 +81,19 @@ function aboutEvent(event: Event): About {
   }
 }
 
-function createReader(): (value: unknown) => RecordFacts | undefined {
-  const turns = createTurns()
-  let unanswered = 0
-
-  return (value) => {
-    const event = readEvent(value)
-    if (!event) return undefined
-    const { kind, id, timestamp = '' } = event
-    turns.note(event, timestamp)
-    if (kind === 'ActionEvent') unanswered++
-    else if (kind === 'MessageEvent') unanswered = 0
-    else if (kind === 'ObservationEvent' || kind === 'UserRejectObservation' || kind === 'AgentErrorEvent') {
-      unanswered = Math.max(0, unanswered - 1)
-    }
-    return {
-      ...aboutEvent(event),
-      // Scripts that write events reuse ids, and a different event must not be taken for a repeat.
-      key: id ? `${id} ${kind} ${timestamp}` : undefined,
-      ts: timestamp ? timeOf(timestamp) : undefined,
-      within: unanswered > 0 ? 'step' : turns.isBusy() ? 'turn' : 'nothing',
-    }
-  }
+function readRecord(value: unknown): RecordFacts | undefined {
+  const event = readEvent(value)
+  if (!event) return undefined
+  const { kind, id, timestamp = '' } = event
+  // Scripts that write events reuse ids, and a different event must not be taken for a repeat.
+  const key = id ? `${id} ${kind} ${timestamp}` : undefined
+  return { ...aboutEvent(event), key, ts: timeOf(timestamp), shown: true, foreign: true }
 }
 
 export const openHandsSource: HistorySource = {
   agent: 'openhands_local',
   recordName: 'an OpenHands event',
   format: openHandsFormat,
-  createReader,
+  recognises: (value) => readEvent(value) !== undefined,
+  createReader: () => readRecord,
 }

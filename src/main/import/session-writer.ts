@@ -1,59 +1,112 @@
 import { dirname } from 'node:path'
+import { handoffOf, isAtRest } from '#core/ipc/handoff.ts'
 import type { LogLine } from '#core/log.ts'
 import { fail, ok, type Result } from '#core/result.ts'
-import type { Services } from '../services.ts'
-import type { Session } from '../sessions/session.ts'
+import { addUsage, NO_USAGE } from '#core/session/session.ts'
+import { oneLine } from '#core/text.ts'
+import type { Usage } from '#core/transcript/item.ts'
+import type { BaseServices } from '../services.ts'
+import { type Session, TITLE_CHARS } from '../sessions/session.ts'
 import { newSessionId } from '../sessions/sessions.ts'
 import type { Write } from '../store/engine.ts'
+import { conversationAlias } from '../store/session-table.ts'
 import type { Conversation } from './survey.ts'
 
-export type ImportServices = Pick<Services, 'store' | 'sessions'>
+export type ImportServices = Pick<BaseServices, 'store' | 'sessions'>
 
-const firstRecordKey = ({ source, firstKey }: Conversation) => `imported:${source.agent}:${firstKey}`
+export interface Batch {
+  lines: LogLine[]
+  /** What these lines add to the session's usage. */
+  spent: Usage
+  /** The time of the newest that is shown. */
+  newest?: number
+  name?: string
+}
+
+export const emptyBatch = (): Batch => ({ lines: [], spent: NO_USAGE })
+
+/** A session that has some of the conversation, and how many runs it had when that was looked at. */
+export interface Known {
+  session: Session
+  runs: number
+}
+
+const AT_WORK = 'Its session is at work. Import it again when that has finished.'
+
+const firstRecordAlias = ({ source, firstKey }: Conversation) => `first:${source.agent}:${firstKey}`
 
 /** The session that holds this conversation: by its id, or by its first record where either side has no id. */
 export async function findSession(services: ImportServices, found: Conversation): Promise<Result<Session | undefined>> {
   const { store, sessions } = services
-  const remembered = await store.read('state', firstRecordKey(found))
-  if (!remembered.ok) return remembered
-  const own = sessions.list().filter(({ agent }) => agent === found.source.agent)
+  const { agent } = found.source
+  const [former, alike] = await Promise.all([
+    store.read('alias', conversationAlias(agent, found.nativeId ?? '')),
+    store.read('alias', firstRecordAlias(found)),
+  ])
+  if (!former.ok) return former
+  if (!alike.ok) return alike
+  const own = sessions.list().filter((session) => session.agent === agent)
   // A fork starts with the same record as its original, but has another id.
   const match =
     own.find(({ nativeId }) => nativeId === found.nativeId) ??
-    own.find(({ id, nativeId }) => id === remembered.value && (nativeId === null || found.nativeId === undefined))
-  return match ? sessions.get(match.id) : ok(undefined)
+    own.find(({ id }) => id === former.value?.session) ??
+    own.find(({ id, nativeId }) => id === alike.value?.session && (nativeId === null || found.nativeId === undefined))
+  if (!match) return ok(undefined)
+  const session = sessions.get(match.id)
+  // A session that gave this id up must not get it back.
+  if (session.ok && match.nativeId === null && found.nativeId && !former.value) {
+    session.value.update({ nativeId: found.nativeId })
+  }
+  return session
 }
 
 /** Stands in for a folder that the records do not name. */
-export const fallbackFolder = ({ path, files }: Conversation): string => (files[0] === path ? dirname(path) : path)
+const fallbackFolder = ({ path, files }: Conversation): string => (files[0] === path ? dirname(path) : path)
 
-/** Appends a conversation's lines as one run. A new session is stored together with its first lines, or not at all. */
-export function createSessionWriter(
-  { store, sessions }: ImportServices,
-  found: Conversation,
-  known: Session | undefined,
-) {
-  const id = known?.view().id ?? newSessionId()
-  let session = known
+/** Appends a conversation's lines to one run. A new session is stored together with its first lines, or not at all. */
+export function createSessionWriter({ store, sessions }: ImportServices, found: Conversation, known?: Known) {
+  const id = known?.session.view().id ?? newSessionId()
+  const format = found.source.format.id
+  let session = known?.session
   let lastTime: number | undefined
   const ended = Promise.withResolvers<void>()
   const isDeleted = () => session !== undefined && !sessions.get(id).ok
 
   function create(ts: number): Session {
-    void store.write({ op: 'state', key: firstRecordKey(found), value: id })
-    const folder = found.folder ?? fallbackFolder(found)
-    const nativeId = found.nativeId ?? null
-    return sessions.adopt({ id, agent: found.source.agent, folder, nativeId, createdAt: ts, updatedAt: ts })
+    const { nativeId = null, archived = false, folder = fallbackFolder(found) } = found
+    const createdAt = found.startedAt ?? ts
+    const created = sessions.adopt({
+      id,
+      agent: found.source.agent,
+      folder,
+      nativeId,
+      archived,
+      createdAt,
+      updatedAt: ts,
+    })
+    created.setExtras({ after: ended.promise })
+    void store.write({ op: 'alias', alias: { name: firstRecordAlias(found), session: id, note: '' } })
+    return created
+  }
+
+  /** Gets a session's log to itself. An agent that waits for a prompt still has its run open. */
+  async function takeOver({ session, runs }: Known): Promise<Result<void>> {
+    if (!isAtRest(session.view()) || handoffOf(session.view())) return fail(AT_WORK)
+    session.setExtras({ after: ended.promise })
+    await session.close('idle')
+    await store.settled()
+    const outline = await store.read('outline', id)
+    if (!outline.ok) return outline
+    return outline.value.length === runs ? store.read('warmUp', id, format) : fail(AT_WORK)
   }
 
   /** A title that the user gave stays. */
-  function refresh(current: Session, newest: number): void {
-    const { title, nativeId, updatedAt, usage } = current.view()
+  function refresh(current: Session, { spent, newest = 0, name = '' }: Batch): void {
+    const { title, updatedAt, usage } = current.view()
     current.update({
-      title: title || (found.title ?? ''),
-      nativeId: nativeId ?? found.nativeId ?? null,
+      title: title === '' || title === found.title ? oneLine(name, TITLE_CHARS) || found.title : title,
       updatedAt: Math.max(updatedAt, newest),
-      usage: found.usage ?? usage,
+      usage: found.usage ?? addUsage(usage, spent),
     })
   }
 
@@ -61,26 +114,26 @@ export function createSessionWriter(
     session: () => session,
 
     /** Resolves when the lines are committed. */
-    async append(lines: LogLine[]): Promise<Result<void>> {
-      const [first, last] = [lines[0], lines.at(-1)]
-      if (!first || !last) return ok()
+    async append(batch: Batch): Promise<Result<void>> {
+      const { lines } = batch
+      const last = lines.at(-1)
+      const isFirst = lastTime === undefined
+      if (!last) return ok(session && !isDeleted() ? refresh(session, batch) : undefined)
+      const taken = isFirst && known ? await takeOver(known) : ok()
       if (isDeleted()) return fail('Its session was deleted during the import.')
-      session ??= create(first.ts)
-      if (lastTime === undefined) {
-        if (session.hasProcess()) return fail('Its session was started during the import. Import it again later.')
-        session.setExtras({ after: ended.promise })
-      }
-      refresh(session, last.ts)
-      const begin: Write[] =
-        lastTime === undefined ? [{ op: 'begin-run', session: id, format: found.source.format.id }] : []
+      if (!taken.ok) return taken
+      session ??= create(batch.newest ?? last.ts)
+      refresh(session, batch)
       lastTime = last.ts
-      await store.write(...begin, { op: 'append', session: id, lines })
+      const opening: Write[] = isFirst ? [{ op: 'resume-run', session: id, format }] : []
+      await store.write(...opening, { op: 'append', session: id, lines })
       return ok()
     },
 
     async end(): Promise<void> {
-      if (lastTime === undefined || isDeleted()) return
-      await store.write({ op: 'end-run', session: id, exit: { type: 'exit', reason: 'exited' }, ts: lastTime })
+      if (lastTime !== undefined && !isDeleted()) {
+        await store.write({ op: 'end-run', session: id, exit: { type: 'exit', reason: 'exited' }, ts: lastTime })
+      }
       ended.resolve()
     },
   }

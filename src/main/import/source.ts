@@ -1,13 +1,26 @@
+import type { SubagentLink } from '#adapters/history-line.ts'
 import type { Format } from '#core/transcript/entry.ts'
 import type { Usage } from '#core/transcript/item.ts'
+
+/** `Date.parse` finds a date in almost anything, so it is given only what starts like one. */
+const ISO_TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/
+
+/** A time with no zone is read in this machine's. */
+export function timeOf(timestamp: unknown): number | undefined {
+  if (timestamp === undefined || timestamp === null || timestamp === '') return undefined
+  return typeof timestamp === 'string' && ISO_TIME.test(timestamp) ? Date.parse(timestamp) : Number.NaN
+}
 
 /** What is known about a conversation as a whole. */
 export interface About {
   nativeId?: string
-  title?: string
   folder?: string
   usage?: Usage
+  archived?: boolean
 }
+
+/** A record's word of a subagent, or of a call that may have started one. */
+export type Mention = Partial<SubagentLink>
 
 /** What import needs to know about one record. What it looks like is the business of the format's parser. */
 export interface RecordFacts extends About {
@@ -15,8 +28,32 @@ export interface RecordFacts extends About {
   key?: string
   /** Milliseconds since the epoch; `NaN` if it gives a time that cannot be read. */
   ts?: number
-  /** What a break in the log after this record would cut through. */
-  within: 'nothing' | 'turn' | 'step'
+  /** It is part of the conversation, and not the agent's bookkeeping. */
+  shown: boolean
+  /** Its kind, if that is one which Signalbox cannot read. */
+  unknown?: string
+  /** It was certainly not written by a process that Signalbox started. */
+  foreign?: boolean
+  /** The file that starts with it is a subagent's. */
+  ofSubagent?: boolean
+  /** What it adds to the conversation's usage. */
+  spent?: Usage
+  /** A name that the conversation was given. */
+  name?: string
+  /** The subagents whose work belongs just before it, and just after. */
+  before?: Mention[]
+  after?: Mention[]
+}
+
+export interface SubagentFile extends SubagentLink {
+  file: string
+}
+
+/** The files of one conversation's subagents. */
+export interface Subagents {
+  find(mention: Mention): Promise<SubagentFile | undefined>
+  /** Those that belong to it even if no record mentions them. */
+  listed: SubagentFile[]
 }
 
 /** One agent's history. */
@@ -25,8 +62,15 @@ export interface HistorySource {
   /** As in "This is not an OpenHands event". */
   recordName: string
   format: Format
-  /** Reads one conversation's records in order, giving `undefined` for what is not one of its records. */
+  /** Whether a record can only be this agent's. */
+  recognises(value: unknown): boolean
+  /** Reads one file's records in order, giving `undefined` for what is not one of its records. */
   createReader(): (value: unknown) => RecordFacts | undefined
+  /** What the agent's own naming of a file says. */
+  aboutFile?(file: string): About
+  findSubagents?(file: string): Promise<Subagents>
+  /** The folders, inside the agent's own, where it keeps conversations. */
+  folders?: string[]
 }
 
 /** The files that may hold one conversation, in order, and what the files around them say about it. */

@@ -1,20 +1,19 @@
 import { z } from 'zod'
+import { claudeSource } from './claude.ts'
+import { codexSource } from './codex.ts'
 import { openHandsSource } from './openhands.ts'
 import type { HistorySource } from './source.ts'
 
-/** A file belongs to the first source that reads one of its records. */
-export const SOURCES: readonly HistorySource[] = [openHandsSource]
+/** A file belongs to the first source that recognises one of its records. */
+export const SOURCES: readonly HistorySource[] = [openHandsSource, codexSource, claudeSource]
 
-export const WHAT_IMPORTS =
-  'Give an OpenHands conversation’s folder (with events/event-00000-….json), a folder of those, or a JSON-lines file of events.'
+export const NO_HISTORY =
+  'There is no history of Claude Code, Codex or OpenHands here. ' +
+  'Give a JSON-lines file that one of them wrote, an OpenHands conversation’s folder, or a folder that holds those.'
 
 /** Histories that are known by sight, so that the refusal can name them. */
 const UNSUPPORTED = [
-  { name: 'Claude Code history', record: z.object({ type: z.string(), sessionId: z.string() }) },
-  {
-    name: 'Codex history',
-    record: z.object({ type: z.literal(['session_meta', 'response_item']), payload: z.object({}) }),
-  },
+  { name: 'history from Codex before September 2025', record: z.object({ record_type: z.literal('state') }) },
   {
     name: 'history from OpenHands 0.x',
     record: z

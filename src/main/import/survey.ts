@@ -1,27 +1,32 @@
 import { win32 } from 'node:path'
 import { fail, ok, type Result } from '#core/result.ts'
 import { oneLine } from '#core/text.ts'
+import type { Parser } from '#core/transcript/entry.ts'
 import { TITLE_CHARS } from '../sessions/session.ts'
 import { readJsonRecords } from './json-file.ts'
-import { createKeyMaker } from './record-keys.ts'
+import { keyOf } from './record-keys.ts'
 import type { Finding } from './report.ts'
 import type { Candidate, HistorySource } from './source.ts'
 import { SOURCES, unsupportedHistory } from './sources.ts'
 
 /** A title and a folder come early or not at all, and so does the first record of a file that is history. */
 const SURVEY_RECORDS = 2000
+/** A command such as `/model` says nothing about the work, so it is a title only for want of a message. */
+const COMMAND = /^(?:\/[\w:-]+(?: \S+)?$|!)/
 
 export interface Conversation extends Candidate {
   source: HistorySource
+  title: string
   /** Its first record's key, which names it in a copy that has no id. */
   firstKey: string
   startedAt?: number
 }
 
-/** Why a candidate is no conversation: it is a history that has no source, it is damaged, or it is something else. */
+/** Why a candidate is no conversation. With nothing set, it is simply something else. */
 export interface Refusal {
   unsupported?: string
   damage?: Finding
+  ofSubagent?: boolean
 }
 
 /** The log stores times from 1970 on. */
@@ -30,11 +35,22 @@ export const usableTime = (ts: number | undefined) => (ts !== undefined && ts > 
 /** The history may come from another system. Windows' rule takes both kinds of path. */
 const absolute = (folder: string | undefined) => (folder && win32.isAbsolute(folder) ? folder : undefined)
 
+function promptIn(parser: Parser, line: string): string {
+  const prompt = parser.parse(line, 'stdout', new Date().toISOString()).find(({ kind }) => kind === 'user')
+  return prompt?.kind === 'user' ? oneLine(prompt.text, TITLE_CHARS) : ''
+}
+
+function begin(candidate: Candidate, source: HistorySource) {
+  const about = { ...candidate, folder: absolute(candidate.folder), ...source.aboutFile?.(candidate.path) }
+  const found: Conversation = { ...about, source, title: '', firstKey: '' }
+  return { found, read: source.createReader(), parser: source.format.createParser() }
+}
+
 /** Reads the start of a candidate, for what a session needs before its first line is stored. */
 export async function survey(candidate: Candidate, signal: AbortSignal): Promise<Result<Conversation, Refusal>> {
-  let readers = SOURCES.map((source) => ({ source, read: source.createReader() }))
-  let found: Conversation | undefined
+  let reading: ReturnType<typeof begin> | undefined
   let damage: Finding | undefined
+  let ofSubagent: boolean | undefined
   let seen = 0
 
   for await (const record of readJsonRecords(candidate.files, signal)) {
@@ -43,25 +59,24 @@ export async function survey(candidate: Candidate, signal: AbortSignal): Promise
       damage ??= { path: record.file, line: record.line, message: record.problem }
       continue
     }
-    const reading = readers.map((reader) => ({ reader, facts: reader.read(record.value) })).find(({ facts }) => facts)
-    if (!reading?.facts) {
-      const unsupported = found ? undefined : unsupportedHistory(record.value)
+    if (!reading) {
+      const source = SOURCES.find(({ recognises }) => recognises(record.value))
+      const unsupported = source ? undefined : unsupportedHistory(record.value)
       if (unsupported) return fail({ unsupported })
-      continue
+      reading = source && begin(candidate, source)
     }
-    const { reader, facts } = reading
-    readers = [reader]
-    found ??= {
-      ...candidate,
-      folder: absolute(candidate.folder),
-      source: reader.source,
-      firstKey: createKeyMaker()(facts, record.text),
-    }
+    const facts = reading?.read(record.value)
+    if (!reading || !facts) continue
+    ofSubagent ??= facts.ofSubagent
+    if (ofSubagent) return fail({ ofSubagent })
+    const { found, parser } = reading
+    const prompt = promptIn(parser, record.text)
+    if (prompt && (!found.title || (COMMAND.test(found.title) && !COMMAND.test(prompt)))) found.title = prompt
+    found.firstKey ||= keyOf(facts, record.text)
     found.startedAt ??= usableTime(facts.ts)
     found.nativeId ??= facts.nativeId
     found.folder ??= absolute(facts.folder)
-    found.title ||= oneLine(facts.title ?? '', TITLE_CHARS)
-    if (found.title && found.folder && found.startedAt) break
+    if (found.title && !COMMAND.test(found.title) && found.folder && found.startedAt) break
   }
-  return found ? ok(found) : fail({ damage })
+  return reading ? ok(reading.found) : fail({ damage })
 }

@@ -1,4 +1,5 @@
 import type { DatabaseSync } from 'node:sqlite'
+import { formatOf } from '#adapters/registry.ts'
 import type { Anchor } from '#core/ipc/contract.ts'
 import type { ConsoleRecord, LogLine } from '#core/log.ts'
 import type { Prompt, SessionRecord } from '#core/session/session.ts'
@@ -9,7 +10,7 @@ import { createItemTable } from './item-table.ts'
 import { createLayers } from './layers.ts'
 import { createLogTable } from './log-table.ts'
 import { createSearches } from './search/searches.ts'
-import { createSessionTable, type DraftPart } from './session-table.ts'
+import { type Alias, createSessionTable, type DraftPart } from './session-table.ts'
 import { createStatements } from './statements.ts'
 import { createTranscripts } from './transcripts.ts'
 import { createUpkeep } from './upkeep.ts'
@@ -20,13 +21,22 @@ export type Write =
   | { op: 'queue'; session: string; queue: Prompt[] }
   | { op: 'draft'; session: string; text: string; part?: DraftPart }
   | { op: 'delete'; session: string }
-  | { op: 'begin-run'; session: string; format: string }
+  | { op: 'alias'; alias: Alias }
+  | { op: 'begin-run' | 'resume-run'; session: string; format: string }
   | { op: 'append'; session: string; lines: LogLine[] }
   | { op: 'end-run'; session: string; exit: ConsoleRecord & { type: 'exit' }; ts: number }
   | { op: 'state'; key: string; value: string }
 
 /** For each session whose log grew, how its items changed; `null` if that is not known. */
 export type Committed = Map<string, ItemPatch[] | null>
+
+export interface RunOutline {
+  format: string
+  first: number
+  end: number
+  since?: number
+  until?: number
+}
 
 export type Engine = ReturnType<typeof createEngine>
 
@@ -45,8 +55,10 @@ export function createEngine(db: DatabaseSync) {
   const setState = (key: string, value: string) => sql.run('INSERT OR REPLACE INTO state VALUES (?, ?)', key, value)
 
   function apply(write: Write, committed: Committed): void {
-    const report = (session: string, patches: ItemPatch[]) =>
-      committed.set(session, (committed.get(session) ?? []).concat(patches))
+    function report(session: string, patches: ItemPatch[]): void {
+      const before = committed.get(session)
+      if (before !== null) committed.set(session, (before ?? []).concat(patches))
+    }
     switch (write.op) {
       case 'session':
         sessions.save(write.record)
@@ -63,6 +75,14 @@ export function createEngine(db: DatabaseSync) {
         break
       case 'begin-run':
         transcripts.begin(write.session, write.format)
+        break
+      case 'resume-run':
+        transcripts.resume(write.session, write.format)
+        layers.forget(write.session)
+        committed.set(write.session, null)
+        break
+      case 'alias':
+        sessions.saveAlias(write.alias)
         break
       case 'append':
         report(write.session, transcripts.append(write.session, write.lines))
@@ -98,6 +118,8 @@ export function createEngine(db: DatabaseSync) {
     state,
     sessions: sessions.list,
     draft: sessions.draft,
+    alias: sessions.alias,
+    warmUp: transcripts.warmUp,
     rawPage: log.page,
     decisionPage: decisions.page,
 
@@ -106,9 +128,18 @@ export function createEngine(db: DatabaseSync) {
       return lines?.[0]?.text
     },
 
-    /** The stdout lines of one block of the log, and where the next block starts if this was not past the end. */
-    outputBlock(session: string, from: number): { lines: string[]; next?: number } {
-      const [block] = log.read(session, from, log.length(session))
+    /** A session's runs. Those of a process say when it was up, and have no `until` while it still is. */
+    outline(session: string): RunOutline[] {
+      return log.runs(session).map(({ format, first, end }) => {
+        const run = { format, first, end: end ?? log.length(session) }
+        if (formatOf(format).imported) return run
+        return { ...run, since: log.timeAt(session, first), until: end ? log.timeAt(session, end - 1) : undefined }
+      })
+    },
+
+    /** The stdout lines of one block of the log, and where the next block starts if this was not past `to`. */
+    outputBlock(session: string, from: number, to: number): { lines: string[]; next?: number } {
+      const [block] = log.read(session, from, to)
       if (!block) return { lines: [] }
       return {
         lines: block.flatMap(({ stream, text }) => (stream === 'stdout' ? [text] : [])),

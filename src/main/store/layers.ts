@@ -112,6 +112,12 @@ export function createLayers(db: DatabaseSync, sql: Statements, log: LogTable) {
       }
     },
 
+    /** Drops what was made from a log whose end is about to change. */
+    forget(session: string): void {
+      cursors.delete(session)
+      sql.run('DELETE FROM layers WHERE session = ?', session)
+    },
+
     /** The layer that has caught up, if there is one. */
     view(session: string): ItemView | undefined {
       const id = sql.get<Layer>('SELECT id FROM layers WHERE session = ? AND shown', session)?.id

@@ -28,6 +28,12 @@ interface Block {
   data: Uint8Array
 }
 
+const linesOf = ({ first, compressed, data }: Block) => decodeLines(compressed ? zstdDecompressSync(data) : data, first)
+
+function sealed(first: number, count: number, data: Uint8Array): Block {
+  return { first, count, compressed: 1, data: zstdCompressSync(data) }
+}
+
 export type LogTable = ReturnType<typeof createLogTable>
 
 /** The append-only log: compressed blocks, then a tail of one row for each append. */
@@ -41,18 +47,19 @@ export function createLogTable(sql: Statements) {
     sql.run('INSERT INTO log VALUES (?, ?, ?, ?, ?)', session, first, count, compressed, data)
   }
 
-  /** Compresses the tail into one block. */
-  function seal(session: string): void {
-    const blocks: Block[] = []
+  /** Compresses the tail, and these new lines after it, into one block. */
+  function seal(session: string, added?: Block): void {
+    const blocks = added ? [added] : []
     for (const block of sql.each<Block>('SELECT * FROM log WHERE session = ? ORDER BY first DESC', session)) {
       if (block.compressed) break
       blocks.push(block)
     }
-    const first = blocks.reverse()[0]?.first
-    if (first === undefined) return
+    const oldest = blocks.reverse()[0]
+    if (!oldest) return
     const count = blocks.reduce((sum, block) => sum + block.count, 0)
-    sql.run('DELETE FROM log WHERE session = ? AND first >= ?', session, first)
-    insert(session, { first, count, compressed: 1, data: zstdCompressSync(Buffer.concat(blocks.map((b) => b.data))) })
+    const data = blocks.length === 1 ? oldest.data : Buffer.concat(blocks.map((block) => block.data))
+    sql.run('DELETE FROM log WHERE session = ? AND first >= ?', session, oldest.first)
+    insert(session, sealed(oldest.first, count, data))
   }
 
   /** The lines from `from` up to `to`, a block at a time. No query stays open in between, so writes may interleave. */
@@ -61,8 +68,7 @@ export function createLogTable(sql: Statements) {
       const query = 'SELECT * FROM log WHERE session = ? AND first <= ? ORDER BY first DESC LIMIT 1'
       const block = sql.get<Block>(query, session, next)
       if (!block || block.first + block.count <= next) return
-      const lines = decodeLines(block.compressed ? zstdDecompressSync(block.data) : block.data, block.first)
-      yield lines.slice(next - block.first, to - block.first)
+      yield linesOf(block).slice(next - block.first, to - block.first)
       next = block.first + block.count
     }
   }
@@ -72,19 +78,34 @@ export function createLogTable(sql: Statements) {
     return { position, stream, ts, text: head(text, PREVIEW_CHARS), replayed, fullSize }
   }
 
+  function timeAt(session: string, position: number): number | undefined {
+    const [lines] = read(session, position, position + 1)
+    return lines?.[0]?.ts
+  }
+
   return {
     length,
+    timeAt,
     seal,
     read,
 
     /** Takes the size of the tail so far, and gives its new size with the lines' first position. */
     append(session: string, lines: readonly LogLine[], tailBytes: number): { first: number; tailBytes: number } {
       const first = length(session)
-      const data = encodeLines(lines)
-      insert(session, { first, count: lines.length, compressed: 0, data })
-      if (tailBytes + data.length < BLOCK_BYTES) return { first, tailBytes: tailBytes + data.length }
-      seal(session)
-      return { first, tailBytes: 0 }
+      const added = { first, count: lines.length, compressed: 0, data: encodeLines(lines) }
+      const size = tailBytes + added.data.length
+      if (size < BLOCK_BYTES) insert(session, added)
+      else seal(session, added)
+      return { first, tailBytes: size < BLOCK_BYTES ? size : 0 }
+    },
+
+    /** Takes back the last line, which must be the exit record of a run that is to go on. */
+    unclose(session: string): void {
+      const block = sql.get<Block>('SELECT * FROM log WHERE session = ? ORDER BY first DESC LIMIT 1', session)
+      if (!block) return
+      const kept = linesOf(block).slice(0, -1)
+      sql.run('DELETE FROM log WHERE session = ? AND first = ?', session, block.first)
+      if (kept.length > 0) insert(session, sealed(block.first, kept.length, encodeLines(kept)))
     },
 
     page(session: string, anchor: Anchor<number>): Page<RawLine> {

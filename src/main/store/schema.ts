@@ -21,6 +21,10 @@ export const SCHEMA_STEPS = [
      session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE, kind TEXT NOT NULL, text TEXT NOT NULL,
      UNIQUE (session, kind)
    ) STRICT;
+   CREATE TABLE aliases (
+     name TEXT PRIMARY KEY, session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE, note TEXT NOT NULL
+   ) STRICT, WITHOUT ROWID;
+   CREATE INDEX aliases_by_session ON aliases (session);
    CREATE TABLE runs (
      session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE, first INTEGER NOT NULL,
      end INTEGER, format TEXT NOT NULL, parser TEXT,

@@ -5,6 +5,16 @@ import type { Statements } from './statements.ts'
 /** What is attached to a draft may be large, so it is not written again at each key. */
 export type DraftPart = 'draft' | 'attached'
 
+/** Another name that leads to a session, such as a conversation that it has left, or a file that it was read from. */
+export interface Alias {
+  name: string
+  session: string
+  note: string
+}
+
+/** A session has a new conversation after each rewind, and after it is cleared. */
+export const conversationAlias = (agent: string, nativeId: string): string => `conversation:${agent}:${nativeId}`
+
 interface Row {
   id: string
   agent: string
@@ -48,7 +58,14 @@ export function createSessionTable(sql: Statements) {
     sql.run('INSERT OR REPLACE INTO unsent VALUES (?, ?, ?)', session, kind, text)
   }
 
+  function saveAlias({ name, session, note }: Alias): void {
+    sql.run('INSERT OR REPLACE INTO aliases SELECT ?, id, ? FROM sessions WHERE id = ?', name, note, session)
+  }
+
   return {
+    saveAlias,
+    alias: (name: string) => sql.get<Alias>('SELECT * FROM aliases WHERE name = ?', name),
+
     /** Newest first. */
     list(): SessionRecord[] {
       const query = `SELECT sessions.*, unsent.text AS queue FROM sessions
@@ -58,6 +75,8 @@ export function createSessionTable(sql: Statements) {
 
     save(record: Omit<SessionRecord, 'queue'>): void {
       const { id, agent, nativeId, folder, title, mode, model, createdAt, updatedAt, archived, usage, failure } = record
+      const had = sql.get<Pick<Row, 'native_id'>>('SELECT native_id FROM sessions WHERE id = ?', id)?.native_id
+      if (had && had !== nativeId) saveAlias({ name: conversationAlias(agent, had), session: id, note: '' })
       // An agent that hands out an id again has given it to another conversation.
       sql.run('UPDATE sessions SET native_id = NULL WHERE agent = ? AND native_id = ? AND id <> ?', agent, nativeId, id)
       sql.run(

@@ -22,6 +22,8 @@ export function isStale(run: Run): boolean {
 export function createTranscripts(db: DatabaseSync, log: LogTable, items: ItemTable) {
   const live = new Map<string, LiveRun>()
   const rebuilds = new Map<string, Promise<void>>()
+  /** A parser that has read a run up to its exit record. Imports take turns, so one is enough. */
+  let warmed: { run: Run; builder: TranscriptBuilder } | undefined
 
   /** Makes a run's items again. Each step does one block, and must be taken inside a transaction. */
   function* replay({ session, first }: Run, to: number, builder: TranscriptBuilder): Generator<void> {
@@ -33,8 +35,17 @@ export function createTranscripts(db: DatabaseSync, log: LogTable, items: ItemTa
     }
   }
 
-  function follow(run: Run): LiveRun {
-    const followed = { run, builder: createTranscriptBuilder(formatOf(run.format)), tailBytes: 0 }
+  /** Brings a parser up to a position, a block at each step. The items were committed together with their lines. */
+  function* catchUp({ session, first }: Run, to: number, builder: TranscriptBuilder): Generator<void> {
+    for (const lines of log.read(session, first, to)) {
+      for (const line of lines) builder.add(line)
+      builder.take()
+      yield
+    }
+  }
+
+  function follow(run: Run, builder = createTranscriptBuilder(formatOf(run.format))): LiveRun {
+    const followed = { run, builder, tailBytes: 0 }
     live.set(run.session, followed)
     return followed
   }
@@ -45,12 +56,14 @@ export function createTranscripts(db: DatabaseSync, log: LogTable, items: ItemTa
     const run = log.runs(session).find(({ end }) => end === null)
     if (!run) return undefined
     const followed = follow(run)
-    for (const lines of log.read(session, run.first, log.length(session))) {
-      for (const line of lines) followed.builder.add(line)
-      // These were committed together with their lines.
-      followed.builder.take()
-    }
+    Array.from(catchUp(run, log.length(session), followed.builder))
     return followed
+  }
+
+  /** The session's last run, if more of this format can be added to it, and the position of its exit record. */
+  function resumable(session: string, format: string): { run: Run; exit: number } | undefined {
+    const run = log.runs(session).at(-1)
+    return run?.format === format && run.end !== null && !isStale(run) ? { run, exit: run.end - 1 } : undefined
   }
 
   function append(session: string, lines: LogLine[]): ItemPatch[] {
@@ -79,13 +92,47 @@ export function createTranscripts(db: DatabaseSync, log: LogTable, items: ItemTa
     }
   }
 
+  /** Resolves when the session's stored items can be trusted. */
+  function refresh(session: string): Promise<void> {
+    const running = rebuilds.get(session) ?? rebuild(session).finally(() => rebuilds.delete(session))
+    rebuilds.set(session, running)
+    return running
+  }
+
+  function begin(session: string, format: string): void {
+    const run = { session, format, first: log.length(session), end: null, parser: null }
+    log.saveRun(run)
+    follow(run)
+  }
+
   return {
     append,
+    begin,
 
-    begin(session: string, format: string): void {
-      const run = { session, format, first: log.length(session), end: null, parser: null }
+    /** Does the long part of `resume` ahead of it, and between other sessions' work. */
+    async warmUp(session: string, format: string): Promise<void> {
+      await refresh(session)
+      const last = resumable(session, format)
+      if (!last) return
+      const builder = createTranscriptBuilder(formatOf(format))
+      for (const _ of catchUp(last.run, last.exit, builder)) await nextTask()
+      warmed = { run: last.run, builder }
+    },
+
+    /** Opens the last run again if it has this format, so that its turn and its steps go on. Else it begins one. */
+    resume(session: string, format: string): void {
+      const last = resumable(session, format)
+      const ready = warmed?.run.session === session && warmed.run.end === last?.run.end ? warmed.builder : undefined
+      warmed = undefined
+      if (!last) {
+        begin(session, format)
+        return
+      }
+      const run = { ...last.run, end: null, parser: null }
+      log.unclose(session)
+      items.clear(session, last.exit, last.exit + 1)
       log.saveRun(run)
-      follow(run)
+      if (ready) follow(run, ready)
     },
 
     end(session: string, exit: ConsoleRecord, ts: number): ItemPatch[] {
@@ -104,11 +151,8 @@ export function createTranscripts(db: DatabaseSync, log: LogTable, items: ItemTa
       }
     },
 
-    /** Resolves when the session's stored items can be trusted. */
     async view(session: string): Promise<ItemView> {
-      const running = rebuilds.get(session) ?? rebuild(session).finally(() => rebuilds.delete(session))
-      rebuilds.set(session, running)
-      await running
+      await refresh(session)
       return items.view(session, liveRun(session)?.builder.growing() ?? [])
     },
 

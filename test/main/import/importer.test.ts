@@ -289,19 +289,15 @@ describe('what cannot be imported', () => {
 
   test('a path that holds no events gets a sentence, and no session', async () => {
     const box = await setUp()
-    const claude = box.write('claude/projects/p/a.jsonl', '{"type":"user","sessionId":"1"}\n')
     for (const [path, message] of [
       [join(box.folder, 'nothing'), /no such file or folder/],
       [box.write('empty.jsonl', '\n'), /is empty/],
-      [dirname(box.write('docs/a.md', '')), /no OpenHands events here/],
-      [box.write('package.json', '{"name":"a"}'), /no OpenHands events here/],
-      [box.write('a.png', Buffer.from([0x89, 0x50, 0x4e, 0x47, 0, 0xff])), /no OpenHands events here/],
-      [claude, /Claude Code history, which is not supported yet/],
-      [join(box.folder, 'claude'), /Claude Code history/],
-      [
-        box.write('rollout.jsonl', '{"type":"session_meta","payload":{}}\n'),
-        /Codex history, which is not supported yet/,
-      ],
+      [dirname(box.write('docs/a.md', '')), /no history of/],
+      [box.write('package.json', '{"name":"a"}'), /no history of/],
+      [box.write('a.png', Buffer.from([0x89, 0x50, 0x4e, 0x47, 0, 0xff])), /no history of/],
+      [box.write('agent-a1.jsonl', '{"type":"user","sessionId":"1","isSidechain":true}\n'), /a subagent’s file/],
+      [box.write('rollout.jsonl', '{"type":"session_meta","payload":{}}\n'), /no history of/],
+      [box.write('old.jsonl', '{"id":"1"}\n{"record_type":"state"}\n'), /Codex before September 2025/],
       [box.write('trajectory.json', '[{"id":0,"action":"run","args":{}}]'), /OpenHands 0\.x/],
     ]) {
       expect((await box.run(path)).findings.at(-1)).toMatchObject({ path, message: expect.stringMatching(message) })

@@ -1,0 +1,88 @@
+import { glob } from 'node:fs/promises'
+import { basename, dirname, join, resolve } from 'node:path'
+import { z } from 'zod'
+import { codexHistoryFormat } from '#adapters/codex/history.ts'
+import { createHistoryMeter, type HistoryRecord, historyRecord, liveItem } from '#adapters/codex/history-records.ts'
+import { anything, maybeNumber, maybeText } from '#adapters/lenient.ts'
+import { type HistorySource, type RecordFacts, type Subagents, timeOf } from './source.ts'
+
+const ARCHIVE_FOLDER = 'archived_sessions'
+const DAY_FOLDER = /[\\/]\d{4}[\\/]\d\d[\\/]\d\d$/
+/** An id goes into a pattern. */
+const PLAIN_ID = /^[\w-]+$/
+
+const KINDS = new Set([
+  ...['session_meta', 'event_msg', 'response_item', 'turn_context', 'compacted', 'token_usage_record', 'world_state'],
+  ...['inter_agent_communication', 'inter_agent_communication_metadata'],
+])
+
+const envelope = z.object({
+  type: z.string(),
+  timestamp: anything,
+  ordinal: maybeNumber,
+  payload: z.object({ cwd: maybeText }),
+})
+
+function aboutRecord(record: HistoryRecord): Partial<RecordFacts> {
+  if (record.type === 'session_meta') {
+    const { id, parent_thread_id, source } = record.payload
+    return { nativeId: id, ofSubagent: parent_thread_id !== undefined || source?.subagent !== undefined }
+  }
+  if (record.type !== 'event_msg') return { shown: record.type === 'response_item' && record.ordinal === undefined }
+  if (record.payload.type !== 'item_completed') return { shown: record.payload.type !== 'token_count' }
+  const item = liveItem(record.payload.item)
+  if (!item) return { unknown: record.payload.item.type }
+  if (item.type === 'subAgentActivity') return { shown: true, after: [{ id: item.agentThreadId }] }
+  const called = item.type === 'tool' && item.tool.type === 'collabAgentToolCall' ? item.tool.receiverThreadIds : []
+  return { shown: true, after: called.map((id) => ({ id })) }
+}
+
+function createReader(): (value: unknown) => RecordFacts | undefined {
+  const meter = createHistoryMeter()
+
+  return (value) => {
+    const read = envelope.safeParse(value).data
+    if (!read) return undefined
+    const { type, ordinal, timestamp } = read
+    const record = historyRecord.safeParse(value).data
+    return {
+      // A fork numbers its records as its original does.
+      key: ordinal === undefined ? undefined : `${ordinal} ${timestamp}`,
+      ts: timeOf(timestamp),
+      folder: type === 'session_meta' || type === 'turn_context' ? read.payload.cwd : undefined,
+      shown: false,
+      unknown: KINDS.has(type) ? undefined : type,
+      spent: record && meter(record),
+      ...(record && aboutRecord(record)),
+    }
+  }
+}
+
+/** A subagent's file is named by its id, and lies in the folder of the day on which it started. */
+async function findSubagents(conversation: string): Promise<Subagents> {
+  const folder = dirname(conversation)
+  const places = [{ cwd: folder, inside: '' }]
+  if (DAY_FOLDER.test(folder)) places.push({ cwd: resolve(folder, '../../..'), inside: '*/*/*/' })
+
+  return {
+    listed: [],
+    async find({ id = '' }) {
+      for (const { cwd, inside } of PLAIN_ID.test(id) ? places : []) {
+        const [name] = await Array.fromAsync(glob(`${inside}rollout-*-${id}.jsonl{,.zst}`, { cwd }))
+        if (name !== undefined) return { id, file: join(cwd, name) }
+      }
+      return undefined
+    },
+  }
+}
+
+export const codexSource: HistorySource = {
+  agent: 'codex_local',
+  recordName: 'a Codex record',
+  format: codexHistoryFormat,
+  folders: ['sessions', ARCHIVE_FOLDER],
+  recognises: (value) => KINDS.has(envelope.safeParse(value).data?.type ?? ''),
+  createReader,
+  findSubagents,
+  aboutFile: (file) => ({ archived: basename(dirname(file)) === ARCHIVE_FOLDER }),
+}
