@@ -48,6 +48,13 @@ describe("the tests' environment", () => {
     })
   })
 
+  test("carries npm's settings where only an install will look", () => {
+    const user = { npm_config_cache: '/me/.npm', npm_config__authToken: 'secret' }
+    const env = testEnvironment(user, { home: '/h', electron: '/e', out: '/o', agents: '/a' }, 'linux')
+    expect(env).not.toHaveProperty('npm_config_cache')
+    expect(JSON.parse(env.SIGNALBOX_TEST_NPM)).toEqual({ npm_config_cache: '/me/.npm' })
+  })
+
   test('keeps what Windows needs, in any case, and moves the profile', () => {
     const user = { Path: 'C:\\bin', SystemRoot: 'C:\\Windows', USERPROFILE: 'C:\\me', APPDATA: 'C:\\me\\Roaming' }
     expect(testEnvironment(user, { home: 'C:\\h', electron: 'e', out: 'o', agents: 'C:\\a' }, 'win32')).toMatchObject({
