@@ -47,6 +47,8 @@ export function defineSearchCommands(
     .action((words: string[], { folder, agent, session, kind, limit, offset, json }: Options, command: Command) => {
       const text = words.join(' ')
       if (text === '') command.error('error: the text to search for is empty')
+      // An unset variable in a script must not widen the search.
+      if (folder === '') command.error('error: the folder is empty')
       if (text.length > MAX_SEARCH_CHARS) command.error(`error: the text has more than ${MAX_SEARCH_CHARS} characters`)
       const query = { text, agent, session, kinds: kind, folder: folder && resolve(cwd, folder) }
       choose({ query, limit: limit || Number.POSITIVE_INFINITY, offset }, json ?? false)

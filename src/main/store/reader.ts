@@ -54,16 +54,27 @@ export function openReader(file: string): Result<Reader> {
     return builder.take().changed.sort((a, b) => compareItemIds(a.id, b.id))
   }
 
+  /** All else of an open run is stored, so however long it is, only these are kept in memory. */
+  function growingIn(run: Run): Item[] {
+    const builder = createTranscriptBuilder(formatOf(run.format))
+    for (const lines of log.read(run.session, run.first, endOf(run))) {
+      for (const line of lines) builder.add(line)
+      builder.take()
+    }
+    return builder.growing()
+  }
+
   const search = createFinder(db, sql, {
     sessions,
     *parts(session, sieve) {
       for (const run of log.runs(session).reverse()) {
-        if (isStale(run)) {
+        if (run.end !== null && isStale(run)) {
           const replayed = new Map(replay(run).map((item) => [item.id, item]))
           yield { candidates: [...replayed.keys()].reverse(), whole: (id) => replayed.get(id) }
         } else {
-          const candidates = sieve({ session, from: run.first, to: endOf(run), growing: [] })
-          yield { candidates, whole: items.view(session, []).whole }
+          const growing = run.end === null ? growingIn(run) : []
+          const candidates = sieve({ session, from: run.first, to: endOf(run), growing })
+          yield { candidates, whole: items.view(session, growing).whole }
         }
       }
     },

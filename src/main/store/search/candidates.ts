@@ -1,6 +1,6 @@
 import type { DatabaseSync } from 'node:sqlite'
 import { KINDS, type Kind } from '#core/search/query.ts'
-import { type ItemId, splitItemId } from '#core/transcript/item.ts'
+import { type Item, type ItemId, splitItemId } from '#core/transcript/item.ts'
 import type { Statements } from '../statements.ts'
 import { digitOf, trigramQuery } from './chunks.ts'
 
@@ -13,7 +13,7 @@ export interface Stretch {
   session: string
   from: number
   to: number
-  growing: ItemId[]
+  growing: Item[]
 }
 
 /** Gives the items that may match, the newest first, and `undefined` wherever the caller may take a break. */
@@ -58,7 +58,7 @@ export function createCandidates(db: DatabaseSync, sql: Statements) {
                      AND (pending OR may_match(first, kinds) OR position IN (SELECT value FROM json_each(?)))
                    ORDER BY position DESC, ordinal DESC`
     return function* ({ session, from, to, growing }) {
-      const unstored = JSON.stringify(growing.map((id) => splitItemId(id)[0]))
+      const unstored = JSON.stringify(growing.map(({ id }) => splitItemId(id)[0]))
       for (let end = to; end > from; ) {
         const last = sql.get<{ position: number | null }>(newest, session, end)?.position ?? -1
         const start = Math.max(from, last + 1 - POSITION_BLOCK)

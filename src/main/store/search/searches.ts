@@ -25,7 +25,7 @@ export function createSearches(
     sessions,
     async *parts(session, sieve) {
       const { whole, growing } = await viewOf(session)
-      const stretch = { session, from: 0, to: Number.MAX_SAFE_INTEGER, growing: growing.map(({ id }) => id) }
+      const stretch = { session, from: 0, to: Number.MAX_SAFE_INTEGER, growing }
       yield { whole, candidates: sieve(stretch) }
     },
   })
