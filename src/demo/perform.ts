@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { PlanEntry } from '@agentclientprotocol/sdk'
-import { SCENES, type SceneName, type Step, TASKS } from './script.ts'
+import { SCENES, type SceneName, TASKS } from './script.ts'
 import type { Stage } from './stage.ts'
+import type { Step } from './step.ts'
 import { useTool } from './tools.ts'
 
 /** Slow enough to follow, and quick enough that the whole script takes about six seconds. */
@@ -26,7 +27,7 @@ function planAt(finished: number): PlanEntry[] {
 }
 
 /** Gives the scene that the step leads to, if it leads to one. */
-async function play(step: Step, stage: Stage): Promise<SceneName | undefined> {
+async function play(step: Step<SceneName>, stage: Stage): Promise<SceneName | undefined> {
   switch (step.do) {
     case 'say':
     case 'think':

@@ -1,3 +1,6 @@
+import { ROUND_ONCE, SPEC_SCENES, type SpecScene, specSceneFor } from './specs.ts'
+import type { Step } from './step.ts'
+
 export type SceneName =
   | 'welcome'
   | 'again'
@@ -11,30 +14,15 @@ export type SceneName =
   | 'testsDenied'
   | 'editDenied'
   | 'checkDenied'
-
-/** How a tool's work went. A command that exits with an error has `failed`. */
-export type Outcome = 'done' | 'failed' | 'denied'
-
-export type Deed =
-  | { do: 'read'; path: string }
-  | { do: 'search'; text: string; folder: string }
-  | { do: 'run'; args: string[]; why: string }
-  | { do: 'edit'; path: string; from: string; to: string }
-
-/** A scene plays its steps in order, until one of them leads to another scene. */
-export type Step =
-  | { do: 'say' | 'think'; text: string }
-  /** How many of the tasks are finished. */
-  | { do: 'plan'; finished: number }
-  | { do: 'go'; to: SceneName }
-  | (Deed & { if?: Partial<Record<Outcome, SceneName>> })
+  | SpecScene
 
 export const TASKS = ['Reproduce the wrong total', 'Fix the rounding', 'Run the tests again']
 
 const TESTS = ['--test', '--test-reporter', './tools/brief.js']
 const AGAIN = 'Send **again** and I will start over.'
 
-export const SCENES: Record<SceneName, Step[]> = {
+export const SCENES: Record<SceneName, Step<SceneName>[]> = {
+  ...SPEC_SCENES,
   welcome: [
     {
       do: 'say',
@@ -75,13 +63,7 @@ export const SCENES: Record<SceneName, Step[]> = {
       do: 'say',
       text: 'A test fails. Cutting off the tax line by line loses fractions of a cent, so `total()` should round once, on the sum.',
     },
-    {
-      do: 'edit',
-      path: 'src/cart/total.js',
-      from: 'return sum(lines.map((line) => Math.floor(price(line) * (1 + rate))))',
-      to: 'const net = sum(lines.map(price))\n  return Math.round(net * (1 + rate))',
-      if: { failed: 'unfamiliar', denied: 'editDenied' },
-    },
+    { ...ROUND_ONCE, if: { failed: 'unfamiliar', denied: 'editDenied' } },
     { do: 'plan', finished: 2 },
     {
       do: 'run',
@@ -120,8 +102,10 @@ export const SCENES: Record<SceneName, Step[]> = {
   ],
 }
 
-/** The script understands one thing: being asked to start. */
+/** The script understands its project's specs, and being asked to start. */
 export function openingFor(prompt: string, isFirst: boolean): SceneName {
+  const spec = specSceneFor(prompt)
+  if (spec) return spec
   if (isFirst) return 'welcome'
   return /^\W*(?:(?:try |run |start )?again\b|the cart total is)/i.test(prompt) ? 'again' : 'explain'
 }

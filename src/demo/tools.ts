@@ -6,8 +6,8 @@ import { join, relative } from 'node:path'
 import type { ToolCall, ToolCallUpdate } from '@agentclientprotocol/sdk'
 import { messageOf } from '#core/result.ts'
 import { tail } from '#core/text.ts'
-import type { Deed, Outcome } from './script.ts'
 import type { Stage } from './stage.ts'
+import type { Deed, Outcome } from './step.ts'
 
 /** The tests print a few lines, unless someone has changed them. */
 const OUTPUT_CHARS = 20_000
@@ -82,8 +82,8 @@ async function run({ args }: DeedOf<'run'>, work: Work): Promise<Outcome> {
 async function edit({ path, from, to }: DeedOf<'edit'>, work: Work): Promise<Outcome> {
   const file = join(work.folder, path)
   const oldText = await readFile(file, 'utf8')
-  if (!oldText.includes(from)) throw new Error('The line to change is not in the file.')
   const newText = oldText.replace(from, () => (oldText.includes('\r\n') ? to.replaceAll('\n', '\r\n') : to))
+  if (newText === oldText) throw new Error('The line to change is not in the file.')
   await work.report({ content: [{ type: 'diff', path: file, oldText, newText }] })
   if (!(await work.ask())) return 'denied'
   if ((await readFile(file, 'utf8')) !== oldText) throw new Error('The file changed while the edit waited.')

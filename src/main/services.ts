@@ -108,7 +108,7 @@ export async function startServices(
   }
   logTroubles(base)
   const importer = createImporter(base)
-  const workstreams = await openWorkstreams(base)
+  const workstreams = await openWorkstreams(base, bundle.resources)
   const planner = createPlanner(base, workstreams)
 
   return ok({

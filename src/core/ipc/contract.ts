@@ -79,7 +79,7 @@ function anchor<Id extends z.ZodType>(row: Id) {
 }
 export type Anchor<Id> = 'start' | 'end' | { before: Id } | { after: Id }
 
-const reply = z.discriminatedUnion('verdict', [
+export const userReply = z.discriminatedUnion('verdict', [
   z.strictObject({
     verdict: z.literal('allow'),
     answers: z.record(z.string(), message).optional(),
@@ -90,7 +90,7 @@ const reply = z.discriminatedUnion('verdict', [
   }),
   z.strictObject({ verdict: z.literal('deny'), instruction: message.optional() }),
 ])
-export type UserReply = z.infer<typeof reply>
+export type UserReply = z.infer<typeof userReply>
 
 /** All that the page can ask of main. Main validates each call against this; the preload bridge is built from it. */
 export const operations = {
@@ -123,7 +123,7 @@ export const operations = {
   releaseQueue: takes({ session: id }).gives(),
   stop: takes({ session: id }).gives(),
   retry: takes({ session: id }).gives(),
-  answer: takes({ session: id, approval: id, reply }).gives(),
+  answer: takes({ session: id, approval: id, reply: userReply }).gives(),
   loadDraft: takes({ session: id }).gives<string>(),
   saveDraft: takes({ session: id, text: message }).gives(),
   /** The few paths in the session's folder that match best. */

@@ -13,6 +13,7 @@ import type { OpenRequest } from '../owner/requests.ts'
 import { searchHandlers } from '../search/handlers.ts'
 import type { Services } from '../services.ts'
 import { connectTerminals } from '../terminals/handlers.ts'
+import { serveCalls } from '../workstreams/calls.ts'
 import { workstreamHandlers } from '../workstreams/handlers.ts'
 import { worktreeHandlers } from '../worktrees/handlers.ts'
 import { composerHandlers } from './composer-handlers.ts'
@@ -103,6 +104,7 @@ export async function createApi(services: Services, send: Send) {
 
   return {
     handlers,
+    serveWorkstreams: serveCalls(services),
 
     /** How many sessions a quit would interrupt. */
     atWork: () =>

@@ -1,14 +1,14 @@
 import { resolve } from 'node:path'
-import { Command, CommanderError, InvalidArgumentError, Option } from 'commander'
+import { Command, CommanderError } from 'commander'
 import { MODES, type Mode } from '#core/policy/request.ts'
 import manifest from '../../../package.json' with { type: 'json' }
 import type { ImportRequest, OpenRequest } from '../owner/requests.ts'
 import { type AddonRequest, defineAddonCommands } from './addon-arguments.ts'
+import { choice, DEFAULT_AGENT } from './options.ts'
 import { defineSearchCommands, type SearchRequest } from './search-arguments.ts'
 import { defineWorkstreamCommands, type WorkstreamRequest } from './workstream-arguments.ts'
 
 export const VERSION = manifest.version
-const DEFAULT_AGENT = 'claude_local'
 
 export const EXPORT_FORMATS = ['json', 'raw'] as const
 export type ExportFormat = (typeof EXPORT_FORMATS)[number]
@@ -30,14 +30,6 @@ export type Invocation =
   | { command: 'workstreams'; request: WorkstreamRequest; json: boolean }
   /** Help, the version or a usage error, for stdout if the code is 0 and for stderr if not. */
   | { command: 'print'; text: string; code: number }
-
-function choice<Value extends string>(flags: string, description: string, values: readonly Value[]): Option {
-  return new Option(flags, `${description}: ${values.join(', ')}`).argParser((typed) => {
-    const value = values.find((known) => known === typed.toLowerCase())
-    if (value === undefined) throw new InvalidArgumentError(`Choose one of: ${values.join(', ')}.`)
-    return value
-  })
-}
 
 function openInvocation(program: Command, cwd: string): Invocation {
   const { agent, mode, prompt, session, safeMode } = program.opts<{

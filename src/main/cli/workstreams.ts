@@ -1,12 +1,30 @@
 import type { Bundle } from '../bundle.ts'
 import type { Paths } from '../paths.ts'
+import { complain, WRONG_USAGE } from './output.ts'
 import type { WorkstreamRequest } from './workstream-arguments.ts'
+import { cleanup } from './workstreams/cleanup.ts'
+import { withOwner } from './workstreams/owner.ts'
+import { plan } from './workstreams/plan.ts'
+import { run } from './workstreams/run.ts'
+import { status } from './workstreams/status.ts'
+import { hasTerminal } from './workstreams/terminal.ts'
+
+const NO_TERMINAL =
+  'There is no terminal to ask on, so say what may pass unasked: --mode edits or --mode auto. Anything else is denied.'
 
 export async function workstreams(
-  _paths: Paths,
-  _bundle: Bundle,
-  _request: WorkstreamRequest,
-  _json: boolean,
+  paths: Paths,
+  bundle: Bundle,
+  request: WorkstreamRequest,
+  json: boolean,
 ): Promise<number> {
-  return 1
+  const { action, place, mode } = request
+  if (action === 'status') return status(paths, place, json)
+  if (action === 'run' && !mode && !hasTerminal()) return complain(NO_TERMINAL, WRONG_USAGE)
+  return withOwner(paths, bundle, async (owner) => {
+    if (action === 'cleanup') return cleanup(owner, place, json)
+    const agent = await owner.call('findAgent', { agent: request.agent })
+    if (!agent.ok) return complain(agent.error, WRONG_USAGE)
+    return (action === 'plan' ? plan : run)(owner, { ...request, agent: agent.value }, json)
+  })
 }

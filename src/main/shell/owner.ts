@@ -63,6 +63,10 @@ export function createOwner(paths: Paths, bundle: Bundle, window: MainWindow, fi
         return show(request)
       case 'import':
         return importHistory(request, abandoned)
+      case 'workstreams': {
+        const api = await start()
+        return api.ok ? api.value.serveWorkstreams(request.call, abandoned) : api
+      }
     }
   }
 

@@ -16,6 +16,7 @@ import { isStale } from './transcripts.ts'
 
 export interface Reader {
   sessions(): SessionRecord[]
+  state(key: string): string | undefined
   lines(session: string): Iterable<StoredLine[]>
   /** Whole items, in order, those inside steps included. */
   items(session: string): Iterable<Item>
@@ -25,6 +26,7 @@ export interface Reader {
 
 const NOTHING_STORED: Reader = {
   sessions: () => [],
+  state: () => undefined,
   lines: () => [],
   items: () => [],
   async *search() {},
@@ -83,6 +85,7 @@ export function openReader(file: string): Result<Reader> {
   return ok({
     sessions,
     search,
+    state: (key) => sql.get<{ value: string }>('SELECT value FROM state WHERE key = ?', key)?.value,
     lines: (session) => log.read(session, 0, log.length(session)),
     *items(session) {
       for (const run of log.runs(session))

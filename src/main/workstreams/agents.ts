@@ -61,3 +61,9 @@ export async function newSideSession(step: Step): Promise<string> {
   step.signal.throwIfAborted()
   return id
 }
+
+/** A side session that has ended is reached through its workstream, and would only crowd the sidebar. */
+export function archive({ services }: Step, id: string): void {
+  const session = services.sessions.get(id)
+  if (session.ok) session.value.update({ archived: true })
+}

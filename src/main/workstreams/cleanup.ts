@@ -69,5 +69,6 @@ export async function cleanUp(yard: Yard, runner: JobRunner): Promise<CleanupRep
   if (existsSync(merges) && runner.view().state !== 'running')
     await attempt('(merges)', merges, () => removeWorktree(yard, job, merges))
   await rmdir(job.folder).catch(() => {})
+  yard.services.overlaps.recheck()
   return report
 }

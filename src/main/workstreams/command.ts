@@ -6,7 +6,7 @@ import { plainText } from '#core/transcript/plain-text.ts'
 import { halted, type WorkstreamEvent } from '#core/workstreams/job.ts'
 import { childEnvironment } from '../processes/environment.ts'
 import { runTurn } from '../sessions/hosted.ts'
-import { newSideSession } from './agents.ts'
+import { archive, newSideSession } from './agents.ts'
 import type { Step } from './step.ts'
 
 /** A command that runs longer is waiting for input or for changes, and holds up every merge behind it. */
@@ -109,7 +109,7 @@ export async function runCommand(step: Step, command: Command): Promise<CommandE
   clearTimeout(deadline)
   await session.close('idle')
   session.setExtras({})
-  if (sessions.get(id).ok) session.update({ archived: true })
+  archive(step, id)
 
   if (problem || turn.outcome === 'stopped')
     return { outcome: 'unsettled', event: halted(problem ? 'failed' : 'stopped', problem) }

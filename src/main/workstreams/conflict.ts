@@ -2,7 +2,7 @@ import { fail, ok, type Result } from '#core/result.ts'
 import { conflictPrompt } from '#core/workstreams/prompts.ts'
 import { compareSnapshots } from '../git/compare.ts'
 import { takeSnapshot } from '../git/snapshot.ts'
-import { agentIn, newSideSession } from './agents.ts'
+import { agentIn, archive, newSideSession } from './agents.ts'
 import { ask, commitOf, isAncestor, literal } from './gits.ts'
 import type { Step } from './step.ts'
 import { commitMessage } from './work.ts'
@@ -38,12 +38,14 @@ export async function settleConflict(step: Step, files: string[], { base, tip }:
   step.say(`Settling a conflict in ${nameFiles(files)}`)
   const before = await takeSnapshot(await step.gits.open(folder))
   const incoming = spec.file ? spec : { ...spec, title: commitMessage(step) }
-  const result = await agentIn(step, await newSideSession(step)).runConflictAgent({
+  const session = await newSideSession(step)
+  const result = await agentIn(step, session).runConflictAgent({
     cwd: folder,
     title: `Conflict: ${incoming.title}`,
     prompt: conflictPrompt(files, step.job().base, incoming, await rivalsFor(step, files)),
     signal: step.signal,
   })
+  archive(step, session)
   step.signal.throwIfAborted()
   if (!result.success) return fail(`The conflict agent did not finish. ${result.error}`)
 

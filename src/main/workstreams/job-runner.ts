@@ -31,7 +31,7 @@ export type JobRunner = ReturnType<typeof createJobRunner>
 
 /** Carries out what the model of one job decides. Each phase starts only once the way to it is committed. */
 export function createJobRunner(stored: Job, yard: Yard, changed: () => void) {
-  const { store, sessions } = yard.services
+  const { store, sessions, overlaps } = yard.services
   const active = new Map<string, Activity>()
   const closing = new AbortController()
   const unmeasured = new Set<string>()
@@ -78,6 +78,7 @@ export function createJobRunner(stored: Job, yard: Yard, changed: () => void) {
     // A quit leaves the record as a kill would.
     if (reason === 'quit' && event.type === 'halted') return
     apply(id, reason && event.type === 'halted' ? halted('stopped') : event)
+    if (event.type === 'merged') overlaps.recheck()
     const next = find(id)
     if (reason === 'stopped' && next && isDue(next)) apply(id, halted('stopped'))
     const told = activity?.told || isBusy(sessionOf(session))

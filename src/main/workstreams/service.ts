@@ -54,5 +54,7 @@ export interface Workstreams {
   /** Of the repository that holds this folder. */
   preparation(folder: string): Promise<Result<Preparation>>
   setPreparation(folder: string, preparation: Preparation): Promise<Result<void>>
+  /** Makes a repository whose specs the demo agent can build, and gives its folder. */
+  makeDemo(): Promise<Result<string>>
   close(): Promise<void>
 }

@@ -7,6 +7,7 @@ import { readText } from '../git/compare.ts'
 import type { BaseServices } from '../services.ts'
 import { findAgent } from './agents.ts'
 import { cleanUp } from './cleanup.ts'
+import { makeDemo } from './demo.ts'
 import { changedFiles } from './diff.ts'
 import { createGits } from './gits.ts'
 import { inspect } from './inspect.ts'
@@ -31,7 +32,7 @@ const READ_ONLY = 'Nothing can be built in plan mode, which is read-only. Choose
 const guarded = <T>(work: () => Promise<Result<T>>): Promise<Result<T>> =>
   work().catch((error) => fail(messageOf(error)))
 
-export async function openWorkstreams(services: BaseServices): Promise<Workstreams> {
+export async function openWorkstreams(services: BaseServices, resources: string): Promise<Workstreams> {
   const gits = createGits(services.catalog.loginEnvironment)
   const yard: Yard = { services, gits, inLane: createLanes() }
   const jobs = await openJobs(yard)
@@ -96,6 +97,7 @@ export async function openWorkstreams(services: BaseServices): Promise<Workstrea
     onChange: jobs.onChange,
     onRemove: jobs.onRemove,
     close: jobs.close,
+    makeDemo: () => guarded(async () => ok(await makeDemo(yard, resources))),
     inspect: (place) => guarded(() => inspect(yard, jobs.records(), place)),
     // One at a time, or two starts at once would make two jobs of one folder.
     start: (request) => guarded(() => yard.inLane('starts', () => start(request))),

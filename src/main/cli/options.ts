@@ -1,0 +1,11 @@
+import { InvalidArgumentError, Option } from 'commander'
+
+export const DEFAULT_AGENT = 'claude_local'
+
+export function choice<Value extends string>(flags: string, description: string, values: readonly Value[]): Option {
+  return new Option(flags, `${description}: ${values.join(', ')}`).argParser((typed) => {
+    const value = values.find((known) => known === typed.toLowerCase())
+    if (value === undefined) throw new InvalidArgumentError(`Choose one of: ${values.join(', ')}.`)
+    return value
+  })
+}

@@ -1,0 +1,79 @@
+import { fail, ok, type Result } from '#core/result.ts'
+import type { Bundle } from '../../bundle.ts'
+import { CLOSING, reachOwner } from '../../owner/reach.ts'
+import type { WorkstreamsRequest } from '../../owner/requests.ts'
+import { askOwner, serveOwner } from '../../owner/socket.ts'
+import type { CallArguments, CallName } from '../../owner/workstream-calls.ts'
+import type { Paths } from '../../paths.ts'
+import type { CallResult } from '../../workstreams/calls.ts'
+import { VERSION } from '../arguments.ts'
+import { interruption } from '../interrupt.ts'
+import { complain } from '../output.ts'
+
+const APP_GONE = 'The app has quit. Run the same command to carry on.'
+
+type Send = (call: WorkstreamsRequest['call'], signal: AbortSignal) => Promise<Result<unknown>>
+
+export type Call = <Name extends CallName>(
+  name: Name,
+  args: CallArguments[Name],
+  signal?: AbortSignal,
+) => Promise<CallResult<Name>>
+
+/** The owner of the data folder as a command sees it: the same whether it is the app or this process. */
+export interface Owner {
+  call: Call
+  isApp: boolean
+  /** The user has asked the command to stop. */
+  interrupted: AbortSignal
+}
+
+const requestFor = (call: WorkstreamsRequest['call']) => ({ type: 'workstreams', version: VERSION, call }) as const
+
+// `Call` ties each name to its arguments and its answer, which the compiler cannot follow through JSON.
+const typed =
+  (send: Send): Call =>
+  (name, args, signal = new AbortController().signal) =>
+    send({ name, ...args } as WorkstreamsRequest['call'], signal) as Promise<never>
+
+/** Calls another process that owns the data folder. */
+export const callOther = (paths: Paths): Call =>
+  typed(async (call, signal) => {
+    const answer = await askOwner(paths.data, requestFor(call), signal)
+    return !answer || (answer.ok && answer.value === CLOSING) ? fail(APP_GONE) : answer
+  })
+
+async function asOwner(paths: Paths, bundle: Bundle, work: (call: Call) => Promise<number>): Promise<number> {
+  const [{ startServices }, { serveCalls }] = await Promise.all([
+    import('../../services.ts'),
+    import('../../workstreams/calls.ts'),
+  ])
+  const started = await startServices(paths, bundle)
+  if (!started.ok) return complain(started.error)
+  const { store, close } = started.value
+  store.onProblem(() => store.problem() && complain(store.problem() ?? ''))
+  const serve = serveCalls(started.value)
+  // `status` is answered at once. Any other work would end with this command, so it waits for the lock.
+  const serving = serveOwner(paths.data, async (request, gone) =>
+    request.type === 'workstreams' && request.call.name === 'watchJob' ? serve(request.call, gone) : ok(CLOSING),
+  ).catch(() => undefined)
+  try {
+    return await work(typed(serve))
+  } finally {
+    await (await serving)?.()
+    await close()
+  }
+}
+
+export async function withOwner(
+  paths: Paths,
+  bundle: Bundle,
+  work: (owner: Owner) => Promise<number>,
+): Promise<number> {
+  const interrupted = interruption()
+  const onWait = () => complain('Another Signalbox process is using your data. Waiting for it to finish…')
+  const reached = await reachOwner(paths.data, requestFor({ name: 'hello' }), { signal: interrupted, onWait })
+  if (!reached.ok) return complain(reached.error)
+  if (reached.value.by === 'owner') return work({ call: callOther(paths), isApp: true, interrupted })
+  return asOwner(paths, bundle, (call) => work({ call, isApp: false, interrupted })).finally(reached.value.release)
+}

@@ -1,0 +1,110 @@
+import type { Result } from '#core/result.ts'
+import { ADVICE_WORDS, arrange, PLAN_STEPS, type Placement, type PlanView } from '#core/workstreams/plan.ts'
+import { describeProblem, type Spec } from '#core/workstreams/spec.ts'
+import { FAILURE, print, printJson } from '../output.ts'
+import type { WorkstreamRequest } from '../workstream-arguments.ts'
+import { refuse, withSpecs } from './checked.ts'
+import { createFollower } from './follower.ts'
+import type { Owner } from './owner.ts'
+import { askLine, hasTerminal, plainLines, tell } from './terminal.ts'
+
+const WORDS = { queued: 'Waits for its turn', working: 'Reading', answered: 'Answered', failed: 'Failed' }
+
+async function consult(owner: Owner, request: WorkstreamRequest, specsFolder: string): Promise<Result<PlanView>> {
+  const { call, interrupted } = owner
+  const follower = createFollower(owner)
+  const ended = new AbortController()
+  interrupted.addEventListener('abort', () => call('stopPlan', { specsFolder }), { signal: ended.signal })
+  const steps = PLAN_STEPS.filter((step) => request[step])
+  const planned = call('plan', { ...request.place, agent: request.agent, steps }).finally(() => ended.abort())
+
+  for (let seen: string | undefined; !ended.signal.aborted; ) {
+    const progress = await call('watchPlan', { specsFolder, seen }, ended.signal)
+    if (!progress.ok) break
+    const { proposal, reviews = [] } = progress.value.view ?? {}
+    if (proposal && request.propose) follower.note('The plan', WORDS[proposal.state])
+    if (request.review) for (const { id, state } of reviews) follower.note(`The review of ${id}`, WORDS[state])
+    follower.hear(progress.value)
+    seen = progress.value.seen
+  }
+  await follower.end()
+  return planned
+}
+
+/** The answers as scripts see them. These names are public. */
+function describe({ specsFolder, proposal, reviews }: PlanView, request: WorkstreamRequest) {
+  const [asked, reviewed] = [request.propose ? proposal : undefined, request.review ? reviews : []]
+  return {
+    specsFolder,
+    proposal: asked?.state === 'answered' ? asked.answer : null,
+    reviews: reviewed.flatMap((each) => (each.state === 'answered' ? [{ id: each.id, ...each.answer }] : [])),
+    errors: [
+      ...(asked?.state === 'failed' ? [`The plan: ${asked.error}`] : []),
+      ...reviewed.flatMap((each) => (each.state === 'failed' ? [`The review of ${each.id}: ${each.error}`] : [])),
+    ],
+  }
+}
+
+function linesOf({ proposal, reviews, errors }: ReturnType<typeof describe>): string[] {
+  const order = proposal?.workstreams.map(
+    ({ id, dependsOn, reason }, at) =>
+      `${at + 1}. ${id}${dependsOn.length > 0 ? `, after ${dependsOn.join(', ')}` : ''}. ${reason}`,
+  )
+  const advice = proposal?.advice.map(
+    ({ kind, specs, reason }) => `${ADVICE_WORDS[kind]}: ${specs.join(', ')}. ${reason}`,
+  )
+  const reviewed = reviews.flatMap(({ id, ready, summary, openQuestions }) => [
+    `${id} is ${ready ? 'ready' : 'not ready'}. ${summary}`,
+    ...openQuestions.map((question) => `  - ${question}`),
+  ])
+  return [order, advice, reviewed, errors].flatMap((part) => (part?.length ? [...part, ''] : []))
+}
+
+async function change(plan: Placement[], signal: AbortSignal): Promise<Placement[] | undefined> {
+  tell('Name what each spec depends on, with commas between. Enter keeps it, and - means nothing.')
+  const changed: Placement[] = []
+  for (const { id, dependsOn } of plan) {
+    const typed = await askLine(`${id} [${dependsOn.join(', ') || '-'}]:`, signal)
+    if (typed === undefined) return undefined
+    changed.push({ id, dependsOn: typed === '' ? dependsOn : typed === '-' ? [] : [typed] })
+  }
+  return changed
+}
+
+/** The plan that the user accepts, if they accept one. */
+async function decide(plan: Placement[], specs: Spec[], signal: AbortSignal): Promise<Placement[] | undefined> {
+  const typed = (await askLine('Write this plan into the specs? [y]es, [c]hange it, [n]o:', signal)) ?? ''
+  if (/^y(es)?$/i.test(typed)) return plan
+  if (!/^c(hange)?$/i.test(typed)) return undefined
+  const changed = await change(plan, signal)
+  if (!changed) return undefined
+  const arranged = arrange(specs, changed)
+  for (const problem of arranged.problems) tell(describeProblem(problem))
+  if (arranged.problems.length === 0) return arranged.specs.map(({ id, dependsOn }) => ({ id, dependsOn }))
+  return decide(plan, specs, signal)
+}
+
+export function plan(owner: Owner, request: WorkstreamRequest, json: boolean): Promise<number> {
+  const { place, accept } = request
+  return withSpecs(owner, place, json, async (inspection) => {
+    const last = accept ? await owner.call('latestPlan', place) : undefined
+    const fits = last?.ok && last.value.proposal?.state === 'answered' && !last.value.proposal.outdated
+    const view = fits ? last : await consult(owner, request, inspection.specsFolder)
+    if (!view.ok) return refuse(view.error, json)
+    const answers = describe(view.value, request)
+    if (!json) await print(plainLines(linesOf(answers).join('\n')))
+
+    const proposed = owner.interrupted.aborted ? undefined : answers.proposal?.workstreams
+    const asks = !accept && !json && hasTerminal()
+    const chosen = proposed && (asks ? await decide(proposed, inspection.specs, owner.interrupted) : accept && proposed)
+    const written = chosen && (await owner.call('accept', { ...place, plan: chosen }))
+    if (written && !written.ok) return refuse(written.error, json)
+    if (json) await printJson({ ...answers, accepted: Boolean(written), changedFiles: written?.value ?? [] })
+    else if (written)
+      tell(
+        `Accepted. ${written.value.length > 0 ? `Changed ${written.value.join(', ')}.` : 'The specs said so already.'}`,
+      )
+    else if (proposed) tell('The specs are unchanged. `signalbox plan --accept` writes this plan into them.')
+    return answers.errors.length > 0 ? FAILURE : 0
+  })
+}

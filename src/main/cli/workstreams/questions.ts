@@ -1,0 +1,63 @@
+import type { UserReply } from '#core/ipc/contract.ts'
+import { summarise } from '#core/policy/summary.ts'
+import type { Approval } from '#core/session/session.ts'
+import type { FileChange, Question } from '#core/transcript/tools.ts'
+import { askLine, plainLines } from './terminal.ts'
+
+const marked = (sign: string, text?: string | null) => (text ? [text.trimEnd().replace(/^/gm, sign)] : [])
+
+function describeChange({ path, change, moved_to, diff, old_text, new_text }: FileChange): string {
+  const lines = diff ? [diff.trimEnd()] : [...marked('- ', old_text), ...marked('+ ', new_text)]
+  return [`${change} ${path}${moved_to ? ` → ${moved_to}` : ''}`, ...lines].join('\n')
+}
+
+/** All of it, since the harm may be at its end. */
+function describe(approval: Approval): string {
+  const { subject } = approval
+  switch (subject.kind) {
+    case 'command':
+      return subject.command
+    case 'edit':
+      return subject.changes.map(describeChange).join('\n')
+    case 'read':
+      return subject.paths.join('\n')
+    case 'web':
+      return subject.target
+    case 'plan':
+      return subject.plan
+    case 'tool':
+      return JSON.stringify(subject.input, null, 2) ?? ''
+    case 'question':
+    case 'bookkeeping':
+      return summarise(approval)
+  }
+}
+
+async function askEach(about: string, questions: Question[], signal: AbortSignal): Promise<UserReply | undefined> {
+  const answers: Record<string, string> = {}
+  for (const { question, options, multiSelect } of questions) {
+    const listed = options.map(
+      ({ label, description }, at) => `  ${at + 1}. ${label}${description ? `: ${description}` : ''}`,
+    )
+    const how = `${multiSelect ? 'Numbers' : 'A number'}, or your own answer:`
+    let typed: string | undefined = ''
+    while (typed === '') typed = await askLine([`\n${about} asks: ${question}`, ...listed, how].join('\n'), signal)
+    if (typed === undefined) return undefined
+    const chosen = typed.split(/[\s,]+/).map((number) => options[Number(number) - 1]?.label)
+    answers[question] = chosen.every(Boolean) ? chosen.join(', ') : typed
+  }
+  return { verdict: 'allow', answers }
+}
+
+/** Gives nothing if no answer came. Only an explicit yes allows. */
+export async function askUser(about: string, approval: Approval, signal: AbortSignal): Promise<UserReply | undefined> {
+  const { subject, tool, warning, offer } = approval
+  if (subject.kind === 'question') return askEach(about, subject.questions, signal)
+  const choices = `Allow? [y]es, ${offer ? '[a]lways in this repository, ' : ''}[n]o, or say what to do instead:`
+  const lines = [`\n${about} asks (${tool}):`, plainLines(describe(approval), '    '), warning, choices]
+  const typed = await askLine(lines.filter(Boolean).join('\n'), signal)
+  if (typed === undefined) return undefined
+  if (/^y(es)?$/i.test(typed)) return { verdict: 'allow' }
+  if (offer && /^a(lways)?$/i.test(typed)) return { verdict: 'allow', always: true }
+  return { verdict: 'deny', instruction: /^(no?)?$/i.test(typed) ? undefined : typed }
+}

@@ -1,0 +1,57 @@
+import { count } from '#core/text.ts'
+import type { Spec } from '#core/workstreams/spec.ts'
+import type { JobView, WorkstreamView } from '#core/workstreams/view.ts'
+import { FAILURE, plain, print, printJson, table } from '../output.ts'
+import type { Denial } from './follower.ts'
+import { plainLines } from './terminal.ts'
+
+type Standing = Pick<JobView, 'repository' | 'specsFolder' | 'base' | 'workstreams'> & Partial<Pick<JobView, 'state'>>
+
+/** A spec that no run has taken up is `new`. */
+type Row = Pick<WorkstreamView, 'id' | 'title' | 'dependsOn'> &
+  Partial<Omit<WorkstreamView, 'state'>> & { state: WorkstreamView['state'] | 'new' }
+
+const dateOf = (time: number | undefined) => (time === undefined ? null : new Date(time).toISOString())
+
+/** A workstream as scripts see it. These names are public. */
+function describe({ id, title, dependsOn, state, costUsd = 0, startedAt, endedAt, ...row }: Row) {
+  const optional = ['file', 'agent', 'step', 'problem', 'session', 'branch', 'worktree', 'diff'] as const
+  const rest = Object.fromEntries(optional.map((name) => [name, row[name] ?? null]))
+  return { id, title, dependsOn, state, ...rest, costUsd, startedAt: dateOf(startedAt), endedAt: dateOf(endedAt) }
+}
+
+function cellsOf({ id, state, agent = '', diff, costUsd, startedAt, endedAt = Date.now(), step = '', problem }: Row) {
+  const seconds = startedAt === undefined ? undefined : Math.round((endedAt - startedAt) / 1000)
+  return [
+    id,
+    state,
+    agent,
+    diff ? `${count(diff.files, 'file')} +${diff.added} -${diff.removed}` : '',
+    costUsd ? `$${costUsd.toFixed(2)}` : '',
+    seconds === undefined ? '' : `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`,
+    problem || step.toLowerCase() === state ? '' : step,
+  ]
+}
+
+/** Prints how a folder of specs stands, and gives the exit code. */
+export async function report(
+  job: Standing,
+  { json, fresh = [], denied = [] }: { json: boolean; fresh?: Spec[]; denied?: Denial[] },
+): Promise<number> {
+  const { repository, specsFolder, base } = job
+  const rows: Row[] = [...job.workstreams, ...fresh.map((spec) => ({ ...spec, state: 'new' as const }))]
+  const merged = rows.filter(({ state }) => state === 'merged').length
+  const done = merged === rows.length
+  const state = job.state === 'running' ? 'running' : done ? 'merged' : 'unfinished'
+
+  if (json) await printJson({ repository, specsFolder, base, state, workstreams: rows.map(describe), denied })
+  else {
+    await print(table([['WORKSTREAM', 'STATE', 'AGENT', 'DIFF', 'COST', 'TIME', 'NOW'], ...rows.map(cellsOf)]))
+    for (const { id, problem } of rows) if (problem) await print(`\n${plain(id)}:\n${plainLines(problem, '  ')}\n`)
+    if (denied.length > 0) await print('\nDenied, with no terminal to ask on:\n')
+    for (const { about, request } of denied) await print(`  ${plain(`${about}: ${request}`)}\n`)
+    const next = state === 'unfinished' ? ' `signalbox run` takes up the rest.' : ''
+    await print(`\n${merged} of ${rows.length} merged into ${plain(base)}.${next}\n`)
+  }
+  return done ? 0 : FAILURE
+}

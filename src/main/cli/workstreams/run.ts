@@ -1,0 +1,51 @@
+import { count } from '#core/text.ts'
+import type { Inspection, JobView } from '#core/workstreams/view.ts'
+import type { WorkstreamRequest } from '../workstream-arguments.ts'
+import { refuse, withSpecs } from './checked.ts'
+import { createFollower } from './follower.ts'
+import type { Owner } from './owner.ts'
+import { report } from './report.ts'
+import { tell } from './terminal.ts'
+
+function showCommands({ specs, preparation }: Inspection): void {
+  if (preparation.setup) tell(`Set-up: ${preparation.setup}`)
+  if (preparation.copy.length > 0) tell(`Copied into each worktree: ${preparation.copy.join(', ')}`)
+  for (const { file, verify } of specs) if (verify) tell(`${file} is verified with: ${verify}`)
+}
+
+async function follow(owner: Owner, started: JobView, json: boolean): Promise<number> {
+  const { call, interrupted } = owner
+  const follower = createFollower(owner)
+  const job = started.id
+  function stop(): void {
+    tell('Stopping. Nothing is lost: the same command carries on.')
+    void call('stop', { job })
+  }
+  if (interrupted.aborted) stop()
+  interrupted.addEventListener('abort', stop)
+
+  for (let seen: string | undefined; ; ) {
+    const progress = await call('watchJob', { job, seen })
+    const view = progress.ok ? progress.value.view : undefined
+    if (!progress.ok || !view) {
+      await follower.end()
+      return refuse(progress.ok ? 'The job is no longer there.' : progress.error, json)
+    }
+    seen = progress.value.seen
+    for (const { id, step, asking } of view.workstreams) if (!asking) follower.note(id, step)
+    follower.hear(progress.value)
+    if (view.state !== 'running') return report(view, { json, denied: await follower.end() })
+  }
+}
+
+export function run(owner: Owner, { place, agent, mode = 'ask', atOnce }: WorkstreamRequest, json: boolean) {
+  return withSpecs(owner, { ...place, agent }, json, async (inspection) => {
+    if (owner.interrupted.aborted) return refuse('Stopped before anything began.', json)
+    const started = await owner.call('start', { ...place, agent, mode, atOnce })
+    if (!started.ok) return refuse(started.error, json)
+    const where = owner.isApp ? ', in the running app' : ''
+    tell(`${count(inspection.specs.length, 'workstream')} for ${inspection.base}, in ${mode} mode${where}.`)
+    showCommands(inspection)
+    return follow(owner, started.value, json)
+  })
+}
