@@ -1,4 +1,4 @@
-import { lineOf } from '../git/git.ts'
+import { fieldsOf, lineOf } from '../git/git.ts'
 import type { Repository } from '../git/repository.ts'
 import { takeSnapshot } from '../git/snapshot.ts'
 
@@ -10,6 +10,9 @@ const TIMELESS = Object.fromEntries(
     [`GIT_${role}_DATE`, '@0 +0000'],
   ]),
 )
+
+/** A branch with more commits of its own than these is no piece of work but a long-lived line. */
+const MAX_OWN_COMMITS = 1000
 
 /** Where a folder stands among the working trees of its repository. */
 export interface Checkout {
@@ -51,4 +54,18 @@ export async function readWork(repository: Repository): Promise<Work> {
     env: TIMELESS,
   })
   return { head, commit: lineOf(made), uncommitted }
+}
+
+/** The files that were committed on the branch itself: not those it began with or merged in. Missing if git kept no log of it. */
+export async function committedOnBranch(repository: Repository): Promise<string[] | undefined> {
+  const { git } = repository
+  const branch = await branchOf(repository)
+  const history = branch && lineOf(await git(['rev-list', '--walk-reflogs', `refs/heads/${branch}`, '--']))
+  const start = history?.split('\n').at(-1)
+  if (!start) return undefined
+  const own = ['--first-parent', '--no-merges', `--max-count=${MAX_OWN_COMMITS}`, `${start}..HEAD`, '--']
+  const input = await git(['rev-list', ...own])
+  return fieldsOf(
+    await git(['diff-tree', '--stdin', '--no-commit-id', '-r', '-z', '--name-only', '--no-renames'], { input }),
+  )
 }

@@ -11,7 +11,7 @@ export interface Side {
   session: string
   checkout: Checkout
   work: Work
-  /** The files that are this session's doing. Missing where all that the checkout holds is. */
+  /** The files that are this session's doing. Missing if that cannot be told, and then all count. */
   own?: Set<string>
 }
 

@@ -5,7 +5,7 @@ import { type Overlap, overlapKey } from '#core/worktrees/overlap.ts'
 import { placeInside } from '../files/folder.ts'
 import { openRepository, type Repository } from '../git/repository.ts'
 import type { BaseServices } from '../services.ts'
-import { branchOf, type Checkout, locateCheckout, readWork } from './checkout.ts'
+import { branchOf, type Checkout, committedOnBranch, locateCheckout, readWork, type Work } from './checkout.ts'
 import { compareSides, type Side } from './compare.ts'
 import { paced } from './paced.ts'
 import { createTrials } from './trial-merge.ts'
@@ -67,9 +67,15 @@ export function watchOverlaps({ sessions, store, catalog, tracker, paths }: Need
     return each.checkout.linked || session.value.hasProcess()
   }
 
-  /** In the main checkout the user writes too, and in a shared one only an edit step tells who wrote. */
-  async function ownFiles(each: Located, alone: boolean): Promise<Set<string> | undefined> {
-    if (alone && each.checkout.linked) return undefined
+  /**
+   * A worktree also holds the merged work of others, and in the main checkout the user writes too.
+   * In a checkout that sessions share, only an edit step tells who wrote.
+   */
+  async function ownFiles(each: Located, work: Work, alone: boolean): Promise<Set<string> | undefined> {
+    if (alone && each.checkout.linked) {
+      each.changed ??= await inRepository(each.checkout.top, committedOnBranch)
+      return each.changed && new Set([...each.changed, ...work.uncommitted])
+    }
     await traceEdits(each, each.checkout)
     if (!alone) return each.edited
     each.changed ??= (await tracker.list(each, 'session')).files
@@ -86,7 +92,12 @@ export function watchOverlaps({ sessions, store, catalog, tracker, paths }: Need
       if (!work) continue
       for (const each of sharing) {
         each.work = work
-        sides.push({ session: each.id, checkout: each.checkout, work, own: await ownFiles(each, sharing.length === 1) })
+        sides.push({
+          session: each.id,
+          checkout: each.checkout,
+          work,
+          own: await ownFiles(each, work, sharing.length === 1),
+        })
       }
     }
     const [first, second] = sides

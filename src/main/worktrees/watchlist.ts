@@ -17,7 +17,7 @@ export interface Watched {
   checkout?: Checkout | null
   /** Missing when the files may have changed since the last look. */
   work?: Work
-  /** Likewise: the uncommitted files that differ from its first checkpoint, from the top. */
+  /** Likewise, from the top: in a worktree the files of its own commits, elsewhere its uncommitted ones. */
   changed?: string[]
   /** The files that its edit steps named, as they named them. */
   named: Set<string>

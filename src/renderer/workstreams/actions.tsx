@@ -14,6 +14,7 @@ export function WorkActions({ job, work, home }: Placed & { home: RefObject<HTML
   const showSession = useSetAtom(showSessionAtom)
   const shown = useAtomValue(shownSessionAtom)
   const { id, can, asking, diff } = work
+  const composerStops = work.state === 'working' && shown === work.session
   const target = { job: job.id, id }
 
   const act = (action: (input: typeof target) => Promise<Result<void>>) => () => {
@@ -41,7 +42,7 @@ export function WorkActions({ job, work, home }: Placed & { home: RefObject<HTML
       )}
       {can.includes('merge') && <Button onClick={act(bridge.mergeWork)}>Merge</Button>}
       {can.includes('retry') && <Button onClick={act(bridge.retryWork)}>Retry</Button>}
-      {can.includes('stop') && <Button onClick={act(bridge.stopWork)}>Stop</Button>}
+      {can.includes('stop') && !composerStops && <Button onClick={act(bridge.stopWork)}>Stop</Button>}
       {reviewing && <WorkReview job={job} work={work} onClose={() => setReviewing(false)} />}
     </>
   )

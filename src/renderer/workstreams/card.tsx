@@ -45,7 +45,7 @@ export function Card({ job, work, style }: Placed & { style: CSSProperties }) {
             </button>
           )}
         </h3>
-        {clashes && (
+        {clashes && work.state !== 'merged' && (
           <span className="clash row" role="img" aria-label="Would conflict" title="Would conflict">
             <TriangleAlert />
           </span>
@@ -56,8 +56,14 @@ export function Card({ job, work, style }: Placed & { style: CSSProperties }) {
           </span>
         )}
       </div>
-      <p className="ellipsis muted small">
-        {agent.name} · <span className="work-state">{words}</span>
+      <p className="row muted small">
+        <span className="ellipsis grow">
+          {agent.name} · <span className="work-state">{words}</span>
+        </span>
+        <span className="work-spent">
+          {startedAt !== undefined &&
+            (endedAt === undefined ? <Ticking since={startedAt} /> : formatDuration(endedAt - startedAt))}
+        </span>
       </p>
       {needs.length > 0 && <p className="visually-hidden">Depends on {needs.join(', ')}.</p>}
       <p className="ellipsis small" title={step}>
@@ -65,11 +71,7 @@ export function Card({ job, work, style }: Placed & { style: CSSProperties }) {
       </p>
       <div className="work-foot row">
         <WorkActions job={job} work={work} home={card} />
-        <span className="work-spent ellipsis grow muted small">
-          {costUsd > 0 && `${formatCost(costUsd)} · `}
-          {startedAt !== undefined &&
-            (endedAt === undefined ? <Ticking since={startedAt} /> : formatDuration(endedAt - startedAt))}
-        </span>
+        <span className="work-spent grow muted small">{costUsd > 0 && formatCost(costUsd)}</span>
       </div>
     </article>
   )

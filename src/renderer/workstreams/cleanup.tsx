@@ -11,15 +11,15 @@ function describe({ removed, kept }: CleanupReport, { workstreams }: JobView): s
   return [`Removed ${count(removed.length, 'worktree')}.`, ...reasons].join('\n')
 }
 
-/** The button, while there is something merged to remove, and what the last cleanup did. */
-export function useCleanup(job: JobView, onStart: () => void) {
+/** The button, while there is something to remove, and what the last cleanup did. */
+export function useCleanup(job: JobView, onStart: () => void, alsoDue = false) {
   const [report, setReport] = useState<CleanupReport>()
   async function cleanUp(): Promise<void> {
     onStart()
     const done = await attempt(bridge.cleanUpJob({ job: job.id }))
     if (done.ok) setReport(done.value)
   }
-  const due = job.workstreams.some(({ state, worktree }) => state === 'merged' && worktree !== undefined)
+  const due = alsoDue || job.workstreams.some(({ state, worktree }) => state === 'merged' && worktree !== undefined)
   return {
     button: due && (
       <Button title="Removes the worktrees that are merged and clean" onClick={cleanUp}>

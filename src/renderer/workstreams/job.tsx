@@ -21,7 +21,9 @@ export function Job({ job }: { job: JobView }) {
   const editJob = useSetAtom(editJobAtom)
   const [open, setOpen] = useState(!isOver(job))
   const heading = useRef<HTMLButtonElement>(null)
-  const cleanup = useCleanup(job, () => heading.current?.focus())
+  // A single session that has changed nothing never merges, so this is the only way to be rid of its worktree.
+  const unused = specsFolder === undefined && job.state !== 'running' && !workstreams[0]?.diff?.files
+  const cleanup = useCleanup(job, () => heading.current?.focus(), unused)
   const name = `${baseName(repository)} · ${specsFolder ? relativeTo(repository, specsFolder) : 'single session'}`
   const cost = workstreams.reduce((sum, { costUsd }) => sum + costUsd, 0)
 

@@ -1,8 +1,8 @@
 import type { Placement } from '#core/workstreams/plan.ts'
 
 /** In pixels. Two columns fit beside the sidebar in a window 900 wide. */
-export const CARD = { width: 268, height: 124 }
-export const GAP = { x: 44, y: 16 }
+export const CARD = { width: 264, height: 124 }
+export const GAP = { x: 40, y: 16 }
 
 interface Point {
   x: number

@@ -1,5 +1,6 @@
 import { useAtomValue, useSetAtom } from 'jotai'
 import { TERMINAL } from '#core/session/session.ts'
+import { oneLine } from '#core/text.ts'
 import type { WorkstreamView } from '#core/workstreams/view.ts'
 import { shownSessionAtom } from '../app/atoms.ts'
 import { bridge } from '../bridge.ts'
@@ -8,6 +9,8 @@ import { titleOf } from '../sessions/status.ts'
 import { Button } from '../ui/button.tsx'
 import { attempt } from '../ui/toast.tsx'
 import { showSessionAtom } from './atoms.ts'
+
+const TITLE_CHARS = 32
 
 /** Why a workstream does not go on, and the places where that can be looked into and mended. */
 export function Problem({ work }: { work: WorkstreamView }) {
@@ -26,16 +29,19 @@ export function Problem({ work }: { work: WorkstreamView }) {
   }
 
   return (
-    <div className={`work-problem callout row wrap ${state === 'failed' ? 'bad' : ''}`}>
-      <p className="grow">
-        <strong>{title}.</strong> {problem}
+    <div className={`work-problem callout stack ${state === 'failed' ? 'bad' : ''}`}>
+      <p>
+        {shown !== work.session && <strong>{title}. </strong>}
+        {problem}
       </p>
-      {side && side.id !== shown && (
-        <Button title={titleOf(side)} onClick={() => showSession(side.id)}>
-          Show the output
-        </Button>
+      {worktree !== undefined && (
+        <div className="work-foot row">
+          <Button onClick={() => openTerminal(worktree)}>Terminal in the worktree</Button>
+          {side && side.id !== shown && (
+            <Button onClick={() => showSession(side.id)}>Open “{oneLine(titleOf(side), TITLE_CHARS)}”</Button>
+          )}
+        </div>
       )}
-      {worktree !== undefined && <Button onClick={() => openTerminal(worktree)}>Open a terminal there</Button>}
     </div>
   )
 }

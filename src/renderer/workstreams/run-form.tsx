@@ -62,8 +62,7 @@ export function RunForm() {
       <form className="run-form" onSubmit={submit}>
         <div className="column">
           <p className="muted">
-            Agents build a folder of Markdown specs side by side, each in a git worktree of its own. The results merge
-            one at a time.
+            Agents build Markdown specs side by side, each in its own git worktree, and merge them one at a time.
           </p>
           <FolderField
             label="Repository"

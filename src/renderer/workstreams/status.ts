@@ -9,7 +9,7 @@ const STATES: Record<WorkstreamState, { tone: Tone; words: string }> = {
   open: { tone: 'idle', words: 'not merged' },
   review: { tone: 'waiting', words: 'to review' },
   merging: { tone: 'working', words: 'merging' },
-  waiting: { tone: 'waiting', words: 'cannot merge yet' },
+  waiting: { tone: 'waiting', words: 'blocked' },
   merged: { tone: 'ok', words: 'merged' },
   failed: { tone: 'bad', words: 'failed' },
   stopped: { tone: 'idle', words: 'stopped' },

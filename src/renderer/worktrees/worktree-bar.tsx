@@ -28,7 +28,7 @@ function Bar({ job, work }: Placed) {
           {work.step}
         </span>
         <span className="ellipsis grow muted">
-          · {work.state === 'merged' ? 'into' : 'merges into'} {job.base}
+          {work.state === 'merged' ? 'into' : 'merges into'} {job.base}
         </span>
         {work.diff && work.diff.files > 0 && <LineCounts {...work.diff} />}
         <WorkActions job={job} work={work} home={bar} />

@@ -51,8 +51,11 @@ test('two worktrees are warned of as their uncommitted work meets, until both ar
   expect(own()).toEqual(before)
 
   await one.run(COMMIT)
+  repo.git('merge', '--quiet', 'one')
+  const heir = await startInWorktree('heir')
+  expect(await heir.run('echo new > new.txt'), 'what it began with is not its doing').toEqual([conflict])
   expect(await two.run(`sed -i s/uno/1/ "a b.txt"; ${COMMIT}`)).toMatchObject([{ total: 2, verdict: 'clean' }])
-  repo.git('merge', '--quiet', 'one', 'two')
+  repo.git('merge', '--quiet', 'two')
   owner.overlaps.recheck()
   await until(owner.overlaps.list).toEqual([])
 })
