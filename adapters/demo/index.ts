@@ -6,5 +6,6 @@ export const demoAdapter: AgentDefinition = {
   ...createAcpAdapter({ id: 'demo', name: 'Demo (scripted)', command: 'demo-agent' }),
   capabilities: ['file_read', 'file_write', 'file_search', 'bash_execute'],
   bundled: 'demo-agent',
+  artifacts: true,
   sample: { project: 'demo', prompt: 'The cart total is sometimes a cent off. Find out why and fix it.' },
 }

@@ -12,7 +12,7 @@ const STEP_MS = 140
 
 async function stream(kind: 'agent_message_chunk' | 'agent_thought_chunk', text: string, stage: Stage): Promise<void> {
   const messageId = randomUUID()
-  for (const word of text.split(/(?<= )/)) {
+  for (const word of text.split(/(?<= )(?! )/)) {
     await stage.show({ sessionUpdate: kind, messageId, content: { type: 'text', text: word } })
     await sleep(WORD_MS, undefined, { signal: stage.signal })
   }

@@ -1,3 +1,4 @@
+import { PAGE_ARTIFACT } from './page.ts'
 import { ROUND_ONCE, SPEC_SCENES, type SpecScene, specSceneFor } from './specs.ts'
 import type { Step } from './step.ts'
 
@@ -5,6 +6,7 @@ export type SceneName =
   | 'welcome'
   | 'again'
   | 'explain'
+  | 'page'
   | 'reproduce'
   | 'fix'
   | 'fixed'
@@ -20,6 +22,7 @@ export const TASKS = ['Reproduce the wrong total', 'Fix the rounding', 'Run the 
 
 const TESTS = ['--test', '--test-reporter', './tools/brief.js']
 const AGAIN = 'Send **again** and I will start over.'
+const BUILD = 'Send **build a page** to watch one being written and previewed.'
 
 export const SCENES: Record<SceneName, Step<SceneName>[]> = {
   ...SPEC_SCENES,
@@ -37,7 +40,13 @@ export const SCENES: Record<SceneName, Step<SceneName>[]> = {
   explain: [
     {
       do: 'say',
-      text: `I am only a script, so I cannot act on that. All I can do is test this cart and fix its rounding. ${AGAIN} For anything else, start a session with a real agent.`,
+      text: `I am only a script, so I cannot act on that. All I can do is fix this cart’s rounding, and give it a page. ${AGAIN} ${BUILD} For anything else, start a session with a real agent.`,
+    },
+  ],
+  page: [
+    {
+      do: 'say',
+      text: `This time I use no tools. Like any plain model, I only write an artifact, and Signalbox carries it out.\n\n${PAGE_ARTIFACT}\n\nOnce the server runs, change the number of mugs in the preview. That is the end of my script.`,
     },
   ],
 
@@ -77,7 +86,7 @@ export const SCENES: Record<SceneName, Step<SceneName>[]> = {
     { do: 'plan', finished: 3 },
     {
       do: 'say',
-      text: 'The tests pass. `total()` now adds up the lines first and rounds once, so three mugs at $19.99 come to **$64.92**.\n\nThat is the end of my script. Start a new session to put a real agent to work on a project of your own.',
+      text: `The tests pass. \`total()\` now adds up the lines first and rounds once, so three mugs at $19.99 come to **$64.92**.\n\n${BUILD} Or start a new session to put a real agent to work on a project of your own.`,
     },
   ],
   nothingToFix: [
@@ -102,10 +111,11 @@ export const SCENES: Record<SceneName, Step<SceneName>[]> = {
   ],
 }
 
-/** The script understands its project's specs, and being asked to start. */
+/** The script understands its project's specs, being asked for a page, and being asked to start. */
 export function openingFor(prompt: string, isFirst: boolean): SceneName {
   const spec = specSceneFor(prompt)
   if (spec) return spec
+  if (/^\W*(?:please )?(?:build|make)\b.{0,30}\bpage\W*$/i.test(prompt)) return 'page'
   if (isFirst) return 'welcome'
   return /^\W*(?:(?:try |run |start )?again\b|the cart total is)/i.test(prompt) ? 'again' : 'explain'
 }

@@ -17,7 +17,9 @@ async function tryDemo(machine) {
   return { box, id, source: () => readFileSync(join(folder, 'src/cart/total.js'), 'utf8') }
 }
 
-test('one click starts a demo that fixes a real bug, and it goes on after a restart', async ({ machine }) => {
+test('one click starts a demo that fixes a real bug and builds a page, and it goes on after a restart', async ({
+  machine,
+}) => {
   const { box, id, source } = await tryDemo(machine)
   await expect(box.sidebar).toContainText('Demo (scripted)')
   await expect(box.transcript).toContainText('I am a scripted demo')
@@ -35,6 +37,15 @@ test('one click starts a demo that fixes a real bug, and it goes on after a rest
   await expect(box.turns).toHaveText([/1 file changed/])
   await expect(box.transcript).toContainText('The tests pass.')
   await box.shot('done')
+
+  await box.send('Build a page')
+  for (const subject of ['index.html', 'createServer', 'ELECTRON_RUN_AS_NODE']) {
+    await expect(box.approval).toContainText(subject)
+    await box.button('Allow').click()
+  }
+  const preview = box.page.frameLocator('iframe[title="Preview"]')
+  await expect(preview.getByRole('status')).toHaveText('$64.92')
+  await box.shot('page')
   await box.quit()
   await expect.poll(() => processesIn(machine.home)).toEqual([])
 

@@ -1,3 +1,4 @@
+import { KEY_VARIABLE } from '#core/builder.ts'
 import { ok } from '#core/result.ts'
 import { childEnvironment } from '../processes/child-environment.ts'
 import { findExecutable } from '../processes/executable.ts'
@@ -10,7 +11,8 @@ const UNATTENDED = { PAGER: 'cat', GIT_PAGER: 'cat', BROWSER: 'none' }
 /** Not the user's own shell: models write bash, and that is also what the guard has judged. */
 export function commandProgram(command: string): FindProgram {
   return async (login) => {
-    const env = childEnvironment(login, UNATTENDED)
+    // What a command prints is logged.
+    const env = childEnvironment(login, { ...UNATTENDED, [KEY_VARIABLE]: undefined })
     if (process.platform !== 'win32') {
       const bash = await findExecutable('bash', env)
       return ok({ env, executable: { file: bash.ok ? bash.value.file : '/bin/sh', args: ['-c', '--', command] } })

@@ -19,8 +19,9 @@ const BUILDING = `You have no tools. To change files or run commands, write one 
 - "file" replaces the whole file. Write all of it, exactly as it should be saved: no diff, no "rest unchanged", no code
   fence, no escaping. filePath is relative to the folder, and cannot leave it or enter .git.
 - "shell" runs a command in the folder and waits for it. Nobody can answer a prompt, so pass options such as --yes.
+  Each command gets a new shell, so a "cd" does not carry over.
 - "start" runs a server, which the user sees in a preview. Make it listen on 127.0.0.1 and print its http:// address.
-  Put it last. Repeat it only if the server must restart.
+  Put it last. It replaces the servers of earlier answers, so repeat it only if they must restart.
 - Actions run in order, and the first failure stops the rest. Write a file before the command that needs it.
 - The user may be asked to approve each action. You do not see a command's output unless they send it, so never claim
   that something ran or passed.
