@@ -8,6 +8,8 @@ export interface Command {
 const TABLE = {
   newSession: { title: 'New session', keys: 'Mod+N', menu: 'File' },
   importHistory: { title: 'Import past sessions', menu: 'File' },
+  exportMarkdown: { title: 'Export this session as Markdown', menu: 'File' },
+  exportJson: { title: 'Export this session as JSON', menu: 'File' },
   settings: { title: 'Settings', keys: 'Mod+,', menu: 'File' },
   palette: { title: 'Search commands and sessions', keys: 'Mod+K', menu: 'Go' },
   inbox: { title: 'Inbox', keys: 'Mod+I', menu: 'Go' },

@@ -25,7 +25,7 @@ import { transcriptHandlers } from './transcript-handlers.ts'
 export type Send = <Name extends keyof Events>(event: Name, payload: Events[Name]) => void
 
 /** The operations that need Electron, and so are the shell's. */
-export type DesktopOperation = 'boot' | 'pickFolder' | 'openLink'
+export type DesktopOperation = 'boot' | 'pickFolder' | 'openLink' | 'exportSession'
 
 export type Api = Awaited<ReturnType<typeof createApi>>
 
@@ -105,6 +105,8 @@ export async function createApi(services: Services, send: Send) {
   return {
     handlers,
     serveWorkstreams: serveCalls(services),
+
+    titleOf: (session: string) => sessions.list().find(({ id }) => id === session)?.title,
 
     /** How many sessions a quit would interrupt. */
     atWork: () =>

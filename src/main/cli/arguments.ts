@@ -10,8 +10,15 @@ import { defineWorkstreamCommands, type WorkstreamRequest } from './workstream-a
 
 export const VERSION = manifest.version
 
-export const EXPORT_FORMATS = ['json', 'raw'] as const
+export const EXPORT_FORMATS = ['md', 'json', 'raw'] as const
 export type ExportFormat = (typeof EXPORT_FORMATS)[number]
+
+export interface ExportRequest {
+  id: string
+  format: ExportFormat
+  /** A file to write, in place of stdout. */
+  output?: string
+}
 
 /** Chromium's switches are passed on. Any other unknown option is a mistake, and is reported as one. */
 const CHROMIUM_SWITCH = new RegExp(
@@ -22,7 +29,7 @@ const CHROMIUM_SWITCH = new RegExp(
 export type Invocation =
   | { command: 'open'; request: OpenRequest; switches: string[] }
   | { command: 'sessions' | 'doctor'; json: boolean }
-  | { command: 'export'; id: string; format: ExportFormat }
+  | { command: 'export'; request: ExportRequest }
   | { command: 'import'; request: ImportRequest; json: boolean }
   | { command: 'guard'; line: string | undefined; json: boolean }
   | { command: 'addon'; request: AddonRequest; json: boolean }
@@ -78,7 +85,8 @@ export function parseArguments(argv: readonly string[], cwd: string): Invocation
   subcommand('sessions', 'list the sessions').action(({ json = false }) => choose({ command: 'sessions', json }))
   subcommand('export <id>', 'print a session')
     .addOption(choice('--format <format>', 'what to print', EXPORT_FORMATS).conflicts('json'))
-    .action((id, { format = 'json' }) => choose({ command: 'export', id, format }))
+    .option('-o, --output <file>', 'write it to this file')
+    .action((id, { format = 'json', output }) => choose({ command: 'export', request: { id, format, output } }))
   subcommand('import [path...]', 'import history files or folders; with none, those of Claude Code and Codex').action(
     (typed: string[], { json = false }, command: Command) => {
       // An unset variable in a script must not import the whole working folder.

@@ -1,7 +1,11 @@
+import { statSync } from 'node:fs'
+import { messageOf } from '#core/result.ts'
 import type { SessionRecord } from '#core/session/session.ts'
+import { markdownOf } from '../export/markdown.ts'
+import { writeAtomically } from '../files/text-file.ts'
 import type { Paths } from '../paths.ts'
 import type { Reader } from '../store/reader.ts'
-import type { ExportFormat } from './arguments.ts'
+import type { ExportFormat, ExportRequest } from './arguments.ts'
 import { complain, print } from './output.ts'
 import { describeSession, findSession, withReader } from './stored.ts'
 
@@ -27,13 +31,28 @@ function* json(reader: Reader, session: SessionRecord): Generator<string> {
   yield '\n]}\n'
 }
 
-const WRITERS = { raw, json } satisfies Record<ExportFormat, unknown>
+const md = (reader: Reader, session: SessionRecord) => markdownOf(session, reader.tree(session.id))
 
-export function exportSession(paths: Paths, id: string, format: ExportFormat): Promise<number> {
+const WRITERS = { raw, json, md } satisfies Record<ExportFormat, unknown>
+
+async function save(file: string, parts: Iterable<string | Uint8Array>): Promise<number> {
+  // A finished draft takes the file's place, which must not happen to a device or a pipe.
+  if (statSync(file, { throwIfNoEntry: false })?.isFile() === false) return complain(`${file} is not a plain file.`)
+  try {
+    await writeAtomically(file, parts)
+    return 0
+  } catch (error) {
+    return complain(`${file} could not be written (${messageOf(error)}). Choose another place.`)
+  }
+}
+
+export function exportSession(paths: Paths, { id, format, output }: ExportRequest): Promise<number> {
   return withReader(paths, async (reader) => {
     const session = findSession(reader, id)
     if (!session.ok) return complain(session.error)
-    for (const part of WRITERS[format](reader, session.value)) await print(part)
+    const parts = WRITERS[format](reader, session.value)
+    if (output !== undefined) return save(output, parts)
+    for (const part of parts) await print(part)
     return 0
   })
 }

@@ -1,46 +1,47 @@
 import { once } from 'node:events'
-import { fail, ok, type Result } from '#core/result.ts'
+import type { ImportProgress } from '#core/ipc/history.ts'
 import { count } from '#core/text.ts'
 import type { Bundle } from '../bundle.ts'
 import { type ImportedSession, type ImportReport, importReport } from '../import/report.ts'
 import { reachOwner } from '../owner/reach.ts'
 import type { ImportRequest } from '../owner/requests.ts'
 import type { Paths } from '../paths.ts'
-import { startServices } from '../services.ts'
+import { type Services, startServices } from '../services.ts'
 import { interruption } from './interrupt.ts'
 import { complain, FAILURE, plain, print, printJson, WRONG_USAGE } from './output.ts'
 
 const STOPPED = 'The import was stopped. Run the same command to carry on.'
 const NOTHING = 'Claude Code and Codex have no history in their own folders. Give the path of a file or a folder.'
 
-async function importHere(paths: Paths, bundle: Bundle, request: ImportRequest, signal: AbortSignal) {
-  const started = await startServices(paths, bundle)
-  if (!started.ok) return started
-  const { store, importer, close } = started.value
-  store.onProblem(() => store.problem() && complain(store.problem() ?? ''))
-  try {
-    const done = importer.run(request.paths, signal).then((report) => ok(report))
-    // With a full disk the import never ends by itself.
-    const givenUp = once(signal, 'abort').then(async () => {
-      await importer.close()
-      return store.problem() ? fail(STOPPED) : done
-    })
-    return await Promise.race([done, givenUp])
-  } finally {
-    await close()
-  }
+type Conclude = (report: ImportReport) => Promise<number>
+
+/** Rewrites one line of a terminal, and writes nothing to a file or a pipe. */
+function showStatus(text: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text}`)
 }
 
-async function runImport(paths: Paths, bundle: Bundle, request: ImportRequest): Promise<Result<ImportReport>> {
-  const signal = interruption()
-  const onWait = () => complain('Another Signalbox process is using your data. Waiting for it to finish…')
-  const reached = await reachOwner(paths.data, request, { signal, onWait })
-  if (!reached.ok) return reached
-  if (reached.value.by === 'owner') {
-    const report = importReport.safeParse(reached.value.answer).data
-    return report ? ok(report) : fail('The running Signalbox is another version. Quit it and try again.')
-  }
-  return importHere(paths, bundle, request, signal).finally(reached.value.release)
+function showProgress({ files, filesDone, bytes, bytesDone }: ImportProgress): void {
+  if (bytes > 0)
+    showStatus(`Importing: ${Math.floor((100 * bytesDone) / bytes)}%, ${filesDone} of ${count(files, 'file')}`)
+}
+
+async function importHere(services: Services, request: ImportRequest, signal: AbortSignal, conclude: Conclude) {
+  const { store, importer } = services
+  const aborted = signal.aborted ? Promise.resolve() : once(signal, 'abort')
+  store.onProblem(() => store.problem() && complain(store.problem() ?? ''))
+  importer.onProgress(showProgress)
+  const done = importer.run(request.paths, signal)
+  // With a full disk the import never ends by itself.
+  const givenUp = aborted.then(importer.close).then(() => (store.problem() ? undefined : done))
+  const report = await Promise.race([done, givenUp])
+  showStatus('')
+  if (!report) return complain(STOPPED)
+  const code = await conclude(report)
+  if (signal.aborted) return code
+  showStatus('All is stored. Indexing it for search; Ctrl-C leaves that to the app.')
+  await Promise.race([store.read('catchUp'), aborted])
+  showStatus('')
+  return code
 }
 
 function describe({ id, title, status, added, note }: ImportedSession): string[] {
@@ -65,11 +66,26 @@ export async function importHistory(
   request: ImportRequest,
   json: boolean,
 ): Promise<number> {
-  const report = await runImport(paths, bundle, request)
-  if (!report.ok) return complain(report.error)
-  const { sessions, findings, interrupted } = report.value
-  if (request.paths.length + sessions.length + findings.length === 0 && !interrupted)
-    return complain(NOTHING, WRONG_USAGE)
-  await (json ? printJson : printReport)(report.value)
-  return findings.length > 0 || interrupted ? FAILURE : 0
+  async function conclude(report: ImportReport): Promise<number> {
+    const isClean = report.findings.length === 0 && !report.interrupted
+    if (isClean && request.paths.length === 0 && report.sessions.length === 0) return complain(NOTHING, WRONG_USAGE)
+    await (json ? printJson : printReport)(report)
+    return isClean ? 0 : FAILURE
+  }
+
+  const signal = interruption()
+  const onWait = () => complain('Another Signalbox process is using your data. Waiting for it to finish…')
+  const reached = await reachOwner(paths.data, request, { signal, onWait })
+  if (!reached.ok) return complain(reached.error)
+  if (reached.value.by === 'owner') {
+    const report = importReport.safeParse(reached.value.answer).data
+    return report ? conclude(report) : complain('The running Signalbox is another version. Quit it and try again.')
+  }
+  try {
+    const started = await startServices(paths, bundle)
+    if (!started.ok) return complain(started.error)
+    return await importHere(started.value, request, signal, conclude).finally(started.value.close)
+  } finally {
+    reached.value.release()
+  }
 }

@@ -21,7 +21,7 @@ async function run(argv: string[]): Promise<number> {
     case 'sessions':
       return (await import('./sessions.ts')).listSessions(paths, invocation.json)
     case 'export':
-      return (await import('./export.ts')).exportSession(paths, invocation.id, invocation.format)
+      return (await import('./export.ts')).exportSession(paths, invocation.request)
     case 'import':
       return (await import('./import.ts')).importHistory(paths, bundle, invocation.request, invocation.json)
     case 'search':

@@ -37,7 +37,11 @@ export function encodeLike(original: Uint8Array, edited: string): Uint8Array {
 }
 
 /** Replaces a file whole or not at all. A link, as dotfile managers make them, stays a link. */
-export async function writeAtomically(file: string, content: string | Uint8Array, newMode = 0o600): Promise<void> {
+export async function writeAtomically(
+  file: string,
+  content: string | Uint8Array | Iterable<string | Uint8Array>,
+  newMode = 0o600,
+): Promise<void> {
   const target = await realpath(file).catch(() => file)
   const mode = await stat(target).then(
     (stats) => stats.mode,

@@ -78,6 +78,10 @@ export async function* findPlaces(paths: string[], signal: AbortSignal): AsyncGe
 }
 
 /** In bytes. Event files are taken to be as large as the first, which spares a look at thousands. */
-export async function sizeOf({ files: [first = ''], files }: Candidate): Promise<number> {
+async function sizeOf({ files: [first = ''], files }: Candidate): Promise<number> {
   return ((await stat(first).catch(() => undefined))?.size ?? 0) * files.length
+}
+
+export function sizesIn(places: Place[]): Promise<number[]> {
+  return Promise.all(places.flatMap(({ candidates }) => candidates.filter((each) => 'files' in each)).map(sizeOf))
 }

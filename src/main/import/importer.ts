@@ -2,7 +2,7 @@ import type { ImportProgress } from '#core/ipc/history.ts'
 import { messageOf } from '#core/result.ts'
 import { createSignal } from '#core/signal.ts'
 import { describeImport, type ImportContext, importConversation } from './conversation.ts'
-import { findPlaces, type Place, sizeOf } from './discover.ts'
+import { findPlaces, type Place, sizesIn } from './discover.ts'
 import { findHomes, type HomeServices } from './homes.ts'
 import { EMPTY_FILE } from './json-file.ts'
 import { createProgress, type Progress } from './progress.ts'
@@ -95,8 +95,7 @@ export function createImporter(services: ImportServices & HomeServices) {
     try {
       const paths = atHome ? (await findHomes(services)).flatMap(({ folders }) => folders) : given
       const places = await Array.fromAsync(findPlaces(paths, signal))
-      const candidates = places.flatMap((place) => place.candidates).filter((each) => 'files' in each)
-      progress.plan(await Promise.all(candidates.map(sizeOf)))
+      progress.plan(await sizesIn(places))
       for (const place of places) if (!signal.aborted) await importPlace(place, job)
     } finally {
       report.interrupted = signal.aborted

@@ -56,7 +56,7 @@ async function main(): Promise<void> {
   })
   logCrashes(window)
   const owner = createOwner(paths, bundle, window, launchRequest())
-  answerCalls(window, owner)
+  answerCalls(window, owner, bundle)
   const { quit } = guardLeaving(window, () => owner.api()?.atWork() ?? 0)
 
   app.on('window-all-closed', () => process.platform !== 'darwin' && app.quit())

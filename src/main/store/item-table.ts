@@ -34,6 +34,12 @@ function encode(item: Item): { shown: Item; body: Uint8Array | null } {
   }
 }
 
+/** An item, and how many steps it is inside. */
+export interface Nested {
+  item: Item
+  depth: number
+}
+
 export type ItemTable = ReturnType<typeof createItemTable>
 
 /** One transcript, as the window reads it. */
@@ -102,6 +108,23 @@ export function createItemTable(sql: Statements, table = 'items', key = 'session
     *between(owner: string, from: number, to: number): Generator<Item> {
       const query = `${wholes} WHERE ${key} = ? AND position >= ? AND position < ? ORDER BY position, ordinal`
       for (const row of sql.each<Row>(query, owner, from, to)) yield wholeOf(row)
+    },
+
+    /** The items of a range, each step followed by those inside it. No query stays open, as they would nest. */
+    *tree(owner: string, from: number, to: number): Generator<Nested> {
+      const next = `WHERE ${key} = ? AND parent = ? AND (position, ordinal) > (?, ?) AND position < ?
+                    ORDER BY position, ordinal`
+      const path = [{ parent: '', after: [from, -1] }]
+      for (let level = path.at(-1); level; level = path.at(-1)) {
+        const item = one(next, owner, level.parent, ...level.after, to)
+        if (!item) {
+          path.pop()
+          continue
+        }
+        yield { item, depth: path.length - 1 }
+        level.after = splitItemId(item.id)
+        if (item.kind === 'step' && item.children) path.push({ parent: item.id, after: [from, -1] })
+      }
     },
 
     /** `growing` are the items that are newer in their builder than in the table. */

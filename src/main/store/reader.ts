@@ -5,10 +5,11 @@ import { ok, type Result } from '#core/result.ts'
 import type { SearchQuery } from '#core/search/query.ts'
 import type { SessionRecord } from '#core/session/session.ts'
 import { createTranscriptBuilder } from '#core/transcript/builder.ts'
-import { compareItemIds, type Item } from '#core/transcript/item.ts'
+import type { Item } from '#core/transcript/item.ts'
 import { openDatabase } from './database.ts'
-import { createItemTable } from './item-table.ts'
+import { createItemTable, type Nested } from './item-table.ts'
 import { createLogTable, type Run } from './log-table.ts'
+import { createScratchItems } from './scratch-items.ts'
 import { createFinder, type Search } from './search/finder.ts'
 import { createSessionTable } from './session-table.ts'
 import { createStatements } from './statements.ts'
@@ -20,6 +21,8 @@ export interface Reader {
   lines(session: string): Iterable<StoredLine[]>
   /** Whole items, in order, those inside steps included. */
   items(session: string): Iterable<Item>
+  /** The same, with those inside a step straight after it. */
+  tree(session: string): Iterable<Nested>
   search(query: SearchQuery): Search
   close(): void
 }
@@ -29,6 +32,7 @@ const NOTHING_STORED: Reader = {
   state: () => undefined,
   lines: () => [],
   items: () => [],
+  tree: () => [],
   async *search() {},
   close: () => {},
 }
@@ -48,13 +52,8 @@ export function openReader(file: string): Result<Reader> {
 
   const sessions = createSessionTable(sql).list
   const endOf = (run: Run) => run.end ?? log.length(run.session)
-
-  /** The items of a run whose stored ones cannot be trusted. */
-  function replay(run: Run): Item[] {
-    const builder = createTranscriptBuilder(formatOf(run.format))
-    for (const lines of log.read(run.session, run.first, endOf(run))) for (const line of lines) builder.add(line)
-    return builder.take().changed.sort((a, b) => compareItemIds(a.id, b.id))
-  }
+  const scratch = createScratchItems(log)
+  const itemsOf = (run: Run) => (isStale(run) ? scratch.replay(run, endOf(run)) : items)
 
   /** All else of an open run is stored, so however long it is, only these are kept in memory. */
   function growingIn(run: Run): Item[] {
@@ -71,8 +70,9 @@ export function openReader(file: string): Result<Reader> {
     *parts(session, sieve) {
       for (const run of log.runs(session).reverse()) {
         if (run.end !== null && isStale(run)) {
-          const replayed = new Map(replay(run).map((item) => [item.id, item]))
-          yield { candidates: [...replayed.keys()].reverse(), whole: (id) => replayed.get(id) }
+          const replayed = itemsOf(run)
+          const ids = Array.from(replayed.between(session, run.first, endOf(run)), ({ id }) => id)
+          yield { candidates: ids.reverse(), whole: replayed.view(session, []).whole }
         } else {
           const growing = run.end === null ? growingIn(run) : []
           const candidates = sieve({ session, from: run.first, to: endOf(run), growing })
@@ -88,9 +88,14 @@ export function openReader(file: string): Result<Reader> {
     state: (key) => sql.get<{ value: string }>('SELECT value FROM state WHERE key = ?', key)?.value,
     lines: (session) => log.read(session, 0, log.length(session)),
     *items(session) {
-      for (const run of log.runs(session))
-        yield* isStale(run) ? replay(run) : items.between(session, run.first, endOf(run))
+      for (const run of log.runs(session)) yield* itemsOf(run).between(session, run.first, endOf(run))
     },
-    close: () => db.close(),
+    *tree(session) {
+      for (const run of log.runs(session)) yield* itemsOf(run).tree(session, run.first, endOf(run))
+    },
+    close() {
+      scratch.close()
+      db.close()
+    },
   })
 }

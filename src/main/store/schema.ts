@@ -1,6 +1,6 @@
 import { SEARCH_SCHEMA } from './search/schema.ts'
 
-const itemTable = (table: string, key: string, owners: string) =>
+export const itemTable = (table: string, key: string, owners: string) =>
   `CREATE TABLE ${table} (
      ${key} TEXT NOT NULL REFERENCES ${owners} ON DELETE CASCADE, position INTEGER NOT NULL,
      ordinal INTEGER NOT NULL, parent TEXT NOT NULL, kind TEXT NOT NULL, preview TEXT NOT NULL, body BLOB,

@@ -5,6 +5,7 @@ import { TERMINAL } from '#core/session/session.ts'
 import type { Settings } from '#core/settings.ts'
 import { bridge } from '../bridge.ts'
 import { shownTabAtom } from '../handoff/actions.ts'
+import { exportSession } from '../history/export.tsx'
 import { ShortcutList } from '../palette/shortcut-list.tsx'
 import { openFind } from '../search/find.ts'
 import { sessionsAtom } from '../sessions/atoms.ts'
@@ -40,6 +41,8 @@ export function currentActions(): Actions {
     builderSettings: show({ name: 'settings', page: 'builder' }),
     storageSettings: show({ name: 'settings', page: 'storage' }),
     importHistory: show({ name: 'settings', page: 'import' }),
+    exportMarkdown: session && !onlyTerminal ? () => void exportSession(session.id, 'md') : undefined,
+    exportJson: session && !onlyTerminal ? () => void exportSession(session.id, 'json') : undefined,
     search: show({ name: 'search' }),
     find: session && !onlyTerminal ? () => openFind(session.id) : undefined,
     workstreams: show({ name: 'workstreams' }),

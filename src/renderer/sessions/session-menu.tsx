@@ -5,6 +5,7 @@ import { handoffOf, isAtRest } from '#core/ipc/handoff.ts'
 import { type SessionView, TERMINAL } from '#core/session/session.ts'
 import { bridge } from '../bridge.ts'
 import { HandoffMenuItem } from '../handoff/handoff-menu-item.tsx'
+import { ExportMenuItems } from '../history/export.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { attempt } from '../ui/toast.tsx'
 import { titleOf } from './status.ts'
@@ -85,6 +86,7 @@ export function SessionMenu({ session }: { session: SessionView }) {
               <Menu.Item className="menu-item" onClick={() => setQuestion('rename')}>
                 <Pencil /> Rename…
               </Menu.Item>
+              <ExportMenuItems session={session} />
               <Menu.Item className="menu-item" onClick={toggleArchived}>
                 {archived ? <ArchiveRestore /> : <Archive />} {archived ? 'Restore' : 'Archive'}
               </Menu.Item>

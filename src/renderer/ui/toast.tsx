@@ -7,10 +7,15 @@ import { Button } from './button.tsx'
 /** Long enough to read two sentences twice. */
 const SHOWN_MS = 12_000
 
-const toastAtom = atom<{ text: string } | null>(null)
+const toastAtom = atom<{ text: string; isNews?: boolean } | null>(null)
 
 export function showError(text: string): void {
   getDefaultStore().set(toastAtom, { text })
+}
+
+/** Says that something went well, where nothing on screen would show it. */
+export function showNews(text: string): void {
+  getDefaultStore().set(toastAtom, { text, isNews: true })
 }
 
 /** Shows the failure of an action that has no better place for it. */
@@ -29,7 +34,7 @@ export function Toast() {
 
   if (!toast) return null
   return (
-    <div className="toast row" role="alert">
+    <div className="toast row" role={toast.isNews ? 'status' : 'alert'}>
       <span className="grow">{toast.text}</span>
       <Button look="icon" aria-label="Dismiss" onClick={() => setToast(null)}>
         <X />

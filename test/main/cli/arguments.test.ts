@@ -24,7 +24,7 @@ test.each([
   [['--mode', 'yolo'], /ask, edits, auto, plan/],
   [['--session', 'x', 'folder'], /stands alone/],
   [['export'], /missing required argument/],
-  [['export', 'x', '--format', 'pdf'], /json, raw/],
+  [['export', 'x', '--format', 'pdf'], /md, json, raw/],
   [['sessions', '--jsn'], /unknown option/],
 ])('%j is wrong usage', (argv, message) => {
   expect(parse(...argv)).toMatchObject({ command: 'print', code: 2, text: expect.stringMatching(message) })
