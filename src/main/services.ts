@@ -43,6 +43,7 @@ export interface BaseServices {
 
 /** What the owner of the data folder runs, with or without a window. */
 export interface Services extends BaseServices {
+  bundle: Bundle
   importer: Importer
   workstreams: Workstreams
   planner: Planner
@@ -113,6 +114,7 @@ export async function startServices(
 
   return ok({
     ...base,
+    bundle,
     importer,
     workstreams,
     planner,

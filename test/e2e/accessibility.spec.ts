@@ -23,6 +23,17 @@ test('the screens around the sessions have no violation', async ({ machine }) =>
   }
   await box.button('Addons').click()
   await audit(box, 'addons')
+  const examples = box.page.getByRole('region', { name: 'Examples' }).getByRole('button')
+  for (const left of [2, 1, 0]) {
+    await examples.first().click()
+    await box.button('Install').click()
+    await expect(examples).toHaveCount(left)
+  }
+  await box.page
+    .getByRole('button', { name: /^Remove/ })
+    .first()
+    .click()
+  await auditPopup(box, 'remove-addon', 'dialog')
   await box.page.keyboard.press('Control+/')
   await auditPopup(box, 'shortcuts', 'dialog')
   await box.button('Search').click()

@@ -79,13 +79,25 @@ test('changes are reviewed, commented on, rewound, restored and committed', asyn
 
   await page.setViewportSize({ width: 900, height: 600 })
   await box.button('Show the changes, 2 files').click()
-  await box.shot('small')
+  const [composer, send] = [await page.locator('.composer').boundingBox(), await box.button('Send').boundingBox()]
+  expect(send.x + send.width).toBeLessThan(composer.x + composer.width)
   await box.button('Commit…').click()
   await page.getByRole('textbox', { name: 'Commit summary' }).fill('Fix the total')
+  await dialog.getByRole('checkbox', { name: 'cart.test.ts' }).uncheck()
   await audit(box, 'commit')
+  await page.getByRole('textbox', { name: 'Commit summary' }).press('ControlOrMeta+Enter')
+  await expect.poll(() => repo.git('show', '--name-only', '--format=%s')).toBe('Fix the total\n\nsrc/total.ts\n')
+  await expect(async () => {
+    await page.keyboard.press('Escape')
+    await box.button('Commit…').click()
+    await expect(dialog.getByRole('checkbox')).toHaveCount(1, { timeout: 500 })
+  }).toPass()
+  await expect(dialog.getByRole('button', { name: 'Commit' })).toBeDisabled()
+  await dialog.getByRole('checkbox').check()
+  await page.getByRole('textbox', { name: 'Commit summary' }).fill('Test it')
   await confirm('Commit')
   await expect(page.getByText('Nothing left to commit')).toBeVisible()
-  expect(repo.git('show', '--name-only', '--format=%s')).toBe('Fix the total\n\ncart.test.ts\nsrc/total.ts\n')
+  expect(repo.git('show', '--name-only', '--format=%s')).toBe('Test it\n\ncart.test.ts\n')
   expect(repo.git('status', '--porcelain')).toBe('M  notes.txt\n')
 })
 

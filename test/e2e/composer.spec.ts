@@ -81,7 +81,7 @@ test('images, long pastes and the effort survive a restart and reach the model',
   const [chooser] = await Promise.all([first.page.waitForEvent('filechooser'), first.button('Attach images').click()])
   await chooser.setFiles(machine.write('one.png', Buffer.from(PIXEL, 'base64')))
   await expect(first.button('Remove image 1')).toBeVisible()
-  await give(first, 'drop', { files: Array(6).fill({ name: 'more.png' }) })
+  await give({ composer: first.sidebar }, 'drop', { files: Array(6).fill({ name: 'more.png' }) })
   await expect(first.page.getByText('A message can hold 6 images')).toBeVisible()
   for (const number of [6, 5, 4, 3]) await first.button(`Remove image ${number}`).click()
   await give(first, 'paste', { text: log })

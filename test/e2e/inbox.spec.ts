@@ -196,6 +196,11 @@ test('a docked request that is settled elsewhere keeps the next from under the p
   await box.page.clock.resume()
   await expect(box.approval).toContainText('touch two.txt')
   expect((await waiting()).status).toBe('waiting')
+
+  // The smallest window, at 200%.
+  await box.page.setViewportSize({ width: 450, height: 300 })
+  for (const part of [box.approval.getByText('touch two.txt'), box.button('Deny'), box.button('Stop')])
+    await expect(part).toBeInViewport({ ratio: 1 })
 })
 
 test('a failure is tried again, opened or dismissed, and stays dismissed until the next', async ({ machine }) => {

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { audit } from './support/audit.ts'
 import { bash, expect, test, tool } from './support/machine.ts'
 
 test('Always allow covers its like in this folder, never more, and can be taken back', async ({ machine }) => {
@@ -126,6 +127,7 @@ test('the start screen asks before an agent runs a new folder’s own hooks', as
   await box.button('Start session').click()
   await expect(box.page.getByRole('dialog')).toContainText('.claude/settings.json')
   expect((await box.call('boot')).sessions).toEqual([])
+  await audit(box, 'trust')
   await box.button('Trust and start').click()
   await expect.poll(() => existsSync(join(machine.folder, 'hooked'))).toBe(true)
   expect(await box.call('untrustedConfig', { folder: machine.folder })).toEqual([])

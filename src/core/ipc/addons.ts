@@ -10,6 +10,8 @@ const target = z.union([z.strictObject({ type: agentType }), z.strictObject({ co
 export const addonOperations = {
   /** What installing a folder would add, and the version that it would replace. It changes nothing. */
   inspectAddon: takes({ folder }).gives<{ addon: AddonInfo; replaces?: AddonInfo }>(),
+  /** Where the examples that come with Signalbox are. */
+  examplesFolder: takes({}).gives<string>(),
   installAddon: takes({ folder, link: z.boolean(), target: target.optional() }).gives<AddonInfo>(),
   assignAddon: takes({ addon, target }).gives(),
   enableAddon: takes({ addon, enabled: z.boolean() }).gives(),

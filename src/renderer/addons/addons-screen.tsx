@@ -11,6 +11,7 @@ import { withTilde } from '../ui/format.ts'
 import { attempt } from '../ui/toast.tsx'
 import { AddonEntry } from './addon-entry.tsx'
 import { addonsAtom } from './atoms.ts'
+import { Examples } from './examples.tsx'
 import { type Candidate, InstallDialog } from './install-dialog.tsx'
 import { useFolderDrop } from './use-folder-drop.ts'
 
@@ -66,6 +67,7 @@ export function AddonsScreen() {
             <AddonEntry key={addon.folder} addon={addon} />
           ))}
         </div>
+        <Examples onChoose={inspect} />
       </div>
       {candidate && (
         <InstallDialog candidate={candidate} onFailure={setFailure} onClose={() => setCandidate(undefined)} />

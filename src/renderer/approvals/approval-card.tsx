@@ -64,12 +64,15 @@ export function ApprovalCard({ session, approval, note, settled, place, onAnswer
 
   const name = (region: string) => (place ? `${region}, ${place}` : region)
   const offer = approval.offer?.map(describeGrant).join(', ')
+  // A later question may be below the fold, and Answer waits for it.
+  const progress =
+    answers.length > 1 && `${answers.filter(([, answer]) => answer).length} of ${answers.length} answered`
   const heading = headingOf(subject, approval.tool, session.folder, agent.name)
   return (
     <section className="approval stack" aria-label={name('Approval')} inert={settled} ref={card}>
       <header className="row">
         <h2 className="grow">{heading}</h2>
-        <span className="muted small">{note}</span>
+        <span className="muted small">{[progress, note].filter(Boolean).join(' · ')}</span>
       </header>
       {approval.warning && <p className="callout">{approval.warning}</p>}
       <SubjectView subject={subject} session={session.id} folder={session.folder} name={name} />

@@ -38,7 +38,7 @@ export function QuestionField({
             onChange={(event) => pick(label, event.target.checked)}
           />
           <span>
-            {label} {description && <span className="muted">{description}</span>}
+            {label} {description && <span className="muted small">{description}</span>}
           </span>
         </label>
       ))}

@@ -1,21 +1,29 @@
-import { useState } from 'react'
+import { type KeyboardEvent, useState } from 'react'
 import { MAX_COMMIT_MESSAGE_CHARS } from '#core/ipc/changes.ts'
 import { count } from '#core/text.ts'
 import { bridge } from '../bridge.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
+import { hasMod } from '../ui/keys.ts'
 import { attempt } from '../ui/toast.tsx'
-import { PathList } from './restore-dialog.tsx'
 import { filesTouched } from './use-changes.ts'
 
 /** The message outlives the dialog, so a hook that refuses the commit does not cost it. */
 export function CommitButton({ session, paths }: { session: string; paths: string[] }) {
   // The files are fixed when the dialog opens: what is committed is what was read.
   const [offered, setOffered] = useState<string[]>()
+  const [skipped, setSkipped] = useState<string[]>([])
   const [message, setMessage] = useState('')
   const [busy, setBusy] = useState(false)
 
-  async function commit(chosen: string[]): Promise<void> {
+  const chosen = offered?.filter((path) => !skipped.includes(path)) ?? []
+
+  function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>): void {
+    if (event.key === 'Enter' && hasMod(event.nativeEvent) && chosen.length > 0)
+      event.currentTarget.form?.requestSubmit()
+  }
+
+  async function commit(): Promise<void> {
     setBusy(true)
     const committed = await attempt(bridge.commitFiles({ session, paths: chosen, message }))
     if (committed.ok) setMessage('')
@@ -31,12 +39,12 @@ export function CommitButton({ session, paths }: { session: string; paths: strin
       </Button>
       {offered && (
         <Dialog
-          title={`Commit ${count(offered.length, 'file')}`}
+          title={`Commit ${count(chosen.length, 'file')}`}
           action="Commit"
-          onSubmit={() => void commit(offered)}
+          disabled={chosen.length === 0}
+          onSubmit={() => void commit()}
           onClose={() => setOffered(undefined)}
         >
-          <PathList paths={offered} />
           <textarea
             className="input"
             aria-label="Commit summary"
@@ -46,7 +54,22 @@ export function CommitButton({ session, paths }: { session: string; paths: strin
             maxLength={MAX_COMMIT_MESSAGE_CHARS}
             value={message}
             onChange={(event) => setMessage(event.target.value)}
+            onKeyDown={onKeyDown}
           />
+          <fieldset className="path-list mono" aria-label="Files to commit">
+            {offered.map((path) => (
+              <label key={path} className="commit-file" title={path}>
+                <input
+                  type="checkbox"
+                  checked={!skipped.includes(path)}
+                  onChange={({ target }) =>
+                    setSkipped(target.checked ? skipped.filter((other) => other !== path) : [...skipped, path])
+                  }
+                />
+                <span className="ellipsis">{path}</span>
+              </label>
+            ))}
+          </fieldset>
           <p className="muted">
             Each file is committed whole, as it is now. Anything else that is staged stays staged.
           </p>

@@ -11,8 +11,8 @@ import { Dialog } from '../ui/dialog.tsx'
 import { attempt } from '../ui/toast.tsx'
 import { filesTouched } from './use-changes.ts'
 
-/** More would push the buttons out of a small window. */
-const MAX_LISTED = 5
+/** As many as the panel lists. */
+const MAX_LISTED = 1000
 
 interface Request {
   session: string
@@ -40,9 +40,10 @@ const WORDS = {
 
 const PART_NAMES = { files: 'Files', conversation: 'Conversation', both: 'Both' }
 
-export function PathList({ paths }: { paths: string[] }) {
+function PathList({ paths }: { paths: string[] }) {
   return (
-    <ul className="path-list mono">
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
+    <ul className="path-list mono" aria-label="Files to put back" tabIndex={0}>
       {paths.slice(0, MAX_LISTED).map((path) => (
         <li key={path} className="ellipsis" title={path}>
           {path}

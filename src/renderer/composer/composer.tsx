@@ -1,5 +1,5 @@
 import './composer.css'
-import { type ClipboardEvent, type DragEvent, type KeyboardEvent, useEffect, useMemo, useRef } from 'react'
+import { type ClipboardEvent, type KeyboardEvent, useEffect, useMemo, useRef } from 'react'
 import type { Attached } from '#core/ipc/composer.ts'
 import type { SessionView } from '#core/session/session.ts'
 import { bridge } from '../bridge.ts'
@@ -14,6 +14,7 @@ import { attachedOf, draftOf, NOTHING_ATTACHED, promptSent, useDraft } from './d
 import { cycleMode, settleMode } from './mode-cycle.ts'
 import { createRecall } from './recall.ts'
 import { useSuggestions } from './suggestions.tsx'
+import { useFileDrop } from './use-file-drop.ts'
 
 const isBlank = (text: string, { images, pastes }: Attached) =>
   text.trim() === '' && images.length + pastes.length === 0
@@ -85,15 +86,10 @@ export function Composer({ session }: { session: SessionView }) {
     event.preventDefault()
   }
 
-  function onDrag(event: DragEvent): void {
-    if (!event.dataTransfer.types.includes('Files')) return
-    event.preventDefault()
-    if (event.type === 'drop') takeFiles(event.dataTransfer.files)
-  }
+  useFileDrop(takeFiles)
 
   return (
-    // biome-ignore lint/a11y/noStaticElementInteractions: the Attach button does what a drop does
-    <div className="composer" onDragOver={onDrag} onDrop={onDrag}>
+    <div className="composer">
       {mentions.list}
       <Attachments session={id} attached={attached} onRemove={() => field.current?.focus()} />
       <textarea
@@ -115,24 +111,26 @@ export function Composer({ session }: { session: SessionView }) {
         <ModelPicker session={session} models={agent.models} />
         <EffortPicker session={session} models={agent.models} />
         {agent.conversational && <ModePicker session={session} />}
-        <UsageNote usage={session.usage} />
-        {(inTurn || status === 'background') && (
-          <Button
-            title={status === 'stopping' ? 'End the agent now' : 'Esc'}
-            // A second Stop ends the process, which a double click does not mean.
-            onClick={(event) => event.detail <= 1 && attempt(bridge.stop({ session: id }))}
-          >
-            {status === 'stopping' ? 'Stopping…' : 'Stop'}
-          </Button>
-        )}
-        {!agent.conversational && status === 'idle' && (
-          <Button onClick={() => attempt(bridge.releaseQueue({ session: id }))}>Run again</Button>
-        )}
-        {(!inTurn || !blank) && (
-          <Button look="primary" disabled={blank} onClick={() => send(id)}>
-            {inTurn ? 'Queue' : 'Send'}
-          </Button>
-        )}
+        <div className="composer-actions row">
+          <UsageNote usage={session.usage} />
+          {(inTurn || status === 'background') && (
+            <Button
+              title={status === 'stopping' ? 'End the agent now' : 'Esc'}
+              // A second Stop ends the process, which a double click does not mean.
+              onClick={(event) => event.detail <= 1 && attempt(bridge.stop({ session: id }))}
+            >
+              {status === 'stopping' ? 'Stopping…' : 'Stop'}
+            </Button>
+          )}
+          {!agent.conversational && status === 'idle' && (
+            <Button onClick={() => attempt(bridge.releaseQueue({ session: id }))}>Run again</Button>
+          )}
+          {(!inTurn || !blank) && (
+            <Button look="primary" disabled={blank} onClick={() => send(id)}>
+              {inTurn ? 'Queue' : 'Send'}
+            </Button>
+          )}
+        </div>
       </div>
     </div>
   )

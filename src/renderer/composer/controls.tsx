@@ -71,7 +71,7 @@ export function UsageNote({ usage }: { usage: SessionUsage }) {
   ]
   const tokens = `${inputTokens.toLocaleString('en')} tokens in, ${cachedTokens.toLocaleString('en')} cached, ${outputTokens.toLocaleString('en')} out`
   return (
-    <span className="usage grow ellipsis muted small" title={tokens}>
+    <span className="usage ellipsis muted small" title={tokens}>
       {facts.filter(Boolean).join(' · ')}
     </span>
   )

@@ -6,6 +6,8 @@ import { GRAMMARS, languageOf } from './languages.ts'
 
 /** A grammar's patterns can take minutes on a minified line. */
 const MAX_LINE_CHARS = 2000
+/** A grammar's first line also compiles its patterns, which a busy machine does not do in Shiki's usual 500 ms. */
+const MAX_LINE_MS = 5000
 /** More pieces than are ever on screen together. */
 const REMEMBERED_PIECES = 200
 
@@ -22,7 +24,7 @@ export async function colour({ code, before, hint }: HighlightRequest): Promise<
 
   const keyOf = (piece: string) => `${lang} ${piece}`
   function read(piece: string, grammarState?: GrammarState) {
-    const options = { lang, theme, grammarState, tokenizeMaxLineLength: MAX_LINE_CHARS }
+    const options = { lang, theme, grammarState, tokenizeMaxLineLength: MAX_LINE_CHARS, tokenizeTimeLimit: MAX_LINE_MS }
     const lines = highlighter.codeToTokensBase(piece, options)
     endStates.set(keyOf(piece), highlighter.getLastGrammarState(lines))
     return lines

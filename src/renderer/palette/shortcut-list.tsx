@@ -13,6 +13,7 @@ const GROUPS: [string, Command[]][] = [
       { title: 'New line', keys: 'Shift+Enter' },
       { title: 'Recall a prompt', keys: 'Up' },
       { title: 'Name a file', keys: '@' },
+      { title: 'List the agent’s commands', keys: '/' },
       { title: 'Next permission mode', keys: 'Shift+Tab' },
     ],
   ],

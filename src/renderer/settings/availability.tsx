@@ -10,6 +10,9 @@ import { withTilde } from '../ui/format.ts'
 import { Link } from '../ui/link.tsx'
 import { attempt } from '../ui/toast.tsx'
 
+/** Some agents print their name beside their version. */
+const numberOf = (version?: string) => version?.match(/\d+\.\d\S*/)?.[0] ?? version
+
 export function AvailabilityBadge({ agent: { availability } }: { agent: AgentInfo }) {
   const [tone, words] =
     availability.state === 'checking'
@@ -18,7 +21,7 @@ export function AvailabilityBadge({ agent: { availability } }: { agent: AgentInf
         ? (['idle', availability.unset ? 'not set up' : 'not found'] as const)
         : availability.problem
           ? (['waiting', 'not answering'] as const)
-          : (['ok', availability.version ?? 'ready'] as const)
+          : (['ok', numberOf(availability.version) ?? 'ready'] as const)
   return (
     <span className="availability row muted small">
       <span className="ellipsis">{words}</span> <Dot tone={tone} />

@@ -6,13 +6,15 @@ interface Props {
   title: string
   action: string
   danger?: boolean
+  /** The action has nothing to act on. */
+  disabled?: boolean
   onSubmit(form: FormData): void
   onClose(): void
   children: ReactNode
 }
 
 /** A modal question with one action. It is open for as long as it is rendered. */
-export function Dialog({ title, action, danger, onSubmit, onClose, children }: Props) {
+export function Dialog({ title, action, danger, disabled, onSubmit, onClose, children }: Props) {
   return (
     <Base.Root open onOpenChange={onClose}>
       <Base.Portal>
@@ -30,7 +32,7 @@ export function Dialog({ title, action, danger, onSubmit, onClose, children }: P
             {children}
             <div className="row">
               <Button onClick={onClose}>Cancel</Button>
-              <Button type="submit" look={danger ? 'danger' : 'primary'}>
+              <Button type="submit" disabled={disabled} look={danger ? 'danger' : 'primary'}>
                 {action}
               </Button>
             </div>
