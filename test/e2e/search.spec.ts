@@ -159,7 +159,7 @@ test('history is searched from the window and the command line, and deleting it 
       { title: 'Count the animals', kind: 'output', step: 'cat keys', text: 'the okapi has the keys', line: 1 },
     ])
     const first = await machine.cli('search', 'okapi', '--limit', '1', '--folder', '../zoo', '--agent', 'claude_local')
-    expect(first.stdout).toMatch(/^Count the animals .*zoo\n {2}reply +The \*\*OKAPI\*\* is back.*\n$/)
+    expect(first.stdout).toMatch(/^Count the animals .*zoo\n {2}reply +The OKAPI is back.*\n$/)
     expect(first).toMatchObject({ code: 0, stderr: expect.stringContaining('--offset 1') })
     expect(await machine.cli('search', 'okapi', '--folder', '.', '--json')).toMatchObject({ code: 1, stdout: '[]\n' })
     expect((await machine.cli('search', 'okapi', '--agent', 'claude')).stderr).toContain('in use: claude_local')

@@ -14,8 +14,18 @@ const CONTEXT_CHARS = 2000
 /** What to look for: the text as it was typed, in the form that passages are compared in. */
 export const needleOf = (text: string): string => fold(text.replaceAll('\r\n', '\n'))
 
+function countIn(text: string, needle: string): number {
+  let count = 0
+  for (const _ of matchesIn(text, needle)) count++
+  return count
+}
+
+/** Markdown is read as it is drawn, unless its source has more matches. */
 function* matchesOf(item: Item, needle: string): Generator<[Passage, Span]> {
-  for (const passage of passagesOf(item)) for (const span of matchesIn(passage.text, needle)) yield [passage, span]
+  for (const { kind, text, drawn } of passagesOf(item)) {
+    const passage = { kind, text: drawn && countIn(drawn, needle) >= countIn(text, needle) ? drawn : text }
+    for (const span of matchesIn(passage.text, needle)) yield [passage, span]
+  }
 }
 
 function excerptOf({ kind, text }: Passage, [start, end]: Span): Excerpt {

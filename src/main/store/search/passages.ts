@@ -6,11 +6,15 @@ import type { Item, StepItem } from '#core/transcript/item.ts'
 import type { Action, Observation } from '#core/transcript/tools.ts'
 
 const PICTURE = /^data:[\w/+.-]+;base64,/
+/** Bold, code, and all of a link but its text. */
+const INLINE_MARKS = /\*\*|`|\[([^[\]\n]*)\]\([^()\s]*\)/g
 
 /** A stretch of an item's text. No match reaches from one into the next. */
 export interface Passage {
   kind: Kind
   text: string
+  /** Of Markdown: the text without its inline marks, as someone would type what they see. */
+  drawn?: string
 }
 
 type Draft = [Kind, string | null | undefined]
@@ -138,7 +142,8 @@ function draftsOf(item: Item): Draft[] {
 export function passagesOf(item: Item): Passage[] {
   return draftsOf(item).flatMap(([kind, raw]) => {
     if (!raw) return []
-    const text = raw.includes('\x1b') ? stripVTControlCharacters(raw) : raw
-    return [{ kind, text: text.replaceAll('\r\n', '\n') }]
+    const text = (raw.includes('\x1b') ? stripVTControlCharacters(raw) : raw).replaceAll('\r\n', '\n')
+    const drawn = kind === 'reply' || kind === 'thought' ? text.replace(INLINE_MARKS, '$1') : text
+    return [{ kind, text, drawn: drawn.length < text.length ? drawn : undefined }]
   })
 }

@@ -125,7 +125,7 @@ test('commands, output, diffs, paths and a subagent’s work are found, each as 
     call('mcp', 'mcp__zoo__feed', { animals: [{ name: 'quokka' }], photo: 'data:image/png;base64,quokka' }),
     call('task', 'Task', { prompt: 'Look around', description: 'Explore' }),
     call('read', 'Read', { file_path: '/f/quokka.md' }, inside),
-    claude('assistant', [{ type: 'text', text: 'One quokka.' }]),
+    claude('assistant', [{ type: 'text', text: 'One **quokka** in `zoo()`, see [the map](https://zoo.example).' }]),
   )
   store.end('s')
 
@@ -141,6 +141,9 @@ test('commands, output, diffs, paths and a subagent’s work are found, each as 
       { step: 'npm test -- quokka', line: 5001, before: 'FAIL ', match: 'Quokka', after: ' counts', nth: 1 },
     ])
     expect(await store.find('fail quokka counts\r\nquokka')).toHaveLength(1)
+    for (const text of ['one quokka in zoo(), see the map.', '**quokka** in `zoo', 'zoo.example']) {
+      expect(await store.find(text)).toMatchObject([{ kind: 'reply', matches: 1 }])
+    }
     expect(await store.find('wombat', { kinds: ['path', 'reply'] })).toEqual([])
     expect(await store.engine.excerpt('s', hits[4].item, 'QUOKKA', 2)).toMatchObject({ line: 5002, after: ' again' })
   }
