@@ -168,6 +168,11 @@ test('an ordinary user runs Claude, a terminal, an addon and a parser in the san
     }
     await expectLockedDown(box, machine.model.url)
 
+    // This user has no keyring, and then a key must not be saved at all.
+    await box.call('configureBuilder', { settings: { address: machine.model.url } })
+    await expect(box.call('setBuilderKey', { key: 'dummy-key' })).rejects.toThrow('no keychain is open')
+    expect(existsSync(join(data, 'builder/keys.json'))).toBe(false)
+
     const { address } = JSON.parse(readFileSync(join(data, 'owner.json'), 'utf8'))
     expect([data, dirname(address), join(data, 'owner.json')].map(modeOf)).toEqual(['700', '700', '600'])
   })
