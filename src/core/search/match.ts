@@ -2,8 +2,8 @@
 const VARIANT = /[\p{Changes_When_Casefolded}ı]/gu
 /** What may fold to another length: a character with its marks or Hangul vowels, or any that is not ASCII. */
 const CLUSTER = /.?[\p{M}\u1160-\u11ff]+|\P{ASCII}/gsu
-/** The few characters outside ASCII that fold to something inside it. */
-const HIDES_ASCII = /[ßİıŉſǰ\u037eẖ-ẚẞ\u1fef\u212aﬀ-ﬆ]/
+/** The few characters outside ASCII that fold into it, and the accents that take a letter out of it. */
+const CHANGES_ASCII = /[\u0300-\u036fßİıŉſǰ\u037eẖ-ẚẞ\u1fef\u212aﬀ-ﬆ]/
 
 /** One spelling for texts that differ only in case, or in whether their accents are composed. */
 export function fold(text: string): string {
@@ -32,15 +32,16 @@ function unfolder(text: string): (place: number, edge: 'start' | 'end') => numbe
   }
 }
 
-/** Most needles are ASCII, and most texts lack them. This tells so in a fifth of the time that folding takes. */
-function surelyLacks(text: string, needle: string): boolean {
-  if (/\P{ASCII}/u.test(needle)) return false
-  return !new RegExp(needle.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'), 'i').test(text) && !HIDES_ASCII.test(text)
-}
-
 /** Each place where a text has the needle, which is folded already. Matches do not overlap. */
 export function* matchesIn(text: string, needle: string): Generator<Span> {
-  if (needle === '' || surelyLacks(text, needle)) return
+  if (needle === '') return
+  if (/\P{ASCII}/u.test(needle) || CHANGES_ASCII.test(text)) return yield* foldedMatches(text, needle)
+  // The usual case needs no folding, which would take five times as long.
+  const pattern = new RegExp(needle.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'), 'gi')
+  for (const { index } of text.matchAll(pattern)) yield [index, index + needle.length]
+}
+
+function* foldedMatches(text: string, needle: string): Generator<Span> {
   const folded = fold(text)
   let at = folded.indexOf(needle)
   if (at < 0) return

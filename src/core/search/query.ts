@@ -34,8 +34,9 @@ export interface Excerpt {
 export interface Hit extends Excerpt {
   session: string
   item: ItemId
-  /** The steps that it happened inside, the outermost first. */
+  /** The items that it happened inside, the outermost first. */
   parents: ItemId[]
+  inside?: 'a subagent' | 'an artifact'
   ts: number
   /** For a step: its command, path or tool. */
   step?: string

@@ -71,7 +71,6 @@ export function createEngine(db: DatabaseSync) {
         break
       case 'delete':
         sessions.remove(write.session)
-        db.exec('PRAGMA incremental_vacuum')
         break
       case 'begin-run':
         transcripts.begin(write.session, write.format)

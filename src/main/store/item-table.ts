@@ -17,7 +17,9 @@ interface Row {
 }
 
 function wholeOf({ preview, body }: Row): Item {
-  return JSON.parse(body ? zstdDecompressSync(body).toString() : preview)
+  if (!body) return JSON.parse(preview)
+  // Text shrinks to about a third. Room for all of it at once halves the time, of which a search mostly consists.
+  return JSON.parse(zstdDecompressSync(body, { chunkSize: 1024 + body.length * 5 }).toString())
 }
 
 function encode(item: Item): { shown: Item; body: Uint8Array | null } {

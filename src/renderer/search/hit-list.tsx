@@ -40,7 +40,7 @@ function SessionHits({ id, hits, opened, onOpen }: Props & { id: string }) {
                 <Snippet hit={hit} />
                 <span className="row muted small">
                   {KIND_NAMES[hit.kind].one}
-                  {hit.parents.length > 0 && ' in a subagent'}
+                  {hit.inside && ` in ${hit.inside}`}
                   <span className="grow ellipsis">{step && relativeTo(session.folder, step)}</span>
                   {hit.matches > 1 && <span>{count(hit.matches, 'match', 'matches')} ·</span>}
                   <span>{new Date(hit.ts).toJSON() && when.format(hit.ts)}</span>

@@ -11,6 +11,7 @@ test.each([
   ['Die Straße, die STRASSE, die STRAẞE', 'strasse', ['Straße', 'STRASSE', 'STRAẞE']],
   ['İSTANBUL ve Isparta', 'istanbul ve ısparta', ['İSTANBUL ve Isparta']],
   ['cafe\u0301 and CAFÉ, not cafe', 'café', ['cafe\u0301', 'CAFÉ']],
+  ['cafe\u0301 and CAFE', 'cafe', ['CAFE']],
   ['x 한글'.normalize('NFD'), '글', ['글'.normalize('NFD')]],
   ['ﬁle ß 𐐀 file', 'FILE', ['ﬁle', 'file']],
   ['𐐀𐐨', '𐐨', ['𐐀', '𐐨']],

@@ -204,7 +204,7 @@ test('input nested too deeply to store costs that step alone', async () => {
   expect((await texts()).at(-1)).toBe('after')
 })
 
-test('deleting a session removes all of it and gives the space back', () => {
+test('deleting a session removes all of it and gives the space back', async () => {
   const { db, engine, append, end, commit } = open()
   const pages = () => db.prepare('PRAGMA page_count').get().page_count
   const empty = pages()
@@ -212,6 +212,7 @@ test('deleting a session removes all of it and gives the space back', () => {
   end()
   commit({ op: 'draft', session, text: 'unsent' }, { op: 'delete', session })
   expect([engine.sessions(), engine.draft(session), engine.rawPage(session, 'end').rows]).toEqual([[], '', []])
+  await engine.giveBack()
   expect(pages()).toBe(empty)
 })
 

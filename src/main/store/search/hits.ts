@@ -67,5 +67,6 @@ export function hitIn(
   }
   if (!first) return undefined
   const step = item.kind === 'step' ? describeStep(item).subject : undefined
-  return { ...first, item: item.id, ts: item.ts, step, matches }
+  const inside = 'artifact' in item ? 'an artifact' : item.parent ? 'a subagent' : undefined
+  return { ...first, item: item.id, ts: item.ts, step, inside, matches }
 }
