@@ -22,6 +22,8 @@ const some = { job: id, id: spec.optional() }
 
 export const workstreamOperations = {
   inspectSpecs: takes({ ...place, agent: id.optional() }).gives<Inspection>(),
+  /** Gives the folder of a throw-away repository whose specs the demo agent can build. */
+  makeDemoRepository: takes({}).gives<string>(),
   loadPreparation: takes({ folder: path }).gives<Preparation>(),
   savePreparation: takes({ folder: path, setup: z.string().max(10_000), copy: z.array(path).max(1000) }).gives(),
 

@@ -10,6 +10,7 @@ export function workstreamHandlers({ workstreams, planner }: Services, send: Sen
 
   return {
     inspectSpecs: (place) => workstreams.inspect(place),
+    makeDemoRepository: () => workstreams.makeDemo(),
     loadPreparation: ({ folder }) => workstreams.preparation(folder),
     savePreparation: ({ folder, ...preparation }) => workstreams.setPreparation(folder, preparation),
 

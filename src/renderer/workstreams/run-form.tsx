@@ -9,6 +9,7 @@ import { useTrust } from '../start/trust.tsx'
 import { Button } from '../ui/button.tsx'
 import { PreparationFields, savePreparation } from '../worktrees/preparation-fields.tsx'
 import { jobsAtom, showJobAtom } from './atoms.ts'
+import { DemoOffer } from './demo-offer.tsx'
 import { type Draft, draftAtom } from './draft.ts'
 import { RunOptionFields } from './run-options.tsx'
 import { SpecsSection } from './specs-section.tsx'
@@ -92,6 +93,7 @@ export function RunForm() {
             </div>
           </section>
           <RunOptionFields agents={agents} draft={{ ...draft, agent: agent?.id }} onChange={change} />
+          {(folder.trim() === '' || found?.ok === false) && <DemoOffer onChoose={change} />}
           {inspection && agent && (
             <>
               <SpecsSection
