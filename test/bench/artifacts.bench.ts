@@ -2,7 +2,7 @@ import { expect, test } from '@playwright/test'
 import { StreamingMessageParser } from '../../src/core/artifacts/index.ts'
 import { createRandom, times } from '../support/workload/random.ts'
 import { createWriter } from '../support/workload/writer.ts'
-import { compare, inTurns, limit, timed } from './support/figures.ts'
+import { compare, inTurns, limit } from './support/figures.ts'
 
 const CHUNK_CHARS = 20
 const SIZES = { '100 kB': 100_000, '1 MB': 1_000_000, '10 MB': 10_000_000 }
@@ -24,11 +24,19 @@ const FEEDS = {
   'whole text': (parser, message, at) => parser.parse('m', message.slice(0, at + CHUNK_CHARS)),
 }
 
+/** The parser never waits, so this is its time, less what other programs took from it. Garbage collection counts. */
+function processorTime(work) {
+  const before = process.cpuUsage()
+  work()
+  const { user, system } = process.cpuUsage(before)
+  return (user + system) / 1000
+}
+
 /** The time for one message. A small one is repeated, so that every size meets as much garbage collection and noise. */
 function measurement(feed, size) {
   const message = messageOf(size)
   const repeats = SIZES['10 MB'] / size
-  return async () => {
+  return () => {
     const seen = { streamed: 0, closed: 0 }
     const callbacks = {
       onActionStream({ delta }) {
@@ -38,7 +46,7 @@ function measurement(feed, size) {
         seen.closed += action.content.length
       },
     }
-    const elapsed = await timed(() => {
+    const elapsed = processorTime(() => {
       for (let round = 0; round < repeats; round++) {
         const parser = new StreamingMessageParser({ callbacks })
         for (let at = 0; at < message.length; at += CHUNK_CHARS) feed(parser, message, at)
@@ -53,7 +61,7 @@ function measurement(feed, size) {
 for (const [way, feed] of Object.entries(FEEDS)) {
   test(`the artifact parser, ${way}`, async () => {
     const names = Object.keys(SIZES)
-    const figures = await inTurns(7, ...Object.values(SIZES).map((size) => measurement(feed, size)))
+    const figures = await inTurns(15, ...Object.values(SIZES).map((size) => measurement(feed, size)))
     limit(`Artifact parser, ${way}, 1 MB`, figures[1], { unit: 'ms', atMost: MEGABYTE_MS })
     for (const at of [1, 2]) {
       const baseline = { baseline: figures[at - 1], of: names[at - 1] }
