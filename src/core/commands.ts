@@ -25,6 +25,8 @@ const TABLE = {
   terminal: { title: 'Enter or leave the terminal', keys: 'Ctrl+`', menu: 'View' },
   transcript: { title: 'Show the transcript' },
   raw: { title: 'Show the raw log' },
+  handOver: { title: 'Continue in the agent’s own terminal' },
+  takeBack: { title: 'Take back from the terminal' },
   stop: { title: 'Stop the turn', keys: 'Esc' },
   darkTheme: { title: 'Theme: Dark' },
   lightTheme: { title: 'Theme: Light' },

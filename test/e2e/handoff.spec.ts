@@ -86,7 +86,11 @@ test('a session goes to Claude Code’s own terminal and back, twice', async ({ 
   // A message that is sent meanwhile waits for the return.
   await window.call('setTheme', { theme: 'light' })
   await window.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(900, 600))
-  await window.handOver()
+  await page.keyboard.press('Control+k')
+  await page.getByRole('combobox').fill('own terminal')
+  await page.getByRole('option', { name: /^Continue in the agent/ }).click()
+  await expect(screen).toContainText('Made it.')
+  await expect(page.getByRole('textbox', { name: 'Terminal input' })).toBeFocused()
   await window.shot('light')
   await page.keyboard.press('Control+`')
   await window.send(BACK[0])

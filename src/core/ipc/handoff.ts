@@ -17,6 +17,9 @@ export type HandedView = SessionView & { handoff?: Handoff }
 
 export const handoffOf = (session: HandedView): Handoff | undefined => session.handoff
 
+/** The agent's own program is running in the session's terminal. */
+export const isAway = ({ handoff }: HandedView): boolean => handoff !== undefined && handoff.problem === undefined
+
 /** Nothing would be cut short if the agent's process were ended now. */
 export const isAtRest = ({ status }: SessionView): boolean => status === 'idle' || status === 'failed'
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { Restoration, RestorePreview } from '#core/ipc/changes.ts'
-import { type HandedView, isAtRest } from '#core/ipc/handoff.ts'
+import { type HandedView, isAtRest, isAway } from '#core/ipc/handoff.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { type SessionView, TERMINAL } from '#core/session/session.ts'
 import type { Services } from '../services.ts'
@@ -11,10 +11,9 @@ import { describeMemory } from './wording.ts'
 const NO_FORK = 'The agent cannot take its conversation back to that message. Rewind only the files.'
 
 function isAtWork(session: HandedView): boolean {
-  const { agent, handoff } = session
   // What an agent does in its own terminal cannot be seen from here.
-  if (handoff && handoff.problem === undefined) return true
-  return agent !== TERMINAL && !isAtRest(session)
+  if (isAway(session)) return true
+  return session.agent !== TERMINAL && !isAtRest(session)
 }
 
 /** Puts back a session's files, its conversation or both. */

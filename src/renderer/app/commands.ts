@@ -1,10 +1,11 @@
 import { getDefaultStore } from 'jotai'
 import { createElement } from 'react'
 import type { Actions, CommandId } from '#core/commands.ts'
+import { isAway } from '#core/ipc/handoff.ts'
 import { TERMINAL } from '#core/session/session.ts'
 import type { Settings } from '#core/settings.ts'
 import { bridge } from '../bridge.ts'
-import { shownTabAtom } from '../handoff/actions.ts'
+import { handOver, shownTabAtom, takeBack } from '../handoff/actions.ts'
 import { exportSession } from '../history/export.tsx'
 import { ShortcutList } from '../palette/shortcut-list.tsx'
 import { openFind } from '../search/find.ts'
@@ -28,9 +29,8 @@ async function openPalette(): Promise<void> {
 export function currentActions(): Actions {
   const session = store.get(sessionsAtom).get(store.get(shownSessionAtom) ?? '')
   const inTurn = session?.status === 'working' || session?.status === 'waiting'
-  const onlyTerminal =
-    session?.agent === TERMINAL ||
-    store.get(appAtom).agents.some(({ id, terminal }) => id === session?.agent && terminal)
+  const agent = store.get(appAtom).agents.find(({ id }) => id === session?.agent)
+  const onlyTerminal = session?.agent === TERMINAL || agent?.terminal
   const showTab = (tab: Tab) => (session && !onlyTerminal ? () => store.set(shownTabAtom, session, tab) : undefined)
 
   return {
@@ -54,6 +54,9 @@ export function currentActions(): Actions {
     terminal: session && (() => toggleTerminal(session)),
     transcript: showTab('transcript'),
     raw: showTab('raw'),
+    handOver:
+      session && agent?.ownTerminal && !isAway(session) ? () => void handOver(session.id, 'conversation') : undefined,
+    takeBack: session && isAway(session) ? () => void takeBack(session.id) : undefined,
     stop: inTurn ? () => void attempt(bridge.stop({ session: session.id })) : undefined,
     darkTheme: setTheme('dark'),
     lightTheme: setTheme('light'),

@@ -1,15 +1,14 @@
 import { Menu } from '@base-ui/react/menu'
 import { SquareTerminal, Undo2 } from 'lucide-react'
-import { handoffOf } from '#core/ipc/handoff.ts'
+import { isAway } from '#core/ipc/handoff.ts'
 import type { SessionView } from '#core/session/session.ts'
 import { useAgent } from '../sessions/atoms.ts'
 import { handOver, takeBack } from './actions.ts'
 
 export function HandoffMenuItem({ session }: { session: SessionView }) {
   const { name, ownTerminal } = useAgent(session.agent)
-  const handoff = handoffOf(session)
   if (!ownTerminal) return null
-  return handoff && handoff.problem === undefined ? (
+  return isAway(session) ? (
     <Menu.Item className="menu-item" onClick={() => takeBack(session.id)}>
       <Undo2 /> Take back from the terminal
     </Menu.Item>
