@@ -20,7 +20,12 @@ export const historyRecord = z.discriminatedUnion('type', [
     isMeta: maybeFlag,
     isCompactSummary: maybeFlag,
   }),
-  common.extend({ type: z.literal('system'), subtype: z.string(), content: maybeText, durationMs: maybeNumber }),
+  common.extend({
+    type: z.literal('system'),
+    subtype: z.literal(['turn_duration', 'compact_boundary', 'local_command']),
+    content: maybeText,
+    durationMs: maybeNumber,
+  }),
   common.extend({
     type: z.literal('attachment'),
     /** What was sent into a running turn. */

@@ -35,11 +35,12 @@ export function codeSpan(text: string): string {
   return `${mark}${pad}${shown}${pad}${mark}`
 }
 
-/** Words on one line, which must not be the line's first. */
+/** Words on one line, which must not be the line's first. A bare address would swallow a backslash before `<`. */
 export function words(text: string): string {
   return printable(text)
     .replaceAll('\n', ' ')
-    .replace(/[\\`*_[\]<>&#~|$]/g, '\\$&')
+    .replace(/[\\`*_[\]&#~|$]/g, '\\$&')
+    .replaceAll('<', '&lt;')
 }
 
 export const quoted = (block: string, depth = 1): string =>

@@ -1,6 +1,6 @@
 import { builtInAdapters } from '#adapters/registry.ts'
 import type { SessionRecord } from '#core/session/session.ts'
-import type { Item, StepItem, TurnItem } from '#core/transcript/item.ts'
+import type { Item, TurnItem } from '#core/transcript/item.ts'
 import type { Nested } from '../store/item-table.ts'
 import { codeSpan, fenced, image, message, quoted, words } from './inert.ts'
 import { stepOpening, stepResult } from './step-markdown.ts'
@@ -42,8 +42,8 @@ function blocksOf(item: Item): string[] {
 /** A session as one document, a block at a time. */
 export function* markdownOf(session: SessionRecord, items: Iterable<Nested>): Generator<string> {
   const agent = words(builtInAdapters.find(({ id }) => id === session.agent)?.name ?? session.agent)
-  /** The steps whose results wait for what happened inside them. */
-  const open: StepItem[] = []
+  /** The latest item at each depth. A step's result waits for what happened inside it. */
+  const open: Item[] = []
   let speaker: 'user' | 'agent' | undefined
   let lastDepth = 0
 
@@ -55,8 +55,10 @@ export function* markdownOf(session: SessionRecord, items: Iterable<Nested>): Ge
   }
 
   function* closeSteps(depth: number): Generator<string> {
-    for (const [index, step] of [...open.splice(depth).entries()].reverse())
-      yield* write(stepResult(step), depth + index)
+    while (open.length > depth) {
+      const item = open.pop()
+      if (item?.kind === 'step') yield* write(stepResult(item), open.length)
+    }
   }
 
   yield `# ${words(session.title) || 'Untitled session'}\n\n`
@@ -69,7 +71,7 @@ export function* markdownOf(session: SessionRecord, items: Iterable<Nested>): Ge
       speaker = item.kind === 'user' ? 'user' : 'agent'
     }
     yield* write(blocksOf(item), depth)
-    if (item.kind === 'step') open.push(item)
+    open.push(item)
   }
   yield* closeSteps(0)
 }

@@ -52,11 +52,17 @@ function requestBlocks(action: Action, subject: string): string[] {
   }
 }
 
+function endingOf(step: StepItem): string | undefined {
+  if (step.artifact?.stage === 'skipped') return 'not run'
+  if (step.artifact?.stage === 'started' && step.state === 'interrupted') return 'outcome unknown'
+  return outcomeOf(step) ?? (step.state === 'running' ? 'not finished' : undefined)
+}
+
 /** Its title and its request. What happened inside it comes next, and then its result. */
 export function stepOpening(step: StepItem): string[] {
   const { action, observation, decision } = step
   const { verb, subject } = describeStep(step)
-  const outcome = outcomeOf(step) ?? (step.state === 'running' ? 'not finished' : undefined)
+  const outcome = endingOf(step)
   const verdict =
     decision?.by && `${decision.verdict} by ${decision.by}${decision.reason ? `: ${decision.reason}` : ''}`
   const notes = [outcome, verdict].flatMap((note) => (note ? ` · ${words(note)}` : []))

@@ -2,6 +2,7 @@ import { glob, readFile } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { z } from 'zod'
 import { claudeHistoryFormat } from '#adapters/claude/history.ts'
+import { historyRecord } from '#adapters/claude/history-records.ts'
 import { tokens } from '#adapters/claude/messages.ts'
 import { NOTHING_USED, usageOfTokens } from '#adapters/claude/usage.ts'
 import { anything, listOf, maybe, maybeFlag, maybeNumber, maybeText } from '#adapters/lenient.ts'
@@ -96,7 +97,7 @@ function createReader(): (value: unknown) => RecordFacts | undefined {
       ts: timeOf(read.timestamp),
       nativeId: read.sessionId,
       folder: read.cwd,
-      shown: isMessage || read.subtype === 'compact_boundary',
+      shown: isMessage || historyRecord.safeParse(value).success,
       unknown: isMessage || BOOKKEEPING.test(type) ? undefined : type,
       foreign: entrypoint !== undefined && !entrypoint.startsWith('sdk'),
       ofSubagent: read.isSidechain,

@@ -36,7 +36,7 @@ function encode(item: Item): { shown: Item; body: Uint8Array | null } {
   }
 }
 
-/** An item, and how many steps it is inside. */
+/** An item, and how many others it is inside. */
 export interface Nested {
   item: Item
   depth: number
@@ -112,7 +112,7 @@ export function createItemTable(sql: Statements, table = 'items', key = 'session
       for (const row of sql.each<Row>(query, owner, from, to)) yield wholeOf(row)
     },
 
-    /** The items of a range, each step followed by those inside it. No query stays open, as they would nest. */
+    /** The items of a range, each followed by those inside it. No query stays open, as they would nest. */
     *tree(owner: string, from: number, to: number): Generator<Nested> {
       const next = `WHERE ${key} = ? AND parent = ? AND (position, ordinal) > (?, ?) AND position < ?
                     ORDER BY position, ordinal`
@@ -125,7 +125,7 @@ export function createItemTable(sql: Statements, table = 'items', key = 'session
         }
         yield { item, depth: path.length - 1 }
         level.after = splitItemId(item.id)
-        if (item.kind === 'step' && item.children) path.push({ parent: item.id, after: [from, -1] })
+        if ('children' in item || 'artifacts' in item) path.push({ parent: item.id, after: [from, -1] })
       }
     },
 

@@ -1,0 +1,211 @@
+import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { zstdCompressSync } from 'node:zlib'
+import { describe, expect, test } from 'vitest'
+import { jsonLines } from '../../adapters/openhands/events.ts'
+import { claudeRecords } from '../../support/claude-records.ts'
+import { outlineOf } from '../../support/outline.ts'
+import { PIXEL_URL } from '../../support/pixel.ts'
+import { startOwner } from '../../support/services.ts'
+
+const fixture = (name) => readFileSync(new URL(`../../fixtures/history/${name}.jsonl`, import.meta.url), 'utf8')
+
+async function setUp(settings = {}) {
+  const owner = await startOwner(settings)
+  return {
+    ...owner,
+    run: (...paths) => owner.importer.run(paths, new AbortController().signal),
+    outline: (id) => outlineOf(owner.items(id)),
+    add(name, content) {
+      const file = join(owner.home, name)
+      mkdirSync(dirname(file), { recursive: true })
+      appendFileSync(file, Array.isArray(content) ? jsonLines(content) : content)
+      return file
+    },
+  }
+}
+
+test('with no path, each agent’s own folder is read, and the records name the session’s folder', async () => {
+  const box = await setUp((home) => ({ agents: { codex_local: { env: { CODEX_HOME: join(home, 'elsewhere') } } } }))
+  box.add('.claude/projects/-not-the-folder/9b989078-bcff-4f02-a97b-0d835229b660.jsonl', fixture('claude'))
+  box.add('.claude/projects/-not-the-folder/opened-and-closed.jsonl', [{ type: 'mode', sessionId: 'a' }])
+  box.add('.claude/projects/-not-the-folder/empty.jsonl', '')
+  box.add('elsewhere/sessions/2026/12/25/rollout-a.jsonl.zst', zstdCompressSync(fixture('codex')))
+  box.add('elsewhere/archived_sessions/rollout-b.jsonl', fixture('codex-eventful'))
+  const progress = []
+  box.importer.onProgress((step) => progress.push(step))
+
+  expect(await box.run()).toMatchObject({ sessions: Array(3).fill({ status: 'created' }), findings: [] })
+  const common = { title: '[[edit]] Improve the greeting', folder: '/tmp/demo-repo', archived: false }
+  expect(box.sessions.list()).toMatchObject([
+    {
+      ...common,
+      agent: 'claude_local',
+      nativeId: '9b989078-bcff-4f02-a97b-0d835229b660',
+      usage: { inputTokens: 7200, cachedTokens: 1800, outputTokens: 252, costUsd: expect.closeTo(0.0342) },
+    },
+    {
+      ...common,
+      agent: 'codex_local',
+      nativeId: '01a2aba0-d035-7b10-8b0d-c9fca1650176',
+      usage: { inputTokens: 4500, cachedTokens: 1500, outputTokens: 210 },
+    },
+    { agent: 'codex_local', archived: true },
+  ])
+  expect(progress.at(-1)).toMatchObject({ files: 5 })
+  expect((await box.run()).sessions).toMatchObject(Array(3).fill({ status: 'unchanged', added: 0 }))
+})
+
+test('a history that is imported at every length reads as if it had been imported once', async () => {
+  const box = await setUp()
+  for (const name of ['claude', 'claude-eventful', 'codex', 'codex-eventful', 'codex-older']) {
+    const file = box.add(`${name}.jsonl`, fixture(name))
+    const [once] = (await box.run(file)).sessions
+    const whole = { items: box.items(once.id), usage: box.sessions.get(once.id).value.view().usage }
+    await box.sessions.remove(once.id)
+
+    writeFileSync(file, '')
+    for (const line of fixture(name).split(/(?<=\n)/)) {
+      appendFileSync(file, line)
+      await box.run(file)
+    }
+    const [{ id }] = (await box.run(file)).sessions
+    const withoutIds = (items) => items.map(({ id: _, ...item }) => item)
+    expect(withoutIds(box.items(id)), name).toEqual(withoutIds(whole.items))
+    expect(box.sessions.get(id).value.view().usage).toMatchObject({ outputTokens: whole.usage.outputTokens })
+  }
+})
+
+describe('Claude Code', () => {
+  test('a subagent that is still at work goes on in its own step at the next import', async () => {
+    const box = await setUp()
+    const { sessionId, user, call, result, reply, inSubagent } = claudeRecords()
+    const [main, child] = [`p/${sessionId}.jsonl`, `p/${sessionId}/subagents/agent-a1.jsonl`]
+    const file = box.add(main, [user('Look'), call('task', 'Agent', { prompt: 'Count' })])
+    box.add(child.replace('.jsonl', '.meta.json'), '\ufeff{"toolUseId":"task"}')
+    box.add(child, inSubagent('a1', [user('Count'), call('ls', 'Bash', { command: 'ls' })]))
+    const [{ id }] = (await box.run(dirname(file))).sessions
+    expect(box.outline(id)).toEqual([
+      'user: Look',
+      'TaskAction interrupted',
+      '  TerminalAction interrupted',
+      'turn interrupted',
+    ])
+
+    box.add(child, inSubagent('a1', [result('ls', 'a b')]))
+    expect((await box.run(file)).sessions).toMatchObject([{ id, added: 1 }])
+    box.add(child, inSubagent('a1', [reply('Two.')]))
+    box.add(main, [result('task', 'Two.'), reply('There are two.')])
+    await box.run(file)
+    const first = [
+      'user: Look',
+      'TaskAction done: Two.',
+      '  TerminalAction done: a b',
+      '  assistant: Two.',
+      'assistant: There are two.',
+    ]
+    expect(box.outline(id)).toEqual([...first, 'turn completed'])
+
+    box.add(child, inSubagent('a1', [user('Again'), reply('Still two.')]))
+    await box.run(file)
+    expect(box.outline(id), 'its step is over').toEqual([
+      ...first,
+      'TaskAction done',
+      '  assistant: Still two.',
+      'turn completed',
+    ])
+  })
+
+  test('subagents of earlier releases are found beside the conversation, and inside it', async () => {
+    const box = await setUp()
+    const { user, call, result, reply, inSubagent } = claudeRecords()
+    box.add('p/agent-b2.jsonl', inSubagent('b2', [user('One'), reply('Beside.')]))
+    const file = box.add('p/main.jsonl', [
+      user('Look'),
+      call('one', 'Task', { prompt: 'One' }),
+      result('one', 'First', { agentId: 'b2' }),
+      call('two', 'Task', { prompt: 'Two' }),
+      ...inSubagent(undefined, [user('Two'), reply('Inside.')]),
+      result('two', 'Second'),
+    ])
+    const { sessions, findings } = await box.run(dirname(file))
+    expect([sessions.length, findings]).toEqual([1, []])
+    expect(box.outline(sessions[0].id).slice(1, -1)).toEqual([
+      'TaskAction done: First',
+      '  assistant: Beside.',
+      'TaskAction done: Second',
+      '  assistant: Inside.',
+    ])
+  })
+
+  test('a torn or unknown line costs itself and is reported, and a line that was being written comes later', async () => {
+    const box = await setUp()
+    const { user, reply, record } = claudeRecords()
+    const [opening, last] = [user('One'), jsonLines([reply('Three')])]
+    const odd = [record('hologram'), record('hologram'), record('user'), { no: 'type' }]
+    const path = box.add(
+      'a.jsonl',
+      `${jsonLines([opening])}{"type":"assi\n${jsonLines([...odd, user('Two')])}${last.slice(0, 50)}`,
+    )
+    const { sessions, findings } = await box.run(path)
+    expect(findings.map(({ line, message }) => `${line} ${message}`)).toEqual([
+      expect.stringMatching(/^2 .*cut short/),
+      expect.stringMatching(/^3 .*“hologram”/),
+      expect.stringMatching(/^5 .*“user”/),
+      expect.stringMatching(/^6 .*not a Claude Code record/),
+      expect.stringMatching(/^8 .*cut short/),
+    ])
+    box.add('a.jsonl', last.slice(50))
+    expect((await box.run(path)).sessions).toMatchObject([{ added: 1 }])
+    expect(box.outline(sessions[0].id)).toEqual([
+      'user: One',
+      'turn interrupted',
+      'user: Two',
+      'assistant: Three',
+      'turn completed',
+    ])
+  })
+
+  test('the title is the name that it was given, or else the first message that is no command', async () => {
+    const box = await setUp()
+    const { user, record } = claudeRecords()
+    const file = box.add('a.jsonl', [user('<command-name>/model</command-name>'), user('Fix the cart')])
+    expect((await box.run(file)).sessions).toMatchObject([{ title: 'Fix the cart' }])
+    box.add('a.jsonl', [
+      record('custom-title', { customTitle: 'Cart' }),
+      record('ai-title', { aiTitle: 'No' }),
+      user('Go'),
+    ])
+    expect((await box.run(file)).sessions).toMatchObject([{ title: 'Cart' }])
+  })
+})
+
+test('Codex before it kept items: messages, commands, a patch, an image and usage', async () => {
+  const box = await setUp()
+  const { sessions, findings } = await box.run(box.add('rollout.jsonl', fixture('codex-older')))
+  expect(findings).toEqual([])
+  const [{ id }] = sessions
+  expect(box.outline(id)).toEqual([
+    'user: Fix the total [image]',
+    'thinking: Tests first.',
+    'TerminalAction failed: expected 900',
+    'PatchAction done',
+    'assistant: Fixed.',
+    'turn completed',
+    'user: Check',
+    'TerminalAction done: 3 passed',
+    'turn interrupted',
+  ])
+  const [prompt, , command, patch] = box.items(id)
+  expect(prompt.attachments).toEqual([{ kind: 'image', url: PIXEL_URL }])
+  expect(command).toMatchObject({ action: { command: 'npm test' }, observation: { exit_code: 1 } })
+  expect(patch).toMatchObject({
+    lines: { added: 2, removed: 1 },
+    action: { changes: [{ path: 'cart.js' }, { change: 'add' }] },
+  })
+  expect(box.sessions.get(id).value.view().usage).toMatchObject({
+    inputTokens: 200,
+    cachedTokens: 100,
+    outputTokens: 30,
+  })
+})

@@ -1,0 +1,84 @@
+import { execFile } from 'node:child_process'
+import { join } from 'node:path'
+import { promisify } from 'node:util'
+import { describe, expect, test } from 'vitest'
+import { DONE, startAgent } from '../../adapters/conformance/harness.ts'
+import { call, claude, codex } from '../../adapters/conformance/profiles.ts'
+import { AGENTS_BIN } from '../../support/claude-env.ts'
+import { outlineOf } from '../../support/outline.ts'
+import { PIXEL_URL } from '../../support/pixel.ts'
+import { until } from '../../support/services.ts'
+
+const CASES = [
+  {
+    ...claude,
+    delegate: (prompt) => call('Agent', { description: 'Look', prompt, run_in_background: false }),
+    outside: (id, prompt) => ['claude', '--print', `--resume=${id}`, prompt],
+  },
+  {
+    ...codex,
+    delegate: (message) => call('multi_agent_v1.spawn_agent', { message }),
+    outside: (id, prompt) => ['codex', 'exec', '--skip-git-repo-check', 'resume', id, prompt],
+  },
+]
+
+describe.each(CASES)('$type', (profile) => {
+  test('its history adds only what is new to Signalbox’s own session, and alone makes one that goes on', async () => {
+    const agent = await startAgent(profile)
+    const { owner } = agent
+    const importAll = async () => {
+      const report = await owner.importer.run([], new AbortController().signal)
+      expect(report.findings).toEqual([])
+      return report.sessions
+    }
+    const outline = (id) => outlineOf(owner.items(id))
+    const turns = (id) => owner.items(id).filter(({ kind }) => kind === 'turn').length
+    async function say(id, text, images?) {
+      const [session, before] = [owner.sessions.get(id).value, turns(id)]
+      session.submit(text, images)
+      await until(() => turns(id) > before && session.view().status).toBe('idle')
+    }
+
+    const own = await agent.open('auto')
+    const first = agent.prompt(profile.delegate(agent.prompt(profile.shell('echo inside'), { text: 'Seen.' })), DONE)
+    await say(own.id, first, [PIXEL_URL])
+    const live = outline(own.id)
+    expect(await importAll()).toMatchObject([{ id: own.id, status: 'unchanged' }])
+    expect(own.hasProcess(), 'an idle agent is left alone').toBe(true)
+
+    await own.close('idle')
+    const second = agent.prompt({ text: 'From outside.' })
+    const [program, ...args] = profile.outside(own.view().nativeId, second)
+    const { env } = owner.settings.current().agents[profile.type]
+    const outside = promisify(execFile)(join(AGENTS_BIN, program), args, { cwd: owner.folder, env })
+    outside.child.stdin.end()
+    await outside
+    expect(await importAll()).toMatchObject([{ id: own.id, status: 'updated' }])
+    const both = [...live, `user: ${second}`, 'assistant: From outside.', 'turn completed']
+    expect(outline(own.id)).toEqual(both)
+
+    await owner.sessions.remove(own.id)
+    const [{ id }, ...others] = await importAll()
+    expect(others).toEqual([])
+    expect(outline(id)).toEqual(both)
+    expect(both.slice(0, 4)).toEqual([
+      `user: ${first} [image]`,
+      'TaskAction done: Seen.',
+      '  TerminalAction done: inside',
+      '  assistant: Seen.',
+    ])
+
+    const third = agent.prompt(DONE)
+    await say(id, third)
+    expect(agent.heard().prompts.join()).toContain(first)
+    expect(agent.heard().raw).toContain('From outside.')
+
+    await say(id, '/clear')
+    await say(id, agent.prompt(DONE))
+    const before = outline(id)
+    expect(await importAll(), 'a conversation that it has left is still its own').toMatchObject(
+      Array(2).fill({ id, status: 'unchanged' }),
+    )
+    expect(outline(id)).toEqual(before)
+  })
+})
