@@ -135,6 +135,8 @@ test('an ordinary user runs Claude, a terminal, an addon and a parser in the san
 }) => {
   machine.script({ default: [bash('echo "made by $(id -u)" | tee made.txt'), { text: 'It is made.' }] })
   const user = await ordinaryUser(machine, scratch)
+  // Electron deletes these from its own environment. The user's programs must still get them.
+  Object.assign(user.env, { NODE_OPTIONS: '--no-warnings', NODE_EXTRA_CA_CERTS: machine.write('company.pem', '') })
   const command = installed('bin/signalbox')
   const signalbox = (...args) => run(command, args, user)
   const data = dirname(machine.database)
@@ -153,8 +155,8 @@ test('an ordinary user runs Claude, a terminal, an addon and a parser in the san
     const terminal = box.page.getByRole('region', { name: 'Terminal' })
     await expect(terminal).toContainText('storefront')
     await terminal.getByRole('textbox', { name: 'Terminal input' }).focus()
-    await box.page.keyboard.type('echo "sum $((40 + 2))"\n')
-    await expect(terminal).toContainText('sum 42')
+    await box.page.keyboard.type('echo "sum $((40 + 2)) $NODE_OPTIONS $(basename $NODE_EXTRA_CA_CERTS)"\n')
+    await expect(terminal).toContainText('sum 42 --no-warnings company.pem')
 
     await signalbox('--agent', 'acme', '--prompt', 'read made.txt')
     await expect(box.step(/Read made.txt/)).toBeVisible()

@@ -18,6 +18,8 @@ const ADDED_BY_APP = [
   'CHROME_DESKTOP',
   'ORIGINAL_XDG_CURRENT_DESKTOP',
 ]
+/** A fuse makes the packaged app delete these, so the `signalbox` command hands each over as `SIGNALBOX_` and its name. */
+const REMOVED_BY_FUSE = ['NODE_OPTIONS', 'NODE_EXTRA_CA_CERTS']
 /** These describe the process that had them, and are wrong for a child in another folder. */
 const ADDED_BY_SHELL = ['_', 'PWD', 'OLDPWD', 'SHLVL']
 const ADDED_BY_APPIMAGE = ['APPIMAGE', 'APPDIR', 'ARGV0', 'OWD']
@@ -52,6 +54,11 @@ export function withoutAdditions(base: Environment, platform: NodeJS.Platform): 
   const env = { ...base }
   const added = [...ADDED_BY_APP, ...ADDED_BY_SHELL]
   if (base.ORIGINAL_XDG_CURRENT_DESKTOP) env.XDG_CURRENT_DESKTOP = base.ORIGINAL_XDG_CURRENT_DESKTOP
+  for (const name of REMOVED_BY_FUSE) {
+    const value = base[`SIGNALBOX_${name}`]
+    if (value) env[name] = value
+    added.push(`SIGNALBOX_${name}`)
+  }
   if (base.NODE_ENV_ELECTRON_VITE) added.push('NODE_ENV')
   if (base.APPIMAGE && base.APPDIR) {
     added.push(...ADDED_BY_APPIMAGE)
