@@ -54,7 +54,7 @@ export function AgentForm({ label, custom, settings, pathHint, onSave, onClose }
             Artifacts
             <span className="row">
               <input type="checkbox" name="artifacts" defaultChecked={settings.artifacts} />
-              Write the files and run the commands that it prints in artifact tags
+              Carry out the artifacts in what it says
             </span>
           </label>
         </>

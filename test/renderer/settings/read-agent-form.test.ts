@@ -12,6 +12,11 @@ test('variables are read as they are pasted', () => {
   expect(read({ env: 'just words' }).error).toBe('“just words” is not NAME=value.')
 })
 
+test('artifacts are on only while their box is ticked', () => {
+  const own = { name: 'Mine', command: 'mine' }
+  expect([read({ ...own, artifacts: 'on' }).value.artifacts, read(own).value.artifacts]).toEqual([true, undefined])
+})
+
 test('a new agent’s type is valid and free, whatever its name', () => {
   expect(newAgentType('Mon Café!', ['mon-cafe'])).toBe('mon-cafe-2')
   expect(newAgentType('日本語', [])).toBe('agent')
