@@ -1,5 +1,4 @@
-import { SPEC_EXTENSION } from './parse-spec.ts'
-import type { Spec, SpecProblem } from './spec.ts'
+import { SPEC_EXTENSION, type Spec, type SpecProblem } from './spec.ts'
 
 /** People name a spec by its id or its file, in any case. */
 const keyOf = (name: string) =>

@@ -2,13 +2,11 @@ import { parseDocument } from 'yaml'
 import { type AdapterCapability, CAPABILITIES } from '../capabilities.ts'
 import { fail, messageOf, ok, type Result } from '../result.ts'
 import { oneLine } from '../text.ts'
-import type { Spec } from './spec.ts'
+import { SPEC_EXTENSION, type Spec } from './spec.ts'
 
 const TITLE_CHARS = 100
 /** YAML takes quadratic time over some mistakes. Real frontmatter is a few lines. */
 const MAX_FRONTMATTER_CHARS = 20_000
-
-export const SPEC_EXTENSION = /\.(md|markdown)$/i
 
 const KEYS = ['requiredCapabilities', 'adapter', 'dependsOn', 'verify'] as const
 type Key = (typeof KEYS)[number]

@@ -1,5 +1,7 @@
 import type { AdapterCapability } from '../capabilities.ts'
 
+export const SPEC_EXTENSION = /\.(md|markdown)$/i
+
 /** One Markdown file, which becomes one workstream. */
 export interface Spec {
   /** The file's name without its extension. */

@@ -18,6 +18,7 @@ export function runTurn(
   session: Session,
   prompt: string | undefined,
   conversational: boolean,
+  backgroundMs = BACKGROUND_DEADLINE_MS,
 ): Promise<TurnEnd> {
   const { promise, resolve } = Promise.withResolvers<TurnEnd>()
   const { id } = session.view()
@@ -33,7 +34,7 @@ export function runTurn(
     else if (status === 'idle') timer = setTimeout(resolve, stopped ? 0 : grace, end)
     else if (status === 'background' && conversational) {
       grace = REPORT_GRACE_MS
-      timer = setTimeout(resolve, stopped ? 0 : BACKGROUND_DEADLINE_MS, end)
+      timer = setTimeout(resolve, stopped ? 0 : backgroundMs, end)
     }
   }
 

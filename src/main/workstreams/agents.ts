@@ -7,7 +7,7 @@ import { publicAdapter } from '../agents/public-adapter.ts'
 import type { BaseServices } from '../services.ts'
 import { createSessionHost } from '../sessions/hosted.ts'
 import { newSessionId } from '../sessions/sessions.ts'
-import type { Step } from './step.ts'
+import type { Step, Yard } from './step.ts'
 
 /** `Claude Code`, `claude` and `CLAUDE_LOCAL` are one agent. */
 export function findAgent(catalog: Catalog, name: string): Result<string> {
@@ -62,8 +62,8 @@ export async function newSideSession(step: Step): Promise<string> {
   return id
 }
 
-/** A side session that has ended is reached through its workstream, and would only crowd the sidebar. */
-export function archive({ services }: Step, id: string): void {
+/** A session whose work is over would only crowd the sidebar. */
+export function archive({ services }: Yard, id: string): void {
   const session = services.sessions.get(id)
   if (session.ok) session.value.update({ archived: true })
 }

@@ -5,6 +5,7 @@ import { isDue, isSingle, type Job, type Workstream } from '#core/workstreams/jo
 import type { CleanupReport } from '#core/workstreams/view.ts'
 import { fieldsOf } from '../git/git.ts'
 import { STATUS } from '../git/repository.ts'
+import { archive } from './agents.ts'
 import { ask, commitOf, isAncestor } from './gits.ts'
 import type { JobRunner } from './job-runner.ts'
 import type { Yard } from './step.ts'
@@ -62,6 +63,7 @@ export async function cleanUp(yard: Yard, runner: JobRunner): Promise<CleanupRep
     if (!workstream || workstream.checkout === 'none') continue
     await attempt(spec.id, workstream.worktree, async () => {
       await removeWorkstream(yard, job, workstream)
+      archive(yard, workstream.session)
       await runner.save(spec.id, { checkout: 'none' })
     })
   }

@@ -27,7 +27,7 @@ export async function writePreparation(git: Git, { setup, copy }: Preparation): 
 
 /**
  * Copies the ignored files that the patterns name, and gives their paths. Git does the matching, so no pattern leads
- * out of the repository. A file that the worktree has already stays as it is.
+ * out of the repository. A file that the worktree tracks stays as it is.
  */
 export async function copyIgnored(gits: Gits, from: string, to: string, patterns: string[]): Promise<string[]> {
   if (patterns.length === 0) return []
@@ -36,12 +36,17 @@ export async function copyIgnored(gits: Gits, from: string, to: string, patterns
   const paths = fieldsOf(await gits.at(from)(listing))
   const tracked = new Set(fieldsOf(await gits.at(to)(['ls-files', '-z', '--', ...globs])))
   const copied = paths.filter((path) => !tracked.has(path))
-  for (const path of copied) await cp(join(from, path), join(to, path), { recursive: true, force: false })
+  for (const path of copied) await cp(join(from, path), join(to, path), { recursive: true })
   return copied
 }
 
 /** Stages everything but what was copied, which may hold secrets, whatever `.gitignore` has become. */
 export async function stageAll(git: Git, copied: string[]): Promise<void> {
   await git(['add', '--all'])
-  if (copied.length > 0) await git(['update-index', '--force-remove', '-z', '--stdin'], { input: joinFields(copied) })
+  if (copied.length === 0) return
+  const added = new Set(
+    fieldsOf(await git(['diff-index', '--cached', '-z', '--name-only', '--diff-filter=A', 'HEAD', '--'])),
+  )
+  const input = joinFields(copied.filter((path) => added.has(path)))
+  await git(['update-index', '--force-remove', '-z', '--stdin'], { input })
 }

@@ -2,8 +2,7 @@ import { readdir, readFile, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import { linkSpecs } from '#core/workstreams/link-specs.ts'
-import { parseSpec, SPEC_EXTENSION } from '#core/workstreams/parse-spec.ts'
-import type { Spec, SpecProblem, SpecSet } from '#core/workstreams/spec.ts'
+import { SPEC_EXTENSION, type Spec, type SpecProblem, type SpecSet } from '#core/workstreams/spec.ts'
 import { decodeText } from '../files/text-file.ts'
 
 /** Each gets a worktree and a card on the board. */
@@ -14,7 +13,9 @@ const MAX_SPEC_KB = 512
 /** A README describes the folder, and the others are what editors leave behind. */
 const NOT_A_SPEC = /^(\.|~\$|readme\.\w+$)/i
 
-async function readSpec(folder: string, file: string): Promise<ReturnType<typeof parseSpec> | undefined> {
+async function readSpec(folder: string, file: string) {
+  // The YAML library is not loaded with the app.
+  const { parseSpec } = await import('#core/workstreams/parse-spec.ts')
   try {
     const stats = await stat(join(folder, file))
     if (!stats.isFile()) return undefined

@@ -47,13 +47,11 @@ async function send(step: Step): Promise<TurnEnd> {
 /** Waits for the end of a turn that the user began. */
 async function follow(step: Step, session: Session): Promise<TurnEnd> {
   const { sessions, catalog } = step.services
-  const end = await runTurn(
-    sessions,
-    session,
-    undefined,
-    catalog.adapterOf(session.view().agent)?.conversational ?? true,
-  )
-  if (!isSingle(step.job())) await session.close('idle')
+  const conversational = catalog.adapterOf(session.view().agent)?.conversational ?? true
+  // A single session keeps its process, and may be merged while a server that it started runs on.
+  if (isSingle(step.job())) return runTurn(sessions, session, undefined, conversational, 0)
+  const end = await runTurn(sessions, session, undefined, conversational)
+  await session.close('idle')
   return end
 }
 

@@ -1,14 +1,12 @@
 import { existsSync } from 'node:fs'
 import { realpath, rm } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
-import { count } from '#core/text.ts'
 import type { Job, Workstream } from '#core/workstreams/job.ts'
+import { nameFiles as nameSome } from '#core/worktrees/overlap.ts'
 import { fieldsOf, type Git, lineOf } from '../git/git.ts'
 import { ask, commitOf, type Gits, isAncestor, literal } from './gits.ts'
 import { stageAll } from './preparation.ts'
 
-/** A sentence names this many files, and counts the rest. */
-const NAMED_FILES = 5
 const MARKER = '^(<{7}|={7}|>{7}|[|]{7})([[:space:]]|$)'
 
 /** No workstream's folder starts with `_`. */
@@ -16,10 +14,7 @@ export const mergeFolderOf = (job: Job): string => join(job.folder, '_merge')
 
 export const isCheckout = (folder: string): boolean => existsSync(join(folder, '.git'))
 
-export function nameFiles(files: string[]): string {
-  const more = files.length - NAMED_FILES
-  return files.slice(0, NAMED_FILES).join(', ') + (more > 0 ? ` and ${count(more, 'more file')}` : '')
-}
+export const nameFiles = (files: string[]): string => nameSome({ files, total: files.length })
 
 export async function isListed(git: Git, folder: string): Promise<boolean> {
   const lines = lineOf(await git(['worktree', 'list', '--porcelain'])).split('\n')
@@ -67,7 +62,7 @@ export async function commitWork(gits: Gits, workstream: Workstream, message: st
   const merging = await commitOf(git, 'MERGE_HEAD')
   const marked = await filesWithMarkers(git, await unmergedFiles(git), ['HEAD', 'MERGE_HEAD'])
   if (marked.length > 0)
-    throw new Error(`${nameFiles(marked)} in ${workstream.worktree} has conflict markers. Settle them, then try again.`)
+    throw new Error(`${workstream.worktree} has conflict markers in ${nameFiles(marked)}. Settle them, then try again.`)
   await returnToBranch(git, workstream)
   await stageAll(git, workstream.copied)
   const unchanged = (await ask(git, 'diff-index', '--cached', '--quiet', 'HEAD', '--')) !== undefined

@@ -112,3 +112,13 @@ test('a commit made during verify is kept, and the merge is verified again on to
   expect((await yard.workstreams.inspect({ folder: yard.folder })).value.warnings).toMatchObject([{ file: 'a.md' }])
   expect(yard.tip()).toBe(tip)
 })
+
+test('a base that the user is rebasing stays where it is', async () => {
+  const yard = await startYard()
+  yard.commit({ 'notes.txt': 'two\n' })
+  await yard.start({ a: `build: ${waitFor('rebasing')}; echo a > a.txt` })
+  const tip = yard.tip()
+  expect(() => yard.git('rebase', '--quiet', '--exec', 'false', 'HEAD~')).toThrow()
+  yard.release('rebasing')
+  expect([await yard.rested(), yard.tip()]).toEqual([{ a: 'waiting' }, tip])
+})
