@@ -40,7 +40,9 @@ test('in any order of events, a run keeps its limit and its dependencies, and a 
           if (phase === 'queued') apply(spec.id, { type: 'started' })
           active.add(spec.id)
         }
-        expect(active.size).toBeLessThanOrEqual(atOnce)
+        // A merge that is retried waits for no place: merges have a queue of their own.
+        const building = [...active].filter((each) => job.workstreams[each].phase !== 'merging')
+        expect(building.length).toBeLessThanOrEqual(atOnce)
         if (active.size === 0) break
         const id = [...active][(dice.pop() ?? 0) % active.size]
         const { phase } = job.workstreams[id]
