@@ -37,7 +37,8 @@ export function createBuilder(paths: Paths, settings: SettingsFile, vault: Vault
     const key = await keys.find(address.value, env)
     if (!key.ok) return key
     const { model, contextTokens = DEFAULT_CONTEXT_TOKENS } = settings.current().builder ?? {}
-    return ok({ address: address.value, key: key.value, model, contextTokens, conversations })
+    const certificates = env.NODE_EXTRA_CA_CERTS
+    return ok({ address: address.value, key: key.value, certificates, model, contextTokens, conversations })
   }
 
   return {

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs'
+import { getCACertificates, setDefaultCACertificates } from 'node:tls'
 import OpenAI from 'openai'
 import { z } from 'zod'
 import { fail, ok, type Result } from '#core/result.ts'
@@ -26,10 +28,19 @@ const maybeText = z.string().nullish().catch(undefined)
 /** Servers have two names for reasoning, and neither is OpenAI's. */
 const delta = z.object({ content: maybeText, reasoning: maybeText, reasoning_content: maybeText })
 
+function trust(certificates: string): void {
+  try {
+    setDefaultCACertificates([...getCACertificates(), readFileSync(certificates, 'utf8')])
+  } catch {
+    // As in Node, a file that cannot be used adds nothing. A server that needs it is then refused, with the reason.
+  }
+}
+
 export type Endpoint = ReturnType<typeof connect>
 
 /** An OpenAI-compatible server. */
 export function connect(server: Server) {
+  if (server.certificates) trust(server.certificates)
   const headers = { 'content-type': 'application/json', ...(server.key && { authorization: `Bearer ${server.key}` }) }
   const client = new OpenAI({
     baseURL: server.address,

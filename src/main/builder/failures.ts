@@ -9,7 +9,7 @@ const QUOTE_CHARS = 300
 const TOO_LONG = /context.{0,20}(length|size|window)|too (long|many tokens)|maximum.{0,20}tokens/i
 const NO_MODEL = /model.{0,200}(not found|not exist|not loaded)|(no|invalid|unknown|not a valid) model/i
 
-export type Server = Pick<Setup, 'address' | 'key'>
+export type Server = Pick<Setup, 'address' | 'key' | 'certificates'>
 
 const other = (message: string): Failure => ({ kind: 'other', message })
 

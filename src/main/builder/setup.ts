@@ -7,6 +7,8 @@ export const SETUP_VARIABLE = 'SIGNALBOX_BUILDER_SETUP'
 export const setup = z.object({
   address: z.string(),
   key: z.string().optional(),
+  /** The file that `NODE_EXTRA_CA_CERTS` names. An installed app's runtime ignores the variable itself. */
+  certificates: z.string().optional(),
   model: z.string().optional(),
   contextTokens: z.number(),
   /** The folder that holds each conversation. */

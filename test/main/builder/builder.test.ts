@@ -1,7 +1,10 @@
+import { execFileSync } from 'node:child_process'
 import { once } from 'node:events'
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
+import { createServer as createSecureServer } from 'node:https'
 import { join } from 'node:path'
+import { rootCertificates } from 'node:tls'
 import { expect, onTestFinished, test } from 'vitest'
 import { readAddress } from '#main/builder/address.ts'
 import { connect } from '#main/builder/endpoint.ts'
@@ -132,6 +135,24 @@ test.each([
   ['https://me:secret@models.example', undefined],
 ])('the address %j is %j', (typed, address) => {
   expect(readAddress(typed).value).toBe(address)
+})
+
+test('a server behind a private authority is trusted only with that authority’s file', async () => {
+  const cwd = scratchFolder()
+  const args =
+    'req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=test -addext subjectAltName=IP:127.0.0.1'
+  execFileSync('openssl', args.split(' '), { cwd, stdio: 'ignore' })
+  const [key, cert] = ['key', 'cert'].map((name) => readFileSync(join(cwd, name)))
+  const server = createSecureServer({ key, cert }, (_, response) =>
+    response.setHeader('content-type', 'application/json').end('{"data":[{"id":"m"}]}'),
+  )
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  onTestFinished(() => void server.close())
+  const list = (file) =>
+    connect({ address: `https://127.0.0.1:${server.address().port}`, certificates: join(cwd, file) }).listModels()
+  expect((await list('missing')).error.message).toMatch(/self.signed/)
+  writeFileSync(join(cwd, 'bundle'), `${rootCertificates[0]}\n${cert}`)
+  expect((await list('bundle')).value).toEqual(['m'])
 })
 
 const json = (status, error) => (response) =>
