@@ -218,6 +218,7 @@ if (process.env.SIGNALBOX_TEST_FULL) {
     const cards = (text) => box.page.getByRole('article').filter({ hasText: text })
     await box.button('Workstreams').click()
     await expect(cards('interrupted')).toHaveCount(3)
+    await expect(box.button('Merge')).toHaveCount(0)
     await auditBothSizes(box, 'interrupted')
     await box.button('Carry on').click()
     await expect(box.button('Answer')).toHaveCount(3)

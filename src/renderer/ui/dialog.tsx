@@ -18,7 +18,7 @@ export function Dialog({ title, action, danger, disabled, onSubmit, onClose, chi
   return (
     <Base.Root open onOpenChange={onClose}>
       <Base.Portal>
-        <Base.Backdrop className="backdrop" />
+        <Base.Backdrop className="backdrop" forceRender />
         <Base.Popup className="dialog">
           <form
             className="stack"

@@ -4,7 +4,6 @@ import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import { arrange, type Placement, sameIds } from '#core/workstreams/plan.ts'
 import { describeProblem, type Spec } from '#core/workstreams/spec.ts'
 import { writeAtomically } from '../../files/text-file.ts'
-import { withDependencies } from './frontmatter.ts'
 
 /** Writes a plan's dependencies into the specs, and gives the files that changed. A plan with a fault changes none. */
 export async function writeDependencies(folder: string, specs: Spec[], plan: Placement[]): Promise<Result<string[]>> {
@@ -14,6 +13,8 @@ export async function writeDependencies(folder: string, specs: Spec[], plan: Pla
   const arranged = arrange(specs, plan)
   if (arranged.problems.length > 0) return fail(arranged.problems.map(describeProblem).join('\n'))
 
+  // It brings in the YAML library, which a launch should not wait for.
+  const { withDependencies } = await import('./frontmatter.ts')
   const edits = new Map<string, Uint8Array>()
   try {
     for (const { id, file, dependsOn } of arranged.specs) {
