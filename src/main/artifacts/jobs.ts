@@ -57,7 +57,7 @@ async function fileJob({ folder, drafts }: Workplace, id: string, action: FileAc
     async perform() {
       const written = await writePlace(folder, path, text)
       if (!written.ok) return refusal(written.error)
-      drafts.update(id, { state: 'written', text: '', replaced: written.value })
+      drafts.update(id, { state: 'written', replaced: written.value })
       const change = { path, prev_exist: written.value !== null, old_content: written.value, new_content: text }
       return {
         stage: 'ended',

@@ -77,7 +77,7 @@ export function createBuilder(paths: Paths, settings: SettingsFile, vault: Vault
         if (agent === BUILDER && nativeId) nativeIds.set(id, nativeId)
         if ((status !== 'idle' && status !== 'failed') || !outdated.delete(id)) return
         const session = sessions.get(id)
-        if (session.ok) void session.value.close('idle')
+        if (session.ok) session.value.rest()
       }
 
       sessions.list().forEach(look)

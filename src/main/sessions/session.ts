@@ -246,6 +246,9 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
       else dispatch({ type: 'woken' })
     },
 
+    /** Ends the agent's process as idling would, so that the servers of its artifacts stay up. */
+    rest: () => dispatch({ type: 'close-requested', reason: 'idle' }),
+
     /** Resolves when the process tree is gone. */
     async close(reason: ExitReason): Promise<void> {
       if (data.state().process !== 'none') dispatch({ type: 'close-requested', reason })

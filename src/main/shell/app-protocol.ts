@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises'
 import { extname, join } from 'node:path'
-import { app, protocol } from 'electron'
+import { app, protocol, session } from 'electron'
 import { APP_ORIGIN } from '#core/ipc/addresses.ts'
 import { SANDBOX_SCHEME } from '#core/ipc/parsers.ts'
 import { PREVIEW_SOURCES } from '#core/session/preview.ts'
@@ -52,6 +52,19 @@ const HEADERS = {
   ...(PAGE_URL.startsWith('http') && { 'Access-Control-Allow-Origin': new URL(PAGE_URL).origin }),
 }
 
+/**
+ * Electron applies no CORS to a handled scheme, and 41 does not tell the handler who asks, so a previewed page could
+ * read the user's addons. Requests from frames pass by here first, and those from workers do not.
+ */
+function watchPageRequests(): (url: string) => boolean {
+  const fromPage: string[] = []
+  session.defaultSession.webRequest.onBeforeRequest({ urls: [`${SCHEME}://*/*`] }, ({ url, frame }, answer) => {
+    if (frame?.parent === null) fromPage.push(url)
+    answer({})
+  })
+  return (url) => fromPage.includes(url) && fromPage.splice(fromPage.indexOf(url), 1).length > 0
+}
+
 export function serveApp(root: string, addonFile: Api['fileAt']): void {
   /** URL parsing has already removed dot segments, and the name is never percent-decoded. */
   async function builtFile({ pathname }: URL) {
@@ -60,9 +73,10 @@ export function serveApp(root: string, addonFile: Api['fileAt']): void {
     return body ? { body, type } : undefined
   }
 
+  const isFromPage = watchPageRequests()
   protocol.handle(SCHEME, async (request) => {
     const url = new URL(request.url)
-    const file = url.host === 'app' ? (addonFile(url) ?? (await builtFile(url))) : undefined
+    const file = url.host === 'app' ? (isFromPage(request.url) && addonFile(url)) || (await builtFile(url)) : undefined
     return file
       ? new Response(file.body, { headers: { ...HEADERS, 'Content-Type': file.type } })
       : new Response(null, { status: 404 })

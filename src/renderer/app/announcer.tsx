@@ -1,7 +1,7 @@
 import { useCallback, useEffect, useState } from 'react'
 import type { Item } from '#core/transcript/item.ts'
 import { bridge } from '../bridge.ts'
-import { spokenText } from '../markdown/spoken.ts'
+import { spokenText, withoutArtifacts } from '../markdown/spoken.ts'
 import { onNews } from '../paging/news.ts'
 import { useSession } from '../sessions/atoms.ts'
 
@@ -15,8 +15,9 @@ function announcementOf(items: Item[], since: number): { id: string; text: strin
   if (turn?.kind !== 'turn' || turn.ts < since || turn.outcome === 'failed') return undefined
   if (turn.outcome === 'interrupted') return { id: turn.id, text: 'Stopped.' }
   const last = items.slice(0, end).findLast(({ kind }) => kind === 'assistant' || kind === 'user' || kind === 'turn')
-  const answer = last?.kind === 'assistant' ? spokenText(last.text.slice(0, MAX_SPOKEN_CHARS)) : ''
-  const more = last?.kind === 'assistant' && last.text.length > MAX_SPOKEN_CHARS ? '… The transcript has the rest.' : ''
+  const text = last?.kind !== 'assistant' ? '' : last.artifacts ? withoutArtifacts(last.text) : last.text
+  const answer = spokenText(text.slice(0, MAX_SPOKEN_CHARS))
+  const more = text.length > MAX_SPOKEN_CHARS ? '… The transcript has the rest.' : ''
   return { id: turn.id, text: `Finished. ${answer}${more}` }
 }
 

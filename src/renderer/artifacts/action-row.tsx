@@ -68,7 +68,7 @@ export const ActionRow = memo(function ActionRow({ step }: { step: StepItem }) {
         : [TriangleAlert, 'Invalid action']
 
   return (
-    <li className="step">
+    <li className="step" data-item={step.id}>
       <StepLine
         icon={icon}
         verb={verb}

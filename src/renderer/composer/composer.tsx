@@ -40,6 +40,7 @@ async function send(session: string): Promise<void> {
 export function Composer({ session }: { session: SessionView }) {
   const { id, status } = session
   const agent = useAgent(session.agent)
+  const hasModes = agent.conversational || agent.artifacts
   const text = useDraft(draftOf(id))
   const attached = useDraft(attachedOf(id))
   const blank = isBlank(text, attached)
@@ -62,7 +63,7 @@ export function Composer({ session }: { session: SessionView }) {
     } else if (event.key === 'Enter' && !event.shiftKey) {
       event.preventDefault()
       void send(id)
-    } else if (event.key === 'Tab' && event.shiftKey && agent.conversational && status !== 'waiting') {
+    } else if (event.key === 'Tab' && event.shiftKey && hasModes && status !== 'waiting') {
       // While a request is docked above, Shift+Tab is the way to it.
       event.preventDefault()
       cycleMode(session)
@@ -110,7 +111,7 @@ export function Composer({ session }: { session: SessionView }) {
         {agent.conversational && <AttachButton onFiles={takeFiles} />}
         <ModelPicker session={session} models={agent.models} />
         <EffortPicker session={session} models={agent.models} />
-        {agent.conversational && <ModePicker session={session} />}
+        {hasModes && <ModePicker session={session} />}
         <div className="composer-actions row">
           <UsageNote usage={session.usage} />
           {(inTurn || status === 'background') && (

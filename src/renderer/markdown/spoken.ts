@@ -1,4 +1,5 @@
 import { Lexer, type Token } from 'marked'
+import { StreamingMessageParser } from '#core/artifacts/index.ts'
 
 const INLINE = new Set(['strong', 'em', 'del', 'link'])
 
@@ -12,3 +13,8 @@ function wordsOf(token: Token): string {
 /** Markdown without the marks, which a screen reader would spell out. */
 export const spokenText = (markdown: string): string =>
   Lexer.lex(markdown).map(wordsOf).join('').replace(/\s+/g, ' ').trim()
+
+export function withoutArtifacts(message: string): string {
+  const parser = new StreamingMessageParser({ artifactElement: () => '\n\n' })
+  return parser.push('', message) + parser.end('')
+}

@@ -29,7 +29,7 @@ const scopeAtom = atom<Scope>('session')
 function sizeOf(tab: Tab) {
   if (tab !== 'workbench')
     return WIDE.matches ? { id: 'side', defaultSize: 300 } : { id: 'side-narrow', defaultSize: 230 }
-  return WIDE.matches ? { id: 'bench', defaultSize: '39%' } : { id: 'bench-narrow', defaultSize: '33%' }
+  return WIDE.matches ? { id: 'bench', defaultSize: '39%' } : { id: 'bench-narrow', defaultSize: '29%' }
 }
 
 function SessionPanel({ session }: { session: SessionView }) {

@@ -68,7 +68,7 @@ function Bench({ view, action }: { view: WorkbenchView; action: string | undefin
           )}
         </div>
       </Tabs.Panel>
-      <Tabs.Panel value="preview" className="workbench-preview" tabIndex={-1}>
+      <Tabs.Panel value="preview" className="workbench-preview" keepMounted tabIndex={-1}>
         <Preview
           key={previewed?.id}
           found={previewed?.url}

@@ -122,7 +122,7 @@ test('Stop ends the running command and skips the rest, and a crash in mid-file 
   expect(states().slice(2)).toEqual(['done ended', 'failed ended'])
 })
 
-test('a server holds nothing up, outlives the turn, gives way to the next and ends with the session', async () => {
+test('a server holds nothing up, outlives its agent, gives way to the next and ends with the session', async () => {
   const { session, say, rest, read } = await begin('model', 'auto')
   const urls = () => session.artifacts.view().commands.flatMap(({ url }) => url ?? [])
   const page = (url) => fetch(url).then((response) => response.text())
@@ -130,6 +130,8 @@ test('a server holds nothing up, outlives the turn, gives way to the next and en
   await rest()
   await until(urls).toHaveLength(1)
   const [first] = urls()
+  session.rest()
+  await until(session.hasProcess).toBe(false)
   expect([await page(first), read('index.html')]).toEqual(['Hello\n', 'Hello\n'])
 
   say(artifact('As a shell action', shell('node server.mjs')))
@@ -140,14 +142,19 @@ test('a server holds nothing up, outlives the turn, gives way to the next and en
   for (const url of [first, second]) await expect(page(url)).rejects.toThrow()
 })
 
-test('a plain command’s artifact stays in one item, however long', async () => {
-  const { session, read, rest } = await begin('echo', 'auto')
+test('a plain command’s artifact stays in one item, and the words of a denial reach it', async () => {
+  const { session, read, rest, answer } = await begin('echo', 'auto')
   const long = Array.from({ length: 1000 }, (_, line) => `  line ${line}`).join('\n')
   session.submit(artifact('Long', file('deep/long.txt', long)))
   await until(() => read('deep/long.txt')).toBe(`${long}\n`)
   await rest('background')
   const outputs = session.items().filter(({ kind }) => kind === 'stdout')
   expect(outputs).toMatchObject([{ text: artifact('Long', file('deep/long.txt', long)), artifacts: [{}] }])
+
+  session.setMode('ask')
+  session.submit(artifact('Unwanted', shell('touch no')))
+  await answer({ command: 'touch no' }, { verdict: 'deny', instruction: 'Use yarn' })
+  await until(() => session.lines('stdin').at(-1)).toMatch(/^I denied “touch no”.*Use yarn$/s)
 })
 
 test('a command that prints an artifact and exits still has it approved and carried out', async () => {
@@ -155,4 +162,13 @@ test('a command that prints an artifact and exits still has it approved and carr
   await answer({ kind: 'edit' }, { verdict: 'allow' })
   await rest()
   expect([read('a.txt'), session.hasProcess()]).toEqual(['one\n', false])
+})
+
+test('a server that fails later says so, with its output', async () => {
+  const { session, say, rest, path } = await begin('model', 'auto')
+  say(artifact('Serve', start('until test -e fall; do sleep 0.05; done; echo fell; exit 4')))
+  await rest()
+  writeFileSync(path('fall'), '')
+  await until(() => session.items().at(-1)).toMatchObject({ level: 'error', text: expect.stringContaining('code 4') })
+  expect(session.artifacts.view().commands).toMatchObject([{ running: false, crash: { code: 4, output: 'fell\r\n' } }])
 })
