@@ -109,6 +109,9 @@ test('Claude and Codex build four specs, through a kill in the run and two in a 
   await expect.poll(() => midTurn.size, { timeout: 120_000 }).toBe(3)
   const working = { alpha: 'working', beta: 'working', delta: 'working', gamma: 'queued' }
   expect(statesOf(await repository.status())).toEqual(working)
+  await expect
+    .poll(async () => (await repository.status()).workstreams[0].diff)
+    .toEqual({ files: 2, added: 2, removed: 1 })
   await end('SIGKILL')
   expect(statesOf(await repository.status())).toMatchObject({ alpha: 'interrupted', gamma: 'held' })
 
@@ -119,6 +122,11 @@ test('Claude and Codex build four specs, through a kill in the run and two in a 
   await expect.poll(() => existsSync(join(machine.home, 'verifying')), { timeout: 180_000 }).toBe(true)
   await end('SIGKILL')
   expect([repository.merges().length, repository.read('gamma.txt')]).toEqual([3, null])
+
+  end = repository.startRun()
+  await expect.poll(async () => (await repository.status()).workstreams[3].step).toMatch(/^Verify/)
+  expect(await end('SIGINT')).toBe(1)
+  expect(statesOf(await repository.status()).gamma).toBe('stopped')
 
   // The base has moved, and the record does not say so yet.
   const calls = machine.model.requests.length

@@ -14,7 +14,11 @@ function hiddenBy(leftOut: string[]): (path: string) => boolean {
 }
 
 /** A file that one snapshot left out, or had in a submodule, was neither added nor deleted, whatever the trees say. */
-export async function compareSnapshots({ git }: Repository, from: Snapshot, to: Snapshot): Promise<ChangedFile[]> {
+export async function compareSnapshots(
+  { git }: Pick<Repository, 'git'>,
+  from: Snapshot,
+  to: Snapshot,
+): Promise<ChangedFile[]> {
   const options = ['-r', '-z', '--raw', '--numstat', '--no-renames', '--relative', '--ignore-submodules=none']
   const fields = fieldsOf(await git(['diff-tree', ...options, from.tree, to.tree])).values()
   const blob = (id = '') => (/[^0]/.test(id) ? id : null)
@@ -36,7 +40,7 @@ export async function compareSnapshots({ git }: Repository, from: Snapshot, to: 
   return [...files.values()].filter(({ path }) => !isHidden(path))
 }
 
-export async function readText({ git }: Repository, blob: string | null): Promise<string> {
+export async function readText({ git }: Pick<Repository, 'git'>, blob: string | null): Promise<string> {
   if (blob === null) return ''
   if (Number(lineOf(await git(['cat-file', '-s', blob]))) > MAX_SHOWN_MB * 1024 * 1024)
     throw new Error(`This file is larger than ${MAX_SHOWN_MB} MB. Open it in your editor.`)

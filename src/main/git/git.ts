@@ -17,6 +17,7 @@ const UNOBTRUSIVE = [
   'core.fsmonitor=false',
   'core.splitIndex=false',
   'core.safecrlf=false',
+  'maintenance.auto=false',
 ].flatMap((setting) => ['-c', setting])
 
 export interface GitOptions {

@@ -17,6 +17,7 @@ interface Activity {
   done: Promise<void>
   /** The user sent the agent a message during a phase that is not the agent's. */
   told?: boolean
+  tool?: string
 }
 
 const PHASES = {
@@ -151,8 +152,8 @@ export function createJobRunner(stored: Job, yard: Yard, changed: () => void) {
       await store.settled()
     },
 
-    /** Hears of a change to any session. */
-    notice(session: string): void {
+    /** Hears of a change to any session, and of the tool that it then used. */
+    notice(session: string, tool?: string): void {
       const workstream = job.workstreams.find((each) => each.session === session || each.sideSessions.includes(session))
       if (!workstream || closing.signal.aborted) return
       changed()
@@ -160,9 +161,12 @@ export function createJobRunner(stored: Job, yard: Yard, changed: () => void) {
       const { id } = workstream.spec
       const [activity, view] = [active.get(id), sessionOf(session)]
       if (activity && workstream.phase === 'working') {
-        if (view?.activity) return
-        unmeasured.add(id)
-        measuring.request()
+        // Files change while a tool runs, so its end is the time to look.
+        if (activity.tool && activity.tool !== tool) {
+          unmeasured.add(id)
+          measuring.request()
+        }
+        activity.tool = tool
       } else if (isBusy(view) && activity) activity.told = true
       else if (isBusy(view)) {
         apply(id, { type: 'told' })

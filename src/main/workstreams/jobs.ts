@@ -47,10 +47,10 @@ export async function openJobs(yard: Yard) {
   })
   for (const job of stored) track(job)
 
-  function notice(session: string): void {
-    for (const runner of runners.values()) runner.notice(session)
+  function notice(session: string, tool?: string): void {
+    for (const runner of runners.values()) runner.notice(session, tool)
   }
-  const subscriptions = [sessions.onChange(({ id }) => notice(id)), sessions.onRemove(notice)]
+  const subscriptions = [sessions.onChange(({ id, activity }) => notice(id, activity)), sessions.onRemove(notice)]
 
   return {
     get: (id: string) => runners.get(id),

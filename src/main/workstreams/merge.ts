@@ -1,11 +1,9 @@
-import { rm } from 'node:fs/promises'
-import { resolve } from 'node:path'
 import { halted, type WorkstreamEvent } from '#core/workstreams/job.ts'
 import { repairPrompt } from '#core/workstreams/prompts.ts'
 import { type Git, lineOf } from '../git/git.ts'
 import { type Command, type CommandEnd, lastLines, runCommand } from './command.ts'
 import { type Sides, settleConflict } from './conflict.ts'
-import { changedFiles, sizeOf } from './diff.ts'
+import { changedBetween, sizeOf } from './diff.ts'
 import { ask, isAncestor, tipOf } from './gits.ts'
 import { copyIgnored, readPreparation, stageAll } from './preparation.ts'
 import { ensureWorktree } from './prepare.ts'
@@ -29,15 +27,10 @@ async function resetTo(git: Git, commit: string): Promise<void> {
 async function openMergeWorktree(step: Step, base: string): Promise<void> {
   const { repository } = step.job()
   const folder = mergeFolderOf(step.job())
-  const git = step.gits.at(folder)
   try {
-    if (isCheckout(folder)) {
-      // This merge holds the lane, so a lock here is one that a kill left.
-      await rm(resolve(folder, lineOf(await git(['rev-parse', '--git-path', 'index.lock']))), { force: true })
-      return await resetTo(git, base)
-    }
+    if (isCheckout(folder)) return await resetTo(step.gits.at(folder), base)
   } catch {
-    // It is made anew.
+    // A power cut may have left a lock in it. It is made anew.
   }
   await step.inLane(repository, () => addWorktree(step.gits.at(repository), folder, '--detach', base))
 }
@@ -138,11 +131,11 @@ async function mergeInLane(step: Step): Promise<WorkstreamEvent> {
     // Git knows what is merged even where a kill kept the record from saying so.
     if (from === tip) return { type: 'merged' }
     const range = { from, to: tip }
-    const files = changedFiles(step.gits, step.job(), { ...step.workstream(), phase: 'merged', range })
-    await Promise.all([
-      step.save({ range, diff: await files.then(sizeOf, () => undefined) }),
+    const [diff] = await Promise.all([
+      changedBetween(step.gits, step.job(), range).then(sizeOf, () => undefined),
       openMergeWorktree(step, base),
     ])
+    await step.save({ range, diff })
 
     let event: WorkstreamEvent | undefined
     try {

@@ -4,7 +4,7 @@ import { BRIEF, promptFor } from '#core/workstreams/prompts.ts'
 import { runTurn } from '../sessions/hosted.ts'
 import type { Session } from '../sessions/session.ts'
 import { agentIn } from './agents.ts'
-import { changedFiles, sizeOf } from './diff.ts'
+import { changedFiles, changedUpTo, sizeOf } from './diff.ts'
 import { ensureWorktree, prepare } from './prepare.ts'
 import type { Step } from './step.ts'
 import { commitWork } from './worktree.ts'
@@ -72,8 +72,9 @@ export async function work(step: Step): Promise<WorkstreamEvent> {
   if (step.signal.reason === 'quit') step.signal.throwIfAborted()
   const tip =
     !single && end?.outcome === 'completed' && (await commitWork(step.gits, step.workstream(), commitMessage(step)))
+  const files = tip ? changedUpTo(step.gits, step.job(), tip) : changedFiles(step.gits, step.job(), step.workstream())
   // A diff that cannot be shown is no reason to stop.
-  await step.save({ diff: await changedFiles(step.gits, step.job(), step.workstream()).then(sizeOf, () => undefined) })
+  await step.save({ diff: await files.then(sizeOf, () => undefined) })
 
   if (single) return { type: 'worked' }
   if (end?.outcome === 'failed') return halted('failed', end.message)

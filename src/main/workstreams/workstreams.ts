@@ -130,7 +130,7 @@ export async function openWorkstreams(services: BaseServices, resources: string)
 
     texts: (job, before, after) =>
       onJob(job, async (runner) => {
-        const repository = await gits.open(runner.job().repository)
+        const repository = { git: gits.at(runner.job().repository) }
         return ok({ oldText: await readText(repository, before), newText: await readText(repository, after) })
       }),
 

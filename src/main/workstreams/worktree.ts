@@ -7,6 +7,7 @@ import { fieldsOf, type Git, lineOf } from '../git/git.ts'
 import { ask, commitOf, type Gits, isAncestor, literal } from './gits.ts'
 import { stageAll } from './preparation.ts'
 
+const STATUS = ['status', '--porcelain=v2', '-z', '--branch', '--untracked-files=normal', '--no-renames']
 const MARKER = '^(<{7}|={7}|>{7}|[|]{7})([[:space:]]|$)'
 
 /** No workstream's folder starts with `_`. */
@@ -49,7 +50,6 @@ export async function filesWithMarkers(git: Git, files: string[], sides: string[
 
 /** An agent may have made a branch of its own. Any other branch is not Signalbox's to commit on. */
 async function returnToBranch(git: Git, { branch, worktree }: Workstream): Promise<void> {
-  if ((await ask(git, 'symbolic-ref', '--quiet', 'HEAD')) === `refs/heads/${branch}`) return
   const tip = await commitOf(git, `refs/heads/${branch}`)
   if (tip && !(await isAncestor(git, tip, 'HEAD')))
     throw new Error(`Its worktree has left its branch. Run “git switch ${branch}” in ${worktree}, then try again.`)
@@ -59,11 +59,17 @@ async function returnToBranch(git: Git, { branch, worktree }: Workstream): Promi
 /** Commits all that a workstream's worktree holds, and gives the tip of its branch. */
 export async function commitWork(gits: Gits, workstream: Workstream, message: string): Promise<string> {
   const git = gits.at(workstream.worktree)
-  const merging = await commitOf(git, 'MERGE_HEAD')
-  const marked = await filesWithMarkers(git, await unmergedFiles(git), ['HEAD', 'MERGE_HEAD'])
+  const [status, merging] = await Promise.all([git(STATUS).then(fieldsOf), commitOf(git, 'MERGE_HEAD')])
+  const header = (name: string) => status.find((line) => line.startsWith(`# branch.${name} `))?.split(' ')[2]
+  const marked = status.some((line) => line.startsWith('u '))
+    ? await filesWithMarkers(git, await unmergedFiles(git), ['HEAD', 'MERGE_HEAD'])
+    : []
   if (marked.length > 0)
     throw new Error(`${workstream.worktree} has conflict markers in ${nameFiles(marked)}. Settle them, then try again.`)
-  await returnToBranch(git, workstream)
+  if (header('head') !== workstream.branch) await returnToBranch(git, workstream)
+  const tip = header('oid')
+  if (tip && !merging && status.every((line) => line.startsWith('# '))) return tip
+
   await stageAll(git, workstream.copied)
   const unchanged = (await ask(git, 'diff-index', '--cached', '--quiet', 'HEAD', '--')) !== undefined
   if (merging || !unchanged) await git(['commit', '--quiet', '--cleanup=whitespace', '--file=-'], { input: message })
