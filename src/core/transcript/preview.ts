@@ -8,6 +8,8 @@ const REPLY_CHARS = 512_000
 const TEXT_CHARS = 8000
 /** Enough of each field for a step's title. Its card loads the whole item. */
 const FIELD_CHARS = 500
+/** No title needs a result's text, so a step that is cut anyway keeps less of that. */
+const RESULT_CHARS = 100
 const FIELD_ENTRIES = 20
 const FIELD_DEPTH = 8
 
@@ -16,30 +18,30 @@ function textLimit(item: Item): number {
 }
 
 /** Shortens every string, list and record in a value, keeping its shape. */
-function clip<T>(value: T, onCut: () => void, depth?: number): T
-function clip(value: unknown, onCut: () => void, depth = 0): unknown {
+function clip<T>(value: T, onCut: () => void, chars?: number, depth?: number): T
+function clip(value: unknown, onCut: () => void, chars = FIELD_CHARS, depth = 0): unknown {
   if (typeof value === 'string') {
     if (value.length > FIELD_CHARS) onCut()
-    return head(value, FIELD_CHARS)
+    return head(value, chars)
   }
   if (typeof value !== 'object' || value === null) return value
   const room = depth < FIELD_DEPTH ? FIELD_ENTRIES : 0
   const entries = Array.isArray(value) ? value : Object.keys(value)
   if (entries.length > room) onCut()
-  if (Array.isArray(value)) return value.slice(0, room).map((element) => clip(element, onCut, depth + 1))
+  if (Array.isArray(value)) return value.slice(0, room).map((element) => clip(element, onCut, chars, depth + 1))
   const fields = Object.entries(value).slice(0, room)
-  return Object.fromEntries(fields.map(([key, field]) => [key, clip(field, onCut, depth + 1)]))
+  return Object.fromEntries(fields.map(([key, field]) => [key, clip(field, onCut, chars, depth + 1)]))
 }
 
-/** The item itself if it is small; otherwise a short copy with `fullSize` set. */
-export function previewOf(item: Item): Item {
+/** A short copy of a big item. */
+export function shortened(item: Item): Item | undefined {
   let cut = false
   const onCut = () => {
     cut = true
   }
   let preview: Item = item
   if (item.kind === 'step') {
-    preview = { ...item, action: clip(item.action, onCut), observation: clip(item.observation, onCut) }
+    preview = { ...item, action: clip(item.action, onCut), observation: clip(item.observation, onCut, RESULT_CHARS) }
   } else if (item.text !== undefined) {
     preview = { ...item, text: head(item.text, textLimit(item)) }
     if (item.text.length > textLimit(item)) onCut()
@@ -48,7 +50,13 @@ export function previewOf(item: Item): Item {
       preview.skills &&= clip(preview.skills, onCut)
     }
   }
-  return cut ? { ...preview, fullSize: JSON.stringify(item).length } : item
+  return cut ? preview : undefined
+}
+
+/** The item itself if it is small; otherwise a short copy with `fullSize` set. */
+export function previewOf(item: Item): Item {
+  const short = shortened(item)
+  return short ? { ...short, fullSize: JSON.stringify(item).length } : item
 }
 
 /** Shows a text's growth up to the size of its preview, and says once that there is more. */

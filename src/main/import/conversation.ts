@@ -3,18 +3,17 @@ import { ok, type Result } from '#core/result.ts'
 import { addUsage } from '#core/session/session.ts'
 import type { Session } from '../sessions/session.ts'
 import type { RunOutline } from '../store/engine.ts'
+import { BLOCK_BYTES, packLines } from '../store/log-codec.ts'
 import { recall, wasUp } from './recall.ts'
 import { type KnownRecords, openKnownRecords } from './record-keys.ts'
 import { type Reading, recordsOf } from './records.ts'
 import type { Finding, ImportedSession } from './report.ts'
-import { createSessionWriter, emptyBatch, findSession, type ImportServices } from './session-writer.ts'
+import { type Batch, createSessionWriter, emptyBatch, findSession, type ImportServices } from './session-writer.ts'
 import { createStamps } from './stamps.ts'
 import { type Conversation, usableTime } from './survey.ts'
 
-/** A block of the log. The store takes a few milliseconds over it, which is the longest that a live session waits. */
-const BATCH_CHARS = 256 * 1024
 /** Bookkeeping alone is no news, so it waits for a record that is shown. But not in memory without bound. */
-const HELD_CHARS = 16 * BATCH_CHARS
+const HELD_CHARS = 16 * BLOCK_BYTES
 
 const UNREADABLE_TIME =
   'This time is not in the form 2026-03-04T10:00:00, or is before 1970. ' +
@@ -29,8 +28,8 @@ interface Memory {
   matched: number
 }
 
-/** The conversation's records that the session does not have. */
-async function* newBatches(found: Conversation, memory: Memory, reading: Reading) {
+/** The records that the session does not have, a block of the log at a time: a live session waits for one at most. */
+async function* newBatches(found: Conversation, memory: Memory, reading: Reading): AsyncGenerator<Batch> {
   let ts = found.startedAt ?? Date.now()
   let batch = emptyBatch()
   let size = 0
@@ -54,9 +53,9 @@ async function* newBatches(found: Conversation, memory: Memory, reading: Reading
     if (facts.shown) batch.newest = Math.max(batch.newest ?? 0, ts)
     isNews ||= facts.shown || facts.unknown !== undefined
     size += text.length
-    if (size < (isNews ? BATCH_CHARS : HELD_CHARS)) continue
+    if (size < (isNews ? BLOCK_BYTES : HELD_CHARS)) continue
     isNews = true
-    yield batch
+    yield { ...batch, packed: await packLines(batch.lines) }
     batch = emptyBatch()
     size = 0
   }

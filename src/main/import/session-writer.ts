@@ -16,6 +16,7 @@ export type ImportServices = Pick<BaseServices, 'store' | 'sessions'>
 
 export interface Batch {
   lines: LogLine[]
+  packed?: Uint8Array
   /** What these lines add to the session's usage. */
   spent: Usage
   /** The time of the newest that is shown. */
@@ -115,7 +116,7 @@ export function createSessionWriter({ store, sessions }: ImportServices, found: 
 
     /** Resolves when the lines are committed. */
     async append(batch: Batch): Promise<Result<void>> {
-      const { lines } = batch
+      const { lines, packed } = batch
       const last = lines.at(-1)
       const isFirst = lastTime === undefined
       if (!last) return ok(session && !isDeleted() ? refresh(session, batch) : undefined)
@@ -126,7 +127,7 @@ export function createSessionWriter({ store, sessions }: ImportServices, found: 
       refresh(session, batch)
       lastTime = last.ts
       const opening: Write[] = isFirst ? [{ op: 'resume-run', session: id, format }] : []
-      await store.write(...opening, { op: 'append', session: id, lines })
+      await store.write(...opening, { op: 'append', session: id, lines, packed })
       return ok()
     },
 

@@ -23,7 +23,8 @@ export type Write =
   | { op: 'delete'; session: string }
   | { op: 'alias'; alias: Alias }
   | { op: 'begin-run' | 'resume-run'; session: string; format: string }
-  | { op: 'append'; session: string; lines: LogLine[] }
+  /** `packed` is the same lines from `packLines`. */
+  | { op: 'append'; session: string; lines: LogLine[]; packed?: Uint8Array }
   | { op: 'end-run'; session: string; exit: ConsoleRecord & { type: 'exit' }; ts: number }
   | { op: 'state'; key: string; value: string }
 
@@ -84,7 +85,7 @@ export function createEngine(db: DatabaseSync) {
         sessions.saveAlias(write.alias)
         break
       case 'append':
-        report(write.session, transcripts.append(write.session, write.lines))
+        report(write.session, transcripts.append(write.session, write.lines, write.packed))
         decisions.add(write.session, write.lines)
         break
       case 'end-run':

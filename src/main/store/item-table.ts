@@ -1,8 +1,8 @@
-import { zstdCompressSync, zstdDecompressSync } from 'node:zlib'
+import { constants, zstdCompressSync, zstdDecompressSync } from 'node:zlib'
 import type { Anchor, Page } from '#core/ipc/contract.ts'
 import { type Item, type ItemId, type ItemPatch, splitItemId } from '#core/transcript/item.ts'
 import type { ItemChanges } from '#core/transcript/ledger.ts'
-import { growthPatches, previewOf } from '#core/transcript/preview.ts'
+import { growthPatches, previewOf, shortened } from '#core/transcript/preview.ts'
 import { todosOf } from '#core/transcript/todos.ts'
 import type { Todo } from '#core/transcript/tools.ts'
 import type { Statements } from './statements.ts'
@@ -10,6 +10,8 @@ import type { Statements } from './statements.ts'
 /** A few screens' worth. A page also ends early by size, so that long replies do not make it slow. */
 const PAGE_ITEMS = 80
 const PAGE_CHARS = 600_000
+/** On bodies of a few kB, the quickest level takes a quarter less time than the usual one for 3% more space. */
+const BODY_COMPRESSION = { params: { [constants.ZSTD_c_compressionLevel]: 1 } }
 
 interface Row {
   preview: string
@@ -24,8 +26,10 @@ function wholeOf({ preview, body }: Row): Item {
 
 function encode(item: Item): { shown: Item; body: Uint8Array | null } {
   try {
-    const shown = previewOf(item)
-    return { shown, body: shown === item ? null : zstdCompressSync(JSON.stringify(item)) }
+    const short = shortened(item)
+    if (!short) return { shown: item, body: null }
+    const whole = JSON.stringify(item)
+    return { shown: { ...short, fullSize: whole.length }, body: zstdCompressSync(whole, BODY_COMPRESSION) }
   } catch {
     // JSON nested thousands deep parses, and then overflows the stack on its way out.
     const text = 'A step is nested too deeply to show. The Raw view has it.'

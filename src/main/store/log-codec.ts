@@ -1,4 +1,6 @@
 import { isUtf8 } from 'node:buffer'
+import { promisify } from 'node:util'
+import { zstdCompress } from 'node:zlib'
 import { type LogLine, STREAMS, type StoredLine } from '#core/log.ts'
 
 // A block is its lines one after another, so blocks join by concatenation. Each line is: one byte of flags,
@@ -7,6 +9,15 @@ const HEADER_BYTES = 11
 const STREAM_MASK = 0b11
 const REPLAYED = 0b100
 const UNTERMINATED = 0b1000
+
+/** A block is compressed at this size: large enough to compress well, small enough to unpack for one page. */
+export const BLOCK_BYTES = 256 * 1024
+
+/** Makes a compressed block in the thread pool. That is a quarter of an import's work, and need not be the store's. */
+export function packLines(lines: readonly LogLine[]): Promise<Uint8Array> {
+  // Each piece of output waits for this thread's next turn, so one should hold it all.
+  return promisify(zstdCompress)(encodeLines(lines), { chunkSize: BLOCK_BYTES })
+}
 
 export function encodeLines(lines: readonly LogLine[]): Buffer {
   const size = lines.reduce((sum, line) => sum + HEADER_BYTES + (line.bytes?.length ?? Buffer.byteLength(line.text)), 0)

@@ -2,11 +2,9 @@ import { zstdCompressSync, zstdDecompressSync } from 'node:zlib'
 import type { Anchor, Page, RawLine } from '#core/ipc/contract.ts'
 import type { LogLine, StoredLine } from '#core/log.ts'
 import { head } from '#core/text.ts'
-import { decodeLines, encodeLines } from './log-codec.ts'
+import { BLOCK_BYTES, decodeLines, encodeLines } from './log-codec.ts'
 import type { Statements } from './statements.ts'
 
-/** The tail is compressed at this size: large enough to compress well, small enough to unpack for one page. */
-const BLOCK_BYTES = 256 * 1024
 const PAGE_LINES = 200
 /** A page shows the start of each line; the rest loads on request. */
 const PREVIEW_CHARS = 2000
@@ -50,7 +48,10 @@ export function createLogTable(sql: Statements) {
   /** Compresses the tail, and these new lines after it, into one block. */
   function seal(session: string, added?: Block): void {
     const blocks = added ? [added] : []
-    for (const block of sql.each<Block>('SELECT * FROM log WHERE session = ? ORDER BY first DESC', session)) {
+    // The newest compressed block only marks where the tail starts, and is not worth reading.
+    const query =
+      'SELECT first, count, compressed, iif(compressed, NULL, data) AS data FROM log WHERE session = ? ORDER BY first DESC'
+    for (const block of sql.each<Block>(query, session)) {
       if (block.compressed) break
       blocks.push(block)
     }
@@ -97,6 +98,14 @@ export function createLogTable(sql: Statements) {
       if (size < BLOCK_BYTES) insert(session, added)
       else seal(session, added)
       return { first, tailBytes: size < BLOCK_BYTES ? size : 0 }
+    },
+
+    /** Adds a block that `packLines` has made. */
+    appendPacked(session: string, count: number, data: Uint8Array): { first: number; tailBytes: number } {
+      const first = length(session)
+      seal(session)
+      insert(session, { first, count, compressed: 1, data })
+      return { first, tailBytes: 0 }
     },
 
     /** Takes back the last line, which must be the exit record of a run that is to go on. */

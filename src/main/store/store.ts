@@ -31,7 +31,13 @@ export interface Store {
 /** Neighbouring appends to one log become one row. */
 function enqueue(batch: Write[], write: Write): void {
   const last = batch.at(-1)
-  if (write.op === 'append' && last?.op === 'append' && last.session === write.session) {
+  if (
+    write.op === 'append' &&
+    last?.op === 'append' &&
+    last.session === write.session &&
+    !last.packed &&
+    !write.packed
+  ) {
     for (const line of write.lines) last.lines.push(line)
   } else {
     batch.push(write.op === 'append' ? { ...write, lines: [...write.lines] } : write)

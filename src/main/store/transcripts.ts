@@ -66,10 +66,12 @@ export function createTranscripts(db: DatabaseSync, log: LogTable, items: ItemTa
     return run?.format === format && run.end !== null && !isStale(run) ? { run, exit: run.end - 1 } : undefined
   }
 
-  function append(session: string, lines: LogLine[]): ItemPatch[] {
+  function append(session: string, lines: LogLine[], packed?: Uint8Array): ItemPatch[] {
     const followed = liveRun(session)
     if (!followed) throw new Error(`Session ${session} has no open run.`)
-    const { first, tailBytes } = log.append(session, lines, followed.tailBytes)
+    const { first, tailBytes } = packed
+      ? log.appendPacked(session, lines.length, packed)
+      : log.append(session, lines, followed.tailBytes)
     followed.tailBytes = tailBytes
     for (const [index, line] of lines.entries()) followed.builder.add({ ...line, position: first + index })
     return items.saveChanges(session, followed.builder.take())

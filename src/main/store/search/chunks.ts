@@ -19,7 +19,12 @@ export function chunksOf(item: Item): { chunks: string[]; kinds: string } {
   const chunks: string[] = []
   let kinds = ''
   for (const [kind, passages] of Map.groupBy(passagesOf(item), ({ kind }) => kind)) {
-    const text = indexable(passages.flatMap(({ text, drawn }) => (drawn ? [text, drawn] : [text])).map(fold).join('\n'))
+    const text = indexable(
+      passages
+        .flatMap(({ text, drawn }) => (drawn ? [text, drawn] : [text]))
+        .map(fold)
+        .join('\n'),
+    )
     // Chunks of equal size, since a short last one would cost a row and rule nothing out.
     const size = Math.ceil(text.length / Math.ceil(text.length / CHUNK_CHARS))
     for (let at = 0; at < text.length; at += size) {
