@@ -1,18 +1,16 @@
-import { useSetAtom } from 'jotai'
 import { useEffect, useRef, useState } from 'react'
 import { type DecisionPage, describeOutcome, MAX_QUERY_CHARS, type PastDecision } from '#core/inbox/history.ts'
 import type { Decider } from '#core/policy/request.ts'
 import type { Result } from '#core/result.ts'
 import { count } from '#core/text.ts'
-import { screenAtom } from '../app/atoms.ts'
 import { bridge } from '../bridge.ts'
 import { useSession } from '../sessions/atoms.ts'
-import { titleOf } from '../sessions/status.ts'
 import { Button } from '../ui/button.tsx'
 import { Dot, type Tone } from '../ui/dot.tsx'
 import { Empty } from '../ui/empty.tsx'
 import { type Choice, Picker } from '../ui/picker.tsx'
 import { reveal } from '../ui/reveal.tsx'
+import { SessionLink } from './session-link.tsx'
 
 /** A search shares its thread with the agents' output, so one is not made for every key. */
 const TYPING_MS = 120
@@ -36,7 +34,6 @@ interface Search {
 
 function DecisionRow({ decision }: { decision: PastDecision }) {
   const session = useSession(decision.session)
-  const setScreen = useSetAtom(screenAtom)
   const { verdict, tool, summary, reason, ts } = decision
   if (!session) return null
   return (
@@ -45,14 +42,7 @@ function DecisionRow({ decision }: { decision: PastDecision }) {
         <Dot tone={TONES[verdict]} />
         <strong>{describeOutcome(decision)}</strong>
         <span className="muted ellipsis">{tool}</span>
-        <button
-          type="button"
-          className="inbox-link muted ellipsis"
-          title="Open the session"
-          onClick={() => setScreen({ name: 'session', id: session.id })}
-        >
-          {titleOf(session)}
-        </button>
+        <SessionLink session={session} className="muted" />
         <time className="muted" dateTime={new Date(ts).toISOString()}>
           {when.format(ts)}
         </time>

@@ -1,16 +1,15 @@
-import { useSetAtom } from 'jotai'
 import { Check } from 'lucide-react'
 import { useLayoutEffect, useRef } from 'react'
 import type { InboxItem } from '#core/inbox/items.ts'
 import { summarise } from '#core/policy/summary.ts'
 import { oneLine } from '#core/text.ts'
-import { screenAtom } from '../app/atoms.ts'
 import { ApprovalCard } from '../approvals/approval-card.tsx'
 import { useAgent } from '../sessions/atoms.ts'
 import { titleOf } from '../sessions/status.ts'
 import { Dot } from '../ui/dot.tsx'
 import { baseName } from '../ui/format.ts'
 import { FailureCard } from './failure-card.tsx'
+import { SessionLink } from './session-link.tsx'
 import type { Slot } from './slots.ts'
 
 /** A row's name is read out whole each time that it gets the focus. */
@@ -28,7 +27,6 @@ interface Props extends Slot {
 export function InboxRow({ item, settled, number, onFocus, onAnswer }: Props) {
   const { session } = item
   const agent = useAgent(session.agent)
-  const setScreen = useSetAtom(screenAtom)
   const row = useRef<HTMLLIElement>(null)
   // The focus stays on a row that is settled under it, so that a key meant for it cannot answer another.
   useLayoutEffect(() => {
@@ -52,14 +50,7 @@ export function InboxRow({ item, settled, number, onFocus, onAnswer }: Props) {
     >
       <div className="inbox-source row">
         <Dot tone={settled ? 'idle' : item.kind === 'approval' ? 'waiting' : 'bad'} />
-        <button
-          type="button"
-          className="inbox-link ellipsis"
-          title="Open the session"
-          onClick={() => setScreen({ name: 'session', id: session.id })}
-        >
-          {titleOf(session)}
-        </button>
+        <SessionLink session={session} />
         <span className="muted small ellipsis" title={session.folder}>
           {agent.name} · {baseName(session.folder)}
         </span>
