@@ -16,7 +16,17 @@ function start() {
   const seen = []
   const run = createSearchRun({ text: 'q' }, (results) => seen.push(results))
   const until = (state) => expect.poll(() => seen.at(-1)?.state).toBe(state)
-  return { engine, run, seen, until, found: () => seen.at(-1).hits.map(({ after }) => after).join('') }
+  return {
+    engine,
+    run,
+    seen,
+    until,
+    found: () =>
+      seen
+        .at(-1)
+        .hits.map(({ after }) => after)
+        .join(''),
+  }
 }
 
 test('a scan stops within a slice, and goes on from where it was', async () => {
