@@ -27,6 +27,8 @@ const PHASES = {
 }
 
 const isBusy = (session?: SessionView) => session?.status === 'working' || session?.status === 'waiting'
+/** A start in a worktree that is gone can fail before its "working" has been announced. */
+const awaitsFolder = (session?: SessionView) => session?.failure?.kind === 'no-folder' && session.queue.length > 0
 
 export type JobRunner = ReturnType<typeof createJobRunner>
 
@@ -168,7 +170,7 @@ export function createJobRunner(stored: Job, yard: Yard, changed: () => void) {
         }
         activity.tool = tool
       } else if (isBusy(view) && activity) activity.told = true
-      else if (isBusy(view)) {
+      else if (isBusy(view) || (!activity && awaitsFolder(view))) {
         apply(id, { type: 'told' })
         schedule()
       }
