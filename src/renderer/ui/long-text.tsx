@@ -83,6 +83,7 @@ function Windowed<T>({ pieces, children }: Pieces<T>) {
 function useStickyEnd(follow: boolean, windowed: boolean) {
   const box = useRef<HTMLDivElement>(null)
   const stuck = useRef(follow)
+  const [homes, setHomes] = useState(0)
   useLayoutEffect(() => {
     const element = box.current
     if (!element || !(follow || windowed)) return
@@ -134,8 +135,9 @@ function useStickyEnd(follow: boolean, windowed: boolean) {
     event.preventDefault()
     stuck.current = event.key === 'End'
     event.currentTarget.scrollTop = stuck.current ? event.currentTarget.scrollHeight : 0
+    if (event.key === 'Home') setHomes(homes + 1)
   }
-  return { ref: box, onKeyDown }
+  return { ref: box, onKeyDown, homes }
 }
 
 interface BoxProps {
@@ -148,7 +150,7 @@ interface BoxProps {
 /** Any amount of content, in a box that scrolls. Of much, only the pieces in view are laid out. */
 export function ScrollBox<T>({ label, className = '', follow = false, pieces, children }: BoxProps & Pieces<T>) {
   const windowed = pieces.length > WHOLE_PIECES
-  const sticky = useStickyEnd(follow, windowed)
+  const { homes, ...sticky } = useStickyEnd(follow, windowed)
   return (
     // biome-ignore lint/a11y/useSemanticElements: no form, and a landmark for each box would bury the real ones
     <div
@@ -160,7 +162,14 @@ export function ScrollBox<T>({ label, className = '', follow = false, pieces, ch
       tabIndex={0}
       {...sticky}
     >
-      {windowed ? <Windowed pieces={pieces}>{children}</Windowed> : pieces.map(children)}
+      {/* Home starts a new list, since the old one may still be correcting its place. */}
+      {windowed ? (
+        <Windowed key={homes} pieces={pieces}>
+          {children}
+        </Windowed>
+      ) : (
+        pieces.map(children)
+      )}
     </div>
   )
 }
