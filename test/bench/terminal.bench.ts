@@ -9,10 +9,9 @@ import { compare, inTurns, limit, timed } from './support/figures.ts'
 const BARE = fileURLToPath(new URL('bare/terminal.mjs', import.meta.url))
 const MEGABYTES = 50
 
-const lastRow = () =>
-  [...document.querySelectorAll('.xterm-rows > div')].findLast((row) => row.textContent.trim())?.textContent.trim()
-const endsWith = (page, text, polling = 50) =>
-  page.waitForFunction(`(${lastRow})() === ${JSON.stringify(text)}`, null, { polling, timeout: 0 })
+const lastRowIs = (text) =>
+  [...document.querySelectorAll('.xterm-rows > div')].map((row) => row.textContent.trim()).findLast(Boolean) === text
+const endsWith = (page, text, polling = 50) => page.waitForFunction(lastRowIs, text, { polling, timeout: 0 })
 
 test('a flood in a terminal', async ({ machine }) => {
   const megabyte = `${linesOf(createWriter(createRandom(1)).logLine, 1e6).join('\n')}\n`
