@@ -8,6 +8,8 @@ import { type Call, linkWorker } from './worker-link.ts'
 
 /** How often a failed batch is tried again, for instance until the disk has room. */
 const RETRY_MS = 1000
+/** Streamed lines are committed no more often than this, which is still more often than the screen is drawn. */
+const STREAM_PACE_MS = 14
 /** On quit, a disk that takes no writes must not keep the app open for ever. */
 const CLOSE_DEADLINE_MS = 5000
 
@@ -27,6 +29,13 @@ export interface Store {
   onProblem(listener: () => void): () => void
   close(): Promise<void>
 }
+
+/** A few lines from an agent. Nothing else is worth holding back. */
+const isTrickle = (write: Write) =>
+  write.op === 'append' &&
+  !write.packed &&
+  write.lines.length < 50 &&
+  write.lines.every(({ stream }) => stream === 'stdout')
 
 /** Neighbouring appends to one log become one row. */
 function enqueue(batch: Write[], write: Write): void {
@@ -59,6 +68,7 @@ export async function openStore(workerScript: string, file: string): Promise<Res
   let last = Promise.resolve()
   let problem: string | undefined
   let closed = false
+  let committedAt = 0
 
   function setProblem(next: string | undefined): void {
     if (problem === next) return
@@ -68,6 +78,9 @@ export async function openStore(workerScript: string, file: string): Promise<Res
 
   async function commit(writes: Write[]): Promise<void> {
     await nextTask()
+    const early = committedAt + STREAM_PACE_MS - performance.now()
+    if (early > 0 && writes.every(isTrickle)) await delay(early)
+    committedAt = performance.now()
     gathering = undefined
     const batch = randomUUID()
     while (!closed) {
