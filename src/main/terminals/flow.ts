@@ -2,8 +2,8 @@ import type { ScreenUpdate } from '#core/ipc/terminal.ts'
 
 /** As much as the page draws in a blink, so that Ctrl+C shows at once. */
 export const PAUSE_CHARS = 100_000
-/** Low enough that pausing is rare, and high enough that the page never runs dry. */
-const RESUME_CHARS = 20_000
+/** High, because new output passes through main’s emulator first, and the page must not run dry meanwhile. */
+const RESUME_CHARS = 80_000
 /** A hidden flood rests this long after each `PAUSE_CHARS`, which holds it under 2 MB a second. */
 const HIDDEN_REST_MS = 50
 /** A page that acknowledges nothing for this long has hung or gone, and must not hold the program up. */
