@@ -42,6 +42,8 @@ describe.each(CASES)('$type', (profile) => {
     const own = await agent.open('auto')
     const first = agent.prompt(profile.delegate(agent.prompt(profile.shell('echo inside'), { text: 'Seen.' })), DONE)
     await say(own.id, first, [PIXEL_URL])
+    // Codex ends its turn without waiting for a subagent.
+    await until(() => outline(own.id)).toContain('TaskAction done: Seen.')
     const live = outline(own.id)
     expect(await importAll()).toMatchObject([{ id: own.id, status: 'unchanged' }])
     expect(own.hasProcess(), 'an idle agent is left alone').toBe(true)
