@@ -1,7 +1,10 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { processesIn } from '../support/processes-in.ts'
 import { throughLauncher } from './support/launcher.ts'
-import { ELECTRON, expect, FAKE_AGENT, test } from './support/machine.ts'
+import { ELECTRON, expect, FAKE_AGENT, MAIN, test } from './support/machine.ts'
 
 const LAUNCHER = fileURLToPath(new URL('../../bin/signalbox.js', import.meta.url))
 
@@ -23,6 +26,17 @@ test('the launcher starts a session, passes Chromium’s switches on, and ends c
   )
   expect(code).toBe(0)
   await expect.poll(() => processesIn(machine.home)).toEqual([])
+})
+
+test('no thread starts while Chromium still sets variables, which can crash it', async ({ machine }) => {
+  const watcher = machine.write(
+    'watch.cjs',
+    `const { app } = require('electron')
+     process.on('worker', () => app.exit(app.isReady() ? 0 : 3))`,
+  )
+  const args = ['-r', watcher, '--no-sandbox', join(MAIN, 'index.js')]
+  const app = spawn(ELECTRON, args, { env: { ...machine.env, ...machine.display }, stdio: 'ignore' })
+  expect(await once(app, 'exit')).toEqual([0, null])
 })
 
 test('a running app takes requests, and sessions are read while it runs', async ({ machine }) => {

@@ -32,14 +32,15 @@ function loadEsbuild(): typeof Esbuild {
   const require = createRequire(import.meta.url)
   const program = process.platform === 'win32' ? 'esbuild.exe' : 'bin/esbuild'
   const archived = require.resolve(`@esbuild/${process.platform}-${process.arch}/${program}`)
-  const { ESBUILD_BINARY_PATH: usersOwn } = process.env
-  // A program cannot be run from inside the app's archive. The variable is read once, and agents must not inherit it.
-  process.env.ESBUILD_BINARY_PATH = archived.replace(`${sep}app.asar${sep}`, `${sep}app.asar.unpacked${sep}`)
+  // A program cannot be run from inside the app's archive.
+  const ESBUILD_BINARY_PATH = archived.replace(`${sep}app.asar${sep}`, `${sep}app.asar.unpacked${sep}`)
+  const { env } = process
+  // It is read once, from a copy: the real environment must not change while other threads read it.
+  process.env = { ...env, ESBUILD_BINARY_PATH }
   try {
     return require('esbuild')
   } finally {
-    if (usersOwn === undefined) delete process.env.ESBUILD_BINARY_PATH
-    else process.env.ESBUILD_BINARY_PATH = usersOwn
+    process.env = env
   }
 }
 

@@ -91,6 +91,8 @@ export function createOwner(paths: Paths, bundle: Bundle, window: MainWindow, fi
   }
 
   async function openServices(): Promise<Result<Api>> {
+    // Chromium sets variables until it is ready, and a worker thread that reads one meanwhile can crash in glibc.
+    await app.whenReady()
     const started = await startServices(paths, bundle, { safeMode: firstRequest.safeMode, vault })
     if (!started.ok) {
       appLog.error(started.error)
@@ -121,7 +123,7 @@ export function createOwner(paths: Paths, bundle: Bundle, window: MainWindow, fi
     api: () => running?.api,
     handlers: () => running?.notifications.handlers,
 
-    /** Gets the store opening while Chromium starts. A failure is reported when the page boots. */
+    /** Gets the store opening while the page loads. A failure is reported when the page boots. */
     async prepare(): Promise<void> {
       const claimed = await claim()
       if (claimed.ok && claimed.value) void start()
