@@ -185,6 +185,14 @@ test('a failing verify, a dirty checkout and a question that nobody can answer a
   expect((await machine.cli('cleanup')).code).toBe(1)
 })
 
+test('a bare run carries on with the agent that began', async ({ machine }) => {
+  setUp(machine, { 'specs/a.md': 'build: test -e "$HOME/mended" && echo a > a.txt' })
+  expect((await machine.cli('run', '--mode', 'auto', '--agent', 'scripted')).code).toBe(1)
+  machine.write('mended', '')
+  const { workstreams } = (await machine.cli('run', '--mode', 'auto', '--json')).json()
+  expect(workstreams).toMatchObject([{ agent: 'scripted', state: 'merged' }])
+})
+
 test('the running app plans and builds the demo’s specs, with the questions on the terminal', async ({ machine }) => {
   test.slow()
   cpSync(DEMO, machine.folder, { recursive: true })

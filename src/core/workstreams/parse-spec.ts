@@ -25,7 +25,7 @@ export function splitFrontmatter(text: string): Result<{ yaml: string; body: str
   const inside = lines.slice(first + 1, last < 0 ? undefined : last)
   // Three dashes are also a rule, and what follows one is prose.
   const opening = inside.find((line) => !/^\s*(#|$)/.test(line))
-  if (opening === undefined ? inside.some((line) => line.trim()) : !/^[\s{"']*[\w -]+["']?\s*:/.test(opening))
+  if (opening === undefined ? inside.some((line) => line.trim()) : !/^[\s{"']*[\p{L}\p{N}_ -]+["']?\s*:/u.test(opening))
     return whole
   if (last < 0) return fail('Its frontmatter never ends. Add a line of three dashes after it.')
   const indented = inside.map((line) => line.replace(/^[\t\u00a0 ]+/, (indent) => indent.replace(/[^ ]/g, '  ')))
@@ -43,6 +43,7 @@ function readYaml(yaml: string): Result<[string, unknown][]> {
     // `verify: ! grep TODO` would lose its `!` to YAML, and mean the opposite.
     if (/^\s*(verify\s*:|-)\s+!/im.test(yaml)) return fail('A value starts with “!”. Put it in quotes.')
     const value: unknown = document.toJS()
+    if (value && typeof value === 'string') return fail('Its frontmatter has no key. Put a space after each colon.')
     return ok(typeof value === 'object' && value !== null ? Object.entries(value) : [])
   } catch (error) {
     const cause = messageOf(error).split('\n')[0]?.replace(/:$/, '')
@@ -74,6 +75,14 @@ function readCapabilities(values: string[]): Result<AdapterCapability[]> {
   return ok([...new Set(names.flatMap((name) => find(name) ?? []))])
 }
 
+/** One command that fails if any part does. Of several lines, a shell would report only the last. */
+function readVerify(values: string[]): Result<string | undefined> {
+  const commands = values.map((value) => value.replaceAll('\\\n', '').replaceAll('&&\n', '&& '))
+  if (commands.some((command) => command.includes('\n')))
+    return fail('verify has several lines, and only the last would count. Make them a list, or join them with &&.')
+  return ok(commands.length > 1 ? commands.map((command) => `(${command})`).join(' && ') : commands[0])
+}
+
 /** The first heading outside a code block, written with `#` or underlined. */
 function firstHeading(body: string): string | undefined {
   const lines = body.split('\n').map((line) => line.trim())
@@ -99,6 +108,8 @@ export function parseSpec(file: string, text: string): Result<{ spec: Spec; warn
   const { requiredCapabilities = [], adapter = [], dependsOn = [], verify = [] } = read.value.fields
   const capabilities = readCapabilities(requiredCapabilities)
   if (!capabilities.ok) return capabilities
+  const check = readVerify(verify)
+  if (!check.ok) return check
   if (adapter.length > 1) return fail('adapter takes one agent type.')
   const { body } = parts.value
   if (body === '') return fail('It is empty. Write what should be built, or remove the file.')
@@ -112,7 +123,7 @@ export function parseSpec(file: string, text: string): Result<{ spec: Spec; warn
     requiredCapabilities: capabilities.value,
     adapter: adapter[0],
     dependsOn,
-    verify: verify.length > 1 ? verify.map((command) => `(${command})`).join(' && ') : verify[0],
+    verify: check.value,
   }
   const warnings = read.value.strays.map((name) => `“${name}” has no effect. The keys are ${KEYS.join(', ')}.`)
   return ok({ spec, warnings })

@@ -1,5 +1,5 @@
 import type { SessionView } from '../session/session.ts'
-import { type Halt, isDue, isSingle, type Job, type Phase, type Workstream } from './job.ts'
+import { type Halt, isDue, isSingle, type Job, NO_CHANGE, type Phase, type Workstream } from './job.ts'
 import { findHeld, missingFor } from './schedule.ts'
 import type { JobView, WorkstreamAction, WorkstreamState, WorkstreamView } from './view.ts'
 
@@ -32,7 +32,11 @@ function standing(workstream: Workstream, job: Job, heldBy?: string, step?: stri
   return ['queued', `Waits for ${missingFor(workstream, job).join(', ') || 'a free place'}`]
 }
 
-function actionsFor({ phase, start }: Workstream, state: WorkstreamState, job: Job): WorkstreamAction[] {
+/** Merging nothing counts a spec as built and sets its dependents going, so the agent must have finished. */
+const hasResult = ({ phase, diff, halt }: Workstream): boolean =>
+  (phase === 'working' || phase === 'review') && (Boolean(diff?.files) || halt?.problem === NO_CHANGE)
+
+function actionsFor(workstream: Workstream, state: WorkstreamState, job: Job): WorkstreamAction[] {
   switch (state) {
     case 'queued':
     case 'preparing':
@@ -50,7 +54,7 @@ function actionsFor({ phase, start }: Workstream, state: WorkstreamState, job: J
     case 'failed':
     case 'stopped':
     case 'interrupted':
-      return start && (isSingle(job) || phase === 'working' || phase === 'review') ? ['retry', 'merge'] : ['retry']
+      return workstream.start && (isSingle(job) || hasResult(workstream)) ? ['retry', 'merge'] : ['retry']
   }
 }
 

@@ -108,6 +108,8 @@ export interface Inspection extends SpecSet {
   preparation: Preparation
   /** The job that a run would carry on. */
   job?: string
+  /** Its options, while some of it is not merged. */
+  unfinished?: RunOptions
 }
 
 export interface WorkstreamDiff {

@@ -5,7 +5,7 @@ import type { SpecsPlace } from '../workstreams/service.ts'
 import { choice, DEFAULT_AGENT } from './options.ts'
 
 interface Options {
-  agent: string
+  agent?: string
   mode?: Mode
   atOnce: number
   propose: boolean
@@ -16,6 +16,11 @@ interface Options {
 export interface WorkstreamRequest extends Options {
   action: 'plan' | 'run' | 'status' | 'cleanup'
   place: SpecsPlace
+}
+
+const AGENT_HELP: Partial<Record<WorkstreamRequest['action'], string>> = {
+  plan: `the agent to ask (default: ${DEFAULT_AGENT})`,
+  run: `for the specs that name none (default: that of an unfinished run, or ${DEFAULT_AGENT})`,
 }
 
 const PREPARATION = `
@@ -36,12 +41,12 @@ export function defineWorkstreamCommands(
 ): void {
   /** All four take --agent and --mode, so that a script can give each the same arguments. */
   function define(action: WorkstreamRequest['action'], description: string): Command {
-    const agent = new Option('--agent <type>', action === 'plan' ? 'the agent to ask' : 'for the specs that name none')
+    const agent = new Option('--agent <type>', AGENT_HELP[action] ?? '')
     return program
       .command(action)
       .description(description)
       .argument('[specs]', 'the folder of Markdown specs (default: specs, at the top of the repository)')
-      .addOption(agent.default(DEFAULT_AGENT).hideHelp(action !== 'plan' && action !== 'run'))
+      .addOption(agent.hideHelp(!AGENT_HELP[action]))
       .addOption(choice('--mode <mode>', 'the permission mode', MODES).hideHelp(action !== 'run'))
       .option('--json', 'print JSON')
       .action((specs: string | undefined, { json, ...options }: Options & { json?: true }, command: Command) => {

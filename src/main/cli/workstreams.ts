@@ -23,8 +23,8 @@ export async function workstreams(
   if (action === 'run' && !mode && !hasTerminal()) return complain(NO_TERMINAL, WRONG_USAGE)
   return withOwner(paths, bundle, async (owner) => {
     if (action === 'cleanup') return cleanup(owner, place, json)
-    const agent = await owner.call('findAgent', { agent: request.agent })
-    if (!agent.ok) return complain(agent.error, WRONG_USAGE)
-    return (action === 'plan' ? plan : run)(owner, { ...request, agent: agent.value }, json)
+    const agent = request.agent === undefined ? undefined : await owner.call('findAgent', { agent: request.agent })
+    if (agent && !agent.ok) return complain(agent.error, WRONG_USAGE)
+    return (action === 'plan' ? plan : run)(owner, { ...request, agent: agent?.value }, json)
   })
 }

@@ -95,8 +95,8 @@ function createCalls(services: Services) {
     hello: async () => ok(),
     findAgent: ({ agent }): Promise<Result<string>> => addons.catchUp().then(() => findAgent(catalog, agent)),
     inspect: (place) => workstreams.inspect(place),
-    start: ({ folder, specs, agent, mode, atOnce }) =>
-      workstreams.start({ folder, specs, agent, mode, atOnce, review: false }),
+    start: ({ folder, specs, agent, mode, atOnce, review }) =>
+      workstreams.start({ folder, specs, agent, mode, atOnce, review }),
     watchJob: ({ job, seen }, gone) => watch(seen, gone, () => lookAtJob(job)),
     stop: ({ job }) => workstreams.stop(job),
     cleanup,

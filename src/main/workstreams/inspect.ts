@@ -10,6 +10,7 @@ import { readPreparation } from './preparation.ts'
 import { readSpecs } from './read-specs.ts'
 import type { SpecsPlace } from './service.ts'
 import type { Yard } from './step.ts'
+import { findUndone } from './undone.ts'
 
 const CHANGED = 'It has changed since it was merged, and is not built twice. Put the change in a new spec.'
 
@@ -39,14 +40,20 @@ export async function inspect(
   const changed = specs.flatMap(({ id, file, body }): SpecProblem[] =>
     (merged.get(id)?.body ?? body) === body ? [] : [{ file, message: CHANGED }],
   )
+  const undone = job ? await findUndone(gits, job) : []
   return ok({
     specs,
     problems: [...read.value.problems, ...problems.filter(({ file }) => !done.has(file))],
-    warnings: [...read.value.warnings, ...changed],
+    warnings: [
+      ...read.value.warnings,
+      ...changed,
+      ...undone.filter(({ file }) => specs.some((spec) => spec.file === file)),
+    ],
     repository,
     specsFolder: folder.value,
     base,
     preparation: await readPreparation(gits.at(repository)),
     job: job?.id,
+    unfinished: job?.workstreams.some(({ landed, retired }) => !landed && !retired) ? job.options : undefined,
   })
 }

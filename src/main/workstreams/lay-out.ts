@@ -7,6 +7,7 @@ import type { Spec } from '#core/workstreams/spec.ts'
 import type { RunOptions } from '#core/workstreams/view.ts'
 import { lineOf } from '../git/git.ts'
 import { newSessionId } from '../sessions/sessions.ts'
+import { takeCheck } from './reread.ts'
 import type { Yard } from './step.ts'
 
 /** A job with no workstreams yet. Its worktrees are in the data folder, which no reboot empties. */
@@ -59,7 +60,7 @@ export function withSpecs(job: Job, specs: Spec[], isActive: (id: string) => boo
       known.push(added)
       return added
     }
-    if (isActive(spec.id)) return old
+    if (isActive(spec.id)) return takeCheck(old, spec)
     const revised = handTo(revise(old, spec), spec.adapter ?? job.options.agent)
     return advance(revised, { type: 'retried' }, job, Date.now())
   })

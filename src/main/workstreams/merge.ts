@@ -47,14 +47,20 @@ async function startMerge(git: Git, tip: string): Promise<string[]> {
   )
 }
 
+/** Unlike `commit`, `commit-tree` signs only when it is told to. */
+async function commitTree(git: Git, tree: string, parents: string[], message: string): Promise<string> {
+  const signing = (await ask(git, 'config', '--type=bool', 'commit.gpgSign')) === 'true' ? ['--gpg-sign'] : []
+  const lineage = parents.flatMap((parent) => ['-p', parent])
+  return lineOf(await git(['commit-tree', ...signing, ...lineage, tree], { input: `${message}\n` }))
+}
+
 async function commitMerge(step: Step, git: Git, { base, tip }: Sides): Promise<string> {
   const { spec, copied } = step.workstream()
   await stageAll(git, copied)
   const tree = lineOf(await git(['write-tree']))
-  const signing = (await ask(git, 'config', '--type=bool', 'commit.gpgSign')) === 'true' ? ['--gpg-sign'] : []
-  const input = spec.file ? `Merge ${spec.id}: ${spec.title}\n` : `Merge: ${commitMessage(step)}\n`
+  const message = spec.file ? `Merge ${spec.id}: ${spec.title}` : `Merge: ${commitMessage(step)}`
   // Its parents are these two, whatever the conflict agent has committed.
-  const commit = lineOf(await git(['commit-tree', ...signing, '-p', base, '-p', tip, tree], { input }))
+  const commit = await commitTree(git, tree, [base, tip], message)
   await git(['checkout', '--quiet', '--force', '--detach', commit])
   return commit
 }
@@ -82,8 +88,7 @@ async function check(step: Step): Promise<CommandEnd & { line?: string }> {
 async function keepOnBranch(step: Step, { base, tip }: Sides, merged: string): Promise<void> {
   const git = step.gits.at(step.workstream().worktree)
   if (await isAncestor(git, base, tip)) return
-  const input = `Catch up with ${step.job().base}\n`
-  await fastForward(git, lineOf(await git(['commit-tree', '-p', tip, '-p', base, `${merged}^{tree}`], { input })))
+  await fastForward(git, await commitTree(git, `${merged}^{tree}`, [tip, base], `Catch up with ${step.job().base}`))
 }
 
 function leaveToUser(step: Step, files: string[], why: string): WorkstreamEvent {

@@ -1,5 +1,5 @@
 import type { TurnEnd } from '#adapters/runs/host.ts'
-import { halted, isSingle, type WorkstreamEvent } from '#core/workstreams/job.ts'
+import { halted, isSingle, NO_CHANGE, type WorkstreamEvent } from '#core/workstreams/job.ts'
 import { BRIEF, promptFor } from '#core/workstreams/prompts.ts'
 import { runTurn } from '../sessions/hosted.ts'
 import type { Session } from '../sessions/session.ts'
@@ -8,8 +8,6 @@ import { changedFiles, changedUpTo, sizeOf } from './diff.ts'
 import { ensureWorktree, prepare } from './prepare.ts'
 import type { Step } from './step.ts'
 import { commitWork } from './worktree.ts'
-
-const NO_CHANGE = 'The agent changed nothing. Read its session to see why, then tell it more or retry.'
 
 export function sessionOf({ services, workstream }: Step): Session | undefined {
   const found = services.sessions.get(workstream().session)

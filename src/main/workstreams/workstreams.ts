@@ -17,6 +17,7 @@ import { createLanes } from './lanes.ts'
 import { newJob, withSpecs } from './lay-out.ts'
 import { checkIdentity, findTop } from './place.ts'
 import { readPreparation, writePreparation } from './preparation.ts'
+import { reread, takeCheck, takeText } from './reread.ts'
 import type { SpecsPlace, Workstreams } from './service.ts'
 import { startSession } from './single.ts'
 import type { Yard } from './step.ts'
@@ -31,6 +32,11 @@ const READ_ONLY = 'Nothing can be built in plan mode, which is read-only. Choose
 /** Git's failures become values here. */
 const guarded = <T>(work: () => Promise<Result<T>>): Promise<Result<T>> =>
   work().catch((error) => fail(messageOf(error)))
+
+async function requestMerge(runner: JobRunner, ids: string[]): Promise<void> {
+  await reread(runner, ids, takeCheck)
+  await runner.send(ids, { type: 'merge-requested' })
+}
 
 export async function openWorkstreams(services: BaseServices, resources: string): Promise<Workstreams> {
   const gits = createGits(services.catalog.loginEnvironment)
@@ -78,8 +84,6 @@ export async function openWorkstreams(services: BaseServices, resources: string)
       return ok(await perform(runner, id === undefined ? ids : [id]))
     })
 
-  const sending = (event: WorkstreamEvent) => (runner: JobRunner, ids: string[]) => runner.send(ids, event)
-
   const filesOf = (runner: JobRunner, id: string) => {
     const workstream = runner.find(id)
     if (!workstream) throw new Error('That workstream is no longer there.')
@@ -103,12 +107,18 @@ export async function openWorkstreams(services: BaseServices, resources: string)
     start: (request) => guarded(() => yard.inLane('starts', () => start(request))),
     startSession: (request) => guarded(() => startSession(yard, jobs, request)),
     stop: (...target) => act('stop', target, (runner, ids) => runner.stop(ids)),
-    retry: (...target) => act('retry', target, sending({ type: 'retried' })),
-    approve: (...target) => act('approve', target, sending({ type: 'merge-requested' })),
+    approve: (...target) => act('approve', target, requestMerge),
+
+    retry: (...target) =>
+      act('retry', target, async (runner, ids) => {
+        await reread(runner, ids, takeText)
+        await runner.send(ids, { type: 'retried' })
+      }),
 
     reject(job, id, comment = '') {
       const feedback = reviewPrompt(comment.trim())
-      return act('reject', [job, id], sending(comment.trim() ? { type: 'rejected', feedback } : halted('stopped')))
+      const event: WorkstreamEvent = comment.trim() ? { type: 'rejected', feedback } : halted('stopped')
+      return act('reject', [job, id], (runner, ids) => runner.send(ids, event))
     },
 
     merge: (job, id) =>
@@ -119,7 +129,7 @@ export async function openWorkstreams(services: BaseServices, resources: string)
           !runner.find(id)?.range
         )
           throw new Error('The session has changed nothing, so there is nothing to merge.')
-        await runner.send(ids, { type: 'merge-requested' })
+        await requestMerge(runner, ids)
       }),
 
     diff: (job, id) =>

@@ -15,8 +15,6 @@ export function WorkActions({ job, work, home }: Placed & { home: RefObject<HTML
   const shown = useAtomValue(shownSessionAtom)
   const { id, can, asking, diff } = work
   const composerStops = work.state === 'working' && shown === work.session
-  // Merging nothing would count the spec as built, and set its dependents going.
-  const untouched = !diff?.files && work.file !== undefined && ['stopped', 'interrupted'].includes(work.state)
   const target = { job: job.id, id }
 
   const act = (action: (input: typeof target) => Promise<Result<void>>) => () => {
@@ -43,7 +41,7 @@ export function WorkActions({ job, work, home }: Placed & { home: RefObject<HTML
         diff && diff.files > 0 && <Button onClick={review}>Diff</Button>
       )}
       {can.includes('retry') && <Button onClick={act(bridge.retryWork)}>Retry</Button>}
-      {can.includes('merge') && !untouched && <Button onClick={act(bridge.mergeWork)}>Merge</Button>}
+      {can.includes('merge') && <Button onClick={act(bridge.mergeWork)}>Merge</Button>}
       {can.includes('stop') && !composerStops && <Button onClick={act(bridge.stopWork)}>Stop</Button>}
       {reviewing && <WorkReview job={job} work={work} onClose={() => setReviewing(false)} />}
     </>

@@ -27,6 +27,7 @@ test.each([
   ['one value for a list', CLEAN.replace(/[[\]]/g, '')],
   ['another case', CLEAN.replace('dependsOn: [base]', 'DEPENDS_ON: Base.MD').replace('file_read', 'File Read')],
   ['a list indented with a tab', CLEAN.replace(' [base]', '\n\t- base')],
+  ['a command that goes on in the next line', CLEAN.replace('npm test', '|\n  npm \\\n  test')],
 ])('a spec saved with %s reads like a clean one', async (_, content) => {
   const { specs, problems, warnings } = await read({ 'a 文.MD': content, 'base.md': 'Begin.', 'README.md': 'About.' })
   expect([problems, warnings]).toEqual([[], []])
@@ -56,6 +57,9 @@ test('each problem is named with its file', async () => {
     'g.md': '---\nverify: npm test\n# Never closed',
     'h.md': '',
     'i.md': withFields('verfy: npm test'),
+    'j.md': withFields('verify: |\n  npm test\n  npm run lint'),
+    'k.md': withFields('verify:npm test'),
+    'l.md': withFields('título: Olá\nadapter: [a, b]'),
   })
   const expected = [
     /^d\.md: “teleport” is not a capability/,
@@ -63,6 +67,9 @@ test('each problem is named with its file', async () => {
     /^f\.md: .*in quotes/,
     /^g\.md: .*never ends/,
     /^h\.md: It is empty/,
+    /^j\.md: verify has several lines/,
+    /^k\.md: .*a space after each colon/,
+    /^l\.md: adapter takes one/,
     /^a\.md: .*cycle: a → b → a/,
     /^c\.md: It depends on “nothing”/,
   ]

@@ -21,6 +21,15 @@ test('a failed verify goes back to the agent with the merged result, a bounded n
   expect(yard.one('never').problem).toMatch(/still fails.*\nBroken\n.*code 3/)
   expect(yard.inWorktree('never', 'b.txt')).toBe('b\nagain\nagain\n')
   expect([yard.merges(), yard.read('a.txt'), yard.read('b.txt')]).toEqual([['Merge mends: mends'], 'fixed\n', null])
+
+  yard.write({ 'specs/never.md': '---\nverify: a: b\n---\nBroken.' })
+  expect((await yard.workstreams.retry(yard.job().id, 'never')).error).toMatch(/^never\.md: .*not valid YAML/)
+  yard.write({
+    'specs/never.md': spec({ verify: 'test -e b.txt' }, 'build: echo b > b.txt', 'repair: echo again >> b.txt'),
+  })
+  await yard.workstreams.retry(yard.job().id, 'never')
+  expect(await yard.rested(), 'a retry takes the mended check').toEqual({ mends: 'merged', never: 'merged' })
+  expect(yard.read('b.txt')).toBe('b\nagain\nagain\n')
 })
 
 test('a conflict that the agent does not truly settle waits for the user, with both sides intact', async () => {
@@ -111,6 +120,10 @@ test('a commit made during verify is kept, and the merge is verified again on to
   expect(await yard.run({ a: 'build: echo changed > a.txt' })).toEqual({ a: 'merged' })
   expect((await yard.workstreams.inspect({ folder: yard.folder })).value.warnings).toMatchObject([{ file: 'a.md' }])
   expect(yard.tip()).toBe(tip)
+
+  yard.git('switch', '-q', '-C', 'main', 'main^')
+  const { warnings } = (await yard.workstreams.inspect({ folder: yard.folder })).value
+  expect(warnings.at(-1)).toEqual({ file: 'a.md', message: expect.stringContaining('main no longer has that commit') })
 })
 
 test('a base that the user is rebasing stays where it is', async () => {

@@ -14,6 +14,7 @@ test('a failure holds back its dependents only, a retry frees them, and cleanup 
   })
   expect(states).toEqual({ flaky: 'failed', after: 'held', 'Ünï 文': 'merged', idle: 'failed' })
   expect(yard.one('idle').problem).toContain('changed nothing')
+  expect([yard.one('idle').can, yard.one('flaky').can]).toEqual([['retry', 'merge'], ['retry']])
   expect(yard.one('Ünï 文').diff).toEqual({ files: 1, added: 1, removed: 0 })
 
   yard.release('mended')

@@ -1,6 +1,7 @@
 import type { Result } from '#core/result.ts'
 import { ADVICE_WORDS, arrange, PLAN_STEPS, type Placement, type PlanView } from '#core/workstreams/plan.ts'
 import { describeProblem, type Spec } from '#core/workstreams/spec.ts'
+import { DEFAULT_AGENT } from '../options.ts'
 import { FAILURE, print, printJson } from '../output.ts'
 import type { WorkstreamRequest } from '../workstream-arguments.ts'
 import { refuse, withSpecs } from './checked.ts'
@@ -16,7 +17,9 @@ async function consult(owner: Owner, request: WorkstreamRequest, specsFolder: st
   const ended = new AbortController()
   interrupted.addEventListener('abort', () => call('stopPlan', { specsFolder }), { signal: ended.signal })
   const steps = PLAN_STEPS.filter((step) => request[step])
-  const planned = call('plan', { ...request.place, agent: request.agent, steps }).finally(() => ended.abort())
+  const planned = call('plan', { ...request.place, agent: request.agent ?? DEFAULT_AGENT, steps }).finally(() =>
+    ended.abort(),
+  )
 
   for (let seen: string | undefined; !ended.signal.aborted; ) {
     const progress = await call('watchPlan', { specsFolder, seen }, ended.signal)

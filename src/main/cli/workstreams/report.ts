@@ -50,7 +50,9 @@ export async function report(
     for (const { id, problem } of rows) if (problem) await print(`\n${plain(id)}:\n${plainLines(problem, '  ')}\n`)
     if (denied.length > 0) await print('\nDenied, with no terminal to ask on:\n')
     for (const { about, request } of denied) await print(`  ${plain(`${about}: ${request}`)}\n`)
-    const next = state === 'unfinished' ? ' `signalbox run` takes up the rest.' : ''
+    const inReview = rows.some((row) => row.state === 'review')
+    const advice = inReview ? ' The diffs wait for your review in the app.' : ' `signalbox run` takes up the rest.'
+    const next = state === 'unfinished' ? advice : ''
     await print(`\n${merged} of ${rows.length} merged into ${plain(base)}.${next}\n`)
   }
   return done ? 0 : FAILURE

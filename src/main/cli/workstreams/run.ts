@@ -1,5 +1,6 @@
 import { count } from '#core/text.ts'
 import type { Inspection, JobView } from '#core/workstreams/view.ts'
+import { DEFAULT_AGENT } from '../options.ts'
 import type { WorkstreamRequest } from '../workstream-arguments.ts'
 import { refuse, withSpecs } from './checked.ts'
 import { createFollower } from './follower.ts'
@@ -38,10 +39,16 @@ async function follow(owner: Owner, started: JobView, json: boolean): Promise<nu
   }
 }
 
-export function run(owner: Owner, { place, agent, mode = 'ask', atOnce }: WorkstreamRequest, json: boolean) {
+export async function run(owner: Owner, request: WorkstreamRequest, json: boolean): Promise<number> {
+  const { place, mode = 'ask', atOnce } = request
+  const found = await owner.call('inspect', place)
+  if (!found.ok) return refuse(found.error, json)
+  // Carrying on neither hands the work to another agent nor merges what the user wanted to review.
+  const { unfinished } = found.value
+  const [agent, review] = [request.agent ?? unfinished?.agent ?? DEFAULT_AGENT, unfinished?.review ?? false]
   return withSpecs(owner, { ...place, agent }, json, async (inspection) => {
     if (owner.interrupted.aborted) return refuse('Stopped before anything began.', json)
-    const started = await owner.call('start', { ...place, agent, mode, atOnce })
+    const started = await owner.call('start', { ...place, agent, mode, atOnce, review })
     if (!started.ok) return refuse(started.error, json)
     const where = owner.isApp ? ', in the running app' : ''
     tell(`${count(inspection.specs.length, 'workstream')} for ${inspection.base}, in ${mode} mode${where}.`)

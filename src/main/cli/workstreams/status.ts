@@ -8,6 +8,7 @@ import { loadJobs } from '../../workstreams/job-store.ts'
 import { findPlace, jobsIn, specsPath } from '../../workstreams/place.ts'
 import { readSpecs } from '../../workstreams/read-specs.ts'
 import type { SpecsPlace } from '../../workstreams/service.ts'
+import { findUndone } from '../../workstreams/undone.ts'
 import { FAILURE } from '../output.ts'
 import { withReader } from '../stored.ts'
 import { refuse } from './checked.ts'
@@ -35,6 +36,7 @@ export function status(paths: Paths, asked: SpecsPlace, json: boolean): Promise<
     if (!job && !read.ok) return refuse(read.error, json)
     const { specs = [], problems = [] } = read.ok ? read.value : {}
     for (const problem of problems) tell(describeProblem(problem))
+    for (const warning of job ? await findUndone(gits, job) : []) tell(`Warning: ${describeProblem(warning)}`)
 
     const sessions = new Map(reader.sessions().map((session) => [session.id, session]))
     const live = job && (await callOther(paths)('watchJob', { job: job.id }))
