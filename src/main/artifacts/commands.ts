@@ -6,7 +6,7 @@ import { withoutExitReport } from '../terminals/command.ts'
 import type { Shell } from '../terminals/shell.ts'
 import type { Shells } from '../terminals/shells.ts'
 import { commandProgram } from './command-program.ts'
-import { findAddress } from './server-address.ts'
+import { findAddress, mayServe } from './server-address.ts'
 
 /** The end of the output is what explains a failure, and this much still fits a small model's context. */
 const OUTPUT_CHARS = 12_000
@@ -16,8 +16,6 @@ const SERVER_GRACE_MS = 2000
 const COMMAND_DEADLINE_MS = 30 * 60_000
 /** Each holds a screen with its scrollback. */
 const KEPT_TERMINALS = 8
-/** Models also start servers with a `shell` action. Such a command is taken for one once it listens. */
-const MAY_SERVE = /(?<![\w:-])(dev|start|serve|server|runserver|preview|vite)(?![\w:-])/
 
 export interface CommandRequest {
   id: string
@@ -87,7 +85,7 @@ export function createCommands({ folder, shells, onChange, onCrash }: CommandsHo
       return outcomeOf(state, output())
     })
     const listening = new Promise<void>((resolve) => {
-      if (!server && !MAY_SERVE.test(command)) return
+      if (!server && !mayServe(command)) return
       void findAddress(output, () => view.running).then((url) => {
         if (!url) return
         view.url = url

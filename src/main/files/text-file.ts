@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import { mkdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises'
+import { chmod, mkdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
 
 function read(bytes: Uint8Array) {
@@ -43,14 +43,13 @@ export async function writeAtomically(
   newMode = 0o600,
 ): Promise<void> {
   const target = await realpath(file).catch(() => file)
-  const mode = await stat(target).then(
-    (stats) => stats.mode,
-    () => newMode,
-  )
+  const old = await stat(target).catch(() => undefined)
   const draft = `${target}.${randomBytes(4).toString('hex')}.tmp`
   await mkdir(dirname(target), { recursive: true })
   try {
-    await writeFile(draft, content, { mode, flush: true })
+    await writeFile(draft, content, { mode: old?.mode ?? newMode, flush: true })
+    // The umask has taken bits from it. A file system with no modes refuses.
+    if (old) await chmod(draft, old.mode).catch(() => {})
     await rename(draft, target)
   } catch (error) {
     await rm(draft, { force: true })

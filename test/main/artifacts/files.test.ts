@@ -49,12 +49,12 @@ test('a write keeps the mode, leaves no draft, and reaches through no link made 
   const { outside, folder } = project()
   writeFileSync(join(folder, 'src/run'), 'old')
   const usualMode = statSync(join(folder, 'src/run')).mode
-  chmodSync(join(folder, 'src/run'), 0o755)
+  chmodSync(join(folder, 'src/run'), 0o777)
   expect((await writePlace(folder, 'src/run', 'new')).value).toBe('old')
   expect((await writePlace(folder, 'src/fresh', 'new')).value).toBe(null)
   const modes = ['run', 'fresh'].map((name) => statSync(join(folder, 'src', name)).mode)
   expect([modes, readdirSync(join(folder, 'src'))]).toEqual([
-    [0o100755, usualMode],
+    [0o100777, usualMode],
     ['fresh', 'run'],
   ])
 

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { describeProject } from '#main/builder/agent/context.ts'
-import { latest } from '#main/builder/agent/conversation.ts'
+import { CUT_OFF, latest } from '#main/builder/agent/conversation.ts'
 import { createThinkingSplitter } from '#main/builder/agent/thinking.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 import { writeFiles } from '../addons/support.ts'
@@ -38,6 +38,15 @@ test.each(['no repository', 'a repository', 'a repository that ignores it'])(
   },
 )
 
+test('a repository inside the folder is read too, and an ignored secret is named', async () => {
+  const folder = scratchFolder()
+  writeFiles(folder, { 'app/.gitignore': '.env\nout', 'app/.env': 'HIDDEN', 'app/out/a': '', 'app/main.rs': 'fn' })
+  execFileSync('git', ['init', '-q'], { cwd: join(folder, 'app') })
+  const text = await describe(folder, { mentions: ['app/.env'] })
+  expect(sent(text).sort()).toEqual(['app/.gitignore', 'app/main.rs'])
+  expect(text).toContain('<without_content>\napp/.env\n</without_content>')
+})
+
 test('without git, a folder that has ignore rules sends names alone', async () => {
   const folder = scratchFolder()
   vi.stubEnv('PATH', folder)
@@ -67,6 +76,8 @@ test('history loses an artifact before an exchange, and the oldest exchange firs
   ]
   expect(latest(all, 1000)).toEqual(all)
   expect(latest(all, 100)).toEqual([{ prompt: 'Build', answer: 'Here. (An artifact is left out here.)' }, all[2]])
+  const cut = { prompt: 'Build', answer: `${answer.slice(0, 400)}\n${CUT_OFF}` }
+  expect(latest([cut], 200)[0].answer).toBe(`Here. (An artifact is left out here.)\n${CUT_OFF}`)
 })
 
 test('reasoning in tags is set apart wherever the stream is cut', async () => {

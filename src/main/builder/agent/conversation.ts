@@ -10,6 +10,8 @@ const MAX_SAVED_CHARS = 4_000_000
 /** Of each side of an exchange that does not fit whole. */
 const GIST_CHARS = 1000
 
+export const CUT_OFF = '(This answer was cut off. An action that it left open was not carried out.)'
+
 const exchanges = z.array(z.object({ prompt: z.string(), answer: z.string() }))
 export type Exchange = z.infer<typeof exchanges>[number]
 
@@ -18,7 +20,10 @@ export const sizeOf = ({ prompt, answer }: Exchange) => prompt.length + answer.l
 /** The files that an artifact wrote are sent anyway, as they are now. */
 function gistOf({ prompt, answer }: Exchange): Exchange {
   const parser = new StreamingMessageParser({ artifactElement: () => '(An artifact is left out here.)' })
-  return { prompt: head(prompt, GIST_CHARS), answer: head(parser.push('', answer) + parser.end(''), GIST_CHARS) }
+  const [said, note] = answer.endsWith(`\n${CUT_OFF}`)
+    ? [answer.slice(0, -CUT_OFF.length - 1), `\n${CUT_OFF}`]
+    : [answer, '']
+  return { prompt: head(prompt, GIST_CHARS), answer: head(parser.push('', said) + parser.end(''), GIST_CHARS) + note }
 }
 
 /** The latest exchanges that fit into so many characters, oldest first. */

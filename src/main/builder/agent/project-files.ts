@@ -5,12 +5,20 @@ import { walk } from '../../files/file-finder.ts'
 import { isMissing } from '../../files/folder.ts'
 import { fieldsOf, type Git, gitIn } from '../../git/git.ts'
 import type { Environment } from '../../processes/environment.ts'
+import { isSecretPath } from './secrets.ts'
 
 /** Git lists a large repository in a second. A folder that takes this long is no project. */
 const DEADLINE_MS = 15_000
 /** A new project has these before it has a .gitignore. */
 const NEVER = ['node_modules', '__pycache__', '.venv', '.DS_Store'].map((name) => `--exclude=${name}`)
 const LIST = ['ls-files', '-z', '--cached', '--others', '--exclude-standard', ...NEVER]
+const LIST_IGNORED = ['ls-files', '-z', '--others', '--ignored', '--directory', '--exclude-standard', ...NEVER]
+
+/** An ignored `.env` is named, or the model would write a new one over it. */
+async function list(git: Git, options?: Parameters<Git>[1]): Promise<string[]> {
+  const [listed, ignored] = await Promise.all([git(LIST, options), git(LIST_IGNORED, options)])
+  return [...fieldsOf(listed), ...fieldsOf(ignored).filter((path) => !path.endsWith('/') && isSecretPath(path))]
+}
 
 /** A folder that its repository ignores whole, as one of dotfiles may, is a project of its own. */
 async function isVersioned(git: Git): Promise<boolean> {
@@ -20,23 +28,32 @@ async function isVersioned(git: Git): Promise<boolean> {
 }
 
 /** Git reads ignore rules only for a repository, so the folder borrows an empty one. */
-async function listUnversioned(git: Git): Promise<Buffer> {
+async function listUnversioned(git: Git): Promise<string[]> {
   const borrowed = await mkdtemp(join(tmpdir(), 'signalbox-list-'))
   try {
     await git(['init', '--quiet', '--bare', '--template=', borrowed])
-    return await git(LIST, { env: { GIT_DIR: borrowed, GIT_WORK_TREE: '.' } })
+    return await list(git, { env: { GIT_DIR: borrowed, GIT_WORK_TREE: '.' } })
   } finally {
     await rm(borrowed, { recursive: true, force: true })
   }
 }
 
+async function listWithin(folder: string, signal: AbortSignal): Promise<string[]> {
+  const git = gitIn(folder, 'git', process.env as Environment, signal)
+  const paths: string[][] = []
+  for (const path of (await isVersioned(git)) ? await list(git) : await listUnversioned(git)) {
+    // Git stops at a repository inside the folder, such as the one that `cargo new` makes.
+    const inside = path.endsWith('/') ? await listWithin(join(folder, path), signal) : ['']
+    paths.push(inside.map((rest) => path + rest))
+  }
+  return paths.flat()
+}
+
 /** The paths that no ignore rule covers. `readable` is false if there are rules, and no git to read them. */
 export async function listProject(folder: string, stop: AbortSignal): Promise<{ paths: string[]; readable: boolean }> {
   const signal = AbortSignal.any([stop, AbortSignal.timeout(DEADLINE_MS)])
-  const git = gitIn(folder, 'git', process.env as Environment, signal)
   try {
-    const listed = (await isVersioned(git)) ? await git(LIST) : await listUnversioned(git)
-    return { paths: [...new Set(fieldsOf(listed))], readable: true }
+    return { paths: [...new Set(await listWithin(folder, signal))], readable: true }
   } catch (error) {
     stop.throwIfAborted()
     const paths = await walk(folder)

@@ -3,11 +3,10 @@ import { fail, ok, type Result } from '#core/result.ts'
 import type { Failure } from '#core/session/failure.ts'
 import type { Endpoint, Piece } from '../endpoint.ts'
 import type { Setup } from '../setup.ts'
-import { type Exchange, saveConversation } from './conversation.ts'
+import { CUT_OFF, type Exchange, saveConversation } from './conversation.ts'
 import { composeMessages, type Prompt, type Situation } from './request.ts'
 import { createThinkingSplitter } from './thinking.ts'
 
-const CUT_OFF = '(This answer was cut off. An action that it left open was not carried out.)'
 const STOP_REASONS: Record<string, StopReason> = { length: 'max_tokens', content_filter: 'refusal' }
 const EMPTY: Failure = { kind: 'other', message: 'The model gave no answer. Try again, or choose another model.' }
 
