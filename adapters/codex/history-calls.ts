@@ -8,9 +8,10 @@ import type { Action, FileChange, Observation } from '#core/transcript/tools.ts'
 import { listOf, maybe, maybeNumber, maybeText } from '../lenient.ts'
 import { RUNNING_STEPS } from './activity.ts'
 import { fileChangeOf } from './changes.ts'
-import { commandLine } from './history-records.ts'
-import { PATCH_TOOL } from './items.ts'
+import { commandLine, type ModelItem, spawnedBy } from './history-records.ts'
+import { PATCH_TOOL, SPAWN_TOOL } from './items.ts'
 import { type At, callEntry, resultEntry } from './steps.ts'
+import type { createSubagents } from './subagents.ts'
 
 const SHELL_TOOL = /^(?:shell|shell_command|exec_command|container\.exec)$/
 const PATCHED_FILE = /^\*\*\* (Add|Update|Delete) File: (.+)\n(?:\*\*\* Move to: (.+)\n)?((?:(?!\*\*\* ).*\n)*)/gm
@@ -22,6 +23,7 @@ const callInput = z.object({
   cmd: maybeText,
   command: maybe(z.string().or(z.array(z.string()))),
   input: maybeText,
+  message: maybeText,
 })
 const wrappedOutput = z.object({ output: z.string(), metadata: z.object({ exit_code: maybeNumber }) })
 const outputParts = listOf(z.object({ text: z.string() }))
@@ -45,7 +47,8 @@ function changesIn(patch: string): FileChange[] {
 
 function actionOf(name: string, text: string): Action {
   const data = parseJson(text) ?? text
-  const { cmd, command = cmd, input = text } = callInput.safeParse(data).data ?? {}
+  const { cmd, command = cmd, input = text, message = '' } = callInput.safeParse(data).data ?? {}
+  if (name === SPAWN_TOOL) return { kind: 'TaskAction', prompt: message }
   if (name === PATCH_TOOL) return { kind: 'PatchAction', changes: changesIn(input) }
   if (!SHELL_TOOL.test(name) || command === undefined) return { kind: 'OtherAction', data }
   if (typeof command === 'string') return { kind: 'TerminalAction', command }
@@ -75,20 +78,42 @@ function observationOf(action: Action | undefined, output: unknown): Observation
 }
 
 /** Older releases kept a tool's step only as the model's call, and the text that it got back. */
-export function createModelCalls() {
+export function createModelCalls(subagents: ReturnType<typeof createSubagents>) {
   const open = new BoundedMap<string, Action>(RUNNING_STEPS)
+  let searches = 0
 
-  return {
-    call(at: At, id: string, name: string, input: string): Entry[] {
-      const action = actionOf(name, input)
-      open.set(id, action)
-      return [callEntry(at, id, name, action)]
-    },
+  function call(at: At, id: string, name: string, action: Action): Entry {
+    open.set(id, action)
+    return callEntry(at, id, name, action, action.kind === 'TaskAction')
+  }
 
-    output(at: At, id: string, output: unknown): Entry[] {
-      const action = open.get(id)
-      open.delete(id)
-      return action ? [resultEntry(at, id, observationOf(action, output))] : []
-    },
+  function result(at: At, id: string, output: unknown): Entry[] {
+    const action = open.get(id)
+    open.delete(id)
+    return action ? [resultEntry(at, id, observationOf(action, output))] : []
+  }
+
+  return (at: At, item: Exclude<ModelItem, { type: 'message' }>): Entry[] => {
+    switch (item.type) {
+      case 'function_call':
+      case 'custom_tool_call':
+        return [call(at, item.call_id, item.name, actionOf(item.name, item.arguments ?? item.input ?? ''))]
+      case 'local_shell_call':
+        return [call(at, item.call_id, 'shell', actionOf('shell', JSON.stringify(item.action ?? {})))]
+      case 'web_search_call': {
+        // It has no id, and what it found is not kept.
+        const [id, { query = '', url } = {}] = [`search-${++searches}`, item.action]
+        const action: Action = url ? { kind: 'WebFetchAction', url } : { kind: 'WebSearchAction', query }
+        return [call(at, id, 'web_search', action), ...result(at, id, '')]
+      }
+      case 'function_call_output':
+      case 'custom_tool_call_output': {
+        const thread = open.get(item.call_id)?.kind === 'TaskAction' ? spawnedBy(item) : undefined
+        if (thread === undefined) return result(at, item.call_id, item.output)
+        open.delete(item.call_id)
+        subagents.adopt(thread, item.call_id)
+        return []
+      }
+    }
   }
 }

@@ -51,8 +51,16 @@ const modelItem = z.discriminatedUnion('type', [
     call_id: z.string(),
     output: anything,
   }),
+  z.object({ type: z.literal('local_shell_call'), call_id: z.string(), action: anything }),
+  z.object({ type: z.literal('web_search_call'), action: maybe(z.object({ query: maybeText, url: maybeText })) }),
 ])
 export type ModelItem = z.infer<typeof modelItem>
+
+/** The thread that an older release's call has started. */
+export function spawnedBy(item: ModelItem): string | undefined {
+  if (item.type !== 'function_call_output' || typeof item.output !== 'string') return undefined
+  return /^\{\s*"agent_id":\s*"([^"]+)"/.exec(item.output)?.[1]
+}
 
 /** Older releases do not number their records. */
 const common = z.object({ ordinal: maybeNumber, timestamp: maybe(z.iso.datetime({ offset: true })) })

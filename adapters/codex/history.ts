@@ -24,7 +24,7 @@ import { THREADS } from './usage.ts'
 const COMPACTED = 'The conversation was compacted: Codex goes on from a summary of it.'
 const FORKED = 'This conversation is a fork. What came before it is in the session that it was forked from.'
 
-export const codexHistoryFormat: Format = { id: 'codex-history', version: 2, imported: true, createParser }
+export const codexHistoryFormat: Format = { id: 'codex-history', version: 3, imported: true, createParser }
 
 type TurnEnd = HistoryEvent & { type: 'task_complete' | 'turn_aborted' }
 
@@ -46,8 +46,8 @@ interface Turn {
 
 function createParser(): Parser {
   const steps = createSteps()
-  const calls = createModelCalls()
   const subagents = createSubagents()
+  const readCall = createModelCalls(subagents)
   const threads = new BoundedMap<string | undefined, Thread>(THREADS)
   let spent = NO_USAGE
   let turn: Turn | undefined
@@ -179,11 +179,8 @@ function createParser(): Parser {
       sentImages = item.content.map(({ image_url }) => image_url)
       return []
     }
-    if (!('name' in item))
-      return hasItems ? [] : within(thread, ts, (at) => calls.output(at, item.call_id, item.output))
-    const input = item.arguments ?? item.input ?? ''
-    if (item.name === 'update_plan') return planned(thread, input, ts)
-    return hasItems ? [] : within(thread, ts, (at) => calls.call(at, item.call_id, item.name, input))
+    if ('name' in item && item.name === 'update_plan') return planned(thread, item.arguments ?? item.input ?? '', ts)
+    return hasItems ? [] : within(thread, ts, (at) => readCall(at, item))
   }
 
   function entriesOf(thread: Thread, record: HistoryRecord, ts: string): Entry[] {

@@ -56,6 +56,11 @@ export function createSubagents() {
       return [task(at, step, '', name)]
     },
 
+    /** For a step that is open already. */
+    adopt(threadId: string, step: string): void {
+      subagents.set(threadId, { step })
+    },
+
     /** The step that a subagent's work belongs in, and the entry that opens it if it had none. */
     enter(ts: string, threadId: string): { parentKey: string; opening: Entry[] } {
       const subagent = subagents.get(threadId) ?? { step: starting }

@@ -2,7 +2,13 @@ import { glob } from 'node:fs/promises'
 import { basename, dirname, join, resolve } from 'node:path'
 import { z } from 'zod'
 import { codexHistoryFormat } from '#adapters/codex/history.ts'
-import { createHistoryMeter, type HistoryRecord, historyRecord, liveItem } from '#adapters/codex/history-records.ts'
+import {
+  createHistoryMeter,
+  type HistoryRecord,
+  historyRecord,
+  liveItem,
+  spawnedBy,
+} from '#adapters/codex/history-records.ts'
 import { anything, maybeNumber, maybeText } from '#adapters/lenient.ts'
 import { type HistorySource, type RecordFacts, type Subagents, timeOf } from './source.ts'
 
@@ -28,7 +34,11 @@ function aboutRecord(record: HistoryRecord): Partial<RecordFacts> {
     const { id, parent_thread_id, source } = record.payload
     return { nativeId: id, ofSubagent: parent_thread_id !== undefined || source?.subagent !== undefined }
   }
-  if (record.type !== 'event_msg') return { shown: record.type === 'response_item' && record.ordinal === undefined }
+  if (record.type === 'response_item' && record.ordinal === undefined) {
+    const id = spawnedBy(record.payload)
+    return { shown: true, after: id === undefined ? [] : [{ id }] }
+  }
+  if (record.type !== 'event_msg') return {}
   if (record.payload.type !== 'item_completed') return { shown: record.payload.type !== 'token_count' }
   const item = liveItem(record.payload.item)
   if (!item) return { unknown: record.payload.item.type }

@@ -33,13 +33,18 @@ async function* newBatches(found: Conversation, memory: Memory, reading: Reading
   let ts = found.startedAt ?? Date.now()
   let batch = emptyBatch()
   let size = 0
-  let name: string | undefined
+  const names = new Set<string>()
   let isNews = false
   let timesAreSound = true
 
   for await (const { file, line, text, facts, subagent } of recordsOf(found, reading)) {
+    // A stop has cut a subagent's file short, and what follows it must not be stored before the rest of that.
+    if (reading.signal.aborted) return
     ts = usableTime(facts.ts) ?? ts
-    name = facts.name ?? name
+    if (facts.name !== undefined) {
+      names.delete(facts.name)
+      names.add(facts.name)
+    }
     if ((!facts.foreign && wasUp(memory.runs, ts)) || !memory.records.isNew(facts, text, subagent?.id)) {
       memory.matched++
       continue
@@ -59,8 +64,7 @@ async function* newBatches(found: Conversation, memory: Memory, reading: Reading
     batch = emptyBatch()
     size = 0
   }
-  // The last name is the one that counts.
-  if (isNews && !reading.signal.aborted) yield { ...batch, name }
+  if (isNews && !reading.signal.aborted) yield { ...batch, names: [...names] }
 }
 
 async function copy(found: Conversation, known: Session | undefined, memory: Memory, context: ImportContext) {

@@ -21,7 +21,8 @@ export interface Batch {
   spent: Usage
   /** The time of the newest that is shown. */
   newest?: number
-  name?: string
+  /** Each that the conversation has had, the present one last. */
+  names?: string[]
 }
 
 export const emptyBatch = (): Batch => ({ lines: [], spent: NO_USAGE })
@@ -102,10 +103,11 @@ export function createSessionWriter({ store, sessions }: ImportServices, found: 
   }
 
   /** A title that the user gave stays. */
-  function refresh(current: Session, { spent, newest = 0, name = '' }: Batch): void {
+  function refresh(current: Session, { spent, newest = 0, names = [] }: Batch): void {
     const { title, updatedAt, usage } = current.view()
+    const given = names.map((name) => oneLine(name, TITLE_CHARS))
     current.update({
-      title: title === '' || title === found.title ? oneLine(name, TITLE_CHARS) || found.title : title,
+      title: ['', found.title, ...given].includes(title) ? given.at(-1) || found.title : title,
       updatedAt: Math.max(updatedAt, newest),
       usage: found.usage ?? addUsage(usage, spent),
     })

@@ -2,6 +2,8 @@ import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { zstdCompressSync } from 'node:zlib'
 import { describe, expect, test } from 'vitest'
+import { importConversation } from '#main/import/conversation.ts'
+import { survey } from '#main/import/survey.ts'
 import { jsonLines } from '../../adapters/openhands/events.ts'
 import { claudeRecords } from '../../support/claude-records.ts'
 import { outlineOf } from '../../support/outline.ts'
@@ -116,6 +118,23 @@ describe('Claude Code', () => {
     ])
   })
 
+  test('an import that is stopped inside a subagent stores nothing that comes after it', async () => {
+    const box = await setUp()
+    const { sessionId, user, call, result, reply, inSubagent } = claudeRecords()
+    const child = `p/${sessionId}/subagents/agent-a1.jsonl`
+    const before = [user('x'.repeat(200_000)), call('task', 'Agent', { prompt: 'Count' })]
+    const file = box.add(`p/${sessionId}.jsonl`, [...before, result('task', 'Two.'), reply('y'.repeat(40_000))])
+    box.add(child.replace('.jsonl', '.meta.json'), '{"toolUseId":"task"}')
+    const inside = inSubagent('a1', [user('z'.repeat(30_000)), user('z'.repeat(600_000)), reply('Two.')])
+    box.add(child, `${jsonLines(inside.slice(0, 1))}torn\n${jsonLines(inside.slice(1))}`)
+    const stop = new AbortController()
+    const reading = { ...box, signal: stop.signal, onFinding: () => stop.abort(), onBytes() {} }
+    await importConversation((await survey({ path: file, files: [file] }, stop.signal)).value, reading)
+
+    const [{ id }] = (await box.run(file)).sessions
+    expect(box.outline(id).slice(1, 3)).toEqual(['TaskAction done: Two.', '  assistant: Two.'])
+  })
+
   test('subagents of earlier releases are found beside the conversation, and inside it', async () => {
     const box = await setUp()
     const { user, call, result, reply, inSubagent } = claudeRecords()
@@ -177,7 +196,47 @@ describe('Claude Code', () => {
       user('Go'),
     ])
     expect((await box.run(file)).sessions).toMatchObject([{ title: 'Cart' }])
+    box.add('a.jsonl', [record('custom-title', { customTitle: 'Basket' }), user('On')])
+    expect((await box.run(file)).sessions).toMatchObject([{ title: 'Basket' }])
   })
+})
+
+test('Codex before it kept items: a web search, a local command and a subagent', async () => {
+  const box = await setUp()
+  const record = (type, payload) => ({ timestamp: '2026-02-01T09:00:00Z', type, payload })
+  const [event, item] = ['event_msg', 'response_item'].map((kind) => (type, more) => record(kind, { type, ...more }))
+  box.add('day/rollout-2-child.jsonl', [
+    record('session_meta', { id: 'child', source: { subagent: { thread_spawn: { parent_thread_id: 'main' } } } }),
+    event('user_message', { message: 'Count' }),
+    event('agent_message', { message: 'Two.' }),
+    event('task_complete'),
+  ])
+  const file = box.add('day/rollout-1-main.jsonl', [
+    record('session_meta', { id: 'main', cwd: '/srv' }),
+    event('user_message', { message: 'Look' }),
+    item('web_search_call', { status: 'completed', action: { type: 'search', query: 'okapi' } }),
+    item('web_search_call', { status: 'completed', action: { type: 'open_page', url: 'https://zoo.example' } }),
+    item('local_shell_call', { call_id: 'ls', action: { type: 'exec', command: ['bash', '-lc', 'ls'] } }),
+    item('function_call_output', { call_id: 'ls', output: 'a b' }),
+    item('function_call', { call_id: 'task', name: 'spawn_agent', arguments: '{"message":"Count"}' }),
+    item('function_call_output', { call_id: 'task', output: '{"agent_id":"child","nickname":"Volta"}' }),
+    event('agent_message', { message: 'There are two.' }),
+  ])
+  const { sessions, findings } = await box.run(dirname(file))
+  expect([sessions.length, findings]).toEqual([1, []])
+  expect(box.outline(sessions[0].id).slice(1, -2)).toEqual([
+    'WebSearchAction done',
+    'WebFetchAction done',
+    'TerminalAction done: a b',
+    'TaskAction done: Two.',
+    '  assistant: Two.',
+  ])
+  expect(box.items(sessions[0].id).flatMap(({ action }) => action ?? [])).toMatchObject([
+    { query: 'okapi' },
+    { url: 'https://zoo.example' },
+    { command: 'ls' },
+    { prompt: 'Count' },
+  ])
 })
 
 test('Codex before it kept items: messages, commands, a patch, an image and usage', async () => {
