@@ -43,13 +43,15 @@ export function words(text: string): string {
     .replaceAll('<', '&lt;')
 }
 
-export const quoted = (block: string, depth = 1): string =>
-  depth === 0
-    ? block
-    : block
-        .split('\n')
-        .map((line) => (line ? '> '.repeat(depth) + line : '> '.repeat(depth).trimEnd()))
-        .join('\n')
+export function quoted(block: string, depth = 1): string {
+  if (depth === 0) return block
+  // Tab stops are four columns apart. After a narrower mark, code that is indented by a tab would no longer be code.
+  const marks = (block.includes('\t') ? '  > ' : '> ').repeat(depth)
+  return block
+    .split('\n')
+    .map((line) => (line ? marks + line : marks.trimEnd()))
+    .join('\n')
+}
 
 export const image = (url: string): string =>
   EMBEDDED_IMAGE.test(url) ? `![Image](${url})` : `Image: ${codeSpan(url)}`

@@ -66,6 +66,7 @@ test('no text becomes markup, ends its block or drives a terminal', async () => 
     '\r',
     '\n\n',
     '    ',
+    '\t',
     '\\',
     '> ',
     '- ',
@@ -99,7 +100,7 @@ test('no text becomes markup, ends its block or drives a terminal', async () => 
         ],
         { title: text, folder: text },
       )
-      expect(document).not.toMatch(/[^\P{Cc}\n]/u)
+      expect(document).not.toMatch(/[^\P{Cc}\n\t]/u)
       const tokens = marked.lexer(document)
       expect(tokens.filter(({ type }) => type === 'heading')).toHaveLength(4)
       expect(tokens.findLast(({ type }) => type !== 'space').text).toBe('Last')
@@ -111,4 +112,8 @@ test('no text becomes markup, ends its block or drives a terminal', async () => 
 
 test('a title becomes a name that any system takes', () => {
   expect(['../Café: a/b?', '***'].map((title) => fileNameOf(title, 'md'))).toEqual(['Café-a-b.md', 'session.md'])
+})
+
+test('a quotation keeps the tab stops of its text, so HTML that a tab made code stays code', () => {
+  expect(documentOf([{ kind: 'user', text: 'Why?\n\n\t<img src=x>', depth: 1 }])).toContain('\n  >   > \t<img src=x>')
 })
