@@ -95,6 +95,11 @@ test('history is searched from the window and the command line, and deleting it 
       await field.fill(text)
       await expect(hits.locator('mark')).toHaveText([mark])
     }
+    await field.clear()
+    await box.app.evaluate(({ clipboard }) => clipboard.writeText('has escaped\r\nok pen 6001\n'))
+    await keyboard.press('Control+v')
+    await expect(field).toHaveValue('has escaped␤ok pen 6001')
+    await expect(hits).toHaveText([/Okapi has escaped/])
     await field.fill('okapi')
     await expect(hits).toHaveText([/Reply/, /Diff/, /the Okapi has escapedOutputnpm test/, /Output in a subagent/])
     await audit(box, 'search')

@@ -1,13 +1,12 @@
 import './search.css'
 import { useAtomValue, useSetAtom } from 'jotai'
-import { ChevronDown, ChevronUp, Search, X } from 'lucide-react'
-import { type KeyboardEvent, useEffect, useMemo, useRef, useState } from 'react'
-import { MAX_SEARCH_CHARS } from '#core/search/query.ts'
+import { Search } from 'lucide-react'
+import { useEffect, useMemo, useRef, useState } from 'react'
 import { compareItemIds } from '#core/transcript/item.ts'
 import { onNews } from '../paging/news.ts'
-import { Button } from '../ui/button.tsx'
-import { isComposing } from '../ui/keys.ts'
+import { FindButtons, findKeys } from '../ui/find-controls.tsx'
 import { closeFind, findAtom, goTo, type Target, targetAtom } from './find.ts'
+import { SearchField } from './search-field.tsx'
 import type { Results } from './search-run.ts'
 import { countMatches, lastIn, numberOf, step } from './steps.ts'
 import { useSearch } from './use-search.ts'
@@ -86,40 +85,22 @@ export function FindBar({ session, text, calls }: { session: string; text: strin
     closeFind()
   }
 
-  function onKeyDown(event: KeyboardEvent): void {
-    if (isComposing(event.nativeEvent)) return
-    if (event.key === 'Escape') {
-      // Or it would stop the agent's turn as well.
-      event.preventDefault()
-      close()
-    } else if (event.key === 'Enter' && event.target === field.current) move(event.shiftKey ? 'later' : 'earlier')
-  }
-
   return (
-    <search className="find-bar row" aria-label="This session" onKeyDown={onKeyDown}>
+    <search className="find-bar row" aria-label="This session" onKeyDown={findKeys({ move, close })}>
       <Search />
-      <input
+      <SearchField
         ref={field}
         className="grow"
         aria-label="Find in this session"
         placeholder="Find in this session"
-        maxLength={MAX_SEARCH_CHARS}
-        value={text}
-        onChange={(event) => {
-          setFind({ session, calls, text: event.target.value })
+        text={text}
+        onText={(typed) => {
+          setFind({ session, calls, text: typed })
           setTarget(null)
         }}
       />
       <output className="ellipsis muted small">{text && describe(results, target)}</output>
-      <Button look="icon" aria-label="Earlier match" title="Enter" disabled={!newest} onClick={() => move('earlier')}>
-        <ChevronUp />
-      </Button>
-      <Button look="icon" aria-label="Later match" title="Shift Enter" disabled={!newest} onClick={() => move('later')}>
-        <ChevronDown />
-      </Button>
-      <Button look="icon" aria-label="Close find" title="Esc" onClick={close}>
-        <X />
-      </Button>
+      <FindButtons move={move} close={close} disabled={!newest} />
     </search>
   )
 }

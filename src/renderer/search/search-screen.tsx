@@ -1,7 +1,7 @@
 import './search.css'
 import { useAtom, useAtomValue } from 'jotai'
 import { type KeyboardEvent, useEffect, useRef } from 'react'
-import { type Hit, MAX_SEARCH_CHARS, type SearchQuery } from '#core/search/query.ts'
+import type { Hit, SearchQuery } from '#core/search/query.ts'
 import { count } from '#core/text.ts'
 import { screenAtom } from '../app/atoms.ts'
 import { Button } from '../ui/button.tsx'
@@ -11,6 +11,7 @@ import { keyOfHit, PAGE_HITS, searchAtom } from './atoms.ts'
 import { Filters } from './filters.tsx'
 import { openHit } from './find.ts'
 import { HitList } from './hit-list.tsx'
+import { SearchField } from './search-field.tsx'
 import type { Results } from './search-run.ts'
 import { useSearch } from './use-search.ts'
 import { useUnindexed } from './use-unindexed.ts'
@@ -76,15 +77,14 @@ export function SearchScreen() {
         <h1>Search</h1>
       </header>
       <search className="search-form column stack" aria-label="Every session">
-        <input
+        <SearchField
           ref={field}
           className="input"
           type="search"
           aria-label="Search every session"
           placeholder="Search messages, commands, output, diffs and paths"
-          maxLength={MAX_SEARCH_CHARS}
-          value={query.text}
-          onChange={(event) => change({ text: event.target.value })}
+          text={query.text}
+          onText={(text) => change({ text })}
         />
         <div className="row wrap">
           <Filters query={query} onChange={change} />

@@ -1,7 +1,5 @@
-import { ChevronDown, ChevronUp, X } from 'lucide-react'
-import { type KeyboardEvent, type Ref, useEffect, useState } from 'react'
-import { Button } from '../ui/button.tsx'
-import { isComposing } from '../ui/keys.ts'
+import { type Ref, useEffect, useState } from 'react'
+import { type FindActions, FindButtons, findKeys } from '../ui/find-controls.tsx'
 import type { Mirror } from './mirror.ts'
 
 /** The search addon stops counting here. */
@@ -27,19 +25,10 @@ export function FindBar({ mirror, field, onClose }: { mirror: Mirror; field: Ref
     onClose()
   }
 
-  function onKeyDown(event: KeyboardEvent): void {
-    if (isComposing(event.nativeEvent)) return
-    if (event.key === 'Escape') {
-      // Or it would stop the agent's turn as well.
-      event.preventDefault()
-      close()
-    } else if (event.key === 'Enter' && event.target instanceof HTMLInputElement) {
-      mirror.find(text, event.shiftKey ? 'down' : 'up')
-    }
-  }
+  const move: FindActions['move'] = (way) => mirror.find(text, way === 'earlier' ? 'up' : 'down')
 
   return (
-    <search className="terminal-find row" onKeyDown={onKeyDown}>
+    <search className="terminal-find row" onKeyDown={findKeys({ move, close })}>
       <input
         ref={field}
         aria-label="Find in the terminal"
@@ -53,15 +42,7 @@ export function FindBar({ mirror, field, onClose }: { mirror: Mirror; field: Ref
         autoFocus
       />
       <output className="muted small">{text && matches}</output>
-      <Button look="icon" aria-label="Earlier match" title="Enter" onClick={() => mirror.find(text, 'up')}>
-        <ChevronUp />
-      </Button>
-      <Button look="icon" aria-label="Later match" title="Shift Enter" onClick={() => mirror.find(text, 'down')}>
-        <ChevronDown />
-      </Button>
-      <Button look="icon" aria-label="Close find" title="Esc" onClick={close}>
-        <X />
-      </Button>
+      <FindButtons move={move} close={close} />
     </search>
   )
 }

@@ -6,8 +6,15 @@ import type { Item, StepItem } from '#core/transcript/item.ts'
 import type { Action, Observation } from '#core/transcript/tools.ts'
 
 const PICTURE = /^data:[\w/+.-]+;base64,/
-/** Bold, code, and all of a link but its text. */
-const INLINE_MARKS = /\*\*|`|\[([^[\]\n]*)\]\([^()\s]*\)/g
+/** Code and an escaped sign are drawn as they are, a link as its text, and marks of emphasis not at all. */
+const INLINE_MARKS =
+  /`([^`\n]+)`|\\([!-/:-@[-`{-~])|\[([^[\]\n]*)\]\([^()\s]*\)|`|~~|\*(?=\S)|(?<=\S)\*|\b__?(?=\S)|__?\b/g
+
+const asDrawn = (markdown: string): string =>
+  markdown.replace(
+    INLINE_MARKS,
+    (_, code?: string, sign?: string, label?: string) => code ?? sign ?? asDrawn(label ?? ''),
+  )
 
 /** A stretch of an item's text. No match reaches from one into the next. */
 export interface Passage {
@@ -143,7 +150,7 @@ export function passagesOf(item: Item): Passage[] {
   return draftsOf(item).flatMap(([kind, raw]) => {
     if (!raw) return []
     const text = (raw.includes('\x1b') ? stripVTControlCharacters(raw) : raw).replaceAll('\r\n', '\n')
-    const drawn = kind === 'reply' || kind === 'thought' ? text.replace(INLINE_MARKS, '$1') : text
+    const drawn = kind === 'reply' || kind === 'thought' ? asDrawn(text) : text
     return [{ kind, text, drawn: drawn.length < text.length ? drawn : undefined }]
   })
 }

@@ -3,6 +3,7 @@ import { statSync } from 'node:fs'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { CHUNK_CHARS, OVERLAP_CHARS } from '#main/store/search/chunks.ts'
+import { passagesOf } from '#main/store/search/passages.ts'
 import { createRandom, times } from '../../../support/workload/random.ts'
 import { openEngine } from './support.ts'
 
@@ -249,4 +250,12 @@ test('deleting a session gives back its share of the file, index included', asyn
   expect(statSync(store.file).size + statSync(`${store.file}-wal`).size).toBeLessThan(sizeOfOne * 1.05)
   expect((await store.engine.usage()).index).toBeLessThan(one.index * 1.05)
   expect([(await store.find('from gone')).length, (await store.find('from kept')).length]).toEqual([0, 50])
+})
+
+test.each([
+  ['This is *not* __quite__ ~~safe~~', 'is not quite safe'],
+  ['Pass `**kwargs` to _snake_case_ here', 'pass **kwargs to snake_case here'],
+  ['In [`a.ts`](a.ts), 2 * 3 is \\<7', 'in a.ts, 2 * 3 is <7'],
+])('the reply “%s” is found as it is drawn', (text, typed) => {
+  expect(passagesOf({ kind: 'assistant', text })[0].drawn.toLowerCase()).toContain(typed)
 })
