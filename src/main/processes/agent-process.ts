@@ -35,7 +35,6 @@ export interface AgentProcess {
   /** Stops reading, so that the agent blocks once the pipes are full. What was read already is still delivered. */
   pause(): void
   resume(): void
-  closeInput(): void
   /** Ends the whole tree, by force after a deadline. What it printed is then delivered, even while paused. */
   stop(): void
   /** After every line was delivered and the tree is gone. 128 + n for signal n. */
@@ -94,9 +93,6 @@ function attach(relay: Relay, options: AgentProcessOptions): AgentProcess {
   return {
     exited: run(),
     write: (line) => writeLine(channels.stdin, line),
-    closeInput() {
-      channels.stdin.end()
-    },
     pause() {
       paused = true
       updateFlow()

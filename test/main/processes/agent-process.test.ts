@@ -73,14 +73,13 @@ describe('starting', () => {
 })
 
 describe('bytes', () => {
-  test('a 10 MB line passes intact both ways, and the end of input reaches the agent', async () => {
+  test('a 10 MB line passes intact both ways', async () => {
     const big = '\u0003\u0004\r\u001b[0m€😀\u2028xy'.repeat(560_000)
     expect(Buffer.byteLength(big)).toBeGreaterThan(10 * 2 ** 20)
     const { agent, texts } = await startFake(['echo'])
     agent.write(big)
     agent.write('next')
-    agent.closeInput()
-    expect(await agent.exited).toEqual({ code: 0 })
+    await until(() => expect(texts()).toHaveLength(2))
     expect(texts().map((text) => (text === big ? 'intact' : text.slice(0, 50)))).toEqual(['intact', 'next'])
   })
 
@@ -157,7 +156,6 @@ describe('back-pressure', () => {
     expect(agent.write(line).error).toMatch(/not reading its input/)
     agent.stop()
     await agent.exited
-    agent.closeInput()
     expect(agent.write('late').error).toMatch(/no longer takes input/)
   })
 
