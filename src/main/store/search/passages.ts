@@ -6,15 +6,28 @@ import type { Item, StepItem } from '#core/transcript/item.ts'
 import type { Action, Observation } from '#core/transcript/tools.ts'
 
 const PICTURE = /^data:[\w/+.-]+;base64,/
-/** Code and an escaped sign are drawn as they are, a link as its text, and marks of emphasis not at all. */
-const INLINE_MARKS =
-  /`([^`\n]+)`|\\([!-/:-@[-`{-~])|\[([^[\]\n]*)\]\([^()\s]*\)|`|~~|\*(?=\S)|(?<=\S)\*|\b__?(?=\S)|__?\b/g
+const INLINE_MARKS = new RegExp(
+  [
+    /`(?<code>[^`\n]+)`/,
+    /\\(?<sign>[!-/:-@[-`{-~])/,
+    /\[(?<label>[^[\]\n]*)\]\([^()\s]*\)/,
+    /\*\*|~~|`/,
+    /\*(?!\s)(?<starred>[^*\n]+)(?<!\s)\*/,
+    // It may hold underscores, so only a bound keeps the time linear.
+    /\b(?<mark>__?)(?![\s_])(?<underscored>.{1,200}?)(?<!\s)\k<mark>\b/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'g',
+)
 
-const asDrawn = (markdown: string): string =>
-  markdown.replace(
-    INLINE_MARKS,
-    (_, code?: string, sign?: string, label?: string) => code ?? sign ?? asDrawn(label ?? ''),
-  )
+/** Code and an escaped sign are drawn as they are, and a link or an emphasis as its text. */
+function asDrawn(markdown: string): string {
+  return markdown.replace(INLINE_MARKS, (...match) => {
+    const { code, sign, label, starred, underscored }: Partial<Record<string, string>> = match.at(-1)
+    return code ?? sign ?? asDrawn(label ?? starred ?? underscored ?? '')
+  })
+}
 
 /** A stretch of an item's text. No match reaches from one into the next. */
 export interface Passage {

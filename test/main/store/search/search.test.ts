@@ -256,6 +256,7 @@ test.each([
   ['This is *not* __quite__ ~~safe~~', 'is not quite safe'],
   ['Pass `**kwargs` to _snake_case_ here', 'pass **kwargs to snake_case here'],
   ['In [`a.ts`](a.ts), 2 * 3 is \\<7', 'in a.ts, 2 * 3 is <7'],
+  ['***Both*** a* and _b are signs', 'both a* and _b are signs'],
 ])('the reply “%s” is found as it is drawn', (text, typed) => {
   expect(passagesOf({ kind: 'assistant', text })[0].drawn.toLowerCase()).toContain(typed)
 })
