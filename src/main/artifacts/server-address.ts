@@ -15,7 +15,7 @@ const MAX_ADDRESSES = 4
 const SERVICE_PORTS = new Set(['1433', '3306', '5432', '5672', '6379', '27017'])
 
 const SERVING_WORD = /(?<![\w:-])(dev(?!\/)|start|serve|server|runserver|preview|vite)(?![\w:-])/
-const ENDING_WORD = /\b(migrate|tests?|jest|vitest|pytest)\b/
+const ENDING_WORD = /(?<![\w-])(migrate|tests?|jest|vitest|pytest)(?![\w-])/
 
 /** Models also start servers with a `shell` action. Such a command is taken for one once it listens. */
 export const mayServe = (command: string): boolean =>

@@ -5,6 +5,7 @@ test.each([
   ['npm run dev', true],
   ['node src/server.js 2>/dev/null', true],
   ['npx prisma migrate dev && npm start', true],
+  ['npm --prefix test-app run dev', true],
   ['npx prisma migrate dev', false],
   ['curl -v http://localhost:3000 2>/dev/null', false],
   ['npx jest server.test.js', false],
