@@ -100,7 +100,7 @@ test('no text becomes markup, ends its block or drives a terminal', async () => 
         ],
         { title: text, folder: text },
       )
-      expect(document).not.toMatch(/[^\P{Cc}\n\t]/u)
+      expect(text.includes('\t') ? document.replaceAll('\t', '') : document).not.toMatch(/[^\P{Cc}\n]/u)
       const tokens = marked.lexer(document)
       expect(tokens.filter(({ type }) => type === 'heading')).toHaveLength(4)
       expect(tokens.findLast(({ type }) => type !== 'space').text).toBe('Last')
