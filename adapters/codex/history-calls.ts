@@ -10,7 +10,7 @@ import { RUNNING_STEPS } from './activity.ts'
 import { fileChangeOf } from './changes.ts'
 import { commandLine, type ModelItem, spawnedBy } from './history-records.ts'
 import { PATCH_TOOL, SPAWN_TOOL } from './items.ts'
-import { type At, callEntry, resultEntry } from './steps.ts'
+import { type At, callEntry, type createSteps, resultEntry } from './steps.ts'
 import type { createSubagents } from './subagents.ts'
 
 const SHELL_TOOL = /^(?:shell|shell_command|exec_command|container\.exec)$/
@@ -78,7 +78,7 @@ function observationOf(action: Action | undefined, output: unknown): Observation
 }
 
 /** Older releases kept a tool's step only as the model's call, and the text that it got back. */
-export function createModelCalls(subagents: ReturnType<typeof createSubagents>) {
+export function createModelCalls(steps: ReturnType<typeof createSteps>, subagents: ReturnType<typeof createSubagents>) {
   const open = new BoundedMap<string, Action>(RUNNING_STEPS)
   let searches = 0
 
@@ -102,9 +102,8 @@ export function createModelCalls(subagents: ReturnType<typeof createSubagents>) 
         return [call(at, item.call_id, 'shell', actionOf('shell', JSON.stringify(item.action ?? {})))]
       case 'web_search_call': {
         // It has no id, and what it found is not kept.
-        const [id, { query = '', url } = {}] = [`search-${++searches}`, item.action]
-        const action: Action = url ? { kind: 'WebFetchAction', url } : { kind: 'WebSearchAction', query }
-        return [call(at, id, 'web_search', action), ...result(at, id, '')]
+        const { query = '', url } = item.action ?? {}
+        return steps.end(at, { type: 'webSearch', id: `search-${++searches}`, query, action: { url }, results: [] })
       }
       case 'function_call_output':
       case 'custom_tool_call_output': {

@@ -47,7 +47,7 @@ interface Turn {
 function createParser(): Parser {
   const steps = createSteps()
   const subagents = createSubagents()
-  const readCall = createModelCalls(subagents)
+  const readCall = createModelCalls(steps, subagents)
   const threads = new BoundedMap<string | undefined, Thread>(THREADS)
   let spent = NO_USAGE
   let turn: Turn | undefined

@@ -131,3 +131,12 @@ export function revise(workstream: Workstream, spec: Spec): Workstream {
   const finished = workstream.phase === 'review' || workstream.phase === 'merging'
   return { ...revised, feedback: undefined, phase: finished ? 'working' : workstream.phase }
 }
+
+export type Take = (workstream: Workstream, spec: Spec) => Workstream
+
+/** For work that is under way or finished. */
+export const takeCheck: Take = (workstream, { verify }) => ({ ...workstream, spec: { ...workstream.spec, verify } })
+
+/** For work that starts again. Its agent and its dependencies change only with a new run, which checks them all. */
+export const takeText: Take = (workstream, { title, body, verify }) =>
+  revise(workstream, { ...workstream.spec, title, body, verify })

@@ -10,6 +10,8 @@ import { type Call, linkWorker } from './worker-link.ts'
 const RETRY_MS = 1000
 /** Streamed lines are committed no more often than this, which is still more often than the screen is drawn. */
 const STREAM_PACE_MS = 14
+/** More lines at once are a flood, which a wait would only slow. */
+const TRICKLE_LINES = 50
 /** On quit, a disk that takes no writes must not keep the app open for ever. */
 const CLOSE_DEADLINE_MS = 5000
 
@@ -34,7 +36,7 @@ export interface Store {
 const isTrickle = (write: Write) =>
   write.op === 'append' &&
   !write.packed &&
-  write.lines.length < 50 &&
+  write.lines.length < TRICKLE_LINES &&
   write.lines.every(({ stream }) => stream === 'stdout')
 
 /** Neighbouring appends to one log become one row. */

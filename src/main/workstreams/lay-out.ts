@@ -1,13 +1,12 @@
 import { randomBytes } from 'node:crypto'
 import { mkdir, realpath } from 'node:fs/promises'
 import { basename, join } from 'node:path'
-import { advance, type Job, revise, type Workstream } from '#core/workstreams/job.ts'
+import { advance, type Job, revise, takeCheck, type Workstream } from '#core/workstreams/job.ts'
 import { freeSlug, slugOf } from '#core/workstreams/names.ts'
 import type { Spec } from '#core/workstreams/spec.ts'
 import type { RunOptions } from '#core/workstreams/view.ts'
 import { lineOf } from '../git/git.ts'
 import { newSessionId } from '../sessions/sessions.ts'
-import { takeCheck } from './reread.ts'
 import type { Yard } from './step.ts'
 
 /** A job with no workstreams yet. Its worktrees are in the data folder, which no reboot empties. */

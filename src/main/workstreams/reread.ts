@@ -1,16 +1,7 @@
-import { revise, type Workstream } from '#core/workstreams/job.ts'
-import { describeProblem, type Spec } from '#core/workstreams/spec.ts'
+import type { Take } from '#core/workstreams/job.ts'
+import { describeProblem } from '#core/workstreams/spec.ts'
 import type { JobRunner } from './job-runner.ts'
 import { readSpecs } from './read-specs.ts'
-
-type Take = (workstream: Workstream, spec: Spec) => Workstream
-
-/** For work that is under way or finished. */
-export const takeCheck: Take = (workstream, { verify }) => ({ ...workstream, spec: { ...workstream.spec, verify } })
-
-/** For work that starts again. Its agent and its dependencies change only with a new run, which checks them all. */
-export const takeText: Take = (workstream, { title, body, verify }) =>
-  revise(workstream, { ...workstream.spec, title, body, verify })
 
 /** Brings in what the user has mended in these workstreams' specs. Throws if one of them can no longer be read. */
 export async function reread(runner: JobRunner, ids: string[], take: Take): Promise<void> {

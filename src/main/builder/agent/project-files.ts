@@ -49,7 +49,7 @@ async function listWithin(folder: string, signal: AbortSignal): Promise<string[]
   return paths.flat()
 }
 
-/** The paths that no ignore rule covers. `readable` is false if there are rules, and no git to read them. */
+/** The paths that the model may hear of. `readable` is false if there are rules, and no git to read them. */
 export async function listProject(folder: string, stop: AbortSignal): Promise<{ paths: string[]; readable: boolean }> {
   const signal = AbortSignal.any([stop, AbortSignal.timeout(DEADLINE_MS)])
   try {
