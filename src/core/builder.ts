@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { anyCaseObject } from './any-case.ts'
+import { anyCaseObject, PLAINLY, text } from './fields.ts'
 
 export const BUILDER = 'builder'
 export const KEY_VARIABLE = 'SIGNALBOX_BUILDER_KEY'
@@ -10,16 +10,15 @@ export const MIN_CONTEXT_TOKENS = 2048
 export const MAX_CONTEXT_TOKENS = 2_000_000
 
 /** A key of settings that is left blank is not set. */
-const text = z
-  .string()
+const blankable = text
   .trim()
   .max(2000)
   .transform((value) => value || undefined)
 
 export const builderSettings = anyCaseObject({
-  address: text.optional(),
-  model: text.optional(),
+  address: blankable.optional(),
+  model: blankable.optional(),
   /** How much the model takes in, its answer included. */
-  contextTokens: z.coerce.number().int().min(MIN_CONTEXT_TOKENS).max(MAX_CONTEXT_TOKENS).optional(),
+  contextTokens: z.coerce.number(PLAINLY).int().min(MIN_CONTEXT_TOKENS).max(MAX_CONTEXT_TOKENS).optional(),
 })
 export type BuilderSettings = z.infer<typeof builderSettings>

@@ -1,44 +1,47 @@
 import { z } from 'zod'
-import { anyCaseEnum, anyCaseObject } from './any-case.ts'
 import { builderSettings } from './builder.ts'
 import { splitWords } from './command-words.ts'
+import { anyCaseEnum, anyCaseObject, flag, mustBe, PLAINLY, text } from './fields.ts'
 
 export const THEMES = ['system', 'dark', 'light'] as const
 export const PROTOCOLS = ['lines', 'acp'] as const
 /** A week. */
 export const MAX_IDLE_MINUTES = 10_080
 
-/** A list of words, or one string that is split into them. */
-const words = z.preprocess((value, context) => {
+function splitIfText(value: unknown, context: z.RefinementCtx): unknown {
   if (typeof value !== 'string') return value
   const split = splitWords(value)
   if (!split.ok) context.addIssue({ code: 'custom', message: split.error })
   return split.ok ? split.value : z.NEVER
-}, z.array(z.string()))
+}
+
+const words = z.preprocess(splitIfText, z.array(text, mustBe('text in quotes or a list of words')))
 
 export const command = words.refine(([program]) => Boolean(program), 'a command needs a program')
 
-export const agentType = z.string().regex(/^[\w.-]{1,64}$/, 'an agent’s type is letters, digits, “_”, “.” and “-”')
+export const agentType = text.regex(/^[\w.-]{1,64}$/, 'an agent’s type is letters, digits, “_”, “.” and “-”')
+
+const variable = z.union([z.string(), z.number(), z.boolean()], mustBe('text in quotes')).transform(String)
 
 /** Adjusts a built-in agent or, with a `command`, defines a new one. */
 export const agentSettings = anyCaseObject({
-  name: z.string().trim().min(1).optional(),
+  name: text.trim().min(1).optional(),
   command: command.optional(),
   protocol: anyCaseEnum(PROTOCOLS).optional(),
   /** The artifacts in its output are carried out. */
-  artifacts: z.boolean().optional(),
+  artifacts: flag.optional(),
   /** The program, when it is not on the PATH. */
-  path: z.string().trim().min(1).optional(),
+  path: text.trim().min(1).optional(),
   /** They go before the arguments that Signalbox adds. */
   args: words.optional(),
-  env: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String)).optional(),
+  env: z.record(text, variable, PLAINLY).optional(),
 })
 export type AgentSettings = z.infer<typeof agentSettings>
 
 export const addonSettings = anyCaseObject({
-  enabled: z.boolean().optional(),
+  enabled: flag.optional(),
   /** The user knows that its window code is there. */
-  acknowledged: z.boolean().optional(),
+  acknowledged: flag.optional(),
   /** For an adapter package: the agent whose output it parses, or the command of a new one. */
   for: agentType.optional(),
   command: command.optional(),
@@ -48,13 +51,13 @@ export type AddonSettings = z.infer<typeof addonSettings>
 export const settings = anyCaseObject({
   theme: anyCaseEnum(THEMES).default('system'),
   /** An agent with nothing to do exits after this long, and resumes with the next prompt. */
-  idleMinutes: z.number().positive().max(MAX_IDLE_MINUTES).default(10),
+  idleMinutes: z.number(PLAINLY).positive().max(MAX_IDLE_MINUTES).default(10),
   /** Terminals give their output to a screen reader. */
-  screenReader: z.boolean().default(false),
+  screenReader: flag.default(false),
   /** Opens a file. `{file}` and `{line}` are filled in; without `{file}`, the path is added at the end. */
   editor: command.optional(),
-  agents: z.record(agentType, agentSettings).default({}),
+  agents: z.record(agentType, agentSettings, PLAINLY).default({}),
   builder: builderSettings.optional(),
-  addons: z.record(z.string(), addonSettings).default({}),
+  addons: z.record(text, addonSettings, PLAINLY).default({}),
 })
 export type Settings = z.infer<typeof settings>

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { anyCaseEnum, anyCaseObject } from '../any-case.ts'
 import { CAPABILITIES } from '../capabilities.ts'
+import { anyCaseEnum, anyCaseObject, flag, mustBe, PLAINLY, text } from '../fields.ts'
 import { fail, ok, type Result } from '../result.ts'
 import { agentType, command, PROTOCOLS } from '../settings.ts'
 
@@ -10,15 +10,16 @@ const PARSER_CONTRACT = 1
 /** Each agent is looked for on every start. */
 const MAX_AGENTS = 50
 const MAX_ID_CHARS = 64
+const NO_ID = 'this field is missing. Add one, such as "id": "acme.my-addon"'
 
 /** It names a folder and is part of a URL. Windows drops a final dot. */
 export const addonId = z
-  .string()
+  .string({ error: (issue) => (issue.input === undefined ? NO_ID : PLAINLY.error(issue)) })
   .trim()
   .max(MAX_ID_CHARS)
   .regex(/^[a-z\d](?:[\w.-]*[\w-])?$/i, 'an id is letters and digits, with “_”, “.” and “-” between them')
 
-const label = z.string().trim().min(1).max(200)
+const label = text.trim().min(1).max(200)
 /** It is only shown, so a number will do, and a blank one is none. */
 const caption = z
   .preprocess(
@@ -27,20 +28,19 @@ const caption = z
   )
   .optional()
 /** A backslash is a slash, so that a manifest written on Windows works everywhere. */
-const file = z
-  .string()
+const file = text
   .trim()
   .min(1)
   .transform((path) => path.replaceAll('\\', '/'))
 
 const agent = anyCaseObject({
-  type: z.string().trim().pipe(agentType),
+  type: text.trim().pipe(agentType),
   name: caption,
   command: command.optional(),
   protocol: anyCaseEnum([...PROTOCOLS, 'terminal']).default('lines'),
-  capabilities: z.array(anyCaseEnum(CAPABILITIES)).optional(),
+  capabilities: z.array(anyCaseEnum(CAPABILITIES), PLAINLY).optional(),
   uiParser: file.optional(),
-  artifacts: z.boolean().optional(),
+  artifacts: flag.optional(),
 })
   .refine((entry) => entry.command || entry.uiParser, {
     path: ['command'],
@@ -76,7 +76,7 @@ export const manifest = anyCaseObject({
   version: caption,
   apiVersion: apiVersion.optional(),
   renderer: file.optional(),
-  agents: z.array(agent).max(MAX_AGENTS).default([]),
+  agents: z.array(agent, PLAINLY).max(MAX_AGENTS).default([]),
   $schema: remark,
   description: remark,
   author: remark,
@@ -94,16 +94,20 @@ export function idFrom(name: string): string {
     .replace(/\.+$/, '')
 }
 
-const contract = z.object({ adapterUiParser: z.union([z.string(), z.number()]).optional() }).optional()
+const contractVersion = z.union([z.string(), z.number()], mustBe('a version, such as "1.0.0"'))
+const contract = z.object({ adapterUiParser: contractVersion.optional() }, PLAINLY).optional()
 
 /** The package.json of a Paperclip or SLAW adapter. */
-export const adapterPackage = z.object({
-  name: label.refine(idFrom, 'a name needs a letter or a digit'),
-  version: label.optional(),
-  exports: z.unknown().optional(),
-  paperclip: contract,
-  slaw: contract,
-})
+export const adapterPackage = z.object(
+  {
+    name: label.refine(idFrom, 'a name needs a letter or a digit'),
+    version: label.optional(),
+    exports: z.unknown().optional(),
+    paperclip: contract,
+    slaw: contract,
+  },
+  PLAINLY,
+)
 
 function exported(from: unknown, key: string): unknown {
   return typeof from === 'object' && from !== null ? Reflect.get(from, key) : undefined
