@@ -14,7 +14,10 @@ const DESTRUCTIVE = names(`rm rmdir unlink shred truncate dd mv cp ln tee instal
   rsync scp sftp curl wget nc sed find fd rg sort tar unzip rimraf mkfs diskutil psql mysql sqlite3 redis-cli`)
 const DESTRUCTIVE_SUBCOMMANDS = names(`rm rmi remove delete destroy prune clean reset restore checkout rebase config
   filter-branch uninstall publish api`)
-const DESTRUCTIVE_GIT_WORDS = names('-f -d -D --force --force-with-lease --delete --mirror drop clear')
+/** Short flags may be joined, as in `-uf`. */
+const DESTRUCTIVE_GIT_WORD = /^(-[a-zA-Z]*[fdD]|--(force|delete|mirror|discard-changes)|(drop|clear)$)/
+/** `+branch` forces a push, and `:branch` deletes one. */
+const DESTRUCTIVE_PUSH_WORD = /^([+:]|--prune$)/
 /** How many words name what the program is asked to do. Any other program is named by one. */
 const NAMING_WORDS = new Map([
   ...[
@@ -55,17 +58,23 @@ export function coverBy(prefixes: string[][], command: string, place: Place): st
   return pathsReadExcept((words) => prefixes.some((prefix) => covers(prefix, words)), command, place)
 }
 
+const isFlag = (word: string) => word.startsWith('-')
+
 function covers(prefix: string[], words: string[]): boolean {
   if (prefix.length === 0 || !prefix.every((word, index) => word === words[index])) return false
+  if (prefix.length === words.length) return true
+  const [program = '', ...args] = words
+  // Allowing a bare `yarn` must not allow `yarn publish`.
+  if (prefix.length === 1) return !NAMING_WORDS.has(programName(program)) || args.every(isFlag)
   // Allowing `rm -rf dist` must not allow `rm -rf dist src`, nor `git push` allow `git push --force`.
-  return prefix.length === 1 || prefix.length === words.length || !isDestructive(words)
+  return !isDestructive(words) && !runsAnything(words.slice(launcherLength(words)))
 }
 
 function prefixOf(words: string[]): string[] | undefined {
   const launcher = words.slice(0, launcherLength(words))
   const own = words.slice(launcher.length)
   const [first, second = '', third] = own
-  if (!first || first.startsWith('-') || launcherLength(own) > 0 || runsAnything(own)) return undefined
+  if (!first || isFlag(first) || launcherLength(own) > 0 || runsAnything(own)) return undefined
   if (isDestructive(own)) return own.length > 1 ? words : undefined
   const program = programName(first)
   const take = (count: number) => (own.length < count ? undefined : [...launcher, ...own.slice(0, count)])
@@ -74,12 +83,12 @@ function prefixOf(words: string[]): string[] | undefined {
   if (count === undefined) {
     if (!SHELLS.has(program) && !languageOf(program)) return take(1)
     if (second === '-m' && program.startsWith('py')) return take(third === 'pip' ? 4 : 3)
-    return second.startsWith('-') && second !== '--test' ? undefined : take(2)
+    return isFlag(second) && second !== '--test' ? undefined : take(2)
   }
   const needed = GROUPS.has(second) && (third !== undefined || second.startsWith('run')) ? 3 : count
   // A bare `make` or `yarn` is what it is; a bare `git` or `npm` would allow every subcommand.
   if (own.length === 1 && /^(make|just|rake|yarn)$/.test(program)) return words
-  if (!own.slice(1, needed).some((word) => word.startsWith('-'))) return take(needed)
+  if (!own.slice(1, needed).some(isFlag)) return take(needed)
   // A flag hides which word is the subcommand, so keep them all, unless they end before saying what to run.
   return /^(exec|dlx|x|run|-.*)$/.test(own.at(-1) ?? '') ? undefined : words
 }
@@ -104,7 +113,14 @@ function isDestructive(words: string[]): boolean {
   const [first = '', ...args] = words.slice(launcherLength(words))
   const program = programName(first).replace(/^mkfs\..*/, 'mkfs')
   if (DESTRUCTIVE.has(program)) return true
-  if (program === 'git' && args.some((arg) => DESTRUCTIVE_GIT_WORDS.has(arg))) return true
-  const subcommands = args.slice(0, args[0] === 'run' ? 1 : 2)
+  if (program === 'git' && destroysInGit(args)) return true
+  const [subcommand = ''] = args
+  // After a flag, any word may be the subcommand.
+  const subcommands = isFlag(subcommand) ? args : args.slice(0, subcommand === 'run' ? 1 : 2)
   return NAMING_WORDS.has(program) && subcommands.some((arg) => DESTRUCTIVE_SUBCOMMANDS.has(arg))
+}
+
+function destroysInGit(args: string[]): boolean {
+  const has = (pattern: RegExp) => args.some((arg) => pattern.test(arg))
+  return has(DESTRUCTIVE_GIT_WORD) || (args.includes('push') && has(DESTRUCTIVE_PUSH_WORD))
 }

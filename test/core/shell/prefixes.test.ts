@@ -60,6 +60,24 @@ test('a rule for an ordinary subcommand does not stretch to its destructive form
   expect(coverBy(rules('git push'), 'git push --force', place)).toBeUndefined()
 })
 
+test.each([
+  ['git push', 'git push -u origin a', 'git push -uf origin a'],
+  ['git push', 'git push origin a:b', 'git push origin +a'],
+  ['git push', 'git push origin HEAD:a', 'git push origin :a'],
+  ['git push', 'git push --tags', 'git push --force-with-lease=a origin'],
+  ['git push', 'git push --dry-run', 'git push --prune origin'],
+  ['git switch a', 'git switch -c b', 'git switch --discard-changes b'],
+  ['git -C app reset', 'git -C app reset', 'git -C app reset --hard'],
+  ['git submodule update', 'git submodule sync', 'git submodule foreach make'],
+  ['yarn', 'yarn --frozen-lockfile', 'yarn publish'],
+  ['yarn', 'yarn', 'yarn dlx cowsay'],
+  ['make', 'make -j4', 'make deploy'],
+])('the rule offered for %j covers %j, but not %j', (asked, like, unlike) => {
+  const offered = suggestPrefixes(asked, place)
+  expect(coverBy(offered, like, place)).toEqual([])
+  expect(coverBy(offered, unlike, place)).toBeUndefined()
+})
+
 test('a rule that is only the name of a program covers all its uses', () => {
   expect(coverBy(rules('rm'), 'rm a', place)).toEqual([])
 })
