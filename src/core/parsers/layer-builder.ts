@@ -7,7 +7,7 @@ import type { ItemChanges } from '../transcript/ledger.ts'
 import { createNormaliser } from './normalise.ts'
 
 /** Raise it when the same output of a parser gives different entries: stored layers are then made again. */
-const NORMALISER_VERSION = 1
+const NORMALISER_VERSION = 2
 /** A longer line stays plain, rather than be copied through three processes. */
 const MAX_LINE_CHARS = 4 * 1024 * 1024
 
@@ -49,7 +49,9 @@ export function createLayerBuilder(format: Format) {
       const outputs = listIn(parsed)
       let index = 0
       for (const line of lines) {
-        output = isInput(line) ? outputs[index++] : line.stream === 'console' ? outputs[index] : undefined
+        if (isInput(line)) output = outputs[index++]
+        // The exit record flushes the parser, and the flush's output follows the lines'.
+        else output = line.stream === 'console' ? outputs[index] : undefined
         builder.add(line)
       }
       return builder.take()

@@ -74,18 +74,19 @@ const entries = z.array(z.preprocess(inOurDialect, entry))
 
 /** The border behind the sandbox, for one run. It gives `undefined` for output that is nonsense. */
 export function createNormaliser(): (output: unknown) => Entry[] | undefined {
-  const calls = new BoundedMap<string, Action | undefined>(OPEN_CALLS)
-  let newest: Action | undefined
+  const calls = new BoundedMap<string | symbol, Action | undefined>(OPEN_CALLS)
 
   function typed(found: Entry): Entry {
     if (found.kind === 'tool_call') {
-      newest = found.action ?? classifyCall(found.name, found.input)
-      if (found.toolUseId) calls.set(found.toolUseId, newest)
-      return { ...found, action: newest }
+      const call = found.action ?? classifyCall(found.name, found.input)
+      calls.set(found.toolUseId || Symbol('unnamed'), call)
+      return { ...found, action: call }
     }
     if (found.kind !== 'tool_result') return found
-    const call = found.toolUseId ? calls.get(found.toolUseId) : newest
-    calls.delete(found.toolUseId)
+    // As among the steps, a result that names no call belongs to the newest open one.
+    const id = found.toolUseId || ([...calls.keys()].at(-1) ?? '')
+    const call = calls.get(id)
+    calls.delete(id)
     return { ...found, observation: found.observation ?? classifyResult(call, found.content, found.isError) }
   }
 

@@ -67,6 +67,21 @@ test('the parser gets trimmed stdout alone; what it throws on stays plain, and i
   ])
 })
 
+test('a result with no id is typed by the call that it is paired with', () => {
+  const result = { kind: 'tool_result', content: 'ok' }
+  const entries = [
+    { kind: 'tool_call', name: 'shell', input: { command: 'ls' } },
+    { kind: 'tool_call', name: 'write', input: { path: 'a', content: 'b' } },
+    result,
+    result,
+  ]
+  const { items } = layerOf([['stdout', 'line']], [entries])
+  expect(items.map(({ action, observation }) => [action.kind, observation.kind])).toEqual([
+    ['TerminalAction', 'TerminalObservation'],
+    ['FileEditorAction', 'FileEditorObservation'],
+  ])
+})
+
 test('an imported run is never given to the parser', () => {
   expect(layerOf([['stdout', 'history']], [], { ...plainText, imported: true })).toMatchObject({
     input: [],
