@@ -111,6 +111,14 @@ function describe(contents: AddonContents, own: AddonSettings, wanted: Contribut
   }
 }
 
+/** The agent types that no addon may define, each with what has it. */
+function takenTypes(agents: Settings['agents'], builtIn: readonly string[]): Map<string, string> {
+  const holders = new Map<string, string>()
+  for (const [type, { command }] of Object.entries(agents)) if (command) holders.set(type, 'an agent in your settings')
+  for (const type of builtIn) holders.set(type, 'a built-in agent')
+  return holders
+}
+
 /** Decides what is in use. Where two addons want the same thing, the first by id has it, and the other is told. */
 export function resolveAddons(all: AddonContents[], { settings, builtIn, paused }: Surroundings): Resolution {
   const addons = withUniqueIds(all).map((contents) => {
@@ -120,11 +128,7 @@ export function resolveAddons(all: AddonContents[], { settings, builtIn, paused 
     const active = info.enabled && !paused
     return { info, contents, code: active ? contents.code : undefined, wanted: active ? wanted : [] }
   })
-  const custom = Object.keys(settings.agents).filter((type) => settings.agents[type]?.command)
-  const holders = new Map([
-    ...custom.map((type) => [type, 'an agent in your settings'] as const),
-    ...builtIn.map((type) => [type, 'a built-in agent'] as const),
-  ] as [string, string][])
+  const holders = takenTypes(settings.agents, builtIn)
   const agents: AddonAgent[] = []
   const parsers: Resolution['parsers'] = new Map()
 

@@ -6,6 +6,8 @@ import { isEverything, protectedPlace, sensitiveFile, shown } from './places.ts'
 
 const ACCOUNT_FILE = /^(\/private)?\/etc\/(sudoers(\.d\/.+)?|passwd|g?shadow)$/
 const SECRET_FILE = /^(\/private)?\/etc\/(g?shadow|sudoers|ssh\/ssh_host_\w+_key)$/
+/** One program in /usr/bin, or one library's folder, is routine to repair. */
+const ONE_PROGRAM = /^\/(usr\/)?(s?bin|lib)\/[^*]+$/
 
 interface Change {
   operands: string[]
@@ -41,15 +43,14 @@ function endangered(operand: string, { effect, recursive }: Change, cwd: string,
   if (isPrivate && recursive && effect === 'reveals') return target.name
   switch (target?.kind) {
     case 'root':
-    case 'system':
-      // One program in /usr/bin, or one library's folder, is routine to repair.
-      return (isWhole || effect === 'locks' || effect === 'owner') && !/^\/(usr\/)?(s?bin|lib)\/[^*]+$/.test(path)
-        ? target.name
-        : undefined
-    case 'home':
-      return effect === 'locks' || (isWhole && effect === 'owner' && path === resolvePath('/', place.home))
-        ? target.name
-        : undefined
+    case 'system': {
+      const isDrastic = isWhole || effect === 'locks' || effect === 'owner'
+      return isDrastic && !ONE_PROGRAM.test(path) ? target.name : undefined
+    }
+    case 'home': {
+      const givesHomeAway = isWhole && effect === 'owner' && path === resolvePath('/', place.home)
+      return effect === 'locks' || givesHomeAway ? target.name : undefined
+    }
     default:
       return undefined
   }

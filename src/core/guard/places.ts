@@ -17,6 +17,8 @@ export interface ProtectedPlace {
 const MAX_PATH_LENGTH = 4096
 /** A path in a reason is cut to this length. */
 const MAX_SHOWN_LENGTH = 80
+/** A glob's set of characters, such as `[!.]`. */
+const BRACKET = /\[[^\]]{1,16}\]/g
 
 function patterns(list: string): string[][] {
   return list.split(/\s+/).map((path) => segmentsOf(path.replaceAll('+', ' ')))
@@ -72,7 +74,7 @@ export function sensitiveFile(operand: string, cwd: string, place: Place): strin
 
 /** Whether a name is a glob that takes all of a folder, or all that is hidden in it: `*`, `.*`, `.[!.]*`, `*.*`. */
 export function isEverything(name: string): boolean {
-  return name.includes('*') && /^[.*?]*$/.test(name.replace(/\[[^\]]{1,16}\]/g, '?'))
+  return name.includes('*') && /^[.*?]*$/.test(name.replace(BRACKET, '?'))
 }
 
 export function shown(path: string): string {
@@ -96,10 +98,10 @@ function kindOf(path: string, place: Place): PlaceKind | undefined {
   const isOrdinary = !WILDCARD.test(path) && ORDINARY.some((pattern) => matches(own, pattern))
   if (isOrdinary || (home.length > 0 && matches(own, [...home, '**']))) return undefined
   const kind = TABLES.find(([, table]) => table.some((pattern) => matches(own, pattern)))?.[0]
-  return (
-    kind ??
-    (matches(own, home.slice(0, own.length)) || (own.length === 1 && path.includes(UNKNOWN)) ? 'system' : undefined)
-  )
+  if (kind) return kind
+  const holdsHome = matches(own, home.slice(0, own.length))
+  const isUnknownInRoot = own.length === 1 && path.includes(UNKNOWN)
+  return holdsHome || isUnknownInRoot ? 'system' : undefined
 }
 
 /** macOS and Windows ignore case, and both have second names for their folders. */
@@ -119,7 +121,7 @@ function globMatches(glob: string, name: string): boolean {
   if (!WILDCARD.test(glob)) return glob === name
   if (name.startsWith('.') && !glob.startsWith('.')) return false
   let ends = [0]
-  for (const token of glob.replace(/\[[^\]]{1,16}\]/g, '?').replace(/\*+/g, '*')) {
+  for (const token of glob.replace(BRACKET, '?').replace(/\*+/g, '*')) {
     const [first] = ends
     if (first === undefined) return false
     if (token === '*') ends = Array.from({ length: name.length - first + 1 }, (_, more) => first + more)

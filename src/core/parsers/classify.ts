@@ -18,14 +18,15 @@ function commandIn(input: Input): string | undefined {
   return isWords ? joinWords(command) : field(input, 'command', 'cmd', 'script')
 }
 
+function statusOf(written = ''): Todo['status'] {
+  if (/^(done|completed?)$/.test(written)) return 'done'
+  return written.includes('progress') ? 'in_progress' : 'todo'
+}
+
 function todoOf(todo: unknown): Todo {
   const input: Input = Object(todo)
-  const status = field(input, 'status') ?? ''
   const title = field(input, 'content', 'title', 'text', 'step') ?? ''
-  return {
-    title,
-    status: /^(done|completed?)$/.test(status) ? 'done' : /progress/.test(status) ? 'in_progress' : 'todo',
-  }
+  return { title, status: statusOf(field(input, 'status')) }
 }
 
 function editOf(input: Input): Action | undefined {
@@ -95,7 +96,7 @@ export function classifyCall(name: string, input: unknown): Action | undefined {
     .replaceAll('_', ' ')
     .toLowerCase()
   const fields: Input = typeof input === 'string' ? { command: input } : Object(input)
-  return KINDS.flatMap(([pattern, make]) => (pattern.test(words) && make(fields)) || [])[0]
+  return KINDS.filter(([pattern]) => pattern.test(words)).flatMap(([, make]) => make(fields) ?? [])[0]
 }
 
 /** The observation that goes with an action, from a result that is only text. */

@@ -97,11 +97,10 @@ export function decide(request: PermissionRequest, context: PolicyContext): Ruli
 /** The narrowest grants that could cover a request. Offer them only if `decide` then lets it pass. */
 export function grantsFor({ subject, tool }: PermissionRequest, place: Place): Grant[] {
   switch (subject.kind) {
-    case 'command':
-      return (suggestPrefixes(subject.command, shellPlace(subject, place)) ?? []).map((prefix) => ({
-        kind: 'command',
-        prefix,
-      }))
+    case 'command': {
+      const prefixes = suggestPrefixes(subject.command, shellPlace(subject, place)) ?? []
+      return prefixes.map((prefix) => ({ kind: 'command', prefix }))
+    }
     case 'edit':
       return [{ kind: 'edit' }]
     case 'web': {

@@ -1,5 +1,5 @@
 import { hasFlag, type Options } from './options.ts'
-import { DIGITS, type Reader, reader } from './read-only-programs.ts'
+import { DIGITS, operands, type Reader, reader } from './read-only-programs.ts'
 
 const DIFF_LONG = `--stat --numstat --shortstat --name-only --name-status --summary --patch --no-patch --raw --check
   --cached --staged --color --no-color --word-diff --unified --diff-filter --find-renames --no-renames --no-ext-diff
@@ -8,14 +8,14 @@ const LOG_LONG = `${DIFF_LONG} --oneline --graph --decorate --no-decorate --all 
   --pretty --abbrev-commit --date --reverse --merges --no-merges --first-parent --follow --left-right --count
   --since --until --after --before --author --grep --max-count --skip`
 
-// Revisions cannot be told from files here, and a file may be outside the repository.
-const operands = (options: Options) => options.operands
 const noOperands = (options: Options) => (options.operands.length === 0 ? [] : undefined)
 // With a name and no `--list`, these subcommands create something.
 const listing = (options: Options) => (hasFlag(options, '--list') ? [] : noOperands(options))
+const onlyList: Reader = (args) => (args.length === 1 && args[0] === 'list' ? [] : undefined)
 
 const log = reader({ letters: `psuwiMU${DIGITS}`, long: LOG_LONG, valued: '-n -S -G' }, operands)
 
+/** A revision cannot be told from a file here, and a file may be outside the repository, so every operand counts. */
 const SUBCOMMANDS: ReadonlyMap<string, Reader> = new Map(
   Object.entries({
     blame: reader({ letters: 'elsw', long: '--porcelain --date', valued: '-L' }, operands),
@@ -35,16 +35,10 @@ const SUBCOMMANDS: ReadonlyMap<string, Reader> = new Map(
     ),
     shortlog: reader({ letters: 'ens', long: '--all --no-merges' }, operands),
     show: log,
-    stash: (args) => (args.length === 1 && args[0] === 'list' ? [] : undefined),
-    status: reader(
-      {
-        letters: 'bsz',
-        long: '--short --branch --porcelain --untracked-files --ignored',
-      },
-      operands,
-    ),
+    stash: onlyList,
+    status: reader({ letters: 'bsz', long: '--short --branch --porcelain --untracked-files --ignored' }, operands),
     tag: reader({ letters: 'l', long: '--list --sort' }, listing),
-    worktree: (args) => (args.length === 1 && args[0] === 'list' ? [] : undefined),
+    worktree: onlyList,
   } satisfies Record<string, Reader>),
 )
 

@@ -23,7 +23,7 @@ export function reader(allowed: Allowed, files: (options: Options) => string[] |
 }
 
 const nothing = () => []
-const operands = (options: Options) => options.operands
+export const operands = (options: Options) => options.operands
 const operandsOrHere = (options: Options) => (options.operands.length > 0 ? options.operands : ['.'])
 
 function searched(options: Options): string[] {

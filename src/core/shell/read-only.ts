@@ -58,14 +58,14 @@ export function filesReadBy({ words, globs }: PlainCommand, place: Place): strin
   return [...files.filter((file) => !isGlob.has(file) && file !== '-' && file !== '/dev/null'), ...globs.map(folderOf)]
 }
 
-function folderOf(glob: string): string {
-  return glob.slice(0, glob.lastIndexOf('/', glob.search(WILDCARD)) + 1) || '.'
-}
+/** Where the first name that has a wildcard starts. */
+const patternStart = (glob: string) => glob.lastIndexOf('/', glob.search(WILDCARD)) + 1
+
+const folderOf = (glob: string) => glob.slice(0, patternStart(glob)) || '.'
 
 /** Whether a glob may leave the folder before its first wildcard. In older shells `.*` matches `..`. */
 function mayClimb(glob: string): boolean {
-  const rest = glob.slice(glob.lastIndexOf('/', glob.search(WILDCARD)) + 1)
-  return segmentsOf(rest).some((segment) => /^\.(\.?$|\.?[*?[])/.test(segment))
+  return segmentsOf(glob.slice(patternStart(glob))).some((segment) => /^\.(\.?$|\.?[*?[])/.test(segment))
 }
 
 /** After a symlink, `..` leads to the parent of its target, which the normalised path would hide from the caller. */

@@ -1,5 +1,4 @@
 import { count, oneLine } from '../text.ts'
-import { changesOf } from './changes.ts'
 import type { StepItem } from './item.ts'
 
 const SUBJECT_CHARS = 200
@@ -44,7 +43,7 @@ function describe(step: StepItem): StepDescription {
       }
     }
     case 'PatchAction': {
-      const [only, ...more] = changesOf(action, undefined)
+      const [only, ...more] = action.changes
       if (!only || more.length > 0) return { family: 'edit', verb: EDIT, subject: count(action.changes.length, 'file') }
       const verb: Verb =
         only.change === 'add' ? WRITE : only.change === 'delete' ? ['delete', 'Deleting', 'Deleted'] : EDIT

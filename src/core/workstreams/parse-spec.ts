@@ -15,6 +15,13 @@ type Fields = Partial<Record<Key, string[]>>
 /** `dependsOn`, `depends_on` and `Depends on` are one name. */
 const bare = (name: string) => name.toLowerCase().replace(/[\s_-]/g, '')
 
+/** Three dashes are also a rule. What follows one is prose, unless it is blank or starts with a key. */
+function isProse(lines: string[]): boolean {
+  const opening = lines.find((line) => !/^\s*(#|$)/.test(line))
+  if (opening === undefined) return lines.some((line) => line.trim() !== '')
+  return !/^[\s{"']*[\p{L}\p{N}_ -]+["']?\s*:/u.test(opening)
+}
+
 /** Separates the frontmatter from the rest. The lines before it stay as blank ones, so that errors name true lines. */
 export function splitFrontmatter(text: string): Result<{ yaml: string; body: string }> {
   const lines = text.replace(/^\uFEFF+/, '').split(/\r\n?|\n/)
@@ -23,10 +30,7 @@ export function splitFrontmatter(text: string): Result<{ yaml: string; body: str
   if (lines[first]?.trim() !== '---') return whole
   const last = lines.findIndex((line, at) => at > first && ['---', '...'].includes(line.trimEnd()))
   const inside = lines.slice(first + 1, last < 0 ? undefined : last)
-  // Three dashes are also a rule, and what follows one is prose.
-  const opening = inside.find((line) => !/^\s*(#|$)/.test(line))
-  if (opening === undefined ? inside.some((line) => line.trim()) : !/^[\s{"']*[\p{L}\p{N}_ -]+["']?\s*:/u.test(opening))
-    return whole
+  if (isProse(inside)) return whole
   if (last < 0) return fail('Its frontmatter never ends. Add a line of three dashes after it.')
   const indented = inside.map((line) => line.replace(/^[\t\u00a0 ]+/, (indent) => indent.replace(/[^ ]/g, '  ')))
   const body = lines.slice(last + 1).join('\n')

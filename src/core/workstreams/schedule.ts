@@ -32,7 +32,10 @@ export function findHeld(job: Job): Map<string, string> {
       .map((needed) => causes.get(needed))
       .find((found) => found !== undefined)
     if (workstream.halt) causes.set(id, id)
-    else if (cause !== undefined && isDue(workstream)) for (const map of [causes, held]) map.set(id, cause)
+    else if (cause !== undefined && isDue(workstream)) {
+      causes.set(id, cause)
+      held.set(id, cause)
+    }
   }
   return held
 }

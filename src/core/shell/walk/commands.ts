@@ -25,14 +25,10 @@ export function runCommand(words: string[], scope: Scope, input: string): string
   if (name.startsWith(DOWNLOADED)) trace.steps.push({ kind: 'run_download' })
 
   const body = scope.functions.get(name)
-  if (body)
-    return call(
-      name,
-      args,
-      scope,
-      () => args.length > 0 && hasBranch(body),
-      () => trace.runNode(body, scope, input),
-    )
+  if (body) {
+    const canStop = () => args.length > 0 && hasBranch(body)
+    return call({ name, canStop, run: () => trace.runNode(body, scope, input) }, args, scope)
+  }
   if (name.includes('/') && writtenTo(name, scope) !== undefined) return runFile(name, args, subshell(scope), input)
 
   const program = programName(name)
@@ -56,11 +52,8 @@ function runInner(program: string, args: string[], scope: Scope, input: string):
     for (const [name, value] of wrapped.assignments.map(splitAssignment)) inner.variables.set(name, [value])
     if (wrapped.folder !== undefined) inner.cwd = enter(scope.cwd, wrapped.folder)
     // A wrapper runs the program, not a function of the same name.
-    return runCommand(
-      wrapped.words.map((word, at) => (at === 0 && scope.functions.has(word) ? `/bin/${word}` : word)),
-      inner,
-      input,
-    )
+    const words = wrapped.words.map((word, at) => (at === 0 && scope.functions.has(word) ? `/bin/${word}` : word))
+    return runCommand(words, inner, input)
   }
   if (SHELLS.has(program)) return runShell(args, subshell(scope), input)
   if (PACKAGE_RUNNERS.has(program)) return run(readOptions(args, '-p --package', 'leading').operands)
@@ -133,11 +126,19 @@ function runFile(file: string, args: string[], scope: Scope, input: string): str
   const path = resolvePath(scope.cwd, file)
   scope.variables.set('0', [path])
   const run = () => scope.trace.runText(text, scope, isStdin(file) ? UNKNOWN : input)
-  return isStdin(file) ? run() : call(path, args, scope, () => /\b(if|case)\b|&&|\|\|/.test(text), run)
+  const canStop = () => /\b(if|case)\b|&&|\|\|/.test(text)
+  return isStdin(file) ? run() : call({ name: path, canStop, run }, args, scope)
+}
+
+interface Routine {
+  name: string
+  /** Whether it has a condition that could end a recursion. */
+  canStop(): boolean
+  run(): string
 }
 
 /** Runs a function or script unless it is running already. One that forks itself and cannot stop is a fork bomb. */
-function call(name: string, args: string[], scope: Scope, canStop: () => boolean, run: () => string): string {
+function call({ name, canStop, run }: Routine, args: string[], scope: Scope): string {
   const running = scope.frames.find((frame) => frame.name === name)
   if (running) {
     if (scope.forks > running.forks && !canStop()) scope.trace.steps.push({ kind: 'endless_spawn' })
@@ -163,11 +164,8 @@ function runInterpreter(language: Language, args: string[], scope: Scope, input:
   // In `php -- --flag` the operands belong to the program on the input.
   const [first = '-'] = options.operands
   const file = first.startsWith('-') ? '-' : first
-  return runCode(
-    /^https?:\/\//.test(file) ? DOWNLOADED : readFile(file, scope, input),
-    scope,
-    isStdin(file) ? '' : input,
-  )
+  const code = /^https?:\/\//.test(file) ? DOWNLOADED : readFile(file, scope, input)
+  return runCode(code, scope, isStdin(file) ? '' : input)
 }
 
 function runCode(code: string, scope: Scope, input: string): string {
