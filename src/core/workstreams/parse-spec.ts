@@ -79,12 +79,15 @@ function readCapabilities(values: string[]): Result<AdapterCapability[]> {
   return ok([...new Set(names.flatMap((name) => find(name) ?? []))])
 }
 
+/** To bash, `((` begins arithmetic. */
+const bracketed = (command: string) => (command.startsWith('(') ? `( ${command} )` : `(${command})`)
+
 /** One command that fails if any part does. Of several lines, a shell would report only the last. */
 function readVerify(values: string[]): Result<string | undefined> {
   const commands = values.map((value) => value.replaceAll('\\\n', '').replaceAll('&&\n', '&& '))
   if (commands.some((command) => command.includes('\n')))
     return fail('verify has several lines, and only the last would count. Make them a list, or join them with &&.')
-  return ok(commands.length > 1 ? commands.map((command) => `(${command})`).join(' && ') : commands[0])
+  return ok(commands.length > 1 ? commands.map(bracketed).join(' && ') : commands[0])
 }
 
 /** The first heading outside a code block, written with `#` or underlined. */

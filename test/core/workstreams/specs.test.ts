@@ -77,6 +77,11 @@ test('each problem is named with its file', async () => {
   expect(warnings).toMatchObject([{ file: 'i.md', message: expect.stringContaining('“verfy” has no effect') }])
 })
 
+test('a check in brackets of its own does not become the shell’s arithmetic', () => {
+  const { spec } = parseSpec('a.md', '---\nverify:\n  - (cd web && npm test)\n  - npm run lint\n---\nBuild it.').value
+  expect(spec.verify).toBe('( (cd web && npm test) ) && (npm run lint)')
+})
+
 test('no text makes the reader throw, and a spec never loses its last line', async () => {
   const pieces = ['---\n', 'verify', 'dependsOn', ': ', '- ', '[', '&a ', '*a', '"', '\n', '\t', '# ', '```', '|', 'x']
   const text = fc.array(fc.constantFrom(...pieces), { maxLength: 25 }).map((parts) => `${parts.join('')}\nThe end.`)
