@@ -24,10 +24,10 @@ export interface DecisionPage {
   older?: number
 }
 
-const DECIDERS: Record<Decider, string> = { user: 'you', rule: 'a rule', mode: 'the mode', guard: 'the guard' }
+const DECIDER_NAMES: Record<Decider, string> = { user: 'you', rule: 'a rule', mode: 'the mode', guard: 'the guard' }
 
 export function describeOutcome({ verdict, by }: Decision): string {
   if (verdict === 'expired') return 'Expired unanswered'
   const deed = verdict === 'allow' ? 'Allowed' : 'Denied'
-  return by ? `${deed} by ${DECIDERS[by]}` : deed
+  return by ? `${deed} by ${DECIDER_NAMES[by]}` : deed
 }

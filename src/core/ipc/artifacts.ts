@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { id, takes } from './operation.ts'
+import { id, path, takes } from './operation.ts'
 
 /** A file that the latest turn's artifacts name. `dropped`: it will never be written. */
 export interface Draft {
@@ -31,8 +31,6 @@ export interface WorkbenchView {
   drafts: Draft[]
   commands: CommandView[]
 }
-
-const path = z.string().min(1).max(4096)
 
 export const artifactOperations = {
   /** Sends `workbench` for this session, now and at each change. */

@@ -18,7 +18,7 @@ import { composerOperations, images } from './composer.ts'
 import { handoffOperations } from './handoff.ts'
 import { type HistoryEvents, historyOperations } from './history.ts'
 import { inboxOperations } from './inbox.ts'
-import { id, itemId, type Operation, takes } from './operation.ts'
+import { id, itemId, type Operation, path, takes } from './operation.ts'
 import { parserOperations } from './parsers.ts'
 import { searchOperations } from './search.ts'
 import { type TerminalUpdate, terminalOperations } from './terminal.ts'
@@ -70,7 +70,6 @@ export interface ItemNews {
 
 const position = z.int().nonnegative()
 const label = z.string().max(1000)
-const path = z.string().min(1).max(4096)
 const message = z.string().max(MAX_LINE_BYTES)
 
 /** Which page: the newest, the oldest, or the one next to a row. */

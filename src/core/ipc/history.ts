@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { id, takes } from './operation.ts'
+import { id, path, takes } from './operation.ts'
 
 /** With no `files` yet, it is still looking for them. */
 export interface ImportProgress {
@@ -38,7 +38,7 @@ export const historyOperations = {
   findHistory: takes({}).gives<AgentHistory[]>(),
   importStatus: takes({}).gives<ImportStatus>(),
   /** Imports one agent's history, or a folder's, or with neither every agent's. Answers when it has ended. */
-  importHistory: takes({ agent: id.optional(), folder: z.string().min(1).max(4096).optional() }).gives(),
+  importHistory: takes({ agent: id.optional(), folder: path.optional() }).gives(),
   cancelImport: takes({}).gives(),
   /** Asks the user where to save it. Gives the file, once it is written. */
   exportSession: takes({ session: id, format: documentFormat }).gives<string | null>(),

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { type DecisionPage, MAX_QUERY_CHARS } from '../inbox/history.ts'
 import type { Dismissed } from '../inbox/items.ts'
+import { DECIDERS } from '../policy/request.ts'
 import { id, takes } from './operation.ts'
 
 export const inboxOperations = {
@@ -9,7 +10,7 @@ export const inboxOperations = {
   dismissFailure: takes({ session: id, at: z.int().nonnegative() }).gives<Dismissed>(),
   decisionPage: takes({
     text: z.string().max(MAX_QUERY_CHARS),
-    by: z.enum(['user', 'rule', 'mode', 'guard']).optional(),
+    by: z.enum(DECIDERS).optional(),
     before: z.int().positive().optional(),
   }).gives<DecisionPage>(),
 }

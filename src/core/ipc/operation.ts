@@ -14,4 +14,7 @@ export function takes<Shape extends z.ZodRawShape>(shape: Shape) {
 
 export const id = z.string().regex(/^[\w.:-]{1,128}$/)
 
+/** No system takes a longer one. */
+export const path = z.string().min(1).max(4096)
+
 export const itemId = z.string().regex(/^\d{1,15}\.\d{1,9}$/)

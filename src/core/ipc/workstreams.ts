@@ -11,9 +11,8 @@ import {
   type WorkstreamDiff,
 } from '../workstreams/view.ts'
 import { blob } from './changes.ts'
-import { id, takes } from './operation.ts'
+import { id, path, takes } from './operation.ts'
 
-const path = z.string().min(1).max(4096)
 /** A file name, in any script. It only ever selects among the specs that main has read. */
 const spec = z.string().min(1).max(1000)
 const place = { folder: path, specs: path.optional() }

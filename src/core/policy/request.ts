@@ -29,7 +29,8 @@ export interface PermissionRequest {
   insisted?: boolean
 }
 
-export type Decider = 'user' | 'rule' | 'mode' | 'guard'
+export const DECIDERS = ['user', 'rule', 'mode', 'guard'] as const
+export type Decider = (typeof DECIDERS)[number]
 
 /** The policy's answer. */
 export type Ruling =
