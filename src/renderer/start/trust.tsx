@@ -1,13 +1,23 @@
-import { useState } from 'react'
+import { type ReactNode, useRef, useState } from 'react'
 import { bridge } from '../bridge.ts'
 import { Dialog } from '../ui/dialog.tsx'
 
-/** Holds back the start of an agent in a folder whose files could make it run programs, until the user agrees. */
-export function useTrust() {
+export type CheckTrust = (folder: string, start: () => unknown) => Promise<void>
+
+/**
+ * Holds back the start of an agent in a folder whose files could make it run programs, until the user agrees.
+ * `dialog` goes outside any form: React would pass its submit on to that form, portal or not.
+ */
+export function useTrust(): { check: CheckTrust; dialog: ReactNode } {
   const [held, setHeld] = useState<{ files: string[]; start(): unknown }>()
+  const looking = useRef(false)
   return {
-    async check(folder: string, start: () => unknown): Promise<void> {
+    async check(folder, start) {
+      // The button that asked is not yet disabled, and a second press would start a second agent.
+      if (looking.current) return
+      looking.current = true
       const config = await bridge.untrustedConfig({ folder })
+      looking.current = false
       if (config.ok && config.value.length > 0) setHeld({ files: config.value, start })
       else await start()
     },

@@ -39,7 +39,7 @@ export function RunForm() {
 
   function change(changed: Partial<Draft>): void {
     setError(undefined)
-    setDraft({ ...draft, ...changed })
+    setDraft((latest) => ({ ...latest, ...changed }))
   }
 
   function submit(event: FormEvent<HTMLFormElement>): void {
@@ -101,6 +101,7 @@ export function RunForm() {
                 inspection={inspection}
                 agent={agent}
                 merged={merged}
+                checkTrust={trust.check}
                 onReread={reread}
               />
               <section className="stack">

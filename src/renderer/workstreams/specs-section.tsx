@@ -5,7 +5,7 @@ import type { PlanStep } from '#core/workstreams/plan.ts'
 import type { SpecProblem } from '#core/workstreams/spec.ts'
 import type { Inspection } from '#core/workstreams/view.ts'
 import { bridge } from '../bridge.ts'
-import { useTrust } from '../start/trust.tsx'
+import type { CheckTrust } from '../start/trust.tsx'
 import { Button } from '../ui/button.tsx'
 import { attempt } from '../ui/toast.tsx'
 import { CallStatus } from './call-status.tsx'
@@ -30,14 +30,14 @@ interface Props {
   inspection: Inspection
   agent: AgentInfo
   merged: Set<string>
+  checkTrust: CheckTrust
   onReread(): void
 }
 
 /** The specs, what is wrong with them, and what the planning and review agents say. */
-export function SpecsSection({ inspection, agent, merged, onReread }: Props) {
+export function SpecsSection({ inspection, agent, merged, checkTrust, onReread }: Props) {
   const { repository: folder, specsFolder, specs, problems, warnings } = inspection
   const plan = usePlan(inspection)
-  const trust = useTrust()
   const heading = useRef<HTMLHeadingElement>(null)
   const [outcome, setOutcome] = useState<string>()
   const proposal = plan?.proposal
@@ -45,7 +45,7 @@ export function SpecsSection({ inspection, agent, merged, onReread }: Props) {
   function ask(step: PlanStep): void {
     heading.current?.focus()
     setOutcome(undefined)
-    void trust.check(folder, () =>
+    void checkTrust(folder, () =>
       attempt(bridge.planSpecs({ folder, specs: specsFolder, agent: agent.id, steps: [step] })),
     )
   }
@@ -103,7 +103,6 @@ export function SpecsSection({ inspection, agent, merged, onReread }: Props) {
           />
         ))}
       </ol>
-      {trust.dialog}
     </section>
   )
 }

@@ -1,0 +1,52 @@
+// @vitest-environment happy-dom
+import { cleanup, fireEvent, render, screen, waitFor } from '@testing-library/react'
+import { getDefaultStore } from 'jotai'
+import { afterEach, expect, test, vi } from 'vitest'
+import { ok } from '#core/result.ts'
+import { bootedAppAtom } from '#renderer/app/atoms.ts'
+import { bridge } from '#renderer/bridge.ts'
+import { draftAtom } from '#renderer/workstreams/draft.ts'
+import { RunForm } from '#renderer/workstreams/run-form.tsx'
+
+vi.mock('#renderer/bridge.ts', () => ({ bridge: { on: () => () => {} } }))
+afterEach(cleanup)
+
+const store = getDefaultStore()
+const spec = { id: 'a', file: 'a.md', title: 'A', requiredCapabilities: [], dependsOn: [] }
+const inspection = { repository: '/shop', specsFolder: '/shop/specs', specs: [spec], problems: [], warnings: [] }
+
+function openForm(folder) {
+  const agents = [{ id: 'demo', name: 'Demo', demo: true, availability: { state: 'found' } }]
+  store.set(bootedAppAtom, { home: '/home', agents })
+  store.set(draftAtom, { folder, specs: '', mode: 'edits', atOnce: 4, review: false })
+  Object.assign(bridge, {
+    checkAgents: async () => ok(),
+    inspectSpecs: async () => ok(inspection),
+    latestPlan: async () => ok({ reviews: [] }),
+    loadPreparation: async () => ok({ setup: '', copy: [] }),
+    savePreparation: async () => ok(),
+    untrustedConfig: vi.fn(async () => ok([])),
+    planSpecs: vi.fn(async () => ok()),
+    startJob: vi.fn(async () => ok({ id: 'job' })),
+  })
+  render(<RunForm />)
+}
+
+test('trusting a folder in order to plan does not run its specs', async () => {
+  openForm('/shop')
+  bridge.untrustedConfig.mockResolvedValueOnce(ok(['.mcp.json']))
+  fireEvent.click(await screen.findByText('Propose a plan'))
+  fireEvent.click(await screen.findByText('Trust and start'))
+  await waitFor(() => expect(screen.queryByRole('dialog')).toBeNull())
+  expect(bridge.planSpecs).toHaveBeenCalledOnce()
+  expect(bridge.startJob).not.toHaveBeenCalled()
+})
+
+test('an option that is chosen while the demo is being made is kept', async () => {
+  openForm('')
+  bridge.makeDemoRepository = async () => ok('/sample')
+  fireEvent.click(screen.getByText('Try the demo'))
+  fireEvent.click(screen.getByLabelText('Review each diff before it merges'))
+  await screen.findByDisplayValue('/sample')
+  expect(store.get(draftAtom).review).toBe(true)
+})
