@@ -5,6 +5,7 @@ import { REWIND_PARTS, type Restoration, type RestorePreview, type RewindParts }
 import type { EarlierPrompt } from '#core/ipc/composer.ts'
 import { ok, type Result } from '#core/result.ts'
 import { count } from '#core/text.ts'
+import { shownSessionAtom } from '../app/atoms.ts'
 import { bridge } from '../bridge.ts'
 import { attachedOf, draftOf } from '../composer/draft.ts'
 import { Dialog } from '../ui/dialog.tsx'
@@ -26,9 +27,11 @@ interface Request {
 const restoreRequestAtom = atom<Request | null>(null)
 
 /** Finds out what would be overwritten, and then asks. A refusal is shown in place of the question. */
-export const askToRestoreAtom = atom(null, async (_get, set, request: Omit<Request, 'preview'>) => {
+export const askToRestoreAtom = atom(null, async (get, set, request: Omit<Request, 'preview'>) => {
   const { session, restoration } = request
   const preview = await attempt(bridge.previewRestore({ session, restoration }))
+  // Git may have been slow, and by now the user may be in another session, or reading an earlier question.
+  if (get(shownSessionAtom) !== session || get(restoreRequestAtom)) return
   if (preview.ok) set(restoreRequestAtom, { ...request, preview: preview.value })
 })
 
@@ -76,6 +79,7 @@ function Question({ request, onClose }: { request: Request; onClose(): void }) {
   const [parts, setParts] = useState<RewindParts>(conversation ? (paths ? 'both' : 'conversation') : 'files')
   const { title, action, when } = WORDS[restoration.kind]
   const isRewind = restoration.kind === 'rewind'
+  const tellsAgent = paths?.length ? '; your next message tells it that the files were put back' : ''
   const submit = () => void restore(isRewind ? { ...request, restoration: { ...restoration, parts } } : request)
   return (
     <Dialog title={title} action={action} onSubmit={submit} onClose={onClose}>
@@ -104,8 +108,7 @@ function Question({ request, onClose }: { request: Request; onClose(): void }) {
       {isRewind && (
         <p className="muted">
           The message goes to the composer for editing.
-          {parts === 'files' &&
-            ` The agent still remembers the later turns${paths?.length ? '; your next message tells it that the files were put back' : ''}.`}
+          {parts === 'files' && ` The agent still remembers the later turns${tellsAgent}.`}
         </p>
       )}
     </Dialog>
