@@ -1,9 +1,8 @@
 import { type FormEvent, useState } from 'react'
-import { joinWords } from '#core/command-words.ts'
 import type { Result } from '#core/result.ts'
 import type { AgentSettings } from '#core/settings.ts'
 import { Button } from '../ui/button.tsx'
-import { readAgentForm } from './read-agent-form.ts'
+import { readAgentForm, showVariables, showWords } from './read-agent-form.ts'
 
 interface Props {
   label: string
@@ -24,7 +23,6 @@ export function AgentForm({ label, custom, settings, pathHint, onSave, onClose }
     if (saved.ok) onClose()
     else setError(saved.error)
   }
-  const variables = Object.entries(settings.env ?? {}).map(([name, value]) => `${name}=${value}`)
 
   return (
     <form className="agent-form" aria-label={label} onSubmit={submit}>
@@ -38,7 +36,7 @@ export function AgentForm({ label, custom, settings, pathHint, onSave, onClose }
             <input
               className="input mono"
               name="command"
-              defaultValue={joinWords(settings.command ?? [])}
+              defaultValue={showWords(settings.command)}
               placeholder="python3 -u agent.py"
               required
             />
@@ -64,7 +62,7 @@ export function AgentForm({ label, custom, settings, pathHint, onSave, onClose }
             Path <input className="input mono" name="path" defaultValue={settings.path} placeholder={pathHint} />
           </label>
           <label>
-            Arguments <input className="input mono" name="args" defaultValue={joinWords(settings.args ?? [])} />
+            Arguments <input className="input mono" name="args" defaultValue={showWords(settings.args)} />
           </label>
         </>
       )}
@@ -73,7 +71,7 @@ export function AgentForm({ label, custom, settings, pathHint, onSave, onClose }
         <textarea
           className="input mono"
           name="env"
-          defaultValue={variables.join('\n')}
+          defaultValue={showVariables(settings.env)}
           placeholder="NAME=value, one to a line"
         />
       </label>
