@@ -16,10 +16,12 @@ function UsageLimit({ resetsAt }: { resetsAt: number }) {
     return () => clearInterval(timer)
   }, [])
   if (resetsAt <= now) return null
+  // The figure is the agent's, and formatting one that is no date throws.
+  const isDate = !Number.isNaN(new Date(resetsAt).getTime())
   return (
     <p className="agent-note row" role="status">
       <Hourglass />
-      Usage limit reached. It resets on {RESET_TIME.format(resetsAt)}.
+      Usage limit reached.{isDate && ` It resets on ${RESET_TIME.format(resetsAt)}.`}
     </p>
   )
 }

@@ -9,6 +9,9 @@ import { Snippet } from './snippet.tsx'
 
 const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
 
+/** An imported line can carry a figure that is no date, and formatting that throws. */
+const formatTime = (ts: number) => (Number.isNaN(new Date(ts).getTime()) ? '' : when.format(ts))
+
 interface Props {
   hits: Hit[]
   /** The key of the hit that was opened last. */
@@ -43,7 +46,7 @@ function SessionHits({ id, hits, opened, onOpen }: Props & { id: string }) {
                   {hit.inside && ` in ${hit.inside}`}
                   <span className="grow ellipsis">{step && relativeTo(session.folder, step)}</span>
                   {hit.matches > 1 && <span>{count(hit.matches, 'match', 'matches')} ·</span>}
-                  <span>{new Date(hit.ts).toJSON() && when.format(hit.ts)}</span>
+                  <span>{formatTime(hit.ts)}</span>
                 </span>
               </button>
             </li>
