@@ -9,6 +9,7 @@ import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { baseName, formatSize } from '../ui/format.ts'
 
+/** A screenful: the largest come first, and they are what is worth deleting. */
 const PAGE_SESSIONS = 15
 const day = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' })
 
@@ -21,19 +22,25 @@ interface Props {
 export function SessionSizes({ sizes, busy, onDelete }: Props) {
   const sessions = useAtomValue(sessionsAtom)
   const [shown, setShown] = useState(PAGE_SESSIONS)
-  const [ticked, setTicked] = useState<string[]>([])
+  const [ticked, setTicked] = useState(new Set<string>())
   const [asking, setAsking] = useState(false)
   const rows = sizes.flatMap(({ id, bytes }) => {
     const session = sessions.get(id)
     return session ? [{ id, bytes, session }] : []
   })
-  const chosen = rows.filter(({ id }) => ticked.includes(id))
+  const chosen = rows.filter(({ id }) => ticked.has(id))
   const archived = rows.filter(({ session }) => session.archived).map(({ id }) => id)
   const atWork = chosen.filter(({ session }) => !isAtRest(session)).length
   const what = count(chosen.length, 'session')
 
+  function toggle(id: string): void {
+    const next = new Set(ticked)
+    if (!next.delete(id)) next.add(id)
+    setTicked(next)
+  }
+
   function tickArchived(): void {
-    setTicked(archived)
+    setTicked(new Set(archived))
     // Nothing is deleted that was out of sight.
     setShown(Math.max(shown, rows.findLastIndex(({ session }) => session.archived) + 1))
   }
@@ -58,13 +65,7 @@ export function SessionSizes({ sizes, busy, onDelete }: Props) {
           {rows.slice(0, shown).map(({ id, bytes, session }) => (
             <li key={id}>
               <label className="row">
-                <input
-                  type="checkbox"
-                  checked={ticked.includes(id)}
-                  onChange={({ target }) =>
-                    setTicked(target.checked ? [...ticked, id] : ticked.filter((other) => other !== id))
-                  }
-                />
+                <input type="checkbox" checked={ticked.has(id)} onChange={() => toggle(id)} />
                 <span className="grow ellipsis">{titleOf(session)}</span>
                 <span className="size-note ellipsis muted small">
                   {baseName(session.folder)} · {session.archived ? 'archived' : day.format(session.updatedAt)}
