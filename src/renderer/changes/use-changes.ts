@@ -2,16 +2,13 @@ import { atom, useSetAtom } from 'jotai'
 import { useEffect, useLayoutEffect, useState } from 'react'
 import type { Changes, Scope } from '#core/changes/changes.ts'
 import type { Jump } from '#core/changes/forgotten.ts'
+import type { Result } from '#core/result.ts'
 import type { SessionView } from '#core/session/session.ts'
 import { createSignal } from '#core/signal.ts'
 import type { ItemPatch } from '#core/transcript/item.ts'
 import { bridge } from '../bridge.ts'
 import { onNews } from '../paging/news.ts'
-
-/** Soon enough to feel live. */
-const POLL_MS = 2000
-/** In a repository where git is slow, it rests this many times as long as it worked. */
-const REST_FACTOR = 4
+import { createPoller } from './poller.ts'
 
 /** The prompts of the session on screen that can be rewound to. */
 export const checkpointsAtom = atom<ReadonlySet<string>>(new Set<string>())
@@ -27,60 +24,40 @@ const mayChangeFiles = (patch: ItemPatch) =>
 
 export type ScopedChanges = Changes & { scope: Scope }
 
-/** Asks when the agent has done something, and on a timer too while `live`. One question is out at a time. */
+/** Asks when the agent has done something, and on a timer too while `live`. */
 export function useChanges({ id: session, status }: SessionView, scope: Scope, live: boolean) {
   const [changes, setChanges] = useState<ScopedChanges>()
   const setCheckpoints = useSetAtom(checkpointsAtom)
   const setJumps = useSetAtom(jumpsAtom)
   useLayoutEffect(() => () => setJumps([]), [session, setJumps])
-  const [moved] = useState(() => createSignal())
-  useEffect(() => moved.emit(), [moved, status])
+  const [statusChanged] = useState(() => createSignal())
+  useEffect(() => statusChanged.emit(), [statusChanged, status])
 
   useEffect(() => {
-    let timer: number | undefined
-    let [asking, stale, ended] = [false, false, false]
-
-    async function ask(): Promise<void> {
-      clearTimeout(timer)
-      timer = undefined
-      stale = asking
-      if (asking || document.hidden) return
-      asking = true
-      const started = performance.now()
-      const answer = await bridge.changes({ session, scope })
-      asking = false
-      if (ended) return
-      const found = answer.ok ? answer.value : { files: [], total: 0, checkpoints: [], remark: answer.error }
+    function onAnswer(answer: Result<Changes>): void {
+      const found: Changes = answer.ok ? answer.value : { files: [], total: 0, checkpoints: [], remark: answer.error }
+      const { checkpoints, jumps } = found
       setChanges({ ...found, scope })
+      // Rows of the transcript follow these two, and are not drawn again for an answer that says the same.
       setCheckpoints((known) => {
-        const same = known.size === found.checkpoints.length && found.checkpoints.every((id) => known.has(id))
-        return same ? known : new Set(found.checkpoints)
+        const same = known.size === checkpoints.length && checkpoints.every((id) => known.has(id))
+        return same ? known : new Set(checkpoints)
       })
-      const jumps = answer.ok ? answer.value.jumps : undefined
       if (jumps) setJumps((known) => (known.length === jumps.length ? known : jumps))
-      const rest = REST_FACTOR * (performance.now() - started)
-      if (stale || live) timer = window.setTimeout(ask, stale ? Math.min(rest, POLL_MS) : Math.max(rest, POLL_MS))
     }
 
-    function askSoon(): void {
-      if (asking) stale = true
-      else timer ??= window.setTimeout(ask, POLL_MS)
-    }
-
-    void ask()
-    document.addEventListener('visibilitychange', ask)
+    const poller = createPoller({ ask: () => bridge.changes({ session, scope }), onAnswer, live })
+    void poller.askNow()
     const subscriptions = [
-      moved.subscribe(ask),
-      filesTouched.subscribe(ask),
-      onNews(session, (patches) => (!patches || patches.some(mayChangeFiles)) && askSoon()),
+      statusChanged.subscribe(poller.askNow),
+      filesTouched.subscribe(poller.askNow),
+      onNews(session, (patches) => (!patches || patches.some(mayChangeFiles)) && poller.askSoon()),
     ]
     return () => {
-      ended = true
-      clearTimeout(timer)
-      document.removeEventListener('visibilitychange', ask)
+      poller.end()
       for (const unsubscribe of subscriptions) unsubscribe()
     }
-  }, [session, scope, live, moved, setCheckpoints, setJumps])
+  }, [session, scope, live, statusChanged, setCheckpoints, setJumps])
 
   return changes
 }

@@ -1,0 +1,50 @@
+/** Soon enough to feel live. */
+const POLL_MS = 2000
+/** In a repository where git is slow, it rests this many times as long as it worked. */
+const REST_FACTOR = 4
+
+interface Question<Answer> {
+  ask(): Promise<Answer>
+  onAnswer(answer: Answer): void
+  /** It is asked on a timer too. */
+  live: boolean
+}
+
+/** Asks a costly question again and again: one at a time, and never while the window is hidden. */
+export function createPoller<Answer>({ ask, onAnswer, live }: Question<Answer>) {
+  let timer: ReturnType<typeof setTimeout> | undefined
+  let asking = false
+  /** Something has happened since the question that is out was asked. */
+  let stale = false
+  let ended = false
+
+  async function askNow(): Promise<void> {
+    clearTimeout(timer)
+    timer = undefined
+    stale = asking
+    if (asking || document.hidden) return
+    asking = true
+    const started = performance.now()
+    const answer = await ask()
+    asking = false
+    if (ended) return
+    onAnswer(answer)
+    const rest = REST_FACTOR * (performance.now() - started)
+    if (stale) timer = setTimeout(askNow, Math.min(rest, POLL_MS))
+    else if (live) timer = setTimeout(askNow, Math.max(rest, POLL_MS))
+  }
+
+  document.addEventListener('visibilitychange', askNow)
+  return {
+    askNow,
+    askSoon(): void {
+      if (asking) stale = true
+      else timer ??= setTimeout(askNow, POLL_MS)
+    },
+    end(): void {
+      ended = true
+      clearTimeout(timer)
+      document.removeEventListener('visibilitychange', askNow)
+    },
+  }
+}
