@@ -19,7 +19,7 @@ interface Storage<Value> {
 function createPart<Value>(storage: Storage<Value>) {
   const changed = createSignal()
   let value = storage.empty
-  let touched = false
+  let loadAsked = false
   let saving = false
 
   async function save(): Promise<void> {
@@ -47,8 +47,8 @@ function createPart<Value>(storage: Storage<Value>) {
     set,
     restore,
     async load(): Promise<void> {
-      if (touched) return
-      touched = true
+      if (loadAsked) return
+      loadAsked = true
       const stored = await storage.load()
       if (stored.ok) restore(stored.value)
     },

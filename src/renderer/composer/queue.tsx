@@ -1,6 +1,7 @@
 import { Clock, Pencil, X } from 'lucide-react'
 import { isCommand } from '#core/session/live.ts'
 import type { SessionView } from '#core/session/session.ts'
+import { count } from '#core/text.ts'
 import { bridge } from '../bridge.ts'
 import { Button } from '../ui/button.tsx'
 import { attempt } from '../ui/toast.tsx'
@@ -25,7 +26,7 @@ export function Queue({ session: { id: session, queue, status, live } }: { sessi
         <li key={id} className="row">
           <Clock />
           <span className="grow ellipsis">{text}</span>
-          {imageCount > 0 && <span className="small">{imageCount === 1 ? '1 image' : `${imageCount} images`}</span>}
+          {imageCount > 0 && <span className="small">{count(imageCount, 'image')}</span>}
           {steerable && !held && !isCommand(text) && (
             <Button look="quiet" onClick={() => attempt(bridge.steerPrompt({ session, prompt: id }))}>
               Send into this turn

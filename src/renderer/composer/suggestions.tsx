@@ -6,6 +6,48 @@ import { type Mention, mentionAt } from './mention.ts'
 
 const NO_MATCH = { '@': 'No file in this folder matches.', '/': 'The agent has listed no such command.' }
 
+const optionId = (list: string, index: number) => `${list}-${index}`
+
+interface ListProps {
+  id: string
+  sign: Mention['sign'] | undefined
+  choices: Suggestion[]
+  active: number
+  onPick(choice: Suggestion): void
+}
+
+function ChoiceList({ id, sign, choices, active, onPick }: ListProps) {
+  return (
+    <div
+      id={id}
+      className={sign === '/' ? 'popup mentions commands' : 'popup mentions'}
+      role="listbox"
+      aria-label={sign === '/' ? 'Commands' : 'Files'}
+      // A press must not take the focus from the field.
+      onMouseDown={(event) => event.preventDefault()}
+    >
+      {choices.map((choice, index) => (
+        <div
+          key={choice.insert}
+          id={optionId(id, index)}
+          className="menu-item"
+          role="option"
+          tabIndex={-1}
+          aria-selected={index === active}
+          onMouseDown={(event) => {
+            event.preventDefault()
+            onPick(choice)
+          }}
+        >
+          {sign === '@' && <File />}
+          <span className="ellipsis">{choice.name}</span>
+          <span className="grow ellipsis muted small">{choice.detail}</span>
+        </div>
+      ))}
+    </div>
+  )
+}
+
 /** Offers files after `@` and commands after `/`. The focus stays in the field, which points at the choice. */
 export function useSuggestions(session: string, field: RefObject<HTMLTextAreaElement | null>, text: string) {
   const listId = useId()
@@ -43,7 +85,7 @@ export function useSuggestions(session: string, field: RefObject<HTMLTextAreaEle
 
   function move(index: number): void {
     setActive(index)
-    document.getElementById(`${listId}-${index}`)?.scrollIntoView({ block: 'nearest' })
+    document.getElementById(optionId(listId, index))?.scrollIntoView({ block: 'nearest' })
   }
 
   /** Whether it took the key. */
@@ -71,7 +113,7 @@ export function useSuggestions(session: string, field: RefObject<HTMLTextAreaEle
     'aria-autocomplete': 'list',
     'aria-haspopup': 'listbox',
     'aria-controls': open ? listId : undefined,
-    'aria-activedescendant': open ? `${listId}-${active}` : undefined,
+    'aria-activedescendant': open ? optionId(listId, active) : undefined,
     onInput({ currentTarget: { value, selectionStart } }) {
       const at = mentionAt(value, selectionStart)
       setTyped(at && { ...at, text: value })
@@ -82,41 +124,12 @@ export function useSuggestions(session: string, field: RefObject<HTMLTextAreaEle
     onBlur: () => setTyped(undefined),
   }
 
-  const list = open ? (
-    <div
-      id={listId}
-      className={sign === '/' ? 'popup mentions commands' : 'popup mentions'}
-      role="listbox"
-      aria-label={sign === '/' ? 'Commands' : 'Files'}
-      onMouseDown={(event) => event.preventDefault()}
-    >
-      {choices.map((choice, index) => (
-        <div
-          key={choice.insert}
-          id={`${listId}-${index}`}
-          className="menu-item"
-          role="option"
-          tabIndex={-1}
-          aria-selected={index === active}
-          onMouseDown={(event) => {
-            event.preventDefault()
-            pick(choice)
-          }}
-        >
-          {sign === '@' && <File />}
-          <span className="ellipsis">{choice.name}</span>
-          <span className="grow ellipsis muted small">{choice.detail}</span>
-        </div>
-      ))}
-    </div>
-  ) : (
-    mention &&
-    found && (
-      <p className="popup mentions muted" role="status">
-        {found.choices.ok ? NO_MATCH[mention.sign] : found.choices.error}
-      </p>
-    )
+  const remark = mention && found && (
+    <p className="popup mentions muted" role="status">
+      {found.choices.ok ? NO_MATCH[mention.sign] : found.choices.error}
+    </p>
   )
+  const list = open ? <ChoiceList id={listId} sign={sign} choices={choices} active={active} onPick={pick} /> : remark
 
   return { fieldProps, list, onKey }
 }

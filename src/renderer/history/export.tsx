@@ -2,7 +2,7 @@ import { Menu } from '@base-ui/react/menu'
 import { getDefaultStore } from 'jotai'
 import { FileJson, FileText } from 'lucide-react'
 import type { DocumentFormat } from '#core/ipc/history.ts'
-import { type SessionView, TERMINAL } from '#core/session/session.ts'
+import type { SessionView } from '#core/session/session.ts'
 import { appAtom } from '../app/atoms.ts'
 import { bridge } from '../bridge.ts'
 import { useAgent } from '../sessions/atoms.ts'
@@ -16,7 +16,7 @@ export async function exportSession(session: string, format: DocumentFormat): Pr
 
 export function ExportMenuItems({ session: { id, agent } }: { session: SessionView }) {
   // A terminal has no transcript.
-  if (useAgent(agent).terminal || agent === TERMINAL) return null
+  if (useAgent(agent).terminal) return null
   return (
     <>
       <Menu.Item className="menu-item" onClick={() => exportSession(id, 'md')}>

@@ -65,9 +65,11 @@ export function OpenList({ visit }: { visit?: object }) {
   /** The next row gets the focus, and never its button: Enter pressed twice must not answer it. */
   function moveOn(key: string, row: HTMLElement, byKey: boolean): void {
     if (!pane.current) return
-    if (byKey) setAnsweredByKey([key, ...answeredByKey.filter((earlier) => items.some(({ key }) => key === earlier))])
+    const isOpen = (earlier: string) => items.some((item) => item.key === earlier)
+    if (byKey) setAnsweredByKey([key, ...answeredByKey.filter(isOpen)])
     const next = byKey ? (neighbour(pane.current, row, 'down') ?? neighbour(pane.current, row, 'up')) : undefined
-    ;(next ?? pane.current).focus({ preventScroll: !byKey })
+    const home = next ?? pane.current
+    home.focus({ preventScroll: !byKey })
   }
 
   return (

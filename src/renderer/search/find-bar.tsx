@@ -1,5 +1,5 @@
 import './search.css'
-import { useAtomValue, useSetAtom } from 'jotai'
+import { useAtom, useSetAtom } from 'jotai'
 import { Search } from 'lucide-react'
 import { useEffect, useMemo, useRef, useState } from 'react'
 import { compareItemIds } from '#core/transcript/item.ts'
@@ -59,8 +59,7 @@ function useMatches(session: string, text: string, target: Target | null): Resul
 
 export function FindBar({ session, text, calls }: { session: string; text: string; calls: number }) {
   const setFind = useSetAtom(findAtom)
-  const setTarget = useSetAtom(targetAtom)
-  const target = useAtomValue(targetAtom)
+  const [target, setTarget] = useAtom(targetAtom)
   const results = useMatches(session, text, target)
   const field = useRef<HTMLInputElement>(null)
   const newest = results?.hits[0]

@@ -33,7 +33,8 @@ function moveFocus(event: KeyboardEvent<HTMLElement>): void {
   if (at < 0) return
   event.preventDefault()
   const opened = at === 0 && way > 0 ? stops.find(({ ariaCurrent }) => ariaCurrent === 'true') : undefined
-  ;(opened ?? stops[at + way])?.focus()
+  const next = opened ?? stops[at + way]
+  next?.focus()
 }
 
 export function SearchScreen() {
@@ -64,7 +65,8 @@ export function SearchScreen() {
 
   function more(): void {
     // The button goes when there is no more, and must not take the focus with it.
-    ;[...(pane.current?.querySelectorAll<HTMLElement>('.hit') ?? [])].at(-1)?.focus()
+    const rows = [...(pane.current?.querySelectorAll<HTMLElement>('.hit') ?? [])]
+    rows.at(-1)?.focus()
     setSearch({ ...search, count: hits.length + PAGE_HITS })
     run?.want(hits.length + PAGE_HITS)
   }

@@ -1,6 +1,7 @@
 import { useEffect, useState } from 'react'
 import { bridge } from '../bridge.ts'
 
+/** The figure is only there to show progress. */
 const POLL_MS = 1000
 /** A live session always has a few, and they slow nothing down. */
 const NOTICEABLE_ITEMS = 200

@@ -1,11 +1,11 @@
 import { useAtomValue, useSetAtom } from 'jotai'
 import { useEffect } from 'react'
-import type { AgentInfo } from '#core/agent.ts'
+import type { AgentInfo, Availability } from '#core/agent.ts'
 import { appAtom, screenAtom } from '../app/atoms.ts'
 import { bridge } from '../bridge.ts'
 import { Button } from '../ui/button.tsx'
 import { CopyButton } from '../ui/copy-button.tsx'
-import { Dot } from '../ui/dot.tsx'
+import { Dot, type Tone } from '../ui/dot.tsx'
 import { withTilde } from '../ui/format.ts'
 import { Link } from '../ui/link.tsx'
 import { attempt } from '../ui/toast.tsx'
@@ -13,15 +13,20 @@ import { attempt } from '../ui/toast.tsx'
 /** Some agents print their name beside their version. */
 const numberOf = (version?: string) => version?.match(/\d+\.\d\S*/)?.[0] ?? version
 
-export function AvailabilityBadge({ agent: { availability } }: { agent: AgentInfo }) {
-  const [tone, words] =
-    availability.state === 'checking'
-      ? (['working', 'looking…'] as const)
-      : availability.state === 'missing'
-        ? (['idle', availability.unset ? 'not set up' : 'not found'] as const)
-        : availability.problem
-          ? (['waiting', 'not answering'] as const)
-          : (['ok', numberOf(availability.version) ?? 'ready'] as const)
+function describe(availability: Availability): { tone: Tone; words: string } {
+  switch (availability.state) {
+    case 'checking':
+      return { tone: 'working', words: 'looking…' }
+    case 'missing':
+      return { tone: 'idle', words: availability.unset ? 'not set up' : 'not found' }
+    case 'found':
+      if (availability.problem) return { tone: 'waiting', words: 'not answering' }
+      return { tone: 'ok', words: numberOf(availability.version) ?? 'ready' }
+  }
+}
+
+export function AvailabilityBadge({ agent }: { agent: AgentInfo }) {
+  const { tone, words } = describe(agent.availability)
   return (
     <span className="availability row muted small">
       <span className="ellipsis">{words}</span> <Dot tone={tone} />

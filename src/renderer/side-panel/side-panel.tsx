@@ -7,6 +7,7 @@ import { Panel, Separator } from 'react-resizable-panels'
 import type { Scope } from '#core/changes/changes.ts'
 import { type SessionView, TERMINAL } from '#core/session/session.ts'
 import { count } from '#core/text.ts'
+import type { Todo } from '#core/transcript/tools.ts'
 import { ChangesTab } from '../changes/changes-tab.tsx'
 import { RestoreDialog } from '../changes/restore-dialog.tsx'
 import { useChanges } from '../changes/use-changes.ts'
@@ -30,6 +31,45 @@ function sizeOf(tab: Tab) {
   if (tab !== 'workbench')
     return WIDE.matches ? { id: 'side', defaultSize: 300 } : { id: 'side-narrow', defaultSize: 230 }
   return WIDE.matches ? { id: 'bench', defaultSize: '39%' } : { id: 'bench-narrow', defaultSize: '29%' }
+}
+
+interface StripProps {
+  /** How many files. */
+  changed: number
+  hasWorkbench: boolean
+  todos: Todo[]
+  onShow(tab: Tab): void
+}
+
+/** The panel while it is closed: a button for each tab. */
+function Strip({ changed, hasWorkbench, todos, onShow }: StripProps) {
+  const changesLabel = changed > 0 ? `Show the changes, ${count(changed, 'file')}` : 'Show the changes'
+  const planLabel = `Show the plan, ${progressOf(todos)}`
+  return (
+    <Panel id="side-strip" defaultSize={40} minSize={40} maxSize={40} disabled>
+      <aside className="side-strip stack" aria-label="Side panel">
+        <Button look="icon" aria-label={changesLabel} title={changesLabel} onClick={() => onShow('changes')}>
+          <FileDiff />
+          {changed > 0 && changed}
+        </Button>
+        {hasWorkbench && (
+          <Button
+            look="icon"
+            aria-label="Show the workbench"
+            title="Show the workbench"
+            onClick={() => onShow('workbench')}
+          >
+            <Hammer />
+          </Button>
+        )}
+        {todos.length > 0 && (
+          <Button look="icon" aria-label={planLabel} title={planLabel} onClick={() => onShow('plan')}>
+            <ListChecks />
+          </Button>
+        )}
+      </aside>
+    </Panel>
+  )
 }
 
 function SessionPanel({ session }: { session: SessionView }) {
@@ -66,35 +106,7 @@ function SessionPanel({ session }: { session: SessionView }) {
     setTab(next)
   }
 
-  if (!tab) {
-    const changesLabel = changed > 0 ? `Show the changes, ${count(changed, 'file')}` : 'Show the changes'
-    const planLabel = `Show the plan, ${progressOf(todos)}`
-    return (
-      <Panel id="side-strip" defaultSize={40} minSize={40} maxSize={40} disabled>
-        <aside className="side-strip stack" aria-label="Side panel">
-          <Button look="icon" aria-label={changesLabel} title={changesLabel} onClick={() => show('changes')}>
-            <FileDiff />
-            {changed > 0 && changed}
-          </Button>
-          {artifacts && (
-            <Button
-              look="icon"
-              aria-label="Show the workbench"
-              title="Show the workbench"
-              onClick={() => show('workbench')}
-            >
-              <Hammer />
-            </Button>
-          )}
-          {todos.length > 0 && (
-            <Button look="icon" aria-label={planLabel} title={planLabel} onClick={() => show('plan')}>
-              <ListChecks />
-            </Button>
-          )}
-        </aside>
-      </Panel>
-    )
-  }
+  if (!tab) return <Strip changed={changed} hasWorkbench={artifacts} todos={todos} onShow={show} />
   return (
     <>
       <Separator className="separator" title="Resize the side panel" />

@@ -6,6 +6,7 @@ import { Button } from '../ui/button.tsx'
 import { baseName, withTilde } from '../ui/format.ts'
 import { attempt } from '../ui/toast.tsx'
 
+/** About one row of buttons. */
 const RECENT_FOLDERS = 6
 
 export function BrowseButton({ label, onChoose }: { label?: string; onChoose(folder: string): void }) {

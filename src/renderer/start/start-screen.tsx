@@ -17,6 +17,14 @@ import { WorktreeOption } from './worktree-option.tsx'
 
 type Create = typeof bridge.createWorktreeSession
 
+/** The form's set-up command is stored first, since the new worktree runs it. */
+const createInWorktree =
+  (form: HTMLFormElement): Create =>
+  async (request) => {
+    const saved = await savePreparation(request.folder, form)
+    return saved.ok ? bridge.createWorktreeSession(request) : saved
+  }
+
 export function StartScreen() {
   const { agents: all, home } = useAtomValue(appAtom)
   const isFirstRun = useAtomValue(sessionsAtom).size === 0
@@ -43,12 +51,8 @@ export function StartScreen() {
   function submit(event: FormEvent<HTMLFormElement>): void {
     event.preventDefault()
     if (!startable) return
-    const form = event.currentTarget
-    const inWorktree: Create = async (request) => {
-      const saved = await savePreparation(request.folder, form)
-      return saved.ok ? bridge.createWorktreeSession(request) : saved
-    }
-    const begin = () => start(agent.id, ownWorktree && !agent.terminal ? inWorktree : undefined)
+    const create = ownWorktree && !agent.terminal ? createInWorktree(event.currentTarget) : bridge.createSession
+    const begin = () => start(agent.id, create)
     void (agent.conversational ? trust.check(folder, begin) : begin())
   }
 

@@ -6,7 +6,7 @@ import { CARD, GAP, layOut } from './layout.ts'
 /** Cards joined by arrows from what is needed to what needs it, then the cards that stand alone. */
 export function Graph({ job }: { job: JobView }) {
   const arrow = useId()
-  const { x: width, y: height, corners, edges } = layOut(job.workstreams)
+  const { width, height, corners, edges } = layOut(job.workstreams)
   const linked = job.workstreams.filter(({ id }) => corners.has(id))
   const alone = job.workstreams.filter(({ id }) => !corners.has(id))
   return (

@@ -9,7 +9,9 @@ interface Point {
   y: number
 }
 
-export interface Layout extends Point {
+export interface Layout {
+  width: number
+  height: number
   /** The top left corner of each card that has an edge. */
   corners: Map<string, Point>
   edges: { from: string; to: string; path: string }[]
@@ -32,10 +34,10 @@ function route(from: Point, to: Point): string {
   return `M${start.x} ${start.y}${curve(start, { x: start.x + GAP.x, y })}H${leave.x}${curve(leave, end)}`
 }
 
-/** Puts each node, given after those that it depends on, to the right of them. `x` and `y` are the room it all takes. */
+/** Puts each node, given after those that it depends on, to the right of them. */
 export function layOut(nodes: Placement[]): Layout {
   const needed = new Set(nodes.flatMap(({ dependsOn }) => dependsOn))
-  const layout: Layout = { x: 0, y: 0, corners: new Map(), edges: [] }
+  const layout: Layout = { width: 0, height: 0, corners: new Map(), edges: [] }
   const ancestors = new Map<string, Set<string>>()
   const taken = new Set<string>()
   for (const { id, dependsOn } of nodes) {
@@ -55,8 +57,8 @@ export function layOut(nodes: Placement[]): Layout {
     taken.add(`${corner.x} ${corner.y}`)
     layout.corners.set(id, corner)
     layout.edges.push(...sources.map((source) => ({ from: source.from, to: id, path: route(source, corner) })))
-    layout.x = Math.max(layout.x, corner.x + CARD.width)
-    layout.y = Math.max(layout.y, corner.y + STEP.y)
+    layout.width = Math.max(layout.width, corner.x + CARD.width)
+    layout.height = Math.max(layout.height, corner.y + STEP.y)
   }
   return layout
 }

@@ -10,6 +10,7 @@ import { Button } from '../ui/button.tsx'
 import { attempt } from '../ui/toast.tsx'
 import { showSessionAtom } from './atoms.ts'
 
+/** What a button has room for beside another. */
 const TITLE_CHARS = 32
 
 /** Why a workstream does not go on, and the places where that can be looked into and mended. */

@@ -42,6 +42,16 @@ function Dependencies({ spec, specs, onChange }: { spec: Spec; specs: Spec[]; on
   )
 }
 
+/** The folder may have lost a spec since the proposal, or gained one, which comes last. */
+function specsAsPlaced(specs: Spec[], placements: Placement[]): Spec[] {
+  const byId = new Map(specs.map((spec) => [spec.id, spec]))
+  const gained = specs.filter((spec) => !placements.some(({ id }) => id === spec.id))
+  return [...placements, ...gained].flatMap(({ id, dependsOn }) => {
+    const spec = byId.get(id)
+    return spec ? [{ ...spec, dependsOn: dependsOn.filter((other) => byId.has(other)) }] : []
+  })
+}
+
 interface Props {
   inspection: Inspection
   proposal: Answered<Proposal>
@@ -54,13 +64,7 @@ export function ProposalEditor({ inspection, proposal: { answer, outdated }, onS
   const [edited, setEdited] = useState<Placement[]>(answer.workstreams)
   const specOf = (id: string) => specs.find((spec) => spec.id === id)
   const titleOf = (id: string) => specOf(id)?.title ?? id
-  // The folder may have gained or lost a spec since the proposal.
-  const rows = [...edited, ...specs.filter((spec) => !edited.some(({ id }) => id === spec.id))].flatMap(
-    ({ id, dependsOn }) => {
-      const spec = specOf(id)
-      return spec ? [{ ...spec, dependsOn: dependsOn.filter(specOf) }] : []
-    },
-  )
+  const rows = specsAsPlaced(specs, edited)
   const { problems } = arrange(specs, rows)
 
   function move(spec: Spec, by: number): void {

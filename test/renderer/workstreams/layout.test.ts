@@ -14,7 +14,7 @@ test('in any graph, each card has a place of its own, to the right of all that i
   await fc.assert(
     fc.property(graphs, (lists) => {
       const nodes = lists.map((list, at) => ({ id: `${at}`, dependsOn: list.filter((n) => n < at).map(String) }))
-      const { corners, x: width, y: height } = layOut(nodes)
+      const { corners, width, height } = layOut(nodes)
       expect(new Set([...corners.values()].map(({ x, y }) => `${x} ${y}`)).size).toBe(corners.size)
       for (const { x, y } of corners.values()) expect(x + CARD.width <= width && y + CARD.height <= height).toBe(true)
       for (const { id, dependsOn } of nodes) {
