@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { colour } from '#renderer/highlight/colour.ts'
-import { PIECE_CHARS, piecesOf } from '#renderer/ui/long-text.tsx'
+import { PIECE_CHARS, piecesOf } from '#renderer/ui/pieces.ts'
 import { readNumbered } from '#renderer/visualizers/file-editor/numbered-text.ts'
 import { cutStyled, settle, withoutStyles } from '#renderer/visualizers/primitives/terminal-text.ts'
 import { groupHits } from '#renderer/visualizers/search/hits.ts'

@@ -2,11 +2,9 @@ import { memo } from 'react'
 import { type Span, useHighlight } from '../../highlight/highlight.ts'
 import { paint, spansFor } from '../../highlight/paint.tsx'
 import { CopyButton } from '../../ui/copy-button.tsx'
-import { type Piece, ScrollBox, usePieces } from '../../ui/long-text.tsx'
+import { ScrollBox } from '../../ui/long-text.tsx'
+import { PIECE_LINES, type Piece, usePieces } from '../../ui/pieces.ts'
 import { Pane, type PaneSlots } from './pane.tsx'
-
-/** Lines in a piece, at most: enough to know how wide the last number can be. */
-const LINES_AHEAD = 100
 
 export interface CodeBlockProps extends PaneSlots {
   code: string
@@ -63,7 +61,7 @@ export function CodeBlock({
   tools,
 }: CodeBlockProps) {
   const pieces = usePieces(code)
-  const digits = String((firstLine ?? 0) + (pieces.at(-1)?.line ?? 0) + LINES_AHEAD).length
+  const highestNumber = (firstLine ?? 0) + (pieces.at(-1)?.line ?? 0) + PIECE_LINES
   const copy = <CopyButton text={code} label={`Copy ${label.toLowerCase()}`} />
   return (
     <Pane
@@ -75,7 +73,7 @@ export function CodeBlock({
           {copy}
         </>
       }
-      digits={digits}
+      digits={String(highestNumber).length}
     >
       <ScrollBox label={label} className={wrapLongLines ? '' : 'unwrapped'} follow={follow} pieces={pieces}>
         {(piece, index) => (

@@ -1,6 +1,7 @@
 import { useMemo } from 'react'
 import { CopyButton } from '../../ui/copy-button.tsx'
-import { piecesOf, ScrollBox } from '../../ui/long-text.tsx'
+import { ScrollBox } from '../../ui/long-text.tsx'
+import { piecesOf } from '../../ui/pieces.ts'
 import { AnsiText } from './ansi-text.tsx'
 import { Pane, type PaneSlots } from './pane.tsx'
 import { cutStyled, settle, withoutStyles } from './terminal-text.ts'
@@ -19,14 +20,10 @@ export interface OutputPaneProps extends PaneSlots {
 export function OutputPane({ output, exitCode, live, label = 'Output', header, tools }: OutputPaneProps) {
   const text = useMemo(() => settle(output), [output])
   const plain = useMemo(() => withoutStyles(text), [text])
-  const parts = useMemo(
-    () =>
-      cutStyled(
-        text,
-        piecesOf(text).map(({ at }) => at),
-      ),
-    [text],
-  )
+  const parts = useMemo(() => {
+    const starts = piecesOf(text).map(({ at }) => at)
+    return cutStyled(text, starts)
+  }, [text])
   const copy = <CopyButton text={plain} label={`Copy ${label.toLowerCase()}`} />
   return (
     <Pane

@@ -1,5 +1,5 @@
 import { head } from '#core/text.ts'
-import { PIECE_CHARS } from '../../../ui/long-text.tsx'
+import { PIECE_CHARS } from '../../../ui/pieces.ts'
 import type { DiffLine } from './lines.ts'
 
 /** Unchanged lines that stay in view on each side of a change. */
