@@ -56,6 +56,8 @@ export function useStickyEnd(follow: boolean, windowed: boolean) {
   // The browser's own jump is animated, towards an end that moves as pieces are measured.
   function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
     if (event.key !== 'Home' && event.key !== 'End') return
+    // A field in the box, such as a comment on a line, needs these keys for its caret.
+    if (event.target instanceof Element && event.target.matches('input, textarea')) return
     event.preventDefault()
     stuck.current = event.key === 'End'
     event.currentTarget.scrollTop = stuck.current ? event.currentTarget.scrollHeight : 0

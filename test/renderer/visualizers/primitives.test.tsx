@@ -2,6 +2,7 @@
 import { cleanup, fireEvent, render, screen } from '@testing-library/react'
 import { afterEach, expect, test, vi } from 'vitest'
 import { Output, UserMessage } from '#renderer/transcript/messages.tsx'
+import { LineNotesContext } from '#renderer/visualizers/primitives/diff/line-notes.ts'
 import { CodeBlock, DiffView, OutputPane } from '#renderer/visualizers/public.ts'
 
 const { highlighted, wholeItem } = vi.hoisted(() => ({ highlighted: [], wholeItem: vi.fn() }))
@@ -45,6 +46,17 @@ test('an exact diff spells out hidden characters, and any diff does where they a
   expect(render(<DiffView newText={'a\u00a0b'} exact />).container.textContent).toBe('+aU+00A0b')
   expect(render(<DiffView newText={'a\u202eb'} />).container.textContent).toBe('+aU+202Eb')
   expect(render(<DiffView oldText="one two" newText={'one two\u200b'} />).container.textContent).toContain('U+200B')
+})
+
+test.each(['Home', 'End'])('%s scrolls a diff, but is left to a note that is being typed in it', (key) => {
+  render(
+    <LineNotesContext value={{ label: () => 'Add a note', below: () => <textarea /> }}>
+      <DiffView newText="a" firstLine={1} />
+    </LineNotesContext>,
+  )
+  const isTaken = (element) => !fireEvent.keyDown(element, { key })
+  expect(isTaken(screen.getByRole('group', { name: 'Diff' }))).toBe(true)
+  expect(isTaken(screen.getByRole('textbox'))).toBe(false)
 })
 
 test('plain stderr is named, and settled like a screen', () => {
