@@ -24,6 +24,12 @@ export function ApprovalDock({ session }: { session: SessionView }) {
     return () => clearTimeout(timer)
   }, [held])
 
+  function onAnswer({ id }: Approval): void {
+    setAnswered(id)
+    // A card that goes from under the pointer never reports that the pointer has left it.
+    setPointed(undefined)
+  }
+
   const shown = held ?? first
   const number = inbox.findIndex(({ key }) => key === first?.id) + 1
   const place = inbox.length > 1 ? `${number} of ${inbox.length} in the inbox` : undefined
@@ -44,7 +50,7 @@ export function ApprovalDock({ session }: { session: SessionView }) {
             approval={shown}
             settled={held !== undefined}
             note={held ? 'No longer open' : place}
-            onAnswer={() => setAnswered(shown.id)}
+            onAnswer={() => onAnswer(shown)}
           />
         </div>
       )}

@@ -1,18 +1,26 @@
-import { useMemo } from 'react'
+import { type ReactNode, useMemo } from 'react'
 import type { Subject } from '#core/policy/request.ts'
 import { count } from '#core/text.ts'
 import type { FileChange } from '#core/transcript/tools.ts'
 import { Markdown } from '../markdown/markdown.tsx'
 import { ScopeContext } from '../transcript/context.ts'
-import { baseName } from '../ui/format.ts'
+import { baseName, relativeTo } from '../ui/format.ts'
 import { LongText } from '../ui/long-text.tsx'
 import { reveal } from '../ui/reveal.tsx'
 import { ChangeView } from '../visualizers/file-editor/change-view.tsx'
 
-export function headingOf(subject: Subject, tool: string, folder: string, agent: string): string {
+/** More than this may not all be in sight in a small window. */
+const GLANCE = { lines: 4, chars: 400 }
+
+/** The agent chooses it, so no other folder may pass for the session's by having its name. */
+function placeOf(cwd: string, folder: string): string {
+  return cwd === folder ? baseName(folder) : relativeTo(folder, cwd)
+}
+
+export function headingOf(subject: Subject, tool: string, folder: string, agent: string): ReactNode {
   switch (subject.kind) {
     case 'command':
-      return `Run this command in ${baseName(subject.cwd ?? folder)}?`
+      return <>Run this command in {reveal(placeOf(subject.cwd ?? folder, folder))}?</>
     case 'edit':
       return subject.changes.length === 1 ? 'Make this change?' : `Change ${count(subject.changes.length, 'file')}?`
     case 'read':
@@ -21,7 +29,7 @@ export function headingOf(subject: Subject, tool: string, folder: string, agent:
       return `Let ${agent} look this up on the web?`
     case 'tool':
     case 'bookkeeping':
-      return `Use ${tool}?`
+      return <>Use {reveal(tool)}?</>
     case 'question':
       return `${agent} has ${subject.questions.length === 1 ? 'a question' : 'some questions'}`
     case 'plan':
@@ -34,7 +42,7 @@ function Exact({ label, text }: { label: string; text: string }) {
   return (
     <>
       <LongText className="approval-text" label={label} text={text} draw={reveal} />
-      {(lines > 4 || text.length > 400) && (
+      {(lines > GLANCE.lines || text.length > GLANCE.chars) && (
         <p className="muted small">
           {count(lines, 'line')}, {count(text.length, 'character')}. Read it to its end.
         </p>

@@ -1,0 +1,44 @@
+// @vitest-environment happy-dom
+import { cleanup, fireEvent, render, screen } from '@testing-library/react'
+import { afterEach, expect, test, vi } from 'vitest'
+import { ApprovalDock } from '#renderer/approvals/approval-dock.tsx'
+
+vi.mock('#renderer/bridge.ts', () => ({ bridge: { answer: async () => ({ ok: true }) } }))
+vi.mock('#renderer/sessions/atoms.ts', () => ({ useAgent: () => ({ name: 'Acme' }) }))
+vi.mock('#renderer/inbox/atoms.ts', async () => ({ inboxAtom: (await import('jotai')).atom([]) }))
+
+afterEach(cleanup)
+
+const asking = (command, cwd) => ({ id: command, tool: 'Bash', subject: { kind: 'command', command, cwd } })
+const dock = (...approvals) => <ApprovalDock session={{ id: 's', agent: 'acme', folder: '/work/shop', approvals }} />
+const card = () => screen.getByLabelText('Approval')
+const allow = () => fireEvent.click(screen.getByRole('button', { name: 'Allow' }))
+
+test('a request that is settled elsewhere keeps its place under the pointer', () => {
+  const { rerender } = render(dock(asking('one'), asking('two')))
+  fireEvent.pointerOver(card())
+  rerender(dock(asking('two')))
+  expect(card().textContent).toMatch(/No longer open.*one/)
+})
+
+test('a request that was clicked does not come back when a later one is answered by key', () => {
+  const { rerender } = render(dock(asking('one')))
+  fireEvent.pointerOver(card())
+  allow()
+  rerender(dock())
+  rerender(dock(asking('two'), asking('three')))
+  allow()
+  rerender(dock(asking('three')))
+  expect(card().textContent).toContain('three')
+})
+
+test.each([
+  [undefined, 'shop'],
+  ['/work/shop', 'shop'],
+  ['/work/shop/api/test', 'api/test'],
+  ['/srv/shop', '/srv/shop'],
+  ['/work/shop\u200b', '/work/shopU+200B'],
+])('a command that would run in %j is said to run in %s', (cwd, place) => {
+  render(dock(asking('make', cwd)))
+  expect(screen.getByRole('heading').textContent).toBe(`Run this command in ${place}?`)
+})
