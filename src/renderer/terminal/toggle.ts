@@ -7,14 +7,17 @@ const focus = (selector: string) => document.querySelector<HTMLElement>(selector
 
 /** Goes into a session's terminal, or out of it: Tab cannot, since it belongs to the shell. */
 export function toggleTerminal(session: SessionView): void {
-  const { agent } = session
   const inside = document.activeElement?.closest('.terminal-view')
-  const alone =
-    agent === TERMINAL ||
-    getDefaultStore()
-      .get(appAtom)
-      .agents.some((each) => each.id === agent && each.terminal)
-  if (!alone) getDefaultStore().set(shownTabAtom, session, inside ? 'transcript' : 'terminal')
-  if (!inside) focus('.terminal-view textarea')
-  else if (alone) focus('.session-header .session-menu')
+  // That of a command in the workbench is in no tab, and is only ever left.
+  if (inside?.closest('.command-pane')) {
+    focus('.command-bar button')
+    return
+  }
+
+  const store = getDefaultStore()
+  const agent = store.get(appAtom).agents.find(({ id }) => id === session.agent)
+  const hasTabs = session.agent !== TERMINAL && !agent?.terminal
+  if (hasTabs) store.set(shownTabAtom, session, inside ? 'transcript' : 'terminal')
+  if (!inside) focus('.session-view .terminal-view textarea')
+  else if (!hasTabs) focus('.session-header .session-menu')
 }

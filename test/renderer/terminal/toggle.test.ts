@@ -1,0 +1,33 @@
+// @vitest-environment happy-dom
+import { getDefaultStore } from 'jotai'
+import { beforeEach, expect, test, vi } from 'vitest'
+import { shownTabAtom } from '#renderer/handoff/actions.ts'
+import { toggleTerminal } from '#renderer/terminal/toggle.ts'
+
+vi.mock('#renderer/bridge.ts', () => ({ bridge: {} }))
+vi.mock('#renderer/app/atoms.ts', async () => ({ appAtom: (await import('jotai')).atom({ agents: [] }) }))
+
+const session = { id: 's', agent: 'builder' }
+const shownTab = () => getDefaultStore().get(shownTabAtom)(session)
+
+beforeEach(() => {
+  getDefaultStore().set(shownTabAtom, session, 'raw')
+  document.body.innerHTML = `
+    <div class="command-pane">
+      <div class="command-bar"><button></button></div>
+      <div class="command-screen"><section class="terminal-view"><textarea></textarea></section></div>
+    </div>`
+})
+
+test('the key leaves a command’s terminal in the workbench', () => {
+  document.querySelector('textarea').focus()
+  toggleTerminal(session)
+  expect(document.activeElement.tagName).toBe('BUTTON')
+  expect(shownTab()).toBe('raw')
+})
+
+test('the key enters the session’s terminal, not a command’s', () => {
+  toggleTerminal(session)
+  expect(document.activeElement.tagName).toBe('BODY')
+  expect(shownTab()).toBe('terminal')
+})
