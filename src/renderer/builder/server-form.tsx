@@ -1,4 +1,4 @@
-import { type FormEvent, useId, useState } from 'react'
+import { type FormEvent, useId, useRef, useState } from 'react'
 import { type BuilderSettings, DEFAULT_CONTEXT_TOKENS, MAX_CONTEXT_TOKENS, MIN_CONTEXT_TOKENS } from '#core/builder.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { count } from '#core/text.ts'
@@ -24,9 +24,11 @@ export function ServerForm({ settings, addressInUse }: { settings: BuilderSettin
   const id = useId()
   const [models, setModels] = useState<string[]>([])
   const [outcome, setOutcome] = useState<Result<string>>()
+  const saves = useRef(0)
 
   async function save(event: FormEvent<HTMLFormElement>): Promise<void> {
     event.preventDefault()
+    const mine = ++saves.current
     const form = new FormData(event.currentTarget)
     const field = (name: string) => String(form.get(name)).trim()
     const model = field('model')
@@ -35,6 +37,8 @@ export function ServerForm({ settings, addressInUse }: { settings: BuilderSettin
     if (!saved.ok) return setOutcome(saved)
     setOutcome(ok('Saved. Asking the server for its models…'))
     const listed = await bridge.listBuilderModels({})
+    // A wrong address can take longer to fail than the user takes to mend it.
+    if (mine !== saves.current) return
     setModels(listed.ok ? listed.value : [])
     setOutcome(listed.ok ? verdictOn(listed.value, model) : fail(`Saved. ${listed.error}`))
   }

@@ -1,0 +1,23 @@
+// @vitest-environment happy-dom
+import { act, fireEvent, render, screen } from '@testing-library/react'
+import { expect, test, vi } from 'vitest'
+import { fail, ok } from '#core/result.ts'
+import { ServerForm } from '#renderer/builder/server-form.tsx'
+
+const checks = vi.hoisted(() => [])
+vi.mock('#renderer/bridge.ts', () => ({
+  bridge: {
+    configureBuilder: async () => ({ ok: true }),
+    listBuilderModels: () => new Promise((resolve) => checks.push(resolve)),
+  },
+}))
+
+test('a slow check of the server before does not speak for the one that is saved now', async () => {
+  render(<ServerForm settings={{}} />)
+  const save = () => act(async () => fireEvent.submit(screen.getByRole('form')))
+  await save()
+  await save()
+  await act(async () => checks[1](ok(['small'])))
+  await act(async () => checks[0](fail('The server did not answer.')))
+  expect(screen.getByRole('status').textContent).toBe('Saved. The server lists 1 model.')
+})
