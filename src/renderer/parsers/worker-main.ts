@@ -17,13 +17,12 @@ export function workerMain(port: Pick<MessagePort, 'postMessage' | 'onmessage'>,
   type Fields = Record<string, unknown>
   interface Instance {
     parse(line: string, ts: string): unknown
-    end(ts: string): unknown
+    end(): unknown
   }
 
   const reply: (message: WorkerReply) => void = port.postMessage.bind(port)
   const instances = new Map<string, Instance>()
   let module: Fields = {}
-  let lastTime = ''
 
   const has = (value: unknown, name: string) => typeof Object(value)[name] === 'function'
   const call = (on: unknown, name: string, ...args: unknown[]): unknown => Reflect.apply(Object(on)[name], on, args)
@@ -74,10 +73,14 @@ export function workerMain(port: Pick<MessagePort, 'postMessage' | 'onmessage'>,
     const made = call(module, 'createStdoutParser')
     const feed = ['push', 'parseLine'].find((name) => has(made, name))
     if (!feed) throw new Error('createStdoutParser() gave neither push nor parseLine.')
+    let lastTime = ''
     return {
-      parse: (line, ts) => call(made, feed, line, ts),
-      end(ts) {
-        const held = has(made, 'flush') ? call(made, 'flush', ts) : []
+      parse(line, ts) {
+        lastTime = ts
+        return call(made, feed, line, ts)
+      },
+      end() {
+        const held = has(made, 'flush') ? call(made, 'flush', lastTime) : []
         if (has(made, 'reset')) call(made, 'reset')
         return held
       },
@@ -109,12 +112,9 @@ export function workerMain(port: Pick<MessagePort, 'postMessage' | 'onmessage'>,
       if (size > maxChars) throw new Error('It gave far more output than it was given.')
       return json
     }
-    const outputs = lines.map(([line, ts]) => {
-      lastTime = ts
-      return counted(attempt(() => instance.parse(line, ts)))
-    })
+    const outputs = lines.map(([line, ts]) => counted(attempt(() => instance.parse(line, ts))))
     if (last) {
-      outputs.push(counted(attempt(() => instance.end(lastTime))))
+      outputs.push(counted(attempt(instance.end)))
       instances.delete(run)
     }
     return `[${outputs.join()}]`

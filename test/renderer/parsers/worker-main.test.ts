@@ -57,6 +57,14 @@ test('the stateful parser wins, with one instance for each run, flushed at its e
   expect(await batch('b', ['x'], { first: true })).toEqual([[1]])
 })
 
+test('a run is flushed at the time of its own last line', async () => {
+  const ask = startWorker()
+  await ask({ type: 'init', source: COUNTER })
+  await ask({ type: 'batch', id: 0, run: 'a', first: true, lines: [['x', 'today']] })
+  await ask({ type: 'batch', id: 1, run: 'b', first: true, lines: [['x', 'last year']] })
+  expect(await ask({ type: 'batch', id: 2, run: 'a', last: true, lines: [] })).toMatchObject({ json: '[["today"]]' })
+})
+
 test('a flood is an error', async () => {
   const ask = startWorker()
   await ask({ type: 'init', source: 'exports.parseStdoutLine = () => ["x".repeat(20000)]' })
