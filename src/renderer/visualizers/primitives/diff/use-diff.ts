@@ -9,30 +9,53 @@ const AT_ONCE_LINES = { compared: 400, read: 4000 }
 const MAX_LINES = 400_000
 
 /** `plain`: there will be no diff, and the source is to be shown as it is. */
-export function useDiff(source: DiffSource): Diff | 'pending' | 'plain' {
-  const atOnce = useMemo(() => {
-    const texts = 'diff' in source ? [source.diff] : [source.oldText, source.newText]
-    if (hasMoreLines(texts, MAX_LINES)) return 'plain'
-    const isBig =
-      texts.reduce((sum, text) => sum + text.length, 0) > AT_ONCE_CHARS ||
-      hasMoreLines(texts, AT_ONCE_LINES['diff' in source ? 'read' : 'compared'])
-    return isBig ? undefined : readDiff(source)
-  }, [source])
+type Outcome = Diff | 'plain'
 
-  const [later, setLater] = useState<{ source: DiffSource; diff: Diff | 'plain' }>()
+/** Whether `later` is the same source, or the same with more at the end of its new text. */
+function leadsTo(earlier: DiffSource | undefined, later: DiffSource | undefined): boolean {
+  if (!earlier || !later || 'diff' in earlier || 'diff' in later) return earlier === later
+  return (
+    earlier.firstLine === later.firstLine &&
+    earlier.oldText === later.oldText &&
+    later.newText.startsWith(earlier.newText)
+  )
+}
+
+/** `undefined` if it is work for a worker. */
+function diffAtOnce(source: DiffSource): Outcome | undefined {
+  const texts = 'diff' in source ? [source.diff] : [source.oldText, source.newText]
+  if (hasMoreLines(texts, MAX_LINES)) return 'plain'
+  const isBig =
+    texts.reduce((sum, text) => sum + text.length, 0) > AT_ONCE_CHARS ||
+    hasMoreLines(texts, AT_ONCE_LINES['diff' in source ? 'read' : 'compared'])
+  return isBig ? undefined : readDiff(source)
+}
+
+/** A text may stream in faster than it is compared, so it is followed in steps, and the last step stays on screen. */
+function useDiffInWorker(source: DiffSource | undefined): Outcome | undefined {
+  const [asked, setAsked] = useState(source)
+  const [done, setDone] = useState<{ source: DiffSource; outcome: Outcome }>()
+  if (asked !== source && (asked === done?.source || !leadsTo(asked, source))) setAsked(source)
+
   useEffect(() => {
-    if (atOnce) return
+    if (!asked) return
     // One of its own, so that closing the card ends the work.
     const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' })
-    const finish = (diff: Diff | 'plain') => {
+    const finish = (outcome: Outcome) => {
       worker.terminate()
-      setLater({ source, diff })
+      setDone({ source: asked, outcome })
     }
     worker.onmessage = ({ data }: MessageEvent<Diff>) => finish(data)
     worker.onerror = () => finish('plain')
-    worker.postMessage(source)
+    worker.postMessage(asked)
     return () => worker.terminate()
-  }, [source, atOnce])
+  }, [asked])
 
-  return atOnce ?? (later?.source === source ? later.diff : 'pending')
+  return leadsTo(done?.source, source) ? done?.outcome : undefined
+}
+
+export function useDiff(source: DiffSource): Outcome | 'pending' {
+  const atOnce = useMemo(() => diffAtOnce(source), [source])
+  const later = useDiffInWorker(atOnce ? undefined : source)
+  return atOnce ?? later ?? 'pending'
 }
