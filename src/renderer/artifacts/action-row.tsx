@@ -1,8 +1,8 @@
-import { FilePen, Play, Terminal, TriangleAlert } from 'lucide-react'
+import { FilePen, type LucideIcon, Play, Terminal, TriangleAlert } from 'lucide-react'
 import { memo, use } from 'react'
 import type { CommandView } from '#core/ipc/artifacts.ts'
 import { textOf } from '#core/transcript/content.ts'
-import { describeStep } from '#core/transcript/describe.ts'
+import { describeStep, type StepFamily } from '#core/transcript/describe.ts'
 import type { StepItem } from '#core/transcript/item.ts'
 import { ScopeContext, useDisclosure } from '../transcript/context.ts'
 import { StepBody } from '../transcript/step-body.tsx'
@@ -18,6 +18,12 @@ import { crashReport, failureReport } from './report.ts'
 import { SendBack } from './send-back.tsx'
 
 const UNKNOWN = 'Signalbox ended after it had begun this, so it may or may not have happened. It will not run again.'
+
+function titleOf(family: StepFamily, isServer: boolean): [icon: LucideIcon, verb: string] {
+  if (family === 'edit') return [FilePen, 'Write']
+  if (family === 'command') return isServer ? [Play, 'Start'] : [Terminal, 'Run']
+  return [TriangleAlert, 'Invalid action']
+}
 
 function Account({ step }: { step: StepItem }) {
   const { observation, state, artifact, action } = step
@@ -58,14 +64,7 @@ export const ActionRow = memo(function ActionRow({ step }: { step: StepItem }) {
   const needsLook = (tone === 'bad' && step.decision?.verdict !== 'deny') || tone === 'waiting'
   const isRefused = step.state === 'denied' && step.decision?.by !== 'user'
   const open = !isLive && (choice ?? (needsLook || isRefused))
-  const [icon, verb] =
-    family === 'edit'
-      ? [FilePen, 'Write']
-      : family === 'command'
-        ? step.artifact?.stage === 'serving'
-          ? [Play, 'Start']
-          : [Terminal, 'Run']
-        : [TriangleAlert, 'Invalid action']
+  const [icon, verb] = titleOf(family, step.artifact?.stage === 'serving')
 
   return (
     <li className="step" data-item={step.id}>

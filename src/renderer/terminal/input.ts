@@ -2,11 +2,9 @@ import type { Terminal } from '@xterm/xterm'
 import { MAX_INPUT_CHARS } from '#core/ipc/terminal.ts'
 import { messageOf } from '#core/result.ts'
 import { bridge } from '../bridge.ts'
-import { isComposing, MOD } from '../ui/keys.ts'
+import { IS_MAC, isComposing } from '../ui/keys.ts'
 import { attempt, showError } from '../ui/toast.tsx'
 import { actionOf, type KeyAction } from './keys.ts'
-
-const IS_MAC = MOD !== 'Ctrl'
 
 /** Takes the keyboard, the mouse and the clipboard to the session's terminal, until `signal` says to stop. */
 export function connectInput(terminal: Terminal, session: string, onFind: () => void, signal: AbortSignal): void {

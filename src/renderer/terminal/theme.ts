@@ -5,20 +5,15 @@ const HUES = ['black', 'red', 'green', 'yellow', 'blue', 'magenta', 'cyan', 'whi
 const ANSI = [...HUES, ...HUES.map((hue) => `bright-${hue}`)]
 
 const camelCase = (name: string) => name.replace(/-(.)/, (_, letter: string) => letter.toUpperCase())
+const inHex = (channel = '0') => Number(channel).toString(16).padStart(2, '0')
 
 /** xterm takes plain colours, and only a property that uses a variable resolves its `light-dark()`. */
 function resolveColour(inside: HTMLElement, variable: string): string {
   const probe = inside.appendChild(document.createElement('span'))
   probe.style.color = `var(--${variable})`
-  const channels = getComputedStyle(probe).color.match(/\d+/g) ?? []
+  const [red, green, blue] = getComputedStyle(probe).color.match(/\d+/g) ?? []
   probe.remove()
-  return `#${[0, 1, 2]
-    .map((at) =>
-      Number(channels[at] ?? 0)
-        .toString(16)
-        .padStart(2, '0'),
-    )
-    .join('')}`
+  return `#${inHex(red)}${inHex(green)}${inHex(blue)}`
 }
 
 export function readTheme(element: HTMLElement) {

@@ -1,4 +1,4 @@
-const IS_MAC = navigator.userAgent.includes('Macintosh')
+export const IS_MAC = navigator.userAgent.includes('Macintosh')
 
 export const MOD = IS_MAC ? '⌘' : 'Ctrl'
 

@@ -34,14 +34,9 @@ function useNestedSteps(steps: ReactNode): [offered: ReactNode, leftOut: ReactNo
   const [placed, setPlaced] = useState<boolean>()
   // A body's effects run before this one, so by now it has had its chance.
   useLayoutEffect(() => setPlaced((known) => known ?? false), [])
-  return steps
-    ? [
-        <Placed key="steps" onPlaced={setPlaced}>
-          {steps}
-        </Placed>,
-        placed === false && steps,
-      ]
-    : [undefined, undefined]
+  if (!steps) return [undefined, undefined]
+  const offered = <Placed onPlaced={setPlaced}>{steps}</Placed>
+  return [offered, placed === false && steps]
 }
 
 /** The body of a step's card, drawn by the first visualizer that can. */

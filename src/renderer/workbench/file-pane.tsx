@@ -1,11 +1,10 @@
-import { useDeferredValue, useRef } from 'react'
+import { useDeferredValue } from 'react'
 import type { Draft } from '#core/ipc/artifacts.ts'
-import { bridge } from '../bridge.ts'
 import { Empty } from '../ui/empty.tsx'
 import { CodeBlock } from '../visualizers/primitives/code-block.tsx'
 import { DiffView } from '../visualizers/primitives/diff/diff-view.tsx'
 import { DRAFT_MARKS } from './file-tree.tsx'
-import { useDraftText, useLoaded } from './use-files.ts'
+import { useFile } from './use-files.ts'
 
 interface Props {
   session: string
@@ -17,15 +16,7 @@ interface Props {
 
 /** One file: as the model is writing it, or else as it is on the disk. */
 export function FilePane({ session, path, draft, diskVersion, asDiff }: Props) {
-  const disk = useLoaded(async () => {
-    const read = await bridge.workbenchFile({ session, path })
-    return read.ok ? { ok: true as const, value: { ...read.value, diskVersion } } : read
-  }, diskVersion)
-  const drafted = useDraftText(session, draft)
-  // A file that was just written keeps its draft on screen until the disk has been read again.
-  const lastDrafted = useRef(drafted)
-  if (drafted !== undefined || !disk?.ok || disk.value.diskVersion === diskVersion) lastDrafted.current = drafted
-  const unwritten = lastDrafted.current
+  const { disk, unwritten } = useFile(session, path, draft, diskVersion)
   const file = disk?.ok ? disk.value : undefined
   const text = unwritten ?? file?.text
   const compared = useDeferredValue(text)

@@ -1,6 +1,6 @@
-import { useEffect, useState } from 'react'
+import { useEffect, useRef, useState } from 'react'
 import type { Draft, WorkbenchView } from '#core/ipc/artifacts.ts'
-import type { Result } from '#core/result.ts'
+import { ok, type Result } from '#core/result.ts'
 import { bridge } from '../bridge.ts'
 import { filesTouched } from '../changes/use-changes.ts'
 
@@ -34,7 +34,7 @@ export function useLoaded<T>(load: () => Promise<Result<T>>, version: string): R
 }
 
 /** The text of a file that is not written. While it streams, only what is new is fetched. */
-export function useDraftText(session: string, draft: Draft | undefined): string | undefined {
+function useDraftText(session: string, draft: Draft | undefined): string | undefined {
   const [known, setKnown] = useState({ version: '', text: '' })
   const [asking, setAsking] = useState(false)
   const id = draft?.state === 'written' ? undefined : draft?.id
@@ -47,6 +47,7 @@ export function useDraftText(session: string, draft: Draft | undefined): string 
     const start = known.version === version ? known.text : ''
     setAsking(true)
     void bridge.draftText({ session, draft: id, from: start.length }).then((rest) => {
+      // `asking` stays set: the session has no workbench any more, and asking again would never end.
       if (!rest.ok) return
       setKnown({ version, text: start + rest.value })
       setAsking(false)
@@ -54,4 +55,18 @@ export function useDraftText(session: string, draft: Draft | undefined): string 
   }, [session, id, version, behind, asking, known])
 
   return id === undefined ? undefined : known.text
+}
+
+/** A file as it is on the disk, and the text that a draft has for it, if that is not on the disk yet. */
+export function useFile(session: string, path: string, draft: Draft | undefined, diskVersion: string) {
+  const disk = useLoaded(async () => {
+    const read = await bridge.workbenchFile({ session, path })
+    return read.ok ? ok({ ...read.value, diskVersion }) : read
+  }, diskVersion)
+  const drafted = useDraftText(session, draft)
+  const unwritten = useRef(drafted)
+  // A file that was just written keeps its draft on screen until the disk has been read again.
+  const isDiskStale = disk?.ok && disk.value.diskVersion !== diskVersion
+  if (drafted !== undefined || !isDiskStale) unwritten.current = drafted
+  return { disk, unwritten: unwritten.current }
 }
