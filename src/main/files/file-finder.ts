@@ -1,8 +1,9 @@
-import { execFile } from 'node:child_process'
 import { lstat, readdir } from 'node:fs/promises'
 import { join } from 'node:path'
-import { promisify } from 'node:util'
 import fuzzysort from 'fuzzysort'
+import { fieldsOf, type Git, gitIn } from '../git/git.ts'
+import type { Environment } from '../processes/environment.ts'
+import { listAcrossRepositories } from './nested-repositories.ts'
 
 /** Ranking runs on the main thread at each key, and must stay within a frame or two. */
 const MAX_FILES = 50_000
@@ -12,16 +13,17 @@ const MAX_FOLDERS = 2000
 const MAX_MATCHES = 8
 /** One listing serves the keys of one name, and a file made since is found by the next. */
 const FRESH_MS = 5000
-const GIT_LIMITS = { timeout: 5000, maxBuffer: 64 * 1024 * 1024 }
+/** Someone is typing. After this long, what git has listed will do. */
+const GIT_DEADLINE_MS = 5000
 const NOT_WALKED = /^(\.|node_modules$|__pycache__$)/
 
-type Env = Record<string, string>
-
-async function listedByGit(folder: string, env: Env): Promise<string[]> {
-  // A repository's own configuration could name a program as its monitor.
-  const args = ['-c', 'core.fsmonitor=false', 'ls-files', '-z', '--cached', '--others', '--exclude-standard']
-  const listed = await promisify(execFile)('git', ['-C', folder, ...args], { env, ...GIT_LIMITS }).catch(() => {})
-  return [...new Set(listed?.stdout.split('\0', MAX_FILES))].filter(Boolean)
+/** Two listings, because git enters submodules only for tracked files. */
+async function listedBy(git: Git): Promise<string[]> {
+  const listings = await Promise.all([
+    git(['ls-files', '-z', '--others', '--exclude-standard']),
+    git(['ls-files', '-z', '--cached', '--recurse-submodules']),
+  ]).catch(() => [])
+  return listings.flatMap(fieldsOf)
 }
 
 /** Breadth first, so that a limit cuts off the deepest files. Links are listed and never followed. */
@@ -39,13 +41,15 @@ export async function walk(root: string): Promise<string[]> {
 }
 
 /** A folder's files, without those that git ignores. */
-export async function listFiles(folder: string, env: Env): Promise<string[]> {
-  const known = await listedByGit(folder, env)
-  return known.length > 0 ? known : walk(folder)
+export async function listFiles(folder: string, env: Environment): Promise<string[]> {
+  const deadline = AbortSignal.timeout(GIT_DEADLINE_MS)
+  const known = await listAcrossRepositories(folder, (each) => listedBy(gitIn(each, 'git', env, deadline)))
+  // A file in conflict is listed once for each side.
+  return known.length > 0 ? [...new Set(known.slice(0, MAX_FILES))] : walk(folder)
 }
 
 /** Finds a folder's files by some letters of their paths, best first. */
-export function createFileFinder(environment: () => Promise<Env>) {
+export function createFileFinder(environment: () => Promise<Environment>) {
   let last: { folder: string; at: number; files: Promise<string[]> } | undefined
 
   return async (folder: string, query: string): Promise<string[]> => {

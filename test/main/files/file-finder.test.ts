@@ -31,3 +31,19 @@ test('a repository gives its tracked and new files, but none that is deleted', a
   rmSync(join(folder, 'gone.md'))
   expect((await find('md')).sort()).toEqual(['.github/new.md', 'café.md'])
 })
+
+test('a repository inside the folder gives its files too, by its own ignore rules', async () => {
+  const { folder, git, find } = folderWith('top.rs', 'crate/src/main.rs', 'crate/target/built.rs', 'crate/in/deep.rs')
+  for (const path of ['.', 'crate', 'crate/in']) git('init', '-q', path)
+  writeFileSync(join(folder, 'crate/.gitignore'), 'target\n')
+  expect((await find('.rs')).sort()).toEqual(['crate/in/deep.rs', 'crate/src/main.rs', 'top.rs'])
+})
+
+test('a submodule gives its tracked files', async () => {
+  const { git, find } = folderWith('lib/parse.c')
+  for (const path of ['.', 'lib']) git('init', '-q', path)
+  git('-C', 'lib', 'add', '.')
+  git('-C', 'lib', '-c', 'user.name=Ada', '-c', 'user.email=ada@example.com', 'commit', '-qm', 'Start')
+  git('submodule', '-q', 'add', './lib', 'lib')
+  expect(await find('lib')).toEqual(['lib/parse.c'])
+})
