@@ -28,7 +28,7 @@ export function changesHandlers(services: Services) {
     previewRestore: on((session, { restoration }) => restorer.preview(session, restoration)),
     restoreFiles: on(async (session, { restoration }) => {
       const restored = await restorer.restore(session, restoration)
-      if (!store.problem()) await store.settled()
+      await store.unlessStalled()
       return restored
     }),
     commitFiles: on(({ view }, { paths, message }) => tracker.commit(view(), paths, message)),

@@ -32,7 +32,7 @@ export function createRestorer({ sessions, tracker, forks, store }: Services) {
 
   /** The notice has no id until it is stored. */
   async function noteJump(session: string, to: string, checkpoint: string): Promise<void> {
-    await store.settled()
+    await store.unlessStalled()
     const page = await store.read('itemPage', session, null, 'end', false)
     const notice = page.ok ? page.value.rows.findLast((item) => item.checkpoint === checkpoint) : undefined
     if (notice) await forks.addJump(session, { to, at: notice.id })
@@ -77,8 +77,7 @@ export function createRestorer({ sessions, tracker, forks, store }: Services) {
       update({ nativeId: point.nativeId, usage: { ...view().usage, context: undefined } })
       mark([files?.text, describeMemory(restoration)].filter(Boolean).join(' '), checkpoint)
       await close('idle')
-      if ('item' in restoration && restoration.item && !store.problem())
-        await noteJump(view().id, restoration.item, checkpoint)
+      if ('item' in restoration && restoration.item) await noteJump(view().id, restoration.item, checkpoint)
       return ok()
     },
   }

@@ -27,7 +27,7 @@ export function createHandoffs(services: HandoffServices) {
 
     async takeBack(session: string): Promise<Result<void>> {
       await handoffs.get(session)?.takeBack()
-      if (!services.store.problem()) await services.store.settled()
+      await services.store.unlessStalled()
       return ok()
     },
   }

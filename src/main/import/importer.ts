@@ -123,15 +123,7 @@ export function createImporter(services: ImportServices & HomeServices) {
     /** Call it before the store closes. */
     async close(): Promise<void> {
       closing.abort()
-      await Promise.race([last, untilStalled(store)])
+      await store.unlessStalled(last)
     },
   }
-}
-
-/** Resolves if the disk takes no writes, when an import could wait for ever. */
-function untilStalled(store: ImportServices['store']): Promise<void> {
-  return new Promise((resolve) => {
-    if (store.problem()) resolve()
-    else store.onProblem(resolve)
-  })
 }

@@ -31,8 +31,7 @@ export function inboxHandlers({ store, sessions }: Services) {
       // Sessions that have moved on, or are gone, drop out.
       const still = sessions.list().filter(({ id, updatedAt }) => asked[id] === updatedAt)
       dismissed = Object.fromEntries(still.map(({ id, updatedAt }) => [id, updatedAt]))
-      const written = store.write({ op: 'state', key: STATE_KEY, value: JSON.stringify(dismissed) })
-      if (!store.problem()) await written
+      await store.unlessStalled(store.write({ op: 'state', key: STATE_KEY, value: JSON.stringify(dismissed) }))
       return ok(dismissed)
     },
   } satisfies Partial<Handlers>

@@ -63,7 +63,7 @@ export function createSessionData(
       if (mine !== version) return
       const snapshot = view()
       // A disk that takes no writes must not hide that an agent has stopped.
-      if (!store.problem()) await store.settled()
+      await store.unlessStalled()
       if (mine < announced) return
       announced = mine
       announce(snapshot)

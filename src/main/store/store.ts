@@ -23,6 +23,8 @@ export interface Store {
   write(...writes: Write[]): Promise<void>
   /** Resolves when every write made so far is committed. */
   settled(): Promise<void>
+  /** Waits for work that needs the disk, by default the writes so far, but not while the disk takes none. */
+  unlessStalled(work?: Promise<unknown>): Promise<void>
   read: Call<Exclude<keyof Engine, 'commit' | 'recover' | 'close'>>
   /** Only what is committed is announced. */
   onNews(listener: (news: ItemNews) => void): () => void
@@ -113,6 +115,12 @@ export async function openStore(workerScript: string, file: string): Promise<Res
       return last
     },
     settled: () => last,
+    async unlessStalled(work = last) {
+      if (problem) return
+      const stalled = Promise.withResolvers<void>()
+      const unsubscribe = problems.subscribe(stalled.resolve)
+      await Promise.race([work, stalled.promise]).finally(unsubscribe)
+    },
     read: worker.call,
     onNews: news.subscribe,
     problem: () => problem,

@@ -1,13 +1,22 @@
 import { execFileSync } from 'node:child_process'
-import { readFileSync, rmSync } from 'node:fs'
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { MAX_LINE_BYTES } from '#core/log.ts'
 import { sessionHandlers } from '#main/api/session-handlers.ts'
+import { runTurn } from '#main/sessions/hosted.ts'
 import { processesIn } from '../../support/processes-in.ts'
 import { fakeCommand, startOwner, until } from '../../support/services.ts'
 
 const fakes = (home) => processesIn(home).filter((line) => line.includes('fake-agent'))
+
+/** A file size limit on this process alone fails its writes as a full disk would. Gives the function that lifts it. */
+function fillDisk() {
+  const limitFiles = (size) => void execFileSync('prlimit', [`--pid=${process.pid}`, `--fsize=${size}:`])
+  onTestFinished(() => limitFiles('unlimited'))
+  limitFiles(1)
+  return () => limitFiles('unlimited')
+}
 
 test('a 10 MB line passes intact both ways', async () => {
   const owner = await startOwner({ agents: { echo: fakeCommand('echo') } })
@@ -42,10 +51,7 @@ test('while the disk takes no writes the agent is paused, and afterwards nothing
   }))
   const session = await owner.start('flood')
   await until(() => session.lines('stdout')).toEqual(['ready'])
-  // A file size limit on this process alone fails its writes as a full disk would.
-  const limitFiles = (size) => execFileSync('prlimit', [`--pid=${process.pid}`, `--fsize=${size}:`])
-  onTestFinished(() => void limitFiles('unlimited'))
-  limitFiles(1)
+  const makeRoom = fillDisk()
   session.submit('go')
   await until(() => owner.store.problem()).toMatch(/cannot save .*paused and nothing is lost/)
   const progress = () => Number(readFileSync(join(owner.home, 'progress'), 'utf8'))
@@ -62,7 +68,7 @@ test('while the disk takes no writes the agent is paused, and afterwards nothing
     .toBe(true)
   expect(last).toBeLessThan(5000)
 
-  limitFiles('unlimited')
+  makeRoom()
   await until(() => session.items().at(-1).text).toBe('Exited with code 0.')
   expect(owner.store.problem()).toBeUndefined()
   expect(
@@ -71,6 +77,18 @@ test('while the disk takes no writes the agent is paused, and afterwards nothing
       .slice(1)
       .map((line) => Number.parseInt(line, 10)),
   ).toEqual([...Array(20_000).keys()])
+})
+
+test('an agent’s end is announced even if it is the first thing that the disk refuses', async () => {
+  const owner = await startOwner({ agents: { busy: fakeCommand('print=up', 'hang') } })
+  const session = await owner.start('busy')
+  await until(() => session.lines('stdout')).toEqual(['up'])
+  const statuses = []
+  owner.sessions.onChange(({ status }) => statuses.push(status))
+  fillDisk()
+  await session.close('stopped')
+  await until(owner.store.problem).toBeDefined()
+  await expect.poll(() => statuses.at(-1)).toBe('idle')
 })
 
 test('an agent that dies in mid-turn says so, with its last words', async () => {
