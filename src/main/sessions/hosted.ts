@@ -20,8 +20,9 @@ export function runTurn(
   conversational: boolean,
   backgroundMs = BACKGROUND_DEADLINE_MS,
 ): Promise<TurnEnd> {
-  const { promise, resolve } = Promise.withResolvers<TurnEnd>()
   const { id } = session.view()
+  if (!sessions.get(id).ok) return Promise.resolve({ outcome: 'stopped' })
+  const { promise, resolve } = Promise.withResolvers<TurnEnd>()
   let stopped = false
   let grace = 0
   let timer: NodeJS.Timeout | undefined

@@ -10,6 +10,7 @@ import type { Tracker } from '../changes/tracker.ts'
 import type { Paths } from '../paths.ts'
 import type { Rules } from '../rules/rules.ts'
 import type { SettingsFile } from '../settings/settings-file.ts'
+import type { Write } from '../store/engine.ts'
 import type { Store } from '../store/store.ts'
 import type { Shells } from '../terminals/shells.ts'
 
@@ -46,6 +47,12 @@ export function createSessionData(
   let live: LiveFacts = {}
   let version = 0
   let announced = 0
+  let discarded = false
+
+  /** A write for a session that is gone would bring it back, or fail for ever and hold up every write behind it. */
+  function write(...writes: Write[]): void {
+    if (!discarded) void store.write(...writes)
+  }
 
   function view(): SessionView {
     const queue = state.queue.map(({ images, ...prompt }) => ({
@@ -72,18 +79,24 @@ export function createSessionData(
 
   function update(changes: Partial<Fields>): void {
     record = { ...record, ...changes }
-    void store.write({ op: 'session', record })
+    write({ op: 'session', record })
     publish()
   }
 
   return {
     view,
     update,
+    write,
     record: () => record,
     state: () => state,
+    isDiscarded: () => discarded,
+
+    discard(): void {
+      discarded = true
+    },
 
     setState(next: SessionState): void {
-      if (next.queue !== state.queue) void store.write({ op: 'queue', session: record.id, queue: next.queue })
+      if (next.queue !== state.queue) write({ op: 'queue', session: record.id, queue: next.queue })
       if (next.turn === 'none') activity = undefined
       // A usage limit is the account's, so it outlasts the process.
       if (next.process === 'none') live = { limitResetsAt: live.limitResetsAt }

@@ -51,6 +51,7 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
   let deadline: { reason: ExitReason; timer: NodeJS.Timeout } | undefined
 
   function dispatch(event: SessionEvent): void {
+    if (data.isDiscarded() && (event.type === 'submitted' || event.type === 'woken')) return
     if (event.type === 'stop-requested' || event.type === 'close-requested') stops.emit()
     if (event.type === 'exited' || event.type === 'failed') withdraw()
     const { state, effects } = transition(data.state(), event)
@@ -123,7 +124,7 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
   function note(record: ConsoleRecord): void {
     if (life?.run) return void life.run.log.record(record)
     const [session, ts] = [stored.id, Date.now()]
-    void store.write(
+    data.write(
       { op: 'begin-run', session, format: plainText.id },
       { op: 'append', session, lines: [consoleLine(record, ts)] },
       { op: 'end-run', session, exit: { type: 'exit', reason: 'idle' }, ts },
@@ -157,7 +158,7 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
         data.update({ nativeId: null, usage: { ...usage, context: undefined } })
         break
       case 'commands':
-        void store.write({ op: 'state', key: commandsKey(stored), value: JSON.stringify(event.commands) })
+        data.write({ op: 'state', key: commandsKey(stored), value: JSON.stringify(event.commands) })
         break
       case 'live':
         data.setLive(event.facts)
@@ -210,6 +211,8 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
     artifacts,
     view: data.view,
     update: data.update,
+    /** From now on, work that is still under way, such as a rewind, can neither start the session nor store to it. */
+    discard: data.discard,
     onEvent: events.subscribe,
     /** Someone asked for the work to end. */
     onStop: stops.subscribe,

@@ -111,6 +111,7 @@ export function createSessions(stored: SessionRecord[], services: SessionService
       if (!session.ok) return session
       sessions.delete(id)
       handoffs.forget(id)
+      session.value.discard()
       await session.value.close('stopped')
       shells.forget(id)
       await store.write({ op: 'delete', session: id })

@@ -71,6 +71,8 @@ export function createEngine(db: DatabaseSync) {
         sessions.saveDraft(write.session, write.text, write.part)
         break
       case 'delete':
+        transcripts.forget(write.session)
+        layers.forget(write.session)
         sessions.remove(write.session)
         break
       case 'begin-run':

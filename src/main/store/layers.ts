@@ -112,7 +112,7 @@ export function createLayers(db: DatabaseSync, sql: Statements, log: LogTable) {
       }
     },
 
-    /** Drops what was made from a log whose end is about to change. */
+    /** Drops what was made from a log that is about to lose its end, or to go. */
     forget(session: string): void {
       cursors.delete(session)
       sql.run('DELETE FROM layers WHERE session = ?', session)

@@ -158,7 +158,7 @@ export function createTranscripts(db: DatabaseSync, log: LogTable, items: ItemTa
       return items.view(session, liveRun(session)?.builder.growing() ?? [])
     },
 
-    /** After a rollback, its parser has seen lines that the log has not. */
+    /** Drops a parser that has seen lines which the log has not: after a rollback, or a deletion. */
     forget: (session: string) => live.delete(session),
   }
 }

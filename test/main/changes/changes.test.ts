@@ -8,6 +8,7 @@ import { startOwner, until } from '../../support/services.ts'
 import { setUp } from './set-up.ts'
 
 const SIX_MB = 'x'.repeat(6 * 1024 * 1024)
+const stalled = (store) => new Promise(store.onProblem)
 
 test('checkpoints need no commit or identity, run no hook, and go with their session', async () => {
   const box = await setUp()
@@ -222,4 +223,13 @@ test('a machine with no git says so', async () => {
   const { home, folder } = await startOwner({})
   const opened = await openRepository(folder, { HOME: home, PATH: home }, new AbortController().signal)
   expect(opened.error).toMatch(/Git was not found/)
+})
+
+test('a session that is deleted during a rewind leaves the store working', async () => {
+  const box = await setUp()
+  const { store, sessions } = box.owner
+  const first = await box.turn()
+  box.write({ a: '1' })
+  await Promise.all([box.rewind(first), sessions.remove('one')].map((work) => Promise.race([work, stalled(store)])))
+  expect(store.problem()).toBeUndefined()
 })

@@ -141,3 +141,14 @@ test('deleting a running session ends its processes, and leaves the folder', asy
   expect([owner.store.problem(), session.lines('stdout')]).toEqual([undefined, []])
   expect(() => readFileSync(owner.folder)).toThrow(/EISDIR/)
 })
+
+test('work that outlasts a deleted session neither brings it back nor starts it', async () => {
+  const { sessions, store, folder } = await startOwner({ agents: { echo: fakeCommand('echo') } })
+  const session = sessions.adopt({ id: 'gone', agent: 'echo', folder })
+  await sessions.remove('gone')
+  session.submit('Late')
+  expect(session.hasProcess()).toBe(false)
+  expect(await runTurn(sessions, session, 'Later', false)).toEqual({ outcome: 'stopped' })
+  await store.settled()
+  expect((await store.read('sessions')).value).toEqual([])
+})
