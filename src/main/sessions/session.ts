@@ -210,6 +210,8 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
     ...createComposing(data, () => life?.run, dispatch),
     artifacts,
     view: data.view,
+    /** As it is stored. The view has only the start of each queued message. */
+    record: (): SessionRecord => ({ ...data.record(), queue: data.state().queue }),
     update: data.update,
     /** From now on, work that is still under way, such as a rewind, can neither start the session nor store to it. */
     discard: data.discard,

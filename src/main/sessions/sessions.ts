@@ -55,7 +55,7 @@ export function createSessions(stored: SessionRecord[], services: SessionService
   function followProtocols(): void {
     const known = new Set(catalog.list().map(({ id }) => id))
     for (const [id, session] of sessions) {
-      const { status, approvals, activity, ...record } = session.view()
+      const record = session.record()
       if (!known.has(record.agent) || catalog.isTerminal(record.agent) === terminals.has(session)) continue
       retiring = Promise.all([retiring, session.close('stopped')])
       shells.forget(id)

@@ -152,3 +152,19 @@ test('work that outlasts a deleted session neither brings it back nor starts it'
   await store.settled()
   expect((await store.read('sessions')).value).toEqual([])
 })
+
+test('a queued message stays whole when its agent turns out to be a terminal one', async () => {
+  const owner = await startOwner((home) => {
+    const addon = join(home, '.config/signalbox/addons/acme')
+    mkdirSync(addon, { recursive: true })
+    const agents = [{ type: 'acme', command: ['cat'], protocol: 'terminal' }]
+    writeFileSync(join(addon, 'addon.json'), JSON.stringify({ id: 'acme', agents }))
+    return { addons: { acme: { enabled: false } } }
+  })
+  const prompt = { id: 'p', text: 'long '.repeat(100), images: ['data:image/png;base64,'], held: true }
+  const before = owner.sessions.adopt({ id: 's', agent: 'acme', folder: owner.folder, queue: [prompt] })
+  await owner.addons.enable('acme', true)
+  const after = owner.sessions.get('s').value
+  expect(after).not.toBe(before)
+  expect(after.unqueue('p').value).toEqual(prompt)
+})
