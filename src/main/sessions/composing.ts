@@ -51,7 +51,10 @@ export function createComposing(
       dispatch({ type: 'unqueued', id })
       const taken = await taking
       if (taken.ok) return ok(void run.log.record(promptRecord(prompt)))
-      dispatch({ type: 'submitted', prompt })
+      // Otherwise it would start again an agent that was stopped meanwhile.
+      const { process, turn } = data.state()
+      const stopped = process !== 'up' || turn === 'stopping'
+      dispatch({ type: 'submitted', prompt: stopped ? { ...prompt, held: true } : prompt })
       return fail(`The turn did not take the message, so it is back in the queue. ${taken.error}`)
     },
 
