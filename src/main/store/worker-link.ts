@@ -23,6 +23,7 @@ export function linkWorker(script: string, file: string) {
   const waiting = new Map<number, (result: Result<unknown>) => void>()
   let worker: Worker | undefined
   let nextId = 0
+  let ended = false
 
   function start(): Worker {
     const started = new Worker(script, { workerData: file, execArgv: ['--disable-warning=ExperimentalWarning'] })
@@ -43,6 +44,8 @@ export function linkWorker(script: string, file: string) {
   }
 
   function send(method: keyof Engine, ...args: unknown[]): Promise<Result<unknown>> {
+    // A new thread would write without the lock on the data folder, and keep the process alive.
+    if (ended) return Promise.resolve(fail('Signalbox is closing.'))
     return new Promise((resolve) => {
       const call: WorkerCall = { id: nextId++, method, args }
       waiting.set(call.id, resolve)
@@ -54,6 +57,7 @@ export function linkWorker(script: string, file: string) {
   return {
     call: send as Call<keyof Engine>,
     async end(): Promise<void> {
+      ended = true
       await worker?.terminate()
     },
   }
