@@ -47,7 +47,8 @@ async function newAddress(data: string): Promise<string> {
   if (process.platform === 'win32') return `\\\\.\\pipe\\signalbox-${randomBytes(16).toString('hex')}`
   const usual = join(data, 'owner.sock')
   if (Buffer.byteLength(usual) <= MAX_SOCKET_PATH) return usual
-  const base = Buffer.byteLength(tmpdir()) < MAX_SOCKET_PATH - 30 ? tmpdir() : '/tmp'
+  const fits = Buffer.byteLength(join(tmpdir(), 'signalbox-XXXXXX', 'owner.sock')) <= MAX_SOCKET_PATH
+  const base = fits ? tmpdir() : '/tmp'
   return join(await mkdtemp(join(base, 'signalbox-')), 'owner.sock')
 }
 
@@ -92,13 +93,22 @@ export async function serveOwner(
     socket.on('error', () => socket.destroy())
     socket.end(`${JSON.stringify(await answer(socket).catch((error) => fail(messageOf(error))))}\n`)
   })
-  await once(server.listen(address), 'listening')
-  await writeAtomically(cardFile(data), JSON.stringify({ address, token }))
 
-  return async () => {
+  async function stopListening(): Promise<void> {
     server.close()
-    await rm(cardFile(data), { force: true })
     await removeAddress(data, address)
+  }
+
+  try {
+    await once(server.listen(address), 'listening')
+    await writeAtomically(cardFile(data), JSON.stringify({ address, token }))
+  } catch (error) {
+    await stopListening()
+    throw error
+  }
+  return async () => {
+    await stopListening()
+    await rm(cardFile(data), { force: true })
   }
 }
 

@@ -110,6 +110,13 @@ test('a data folder whose path is too long for a socket gets a private one elsew
   expect(existsSync(elsewhere)).toBe(false)
 })
 
+test('an owner that cannot publish its address stops listening', async () => {
+  const data = scratchFolder()
+  mkdirSync(join(data, 'owner.json'))
+  await expect(serveOwner(data, async () => ok())).rejects.toThrow()
+  expect(existsSync(join(data, 'owner.sock'))).toBe(false)
+})
+
 test('a data folder that cannot be made is a sentence', async () => {
   const file = join(scratchFolder(), 'file')
   writeFileSync(file, '')
