@@ -6,6 +6,12 @@ export function isMissing(error: unknown): boolean {
   return error instanceof Error && 'code' in error && (error.code === 'ENOENT' || error.code === 'ENOTDIR')
 }
 
+/** By their names alone: links are not followed. A folder is within itself. */
+export function isWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path)
+  return way.split(sep)[0] !== '..' && !isAbsolute(way)
+}
+
 /** The real path of a folder as a person names it: with `~`, stray spaces or the quotes of "Copy as path". */
 export async function findFolder(name: string, home: string): Promise<Result<string>> {
   const typed = name.trim().replace(/^"(.*)"$/, '$1')
@@ -43,7 +49,6 @@ export async function placeInside(folder: string, path: string): Promise<string 
     destinationOf(folder),
     destinationOf(isAbsolute(path) ? path : folder + sep + path),
   ])
-  if (root === undefined || real === undefined) return undefined
-  const parts = relative(root, real).split(sep)
-  return parts[0] === '..' || isAbsolute(parts.join(sep)) ? undefined : parts.join('/')
+  if (root === undefined || real === undefined || !isWithin(root, real)) return undefined
+  return relative(root, real).replaceAll(sep, '/')
 }

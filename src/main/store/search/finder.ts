@@ -1,8 +1,8 @@
-import { isAbsolute, relative, sep } from 'node:path'
 import type { DatabaseSync } from 'node:sqlite'
 import type { Hit, SearchQuery } from '#core/search/query.ts'
 import type { SessionRecord } from '#core/session/session.ts'
 import type { Item, ItemId } from '#core/transcript/item.ts'
+import { isWithin } from '../../files/folder.ts'
 import type { Statements } from '../statements.ts'
 import { createCandidates, type Sieve } from './candidates.ts'
 import { hitIn, needleOf } from './hits.ts'
@@ -23,10 +23,7 @@ export interface Corpus {
 /** Yields `undefined` often, so that its reader can pause it or let go of it at any time. */
 export type Search = AsyncGenerator<Hit | undefined, void>
 
-export function isWithin(folder: string, path: string): boolean {
-  const way = relative(folder, path)
-  return way.split(sep)[0] !== '..' && !isAbsolute(way)
-}
+export { isWithin }
 
 function isWanted(record: SessionRecord, { session, agent, folder }: SearchQuery): boolean {
   return (
