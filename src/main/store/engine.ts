@@ -11,6 +11,7 @@ import { createLayers } from './layers.ts'
 import { createLogTable } from './log-table.ts'
 import { createSearches } from './search/searches.ts'
 import { type Alias, createSessionTable, type DraftPart } from './session-table.ts'
+import { createStateTable } from './state-table.ts'
 import { createStatements } from './statements.ts'
 import { createTranscripts } from './transcripts.ts'
 import { createUpkeep } from './upkeep.ts'
@@ -39,6 +40,8 @@ export interface RunOutline {
   until?: number
 }
 
+const sessionsOf = (writes: Write[]) => writes.flatMap((write) => ('session' in write ? write.session : []))
+
 export type Engine = ReturnType<typeof createEngine>
 
 /** Everything that the owner does with the database. It blocks, so it runs in the store's worker. */
@@ -49,11 +52,9 @@ export function createEngine(db: DatabaseSync) {
   const items = createItemTable(sql)
   const transcripts = createTranscripts(db, log, items)
   const decisions = createDecisionTable(db, sql)
+  const state = createStateTable(sql)
   const layers = createLayers(db, sql, log)
   const view = (session: string, layered: boolean) => (layered && layers.view(session)) || transcripts.view(session)
-
-  const state = (key: string) => sql.get<{ value: string }>('SELECT value FROM state WHERE key = ?', key)?.value
-  const setState = (key: string, value: string) => sql.run('INSERT OR REPLACE INTO state VALUES (?, ?)', key, value)
 
   function apply(write: Write, committed: Committed): void {
     function report(session: string, patches: ItemPatch[]): void {
@@ -94,22 +95,22 @@ export function createEngine(db: DatabaseSync) {
         report(write.session, transcripts.end(write.session, write.exit, write.ts))
         break
       case 'state':
-        setState(write.key, write.value)
+        state.set(write.key, write.value)
     }
   }
 
   return {
     /** All of the writes or none. A batch that is sent again, because its answer was lost, is applied once. */
     commit(batch: string, writes: Write[]): Committed {
-      if (state('batch') === batch) return new Map(writes.flatMap((w) => ('session' in w ? [[w.session, null]] : [])))
+      if (state.get('batch') === batch) return new Map(sessionsOf(writes).map((session) => [session, null]))
       const committed: Committed = new Map()
       try {
         transaction(db, () => {
           for (const write of writes) apply(write, committed)
-          setState('batch', batch)
+          state.set('batch', batch)
         })
       } catch (error) {
-        for (const write of writes) if ('session' in write) transcripts.forget(write.session)
+        for (const session of sessionsOf(writes)) transcripts.forget(session)
         throw error
       }
       return committed
@@ -117,25 +118,22 @@ export function createEngine(db: DatabaseSync) {
 
     recover: () => transaction(db, transcripts.recover),
     close: () => db.close(),
-    state,
+    state: state.get,
     sessions: sessions.list,
     draft: sessions.draft,
     alias: sessions.alias,
     warmUp: transcripts.warmUp,
     rawPage: log.page,
     decisionPage: decisions.page,
-
-    wholeLine(session: string, position: number) {
-      const [lines] = log.read(session, position, position + 1)
-      return lines?.[0]?.text
-    },
+    wholeLine: (session: string, position: number) => log.lineAt(session, position)?.text,
 
     /** A session's runs. Those of a process say when it was up, and have no `until` while it still is. */
     outline(session: string): RunOutline[] {
+      const timeAt = (position: number) => log.lineAt(session, position)?.ts
       return log.runs(session).map(({ format, first, end }) => {
         const run = { format, first, end: end ?? log.length(session) }
         if (formatOf(format).imported) return run
-        return { ...run, since: log.timeAt(session, first), until: end ? log.timeAt(session, end - 1) : undefined }
+        return { ...run, since: timeAt(first), until: end ? timeAt(end - 1) : undefined }
       })
     },
 

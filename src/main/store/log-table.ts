@@ -5,6 +5,7 @@ import { head } from '#core/text.ts'
 import { BLOCK_BYTES, decodeLines, encodeLines } from './log-codec.ts'
 import type { Statements } from './statements.ts'
 
+/** A few screens of the Raw view. */
 const PAGE_LINES = 200
 /** A page shows the start of each line; the rest loads on request. */
 const PREVIEW_CHARS = 2000
@@ -30,6 +31,14 @@ const linesOf = ({ first, compressed, data }: Block) => decodeLines(compressed ?
 
 function sealed(first: number, count: number, data: Uint8Array): Block {
   return { first, count, compressed: 1, data: zstdCompressSync(data) }
+}
+
+function pageAt(anchor: Anchor<number>, total: number): { from: number; to: number } {
+  const startingAt = (from: number) => ({ from, to: Math.min(total, from + PAGE_LINES) })
+  const endingAt = (to: number) => ({ from: Math.max(0, to - PAGE_LINES), to: Math.min(total, to) })
+  if (anchor === 'start') return startingAt(0)
+  if (anchor === 'end') return endingAt(total)
+  return 'before' in anchor ? endingAt(anchor.before) : startingAt(anchor.after + 1)
 }
 
 export type LogTable = ReturnType<typeof createLogTable>
@@ -79,14 +88,14 @@ export function createLogTable(sql: Statements) {
     return { position, stream, ts, text: head(text, PREVIEW_CHARS), replayed, fullSize }
   }
 
-  function timeAt(session: string, position: number): number | undefined {
+  function lineAt(session: string, position: number): StoredLine | undefined {
     const [lines] = read(session, position, position + 1)
-    return lines?.[0]?.ts
+    return lines?.[0]
   }
 
   return {
     length,
-    timeAt,
+    lineAt,
     seal,
     read,
 
@@ -119,11 +128,7 @@ export function createLogTable(sql: Statements) {
 
     page(session: string, anchor: Anchor<number>): Page<RawLine> {
       const total = length(session)
-      const backwards = anchor === 'end' || (anchor !== 'start' && 'before' in anchor)
-      const edge =
-        anchor === 'start' ? 0 : anchor === 'end' ? total : 'before' in anchor ? anchor.before : anchor.after + 1
-      const from = backwards ? Math.max(0, edge - PAGE_LINES) : edge
-      const to = Math.min(total, backwards ? edge : edge + PAGE_LINES)
+      const { from, to } = pageAt(anchor, total)
       const rows: RawLine[] = []
       for (const lines of read(session, from, to)) rows.push(...lines.map(previewOf))
       return { rows, hasOlder: from > 0, hasNewer: to < total }

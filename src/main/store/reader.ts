@@ -12,6 +12,7 @@ import { createLogTable, type Run } from './log-table.ts'
 import { createScratchItems } from './scratch-items.ts'
 import { createFinder, type Search } from './search/finder.ts'
 import { createSessionTable } from './session-table.ts'
+import { createStateTable } from './state-table.ts'
 import { createStatements } from './statements.ts'
 import { isStale } from './transcripts.ts'
 
@@ -85,7 +86,7 @@ export function openReader(file: string): Result<Reader> {
   return ok({
     sessions,
     search,
-    state: (key) => sql.get<{ value: string }>('SELECT value FROM state WHERE key = ?', key)?.value,
+    state: createStateTable(sql).get,
     lines: (session) => log.read(session, 0, log.length(session)),
     *items(session) {
       for (const run of log.runs(session)) yield* itemsOf(run).between(session, run.first, endOf(run))

@@ -147,7 +147,7 @@ export function createTranscripts(db: DatabaseSync, log: LogTable, items: ItemTa
     /** Closes the runs that the last owner left open. Their items are rebuilt when they are next looked at. */
     recover(): void {
       for (const run of log.openRuns()) {
-        const last = log.page(run.session, 'end').rows.at(-1)
+        const last = log.lineAt(run.session, log.length(run.session) - 1)
         log.append(run.session, [consoleLine({ type: 'exit', reason: 'crash' }, last?.ts ?? Date.now())], 0)
         close(run, null)
       }

@@ -2,6 +2,7 @@ import type { DatabaseSync } from 'node:sqlite'
 import { itemId } from '#core/transcript/item.ts'
 import { transaction } from '../database.ts'
 import type { ItemTable } from '../item-table.ts'
+import { createStateTable } from '../state-table.ts'
 import type { Statements } from '../statements.ts'
 import { chunksOf } from './chunks.ts'
 
@@ -33,12 +34,13 @@ export const totalChanges = (sql: Statements): number => sql.get<{ n: number }>(
 
 /** Brings the index in step with the items. Each function does one slice, and says whether it found work. */
 export function createIndexer(db: DatabaseSync, sql: Statements, items: ItemTable) {
+  const state = createStateTable(sql)
   let unfinished: Job | undefined
 
   /** A number is never used twice, so that a search in progress cannot take one chunk for another. */
   function reserve(count: number): number {
-    const first = Number(sql.get<{ value: string }>("SELECT value FROM state WHERE key = 'next-chunk'")?.value ?? 0)
-    sql.run("INSERT OR REPLACE INTO state VALUES ('next-chunk', ?)", String(first + count))
+    const first = Number(state.get('next-chunk') ?? 0)
+    state.set('next-chunk', String(first + count))
     return first
   }
 
@@ -72,7 +74,7 @@ export function createIndexer(db: DatabaseSync, sql: Statements, items: ItemTabl
     return undefined
   }
 
-  function dropChunks(): boolean {
+  function dropChunks(): void {
     const query = 'SELECT first, count FROM search_garbage LIMIT 1'
     let room = DROPPED_CHUNKS
     while (room > 0) {
@@ -86,16 +88,15 @@ export function createIndexer(db: DatabaseSync, sql: Statements, items: ItemTabl
       else sql.run('DELETE FROM search_garbage WHERE first = ?', range.first)
       room -= range.count - kept
     }
-    sql.run("INSERT OR REPLACE INTO state VALUES ('merge-owed', '')")
-    return true
+    state.set('merge-owed', '')
   }
 
   /** A dropped chunk is only marked. Its trigrams go when their part of the index is written again. */
-  function merge(): boolean {
+  function merge(): void {
     const before = totalChanges(sql)
     sql.run(`INSERT INTO search_text (search_text, rank) VALUES ('merge', ${MERGED_PAGES})`)
-    if (totalChanges(sql) - before < 2) sql.run("DELETE FROM state WHERE key = 'merge-owed'")
-    return true
+    // Fewer than two changes is how FTS5 says that there was nothing to merge.
+    if (totalChanges(sql) - before < 2) state.remove('merge-owed')
   }
 
   return {
@@ -109,8 +110,10 @@ export function createIndexer(db: DatabaseSync, sql: Statements, items: ItemTabl
     },
 
     sweep(): boolean {
-      if (sql.get('SELECT 1 FROM search_garbage')) return transaction(db, dropChunks)
-      return sql.get("SELECT 1 FROM state WHERE key = 'merge-owed'") !== undefined && transaction(db, merge)
+      if (sql.get('SELECT 1 FROM search_garbage')) transaction(db, dropChunks)
+      else if (state.get('merge-owed') !== undefined) transaction(db, merge)
+      else return false
+      return true
     },
   }
 }
