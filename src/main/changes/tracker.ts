@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { Changes, Scope } from '#core/changes/changes.ts'
 import type { Restoration } from '#core/ipc/changes.ts'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
+import { isCommand } from '#core/session/live.ts'
 import type { Prompt, SessionRecord } from '#core/session/session.ts'
 import { deleteCheckpoints, readCheckpoint, saveCheckpoint } from '../git/checkpoints.ts'
 import { commitOnly } from '../git/commit.ts'
@@ -25,20 +26,28 @@ const MAX_LISTED_FILES = 1000
 
 type Place = Pick<SessionRecord, 'id' | 'folder'>
 
+interface Terms<T> {
+  ms?: number
+  stop?: AbortSignal
+  /** Answers for a folder that has no repository. */
+  absent?(why: string): Result<T>
+}
+
 export type Tracker = ReturnType<typeof createTracker>
 
 /** Keeps the checkpoints of all sessions, and compares their folders with them. */
 export function createTracker(store: Store, loginEnvironment: () => Promise<Environment>) {
   const ledgers = createLedgers(store)
+  /** One for each session, and one that the listings of all share. */
   const lanes = createLanes()
   /** Sessions can share a folder, and none may checkpoint or commit files that another is putting back. */
   const [restores, commits] = [createLanes(overlap), createLanes(overlap)]
   const closing = new AbortController()
 
-  /** Git's failures become values here. `absent` answers for a folder that has no repository. */
+  /** Git's failures become values here. */
   async function inRepository<T>(
     folder: string,
-    { ms = READ_DEADLINE_MS, stop = closing.signal, absent = fail }: Limits<T>,
+    { ms = READ_DEADLINE_MS, stop = closing.signal, absent = fail }: Terms<T>,
     job: (repository: Repository) => Promise<Result<T>>,
   ): Promise<Result<T>> {
     const deadline = AbortSignal.timeout(ms)
@@ -77,7 +86,7 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
           ? taken.value
           : `No checkpoint was taken, so there is no rewinding to here. ${taken.error}`
         // A command of the agent's must stay at the start, and alone.
-        const tell = conversational && untold.length > 0 && !/^\/[\w:-]+(\s|$)/.test(prompt.text)
+        const tell = conversational && untold.length > 0 && !isCommand(prompt.text)
         await ledgers.update(id, {
           turns: skipped ? turns : [...turns, prompt.id],
           skipped,
@@ -167,10 +176,4 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
       await Promise.all([lanes.drained(), commits.drained()])
     },
   }
-}
-
-interface Limits<T> {
-  ms?: number
-  stop?: AbortSignal
-  absent?(why: string): Result<T>
 }

@@ -2,11 +2,15 @@ import { randomBytes } from 'node:crypto'
 import { chmod, mkdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
 
+/** UTF-16 shows by its byte order mark, or by the zero byte of a first character that is ASCII. */
+export function unicodeFormOf([first, second]: Uint8Array): 'utf-8' | 'utf-16le' | 'utf-16be' {
+  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf-16le'
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second !== 0)) return 'utf-16be'
+  return 'utf-8'
+}
+
 function read(bytes: Uint8Array) {
-  const [first, second] = bytes
-  const littleEndian = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0)
-  const bigEndian = (first === 0xfe && second === 0xff) || (first === 0 && second !== 0)
-  const encoding = littleEndian ? 'utf-16le' : bigEndian ? 'utf-16be' : 'utf-8'
+  const encoding = unicodeFormOf(bytes)
   try {
     return { encoding, text: new TextDecoder(encoding, { fatal: true, ignoreBOM: true }).decode(bytes) } as const
   } catch {

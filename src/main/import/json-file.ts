@@ -4,7 +4,7 @@ import { pipeline, type Readable } from 'node:stream'
 import { createZstdDecompress } from 'node:zlib'
 import { MAX_LINE_BYTES } from '#core/log.ts'
 import { messageOf } from '#core/result.ts'
-import { decodeText } from '../files/text-file.ts'
+import { decodeText, unicodeFormOf } from '../files/text-file.ts'
 import { createJsonLines, type Parsed } from './json-lines.ts'
 import type { Piece } from './json-scanner.ts'
 
@@ -24,11 +24,9 @@ export type JsonRecord = { file: string; line?: number } & ({ text: string; valu
 
 /** How to turn a file that starts with these bytes into UTF-8 whose lines end in line feeds. */
 function converterFor(start: Buffer): (chunk: Buffer) => Buffer {
-  const [first, second] = start
-  const littleEndian = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0)
-  const bigEndian = (first === 0xfe && second === 0xff) || (first === 0 && second !== 0)
-  if (littleEndian || bigEndian) {
-    const decoder = new TextDecoder(littleEndian ? 'utf-16le' : 'utf-16be')
+  const encoding = unicodeFormOf(start)
+  if (encoding !== 'utf-8') {
+    const decoder = new TextDecoder(encoding)
     return (chunk) => Buffer.from(decoder.decode(chunk, { stream: true }))
   }
   const bareReturns = start.subarray(0, -1).includes('\r') && !start.includes('\n')

@@ -63,7 +63,7 @@ export function createShell(folder: string, services: ShellServices, findProgram
     const shell = await findProgram(login)
     if (!shell.ok) return shell
     const { palette, onOutput } = services
-    return createTerminal({ ...shell.value, args: [], cwd: folder, size, palette, onActivity, onOutput })
+    return createTerminal({ ...shell.value, cwd: folder, size, palette, onActivity, onOutput })
   }
 
   async function live(): Promise<void> {

@@ -22,7 +22,6 @@ const PROMPT_DEADLINE_MS = 3000
 
 export interface TerminalOptions {
   executable: Executable
-  args: string[]
   cwd: string
   /** From `childEnvironment`. The terminal adds its own description and the run id. */
   env: Environment
@@ -54,7 +53,7 @@ export async function createTerminal(options: TerminalOptions): Promise<Result<T
     if (!check.ok) return check
   }
   const runId = randomUUID()
-  const command = heldCommand({ file, args: [...executable.args, ...options.args] }, runId)
+  const command = heldCommand({ ...executable, file }, runId)
   let callOff = async () => {}
   try {
     callOff = await startWatchdog(runId)

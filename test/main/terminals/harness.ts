@@ -34,7 +34,7 @@ export async function linesOf(source) {
 export async function run([file, ...args], more = {}) {
   const home = scratchFolder()
   const env = { HOME: home, PATH: '/usr/bin:/bin', LANG: 'C.UTF-8', ELECTRON_RUN_AS_NODE: '1' }
-  const created = await createTerminal({ executable: { file, args: [] }, args, cwd: home, env, ...more })
+  const created = await createTerminal({ executable: { file, args }, cwd: home, env, ...more })
   if (!created.ok) throw new Error(created.error)
   const terminal = created.value
   onTestFinished(async () => {

@@ -136,7 +136,7 @@ test('stopping ends children that left the session, cleared their environment or
 
 test('a missing folder or program is named', async () => {
   const cwd = scratchFolder()
-  const launch = (file, cwd) => createTerminal({ executable: { file, args: [] }, args: [], cwd, env: {} })
+  const launch = (file, cwd) => createTerminal({ executable: { file, args: [] }, cwd, env: {} })
   expect((await launch('/bin/sh', join(cwd, 'gone'))).error).toContain(`${cwd}/gone does not exist`)
   expect((await launch('nothing', cwd)).error).toContain(`${cwd}/nothing does not exist`)
 })
