@@ -5,7 +5,9 @@ import { fail, ok, type Result } from '#core/result.ts'
 import { type SessionView, TERMINAL } from '#core/session/session.ts'
 import type { Services } from '../services.ts'
 import type { Session } from '../sessions/session.ts'
+import type { Memory } from './forks.ts'
 import { overlap } from './lanes.ts'
+import type { Tracker } from './tracker.ts'
 import { describeMemory } from './wording.ts'
 
 const NO_FORK = 'The agent cannot take its conversation back to that message. Rewind only the files.'
@@ -16,10 +18,13 @@ function isAtWork(session: HandedView): boolean {
   return session.agent !== TERMINAL && !isAtRest(session)
 }
 
+const mark = ({ note }: Session, text: string, checkpoint: string) =>
+  note({ type: 'notice', level: 'info', text, checkpoint })
+
 /** Puts back a session's files, its conversation or both. */
 export function createRestorer({ sessions, tracker, forks, store }: Services) {
   /** Files must not be put back under an agent's hands, be it this session's or another's in the same folder. */
-  function refusal({ id, folder }: SessionView, files: boolean): Result<never> | undefined {
+  function refusal({ id, folder }: Pick<SessionView, 'id' | 'folder'>, files: boolean): Result<never> | undefined {
     const matters = (other: SessionView) => (files ? overlap(folder, other.folder) : other.id === id)
     const busy = sessions.list().find((other) => isAtWork(other) && matters(other))
     if (!busy) return undefined
@@ -38,6 +43,38 @@ export function createRestorer({ sessions, tracker, forks, store }: Services) {
     if (notice) await forks.addJump(session, { to, at: notice.id })
   }
 
+  const restoreFiles: Tracker['restore'] = async (place, ...rest) =>
+    refusal(place, true) ?? tracker.restore(place, ...rest)
+
+  async function restoreConversation(
+    session: Session,
+    restoration: Restoration,
+    point: Memory,
+    withFiles: boolean,
+  ): Promise<Result<void>> {
+    const { view } = session
+    let files: { text: string; checkpoint: string } | undefined
+    const keep = (text: string, checkpoint: string) => {
+      files = { text, checkpoint }
+    }
+    // The agent is not told of the files: they match what it will remember.
+    const restored = withFiles ? await restoreFiles(view(), restoration, keep, { tell: false }) : ok()
+    // A message may have been sent while git worked.
+    const stopped = restored.ok ? refusal(view(), false) : restored
+    if (stopped) {
+      if (files) mark(session, files.text, files.checkpoint)
+      return stopped
+    }
+
+    const checkpoint = files?.checkpoint ?? randomUUID()
+    await forks.choose(view(), point, { checkpoint, alone: !files })
+    session.update({ nativeId: point.nativeId, usage: { ...view().usage, context: undefined } })
+    mark(session, [files?.text, describeMemory(restoration)].filter(Boolean).join(' '), checkpoint)
+    await session.close('idle')
+    if ('item' in restoration && restoration.item) await noteJump(view().id, restoration.item, checkpoint)
+    return ok()
+  }
+
   return {
     async preview({ view }: Session, restoration: Restoration): Promise<Result<RestorePreview>> {
       const point = await pointOf(view().id, restoration)
@@ -49,36 +86,12 @@ export function createRestorer({ sessions, tracker, forks, store }: Services) {
       return point && restoration.kind === 'rewind' ? ok({ conversation: true, remark: paths.error }) : paths
     },
 
-    async restore({ view, note, update, close }: Session, restoration: Restoration): Promise<Result<void>> {
-      const mark = (text: string, checkpoint: string) => note({ type: 'notice', level: 'info', text, checkpoint })
+    async restore(session: Session, restoration: Restoration): Promise<Result<void>> {
       const parts = restoration.kind === 'rewind' ? (restoration.parts ?? 'files') : undefined
-      const point = parts === 'files' ? undefined : await pointOf(view().id, restoration)
-      if (!point && parts && parts !== 'files') return fail(NO_FORK)
-      if (!point) return refusal(view(), true) ?? tracker.restore(view(), restoration, mark)
-
-      let files: { text: string; checkpoint: string } | undefined
-      const keep = (text: string, checkpoint: string) => {
-        files = { text, checkpoint }
-      }
-      // The agent is not told of the files: they match what it will remember.
-      const restored =
-        parts === 'conversation' || point.alone
-          ? ok()
-          : (refusal(view(), true) ?? (await tracker.restore(view(), restoration, keep, { tell: false })))
-      // A message may have been sent while git worked.
-      const stopped = restored.ok ? refusal(view(), false) : restored
-      if (stopped) {
-        if (files) mark(files.text, files.checkpoint)
-        return stopped
-      }
-
-      const checkpoint = files?.checkpoint ?? randomUUID()
-      await forks.choose(view(), point, { checkpoint, alone: !files })
-      update({ nativeId: point.nativeId, usage: { ...view().usage, context: undefined } })
-      mark([files?.text, describeMemory(restoration)].filter(Boolean).join(' '), checkpoint)
-      await close('idle')
-      if ('item' in restoration && restoration.item) await noteJump(view().id, restoration.item, checkpoint)
-      return ok()
+      const point = parts === 'files' ? undefined : await pointOf(session.view().id, restoration)
+      if (point) return restoreConversation(session, restoration, point, parts !== 'conversation' && !point.alone)
+      if (parts && parts !== 'files') return fail(NO_FORK)
+      return restoreFiles(session.view(), restoration, (text, checkpoint) => mark(session, text, checkpoint))
     },
   }
 }
