@@ -4,6 +4,7 @@ import { fail, ok, type Result } from '#core/result.ts'
 import { head } from '#core/text.ts'
 import type { Bundle } from '../bundle.ts'
 
+/** At four bytes a character, still within the 255 that a file's name may have. */
 const NAME_CHARS = 60
 
 /** A title may hold anything, and this is a file's name on every system. */

@@ -5,6 +5,7 @@ import type { Finding } from './report.ts'
 import type { Mention, RecordFacts, SubagentFile } from './source.ts'
 import type { Conversation } from './survey.ts'
 
+/** A record's kind is the file's own text, and is quoted in a one-line finding. */
 const KIND_CHARS = 60
 
 export interface HistoryRecord {

@@ -26,6 +26,7 @@ export function createComposing(
 
   return {
     setModel(model: string | null): void {
+      // An empty name is the default, chosen after another: a resumed conversation has to be told of that.
       data.update({ model: model ?? (data.record().model === null ? null : '') })
       current()?.driver.setModel(model ?? undefined)
     },

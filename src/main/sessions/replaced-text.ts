@@ -3,7 +3,7 @@ import { resolve } from 'node:path'
 import type { Subject } from '#core/policy/request.ts'
 import type { FileChange } from '#core/transcript/tools.ts'
 
-/** A larger file is not read for a comparison. */
+/** The whole text goes to the window with each view of the session, so a larger file is not compared. */
 const MAX_COMPARED_BYTES = 4 * 1024 * 1024
 
 async function compare(change: FileChange, folder: string): Promise<FileChange> {

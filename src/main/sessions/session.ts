@@ -20,6 +20,7 @@ export type { SessionServices }
 
 /** An agent answers an interrupt within a second or two. One that takes longer than this is ended. */
 const STOP_DEADLINE_MS = 5000
+/** More than the sidebar or the window's title bar shows. */
 export const TITLE_CHARS = 100
 
 export type Session = ReturnType<typeof createSession>

@@ -4,6 +4,7 @@ import { oneLine } from '#core/text.ts'
 const SETTLE_MS = 400
 /** A silent command can give way to another with no output between them. */
 const BUSY_POLL_MS = 2000
+/** It stands in for a session's title. */
 const NAME_CHARS = 100
 
 export interface Activity {
