@@ -1,7 +1,8 @@
 import { lstat, readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import fuzzysort from 'fuzzysort'
-import { fieldsOf, type Git, gitIn } from '../git/git.ts'
+import { fieldsOf } from '../git/git.ts'
+import { findGit } from '../git/repository.ts'
 import type { Environment } from '../processes/environment.ts'
 import { listAcrossRepositories } from './nested-repositories.ts'
 
@@ -18,10 +19,12 @@ const GIT_DEADLINE_MS = 5000
 const NOT_WALKED = /^(\.|node_modules$|__pycache__$)/
 
 /** Two listings, because git enters submodules only for tracked files. */
-async function listedBy(git: Git): Promise<string[]> {
+async function listedByGit(folder: string, env: Environment, deadline: AbortSignal): Promise<string[]> {
+  const git = await findGit(folder, env, deadline)
+  if (!git.ok) return []
   const listings = await Promise.all([
-    git(['ls-files', '-z', '--others', '--exclude-standard']),
-    git(['ls-files', '-z', '--cached', '--recurse-submodules']),
+    git.value(['ls-files', '-z', '--others', '--exclude-standard']),
+    git.value(['ls-files', '-z', '--cached', '--recurse-submodules']),
   ]).catch(() => [])
   return listings.flatMap(fieldsOf)
 }
@@ -43,7 +46,7 @@ export async function walk(root: string): Promise<string[]> {
 /** A folder's files, without those that git ignores. */
 export async function listFiles(folder: string, env: Environment): Promise<string[]> {
   const deadline = AbortSignal.timeout(GIT_DEADLINE_MS)
-  const known = await listAcrossRepositories(folder, (each) => listedBy(gitIn(each, 'git', env, deadline)))
+  const known = await listAcrossRepositories(folder, (each) => listedByGit(each, env, deadline))
   // A file in conflict is listed once for each side.
   return known.length > 0 ? [...new Set(known.slice(0, MAX_FILES))] : walk(folder)
 }
