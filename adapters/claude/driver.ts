@@ -1,5 +1,6 @@
 import { fail, ok, type Result } from '#core/result.ts'
 import type { Driver, DriverHost, RunOptions } from '../definition.ts'
+import { createIncoming } from '../requests.ts'
 import { structuredAnswer } from './agent.ts'
 import { createContextGauge } from './context-gauge.ts'
 import { createControl } from './control.ts'
@@ -24,19 +25,18 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
   /** `sent` lasts from a prompt until Claude begins on it. */
   let turn: 'none' | 'sent' | 'running' = 'none'
   let heldPrompt: string | undefined
-  let deadline: ReturnType<typeof setTimeout> | undefined
   let stopOnStart = false
   let hasSteered = false
   let sessionId: string | undefined
   let announcedId: string | undefined
 
   const control = createControl(write)
+  const incoming = createIncoming(control.reply)
   const permissions = createPermissions(host, control, options)
   const turns = createTurnReader({ fresh: options.resume === undefined })
   const gaugeContext = createContextGauge((used, size) => host.emit({ type: 'context', used, size }))
   const reportStatus = createStatus(host.emit)
   const reportForkPoint = createForkPoints(host.emit)
-  const unanswered = new Map<string, AbortController>()
   const runnerEvents = createRunnerEvents(host.emit)
 
   function write(line: string): void {
@@ -45,12 +45,13 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
 
   function greet(): void {
     link = 'greeting'
-    deadline = setTimeout(() => {
+    const deadline = setTimeout(() => {
       host.emit({ type: 'notice', level: 'error', text: SILENT.message })
       host.emit({ type: 'failed', failure: SILENT, fatal: true })
     }, HANDSHAKE_DEADLINE_MS)
     control.request({ subtype: 'initialize', hooks: HOOKS, forwardSubagentText: true }, (reply) => {
       clearTimeout(deadline)
+      if (link === 'closed') return
       link = reply.ok ? 'ready' : 'refused'
       if (reply.ok) {
         for (const event of offersIn(reply.value)) host.emit(event)
@@ -109,22 +110,13 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
     return fail(`Signalbox does not support the request "${request.subtype}".`)
   }
 
-  async function serve(id: string, request: { subtype?: string }): Promise<void> {
-    if (unanswered.has(id)) return
-    const withdrawal = new AbortController()
-    unanswered.set(id, withdrawal)
-    const answer = await answerTo(request, withdrawal.signal)
-    unanswered.delete(id)
-    if (!withdrawal.signal.aborted) control.reply(id, answer)
-  }
-
   function handle(message: Message): void {
     switch (message.type) {
       case 'control_request':
-        void serve(message.request_id, message.request)
+        void incoming.serve(message.request_id, (withdrawn) => answerTo(message.request, withdrawn))
         break
       case 'control_cancel_request':
-        unanswered.get(message.request_id)?.abort()
+        incoming.withdraw(message.request_id)
         break
       case 'control_response':
         control.settle(message.response)
@@ -154,7 +146,7 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
 
   function warnUnless(what: string): (reply: Result<unknown>) => void {
     return (reply) => {
-      if (reply.ok) return
+      if (reply.ok || link === 'closed') return
       host.emit({ type: 'notice', level: 'warning', text: `Claude Code did not change its ${what}. ${reply.error}` })
     }
   }
@@ -182,7 +174,8 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
     steer(text, images) {
       if (turn !== 'running') return undefined
       hasSteered = true
-      return Promise.resolve(ok(write(userLine(text, images, crypto.randomUUID()))))
+      write(userLine(text, images, crypto.randomUUID()))
+      return Promise.resolve(ok())
     },
 
     stopTask: (id) =>
@@ -214,8 +207,8 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
 
     dispose() {
       link = 'closed'
-      clearTimeout(deadline)
-      for (const withdrawal of unanswered.values()) withdrawal.abort()
+      incoming.withdrawAll()
+      control.close()
     },
   }
 }

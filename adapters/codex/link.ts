@@ -1,17 +1,14 @@
-import { BoundedMap } from '#core/bounded-map.ts'
-import { fail, type Result } from '#core/result.ts'
+import type { Result } from '#core/result.ts'
+import { createOutgoing } from '../requests.ts'
 import type { RequestId } from './messages.ts'
 
-/** Codex answers at once, so more than this many unanswered requests will stay so. */
-export const OPEN_REQUESTS = 256
 const METHOD_NOT_FOUND = -32601
 
 export type Link = ReturnType<typeof createLink>
 
 /** JSON-RPC as Codex speaks it. Once closed, it sends nothing. */
 export function createLink(write: (line: string) => void) {
-  type Settle = (reply: Result<unknown>) => void
-  const open = new BoundedMap<RequestId, Settle>(OPEN_REQUESTS, (settle) => settle(fail('No answer came.')))
+  const outgoing = createOutgoing<RequestId>()
   let sent = 0
   let closed = false
 
@@ -22,15 +19,12 @@ export function createLink(write: (line: string) => void) {
   return {
     request(method: string, params: object): Promise<Result<unknown>> {
       return new Promise((resolve) => {
-        open.set(++sent, resolve)
+        outgoing.expect(++sent, resolve)
         send({ id: sent, method, params })
       })
     },
 
-    settle(id: RequestId, reply: Result<unknown>): void {
-      open.get(id)?.(reply)
-      open.delete(id)
-    },
+    settle: outgoing.settle,
 
     notify: (method: string) => send({ method }),
 
@@ -42,6 +36,7 @@ export function createLink(write: (line: string) => void) {
 
     close(): void {
       closed = true
+      outgoing.close()
     },
   }
 }

@@ -4,9 +4,9 @@ import type { Result } from '#core/result.ts'
 import type { Failure } from '#core/session/failure.ts'
 import { addUsage, NO_USAGE } from '#core/session/session.ts'
 import type { Entry, Format, Parser } from '#core/transcript/entry.ts'
+import { OPEN_REQUESTS } from '../requests.ts'
 import { failureOf, refusalIn } from './errors.ts'
 import type { ToolItem } from './items.ts'
-import { OPEN_REQUESTS } from './link.ts'
 import {
   type Message,
   type Notification,

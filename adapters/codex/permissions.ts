@@ -3,10 +3,11 @@ import type { Mode } from '#core/policy/request.ts'
 import { summarise } from '#core/policy/summary.ts'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import type { DriverHost } from '../definition.ts'
+import { createIncoming } from '../requests.ts'
 import type { Activity } from './activity.ts'
 import { APPROVALS } from './approvals.ts'
 import type { Link } from './link.ts'
-import type { Request, RequestId } from './messages.ts'
+import type { Request } from './messages.ts'
 
 const inThread = z.object({ threadId: z.string() })
 
@@ -17,7 +18,7 @@ interface Session {
 
 /** Takes Codex's requests to the policy. Each is answered once, and whatever goes wrong is a refusal. */
 export function createPermissions(host: DriverHost, link: Link, activity: Activity, session: Session) {
-  const unanswered = new Map<RequestId, AbortController>()
+  const incoming = createIncoming(link.reply)
   const warn = (text: string) => host.emit({ type: 'notice', level: 'warning', text })
 
   /**
@@ -29,7 +30,7 @@ export function createPermissions(host: DriverHost, link: Link, activity: Activi
     for (const listener of new Set([threadId, session.mainThread()])) {
       if (listener && (await link.request('thread/inject_items', { threadId: listener, items })).ok) return
     }
-    warn('Codex could not be told why the step was refused. Say so in your next message.')
+    if (!link.isClosed()) warn('Codex could not be told why the step was refused. Say so in your next message.')
   }
 
   async function answerTo({ method, params }: Request, withdrawn: AbortSignal): Promise<Result<object>> {
@@ -53,19 +54,8 @@ export function createPermissions(host: DriverHost, link: Link, activity: Activi
   }
 
   return {
-    async serve(request: Request): Promise<void> {
-      if (unanswered.has(request.id)) return
-      const withdrawal = new AbortController()
-      unanswered.set(request.id, withdrawal)
-      const answer = await answerTo(request, withdrawal.signal)
-      unanswered.delete(request.id)
-      if (!withdrawal.signal.aborted) link.reply(request.id, answer)
-    },
-
-    withdraw: (id: RequestId) => unanswered.get(id)?.abort(),
-
-    dispose(): void {
-      for (const withdrawal of unanswered.values()) withdrawal.abort()
-    },
+    serve: (request: Request) => incoming.serve(request.id, (withdrawn) => answerTo(request, withdrawn)),
+    withdraw: incoming.withdraw,
+    dispose: incoming.withdrawAll,
   }
 }

@@ -1,5 +1,5 @@
 import { setImmediate as settled } from 'node:timers/promises'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
 import { claudeAdapter } from '#adapters/claude/index.ts'
 import { requestFor } from '#adapters/claude/subjects.ts'
 import { itemsOf, looseDriver } from './recorded.ts'
@@ -107,6 +107,17 @@ test('an exit withdraws open questions, and nothing more is written', async () =
   await settled()
   expect(signals.map((signal) => signal.aborted)).toEqual([true])
   expect(written).toHaveLength(1)
+})
+
+test('an exit ends the wait for what Claude has not answered, and is no refusal', async () => {
+  const { driver, events } = looseDriver()
+  const stopped = vi.fn()
+  driver.setModel('haiku')
+  void driver.stopTask('task').then(stopped)
+  driver.dispose()
+  await settled()
+  expect(stopped).toHaveBeenCalledWith({ ok: false, error: expect.stringContaining('exited') })
+  expect(events).toEqual([])
 })
 
 describe('subjects', () => {
