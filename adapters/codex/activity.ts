@@ -25,7 +25,7 @@ export function createActivity(emit: DriverHost['emit'], isMain: (threadId: stri
   const turns = new BoundedMap<string, string>(THREADS)
   const steps = new BoundedMap<string, Step>(RUNNING_STEPS)
   const titles = new BoundedMap<string, string>(THREADS)
-  let background = 0
+  let listed: BackgroundTask[] = []
 
   function listTasks(): BackgroundTask[] {
     const subagents = [...turns.keys()]
@@ -39,15 +39,17 @@ export function createActivity(emit: DriverHost['emit'], isMain: (threadId: stri
     return [...subagents, ...commands]
   }
 
-  function countBackground(): void {
-    const tasks = listTasks()
-    if (tasks.length === background) return
-    background = tasks.length
-    emit({ type: 'live', facts: { tasks } })
-    emit({ type: 'background', count: background })
+  function reportTasks(): void {
+    const before = listed
+    listed = listTasks()
+    const countChanged = listed.length !== before.length
+    if (countChanged || listed.some(({ id }, index) => id !== before[index]?.id)) {
+      emit({ type: 'live', facts: { tasks: listed } })
+    }
+    if (countChanged) emit({ type: 'background', count: listed.length })
   }
 
-  function report(type: 'tool-started' | 'tool-ended', { threadId, tool, lingers }: Step): void {
+  function reportStep(type: 'tool-started' | 'tool-ended', { threadId, tool, lingers }: Step): void {
     if (isMain(threadId) && !lingers) emit({ type, tool: toolNameOf(tool) })
   }
 
@@ -67,31 +69,31 @@ export function createActivity(emit: DriverHost['emit'], isMain: (threadId: stri
 
     startTurn(threadId: string, turnId: string): void {
       turns.set(threadId, turnId)
-      countBackground()
+      reportTasks()
     },
 
     endTurn(threadId: string, wasStopped: boolean): void {
       turns.delete(threadId)
       for (const [id, step] of steps) {
         if (step.threadId !== threadId) continue
-        report('tool-ended', step)
+        reportStep('tool-ended', step)
         if (step.tool.type === 'commandExecution' && !wasStopped) step.lingers = true
         else steps.delete(id)
       }
-      countBackground()
+      reportTasks()
     },
 
     startStep(threadId: string, tool: ToolItem): void {
       const step = { threadId, tool, lingers: false }
-      if (!steps.has(tool.id)) report('tool-started', step)
+      if (!steps.has(tool.id)) reportStep('tool-started', step)
       steps.set(tool.id, step)
     },
 
     endStep(id: string): void {
       const step = steps.get(id)
       steps.delete(id)
-      if (step) report('tool-ended', step)
-      countBackground()
+      if (step) reportStep('tool-ended', step)
+      reportTasks()
     },
   }
 }

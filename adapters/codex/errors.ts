@@ -107,6 +107,11 @@ function notSent(words: string): Failure {
   return { kind: 'other', message: `Codex did not take your message. ${advice}, then send it again.${quote(words)}` }
 }
 
+export const SILENT: Failure = {
+  kind: 'other',
+  message: 'Codex started but never answered, so your message was not sent. Check that `codex` runs in a terminal.',
+}
+
 export function retryText(error: TurnError): string {
   const [, attempt, limit] = /(\d{1,4})\/(\d{1,4})/.exec(error.message) ?? []
   return `${retryCause(statusOf(error))} Trying again${attempt ? ` (${attempt} of ${limit})` : ''}.`

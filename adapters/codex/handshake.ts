@@ -3,10 +3,13 @@ import { fail, ok, type Result } from '#core/result.ts'
 import type { Failure } from '#core/session/failure.ts'
 import type { DriverHost, RunOptions } from '../definition.ts'
 import { listOf, maybeText } from '../lenient.ts'
-import { refusalIn } from './errors.ts'
+import { refusalIn, SILENT } from './errors.ts'
 import { sandboxPolicy, threadSettings } from './launch.ts'
 import type { Link } from './link.ts'
 import { openedThread } from './messages.ts'
+
+/** Codex answers within seconds, once the MCP servers that it requires have started. */
+const HANDSHAKE_DEADLINE_MS = 120_000
 
 const GREETING = {
   clientInfo: { name: 'signalbox', title: 'Signalbox', version: '1' },
@@ -85,7 +88,7 @@ export function createHandshake(link: Link, emit: DriverHost['emit'], { folder, 
     return forkAt ? need('thread/fork', { ...settings, lastTurnId: forkAt }) : need('thread/resume', settings)
   }
 
-  return async function open(fresh = false): Promise<Result<Conversation, Failure>> {
+  async function open(fresh: boolean): Promise<Result<Conversation, Failure>> {
     if (!hasSandbox) {
       const greeted = await need('initialize', GREETING)
       if (!greeted.ok) return greeted
@@ -99,5 +102,15 @@ export function createHandshake(link: Link, emit: DriverHost['emit'], { folder, 
     if (!opened.ok) return opened
     const { thread, model, reasoningEffort } = openedThread.parse(opened.value)
     return ok({ threadId: thread.id, defaultModel: model, effort: reasoningEffort, hasSandbox: await hasSandbox })
+  }
+
+  function giveUp(): void {
+    emit({ type: 'notice', level: 'error', text: SILENT.message })
+    emit({ type: 'failed', failure: SILENT, fatal: true })
+  }
+
+  return (fresh = false) => {
+    const deadline = setTimeout(giveUp, HANDSHAKE_DEADLINE_MS)
+    return open(fresh).finally(() => clearTimeout(deadline))
   }
 }

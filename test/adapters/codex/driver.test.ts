@@ -1,9 +1,36 @@
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { item, looseDriver, note, turn } from './recorded.ts'
 
 const request = (method, params, id = 0) => ({ id, ...note(method, { itemId: 'c', ...params }) })
 const command = (more?) => request('item/commandExecution/requestApproval', { command: '/bin/bash -lc ls', ...more })
 const DECLINED = [{ id: 0, result: { decision: 'decline' } }]
+
+describe('a Codex that does not answer', () => {
+  test.for([
+    [['initialize'], ['notice', 'failed']],
+    [['thread/start'], ['notice', 'failed']],
+    [[], []],
+  ])('%j while it starts gives the events %j', async ([ignored, types]) => {
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
+    onTestFinished(() => vi.useRealTimers())
+    const codex = await looseDriver({ ignored })
+    await codex.prompt('Go')
+    vi.runAllTimers()
+    expect(codex.events.map(({ type }) => type)).toEqual(types)
+  })
+
+  test('and then exits gives a steered message back, and says nothing more', async () => {
+    const ask = async () => ({ verdict: 'deny', reason: 'No.' })
+    const codex = await looseDriver({ ask, ignored: ['turn/steer', 'thread/inject_items'] })
+    await codex.receive(turn('started'), command())
+    const taken = vi.fn()
+    void codex.driver.steer('Use port 4321').then(taken)
+    codex.driver.dispose()
+    await codex.receive()
+    expect(taken).toHaveBeenCalledWith({ ok: false, error: expect.stringContaining('exited') })
+    expect(codex.events).toEqual([{ type: 'turn-started' }])
+  })
+})
 
 describe('turns', () => {
   test('each mode has its sandbox and network, and Codex always asks', async () => {
@@ -47,6 +74,17 @@ describe('turns', () => {
     codex.driver.interrupt()
     await codex.receive(turn('started', undefined, 'late'))
     expect(codex.sent('turn/interrupt').map(({ threadId }) => threadId)).toEqual(['main', 'early', 'late'])
+  })
+
+  test('a command that a subagent leaves running takes its place among the tasks', async () => {
+    const codex = await looseDriver()
+    await codex.receive(
+      turn('started', undefined, 'child'),
+      item('started', { type: 'commandExecution', id: 'c', command: 'npm start' }, 'child'),
+      turn('completed', 'completed', 'child'),
+    )
+    const { tasks } = codex.events.findLast(({ type }) => type === 'live').facts
+    expect(tasks).toEqual([{ id: 'c', kind: 'command', title: 'npm start' }])
   })
 
   test('a repeated report of usage is counted once', async () => {

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { setImmediate as settled } from 'node:timers/promises'
+import { onTestFinished } from 'vitest'
 import { codexAdapter } from '#adapters/codex/index.ts'
 import { transcriptOf } from '../../support/transcript.ts'
 
@@ -32,10 +33,14 @@ export const turn = (event, status?, threadId = 'main') =>
   note(`turn/${event}`, { threadId, turn: { id: 't', status } })
 export const item = (event, value, threadId = 'main') => note(`item/${event}`, { threadId, item: value })
 
-/** The driver with no process, its thread open. Its requests succeed, unless `refused` gives their method an error. */
+/**
+ * The driver with no process, its thread open. Its requests succeed, unless `refused` gives their method an error
+ * or `ignored` lists it.
+ */
 export async function looseDriver({
   ask = async () => ({ verdict: 'allow' }),
   refused = {},
+  ignored = [],
   thread = 'main',
   ...options
 } = {}) {
@@ -46,7 +51,7 @@ export async function looseDriver({
   function write(line) {
     const { id, method, ...rest } = JSON.parse(line)
     written.push({ id, method, ...rest })
-    if (id === undefined || method === undefined) return
+    if (id === undefined || method === undefined || ignored.includes(method)) return
     const result = method === 'thread/start' ? { thread: { id: thread }, model: 'usual' } : {}
     const reply = refused[method] ? { id, error: { message: refused[method] } } : { id, result }
     queueMicrotask(() => driver.receive(JSON.stringify(reply)))
@@ -63,6 +68,7 @@ export async function looseDriver({
     },
     { folder: '/project', mode: 'ask', env: {}, ...options },
   )
+  onTestFinished(driver.dispose)
   await settled()
   return {
     driver,
