@@ -9,7 +9,7 @@ const RETRY = /^\[Retry (\d+)\/(\d+)\] /
 /** Gemini sends each thought whole, under a heading, with nothing to part it from the one before. */
 const HEADED_THOUGHT = /^\*\*[^\n]+\*\*\n/
 
-export const acpFormat: Format = { id: 'acp', version: 1, createParser }
+export const acpFormat: Format = { id: 'acp', version: 2, createParser }
 
 function resultEntry(ending: TurnEnding, ts: string): Entry {
   const errors = ending.outcome === 'failed' ? [ending.failure.message] : []

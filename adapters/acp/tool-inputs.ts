@@ -1,4 +1,6 @@
+import { z } from 'zod'
 import type { FileChange } from '#core/transcript/tools.ts'
+import { listOf, maybeText } from '../lenient.ts'
 import { type Call, isRecord } from './calls.ts'
 import type { Diff } from './messages.ts'
 
@@ -6,6 +8,10 @@ import type { Diff } from './messages.ts'
 
 /** Gemini says where a command runs, and why, in place of its first output. */
 const GEMINI_PLACE = /^\[(?:current working directory|in) ([^\n]+?)\](?: \((.*)\))?(?: \[background\])?$/s
+
+/** A diff cannot say that a file is deleted or moved, so opencode lists what its patch does to each. */
+const patchedFiles = listOf(z.object({ filePath: z.string(), type: maybeText, movePath: maybeText }))
+type PatchedFile = z.infer<typeof patchedFiles>[number]
 
 export function fieldOf(value: unknown, ...path: string[]): unknown {
   return path.reduce((inner, name) => (isRecord(inner) ? inner[name] : undefined), value)
@@ -42,8 +48,11 @@ export function geminiPlaceOf({ name, blocks, status }: Call): { cwd?: string; d
   return found ? { cwd: found[1], description: found[2] } : undefined
 }
 
-function changeOf({ path, oldText, newText, _meta }: Diff, call: Call): FileChange {
-  if (call.kind === 'delete' || _meta?.kind === 'delete') return { path, change: 'delete', old_text: oldText }
+function changeOf({ path, oldText, newText, _meta }: Diff, call: Call, patched?: PatchedFile): FileChange {
+  if ([call.kind, _meta?.kind, patched?.type].includes('delete')) return { path, change: 'delete', old_text: oldText }
+  if (patched?.movePath !== undefined) {
+    return { path: patched.filePath, change: 'update', moved_to: path, old_text: oldText ?? '', new_text: newText }
+  }
   // Gemini and opencode give an empty text, not a missing one, for a file that is new.
   const existed = oldText || _meta?.kind === 'modify' || fieldOf(call.output, 'metadata', 'exists') === true
   return existed
@@ -64,12 +73,14 @@ function changeInInput(path: string, call: Call): FileChange {
 /** What a call does to files, from its diffs or else from its input. */
 export function changesIn(call: Call): FileChange[] {
   const path = pathOf(call)
-  const changes = call.diffs.map((diff) => changeOf(diff, call))
+  const files = patchedFiles.parse(fieldOf(call.input, 'files'))
+  const byNewPath = new Map(files.map((file) => [file.movePath ?? file.filePath, file]))
+  const changes = call.diffs.map((diff) => changeOf(diff, call, byNewPath.get(diff.path)))
   if (changes.length === 0 && path !== undefined) changes.push(changeInInput(path, call))
   // The two texts may be mere fragments, while a unified diff knows its line numbers.
   const diff = textIn(fieldOf(call.output, 'metadata'), 'diff') ?? textIn(call.input, 'diff')
   const [only, ...more] = changes
   return diff && only?.change === 'update' && more.length === 0
-    ? [{ path: only.path, change: 'update', diff }]
+    ? [{ path: only.path, change: 'update', moved_to: only.moved_to, diff }]
     : changes
 }

@@ -142,6 +142,30 @@ describe('what the policy is asked', () => {
     expect((await requestOf(toolCall)).subject.kind).toBe('tool')
   })
 
+  const MOVE = { filePath: '/old', type: 'move', movePath: '/new' }
+  const diffOf = (path, newText) => ({ type: 'diff', path, oldText: 'one\n', newText })
+
+  test('names the files that a patch of opencode’s deletes or moves', async () => {
+    const { subject } = await requestOf({
+      kind: 'edit',
+      locations: at('/gone', '/old', '/new'),
+      rawInput: { files: [{ filePath: '/gone', type: 'delete' }, MOVE] },
+      content: [diffOf('/gone', ''), diffOf('/new', 'two\n')],
+    })
+    expect(subject.changes).toEqual([
+      { path: '/gone', change: 'delete', old_text: 'one\n' },
+      { path: '/old', change: 'update', moved_to: '/new', old_text: 'one\n', new_text: 'two\n' },
+    ])
+  })
+
+  test.for([
+    { kind: 'edit', rawInput: { diff: '@@', files: [MOVE] }, content: [diffOf('/new', 'two\n')] },
+    { kind: 'move', rawInput: { diff: '@@', path: '/old', destination: '/new' } },
+  ])('keeps where a file moves to when a unified diff comes with it: $kind', async (toolCall) => {
+    const { subject } = await requestOf(toolCall)
+    expect(subject.changes).toEqual([{ path: '/old', change: 'update', moved_to: '/new', diff: '@@' }])
+  })
+
   test('goes to the user when a title stands in for the command', async () => {
     expect(await requestOf({ kind: 'execute', title: 'echo the greeting' })).toMatchObject({ insisted: true })
   })
