@@ -1,5 +1,5 @@
 import type { Mode } from '#core/policy/request.ts'
-import { fail, ok, type Result } from '#core/result.ts'
+import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import { addUsage, NO_USAGE } from '#core/session/session.ts'
 import { createSignal, type Signal } from '#core/signal.ts'
 import { oneLine, tail } from '#core/text.ts'
@@ -10,6 +10,8 @@ import type { HostedSession, SessionRequest } from './host.ts'
 /** A result keeps the end of what was said; the session has all of it. */
 const OUTPUT_CHARS = 1_000_000
 const TITLE_CHARS = 100
+/** An agent that cannot correct its answer once it is told what is wrong is unlikely to on a third try. */
+const RETRIES = 1
 
 export interface AgentRunOptions {
   /** The folder to work in. */
@@ -60,7 +62,10 @@ export type OpenSession = (request: Omit<SessionRequest, 'agent' | 'env'>) => Pr
 
 /** What the agent gave as its answer in one turn. */
 export interface Reply {
-  texts: string[]
+  /** Its last message. */
+  last: string
+  /** All of its messages, like a result's `output`. */
+  whole: string
   structured?: unknown
 }
 
@@ -69,6 +74,12 @@ export interface Expectation<Data> {
   schema: object
   /** The error goes back to the agent, which gets one more try. */
   read(reply: Reply): Result<Data>
+}
+
+/** The text is cut only at twice the limit, so that few messages pay for a copy. */
+function withMessage(said: string, message: string): string {
+  const joined = said ? `${said}\n${message}` : message
+  return joined.length > 2 * OUTPUT_CHARS ? tail(joined, OUTPUT_CHARS) : joined
 }
 
 /** The one runner, for every agent. It hears the driver, never a parser. */
@@ -80,7 +91,7 @@ export function createRunner<Data>(open: OpenSession, options: ExecutionRunnerOp
   }
   const result: AgentRunResult<Data> = { success: false, stopped: false, output: '', usage: NO_USAGE }
   const underway = Promise.withResolvers<void>()
-  let reply: Reply = { texts: [] }
+  let reply: Reply = { last: '', whole: '' }
   let session: HostedSession | undefined
   let ended: Promise<AgentRunResult<Data>> | undefined
   let running = false
@@ -91,15 +102,15 @@ export function createRunner<Data>(open: OpenSession, options: ExecutionRunnerOp
     else if (event.type === 'usage') result.usage = addUsage(result.usage, event.usage)
     else if (event.type === 'structured') reply.structured = event.value
     else if (event.type === 'said') {
-      if (expected) reply.texts.push(event.text)
-      result.output += result.output ? `\n${event.text}` : event.text
-      if (result.output.length > 2 * OUTPUT_CHARS) result.output = tail(result.output, OUTPUT_CHARS)
+      reply.last = event.text
+      reply.whole = withMessage(reply.whole, event.text)
+      result.output = withMessage(result.output, event.text)
       for (const line of event.text.split(/\r?\n/)) signals.output.emit(line)
     }
   }
 
   async function converse(hosted: HostedSession, prompt: string, triesLeft: number): Promise<Result<Data | undefined>> {
-    reply = { texts: [] }
+    reply = { last: '', whole: '' }
     const turn = result.stopped ? undefined : hosted.run(prompt)
     underway.resolve()
     const end = await turn
@@ -124,19 +135,21 @@ export function createRunner<Data>(open: OpenSession, options: ExecutionRunnerOp
     if (!opened.ok) return opened
     session = opened.value
     result.sessionId = session.id
-    options.onSession?.(session.id)
     const unsubscribe = session.onEvent(hear)
-    const outcome = await converse(session, prompt, 1)
-    await session.close()
-    unsubscribe()
-    return outcome
+    try {
+      options.onSession?.(session.id)
+      return await converse(session, prompt, RETRIES)
+    } finally {
+      await session.close()
+      unsubscribe()
+    }
   }
 
   async function run(): Promise<AgentRunResult<Data>> {
     running = true
     if (options.signal?.aborted) stop()
     options.signal?.addEventListener('abort', stop)
-    const outcome = await work().catch((error) => fail(String(error)))
+    const outcome = await work().catch((error) => fail(messageOf(error)))
     options.signal?.removeEventListener('abort', stop)
     running = false
     underway.resolve()

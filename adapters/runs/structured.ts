@@ -10,9 +10,9 @@ function jsonIn(text: string): unknown {
   return inFence === undefined ? parseJson(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1)) : inFence
 }
 
-function answerIn({ structured, texts }: Reply): unknown {
+function answerIn({ structured, last, whole }: Reply): unknown {
   // A plain command says each line apart.
-  return structured ?? jsonIn(texts.at(-1) ?? '') ?? jsonIn(texts.join('\n'))
+  return structured ?? jsonIn(last) ?? jsonIn(whole)
 }
 
 /** An answer of this shape. It is checked here even when the agent was given the schema, since not all enforce it. */
