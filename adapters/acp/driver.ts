@@ -1,6 +1,7 @@
 import { BoundedMap } from '#core/bounded-map.ts'
 import { splitImage } from '#core/session/images.ts'
 import type { Driver, DriverEvent, DriverHost, RunOptions } from '../definition.ts'
+import type { TurnEnding } from '../turn-ending.ts'
 import { createCalls, isFinished, toolNameOf } from './calls.ts'
 import { createChoices } from './choices.ts'
 import { type Opened, openSession } from './handshake.ts'
@@ -8,7 +9,7 @@ import { createLink } from './link.ts'
 import { isConversation, readMessage, type ToolUpdate, type Update } from './messages.ts'
 import { createPermissions, followUpPrompt } from './permissions.ts'
 import { createMessageJoiner } from './said.ts'
-import { createTurnReader, type FollowUp, type TurnEnding } from './turns.ts'
+import { createTurnReader, type FollowUp } from './turns.ts'
 
 /** More tools than this without a result will never get one. */
 const RUNNING_TOOLS = 1000

@@ -1,8 +1,9 @@
 import type { Entry, Format, Parser } from '#core/transcript/entry.ts'
+import { turnEntry } from '../turn-ending.ts'
 import { type Message, permissionRequest, readMessage, type Update, type UpdateOf } from './messages.ts'
 import { textOfBlock } from './observations.ts'
 import { createToolSteps } from './tool-steps.ts'
-import { createTurnReader, type TurnEnding } from './turns.ts'
+import { createTurnReader } from './turns.ts'
 
 /** Gemini reports a retry as a thought. */
 const RETRY = /^\[Retry (\d+)\/(\d+)\] /
@@ -10,20 +11,6 @@ const RETRY = /^\[Retry (\d+)\/(\d+)\] /
 const HEADED_THOUGHT = /^\*\*[^\n]+\*\*\n/
 
 export const acpFormat: Format = { id: 'acp', version: 2, createParser }
-
-function resultEntry(ending: TurnEnding, ts: string): Entry {
-  const errors = ending.outcome === 'failed' ? [ending.failure.message] : []
-  return {
-    kind: 'result',
-    ts,
-    ...ending.usage,
-    text: '',
-    subtype: ending.outcome,
-    isError: errors.length > 0,
-    errors,
-    interrupted: ending.outcome === 'interrupted',
-  }
-}
 
 function createParser(): Parser {
   const turns = createTurnReader()
@@ -83,7 +70,7 @@ function createParser(): Parser {
         if (open) open.over = true
       } else if (ending) {
         open = undefined
-        return [resultEntry(ending, ts)]
+        return [turnEntry(ending, ts)]
       }
       if (stream === 'stdout') return received(message, line, ts)
       if (message.type === 'response') steps.answer(message)

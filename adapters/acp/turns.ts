@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { BoundedMap } from '#core/bounded-map.ts'
 import type { Failure } from '#core/session/failure.ts'
-import type { Usage } from '#core/transcript/item.ts'
+import type { TurnEnding } from '../turn-ending.ts'
 import { cutShort, failureOf, notAcp, silence, wrongVersion } from './errors.ts'
 import { type Message, type MessageOf, type RpcId, rpcId } from './messages.ts'
 import { noteIn } from './notes.ts'
@@ -15,11 +15,6 @@ const RESUMING = new Set(['session/load', 'session/resume'])
 const HANDSHAKE = new Set(['initialize', 'session/new', ...RESUMING])
 
 const cancelledRequest = z.object({ requestId: rpcId })
-
-export type TurnEnding = { usage: Usage } & (
-  | { outcome: 'completed' | 'interrupted' }
-  | { outcome: 'failed'; failure: Failure }
-)
 
 /** The agent has finished, but the turn goes on: it has yet to hear why its steps were denied. */
 export interface FollowUp {

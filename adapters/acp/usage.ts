@@ -1,14 +1,13 @@
+import { NO_USAGE } from '#core/session/session.ts'
 import type { Usage } from '#core/transcript/item.ts'
 import type { PromptReply } from './replies.ts'
 
 /** A total that was added up from its turns differs from the agent’s own by rounding. */
 const ROUNDING_USD = 1e-9
 
-const NOTHING_USED: Usage = { inputTokens: 0, outputTokens: 0, cachedTokens: 0, costUsd: 0 }
-
 /** Adds up a turn. Tokens come with each reply; cost comes as a total for the whole conversation, earlier runs too. */
 export function createUsageMeter() {
-  let spent = { ...NOTHING_USED }
+  let spent = { ...NO_USAGE }
   let total: number | undefined = 0
 
   return {
@@ -32,7 +31,7 @@ export function createUsageMeter() {
 
     take(): Usage {
       const taken = spent
-      spent = { ...NOTHING_USED }
+      spent = { ...NO_USAGE }
       return taken
     },
   }

@@ -11,7 +11,7 @@ import { type Message, type ResultMessage, readMessage } from './messages.ts'
 import { createPermissions, HOOKS } from './permissions.ts'
 import { createRunnerEvents } from './runner.ts'
 import { createStatus, offersIn } from './status.ts'
-import { createTurnReader } from './turn-ending.ts'
+import { createTurnReader } from './turns.ts'
 import { userLine } from './user-line.ts'
 
 /** Most lines are deltas, which decide nothing and so are not even parsed. */

@@ -1,13 +1,15 @@
 import { BoundedMap } from '#core/bounded-map.ts'
-import { addUsage } from '#core/session/session.ts'
+import { addUsage, NO_USAGE } from '#core/session/session.ts'
 import type { Attachment, Entry, Format, Parser } from '#core/transcript/entry.ts'
+import type { Usage } from '#core/transcript/item.ts'
 import { damagedLine, readHistoryLine, type SubagentLink } from '../history-line.ts'
+import { type Outcome, turnEntry } from '../turn-ending.ts'
 import { type HistoryRecord, historyRecord, type RecordOf, tagged } from './history-records.ts'
 import { createSubagentPlaces } from './history-subagents.ts'
 import { isStopMarker, type ResultContent, SYNTHETIC_MODEL } from './messages.ts'
 import { readToolResult } from './tool-results.ts'
 import { createToolSteps } from './tool-steps.ts'
-import { NOTHING_USED, usageOfTokens } from './usage.ts'
+import { usageOfTokens } from './usage.ts'
 
 /** A compaction writes some of the latest records again. Far fewer than this lie between the two copies. */
 const REMEMBERED_RECORDS = 100_000
@@ -26,6 +28,11 @@ interface Turn {
   error?: string
 }
 
+function outcomeOf({ answered, error }: Turn): Outcome {
+  if (error !== undefined) return { outcome: 'failed', failure: { message: error } }
+  return { outcome: answered ? 'completed' : 'interrupted' }
+}
+
 const textIn = (content: RecordOf<'user' | 'assistant'>['message']['content']) =>
   content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n')
 
@@ -34,21 +41,18 @@ function createParser(): Parser {
   const subagents = createSubagentPlaces(steps.isInBackground)
   const seen = new BoundedMap<string, true>(REMEMBERED_RECORDS)
   /** Each block of a message is a record that repeats its usage. */
-  const usages = new Map<string | undefined, typeof NOTHING_USED>()
+  const usages = new Map<string | undefined, Usage>()
   let turn: Turn | undefined
   let quiet = false
 
   function endTurn(durationMs?: number): Entry[] {
     if (!turn) return []
-    const { ts, answered, error } = turn
-    const usage = [...usages.values()].reduce(addUsage, NOTHING_USED)
-    const errors = error === undefined ? [] : [error]
-    const isError = errors.length > 0
+    const usage = [...usages.values()].reduce(addUsage, NO_USAGE)
+    const entry = turnEntry({ ...outcomeOf(turn), usage }, turn.ts, durationMs)
     turn = undefined
     usages.clear()
     subagents.endTurn()
-    const interrupted = !answered && !isError
-    return [{ kind: 'result', ts, ...usage, text: '', subtype: '', isError, errors, interrupted, durationMs }]
+    return [entry]
   }
 
   function blocksOf({ message }: RecordOf<'assistant'>, parentKey: string | undefined, ts: string): Entry[] {

@@ -1,4 +1,6 @@
+import { NO_USAGE } from '#core/session/session.ts'
 import type { Entry, Format, Parser } from '#core/transcript/entry.ts'
+import { turnEntry } from '../turn-ending.ts'
 import { isRefusedHandshake } from './control.ts'
 import { handshakeFailure, retryText } from './errors.ts'
 import {
@@ -13,8 +15,7 @@ import {
 import { createStreamedText } from './streamed-text.ts'
 import { readToolResult } from './tool-results.ts'
 import { createToolSteps } from './tool-steps.ts'
-import { createTurnReader, type TurnEnding } from './turn-ending.ts'
-import { NOTHING_USED } from './usage.ts'
+import { createTurnReader } from './turns.ts'
 
 const LOCAL_OUTPUT = /^<local-command-std(?:out|err)>(.*)<\/local-command-std(?:out|err)>$/s
 /** The window already shows the model, and compaction has a notice of its own. */
@@ -25,21 +26,6 @@ export const claudeFormat: Format = { id: 'claude-stream', version: 1, createPar
 /** The output of a slash command: Markdown if it opens with a heading, else columns that must keep their spaces. */
 function localOutput(text: string, ts: string): Entry[] {
   return text.trim() ? [{ kind: text.startsWith('#') ? 'assistant' : 'stdout', ts, text }] : []
-}
-
-function resultEntry(ending: TurnEnding, ts: string, result?: ResultMessage): Entry {
-  const errors = ending.outcome === 'failed' ? [ending.failure.message] : []
-  return {
-    kind: 'result',
-    ts,
-    ...ending.usage,
-    text: result?.result ?? '',
-    subtype: result?.subtype ?? ending.outcome,
-    isError: errors.length > 0,
-    errors,
-    interrupted: ending.outcome === 'interrupted',
-    durationMs: result?.duration_ms,
-  }
 }
 
 function createParser(): Parser {
@@ -132,7 +118,7 @@ function createParser(): Parser {
     steps.expectNoKnowledge(undefined)
     retryKey = undefined
     compactionKey = undefined
-    return [resultEntry(turns.end(message), ts, message)]
+    return [turnEntry(turns.end(message), ts, message.duration_ms)]
   }
 
   return {
@@ -155,7 +141,7 @@ function createParser(): Parser {
         case 'control_response': {
           if (!isRefusedHandshake(message.response)) return []
           const failure = handshakeFailure(message.response.error)
-          return [resultEntry({ outcome: 'failed', failure, usage: NOTHING_USED }, ts)]
+          return [turnEntry({ outcome: 'failed', failure, usage: NO_USAGE }, ts)]
         }
         case 'not-json':
           return [{ kind: 'stdout', ts, text: line }]

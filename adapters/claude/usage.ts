@@ -1,7 +1,8 @@
+import { NO_USAGE } from '#core/session/session.ts'
 import type { Usage } from '#core/transcript/item.ts'
 import type { ResultMessage, Tokens, UsageByModel } from './messages.ts'
 
-export const NOTHING_USED: Usage = { inputTokens: 0, outputTokens: 0, cachedTokens: 0, costUsd: 0 }
+export { NO_USAGE as NOTHING_USED }
 
 export function usageOfTokens(tokens: Tokens): Usage {
   return {
@@ -17,7 +18,7 @@ export function tokensIn(usage: Usage): number {
 }
 
 function sumOf(models: UsageByModel): Usage {
-  const sum = { ...NOTHING_USED }
+  const sum = { ...NO_USAGE }
   for (const model of Object.values(models)) {
     if (!model) continue
     sum.inputTokens += model.inputTokens + model.cacheCreationInputTokens
@@ -44,7 +45,7 @@ function growth(before: Usage, after: Usage): Usage {
  * `fresh` says that the conversation is known to have had no earlier run.
  */
 export function createUsageMeter(fresh: boolean): (result: ResultMessage) => Usage {
-  let previous = fresh ? NOTHING_USED : undefined
+  let previous = fresh ? NO_USAGE : undefined
 
   return (result) => {
     const before = previous
@@ -53,8 +54,8 @@ export function createUsageMeter(fresh: boolean): (result: ResultMessage) => Usa
     if (result.model_usage_since_last_result) return sumOf(result.model_usage_since_last_result)
 
     // Older CLIs give only the totals, and the turn's tokens without its subagents'.
-    const own = result.usage ? usageOfTokens(result.usage) : NOTHING_USED
-    if (tokensIn(totals) === 0) return { ...own, costUsd: growth(before ?? NOTHING_USED, totals).costUsd }
+    const own = result.usage ? usageOfTokens(result.usage) : NO_USAGE
+    if (tokensIn(totals) === 0) return { ...own, costUsd: growth(before ?? NO_USAGE, totals).costUsd }
     if (before) return growth(before, totals)
     // With nothing to subtract, an estimate by tokens beats charging the earlier runs again.
     return { ...own, costUsd: totals.costUsd * Math.min(1, tokensIn(own) / tokensIn(totals)) }

@@ -3,7 +3,7 @@ import type { Failure } from '#core/session/failure.ts'
 import { oneLine } from '#core/text.ts'
 import type { Driver, DriverEvent, DriverHost, RunOptions } from '../definition.ts'
 import { createActivity } from './activity.ts'
-import { failureOf, refusalIn } from './errors.ts'
+import { outcomeOf, refusalIn } from './errors.ts'
 import { type Conversation, createHandshake } from './handshake.ts'
 import { inputOf } from './input.ts'
 import type { ToolItem } from './items.ts'
@@ -102,15 +102,16 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
   }
 
   function endTurn({ threadId, turn: { id, status, error } }: ParamsOf<'turn/completed'>): void {
-    const wasStopped = status === 'interrupted'
+    const end = outcomeOf({ status, error })
+    const wasStopped = end.outcome === 'interrupted'
     // An interrupt leaves the turn's commands running.
     if (wasStopped) void link.request('thread/backgroundTerminals/clean', { threadId })
     activity.endTurn(threadId, wasStopped)
     if (!isMain(threadId) || turn === 'none') return
     turn = 'none'
     emit({ type: 'reached', nativeId: threadId, at: id })
-    if (status === 'failed') emit({ type: 'failed', failure: failureOf(error) })
-    else emit({ type: 'turn-ended', outcome: wasStopped ? 'interrupted' : 'completed' })
+    if (end.outcome === 'failed') emit({ type: 'failed', failure: end.failure })
+    else emit({ type: 'turn-ended', outcome: end.outcome })
   }
 
   /** A command that Codex asks about is announced before it has a process. */

@@ -2,7 +2,8 @@ import { z } from 'zod'
 import type { Result } from '#core/result.ts'
 import type { Failure } from '#core/session/failure.ts'
 import { oneLine } from '#core/text.ts'
-import { openedThread, type TurnError } from './messages.ts'
+import type { Outcome } from '../turn-ending.ts'
+import { openedThread, type Turn, type TurnError } from './messages.ts'
 
 /** A gateway may answer with a whole web page; the rest is in the log. */
 const QUOTE_CHARS = 600
@@ -58,6 +59,12 @@ export function failureOf(error: TurnError = { message: '' }): Failure {
     }
   }
   return { kind: 'other', message: `Codex could not finish this turn. ${adviceFor(info)}${quote(words)}` }
+}
+
+/** The driver and the parsers share it, so that they cannot disagree. */
+export function outcomeOf({ status, error }: Pick<Turn, 'status' | 'error'>): Outcome<Failure> {
+  if (status === 'failed') return { outcome: 'failed', failure: failureOf(error) }
+  return { outcome: status === 'interrupted' ? 'interrupted' : 'completed' }
 }
 
 function adviceFor(info: unknown): string {

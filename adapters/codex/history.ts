@@ -3,7 +3,8 @@ import { parseJson } from '#core/json.ts'
 import { addUsage, NO_USAGE } from '#core/session/session.ts'
 import type { Attachment, Entry, Format, Parser } from '#core/transcript/entry.ts'
 import { damagedLine, readHistoryLine } from '../history-line.ts'
-import { failureOf } from './errors.ts'
+import { type Outcome, turnEntry } from '../turn-ending.ts'
+import { outcomeOf } from './errors.ts'
 import { createModelCalls } from './history-calls.ts'
 import {
   createHistoryMeter,
@@ -54,17 +55,17 @@ function createParser(): Parser {
   /** An image from a file is named in the prompt, and whole only in what the model was sent just before. */
   let sentImages: string[] = []
 
-  function result(ts: string, ending: { interrupted: boolean; error?: string; durationMs?: number }): Entry {
-    const { error, ...rest } = ending
+  function result(ts: string, outcome: Outcome, durationMs?: number): Entry {
     const usage = spent
-    const errors = error === undefined ? [] : [failureOf({ message: error }).message]
     spent = NO_USAGE
     turn = undefined
-    return { kind: 'result', ts, ...usage, ...rest, text: '', subtype: '', isError: errors.length > 0, errors }
+    return turnEntry({ ...outcome, usage }, ts, durationMs)
   }
 
   /** Ends a turn that has no last record. If its start has one, its process was ended. */
-  const closeTurn = (): Entry[] => (turn ? [result(turn.ts, { interrupted: turn.marked || !turn.answered })] : [])
+  function closeTurn(): Entry[] {
+    return turn ? [result(turn.ts, { outcome: turn.marked || !turn.answered ? 'interrupted' : 'completed' })] : []
+  }
 
   function within({ id }: Thread, ts: string, entriesAt: (at: At) => Entry[]): Entry[] {
     if (id === undefined) {
@@ -130,13 +131,9 @@ function createParser(): Parser {
   }
 
   function ended({ id }: Thread, { type, error, duration_ms }: TurnEnd, ts: string): Entry[] {
-    const interrupted = type === 'turn_aborted'
-    if (id === undefined) return [result(ts, { interrupted, error: error?.message, durationMs: duration_ms })]
-    return subagents.endTurn(ts, id, {
-      id,
-      status: interrupted ? 'interrupted' : error ? 'failed' : 'completed',
-      error,
-    })
+    const status = type === 'turn_aborted' ? 'interrupted' : error ? 'failed' : 'completed'
+    if (id === undefined) return [result(ts, outcomeOf({ status, error }), duration_ms)]
+    return subagents.endTurn(ts, id, { id, status, error })
   }
 
   function happened(thread: Thread, event: HistoryEvent, ts: string): Entry[] {

@@ -1,11 +1,11 @@
 import { z } from 'zod'
 import { BoundedMap } from '#core/bounded-map.ts'
 import type { Result } from '#core/result.ts'
-import type { Failure } from '#core/session/failure.ts'
 import { addUsage, NO_USAGE } from '#core/session/session.ts'
 import type { Entry, Format, Parser } from '#core/transcript/entry.ts'
 import { OPEN_REQUESTS } from '../requests.ts'
-import { failureOf, refusalIn } from './errors.ts'
+import { type Outcome, turnEntry } from '../turn-ending.ts'
+import { outcomeOf, refusalIn } from './errors.ts'
 import type { ToolItem } from './items.ts'
 import {
   type Message,
@@ -14,7 +14,6 @@ import {
   type ParamsOf,
   type RequestId,
   readMessage,
-  type Turn,
 } from './messages.ts'
 import { QUESTION_METHOD, questionRequest } from './questions.ts'
 import { type At, createSteps } from './steps.ts'
@@ -52,20 +51,10 @@ function createParser(): Parser {
     return [...opening, ...entriesAt({ ts, parentKey })]
   }
 
-  function result(ts: string, failure: Failure | undefined, turn?: Turn): Entry {
+  function result(ts: string, outcome: Outcome, durationMs?: number): Entry {
     const usage = spent
     spent = NO_USAGE
-    return {
-      kind: 'result',
-      ts,
-      ...usage,
-      text: '',
-      subtype: turn?.status ?? 'failed',
-      isError: failure !== undefined,
-      errors: failure ? [failure.message] : [],
-      interrupted: turn?.status === 'interrupted',
-      durationMs: turn?.durationMs,
-    }
+    return turnEntry({ ...outcome, usage }, ts, durationMs)
   }
 
   function endTurn(ts: string, { threadId, turn }: ParamsOf<'turn/completed'>): Entry[] {
@@ -74,7 +63,7 @@ function createParser(): Parser {
     const lingering = steps.endTurn(ts, threadId)
     mainThread ??= threadId
     if (threadId !== mainThread) return [...lingering, ...subagents.endTurn(ts, threadId, turn)]
-    return [...lingering, result(ts, turn.status === 'failed' ? failureOf(turn.error) : undefined, turn)]
+    return [...lingering, result(ts, outcomeOf(turn), turn.durationMs)]
   }
 
   function toolEntries(at: At, threadId: string, tool: ToolItem, isDone: boolean): Entry[] {
@@ -163,12 +152,12 @@ function createParser(): Parser {
   function replied(id: RequestId, reply: Result<unknown>, ts: string): Entry[] {
     const refusal = refusalIn(methods.get(id) ?? '', reply)
     methods.delete(id)
-    if (refusal) return [result(ts, refusal)]
+    if (refusal) return [result(ts, { outcome: 'failed', failure: refusal })]
     const opened = reply.ok ? openedThread.safeParse(reply.value).data : undefined
     if (opened && mainThread !== undefined && opened.thread.id !== mainThread) {
       mainThread = opened.thread.id
       const text = 'The conversation was cleared: Codex no longer knows what is above.'
-      return [{ kind: 'system', ts, text }, result(ts, undefined, { id: '', status: 'completed' })]
+      return [{ kind: 'system', ts, text }, result(ts, { outcome: 'completed' })]
     }
     mainThread ??= opened?.thread.id
     return opened ? [{ kind: 'init', ts, model: opened.model, sessionId: opened.thread.id }] : []

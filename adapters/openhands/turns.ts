@@ -1,18 +1,17 @@
 import { z } from 'zod'
+import { NO_USAGE } from '#core/session/session.ts'
 import type { Entry } from '#core/transcript/entry.ts'
+import { type Outcome, turnEntry } from '../turn-ending.ts'
 import type { Event, EventOf } from './events.ts'
 import { messageText, speakerOf } from './messages.ts'
 
-interface Ending {
-  outcome: 'completed' | 'interrupted' | 'failed'
-  error?: string
-}
+const failed = (message: string): Outcome => ({ outcome: 'failed', failure: { message } })
 
-const ENDING_STATUSES = new Map<unknown, Ending>([
+const ENDING_STATUSES = new Map<unknown, Outcome>([
   ['finished', { outcome: 'completed' }],
   ['paused', { outcome: 'interrupted' }],
-  ['error', { outcome: 'failed', error: 'OpenHands stopped with an error.' }],
-  ['stuck', { outcome: 'failed', error: 'OpenHands stopped because the agent was repeating itself.' }],
+  ['error', failed('OpenHands stopped with an error.')],
+  ['stuck', failed('OpenHands stopped because the agent was repeating itself.')],
 ])
 
 const fullState = z.object({ execution_status: z.string() })
@@ -22,7 +21,7 @@ function statusOf({ key, value }: EventOf<'ConversationStateUpdateEvent'>): unkn
   return key === 'execution_status' || key === 'agent_status' ? value : undefined
 }
 
-function endingOf(event: Event): Ending | undefined {
+function endingOf(event: Event): Outcome | undefined {
   switch (event.kind) {
     case 'MessageEvent':
       return speakerOf(event) === 'agent' && messageText(event).trim() ? { outcome: 'completed' } : undefined
@@ -38,31 +37,18 @@ function endingOf(event: Event): Ending | undefined {
   }
 }
 
-function resultEntry({ outcome, error }: Ending, ts: string): Entry {
-  return {
-    kind: 'result',
-    ts,
-    text: '',
-    // Events carry no usage.
-    ...{ inputTokens: 0, outputTokens: 0, cachedTokens: 0, costUsd: 0 },
-    subtype: outcome,
-    isError: outcome === 'failed',
-    errors: error === undefined ? [] : [error],
-    interrupted: outcome === 'interrupted',
-  }
-}
-
 /**
  * No event marks the end of a turn. A reply, a Finish or a pause ends it only if the agent does not go on,
  * so the ending is held until the user speaks or the events run out.
  */
 export function createTurns() {
   let open = false
-  let held: { ending: Ending; ts: string } | undefined
+  let held: { ending: Outcome; ts: string } | undefined
 
   function release(): Entry[] {
     if (!held) return []
-    const entry = resultEntry(held.ending, held.ts)
+    // Events carry no usage.
+    const entry = turnEntry({ ...held.ending, usage: NO_USAGE }, held.ts)
     held = undefined
     open = false
     return [entry]
@@ -79,7 +65,7 @@ export function createTurns() {
         case 'ConversationErrorEvent':
         case 'ServerErrorEvent': {
           const error = [event.code, event.detail].filter(Boolean).join(': ')
-          held = { ending: { outcome: 'failed', error }, ts }
+          held = { ending: failed(error), ts }
           return release()
         }
         case 'MessageEvent':

@@ -1,13 +1,7 @@
-import type { Failure } from '#core/session/failure.ts'
-import type { Usage } from '#core/transcript/item.ts'
+import type { TurnEnding } from '../turn-ending.ts'
 import { failureOf } from './errors.ts'
 import { type AssistantMessage, isStopMarker, type ResultMessage, type UserMessage } from './messages.ts'
 import { createUsageMeter } from './usage.ts'
-
-export type TurnEnding = { usage: Usage } & (
-  | { outcome: 'completed' | 'interrupted' }
-  | { outcome: 'failed'; failure: Failure }
-)
 
 /** Works out how each turn ended. The driver and the parser share it, so that they cannot disagree. */
 export function createTurnReader(options: { fresh: boolean }) {
