@@ -19,13 +19,3 @@ export const maybeNumber = maybe(z.number())
 export const maybeFlag = maybe(z.boolean())
 export const amount = z.number().nonnegative().catch(0)
 export const anything = z.unknown().optional()
-
-/** MCP's content block, which ACP and Codex both pass on. */
-export const contentBlock = z.object({
-  type: z.string(),
-  text: maybeText,
-  data: maybeText,
-  mimeType: maybeText,
-  uri: maybeText,
-  resource: maybe(z.object({ uri: maybeText, text: maybeText })),
-})

@@ -1,5 +1,6 @@
 import type { Action, Todo } from '#core/transcript/tools.ts'
 import { listOf } from '../lenient.ts'
+import { MCP_NAME, todoStatus, viewRange } from '../tool-conventions.ts'
 import type { Call } from './calls.ts'
 import { type PlanEntry, planEntry } from './messages.ts'
 import { changesIn, commandOf, fieldOf, numberIn, pathOf, textIn } from './tool-inputs.ts'
@@ -13,10 +14,7 @@ const CALL_TITLE = /^([\w.-]+)\((.*)\)$/s
 export function todosIn(entries: PlanEntry[]): Todo[] {
   return entries
     .filter(({ status }) => status !== 'cancelled')
-    .map(({ content, status }) => ({
-      title: content,
-      status: status === 'completed' ? 'done' : status === 'in_progress' ? status : 'todo',
-    }))
+    .map(({ content, status }) => ({ title: content, status: todoStatus(status) }))
 }
 
 function quotedIn(title: string): string | undefined {
@@ -27,9 +25,7 @@ function quotedIn(title: string): string | undefined {
 function read(call: Call): Action | undefined {
   const path = pathOf(call)
   if (path === undefined) return undefined
-  const [offset, limit] = [numberIn(call.input, 'offset'), numberIn(call.input, 'limit')]
-  const first = offset || 1
-  const view_range = offset || limit ? [first, limit ? first + limit - 1 : -1] : undefined
+  const view_range = viewRange(numberIn(call.input, 'offset'), numberIn(call.input, 'limit'))
   return { kind: 'FileEditorAction', command: 'view', path, view_range }
 }
 
@@ -60,7 +56,7 @@ function mcp({ name = '', namedByTitle, title, input, mcp: told }: Call): Action
   }
   // opencode writes SERVER_TOOL; of its own tools, only those for plan mode look like that.
   const opencode = namedByTitle && !name.startsWith('plan_') ? /^([^_]+)_(.+)$/.exec(name) : null
-  const [, server, tool] = /^mcp__(.+?)__(.+)$/.exec(name) ?? opencode ?? []
+  const [, server, tool] = MCP_NAME.exec(name) ?? opencode ?? []
   return action(server, tool)
 }
 

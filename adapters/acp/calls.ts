@@ -1,5 +1,6 @@
 import { BoundedMap } from '#core/bounded-map.ts'
-import type { Block, Diff, ToolUpdate } from './messages.ts'
+import type { ContentBlock } from '../content-block.ts'
+import type { Diff, ToolUpdate } from './messages.ts'
 
 /** More calls than this without a result will never get one. */
 const RUNNING_CALLS = 1000
@@ -19,7 +20,7 @@ export interface Call {
   title: string
   kind: string
   status: NonNullable<ToolUpdate['status']>
-  blocks: Block[]
+  blocks: ContentBlock[]
   diffs: Diff[]
   paths: string[]
   input: unknown

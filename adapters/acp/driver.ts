@@ -1,6 +1,6 @@
-import { BoundedMap } from '#core/bounded-map.ts'
 import { splitImage } from '#core/session/images.ts'
 import type { Driver, DriverEvent, DriverHost, RunOptions } from '../definition.ts'
+import { createRunningTools } from '../running-tools.ts'
 import type { TurnEnding } from '../turn-ending.ts'
 import { createCalls, isFinished, toolNameOf } from './calls.ts'
 import { createChoices } from './choices.ts'
@@ -10,9 +10,6 @@ import { isConversation, readMessage, type ToolUpdate, type Update } from './mes
 import { createPermissions, followUpPrompt } from './permissions.ts'
 import { createMessageJoiner } from './said.ts'
 import { createTurnReader, type FollowUp } from './turns.ts'
-
-/** More tools than this without a result will never get one. */
-const RUNNING_TOOLS = 1000
 
 const FORGETFUL =
   'This agent cannot resume a conversation. Each time it starts, the context of any earlier messages is gone.'
@@ -29,7 +26,7 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
 
   const turns = createTurnReader()
   const calls = createCalls()
-  const tools = new BoundedMap<string, string>(RUNNING_TOOLS)
+  const tools = createRunningTools(emit)
   const said = createMessageJoiner(
     (text) => emit({ type: 'said', text }),
     (delta) => {
@@ -101,8 +98,7 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
     const ended = turn
     turn = undefined
     ended?.over.abort()
-    for (const tool of tools.values()) emit({ type: 'tool-ended', tool })
-    tools.clear()
+    tools.endAll()
     emit({ type: 'usage', usage: ending.usage })
     if (ending.outcome === 'failed') emit({ type: 'failed', failure: ending.failure, ...(!session && { fatal: true }) })
     else emit({ type: 'turn-ended', outcome: ending.outcome })
@@ -119,14 +115,8 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
     const before = calls.find(update.toolCallId)
     const call = calls.merge(update)
     permissions.follow(call, !before || !isFinished(before))
-    const tool = tools.get(call.id)
-    if (isFinished(call)) {
-      tools.delete(call.id)
-      if (tool) emit({ type: 'tool-ended', tool })
-    } else if (!tool && turn) {
-      tools.set(call.id, toolNameOf(call))
-      emit({ type: 'tool-started', tool: toolNameOf(call) })
-    }
+    if (isFinished(call)) tools.end(call.id)
+    else if (turn) tools.start(call.id, toolNameOf(call))
   }
 
   function follow(update: Update): void {

@@ -1,13 +1,12 @@
 import type { SessionUpdate } from '@agentclientprotocol/sdk'
 import { z } from 'zod'
 import { parseJson } from '#core/json.ts'
-import { amount, anything, contentBlock, listOf, maybe, maybeText } from '../lenient.ts'
+import { contentBlock } from '../content-block.ts'
+import { amount, anything, listOf, maybe, maybeText } from '../lenient.ts'
 
 // The SDK's own schemas would load the SDK wherever a log is read, and they lack fields that real agents send.
 
 const kind = <const Name extends SessionUpdate['sessionUpdate']>(...names: Name[]) => z.literal(names)
-
-export type Block = z.infer<typeof contentBlock>
 
 const diff = z.object({
   type: z.literal('diff'),

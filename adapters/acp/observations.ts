@@ -1,31 +1,18 @@
 import { textOf, textParts } from '#core/transcript/content.ts'
 import { plainObservation } from '#core/transcript/observe.ts'
 import type { Action, ContentPart, Observation } from '#core/transcript/tools.ts'
+import { partsOfBlock } from '../content-block.ts'
+import { foundLines, numberedLine } from '../tool-conventions.ts'
 import type { Call } from './calls.ts'
-import type { Block } from './messages.ts'
 import { fieldOf, geminiPlaceOf, numberIn, textIn } from './tool-inputs.ts'
-
-/** The width of a line number in `cat -n`. */
-const NUMBER_WIDTH = 6
 
 /** Tool content is Markdown to some agents, which then fence it. */
 const FENCED = /^(`{3,20})\w*\n(.*)\n\1\n?$/s
 /** `PATH:LINE:TEXT`, or opencode's `PATH:` above a file's matches. */
 const MATCHED_FILE = /^((?:[A-Z]:)?[^\s:][^:]*):(?:\d+:|$)/
-const SEARCH_REMARK = /^(?:No (?:files|matches) found|Found \d+ |\(Results are)/
-
-export function textOfBlock({ type, text, uri, resource }: Block): string {
-  return text ?? resource?.text ?? resource?.uri ?? uri ?? `[${type}]`
-}
-
-function partsOf(block: Block): ContentPart[] {
-  const { type, mimeType, data } = block
-  if (type !== 'image' || !mimeType || !data) return textParts(textOfBlock(block))
-  return [{ type: 'image', image_urls: [`data:${mimeType};base64,${data}`] }]
-}
 
 function contentOf(call: Call): ContentPart[] {
-  if (call.blocks.length > 0) return geminiPlaceOf(call) ? [] : call.blocks.flatMap(partsOf)
+  if (call.blocks.length > 0) return geminiPlaceOf(call) ? [] : call.blocks.flatMap(partsOfBlock)
   const { output } = call
   if (typeof output === 'string') return textParts(output)
   const streams = [textIn(output, 'stdout'), textIn(output, 'stderr')].filter(Boolean).join('\n')
@@ -43,7 +30,7 @@ function fileContent(call: Call): ContentPart[] {
   const display = fieldOf(call.output, 'metadata', 'display')
   const [text, first] = [textIn(display, 'text'), numberIn(display, 'lineStart')]
   if (text === undefined || first === undefined) return contentOf(call)
-  const lines = text.split('\n').map((line, index) => `${String(first + index).padStart(NUMBER_WIDTH)}\t${line}`)
+  const lines = text.split('\n').map((line, index) => numberedLine(first + index, line))
   return textParts(lines.join('\n'))
 }
 
@@ -51,10 +38,9 @@ function found(action: Action & { kind: 'GrepAction' | 'GlobAction' }, call: Cal
   const is_error = call.status === 'failed'
   const content = contentOf(call)
   const truncated = fieldOf(call.output, 'metadata', 'truncated') === true
-  const lines = is_error ? [] : textOf(content).split('\n')
   return {
     search: { is_error, content, truncated, pattern: action.pattern, search_path: action.path },
-    lines: lines.filter((line) => line && !SEARCH_REMARK.test(line)),
+    lines: is_error ? [] : foundLines(textOf(content)),
   }
 }
 

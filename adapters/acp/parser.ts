@@ -1,7 +1,7 @@
 import type { Entry, Format, Parser } from '#core/transcript/entry.ts'
+import { textOfBlock } from '../content-block.ts'
 import { turnEntry } from '../turn-ending.ts'
 import { type Message, permissionRequest, readMessage, type Update, type UpdateOf } from './messages.ts'
-import { textOfBlock } from './observations.ts'
 import { createToolSteps } from './tool-steps.ts'
 import { createTurnReader } from './turns.ts'
 

@@ -1,7 +1,6 @@
 import type { Action } from '#core/transcript/tools.ts'
+import { MCP_NAME, viewRange } from '../tool-conventions.ts'
 import { changesIn, readToolCall } from './tool-inputs.ts'
-
-const MCP_NAME = /^mcp__(.+?)__(.+)$/
 
 /** A tool call in the vocabulary that the cards know. */
 export function actionOf(name: string, input: unknown): Action {
@@ -20,9 +19,7 @@ export function actionOf(name: string, input: unknown): Action {
       return call.input.command === undefined ? other : { kind: 'TerminalAction', command: call.input.command }
     case 'Read': {
       const { file_path: path, offset, limit } = call.input
-      const first = offset || 1
-      const view_range = offset || limit ? [first, limit ? first + limit - 1 : -1] : undefined
-      return { kind: 'FileEditorAction', command: 'view', path, view_range }
+      return { kind: 'FileEditorAction', command: 'view', path, view_range: viewRange(offset, limit) }
     }
     case 'Write':
       return { kind: 'FileEditorAction', command: 'create', path: call.input.file_path, file_text: call.input.content }

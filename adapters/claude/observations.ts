@@ -1,11 +1,9 @@
 import { textParts } from '#core/transcript/content.ts'
 import { plainObservation } from '#core/transcript/observe.ts'
 import type { Action, Observation } from '#core/transcript/tools.ts'
+import { foundLines, numberedLine } from '../tool-conventions.ts'
 import { isStopMarker, type SystemMessageOf } from './messages.ts'
 import { type Hunk, partsOf, type ToolResult } from './tool-results.ts'
-
-/** The width of a line number in `cat -n`. */
-const NUMBER_WIDTH = 6
 
 const HOOK_LEAD = /^PreToolUse:\S+ hook (?:blocking )?error: /
 /** For results that carry no reason of their own: a hook's time-out, and all those of older CLIs. */
@@ -55,7 +53,7 @@ function ran(action: Action | undefined, result: ToolResult): Observation {
       return { kind: 'GrepObservation', ...told, ...searched(action, result), matches, include_pattern: action.include }
     }
     case 'GlobAction': {
-      const files = isError ? [] : (details?.filenames ?? listedFiles(text))
+      const files = isError ? [] : (details?.filenames ?? foundLines(text))
       return { kind: 'GlobObservation', ...told, ...searched(action, result), files }
     }
     case 'TaskAction':
@@ -109,7 +107,7 @@ function numberedLines(text: string, totalLines: number | undefined): string | u
   const last = lines.at(-1)
   if (last?.lead?.[0] === last?.line && Number(last?.lead?.[1]) >= (totalLines ?? 0)) lines.pop()
   return lines
-    .map(({ line, lead }) => (lead?.[1] ? `${lead[1].padStart(NUMBER_WIDTH)}\t${line.slice(lead[0].length)}` : line))
+    .map(({ line, lead }) => (lead?.[1] ? numberedLine(lead[1], line.slice(lead[0].length)) : line))
     .join('\n')
 }
 
@@ -127,16 +125,10 @@ function searched(action: ActionWith<'pattern'>, { details }: ToolResult) {
   return { pattern: action.pattern, search_path: action.path, truncated }
 }
 
-function listedFiles(text: string): string[] {
-  return text
-    .split('\n')
-    .filter((line) => line && !/^(?:No (?:files|matches) found|Found \d+ |\(Results are)/.test(line))
-}
-
 /** Unless it was asked for files, Grep reports only lines: `PATH:LINE:TEXT`, `PATH:COUNT`, or no path for one file. */
 function grepFiles({ details, text }: ToolResult, searchPath: string | null | undefined): string[] {
   if (details?.filenames?.length) return details.filenames
-  if (/^Found \d+ files?\b/.test(text)) return listedFiles(text)
+  if (/^Found \d+ files?\b/.test(text)) return foundLines(text)
   if (searchPath && /^\d+[:-]/.test(text)) return [searchPath]
   return [...new Set(text.split('\n').flatMap((line) => /^((?:[A-Z]:)?[^:]+):\d+(?::|$)/.exec(line)?.[1] ?? []))]
 }

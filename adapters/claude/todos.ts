@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { BoundedMap } from '#core/bounded-map.ts'
 import type { Action, Todo } from '#core/transcript/tools.ts'
 import { listOf, maybeText } from '../lenient.ts'
+import { todoStatus } from '../tool-conventions.ts'
 import type { ToolUseBlock } from './messages.ts'
 import type { ToolResult } from './tool-results.ts'
 
@@ -12,10 +13,6 @@ const wholeList = z.object({ todos: listOf(z.object({ content: z.string(), statu
 const change = z.object({ taskId: maybeText, subject: maybeText, description: maybeText, status: maybeText }).catch({})
 type Change = z.infer<typeof change>
 
-function statusOf(status: string | undefined): Todo['status'] {
-  return status === 'completed' ? 'done' : status === 'in_progress' ? 'in_progress' : 'todo'
-}
-
 function apply(tasks: Map<string, Todo>, id: string, { subject, description, status }: Change): void {
   if (status === 'deleted') return void tasks.delete(id)
   const known = tasks.get(id)
@@ -23,7 +20,7 @@ function apply(tasks: Map<string, Todo>, id: string, { subject, description, sta
     // A task made before this run is known only by its number.
     title: subject ?? known?.title ?? `Task ${id}`,
     notes: description ?? known?.notes,
-    status: status === undefined ? (known?.status ?? 'todo') : statusOf(status),
+    status: status === undefined ? (known?.status ?? 'todo') : todoStatus(status),
   })
 }
 
@@ -46,7 +43,7 @@ export function createTodos() {
     const { name, input } = call
     if (name === 'TodoWrite') {
       const todos = wholeList.safeParse(input).data?.todos ?? []
-      const task_list = todos.map((todo) => ({ title: todo.content, status: statusOf(todo.status) }))
+      const task_list = todos.map((todo) => ({ title: todo.content, status: todoStatus(todo.status) }))
       return { kind: 'TaskTrackerAction', command: 'plan', task_list }
     }
     if (name !== 'TaskCreate' && name !== 'TaskUpdate' && name !== 'TaskList') return undefined

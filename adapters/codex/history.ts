@@ -163,11 +163,8 @@ function createParser(): Parser {
   }
 
   function planned(thread: Thread, input: string, ts: string): Entry[] {
-    const plan = planArguments.safeParse(parseJson(input)).data?.plan.map(({ step, status }) => ({
-      step,
-      status: status === 'in_progress' ? 'inProgress' : status,
-    }))
-    return plan ? within(thread, ts, (at) => steps.plan(at, { threadId: '', turnId: '', plan })) : []
+    const plan = planArguments.safeParse(parseJson(input)).data?.plan
+    return plan ? within(thread, ts, (at) => steps.plan(at, plan)) : []
   }
 
   /** Where there are items, only a plan and an image are nowhere else. */

@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import { anything, contentBlock, listOf, maybe, maybeNumber, maybeText } from '../lenient.ts'
+import { contentBlock } from '../content-block.ts'
+import { anything, listOf, maybe, maybeNumber, maybeText } from '../lenient.ts'
 
 const id = z.string()
 const words = z.string().catch('')
@@ -7,8 +8,6 @@ const step = z.object({ id, status: maybeText })
 
 const change = z.object({ path: z.string(), kind: z.object({ type: z.string(), move_path: maybeText }), diff: words })
 export type Change = z.infer<typeof change>
-
-export type McpContent = z.infer<typeof contentBlock>
 
 const toolItem = z.discriminatedUnion('type', [
   step.extend({

@@ -129,7 +129,7 @@ function createParser(): Parser {
       case 'item/commandExecution/terminalInteraction':
         return within(ts, params.threadId, (at) => steps.typed(at, params.stdin))
       case 'turn/plan/updated':
-        return within(ts, params.threadId, (at) => steps.plan(at, params))
+        return within(ts, params.threadId, (at) => steps.plan(at, params.plan))
       case 'thread/tokenUsage/updated':
         spent = addUsage(spent, meter.read(params) ?? NO_USAGE)
         return []

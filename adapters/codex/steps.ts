@@ -1,17 +1,13 @@
 import { BoundedMap } from '#core/bounded-map.ts'
 import type { Entry } from '#core/transcript/entry.ts'
-import type { Action, Observation, Todo } from '#core/transcript/tools.ts'
+import type { Action, Observation } from '#core/transcript/tools.ts'
 import { OPEN_REQUESTS } from '../requests.ts'
+import { todoStatus } from '../tool-conventions.ts'
 import { RUNNING_STEPS } from './activity.ts'
 import { COMMAND_TOOL, QUESTION_TOOL, type ToolItem, toolNameOf } from './items.ts'
 import type { ParamsOf, RequestId } from './messages.ts'
 import { answersIn, type QuestionRequest, questionsOf } from './questions.ts'
 import { actionOf, observationOf } from './tool-steps.ts'
-
-const TODO_STATUS = new Map<string | undefined, Todo['status']>([
-  ['inProgress', 'in_progress'],
-  ['completed', 'done'],
-])
 
 /** When an entry happened, and inside which subagent's step. */
 export interface At {
@@ -69,8 +65,8 @@ export function createSteps() {
         .map(({ tool }) => call({ ts }, tool, true))
     },
 
-    plan(at: At, { plan }: ParamsOf<'turn/plan/updated'>): Entry[] {
-      const task_list = plan.map(({ step, status }) => ({ title: step, status: TODO_STATUS.get(status) ?? 'todo' }))
+    plan(at: At, plan: ParamsOf<'turn/plan/updated'>['plan']): Entry[] {
+      const task_list = plan.map(({ step, status }) => ({ title: step, status: todoStatus(status) }))
       const observation: Observation = { kind: 'TaskTrackerObservation', is_error: false, content: [], task_list }
       return instant(at, 'update_plan', { kind: 'TaskTrackerAction', command: 'plan', task_list }, observation)
     },

@@ -1,7 +1,8 @@
 import { textParts } from '#core/transcript/content.ts'
 import type { Action, ContentPart, Observation } from '#core/transcript/tools.ts'
+import { partsOfBlock } from '../content-block.ts'
 import { fileChangeOf } from './changes.ts'
-import type { McpContent, ToolItem, ToolItemOf } from './items.ts'
+import type { ToolItem, ToolItemOf } from './items.ts'
 import { scriptOf } from './script.ts'
 
 /** Codex reports a refused MCP call as one that failed. */
@@ -71,11 +72,6 @@ export function observationOf(tool: ToolItem): Observation {
 
 function mcpContentOf({ result, error }: ToolItemOf<'mcpToolCall'>): ContentPart[] {
   if (!result) return textParts(error?.message ?? '')
-  const parts = result.content.flatMap(partsOf)
+  const parts = result.content.flatMap(partsOfBlock)
   return parts.length > 0 || !result.structuredContent ? parts : textParts(JSON.stringify(result.structuredContent))
-}
-
-function partsOf({ type, text, data, mimeType, uri, resource }: McpContent): ContentPart[] {
-  if (type === 'image' && data && mimeType) return [{ type: 'image', image_urls: [`data:${mimeType};base64,${data}`] }]
-  return textParts(text ?? resource?.text ?? resource?.uri ?? uri ?? `[${type}]`)
 }
