@@ -6,7 +6,7 @@ import { damagedLine, readHistoryLine, type SubagentLink } from '../history-line
 import { type Outcome, turnEntry } from '../turn-ending.ts'
 import { type HistoryRecord, historyRecord, type RecordOf, tagged } from './history-records.ts'
 import { createSubagentPlaces } from './history-subagents.ts'
-import { isStopMarker, type ResultContent, SYNTHETIC_MODEL } from './messages.ts'
+import { COMPACTED, isStopMarker, type ResultContent, SYNTHETIC_MODEL } from './messages.ts'
 import { readToolResult } from './tool-results.ts'
 import { createToolSteps } from './tool-steps.ts'
 import { usageOfTokens } from './usage.ts'
@@ -148,9 +148,7 @@ function createParser(): Parser {
 
   function system({ subtype, content = '', durationMs }: RecordOf<'system'>, ts: string): Entry[] {
     if (subtype === 'turn_duration') return endTurn(durationMs)
-    if (subtype === 'compact_boundary') {
-      return [{ kind: 'system', ts, text: 'The conversation was compacted: Claude goes on from a summary of it.' }]
-    }
+    if (subtype === 'compact_boundary') return [{ kind: 'system', ts, text: COMPACTED }]
     const element = subtype === 'local_command' ? OWN_ELEMENT.exec(content)?.[1] : undefined
     return element ? ownDoing(element, content, ts) : []
   }

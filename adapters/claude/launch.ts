@@ -11,6 +11,16 @@ export function claudeMode(mode: Mode): 'plan' | 'default' {
 /** Otherwise, while planning, a classifier model decides in the user's place, and fails the turn behind a gateway. */
 const SETTINGS = JSON.stringify({ useAutoModeDuringPlan: false })
 
+export function variablesFor(env: RunOptions['env']): Launch['env'] {
+  return {
+    ...credentialVariables(readCredentials(env)),
+    // Inherited when Signalbox is started from inside Claude Code, it marks the agent as a nested one.
+    CLAUDECODE: undefined,
+    // Claude then saves a prompt before it answers, so a turn that is killed can still be resumed.
+    CLAUDE_CODE_EAGER_FLUSH: '1',
+  }
+}
+
 export function launch({ mode, model, resume, forkAt, outputSchema, env }: RunOptions): Launch {
   return {
     // Values are joined to their options, so that none can be taken for an option itself.
@@ -29,12 +39,6 @@ export function launch({ mode, model, resume, forkAt, outputSchema, env }: RunOp
       ...(resume ? [`--resume=${resume}`] : []),
       ...(forkAt ? ['--fork-session', `--resume-session-at=${forkAt}`] : []),
     ],
-    env: {
-      ...credentialVariables(readCredentials(env)),
-      // Inherited when Signalbox is started from inside Claude Code, it marks the agent as a nested one.
-      CLAUDECODE: undefined,
-      // Claude then saves a prompt before it answers, so a turn that is killed can still be resumed.
-      CLAUDE_CODE_EAGER_FLUSH: '1',
-    },
+    env: variablesFor(env),
   }
 }

@@ -191,6 +191,8 @@ export function readMessage(line: string): Message {
 /** The model of the messages that Claude Code writes itself. */
 export const SYNTHETIC_MODEL = '<synthetic>'
 
+export const COMPACTED = 'The conversation was compacted: Claude goes on from a summary of it.'
+
 /** Claude Code tells the model of a stop in a user message. */
 export function isStopMarker(text: string): boolean {
   return text.startsWith('[Request interrupted by user')

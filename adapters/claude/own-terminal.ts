@@ -1,7 +1,7 @@
 import type { Mode } from '#core/policy/request.ts'
 import type { OwnTerminal } from '../definition.ts'
-import { credentialVariables, readCredentials } from './credentials.ts'
 import { claudeHistoryFormat } from './history.ts'
+import { variablesFor } from './launch.ts'
 
 /** Left alone, Claude opens in its own auto mode. Signalbox's relies on the guard, which cannot follow it there. */
 const NEAREST_MODE: Record<Mode, string> = { plan: 'plan', ask: 'default', edits: 'acceptEdits', auto: 'acceptEdits' }
@@ -9,7 +9,7 @@ const NEAREST_MODE: Record<Mode, string> = { plan: 'plan', ask: 'default', edits
 export const ownTerminal: OwnTerminal = {
   resume: ({ resume, mode, model, env }) => ({
     args: [`--resume=${resume}`, `--permission-mode=${NEAREST_MODE[mode]}`, ...(model ? [`--model=${model}`] : [])],
-    env: { ...credentialVariables(readCredentials(env)), CLAUDECODE: undefined, CLAUDE_CODE_EAGER_FLUSH: '1' },
+    env: variablesFor(env),
   }),
   signIn: { args: ['auth', 'login'], env: { CLAUDECODE: undefined } },
   history: {

@@ -5,6 +5,7 @@ import { isRefusedHandshake } from './control.ts'
 import { handshakeFailure, retryText } from './errors.ts'
 import {
   type AssistantMessage,
+  COMPACTED,
   isStopMarker,
   type ResultMessage,
   readMessage,
@@ -96,7 +97,7 @@ function createParser(): Parser {
         compactionKey ??= newKey()
         return [{ kind: 'system', ts, key: compactionKey, text: 'Compacting the conversation…' }]
       case 'compact_boundary':
-        return endCompaction('info', 'The conversation was compacted: Claude goes on from a summary of it.', ts)
+        return endCompaction('info', COMPACTED, ts)
       case 'informational': {
         const level = message.level === 'warning' || message.level === 'error' ? message.level : 'info'
         return [{ kind: 'system', ts, level, text: message.content }]

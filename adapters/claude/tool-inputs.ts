@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import { type FileChange, question } from '#core/transcript/tools.ts'
-import { maybe, maybeNumber, maybeText } from '../lenient.ts'
+import { anything, maybeFlag, maybeNumber, maybeText } from '../lenient.ts'
 
-const replacement = z.object({ old_string: z.string(), new_string: z.string(), replace_all: z.unknown().optional() })
+const replacement = z.object({ old_string: z.string(), new_string: z.string(), replace_all: anything })
 const search = { pattern: z.string(), path: maybeText }
 const tool = <const Names extends string[], Shape extends z.ZodRawShape>(names: Names, shape: Shape) =>
   z.object({ name: z.literal(names), input: z.object(shape) })
@@ -24,7 +24,7 @@ const toolCall = z.discriminatedUnion('name', [
   tool(['WebFetch'], { url: z.string(), prompt: maybeText }),
   tool(['WebSearch'], { query: z.string() }),
   tool(['AskUserQuestion'], {
-    questions: z.array(question.extend({ multiSelect: maybe(z.boolean()), options: question.shape.options.catch([]) })),
+    questions: z.array(question.extend({ multiSelect: maybeFlag, options: question.shape.options.catch([]) })),
   }),
   tool(['ExitPlanMode'], { plan: maybeText }),
 ])

@@ -28,7 +28,6 @@ const toolDetails = z.object({
   file: maybe(z.object({ totalLines: maybeNumber })),
   structuredPatch: listOf(hunk),
   // Searches
-  mode: maybeText,
   filenames: maybe(z.array(z.string())),
   truncated: maybeFlag,
   appliedLimit: maybeNumber,

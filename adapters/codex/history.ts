@@ -20,9 +20,9 @@ import {
 import type { ToolItem } from './items.ts'
 import { type At, createSteps } from './steps.ts'
 import { createSubagents } from './subagents.ts'
+import { COMPACTED, thoughtOf } from './texts.ts'
 import { THREADS } from './usage.ts'
 
-const COMPACTED = 'The conversation was compacted: Codex goes on from a summary of it.'
 const FORKED = 'This conversation is a fork. What came before it is in the session that it was forked from.'
 
 export const codexHistoryFormat: Format = { id: 'codex-history', version: 3, imported: true, createParser }
@@ -117,7 +117,7 @@ function createParser(): Parser {
       case 'plan':
         return say(thread, 'assistant', item.text, ts)
       case 'reasoning':
-        return say(thread, 'thinking', (item.summary.length > 0 ? item.summary : item.content).join('\n\n'), ts)
+        return say(thread, 'thinking', thoughtOf(item), ts)
       case 'tool':
         return within(thread, ts, (at) => toolEntries(at, item.tool))
       case 'contextCompaction':

@@ -7,14 +7,15 @@ import { item } from './items.ts'
 const requestId = z.union([z.number(), z.string()])
 export type RequestId = z.infer<typeof requestId>
 
-const turnError = z.object({ message: z.string().catch(''), codexErrorInfo: anything, additionalDetails: maybeText })
+const turnError = z.object({ message: z.string().catch(''), codexErrorInfo: anything })
 export type TurnError = z.infer<typeof turnError>
 
 const turn = z.object({ id: z.string(), status: maybeText, error: maybe(turnError), durationMs: maybeNumber })
 export type Turn = z.infer<typeof turn>
 
 const tokens = z.object({ totalTokens: amount, inputTokens: amount, cachedInputTokens: amount, outputTokens: amount })
-const inTurn = z.object({ threadId: z.string(), turnId: z.string() })
+export const inThread = z.object({ threadId: z.string() })
+const inTurn = inThread.extend({ turnId: z.string() })
 const inItem = inTurn.extend({ itemId: z.string() })
 
 function on<const Method extends string, Params extends z.ZodType>(methods: Method[], params: Params) {
@@ -22,7 +23,7 @@ function on<const Method extends string, Params extends z.ZodType>(methods: Meth
 }
 
 const notification = z.discriminatedUnion('method', [
-  on(['turn/started', 'turn/completed'], z.object({ threadId: z.string(), turn })),
+  on(['turn/started', 'turn/completed'], inThread.extend({ turn })),
   on(['item/started', 'item/completed'], inTurn.extend({ item })),
   on(
     [

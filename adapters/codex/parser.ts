@@ -1,4 +1,3 @@
-import { z } from 'zod'
 import { BoundedMap } from '#core/bounded-map.ts'
 import type { Result } from '#core/result.ts'
 import { addUsage, NO_USAGE } from '#core/session/session.ts'
@@ -8,6 +7,7 @@ import { type Outcome, turnEntry } from '../turn-ending.ts'
 import { outcomeOf, refusalIn } from './errors.ts'
 import type { ToolItem } from './items.ts'
 import {
+  inThread,
   type Message,
   type Notification,
   openedThread,
@@ -18,13 +18,11 @@ import {
 import { QUESTION_METHOD, questionRequest } from './questions.ts'
 import { type At, createSteps } from './steps.ts'
 import { createSubagents } from './subagents.ts'
-import { createTexts } from './texts.ts'
+import { COMPACTED, createTexts, thoughtOf } from './texts.ts'
 import { createUsageMeter } from './usage.ts'
 
 /** These ask nothing of the user: Codex comes with its own bubblewrap, and each turn names its model. */
 const ROUTINE_WARNING = /^(?:Codex could not find bubblewrap on PATH|This session was recorded with model)/
-
-const inThread = z.object({ threadId: z.string() })
 
 export const codexFormat: Format = { id: 'codex-app-server', version: 1, createParser }
 
@@ -83,17 +81,13 @@ function createParser(): Parser {
         if (!isDone) return []
         subagents.said(threadId, item.text)
         return texts.finish(at, 'assistant', { threadId, turnId, itemId: item.id }, item.text)
-      case 'reasoning': {
-        const text = (item.summary.length > 0 ? item.summary : item.content).join('\n\n')
-        return isDone ? texts.finish(at, 'thinking', { threadId, turnId, itemId: item.id }, text) : []
-      }
+      case 'reasoning':
+        return isDone ? texts.finish(at, 'thinking', { threadId, turnId, itemId: item.id }, thoughtOf(item)) : []
       case 'subAgentActivity':
         if (isDone || item.kind !== 'started') return []
         return subagents.spawnNamed(at, item.id, item.agentThreadId, item.agentPath)
       case 'contextCompaction': {
-        const text = isDone
-          ? 'The conversation was compacted: Codex goes on from a summary of it.'
-          : 'Compacting the conversation…'
+        const text = isDone ? COMPACTED : 'Compacting the conversation…'
         return [{ ...at, kind: 'system', key: item.id, text }]
       }
       case 'userMessage':

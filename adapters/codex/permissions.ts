@@ -7,9 +7,7 @@ import { createIncoming } from '../requests.ts'
 import type { Activity } from './activity.ts'
 import { APPROVALS } from './approvals.ts'
 import type { Link } from './link.ts'
-import type { Request } from './messages.ts'
-
-const inThread = z.object({ threadId: z.string() })
+import { inThread, type Request } from './messages.ts'
 
 interface Session {
   mode(): Mode

@@ -1,9 +1,12 @@
 import { BoundedMap } from '#core/bounded-map.ts'
 import type { Entry } from '#core/transcript/entry.ts'
 import { retryText } from './errors.ts'
+import type { Item } from './items.ts'
 import type { ParamsOf } from './messages.ts'
 import type { At } from './steps.ts'
 import { THREADS } from './usage.ts'
+
+export const COMPACTED = 'The conversation was compacted: Codex goes on from a summary of it.'
 
 type Kind = 'assistant' | 'thinking'
 
@@ -15,6 +18,10 @@ interface Source {
 
 /** Some providers use the same ids in every answer. */
 const keyOf = ({ turnId, itemId }: Source) => `${turnId}/${itemId}`
+
+export function thoughtOf({ summary, content }: Item & { type: 'reasoning' }): string {
+  return (summary.length > 0 ? summary : content).join('\n\n')
+}
 
 /** Streams messages and reasoning. A finished text replaces its deltas; one that is cut off by a stop stays as it is. */
 export function createTexts() {

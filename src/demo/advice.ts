@@ -72,13 +72,15 @@ function review({ text, files }: Given): SpecReview {
   return { ready, summary, openQuestions }
 }
 
+function answerTo(schema: string, specs: Given[]): Proposal | SpecReview | undefined {
+  if (schema.includes('"workstreams"')) return propose(specs)
+  const [spec] = specs
+  return spec && schema.includes('"openQuestions"') ? review(spec) : undefined
+}
+
 /** The answer to a planning or review call, or nothing if the prompt is neither. Its last line is the answer's schema. */
 export function adviceFor(prompt: string): string | undefined {
-  const specs = specsIn(prompt)
-  const schema = prompt.slice(prompt.lastIndexOf('\n'))
-  const answer = schema.includes('"workstreams"')
-    ? propose(specs)
-    : schema.includes('"openQuestions"') && specs[0] && review(specs[0])
+  const answer = answerTo(prompt.slice(prompt.lastIndexOf('\n')), specsIn(prompt))
   if (!answer) return undefined
   const json = JSON.stringify(answer, null, 2)
   return `I am a script, so I went by the words of the specs alone.\n\n\`\`\`json\n${json}\n\`\`\``
