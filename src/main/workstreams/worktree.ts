@@ -35,15 +35,25 @@ export const unmergedFiles = async (git: Git): Promise<string[]> => [
   ...new Set(fieldsOf(await git(['ls-files', '-z', '--unmerged'])).map((entry) => entry.replace(/^.*?\t/, ''))),
 ]
 
-/** Those of the files that have more lines like conflict markers than the two sides had, as documents may. */
+/** A file's lines that look like conflict markers: in a commit, or else on the disk. */
+async function markerLines(git: Git, file: string, ...commit: string[]): Promise<string[]> {
+  const bare = ['--no-color', '--no-line-number', '--no-column', '-h']
+  const found = await ask(git, 'grep', ...bare, '-IE', MARKER, ...commit, '--', literal(file))
+  return found?.split('\n').map((line) => line.trimEnd()) ?? []
+}
+
+/**
+ * Those of the files with a marker that the two sides do not account for, as they do for a document's `=======`.
+ * Each spelling is counted by itself, or a few such headings would make up for a whole conflict.
+ */
 export async function filesWithMarkers(git: Git, files: string[], sides: string[]): Promise<string[]> {
   const marked: string[] = []
   for (const file of files) {
-    const countIn = async (...commit: string[]) =>
-      Number((await ask(git, 'grep', '--no-color', '-chIE', MARKER, ...commit, '--', literal(file))) ?? 0)
-    let excess = await countIn()
-    for (const side of sides) if (excess > 0) excess -= await countIn(side)
-    if (excess > 0) marked.push(file)
+    const lines = await markerLines(git, file)
+    if (lines.length === 0) continue
+    const inherited = (await Promise.all(sides.map((side) => markerLines(git, file, side)))).flat()
+    const [now, before] = [Map.groupBy(lines, String), Map.groupBy(inherited, String)]
+    if ([...now].some(([line, { length }]) => length > (before.get(line)?.length ?? 0))) marked.push(file)
   }
   return marked
 }

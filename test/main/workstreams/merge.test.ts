@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process'
 import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
@@ -134,4 +135,44 @@ test('a base that the user is rebasing stays where it is', async () => {
   expect(() => yard.git('rebase', '--quiet', '--exec', 'false', 'HEAD~')).toThrow()
   yard.release('rebasing')
   expect([await yard.rested(), yard.tip()]).toEqual([{ a: 'waiting' }, tip])
+})
+
+test('with commit.gpgSign, the work, the catch-up and the merge are all signed', async () => {
+  const yard = await startYard()
+  const key = join(yard.home, 'key')
+  execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-f', key])
+  const verify = 'grep -q fixed a.txt'
+  const build = `build: echo a > a.txt; ${mark('begun')}; ${waitFor('moved')}`
+  await yard.start({ a: spec({ verify }, '# Work', build, 'repair: echo fixed > a.txt') })
+  await yard.marked('begun')
+  yard.commit({ 'notes.txt': 'two\n' })
+  const base = yard.tip()
+  const signing = { 'gpg.format': 'ssh', 'user.signingKey': key, 'commit.gpgSign': 'yes' }
+  for (const setting of Object.entries(signing)) yard.git('config', ...setting)
+  yard.release('moved')
+  expect(await yard.rested()).toEqual({ a: 'merged' })
+
+  const commits = yard.git('rev-list', '--topo-order', `${base}..main`).trim().split('\n')
+  const subjects = commits.map((commit) => yard.git('log', '-1', '--format=%s', commit).trim())
+  expect(subjects).toEqual(['Merge a: Work', 'Work', 'Catch up with main', 'Work'])
+  for (const commit of commits) expect(yard.git('cat-file', 'commit', commit)).toContain('BEGIN SSH SIGNATURE')
+})
+
+test('markers are found in a document whose own headings look like them', async () => {
+  const guide = (line) => `Install\n=======\n${line}\n\nOptions\n=======\n\nExample\n=======\n\nLicense\n=======\n`
+  const yard = await startYard({ 'guide.rst': guide('old') })
+  await yard.start({
+    a: `build: ${mark('begun')}; ${waitFor('moved')}; sed -i s/old/theirs/ guide.rst\nsettle: echo more >> guide.rst`,
+  })
+  await yard.marked('begun')
+  yard.commit({ 'guide.rst': guide('ours') })
+  yard.release('moved')
+  expect(await yard.rested()).toEqual({ a: 'waiting' })
+  expect(yard.one('a').problem).toContain('left markers in guide.rst')
+
+  const { worktree } = yard.one('a')
+  expect(() => yard.git('-C', worktree, 'merge', 'main')).toThrow()
+  writeFileSync(join(worktree, 'guide.rst'), guide('both'))
+  await yard.workstreams.merge(yard.job().id, 'a')
+  expect([await yard.rested(), yard.read('guide.rst')]).toEqual([{ a: 'merged' }, guide('both')])
 })
