@@ -1,7 +1,8 @@
 import { fail, ok, type Result } from '#core/result.ts'
-import { fieldsOf, joinFields } from './git.ts'
+import { joinFields } from './git.ts'
 import { foldersAbove } from './names.ts'
-import { type Repository, STATUS } from './repository.ts'
+import type { Repository } from './repository.ts'
+import { readStatus } from './status.ts'
 
 /** Git cannot make a partial commit of a file that became a folder, and trying either way drops what is staged there. */
 function findSwapped(changed: Set<string>, wanted: Set<string>): string | undefined {
@@ -16,10 +17,7 @@ function findSwapped(changed: Set<string>, wanted: Set<string>): string | undefi
 export async function commitOnly({ git, prefix }: Repository, paths: string[], message: string): Promise<Result<void>> {
   if (message.trim() === '') return fail('Write a commit message first.')
   const wanted = new Set(paths)
-  const all = fieldsOf(await git([...STATUS, '--', '.'])).map((entry) => ({
-    code: entry.slice(0, 2),
-    path: entry.slice('XY '.length + prefix.length),
-  }))
+  const all = await readStatus({ git, prefix })
   const entries = all.filter(({ path }) => wanted.has(path))
   if (entries.length === 0) return fail('Those files have nothing left to commit.')
   const conflicted = entries.find(({ code }) => /U|AA|DD/.test(code))

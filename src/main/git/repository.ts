@@ -23,7 +23,8 @@ export interface Repository {
   git: Git
 }
 
-const isIgnored = (git: Git): Promise<boolean> =>
+/** Whether the repository ignores the whole folder that git runs in. */
+export const isIgnored = (git: Git): Promise<boolean> =>
   git(['check-ignore', '--quiet', '.']).then(
     () => true,
     () => false,
@@ -77,11 +78,8 @@ export async function withScratchIndex<T>(
   const scratch = await mkdtemp(join(tmpdir(), 'signalbox-index-'))
   const file = join(scratch, 'index')
   try {
-    return await use((args, options) => git(args, { ...options, env: { GIT_INDEX_FILE: file } }), file)
+    return await use((args, options) => git(args, { ...options, env: { ...options?.env, GIT_INDEX_FILE: file } }), file)
   } finally {
     await rm(scratch, { recursive: true, force: true, maxRetries: 3 })
   }
 }
-
-/** Lists each file of the folder that differs from the index or from HEAD, as `XY path` from the top. */
-export const STATUS = ['status', '--porcelain', '-z', '--untracked-files=all', '--no-renames', '--ignore-submodules']

@@ -1,7 +1,8 @@
 import { copyFile, lstat, stat, utimes } from 'node:fs/promises'
 import { fieldsOf, joinFields, lineOf } from './git.ts'
 import { onDisk } from './names.ts'
-import { type Repository, STATUS, withScratchIndex } from './repository.ts'
+import { type Repository, withScratchIndex } from './repository.ts'
+import { readStatus } from './status.ts'
 
 /** A larger untracked file is data or a build's output, and each version of it would stay in the repository. */
 export const MAX_UNTRACKED_FILE_MB = 5
@@ -54,12 +55,8 @@ async function findLarge(folder: string, untracked: string[]): Promise<Set<strin
 export function takeSnapshot(repository: Repository): Promise<LiveSnapshot> {
   return withScratchIndex(repository, async (git, index) => {
     await copyIndex(repository.indexFile, index)
-    const skip = 'XY '.length + repository.prefix.length
-    const entries = fieldsOf(await git([...STATUS, '--ignored=matching', '--', '.'])).map((entry) => ({
-      code: entry.slice(0, 2),
-      name: entry.slice(skip),
-    }))
-    const named = (code: RegExp) => entries.filter((entry) => code.test(entry.code)).map(({ name }) => name)
+    const entries = await readStatus({ ...repository, git }, { ignored: true })
+    const named = (code: RegExp) => entries.filter((entry) => code.test(entry.code)).map(({ path }) => path)
     const isFolder = (name: string) => name === '' || name.endsWith('/')
     const untracked = named(/\?\?/).filter((name) => !isFolder(name))
     const large = await findLarge(repository.folder, untracked)

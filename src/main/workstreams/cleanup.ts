@@ -3,8 +3,7 @@ import { rmdir } from 'node:fs/promises'
 import { messageOf } from '#core/result.ts'
 import { isDue, isSingle, type Job, type Workstream } from '#core/workstreams/job.ts'
 import type { CleanupReport } from '#core/workstreams/view.ts'
-import { fieldsOf } from '../git/git.ts'
-import { STATUS } from '../git/repository.ts'
+import { readStatus } from '../git/status.ts'
 import { archive } from './agents.ts'
 import { ask, commitOf, isAncestor } from './gits.ts'
 import type { JobRunner } from './job-runner.ts'
@@ -17,7 +16,7 @@ async function removeWorktree({ gits, services }: Yard, job: Job, folder: string
   const listed = await isListed(git, folder)
   if (existsSync(folder)) {
     if (!listed) throw new Error('Git does not list it as a worktree.')
-    if (fieldsOf(await gits.at(folder)(STATUS)).length > 0) throw new Error('It has uncommitted changes.')
+    if ((await readStatus({ git: gits.at(folder) })).length > 0) throw new Error('It has uncommitted changes.')
   }
   const inside = services.sessions
     .list()

@@ -2,8 +2,8 @@ import { messageOf } from '#core/result.ts'
 import type { Job } from '#core/workstreams/job.ts'
 import { fieldsOf, type Git, lineOf } from '../git/git.ts'
 import { foldersAbove } from '../git/names.ts'
-import { STATUS } from '../git/repository.ts'
-import { type Gits, tipOf } from './gits.ts'
+import { readStatus, type StatusEntry } from '../git/status.ts'
+import { type Gits, isAncestor, tipOf } from './gits.ts'
 import { nameFiles } from './worktree.ts'
 
 export type Publication = { outcome: 'published' } | { outcome: 'overtaken' } | { outcome: 'blocked'; why: string }
@@ -16,12 +16,13 @@ const MOVE_BRANCH = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '
 export const fastForward = (git: Git, commit: string) => git([...FAST_FORWARD, '--no-verify-signatures', commit])
 
 /** The user's uncommitted files, ignored ones too, that lie where the merge changes something. */
-async function inTheWay(git: Git, from: string, to: string): Promise<{ path: string; deleted: boolean }[]> {
+async function inTheWay(git: Git, from: string, to: string): Promise<StatusEntry[]> {
   const changed = new Set(fieldsOf(await git(['diff-tree', '-r', '-z', '--name-only', '--no-renames', from, to])))
   const folders = new Set([...changed].flatMap(foldersAbove))
-  return fieldsOf(await git([...STATUS, '--ignored=matching']))
-    .map((entry) => ({ path: entry.slice('XY '.length), deleted: entry[1] === 'D' }))
-    .filter(({ path }) => folders.has(path) || [path, ...foldersAbove(path)].some((each) => changed.has(each)))
+  const uncommitted = await readStatus({ git }, { ignored: true })
+  return uncommitted.filter(
+    ({ path }) => folders.has(path) || [path, ...foldersAbove(path)].some((each) => changed.has(each)),
+  )
 }
 
 async function moveCheckout(git: Git, checkout: string, from: string, to: string): Promise<void> {
@@ -31,7 +32,7 @@ async function moveCheckout(git: Git, checkout: string, from: string, to: string
     `Your uncommitted work on ${files} in ${checkout} is in the way. Commit it or put it aside.`,
   )
   // Git would bring a deleted file back without a word. It judges the rest itself, at the moment that it writes.
-  if (obstacles.some(({ deleted }) => deleted)) throw refusal
+  if (obstacles.some(({ code }) => code.endsWith('D'))) throw refusal
   await fastForward(git, to).catch((error) => {
     throw obstacles.length > 0 ? refusal : error
   })
@@ -50,5 +51,5 @@ export async function publish(gits: Gits, { repository, base }: Job, from: strin
     if ((await tipOf(git, base)) === from) return { outcome: 'blocked', why: messageOf(error) }
   }
   // The branch itself is the proof: the user may have committed or switched in that very moment.
-  return { outcome: (await tipOf(git, base)) === to ? 'published' : 'overtaken' }
+  return { outcome: (await isAncestor(git, to, ref)) ? 'published' : 'overtaken' }
 }

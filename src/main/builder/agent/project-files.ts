@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { walk } from '../../files/file-finder.ts'
 import { isMissing } from '../../files/folder.ts'
 import { fieldsOf, type Git, gitIn } from '../../git/git.ts'
+import { isIgnored } from '../../git/repository.ts'
 import type { Environment } from '../../processes/environment.ts'
 import { isSecretPath } from './secrets.ts'
 
@@ -22,9 +23,8 @@ async function list(git: Git, options?: Parameters<Git>[1]): Promise<string[]> {
 
 /** A folder that its repository ignores whole, as one of dotfiles may, is a project of its own. */
 async function isVersioned(git: Git): Promise<boolean> {
-  const succeeds = (...args: string[]) => git(args).then(Boolean, () => false)
   const prefix = await git(['rev-parse', '--show-prefix']).then(String, () => undefined)
-  return prefix !== undefined && !(prefix.trim() && (await succeeds('check-ignore', '--quiet', '.')))
+  return prefix !== undefined && !(prefix.trim() && (await isIgnored(git)))
 }
 
 /** Git reads ignore rules only for a repository, so the folder borrows an empty one. */

@@ -1,0 +1,20 @@
+import { fieldsOf } from './git.ts'
+import type { Repository } from './repository.ts'
+
+const STATUS = ['status', '--porcelain', '-z', '--untracked-files=all', '--no-renames', '--ignore-submodules']
+
+export interface StatusEntry {
+  /** Git's two letters: for the index, and for the file on the disk. */
+  code: string
+  /** From the folder. That of an ignored folder, or of another repository, ends in a slash. */
+  path: string
+}
+
+/** Each file of the folder that differs from the index or from HEAD. With no prefix, the folder is the top. */
+export async function readStatus(
+  { git, prefix = '' }: Pick<Repository, 'git'> & { prefix?: string },
+  { ignored = false } = {},
+): Promise<StatusEntry[]> {
+  const output = await git([...STATUS, ...(ignored ? ['--ignored=matching'] : []), '--', '.'])
+  return fieldsOf(output).map((entry) => ({ code: entry.slice(0, 2), path: entry.slice('XY '.length + prefix.length) }))
+}
