@@ -1,7 +1,6 @@
-import { cp } from 'node:fs/promises'
-import { join } from 'node:path'
 import type { Preparation } from '#core/workstreams/view.ts'
 import { fieldsOf, type Git, joinFields } from '../git/git.ts'
+import { copyFiles } from './copy-files.ts'
 import { ask, type Gits } from './gits.ts'
 
 // Kept in the repository's own git configuration, which no commit can bring in.
@@ -36,7 +35,7 @@ export async function copyIgnored(gits: Gits, from: string, to: string, patterns
   const paths = fieldsOf(await gits.at(from)(listing))
   const tracked = new Set(fieldsOf(await gits.at(to)(['ls-files', '-z', '--', ...globs])))
   const copied = paths.filter((path) => !tracked.has(path))
-  for (const path of copied) await cp(join(from, path), join(to, path), { recursive: true })
+  await copyFiles(from, to, copied)
   return copied
 }
 
