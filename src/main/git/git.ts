@@ -30,6 +30,8 @@ export interface GitOptions {
 /** Gives git's output. It rejects with git's own words, or with the reason of the signal that ended it. */
 export type Git = (args: string[], options?: GitOptions) => Promise<Buffer>
 
+const commandOf = (args: string[]): string | undefined => (args[0] === '-c' ? commandOf(args.slice(2)) : args[0])
+
 export function gitIn(folder: string, program: string, login: Environment, signal: AbortSignal): Git {
   const base = Object.fromEntries(Object.entries(childEnvironment(login)).filter(([name]) => !REDIRECTS.test(name)))
   return (args, { input, env, hooks } = {}) =>
@@ -73,7 +75,7 @@ export function gitIn(folder: string, program: string, login: Environment, signa
         const output = Buffer.concat(chunks)
         if (code === 0) return resolve(output)
         const words = complaint.trim() || tail(output.toString(), MAX_ERROR_CHARS).trim()
-        reject(new Error(`git ${args[0]} failed: ${words || `it ended with code ${code}.`}`))
+        reject(new Error(`git ${commandOf(args)} failed: ${words || `it ended with code ${code}.`}`))
       })
       // Git may fail before it reads, which its exit code reports.
       child.stdin.on('error', () => {}).end(input)
