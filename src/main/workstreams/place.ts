@@ -57,8 +57,8 @@ export function specsPath({ folder, specs }: SpecsPlace, repository: string): st
 
 /** The jobs of a repository. One that was deleted, and made anew at the same path, has none. */
 export async function jobsIn(gits: Gits, repository: string, jobs: Job[]): Promise<Job[]> {
-  const found: Job[] = []
-  for (const job of jobs)
-    if (job.repository === repository && (await commitOf(gits.at(repository), job.root))) found.push(job)
-  return found
+  const here = jobs.filter((job) => job.repository === repository)
+  const roots = new Set(here.map(({ root }) => root))
+  for (const root of roots) if (!(await commitOf(gits.at(repository), root))) roots.delete(root)
+  return here.filter(({ root }) => roots.has(root))
 }
