@@ -9,6 +9,7 @@ import type { Paths } from '../paths.ts'
 import { type Services, startServices } from '../services.ts'
 import { interruption } from './interrupt.ts'
 import { complain, FAILURE, plain, print, printJson, WRONG_USAGE } from './output.ts'
+import { sayWaiting, showStoreProblems } from './owning.ts'
 
 const STOPPED = 'The import was stopped. Run the same command to carry on.'
 const NOTHING = 'Claude Code and Codex have no history in their own folders. Give the path of a file or a folder.'
@@ -28,7 +29,7 @@ function showProgress({ files, filesDone, bytes, bytesDone }: ImportProgress): v
 async function importHere(services: Services, request: ImportRequest, signal: AbortSignal, conclude: Conclude) {
   const { store, importer } = services
   const aborted = signal.aborted ? Promise.resolve() : once(signal, 'abort')
-  store.onProblem(() => store.problem() && complain(store.problem() ?? ''))
+  showStoreProblems(store)
   importer.onProgress(showProgress)
   const done = importer.run(request.paths, signal)
   // With a full disk the import never ends by itself.
@@ -74,8 +75,7 @@ export async function importHistory(
   }
 
   const signal = interruption()
-  const onWait = () => complain('Another Signalbox process is using your data. Waiting for it to finish…')
-  const reached = await reachOwner(paths.data, request, { signal, onWait })
+  const reached = await reachOwner(paths.data, request, { signal, onWait: sayWaiting })
   if (!reached.ok) return complain(reached.error)
   if (reached.value.by === 'owner') {
     const report = importReport.safeParse(reached.value.answer).data

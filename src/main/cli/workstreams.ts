@@ -2,6 +2,7 @@ import type { Bundle } from '../bundle.ts'
 import type { Paths } from '../paths.ts'
 import { complain, WRONG_USAGE } from './output.ts'
 import type { WorkstreamRequest } from './workstream-arguments.ts'
+import { refuse } from './workstreams/checked.ts'
 import { cleanup } from './workstreams/cleanup.ts'
 import { withOwner } from './workstreams/owner.ts'
 import { plan } from './workstreams/plan.ts'
@@ -21,10 +22,11 @@ export async function workstreams(
   const { action, place, mode } = request
   if (action === 'status') return status(paths, place, json)
   if (action === 'run' && !mode && !hasTerminal()) return complain(NO_TERMINAL, WRONG_USAGE)
-  return withOwner(paths, bundle, async (owner) => {
+  const ended = await withOwner(paths, bundle, async (owner) => {
     if (action === 'cleanup') return cleanup(owner, place, json)
     const agent = request.agent === undefined ? undefined : await owner.call('findAgent', { agent: request.agent })
     if (agent && !agent.ok) return complain(agent.error, WRONG_USAGE)
     return (action === 'plan' ? plan : run)(owner, { ...request, agent: agent?.value }, json)
   })
+  return ended.ok ? ended.value : refuse(ended.error, json)
 }

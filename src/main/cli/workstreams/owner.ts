@@ -8,7 +8,7 @@ import type { Paths } from '../../paths.ts'
 import type { CallResult } from '../../workstreams/calls.ts'
 import { VERSION } from '../arguments.ts'
 import { interruption } from '../interrupt.ts'
-import { complain } from '../output.ts'
+import { sayWaiting, showStoreProblems } from '../owning.ts'
 
 const APP_GONE = 'The app has quit. Run the same command to carry on.'
 
@@ -43,37 +43,40 @@ export const callOther = (paths: Paths): Call =>
     return !answer || (answer.ok && answer.value === CLOSING) ? fail(APP_GONE) : answer
   })
 
-async function asOwner(paths: Paths, bundle: Bundle, work: (call: Call) => Promise<number>): Promise<number> {
+async function asOwner(paths: Paths, bundle: Bundle, work: (call: Call) => Promise<number>): Promise<Result<number>> {
   const [{ startServices }, { serveCalls }] = await Promise.all([
     import('../../services.ts'),
     import('../../workstreams/calls.ts'),
   ])
   const started = await startServices(paths, bundle)
-  if (!started.ok) return complain(started.error)
+  if (!started.ok) return started
   const { store, close } = started.value
-  store.onProblem(() => store.problem() && complain(store.problem() ?? ''))
+  showStoreProblems(store)
   const serve = serveCalls(started.value)
   // `status` is answered at once. Any other work would end with this command, so it waits for the lock.
   const serving = serveOwner(paths.data, async (request, gone) =>
     request.type === 'workstreams' && request.call.name === 'watchJob' ? serve(request.call, gone) : ok(CLOSING),
   ).catch(() => undefined)
   try {
-    return await work(typed(serve))
+    return ok(await work(typed(serve)))
   } finally {
     await (await serving)?.()
     await close()
   }
 }
 
+/** Gives the work's exit code, and fails if there can be no owner. */
 export async function withOwner(
   paths: Paths,
   bundle: Bundle,
   work: (owner: Owner) => Promise<number>,
-): Promise<number> {
+): Promise<Result<number>> {
   const interrupted = interruption()
-  const onWait = () => complain('Another Signalbox process is using your data. Waiting for it to finish…')
-  const reached = await reachOwner(paths.data, requestFor({ name: 'hello' }), { signal: interrupted, onWait })
-  if (!reached.ok) return complain(reached.error)
-  if (reached.value.by === 'owner') return work({ call: callOther(paths), isApp: true, interrupted })
+  const reached = await reachOwner(paths.data, requestFor({ name: 'hello' }), {
+    signal: interrupted,
+    onWait: sayWaiting,
+  })
+  if (!reached.ok) return reached
+  if (reached.value.by === 'owner') return ok(await work({ call: callOther(paths), isApp: true, interrupted }))
   return asOwner(paths, bundle, (call) => work({ call, isApp: false, interrupted })).finally(reached.value.release)
 }

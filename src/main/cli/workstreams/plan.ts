@@ -4,7 +4,7 @@ import { describeProblem, type Spec } from '#core/workstreams/spec.ts'
 import { DEFAULT_AGENT } from '../options.ts'
 import { FAILURE, print, printJson } from '../output.ts'
 import type { WorkstreamRequest } from '../workstream-arguments.ts'
-import { refuse, withSpecs } from './checked.ts'
+import { refuse, showWarnings } from './checked.ts'
 import { createFollower } from './follower.ts'
 import type { Owner } from './owner.ts'
 import { askLine, hasTerminal, plainLines, tell } from './terminal.ts'
@@ -87,27 +87,36 @@ async function decide(plan: Placement[], specs: Spec[], signal: AbortSignal): Pr
   return decide(plan, specs, signal)
 }
 
-export function plan(owner: Owner, request: WorkstreamRequest, json: boolean): Promise<number> {
-  const { place, accept } = request
-  return withSpecs(owner, place, json, async (inspection) => {
-    const last = accept ? await owner.call('latestPlan', place) : undefined
-    const fits = last?.ok && last.value.proposal?.state === 'answered' && !last.value.proposal.outdated
-    const view = fits ? last : await consult(owner, request, inspection.specsFolder)
-    if (!view.ok) return refuse(view.error, json)
-    const answers = describe(view.value, request)
-    if (!json) await print(plainLines(linesOf(answers).join('\n')))
+/** `--accept` takes the last proposal, unless the specs have changed since. */
+async function findAnswers(owner: Owner, request: WorkstreamRequest, specsFolder: string): Promise<Result<PlanView>> {
+  const last = request.accept ? await owner.call('latestPlan', request.place) : undefined
+  const fits = last?.ok && last.value.proposal?.state === 'answered' && !last.value.proposal.outdated
+  return fits ? last : consult(owner, request, specsFolder)
+}
 
-    const proposed = owner.interrupted.aborted ? undefined : answers.proposal?.workstreams
-    const asks = !accept && !json && hasTerminal()
-    const chosen = proposed && (asks ? await decide(proposed, inspection.specs, owner.interrupted) : accept && proposed)
-    const written = chosen && (await owner.call('accept', { ...place, plan: chosen }))
-    if (written && !written.ok) return refuse(written.error, json)
-    if (json) await printJson({ ...answers, accepted: Boolean(written), changedFiles: written?.value ?? [] })
-    else if (written)
-      tell(
-        `Accepted. ${written.value.length > 0 ? `Changed ${written.value.join(', ')}.` : 'The specs said so already.'}`,
-      )
-    else if (proposed) tell('The specs are unchanged. `signalbox plan --accept` writes this plan into them.')
-    return answers.errors.length > 0 ? FAILURE : 0
-  })
+const describeAcceptance = (files: string[]) =>
+  `Accepted. ${files.length > 0 ? `Changed ${files.join(', ')}.` : 'The specs said so already.'}`
+
+export async function plan(owner: Owner, request: WorkstreamRequest, json: boolean): Promise<number> {
+  const { place, accept } = request
+  const found = await owner.call('inspect', place)
+  if (!found.ok) return refuse(found.error, json)
+  const { specsFolder, specs, problems, warnings } = found.value
+  showWarnings(warnings)
+  if (problems.length > 0) return refuse(['Nothing was started.', ...problems.map(describeProblem)].join('\n'), json)
+
+  const view = await findAnswers(owner, request, specsFolder)
+  if (!view.ok) return refuse(view.error, json)
+  const answers = describe(view.value, request)
+  if (!json) await print(plainLines(linesOf(answers).join('\n')))
+
+  const proposed = owner.interrupted.aborted ? undefined : answers.proposal?.workstreams
+  const asks = !accept && !json && hasTerminal()
+  const chosen = proposed && (asks ? await decide(proposed, specs, owner.interrupted) : accept && proposed)
+  const written = chosen && (await owner.call('accept', { ...place, plan: chosen }))
+  if (written && !written.ok) return refuse(written.error, json)
+  if (json) await printJson({ ...answers, accepted: Boolean(written), changedFiles: written?.value ?? [] })
+  else if (written) tell(describeAcceptance(written.value))
+  else if (proposed) tell('The specs are unchanged. `signalbox plan --accept` writes this plan into them.')
+  return answers.errors.length > 0 ? FAILURE : 0
 }

@@ -2,7 +2,7 @@ import { count } from '#core/text.ts'
 import type { Inspection, JobView } from '#core/workstreams/view.ts'
 import { DEFAULT_AGENT } from '../options.ts'
 import type { WorkstreamRequest } from '../workstream-arguments.ts'
-import { refuse, withSpecs } from './checked.ts'
+import { refuse, showWarnings } from './checked.ts'
 import { createFollower } from './follower.ts'
 import type { Owner } from './owner.ts'
 import { report } from './report.ts'
@@ -43,16 +43,18 @@ export async function run(owner: Owner, request: WorkstreamRequest, json: boolea
   const { place, mode = 'ask', atOnce } = request
   const found = await owner.call('inspect', place)
   if (!found.ok) return refuse(found.error, json)
+  const { specs, base, warnings, unfinished } = found.value
+  showWarnings(warnings)
+  if (owner.interrupted.aborted) return refuse('Stopped before anything began.', json)
+
   // Carrying on neither hands the work to another agent nor merges what the user wanted to review.
-  const { unfinished } = found.value
-  const [agent, review] = [request.agent ?? unfinished?.agent ?? DEFAULT_AGENT, unfinished?.review ?? false]
-  return withSpecs(owner, { ...place, agent }, json, async (inspection) => {
-    if (owner.interrupted.aborted) return refuse('Stopped before anything began.', json)
-    const started = await owner.call('start', { ...place, agent, mode, atOnce, review })
-    if (!started.ok) return refuse(started.error, json)
-    const where = owner.isApp ? ', in the running app' : ''
-    tell(`${count(inspection.specs.length, 'workstream')} for ${inspection.base}, in ${mode} mode${where}.`)
-    showCommands(inspection)
-    return follow(owner, started.value, json)
-  })
+  const agent = request.agent ?? unfinished?.agent ?? DEFAULT_AGENT
+  const review = unfinished?.review ?? false
+  // The specs' problems are left to the start, which adds those that they have with this agent.
+  const started = await owner.call('start', { ...place, agent, mode, atOnce, review })
+  if (!started.ok) return refuse(started.error, json)
+  const where = owner.isApp ? ', in the running app' : ''
+  tell(`${count(specs.length, 'workstream')} for ${base}, in ${mode} mode${where}.`)
+  showCommands(found.value)
+  return follow(owner, started.value, json)
 }

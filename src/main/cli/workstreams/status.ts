@@ -11,7 +11,7 @@ import type { SpecsPlace } from '../../workstreams/service.ts'
 import { findUndone } from '../../workstreams/undone.ts'
 import { FAILURE } from '../output.ts'
 import { withReader } from '../stored.ts'
-import { refuse } from './checked.ts'
+import { refuse, showWarnings } from './checked.ts'
 import { callOther } from './owner.ts'
 import { report } from './report.ts'
 import { tell } from './terminal.ts'
@@ -36,7 +36,7 @@ export function status(paths: Paths, asked: SpecsPlace, json: boolean): Promise<
     if (!job && !read.ok) return refuse(read.error, json)
     const { specs = [], problems = [] } = read.ok ? read.value : {}
     for (const problem of problems) tell(describeProblem(problem))
-    for (const warning of job ? await findUndone(gits, job) : []) tell(`Warning: ${describeProblem(warning)}`)
+    if (job) showWarnings(await findUndone(gits, job))
 
     const sessions = new Map(reader.sessions().map((session) => [session.id, session]))
     const live = job && (await callOther(paths)('watchJob', { job: job.id }))

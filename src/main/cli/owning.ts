@@ -1,0 +1,14 @@
+import type { Store } from '../store/store.ts'
+import { complain } from './output.ts'
+
+// What a command says while it waits for the data folder, and while it owns it.
+
+export const sayWaiting = (): void =>
+  void complain('Another Signalbox process is using your data. Waiting for it to finish…')
+
+export function showStoreProblems(store: Store): void {
+  store.onProblem(() => {
+    const problem = store.problem()
+    if (problem) complain(problem)
+  })
+}
