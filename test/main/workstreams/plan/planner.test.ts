@@ -1,4 +1,6 @@
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
+import { createSignal } from '#core/signal.ts'
+import { createPlanner } from '#main/workstreams/plan/planner.ts'
 import { startAgent } from '../../../adapters/conformance/harness.ts'
 import { codex } from '../../../adapters/conformance/profiles.ts'
 import { initRepository } from '../../../support/git.ts'
@@ -87,4 +89,23 @@ test('one folder is planned once at a time, and a stop ends every call', async (
   const { proposal, reviews } = (await running).value
   for (const call of [proposal, ...reviews]) expect(call.error).toContain('stopped')
   expect(sessions.list().filter(({ id }) => sessions.get(id).value.hasProcess())).toEqual([])
+})
+
+test('a disk that turns out to be full does not keep the planner from closing', async () => {
+  const owner = withSpecs(await startOwner({ agents: { silent: fakeCommand('hang') } }))
+  const troubled = createSignal()
+  const problem = vi.fn()
+  const write = () => new Promise(() => {})
+  const store = { ...owner.store, write, problem, onProblem: troubled.subscribe }
+  const planner = createPlanner({ ...owner, store }, owner.workstreams)
+  void planner.run({ ...owner.place, agent: 'silent', steps: ['propose'] })
+  await until(owner.sessions.list).toHaveLength(1)
+
+  let closed = false
+  void planner.close().then(() => {
+    closed = true
+  })
+  problem.mockReturnValue('The disk is full.')
+  troubled.emit()
+  await expect.poll(() => closed, { timeout: 5000 }).toBe(true)
 })
