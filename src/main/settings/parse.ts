@@ -1,4 +1,4 @@
-import { applyEdits, modify, parse } from 'jsonc-parser'
+import { applyEdits, findNodeAtLocation, modify, parse, parseTree } from 'jsonc-parser'
 import { ok, type Result } from '#core/result.ts'
 import { type Settings, settings } from '#core/settings.ts'
 import { follow, parseJsonc } from './jsonc.ts'
@@ -11,11 +11,27 @@ export interface ParsedSettings {
   warnings: string[]
 }
 
+const withValue = (text: string, keys: string[], value: unknown) =>
+  applyEdits(text, modify(text, keys, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }))
+
 /** The text with one value set, or removed by `undefined`. Comments and all else stay. */
 export function editSettings(text: string, path: string[], value: unknown): string {
-  const { keys, found } = follow(parse(text), path)
+  const root: unknown = parse(text)
+  const { keys, found } = follow(root, path)
   if (value === undefined && found === undefined) return text
-  return applyEdits(text, modify(text, keys, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }))
+  // `null` stands for an object that is not set, and can take no key.
+  const unset = keys.map((_, depth) => keys.slice(0, depth)).find((above) => follow(root, above).found === null)
+  return withValue(unset ? withValue(text, unset, {}) : text, keys, value)
+}
+
+/** A key on this path that is written twice. The last one counts, and an edit would go to the first. */
+export function findRepeatedKey(text: string, path: string[]): string | undefined {
+  const tree = parseTree(text)
+  const { keys } = follow(parse(text), path)
+  return keys.find((key, depth) => {
+    const properties = (tree && findNodeAtLocation(tree, keys.slice(0, depth))?.children) ?? []
+    return properties.filter(({ children }) => children?.[0]?.value === key).length > 1
+  })
 }
 
 export function parseSettings(text: string): Result<ParsedSettings> {

@@ -5,7 +5,7 @@ import type { Settings } from '#core/settings.ts'
 import { createSignal } from '#core/signal.ts'
 import { isMissing } from '../files/folder.ts'
 import { decodeText, writeAtomically } from '../files/text-file.ts'
-import { DEFAULT_SETTINGS, editSettings, parseSettings } from './parse.ts'
+import { DEFAULT_SETTINGS, editSettings, findRepeatedKey, parseSettings } from './parse.ts'
 
 /** Hundreds of times any real settings file. */
 const MAX_BYTES = 1024 * 1024
@@ -59,6 +59,8 @@ export async function openSettings(file: string): Promise<SettingsFile> {
   async function update(path: string[], value: unknown): Promise<Result<void>> {
     const text = await load()
     if (!text.ok) return text
+    const repeated = findRepeatedKey(text.value, path)
+    if (repeated) return fail(`${file} has “${repeated}” twice. Keep only one, then try again.`)
     const edited = editSettings(text.value, path, value)
     const checked = parseSettings(edited)
     if (!checked.ok) return fail(`That setting cannot be used (${checked.error}).`)

@@ -75,6 +75,22 @@ test('an update finds a key that was written in another case', async () => {
   expect(Object.keys(current().agents)).toEqual(['a', 'b'])
 })
 
+test.each(['{ "agents": null }', '{ "Agents": null }', 'null'])(
+  'an update fills in what %s leaves unset',
+  async (text) => {
+    const { update, current } = await open(text)
+    expect(await update(['agents', 'a'], { path: 'x' })).toMatchObject({ ok: true })
+    expect(current().agents).toEqual({ a: { path: 'x' } })
+  },
+)
+
+test('an update that a repeated key would hide is refused, and names the key', async () => {
+  const text = '{ "agents": { "a": { "path": "x" } }, "agents": { "b": { "path": "y" } } }'
+  const { file, update } = await open(text)
+  expect((await update(['agents', 'c'], { path: 'z' })).error).toMatch(/“agents” twice/)
+  expect(readFileSync(file, 'utf8')).toBe(text)
+})
+
 test('removing what is not there is no error', async () => {
   expect(await (await open()).update(['agents', 'a'], undefined)).toMatchObject({ ok: true })
 })
