@@ -11,7 +11,7 @@ const UNATTENDED = { PAGER: 'cat', GIT_PAGER: 'cat', BROWSER: 'none' }
 /** Not the user's own shell: models write bash, and that is also what the guard has judged. */
 export function commandProgram(command: string): FindProgram {
   return async (login) => {
-    // What a command prints is logged.
+    // What a command prints is logged, so Signalbox's own key is withheld. A vendor's is the user's, and the project may need it.
     const env = childEnvironment(login, { ...UNATTENDED, [KEY_VARIABLE]: undefined })
     if (process.platform !== 'win32') {
       const bash = await findExecutable('bash', env)
