@@ -2,7 +2,7 @@ import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import { halted, isSingle, takeCheck, takeText, type WorkstreamEvent } from '#core/workstreams/job.ts'
 import { reviewPrompt } from '#core/workstreams/prompts.ts'
 import { describeProblem } from '#core/workstreams/spec.ts'
-import type { JobView, RunOptions, WorkstreamAction } from '#core/workstreams/view.ts'
+import type { JobView, RunOptions, WorkstreamAction, WorkstreamView } from '#core/workstreams/view.ts'
 import { readText } from '../git/compare.ts'
 import type { BaseServices } from '../services.ts'
 import { findAgent } from './agents.ts'
@@ -28,6 +28,7 @@ export type { Workstreams }
 const MAX_LISTED_FILES = 1000
 
 const READ_ONLY = 'Nothing can be built in plan mode, which is read-only. Choose ask, edits or auto.'
+const NOTHING_TO_MERGE = 'The session has changed nothing, so there is nothing to merge.'
 
 /** Git's failures become values here. */
 const guarded = <T>(work: () => Promise<Result<T>>): Promise<Result<T>> =>
@@ -77,9 +78,11 @@ export async function openWorkstreams(services: BaseServices, resources: string)
     perform: (runner: JobRunner, ids: string[]) => Promise<void>,
   ) =>
     onJob(job, async (runner) => {
-      const able = runner.view().workstreams.filter(({ can }) => can.includes(action))
-      const waiting = runner.view().workstreams.filter(({ state }) => action === 'retry' && state === 'waiting')
-      const ids = [...able, ...waiting].map((each) => each.id)
+      // A retry also takes up a merge that waits, though the board offers that as a merge.
+      const able = ({ can, state }: WorkstreamView) =>
+        can.includes(action) || (action === 'retry' && state === 'waiting')
+      const { workstreams } = runner.view()
+      const ids = workstreams.filter(able).map((each) => each.id)
       if (id !== undefined && !ids.includes(id)) return fail(`There is nothing to ${action} in that workstream now.`)
       return ok(await perform(runner, id === undefined ? ids : [id]))
     })
@@ -88,6 +91,12 @@ export async function openWorkstreams(services: BaseServices, resources: string)
     const workstream = runner.find(id)
     if (!workstream) throw new Error('That workstream is no longer there.')
     return changedFiles(gits, runner.job(), workstream)
+  }
+
+  /** Only a single session, and only before its first merge. If its diff cannot be read, the merge says why. */
+  async function hasNothingToMerge(runner: JobRunner, id: string): Promise<boolean> {
+    if (!isSingle(runner.job()) || runner.find(id)?.range) return false
+    return (await filesOf(runner, id).catch(() => undefined))?.length === 0
   }
 
   const inRepository = <T>(folder: string, work: (repository: string) => Promise<T>) =>
@@ -123,12 +132,7 @@ export async function openWorkstreams(services: BaseServices, resources: string)
 
     merge: (job, id) =>
       act('merge', [job, id], async (runner, ids) => {
-        if (
-          isSingle(runner.job()) &&
-          (await filesOf(runner, id).catch(() => undefined))?.length === 0 &&
-          !runner.find(id)?.range
-        )
-          throw new Error('The session has changed nothing, so there is nothing to merge.')
+        if (await hasNothingToMerge(runner, id)) throw new Error(NOTHING_TO_MERGE)
         await requestMerge(runner, ids)
       }),
 
