@@ -31,7 +31,7 @@ export function sessionHandlers({ sessions, store, settings, catalog, paths }: S
       const session = sessions.get(input.session)
       if (!session.ok) return session
       const result = await act(session.value, input)
-      if (!store.problem()) await store.settled()
+      await store.unlessStalled()
       return result
     }
   }

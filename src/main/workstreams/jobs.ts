@@ -5,7 +5,6 @@ import type { JobView } from '#core/workstreams/view.ts'
 import { createJobRunner, type JobRunner } from './job-runner.ts'
 import { jobListWrite, jobWrites, loadJobs } from './job-store.ts'
 import type { Yard } from './step.ts'
-import { unlessStuck } from './unless-stuck.ts'
 
 /** Sessions change many times a second, and one announcement serves a burst. */
 const GATHER_MS = 30
@@ -77,7 +76,9 @@ export async function openJobs(yard: Yard) {
 
     async close(): Promise<void> {
       for (const unsubscribe of subscriptions) unsubscribe()
-      await unlessStuck(store, Promise.all([...runners.values()].map((runner) => runner.close())))
+      const ended = Promise.all([...runners.values()].map((runner) => runner.close()))
+      // Each step waits for the disk, and one that takes no writes must not keep the app open.
+      await store.unlessStalled(ended)
     },
   }
 }

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { walk } from '../../files/file-finder.ts'
 import { isMissing } from '../../files/folder.ts'
+import { listAcrossRepositories } from '../../files/nested-repositories.ts'
 import { fieldsOf, type Git, gitIn } from '../../git/git.ts'
 import { isIgnored } from '../../git/repository.ts'
 import type { Environment } from '../../processes/environment.ts'
@@ -38,15 +39,11 @@ async function listUnversioned(git: Git): Promise<string[]> {
   }
 }
 
-async function listWithin(folder: string, signal: AbortSignal): Promise<string[]> {
-  const git = gitIn(folder, 'git', process.env as Environment, signal)
-  const paths: string[][] = []
-  for (const path of (await isVersioned(git)) ? await list(git) : await listUnversioned(git)) {
-    // Git stops at a repository inside the folder, such as the one that `cargo new` makes.
-    const inside = path.endsWith('/') ? await listWithin(join(folder, path), signal) : ['']
-    paths.push(inside.map((rest) => path + rest))
-  }
-  return paths.flat()
+function listWithin(folder: string, signal: AbortSignal): Promise<string[]> {
+  return listAcrossRepositories(folder, async (each) => {
+    const git = gitIn(each, 'git', process.env as Environment, signal)
+    return (await isVersioned(git)) ? list(git) : listUnversioned(git)
+  })
 }
 
 /** The paths that the model may hear of. `readable` is false if there are rules, and no git to read them. */

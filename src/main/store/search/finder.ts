@@ -23,8 +23,6 @@ export interface Corpus {
 /** Yields `undefined` often, so that its reader can pause it or let go of it at any time. */
 export type Search = AsyncGenerator<Hit | undefined, void>
 
-export { isWithin }
-
 function isWanted(record: SessionRecord, { session, agent, folder }: SearchQuery): boolean {
   return (
     (session === undefined || record.id === session) &&

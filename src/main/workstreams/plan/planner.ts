@@ -5,7 +5,6 @@ import { describeProblem, type Spec } from '#core/workstreams/spec.ts'
 import type { Inspection } from '#core/workstreams/view.ts'
 import type { BaseServices } from '../../services.ts'
 import type { SpecsPlace, Workstreams } from '../service.ts'
-import { unlessStuck } from '../unless-stuck.ts'
 import { writeDependencies } from './accept.ts'
 import { consult } from './consult.ts'
 import { digestOf } from './questions.ts'
@@ -154,6 +153,6 @@ export function createPlanner(
       return written
     },
 
-    close: () => unlessStuck(store, Promise.all([...runs.keys()].map(stop))),
+    close: () => store.unlessStalled(Promise.all([...runs.keys()].map(stop))),
   }
 }
