@@ -57,6 +57,10 @@ const steps = {
   },
   /** Waits for any input. */
   wait: () => once(process.stdin, 'data'),
+  /** Makes this file if its input ends. */
+  'note-end'(file) {
+    process.stdin.on('end', () => writeFileSync(file, '')).resume()
+  },
   /** One line of JSON about how it was started. */
   describe() {
     const { pid, ppid, env } = process

@@ -59,7 +59,10 @@ async function connectToHost(address: string, token: string): Promise<Channels> 
   }
 }
 
-/** Unlike `pipe`, this keeps reading when the host has gone, so that the agent is not blocked while it shuts down. */
+/**
+ * Unlike `pipe`, this keeps reading when the host has gone, so that the agent is not blocked while it shuts down. An
+ * agent that was given the socket itself would die of a broken pipe, before its children could be listed.
+ */
 function forward(source: Readable, sink: Socket): void {
   source.on('data', (chunk: Buffer) => {
     if (!sink.writable || sink.writableLength > MAX_TAIL_BYTES) return
@@ -95,7 +98,8 @@ async function supervise(launch: Launch, host: Channels): Promise<number> {
   })
   // An agent may close its input and go on working.
   agent.stdin.on('error', () => {}).on('close', () => host.stdin.unpipe().resume())
-  host.stdin.pipe(agent.stdin)
+  // Only a killed host ends its input. Claude Code would take that for a refusal of its open request, and work on.
+  host.stdin.pipe(agent.stdin, { end: false })
   forward(agent.stdout, host.stdout)
   forward(agent.stderr, host.stderr)
 

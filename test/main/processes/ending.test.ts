@@ -95,21 +95,26 @@ test('stop finishes even if the relay is frozen', async () => {
 test.each([
   ['idle', ['hang']],
   ['flooding a paused host', ['print=pause', 'flood=20000', 'hang']],
-])('SIGKILL of the host leaves no process and no file, with the agent %s', async (_name, steps) => {
-  const temporary = scratchFolder()
-  const options = JSON.stringify(optionsFor([...STUBBORN_TREE, ...steps]))
-  const host = spawn(process.execPath, [join(import.meta.dirname, 'host.ts'), options], {
-    env: { ...fakeEnv, HOME: scratchFolder(), TMPDIR: temporary },
-    stdio: ['ignore', 'pipe', 'inherit'],
-  })
-  onTestFinished(() => host.kill('SIGKILL'))
-  const lines = []
-  createInterface(host.stdout).on('line', (line) => lines.push(line))
-  await until(() => expect(lines).toContain(steps.length > 1 ? 'pause' : 'ready'))
-  const { all } = pidsIn(lines)
-  expect(all.filter(isAlive)).toHaveLength(5)
+])(
+  'SIGKILL of the host leaves no process and no file, and never ends the input, with the agent %s',
+  async (_name, steps) => {
+    const temporary = scratchFolder()
+    const options = JSON.stringify(
+      optionsFor([`note-end=${join(temporary, 'input-ended')}`, ...STUBBORN_TREE, ...steps]),
+    )
+    const host = spawn(process.execPath, [join(import.meta.dirname, 'host.ts'), options], {
+      env: { ...fakeEnv, HOME: scratchFolder(), TMPDIR: temporary },
+      stdio: ['ignore', 'pipe', 'inherit'],
+    })
+    onTestFinished(() => host.kill('SIGKILL'))
+    const lines = []
+    createInterface(host.stdout).on('line', (line) => lines.push(line))
+    await until(() => expect(lines).toContain(steps.length > 1 ? 'pause' : 'ready'))
+    const { all } = pidsIn(lines)
+    expect(all.filter(isAlive)).toHaveLength(5)
 
-  host.kill('SIGKILL')
-  await until(() => expect(all.filter(isAlive)).toEqual([]))
-  expect(readdirSync(temporary)).toEqual([])
-})
+    host.kill('SIGKILL')
+    await until(() => expect(all.filter(isAlive)).toEqual([]))
+    expect(readdirSync(temporary)).toEqual([])
+  },
+)
