@@ -156,7 +156,7 @@ test('each mode lets through what it says, and the user’s own rules still hold
   await expect(box.approval).toContainText('outside.txt')
   expect(readFileSync(at('inside.txt'), 'utf8')).toBe('in')
   await box.button('Deny').click()
-  await expect(box.turns.last()).toContainText('1 file changed')
+  await expect(box.turns.last()).toContainText('1 file edited')
 
   await box.choose('Mode', 'Auto')
   await box.send('[[auto]]')

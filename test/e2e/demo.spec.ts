@@ -34,7 +34,7 @@ test('one click starts a demo that fixes a real bug and builds a page, and it go
   await expect(box.approval).toContainText('node --test')
   expect(source()).toContain('Math.round(net')
   await box.button('Allow').click()
-  await expect(box.turns).toHaveText([/1 file changed/])
+  await expect(box.turns).toHaveText([/1 file edited/])
   await expect(box.transcript).toContainText('The tests pass.')
   await box.shot('done')
 

@@ -144,7 +144,7 @@ test('a running app takes the import, and old and new kinds reach the same cards
 
   await box.sidebar.getByText('Fix the café cart’s total').click()
   await expect(box.transcript).toContainText('I will run the tests first.')
-  await expect(box.turns).toHaveText(['22 s · 1 file changed'])
+  await expect(box.turns).toHaveText(['22 s · 1 file edited'])
   await expect(await card(/Ran npm test.*exit 1/, 'terminal')).toContainText('expected 900, got 300')
   await expect(await card(/Searched for function total/, 'search')).toContainText('cart.js')
   await expect(await card(/Edited src\/cart\.js/, 'file-editor')).toContainText('item.count')

@@ -18,7 +18,7 @@ export function TurnEnd({ item: { outcome, text, durationMs, usage, files } }: {
     outcome === 'interrupted' && (text ? `Interrupted. ${text}` : 'Stopped'),
     durationMs !== undefined && formatDuration(durationMs),
     ...(usage ? describeUsage(usage) : []),
-    files.length > 0 && `${count(files.length, 'file')} changed`,
+    files.length > 0 && `${count(files.length, 'file')} edited`,
   ]
   const details = [
     usage &&
