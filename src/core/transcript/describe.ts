@@ -103,6 +103,8 @@ export function describeStep(step: StepItem): StepDescription {
   return { ...description, subject: oneLine(description.subject, SUBJECT_CHARS) }
 }
 
+export const familyOf = (step: StepItem): StepFamily => describe(step).family
+
 export function verbOf(step: StepItem, [base, ongoing, past]: Verb, waiting: boolean): string {
   if (waiting) return `Wants to ${base}`
   if (step.state === 'running') return ongoing

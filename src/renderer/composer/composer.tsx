@@ -9,7 +9,7 @@ import { isComposing } from '../ui/keys.ts'
 import { attempt, showError } from '../ui/toast.tsx'
 import { attachImages, isLong } from './attach.ts'
 import { AttachButton, Attachments } from './attachments.tsx'
-import { EffortPicker, ModelPicker, ModePicker, UsageNote } from './controls.tsx'
+import { Pickers, UsageNote } from './controls.tsx'
 import { attachedOf, draftOf, NOTHING_ATTACHED, promptSent, useDraft } from './draft.ts'
 import { cycleMode, settleMode } from './mode-cycle.ts'
 import { createRecall } from './recall.ts'
@@ -109,9 +109,7 @@ export function Composer({ session }: { session: SessionView }) {
       />
       <div className="row">
         {agent.conversational && <AttachButton onFiles={takeFiles} />}
-        <ModelPicker session={session} models={agent.models} />
-        <EffortPicker session={session} models={agent.models} />
-        {hasModes && <ModePicker session={session} />}
+        <Pickers session={session} models={agent.models} hasModes={hasModes} />
         <div className="composer-actions row">
           <UsageNote usage={session.usage} />
           {(inTurn || status === 'background') && (

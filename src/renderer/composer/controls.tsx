@@ -1,4 +1,5 @@
 import { useAtomValue } from 'jotai'
+import { memo } from 'react'
 import type { Mode } from '#core/policy/request.ts'
 import type { ModelChoice, SessionUsage, SessionView } from '#core/session/session.ts'
 import { bridge } from '../bridge.ts'
@@ -14,7 +15,7 @@ export const MODE_CHOICES: Choice<Mode>[] = [
   { id: 'auto', name: 'Auto', description: 'Everything passes that the guard allows.' },
 ]
 
-export function ModePicker({ session }: { session: SessionView }) {
+function ModePicker({ session }: { session: SessionView }) {
   const pending = useAtomValue(pendingModeAtom)
   const shown = pending?.session === session.id ? pending.mode : session.mode
   return <Picker label="Mode" value={shown} choices={MODE_CHOICES} onChange={(mode) => setMode(session.id, mode)} />
@@ -33,7 +34,7 @@ function effortName(level: string): string {
   return `${level === 'xhigh' ? 'Extra high' : level.charAt(0).toUpperCase() + level.slice(1)} effort`
 }
 
-export function EffortPicker({ session, models }: { session: SessionView; models: ModelChoice[] }) {
+function EffortPicker({ session, models }: { session: SessionView; models: ModelChoice[] }) {
   const levels = effortsOf(models, session.model)
   if (levels.length === 0 && !session.effort) return null
   const choices = [{ id: '', name: 'Default effort' }, ...levels.map((id) => ({ id, name: effortName(id) }))]
@@ -47,7 +48,7 @@ export function EffortPicker({ session, models }: { session: SessionView; models
   )
 }
 
-export function ModelPicker({ session, models }: { session: SessionView; models: ModelChoice[] }) {
+function ModelPicker({ session, models }: { session: SessionView; models: ModelChoice[] }) {
   if (models.length === 0 && session.model === null) return null
   async function choose(model: string): Promise<void> {
     if (session.effort && !effortsOf(models, model).includes(session.effort)) await setEffort(session.id, '')
@@ -63,7 +64,22 @@ export function ModelPicker({ session, models }: { session: SessionView; models:
   )
 }
 
-export function UsageNote({ usage }: { usage: SessionUsage }) {
+interface PickersProps {
+  session: SessionView
+  models: ModelChoice[]
+  hasModes?: boolean
+}
+
+/** Menus are dear to draw, and the composer draws at every key. */
+export const Pickers = memo(({ session, models, hasModes }: PickersProps) => (
+  <>
+    <ModelPicker session={session} models={models} />
+    <EffortPicker session={session} models={models} />
+    {hasModes && <ModePicker session={session} />}
+  </>
+))
+
+export const UsageNote = memo(({ usage }: { usage: SessionUsage }) => {
   const { context, costUsd, inputTokens, cachedTokens, outputTokens } = usage
   const facts = [
     context && context.size > 0 && `${Math.ceil((100 * context.used) / context.size)}% of context`,
@@ -75,4 +91,4 @@ export function UsageNote({ usage }: { usage: SessionUsage }) {
       {facts.filter(Boolean).join(' · ')}
     </span>
   )
-}
+})

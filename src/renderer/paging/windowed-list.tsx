@@ -105,7 +105,8 @@ export function WindowedList<Row, Id, Shown>({
     const inView = shown[virtualizer.current.findItemIndex(scrollTop)]
     if (inView !== undefined) list.keepAround(idOf(inView))
   }
-  useEffect(fillEdges)
+  // Not at each delta, since reading the scroller lays the page out. A row that grows calls `onResize`.
+  useEffect(fillEdges, [state.rows.length, shown.length, state.jumps, state.hasOlder, state.hasNewer, state.error])
 
   function onKeyDown(event: KeyboardEvent): void {
     const inField = event.target instanceof Element && event.target.closest('input, textarea, .long-text')

@@ -1,5 +1,5 @@
 import { count } from '#core/text.ts'
-import { describeStep, type StepFamily } from '#core/transcript/describe.ts'
+import { familyOf, type StepFamily } from '#core/transcript/describe.ts'
 import type { Item, ItemId, StepItem } from '#core/transcript/item.ts'
 
 /** A longer run folds into several lines, so that a screen never stands for more items than are loaded. */
@@ -19,12 +19,12 @@ const DEEDS: Partial<Record<StepFamily, (n: number) => string>> = {
 }
 
 function isUneventful(item: Item): item is StepItem {
-  return item.kind === 'step' && item.state === 'done' && describeStep(item).family in DEEDS
+  return item.kind === 'step' && item.state === 'done' && familyOf(item) in DEEDS
 }
 
 /** "Read 3 files, ran 2 searches". */
 export function describeGroup(steps: readonly StepItem[]): string {
-  const families = Map.groupBy(steps, (step) => describeStep(step).family)
+  const families = Map.groupBy(steps, familyOf)
   const deeds = [...families].map(([family, members]) => DEEDS[family]?.(members.length)).join(', ')
   return deeds.charAt(0).toUpperCase() + deeds.slice(1)
 }
@@ -48,17 +48,20 @@ export function foldItems(all: readonly Item[], disclosed: (row: string) => bool
     (item) => (item.kind !== 'assistant' && item.kind !== 'thinking') || item.text !== '' || item.artifacts,
   )
   const rows: Row[] = []
-  for (let index = 0; index < items.length; ) {
-    const members = items.slice(index, Math.max(index + 1, endOfRun(items, index)))
-    const [first] = members
-    if (!first) break
-    index += members.length
-    const grouped = members.length > 1
-    const key = `group:${first.id}`
+  let end = 0
+  for (const [index, item] of items.entries()) {
+    if (index < end) continue
+    end = endOfRun(items, index)
+    if (end - index < 2) {
+      rows.push({ kind: 'item', id: item.id, item, grouped: false })
+      continue
+    }
+    const members = items.slice(index, end)
+    const key = `group:${item.id}`
     // A card that the user is reading must not fold away when the next step ends.
     const open = disclosed(key) ?? members.some(({ id }) => disclosed(id))
-    if (grouped) rows.push({ kind: 'group', id: first.id, key, steps: members.filter(isUneventful), open })
-    if (!grouped || open) rows.push(...members.map((item): Row => ({ kind: 'item', id: item.id, item, grouped })))
+    rows.push({ kind: 'group', id: item.id, key, steps: members.filter(isUneventful), open })
+    if (open) rows.push(...members.map((item): Row => ({ kind: 'item', id: item.id, item, grouped: true })))
   }
   return rows
 }
