@@ -74,11 +74,11 @@ export function serveApp(root: string, addonFile: Api['fileAt']): void {
   }
 
   const isFromPage = watchPageRequests()
-  protocol.handle(SCHEME, async (request) => {
+  // Its successor, `protocol.handle`, loads all of Node's `fetch` before the first answer: a tenth of the launch.
+  protocol.registerBufferProtocol(SCHEME, async (request, respond) => {
     const url = new URL(request.url)
     const file = url.host === 'app' ? (isFromPage(request.url) && addonFile(url)) || (await builtFile(url)) : undefined
-    return file
-      ? new Response(file.body, { headers: { ...HEADERS, 'Content-Type': file.type } })
-      : new Response(null, { status: 404 })
+    if (file) respond({ data: Buffer.from(file.body), headers: { ...HEADERS, 'Content-Type': file.type } })
+    else respond({ data: Buffer.alloc(0), statusCode: 404 })
   })
 }
