@@ -2,6 +2,9 @@ import { app } from 'electron'
 import { appLog } from '../diagnostics/app-log.ts'
 import type { MainWindow } from './window.ts'
 
+/** Chromium's note that a list which measures its rows needed one more frame. */
+const HARMLESS = /^(?:Uncaught )?ResizeObserver loop/
+
 /** Notes in the log file what fails in Electron's processes. */
 export function logCrashes(window: MainWindow): void {
   // Electron's default is a modal box, which would freeze main and every agent's output behind it.
@@ -22,7 +25,7 @@ export function logCrashes(window: MainWindow): void {
     })
     page.on('console-message', ({ level, message, frame, sourceId, lineNumber }) => {
       // What a parser or a preview prints is the user's own.
-      if (level === 'error' && frame === page.mainFrame)
+      if (level === 'error' && frame === page.mainFrame && !HARMLESS.test(message))
         appLog.error(`In the window: ${message}\nat ${sourceId}:${lineNumber}`)
     })
   })
