@@ -1,12 +1,11 @@
 import { z } from 'zod'
-import { builderSettings } from './builder.ts'
+import { MAX_CONTEXT_TOKENS, MIN_CONTEXT_TOKENS } from './builder.ts'
 import { splitWords } from './command-words.ts'
 import { anyCaseEnum, anyCaseObject, flag, mustBe, PLAINLY, text } from './fields.ts'
+import { MAX_IDLE_MINUTES } from './ipc/limits.ts'
 
 export const THEMES = ['system', 'dark', 'light'] as const
 export const PROTOCOLS = ['lines', 'acp'] as const
-/** A week. */
-export const MAX_IDLE_MINUTES = 10_080
 
 function splitIfText(value: unknown, context: z.RefinementCtx): unknown {
   if (typeof value !== 'string') return value
@@ -47,6 +46,20 @@ export const addonSettings = anyCaseObject({
   command: command.optional(),
 })
 export type AddonSettings = z.infer<typeof addonSettings>
+
+/** A key of settings that is left blank is not set. */
+const blankable = text
+  .trim()
+  .max(2000)
+  .transform((value) => value || undefined)
+
+export const builderSettings = anyCaseObject({
+  address: blankable.optional(),
+  model: blankable.optional(),
+  /** How much the model takes in, its answer included. */
+  contextTokens: z.coerce.number(PLAINLY).int().min(MIN_CONTEXT_TOKENS).max(MAX_CONTEXT_TOKENS).optional(),
+})
+export type BuilderSettings = z.infer<typeof builderSettings>
 
 export const settings = anyCaseObject({
   theme: anyCaseEnum(THEMES).default('system'),

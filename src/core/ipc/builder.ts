@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { builderSettings } from '../builder.ts'
+import { builderSettings } from '../settings.ts'
 import { takes } from './operation.ts'
 
 /** Where the builder's key comes from. The key itself never goes to the page. */

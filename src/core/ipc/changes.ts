@@ -1,12 +1,8 @@
 import { z } from 'zod'
 import { type Changes, SCOPES } from '../changes/changes.ts'
+import { REWIND_PARTS } from '../changes/rewind.ts'
+import { MAX_COMMIT_MESSAGE_CHARS } from './limits.ts'
 import { id, itemId, takes } from './operation.ts'
-
-/** It is one argument of git, and Windows allows a command line 32,767 characters. */
-export const MAX_COMMIT_MESSAGE_CHARS = 16_000
-
-export const REWIND_PARTS = ['files', 'conversation', 'both'] as const
-export type RewindParts = (typeof REWIND_PARTS)[number]
 
 const scope = z.enum(SCOPES)
 const checkpoint = z.uuid()

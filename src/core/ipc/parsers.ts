@@ -1,13 +1,6 @@
 import { z } from 'zod'
+import { MAX_PARSED_CHARS } from './limits.ts'
 import { id, takes } from './operation.ts'
-
-/** Each host of this scheme is a frame with no origin and a process of its own. */
-export const SANDBOX_SCHEME = 'signalbox-sandbox'
-
-/** What a parser may make of one batch of lines, as JSON. It is many times the largest batch. */
-export const MAX_PARSED_CHARS = 32 * 1024 * 1024
-
-export const parserPath = (agent: string): string => `/api/adapters/${agent}/ui-parser.js`
 
 export interface LineBatch {
   /** Names the run. A parser has one instance for each. */

@@ -1,6 +1,16 @@
 import { z } from 'zod'
-import { type Excerpt, type Found, searchQuery, searchText } from '../search/query.ts'
+import { type Excerpt, type Found, KINDS, MAX_SEARCH_CHARS, type SearchQuery } from '../search/query.ts'
 import { id, takes } from './operation.ts'
+
+const searchText = z.string().min(1).max(MAX_SEARCH_CHARS)
+
+const searchQuery: z.ZodType<SearchQuery> = z.strictObject({
+  text: searchText,
+  session: z.string().max(128).optional(),
+  folder: z.string().max(4096).optional(),
+  agent: z.string().max(128).optional(),
+  kinds: z.array(z.enum(KINDS)).max(KINDS.length).optional(),
+})
 
 /** Sizes are in bytes. */
 export interface DatabaseUsage {

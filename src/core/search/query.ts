@@ -1,4 +1,3 @@
-import { z } from 'zod'
 import type { ItemId } from '../transcript/item.ts'
 
 /** Room for a pasted stack trace. */
@@ -8,17 +7,14 @@ export const MAX_SEARCH_CHARS = 10_000
 export const KINDS = ['prompt', 'reply', 'thought', 'command', 'output', 'diff', 'path', 'input', 'notice'] as const
 export type Kind = (typeof KINDS)[number]
 
-export const searchText = z.string().min(1).max(MAX_SEARCH_CHARS)
-
-export const searchQuery = z.strictObject({
-  text: searchText,
-  session: z.string().max(128).optional(),
+export interface SearchQuery {
+  text: string
+  session?: string
   /** Sessions in this folder or below it. */
-  folder: z.string().max(4096).optional(),
-  agent: z.string().max(128).optional(),
-  kinds: z.array(z.enum(KINDS)).max(KINDS.length).optional(),
-})
-export type SearchQuery = z.infer<typeof searchQuery>
+  folder?: string
+  agent?: string
+  kinds?: Kind[]
+}
 
 /** A match, with the text around it. */
 export interface Excerpt {

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import type { AppState, Events } from '#core/ipc/contract.ts'
-import { handoffOf } from '#core/ipc/handoff.ts'
 import { ok, type Result } from '#core/result.ts'
+import { handoffOf } from '#core/session/handoff.ts'
 import { addonHandlers } from '../addons/handlers.ts'
 import { artifactHandlers } from '../artifacts/handlers.ts'
 import { builderHandlers } from '../builder/handlers.ts'

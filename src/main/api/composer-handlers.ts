@@ -1,6 +1,6 @@
-import { asEarlierPrompt } from '#core/ipc/composer.ts'
 import type { Anchor, Page } from '#core/ipc/contract.ts'
 import { ok, type Result } from '#core/result.ts'
+import { asEarlierPrompt } from '#core/session/earlier-prompt.ts'
 import type { Item } from '#core/transcript/item.ts'
 import { createFileFinder } from '../files/file-finder.ts'
 import type { Services } from '../services.ts'

@@ -1,5 +1,5 @@
-import type { BuilderSettings } from '#core/builder.ts'
 import { fail, ok, type Result } from '#core/result.ts'
+import type { BuilderSettings } from '#core/settings.ts'
 import type { Environment } from '../processes/environment.ts'
 
 /** A server that is named by a port, a number or a local name seldom has a certificate. */

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { Restoration, RestorePreview } from '#core/ipc/changes.ts'
-import { type HandedView, isAtRest, isAway } from '#core/ipc/handoff.ts'
 import { fail, ok, type Result } from '#core/result.ts'
+import { type HandedView, isAtRest, isAway } from '#core/session/handoff.ts'
 import { type SessionView, TERMINAL } from '#core/session/session.ts'
 import type { Services } from '../services.ts'
 import type { Session } from '../sessions/session.ts'

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
-import { type HandedView, type Handoff, isAtRest, type Purpose } from '#core/ipc/handoff.ts'
 import type { TerminalState } from '#core/ipc/terminal.ts'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
+import { type HandedView, type Handoff, isAtRest, type Purpose } from '#core/session/handoff.ts'
 import type { Extras } from '../sessions/lifetime.ts'
 import type { Session, SessionServices } from '../sessions/session.ts'
 import type { Shells } from '../terminals/shells.ts'

@@ -1,5 +1,5 @@
-import type { HandedView, Purpose } from '#core/ipc/handoff.ts'
 import { fail, ok, type Result } from '#core/result.ts'
+import type { HandedView, Purpose } from '#core/session/handoff.ts'
 import type { SessionView } from '#core/session/session.ts'
 import type { Session } from '../sessions/session.ts'
 import { createBookmarks } from './bookmarks.ts'

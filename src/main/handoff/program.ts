@@ -1,6 +1,6 @@
 import type { Launch } from '#adapters/definition.ts'
-import type { Purpose } from '#core/ipc/handoff.ts'
 import { fail, ok, type Result } from '#core/result.ts'
+import type { Purpose } from '#core/session/handoff.ts'
 import type { SessionRecord } from '#core/session/session.ts'
 import type { SessionServices } from '../sessions/session.ts'
 import type { Program } from '../terminals/shell.ts'

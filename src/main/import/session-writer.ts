@@ -1,7 +1,7 @@
 import { dirname } from 'node:path'
-import { handoffOf, isAtRest } from '#core/ipc/handoff.ts'
 import type { LogLine } from '#core/log.ts'
 import { fail, ok, type Result } from '#core/result.ts'
+import { handoffOf, isAtRest } from '#core/session/handoff.ts'
 import { addUsage, NO_USAGE } from '#core/session/session.ts'
 import { oneLine } from '#core/text.ts'
 import type { Usage } from '#core/transcript/item.ts'

@@ -1,8 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { extname, join } from 'node:path'
 import { app, protocol, session } from 'electron'
-import { APP_ORIGIN } from '#core/ipc/addresses.ts'
-import { SANDBOX_SCHEME } from '#core/ipc/parsers.ts'
+import { APP_ORIGIN, SANDBOX_SCHEME } from '#core/ipc/addresses.ts'
 import { PREVIEW_SOURCES } from '#core/session/preview.ts'
 import type { Api } from '../api/api.ts'
 

@@ -1,5 +1,5 @@
 import { app, protocol, webContents } from 'electron'
-import { SANDBOX_SCHEME } from '#core/ipc/parsers.ts'
+import { SANDBOX_SCHEME } from '#core/ipc/addresses.ts'
 
 /** An idle parser's process takes about 36 MB, and its largest batch a few hundred more. */
 const MAX_MEMORY_KB = 1024 * 1024

@@ -1,7 +1,7 @@
 import { getDefaultStore } from 'jotai'
 import { createElement } from 'react'
 import type { Actions, CommandId } from '#core/commands.ts'
-import { isAway } from '#core/ipc/handoff.ts'
+import { isAway } from '#core/session/handoff.ts'
 import { TERMINAL } from '#core/session/session.ts'
 import type { Settings } from '#core/settings.ts'
 import { bridge } from '../bridge.ts'

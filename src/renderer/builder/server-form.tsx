@@ -1,6 +1,7 @@
 import { type FormEvent, useId, useRef, useState } from 'react'
-import { type BuilderSettings, DEFAULT_CONTEXT_TOKENS, MAX_CONTEXT_TOKENS, MIN_CONTEXT_TOKENS } from '#core/builder.ts'
+import { DEFAULT_CONTEXT_TOKENS, MAX_CONTEXT_TOKENS, MIN_CONTEXT_TOKENS } from '#core/builder.ts'
 import { fail, ok, type Result } from '#core/result.ts'
+import type { BuilderSettings } from '#core/settings.ts'
 import { count } from '#core/text.ts'
 import { bridge } from '../bridge.ts'
 import { Button } from '../ui/button.tsx'

@@ -1,5 +1,5 @@
 import { type KeyboardEvent, useState } from 'react'
-import { MAX_COMMIT_MESSAGE_CHARS } from '#core/ipc/changes.ts'
+import { MAX_COMMIT_MESSAGE_CHARS } from '#core/ipc/limits.ts'
 import { count } from '#core/text.ts'
 import { bridge } from '../bridge.ts'
 import { Button } from '../ui/button.tsx'

@@ -1,4 +1,4 @@
-import type { EarlierPrompt } from '#core/ipc/composer.ts'
+import type { EarlierPrompt } from '#core/session/earlier-prompt.ts'
 import { bridge } from '../bridge.ts'
 import { attempt } from '../ui/toast.tsx'
 import { attachedOf, draftOf } from './draft.ts'

@@ -1,5 +1,5 @@
 import { atom, getDefaultStore } from 'jotai'
-import { handoffOf, type Purpose } from '#core/ipc/handoff.ts'
+import { handoffOf, type Purpose } from '#core/session/handoff.ts'
 import type { SessionView } from '#core/session/session.ts'
 import { screenAtom } from '../app/atoms.ts'
 import { bridge } from '../bridge.ts'

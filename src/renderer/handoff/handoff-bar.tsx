@@ -1,4 +1,4 @@
-import type { Handoff } from '#core/ipc/handoff.ts'
+import type { Handoff } from '#core/session/handoff.ts'
 import { Button } from '../ui/button.tsx'
 import { takeBack } from './actions.ts'
 

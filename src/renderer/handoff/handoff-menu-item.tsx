@@ -1,6 +1,6 @@
 import { Menu } from '@base-ui/react/menu'
 import { SquareTerminal, Undo2 } from 'lucide-react'
-import { isAway } from '#core/ipc/handoff.ts'
+import { isAway } from '#core/session/handoff.ts'
 import type { SessionView } from '#core/session/session.ts'
 import { useAgent } from '../sessions/atoms.ts'
 import { handOver, takeBack } from './actions.ts'

@@ -1,5 +1,5 @@
-import { APP_ORIGIN } from '#core/ipc/addresses.ts'
-import { type LineBatch, parserPath } from '#core/ipc/parsers.ts'
+import { APP_ORIGIN, parserPath } from '#core/ipc/addresses.ts'
+import type { LineBatch } from '#core/ipc/parsers.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { bridge } from '../bridge.ts'
 import type { ParserChoice } from './failures.ts'

@@ -1,4 +1,6 @@
-import { type LineBatch, MAX_PARSED_CHARS, SANDBOX_SCHEME } from '#core/ipc/parsers.ts'
+import { SANDBOX_SCHEME } from '#core/ipc/addresses.ts'
+import { MAX_PARSED_CHARS } from '#core/ipc/limits.ts'
+import type { LineBatch } from '#core/ipc/parsers.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { head } from '#core/text.ts'
 import { type WorkerReply, type WorkerRequest, workerMain } from './worker-main.ts'

@@ -1,7 +1,7 @@
 import { Menu } from '@base-ui/react/menu'
 import { Archive, ArchiveRestore, Ellipsis, Pencil, Trash2 } from 'lucide-react'
 import { useState } from 'react'
-import { handoffOf, isAtRest } from '#core/ipc/handoff.ts'
+import { handoffOf, isAtRest } from '#core/session/handoff.ts'
 import { type SessionView, TERMINAL } from '#core/session/session.ts'
 import { bridge } from '../bridge.ts'
 import { HandoffMenuItem } from '../handoff/handoff-menu-item.tsx'

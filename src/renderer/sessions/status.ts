@@ -1,5 +1,5 @@
-import { handoffOf } from '#core/ipc/handoff.ts'
 import type { FailureKind } from '#core/session/failure.ts'
+import { handoffOf } from '#core/session/handoff.ts'
 import { type SessionView, TERMINAL } from '#core/session/session.ts'
 import type { Tone } from '../ui/dot.tsx'
 

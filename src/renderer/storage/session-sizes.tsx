@@ -1,7 +1,7 @@
 import { useAtomValue } from 'jotai'
 import { useState } from 'react'
-import { isAtRest } from '#core/ipc/handoff.ts'
 import type { DatabaseUsage } from '#core/ipc/search.ts'
+import { isAtRest } from '#core/session/handoff.ts'
 import { count } from '#core/text.ts'
 import { sessionsAtom } from '../sessions/atoms.ts'
 import { titleOf } from '../sessions/status.ts'
