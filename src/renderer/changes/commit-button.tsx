@@ -1,14 +1,14 @@
 import { type KeyboardEvent, useState } from 'react'
 import { MAX_COMMIT_MESSAGE_CHARS } from '#core/ipc/limits.ts'
+import type { Result } from '#core/result.ts'
 import { count } from '#core/text.ts'
 import { bridge } from '../bridge.ts'
 import { Button } from '../ui/button.tsx'
-import { Dialog } from '../ui/dialog.tsx'
+import { RefusableDialog } from '../ui/dialog.tsx'
 import { hasMod } from '../ui/keys.ts'
-import { attempt } from '../ui/toast.tsx'
 import { filesTouched } from './use-changes.ts'
 
-/** The message outlives the dialog, so a hook that refuses the commit does not cost it. */
+/** The message outlives the dialog, so closing it to mend what a hook refused does not cost it. */
 export function CommitButton({ session, paths }: { session: string; paths: string[] }) {
   // The files are fixed when the dialog opens: what is committed is what was read.
   const [offered, setOffered] = useState<string[]>()
@@ -19,16 +19,16 @@ export function CommitButton({ session, paths }: { session: string; paths: strin
   const chosen = offered?.filter((path) => !skipped.includes(path)) ?? []
 
   function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>): void {
-    if (event.key === 'Enter' && hasMod(event.nativeEvent) && chosen.length > 0)
-      event.currentTarget.form?.requestSubmit()
+    if (event.key === 'Enter' && hasMod(event.nativeEvent)) event.currentTarget.form?.requestSubmit()
   }
 
-  async function commit(): Promise<void> {
+  async function commit(): Promise<Result<void>> {
     setBusy(true)
-    const committed = await attempt(bridge.commitFiles({ session, paths: chosen, message }))
+    const committed = await bridge.commitFiles({ session, paths: chosen, message })
     if (committed.ok) setMessage('')
     setBusy(false)
     filesTouched.emit()
+    return committed
   }
 
   if (paths.length === 0 && !offered) return <span className="muted small">Nothing left to commit</span>
@@ -38,11 +38,11 @@ export function CommitButton({ session, paths }: { session: string; paths: strin
         {busy ? 'Committing…' : 'Commit…'}
       </Button>
       {offered && (
-        <Dialog
+        <RefusableDialog
           title={`Commit ${count(chosen.length, 'file')}`}
-          action="Commit"
+          action={busy ? 'Committing…' : 'Commit'}
           disabled={chosen.length === 0}
-          onSubmit={() => void commit()}
+          onSubmit={commit}
           onClose={() => setOffered(undefined)}
         >
           <textarea
@@ -73,7 +73,7 @@ export function CommitButton({ session, paths }: { session: string; paths: strin
           <p className="muted">
             Each file is committed whole, as it is now. Anything else that is staged stays staged.
           </p>
-        </Dialog>
+        </RefusableDialog>
       )}
     </>
   )

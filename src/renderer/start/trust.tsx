@@ -4,10 +4,7 @@ import { Dialog } from '../ui/dialog.tsx'
 
 export type CheckTrust = (folder: string, start: () => unknown) => Promise<void>
 
-/**
- * Holds back the start of an agent in a folder whose files could make it run programs, until the user agrees.
- * `dialog` goes outside any form: React would pass its submit on to that form, portal or not.
- */
+/** Holds back the start of an agent in a folder whose files could make it run programs, until the user agrees. */
 export function useTrust(): { check: CheckTrust; dialog: ReactNode } {
   const [held, setHeld] = useState<{ files: string[]; start(): unknown }>()
   const looking = useRef(false)

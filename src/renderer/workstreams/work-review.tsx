@@ -1,10 +1,11 @@
 import { useCallback, useEffect, useState } from 'react'
+import type { Result } from '#core/result.ts'
 import type { WorkstreamDiff } from '#core/workstreams/view.ts'
 import { bridge } from '../bridge.ts'
 import type { ReadTexts } from '../changes/file-diff.tsx'
 import { Review } from '../changes/review.tsx'
 import { Button } from '../ui/button.tsx'
-import { Dialog } from '../ui/dialog.tsx'
+import { RefusableDialog } from '../ui/dialog.tsx'
 import { attempt } from '../ui/toast.tsx'
 import type { Placed } from './atoms.ts'
 
@@ -30,7 +31,10 @@ export function WorkReview({ job: { id: job }, work, onClose }: Placed & { onClo
 
   if (!read) return null
   const reject = (comment: string) => bridge.rejectWork({ job, id, comment })
-  const closeAfter = (verdict: ReturnType<typeof reject>) => attempt(verdict).then(({ ok }) => ok && onClose())
+  function closeIfTaken(verdict: Result<void>): Result<void> {
+    if (verdict.ok) onClose()
+    return verdict
+  }
   const partial = read.total > read.files.length ? ` (the first ${read.files.length} of ${read.total} files)` : ''
 
   return (
@@ -47,19 +51,19 @@ export function WorkReview({ job: { id: job }, work, onClose }: Placed & { onClo
       {can.includes('reject') && <Button onClick={() => setSendingBack(true)}>Send back…</Button>}
       {/* Only what is on screen can be approved, never a diff that was read while the agent still worked. */}
       {can.includes('approve') && read.state === state && (
-        <Button look="primary" onClick={() => closeAfter(bridge.approveWork({ job, id }))}>
+        <Button look="primary" onClick={() => attempt(bridge.approveWork({ job, id })).then(closeIfTaken)}>
           Approve and merge
         </Button>
       )}
       {sendingBack && (
-        <Dialog
+        <RefusableDialog
           title="What should change?"
           action="Send back"
-          onSubmit={(form) => closeAfter(reject(String(form.get('comment'))))}
+          onSubmit={(form) => reject(String(form.get('comment'))).then(closeIfTaken)}
           onClose={() => setSendingBack(false)}
         >
           <textarea className="input" name="comment" aria-label="Comment" rows={4} required />
-        </Dialog>
+        </RefusableDialog>
       )}
     </Review>
   )
