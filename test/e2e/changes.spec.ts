@@ -1,3 +1,5 @@
+import { chmodSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
 import { initRepository } from '../support/git.ts'
 import { audit } from './support/audit.ts'
 import { bash, expect, test } from './support/machine.ts'
@@ -99,6 +101,45 @@ test('changes are reviewed, commented on, rewound, restored and committed', asyn
   await expect(page.getByText('Nothing left to commit')).toBeVisible()
   expect(repo.git('show', '--name-only', '--format=%s')).toBe('Test it\n\ncart.test.ts\n')
   expect(repo.git('status', '--porcelain')).toBe('M  notes.txt\n')
+})
+
+test('the panel gives way in a narrow window, and a refused commit is explained in its dialog', async ({ machine }) => {
+  const repo = initRepository(machine.folder, machine.home)
+  repo.git('config', 'user.name', 'Ada')
+  repo.git('config', 'user.email', 'ada@example.com')
+  const hook = join(machine.folder, '.git/hooks/pre-commit')
+  machine.write('storefront/.git/hooks/pre-commit', '#!/bin/sh\necho "a.txt:1 too short"\necho "1 problem"\nexit 1\n')
+  chmodSync(hook, 0o755)
+  machine.script({ default: [bash('echo a > a.txt'), { text: 'Written.' }] })
+  const box = await machine.launch(machine.folder, '--mode', 'auto', '--prompt', 'Write')
+  const { page } = box
+  const strip = box.button('Show the changes, 1 file')
+  const narrow = () => page.setViewportSize({ width: 900, height: 600 })
+  const widen = () => page.setViewportSize({ width: 1400, height: 800 })
+  await expect(box.button('Commit…')).toBeVisible()
+  await narrow()
+  await expect(strip).toBeVisible()
+  await widen()
+  await box.button('Hide the side panel').click()
+  for (const resize of [narrow, widen, narrow]) {
+    await resize()
+    await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))))
+    await expect(strip).toBeVisible()
+  }
+
+  await strip.click()
+  await box.button('Commit…').click()
+  const summary = page.getByRole('textbox', { name: 'Commit summary' })
+  await summary.fill('Add a')
+  await box.button('Commit').click()
+  const refusal = page.getByRole('dialog').getByRole('alert')
+  expect(await refusal.innerText()).toContain('a.txt:1 too short\n1 problem')
+  await expect(summary).toHaveValue('Add a')
+  await audit(box, 'refused')
+  rmSync(hook)
+  await box.button('Commit').click()
+  await expect(page.getByRole('dialog')).toHaveCount(0)
+  expect(repo.git('log', '--format=%s')).toBe('Add a\n')
 })
 
 test('a folder that is no repository says so, and the session works', async ({ machine }) => {

@@ -1,6 +1,6 @@
 import './side-panel.css'
 import { Tabs } from '@base-ui/react/tabs'
-import { atom, useAtom } from 'jotai'
+import { atom, getDefaultStore, useAtom } from 'jotai'
 import { FileDiff, Hammer, ListChecks, PanelRightClose } from 'lucide-react'
 import { lazy, Suspense, useCallback, useEffect, useState } from 'react'
 import { Panel, Separator } from 'react-resizable-panels'
@@ -23,7 +23,13 @@ type Tab = 'changes' | 'workbench' | 'plan'
 
 /** In a narrow window the transcript needs the room, so the panel waits to be asked for. */
 const WIDE = matchMedia('(min-width: 1200px)')
-const opensItselfAtom = atom(WIDE.matches)
+/** Why the panel does not open by itself. The user's wish outlasts a change of width. */
+const heldShutAtom = atom<'hidden' | 'narrow' | undefined>(WIDE.matches ? undefined : 'narrow')
+// Not in an effect: the window is also resized while no session is shown.
+WIDE.addEventListener('change', () => {
+  const store = getDefaultStore()
+  if (store.get(heldShutAtom) !== 'hidden') store.set(heldShutAtom, WIDE.matches ? undefined : 'narrow')
+})
 const scopeAtom = atom<Scope>('session')
 
 /** Widths are remembered by id: one chosen for a wide window would crowd a narrow one, and code needs more than a list. */
@@ -73,13 +79,13 @@ function Strip({ changed, hasWorkbench, todos, onShow }: StripProps) {
 }
 
 function SessionPanel({ session }: { session: SessionView }) {
-  const [opensItself, setOpensItself] = useAtom(opensItselfAtom)
+  const [heldShut, setHeldShut] = useAtom(heldShutAtom)
   const [scope, setScope] = useAtom(scopeAtom)
   const [tab, setTab] = useState<Tab>()
-  const [action, setAction] = useState<string>()
+  const [request, setRequest] = useState<{ action: string }>()
   const { artifacts } = useAgent(session.agent)
-  const showWorkbench = useCallback((at?: string) => {
-    setAction(at)
+  const showWorkbench = useCallback((action?: string) => {
+    setRequest(action === undefined ? undefined : { action })
     setTab('workbench')
   }, [])
   useWorkbenchFeed(session.id, artifacts, showWorkbench)
@@ -89,20 +95,18 @@ function SessionPanel({ session }: { session: SessionView }) {
   const changed = changes?.total ?? 0
   // Once open it stays on its tab, so that nothing moves under the reader.
   const worthShowing = changed > 0 ? 'changes' : todos.length > 0 ? 'plan' : undefined
-  if (!tab && opensItself && worthShowing) setTab(worthShowing)
+  if (!tab && !heldShut && worthShowing) setTab(worthShowing)
 
   useEffect(() => {
     function makeRoom(): void {
-      if (WIDE.matches) return
-      setOpensItself(false)
-      setTab(undefined)
+      if (!WIDE.matches) setTab(undefined)
     }
     WIDE.addEventListener('change', makeRoom)
     return () => WIDE.removeEventListener('change', makeRoom)
-  }, [setOpensItself])
+  }, [])
 
   function show(next: Tab | undefined): void {
-    setOpensItself(next !== undefined)
+    setHeldShut(next ? undefined : 'hidden')
     setTab(next)
   }
 
@@ -132,7 +136,7 @@ function SessionPanel({ session }: { session: SessionView }) {
           </Tabs.Panel>
           <Tabs.Panel value="workbench" className="side-tab" tabIndex={-1}>
             <Suspense>
-              <Workbench action={action} />
+              <Workbench request={request} />
             </Suspense>
           </Tabs.Panel>
           <Tabs.Panel value="plan" className="side-tab padded">

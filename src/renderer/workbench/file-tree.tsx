@@ -1,6 +1,7 @@
 import { ChevronDown, ChevronRight, File } from 'lucide-react'
 import { useEffect, useMemo, useRef, useState } from 'react'
 import type { Draft } from '#core/ipc/artifacts.ts'
+import type { Result } from '#core/result.ts'
 import { Dot, type Tone } from '../ui/dot.tsx'
 import { type TreeNode, treeOf } from './tree.ts'
 
@@ -10,6 +11,13 @@ export const DRAFT_MARKS: Record<Draft['state'], { tone: Tone; label: string }> 
   written: { tone: 'ok', label: 'written' },
   dropped: { tone: 'bad', label: 'not written' },
 }
+
+interface Listing {
+  paths: string[]
+  more: boolean
+}
+
+const NO_FILES: Listing = { paths: [], more: false }
 
 interface Shared {
   drafts: ReadonlyMap<string, Draft>
@@ -58,13 +66,19 @@ function Level({ nodes, ...shared }: Shared & { nodes: TreeNode[] }) {
 }
 
 /** The folder's files, and those that an artifact is about to add. */
-export function FileTree({ paths, more, ...shared }: Shared & { paths: string[]; more: boolean }) {
+export function FileTree({ listed, ...shared }: Shared & { listed: Result<Listing> | undefined }) {
+  const { paths, more } = listed?.ok ? listed.value : NO_FILES
   const drafted = [...shared.drafts.keys()].join('\0')
   const nodes = useMemo(() => treeOf([...paths, ...drafted.split('\0')]), [paths, drafted])
   return (
     <nav className="file-tree" aria-label="Files">
       <Level nodes={nodes} {...shared} />
       {more && <p className="muted small">The folder has more files than are listed.</p>}
+      {listed?.ok === false && (
+        <p className="error small" role="alert">
+          The files could not be listed. {listed.error}
+        </p>
+      )}
     </nav>
   )
 }

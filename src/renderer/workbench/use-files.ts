@@ -1,8 +1,9 @@
 import { useEffect, useRef, useState } from 'react'
 import type { Draft, WorkbenchView } from '#core/ipc/artifacts.ts'
-import { ok, type Result } from '#core/result.ts'
+import { ok } from '#core/result.ts'
 import { bridge } from '../bridge.ts'
 import { filesTouched } from '../changes/use-changes.ts'
+import { useLoaded } from '../ui/use-loaded.ts'
 
 /** Changes whenever the folder may have: by an action, by a rewind, or while the user was in another window. */
 export function useDiskVersion({ settled, drafts, commands }: WorkbenchView): string {
@@ -18,19 +19,6 @@ export function useDiskVersion({ settled, drafts, commands }: WorkbenchView): st
   }, [])
   const written = drafts.findLast(({ state }) => state === 'written')?.id
   return [touches, settled, written, commands.findLast(({ running }) => !running)?.id].join()
-}
-
-/** The latest answer of `load`, which is asked again at each `version`. */
-export function useLoaded<T>(load: () => Promise<Result<T>>, version: string): Result<T> | undefined {
-  const [loaded, setLoaded] = useState<Result<T>>()
-  useEffect(() => {
-    let current = true
-    void load().then((answer) => current && setLoaded(answer))
-    return () => {
-      current = false
-    }
-  }, [version])
-  return loaded
 }
 
 /** The text of a file that is not written. While it streams, only what is new is fetched. */

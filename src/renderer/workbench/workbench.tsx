@@ -5,31 +5,39 @@ import { useState } from 'react'
 import type { WorkbenchView } from '#core/ipc/artifacts.ts'
 import { bridge } from '../bridge.ts'
 import { Empty } from '../ui/empty.tsx'
+import { useLoaded } from '../ui/use-loaded.ts'
 import { workbenchAtom } from './atoms.ts'
 import { CommandPane } from './command-pane.tsx'
 import { FilePane } from './file-pane.tsx'
 import { FileTree } from './file-tree.tsx'
 import { Preview } from './preview.tsx'
-import { useDiskVersion, useLoaded } from './use-files.ts'
+import { useDiskVersion } from './use-files.ts'
 
 type Tab = 'code' | 'diff' | 'preview'
 
-const NO_FILES = { paths: [], more: false }
+interface Props {
+  /** The action to show. Each click makes a new object, so the same action can be asked for again. */
+  request?: { action: string }
+}
 
-/** The user's choice, which holds until `occasion` changes. Then the workbench follows the work again. */
-function useChoice<T>(occasion: unknown, first?: T) {
-  const [choice, setChoice] = useState({ occasion, value: first })
-  const choose = (value: T) => setChoice({ occasion, value })
+/**
+ * The user's choice, which holds until `occasion` changes. Then the workbench follows the work again.
+ * A new `request` chooses `requested`.
+ */
+function useChoice<T>(occasion: unknown, request: Props['request'], requested: T | undefined) {
+  const [choice, setChoice] = useState({ occasion, request, value: requested })
+  const choose = (value: T | undefined) => setChoice({ occasion, request, value })
+  if (choice.request !== request) choose(requested)
   return [choice.occasion === occasion ? choice.value : undefined, choose] as const
 }
 
-function Bench({ view, action }: { view: WorkbenchView; action: string | undefined }) {
+function Bench({ view, request }: Props & { view: WorkbenchView }) {
   const { session, opened, settled, commands } = view
   const drafts = new Map(view.drafts.map((draft) => [draft.path, draft]))
-  const asked = view.drafts.find(({ id }) => id === action)?.path
-  const [chosenTab, chooseTab] = useChoice<Tab>(opened, asked === undefined ? undefined : 'code')
-  const [chosenPath, choosePath] = useChoice(opened, asked)
-  const [chosenCommand, chooseCommand] = useChoice(commands.at(-1)?.id, action)
+  const asked = view.drafts.find(({ id }) => id === request?.action)?.path
+  const [chosenTab, chooseTab] = useChoice<Tab>(opened, request, asked === undefined ? undefined : 'code')
+  const [chosenPath, choosePath] = useChoice(opened, request, asked)
+  const [chosenCommand, chooseCommand] = useChoice(commands.at(-1)?.id, request, request?.action)
   const diskVersion = useDiskVersion(view)
   const listed = useLoaded(() => bridge.workbenchFiles({ session }), diskVersion)
 
@@ -59,7 +67,7 @@ function Bench({ view, action }: { view: WorkbenchView; action: string | undefin
         <Tabs.Tab value="preview">Preview</Tabs.Tab>
       </Tabs.List>
       <Tabs.Panel value={tab === 'diff' ? 'diff' : 'code'} className="workbench-files" tabIndex={-1}>
-        <FileTree {...(listed?.ok ? listed.value : NO_FILES)} drafts={drafts} shown={path} onShow={show} />
+        <FileTree listed={listed} drafts={drafts} shown={path} onShow={show} />
         <div className="workbench-file">
           {path === undefined ? (
             <Empty title="No file is open" text="Choose one, or ask for something to be built." />
@@ -83,8 +91,8 @@ function Bench({ view, action }: { view: WorkbenchView; action: string | undefin
   )
 }
 
-/** What a session's artifacts are building. `action` is the one to start at. */
-export function Workbench({ action }: { action?: string }) {
+/** What a session's artifacts are building. */
+export function Workbench({ request }: Props) {
   const view = useAtomValue(workbenchAtom)
-  return view && <Bench key={action} view={view} action={action} />
+  return view && <Bench view={view} request={request} />
 }

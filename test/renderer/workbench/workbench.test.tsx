@@ -1,0 +1,31 @@
+// @vitest-environment happy-dom
+import { cleanup, fireEvent, render, screen } from '@testing-library/react'
+import { getDefaultStore } from 'jotai'
+import { afterEach, expect, test, vi } from 'vitest'
+import { fail, ok } from '#core/result.ts'
+import { bridge } from '#renderer/bridge.ts'
+import { workbenchAtom } from '#renderer/workbench/atoms.ts'
+import { Workbench } from '#renderer/workbench/workbench.tsx'
+
+vi.mock('#renderer/bridge.ts', () => ({ bridge: {} }))
+vi.mock('#renderer/workbench/file-pane.tsx', () => ({ FilePane: ({ path }) => <article>{path}</article> }))
+vi.mock('#renderer/workbench/command-pane.tsx', () => ({ CommandPane: () => null }))
+afterEach(cleanup)
+
+const drafts = [{ id: 'write-a', path: 'a.js', state: 'streaming', length: 0 }]
+getDefaultStore().set(workbenchAtom, { session: 'one', opened: 1, settled: 0, drafts, commands: [] })
+
+test('asking for the same action again goes back to its file', async () => {
+  bridge.workbenchFiles = async () => ok({ paths: ['b.js'], more: false })
+  const { rerender } = render(<Workbench request={{ action: 'write-a' }} />)
+  fireEvent.click(await screen.findByTitle('b.js'))
+  expect(screen.getByRole('article').textContent).toBe('b.js')
+  rerender(<Workbench request={{ action: 'write-a' }} />)
+  expect(screen.getByRole('article').textContent).toBe('a.js')
+})
+
+test('a folder that cannot be listed says why', async () => {
+  bridge.workbenchFiles = async () => fail('The folder is gone.')
+  render(<Workbench />)
+  expect((await screen.findByRole('alert')).textContent).toContain('The folder is gone.')
+})
