@@ -6,9 +6,11 @@ import './ui/ui.css'
 import { createRoot } from 'react-dom/client'
 import { App } from './app/app.tsx'
 import { restCaretWhenIdle } from './app/caret.ts'
+import { preloadPalette } from './app/commands.ts'
 import { connect } from './app/connect.ts'
 
 connect()
 restCaretWhenIdle()
+preloadPalette()
 const root = document.getElementById('root')
 if (root) createRoot(root).render(<App />)

@@ -2,18 +2,20 @@ import { getDefaultStore } from 'jotai'
 import { createElement } from 'react'
 import type { Actions, CommandId } from '#core/commands.ts'
 import { isAway } from '#core/session/handoff.ts'
-import { TERMINAL } from '#core/session/session.ts'
 import type { Settings } from '#core/settings.ts'
 import { bridge } from '../bridge.ts'
 import { handOver, shownTabAtom, takeBack } from '../handoff/actions.ts'
 import { exportSession } from '../history/export.tsx'
 import { ShortcutList } from '../palette/shortcut-list.tsx'
 import { openFind } from '../search/find.ts'
-import { sessionsAtom } from '../sessions/atoms.ts'
+import { agentOf, sessionsAtom } from '../sessions/atoms.ts'
 import type { Tab } from '../sessions/tab.ts'
 import { toggleTerminal } from '../terminal/toggle.ts'
 import { attempt } from '../ui/toast.tsx'
 import { appAtom, overlayAtom, type Screen, screenAtom, shownSessionAtom, sidebarOpenAtom } from './atoms.ts'
+
+/** By then the launch is over, and the first session is drawn. */
+const PRELOAD_AFTER_MS = 3000
 
 const store = getDefaultStore()
 
@@ -21,16 +23,23 @@ const show = (screen: Screen) => () => store.set(screenAtom, screen)
 const closeOverlay = () => store.set(overlayAtom, null)
 const setTheme = (theme: Settings['theme']) => () => void attempt(bridge.setTheme({ theme }))
 
+const loadPalette = () => import('../palette/palette.tsx')
+
+/** Keys that are typed while the palette loads go elsewhere, so it is loaded before it is asked for. */
+export function preloadPalette(): void {
+  setTimeout(() => requestIdleCallback(() => void loadPalette()), PRELOAD_AFTER_MS)
+}
+
 async function openPalette(): Promise<void> {
-  const { Palette } = await import('../palette/palette.tsx')
+  const { Palette } = await loadPalette()
   store.set(overlayAtom, createElement(Palette, { actions: currentActions, onClose: closeOverlay }))
 }
 
 export function currentActions(): Actions {
   const session = store.get(sessionsAtom).get(store.get(shownSessionAtom) ?? '')
   const inTurn = session?.status === 'working' || session?.status === 'waiting'
-  const agent = store.get(appAtom).agents.find(({ id }) => id === session?.agent)
-  const onlyTerminal = session?.agent === TERMINAL || agent?.terminal
+  const agent = session && agentOf(store.get(appAtom).agents, session.agent)
+  const onlyTerminal = agent?.terminal
   const showTab = (tab: Tab) => (session && !onlyTerminal ? () => store.set(shownTabAtom, session, tab) : undefined)
 
   return {

@@ -68,7 +68,7 @@ export function useSession(id: string): SessionView | undefined {
 type Agent = Pick<AgentInfo, 'name' | 'conversational' | 'models' | 'terminal' | 'ownTerminal' | 'artifacts'>
 
 /** An agent that has since been removed from settings still has its sessions. */
-function agentOf(agents: AgentInfo[], id: string): Agent {
+export function agentOf(agents: AgentInfo[], id: string): Agent {
   const terminal = id === TERMINAL
   const unlisted = {
     name: terminal ? 'Terminal' : id,
