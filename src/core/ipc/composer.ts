@@ -1,12 +1,26 @@
 import { z } from 'zod'
 import { MAX_LINE_BYTES } from '../log.ts'
 import { type EarlierPrompt, isSendableImage } from '../session/earlier-prompt.ts'
+import { MAX_IMAGES } from '../session/images.ts'
 import type { AgentCommand } from '../session/live.ts'
 import { id, itemId, takes } from './operation.ts'
 
+/** A draft can hold more than a message: each prompt that is rewound or taken out of the queue brings its own back. */
+const MAX_DRAFT_IMAGES = 10 * MAX_IMAGES
+/** Each is one press of a key, so nobody comes near this. */
+const MAX_DRAFT_PASTES = 1000
+
+const fitInOneMessage = (pastes: string[]) => pastes.reduce((sum, { length }) => sum + length, 0) <= MAX_LINE_BYTES
+
 export const images = z.array(z.string().refine(isSendableImage, 'not an image that a model takes'))
 
-const attached = z.strictObject({ images, pastes: z.array(z.string().max(MAX_LINE_BYTES)) })
+const attached = z.strictObject({
+  images: images.max(MAX_DRAFT_IMAGES, `a draft keeps ${MAX_DRAFT_IMAGES} images, so remove some`),
+  pastes: z
+    .array(z.string())
+    .max(MAX_DRAFT_PASTES, `a draft keeps ${MAX_DRAFT_PASTES} pastes, so remove some`)
+    .refine(fitInOneMessage, 'they are longer than a message can be, so remove some'),
+})
 /** What a draft holds beside its text. */
 export type Attached = z.infer<typeof attached>
 

@@ -1,6 +1,8 @@
 import { getDefaultStore } from 'jotai'
 import { loadAddons } from '../addons/atoms.ts'
 import { bridge } from '../bridge.ts'
+import { forgetCommentsAtom } from '../changes/comments.tsx'
+import { forgetDraft } from '../composer/draft.ts'
 import { relayNews } from '../paging/news.ts'
 import { putSessionAtom, removeSessionAtom, sessionsAtom } from '../sessions/atoms.ts'
 import { showError } from '../ui/toast.tsx'
@@ -38,6 +40,8 @@ export function connect(): void {
   bridge.on('sessionRemoved', (id) => {
     if (store.get(shownSessionAtom) === id) show(null)
     store.set(removeSessionAtom, id)
+    store.set(forgetCommentsAtom, id)
+    forgetDraft(id)
   })
   bridge.on('show', show)
   relayNews()

@@ -1,4 +1,4 @@
-import { useAtom } from 'jotai'
+import { atom, useAtom } from 'jotai'
 import { atomWithStorage } from 'jotai/utils'
 import { X } from 'lucide-react'
 import { type LineComment, placeOf } from '#core/changes/comments.ts'
@@ -8,6 +8,10 @@ import { Button } from '../ui/button.tsx'
 const commentsAtom = atomWithStorage<Record<string, LineComment[]>>('review-comments', {}, undefined, {
   getOnInit: true,
 })
+
+export const forgetCommentsAtom = atom(null, (_, set, session: string) =>
+  set(commentsAtom, ({ [session]: _gone, ...others }) => others),
+)
 
 export type Comments = ReturnType<typeof useComments>
 

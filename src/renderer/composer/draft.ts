@@ -3,15 +3,21 @@ import type { Attached } from '#core/ipc/composer.ts'
 import type { Result } from '#core/result.ts'
 import { createSignal } from '#core/signal.ts'
 import { bridge } from '../bridge.ts'
+import { showError } from '../ui/toast.tsx'
 
 export const promptSent = createSignal()
+
+const sessionForgotten = createSignal<string>()
+
+/** Lets go of a deleted session's draft, whose images can take tens of megabytes. */
+export const forgetDraft = sessionForgotten.emit
 
 export const NOTHING_ATTACHED: Attached = { images: [], pastes: [] }
 
 interface Storage<Value> {
   empty: Value
   load(): Promise<Result<Value>>
-  save(value: Value): Promise<unknown>
+  save(value: Value): Promise<Result<void>>
   join(earlier: Value, later: Value): Value
 }
 
@@ -26,7 +32,8 @@ function createPart<Value>(storage: Storage<Value>) {
     saving = true
     for (let saved: Value | undefined; saved !== value; ) {
       saved = value
-      await storage.save(value)
+      const stored = await storage.save(value)
+      if (!stored.ok) showError(`Your unsent message is not saved, and would be lost at a restart. ${stored.error}`)
     }
     saving = false
   }
@@ -59,6 +66,7 @@ type Part<Value> = ReturnType<typeof createPart<Value>>
 
 function bySession<Value>(storageOf: (session: string) => Storage<Value>) {
   const parts = new Map<string, Part<Value>>()
+  sessionForgotten.subscribe((session) => parts.delete(session))
   return (session: string): Part<Value> => {
     const part = parts.get(session) ?? createPart(storageOf(session))
     parts.set(session, part)

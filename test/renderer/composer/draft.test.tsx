@@ -1,0 +1,54 @@
+// @vitest-environment happy-dom
+import { act, cleanup, render, renderHook, screen } from '@testing-library/react'
+import { afterEach, expect, test, vi } from 'vitest'
+import { MAX_LINE_BYTES } from '#core/log.ts'
+import { ok } from '#core/result.ts'
+import { dispatchCall } from '#main/api/handlers.ts'
+import { connect } from '#renderer/app/connect.ts'
+import { bridge } from '#renderer/bridge.ts'
+import { useComments } from '#renderer/changes/comments.tsx'
+import { attachedOf, draftOf } from '#renderer/composer/draft.ts'
+import { Toast } from '#renderer/ui/toast.tsx'
+
+vi.mock('#renderer/bridge.ts', () => ({ bridge: {} }))
+vi.mock('#renderer/addons/atoms.ts', () => ({ loadAddons() {} }))
+vi.mock('#renderer/workstreams/atoms.ts', () => ({ followWorkstreams() {} }))
+afterEach(cleanup)
+
+const listeners = {}
+Object.assign(bridge, {
+  on: (name, listener) => Object.assign(listeners, { [name]: listener }),
+  boot: () => new Promise(() => {}),
+  saveDraft: async () => ok(),
+  saveAttached: (input) => dispatchCall({ saveAttached: () => ok() }, 'saveAttached', input),
+})
+const images = (count) => Array(count).fill('data:image/png;base64,AAAA')
+
+test('what was unsent in a deleted session goes with it, and that of others stays', () => {
+  connect()
+  for (const session of ['gone', 'kept']) {
+    draftOf(session).set('Hello')
+    attachedOf(session).set({ images: images(1), pastes: [] })
+    const { result } = renderHook(() => useComments(session))
+    act(() => result.current.add({ path: 'a.ts', line: 1, code: 'a', text: 'Why?' }))
+  }
+  act(() => listeners.sessionRemoved('gone'))
+  expect(Object.keys(JSON.parse(localStorage.getItem('review-comments')))).toEqual(['kept'])
+  expect([draftOf('gone').get(), attachedOf('gone').get().images]).toEqual(['', []])
+  expect(draftOf('kept').get()).toBe('Hello')
+})
+
+test('a draft that holds the images of several messages is saved', async () => {
+  expect(await bridge.saveAttached({ session: 'one', attached: { images: images(60), pastes: [] } })).toEqual(ok())
+})
+
+test.each([
+  ['60 images', { images: images(61), pastes: [] }],
+  ['1000 pastes', { images: [], pastes: Array(1001).fill('text') }],
+  ['longer than a message', { images: [], pastes: Array(3).fill('x'.repeat(MAX_LINE_BYTES / 2)) }],
+])('a draft past its limit (%s) stays in the composer, and says that it is not saved', async (limit, attached) => {
+  render(<Toast />)
+  attachedOf('full').set(attached)
+  await screen.findByText(new RegExp(`is not saved.*${limit}`))
+  expect(attachedOf('full').get()).toBe(attached)
+})
