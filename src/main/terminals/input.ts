@@ -1,7 +1,7 @@
 import { writeSync } from 'node:fs'
 import type { IPty } from 'node-pty'
-import { MAX_INPUT_CHARS } from '#core/ipc/terminal.ts'
 import { fail, ok, type Result } from '#core/result.ts'
+import { MAX_INPUT_CHARS } from '#core/terminal.ts'
 
 /** Input that a program has not read: room for the largest paste, at three bytes a character. */
 const MAX_QUEUED_BYTES = 3 * MAX_INPUT_CHARS

@@ -1,6 +1,7 @@
 import { Unicode11Addon } from '@xterm/addon-unicode11'
 import { Terminal } from '@xterm/headless'
-import { ignoreHugeRepeats, type Palette, SCROLLBACK_LINES, type TerminalSize } from '#core/ipc/terminal.ts'
+import type { Palette, TerminalSize } from '#core/ipc/terminal.ts'
+import { ignoreHugeRepeats, SCROLLBACK_LINES } from '#core/terminal.ts'
 import { trackColours } from './colours.ts'
 import { internalsOf } from './internals.ts'
 import { snapshotOf } from './snapshot.ts'

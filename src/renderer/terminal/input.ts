@@ -1,6 +1,6 @@
 import type { Terminal } from '@xterm/xterm'
-import { MAX_INPUT_CHARS } from '#core/ipc/terminal.ts'
 import { messageOf } from '#core/result.ts'
+import { MAX_INPUT_CHARS } from '#core/terminal.ts'
 import { bridge } from '../bridge.ts'
 import { IS_MAC, isComposing } from '../ui/keys.ts'
 import { attempt, showError } from '../ui/toast.tsx'

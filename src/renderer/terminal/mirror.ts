@@ -1,6 +1,7 @@
 import { FitAddon } from '@xterm/addon-fit'
 import { SearchAddon } from '@xterm/addon-search'
-import { MAX_SIZE, MIN_SIZE, type TerminalSize, type TerminalState, type TerminalUpdate } from '#core/ipc/terminal.ts'
+import type { TerminalSize, TerminalState, TerminalUpdate } from '#core/ipc/terminal.ts'
+import { MAX_SIZE, MIN_SIZE } from '#core/terminal.ts'
 import { bridge } from '../bridge.ts'
 import { connectInput } from './input.ts'
 import { readTheme } from './theme.ts'

@@ -1,7 +1,7 @@
 import { Unicode11Addon } from '@xterm/addon-unicode11'
 import { WebLinksAddon } from '@xterm/addon-web-links'
 import { type IParser, Terminal } from '@xterm/xterm'
-import { ignoreHugeRepeats, SCROLLBACK_LINES } from '#core/ipc/terminal.ts'
+import { ignoreHugeRepeats, SCROLLBACK_LINES } from '#core/terminal.ts'
 import { bridge } from '../bridge.ts'
 import { attempt } from '../ui/toast.tsx'
 

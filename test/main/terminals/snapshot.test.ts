@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { SCROLLBACK_LINES } from '#core/ipc/terminal.ts'
+import { SCROLLBACK_LINES } from '#core/terminal.ts'
 import { emptyScreen } from './harness.ts'
 
 const SIZE = { cols: 12, rows: 5 }
