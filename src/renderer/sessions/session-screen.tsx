@@ -1,6 +1,7 @@
 import './session-screen.css'
 import { Tabs } from '@base-ui/react/tabs'
 import { useAtom, useSetAtom } from 'jotai'
+import { Archive } from 'lucide-react'
 import { type ReactNode, useEffect } from 'react'
 import { handoffOf } from '#core/session/handoff.ts'
 import type { SessionView } from '#core/session/session.ts'
@@ -24,6 +25,11 @@ function Header({ session, children }: { session: SessionView; children?: ReactN
   return (
     <header className="session-header row">
       <h1 className="ellipsis">{titleOf(session)}</h1>
+      {session.archived && (
+        <span className="session-archived row small">
+          <Archive /> Archived
+        </span>
+      )}
       <Place session={session} />
       {children}
       <SessionMenu session={session} />

@@ -3,7 +3,7 @@ import { Folder } from 'lucide-react'
 import { appAtom } from '../app/atoms.ts'
 import { bridge } from '../bridge.ts'
 import { Button } from '../ui/button.tsx'
-import { baseName, withTilde } from '../ui/format.ts'
+import { distinctName, withTilde } from '../ui/format.ts'
 import { attempt } from '../ui/toast.tsx'
 
 /** About one row of buttons. */
@@ -30,6 +30,7 @@ interface Props {
 }
 
 export function FolderField({ label = 'Folder', folder, recent, onChange }: Props) {
+  const offered = recent.slice(0, RECENT_FOLDERS)
   return (
     <section className="stack">
       <h2>{label}</h2>
@@ -47,9 +48,9 @@ export function FolderField({ label = 'Folder', folder, recent, onChange }: Prop
       </div>
       {recent.length > 1 && (
         <div className="row wrap">
-          {recent.slice(0, RECENT_FOLDERS).map((path) => (
+          {offered.map((path) => (
             <Button key={path} look="quiet" title={path} onClick={() => onChange(path)}>
-              <Folder /> {baseName(path)}
+              <Folder /> {distinctName(path, offered)}
             </Button>
           ))}
         </div>

@@ -35,6 +35,7 @@ export function StartScreen() {
 
   const demo = all.find((agent) => agent.demo)
   const agents = all.filter((agent) => !agent.demo)
+  const hasNoAgent = agents.every(({ availability }) => availability.state === 'missing')
 
   const [folder, setFolder] = useState(recent.folders[0] ?? '')
   const [picked, setPicked] = useState(recent.agent)
@@ -66,7 +67,7 @@ export function StartScreen() {
   }
 
   return (
-    <div className="page">
+    <div className="page start">
       <form className="column" onSubmit={submit}>
         <header>
           <h1>{isFirstRun ? 'Welcome to Signalbox' : 'New session'}</h1>
@@ -77,7 +78,7 @@ export function StartScreen() {
         <FolderField folder={folder} recent={recent.folders} onChange={setFolder} />
         <AgentChoice agents={agents} chosen={agent} onChoose={setPicked} />
         {!agent?.terminal && <WorktreeOption folder={folder.trim()} chosen={ownWorktree} onChange={setOwnWorktree} />}
-        <div className="row wrap">
+        <div className="start-actions row wrap">
           <Button type="submit" look="primary" disabled={starting || !startable}>
             Start session
           </Button>
@@ -92,8 +93,8 @@ export function StartScreen() {
         {demo && (
           <section className="demo row">
             <div className="grow">
-              <h2>No agent yet?</h2>
-              <p className="muted">A scripted one fixes a real bug in a throw-away project. It needs no account.</p>
+              <h2>{hasNoAgent ? 'No agent yet?' : 'Want a look around first?'}</h2>
+              <p className="muted">A scripted agent fixes a real bug in a throw-away project. It needs no account.</p>
             </div>
             <Button disabled={starting} onClick={() => start(demo.id)}>
               <Play /> Try the demo

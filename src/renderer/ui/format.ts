@@ -30,6 +30,14 @@ export function baseName(path: string): string {
   return path.split(/[\\/]/).findLast(Boolean) ?? path
 }
 
+/** The last name of a path, with as many before it as tell it from the others. */
+export function distinctName(path: string, among: string[]): string {
+  const others = among.filter((other) => other !== path)
+  const cuts = [...path.matchAll(/[\\/](?=.)/g)].map(({ index }) => index)
+  const cut = cuts.findLast((index) => !others.some((other) => other.endsWith(path.slice(index))))
+  return cut ? path.slice(cut + 1) : path
+}
+
 /** A path inside a folder, without the folder. Any other stays as it is. */
 export function relativeTo(folder: string, path: string): string {
   const rest = path.slice(folder.length)
