@@ -41,9 +41,17 @@ export interface AppState {
   problems: string[]
 }
 
+export interface Snapshot {
+  app: AppState
+  sessions: SessionView[]
+  selected: string | null
+}
+
 export type Boot =
   /** `refusal` says why the request that the app was started with could not be met. */
-  | { state: 'ready'; app: AppState; sessions: SessionView[]; selected: string | null; refusal?: string }
+  | ({ state: 'ready'; refusal?: string } & Snapshot)
+  /** As the last quit left it, to be drawn until the next `boot` answers. Other calls wait for that. */
+  | ({ state: 'remembered' } & Snapshot)
   /** Another process owns the data folder for now. */
   | { state: 'waiting'; message: string }
 

@@ -4,6 +4,7 @@ import { MODES, type Mode } from '#core/policy/request.ts'
 import manifest from '../../../package.json' with { type: 'json' }
 import type { ImportRequest, OpenRequest } from '../owner/requests.ts'
 import { type AddonRequest, defineAddonCommands } from './addon-arguments.ts'
+import { CHROMIUM_SWITCH } from './chromium-switch.ts'
 import { choice, DEFAULT_AGENT } from './options.ts'
 import { defineSearchCommands, type SearchRequest } from './search-arguments.ts'
 import { defineWorkstreamCommands, type WorkstreamRequest } from './workstream-arguments.ts'
@@ -19,12 +20,6 @@ export interface ExportRequest {
   /** A file to write, in place of stdout. */
   output?: string
 }
-
-/** Chromium's switches are passed on. Any other unknown option is a mistake, and is reported as one. */
-const CHROMIUM_SWITCH = new RegExp(
-  '^--(?:(?:remote|disable|enable|no|ozone|force|use|proxy|log|trace|ignore|auto|host|gtk)-[\\w-]+' +
-    '|inspect(?:-brk)?|lang|js-flags|v|vmodule|headless|in-process-gpu|password-store|user-data-dir|class)(?:=|$)',
-)
 
 export type Invocation =
   | { command: 'open'; request: OpenRequest; switches: string[] }

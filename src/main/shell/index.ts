@@ -1,30 +1,32 @@
 import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { app, shell } from 'electron'
+import { setTimeout as delay } from 'node:timers/promises'
+import { app, nativeTheme, shell } from 'electron'
 import { bundleAt } from '../bundle.ts'
-import { parseArguments } from '../cli/arguments.ts'
+import { CHROMIUM_SWITCH } from '../cli/chromium-switch.ts'
 import { appLog } from '../diagnostics/app-log.ts'
 import { describeVersions } from '../diagnostics/system.ts'
-import type { OpenRequest } from '../owner/requests.ts'
 import { pathsFor } from '../paths.ts'
 import { registerSchemes, serveApp } from './app-protocol.ts'
-import { answerCalls } from './ipc.ts'
+import type { Backend } from './backend.ts'
+import { type Answer, answerCalls } from './ipc.ts'
+import { readLastView, startWith } from './last-view.ts'
 import { guardLeaving } from './leave.ts'
 import { logCrashes } from './log-crashes.ts'
 import { installMenu } from './menu.ts'
-import { createOwner } from './owner.ts'
 import { restrictPages } from './restrictions.ts'
 import { serveSandbox } from './sandbox-protocol.ts'
 import { createMainWindow } from './window.ts'
 
 const here = import.meta.dirname
 
+/** A page that is slower than this to ask for the last view is not waited for. */
+const PAGE_DEADLINE_MS = 2000
+
 /** The launcher puts the user's arguments after `--`; a desktop entry passes them bare. */
-function launchRequest(): OpenRequest {
+function ownArguments(): string[] {
   const divider = process.argv.indexOf('--')
-  const own = divider >= 0 ? process.argv.slice(divider + 1) : app.isPackaged ? process.argv.slice(1) : []
-  const invocation = parseArguments(own, process.cwd())
-  return invocation.command === 'open' ? invocation.request : { type: 'open' }
+  return divider >= 0 ? process.argv.slice(divider + 1) : app.isPackaged ? process.argv.slice(1) : []
 }
 
 /**
@@ -55,15 +57,27 @@ async function main(): Promise<void> {
     placementFile: join(app.getPath('userData'), 'window.json'),
   })
   logCrashes(window)
-  const owner = createOwner(paths, bundle, window, launchRequest())
-  answerCalls(window, owner, bundle)
-  const { quit } = guardLeaving(window, () => owner.api()?.atWork() ?? 0)
+  let owner: Backend['owner'] | undefined
+  const { quit } = guardLeaving(window, () => owner?.api()?.atWork() ?? 0)
+
+  const args = ownArguments()
+  const backend = Promise.withResolvers<Backend>()
+  const answer: Answer = async (name, input) => (await backend.promise).answer(name, input)
+  const lastView = args.every((word) => CHROMIUM_SWITCH.test(word)) ? readLastView(paths) : undefined
+  const early = lastView && startWith(lastView, answer)
+  answerCalls(window, early?.answer ?? answer)
+
+  async function startBackend(): Promise<void> {
+    const created = (await import('./backend.ts')).createBackend(paths, bundle, window, args)
+    owner = created.owner
+    backend.resolve(created)
+    await owner.prepare()
+  }
 
   app.on('window-all-closed', () => process.platform !== 'darwin' && app.quit())
   app.once('will-quit', (event) => {
     event.preventDefault()
-    void owner
-      .close()
+    void Promise.resolve(owner?.close())
       .then(
         () => appLog.info('Quit'),
         (error) => appLog.error('Closing failed', error),
@@ -73,10 +87,11 @@ async function main(): Promise<void> {
   })
 
   const ready = app.whenReady().then(() => {
-    serveApp(join(here, '../renderer'), (url) => owner.api()?.fileAt(url))
+    serveApp(join(here, '../renderer'), (url) => owner?.api()?.fileAt(url))
     serveSandbox()
   })
-  await Promise.all([owner.prepare(), ready])
+  await Promise.all([early ? undefined : startBackend(), ready])
+  if (lastView) nativeTheme.themeSource = lastView.app.settings.theme
   installMenu({
     run(command) {
       window.show()
@@ -87,6 +102,10 @@ async function main(): Promise<void> {
   })
   window.show()
   app.on('activate', window.show)
+  if (!early) return
+  // Loading blocks this thread, which serves the page's files.
+  await Promise.race([early.given, delay(PAGE_DEADLINE_MS)])
+  await startBackend()
 }
 
 void main()

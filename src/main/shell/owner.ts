@@ -10,6 +10,7 @@ import type { ImportRequest, OpenRequest, OwnerRequest } from '../owner/requests
 import { askOwner, serveOwner } from '../owner/socket.ts'
 import type { Paths } from '../paths.ts'
 import { type Services, startServices } from '../services.ts'
+import { forgetLastView, saveLastView } from './last-view.ts'
 import { connectNotifications, type Notifications } from './notifications.ts'
 import { createRescue } from './rescue.ts'
 import { vault } from './vault.ts'
@@ -93,6 +94,7 @@ export function createOwner(paths: Paths, bundle: Bundle, window: MainWindow, fi
   async function openServices(): Promise<Result<Api>> {
     // Chromium sets variables until it is ready, and a worker thread that reads one meanwhile can crash in glibc.
     await app.whenReady()
+    await forgetLastView(paths).catch((error) => appLog.error('The last view was not removed', error))
     const started = await startServices(paths, bundle, { safeMode: firstRequest.safeMode, vault })
     if (!started.ok) {
       appLog.error(started.error)
@@ -144,10 +146,12 @@ export function createOwner(paths: Paths, bundle: Bundle, window: MainWindow, fi
     async close(): Promise<void> {
       closing = true
       await starting
-      const { services, notifications } = running ?? {}
+      const { services, api, notifications } = running ?? {}
+      const view = api?.snapshot()
       running = undefined
       notifications?.close()
       await services?.close()
+      if (view) await saveLastView(paths, view).catch((error) => appLog.error('The last view was not saved', error))
       await release?.()
     },
   }

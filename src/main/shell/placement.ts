@@ -1,17 +1,25 @@
 import { readFileSync, writeFileSync } from 'node:fs'
-import { z } from 'zod'
 import { appLog } from '../diagnostics/app-log.ts'
 
-const area = z.object({ x: z.int(), y: z.int(), width: z.int().positive(), height: z.int().positive() })
-const placement = z.object({ bounds: area, maximized: z.boolean() })
+export interface Area {
+  x: number
+  y: number
+  width: number
+  height: number
+}
 
-export type Area = z.infer<typeof area>
-export type Placement = z.infer<typeof placement>
+export interface Placement {
+  bounds: Area
+  maximized: boolean
+}
 
-/** A missing or damaged file only costs the window its place. */
+/** A missing or damaged file only costs the window its place. It is checked by hand, since zod is not loaded yet. */
 export function readPlacement(file: string): Placement | undefined {
   try {
-    return placement.parse(JSON.parse(readFileSync(file, 'utf8')))
+    const { bounds, maximized } = JSON.parse(readFileSync(file, 'utf8'))
+    const { x, y, width, height } = bounds
+    const isSound = [x, y, width, height].every(Number.isSafeInteger) && width > 0 && height > 0
+    return isSound ? { bounds: { x, y, width, height }, maximized: maximized === true } : undefined
   } catch {
     return undefined
   }

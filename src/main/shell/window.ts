@@ -58,7 +58,11 @@ export function createMainWindow({ preload, icon, placementFile }: WindowFiles) 
 
   return {
     send,
-    onCreate: creation.subscribe,
+    /** Also for the window that there is already. */
+    onCreate(listener: (created: BrowserWindow) => void): void {
+      creation.subscribe(listener)
+      if (window) listener(window)
+    },
     current: () => window,
     show(): BrowserWindow {
       window ??= create()

@@ -29,6 +29,7 @@ function Content() {
           <Button onClick={boot}>Try again</Button>
         </Empty>
       )
+    case 'remembered':
     case 'ready':
       return <Workspace />
   }

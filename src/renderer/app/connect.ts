@@ -19,18 +19,21 @@ function show(session: string | null): void {
 }
 
 export async function boot(): Promise<void> {
+  const screenBefore = store.get(screenAtom)
   const booted = await bridge.boot({})
   if (!booted.ok) return store.set(startupAtom, { state: 'failed', message: booted.error })
   if (booted.value.state === 'waiting') {
     setTimeout(boot, WAIT_MS)
     return store.set(startupAtom, booted.value)
   }
-  const { app, sessions, selected, refusal } = booted.value
+  const { state, app, sessions, selected } = booted.value
   store.set(bootedAppAtom, app)
   store.set(sessionsAtom, new Map(sessions.map((session) => [session.id, session])))
-  show(selected)
-  store.set(startupAtom, { state: 'ready' })
-  if (refusal) showError(refusal)
+  // The user may have gone elsewhere from the remembered view.
+  if (store.get(screenAtom) === screenBefore) show(selected)
+  store.set(startupAtom, { state })
+  if (state === 'remembered') await boot()
+  else if (booted.value.refusal) showError(booted.value.refusal)
 }
 
 /** Keeps the atoms in step with main for the life of the page. */

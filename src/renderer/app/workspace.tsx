@@ -16,12 +16,15 @@ import { Button } from '../ui/button.tsx'
 import { keyLabel } from '../ui/keys.ts'
 import { WorkstreamsScreen } from '../workstreams/workstreams-screen.tsx'
 import { Announcer } from './announcer.tsx'
-import { appAtom, overlayAtom, screenAtom, shownSessionAtom, sidebarOpenAtom } from './atoms.ts'
+import { appAtom, overlayAtom, screenAtom, shownSessionAtom, sidebarOpenAtom, startupAtom } from './atoms.ts'
 import { MAIN_PANEL, SIDEBAR_WIDTH, usePanelWidths } from './panel-widths.ts'
 import { useShortcuts } from './shortcuts.ts'
 
 function CurrentScreen() {
   const screen = useAtomValue(screenAtom)
+  const { state } = useAtomValue(startupAtom)
+  // A form must not start from remembered values.
+  if (state === 'remembered' && screen.name !== 'session') return null
   switch (screen.name) {
     case 'start':
       return <StartScreen />

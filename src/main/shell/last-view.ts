@@ -1,0 +1,71 @@
+// The window as the last quit left it. The page draws that while main's code loads, which would otherwise come first.
+import { readFileSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { Boot, Snapshot } from '#core/ipc/contract.ts'
+import { ok, type Result } from '#core/result.ts'
+import type { HandedView } from '#core/session/handoff.ts'
+import type { SessionView } from '#core/session/session.ts'
+import manifest from '../../../package.json' with { type: 'json' }
+import { writeAtomically } from '../files/text-file.ts'
+import type { Paths } from '../paths.ts'
+import type { Answer } from './ipc.ts'
+
+const fileIn = ({ data }: Paths) => join(data, 'profile', 'last-view.json')
+
+/** What a process was doing is never read from disk. */
+function atRest({ live, activity, handoff, ...session }: HandedView): SessionView {
+  return { ...session, status: 'idle', approvals: [], queue: [] }
+}
+
+/** It keeps only the settings that a session's screen needs, since an agent's may hold keys. */
+export async function saveLastView(paths: Paths, { app, sessions, selected }: Snapshot): Promise<void> {
+  if (selected === null) return
+  const { theme, screenReader, idleMinutes } = app.settings
+  const view: Snapshot = {
+    app: {
+      ...app,
+      settings: { theme, screenReader, idleMinutes, agents: {}, addons: {} },
+      rules: [],
+      addons: [],
+      problems: [],
+    },
+    sessions: sessions.map(atRest),
+    selected,
+  }
+  await writeAtomically(fileIn(paths), JSON.stringify({ version: manifest.version, view }))
+}
+
+/** Missing, damaged or another version's, it only makes the launch slower. */
+export function readLastView(paths: Paths): Snapshot | undefined {
+  try {
+    const { version, view } = JSON.parse(readFileSync(fileIn(paths), 'utf8'))
+    return version === manifest.version && view.app.settings && view.sessions.length > 0 ? view : undefined
+  } catch {
+    return undefined
+  }
+}
+
+/** For as long as the app runs, so that no crash leaves a view with sessions that have since been deleted. */
+export const forgetLastView = (paths: Paths): Promise<void> => rm(fileIn(paths), { force: true })
+
+/** Gives the view to the page's first `boot`. Whatever the user does with it waits until a true one has succeeded. */
+export function startWith(view: Snapshot, answer: Answer): { answer: Answer; given: Promise<void> } {
+  const given = Promise.withResolvers<void>()
+  const booted = Promise.withResolvers<void>()
+  let isFirst = true
+  return {
+    given: given.promise,
+    async answer(name, input) {
+      if (name !== 'boot') return booted.promise.then(() => answer(name, input))
+      if (isFirst) {
+        isFirst = false
+        setImmediate(given.resolve)
+        return ok<Boot>({ state: 'remembered', ...view })
+      }
+      const reply = (await answer(name, input)) as Result<Boot>
+      if (reply.ok && reply.value.state === 'ready') booted.resolve()
+      return reply
+    },
+  }
+}
