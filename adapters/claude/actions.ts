@@ -46,7 +46,7 @@ export function actionOf(name: string, input: unknown): Action {
     case 'AskUserQuestion':
       return { kind: 'QuestionAction', ...call.input }
     case 'ExitPlanMode':
-      return { kind: 'PlanAction', plan: call.input.plan ?? '' }
+      return { kind: 'PlanAction', plan: call.input.plan ?? '', path: call.input.planFilePath }
     case 'unknown':
     case 'unreadable':
       return other

@@ -26,7 +26,7 @@ const toolCall = z.discriminatedUnion('name', [
   tool(['AskUserQuestion'], {
     questions: z.array(question.extend({ multiSelect: maybeFlag, options: question.shape.options.catch([]) })),
   }),
-  tool(['ExitPlanMode'], { plan: maybeText }),
+  tool(['ExitPlanMode'], { plan: maybeText, planFilePath: maybeText }),
 ])
 
 const KNOWN = new Set<string>(toolCall.options.flatMap((option) => [...option.shape.name.values]))

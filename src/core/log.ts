@@ -1,4 +1,4 @@
-import type { Decision } from './policy/request.ts'
+import type { Asked, Decision } from './policy/request.ts'
 import type { ArtifactRecord } from './session/artifacts.ts'
 import type { Attachment } from './transcript/entry.ts'
 
@@ -40,6 +40,8 @@ export type ConsoleRecord =
   | { type: 'prompt'; text: string; checkpoint?: string; attachments?: Attachment[] }
   /** The prompt before this was stopped before the agent got it. */
   | { type: 'withdrawn' }
+  /** A request was put to the user. Its decision follows, unless Signalbox crashed first. */
+  | ({ type: 'asked' } & Asked)
   | { type: 'decision'; decision: Decision }
   | ArtifactRecord
   /** With a `checkpoint`, it tells of files or a conversation that were replaced, and that checkpoint has them. */

@@ -35,6 +35,20 @@ test('SIGKILL in mid-turn leaves no process behind, and loses nothing that was s
   await expect(second.transcript).toContainText('Still in context.')
 })
 
+test('a step that waited for approval at a crash did not run, and an import adds no refusal', async ({ machine }) => {
+  machine.script({ default: [bash('mkdir later')] })
+  const first = await machine.launch(machine.folder, '--prompt', 'Go')
+  await expect(first.approval).toBeVisible()
+  await first.kill()
+  await expect.poll(() => processesIn(machine.home)).toEqual([])
+  await machine.cli('import')
+
+  const second = await machine.launch()
+  await expect(second.step(/Did not run mkdir later stopped/)).toBeVisible()
+  await expect(second.transcript).toContainText('Signalbox ended unexpectedly during this turn.')
+  await expect(second.transcript).not.toContainText('You refused this')
+})
+
 test('quitting with an approval open expires it, ends the tree, and keeps the queue', async ({ machine }) => {
   machine.script({ default: [bash('touch late.txt')] })
   const first = await machine.launch(machine.folder, '--prompt', 'Go')

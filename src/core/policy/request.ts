@@ -50,14 +50,18 @@ export type Answer =
   /** Withdrawn, or overtaken by a stop or an exit. */
   | { verdict: 'expired' }
 
-/** How a request ended, as the log keeps it. */
-export interface Decision {
-  verdict: Answer['verdict']
-  /** Missing when the request expired. */
-  by?: Decider
+/** A request, as the log keeps it. */
+export interface Asked {
   tool: string
   toolCallId?: string
   /** The command, the paths or the question, in short. */
   summary: string
+}
+
+/** How a request ended. */
+export interface Decision extends Asked {
+  verdict: Answer['verdict']
+  /** Missing when the request expired. */
+  by?: Decider
   reason?: string
 }

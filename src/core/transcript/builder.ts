@@ -3,7 +3,7 @@ import type { Entry, Format } from './entry.ts'
 import { createItems } from './items.ts'
 
 /** Raise it when the same entries give different items: stored ones are then rebuilt. */
-const ITEMS_VERSION = 1
+const ITEMS_VERSION = 2
 
 /** Names the code that makes a format's items. Stored items with another tag are stale. */
 export function parserTag(format: Pick<Format, 'id' | 'version'>): string {

@@ -89,6 +89,7 @@ export interface TurnItem extends Common {
   text?: string
   durationMs?: number
   usage?: Usage
+  /** Those that its edit tools wrote. What its commands did to files is known only to git. */
   files: string[]
 }
 

@@ -6,10 +6,11 @@ import { createLedger } from './ledger.ts'
 import { createSteps } from './steps.ts'
 import { createTexts, type Place } from './texts.ts'
 
-const CUT_SHORT: Record<Exclude<ExitReason, 'exited' | 'idle'>, string> = {
-  stopped: 'It was ended by Stop.',
-  quit: 'Signalbox was closed while it ran.',
-  crash: 'Signalbox ended unexpectedly while it ran.',
+function describeCut(reason: Exclude<ExitReason, 'exited' | 'idle'>, plain: boolean | undefined): string {
+  if (reason === 'stopped') return 'It was ended by Stop.'
+  // A plain command has no turns.
+  const when = plain ? 'while it ran' : 'during this turn'
+  return `Signalbox ${reason === 'quit' ? 'was closed' : 'ended unexpectedly'} ${when}.`
 }
 
 /** Folds the entries and console records of one run into items. The same input always gives the same items. */
@@ -80,11 +81,12 @@ export function createItems({ plain }: Pick<Format, 'plain'>) {
 
   function addExit({ reason, failure }: ConsoleRecord & { type: 'exit' }, ts: number): void {
     texts.closeAll()
+    steps.expireRequests(ts)
     steps.abandon(true)
     if (failure) endTurn(ts, { outcome: 'failed', text: failure })
     else if (reason === 'exited' && plain) addEntry({ kind: 'system', ts: '', text: 'Exited with code 0.' }, ts)
     else if (reason !== 'exited' && reason !== 'idle' && (plain || turnStart !== undefined)) {
-      endTurn(ts, { outcome: 'interrupted', text: CUT_SHORT[reason] })
+      endTurn(ts, { outcome: 'interrupted', text: describeCut(reason, plain) })
     }
   }
 
@@ -95,6 +97,9 @@ export function createItems({ plain }: Pick<Format, 'plain'>) {
         break
       case 'withdrawn':
         endTurn(ts, { outcome: 'interrupted', text: 'The agent never got this message.' })
+        break
+      case 'asked':
+        steps.ask(record)
         break
       case 'decision':
         steps.decide(record.decision, ts)

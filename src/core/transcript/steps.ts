@@ -1,5 +1,5 @@
 import { BoundedMap } from '../bounded-map.ts'
-import type { Decision } from '../policy/request.ts'
+import type { Asked, Decision } from '../policy/request.ts'
 import { tail } from '../text.ts'
 import { changesOf } from './changes.ts'
 import { textParts } from './content.ts'
@@ -33,8 +33,11 @@ export function createSteps(ledger: Ledger) {
   const running = new BoundedMap<string, StepItem>(RUNNING_STEPS, (step) => finish(step, 'interrupted'))
   // An agent may ask about a step before it announces it.
   const earlyDecisions = new BoundedMap<string, Decision>(RUNNING_STEPS)
+  const unanswered = new BoundedMap<string, Asked>(RUNNING_STEPS)
   const startedAt = new WeakMap<StepItem, number>()
   const files = new Set<string>()
+  /** Writing it is the agent's own affair, and no edit of the project. */
+  let planFile: string | undefined
 
   const find = (callId: string) => running.get(callId) ?? finished.get(callId)
 
@@ -63,14 +66,31 @@ export function createSteps(ledger: Ledger) {
     for (const change of changes) if (files.size < TURN_FILES) files.add(change.moved_to ?? change.path)
   }
 
+  function decide(decision: Decision, ts: number): void {
+    if (decision.toolCallId === undefined) return
+    unanswered.delete(decision.toolCallId)
+    const step = find(decision.toolCallId)
+    if (!step) {
+      earlyDecisions.set(decision.toolCallId, decision)
+      return
+    }
+    step.decision = decision
+    // The time that a step waited for the user is not time that it ran.
+    startedAt.set(step, ts)
+    if (decision.verdict === 'deny') finish(step, 'denied')
+    else ledger.put(step)
+  }
+
   return {
     find,
+    decide,
 
     call(entry: EntryOf<'tool_call'>, place: Place): void {
       const known = entry.toolUseId === undefined ? undefined : find(entry.toolUseId)
       const step = known ?? start(entry.toolUseId, entry.name, place)
       step.toolName = entry.name
       step.action = entry.action ?? { kind: 'OtherAction', data: entry.input }
+      if (step.action.kind === 'PlanAction') planFile = step.action.path ?? planFile
       if (entry.background) step.background = true
       measure(step)
       ledger.put(step)
@@ -98,18 +118,13 @@ export function createSteps(ledger: Ledger) {
       measure(step)
     },
 
-    decide(decision: Decision, ts: number): void {
-      if (decision.toolCallId === undefined) return
-      const step = find(decision.toolCallId)
-      if (!step) {
-        earlyDecisions.set(decision.toolCallId, decision)
-        return
-      }
-      step.decision = decision
-      // The time that a step waited for the user is not time that it ran.
-      startedAt.set(step, ts)
-      if (decision.verdict === 'deny') finish(step, 'denied')
-      else ledger.put(step)
+    ask({ tool, toolCallId, summary }: Asked): void {
+      if (toolCallId !== undefined) unanswered.set(toolCallId, { tool, toolCallId, summary })
+    },
+
+    /** An agent hears an answer only once it is in the log, so a step that has none there did not run. */
+    expireRequests(ts: number): void {
+      for (const request of [...unanswered.values()]) decide({ verdict: 'expired', ...request }, ts)
     },
 
     /** Counts one more item inside a step, and gives that step's id. */
@@ -131,7 +146,7 @@ export function createSteps(ledger: Ledger) {
     },
 
     takeFiles(): string[] {
-      const taken = [...files]
+      const taken = [...files].filter((file) => file !== planFile)
       files.clear()
       return taken
     },

@@ -69,7 +69,8 @@ export const action = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('ThinkAction'), thought: text }),
   z.object({ kind: z.literal('FinishAction'), message: text }),
   z.object({ kind: z.literal('QuestionAction'), questions: z.array(question) }),
-  z.object({ kind: z.literal('PlanAction'), plan: text }),
+  /** `path` is the file in which the agent keeps the plan, if it has one. */
+  z.object({ kind: z.literal('PlanAction'), plan: text, path: maybeText }),
   /** Any other tool. `native_kind` is the agent's own kind for it, if it has one. */
   z.object({ kind: z.literal('OtherAction'), native_kind: maybeText, title: maybeText, data: z.unknown() }),
 ])

@@ -62,14 +62,14 @@ export function createRestorer({ sessions, tracker, forks, store }: Services) {
     // A message may have been sent while git worked.
     const stopped = restored.ok ? refusal(view(), false) : restored
     if (stopped) {
-      if (files) mark(session, files.text, files.checkpoint)
+      if (files) await mark(session, files.text, files.checkpoint)
       return stopped
     }
 
     const checkpoint = files?.checkpoint ?? randomUUID()
     await forks.choose(view(), point, { checkpoint, alone: !files })
     session.update({ nativeId: point.nativeId, usage: { ...view().usage, context: undefined } })
-    mark(session, [files?.text, describeMemory(restoration)].filter(Boolean).join(' '), checkpoint)
+    await mark(session, [files?.text, describeMemory(restoration)].filter(Boolean).join(' '), checkpoint)
     await session.close('idle')
     if ('item' in restoration && restoration.item) await noteJump(view().id, restoration.item, checkpoint)
     return ok()

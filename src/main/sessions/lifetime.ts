@@ -11,7 +11,7 @@ import type { SessionData, SessionServices } from './session-data.ts'
 
 /** What code that drives a session adds to its starts. It is never stored: the variables may hold a key. */
 export interface Extras extends Pick<RunOptions, 'outputSchema'>, Pick<Launch, 'env'> {
-  /** A start waits for this, because a log has one open run at most. */
+  /** A start or a note waits for this, because a log has one open run at most. */
   after?: Promise<void>
   /** Runs in place of the session's agent. */
   program?: LocatedAgent

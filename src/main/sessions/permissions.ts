@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto'
 import type { UserReply } from '#core/ipc/contract.ts'
+import type { ConsoleRecord } from '#core/log.ts'
 import { decide, grantsFor, pathsOf } from '#core/policy/policy.ts'
 import {
   type Answer,
+  type Asked,
   DENIED,
   DENIED_SAYING,
   type Decider,
-  type Decision,
   type PermissionRequest,
   type Ruling,
 } from '#core/policy/request.ts'
@@ -21,8 +22,12 @@ import type { SessionData, SessionServices } from './session-data.ts'
 
 export interface PermissionsHost {
   dispatch(event: SessionEvent): void
-  /** Resolves when the decision is committed. */
-  log(decision: Decision): Promise<void>
+  /** Resolves when the record is committed. */
+  log(record: ConsoleRecord): Promise<void>
+}
+
+function inShort(request: PermissionRequest): Asked {
+  return { tool: request.tool, toolCallId: request.toolCallId, summary: summarise(request) }
 }
 
 function answerOf(reply: UserReply): Answer {
@@ -56,11 +61,10 @@ export function createPermissions(data: SessionData, { rules, paths }: SessionSe
 
   /** The agent hears nothing that the log could lose. */
   async function conclude(request: PermissionRequest, answer: Answer, by?: Decider): Promise<Answer> {
-    const { tool, toolCallId } = request
     const told = answer.verdict === 'deny' ? answer.reason : ''
     // The log keeps the user's own words, without the sentence around them that is meant for the model.
     const reason = (by === 'user' ? told.slice(`${DENIED_SAYING} `.length) : told) || undefined
-    await host.log({ verdict: answer.verdict, by, tool, toolCallId, summary: summarise(request), reason })
+    await host.log({ type: 'decision', decision: { verdict: answer.verdict, by, ...inShort(request), reason } })
     return answer
   }
 
@@ -110,6 +114,7 @@ export function createPermissions(data: SessionData, { rules, paths }: SessionSe
       return new Promise((resolve) => {
         open.set(approval.id, (answer, by) => resolve(conclude(request, answer, by)))
         withdrawn.addEventListener('abort', () => expire(approval.id), { once: true })
+        void host.log({ type: 'asked', ...inShort(request) })
         host.dispatch({ type: 'asked', approval })
       })
     },

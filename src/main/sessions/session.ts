@@ -29,14 +29,12 @@ export type Session = ReturnType<typeof createSession>
 export function createSession(stored: SessionRecord, services: SessionServices, announce: (view: SessionView) => void) {
   const { store, catalog, models, settings } = services
   const data = createSessionData(stored, restingState(stored.queue, stored.failure), store, announce)
-  const permissions = createPermissions(data, services, {
-    dispatch,
-    log: async (decision) => life?.run?.log.record({ type: 'decision', decision }),
-  })
+  const logToRun = async (record: ConsoleRecord) => life?.run?.log.record(record)
+  const permissions = createPermissions(data, services, { dispatch, log: logToRun })
   const artifacts = createArtifacts(data, services.shells, {
     agent: () => life?.run?.adapter,
     ask: permissions.ask,
-    log: async (record) => life?.run?.log.record(record),
+    log: logToRun,
     checkpointed: () => delivery,
     tell: submit,
     emit: hear,
@@ -121,8 +119,9 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
     artifacts.hear({ type: 'turn-ended', outcome: 'interrupted' })
   }
 
-  /** Adds a record to the log: in a run of its own, if no process is up. */
-  function note(record: ConsoleRecord): void {
+  /** Adds a record to the log: in a run of its own, if no process is up. Resolves when the store has been given it. */
+  async function note(record: ConsoleRecord): Promise<void> {
+    if (!life?.run && extras.after) await extras.after
     if (life?.run) return void life.run.log.record(record)
     const [session, ts] = [stored.id, Date.now()]
     data.write(

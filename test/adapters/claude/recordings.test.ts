@@ -173,6 +173,7 @@ test('questions, plans and refusals keep their substance', () => {
   expect(only('step', 'exit-plan-mode')[1].action).toEqual({
     kind: 'PlanAction',
     plan: '# Plan\n\n1. Edit the greeting\n',
+    path: '/tmp/demo-home/.claude/plans/plan-make-a-plan-reactive-boole.md',
   })
   expect(only('step', 'approvals')[1].observation).toMatchObject({
     kind: 'UserRejectObservation',
@@ -229,4 +230,8 @@ describe('usage', () => {
     receive(...older('subagent'))
     expect(events.flatMap((event) => event.usage ?? [])).toEqual([calls(4)])
   })
+})
+
+test('the file that holds a plan is not among the turn’s files', () => {
+  expect(only('turn', 'exit-plan-mode')).toMatchObject([{ files: [] }])
 })

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { createTranscriptBuilder } from '#core/transcript/builder.ts'
+import { describeStep, verbOf } from '#core/transcript/describe.ts'
 import { plainText } from '#core/transcript/plain-text.ts'
 import { growthPatches, previewOf } from '#core/transcript/preview.ts'
 import { record, transcriptOf } from '../../support/transcript.ts'
@@ -132,4 +133,20 @@ test('a preview is small, whole in its characters, and says how much there is', 
   expect(JSON.stringify(preview).length).toBeLessThan(1500)
   expect(preview.observation.content[0].text.isWellFormed()).toBe(true)
   expect(preview.fullSize).toBe(JSON.stringify(big).length)
+})
+
+test('a step whose request was open at a crash did not run, and one that was allowed may have', () => {
+  const asked = (toolCallId) => record({ type: 'asked', tool: 'Tool', toolCallId, summary: '' })
+  const crash = record({ type: 'exit', reason: 'crash' })
+  const [, allowed, open, turn] = build(
+    prompt,
+    call('1'),
+    asked('1'),
+    decision('allow', '1'),
+    asked('2'),
+    call('2'),
+    crash,
+  )
+  expect([allowed, open].map((step) => verbOf(step, describeStep(step).verb, false))).toEqual(['Using', 'Did not use'])
+  expect(turn.text).toBe('Signalbox ended unexpectedly during this turn.')
 })
