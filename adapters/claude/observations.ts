@@ -8,13 +8,20 @@ import { type Hunk, partsOf, type ToolResult } from './tool-results.ts'
 const HOOK_LEAD = /^PreToolUse:\S+ hook (?:blocking )?error: /
 /** For results that carry no reason of their own: a hook's time-out, and all those of older CLIs. */
 const REFUSAL = /^(?:PreToolUse[: ]|Permission to use )/
-const STOP = "The user doesn't want to proceed with this tool use. The tool use was rejected"
+/** How a result starts after a stop, after Signalbox went while it was asked, and after Claude Code itself was ended. */
+const STOPS = [
+  "The user doesn't want to proceed with this tool use. The tool use was rejected",
+  'Tool permission request failed',
+  '[Tool call interrupted',
+]
 
 type ActionWith<Field extends string> = Extract<Action, Record<Field, unknown>>
 
 export function wasStopped({ meta, details, text, isError }: ToolResult): boolean {
   if (meta?.call_ended?.startsWith('stopped') || meta?.non_execution_kind === 'interrupted') return true
-  return details?.interrupted === true || (isError && (isStopMarker(text) || text.startsWith(STOP)))
+  return (
+    details?.interrupted === true || (isError && (isStopMarker(text) || STOPS.some((lead) => text.startsWith(lead))))
+  )
 }
 
 /** A tool's result in the vocabulary that the cards know. */

@@ -83,6 +83,8 @@ export function createToolSteps() {
 
     result(id: string, result: ToolResult, parentKey: string | undefined, ts: string): Entry[] {
       const call = calls.get(id)
+      // The call is in an earlier run, which shows that it was cut short.
+      if (!call && wasStopped(result)) return []
       if (call && goesOn(call, result)) return moveToBackground(call, result.details?.stdout ?? '', ts)
       calls.delete(id)
       if (call?.action.kind === 'InvokeSkillAction' && !result.isError) skills.set(parentKey, call)

@@ -3,6 +3,7 @@ import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { formatOf } from '#adapters/registry.ts'
 import { action, observation } from '#core/transcript/tools.ts'
+import { claudeRecords } from '../support/claude-records.ts'
 import { mangledRuns } from '../support/mangle.ts'
 import { record, transcriptOf } from '../support/transcript.ts'
 
@@ -148,4 +149,18 @@ test('Codex: a plan, a new file, a failed command, a stop, a failure and a compa
   expect(plan.action.task_list).toEqual([{ title: 'One', status: 'in_progress' }])
   expect(patch.action.changes).toMatchObject([{ change: 'add', diff: expect.stringContaining('\n+hello\n') }])
   expect([command.action.command, command.observation.exit_code]).toEqual([`echo "it's"; exit 2`, 2])
+})
+
+test.each([
+  'Tool permission request failed: AbortError: Tool permission stream closed before response received',
+  "[Tool call interrupted: the session ended before this call's result was recorded, so its outcome is unknown.]",
+])('a call that Claude Code ends with “%s” was interrupted, and without its call it is no step', (content) => {
+  const { user, call } = claudeRecords()
+  const ending = user([{ type: 'tool_result', tool_use_id: 'a', is_error: true, content }], {
+    permissionDecision: { decision: 'reject' },
+  })
+  expect(outline('claude', [call('a', 'Bash', { command: 'mkdir later' }), ending])[0]).toBe(
+    'TerminalAction interrupted',
+  )
+  expect(itemsOf('claude', [ending])).toEqual([])
 })
