@@ -8,7 +8,7 @@ import type { Greeting } from './replies.ts'
 const QUOTE_CHARS = 600
 const AUTH_REQUIRED = -32000
 
-const CHECK_COMMAND = 'Check its command in Settings: many agents need an argument such as `--acp` or `acp`.'
+const CHECK_COMMAND = 'Check its command in Settings: many agents need an argument such as “--acp” or “acp”.'
 
 /** An agent that knows Signalbox words its failure itself, and names the kind in the error's data. */
 const worded = z.object({ signalboxFailure: z.enum(['signed-out', 'rate-limit', 'overloaded', 'other']) })
@@ -25,6 +25,15 @@ export function wordsOf({ message, data }: RpcError): string {
 function quote(error: RpcError): string {
   const words = wordsOf(error)
   return words && ` It said: ${words}`
+}
+
+/** The agent's own advice, if it names a command. It marks that as Markdown would, and a failure is plain text. */
+function howToSignIn(greeting: Greeting | undefined): string {
+  const advice = greeting?.authMethods.find(({ description }) => description.includes('`'))?.description
+  if (!advice) return 'Run it in a terminal and sign in'
+  return oneLine(advice, QUOTE_CHARS)
+    .replace(/`([^`]*)`/g, '“$1”')
+    .replace(/\.$/, '')
 }
 
 /** Agents agree on no codes: some pass on the model API's HTTP status, and others only its words. */
@@ -45,9 +54,7 @@ function commonFailure(error: RpcError, greeting: Greeting | undefined): Failure
     code === 401 ||
     /api.?key|unauthori[sz]ed|unauthenticated|authentication/i.test(words)
   ) {
-    const command = greeting?.authMethods.find(({ description }) => description.includes('`'))?.description
-    const signIn = command ? oneLine(command, QUOTE_CHARS).replace(/\.$/, '') : 'Run it in a terminal and sign in'
-    const message = `The agent is not signed in, or its API key was refused. ${signIn}, or correct the key, then send your message again.${quote(error)}`
+    const message = `The agent is not signed in, or its API key was refused. ${howToSignIn(greeting)}, or correct the key, then send your message again.${quote(error)}`
     return { kind: 'signed-out', message }
   }
   return undefined

@@ -5,7 +5,8 @@ import type { AssistantMessage, ResultMessage, SystemMessageOf } from './message
 /** A gateway may answer with a whole web page; the rest is in the log. */
 const QUOTE_CHARS = 600
 
-const SIGN_IN = 'Run `claude` in a terminal and sign in with /login'
+/** The window has a button for this, and the command line has none. */
+const HOW_TO_SIGN_IN = '“claude auth login” signs you in from a terminal.'
 
 /** `cause` is the message in which Claude Code named the API error, if there was one. */
 export function failureOf(result: ResultMessage, cause: AssistantMessage | undefined): Failure {
@@ -21,12 +22,15 @@ export function failureOf(result: ResultMessage, cause: AssistantMessage | undef
     }
   }
   if (cause?.api_error === 'no_credential' || words.startsWith('Not logged in')) {
-    return { kind: 'signed-out', message: `Claude Code is not signed in. ${SIGN_IN}, then send your message again.` }
+    return {
+      kind: 'signed-out',
+      message: `Claude Code is not signed in. Sign in, then send your message again. ${HOW_TO_SIGN_IN}`,
+    }
   }
   if (status === 401 || cause?.error === 'authentication_failed') {
     return {
       kind: 'signed-out',
-      message: `Claude Code's sign-in or API key was refused. ${SIGN_IN}, or correct the key, then send your message again.`,
+      message: `Claude Code's sign-in or API key was refused. Sign in or correct the key, then send your message again. ${HOW_TO_SIGN_IN}`,
     }
   }
   if (status === 429 || cause?.error === 'rate_limit') {
@@ -57,7 +61,7 @@ export function handshakeFailure(error: string | undefined): Failure {
   const quote = error ? ` It said: ${oneLine(error, QUOTE_CHARS)}` : ''
   return {
     kind: 'other',
-    message: `Claude Code would not let Signalbox check its steps, so your message was not sent. Run \`claude update\` and try again.${quote}`,
+    message: `Claude Code would not let Signalbox check its steps, so your message was not sent. Run “claude update” and try again.${quote}`,
   }
 }
 
@@ -84,5 +88,5 @@ function retryCause(status: number | undefined): string {
 export const SILENT: Failure = {
   kind: 'other',
   message:
-    'Claude Code started but never answered, so your message was not sent. Check that `claude` runs in a terminal.',
+    'Claude Code started but never answered, so your message was not sent. Check that “claude” runs in a terminal.',
 }

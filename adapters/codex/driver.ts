@@ -119,7 +119,7 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
     if (hasWarnedOfRules || tool.type !== 'commandExecution' || tool.source !== 'unifiedExecStartup') return
     hasWarnedOfRules = true
     const text =
-      `Codex ran \`${oneLine(scriptOf(tool.command), QUOTE_CHARS)}\` without asking, as it does when one of its own ` +
+      `Codex ran “${oneLine(scriptOf(tool.command), QUOTE_CHARS)}” without asking, as it does when one of its own ` +
       'rules allows a command. Signalbox cannot check such commands: to have them checked, remove the rule from .codex/rules.'
     emit({ type: 'notice', level: 'warning', text })
   }

@@ -8,7 +8,8 @@ import { openedThread, type Turn, type TurnError } from './messages.ts'
 /** A gateway may answer with a whole web page; the rest is in the log. */
 const QUOTE_CHARS = 600
 
-const SIGN_IN = 'Run `codex login` in a terminal'
+/** The window has a button for this, and the command line has none. */
+const HOW_TO_SIGN_IN = '“codex login” signs you in from a terminal.'
 const AGAIN = 'then send your message again.'
 
 const httpInfo = z.record(z.string(), z.object({ httpStatusCode: z.number() }))
@@ -28,14 +29,14 @@ export function failureOf(error: TurnError = { message: '' }): Failure {
   const words = oneLine(error.message, QUOTE_CHARS)
   const status = statusOf(error)
 
-  const variable = /^Missing environment variable: (`\w+`)/.exec(words)?.[1]
+  const variable = /^Missing environment variable: `(\w+)`/.exec(words)?.[1]
   if (variable) {
     return { kind: 'signed-out', message: `Codex has no API key. Set ${variable} in its environment, ${AGAIN}` }
   }
   if (status === 401 || info === 'unauthorized') {
     return {
       kind: 'signed-out',
-      message: `Codex's sign-in or API key was refused. ${SIGN_IN}, or correct the key, ${AGAIN}`,
+      message: `Codex's sign-in or API key was refused. Sign in or correct the key, ${AGAIN} ${HOW_TO_SIGN_IN}`,
     }
   }
   if (info === 'usageLimitExceeded') {
@@ -80,7 +81,7 @@ export function refusalIn(method: string, reply: Result<unknown>): Failure | und
   switch (method) {
     case 'account/read':
       if (!reply.ok || !noAccount.safeParse(reply.value).success) return undefined
-      return { kind: 'signed-out', message: `Codex is not signed in. ${SIGN_IN}, ${AGAIN}` }
+      return { kind: 'signed-out', message: `Codex is not signed in. Sign in, ${AGAIN} ${HOW_TO_SIGN_IN}` }
     case 'thread/start':
     case 'thread/fork':
     case 'thread/resume':
@@ -110,13 +111,13 @@ function threadFailure(words: string): Failure {
 }
 
 function notSent(words: string): Failure {
-  const advice = 'Check that `codex` works in a terminal and is up to date'
+  const advice = 'Check that “codex” works in a terminal and is up to date'
   return { kind: 'other', message: `Codex did not take your message. ${advice}, then send it again.${quote(words)}` }
 }
 
 export const SILENT: Failure = {
   kind: 'other',
-  message: 'Codex started but never answered, so your message was not sent. Check that `codex` runs in a terminal.',
+  message: 'Codex started but never answered, so your message was not sent. Check that “codex” runs in a terminal.',
 }
 
 export function retryText(error: TurnError): string {

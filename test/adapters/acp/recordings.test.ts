@@ -212,7 +212,7 @@ test.for([
 
 test.for([
   ['gemini/error-401', 'signed-out', /Run it in a terminal and sign in.* It said: Invalid API key$/],
-  ['opencode/error-401', 'signed-out', /Run `opencode auth login`.* It said: Invalid API key$/],
+  ['opencode/error-401', 'signed-out', /Run “opencode auth login”.* It said: Invalid API key$/],
   ['gemini/error-429', 'rate-limit', /Wait a while/],
 ])('%s fails in plain words, and gives no id to resume', async ([name, kind, words]) => {
   const run = await replay(name)

@@ -257,11 +257,11 @@ describe('background work on the real CLI', () => {
 
 describe('failures on the real CLI', () => {
   test.each([
-    ['a refused key', 401, {}, 'signed-out', /was refused.*\/login/],
+    ['a refused key', 401, {}, 'signed-out', /was refused.*“claude auth login”/],
     ['a rate limit', 429, {}, 'rate-limit', /limit\. Wait/],
     ['an overload', 529, {}, 'overloaded', /overloaded\. Wait/],
     ['another error', 400, {}, 'other', /try again.*Scripted error 400/],
-    ['no credentials', 401, { ANTHROPIC_API_KEY: undefined }, 'signed-out', /not signed in.*\/login/],
+    ['no credentials', 401, { ANTHROPIC_API_KEY: undefined }, 'signed-out', /not signed in.*“claude auth login”/],
   ])('%s is told once, in plain words', async (_name, status, env, kind, words) => {
     const place = scratchHome()
     const claude = await startClaude(

@@ -186,7 +186,7 @@ describe("Codex's own settings", () => {
     await codex.turn('[[go]]')
     expect(codex.asked).toMatchObject([{ subject: { command: 'ls' }, insisted: true }])
     expect(notices(codex).filter((text) => text.includes('without asking'))).toEqual([
-      expect.stringContaining('Codex ran `touch a` without asking'),
+      expect.stringContaining('Codex ran “touch a” without asking'),
     ])
   })
 

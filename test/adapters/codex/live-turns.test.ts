@@ -171,7 +171,7 @@ describe('failures on the real CLI', () => {
   test('each is put in plain words, once, and the next turn works', async () => {
     const limit = JSON.stringify({ type: 'usage_limit_reached', plan_type: 'plus', resets_at: 4_102_488_000 })
     const cases = [
-      [{ status: 401 }, 'signed-out', /was refused\. Run `codex login`/],
+      [{ status: 401 }, 'signed-out', /was refused\. Sign in.*“codex login”/],
       [{ status: 429 }, 'rate-limit', /rate limit\. Wait/],
       [{ status: 429, message: limit }, 'rate-limit', /usage limit\. It resets at Jan \w+, 2100 \d+:\d+ [AP]M\. Wait/],
       [{ status: 503, message: '{"code":"server_is_overloaded"}' }, 'overloaded', /overloaded/],
@@ -191,9 +191,9 @@ describe('failures on the real CLI', () => {
     [
       'no account',
       { config: (usual) => `${usual}requires_openai_auth = true\n` },
-      'Codex is not signed in. Run `codex login`',
+      'Codex is not signed in. Sign in, then send your message again. “codex login”',
     ],
-    ['no key', { env: () => ({ MOCK_API_KEY: '' }) }, 'Codex has no API key. Set `MOCK_API_KEY`'],
+    ['no key', { env: () => ({ MOCK_API_KEY: '' }) }, 'Codex has no API key. Set MOCK_API_KEY in'],
   ])('with %s, the user is told how to sign in', async (_name, options, words) => {
     const codex = await startCodex({}, options)
     const { failure } = await codex.turn('Hello')

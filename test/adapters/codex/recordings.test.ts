@@ -52,7 +52,7 @@ const EXPECTED = {
   'code-mode': ['TerminalAction done: touch allowed.txt', 'assistant: Done.', after(2)],
   'error-401': [
     "notice: The model's server refused the credentials. Trying again (1 of 1).",
-    "failed 0+0/0: Codex's sign-in or API key was refused. Run `codex login` in a terminal, or correct the key, then send your message again.",
+    "failed 0+0/0: Codex's sign-in or API key was refused. Sign in or correct the key, then send your message again. “codex login” signs you in from a terminal.",
   ],
   'error-429': [
     "notice: The model's server is limiting requests. Trying again (1 of 1).",
