@@ -1,4 +1,3 @@
-import { stat } from 'node:fs/promises'
 import { BUILDER } from '#core/builder.ts'
 import { openAddons } from '../addons/addons.ts'
 import { createCatalog } from '../agents/catalog.ts'
@@ -6,6 +5,7 @@ import type { Bundle } from '../bundle.ts'
 import type { Paths } from '../paths.ts'
 import type { Environment } from '../processes/environment.ts'
 import { findExecutable, probeVersion } from '../processes/executable.ts'
+import { databaseSize } from '../search/disk-usage.ts'
 import { openSettings } from '../settings/settings-file.ts'
 import { openReader } from '../store/reader.ts'
 import { recentErrors } from './log-file.ts'
@@ -21,9 +21,9 @@ async function gitVersion(env: Environment): Promise<string | null> {
   return version.ok ? version.value : null
 }
 
-async function examineDatabase(file: string) {
-  const bytes = (await stat(file).catch(() => undefined))?.size ?? 0
-  const reader = openReader(file)
+async function examineDatabase(paths: Paths) {
+  const bytes = await databaseSize(paths)
+  const reader = openReader(paths.database)
   if (!reader.ok) return { bytes, sessions: null, problem: reader.error }
   try {
     return { bytes, sessions: reader.value.sessions().length }
@@ -46,7 +46,7 @@ export async function examine(paths: Paths, bundle: Bundle, redactor: Redactor) 
   settings.close()
   redactor.learn(login)
   for (const { env } of Object.values(settings.current().agents)) redactor.learn(env)
-  const { problem: unreadable, ...database } = await examineDatabase(paths.database)
+  const { problem: unreadable, ...database } = await examineDatabase(paths)
 
   const agents = catalog.list()
   const problems = [settings.problem(), catalog.problem(), unreadable].filter((problem) => problem !== undefined)

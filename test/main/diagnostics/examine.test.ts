@@ -1,9 +1,11 @@
+import { mkdirSync } from 'node:fs'
 import { expect, test, vi } from 'vitest'
 import { bundleAt } from '#main/bundle.ts'
 import { examine } from '#main/diagnostics/examine.ts'
 import { createRedactor } from '#main/diagnostics/redactor.ts'
 import { pathsFor } from '#main/paths.ts'
 import { readLoginEnvironment } from '#main/processes/environment.ts'
+import { openDatabase } from '#main/store/database.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 
 vi.mock('#main/processes/environment.ts', async (original) => ({
@@ -20,4 +22,15 @@ test('a machine with no agent has a problem, and its login shell is started once
   const { problems } = await examine(pathsFor({}, process.platform, home), bundleAt(home), createRedactor(home))
   expect(problems).toEqual([expect.stringContaining('No working coding agent')])
   expect(readLoginEnvironment).toHaveBeenCalledOnce()
+})
+
+test('the size of the database includes what is still in its write-ahead log', async () => {
+  const home = scratchFolder()
+  vi.mocked(readLoginEnvironment).mockResolvedValue({ env: { HOME: home } })
+  const paths = pathsFor({}, process.platform, home)
+  mkdirSync(paths.data, { recursive: true })
+  const db = openDatabase(paths.database, 'write').value
+  db.prepare('INSERT INTO state VALUES (?, ?)').run('big', 'x'.repeat(1e6))
+  const { database } = await examine(paths, bundleAt(home), createRedactor(home)).finally(() => db.close())
+  expect(database.bytes).toBeGreaterThan(1e6)
 })
