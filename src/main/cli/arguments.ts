@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { Command, CommanderError } from 'commander'
 import { MODES, type Mode } from '#core/policy/request.ts'
@@ -55,7 +56,16 @@ function openInvocation(program: Command, cwd: string): Invocation {
   return { command: 'open', request: { type: 'open', session, start, safeMode }, switches }
 }
 
-/** Reads a command line. It prints nothing and touches nothing. */
+/** `help` is not among the subcommands, because it would then hide a folder of that name. */
+function expandHelp(argv: readonly string[], cwd: string): readonly string[] {
+  const [first, ...rest] = argv
+  if (first !== 'help') return argv
+  const hasTopic = rest[0]?.startsWith('-') === false
+  const opensFolder = !hasTopic && statSync(resolve(cwd, first), { throwIfNoEntry: false })?.isDirectory()
+  return opensFolder ? argv : [...rest, '--help']
+}
+
+/** Reads a command line. It prints nothing and changes nothing. */
 export function parseArguments(argv: readonly string[], cwd: string): Invocation {
   let text = ''
   let invocation: Invocation | undefined
@@ -80,8 +90,11 @@ export function parseArguments(argv: readonly string[], cwd: string): Invocation
   subcommand('sessions', 'list the sessions').action(({ json = false }) => choose({ command: 'sessions', json }))
   subcommand('export <id>', 'print a session')
     .addOption(choice('--format <format>', 'what to print', EXPORT_FORMATS).conflicts('json'))
-    .option('-o, --output <file>', 'write it to this file')
-    .action((id, { format = 'json', output }) => choose({ command: 'export', request: { id, format, output } }))
+    .option('-o, --output <file>', 'write it to this file; one that ends in .md gets Markdown')
+    .action((id, { format, json, output }) => {
+      const implied = !json && /\.md$/i.test(output ?? '') ? 'md' : 'json'
+      choose({ command: 'export', request: { id, format: format ?? implied, output } })
+    })
   subcommand('import [path...]', 'import history files or folders; with none, those of Claude Code and Codex').action(
     (typed: string[], { json = false }, command: Command) => {
       // An unset variable in a script must not import the whole working folder.
@@ -91,9 +104,9 @@ export function parseArguments(argv: readonly string[], cwd: string): Invocation
   )
   defineSearchCommands(program, cwd, (request, json) => choose({ command: 'search', request, json }))
   defineWorkstreamCommands(program, cwd, (request, json) => choose({ command: 'workstreams', request, json }))
-  subcommand('guard [command]', 'judge a shell command without running it; with none, JSON lines from stdin').action(
-    (line, { json = false }) => choose({ command: 'guard', line, json }),
-  )
+  subcommand('guard [command]', 'judge a shell command without running it; with none, JSON lines from stdin')
+    .showHelpAfterError("Quote the command as one argument, as in: signalbox guard 'ls -la'")
+    .action((line, { json = false }) => choose({ command: 'guard', line, json }))
   defineAddonCommands(program.command('addon').description('write, check and manage addons'), cwd, (request, json) =>
     choose({ command: 'addon', request, json }),
   )
@@ -114,7 +127,7 @@ export function parseArguments(argv: readonly string[], cwd: string): Invocation
     .action(() => choose(openInvocation(program, cwd)))
 
   try {
-    program.parse(argv, { from: 'user' })
+    program.parse(expandHelp(argv, cwd), { from: 'user' })
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error
     return { command: 'print', text, code: error.exitCode === 0 ? 0 : 2 }

@@ -1,5 +1,8 @@
+import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { parseArguments } from '#main/cli/arguments.ts'
+import { scratchFolder } from '../../support/scratch.ts'
 
 const parse = (...argv) => parseArguments(argv, '/here')
 
@@ -26,10 +29,36 @@ test.each([
   [['export'], /missing required argument/],
   [['export', 'x', '--format', 'pdf'], /md, json, raw/],
   [['sessions', '--jsn'], /unknown option/],
+  [['guard', 'ls', '-la'], /Quote the command/],
+  [['guard', 'git', 'status'], /Quote the command/],
 ])('%j is wrong usage', (argv, message) => {
   expect(parse(...argv)).toMatchObject({ command: 'print', code: 2, text: expect.stringMatching(message) })
 })
 
 test('help is no error', () => {
   expect(parse('--help')).toMatchObject({ code: 0, text: expect.stringContaining('doctor') })
+})
+
+test.each([[[]], [['search']], [['addon', 'new']]])('help followed by %j is the same as --help', (topic) => {
+  expect(parse('help', ...topic)).toEqual(parse(...topic, '--help'))
+})
+
+test('a folder that is named help opens', () => {
+  const cwd = scratchFolder()
+  mkdirSync(join(cwd, 'help'))
+  for (const argv of [['help'], ['help', '--mode', 'plan']]) {
+    expect(parseArguments(argv, cwd).request.start.folder).toBe(join(cwd, 'help'))
+  }
+  expect(parseArguments(['help', 'search'], cwd)).toEqual(parse('search', '--help'))
+})
+
+test.each([
+  [[], 'json'],
+  [['-o', 'x.txt'], 'json'],
+  [['-o', 'x.md'], 'md'],
+  [['-o', 'X.MD'], 'md'],
+  [['-o', 'x.md', '--json'], 'json'],
+  [['-o', 'x.md', '--format', 'raw'], 'raw'],
+])('an export with %j is %s', (options, format) => {
+  expect(parse('export', 'id', ...options).request.format).toBe(format)
 })
