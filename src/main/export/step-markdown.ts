@@ -1,4 +1,6 @@
+import { describeOutcome } from '#core/inbox/history.ts'
 import { changesOf } from '#core/transcript/changes.ts'
+import { textOf } from '#core/transcript/content.ts'
 import { describeStep, outcomeOf, verbOf } from '#core/transcript/describe.ts'
 import type { StepItem } from '#core/transcript/item.ts'
 import type { Action, FileChange, Observation } from '#core/transcript/tools.ts'
@@ -53,19 +55,26 @@ function requestBlocks(action: Action, subject: string): string[] {
 }
 
 function endingOf(step: StepItem): string | undefined {
+  // Its decision says how it ended.
+  if (step.decision && step.decision.verdict !== 'allow') return undefined
   if (step.artifact?.stage === 'skipped') return 'not run'
   if (step.artifact?.stage === 'started' && step.state === 'interrupted') return 'outcome unknown'
   return outcomeOf(step) ?? (step.state === 'running' ? 'not finished' : undefined)
 }
 
+/** The reason is left to the result, if the agent repeats it there. */
+function decisionOf({ decision, observation }: StepItem): string | undefined {
+  if (!decision) return undefined
+  const { reason = '' } = decision
+  const outcome = describeOutcome(decision)
+  return textOf(observation?.content ?? []).includes(reason) ? outcome : `${outcome}: ${reason}`
+}
+
 /** Its title and its request. What happened inside it comes next, and then its result. */
 export function stepOpening(step: StepItem): string[] {
-  const { action, observation, decision } = step
+  const { action, observation } = step
   const { verb, subject } = describeStep(step)
-  const outcome = endingOf(step)
-  const verdict =
-    decision?.by && `${decision.verdict} by ${decision.by}${decision.reason ? `: ${decision.reason}` : ''}`
-  const notes = [outcome, verdict].flatMap((note) => (note ? ` · ${words(note)}` : []))
+  const notes = [endingOf(step), decisionOf(step)].flatMap((note) => (note ? ` · ${words(note)}` : []))
   return [
     `**${verbOf(step, verb, false)}**${subject && ` ${codeSpan(subject)}`}${notes.join('')}`,
     ...(action ? requestBlocks(action, subject) : []),

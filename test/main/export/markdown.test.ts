@@ -117,3 +117,18 @@ test('a title becomes a name that any system takes', () => {
 test('a quotation keeps the tab stops of its text, so HTML that a tab made code stays code', () => {
   expect(documentOf([{ kind: 'user', text: 'Why?\n\n\t<img src=x>', depth: 1 }])).toContain('\n  >   > \t<img src=x>')
 })
+
+test('a decision reads as in the inbox, and its reason comes once', () => {
+  const linesOf = (state, decision, observation?) =>
+    documentOf([step({ kind: 'TerminalAction', command: 'ls' }, observation, { state, decision })])
+      .split('\n')
+      .filter((line) => line.includes('`ls`') || line.includes('Not now'))
+  const denial = { verdict: 'deny', by: 'user', reason: 'Not now' }
+  expect(linesOf('done', { verdict: 'allow', by: 'rule' })).toEqual(['**Ran** `ls` · Allowed by a rule'])
+  expect(linesOf('interrupted', { verdict: 'expired' })).toEqual(['**Did not run** `ls` · Expired unanswered'])
+  expect(linesOf('denied', denial)).toEqual(['**Did not run** `ls` · Denied by you: Not now'])
+  expect(linesOf('denied', denial, said('The user said: Not now'))).toEqual([
+    '**Did not run** `ls` · Denied by you',
+    'The user said: Not now',
+  ])
+})
