@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { symlinkSync } from 'node:fs'
+import { existsSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { expect, onTestFinished, test, vi } from 'vitest'
@@ -55,6 +55,16 @@ test('without git, a folder that has ignore rules sends names alone', async () =
   expect(sent(await describe(folder))).toEqual(['a.js'])
   writeFiles(folder, { '.gitignore': 'a.js' })
   expect(sent(await describe(folder))).toEqual([])
+})
+
+test('a program named git in the project is never started', async () => {
+  const folder = scratchFolder()
+  // Windows always looks in the working folder first.
+  vi.stubEnv('PATH', `.:${process.env.PATH}`)
+  onTestFinished(vi.unstubAllEnvs)
+  writeFileSync(join(folder, 'git'), '#!/bin/sh\n: > started\n', { mode: 0o755 })
+  await describe(folder)
+  expect(existsSync(join(folder, 'started'))).toBe(false)
 })
 
 test('a large project is cut to the room, and the files that are named come first', async () => {

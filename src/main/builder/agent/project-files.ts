@@ -2,10 +2,9 @@ import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { walk } from '../../files/file-finder.ts'
-import { isMissing } from '../../files/folder.ts'
 import { listAcrossRepositories } from '../../files/nested-repositories.ts'
-import { fieldsOf, type Git, gitIn } from '../../git/git.ts'
-import { isIgnored } from '../../git/repository.ts'
+import { fieldsOf, type Git } from '../../git/git.ts'
+import { findGit, isIgnored } from '../../git/repository.ts'
 import type { Environment } from '../../processes/environment.ts'
 import { isSecretPath } from './secrets.ts'
 
@@ -39,10 +38,13 @@ async function listUnversioned(git: Git): Promise<string[]> {
   }
 }
 
+class NoGit extends Error {}
+
 function listWithin(folder: string, signal: AbortSignal): Promise<string[]> {
   return listAcrossRepositories(folder, async (each) => {
-    const git = gitIn(each, 'git', process.env as Environment, signal)
-    return (await isVersioned(git)) ? list(git) : listUnversioned(git)
+    const git = await findGit(each, process.env as Environment, signal)
+    if (!git.ok) throw new NoGit(git.error)
+    return (await isVersioned(git.value)) ? list(git.value) : listUnversioned(git.value)
   })
 }
 
@@ -54,6 +56,6 @@ export async function listProject(folder: string, stop: AbortSignal): Promise<{ 
   } catch (error) {
     stop.throwIfAborted()
     const paths = await walk(folder)
-    return { paths, readable: isMissing(error) && !paths.some((path) => path.endsWith('.gitignore')) }
+    return { paths, readable: error instanceof NoGit && !paths.some((path) => path.endsWith('.gitignore')) }
   }
 }
