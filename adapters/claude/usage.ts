@@ -2,8 +2,6 @@ import { NO_USAGE } from '#core/session/session.ts'
 import type { Usage } from '#core/transcript/item.ts'
 import type { ResultMessage, Tokens, UsageByModel } from './messages.ts'
 
-export { NO_USAGE as NOTHING_USED }
-
 export function usageOfTokens(tokens: Tokens): Usage {
   return {
     inputTokens: tokens.input_tokens + tokens.cache_creation_input_tokens,

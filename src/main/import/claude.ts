@@ -4,9 +4,10 @@ import { z } from 'zod'
 import { claudeHistoryFormat } from '#adapters/claude/history.ts'
 import { historyRecord } from '#adapters/claude/history-records.ts'
 import { tokens } from '#adapters/claude/messages.ts'
-import { NOTHING_USED, usageOfTokens } from '#adapters/claude/usage.ts'
+import { usageOfTokens } from '#adapters/claude/usage.ts'
 import { anything, listOf, maybe, maybeFlag, maybeNumber, maybeText } from '#adapters/lenient.ts'
 import { parseJson } from '#core/json.ts'
+import { NO_USAGE } from '#core/session/session.ts'
 import type { Usage } from '#core/transcript/item.ts'
 import { decodeText } from '../files/text-file.ts'
 import { type HistorySource, type RecordFacts, type SubagentFile, type Subagents, timeOf } from './source.ts'
@@ -69,7 +70,7 @@ function mentionsIn({ type, message, toolUseResult }: ClaudeRecord): RecordFacts
 }
 
 function createReader(): (value: unknown) => RecordFacts | undefined {
-  let counted = { id: undefined as string | undefined, usage: NOTHING_USED }
+  let counted = { id: undefined as string | undefined, usage: NO_USAGE }
   let costUsd = 0
   let isNamedByUser = false
 
@@ -78,10 +79,10 @@ function createReader(): (value: unknown) => RecordFacts | undefined {
     if (totalCostUSD !== undefined) {
       const growth = totalCostUSD < costUsd ? totalCostUSD : totalCostUSD - costUsd
       costUsd = totalCostUSD
-      return { ...NOTHING_USED, costUsd: growth }
+      return { ...NO_USAGE, costUsd: growth }
     }
     if (!message?.usage) return undefined
-    const before = counted.id !== undefined && counted.id === message.id ? counted.usage : NOTHING_USED
+    const before = counted.id !== undefined && counted.id === message.id ? counted.usage : NO_USAGE
     counted = { id: message.id, usage: usageOfTokens(message.usage) }
     return less(counted.usage, before)
   }

@@ -41,25 +41,25 @@ const firstRecordAlias = ({ source, firstKey }: Conversation) => `first:${source
 export async function findSession(services: ImportServices, found: Conversation): Promise<Result<Session | undefined>> {
   const { store, sessions } = services
   const { agent } = found.source
-  const [former, alike] = await Promise.all([
-    store.read('alias', conversationAlias(agent, found.nativeId ?? '')),
+  const nativeId = found.nativeId ?? ''
+  await store.settled()
+  const [holder, former, alike] = await Promise.all([
+    store.read('holderOf', agent, nativeId),
+    store.read('alias', conversationAlias(agent, nativeId)),
     store.read('alias', firstRecordAlias(found)),
   ])
+  if (!holder.ok) return holder
   if (!former.ok) return former
   if (!alike.ok) return alike
-  const own = sessions.list().filter((session) => session.agent === agent)
+  const [present, earlier, similar] = [holder.value, former.value?.session, alike.value?.session].map((id = '') => {
+    const session = sessions.get(id)
+    return session.ok ? session.value : undefined
+  })
   // A fork starts with the same record as its original, but has another id.
-  const match =
-    own.find(({ nativeId }) => nativeId === found.nativeId) ??
-    own.find(({ id }) => id === former.value?.session) ??
-    own.find(({ id, nativeId }) => id === alike.value?.session && (nativeId === null || found.nativeId === undefined))
-  if (!match) return ok(undefined)
-  const session = sessions.get(match.id)
+  const match = present ?? earlier ?? (!nativeId || similar?.view().nativeId === null ? similar : undefined)
   // A session that gave this id up must not get it back.
-  if (session.ok && match.nativeId === null && found.nativeId && !former.value) {
-    session.value.update({ nativeId: found.nativeId })
-  }
-  return session
+  if (match?.view().nativeId === null && nativeId && !former.value) match.update({ nativeId })
+  return ok(match)
 }
 
 /** Stands in for a folder that the records do not name. */

@@ -122,6 +122,7 @@ export function createEngine(db: DatabaseSync) {
     sessions: sessions.list,
     draft: sessions.draft,
     alias: sessions.alias,
+    holderOf: sessions.holderOf,
     warmUp: transcripts.warmUp,
     rawPage: log.page,
     decisionPage: decisions.page,

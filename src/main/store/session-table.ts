@@ -66,6 +66,10 @@ export function createSessionTable(sql: Statements) {
     saveAlias,
     alias: (name: string) => sql.get<Alias>('SELECT * FROM aliases WHERE name = ?', name),
 
+    /** The id of the session that is in this conversation now. */
+    holderOf: (agent: string, nativeId: string) =>
+      sql.get<Pick<Row, 'id'>>('SELECT id FROM sessions WHERE agent = ? AND native_id = ?', agent, nativeId)?.id,
+
     /** Newest first. */
     list(): SessionRecord[] {
       const query = `SELECT sessions.*, unsent.text AS queue FROM sessions

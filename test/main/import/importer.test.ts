@@ -143,6 +143,14 @@ describe('importing again', () => {
     expect(box.stored()).toHaveLength(1)
   })
 
+  test('finds a conversation’s session without going through all the others', async () => {
+    const box = await setUp()
+    const list = vi.spyOn(box.sessions, 'list')
+    const [{ id }] = (await box.run(box.write('first.jsonl', jsonLines(events)))).sessions
+    expect((await box.run(box.write('second.jsonl', jsonLines(events)))).sessions).toMatchObject([{ id }])
+    expect(list).not.toHaveBeenCalled()
+  })
+
   test('adds only what is new, and keeps the user’s title', async () => {
     const box = await setUp()
     const file = box.write('a.jsonl', jsonLines(events))
@@ -197,6 +205,17 @@ describe('a long import', () => {
     expect(box.items(id).map((item) => item.outcome ?? item.state ?? item.kind)).toEqual(
       Array(1500).fill(['user', 'done', 'assistant', 'completed']).flat(),
     )
+  })
+
+  test('keeps its run whole when a rewind leaves a notice meanwhile', async () => {
+    const box = await setUp()
+    const notice = { type: 'notice', level: 'info', text: 'Rewound.' }
+    box.store.onNews(vi.fn().mockImplementationOnce(({ session }) => box.sessions.get(session).value.note(notice)))
+    const [{ id }] = (await box.run(box.write('long.jsonl', jsonLines(long)))).sessions
+    await box.store.settled()
+    const [imported, noted] = (await box.store.read('outline', id)).value
+    expect(noted.first).toBe(imported.end)
+    expect(box.items(id).slice(4 * 1500)).toMatchObject([{ text: 'Rewound.' }])
   })
 
   test('ends when its session is deleted, and leaves the store working', async () => {
