@@ -9,8 +9,9 @@ import { openInEditor } from '../editor/open-in-editor.ts'
 import { agentConfigIn } from '../files/agent-config.ts'
 import { findFolder } from '../files/folder.ts'
 import type { Services } from '../services.ts'
-import { type Session, TITLE_CHARS } from '../sessions/session.ts'
+import { TITLE_CHARS } from '../sessions/session.ts'
 import type { Handlers } from './handlers.ts'
+import { onSession } from './on-session.ts'
 
 /** Room for the protocol's own fields around a prompt. */
 const ENVELOPE_BYTES = 4096
@@ -23,18 +24,12 @@ function checkPrompt(text: string, images: string[] = []): Result<void> {
 }
 
 export function sessionHandlers({ sessions, store, settings, catalog, paths }: Services) {
-  /** An operation on one session. Its answer waits until what it changed is committed. */
-  function on<Input extends { session: string }, Reply>(
-    act: (session: Session, input: Input) => Result<Reply> | Promise<Result<Reply>>,
-  ) {
-    return async (input: Input): Promise<Result<Reply>> => {
-      const session = sessions.get(input.session)
-      if (!session.ok) return session
-      const result = await act(session.value, input)
-      await store.unlessStalled()
-      return result
-    }
-  }
+  // An answer waits until what its operation changed is committed.
+  const on = onSession(sessions, async (act) => {
+    const result = await act()
+    await store.unlessStalled()
+    return result
+  })
 
   return {
     async untrustedConfig({ folder }) {

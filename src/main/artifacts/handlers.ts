@@ -1,9 +1,9 @@
-import { fail, ok, type Result } from '#core/result.ts'
+import { fail, ok } from '#core/result.ts'
 import type { Send } from '../api/api.ts'
 import type { Handlers } from '../api/handlers.ts'
+import { onSession } from '../api/on-session.ts'
 import { listFiles } from '../files/file-finder.ts'
 import type { Services } from '../services.ts'
-import type { Session } from '../sessions/session.ts'
 import { placeOf, readPlace } from './files.ts'
 
 /** A streaming file changes with every token. Twenty times a second reads as live. */
@@ -14,16 +14,9 @@ const MAX_TREE_FILES = 5000
 export function artifactHandlers({ sessions, catalog }: Services, send: Send) {
   let unwatch = () => {}
 
-  function on<Input extends { session: string }, Reply>(
-    act: (session: Session, input: Input) => Result<Reply> | Promise<Result<Reply>>,
-  ) {
-    return async (input: Input): Promise<Result<Reply>> => {
-      const session = sessions.get(input.session)
-      if (!session.ok) return session
-      const hasArtifacts = catalog.adapterOf(session.value.view().agent)?.artifacts
-      return hasArtifacts ? act(session.value, input) : fail('This session’s agent has no workbench.')
-    }
-  }
+  const on = onSession(sessions, (act, { view }) =>
+    catalog.adapterOf(view().agent)?.artifacts ? act() : fail('This session’s agent has no workbench.'),
+  )
 
   return {
     watchWorkbench: on(({ artifacts }) => {

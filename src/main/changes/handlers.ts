@@ -1,21 +1,13 @@
-import { ok, type Result } from '#core/result.ts'
+import { ok } from '#core/result.ts'
 import type { Handlers } from '../api/handlers.ts'
+import { onSession } from '../api/on-session.ts'
 import type { Services } from '../services.ts'
-import type { Session } from '../sessions/session.ts'
 import { createRestorer } from './restorer.ts'
 
 export function changesHandlers(services: Services) {
   const { sessions, tracker, forks, store } = services
   const restorer = createRestorer(services)
-
-  function on<Input extends { session: string }, Reply>(
-    act: (session: Session, input: Input) => Promise<Result<Reply>>,
-  ) {
-    return async (input: Input): Promise<Result<Reply>> => {
-      const session = sessions.get(input.session)
-      return session.ok ? act(session.value, input) : session
-    }
-  }
+  const on = onSession(sessions)
 
   return {
     changes: on(async ({ view }, { session, scope }) => {
