@@ -32,11 +32,17 @@ export type Git = (args: string[], options?: GitOptions) => Promise<Buffer>
 
 const commandOf = (args: string[]): string | undefined => (args[0] === '-c' ? commandOf(args.slice(2)) : args[0])
 
+/** Node's own words for a deadline do not say what missed it. */
+function abortError({ reason }: AbortSignal, args: string[]): unknown {
+  const isDeadline = reason instanceof DOMException && reason.name === 'TimeoutError'
+  return isDeadline ? new Error(`git ${commandOf(args)} ran out of time, and was ended.`) : reason
+}
+
 export function gitIn(folder: string, program: string, login: Environment, signal: AbortSignal): Git {
   const base = Object.fromEntries(Object.entries(childEnvironment(login)).filter(([name]) => !REDIRECTS.test(name)))
   return (args, { input, env, hooks } = {}) =>
     new Promise((resolve, reject) => {
-      signal.throwIfAborted()
+      if (signal.aborted) return reject(abortError(signal, args))
       const grouped = process.platform !== 'win32'
       const child = spawn(program, ['--no-optional-locks', ...(hooks ? [] : UNOBTRUSIVE), ...args], {
         cwd: folder,
@@ -58,7 +64,7 @@ export function gitIn(folder: string, program: string, login: Environment, signa
           // It has just gone.
         }
       }
-      const abort = () => end(signal.reason)
+      const abort = () => end(abortError(signal, args))
 
       signal.addEventListener('abort', abort)
       child.on('error', end)

@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, realpathSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { gitIn } from '#main/git/git.ts'
 import { createGits } from '#main/workstreams/gits.ts'
 import { copyIgnored } from '#main/workstreams/preparation.ts'
 import { publish } from '#main/workstreams/publish.ts'
@@ -62,4 +63,11 @@ test('a copied link leads to the worktree’s own file if it has one, however of
 test('a failure names git’s command, whatever settings precede it', async () => {
   const { repository, gits } = setUp({ a: '' })
   await expect(gits.at(repository)(['-c', 'a.b=c', 'merge', 'nothing'])).rejects.toThrow(/^git merge failed: /)
+})
+
+test('a git command that passes its deadline is named, as is one that comes after it', async () => {
+  const home = scratchFolder()
+  const git = gitIn(home, '/usr/bin/git', { HOME: home, PATH: '/usr/bin:/bin' }, AbortSignal.timeout(50))
+  await expect(git(['-c', 'alias.dawdle=!sleep 20', 'dawdle'])).rejects.toThrow('git dawdle ran out of time')
+  await expect(git(['status'])).rejects.toThrow('git status ran out of time')
 })
