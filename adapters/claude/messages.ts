@@ -160,6 +160,12 @@ const controlResponse = z.object({
 })
 export type ControlResponse = z.infer<typeof controlResponse>['response']
 
+/** Up to the year 2106. A later one is in another unit, or no time at all. */
+const epochSeconds = z
+  .number()
+  .positive()
+  .max(2 ** 32)
+
 const message = z.discriminatedUnion('type', [
   streamMessage,
   assistantMessage,
@@ -177,7 +183,7 @@ const message = z.discriminatedUnion('type', [
   z.object({ type: z.literal('conversation_reset') }),
   z.object({
     type: z.literal('rate_limit_event'),
-    rate_limit_info: z.object({ status: maybeText, resetsAt: maybeNumber, isUsingOverage: maybeFlag }),
+    rate_limit_info: z.object({ status: maybeText, resetsAt: maybe(epochSeconds), isUsingOverage: maybeFlag }),
   }),
 ])
 export type Message = z.infer<typeof message> | { type: 'unknown' | 'not-json' }

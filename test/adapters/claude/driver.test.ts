@@ -164,3 +164,13 @@ describe('subjects', () => {
     expect(subjectOf('Write', { file_path, content: '' }, env).kind).toBe(kind)
   })
 })
+
+test.each([
+  [1_800_000_000, 1_800_000_000_000],
+  [1e300, undefined],
+  [-1, undefined],
+])('a usage limit that resets at %d seconds is reported as %s', (resetsAt, limitResetsAt) => {
+  const { receive, events } = looseDriver()
+  receive({ type: 'rate_limit_event', rate_limit_info: { status: 'rejected', resetsAt } })
+  expect(events.at(-1)).toEqual({ type: 'live', facts: { limitResetsAt } })
+})
