@@ -1,11 +1,11 @@
 // Builds the installers of the system that it runs on. See docs/install.md.
-import { execFileSync } from 'node:child_process'
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { ensureBuild } from './lib/build.js'
 import { outFolder } from './lib/paths.js'
 import { prepareElectron } from './lib/prepare.js'
+import { runtimeVersion } from './lib/runtime.js'
 import { report, runScript, SetupError } from './lib/script.js'
 import { isOnPath } from './lib/system.js'
 import { builderConfig } from './packaging/config.js'
@@ -21,11 +21,9 @@ import { stageApp } from './packaging/stage.js'
 const { platform } = process
 
 /** @param {string} electron */
-function describeRuntime(electron) {
-  const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' }
-  const version = execFileSync(electron, ['-p', 'process.versions.electron'], { env, encoding: 'utf8' }).trim()
+function runtimeToPack(electron) {
   // A Mac needs the runtime of both architectures, which electron-builder downloads.
-  return { version, dist: platform === 'darwin' ? undefined : path.dirname(electron) }
+  return { version: runtimeVersion(electron), dist: platform === 'darwin' ? undefined : path.dirname(electron) }
 }
 
 /**
@@ -66,7 +64,7 @@ await runScript(async () => {
   // A workflow passes a secret that is not set as an empty variable, which electron-builder would take for a path.
   for (const name of ['CSC_LINK', 'WIN_CSC_LINK']) if (process.env[name] === '') delete process.env[name]
   const out = outFolder()
-  const runtime = describeRuntime(await prepareElectron())
+  const runtime = runtimeToPack(await prepareElectron())
   await ensureBuild(out)
   // Imported late: set-up may only just have installed it.
   const { archFromString, build, Platform } = await import('electron-builder')

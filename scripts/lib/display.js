@@ -10,6 +10,8 @@ import { ensureXvfb } from './system.js'
 const SCREEN = '1920x1200x24'
 /** Tests share nothing but the processor, so they run one to a core. More than this gains little. */
 const MAX_DISPLAYS = 4
+/** Xvfb is ready within a second, or a few on a busy machine. */
+const START_SECONDS = 30
 
 /**
  * Runs `work` with the variables that name displays: the user's, or on Linux without one, an Xvfb for each core.
@@ -48,12 +50,15 @@ export async function withDisplay(scratch, work) {
 function displayNumber(server) {
   return new Promise((resolve, reject) => {
     let errors = ''
+    /** @param {string} problem */
+    const giveUp = (problem) => reject(new SetupError(`Xvfb ${problem}. Fix this, or set DISPLAY:\n${errors}`))
+    setTimeout(giveUp, START_SECONDS * 1000, `was not ready after ${START_SECONDS} seconds`).unref()
     server.stderr.on('data', (chunk) => {
       errors += chunk
     })
     server.stdout.once('data', (chunk) => resolve(Number.parseInt(String(chunk), 10)))
     server.once('error', reject)
-    server.once('close', () => reject(new SetupError(`Xvfb did not start. Fix this, or set DISPLAY:\n${errors}`)))
+    server.once('close', () => giveUp('did not start'))
   })
 }
 

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process'
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import path from 'node:path'
@@ -15,18 +16,31 @@ export async function ensureRuntime() {
     if (existsSync(executable)) return executable
     throw new SetupError(`${executable} does not exist. Correct ELECTRON_OVERRIDE_DIST_PATH, or unset it.`)
   }
-  const manifest = findElectronManifest()
-  const { version } = JSON.parse(readFileSync(manifest, 'utf8'))
   // Named for the version wanted even when it holds the fallback, so that an upgrade tries the download again.
-  const dist = path.join(cacheFolder(), `electron-${version}-${process.platform}-${process.arch}`)
+  const dist = path.join(cacheFolder(), `electron-${wantedVersion()}-${process.platform}-${process.arch}`)
   const executable = electronExecutable(dist)
   if (existsSync(executable)) return executable
   if (existsSync(dist)) throw new SetupError(`The cached runtime is damaged. Delete ${dist} and try again.`)
   await fillCache(dist, [
-    { name: 'the official download', fetch: (staging) => fetchOfficial(manifest, staging) },
+    { name: 'the official download', fetch: (staging) => fetchOfficial(findElectronManifest(), staging) },
     { name: 'conda-forge', fetch: fetchFromCondaForge },
   ])
   return executable
+}
+
+/**
+ * Asks the executable, because the name of its folder gives only the version that was wanted.
+ * @param {string} electron
+ */
+export function runtimeVersion(electron) {
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' }
+  return execFileSync(electron, ['-p', 'process.versions.electron'], { env, encoding: 'utf8' }).trim()
+}
+
+/** @param {string} electron */
+export function describeRuntime(electron) {
+  const [version, wanted] = [runtimeVersion(electron), wantedVersion()]
+  return `Electron ${version}${version === wanted ? '' : `, which stands in for ${wanted}`}: ${electron}`
 }
 
 /**
@@ -65,6 +79,11 @@ function makeStaging(cache) {
   } catch {
     throw new SetupError(`Cannot write to ${cache}. Set XDG_CACHE_HOME to a folder that you can write to.`)
   }
+}
+
+/** @returns {string} */
+function wantedVersion() {
+  return JSON.parse(readFileSync(findElectronManifest(), 'utf8')).version
 }
 
 function findElectronManifest() {

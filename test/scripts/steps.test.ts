@@ -3,10 +3,11 @@ import fs from 'node:fs'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { promisify } from 'node:util'
-import { afterEach, beforeEach, describe, expect, test } from 'vitest'
+import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest'
+import { withDisplay } from '../../scripts/lib/display.js'
 import { withLock } from '../../scripts/lib/lock.js'
 import { Interrupted, runInForeground } from '../../scripts/lib/run.js'
-import { fillCache } from '../../scripts/lib/runtime.js'
+import { describeRuntime, fillCache } from '../../scripts/lib/runtime.js'
 import { describeFiles } from '../../scripts/lib/stamp.js'
 
 let folder: string
@@ -113,4 +114,27 @@ describe('running a program', () => {
       process.exitCode = await runInForeground(process.execPath, ${JSON.stringify(nodeArgs(child))}, {})`
     expect(spawnSync(process.execPath, nodeArgs(parent)).status).toBe(status)
   })
+})
+
+function program(name, script) {
+  fs.writeFileSync(path.join(folder, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 })
+  return path.join(folder, name)
+}
+
+test('a runtime is described by the version that it is, and by the one that it stands in for', () => {
+  const { version } = JSON.parse(fs.readFileSync(new URL('../../node_modules/electron/package.json', import.meta.url)))
+  const [wanted, fallback] = [program('wanted', `echo ${version}`), program('fallback', 'echo 41.1.0')]
+  expect(describeRuntime(wanted)).toBe(`Electron ${version}: ${wanted}`)
+  expect(describeRuntime(fallback)).toBe(`Electron 41.1.0, which stands in for ${version}: ${fallback}`)
+})
+
+test.runIf(process.platform === 'linux')('an Xvfb that never gets ready is given up', async () => {
+  program('Xvfb', 'exec /bin/sleep 20')
+  vi.stubEnv('PATH', folder)
+    .stubEnv('DISPLAY', '')
+    .useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
+  onTestFinished(() => void vi.useRealTimers().unstubAllEnvs())
+  const failure = expect(withDisplay(folder, async () => {})).rejects.toThrow(/Xvfb was not ready after \d+ seconds/)
+  await vi.runAllTimersAsync()
+  await failure
 })
