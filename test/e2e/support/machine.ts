@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path'
 import { buffer, text } from 'node:stream/consumers'
 import { fileURLToPath } from 'node:url'
 import { _electron, test as base, expect } from '@playwright/test'
-import { claudeEnv } from '../../support/claude-env.ts'
+import { CLAUDE_STATE, claudeEnv, finishOnboarding } from '../../support/claude-env.ts'
 import { startModelServer } from '../../support/model-server/index.ts'
 import { windowParts } from './window.ts'
 
@@ -33,6 +33,7 @@ async function createMachine(testInfo) {
   function write(path, content, options) {
     mkdirSync(dirname(join(home, path)), { recursive: true })
     writeFileSync(join(home, path), content, options)
+    if (path === CLAUDE_STATE) finishOnboarding(home)
     return join(home, path)
   }
 
