@@ -65,11 +65,14 @@ async function commitMerge(step: Step, git: Git, { base, tip }: Sides): Promise<
   return commit
 }
 
-/** Runs `verify` on the merged result, after the set-up, since the merge may have changed what that installs. */
-async function check(step: Step): Promise<CommandEnd & { line?: string }> {
+/**
+ * Runs `verify` on the merged result, after the set-up, since the merge may have changed what that installs. Gives the
+ * one that did not pass.
+ */
+async function check(step: Step): Promise<(CommandEnd & { command: Command }) | undefined> {
   const { repository } = step.job()
   const { verify } = step.workstream().spec
-  if (!verify) return { outcome: 'passed' }
+  if (!verify) return undefined
   const folder = mergeFolderOf(step.job())
   const { setup, copy } = await readPreparation(step.gits.at(repository))
   await copyIgnored(step.gits, repository, folder, copy)
@@ -79,9 +82,9 @@ async function check(step: Step): Promise<CommandEnd & { line?: string }> {
   ]
   for (const command of commands.filter(({ line }) => line)) {
     const end = await runCommand(step, command)
-    if (end.outcome !== 'passed') return { ...end, line: command.line }
+    if (end.outcome !== 'passed') return { ...end, command }
   }
-  return { outcome: 'passed' }
+  return undefined
 }
 
 /** Puts the merged result on the workstream's own branch, where its agent or the next try finds it. */
@@ -91,10 +94,24 @@ async function keepOnBranch(step: Step, { base, tip }: Sides, merged: string): P
   await fastForward(git, await commitTree(git, `${merged}^{tree}`, [tip, base], `Catch up with ${step.job().base}`))
 }
 
-function leaveToUser(step: Step, files: string[], why: string): WorkstreamEvent {
+/** No agent can mend a set-up that fails without its work too. Gives nothing if it passes on the base. */
+async function blameSetUp(step: Step, setUp: Command, sides: Sides, merged: string) {
+  await resetTo(step.gits.at(setUp.folder), sides.base)
+  const end = await runCommand(step, setUp)
+  if (end.outcome === 'passed') return undefined
+  await keepOnBranch(step, sides, merged)
+  if (end.outcome === 'unsettled') return end.event
+  const problem = `The set-up command “${setUp.line}” fails on ${step.job().base} too. Mend it, then retry.`
+  return halted('failed', `${problem}\n${lastLines(end.output)}`)
+}
+
+function leaveToUser(step: Step, files: string[], why: string, output = ''): WorkstreamEvent {
   const { base } = step.job()
   const how = `Both sides are intact. Run “git merge ${base}” in ${step.workstream().worktree}, settle it, and merge again.`
-  return halted('waiting', `It conflicts with ${base} in ${nameFiles(files)}. ${why} ${how}`)
+  return halted(
+    'waiting',
+    `It conflicts with ${base} in ${nameFiles(files)}. ${why} ${how}\n${lastLines(output)}`.trim(),
+  )
 }
 
 /** One try, in the merge worktree. Gives nothing if the base moved meanwhile. */
@@ -107,14 +124,16 @@ async function attempt(step: Step, sides: Sides): Promise<WorkstreamEvent | unde
   const merged = await commitMerge(step, git, sides)
 
   const end = await check(step)
-  if (end.outcome === 'unsettled') return end.event
-  if (end.outcome === 'failed' && settled)
-    return leaveToUser(step, conflicts, `“${end.line}” failed on the conflict agent’s result.`)
-  if (end.outcome === 'failed') {
+  if (end?.outcome === 'unsettled') return end.event
+  if (end?.outcome === 'failed') {
+    const { command, output } = end
+    const halt = command.kind === 'Set-up' && (await blameSetUp(step, command, sides, merged))
+    if (halt) return halt
+    if (settled) return leaveToUser(step, conflicts, `“${command.line}” failed on the conflict agent’s result.`, output)
     await keepOnBranch(step, sides, merged)
-    const problem = `“${end.line}” still fails on the merged result, so ${job.base} is unchanged. Mend it, then retry.`
-    const feedback = repairPrompt(end.line ?? '', end.output, job.base)
-    return { type: 'check-failed', feedback, problem: `${problem}\n${lastLines(end.output)}` }
+    const problem = `“${command.line}” still fails on the merged result, so ${job.base} is unchanged. Mend it, then retry.`
+    const feedback = repairPrompt(command.line, output, job.base)
+    return { type: 'check-failed', feedback, problem: `${problem}\n${lastLines(output)}` }
   }
 
   step.signal.throwIfAborted()

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { rmSync, writeFileSync } from 'node:fs'
+import { existsSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { until } from '../../support/services.ts'
@@ -33,13 +33,47 @@ test('a failed verify goes back to the agent with the merged result, a bounded n
   expect(yard.read('b.txt')).toBe('b\nagain\nagain\n')
 })
 
+test('a set-up that fails on the base too costs no repair and no settled conflict', async () => {
+  const yard = await startYard()
+  const work = (name, line) =>
+    spec(
+      { verify: 'true' },
+      `build: ${mark(name)}; ${waitFor('moved')}; ${line}`,
+      `repair: ${mark('repaired')}`,
+      'settle: echo both > notes.txt',
+    )
+  await yard.start({ clean: work('clean', 'echo a > a.txt'), rival: work('rival', 'echo theirs > notes.txt') })
+  await Promise.all(['clean', 'rival'].map(yard.marked))
+  yard.commit({ 'notes.txt': 'ours\n' })
+  yard.git('config', 'signalbox.setup', 'echo Offline; false')
+  yard.release('moved')
+  expect(await yard.rested()).toEqual({ clean: 'failed', rival: 'failed' })
+  for (const { problem } of yard.job().workstreams) expect(problem).toMatch(/set-up .* fails on main too.*\nOffline\n/)
+  expect([existsSync(join(yard.home, 'repaired')), yard.inWorktree('rival', 'notes.txt')]).toEqual([false, 'both\n'])
+
+  yard.git('config', 'signalbox.setup', 'true')
+  await yard.workstreams.retry(yard.job().id)
+  expect([await yard.rested(), yard.read('notes.txt')]).toEqual([{ clean: 'merged', rival: 'merged' }, 'both\n'])
+})
+
+test('a set-up that the work has broken goes back to the agent', async () => {
+  const yard = await startYard()
+  yard.git('config', 'signalbox.setup', 'test ! -e broken')
+  const states = await yard.run({ a: spec({ verify: 'true' }, 'build: touch broken', 'repair: mv broken mended') })
+  expect([states, yard.read('mended')]).toEqual([{ a: 'merged' }, ''])
+})
+
 test('a conflict that the agent does not truly settle waits for the user, with both sides intact', async () => {
   const yard = await startYard({ 'notes.txt': 'one\n', 'old.txt': 'old\n' })
   const change = `build: ${waitFor('moved')}; echo theirs > notes.txt`
   await yard.start({
     markers: `${change}\nsettle: echo more >> notes.txt; git add .`,
     aborts: `${change}\nsettle: git merge --abort`,
-    breaks: spec({ verify: 'grep -q theirs notes.txt' }, change, 'settle: echo neither > notes.txt'),
+    breaks: spec(
+      { verify: 'grep -q theirs notes.txt || { echo Lost; false; }' },
+      change,
+      'settle: echo neither > notes.txt',
+    ),
     ignores: `build: ${waitFor('moved')}; echo edited > old.txt`,
   })
   await until(() => Object.values(yard.states())).toEqual(Array(4).fill('working'))
@@ -53,6 +87,7 @@ test('a conflict that the agent does not truly settle waits for the user, with b
       expect.stringContaining(words),
     ),
   )
+  expect(yard.one('breaks').problem).toMatch(/\nLost\n/)
   expect([yard.tip(), yard.read('notes.txt'), yard.inWorktree('breaks', 'notes.txt')]).toEqual([
     base,
     'ours\n',
