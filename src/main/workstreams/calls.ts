@@ -9,19 +9,20 @@ import { findFolder } from '../files/folder.ts'
 import type { CallArguments, CallName } from '../owner/workstream-calls.ts'
 import type { Services } from '../services.ts'
 import { findAgent } from './agents.ts'
+import { COMMAND, NOBODY } from './command.ts'
 import { createGits } from './gits.ts'
 import { findTop, specsPath } from './place.ts'
 
 /** A person reads the progress, so this much delay costs nothing, and one look serves a burst of changes. */
 const GATHER_MS = 50
 
-const NOBODY = 'Nobody is there to ask, so this is denied. Go on without it if you can.'
-
 export interface OpenQuestion {
   /** The workstream or the spec that it comes from. */
   about: string
   session: string
   approval: Approval
+  /** It is for a set-up or `verify` command, so there is no agent to tell what to do instead. */
+  bare: boolean
 }
 
 /** What a command that follows some work is told. It passes `seen` back, and is answered when there is more. */
@@ -38,7 +39,9 @@ function createCalls(services: Services) {
 
   function questionsIn(about: string, id: string | undefined): OpenQuestion[] {
     const session = sessions.get(id ?? '')
-    return id && session.ok ? session.value.view().approvals.map((approval) => ({ about, session: id, approval })) : []
+    if (!id || !session.ok) return []
+    const { approvals, agent } = session.value.view()
+    return approvals.map((approval) => ({ about, session: id, approval, bare: agent === COMMAND }))
   }
 
   async function watch<View>(seen: string | undefined, gone: AbortSignal, look: () => Omit<Progress<View>, 'seen'>) {

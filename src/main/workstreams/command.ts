@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util'
 import type { AgentDefinition, Driver, DriverHost } from '#adapters/definition.ts'
-import type { Answer } from '#core/policy/request.ts'
+import { type Answer, DENIED } from '#core/policy/request.ts'
 import { tail } from '#core/text.ts'
 import { plainText } from '#core/transcript/plain-text.ts'
 import { halted, type WorkstreamEvent } from '#core/workstreams/job.ts'
@@ -15,7 +15,16 @@ const DEADLINE_MINUTES = 60
 const OUTPUT_CHARS = 6000
 
 /** What stands in the place of an agent type for the session of a command. */
-const COMMAND = 'command'
+export const COMMAND = 'command'
+
+/** What an agent is told of a question that the command line had no terminal for. */
+export const NOBODY = 'Nobody is there to ask, so this is denied. Go on without it if you can.'
+
+/** These denials are worded for a model, and a command's is read by a person. */
+const FOR_THE_USER = new Map([
+  [NOBODY, 'There was no terminal to ask on. Run again in a terminal, or with --mode auto.'],
+  [DENIED, 'You denied it.'],
+])
 
 /** Waits for one command, which comes only once the policy has let it pass, and runs it in the system's shell. */
 const RUNNER = `require('node:readline').createInterface(process.stdin).once('line', (line) => {
@@ -87,7 +96,7 @@ export async function runCommand(step: Step, command: Command): Promise<CommandE
   const adapter = defineProgram(command, source, {
     answered(answer) {
       ran = answer.verdict === 'allow'
-      if (answer.verdict === 'deny') end(`was not run. ${answer.reason}`)
+      if (answer.verdict === 'deny') end(`was not run. ${FOR_THE_USER.get(answer.reason) ?? answer.reason}`)
       if (ran)
         deadline = setTimeout(end, DEADLINE_MINUTES * 60_000, `ran for ${DEADLINE_MINUTES} minutes, and was ended.`)
     },

@@ -1,4 +1,5 @@
 import './approval.css'
+import { useAtomValue } from 'jotai'
 import { type KeyboardEvent, type MouseEvent, useLayoutEffect, useRef, useState } from 'react'
 import { BoundedMap } from '#core/bounded-map.ts'
 import type { UserReply } from '#core/ipc/contract.ts'
@@ -7,8 +8,10 @@ import type { Approval, SessionView } from '#core/session/session.ts'
 import { bridge } from '../bridge.ts'
 import { useAgent } from '../sessions/atoms.ts'
 import { Button } from '../ui/button.tsx'
+import { baseName } from '../ui/format.ts'
 import { isComposing } from '../ui/keys.ts'
 import { attempt } from '../ui/toast.tsx'
+import { workOfSessionAtom } from '../workstreams/atoms.ts'
 import { answerOf, type Chosen, NOTHING_CHOSEN, QuestionField } from './questions.tsx'
 import { headingOf, SubjectView } from './subject.tsx'
 
@@ -16,6 +19,9 @@ interface Typed {
   instruction: string
   chosen: ReadonlyMap<string, Chosen>
 }
+
+/** The agent type of a session that only runs a set-up or `verify` command. */
+const COMMAND = 'command'
 
 const NOTHING_TYPED: Typed = { instruction: '', chosen: new Map() }
 
@@ -36,6 +42,7 @@ interface Props {
 export function ApprovalCard({ session, approval, note, settled, place, onAnswer }: Props) {
   const { subject } = approval
   const agent = useAgent(session.agent)
+  const placed = useAtomValue(workOfSessionAtom).get(session.id)
   const [{ instruction, chosen }, setTyped] = useState(typedFor.get(approval.id) ?? NOTHING_TYPED)
   function type(changes: Partial<Typed>): void {
     const typed = { instruction, chosen, ...changes }
@@ -67,7 +74,10 @@ export function ApprovalCard({ session, approval, note, settled, place, onAnswer
   // A later question may be below the fold, and Answer waits for it.
   const progress =
     answers.length > 1 && `${answers.filter(([, answer]) => answer).length} of ${answers.length} answered`
-  const heading = headingOf(subject, approval.tool, session.folder, agent.name)
+  // A side session may be in the scratch worktree, whose own name says nothing.
+  const worktree =
+    placed?.work.sideSession === session.id ? `a worktree of ${baseName(placed.job.repository)}` : undefined
+  const heading = headingOf(subject, approval.tool, session.folder, agent.name, worktree)
   return (
     <section className="approval stack" aria-label={name('Approval')} inert={settled} ref={card}>
       <header className="row">
@@ -114,14 +124,16 @@ export function ApprovalCard({ session, approval, note, settled, place, onAnswer
         <Button data-answer="no" onClick={onClick({ verdict: 'deny', instruction })}>
           {subject.kind === 'plan' ? 'Keep planning' : subject.kind === 'question' ? 'Skip' : 'Deny'}
         </Button>
-        <input
-          className="instruction grow small"
-          aria-label="What to do instead"
-          placeholder="or type what to do instead"
-          value={instruction}
-          onChange={(event) => type({ instruction: event.target.value })}
-          onKeyDown={onInstructionKey}
-        />
+        {session.agent !== COMMAND && (
+          <input
+            className="instruction grow small"
+            aria-label="What to do instead"
+            placeholder="or type what to do instead"
+            value={instruction}
+            onChange={(event) => type({ instruction: event.target.value })}
+            onKeyDown={onInstructionKey}
+          />
+        )}
       </div>
     </section>
   )

@@ -13,14 +13,20 @@ import { ChangeView } from '../visualizers/file-editor/change-view.tsx'
 const GLANCE = { lines: 4, chars: 400 }
 
 /** The agent chooses it, so no other folder may pass for the session's by having its name. */
-function placeOf(cwd: string, folder: string): string {
-  return cwd === folder ? baseName(folder) : relativeTo(folder, cwd)
+function placeOf(cwd: string, folder: string, name = baseName(folder)): string {
+  return cwd === folder ? name : relativeTo(folder, cwd)
 }
 
-export function headingOf(subject: Subject, tool: string, folder: string, agent: string): ReactNode {
+export function headingOf(
+  subject: Subject,
+  tool: string,
+  folder: string,
+  agent: string,
+  folderName?: string,
+): ReactNode {
   switch (subject.kind) {
     case 'command':
-      return <>Run this command in {reveal(placeOf(subject.cwd ?? folder, folder))}?</>
+      return <>Run this command in {reveal(placeOf(subject.cwd ?? folder, folder, folderName))}?</>
     case 'edit':
       return subject.changes.length === 1 ? 'Make this change?' : `Change ${count(subject.changes.length, 'file')}?`
     case 'read':

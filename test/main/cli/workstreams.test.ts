@@ -17,6 +17,17 @@ function capture() {
   return () => JSON.parse(stdout.mock.lastCall[0])
 }
 
+test('a check that nobody could be asked about tells the user how to run it', async () => {
+  const yard = await startYard()
+  const serve = serveCalls(yard)
+  const { signal } = new AbortController()
+  const owner = { call: (name, args) => serve({ name, ...args }, signal), interrupted: signal }
+  const printed = capture()
+  yard.write({ 'specs/a.md': spec({ verify: 'touch checked' }, 'build: echo a > a.txt') })
+  await run(owner, { place: { folder: yard.folder }, agent: 'scripted', mode: 'edits', atOnce: 1 }, true)
+  expect(printed().workstreams[0].problem).toMatch(/was not run\. There was no terminal.*--mode auto\.$/)
+})
+
 test('a run asks for one inspection, and names every problem of the specs and of the default agent', async () => {
   const yard = await startYard()
   const serve = serveCalls(yard)

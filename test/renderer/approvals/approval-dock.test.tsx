@@ -1,9 +1,11 @@
 // @vitest-environment happy-dom
 import { cleanup, fireEvent, render, screen } from '@testing-library/react'
+import { getDefaultStore } from 'jotai'
 import { afterEach, expect, test, vi } from 'vitest'
 import { ApprovalDock } from '#renderer/approvals/approval-dock.tsx'
+import { jobsAtom } from '#renderer/workstreams/atoms.ts'
 
-vi.mock('#renderer/bridge.ts', () => ({ bridge: { answer: async () => ({ ok: true }) } }))
+vi.mock('#renderer/bridge.ts', () => ({ bridge: { on: () => () => {}, answer: async () => ({ ok: true }) } }))
 vi.mock('#renderer/sessions/atoms.ts', () => ({ useAgent: () => ({ name: 'Acme' }) }))
 vi.mock('#renderer/inbox/atoms.ts', async () => ({ inboxAtom: (await import('jotai')).atom([]) }))
 
@@ -41,4 +43,15 @@ test.each([
 ])('a command that would run in %j is said to run in %s', (cwd, place) => {
   render(dock(asking('make', cwd)))
   expect(screen.getByRole('heading').textContent).toBe(`Run this command in ${place}?`)
+})
+
+test('a check names its repository, and takes no instruction', () => {
+  getDefaultStore().set(jobsAtom, [
+    { repository: '/work/shop', workstreams: [{ session: 'own', sideSession: 'check' }] },
+  ])
+  render(
+    <ApprovalDock session={{ id: 'check', agent: 'command', folder: '/data/_merge', approvals: [asking('make')] }} />,
+  )
+  expect(screen.getByRole('heading').textContent).toBe('Run this command in a worktree of shop?')
+  expect(screen.queryByRole('textbox')).toBeNull()
 })

@@ -23,12 +23,13 @@ export function createFollower({ call, interrupted }: Owner) {
 
   const say = (line: string) => void (asking ? held.push(line) : tell(line))
 
-  async function settle({ about, session, approval }: OpenQuestion): Promise<void> {
-    if (!open.some((question) => question.approval.id === approval.id)) return
+  async function settle(question: OpenQuestion): Promise<void> {
+    const { about, session, approval } = question
+    if (!open.some((each) => each.approval.id === approval.id)) return
     const withdraw = new AbortController()
     const signal = AbortSignal.any([withdraw.signal, interrupted])
     asking = { id: approval.id, withdraw }
-    const reply = hasTerminal() && !signal.aborted ? await askUser(about, approval, signal) : undefined
+    const reply = hasTerminal() && !signal.aborted ? await askUser(question, signal) : undefined
     asking = undefined
     if (withdraw.signal.aborted) tell('That question is no longer open.')
     for (const line of held.splice(0)) tell(line)

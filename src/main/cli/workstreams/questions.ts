@@ -2,6 +2,7 @@ import type { UserReply } from '#core/ipc/contract.ts'
 import { summarise } from '#core/policy/summary.ts'
 import type { Approval } from '#core/session/session.ts'
 import type { FileChange, Question } from '#core/transcript/tools.ts'
+import type { OpenQuestion } from '../../workstreams/calls.ts'
 import { askLine, plainLines } from './terminal.ts'
 
 const marked = (sign: string, text?: string | null) => (text ? [text.trimEnd().replace(/^/gm, sign)] : [])
@@ -50,14 +51,17 @@ async function askEach(about: string, questions: Question[], signal: AbortSignal
 }
 
 /** Gives nothing if no answer came. Only an explicit yes allows. */
-export async function askUser(about: string, approval: Approval, signal: AbortSignal): Promise<UserReply | undefined> {
+export async function askUser(
+  { about, approval, bare }: OpenQuestion,
+  signal: AbortSignal,
+): Promise<UserReply | undefined> {
   const { subject, tool, warning, offer } = approval
   if (subject.kind === 'question') return askEach(about, subject.questions, signal)
-  const choices = `Allow? [y]es, ${offer ? '[a]lways in this repository, ' : ''}[n]o, or say what to do instead:`
+  const choices = `Allow? [y]es, ${offer ? '[a]lways in this repository, ' : ''}[n]o${bare ? '' : ', or say what to do instead'}:`
   const lines = [`\n${about} asks (${tool}):`, plainLines(describe(approval), '    '), warning, choices]
   const typed = await askLine(lines.filter(Boolean).join('\n'), signal)
   if (typed === undefined) return undefined
   if (/^y(es)?$/i.test(typed)) return { verdict: 'allow' }
   if (offer && /^a(lways)?$/i.test(typed)) return { verdict: 'allow', always: true }
-  return { verdict: 'deny', instruction: /^(no?)?$/i.test(typed) ? undefined : typed }
+  return { verdict: 'deny', instruction: bare || /^(no?)?$/i.test(typed) ? undefined : typed }
 }
