@@ -150,7 +150,7 @@ test('Claude and Codex build four specs, through a kill in the run and two in a 
     'alpha\n',
     'alpha\ndelta\n',
   ])
-  expect(await machine.cli('cleanup')).toMatchObject({ code: 0, stdout: 'Removed 5 worktrees.\n' })
+  expect(await machine.cli('cleanup')).toMatchObject({ code: 0, stdout: 'Removed 4 worktrees.\n' })
   expect([repository.git('branch'), repository.git('status', '--porcelain')]).toEqual(['* main\n', ''])
 })
 

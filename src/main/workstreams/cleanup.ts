@@ -10,6 +10,15 @@ import type { JobRunner } from './job-runner.ts'
 import type { Yard } from './step.ts'
 import { isListed, mergeFolderOf } from './worktree.ts'
 
+/** What stands for a workstream's id where a report lists the scratch worktree. */
+const MERGES = '(merges)'
+
+/** For a person, who counts a worktree for each workstream and never saw the scratch one. */
+export const withoutScratch = ({ removed, kept }: CleanupReport): CleanupReport => ({
+  removed: removed.filter(({ id }) => id !== MERGES),
+  kept,
+})
+
 /** Never with force, so git has the last word on what is clean. Throws the reason to keep it. */
 async function removeWorktree({ gits, services }: Yard, job: Job, folder: string): Promise<void> {
   const git = gits.at(job.repository)
@@ -68,7 +77,7 @@ export async function cleanUp(yard: Yard, runner: JobRunner): Promise<CleanupRep
   }
   const merges = mergeFolderOf(job)
   if (existsSync(merges) && runner.view().state !== 'running')
-    await attempt('(merges)', merges, () => removeWorktree(yard, job, merges))
+    await attempt(MERGES, merges, () => removeWorktree(yard, job, merges))
   await rmdir(job.folder).catch(() => {})
   yard.services.overlaps.recheck()
   return report

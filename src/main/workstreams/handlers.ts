@@ -2,6 +2,7 @@ import { ok } from '#core/result.ts'
 import type { Send } from '../api/api.ts'
 import type { Handlers } from '../api/handlers.ts'
 import type { Services } from '../services.ts'
+import { withoutScratch } from './cleanup.ts'
 
 export function workstreamHandlers({ workstreams, planner }: Services, send: Send) {
   workstreams.onChange((job) => send('job', job))
@@ -29,6 +30,9 @@ export function workstreamHandlers({ workstreams, planner }: Services, send: Sen
     mergeWork: ({ job, id }) => workstreams.merge(job, id),
     workDiff: ({ job, id }) => workstreams.diff(job, id),
     workTexts: ({ job, before, after }) => workstreams.texts(job, before, after),
-    cleanUpJob: ({ job }) => workstreams.cleanup(job),
+    async cleanUpJob({ job }) {
+      const cleaned = await workstreams.cleanup(job)
+      return cleaned.ok ? ok(withoutScratch(cleaned.value)) : cleaned
+    },
   } satisfies Partial<Handlers>
 }

@@ -1,4 +1,5 @@
 import { count } from '#core/text.ts'
+import { withoutScratch } from '../../workstreams/cleanup.ts'
 import type { SpecsPlace } from '../../workstreams/service.ts'
 import { FAILURE, plain, print, printJson } from '../output.ts'
 import { refuse } from './checked.ts'
@@ -7,7 +8,7 @@ import type { Owner } from './owner.ts'
 export async function cleanup({ call }: Owner, place: SpecsPlace, json: boolean): Promise<number> {
   const cleaned = await call('cleanup', place)
   if (!cleaned.ok) return refuse(cleaned.error, json)
-  const { removed, kept } = cleaned.value
+  const { removed, kept } = withoutScratch(cleaned.value)
   const lines = [
     ...kept.map(({ id, worktree, reason }) => `Kept ${id} in ${worktree}. ${reason}`),
     `Removed ${count(removed.length, 'worktree')}.`,
