@@ -150,6 +150,7 @@ test('specs are run, reviewed and merged from the board', async ({ machine }) =>
   await test.step('a conflict waits for the user, and cleanup spares it', async () => {
     await expect(page.locator('.work-problem')).toContainText('Tax by region. It conflicts with main in src/total.js.')
     await press(page, 'Clean up')
+    await expect(page.getByText('Removed 2 worktrees.')).toBeVisible()
     await expect(page.getByText('Kept “Tax by region”: It is not merged.')).toBeVisible()
     await auditBothSizes(box, 'waiting')
     await press(page, 'Terminal in the worktree')
@@ -167,7 +168,10 @@ test('specs are run, reviewed and merged from the board', async ({ machine }) =>
 
 test('a single session works in a worktree of its own, and merges from its bar', async ({ machine }) => {
   const repo = makeRepository(machine)
-  machine.script({ fix: [bash('echo "const rate = 1" > src/total.js'), DONE] })
+  machine.script({
+    fix: [bash('echo "const rate = 1" > src/total.js'), DONE],
+    more: [bash('cp src/total.js copy.js'), DONE],
+  })
   const box = await machine.launch()
   const { page } = box
   const bar = page.getByRole('region', { name: 'Worktree' })
@@ -193,6 +197,10 @@ test('a single session works in a worktree of its own, and merges from its bar',
   await expect(bar).toBeHidden()
   expect(repo.read('src/total.js')).toBe('const rate = 1\n')
   expect(repo.git('worktree', 'list').trim().split('\n')).toHaveLength(1)
+
+  await box.send('[[more]] Copy it')
+  await box.button('Make the folder again').click()
+  await expect(bar).toContainText(/Not merged yet.*main.*\+1 −0/)
 })
 
 if (process.env.SIGNALBOX_TEST_FULL) {

@@ -23,7 +23,7 @@ function checkPrompt(text: string, images: string[] = []): Result<void> {
   return fail(`A message can hold ${MAX_LINE_BYTES / 1024 / 1024} MB. Save this as a file, and name the file instead.`)
 }
 
-export function sessionHandlers({ sessions, store, settings, catalog, paths }: Services) {
+export function sessionHandlers({ sessions, store, settings, catalog, paths, workstreams }: Services) {
   // An answer waits until what its operation changed is committed.
   const on = onSession(sessions, async (act) => {
     const result = await act()
@@ -55,7 +55,11 @@ export function sessionHandlers({ sessions, store, settings, catalog, paths }: S
       return ok()
     }),
     restoreFolder: on(async (session) => {
-      await mkdir(session.view().folder, { recursive: true })
+      const { id, folder } = session.view()
+      const restored = await workstreams.restoreWorktree(id)
+      if (!restored.ok) return restored
+      if (restored.value) return ok()
+      await mkdir(folder, { recursive: true })
       return ok(session.wake())
     }),
     setMode: on((session, { mode }) => ok(session.setMode(mode))),

@@ -3,7 +3,7 @@ import { createSignal } from '#core/signal.ts'
 import type { Job } from '#core/workstreams/job.ts'
 import type { JobView } from '#core/workstreams/view.ts'
 import { createJobRunner, type JobRunner } from './job-runner.ts'
-import { jobListWrite, jobWrites, loadJobs } from './job-store.ts'
+import { jobListWrite, jobWrites, loadJobs, loadShelved, shelfWrite } from './job-store.ts'
 import type { Yard } from './step.ts'
 
 /** Sessions change many times a second, and one announcement serves a burst. */
@@ -40,17 +40,31 @@ export async function openJobs(yard: Yard) {
     return runner
   }
 
-  const stored = await loadJobs(async (key) => {
+  function add(job: Job): JobRunner {
+    const runner = track(job)
+    void store.write(jobListWrite([...runners.keys()]), ...jobWrites(job.id, undefined, job))
+    return runner
+  }
+
+  async function readState(key: string): Promise<string | undefined> {
     const read = await store.read('state', key)
     if (!read.ok) throw new Error(read.error)
     return read.value
-  })
-  for (const job of stored) track(job)
+  }
+  for (const job of await loadJobs(readState)) track(job)
 
   function notice(session: string, tool?: string): void {
     for (const runner of runners.values()) runner.notice(session, tool)
   }
-  const subscriptions = [sessions.onChange(({ id, activity }) => notice(id, activity)), sessions.onRemove(notice)]
+  async function unshelve(session: string): Promise<void> {
+    // Most sessions have no job, and a write would leave an empty record for each.
+    if (await loadShelved(readState, session).catch(() => undefined)) await store.write(shelfWrite(session))
+  }
+  const subscriptions = [
+    sessions.onChange(({ id, activity }) => notice(id, activity)),
+    sessions.onRemove(notice),
+    sessions.onRemove(unshelve),
+  ]
 
   return {
     get: (id: string) => runners.get(id),
@@ -58,19 +72,24 @@ export async function openJobs(yard: Yard) {
     views: () => [...runners.values()].map((runner) => runner.view()).reverse(),
     onChange: changed.subscribe,
     onRemove: removed.subscribe,
+    add,
 
-    add(job: Job): JobRunner {
-      const runner = track(job)
-      void store.write(jobListWrite([...runners.keys()]), ...jobWrites(job.id, undefined, job))
-      return runner
+    /** The job that this is an agent's session of. One that was forgotten is taken up again. */
+    async recall(session: string): Promise<JobRunner | undefined> {
+      const shelved = await loadShelved(readState, session)
+      const owns = (runner: JobRunner) => runner.job().workstreams.some((each) => each.session === session)
+      return [...runners.values()].find(owns) ?? (shelved && add(shelved))
     },
 
     async forget(runner: JobRunner): Promise<void> {
-      const { id } = runner.job()
+      const { id, workstreams } = runner.job()
       runners.delete(id)
       announced.delete(id)
       await runner.close()
-      await store.write(jobListWrite([...runners.keys()]), ...jobWrites(id, runner.job(), undefined))
+      const shelved = workstreams.flatMap(({ session }) =>
+        sessions.get(session).ok ? [shelfWrite(session, runner.job())] : [],
+      )
+      await store.write(jobListWrite([...runners.keys()]), ...jobWrites(id, runner.job(), undefined), ...shelved)
       removed.emit(id)
     },
 

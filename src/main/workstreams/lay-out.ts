@@ -9,7 +9,14 @@ import { lineOf } from '../git/git.ts'
 import { newSessionId } from '../sessions/sessions.ts'
 import type { Yard } from './step.ts'
 
-/** A job with no workstreams yet. Its worktrees are in the data folder, which no reboot empties. */
+/** In the data folder, which no reboot empties. It holds a folder for each job, and that its worktrees. */
+export async function worktreesFolder({ paths }: Yard['services']): Promise<string> {
+  const all = join(paths.data, 'worktrees')
+  await mkdir(all, { recursive: true })
+  return realpath(all)
+}
+
+/** A job with no workstreams yet. */
 export async function newJob(
   { gits, services }: Yard,
   { repository, base, specsFolder }: Pick<Job, 'repository' | 'base' | 'specsFolder'>,
@@ -17,9 +24,7 @@ export async function newJob(
 ): Promise<Job> {
   const id = randomBytes(4).toString('hex')
   const root = lineOf(await gits.at(repository)(['rev-list', '--max-parents=0', '--first-parent', 'HEAD', '--']))
-  const all = join(services.paths.data, 'worktrees')
-  await mkdir(all, { recursive: true })
-  const folder = join(await realpath(all), `${slugOf(basename(repository))}-${id}`)
+  const folder = join(await worktreesFolder(services), `${slugOf(basename(repository))}-${id}`)
   return { id, repository, root, specsFolder, base, folder, options, createdAt: Date.now(), workstreams: [] }
 }
 

@@ -31,6 +31,8 @@ export interface Workstreams {
   start(request: SpecsPlace & RunOptions): Promise<Result<JobView>>
   /** Starts one session in a worktree of its own. It is a job of one workstream, which `merge` merges. */
   startSession(request: WorktreeSession): Promise<Result<{ job: string; session: string }>>
+  /** Makes a session's worktree again and lets it go on there. Gives `false` if it is no worktree that is gone. */
+  restoreWorktree(session: string): Promise<Result<boolean>>
   /** Newest first. */
   list(): JobView[]
   onChange(listener: (job: JobView) => void): () => void

@@ -18,6 +18,7 @@ import { newJob, withSpecs } from './lay-out.ts'
 import { checkIdentity, findTop } from './place.ts'
 import { readPreparation, writePreparation } from './preparation.ts'
 import { reread } from './reread.ts'
+import { restoreWorktree } from './restore.ts'
 import type { SpecsPlace, Workstreams } from './service.ts'
 import { startSession } from './single.ts'
 import type { Yard } from './step.ts'
@@ -115,6 +116,7 @@ export async function openWorkstreams(services: BaseServices, resources: string)
     // One at a time, or two starts at once would make two jobs of one folder.
     start: (request) => guarded(() => yard.inLane('starts', () => start(request))),
     startSession: (request) => guarded(() => startSession(yard, jobs, request)),
+    restoreWorktree: (session) => guarded(() => restoreWorktree(yard, jobs, session)),
     stop: (...target) => act('stop', target, (runner, ids) => runner.stop(ids)),
     approve: (...target) => act('approve', target, requestMerge),
 

@@ -1,6 +1,7 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { sessionHandlers } from '#main/api/session-handlers.ts'
 import { until } from '../../support/services.ts'
 import { mark, spec, startYard, waitFor } from './harness.ts'
 
@@ -55,7 +56,7 @@ test('set-up and verify pass the policy, and copied files are there but never co
   }
   await answer(preparation.setup, { verdict: 'deny' })
   expect(await yard.rested()).toEqual({ a: 'failed' })
-  expect(yard.one('a').problem).toContain('was not run')
+  expect(yard.one('a').problem).toContain('was not run. You denied it.')
   expect(existsSync(join(yard.home, 'seen'))).toBe(false)
 
   await yard.workstreams.setPreparation(yard.folder, { ...preparation, setup: 'mkdir -p cache' })
@@ -114,6 +115,31 @@ test('a single session works in a worktree of its own, and merges when told to',
   expect(yard.read('app/main.txt')).toBe('ready\nmore\n')
   await yard.workstreams.cleanup(job)
   expect([yard.workstreams.list(), existsSync(worktree)]).toEqual([[], false])
+})
+
+test('a session that goes on after its cleanup gets a worktree again, and no other gets a bare folder there', async () => {
+  const yard = await startYard()
+  const request = { folder: yard.folder, agent: 'scripted', mode: 'auto', prompt: 'build: echo a > a.txt' }
+  const { job, session } = (await yard.workstreams.startSession(request)).value
+  const [{ id, worktree }] = yard.job().workstreams
+  await until(() => yard.one(id)).toMatchObject({ state: 'open', diff: { files: 1 } })
+  const visitor = yard.sessions.adopt({ id: 'visitor', agent: 'scripted', folder: worktree, mode: 'auto' })
+  await yard.workstreams.merge(job, id)
+  await yard.rested()
+  await yard.workstreams.cleanup(job)
+  yard.commit({ 'later.txt': 'later\n' })
+
+  const { restoreFolder } = sessionHandlers(yard)
+  expect((await restoreFolder({ session: visitor.view().id })).error).toContain('Start a new session in the repository')
+  expect([yard.workstreams.list(), existsSync(worktree)]).toEqual([[], false])
+
+  yard.session(session).submit('build: cat a.txt later.txt > b.txt')
+  await until(() => yard.session(session).view().failure?.kind).toBe('no-folder')
+  await Promise.all([restoreFolder({ session }), restoreFolder({ session })])
+  await until(() => yard.one(id)).toMatchObject({ state: 'open', worktree, diff: { files: 1, added: 2 } })
+  await yard.workstreams.merge(job, id)
+  await yard.rested()
+  expect([yard.workstreams.list().length, yard.read('b.txt')]).toEqual([1, 'a\nlater\n'])
 })
 
 test('what cannot start gets a sentence that says what to do', async () => {
