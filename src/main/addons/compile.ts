@@ -5,6 +5,7 @@ import { extname, isAbsolute, join, relative, sep } from 'node:path'
 import type * as Esbuild from 'esbuild'
 import { HOST_KEY, SHARED_MODULES } from '#core/addons/window-host.ts'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
+import { NO_ENTRY, VISUALIZER_EXPORTS } from './interface.ts'
 
 /** The compiler is a process of its own. It outlives a burst of saves, and starts again in some 50 ms. */
 const IDLE_MS = 5000
@@ -15,6 +16,7 @@ const MAX_ERRORS = 10
 
 const IMAGES = ['.svg', '.png', '.jpg', '.jpeg', '.gif', '.webp', '.avif']
 const HOST = `globalThis[Symbol.for(${JSON.stringify(HOST_KEY)})]`
+const VISUALIZERS = 'signalbox/visualizers'
 const CSS_MODULE = /\.module\.css$/
 const TAGGED_CSS_MODULE = /\.[\da-f]{6}\.module\.css$/
 
@@ -22,6 +24,8 @@ export interface CompiledRenderer {
   /** An ES module with the exports of the entry. */
   script: string
   style?: string
+  /** Mistakes that do not keep it from compiling. */
+  warnings: string[]
 }
 
 let esbuild: typeof Esbuild | undefined
@@ -66,6 +70,16 @@ const shareWithApp: Esbuild.Plugin = {
     build.onResolve({ filter }, ({ path }) => ({ path, namespace: 'app' }))
     build.onLoad({ filter, namespace: 'app' }, ({ path }) => ({
       contents: `module.exports = ${HOST}.modules[${JSON.stringify(path)}]`,
+    }))
+  },
+}
+
+/** The real module is CommonJS to esbuild, which lets any name be imported from it. This one has only the names. */
+const declareVisualizers: Esbuild.Plugin = {
+  name: 'declare-visualizers',
+  setup(build) {
+    build.onLoad({ filter: new RegExp(`^${VISUALIZERS}$`), namespace: 'app' }, () => ({
+      contents: `export let ${VISUALIZER_EXPORTS.join()}; export default {}`,
     }))
   },
 }
@@ -119,13 +133,14 @@ function isBuildFailure(thrown: unknown): thrown is Esbuild.BuildFailure {
   return thrown instanceof Error && 'errors' in thrown && Array.isArray(thrown.errors)
 }
 
-async function bundle(root: string, entry: string): Promise<CompiledRenderer> {
-  const { outputFiles } = await withEsbuild(({ build }) =>
+function runBuild(root: string, entry: string, ...plugins: Esbuild.Plugin[]) {
+  return withEsbuild(({ build }) =>
     build({
       absWorkingDir: root,
       entryPoints: [`./${entry}`],
       outfile: join(root, 'addon.js'),
       write: false,
+      metafile: true,
       bundle: true,
       format: 'esm',
       jsx: 'automatic',
@@ -138,13 +153,37 @@ async function bundle(root: string, entry: string): Promise<CompiledRenderer> {
       // Keeps the first line free for the source map.
       banner: { js: ';' },
       logLevel: 'silent',
-      plugins: [shareWithApp, stayInside(root)],
+      plugins: [...plugins, shareWithApp, stayInside(root)],
     }),
   )
+}
+
+/** A build of its own, since an addon with such an import loads, and fails only where it uses it. */
+async function findUnknownImports(root: string, entry: string): Promise<string[]> {
+  const messages = await runBuild(root, entry, declareVisualizers).then(
+    ({ warnings }) => warnings,
+    (thrown) => (isBuildFailure(thrown) ? [...thrown.errors, ...thrown.warnings] : []),
+  )
+  return messages.flatMap((message) => {
+    const name = message.text.includes(`"app:${VISUALIZERS}"`) && /import "(.+?)"/i.exec(message.text)?.[1]
+    const text = `${VISUALIZERS} has no "${name}". It has ${VISUALIZER_EXPORTS.join(', ')}.`
+    return name ? [describe({ ...message, text }, entry)] : []
+  })
+}
+
+async function bundle(root: string, entry: string): Promise<CompiledRenderer> {
+  const [{ outputFiles, metafile }, unknown] = await Promise.all([
+    runBuild(root, entry),
+    findUnknownImports(root, entry),
+  ])
+  // A CommonJS entry has a default export, whatever that holds.
+  const exported = Object.values(metafile.outputs).flatMap(({ exports }) => exports)
+  const registers = exported.includes('default') || exported.includes('slots')
+  const warnings = [...(registers ? [] : [`${entry}:1:1: ${NO_ENTRY}`]), ...unknown].slice(0, MAX_ERRORS)
   const output = (name: string) => outputFiles.find(({ path }) => path === join(root, name))?.text
   const noteMap = `${HOST}.noteSourceMap(import.meta.url, ${JSON.stringify(output('addon.js.map'))})`
   // A hashbang may only come first.
-  return { script: noteMap + (output('addon.js') ?? '').replace(/^#!.*/, ';'), style: output('addon.css') }
+  return { script: noteMap + (output('addon.js') ?? '').replace(/^#!.*/, ';'), style: output('addon.css'), warnings }
 }
 
 /** Bundles an addon's window code. `entry` is relative to `folder`; each error is `file:line:column: message`. */
@@ -156,4 +195,13 @@ export async function compileRenderer(folder: string, entry: string): Promise<Re
     if (!isBuildFailure(thrown)) return fail([`${entry}:1:1: It could not be compiled: ${messageOf(thrown)}`])
     return fail(thrown.errors.slice(0, MAX_ERRORS).map((error) => describe(error, entry)))
   }
+}
+
+/** Each is `file:line:column: message`. Nothing of the script is run. */
+export function findSyntaxErrors(file: string, source: string): Promise<string[]> {
+  return withEsbuild(({ transform }) => transform(source, { sourcefile: file, logLevel: 'silent' })).then(
+    () => [],
+    (thrown) =>
+      isBuildFailure(thrown) ? thrown.errors.slice(0, MAX_ERRORS).map((error) => describe(error, file)) : [],
+  )
 }

@@ -10,7 +10,7 @@ import { findFolder, placeInside } from '../files/folder.ts'
 import type { SettingsFile } from '../settings/settings-file.ts'
 import { anchorCommand } from './command.ts'
 import { displaceAddon, placeAddon, refusal } from './place.ts'
-import { BUILT_IN_TYPES, exists, readAddon, withWindowCode } from './read.ts'
+import { BUILT_IN_TYPES, compileAddon, exists, readAddon } from './read.ts'
 import type { Shelf } from './shelf.ts'
 
 interface Managed {
@@ -81,7 +81,7 @@ export function manageAddons({ shelf, settings, home, resolve }: Managed) {
   async function examine(typed: string) {
     const folder = await findFolder(typed, home)
     if (!folder.ok) return folder
-    const contents = await withWindowCode(await readAddon(folder.value))
+    const contents = await compileAddon(await readAddon(folder.value))
     const installed = resolve(shelf.contents()).addons.find(({ info }) => info.id === contents.id)
     // A folder that only has the same name may be anything, and is not ours to replace. A link holds nothing.
     const same = contents.identified && (installed?.contents.identified || installed?.contents.linkedTo)

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path'
 import type { AddonContents } from '#core/addons/resolve.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { copyFolder } from './copy.ts'
-import { exists, readAddon, withWindowCode } from './read.ts'
+import { compileAddon, exists, readAddon } from './read.ts'
 
 /** It is hidden from the scan, and on the same disk, so that a rename is all or nothing. */
 async function makeWorkFolder(root: string): Promise<string> {
@@ -24,7 +24,7 @@ async function stage(source: AddonContents, staged: string, link: boolean): Prom
   const copied = await copyFolder(source.folder, staged, source.packaged ? ['.git', 'node_modules'] : ['.git'])
   if (!copied.ok) return copied
   // The source may have changed meanwhile, or have leant on something that was left out.
-  const { errors } = await withWindowCode(await readAddon(staged))
+  const { errors } = await compileAddon(await readAddon(staged))
   return errors.length > 0 ? refusal({ ...source, errors }) : ok()
 }
 

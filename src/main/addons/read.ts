@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 import { lstat, readFile, readlink, realpath, stat } from 'node:fs/promises'
-import { basename, dirname, join, resolve } from 'node:path'
+import { basename, dirname, join, normalize, resolve } from 'node:path'
 import type { z } from 'zod'
 import { builtInAdapters } from '#adapters/registry.ts'
 import {
@@ -26,6 +26,19 @@ export const MANIFEST = 'addon.json'
 const PACKAGE = 'package.json'
 
 export const BUILT_IN_TYPES = [...builtInAdapters.map(({ id }) => id), TERMINAL]
+
+/** A parser, with the file for an error to name. */
+interface ParserFile {
+  path: string
+  source: string
+}
+
+interface ReadAddon extends AddonContents {
+  parserFiles?: ParserFile[]
+}
+
+const filesOf = (path: string | undefined, parser: ParserSource | undefined): ParserFile[] =>
+  path && parser ? [{ path: normalize(path.replace(ADDON_DIR, '.')), source: parser.source }] : []
 
 const hashOf = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 16)
 export const exists = (path: string) => lstat(path).then(Boolean, () => false)
@@ -76,7 +89,7 @@ async function readAgent(folder: string, agent: ManifestAgent, index: number): P
   return ok({ ...agent, field, command: command.value, parser: parser.value })
 }
 
-async function readManifest(folder: string): Promise<Partial<AddonContents>> {
+async function readManifest(folder: string): Promise<Partial<ReadAddon>> {
   const read = await readJson(folder, MANIFEST, manifest)
   if (!read.ok) return { errors: [read.error] }
   const { id, name = id, version, renderer, agents } = read.value.value
@@ -87,6 +100,7 @@ async function readManifest(folder: string): Promise<Partial<AddonContents>> {
     trusted: renderer !== undefined,
     renderer: entry.ok ? entry.value?.place : undefined,
     contributions: entries.flatMap((each) => (each.ok ? [each.value] : [])),
+    parserFiles: entries.flatMap((each, at) => (each.ok ? filesOf(agents[at]?.uiParser, each.value.parser) : [])),
     errors: [
       ...(entry.ok ? [] : [`${MANIFEST}: renderer: ${entry.error}.`]),
       ...entries.flatMap((each) => (each.ok ? [] : [each.error])),
@@ -96,7 +110,7 @@ async function readManifest(folder: string): Promise<Partial<AddonContents>> {
 }
 
 /** Only the parser is read. The package's other code is for its own server. */
-async function readPackage(folder: string): Promise<Partial<AddonContents>> {
+async function readPackage(folder: string): Promise<Partial<ReadAddon>> {
   const read = await readJson(folder, PACKAGE, adapterPackage)
   if (!read.ok) return { errors: [read.error] }
   const { name, version } = read.value.value
@@ -105,11 +119,11 @@ async function readPackage(folder: string): Promise<Partial<AddonContents>> {
   const known = { id: idFrom(name), name, version, identified: true }
   const parser = await readParser(folder, path.value)
   return parser.ok
-    ? { ...known, packaged: parser.value }
+    ? { ...known, packaged: parser.value, parserFiles: filesOf(path.value, parser.value) }
     : { ...known, errors: [`${PACKAGE}: ${PARSER_EXPORT}: ${parser.error}.`] }
 }
 
-async function readFolder(folder: string): Promise<Partial<AddonContents>> {
+async function readFolder(folder: string): Promise<Partial<ReadAddon>> {
   const real = await realpath(folder)
   if (await exists(join(real, MANIFEST))) return readManifest(real)
   if (await exists(join(real, PACKAGE))) return readPackage(real)
@@ -122,7 +136,7 @@ async function linkTarget(folder: string): Promise<string | undefined> {
 }
 
 /** Reads an addon, short of compiling it. It runs nothing, and never throws. */
-export async function readAddon(folder: string): Promise<AddonContents> {
+export async function readAddon(folder: string): Promise<ReadAddon> {
   const entry = basename(folder)
   const blank = { identified: false, trusted: false, errors: [], warnings: [], contributions: [] }
   const found = await readFolder(folder).catch((error) => ({
@@ -131,12 +145,25 @@ export async function readAddon(folder: string): Promise<AddonContents> {
   return { folder, linkedTo: await linkTarget(folder), entry, id: entry, name: entry, ...blank, ...found }
 }
 
-export async function withWindowCode(addon: AddonContents): Promise<AddonContents> {
+async function withWindowCode(addon: AddonContents): Promise<AddonContents> {
   const { renderer, folder } = addon
   if (!renderer) return addon
   const compiled = await Promise.all([import('./compile.ts'), realpath(folder)])
     .then(([{ compileRenderer }, real]) => compileRenderer(real, renderer))
     .catch((error) => fail([`${renderer} could not be compiled: ${messageOf(error)}`]))
   if (!compiled.ok) return { ...addon, errors: [...addon.errors, ...compiled.error] }
-  return { ...addon, code: { ...compiled.value, hash: hashOf(JSON.stringify(compiled.value)) } }
+  const { warnings, ...code } = compiled.value
+  return { ...addon, warnings: [...addon.warnings, ...warnings], code: { ...code, hash: hashOf(JSON.stringify(code)) } }
+}
+
+async function checkParser({ path, source }: ParserFile): Promise<string[]> {
+  const { findSyntaxErrors } = await import('./compile.ts')
+  return findSyntaxErrors(path, source)
+}
+
+/** Adds what takes the compiler. A parser's syntax errors are warnings, since its agent works without it. */
+export async function compileAddon(addon: ReadAddon): Promise<AddonContents> {
+  const checks = addon.parserFiles?.map(checkParser) ?? []
+  const [compiled, ...syntaxErrors] = await Promise.all([withWindowCode(addon), ...checks])
+  return { ...compiled, warnings: [...compiled.warnings, ...new Set(syntaxErrors.flat())] }
 }

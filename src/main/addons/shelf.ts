@@ -1,7 +1,7 @@
 import { readdir, realpath, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { AddonContents } from '#core/addons/resolve.ts'
-import { readAddon, withWindowCode } from './read.ts'
+import { compileAddon, readAddon } from './read.ts'
 import { watchAddon } from './watch.ts'
 
 /** Unlike a watch, listing the folder survives its being made later, replaced or linked, and finds a link's new end. */
@@ -49,7 +49,7 @@ export function createShelf(root: string, hooks: { onChange(): void; beforeNew()
   function load(name: string, slot: Slot, compile: boolean): Promise<void> {
     const generation = ++slot.generation
     const read = readAddon(join(root, name))
-    slot.loading = (compile ? read.then(withWindowCode) : read).then((contents) => {
+    slot.loading = (compile ? read.then(compileAddon) : read).then((contents) => {
       if (generation !== slot.generation) return slot.loading
       slot.contents = contents
       return slots.get(name) === slot ? hooks.onChange() : undefined

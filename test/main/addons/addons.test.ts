@@ -7,8 +7,9 @@ import { card, PARSER, scratchHome, writeFiles } from './support.ts'
 /** Holds back the result of compiling code that says “slow”. */
 const slow = vi.hoisted(() => ({ reached: Promise.withResolvers(), gate: Promise.withResolvers() }))
 vi.mock('#main/addons/compile.ts', async (original) => {
-  const { compileRenderer } = await original()
+  const { compileRenderer, ...rest } = await original()
   return {
+    ...rest,
     async compileRenderer(...args) {
       const compiled = await compileRenderer(...args)
       if (compiled.value?.script.includes('"slow"')) {

@@ -116,6 +116,27 @@ test('an error names its file, line and column', async () => {
   ])
 })
 
+test('a name that signalbox/visualizers lacks is a warning, however it is imported', async () => {
+  const { value } = await compile({
+    'index.tsx': `import whole, { type Visualizer, BodyProps, OutputPane, OutputPanel } from 'signalbox/visualizers'
+import * as all from 'signalbox/visualizers'
+export default (_: BodyProps) => [whole, OutputPane, OutputPanel, all.DiffView, <all.Diff />]`,
+  })
+  expect(value.warnings).toEqual([
+    expect.stringMatching(/^index\.tsx:1:57: signalbox\/visualizers has no "OutputPanel"\. It has .*OutputPane\b/),
+    expect.stringMatching(/^index\.tsx:3:\d+: .* has no "Diff"/),
+  ])
+})
+
+test.each([
+  ['export function register() {}', [expect.stringMatching(/^index\.js:1:1: .*must export a default function/)]],
+  ['export default () => {}', []],
+  ['export const slots = {}', []],
+  ['module.exports = () => {}', []],
+])('the exports of “%s” are checked', async (source, warnings) => {
+  expect((await compile({ 'index.js': source })).value.warnings).toEqual(warnings)
+})
+
 test('a big picture is refused', async () => {
   const { error } = await compile({ 'index.js': "import './big.png'", 'big.png': Buffer.alloc(2 ** 20 + 1) })
   expect(error).toEqual(['index.js:1:8: "big.png" is over 1 MB. Use a smaller picture.'])

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { addonId, idFrom } from '#core/addons/manifest.ts'
-import { readAddon } from '#main/addons/read.ts'
+import { compileAddon, readAddon } from '#main/addons/read.ts'
 import { ADDON_DIR, PARSER, scratchHome } from './support.ts'
 
 const CLEAN = `{
@@ -77,6 +77,17 @@ test('an unknown field is pointed out, and stops nothing', async () => {
     errors: [],
     warnings: [expect.stringMatching(/rendrer: this field is unknown/)],
   })
+})
+
+test.each([
+  ['\nexport function parseStdoutLine(line {', [expect.stringMatching(/^lib.p\.js:2:38: Expected "\)"/)]],
+  ['#!/usr/bin/env node\nawait 1; export const parseStdoutLine = () => []', []],
+  ['with (Math) exports.parseStdoutLine = () => [010]; return', []],
+  ['(() => ({ parseStdoutLine: () => [] }))()', []],
+])('the syntax of the parser %j is checked, and its agent stays', async (source, warnings) => {
+  const files = { 'addon.json': agent({ command: 'cat', uiParser: './lib/p.js' }), 'lib/p.js': source }
+  const addon = await compileAddon(await readAddon(scratchHome().source('x', files)))
+  expect(addon).toMatchObject({ errors: [], warnings, contributions: [{ type: 'a' }] })
 })
 
 test('a line for a shell may name the addon’s folder', async () => {
