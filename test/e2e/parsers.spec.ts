@@ -197,6 +197,17 @@ test('a parser that throws costs a line; one that loops, floods or eats memory i
   await expect.poll(() => inPage('document.body.innerText')).toContain('took too much memory')
 })
 
+test('a parser’s first mistake is on the Addons page until it is edited', async ({ machine }) => {
+  dropAgent(machine, 'typo', parser("return [{ kind: 'asistant', ts, text: line }]"))
+  const box = await machine.launch(machine.folder, '--agent', 'typo', '--prompt', 'hello')
+  await expect(box.sidebar).toContainText('1 with errors')
+  await box.sidebar.getByRole('button', { name: /^Addons/ }).click()
+  const entry = box.page.getByRole('region', { name: 'typo' })
+  await expect(entry.getByRole('alert')).toContainText('On the line “hello” it gave the unknown kind “asistant”')
+  dropAgent(machine, 'typo', parser(`return ${say('line')}`))
+  await expect(entry).toContainText('Enabled')
+})
+
 test('approvals and the guard do not depend on a parser that says nothing, or lies', async ({ machine }) => {
   dropOverride(machine, parser('return []'))
   machine.script({

@@ -1,7 +1,7 @@
 import { atom, getDefaultStore } from 'jotai'
 import type { AddonInfo } from '#core/addons/addon.ts'
 import { appAtom, startupAtom } from '../app/atoms.ts'
-import { parserFailuresAtom } from '../parsers/failures.ts'
+import { parserErrorsAtom } from '../parsers/failures.ts'
 import { hostAddons } from './host.ts'
 import type { Loaded } from './loader.ts'
 
@@ -13,8 +13,11 @@ export type AddonView = AddonInfo & Pick<Loaded, 'cards'>
 export const addonsAtom = atom((get) =>
   get(appAtom).addons.map((addon): AddonView => {
     const loaded = get(loadedAtom).get(addon.id)
-    const errors = [...addon.errors, loaded?.error, get(parserFailuresAtom).get(addon.id)]
-    return { ...addon, cards: loaded?.cards ?? [], errors: [...new Set(errors.filter((error) => error !== undefined))] }
+    const ofParsers = get(parserErrorsAtom).flatMap((each) => (each.addon === addon.id ? [each.error] : []))
+    // The compiler may have said the same, with a file and a line before it.
+    const isNew = (error: string) => !addon.errors.some((known) => known.endsWith(error))
+    const own = [...(loaded?.error === undefined ? [] : [loaded.error]), ...ofParsers].filter(isNew)
+    return { ...addon, cards: loaded?.cards ?? [], errors: [...new Set([...addon.errors, ...own])] }
   }),
 )
 

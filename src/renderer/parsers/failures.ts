@@ -18,11 +18,15 @@ export const parsersAtom = atom((get): ParserChoice[] =>
 /** Why a parser was ended, by its version. An edit makes a new version, which gets a fresh try. */
 export const endedParsersAtom = atom<ReadonlyMap<string, string>>(new Map())
 
-/** A sentence for each addon whose parser is not in use because it failed. */
-export const parserFailuresAtom = atom((get): ReadonlyMap<string, string> => {
-  const ended = get(endedParsersAtom)
-  const failed = get(parsersAtom).filter(({ version }) => ended.has(version))
-  return new Map(
-    failed.map(({ addon, agent, version }) => [addon, `Its parser for ${agent} was ended. ${ended.get(version)}`]),
-  )
-})
+/** The first mistake of a parser that is still in use, by its version. */
+export const mistakesAtom = atom<ReadonlyMap<string, string>>(new Map())
+
+/** A sentence for each parser that has failed, or lost a line. */
+export const parserErrorsAtom = atom((get) =>
+  get(parsersAtom).flatMap(({ addon, agent, version }) => {
+    const ended = get(endedParsersAtom).get(version)
+    if (ended !== undefined) return [{ addon, error: `Its parser for ${agent} was ended. ${ended}` }]
+    const mistake = get(mistakesAtom).get(version)
+    return mistake ? [{ addon, error: `Its parser for ${agent} left output unparsed. ${mistake}` }] : []
+  }),
+)

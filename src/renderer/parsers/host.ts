@@ -8,10 +8,17 @@ import { openSandbox, type Sandbox } from './sandbox.ts'
 /** A sandbox is a process of about 36 MB. The price of releasing it is to read an open run again. */
 const IDLE_MS = 120_000
 
+interface Listener {
+  /** It is of no more use. */
+  onFailure(reason: string): void
+  /** It lost a line, and goes on. */
+  onMistake(mistake: string): void
+}
+
 export type ParserHost = ReturnType<typeof createParserHost>
 
 /** One version of one addon's parser, for every session of its agent type. Its sandbox opens on first need. */
-export function createParserHost({ agent, version }: ParserChoice, onFailure: (reason: string) => void) {
+export function createParserHost({ agent, version }: ParserChoice, { onFailure, onMistake }: Listener) {
   /** The sessions whose open run the sandbox has seen all of. */
   const followed = new Set<string>()
   const waiting = new Set<string>()
@@ -37,7 +44,7 @@ export function createParserHost({ agent, version }: ParserChoice, onFailure: (r
       const response = await fetch(`${APP_ORIGIN}${parserPath(agent)}?version=${version}`).catch(() => undefined)
       const source = response?.ok ? await response.text() : undefined
       if (source === undefined || mine !== generation) return undefined
-      sandbox = openSandbox(source)
+      sandbox = openSandbox(source, onMistake)
     }
     const { ready, parse } = sandbox
     const loaded = await ready

@@ -3,7 +3,7 @@ import { useEffect } from 'react'
 import { bridge } from '../bridge.ts'
 import { onNews } from '../paging/news.ts'
 import { Button } from '../ui/button.tsx'
-import { endedParsersAtom, type ParserChoice, parsersAtom } from './failures.ts'
+import { endedParsersAtom, mistakesAtom, type ParserChoice, parsersAtom } from './failures.ts'
 import { createParserHost, type ParserHost } from './host.ts'
 
 const store = getDefaultStore()
@@ -25,9 +25,15 @@ store.sub(parsersAtom, () => {
 function hostOf(key: string): ParserHost | undefined {
   const parser = store.get(parsersAtom).find((each) => keyOf(each) === key)
   if (parser && !hosts.has(key) && !store.get(endedParsersAtom).has(parser.version)) {
-    const host = createParserHost(parser, (reason) => {
-      store.set(endedParsersAtom, (ended) => new Map(ended).set(parser.version, reason))
-      closeHost(key)
+    const host = createParserHost(parser, {
+      onFailure(reason) {
+        store.set(endedParsersAtom, (ended) => new Map(ended).set(parser.version, reason))
+        closeHost(key)
+      },
+      onMistake(mistake) {
+        const known = store.get(mistakesAtom)
+        if (!known.has(parser.version)) store.set(mistakesAtom, new Map(known).set(parser.version, mistake))
+      },
     })
     hosts.set(key, host)
   }

@@ -8,6 +8,9 @@ import { type WorkerReply, type WorkerRequest, workerMain } from './worker-main.
 /** A batch takes milliseconds. This leaves room for a busy machine to start a process. */
 const DEADLINE_MS = 8000
 
+/** The parser chooses its messages, and they are shown whole. */
+const MESSAGE_CHARS = 500
+
 const SILENT = `It gave no answer in ${DEADLINE_MS / 1000} seconds: it is in an endless loop, or took too much memory.`
 
 const WORKER = `onmessage = ({ ports }) => { onmessage = null; (${workerMain})(ports[0], ${MAX_PARSED_CHARS}) }`
@@ -21,7 +24,7 @@ export interface Sandbox {
 }
 
 /** Runs a parser's source in a worker, inside a frame that has no origin and a process of its own. */
-export function openSandbox(source: string): Sandbox {
+export function openSandbox(source: string, onMistake?: (mistake: string) => void): Sandbox {
   const { port1: port, port2 } = new MessageChannel()
   const frame = document.createElement('iframe')
   let waiting: ((reply: Result<WorkerReply>) => void) | undefined
@@ -46,7 +49,7 @@ export function openSandbox(source: string): Sandbox {
     })
     waiting = undefined
     clearTimeout(deadline)
-    return reply.ok && reply.value.type === 'error' ? end(head(String(reply.value.message), 500)) : reply
+    return reply.ok && reply.value.type === 'error' ? end(head(String(reply.value.message), MESSAGE_CHARS)) : reply
   }
 
   port.onmessage = ({ data }) => (waiting ? waiting(ok(Object(data))) : end('It sent messages that nobody asked for.'))
@@ -62,7 +65,8 @@ export function openSandbox(source: string): Sandbox {
     async parse(batch) {
       const reply = await ask({ type: 'batch', id: nextId++, ...batch })
       if (!reply.ok) return reply
-      const json: unknown = reply.value.type === 'results' && reply.value.json
+      const { json, mistake }: { json?: unknown; mistake?: unknown } = reply.value.type === 'results' ? reply.value : {}
+      if (typeof mistake === 'string') onMistake?.(head(mistake, MESSAGE_CHARS))
       return typeof json === 'string' && json.length <= MAX_PARSED_CHARS
         ? ok(json)
         : end('It gave an answer that cannot be read.')

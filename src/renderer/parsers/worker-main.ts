@@ -9,8 +9,11 @@ export type WorkerReply =
   | { type: 'ready' }
   | { type: 'error'; message: string }
   | { type: 'result'; id: number; entries: unknown[] }
-  /** JSON, with an element for each line and one for the flush. `null` stands for a line that the parser threw on. */
-  | { type: 'results'; id: number; json: string }
+  /**
+   * JSON, with an element for each line and one for the flush. `null` stands for a line that the parser threw on.
+   * `mistake` is the first that it has made since it was loaded.
+   */
+  | { type: 'results'; id: number; json: string; mistake?: string }
 
 /** The sandboxed worker's whole program. It is sent there as text, so it must use nothing from outside itself. */
 export function workerMain(port: Pick<MessagePort, 'postMessage' | 'onmessage'>, maxChars: number): void {
@@ -23,6 +26,25 @@ export function workerMain(port: Pick<MessagePort, 'postMessage' | 'onmessage'>,
   const reply: (message: WorkerReply) => void = port.postMessage.bind(port)
   const instances = new Map<string, Instance>()
   let module: Fields = {}
+  let mistake: string | undefined
+
+  /** The kinds of entry, with the fields that must be text. Main's schema decides; this only explains its refusals. */
+  const NEEDS: Record<string, string[]> = {
+    assistant: ['text'],
+    thinking: ['text'],
+    user: ['text'],
+    stdout: ['text'],
+    stderr: ['text'],
+    system: ['text'],
+    tool_call: ['name'],
+    tool_progress: ['toolUseId', 'text'],
+    tool_result: [],
+    result: [],
+    diff: ['text'],
+    init: [],
+  }
+  /** Enough to tell which line it was. */
+  const QUOTED_CHARS = 80
 
   const has = (value: unknown, name: string) => typeof Object(value)[name] === 'function'
   const call = (on: unknown, name: string, ...args: unknown[]): unknown => Reflect.apply(Object(on)[name], on, args)
@@ -93,12 +115,40 @@ export function workerMain(port: Pick<MessagePort, 'postMessage' | 'onmessage'>,
     return instance
   }
 
+  function faultIn(entry: unknown): string | undefined {
+    let fields: Fields = Object(entry)
+    if (fields.kind === undefined)
+      fields = { text: fields.content, ...fields, kind: fields.type === 'text' ? 'assistant' : fields.type }
+    const { kind } = fields
+    if (typeof kind !== 'string') return 'gave an entry with no kind'
+    if (!Object.hasOwn(NEEDS, kind)) return `gave the unknown kind “${kind}”`
+    const lacking = NEEDS[kind]?.find((name) => typeof fields[name] !== 'string')
+    return lacking && `gave an entry of the kind “${kind}” whose ${lacking} is not a string`
+  }
+
+  function note(fault: string | undefined, line: string | undefined): void {
+    if (!fault) return
+    const quoted = line && line.length > QUOTED_CHARS ? `${line.slice(0, QUOTED_CHARS)}…` : line
+    mistake ??= `${line === undefined ? 'At the end of a run' : `On the line “${quoted}”`} it ${fault}`
+  }
+
+  function describe(thrown: unknown): string {
+    try {
+      return String(thrown)
+    } catch {
+      return 'something that has no text'
+    }
+  }
+
   /** As JSON, so that nothing but data leaves the sandbox. */
-  function attempt(work: () => unknown): string {
+  function attempt(work: () => unknown, line?: string): string {
     try {
       const output = work() ?? []
-      return JSON.stringify(Array.isArray(output) ? output : [output])
-    } catch {
+      const entries = Array.isArray(output) ? output : [output]
+      if (!mistake) note(entries.map(faultIn).find(Boolean), line)
+      return JSON.stringify(entries)
+    } catch (error) {
+      note(`threw ${describe(error)}`, line)
       return 'null'
     }
   }
@@ -112,7 +162,7 @@ export function workerMain(port: Pick<MessagePort, 'postMessage' | 'onmessage'>,
       if (size > maxChars) throw new Error('It gave far more output than it was given.')
       return json
     }
-    const outputs = lines.map(([line, ts]) => counted(attempt(() => instance.parse(line, ts))))
+    const outputs = lines.map(([line, ts]) => counted(attempt(() => instance.parse(line, ts), line)))
     if (last) {
       outputs.push(counted(attempt(instance.end)))
       instances.delete(run)
@@ -131,11 +181,13 @@ export function workerMain(port: Pick<MessagePort, 'postMessage' | 'onmessage'>,
       case 'parse': {
         const { id, line, ts } = request
         const instance = instanceOf('')
-        const entries = JSON.parse(attempt(() => instance.parse(line, ts))) ?? [{ kind: 'stdout', ts, text: line }]
+        const entries = JSON.parse(attempt(() => instance.parse(line, ts), line)) ?? [
+          { kind: 'stdout', ts, text: line },
+        ]
         return { type: 'result', id, entries }
       }
       case 'batch':
-        return { type: 'results', id: request.id, json: parseBatch(request) }
+        return { type: 'results', id: request.id, json: parseBatch(request), mistake }
     }
   }
 

@@ -1,5 +1,7 @@
 import { runInNewContext } from 'node:vm'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { createNormaliser } from '#core/parsers/normalise.ts'
 import { workerMain } from '#renderer/parsers/worker-main.ts'
 
 /** As in the window, only the function's text is run. ES modules need a browser, so the end-to-end tests have those. */
@@ -69,4 +71,41 @@ test('a flood is an error', async () => {
   const ask = startWorker()
   await ask({ type: 'init', source: 'exports.parseStdoutLine = () => ["x".repeat(20000)]' })
   expect(await ask({ type: 'batch', id: 0, run: 'a', lines: [['x', 't']] })).toMatchObject({ type: 'error' })
+})
+
+async function mistakeOf(body, lines = ['one', 'two']) {
+  const ask = startWorker()
+  await ask({ type: 'init', source: `exports.parseStdoutLine = (line) => { ${body} }` })
+  return (await ask({ type: 'batch', id: 0, run: 'a', lines: lines.map((line) => [line, 't']) })).mistake
+}
+
+test.each([
+  ['throw new TypeError(line)', 'On the line “one” it threw TypeError: one'],
+  ['throw Object.create(null)', 'On the line “one” it threw something that has no text'],
+  [
+    'if (line === "two") return [{ kind: "asistant", text: line }]',
+    'On the line “two” it gave the unknown kind “asistant”',
+  ],
+  ['return [line]', 'On the line “one” it gave an entry with no kind'],
+  ['return { kind: "user" }', 'On the line “one” it gave an entry of the kind “user” whose text is not a string'],
+])('the first mistake of “%s” is told', async (body, mistake) => {
+  expect(await mistakeOf(body)).toBe(mistake)
+})
+
+test('an entry is called a mistake just when the schema refuses it', async () => {
+  const kinds =
+    'assistant thinking user stdout stderr system tool_call tool_progress tool_result result diff init text toString'
+  const [kind, value] = [fc.constantFrom(...kinds.split(' '), null), fc.constantFrom('a', 7)]
+  const entry = fc.record(
+    { kind, type: kind, text: value, content: value, name: value, toolUseId: value },
+    { requiredKeys: [] },
+  )
+  const agrees = async (each) => {
+    const json = JSON.stringify([each])
+    return (
+      ((await mistakeOf('return JSON.parse(line)', [json])) === undefined) ===
+      (createNormaliser()(JSON.parse(json)) !== undefined)
+    )
+  }
+  await fc.assert(fc.asyncProperty(entry, agrees), { seed: 1, numRuns: 500 })
 })
