@@ -13,6 +13,23 @@ const SERVERS = {
   OpenRouter: 'https://openrouter.ai/api/v1',
 }
 
+/** A router lists hundreds. The field suggests all of them as the user types. */
+const SHOWN_MODELS = 12
+
+function ModelButtons({ models, onChoose }: { models: string[]; onChoose(model: string): void }) {
+  const more = models.length - SHOWN_MODELS
+  return (
+    <fieldset className="row wrap" aria-label="Listed by the server">
+      {models.slice(0, SHOWN_MODELS).map((model) => (
+        <Button key={model} onClick={() => onChoose(model)}>
+          {model}
+        </Button>
+      ))}
+      {more > 0 && <span className="muted small">and {more} more: type in Model to find one</span>}
+    </fieldset>
+  )
+}
+
 function verdictOn(models: string[], model: string): Result<string> {
   const found = `Saved. The server lists ${count(models.length, 'model')}`
   if (!model) return ok(models.length > 1 ? `${found}. Choose one.` : `${found}.`)
@@ -26,6 +43,13 @@ export function ServerForm({ settings, addressInUse }: { settings: BuilderSettin
   const [models, setModels] = useState<string[]>([])
   const [outcome, setOutcome] = useState<Result<string>>()
   const saves = useRef(0)
+  const modelField = useRef<HTMLInputElement>(null)
+
+  function choose(model: string): void {
+    if (!modelField.current) return
+    modelField.current.value = model
+    modelField.current.form?.requestSubmit()
+  }
 
   async function save(event: FormEvent<HTMLFormElement>): Promise<void> {
     event.preventDefault()
@@ -72,6 +96,7 @@ export function ServerForm({ settings, addressInUse }: { settings: BuilderSettin
         <input
           className="input mono"
           name="model"
+          ref={modelField}
           list={`${id}-models`}
           defaultValue={settings.model}
           spellCheck={false}
@@ -102,6 +127,7 @@ export function ServerForm({ settings, addressInUse }: { settings: BuilderSettin
           Save and check
         </Button>
       </div>
+      {models.length > 0 && <ModelButtons models={models} onChoose={choose} />}
     </form>
   )
 }

@@ -1,3 +1,4 @@
+import { BUILDER } from '#core/builder.ts'
 import type { FailureKind } from '#core/session/failure.ts'
 import { handoffOf } from '#core/session/handoff.ts'
 import { type SessionView, TERMINAL } from '#core/session/session.ts'
@@ -36,6 +37,8 @@ export function describeStatus(session: SessionView, unseen = false): { tone: To
     case 'stopping':
       return { tone: 'working', words: 'stopping' }
     case 'failed':
+      // The builder is part of the app, so only its settings can be missing.
+      if (agent === BUILDER && failure?.kind === 'not-found') return { tone: 'bad', words: 'not set up' }
       return { tone: 'bad', words: FAILURE_WORDS[failure?.kind ?? 'other'] }
   }
 }

@@ -25,7 +25,9 @@ export function RunOptionFields({ agents, draft, onChange }: Props) {
           <select className="input" value={draft.agent} onChange={({ target }) => onChange({ agent: target.value })}>
             {agents.map(({ id, name, availability }) => (
               <option key={id} value={id}>
-                {availability.state === 'missing' ? `${name} (not found)` : name}
+                {availability.state === 'missing'
+                  ? `${name} (${availability.unset ? 'not set up' : 'not found'})`
+                  : name}
               </option>
             ))}
           </select>

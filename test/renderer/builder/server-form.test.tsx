@@ -1,6 +1,6 @@
 // @vitest-environment happy-dom
-import { act, fireEvent, render, screen } from '@testing-library/react'
-import { expect, test, vi } from 'vitest'
+import { act, cleanup, fireEvent, render, screen } from '@testing-library/react'
+import { afterEach, expect, test, vi } from 'vitest'
 import { fail, ok } from '#core/result.ts'
 import { ServerForm } from '#renderer/builder/server-form.tsx'
 
@@ -12,6 +12,8 @@ vi.mock('#renderer/bridge.ts', () => ({
   },
 }))
 
+afterEach(cleanup)
+
 test('a slow check of the server before does not speak for the one that is saved now', async () => {
   render(<ServerForm settings={{}} />)
   const save = () => act(async () => fireEvent.submit(screen.getByRole('form')))
@@ -20,4 +22,15 @@ test('a slow check of the server before does not speak for the one that is saved
   await act(async () => checks[1](ok(['small'])))
   await act(async () => checks[0](fail('The server did not answer.')))
   expect(screen.getByRole('status').textContent).toBe('Saved. The server lists 1 model.')
+})
+
+test('the server’s models are shown, and choosing one saves it', async () => {
+  render(<ServerForm settings={{}} />)
+  const models = Array.from({ length: 15 }, (_, at) => `model-${at}`)
+  await act(async () => fireEvent.submit(screen.getByRole('form')))
+  await act(async () => checks.at(-1)(ok(models)))
+  expect(screen.getByRole('group').textContent).toContain('and 3 more')
+  await act(async () => fireEvent.click(screen.getByRole('button', { name: 'model-1' })))
+  await act(async () => checks.at(-1)(ok(models)))
+  expect(screen.getByRole('status').textContent).toContain('with model-1 among them')
 })
