@@ -216,7 +216,10 @@ test('dropped-in addons are announced, load in every form, and fail alone', asyn
 
   await press(box.sidebar, 'Addons 3 with errors')
   await expect(entry(box, 'fails').getByRole('alert')).toHaveText('lib/check.ts:3:9: No licence')
-  await expect(entry(box, 'early').getByRole('alert')).toHaveText('index.js:2:1: missing is not defined')
+  await expect(entry(box, 'early').getByRole('alert')).toHaveText([
+    /must export a default function/,
+    'index.js:2:1: missing is not defined',
+  ])
   await expect(entry(box, 'throws').getByRole('alert')).toHaveText(/^index\.tsx:2:12: Cannot read .*The card throws/)
   await audit(box, 'errors')
 })
