@@ -6,6 +6,8 @@ import type { LiveFacts } from './live.ts'
 
 /** What stands in the place of an agent type for a session that is only the user's shell. */
 export const TERMINAL = 'terminal'
+/** And for one that only runs a workstream's set-up or `verify` command. */
+export const COMMAND = 'command'
 
 export interface ModelChoice {
   id: string

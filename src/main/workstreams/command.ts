@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util'
 import type { AgentDefinition, Driver, DriverHost } from '#adapters/definition.ts'
 import { type Answer, DENIED } from '#core/policy/request.ts'
+import { COMMAND } from '#core/session/session.ts'
 import { tail } from '#core/text.ts'
 import { plainText } from '#core/transcript/plain-text.ts'
 import { halted, type WorkstreamEvent } from '#core/workstreams/job.ts'
@@ -13,9 +14,6 @@ import type { Step } from './step.ts'
 const DEADLINE_MINUTES = 60
 /** The end of a test run says what failed. The session has all of it. */
 const OUTPUT_CHARS = 6000
-
-/** What stands in the place of an agent type for the session of a command. */
-export const COMMAND = 'command'
 
 /** What an agent is told of a question that the command line had no terminal for. */
 export const NOBODY = 'Nobody is there to ask, so this is denied. Go on without it if you can.'

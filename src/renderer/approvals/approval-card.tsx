@@ -1,3 +1,4 @@
+import { COMMAND } from '#core/session/session.ts'
 import './approval.css'
 import { useAtomValue } from 'jotai'
 import { type KeyboardEvent, type MouseEvent, useLayoutEffect, useRef, useState } from 'react'
@@ -19,9 +20,6 @@ interface Typed {
   instruction: string
   chosen: ReadonlyMap<string, Chosen>
 }
-
-/** The agent type of a session that only runs a set-up or `verify` command. */
-const COMMAND = 'command'
 
 const NOTHING_TYPED: Typed = { instruction: '', chosen: new Map() }
 

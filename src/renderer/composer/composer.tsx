@@ -1,7 +1,7 @@
 import './composer.css'
 import { type ClipboardEvent, type KeyboardEvent, useEffect, useMemo, useRef } from 'react'
 import type { Attached } from '#core/ipc/composer.ts'
-import type { SessionView } from '#core/session/session.ts'
+import { COMMAND, type SessionView } from '#core/session/session.ts'
 import { bridge } from '../bridge.ts'
 import { useAgent } from '../sessions/atoms.ts'
 import { Button } from '../ui/button.tsx'
@@ -45,6 +45,8 @@ export function Composer({ session }: { session: SessionView }) {
   const attached = useDraft(attachedOf(id))
   const blank = isBlank(text, attached)
   const inTurn = status === 'working' || status === 'waiting' || status === 'stopping'
+  const takesMessages = session.agent !== COMMAND
+  const invitation = inTurn ? `Queue a message for ${agent.name}` : `Message ${agent.name}. @ for files, / for commands`
 
   const field = useRef<HTMLTextAreaElement>(null)
   const mentions = useSuggestions(id, field, text)
@@ -97,9 +99,8 @@ export function Composer({ session }: { session: SessionView }) {
         {...mentions.fieldProps}
         ref={field}
         aria-label="Message"
-        placeholder={
-          inTurn ? `Queue a message for ${agent.name}` : `Message ${agent.name}. @ for files, / for commands`
-        }
+        placeholder={takesMessages ? invitation : 'A command takes no messages'}
+        readOnly={!takesMessages}
         value={text}
         onChange={(event) => draftOf(id).set(event.target.value)}
         onKeyDown={onKeyDown}
@@ -121,7 +122,7 @@ export function Composer({ session }: { session: SessionView }) {
               {status === 'stopping' ? 'Stopping…' : 'Stop'}
             </Button>
           )}
-          {!agent.conversational && status === 'idle' && (
+          {takesMessages && !agent.conversational && status === 'idle' && (
             <Button onClick={() => attempt(bridge.releaseQueue({ session: id }))}>Run again</Button>
           )}
           {(!inTurn || !blank) && (

@@ -3,7 +3,7 @@ import { atomWithStorage } from 'jotai/utils'
 import { useMemo } from 'react'
 import type { AgentInfo } from '#core/agent.ts'
 import { hasFinished } from '#core/inbox/finished.ts'
-import { type SessionView, TERMINAL } from '#core/session/session.ts'
+import { COMMAND, type SessionView, TERMINAL } from '#core/session/session.ts'
 import { appAtom, bootedAppAtom, shownSessionAtom } from '../app/atoms.ts'
 import { openRunsAtom, workOfSessionAtom } from '../workstreams/atoms.ts'
 
@@ -71,7 +71,7 @@ type Agent = Pick<AgentInfo, 'name' | 'conversational' | 'models' | 'terminal' |
 export function agentOf(agents: AgentInfo[], id: string): Agent {
   const terminal = id === TERMINAL
   const unlisted = {
-    name: terminal ? 'Terminal' : id,
+    name: terminal ? 'Terminal' : id === COMMAND ? 'Command' : id,
     conversational: false,
     models: [],
     terminal,

@@ -10,7 +10,7 @@ import { BrokenAddons } from '../addons/notices.tsx'
 import { type Screen, screenAtom, shownSessionAtom } from '../app/atoms.ts'
 import { runCommand } from '../app/commands.ts'
 import { InboxCount } from '../inbox/inbox-count.tsx'
-import { baseName } from '../ui/format.ts'
+import { distinctName } from '../ui/format.ts'
 import { keyLabel } from '../ui/keys.ts'
 import { openRunsAtom, type Placed } from '../workstreams/atoms.ts'
 import { JobHeading, WaitingCount, WorkRow } from '../workstreams/sidebar-rows.tsx'
@@ -58,6 +58,7 @@ const Keys = ({ of }: { of: CommandId }) => <kbd aria-hidden>{keyLabel(keysOf(of
 
 export function Sidebar() {
   const rows = useAtomValue(rowsAtom)
+  const folders = [...useAtomValue(foldersAtom).keys()]
   const shown = useAtomValue(shownSessionAtom)
   const [archiveOpen, setArchiveOpen] = useAtom(archiveOpenAtom)
 
@@ -68,7 +69,7 @@ export function Sidebar() {
       case 'folder':
         return (
           <h2 key={row.folder} className="sidebar-heading row" title={row.folder}>
-            <Folder /> <span className="ellipsis">{baseName(row.folder)}</span>
+            <Folder /> <span className="ellipsis">{distinctName(row.folder, folders)}</span>
           </h2>
         )
       case 'job':
