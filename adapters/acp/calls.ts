@@ -1,4 +1,5 @@
 import { BoundedMap } from '#core/bounded-map.ts'
+import { isRecord } from '#core/json.ts'
 import type { ContentBlock } from '../content-block.ts'
 import type { Diff, ToolUpdate } from './messages.ts'
 
@@ -30,10 +31,6 @@ export interface Call {
 
 export const isFinished = ({ status }: Pick<ToolUpdate, 'status'>) => status === 'completed' || status === 'failed'
 export const toolNameOf = (call: Call) => call.name ?? call.kind
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
 
 function begin({ toolCallId: id, title = '', name }: ToolUpdate): Call {
   const given = name ?? GEMINI_ID.exec(id)?.[1]

@@ -1,7 +1,8 @@
 import { z } from 'zod'
+import { isRecord } from '#core/json.ts'
 import type { FileChange } from '#core/transcript/tools.ts'
 import { listOf, maybeText } from '../lenient.ts'
-import { type Call, isRecord } from './calls.ts'
+import type { Call } from './calls.ts'
 import type { Diff } from './messages.ts'
 
 // The protocol leaves `rawInput` and `rawOutput` to each agent, so a field is looked for under each name that it has.

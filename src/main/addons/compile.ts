@@ -3,9 +3,9 @@ import { readFile, realpath, stat } from 'node:fs/promises'
 import { createRequire } from 'node:module'
 import { extname, isAbsolute, join, relative, sep } from 'node:path'
 import type * as Esbuild from 'esbuild'
+import { NO_ENTRY, VISUALIZER_EXPORTS } from '#core/addons/interface.ts'
 import { HOST_KEY, SHARED_MODULES } from '#core/addons/window-host.ts'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
-import { NO_ENTRY, VISUALIZER_EXPORTS } from './interface.ts'
 
 /** The compiler is a process of its own. It outlives a burst of saves, and starts again in some 50 ms. */
 const IDLE_MS = 5000

@@ -1,6 +1,5 @@
+import { NO_ENTRY, SLOT } from '#core/addons/interface.ts'
 import type { AddonApi } from '../visualizers/define.ts'
-
-const SLOT = 'conversation.event.visualizers'
 
 function fieldOf(holder: unknown, name: string): unknown {
   return holder === undefined || holder === null ? undefined : Reflect.get(Object(holder), name)
@@ -13,9 +12,7 @@ export async function runAddon(exported: unknown, api: AddonApi): Promise<(() =>
   const register = [main, fieldOf(main, 'default')].find((candidate) => typeof candidate === 'function')
   const slots = fieldOf(exported, 'slots') ?? fieldOf(main, 'slots')
   const listed = fieldOf(slots, SLOT)
-  if (!register && listed === undefined) {
-    throw new Error(`Its window code must export a default function register(api), or slots with "${SLOT}".`)
-  }
+  if (!register && listed === undefined) throw new Error(NO_ENTRY)
   const visualizers = listed ?? []
   if (!Array.isArray(visualizers)) throw new Error(`The slot "${SLOT}" must be a list of visualizers.`)
   for (const visualizer of visualizers) api.registerToolVisualizer(visualizer)

@@ -1,3 +1,4 @@
+import { isRecord } from '#core/json.ts'
 import type { StepItem } from '#core/transcript/item.ts'
 import type { Action, ContentPart, Observation } from '#core/transcript/tools.ts'
 import { isKnownKind } from './known-kinds.ts'
@@ -40,10 +41,6 @@ export interface ObservationEvent<Kind extends string = string> extends ToolEven
 export interface Events<A extends string = string, O extends string = string> {
   action?: ActionEvent<A>
   observation?: ObservationEvent<O>
-}
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
 
 /** A tool that Signalbox does not know, under the agent's own kind. A known kind promises a shape, so none may pose as one. */

@@ -1,6 +1,6 @@
 // @vitest-environment happy-dom
 import { expect, test, vi } from 'vitest'
-import { NO_ENTRY, VISUALIZER_EXPORTS } from '#main/addons/interface.ts'
+import { NO_ENTRY, VISUALIZER_EXPORTS } from '#core/addons/interface.ts'
 import { runAddon } from '#renderer/addons/run-addon.ts'
 import * as visualizers from '#renderer/visualizers/public.ts'
 

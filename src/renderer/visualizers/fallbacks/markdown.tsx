@@ -1,5 +1,6 @@
+import { isRecord } from '#core/json.ts'
 import { defineVisualizer } from '../define.ts'
-import { type ActionEvent, isRecord, type ObservationEvent } from '../events.ts'
+import type { ActionEvent, ObservationEvent } from '../events.ts'
 import { Arguments } from '../parts/arguments.tsx'
 import { LiveTail, Outcome } from '../parts/outcome.tsx'
 

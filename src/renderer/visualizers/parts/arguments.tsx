@@ -1,4 +1,4 @@
-import { isRecord } from '../events.ts'
+import { isRecord } from '#core/json.ts'
 import { KeyValueGrid } from '../primitives/key-value-grid.tsx'
 import { Json } from './json.tsx'
 
