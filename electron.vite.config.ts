@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
+import { compileEagerly } from './scripts/lib/compile-eagerly.js'
 import { notAtLaunch } from './scripts/lib/not-at-launch.js'
 import { operationNames } from './scripts/lib/operation-names.js'
 
@@ -30,7 +31,7 @@ export default defineConfig({
     build: { outDir: join(out, 'preload'), rolldownOptions: { output: { format: 'cjs' } } },
   },
   renderer: {
-    plugins: [react(), notAtLaunch('zod')],
+    plugins: [react(), notAtLaunch('zod'), compileEagerly()],
     worker: { format: 'es' },
     // The content security policy allows no `data:` fonts.
     build: { outDir: join(out, 'renderer'), minify: true, assetsInlineLimit: 0, chunkSizeWarningLimit: 1000 },

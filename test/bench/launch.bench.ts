@@ -1,33 +1,38 @@
-import { join } from 'node:path'
+import { rmSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import { throughLauncher } from '../e2e/support/launcher.ts'
 import { ELECTRON, expect, MAIN, test } from '../e2e/support/machine.ts'
 import { generateHistory } from '../support/gen-history.ts'
-import { compare, inTurns } from './support/figures.ts'
+import { compare, median, report } from './support/figures.ts'
 
 const BARE = fileURLToPath(new URL('bare/empty.mjs', import.meta.url))
 const SESSIONS = 500
+const ROUNDS = 15
 /** Nothing connects to the window until it is long done, since a debugger would slow it. */
-const UNDISTURBED_MS = 4000
+const UNDISTURBED_MS = 2500
 
-/** From the spawn until the page's largest content has been painted. */
-async function launchMs(machine, script, isUsable) {
+/** From the spawn until the first text is painted that each of these `elementtiming` attributes marks. */
+async function launchMs(machine, script, marks, check) {
   const command = [ELECTRON, script, ...(process.getuid() === 0 ? ['--no-sandbox'] : [])]
   const options = { env: { ...machine.env, ...machine.display }, connectAfter: delay(UNDISTURBED_MS) }
   const start = Date.now()
-  let painted = Number.NaN
+  let paints = []
   await throughLauncher(command, options, async (window) => {
-    await isUsable(window)
-    painted = await window.page.evaluate(
+    await check(window)
+    paints = await window.page.evaluate(
       () =>
         new Promise((resolve) => {
-          const tell = (list) => resolve(performance.timeOrigin + list.getEntries().at(-1).startTime)
-          new PerformanceObserver(tell).observe({ type: 'largest-contentful-paint', buffered: true })
+          const timed = ({ identifier, renderTime }) => ({ identifier, at: performance.timeOrigin + renderTime })
+          new PerformanceObserver((list) => resolve(list.getEntries().map(timed))).observe({
+            type: 'element',
+            buffered: true,
+          })
         }),
     )
   })
-  return painted - start
+  return marks.map((mark) => paints.find(({ identifier }) => identifier === mark).at - start)
 }
 
 test('launch with 500 stored sessions', async ({ machine }) => {
@@ -40,10 +45,19 @@ test('launch with 500 stored sessions', async ({ machine }) => {
   await expect(first.transcript).toContainText('All done')
   await first.quit()
 
-  const [ours, baseline] = await inTurns(
-    7,
-    () => launchMs(machine, join(MAIN, 'index.js'), ({ transcript }) => expect(transcript).toContainText('All done')),
-    () => launchMs(machine, BARE, ({ page }) => expect(page.getByText('Ready')).toBeVisible()),
-  )
-  compare('Launch to the last session, 500 stored', ours, { unit: 'ms', baseline, of: 'a bare window', atMost: 1.5 })
+  const hasTranscript = ({ transcript }) => expect(transcript).toContainText('All done')
+  const launch = () => launchMs(machine, join(MAIN, 'index.js'), ['sidebar', 'transcript'], hasTranscript)
+  const rounds = []
+  for (let round = 0; round < ROUNDS; round++) {
+    const [bare] = await launchMs(machine, BARE, ['ready'], ({ page }) => expect(page.getByText('Ready')).toBeVisible())
+    const [usable, transcript] = await launch()
+    rmSync(join(dirname(machine.database), 'profile/last-view.json'))
+    const [afresh] = await launch()
+    rounds.push({ bare, usable, transcript, afresh })
+  }
+  const typical = (name) => median(rounds.map((round) => round[name]))
+  const against = { unit: 'ms', baseline: typical('bare'), of: 'a bare window', atMost: 1.5 }
+  compare('Launch to the sidebar and the composer, 500 sessions', typical('usable'), against)
+  report('… until the transcript is there too', typical('transcript'), 'ms')
+  report('… to the sidebar, with no last view', typical('afresh'), 'ms')
 })

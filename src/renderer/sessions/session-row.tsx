@@ -1,5 +1,5 @@
 import { atom, useAtomValue, useSetAtom } from 'jotai'
-import { memo } from 'react'
+import { memo, useDeferredValue } from 'react'
 import type { SessionView } from '#core/session/session.ts'
 import { screenAtom } from '../app/atoms.ts'
 import { Dot } from '../ui/dot.tsx'
@@ -22,6 +22,8 @@ export const SessionRow = memo(function SessionRow({ session, shown }: { session
   const agent = useAgent(session.agent)
   const unseen = useAtomValue(unseenAtom).includes(session.id)
   const { tone, words } = describeStatus(session, unseen)
+  // The menu is most of a row's cost, and is hidden until the pointer comes.
+  const hasMenu = useDeferredValue(true, false)
   return (
     <div className="session-row" data-shown={shown} data-unseen={unseen}>
       <button
@@ -32,14 +34,14 @@ export const SessionRow = memo(function SessionRow({ session, shown }: { session
       >
         <Dot tone={tone} />
         <span className="grow">
-          <span className="ellipsis" title={titleOf(session)}>
+          <span className="ellipsis" title={titleOf(session)} elementtiming="sidebar">
             {titleOf(session)}
           </span>
           <span className="ellipsis muted small">{words ? `${agent.name} · ${words}` : agent.name}</span>
         </span>
         <span className="age muted small">{formatAge(now - session.updatedAt)}</span>
       </button>
-      <SessionMenu session={session} />
+      {hasMenu && <SessionMenu session={session} />}
     </div>
   )
 })

@@ -28,7 +28,7 @@ export function TurnEnd({ item: { outcome, text, durationMs, usage, files } }: {
   return (
     <div className="turn-end stack" data-outcome={outcome}>
       {outcome === 'failed' && <p className="callout bad">{text || 'The turn failed.'}</p>}
-      <p className="muted small" title={details.filter(Boolean).join('\n')}>
+      <p className="muted small" title={details.filter(Boolean).join('\n')} elementtiming="transcript">
         {facts.filter(Boolean).join(' · ')}
       </p>
     </div>
