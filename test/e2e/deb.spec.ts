@@ -12,6 +12,11 @@ import { bash, expect, test } from './support/machine.ts'
 test.skip(!existsSync('/usr/bin/dpkg'), 'This system has no dpkg.')
 test.describe.configure({ mode: 'serial', timeout: 360_000 })
 
+const ARTIFACT = `<boltArtifact id="copy" title="A copy">
+<boltAction type="file" filePath="built.txt">From the builder</boltAction>
+<boltAction type="shell">cp built.txt copied.txt</boltAction>
+</boltArtifact>`
+
 let scratch: string
 let system: ReturnType<typeof packageManager>
 const installed = (path) => join(system.root, 'usr', path)
@@ -130,10 +135,13 @@ async function expectLockedDown(box, server) {
   await expect(box.call('openLink', { url: `file://${scratch}` })).rejects.toThrow('Only web and mail links')
 }
 
-test('an ordinary user runs Claude, a terminal, an addon and a parser in the sandbox, and keeps the data', async ({
+test('an ordinary user runs Claude, a terminal, an addon, a parser and the builder, sandboxed, and keeps the data', async ({
   machine,
 }) => {
-  machine.script({ default: [bash('echo "made by $(id -u)" | tee made.txt'), { text: 'It is made.' }] })
+  machine.script({
+    default: [bash('echo "made by $(id -u)" | tee made.txt'), { text: 'It is made.' }],
+    copy: [{ text: ARTIFACT }],
+  })
   const user = await ordinaryUser(machine, scratch)
   // Electron deletes these from its own environment. The user's programs must still get them.
   Object.assign(user.env, { NODE_OPTIONS: '--no-warnings', NODE_EXTRA_CA_CERTS: machine.write('company.pem', '') })
@@ -171,9 +179,13 @@ test('an ordinary user runs Claude, a terminal, an addon and a parser in the san
     await expectLockedDown(box, machine.model.url)
 
     // This user has no keyring, and then a key must not be saved at all.
-    await box.call('configureBuilder', { settings: { address: machine.model.url } })
+    await box.call('configureBuilder', { settings: { address: machine.model.url, model: 'small' } })
     await expect(box.call('setBuilderKey', { key: 'dummy-key' })).rejects.toThrow('no keychain is open')
     expect(existsSync(join(data, 'builder/keys.json'))).toBe(false)
+    await signalbox('--agent', 'builder', '--mode', 'auto', '--prompt', '[[copy]] Make a copy')
+    await expect(() => expect(readFileSync(join(machine.folder, 'copied.txt'), 'utf8')).toContain('builder')).toPass({
+      timeout: 30_000,
+    })
 
     const { address } = JSON.parse(readFileSync(join(data, 'owner.json'), 'utf8'))
     expect([data, dirname(address), join(data, 'owner.json')].map(modeOf)).toEqual(['700', '700', '600'])
