@@ -51,13 +51,20 @@ export interface Services extends BaseServices {
   close(): Promise<void>
 }
 
+interface StartOptions {
+  safeMode?: boolean
+  vault?: Vault
+  /** The store, if the caller has begun to open it. */
+  opening?: Promise<Result<Store>>
+}
+
 /** The caller must hold the lock on the data folder. */
 export async function startServices(
   paths: Paths,
   bundle: Bundle,
-  { safeMode = false, vault }: { safeMode?: boolean; vault?: Vault } = {},
+  { safeMode = false, vault, opening }: StartOptions = {},
 ): Promise<Result<Services>> {
-  const opened = await openStore(bundle.script('store-worker'), paths.database)
+  const opened = await (opening ?? openStore(bundle.script('store-worker'), paths.database))
   if (!opened.ok) return opened
   const store = opened.value
   const giveUp = (error: string) => store.close().then(() => fail(error))

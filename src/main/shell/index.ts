@@ -20,7 +20,7 @@ import { createMainWindow } from './window.ts'
 
 const here = import.meta.dirname
 
-/** A page that is slower than this to ask for the last view is not waited for. */
+/** A page that is slower than this to draw the last view is not waited for. */
 const PAGE_DEADLINE_MS = 2000
 
 /** The launcher puts the user's arguments after `--`; a desktop entry passes them bare. */
@@ -103,8 +103,8 @@ async function main(): Promise<void> {
   window.show()
   app.on('activate', window.show)
   if (!early) return
-  // Loading blocks this thread, which serves the page's files.
-  await Promise.race([early.given, delay(PAGE_DEADLINE_MS)])
+  // Loading blocks this thread, which serves the page's files, and takes the cores that its first frame needs.
+  await Promise.race([early.drawn, delay(PAGE_DEADLINE_MS)])
   await startBackend()
 }
 

@@ -49,20 +49,23 @@ export function readLastView(paths: Paths): Snapshot | undefined {
 /** For as long as the app runs, so that no crash leaves a view with sessions that have since been deleted. */
 export const forgetLastView = (paths: Paths): Promise<void> => rm(fileIn(paths), { force: true })
 
-/** Gives the view to the page's first `boot`. Whatever the user does with it waits until a true one has succeeded. */
-export function startWith(view: Snapshot, answer: Answer): { answer: Answer; given: Promise<void> } {
-  const given = Promise.withResolvers<void>()
+/**
+ * Gives the view to the page's first `boot`. The page boots again once it has `drawn` that, and whatever the user does
+ * meanwhile waits until such a boot has succeeded.
+ */
+export function startWith(view: Snapshot, answer: Answer): { answer: Answer; drawn: Promise<void> } {
+  const drawn = Promise.withResolvers<void>()
   const booted = Promise.withResolvers<void>()
   let isFirst = true
   return {
-    given: given.promise,
+    drawn: drawn.promise,
     async answer(name, input) {
       if (name !== 'boot') return booted.promise.then(() => answer(name, input))
       if (isFirst) {
         isFirst = false
-        setImmediate(given.resolve)
         return ok<Boot>({ state: 'remembered', ...view })
       }
+      drawn.resolve()
       const reply = (await answer(name, input)) as Result<Boot>
       if (reply.ok && reply.value.state === 'ready') booted.resolve()
       return reply

@@ -1,7 +1,7 @@
 import { app, nativeTheme } from 'electron'
 import type { Boot } from '#core/ipc/contract.ts'
 import { ok, type Result } from '#core/result.ts'
-import { type Api, createApi } from '../api/api.ts'
+import type { Api } from '../api/api.ts'
 import type { Bundle } from '../bundle.ts'
 import { appLog } from '../diagnostics/app-log.ts'
 import { lockDataFolder } from '../owner/lock.ts'
@@ -9,7 +9,8 @@ import { CLOSING } from '../owner/reach.ts'
 import type { ImportRequest, OpenRequest, OwnerRequest } from '../owner/requests.ts'
 import { askOwner, serveOwner } from '../owner/socket.ts'
 import type { Paths } from '../paths.ts'
-import { type Services, startServices } from '../services.ts'
+import type { Services } from '../services.ts'
+import { openStore } from '../store/store.ts'
 import { forgetLastView, saveLastView } from './last-view.ts'
 import { connectNotifications, type Notifications } from './notifications.ts'
 import { createRescue } from './rescue.ts'
@@ -95,7 +96,10 @@ export function createOwner(paths: Paths, bundle: Bundle, window: MainWindow, fi
     // Chromium sets variables until it is ready, and a worker thread that reads one meanwhile can crash in glibc.
     await app.whenReady()
     await forgetLastView(paths).catch((error) => appLog.error('The last view was not removed', error))
-    const started = await startServices(paths, bundle, { safeMode: firstRequest.safeMode, vault })
+    // The store's thread loads its code while this one loads the rest.
+    const opening = openStore(bundle.script('store-worker'), paths.database)
+    const [{ startServices }, { createApi }] = await Promise.all([import('../services.ts'), import('../api/api.ts')])
+    const started = await startServices(paths, bundle, { safeMode: firstRequest.safeMode, vault, opening })
     if (!started.ok) {
       appLog.error(started.error)
       starting = undefined

@@ -26,7 +26,7 @@ function Content() {
     case 'failed':
       return (
         <Empty title="Signalbox cannot open its data" text={startup.message}>
-          <Button onClick={boot}>Try again</Button>
+          <Button onClick={() => boot()}>Try again</Button>
         </Empty>
       )
     case 'remembered':

@@ -12,14 +12,16 @@ import { bootedAppAtom, screenAtom, shownSessionAtom, startupAtom } from './atom
 /** How often to ask whether the process that has the data folder is done. */
 const WAIT_MS = 500
 
+/** The first frame is drawn by then, unless the window is hidden. */
+const DRAW_MS = 200
+
 const store = getDefaultStore()
 
 function show(session: string | null): void {
   store.set(screenAtom, session === null ? { name: 'start' } : { name: 'session', id: session })
 }
 
-export async function boot(): Promise<void> {
-  const screenBefore = store.get(screenAtom)
+export async function boot(screenBefore = store.get(screenAtom)): Promise<void> {
   const booted = await bridge.boot({})
   if (!booted.ok) return store.set(startupAtom, { state: 'failed', message: booted.error })
   if (booted.value.state === 'waiting') {
@@ -32,7 +34,8 @@ export async function boot(): Promise<void> {
   // The user may have gone elsewhere from the remembered view.
   if (store.get(screenAtom) === screenBefore) show(selected)
   store.set(startupAtom, { state })
-  if (state === 'remembered') await boot()
+  const screenNow = store.get(screenAtom)
+  if (state === 'remembered') requestIdleCallback(() => boot(screenNow), { timeout: DRAW_MS })
   else if (booted.value.refusal) showError(booted.value.refusal)
 }
 

@@ -1,6 +1,9 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { fitOnScreen } from '#main/shell/placement.ts'
+import { fitOnScreen, readPlacement } from '#main/shell/placement.ts'
+import { scratchFolder } from '../../support/scratch.ts'
 
 const laptop = { x: 0, y: 24, width: 1440, height: 876 }
 const monitor = { x: -2560, y: 0, width: 2560, height: 1440 }
@@ -21,4 +24,15 @@ test('any window ends up wholly on one screen', async () => {
     ),
     { seed: 1 },
   )
+})
+
+test.each([
+  ['sound', { bounds: laptop, maximized: true }, { bounds: laptop, maximized: true }],
+  ['without a size', { bounds: { ...laptop, width: 0 } }, undefined],
+  ['in words', { bounds: { ...laptop, x: '0' } }, undefined],
+  ['null', null, undefined],
+])('a saved place that is %s', (_, saved, read) => {
+  const file = join(scratchFolder(), 'window.json')
+  writeFileSync(file, JSON.stringify(saved))
+  expect(readPlacement(file)).toEqual(read)
 })
