@@ -2,8 +2,11 @@ import type { ConsoleRecord, StoredLine } from '../log.ts'
 import type { Entry, Format } from './entry.ts'
 import { createItems } from './items.ts'
 
-/** Raise it when the same entries give different items: stored ones are then rebuilt. */
-const ITEMS_VERSION = 2
+/**
+ * Raise it when stored items would be wrong or unreadable, and not for better wording: each session is then rebuilt at
+ * its next opening or search, which takes as long as its import. The same holds for a format's own version.
+ */
+const ITEMS_VERSION = 1
 
 /** Names the code that makes a format's items. Stored items with another tag are stale. */
 export function parserTag(format: Pick<Format, 'id' | 'version'>): string {
