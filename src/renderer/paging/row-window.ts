@@ -51,6 +51,8 @@ export function createRowWindow<Row, Id>(source: RowSource<Row, Id>, bookmark?: 
     set(page.ok ? { ...merge(page.value), loaded: true } : { error: page.error })
   }
 
+  const isSame = (row: Row, other?: Row) => other !== undefined && source.idOf(row) === source.idOf(other)
+
   function jump(to: Anchor<Id>): void {
     enqueue(() => load(to, (page) => ({ ...page, jumps: state.jumps + 1 })), JSON.stringify(to))
   }
@@ -92,7 +94,7 @@ export function createRowWindow<Row, Id>(source: RowSource<Row, Id>, bookmark?: 
     loadOlder(): void {
       const from = state.rows[0]
       enqueue(async () => {
-        if (!from || from !== state.rows[0] || !state.hasOlder) return
+        if (!from || !isSame(from, state.rows[0]) || !state.hasOlder) return
         await load({ before: source.idOf(from) }, ({ rows, hasOlder }) => ({
           rows: [...rows, ...state.rows],
           hasOlder,
@@ -103,7 +105,7 @@ export function createRowWindow<Row, Id>(source: RowSource<Row, Id>, bookmark?: 
     loadNewer(): void {
       const from = state.rows.at(-1)
       enqueue(async () => {
-        if (!from || from !== state.rows.at(-1) || !state.hasNewer) return
+        if (!from || !isSame(from, state.rows.at(-1)) || !state.hasNewer) return
         await load({ after: source.idOf(from) }, ({ rows, hasNewer }) => ({ rows: [...state.rows, ...rows], hasNewer }))
       }, 'newer')
     },

@@ -1,6 +1,6 @@
 import './transcript.css'
 import { useAtomValue } from 'jotai'
-import { type RefObject, useEffect, useMemo, useRef } from 'react'
+import { type RefObject, useEffect, useMemo, useRef, useState } from 'react'
 import type { SessionView } from '#core/session/session.ts'
 import { Rewindable } from '../changes/rewind.tsx'
 import { promptSent } from '../composer/draft.ts'
@@ -22,6 +22,19 @@ const BUSY: Partial<Record<SessionView['status'], string>> = {
   working: 'Working',
   background: 'Running',
   stopping: 'Stopping',
+}
+
+/** A page takes a tenth of this. What takes longer is a rebuild from the log, as after a crash. */
+const SLOW_MS = 1500
+
+function useIsSlow(waiting: boolean): boolean {
+  const [late, setLate] = useState(false)
+  useEffect(() => {
+    if (!waiting) return
+    const timer = setTimeout(setLate, SLOW_MS, true)
+    return () => clearTimeout(timer)
+  }, [waiting])
+  return waiting && late
 }
 
 const idOf = (row: Row) => row.id
@@ -49,7 +62,7 @@ function Items({ session, root }: { session: SessionView; root: RefObject<HTMLEl
     [id, folder, agent.artifacts, waitingFor],
   )
 
-  const busy = BUSY[status]
+  const busy = useIsSlow(!state.loaded && !state.error) ? 'Preparing the transcript' : BUSY[status]
   if (state.loaded && rows.length === 0 && !busy) {
     return (
       <Empty

@@ -1,0 +1,14 @@
+import { expect, test, vi } from 'vitest'
+import { ok } from '#core/result.ts'
+import { createRowWindow } from '#renderer/paging/row-window.ts'
+
+test('older rows are loaded although the first row changed while the request waited its turn', async () => {
+  const load = async (anchor) => ok({ rows: [{ id: anchor === 'end' ? 2 : 1 }], hasOlder: anchor === 'end' })
+  const list = createRowWindow({ load, idOf: ({ id }) => id })
+  list.open()
+  await vi.waitFor(() => expect(list.get().loaded).toBe(true))
+
+  list.update(() => [{ id: 2, changed: true }])
+  list.loadOlder()
+  await vi.waitFor(() => expect(list.get().rows).toEqual([{ id: 1 }, { id: 2, changed: true }]))
+})
