@@ -29,8 +29,9 @@ test('a launch shows the last view before the store answers, and keeps what is d
   const code = await throughLauncher(command, { env: { ...machine.env, ...machine.display } }, async (box) => {
     await expect(box.sidebar).toContainText('Mend the cart')
     await expect(box.composer).toBeFocused()
-    await box.page.keyboard.type('Written early')
-    await expect(box.transcript).not.toContainText('Heard you.')
+    await box.page.keyboard.type('Written early\n')
+    await expect(box.transcript).toHaveText('Preparing the transcript')
+    await expect(box.composer).toHaveValue('Written early')
     await box.sidebar.getByRole('button', { name: 'Settings' }).click()
     await expect(box.page.getByRole('main').getByRole('heading')).toHaveCount(0)
 

@@ -8,6 +8,7 @@ import type { HandedView } from '#core/session/handoff.ts'
 import type { SessionView } from '#core/session/session.ts'
 import manifest from '../../../package.json' with { type: 'json' }
 import { writeAtomically } from '../files/text-file.ts'
+import { lockDataFolder } from '../owner/lock.ts'
 import type { Paths } from '../paths.ts'
 import type { Answer } from './ipc.ts'
 
@@ -36,11 +37,21 @@ export async function saveLastView(paths: Paths, { app, sessions, selected }: Sn
   await writeAtomically(fileIn(paths), JSON.stringify({ version: manifest.version, view }))
 }
 
-/** Missing, damaged or another version's, it only makes the launch slower. */
+function hasNoOwner({ data }: Paths): boolean {
+  const lock = lockDataFolder(data)
+  if (lock.ok && lock.value.held) lock.value.release()
+  return lock.ok && lock.value.held
+}
+
+/**
+ * Missing, damaged or another version's, it only makes the launch slower. There is none while a command owns the data,
+ * since nothing typed into it could be saved.
+ */
 export function readLastView(paths: Paths): Snapshot | undefined {
   try {
     const { version, view } = JSON.parse(readFileSync(fileIn(paths), 'utf8'))
-    return version === manifest.version && view.app.settings && view.sessions.length > 0 ? view : undefined
+    const isSound = version === manifest.version && view.app.settings && view.sessions.length > 0
+    return isSound && hasNoOwner(paths) ? view : undefined
   } catch {
     return undefined
   }

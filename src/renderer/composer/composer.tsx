@@ -1,7 +1,9 @@
 import './composer.css'
+import { getDefaultStore } from 'jotai'
 import { type ClipboardEvent, type KeyboardEvent, useEffect, useMemo, useRef } from 'react'
 import type { Attached } from '#core/ipc/composer.ts'
 import { COMMAND, type SessionView } from '#core/session/session.ts'
+import { startupAtom } from '../app/atoms.ts'
 import { bridge } from '../bridge.ts'
 import { useAgent } from '../sessions/atoms.ts'
 import { Button } from '../ui/button.tsx'
@@ -23,7 +25,8 @@ async function send(session: string): Promise<void> {
   const draft = draftOf(session)
   const text = draft.get()
   const attached = attachedOf(session).get()
-  if (isBlank(text, attached)) return
+  // Until the store is open, the composer is the only place that keeps the text.
+  if (isBlank(text, attached) || getDefaultStore().get(startupAtom).state !== 'ready') return
   const whole = [text, ...attached.pastes].filter(Boolean).join('\n\n')
   const images = attached.images.length > 0 ? attached.images : undefined
   settleMode()

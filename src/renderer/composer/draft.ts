@@ -25,11 +25,13 @@ interface Storage<Value> {
 function createPart<Value>(storage: Storage<Value>) {
   const changed = createSignal()
   let value = storage.empty
-  let loadAsked = false
+  let loading: Promise<void> | undefined
   let saving = false
 
   async function save(): Promise<void> {
     saving = true
+    // Or an early key would replace what is stored.
+    await load()
     for (let saved: Value | undefined; saved !== value; ) {
       saved = value
       const stored = await storage.save(value)
@@ -48,18 +50,12 @@ function createPart<Value>(storage: Storage<Value>) {
   /** Puts something back, before whatever has been added since. */
   const restore = (earlier: Value) => set(storage.join(earlier, value))
 
-  return {
-    get: () => value,
-    subscribe: changed.subscribe,
-    set,
-    restore,
-    async load(): Promise<void> {
-      if (loadAsked) return
-      loadAsked = true
-      const stored = await storage.load()
-      if (stored.ok) restore(stored.value)
-    },
+  function load(): Promise<void> {
+    loading ??= storage.load().then((stored) => void (stored.ok && restore(stored.value)))
+    return loading
   }
+
+  return { get: () => value, subscribe: changed.subscribe, set, restore, load }
 }
 
 type Part<Value> = ReturnType<typeof createPart<Value>>

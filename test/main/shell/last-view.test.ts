@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { setImmediate as nextTask } from 'node:timers/promises'
 import { expect, test, vi } from 'vitest'
 import { fail, ok } from '#core/result.ts'
+import { lockDataFolder } from '#main/owner/lock.ts'
 import { DEFAULT_SETTINGS } from '#main/settings/parse.ts'
 import { readLastView, saveLastView, startWith } from '#main/shell/last-view.ts'
 import { scratchFolder } from '../../support/scratch.ts'
@@ -31,6 +32,15 @@ test.each([
   const { paths, file } = await saved()
   writeFileSync(file, spoil(readFileSync(file, 'utf8')))
   expect(readLastView(paths)).toBeUndefined()
+})
+
+test('there is no view while another process owns the data, and looking takes no lock', async () => {
+  const { paths } = await saved()
+  expect(readLastView(paths)).toBeDefined()
+  const { value: lock } = lockDataFolder(paths.data)
+  expect(lock.held).toBe(true)
+  expect(readLastView(paths)).toBeUndefined()
+  lock.release()
 })
 
 test('calls wait, in their order, through a failed and a waiting boot', async () => {

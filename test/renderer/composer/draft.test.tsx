@@ -19,7 +19,9 @@ const listeners = {}
 Object.assign(bridge, {
   on: (name, listener) => Object.assign(listeners, { [name]: listener }),
   boot: () => new Promise(() => {}),
-  saveDraft: async () => ok(),
+  loadDraft: async () => ok(''),
+  loadAttached: async () => ok({ images: [], pastes: [] }),
+  saveDraft: vi.fn(async () => ok()),
   saveAttached: (input) => dispatchCall({ saveAttached: () => ok() }, 'saveAttached', input),
 })
 const images = (count) => Array(count).fill('data:image/png;base64,AAAA')
@@ -36,6 +38,14 @@ test('what was unsent in a deleted session goes with it, and that of others stay
   expect(Object.keys(JSON.parse(localStorage.getItem('review-comments')))).toEqual(['kept'])
   expect([draftOf('gone').get(), attachedOf('gone').get().images]).toEqual(['', []])
   expect(draftOf('kept').get()).toBe('Hello')
+})
+
+test('a key that comes before the stored draft never takes its place', async () => {
+  vi.spyOn(bridge, 'loadDraft').mockResolvedValueOnce(ok('Stored'))
+  bridge.saveDraft.mockClear()
+  draftOf('early').set('K')
+  await vi.waitFor(() => expect(bridge.saveDraft).toHaveBeenCalled())
+  expect(bridge.saveDraft.mock.calls).toEqual([[{ session: 'early', text: 'Stored\n\nK' }]])
 })
 
 test('a draft that holds the images of several messages is saved', async () => {
