@@ -129,7 +129,7 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
     restore: (
       { id, folder }: Place,
       restoration: Restoration,
-      mark: (notice: string, checkpoint: string) => void,
+      mark: (notice: string, checkpoint: string) => void | Promise<void>,
       { tell = true } = {},
     ) =>
       lanes.run(id, () =>
@@ -141,11 +141,12 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
             await saveCheckpoint(repository, id, checkpoint, now, paths)
             const { notice, told } = describeRestoration(restoration, paths)
             if (tell) await ledgers.update(id, { untold: [...(await ledgers.read(id)).untold, told] })
-            await putBack(repository, target, files).catch((error) => {
-              mark(`Not all files could be put back. ${messageOf(error)}`, checkpoint)
+            await putBack(repository, target, files).catch(async (error) => {
+              await mark(`Not all files could be put back. ${messageOf(error)}`, checkpoint)
               throw error
             })
-            return ok(mark(notice, checkpoint))
+            await mark(notice, checkpoint)
+            return ok()
           }),
         ),
       ),
