@@ -1,22 +1,14 @@
-import { execFileSync } from 'node:child_process'
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { MAX_LINE_BYTES } from '#core/log.ts'
 import { sessionHandlers } from '#main/api/session-handlers.ts'
 import { runTurn } from '#main/sessions/hosted.ts'
+import { fillDisk } from '../../support/full-disk.ts'
 import { processesIn } from '../../support/processes-in.ts'
 import { fakeCommand, startOwner, until } from '../../support/services.ts'
 
 const fakes = (home) => processesIn(home).filter((line) => line.includes('fake-agent'))
-
-/** A file size limit on this process alone fails its writes as a full disk would. Gives the function that lifts it. */
-function fillDisk() {
-  const limitFiles = (size) => void execFileSync('prlimit', [`--pid=${process.pid}`, `--fsize=${size}:`])
-  onTestFinished(() => limitFiles('unlimited'))
-  limitFiles(1)
-  return () => limitFiles('unlimited')
-}
 
 test('a 10 MB line passes intact both ways', async () => {
   const owner = await startOwner({ agents: { echo: fakeCommand('echo') } })

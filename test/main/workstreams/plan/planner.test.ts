@@ -1,8 +1,7 @@
-import { expect, test, vi } from 'vitest'
-import { createSignal } from '#core/signal.ts'
-import { createPlanner } from '#main/workstreams/plan/planner.ts'
+import { expect, test } from 'vitest'
 import { startAgent } from '../../../adapters/conformance/harness.ts'
 import { codex } from '../../../adapters/conformance/profiles.ts'
+import { fillDisk } from '../../../support/full-disk.ts'
 import { initRepository } from '../../../support/git.ts'
 import { fakeCommand, startOwner, until } from '../../../support/services.ts'
 
@@ -93,19 +92,13 @@ test('one folder is planned once at a time, and a stop ends every call', async (
 
 test('a disk that turns out to be full does not keep the planner from closing', async () => {
   const owner = withSpecs(await startOwner({ agents: { silent: fakeCommand('hang') } }))
-  const troubled = createSignal()
-  const problem = vi.fn()
-  const write = () => new Promise(() => {})
-  const store = { ...owner.store, write, problem, onProblem: troubled.subscribe }
-  const planner = createPlanner({ ...owner, store }, owner.workstreams)
+  const { planner } = owner
   void planner.run({ ...owner.place, agent: 'silent', steps: ['propose'] })
   await until(owner.sessions.list).toHaveLength(1)
+  await owner.store.settled()
 
-  let closed = false
-  void planner.close().then(() => {
-    closed = true
-  })
-  problem.mockReturnValue('The disk is full.')
-  troubled.emit()
-  await expect.poll(() => closed, { timeout: 5000 }).toBe(true)
+  const makeRoom = fillDisk()
+  await planner.close()
+  await until(owner.store.problem).toContain('cannot save')
+  makeRoom()
 })
