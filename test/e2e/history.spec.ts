@@ -111,6 +111,8 @@ test('the first run offers the agents’ history, which can be cancelled, read a
   expect(markdown).toContain(OUTPUT.replaceAll('\n', '\n> '))
   expect(markdown).toMatch(/data:image\/png.*> It rounds twice\..*Rounding\..*Round once\. \\<script>/s)
   expect((await machine.cli('export', id, '--format', 'md')).stdout).toBe(markdown)
+  const misnamed = await machine.cli('export', id, '--output', 'notes.md')
+  expect(misnamed).toMatchObject({ code: 0, stderr: expect.stringContaining('add --format md') })
   expect(await machine.cli('export', id, '--output', machine.folder)).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('not a plain file'),

@@ -158,14 +158,17 @@ function runBuild(root: string, entry: string, ...plugins: Esbuild.Plugin[]) {
   )
 }
 
-/** A build of its own, since an addon with such an import loads, and fails only where it uses it. */
+/**
+ * A build of its own, since an addon with such an import loads, and fails only where it uses it. A name that
+ * is read from `import * as` is let be, since that is how an addon asks whether this version has it.
+ */
 async function findUnknownImports(root: string, entry: string): Promise<string[]> {
   const messages = await runBuild(root, entry, declareVisualizers).then(
-    ({ warnings }) => warnings,
-    (thrown) => (isBuildFailure(thrown) ? [...thrown.errors, ...thrown.warnings] : []),
+    () => [],
+    (thrown) => (isBuildFailure(thrown) ? thrown.errors : []),
   )
   return messages.flatMap((message) => {
-    const name = message.text.includes(`"app:${VISUALIZERS}"`) && /import "(.+?)"/i.exec(message.text)?.[1]
+    const name = message.text.includes(`"app:${VISUALIZERS}"`) && /import "(.+?)"/.exec(message.text)?.[1]
     const text = `${VISUALIZERS} has no "${name}". It has ${VISUALIZER_EXPORTS.join(', ')}.`
     return name ? [describe({ ...message, text }, entry)] : []
   })

@@ -90,11 +90,8 @@ export function parseArguments(argv: readonly string[], cwd: string): Invocation
   subcommand('sessions', 'list the sessions').action(({ json = false }) => choose({ command: 'sessions', json }))
   subcommand('export <id>', 'print a session')
     .addOption(choice('--format <format>', 'what to print', EXPORT_FORMATS).conflicts('json'))
-    .option('-o, --output <file>', 'write it to this file; one that ends in .md gets Markdown')
-    .action((id, { format, json, output }) => {
-      const implied = !json && /\.md$/i.test(output ?? '') ? 'md' : 'json'
-      choose({ command: 'export', request: { id, format: format ?? implied, output } })
-    })
+    .option('-o, --output <file>', 'write it to this file')
+    .action((id, { format = 'json', output }) => choose({ command: 'export', request: { id, format, output } }))
   subcommand('import [path...]', 'import history files or folders; with none, those of Claude Code and Codex').action(
     (typed: string[], { json = false }, command: Command) => {
       // An unset variable in a script must not import the whole working folder.

@@ -51,6 +51,8 @@ export function exportSession(paths: Paths, { id, format, output }: ExportReques
     const session = findSession(reader, id)
     if (!session.ok) return complain(session.error)
     const parts = WRITERS[format](reader, session.value)
+    if (format === 'json' && /\.md$/i.test(output ?? ''))
+      complain(`${output} gets JSON. For Markdown, add --format md.`)
     if (output !== undefined) return save(output, parts)
     for (const part of parts) await print(part)
     return 0

@@ -116,15 +116,14 @@ test('an error names its file, line and column', async () => {
   ])
 })
 
-test('a name that signalbox/visualizers lacks is a warning, however it is imported', async () => {
+test('a name that signalbox/visualizers lacks is a warning, unless the addon only asks whether it is there', async () => {
   const { value } = await compile({
     'index.tsx': `import whole, { type Visualizer, BodyProps, OutputPane, OutputPanel } from 'signalbox/visualizers'
 import * as all from 'signalbox/visualizers'
-export default (_: BodyProps) => [whole, OutputPane, OutputPanel, all.DiffView, <all.Diff />]`,
+export default (_: BodyProps) => [whole, OutputPane, OutputPanel, all.DiffView, all.Badge ?? 'span']`,
   })
   expect(value.warnings).toEqual([
     expect.stringMatching(/^index\.tsx:1:57: signalbox\/visualizers has no "OutputPanel"\. It has .*OutputPane\b/),
-    expect.stringMatching(/^index\.tsx:3:\d+: .* has no "Diff"/),
   ])
 })
 

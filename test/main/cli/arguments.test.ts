@@ -54,10 +54,7 @@ test('a folder that is named help opens', () => {
 
 test.each([
   [[], 'json'],
-  [['-o', 'x.txt'], 'json'],
-  [['-o', 'x.md'], 'md'],
-  [['-o', 'X.MD'], 'md'],
-  [['-o', 'x.md', '--json'], 'json'],
+  [['-o', 'x.md'], 'json'],
   [['-o', 'x.md', '--format', 'raw'], 'raw'],
 ])('an export with %j is %s', (options, format) => {
   expect(parse('export', 'id', ...options).request.format).toBe(format)
