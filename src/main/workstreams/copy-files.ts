@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { cp, lstat, mkdir, readlink, rm, symlink } from 'node:fs/promises'
-import { dirname, join, resolve } from 'node:path'
+import { dirname, isAbsolute, join, relative, resolve } from 'node:path'
+import { isWithin } from '../files/folder.ts'
 
 async function replaceLink(path: string, target: string): Promise<void> {
   await mkdir(dirname(path), { recursive: true })
@@ -22,7 +23,9 @@ export async function copyFiles(from: string, to: string, paths: string[]): Prom
   }
 
   for (const path of paths) await cp(join(from, path), join(to, path), { recursive: true, filter: setLinksAside })
-  for (const { copy, target } of links) await replaceLink(copy, target)
+  for (const { copy, target } of links) {
+    await replaceLink(copy, isAbsolute(target) && isWithin(from, target) ? join(to, relative(from, target)) : target)
+  }
   // Only now, since one link may lead through another. What this checkout lacks is found in the first.
   for (const { source, copy, target } of links) {
     if (!existsSync(copy)) await replaceLink(copy, resolve(dirname(source), target))

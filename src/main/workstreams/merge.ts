@@ -99,8 +99,8 @@ async function blameSetUp(step: Step, setUp: Command, sides: Sides, merged: stri
   await resetTo(step.gits.at(setUp.folder), sides.base)
   const end = await runCommand(step, setUp)
   if (end.outcome === 'passed') return undefined
-  await keepOnBranch(step, sides, merged)
   if (end.outcome === 'unsettled') return end.event
+  await keepOnBranch(step, sides, merged)
   const problem = `The set-up command “${setUp.line}” fails on ${step.job().base} too. Mend it, then retry.`
   return halted('failed', `${problem}\n${lastLines(end.output)}`)
 }

@@ -52,11 +52,13 @@ test('a copied link leads to the worktree’s own file if it has one, however of
   write({ 'deps/plain.js': '', '.env.local': 'KEY=1' })
   const links = { 'deps/a': 'ui/a.js', 'deps/ui': '../packages/ui', '.env': '.env.local' }
   for (const [path, target] of Object.entries(links)) symlinkSync(target, join(repository, path))
+  symlinkSync(join(repository, 'packages/ui'), join(repository, 'deps/absolute'))
   const worktree = join(home, 'worktree')
   git('worktree', 'add', '--quiet', '--detach', worktree)
 
   for (let round = 0; round < 2; round++) await copyIgnored(gits, repository, worktree, ['deps', '.env'])
   expect(realpathSync(join(worktree, 'deps/a'))).toBe(join(worktree, 'packages/ui/a.js'))
+  expect(realpathSync(join(worktree, 'deps/absolute'))).toBe(join(worktree, 'packages/ui'))
   expect(readFileSync(join(worktree, '.env'), 'utf8')).toBe('KEY=1')
 })
 
