@@ -3,6 +3,7 @@ import { useEffect, useState } from 'react'
 import type { SessionView } from '#core/session/session.ts'
 import { bridge } from '../bridge.ts'
 import { Button } from '../ui/button.tsx'
+import { formatDate } from '../ui/format.ts'
 import { attempt } from '../ui/toast.tsx'
 
 /** A reset is shown to the minute. */
@@ -16,12 +17,11 @@ function UsageLimit({ resetsAt }: { resetsAt: number }) {
     return () => clearInterval(timer)
   }, [])
   if (resetsAt <= now) return null
-  // The figure is the agent's, and formatting one that is no date throws.
-  const isDate = !Number.isNaN(new Date(resetsAt).getTime())
+  const time = formatDate(RESET_TIME, resetsAt)
   return (
     <p className="agent-note row" role="status">
       <Hourglass />
-      Usage limit reached.{isDate && ` It resets on ${RESET_TIME.format(resetsAt)}.`}
+      Usage limit reached.{time && ` It resets on ${time}.`}
     </p>
   )
 }

@@ -2,15 +2,12 @@ import type { Hit } from '#core/search/query.ts'
 import { count } from '#core/text.ts'
 import { useAgent, useSession } from '../sessions/atoms.ts'
 import { titleOf } from '../sessions/status.ts'
-import { baseName, relativeTo } from '../ui/format.ts'
+import { baseName, formatDate, relativeTo } from '../ui/format.ts'
 import { keyOfHit } from './atoms.ts'
 import { KIND_NAMES } from './kinds.ts'
 import { Snippet } from './snippet.tsx'
 
 const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
-
-/** An imported line can carry a figure that is no date, and formatting that throws. */
-const formatTime = (ts: number) => (Number.isNaN(new Date(ts).getTime()) ? '' : when.format(ts))
 
 interface Props {
   hits: Hit[]
@@ -46,7 +43,7 @@ function SessionHits({ id, hits, opened, onOpen }: Props & { id: string }) {
                   {hit.inside && ` in ${hit.inside}`}
                   <span className="grow ellipsis">{step && relativeTo(session.folder, step)}</span>
                   {hit.matches > 1 && <span>{count(hit.matches, 'match', 'matches')} ·</span>}
-                  <span>{formatTime(hit.ts)}</span>
+                  <span>{formatDate(when, hit.ts)}</span>
                 </span>
               </button>
             </li>

@@ -13,7 +13,7 @@ import { attempt } from '../ui/toast.tsx'
 /** Some agents print their name beside their version. */
 const numberOf = (version?: string) => version?.match(/\d+\.\d\S*/)?.[0] ?? version
 
-function describe(availability: Availability): { tone: Tone; words: string } {
+export function describeAvailability(availability: Availability): { tone: Tone; words: string } {
   switch (availability.state) {
     case 'checking':
       return { tone: 'working', words: 'looking…' }
@@ -26,7 +26,7 @@ function describe(availability: Availability): { tone: Tone; words: string } {
 }
 
 export function AvailabilityBadge({ agent }: { agent: AgentInfo }) {
-  const { tone, words } = describe(agent.availability)
+  const { tone, words } = describeAvailability(agent.availability)
   return (
     <span className="availability row muted small">
       <span className="ellipsis">{words}</span> <Dot tone={tone} />

@@ -48,3 +48,8 @@ export function withTilde(home: string, path: string): string {
   const inside = relativeTo(home, path)
   return path === home ? '~' : inside === path ? path : `~${path[home.length]}${inside}`
 }
+
+/** `undefined` for a figure that is no date, which an agent or an imported line can carry, and formatting would throw on. */
+export function formatDate(style: Intl.DateTimeFormat, ms: number): string | undefined {
+  return Number.isNaN(new Date(ms).getTime()) ? undefined : style.format(ms)
+}

@@ -3,6 +3,7 @@ import type { AgentInfo } from '#core/agent.ts'
 import { MAX_AT_ONCE } from '#core/workstreams/view.ts'
 import { bridge } from '../bridge.ts'
 import { MODE_CHOICES } from '../composer/controls.tsx'
+import { describeAvailability } from '../settings/availability.tsx'
 import type { Draft } from './draft.ts'
 
 /** An agent that may only read builds nothing. */
@@ -25,9 +26,7 @@ export function RunOptionFields({ agents, draft, onChange }: Props) {
           <select className="input" value={draft.agent} onChange={({ target }) => onChange({ agent: target.value })}>
             {agents.map(({ id, name, availability }) => (
               <option key={id} value={id}>
-                {availability.state === 'missing'
-                  ? `${name} (${availability.unset ? 'not set up' : 'not found'})`
-                  : name}
+                {availability.state === 'missing' ? `${name} (${describeAvailability(availability).words})` : name}
               </option>
             ))}
           </select>
