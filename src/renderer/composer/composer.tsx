@@ -1,9 +1,6 @@
 import './composer.css'
-import { getDefaultStore } from 'jotai'
 import { type ClipboardEvent, type KeyboardEvent, useEffect, useMemo, useRef } from 'react'
-import type { Attached } from '#core/ipc/composer.ts'
 import { COMMAND, type SessionView } from '#core/session/session.ts'
-import { startupAtom } from '../app/atoms.ts'
 import { bridge } from '../bridge.ts'
 import { useAgent } from '../sessions/atoms.ts'
 import { Button } from '../ui/button.tsx'
@@ -12,33 +9,12 @@ import { attempt, showError } from '../ui/toast.tsx'
 import { attachImages, isLong } from './attach.ts'
 import { AttachButton, Attachments } from './attachments.tsx'
 import { Pickers, UsageNote } from './controls.tsx'
-import { attachedOf, draftOf, NOTHING_ATTACHED, promptSent, useDraft } from './draft.ts'
-import { cycleMode, settleMode } from './mode-cycle.ts'
+import { attachedOf, draftOf, useDraft } from './draft.ts'
+import { cycleMode } from './mode-cycle.ts'
 import { createRecall } from './recall.ts'
+import { isBlank, send } from './send.ts'
 import { useSuggestions } from './suggestions.tsx'
 import { useFileDrop } from './use-file-drop.ts'
-
-const isBlank = (text: string, { images, pastes }: Attached) =>
-  text.trim() === '' && images.length + pastes.length === 0
-
-async function send(session: string): Promise<void> {
-  const draft = draftOf(session)
-  const text = draft.get()
-  const attached = attachedOf(session).get()
-  // Until the store is open, the composer is the only place that keeps the text.
-  if (isBlank(text, attached) || getDefaultStore().get(startupAtom).state !== 'ready') return
-  const whole = [text, ...attached.pastes].filter(Boolean).join('\n\n')
-  const images = attached.images.length > 0 ? attached.images : undefined
-  settleMode()
-  // The prompt reaches main before the emptied draft does, so one of the two is always stored.
-  const sending = attempt(bridge.sendPrompt({ session, text: whole, images }))
-  draft.set('')
-  attachedOf(session).set(NOTHING_ATTACHED)
-  promptSent.emit()
-  if ((await sending).ok) return
-  draft.restore(text)
-  attachedOf(session).restore(attached)
-}
 
 export function Composer({ session }: { session: SessionView }) {
   const { id, status } = session
