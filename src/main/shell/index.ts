@@ -10,7 +10,7 @@ import { pathsFor } from '../paths.ts'
 import { registerSchemes, serveApp } from './app-protocol.ts'
 import type { Backend } from './backend.ts'
 import { type Answer, answerCalls } from './ipc.ts'
-import { readLastView, startWith } from './last-view.ts'
+import { startWith, takeLastView } from './last-view.ts'
 import { guardLeaving } from './leave.ts'
 import { logCrashes } from './log-crashes.ts'
 import { installMenu } from './menu.ts'
@@ -63,14 +63,16 @@ async function main(): Promise<void> {
   const args = ownArguments()
   const backend = Promise.withResolvers<Backend>()
   const answer: Answer = async (name, input) => (await backend.promise).answer(name, input)
-  const lastView = args.every((word) => CHROMIUM_SWITCH.test(word)) ? readLastView(paths) : undefined
-  const early = lastView && startWith(lastView, answer)
+  const last = args.every((word) => CHROMIUM_SWITCH.test(word)) ? takeLastView(paths) : undefined
+  const early = last && startWith(last.view, answer)
   answerCalls(window, early?.answer ?? answer)
 
   async function startBackend(): Promise<void> {
     const created = (await import('./backend.ts')).createBackend(paths, bundle, window, args)
     owner = created.owner
     backend.resolve(created)
+    // The owner takes the lock again in this same task.
+    last?.release()
     await owner.prepare()
   }
 
@@ -91,7 +93,7 @@ async function main(): Promise<void> {
     serveSandbox()
   })
   await Promise.all([early ? undefined : startBackend(), ready])
-  if (lastView) nativeTheme.themeSource = lastView.app.settings.theme
+  if (last) nativeTheme.themeSource = last.view.app.settings.theme
   installMenu({
     run(command) {
       window.show()

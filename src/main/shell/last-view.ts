@@ -37,24 +37,21 @@ export async function saveLastView(paths: Paths, { app, sessions, selected }: Sn
   await writeAtomically(fileIn(paths), JSON.stringify({ version: manifest.version, view }))
 }
 
-function hasNoOwner({ data }: Paths): boolean {
-  const lock = lockDataFolder(data)
-  if (lock.ok && lock.value.held) lock.value.release()
-  return lock.ok && lock.value.held
-}
-
-/**
- * Missing, damaged or another version's, it only makes the launch slower. There is none while a command owns the data,
- * since nothing typed into it could be saved.
- */
-export function readLastView(paths: Paths): Snapshot | undefined {
+/** Missing, damaged or another version's, it only makes the launch slower. */
+function read(paths: Paths): Snapshot | undefined {
   try {
     const { version, view } = JSON.parse(readFileSync(fileIn(paths), 'utf8'))
-    const isSound = version === manifest.version && view.app.settings && view.sessions.length > 0
-    return isSound && hasNoOwner(paths) ? view : undefined
+    return version === manifest.version && view.app.settings && view.sessions.length > 0 ? view : undefined
   } catch {
     return undefined
   }
+}
+
+/** Comes with the lock on the data folder, since what is typed into the view could not be saved under another owner. */
+export function takeLastView(paths: Paths): { view: Snapshot; release(): void } | undefined {
+  const view = read(paths)
+  const lock = view && lockDataFolder(paths.data)
+  return view && lock?.ok && lock.value.held ? { view, release: lock.value.release } : undefined
 }
 
 /** For as long as the app runs, so that no crash leaves a view with sessions that have since been deleted. */

@@ -5,7 +5,7 @@ import { expect, test, vi } from 'vitest'
 import { fail, ok } from '#core/result.ts'
 import { lockDataFolder } from '#main/owner/lock.ts'
 import { DEFAULT_SETTINGS } from '#main/settings/parse.ts'
-import { readLastView, saveLastView, startWith } from '#main/shell/last-view.ts'
+import { saveLastView, startWith, takeLastView } from '#main/shell/last-view.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 
 const atWork = { id: 'one', status: 'waiting', approvals: [{ id: 'a' }], queue: [], activity: 'Bash', handoff: {} }
@@ -18,7 +18,9 @@ async function saved() {
 }
 
 test('nothing is remembered as running, waiting or wrong', async () => {
-  const { app, sessions } = readLastView((await saved()).paths)
+  const { view, release } = takeLastView((await saved()).paths)
+  release()
+  const { app, sessions } = view
   expect(sessions).toEqual([{ id: 'one', status: 'idle', approvals: [], queue: [] }])
   expect(app.problems).toEqual([])
 })
@@ -31,15 +33,16 @@ test.each([
 ])('a file that is %s is passed over', async (_, spoil) => {
   const { paths, file } = await saved()
   writeFileSync(file, spoil(readFileSync(file, 'utf8')))
-  expect(readLastView(paths)).toBeUndefined()
+  expect(takeLastView(paths)).toBeUndefined()
 })
 
-test('there is no view while another process owns the data, and looking takes no lock', async () => {
+test('the view holds the lock until it is released, and there is none beside another owner', async () => {
   const { paths } = await saved()
-  expect(readLastView(paths)).toBeDefined()
+  const taken = takeLastView(paths)
+  expect(lockDataFolder(paths.data).value.held).toBe(false)
+  taken.release()
   const { value: lock } = lockDataFolder(paths.data)
-  expect(lock.held).toBe(true)
-  expect(readLastView(paths)).toBeUndefined()
+  expect(takeLastView(paths)).toBeUndefined()
   lock.release()
 })
 
