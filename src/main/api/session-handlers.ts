@@ -79,9 +79,10 @@ export function sessionHandlers({ sessions, store, settings, catalog, paths, wor
     retry: on(async (session) => ok(await session.retry())),
     answer: on((session, { approval, reply }) => session.answer(approval, reply)),
     saveDraft: on((_, { session, text }) => ok(void store.write({ op: 'draft', session, text }))),
-    saveAttached: on((_, { session, attached }) =>
-      ok(void store.write({ op: 'draft', session, part: 'attached', text: JSON.stringify(attached) })),
-    ),
+    saveAttached: on((_, { session, attached }) => {
+      const text = attached.images.length + attached.pastes.length > 0 ? JSON.stringify(attached) : ''
+      return ok(void store.write({ op: 'draft', session, part: 'attached', text }))
+    }),
     loadDraft: ({ session }) => store.read('draft', session),
 
     openFile: on(async (session, { path, line = 1 }) =>

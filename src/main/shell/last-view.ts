@@ -10,6 +10,7 @@ import manifest from '../../../package.json' with { type: 'json' }
 import { writeAtomically } from '../files/text-file.ts'
 import { lockDataFolder } from '../owner/lock.ts'
 import type { Paths } from '../paths.ts'
+import type { Store } from '../store/store.ts'
 import type { Answer } from './ipc.ts'
 
 const fileIn = ({ data }: Paths) => join(data, 'profile', 'last-view.json')
@@ -19,9 +20,16 @@ function atRest({ live, activity, handoff, ...session }: HandedView): SessionVie
   return { ...session, status: 'idle', approvals: [], queue: [] }
 }
 
+/** The view's composer is empty, so it cannot stand for a session with something unsent. */
+async function hasNoDraft(store: Store, session: string): Promise<boolean> {
+  await store.unlessStalled()
+  const parts = await Promise.all([store.read('draft', session), store.read('draft', session, 'attached')])
+  return parts.every((part) => part.ok && !part.value)
+}
+
 /** It keeps only the settings that a session's screen needs, since an agent's may hold keys. */
-export async function saveLastView(paths: Paths, { app, sessions, selected }: Snapshot): Promise<void> {
-  if (selected === null) return
+export async function saveLastView(paths: Paths, store: Store, { app, sessions, selected }: Snapshot): Promise<void> {
+  if (selected === null || !(await hasNoDraft(store, selected))) return
   const { theme, screenReader, idleMinutes } = app.settings
   const view: Snapshot = {
     app: {

@@ -150,12 +150,15 @@ export function createOwner(paths: Paths, bundle: Bundle, window: MainWindow, fi
     async close(): Promise<void> {
       closing = true
       await starting
-      const { services, api, notifications } = running ?? {}
-      const view = api?.snapshot()
+      const ending = running
       running = undefined
-      notifications?.close()
-      await services?.close()
-      if (view) await saveLastView(paths, view).catch((error) => appLog.error('The last view was not saved', error))
+      if (ending) {
+        const { services, api, notifications } = ending
+        notifications.close()
+        const saving = saveLastView(paths, services.store, api.snapshot())
+        await saving.catch((error) => appLog.error('The last view was not saved', error))
+        await services.close()
+      }
       await release?.()
     },
   }

@@ -18,6 +18,7 @@ export async function throughLauncher([program, ...args], { connectAfter, ...opt
     await work(windowParts(context.pages()[0] ?? (await context.waitForEvent('page'))))
   } finally {
     launcher.kill('SIGTERM')
+    await exited
   }
   const [code, signal] = await exited
   return signal ?? code

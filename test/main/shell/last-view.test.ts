@@ -11,9 +11,10 @@ import { scratchFolder } from '../../support/scratch.ts'
 const atWork = { id: 'one', status: 'waiting', approvals: [{ id: 'a' }], queue: [], activity: 'Bash', handoff: {} }
 const snapshot = { app: { settings: DEFAULT_SETTINGS, problems: ['Full disk'] }, sessions: [atWork], selected: 'one' }
 
-async function saved() {
+async function saved(unsent = {}) {
   const paths = { data: scratchFolder() }
-  await saveLastView(paths, snapshot)
+  const store = { unlessStalled() {}, read: async (_, __, part = 'draft') => ok(unsent[part] ?? '') }
+  await saveLastView(paths, store, snapshot)
   return { paths, file: join(paths.data, 'profile/last-view.json') }
 }
 
@@ -34,6 +35,10 @@ test.each([
   const { paths, file } = await saved()
   writeFileSync(file, spoil(readFileSync(file, 'utf8')))
   expect(takeLastView(paths)).toBeUndefined()
+})
+
+test.each(['draft', 'attached'])('there is no view of a session with a draft (%s)', async (part) => {
+  expect(takeLastView((await saved({ [part]: 'x' })).paths)).toBeUndefined()
 })
 
 test('the view holds the lock until it is released, and there is none beside another owner', async () => {
