@@ -1,6 +1,6 @@
 import './markdown.css'
 import type { Token } from 'marked'
-import { memo, useEffect, useRef, useState } from 'react'
+import { memo, type ReactNode, useEffect, useRef, useState } from 'react'
 import { type Blocks, NO_BLOCKS, readBlocks } from './blocks.ts'
 import { drawAll } from './tokens.tsx'
 
@@ -9,6 +9,8 @@ const CHARS_PER_MS = 500
 const UNTHROTTLED_CHARS = 8000
 /** React and the browser both pass over a section that has not changed, so a long text grows as cheaply as a short one. */
 const SECTION_BLOCKS = 64
+/** Even a section that is passed over costs the browser a little at each frame, so sections are nested. */
+const SECTION_PARTS = 8
 
 function useBlocks(text: string): Blocks {
   const [read, setRead] = useState(() => ({ text, blocks: readBlocks(text, NO_BLOCKS) }))
@@ -43,8 +45,20 @@ function markOnceMeasured(section: HTMLElement | null): (() => void) | undefined
   return () => observer.disconnect()
 }
 
+/** Cuts tokens into sections of `size`. */
+function sectionsOf(tokens: Token[], size: number): ReactNode[] {
+  return Array.from({ length: Math.ceil(tokens.length / size) }, (_, index) => (
+    // biome-ignore lint/suspicious/noArrayIndexKey: a section is known by its place alone
+    <Section key={index} tokens={tokens.slice(index * size, (index + 1) * size)} size={size} />
+  ))
+}
+
 const Section = memo(
-  ({ tokens }: { tokens: Token[] }) => <div ref={markOnceMeasured}>{drawAll(tokens)}</div>,
+  ({ tokens, size }: { tokens: Token[]; size: number }) => (
+    <div ref={markOnceMeasured} className="markdown-section">
+      {size > SECTION_BLOCKS ? sectionsOf(tokens, SECTION_BLOCKS) : drawAll(tokens)}
+    </div>
+  ),
   ({ tokens: before }, { tokens }) =>
     before.length === tokens.length && before.every((token, at) => token === tokens[at]),
 )
@@ -52,9 +66,5 @@ const Section = memo(
 /** Markdown that may still be growing. Raw HTML is shown as text, and images are never fetched. */
 export const Markdown = memo(function Markdown({ text }: { text: string }) {
   const { settled, open } = useBlocks(text)
-  const tokens = [...settled, ...open]
-  const sections = []
-  for (let at = 0; at < tokens.length; at += SECTION_BLOCKS)
-    sections.push(<Section key={at} tokens={tokens.slice(at, at + SECTION_BLOCKS)} />)
-  return <div className="markdown">{sections}</div>
+  return <div className="markdown">{sectionsOf([...settled, ...open], SECTION_BLOCKS * SECTION_PARTS)}</div>
 })
