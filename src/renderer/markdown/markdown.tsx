@@ -48,7 +48,6 @@ function markOnceMeasured(section: HTMLElement | null): (() => void) | undefined
 /** Cuts tokens into sections of `size`. */
 function sectionsOf(tokens: Token[], size: number): ReactNode[] {
   return Array.from({ length: Math.ceil(tokens.length / size) }, (_, index) => (
-    // biome-ignore lint/suspicious/noArrayIndexKey: a section is known by its place alone
     <Section key={index} tokens={tokens.slice(index * size, (index + 1) * size)} size={size} />
   ))
 }
