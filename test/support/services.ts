@@ -16,7 +16,7 @@ const SCRIPTS = {
 }
 const bundle = { script: (name) => join(ROOT, SCRIPTS[name]), resources: join(ROOT, 'resources') }
 
-export const until = (read) => expect.poll(read, { timeout: 45_000 })
+export const until = (read) => expect.poll(read)
 
 /** Settings that run the fake agent, with these steps, as a plain command. */
 export const fakeCommand = (...steps) => ({

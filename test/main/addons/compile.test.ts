@@ -148,6 +148,6 @@ test('the compiler’s process ends when it is idle, and comes back', async () =
   expect(compilers()).not.toBe('')
   vi.runAllTimers()
   vi.useRealTimers()
-  await expect.poll(compilers, { timeout: 30_000 }).toBe('')
+  await expect.poll(compilers).toBe('')
   expect((await run({ 'index.js': 'export default 2' })).default).toBe(2)
 })

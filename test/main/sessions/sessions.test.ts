@@ -55,7 +55,7 @@ test('while the disk takes no writes the agent is paused, and afterwards nothing
         last = now
         return now === before
       },
-      { interval: 500, timeout: 30_000 },
+      { interval: 500 },
     )
     .toBe(true)
   expect(last).toBeLessThan(5000)

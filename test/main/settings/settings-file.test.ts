@@ -98,8 +98,8 @@ test('removing what is not there is no error', async () => {
 test('a file that appears or changes is picked up, and a broken edit keeps the last good settings', async () => {
   const { file, current, problem } = await open()
   writeFileSync(file, CLEAN)
-  await expect.poll(() => current().theme, { timeout: 20_000 }).toBe('dark')
+  await expect.poll(() => current().theme).toBe('dark')
   writeFileSync(file, '{ "theme": ')
-  await expect.poll(problem, { timeout: 20_000 }).toMatch(/line 1/)
+  await expect.poll(problem).toMatch(/line 1/)
   expect(current().theme).toBe('dark')
 })

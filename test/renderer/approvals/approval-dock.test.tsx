@@ -1,15 +1,13 @@
 // @vitest-environment happy-dom
-import { cleanup, fireEvent, render, screen } from '@testing-library/react'
+import { fireEvent, render, screen } from '@testing-library/react'
 import { getDefaultStore } from 'jotai'
-import { afterEach, expect, test, vi } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { ApprovalDock } from '#renderer/approvals/approval-dock.tsx'
 import { jobsAtom } from '#renderer/workstreams/atoms.ts'
 
 vi.mock('#renderer/bridge.ts', () => ({ bridge: { on: () => () => {}, answer: async () => ({ ok: true }) } }))
 vi.mock('#renderer/sessions/atoms.ts', () => ({ useAgent: () => ({ name: 'Acme' }) }))
 vi.mock('#renderer/inbox/atoms.ts', async () => ({ inboxAtom: (await import('jotai')).atom([]) }))
-
-afterEach(cleanup)
 
 const asking = (command, cwd) => ({ id: command, tool: 'Bash', subject: { kind: 'command', command, cwd } })
 const dock = (...approvals) => <ApprovalDock session={{ id: 's', agent: 'acme', folder: '/work/shop', approvals }} />

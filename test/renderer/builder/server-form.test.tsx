@@ -1,6 +1,6 @@
 // @vitest-environment happy-dom
-import { act, cleanup, fireEvent, render, screen } from '@testing-library/react'
-import { afterEach, expect, test, vi } from 'vitest'
+import { act, fireEvent, render, screen } from '@testing-library/react'
+import { expect, test, vi } from 'vitest'
 import { fail, ok } from '#core/result.ts'
 import { ServerForm } from '#renderer/builder/server-form.tsx'
 
@@ -11,8 +11,6 @@ vi.mock('#renderer/bridge.ts', () => ({
     listBuilderModels: () => new Promise((resolve) => checks.push(resolve)),
   },
 }))
-
-afterEach(cleanup)
 
 test('a slow check of the server before does not speak for the one that is saved now', async () => {
   render(<ServerForm settings={{}} />)

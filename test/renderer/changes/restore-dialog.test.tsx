@@ -1,7 +1,7 @@
 // @vitest-environment happy-dom
-import { act, cleanup, render, screen } from '@testing-library/react'
+import { act, render, screen } from '@testing-library/react'
 import { getDefaultStore } from 'jotai'
-import { afterEach, beforeEach, expect, test, vi } from 'vitest'
+import { beforeEach, expect, test, vi } from 'vitest'
 import { screenAtom } from '#renderer/app/atoms.ts'
 import { askToRestoreAtom, RestoreDialog } from '#renderer/changes/restore-dialog.tsx'
 
@@ -18,7 +18,6 @@ beforeEach(() => {
   show('one')
   render(<RestoreDialog />)
 })
-afterEach(cleanup)
 
 test('a question about one session is not asked over another', async () => {
   const asking = revert('a.ts')

@@ -1,6 +1,6 @@
 // @vitest-environment happy-dom
-import { act, cleanup, render, renderHook, screen } from '@testing-library/react'
-import { afterEach, expect, test, vi } from 'vitest'
+import { act, render, renderHook, screen } from '@testing-library/react'
+import { expect, test, vi } from 'vitest'
 import { MAX_LINE_BYTES } from '#core/log.ts'
 import { ok } from '#core/result.ts'
 import { dispatchCall } from '#main/api/handlers.ts'
@@ -13,7 +13,6 @@ import { Toast } from '#renderer/ui/toast.tsx'
 vi.mock('#renderer/bridge.ts', () => ({ bridge: {} }))
 vi.mock('#renderer/addons/atoms.ts', () => ({ loadAddons() {} }))
 vi.mock('#renderer/workstreams/atoms.ts', () => ({ followWorkstreams() {} }))
-afterEach(cleanup)
 
 const listeners = {}
 Object.assign(bridge, {
@@ -44,7 +43,7 @@ test('a key that comes before the stored draft never takes its place', async () 
   vi.spyOn(bridge, 'loadDraft').mockResolvedValueOnce(ok('Stored'))
   bridge.saveDraft.mockClear()
   draftOf('early').set('K')
-  await vi.waitFor(() => expect(bridge.saveDraft).toHaveBeenCalled())
+  await expect.poll(() => bridge.saveDraft).toHaveBeenCalled()
   expect(bridge.saveDraft.mock.calls).toEqual([[{ session: 'early', text: 'Stored\n\nK' }]])
 })
 

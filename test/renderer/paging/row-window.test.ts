@@ -1,4 +1,4 @@
-import { expect, test, vi } from 'vitest'
+import { expect, test } from 'vitest'
 import { ok } from '#core/result.ts'
 import { createRowWindow } from '#renderer/paging/row-window.ts'
 
@@ -6,9 +6,9 @@ test('older rows are loaded although the first row changed while the request wai
   const load = async (anchor) => ok({ rows: [{ id: anchor === 'end' ? 2 : 1 }], hasOlder: anchor === 'end' })
   const list = createRowWindow({ load, idOf: ({ id }) => id })
   list.open()
-  await vi.waitFor(() => expect(list.get().loaded).toBe(true))
+  await expect.poll(() => list.get().loaded).toBe(true)
 
   list.update(() => [{ id: 2, changed: true }])
   list.loadOlder()
-  await vi.waitFor(() => expect(list.get().rows).toEqual([{ id: 1 }, { id: 2, changed: true }]))
+  await expect.poll(() => list.get().rows).toEqual([{ id: 1 }, { id: 2, changed: true }])
 })

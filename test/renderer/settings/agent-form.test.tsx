@@ -1,10 +1,8 @@
 // @vitest-environment happy-dom
-import { cleanup, fireEvent, render, screen } from '@testing-library/react'
-import { afterEach, expect, test, vi } from 'vitest'
+import { fireEvent, render, screen } from '@testing-library/react'
+import { expect, test, vi } from 'vitest'
 import { ok } from '#core/result.ts'
 import { AgentForm } from '#renderer/settings/agent-form.tsx'
-
-afterEach(cleanup)
 
 function save(settings, edit = () => {}) {
   const onSave = vi.fn(async () => ok())

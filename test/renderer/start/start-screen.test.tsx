@@ -1,14 +1,13 @@
 // @vitest-environment happy-dom
-import { cleanup, render, screen } from '@testing-library/react'
+import { render, screen } from '@testing-library/react'
 import { getDefaultStore } from 'jotai'
-import { afterEach, expect, test, vi } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { bootedAppAtom } from '#renderer/app/atoms.ts'
 import { FolderField } from '#renderer/start/folder-field.tsx'
 import { StartScreen } from '#renderer/start/start-screen.tsx'
 
 vi.mock('#renderer/bridge.ts', () => ({ bridge: { checkAgents: async () => ({ ok: true }) } }))
 vi.mock('#renderer/history/import-offer.tsx', () => ({ ImportOffer: () => null }))
-afterEach(cleanup)
 
 function boot(state) {
   const demo = { id: 'demo', demo: true, availability: { state: 'found' } }

@@ -1,11 +1,9 @@
 // @vitest-environment happy-dom
-import { act, cleanup, fireEvent, render, screen } from '@testing-library/react'
-import { afterEach, expect, test, vi } from 'vitest'
+import { act, fireEvent, render, screen } from '@testing-library/react'
+import { expect, test, vi } from 'vitest'
 import { fail, ok } from '#core/result.ts'
 import { Dialog, RefusableDialog } from '#renderer/ui/dialog.tsx'
 import { Toast } from '#renderer/ui/toast.tsx'
-
-afterEach(cleanup)
 
 const submit = () => fireEvent.submit(screen.getByRole('dialog').querySelector('form'))
 

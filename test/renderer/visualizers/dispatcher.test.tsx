@@ -1,12 +1,10 @@
 // @vitest-environment happy-dom
-import { act, cleanup, fireEvent, render, screen } from '@testing-library/react'
-import { afterEach, describe, expect, test } from 'vitest'
+import { act, fireEvent, render, screen } from '@testing-library/react'
+import { describe, expect, test } from 'vitest'
 import { ScopeContext } from '#renderer/transcript/context.ts'
 import { Dispatcher } from '#renderer/visualizers/dispatcher.tsx'
 import { BUILT_INS } from '#renderer/visualizers/index.ts'
 import { createRegistry } from '#renderer/visualizers/registry.ts'
-
-afterEach(cleanup)
 
 const told = (kind, text, more) => ({ kind, is_error: false, content: text ? [{ type: 'text', text }] : [], ...more })
 const stepOf = (fields) => ({

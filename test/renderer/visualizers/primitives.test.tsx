@@ -1,6 +1,6 @@
 // @vitest-environment happy-dom
-import { cleanup, fireEvent, render, screen } from '@testing-library/react'
-import { afterEach, expect, test, vi } from 'vitest'
+import { fireEvent, render, screen } from '@testing-library/react'
+import { expect, test, vi } from 'vitest'
 import { Output, UserMessage } from '#renderer/transcript/messages.tsx'
 import { LineNotesContext } from '#renderer/visualizers/primitives/diff/line-notes.ts'
 import { CodeBlock, DiffView, OutputPane } from '#renderer/visualizers/public.ts'
@@ -13,8 +13,6 @@ vi.mock('#renderer/highlight/highlight.ts', () => ({
     return []
   },
 }))
-
-afterEach(cleanup)
 
 const numbered = (count) => Array.from({ length: count }, (_, index) => `line ${index + 1}\n`).join('')
 
@@ -77,6 +75,6 @@ test('a message loads its pictures and skills whole, and fetches no picture', as
   const { container } = render(<UserMessage item={{ ...item, ...extras('data:ima', 'Rou'), fullSize: 900 }} />)
   fireEvent.click(await screen.findByRole('button', { name: 'tax' }))
   expect([...container.querySelectorAll('img')].map((image) => image.src)).toEqual([url])
-  expect(container.textContent).toContain('Round once')
+  await expect.poll(() => container.textContent).toContain('Round once')
   expect(container.textContent).not.toContain('Show all')
 })

@@ -1,7 +1,7 @@
 // @vitest-environment happy-dom
-import { cleanup, fireEvent, render, screen } from '@testing-library/react'
+import { fireEvent, render, screen } from '@testing-library/react'
 import { getDefaultStore } from 'jotai'
-import { afterEach, expect, test, vi } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { fail, ok } from '#core/result.ts'
 import { bridge } from '#renderer/bridge.ts'
 import { workbenchAtom } from '#renderer/workbench/atoms.ts'
@@ -10,7 +10,6 @@ import { Workbench } from '#renderer/workbench/workbench.tsx'
 vi.mock('#renderer/bridge.ts', () => ({ bridge: {} }))
 vi.mock('#renderer/workbench/file-pane.tsx', () => ({ FilePane: ({ path }) => <article>{path}</article> }))
 vi.mock('#renderer/workbench/command-pane.tsx', () => ({ CommandPane: () => null }))
-afterEach(cleanup)
 
 const drafts = [{ id: 'write-a', path: 'a.js', state: 'streaming', length: 0 }]
 getDefaultStore().set(workbenchAtom, { session: 'one', opened: 1, settled: 0, drafts, commands: [] })

@@ -1,7 +1,7 @@
 // @vitest-environment happy-dom
-import { cleanup, fireEvent, render, screen, waitFor } from '@testing-library/react'
+import { fireEvent, render, screen, waitFor } from '@testing-library/react'
 import { getDefaultStore } from 'jotai'
-import { afterEach, expect, test, vi } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { ok } from '#core/result.ts'
 import { bootedAppAtom } from '#renderer/app/atoms.ts'
 import { bridge } from '#renderer/bridge.ts'
@@ -9,7 +9,6 @@ import { draftAtom } from '#renderer/workstreams/draft.ts'
 import { RunForm } from '#renderer/workstreams/run-form.tsx'
 
 vi.mock('#renderer/bridge.ts', () => ({ bridge: { on: () => () => {} } }))
-afterEach(cleanup)
 
 const store = getDefaultStore()
 const spec = { id: 'a', file: 'a.md', title: 'A', requiredCapabilities: [], dependsOn: [] }
