@@ -4,6 +4,7 @@ import { type IParser, Terminal } from '@xterm/xterm'
 import { ignoreHugeRepeats, SCROLLBACK_LINES } from '#core/terminal.ts'
 import { bridge } from '../bridge.ts'
 import { attempt } from '../ui/toast.tsx'
+import { floodAddon } from './flood.ts'
 
 const FONT_SIZE = 12
 /** Device attributes, status and position, and the state of a mode. */
@@ -68,5 +69,6 @@ export function createXterm(host: HTMLElement): Terminal {
   ignoreQueries(terminal.parser)
   followAfterErase(terminal)
   terminal.open(host)
+  terminal.loadAddon(floodAddon())
   return terminal
 }
