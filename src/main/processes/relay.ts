@@ -8,6 +8,7 @@ import { finished } from 'node:stream/promises'
 import { drain } from './drain.ts'
 import { RUN_ID_VARIABLE } from './process-list.ts'
 import { endTree, exitCodeOf, type TreeRoot } from './process-tree.ts'
+import { createReadPace } from './read-pace.ts'
 import {
   ADDRESS_VARIABLE,
   type Channel,
@@ -24,6 +25,7 @@ import { removeSocketAddress } from './socket-address.ts'
 /** Output held for a paused host once the tree is gone. Pipes hold far less; only an escaped writer gets here. */
 const MAX_TAIL_BYTES = 16 * 1024 * 1024
 
+const neverNotified = new Int32Array(new SharedArrayBuffer(4))
 const stopRequest = Promise.withResolvers<undefined>()
 let treeIsGone = false
 
@@ -59,14 +61,22 @@ async function connectToHost(address: string, token: string): Promise<Channels> 
   }
 }
 
+/** A timer would not do: a paused stream goes on reading until its buffer is full. */
+function block(ms: number): void {
+  Atomics.wait(neverNotified, 0, 0, ms)
+}
+
 /**
  * Unlike `pipe`, this keeps reading when the host has gone, so that the agent is not blocked while it shuts down. An
  * agent that was given the socket itself would die of a broken pipe, before its children could be listed.
  */
 function forward(source: Readable, sink: Socket): void {
+  const restAfter = createReadPace()
   source.on('data', (chunk: Buffer) => {
     if (!sink.writable || sink.writableLength > MAX_TAIL_BYTES) return
     if (!sink.write(chunk) && !treeIsGone) source.pause()
+    const rest = restAfter(chunk.length, performance.now())
+    if (rest > 0) block(rest)
   })
   source.on('error', requestStop)
   sink.on('drain', () => source.resume())

@@ -1,0 +1,45 @@
+import { expect, test } from 'vitest'
+import { createReadPace } from '#main/processes/read-pace.ts'
+
+/** Reads `count` writes as the relay would, on a clock of its own. Gives each read's size in writes, and its delay. */
+function readsOf({ count, everyMs, bytes = 200 }) {
+  const restAfter = createReadPace()
+  const reads = []
+  for (let next = 0, now = 0; next < count; ) {
+    now = Math.max(now, next * everyMs)
+    const writes = Math.min(count, Math.floor(now / everyMs) + 1) - next
+    reads.push({ writes, delay: now - next * everyMs })
+    next += writes
+    now += restAfter(writes * bytes, now)
+  }
+  return reads
+}
+
+const longestDelay = (reads) => Math.max(...reads.map(({ delay }) => delay))
+
+test('a fast stream is read several writes at a time, none later than a frame', () => {
+  const reads = readsOf({ count: 2000, everyMs: 5 })
+  expect(reads.length).toBeLessThan(2000 / 3)
+  expect(longestDelay(reads)).toBeLessThanOrEqual(16)
+})
+
+test.each([
+  ['a stream slower than the frames', { count: 200, everyMs: 20 }],
+  ['a short exchange', { count: 20, everyMs: 2 }],
+  ['a flood of large writes', { count: 2000, everyMs: 1, bytes: 65_536 }],
+])('%s never waits', (_, writes) => {
+  expect(longestDelay(readsOf(writes))).toBe(0)
+})
+
+test('a flood of small writes is seldom held up', () => {
+  const reads = readsOf({ count: 80_000, everyMs: 0.125 })
+  const held = reads.reduce((sum, { delay }) => sum + delay, 0)
+  expect(held).toBeLessThan(0.15 * 80_000 * 0.125)
+})
+
+test('after a pause, a stream is read at once again', () => {
+  const restAfter = createReadPace()
+  const rests = Array.from({ length: 30 }, (_, read) => restAfter(200, read * 5))
+  expect(rests.at(-1)).toBe(16)
+  expect(restAfter(200, 1000)).toBe(0)
+})
