@@ -147,3 +147,22 @@ test('closing during work asks once, and the layout is as it was left', async ({
   again.app.process().kill('SIGTERM')
   expect(await signalled).toEqual([0, null])
 })
+
+test('a palette that could not be loaded says so, and opens after a reload', async ({ machine }) => {
+  machine.fakeClaude('echo')
+  const box = await machine.launch(machine.folder)
+  async function askAfterReload({ refused }) {
+    await expect(box.composer).toBeVisible()
+    await box.app.evaluate(({ session }, cancel) => {
+      const urls = ['signalbox://app/assets/palette-*']
+      session.defaultSession.webRequest.onBeforeRequest({ urls }, (_, answer) => answer({ cancel }))
+    }, refused)
+    await box.page.reload()
+    await box.composer.press('Control+k')
+  }
+
+  await askAfterReload({ refused: true })
+  await expect(box.page.getByRole('alert').filter({ hasText: 'palette' })).toContainText('Reload the window')
+  await askAfterReload({ refused: false })
+  await expect(box.page.getByRole('dialog')).toBeVisible()
+})

@@ -11,7 +11,7 @@ import { openFind } from '../search/find.ts'
 import { agentOf, sessionsAtom } from '../sessions/atoms.ts'
 import type { Tab } from '../sessions/tab.ts'
 import { toggleTerminal } from '../terminal/toggle.ts'
-import { attempt } from '../ui/toast.tsx'
+import { attempt, showError } from '../ui/toast.tsx'
 import { appAtom, overlayAtom, type Screen, screenAtom, shownSessionAtom, sidebarOpenAtom } from './atoms.ts'
 
 /** By then the launch is over, and the first session is drawn. */
@@ -23,7 +23,7 @@ const show = (screen: Screen) => () => store.set(screenAtom, screen)
 const closeOverlay = () => store.set(overlayAtom, null)
 const setTheme = (theme: Settings['theme']) => () => void attempt(bridge.setTheme({ theme }))
 
-const loadPalette = () => import('../palette/palette.tsx')
+const loadPalette = () => import('../palette/palette.tsx').catch(() => undefined)
 
 /** Keys that are typed while the palette loads go elsewhere, so it is loaded before it is asked for. */
 export function preloadPalette(): void {
@@ -31,8 +31,10 @@ export function preloadPalette(): void {
 }
 
 async function openPalette(): Promise<void> {
-  const { Palette } = await loadPalette()
-  store.set(overlayAtom, createElement(Palette, { actions: currentActions, onClose: closeOverlay }))
+  const loaded = await loadPalette()
+  // Chromium remembers a failed import for as long as the page lives.
+  if (!loaded) return showError('The palette could not be loaded. Reload the window, from the View menu.')
+  store.set(overlayAtom, createElement(loaded.Palette, { actions: currentActions, onClose: closeOverlay }))
 }
 
 export function currentActions(): Actions {
