@@ -1,6 +1,6 @@
-import { stat } from 'node:fs/promises'
 import { z } from 'zod'
 import { parseJson } from '#core/json.ts'
+import { stampOf } from '../files/stamp.ts'
 import type { Write } from '../store/engine.ts'
 import type { Store } from '../store/store.ts'
 import type { Candidate } from './source.ts'
@@ -9,11 +9,6 @@ import type { Candidate } from './source.ts'
 const note = z.object({ stamps: z.record(z.string(), z.string()), records: z.number() })
 
 const aliasOf = ({ path }: Candidate) => `file:${path}`
-
-async function stampOf(file: string): Promise<string> {
-  const stats = await stat(file).catch(() => undefined)
-  return stats ? `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : ''
-}
 
 /** The session that has all of a file, if neither that nor a subagent's file has changed since it was read. */
 export async function findUnchanged(store: Store, candidate: Candidate) {

@@ -1,9 +1,9 @@
-import { unwatchFile, watchFile } from 'node:fs'
 import { readFile, stat } from 'node:fs/promises'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import type { Settings } from '#core/settings.ts'
 import { createSignal } from '#core/signal.ts'
 import { isMissing } from '../files/folder.ts'
+import { stampOf } from '../files/stamp.ts'
 import { decodeText, writeAtomically } from '../files/text-file.ts'
 import { DEFAULT_SETTINGS, editSettings, findRepeatedKey, parseSettings } from './parse.ts'
 
@@ -40,9 +40,11 @@ export async function openSettings(file: string): Promise<SettingsFile> {
   const changed = createSignal()
   let current = DEFAULT_SETTINGS
   let problem: string | undefined
+  let stamp = ''
   let updates: Promise<unknown> = Promise.resolve()
 
   async function load(): Promise<Result<string>> {
+    stamp = await stampOf(file)
     const text = await readText(file)
     const parsed = text.ok ? parseSettings(text.value) : text
     if (parsed.ok) {
@@ -80,17 +82,21 @@ export async function openSettings(file: string): Promise<SettingsFile> {
     return done
   }
 
-  const reload = () => inTurn(load)
-  watchFile(file, { interval: POLL_MS, persistent: false }, reload)
+  async function loadIfChanged(): Promise<void> {
+    if ((await stampOf(file)) !== stamp) await load()
+  }
+
   await load()
+  // Not `fs.watchFile`: it takes its first look when it can, and never reports a save made before that.
+  const poll = setInterval(() => void inTurn(loadIfChanged), POLL_MS).unref()
 
   return {
     current: () => current,
     problem: () => problem,
     known: () => current !== DEFAULT_SETTINGS,
-    reload,
+    reload: () => inTurn(load),
     update: (path, value) => inTurn(() => update(path, value)),
     onChange: changed.subscribe,
-    close: () => unwatchFile(file, reload),
+    close: () => clearInterval(poll),
   }
 }

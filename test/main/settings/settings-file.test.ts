@@ -1,4 +1,4 @@
-import { lstatSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
+import { lstatSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { openSettings } from '#main/settings/settings-file.ts'
@@ -102,4 +102,26 @@ test('a file that appears or changes is picked up, and a broken edit keeps the l
   writeFileSync(file, '{ "theme": ')
   await expect.poll(problem).toMatch(/line 1/)
   expect(current().theme).toBe('dark')
+})
+
+test('a save made the moment the file has been read is never missed', async () => {
+  const folder = scratchFolder()
+  const opened = []
+  // Many, since only some saves beat a watch that is still starting.
+  for (let index = 0; index < 1000; index++) {
+    const settings = await open(undefined, join(folder, `${index}.json`))
+    writeFileSync(settings.file, CLEAN)
+    opened.push(settings)
+  }
+  await expect.poll(() => opened.filter(({ current }) => current().theme !== 'dark').length).toBe(0)
+})
+
+test('a save made while a change is being announced is picked up, and so is the file’s removal', async () => {
+  const { file, current, onChange, reload } = await open()
+  const stop = onChange(() => writeFileSync(file, CLEAN))
+  await reload()
+  stop()
+  await expect.poll(() => current().theme).toBe('dark')
+  rmSync(file)
+  await expect.poll(() => current().theme).toBe('system')
 })
