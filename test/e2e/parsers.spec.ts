@@ -235,14 +235,21 @@ test('approvals and the guard do not depend on a parser that says nothing, or li
 })
 
 test('a parser that is disabled while it loads never draws', async ({ machine }) => {
+  // The output comes first. A line that arrives after its parser waits for it, and is not drawn plain.
+  machine.write(
+    `${ADDONS}/slow/addon.json`,
+    JSON.stringify({ id: 'slow', agents: [{ type: 'slow', command: ['cat'] }] }),
+  )
+  const box = await machine.launch(machine.folder, '--agent', 'slow', '--prompt', 'plain')
+  const output = box.transcript.locator('[data-stream=stdout]')
+  await expect(output).toContainText('plain')
   dropAgent(
     machine,
     'slow',
-    `await new Promise((done) => setTimeout(done, 3000)); ${parser(`return ${say("'Too late'")}`)}`,
+    `await new Promise((done) => setTimeout(done, 6000)); ${parser(`return ${say("'Too late'")}`)}`,
   )
-  const box = await machine.launch(machine.folder, '--agent', 'slow', '--prompt', 'plain')
-  await expect(box.transcript.locator('[data-stream=stdout]')).toContainText('plain')
   await expect(frames(box)).toHaveCount(1)
+  await expect(output).toContainText('plain')
   const { app, sessions } = await box.call('boot')
   await box.call('enableAddon', { addon: 'slow', enabled: false })
   await expect(frames(box)).toHaveCount(0)
