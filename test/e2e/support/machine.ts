@@ -8,6 +8,7 @@ import { fileURLToPath } from 'node:url'
 import { _electron, test as base, expect } from '@playwright/test'
 import { CLAUDE_STATE, claudeEnv, finishOnboarding } from '../../support/claude-env.ts'
 import { startModelServer } from '../../support/model-server/index.ts'
+import { steadyCalls } from './steady-calls.ts'
 import { windowParts } from './window.ts'
 
 export { expect }
@@ -56,6 +57,7 @@ async function createMachine(testInfo) {
       chromiumSandbox: process.getuid?.() !== 0,
       colorScheme: null,
     })
+    steadyCalls(app)
     const child = app.process()
     const exited = once(child, 'exit')
     apps.push({ app, child })
