@@ -60,7 +60,7 @@ test('the first run offers the agents’ history, which can be cancelled, read a
   await expect(box.button('Cancel')).toBeFocused()
   await page.keyboard.press('Enter')
   await box.call('importStatus')
-  await release.evaluate((close) => close())
+  await box.app.evaluate((_, close) => close(), release)
   await expect(offer.getByRole('status')).toHaveText('1 session imported. Stopped early: import again to carry on.')
 
   await box.sidebar.getByText('Settings').click()
