@@ -159,8 +159,9 @@ test('a parser that throws costs a line; one that loops, floods or eats memory i
     if (line === 'nonsense') return [{ kind: 'assistant', text: 7 }]
     if (line === 'loop') for (;;);
     if (line === 'flood') return Array(1e6).fill({ kind: 'assistant', text: 'x'.repeat(50) })
-    // 2 GB and no more: only the limit can end it before it answers.
-    if (line === 'eat') for (const kept = [], until = Date.now() + 6000; Date.now() < until; ) if (kept.length < 40) kept.push(new Uint8Array(5e7).fill(1))
+    // 100 MB a line, so that no answer is slow and only the limit can end it. 2 GB and no more.
+    const kept = (globalThis.kept ??= [])
+    if (line.startsWith('eat') && kept.length < 20) kept.push(new Uint8Array(1e8).fill(1))
     return ${say("'Wild ' + line")}`),
   )
   const box = await machine.launch(machine.folder, '--agent', 'wild', '--prompt', 'fine')
@@ -185,8 +186,9 @@ test('a parser that throws costs a line; one that loops, floods or eats memory i
   await box.button('Try it again').click()
   await expect(notice).toContainText('far more output')
 
-  await machine.cli('--agent', 'wild', '--prompt', 'eat')
-  await expect(output).toContainText(['eat'])
+  await machine.cli('--agent', 'wild', '--prompt', 'eat 1')
+  await expect(output).toContainText(['eat 1'])
+  const session = (await box.call('boot')).sessions.find(({ title }) => title === 'eat 1').id
   // Playwright takes a frame's death for the page's, so from here on main is asked.
   const inPage = (code) =>
     box.app.evaluate(
@@ -194,7 +196,16 @@ test('a parser that throws costs a line; one that loops, floods or eats memory i
       code,
     )
   await inPage('document.querySelector(".transcript > [role=alert] button").click()')
-  await expect.poll(() => inPage('document.body.innerText')).toContain('took too much memory')
+  let sent = 1
+  async function feed() {
+    const shown = await inPage('document.body.innerText')
+    if (shown.includes(`Wild eat ${sent}`)) {
+      await inPage(`signalbox.sendPrompt(${JSON.stringify({ session, text: `eat ${++sent}` })})`)
+    }
+    return shown
+  }
+  await expect.poll(feed, { intervals: [100], timeout: 75_000 }).toContain('took too much memory')
+  expect(sent).toBeGreaterThan(8)
 })
 
 test('a parser’s first mistake is on the Addons page until it is edited', async ({ machine }) => {
