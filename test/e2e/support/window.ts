@@ -1,5 +1,7 @@
 import { expect } from '@playwright/test'
 
+const STARTING = 'has not finished starting'
+
 /** The parts of the window that most tests use, found as a screen reader would find them. */
 export function windowParts(page) {
   const composer = page.getByRole('textbox', { name: 'Message' })
@@ -29,9 +31,14 @@ export function windowParts(page) {
       await expect(button(`${picker}: ${choice}`)).toBeVisible()
     },
 
-    /** Calls the bridge as the page would, and gives the value. */
+    /** Calls the bridge as the page would, which is once main has started, and gives the value. */
     async call(name, input = {}) {
-      const result = await page.evaluate(([name, input]) => window.signalbox[name](input), [name, input])
+      let result
+      async function ask() {
+        result = await page.evaluate(([name, input]) => window.signalbox[name](input), [name, input])
+        return result.ok ? '' : result.error
+      }
+      if ((await ask()).includes(STARTING)) await expect.poll(ask).not.toContain(STARTING)
       if (!result.ok) throw new Error(result.error)
       return result.value
     },
