@@ -32,7 +32,8 @@ await runScript(async () => {
   const runUnit = () =>
     runInForeground(electron, [TOOLS.vitest, 'run', ...colour, ...args], {
       cwd: ROOT,
-      env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
+      // Each store thread and relay would otherwise strip the types of its source again.
+      env: { ...env, ELECTRON_RUN_AS_NODE: '1', NODE_COMPILE_CACHE: path.join(home, 'compiled') },
     })
   const config = suite === 'bench' ? ['--config', 'test/bench'] : []
   const runEndToEnd = () =>
