@@ -1,6 +1,5 @@
+import { setTimeout as delay } from 'node:timers/promises'
 import { expect } from '@playwright/test'
-
-const STARTING = 'has not finished starting'
 
 /** The parts of the window that most tests use, found as a screen reader would find them. */
 export function windowParts(page) {
@@ -33,12 +32,9 @@ export function windowParts(page) {
 
     /** Calls the bridge as the page would, which is once main has started, and gives the value. */
     async call(name, input = {}) {
-      let result
-      async function ask() {
-        result = await page.evaluate(([name, input]) => window.signalbox[name](input), [name, input])
-        return result.ok ? '' : result.error
-      }
-      if ((await ask()).includes(STARTING)) await expect.poll(ask).not.toContain(STARTING)
+      const ask = () => page.evaluate(([name, input]) => window.signalbox[name](input), [name, input])
+      let result = await ask()
+      while (result.error?.includes('has not finished starting')) result = await delay(50).then(ask)
       if (!result.ok) throw new Error(result.error)
       return result.value
     },
