@@ -33,7 +33,7 @@ export function runTurn(
     const end: TurnEnd = { outcome: stopped ? 'stopped' : 'completed' }
     if (status === 'failed' && failure) resolve({ outcome: 'failed', message: failure.message })
     else if (status === 'idle') timer = setTimeout(resolve, stopped ? 0 : grace, end)
-    else if (status === 'background' && conversational) {
+    else if (status === 'background' && (conversational || stopped)) {
       grace = REPORT_GRACE_MS
       timer = setTimeout(resolve, stopped ? 0 : backgroundMs, end)
     }

@@ -117,6 +117,8 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
     withdraw()
     void life?.run?.log.record({ type: 'withdrawn' })
     artifacts.hear({ type: 'turn-ended', outcome: 'interrupted' })
+    // A plain command is at work without the line too, and has no interrupt.
+    if (life?.run?.adapter.conversational === false) dispatch({ type: 'close-requested', reason: 'stopped' })
   }
 
   /** Adds a record to the log: in a run of its own, if no process is up. Resolves when the store has been given it. */

@@ -1,6 +1,7 @@
+import { once } from 'node:events'
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { MAX_LINE_BYTES } from '#core/log.ts'
 import { sessionHandlers } from '#main/api/session-handlers.ts'
 import { runTurn } from '#main/sessions/hosted.ts'
@@ -159,4 +160,28 @@ test('a queued message stays whole when its agent turns out to be a terminal one
   const after = owner.sessions.get('s').value
   expect(after).not.toBe(before)
   expect(after.unqueue('p').value).toEqual(prompt)
+})
+
+test('a stop ends a plain command whose line still waits for its checkpoint', async () => {
+  const owner = await startOwner({ agents: { silent: fakeCommand('hang') } })
+  const checkpoint = vi
+    .spyOn(owner.tracker, 'beforePrompt')
+    .mockImplementation((_session, { text }, _conversational, signal) => once(signal, 'abort').then(() => ({ text })))
+  const session = await owner.start('silent')
+  const turn = runTurn(owner.sessions, session, 'Go', false)
+  await until(() => checkpoint.mock.calls).toHaveLength(1)
+  session.stop()
+  await until(session.hasProcess).toBe(false)
+  expect([await turn, session.lines('stdin')]).toEqual([{ outcome: 'stopped' }, []])
+})
+
+test('a stop ends the turn of a plain command that has left an artifact open', async () => {
+  const talker = { ...fakeCommand('print=<boltArtifact id="a" title="A">', 'hang'), artifacts: true }
+  const owner = await startOwner({ agents: { talker } })
+  const session = await owner.start('talker')
+  const ended = vi.fn()
+  void runTurn(owner.sessions, session, 'Go', false).then(ended)
+  await until(() => [session.artifacts.view().opened, session.lines('stdin')]).toEqual([1, ['Go']])
+  session.stop()
+  await until(() => ended.mock.calls).toEqual([[{ outcome: 'stopped' }]])
 })
