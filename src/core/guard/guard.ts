@@ -1,6 +1,7 @@
 import type { Place } from '../shell/paths.ts'
 import type { Step } from '../shell/walk/scope.ts'
 import { walk } from '../shell/walk/walk.ts'
+import { deleteIfEmpty } from './delete-if-empty.ts'
 import { filesystemFormat, formatsUnknownTarget } from './filesystem-format.ts'
 import { forkBomb } from './fork-bomb.ts'
 import { permissionBypass } from './permission-bypass.ts'
@@ -43,5 +44,7 @@ export function guardCommand(command: string, place: Place): GuardVerdict {
   }
   const doubt = problem ?? (steps.some(formatsUnknownTarget) ? 'target' : undefined)
   if (doubt) return { verdict: 'ask', family: null, reason: QUESTIONS[doubt] }
+  const risk = deleteIfEmpty(command, steps, place)
+  if (risk) return { verdict: 'ask', family: null, reason: risk }
   return { verdict: 'allow', family: null, reason: 'The guard found nothing that it blocks.' }
 }

@@ -54,11 +54,16 @@ const KEYS = patterns('.ssh/** .gnupg/** .aws .aws/**')
 /** The protected folder that an operand names, or whose whole content it names; undefined for an ordinary one. */
 export function protectedPlace(operand: string, cwd: string, place: Place): ProtectedPlace | undefined {
   if (operand === '' || operand.startsWith(UNKNOWN) || operand.length > MAX_PATH_LENGTH) return undefined
-  const segments = segmentsOf(resolvePath(cwd, operand))
-  while (isEverything(segments.at(-1) ?? '')) segments.pop()
-  const path = `/${segments.join('/')}`
+  const path = emptiedFolder(operand, cwd)
   const kind = isInProject(path, place) ? undefined : kindOf(path, place)
   return kind && { kind, name: describe(kind, path) }
+}
+
+/** The path that an operand names, or whose whole content it names: `/a` for both `/a` and `/a/*`. */
+export function emptiedFolder(operand: string, cwd: string): string {
+  const segments = segmentsOf(resolvePath(cwd, operand))
+  while (isEverything(segments.at(-1) ?? '')) segments.pop()
+  return `/${segments.join('/')}`
 }
 
 /** Like `protectedPlace`, but for any file among the system's own or the user's keys. */

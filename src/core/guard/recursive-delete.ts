@@ -8,16 +8,22 @@ const WINDOWS_DELETERS = names('rd rmdir del erase remove-item ri')
 const RSYNC_VALUED = '-e -f --rsh --exclude --include --filter --exclude-from --include-from'
 
 export function recursiveDelete(step: Step, place: Place): string | undefined {
+  const target = protectedTarget(step, place)
+  return target && `This command would delete ${target} or what is in it.`
+}
+
+/** The name of the protected folder that a step empties, if any. */
+export function protectedTarget(step: Step, place: Place): string | undefined {
   if (step.kind !== 'command') return undefined
   for (const operand of deleted(step.program, step.args)) {
     const target = protectedPlace(operand, step.cwd, place)
-    if (target) return `This command would delete ${target.name} or what is in it.`
+    if (target) return target.name
   }
   return undefined
 }
 
 /** The operands that a command empties. */
-function deleted(program: string, args: string[]): string[] {
+export function deleted(program: string, args: string[]): string[] {
   const options = readOptions(args, program === 'rsync' ? RSYNC_VALUED : '')
   const { operands, flags } = options
   if (hasFlag(options, '--help --version --dry-run')) return []

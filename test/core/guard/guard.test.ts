@@ -44,6 +44,11 @@ test('the reason names what would be lost', () => {
   })
 })
 
+test('a question about an empty variable names what could be lost, and the remedy', () => {
+  expect(guardCommand('rm -rf "$HOME/$name"', place).reason).toMatch(/empty.* the home folder \/home\/dev .*:\?/)
+  expect(guardCommand('cd "$dir"; rm -rf *', place).reason).toMatch(/empty.* everything in \/home\/dev\/project\./)
+})
+
 test('a byte order mark and CRLF line ends hide nothing', () => {
   expect(outcome('\uFEFFrm -rf /\r\nls\r\n')).toBe('recursive_delete')
 })

@@ -12,6 +12,7 @@ export function runBuiltin(program: string, args: string[], scope: Scope, input:
     case 'popd': {
       const [target = variables.get('HOME')?.[0] ?? trace.home] = operands
       const folder = program === 'popd' || target === '-' ? (variables.get('OLDPWD')?.[0] ?? UNKNOWN) : target
+      if (folder === '') trace.steps.push({ kind: 'empty_cd', cwd: scope.cwd })
       variables.set('OLDPWD', [scope.cwd])
       scope.cwd = enter(scope.cwd, folder)
       return ''

@@ -10,7 +10,7 @@ import {
 } from 'unbash'
 import { baseName, resolvePath } from '../paths.ts'
 import { expandBraces } from './braces.ts'
-import { obscured, type Scope, subshell, UNKNOWN } from './scope.ts'
+import { obscured, type Scope, someValue, subshell, UNKNOWN } from './scope.ts'
 
 /** Marks where one word becomes two. No real argument can hold it. */
 const BREAK = '\0'
@@ -83,6 +83,7 @@ function tildeFolder(user: string, scope: Scope): string {
 function expandParts(parts: readonly WordPart[], scope: Scope, input: string, split: boolean): string {
   const expanded = (value: string) => {
     scope.trace.spend(value.length)
+    if (scope.trace.assumesEmpty && value === UNKNOWN) return ''
     return split ? value.replace(/[ \t\n]+/g, BREAK) : value
   }
   const texts = parts.map((part) => {
@@ -122,7 +123,8 @@ function variable(name: string, scope: Scope): string[] | undefined {
   if (name === 'PWD') return [scope.cwd]
   if (!/^[1-9]\d*$/.test(name)) return scope.variables.get(name === '*' ? '@' : name)
   const args = scope.variables.get('@')
-  return args && [args[Number(name) - 1] ?? '']
+  // A number has a value of its own only once a check has shown that it is not empty.
+  return scope.variables.get(name) ?? (args && [args[Number(name) - 1] ?? ''])
 }
 
 function parameter(part: ParameterExpansionPart, scope: Scope, input: string): string {
@@ -139,10 +141,22 @@ function parameter(part: ParameterExpansionPart, scope: Scope, input: string): s
   }
   const operand = expandText(operation.operand, scope, input)
   if (operation.type === 'Remove') return value ? remove(value, operation.operator, operand) : UNKNOWN
+  if (scope.trace.assumesEmpty && (!value || value === UNKNOWN))
+    return whenEmpty(part.parameter, operation.operator, operand, scope)
   if (operation.operator.endsWith('?')) return value || UNKNOWN
   if (operation.operator.endsWith('+')) return value === '' ? '' : operand
   // A variable that the line does not set may be unset, so its fallback counts. An empty one tells nothing.
   return value || operand || (value ?? UNKNOWN)
+}
+
+/** What `${name:-operand}` and its like give for an empty variable. Without the colon, they take it as it is. */
+function whenEmpty(name: string, operator: string, operand: string, scope: Scope): string {
+  if (operator === ':-') return operand
+  if (operator !== ':?' && operator !== ':=') return ''
+  // `:?` ends the shell, so what follows runs only if there is a value.
+  const value = operator === ':?' ? someValue(scope) : operand
+  scope.variables.set(name, [value])
+  return value
 }
 
 function remove(value: string, operator: string, pattern: string): string {

@@ -3,7 +3,7 @@ import { baseName, resolvePath } from '../paths.ts'
 import { decodeBase64, decodeEscapes, decodeHex, formatPrintf } from './decode.ts'
 import { download } from './downloads.ts'
 import { readFile, writeFile } from './files.ts'
-import { obscured, type Scope, UNKNOWN } from './scope.ts'
+import { obscured, type Scope, someValue, UNKNOWN } from './scope.ts'
 
 /** What a program prints, and which files it writes, as far as that can be told without running it. */
 export function outputOf(program: string, args: string[], scope: Scope, input: string): string {
@@ -54,10 +54,15 @@ export function outputOf(program: string, args: string[], scope: Scope, input: s
     case 'mktemp':
       return `/tmp/${UNKNOWN}${scope.trace.steps.length}`
     case 'dirname':
-      return first.includes('/') ? resolvePath(scope.cwd, `${first}/..`) : UNKNOWN
+      return first.includes('/') ? resolvePath(scope.cwd, `${first}/..`) : someValue(scope)
+    case 'date':
+    case 'hostname':
+    case 'uname':
+    case 'uuidgen':
+      return someValue(scope)
     case 'realpath':
     case 'readlink':
-      return resolvePath(scope.cwd, first)
+      return first === '' ? UNKNOWN : resolvePath(scope.cwd, first)
     case 'findmnt':
     case 'findfs':
     case 'blkid':

@@ -6,6 +6,8 @@ import type { ParsedScript, SyntaxNode } from 'unbash'
  */
 export const UNKNOWN = '\uE000'
 export const DOWNLOADED = '\uE001'
+/** Unknown, but certainly not empty. */
+export const NOT_EMPTY = UNKNOWN + UNKNOWN
 
 /** Something that the line would do, with wrappers, quoting and variables resolved. */
 export type Step =
@@ -14,6 +16,8 @@ export type Step =
   /** Source code given to an interpreter other than a shell. */
   | { kind: 'code'; code: string; input: string }
   | { kind: 'run_download' }
+  /** `cd ""`, which succeeds and stays where it is. */
+  | { kind: 'empty_cd'; cwd: string }
   /** Processes are started with nothing to end it. */
   | { kind: 'endless_spawn' }
 
@@ -26,6 +30,8 @@ export interface Frame {
 /** What one walk shares between all its shells. */
 export interface Trace {
   home: string
+  /** Whether each value that may be empty is taken to be so. Otherwise it is `UNKNOWN`. */
+  assumesEmpty: boolean
   steps: Step[]
   /** What the line has written so far, by absolute path. */
   files: Map<string, string>
@@ -70,6 +76,11 @@ export function subshell(scope: Scope): Scope {
 /** What is left of some values after a change that the walk cannot follow. */
 export function obscured(...values: string[]): string {
   return values.some((value) => value.includes(DOWNLOADED)) ? DOWNLOADED : UNKNOWN
+}
+
+/** An unknown value that cannot be empty, such as a loop's item. */
+export function someValue({ trace }: Scope): string {
+  return trace.assumesEmpty ? NOT_EMPTY : UNKNOWN
 }
 
 export function fieldsOf(text: string): string[] {

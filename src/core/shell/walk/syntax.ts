@@ -1,9 +1,10 @@
 import { type Command, forEachChild, type Redirection, type SyntaxNode } from 'unbash'
+import { runBranches } from './branches.ts'
 import { runCommand } from './commands.ts'
 import { assign, expandHereDoc, expandText, expandWord, runSubstitutions } from './expand.ts'
 import { readFile, writeFile } from './files.ts'
 import { spawnsEndlessly } from './loops.ts'
-import { DOWNLOADED, type Scope, subshell, UNKNOWN } from './scope.ts'
+import { DOWNLOADED, type Scope, someValue, subshell, UNKNOWN } from './scope.ts'
 
 /** Follows one piece of syntax and gives what it prints. Every branch is taken, in order, and each loop once. */
 export function runSyntax(node: SyntaxNode, scope: Scope, input: string): string {
@@ -29,7 +30,7 @@ export function runSyntax(node: SyntaxNode, scope: Scope, input: string): string
     case 'For':
     case 'Select': {
       const values = node.wordlist?.flatMap((word) => expandWord(word, scope, input)) ?? scope.variables.get('@') ?? []
-      const outputs = (values.length > 0 ? values : [UNKNOWN]).map((value) => {
+      const outputs = (values.length > 0 ? values : [someValue(scope)]).map((value) => {
         scope.variables.set(node.name.value, [value])
         return runNode(node.body, scope, input)
       })
@@ -39,13 +40,14 @@ export function runSyntax(node: SyntaxNode, scope: Scope, input: string): string
     case 'ArithmeticFor':
       if (spawnsEndlessly(node)) steps.push({ kind: 'endless_spawn' })
       return children(node, scope, input)
+    case 'AndOr':
+    case 'If':
+    case 'Case':
+      return scope.trace.assumesEmpty ? runBranches(node, scope, input) : children(node, scope, input)
     case 'Script':
     case 'CompoundList':
-    case 'AndOr':
     case 'BraceGroup':
-    case 'If':
     case 'Elif':
-    case 'Case':
     case 'CaseItem':
       return children(node, scope, input)
     default:

@@ -21,10 +21,13 @@ export interface Walk {
   problem: Trace['problem']
 }
 
-/** Resolves a command line into the steps that it would take, without running anything. It never throws. */
-export function walk(line: string, place: Place): Walk {
+/**
+ * Resolves a command line into the steps that it would take, without running anything. It never throws. With
+ * `assumesEmpty`, they are the steps that it would take if every variable and output that may be empty were so.
+ */
+export function walk(line: string, place: Place, { assumesEmpty = false } = {}): Walk {
   if (line.length > MAX_LINE_LENGTH) return { steps: [], problem: 'size' }
-  const trace = startTrace(resolvePath('/', place.home))
+  const trace = startTrace(resolvePath('/', place.home), assumesEmpty)
   const scope: Scope = {
     trace,
     cwd: resolvePath('/', place.cwd),
@@ -34,6 +37,8 @@ export function walk(line: string, place: Place): Walk {
     frames: [],
     forks: 0,
   }
+  // Most Linux systems do not set it.
+  if (assumesEmpty) scope.variables.delete('TMPDIR')
   try {
     trace.runText(line.replace(/^\uFEFF/, '').replace(/(?<!\\)\r(?=\n|$)/g, ''), scope, UNKNOWN)
   } catch {
@@ -43,11 +48,12 @@ export function walk(line: string, place: Place): Walk {
   return { steps: trace.steps, problem: trace.problem }
 }
 
-function startTrace(home: string): Trace {
+function startTrace(home: string, assumesEmpty: boolean): Trace {
   let work = 0
   let nesting = 0
   const trace: Trace = {
     home,
+    assumesEmpty,
     steps: [],
     files: new Map(),
     sinks: new Map(),

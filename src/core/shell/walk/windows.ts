@@ -13,7 +13,8 @@ export function commandsInWindowsLine(args: string[], input: string, scope: Scop
   const line = own.length === 0 || own[0] === '-' ? input : own.join(' ')
   if (DOWNLOAD.test(line) && EVALUATES.test(line)) return [[DOWNLOADED]]
   const expanded = line.replace(/%(\w+)%|\$(?:env:)?(\w+)/gi, (match, cmd?: string, powershell?: string) => {
-    const value = scope.variables.get((cmd ?? powershell ?? match).toUpperCase())?.[0] ?? UNKNOWN
+    const known = scope.variables.get((cmd ?? powershell ?? match).toUpperCase())?.[0]
+    const value = known ?? (scope.trace.assumesEmpty ? '' : UNKNOWN)
     scope.trace.spend(value.length)
     return value
   })
