@@ -56,6 +56,21 @@ test('Always allow covers its like in this folder, never more, and can be taken 
   await expect(second.approval).toContainText('touch six')
 })
 
+test('an unknown program gets the narrow rule, which the user can widen before it is kept', async ({ machine }) => {
+  machine.write('storefront/tasks', '#!/bin/sh\n')
+  const tasks = (words) => bash(`sh tasks ${words}`)
+  machine.script({ default: [tasks('run lint'), tasks('run build'), tasks('run check'), tasks('deploy')] })
+  const box = await machine.launch(machine.folder, '--prompt', 'Go')
+  await box.button('Always allow sh tasks run lint here').click()
+  await expect(box.approval).toContainText('sh tasks run build')
+  await box.button('Widen the rule').click()
+  await expect(box.page.getByRole('menuitemradio')).toHaveCount(3)
+  await audit(box, 'widen')
+  await box.page.getByRole('menuitemradio', { name: 'sh tasks run …' }).click()
+  await box.button('Always allow sh tasks run … here').click()
+  await expect(box.approval).toContainText('sh tasks deploy')
+})
+
 test('writing over a file shows what would be lost', async ({ machine }) => {
   const file_path = machine.write('storefront/notes.txt', 'precious line\n')
   machine.script({ default: [tool('Read', { file_path }), tool('Write', { file_path, content: 'new line\n' })] })

@@ -93,6 +93,8 @@ export const userReply = z.discriminatedUnion('verdict', [
     answers: z.record(z.string(), message).optional(),
     /** Remember the rule that the request offers. */
     always: z.boolean().optional(),
+    /** With `always`: for each rule of the offer, the position of the choice to keep. The narrowest is at 0. */
+    widen: z.array(z.int().nonnegative()).optional(),
     /** The mode to go on in, when a plan is approved. */
     mode: z.enum(MODES).optional(),
   }),

@@ -1,6 +1,7 @@
 import { guardCommand } from '../guard/guard.ts'
-import { coverBy, suggestPrefixes } from '../shell/prefixes.ts'
-import { pathsReadBy } from '../shell/read-only.ts'
+import { coverBy, suggestRules } from '../shell/prefixes.ts'
+import { type Reading, readingOf } from '../shell/read-only.ts'
+import type { Search } from '../shell/searches.ts'
 import type { Mode, PermissionRequest, Ruling, Subject } from './request.ts'
 import { type Grant, siteOf } from './rules.ts'
 
@@ -20,31 +21,50 @@ export interface PolicyContext extends Place {
   mode: Mode
   /** Of the paths that `pathsOf` names, those that really lie in the folder, each with its place there. */
   inside: ReadonlyMap<string, string>
+  /** Whether one of the searches that `searchesOf` names follows a link out of the folder. */
+  searchLeaves: boolean
 }
 
 type Command = Subject & { kind: 'command' }
 
 const shellPlace = (subject: Command, { folder, home }: Place) => ({ cwd: subject.cwd ?? folder, home })
 
-/** The paths that a step only reads, or `undefined` if it does more. */
-function readsOf(subject: Subject, place: Place): string[] | undefined {
-  if (subject.kind === 'read') return subject.paths.length > 0 ? subject.paths : undefined
-  return subject.kind === 'command' ? pathsReadBy(subject.command, shellPlace(subject, place)) : undefined
+/** What a step reads, or `undefined` if it does more. */
+function readsOf(subject: Subject, place: Place): Reading | undefined {
+  if (subject.kind === 'command') return readingOf(subject.command, shellPlace(subject, place))
+  const paths = subject.kind === 'read' ? subject.paths : []
+  return paths.length > 0 ? { paths, searches: [], network: false } : undefined
 }
 
 /** Where a line runs and what else it reads, if the user's rules cover every other command of it. */
-function coveredPaths(subject: Command, place: Place): string[] | undefined {
-  const prefixes = place.grants.flatMap((grant) => (grant.kind === 'command' ? [grant.prefix] : []))
+function coveredReads(subject: Subject, place: Place): Reading | undefined {
+  const rules = place.grants.filter((grant) => grant.kind === 'command')
+  if (subject.kind !== 'command' || rules.length === 0) return undefined
   const shell = shellPlace(subject, place)
-  const reads = prefixes.length > 0 ? coverBy(prefixes, subject.command, shell) : undefined
-  return reads && [shell.cwd, ...reads]
+  const reads = coverBy(rules, subject.command, shell)
+  return reads && { ...reads, paths: [shell.cwd, ...reads.paths] }
+}
+
+/** What must lie in the folder for a step to pass. A read of the network can pass only by a rule. */
+function readsToCheck(subject: Subject, place: Place): Reading | undefined {
+  const reads = readsOf(subject, place)
+  return reads?.network === false ? reads : coveredReads(subject, place)
 }
 
 /** The paths whose real location the policy needs to know. Following links takes the disk, which core lacks. */
 export function pathsOf(subject: Subject, place: Place): string[] {
   if (subject.kind === 'edit')
     return subject.changes.flatMap(({ path, moved_to }) => (moved_to ? [path, moved_to] : [path]))
-  return readsOf(subject, place) ?? (subject.kind === 'command' ? coveredPaths(subject, place) : undefined) ?? []
+  return readsToCheck(subject, place)?.paths ?? []
+}
+
+/** The globs and recursive searches of which the policy needs to know where they lead. */
+export function searchesOf(subject: Subject, place: Place): Search[] {
+  return readsToCheck(subject, place)?.searches ?? []
+}
+
+function readsOnlyInside(reads: Reading | undefined, { inside, searchLeaves }: PolicyContext): boolean {
+  return reads !== undefined && !reads.network && !searchLeaves && reads.paths.every((path) => inside.has(path))
 }
 
 function editsInside(subject: Subject, context: PolicyContext): boolean {
@@ -53,10 +73,10 @@ function editsInside(subject: Subject, context: PolicyContext): boolean {
 }
 
 function isGranted({ subject, tool }: PermissionRequest, context: PolicyContext): boolean {
-  const { grants, inside } = context
+  const { grants } = context
   switch (subject.kind) {
     case 'command':
-      return coveredPaths(subject, context)?.every((path) => inside.has(path)) ?? false
+      return readsOnlyInside(coveredReads(subject, context), context)
     case 'edit':
       return grants.some(({ kind }) => kind === 'edit') && editsInside(subject, context)
     case 'web':
@@ -84,31 +104,35 @@ export function decide(request: PermissionRequest, context: PolicyContext): Ruli
   }
   if (guard?.verdict === 'ask') return { verdict: 'ask', by: 'guard', reason: guard.reason }
   if (insisted || subject.kind === 'question' || subject.kind === 'plan') return { verdict: 'ask', by: 'mode' }
-  if (!reads && isGranted(request, context)) return { verdict: 'allow', by: 'rule' }
+  const needsRule = !reads || reads.network
+  if (needsRule && isGranted(request, context)) return { verdict: 'allow', by: 'rule' }
 
   const passes =
     context.mode === 'auto' ||
     subject.kind === 'bookkeeping' ||
-    reads?.every((path) => context.inside.has(path)) ||
+    readsOnlyInside(reads, context) ||
     (context.mode === 'edits' && editsInside(subject, context))
   return passes ? { verdict: 'allow', by: 'mode' } : { verdict: 'ask', by: 'mode' }
 }
 
-/** The narrowest grants that could cover a request. Offer them only if `decide` then lets it pass. */
-export function grantsFor({ subject, tool }: PermissionRequest, place: Place): Grant[] {
+/**
+ * The grants that could cover a request: for each that it needs, the narrowest and then the wider ones that the user
+ * may choose instead. Offer them only if `decide` then lets it pass.
+ */
+export function grantsFor({ subject, tool }: PermissionRequest, place: Place): Grant[][] {
   switch (subject.kind) {
     case 'command': {
-      const prefixes = suggestPrefixes(subject.command, shellPlace(subject, place)) ?? []
-      return prefixes.map((prefix) => ({ kind: 'command', prefix }))
+      const choices = suggestRules(subject.command, shellPlace(subject, place)) ?? []
+      return choices.map((rules) => rules.map((rule) => ({ kind: 'command', ...rule })))
     }
     case 'edit':
-      return [{ kind: 'edit' }]
+      return [[{ kind: 'edit' }]]
     case 'web': {
       const site = siteOf(subject)
-      return site === undefined ? [] : [{ kind: 'web', site }]
+      return site === undefined ? [] : [[{ kind: 'web', site }]]
     }
     case 'tool':
-      return [{ kind: 'tool', tool }]
+      return [[{ kind: 'tool', tool }]]
     default:
       return []
   }

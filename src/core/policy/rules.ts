@@ -1,10 +1,10 @@
 import { joinWords } from '../command-words.ts'
+import type { CommandRule } from '../shell/prefixes.ts'
 import type { Subject } from './request.ts'
 
 /** What an "Always allow" lets pass. */
 export type Grant =
-  /** Commands that start with these words. */
-  | { kind: 'command'; prefix: string[] }
+  | ({ kind: 'command' } & CommandRule)
   /** The edits that `edits` mode lets pass. */
   | { kind: 'edit' }
   /** Pages of one site, or with no site, searches. */
@@ -19,6 +19,15 @@ export interface Rule {
   createdAt: number
 }
 
+/** What "Always allow" can remember: for each grant that a request needs, the narrowest and then ever wider ones. */
+export type Offer = Grant[][]
+
+/** The grants at these positions in an offer, by default the narrowest; undefined if the offer has no such choice. */
+export function chooseFrom(offer: Offer, positions: readonly number[] = []): Grant[] | undefined {
+  const chosen = offer.flatMap((choices, index) => choices[positions[index] ?? 0] ?? [])
+  return chosen.length === offer.length && positions.length <= offer.length ? chosen : undefined
+}
+
 /** The site of a plain web address, `null` for a search, and `undefined` for anything that could mislead. */
 export function siteOf({ target }: Subject & { kind: 'web' }): string | null | undefined {
   const site = /^https?:\/\/([a-z0-9.-]+(?::\d+)?)(?:[/?#]\S*)?$/i.exec(target)?.[1]
@@ -28,7 +37,7 @@ export function siteOf({ target }: Subject & { kind: 'web' }): string | null | u
 export function describeGrant(grant: Grant): string {
   switch (grant.kind) {
     case 'command':
-      return joinWords(grant.prefix)
+      return grant.wide ? `${joinWords(grant.prefix)} …` : joinWords(grant.prefix)
     case 'edit':
       return 'file edits'
     case 'web':

@@ -1,5 +1,5 @@
 import type { Mode, PermissionRequest } from '../policy/request.ts'
-import type { Grant } from '../policy/rules.ts'
+import type { Offer } from '../policy/rules.ts'
 import type { Usage } from '../transcript/item.ts'
 import type { Failure } from './failure.ts'
 import type { LiveFacts } from './live.ts'
@@ -70,7 +70,7 @@ export interface Approval extends PermissionRequest {
   /** Why the guard wants a person to look. */
   warning?: string
   /** What "Always allow" would remember, if any rule could cover the request. */
-  offer?: Grant[]
+  offer?: Offer
 }
 
 export type SessionStatus = 'idle' | 'working' | 'background' | 'waiting' | 'stopping' | 'failed'

@@ -1,6 +1,16 @@
-import type { AndOr, Command, PipelineNode, Redirection, Statement, Word } from 'unbash'
+import type {
+  AndOr,
+  Assignment,
+  Command,
+  CommandExpansionPart,
+  PipelineNode,
+  Redirection,
+  Statement,
+  Word,
+} from 'unbash'
 import { parseShell } from './parse.ts'
 import { hasDrive, type Place, resolvePath } from './paths.ts'
+import { isAssignment } from './variables.ts'
 
 /** Longer lines are never plain. It leaves room for a long commit message. */
 const MAX_PLAIN_LENGTH = 100_000
@@ -10,6 +20,8 @@ const MAX_FOLDERS = 16
 /** A command whose every word is known before it runs, and which writes no file by redirection. */
 export interface PlainCommand {
   words: string[]
+  /** What is set for this command alone, each as `NAME=value`. */
+  variables: string[]
   /** The words that the shell expands as globs. */
   globs: string[]
   /** Files redirected to its input. */
@@ -95,8 +107,13 @@ export function readPlainLine(line: string, place: Place): PlainCommand[] | unde
 }
 
 function plainCommand(node: Command, folders: string[], home: string): PlainCommand | undefined {
-  if (!node.name || node.prefix.some((item) => item.type === 'Assignment')) return undefined
-  const command: PlainCommand = { words: [], globs: [], inputs: [], folders }
+  if (!node.name) return undefined
+  const command: PlainCommand = { words: [], variables: [], globs: [], inputs: [], folders }
+  for (const assignment of node.prefix.filter((item) => item.type === 'Assignment')) {
+    const value = assignedValue(assignment, home)
+    if (value === undefined) return undefined
+    command.variables.push(`${assignment.name}=${value}`)
+  }
   for (const word of [node.name, ...node.args]) {
     if (word.type !== 'Word') return undefined
     const text = literal(word, home)
@@ -109,7 +126,25 @@ function plainCommand(node: Command, folders: string[], home: string): PlainComm
     if (!inputs) return undefined
     command.inputs.push(...inputs)
   }
-  return isGlob(node.name) ? undefined : command
+  return isGlob(node.name) || isAssignment(node.name.value) ? undefined : withoutEnv(command)
+}
+
+/** `env A=b program` is `A=b program`, unless the program is the shell's own `cd`. */
+function withoutEnv(command: PlainCommand): PlainCommand {
+  const { words, variables, globs } = command
+  const start = words.findIndex((word, index) => index > 0 && !isAssignment(word))
+  const program = words[start] ?? ''
+  const isPlain =
+    /^\w/.test(program) && program !== 'cd' && !words.slice(0, start + 1).some((word) => globs.includes(word))
+  if (words[0] !== 'env' || start < 2 || !isPlain) return command
+  return { ...command, words: words.slice(start), variables: [...variables, ...words.slice(1, start)] }
+}
+
+function assignedValue({ value, append, index }: Assignment, home: string): string | undefined {
+  if (append || index || value.type !== 'Word') return undefined
+  // Agents often keep a cache in the project. This stays as it is written, and means the same each time.
+  if (/^("?)\$(PWD|\(pwd\))[\w./-]*\1$/.test(value.text)) return value.text.replaceAll('"', '')
+  return literal(value, home)
 }
 
 function inputsOf(redirect: Redirection, home: string): string[] | undefined {
@@ -123,9 +158,30 @@ function inputsOf(redirect: Redirection, home: string): string[] | undefined {
   return redirect.operator === '>&' && /^[12]$/.test(target) ? [] : undefined
 }
 
+/** The text of `$(cat <<'END' … END)`, which is how agents pass a commit message. */
+function quotedText({ script }: CommandExpansionPart): string | undefined {
+  const [statement, ...others] = script?.commands ?? []
+  if (!statement || others.length > 0 || statement.background || script?.errors?.length) return undefined
+  const { command } = statement
+  if (command.type !== 'Command' || command.name?.text !== 'cat') return undefined
+  const [document, ...more] = [...command.prefix, ...command.suffix]
+  if (document?.type !== 'HereDoc' || more.length > 0 || document.descriptor || !document.closing) return undefined
+  const { body, delimiter } = document
+  if (!delimiter || (!delimiter.quoted && /[$`\\]/.test(body.text))) return undefined
+  // Some versions of bash end the substitution at a stray `)`, or at a line that only starts with the delimiter.
+  const endsEarly = body.text.split('\n').some((line) => line.trimStart().startsWith(delimiter.value))
+  const unpaired = body.text.replace(/(?<!\\)\([^()'"`\\\n]*\)/g, '')
+  const afterStray = unpaired.includes(')') ? unpaired.slice(unpaired.indexOf(')')) : ''
+  return endsEarly || /["`$]/.test(afterStray) ? undefined : body.text.trimEnd()
+}
+
 function literal(word: Word, home: string): string | undefined {
+  const [only, ...others] = word.parts ?? []
+  const [inner, ...more] = only?.type === 'DoubleQuoted' && others.length === 0 ? only.parts : []
+  if (inner?.type === 'CommandExpansion' && more.length === 0) return quotedText(inner)
+
   const isLiteral = (word.parts ?? []).every((part) => {
-    if (part.type === 'DoubleQuoted') return part.parts.every((inner) => inner.type === 'Literal')
+    if (part.type === 'DoubleQuoted') return part.parts.every((piece) => piece.type === 'Literal')
     if (part.type === 'Glob') return !/[$`]/.test(part.text)
     return part.type === 'Literal' || part.type === 'SingleQuoted'
   })

@@ -3,7 +3,10 @@ import { flagValues, hasFlag, names, type Options, readOptions } from './options
 /** Gives the files that a program reads with these arguments, or undefined if it may do more than read. */
 export type Reader = (args: string[]) => string[] | undefined
 
-/** The flags that a program may have. Flags that write, run a program or follow links are left out. */
+/**
+ * The flags that a program may have. Flags that write or run a program are left out, and `descentOf` must know
+ * each that follows links.
+ */
 export interface Allowed {
   letters?: string
   long?: string
@@ -35,22 +38,27 @@ const SEARCH_LONG = `--line-number --ignore-case --invert-match --word-regexp --
   --files-with-matches --files-without-match --only-matching --quiet --no-messages --with-filename --no-filename
   --null --text --color`
 
+export const GREP_VALUED =
+  '-e -A -B -C -m --regexp --include --exclude --exclude-dir --max-count --after-context --before-context'
+export const RG_VALUED = `-e -g -t -T -A -B -C -m -M -d -r --regexp --glob --iglob --type --type-not --max-count --sort
+  --max-depth --max-columns --max-filesize --context --after-context --before-context --replace --color`
+
 const grep = reader(
   {
-    letters: `EFGPHILabchilnoqrsvwxzZ${DIGITS}`,
-    long: `${SEARCH_LONG} --recursive --extended-regexp --perl-regexp --binary-files --context`,
-    valued: '-e -A -B -C -m --regexp --include --exclude --exclude-dir --max-count --after-context --before-context',
+    letters: `EFGPHILRabchilnoqrsvwxzZ${DIGITS}`,
+    long: `${SEARCH_LONG} --recursive --dereference-recursive --extended-regexp --perl-regexp --binary-files --context`,
+    valued: GREP_VALUED,
   },
   searched,
 )
 
 const rg = reader(
   {
-    letters: 'FHINPSUabcilnopqsuvwx0.',
+    letters: 'FHILNPSUabcilnopqsuvwx0.',
     long: `${SEARCH_LONG} --files --hidden --no-ignore --no-ignore-vcs --smart-case --case-sensitive --heading --json
-      --no-heading --no-line-number --multiline --multiline-dotall --pcre2 --column --vimgrep --stats --count-matches`,
-    valued: `-e -g -t -T -A -B -C -m -M -d -r --regexp --glob --iglob --type --type-not --max-count --max-depth --sort
-      --max-columns --max-filesize --context --after-context --before-context --replace --color`,
+      --no-heading --no-line-number --multiline --multiline-dotall --pcre2 --column --vimgrep --stats --count-matches
+      --follow`,
+    valued: RG_VALUED,
   },
   searched,
 )
@@ -71,7 +79,8 @@ const FIND_SWITCHES = names('( ) ! -not -a -and -o -or -print -print0 -prune -em
 const FIND_VALUED = names(`-name -iname -path -ipath -wholename -regex -iregex -type -maxdepth -mindepth -size -mtime
   -mmin -ctime -cmin -atime -amin -perm -user -group -printf -newermt`)
 
-const find: Reader = (args) => {
+const find: Reader = (all) => {
+  const args = all.slice(all[0] === '-L' ? 1 : 0)
   const firstTest = args.findIndex((arg) => /^[-(!]/.test(arg))
   const roots = firstTest < 0 ? args : args.slice(0, firstTest)
   const tests = args.slice(roots.length).values()
@@ -82,14 +91,27 @@ const find: Reader = (args) => {
   return roots.length > 0 ? roots : ['.']
 }
 
-const jq = reader({ letters: 'rcesSjMn', long: '--raw-output --compact-output --slurp --sort-keys' }, (options) => {
+/** In a jq filter, these read the environment or other files. */
+export const JQ_REACHES_OUT = /\b(env|ENV|import|include|modulemeta)\b/
+
+const jq = reader({ letters: 'rcesSjMnR', long: '--raw-output --compact-output --slurp --sort-keys' }, (options) => {
   const [filter = '', ...files] = options.operands
-  return /\b(env|ENV|import|include|modulemeta)\b/.test(filter) ? undefined : files
+  return JQ_REACHES_OUT.test(filter) ? undefined : files
 })
+
+/** For a program that writes to its second operand. Some systems take even a flag for one, once they have the first. */
+export function withOneOperand(allowed: Allowed): Reader {
+  const read = reader(allowed, operands)
+  return (args) => {
+    const files = read(args)
+    return files?.length === 0 || (files?.length === 1 && files[0] === args.at(-1)) ? files : undefined
+  }
+}
 
 const fileTest: Reader = (args) => (args.length === 2 && /^-[defrsx]$/.test(args[0] ?? '') ? args.slice(1) : undefined)
 const headOrTail = reader({ letters: `qv${DIGITS}`, valued: '-n -c --lines --bytes' }, operands)
 const tree = reader({ letters: 'adfFhiC', long: '--dirsfirst --gitignore', valued: '-L -I -P' }, operandsOrHere)
+const xxd = withOneOperand({ letters: 'p', valued: '-c -g -l -s' })
 
 export const READERS: ReadonlyMap<string, Reader> = new Map(
   Object.entries({
@@ -97,9 +119,13 @@ export const READERS: ReadonlyMap<string, Reader> = new Map(
     basename: nothing,
     cat: reader({ letters: 'AbeEnstTv', long: '--number' }, operands),
     cmp: reader({ letters: 'ls' }, operands),
+    column: reader({ letters: 't', valued: '-s' }, operands),
     comm: reader({ letters: '123' }, operands),
+    command: ([flag = '']) => (/^-[vV]$/.test(flag) ? [] : undefined),
     cut: reader({ letters: 's', valued: '-b -c -d -f' }, operands),
-    diff: reader({ letters: 'bBiNquwy', long: '--brief --unified --color', valued: '-U' }, operands),
+    // Any operand but a format sets the clock.
+    date: (args) => (args.every((arg) => /^(\+|-[uR]$|-I)/.test(arg)) ? [] : undefined),
+    diff: reader({ letters: 'bBiNqruwy', long: '--brief --unified --color --recursive', valued: '-U -x' }, operands),
     dirname: nothing,
     du: reader({ letters: 'achkmsx', valued: '-d --max-depth' }, operandsOrHere),
     echo: nothing,
@@ -110,6 +136,8 @@ export const READERS: ReadonlyMap<string, Reader> = new Map(
     find,
     grep,
     head: headOrTail,
+    hexdump: reader({ letters: 'Cc', valued: '-n -s' }, operands),
+    id: reader({ letters: 'gGnu' }, nothing),
     jq,
     ls: reader(
       { letters: '1AFGRSacdghilnoprstu', long: '--all --almost-all --color --group-directories-first' },
@@ -117,13 +145,18 @@ export const READERS: ReadonlyMap<string, Reader> = new Map(
     ),
     md5sum: reader({}, operands),
     nl: reader({ valued: '-b -n -s -v -w' }, operands),
+    nproc: nothing,
+    od: reader({ letters: 'bcx', valued: '-A -j -N -t' }, operands),
+    paste: reader({ letters: 's', valued: '-d' }, operands),
     // `-v`, `%n` and, in zsh, any number can set a variable.
     printf: ([format = '']) => (/^-|%[^s]/.test(format) ? undefined : []),
     pwd: reader({ letters: 'LP' }, nothing),
     readlink: reader({ letters: 'f' }, operands),
     realpath: reader({}, operands),
+    rev: reader({}, operands),
     rg,
     sed,
+    seq: nothing,
     sha256sum: reader({}, operands),
     shasum: reader({ valued: '-a' }, operands),
     sort: reader({ letters: 'bdfghnrsuV', valued: '-k -t' }, operands),
@@ -135,9 +168,13 @@ export const READERS: ReadonlyMap<string, Reader> = new Map(
     // tree does not use getopt: in `-Lo 2 out` the `o` is a flag, not a value.
     tree: (args) => (args.some((arg) => /^-\w*[LIP]./.test(arg)) ? undefined : tree(args)),
     true: nothing,
-    // A second operand is a file to write.
-    uniq: reader({ letters: 'cdiu' }, (options) => (options.operands.length > 1 ? undefined : options.operands)),
+    type: reader({ letters: 'apt' }, nothing),
+    uname: reader({ letters: 'amnoprsv' }, nothing),
+    uniq: withOneOperand({ letters: 'cdiu' }),
     wc: reader({ letters: 'clmwL', long: '--lines --words --bytes --chars' }, operands),
     which: reader({ letters: 'a' }, nothing),
+    whoami: nothing,
+    // xxd does not use getopt, so a value must stand apart from its flag.
+    xxd: (args) => (args.some((arg) => /^-../.test(arg)) ? undefined : xxd(args)),
   } satisfies Record<string, Reader>),
 )

@@ -1,61 +1,94 @@
+import { NETWORK_READERS } from './network-readers.ts'
 import { names } from './options.ts'
 import { hasDrive, type Place, resolvePath, segmentsOf, WILDCARD } from './paths.ts'
 import { type PlainCommand, readPlainLine } from './plain-line.ts'
+import { readAwk } from './read-only-awk.ts'
 import { readGit } from './read-only-git.ts'
+import { readGo } from './read-only-go.ts'
 import { READERS } from './read-only-programs.ts'
+import { descentOf, type Search } from './searches.ts'
+import { isHarmless } from './variables.ts'
 
+const FILE_READERS = new Map([...READERS, ['awk', readAwk], ['gawk', readAwk], ['git', readGit], ['go', readGo]])
 /** A glob may expand to a file named like a flag. These programs have no flag that writes or runs anything. */
 const SAFE_WITH_ANY_FLAG = names('cat du echo egrep fgrep grep head ls stat tail wc')
 /** For these, one word that turns into two changes what the command does. */
-const UNSAFE_WITH_GLOBS = names('uniq test [ printf')
+const UNSAFE_WITH_GLOBS = names('uniq xxd test [ printf')
 
-/**
- * The absolute, normalised paths that the line reads if it is plainly read-only; undefined if it may write, run
- * something else or reach the network, or if that cannot be known. A glob gives the folder before its first wildcard.
- * The paths need not exist. The caller resolves symlinks and checks that they are inside the folder.
- */
-export function pathsReadBy(command: string, place: Place): string[] | undefined {
-  return pathsReadExcept(() => false, command, place)
+/** All that a line reads. The caller follows links, and checks that everything lies inside the folder. */
+export interface Reading {
+  /** Absolute and normalised. They need not exist. A glob gives the folder before its first wildcard. */
+  paths: string[]
+  searches: Search[]
+  /** Whether it fetches something too. */
+  network: boolean
 }
 
-/** Like `pathsReadBy`, but the commands that `isExempt` picks need not be read-only. */
-export function pathsReadExcept(
-  isExempt: (words: string[]) => boolean,
+/** What one command reads, as it is written. */
+interface CommandReading {
+  files: string[]
+  globs: string[]
+  network: boolean
+}
+
+/** What a line reads if it is plainly read-only; undefined if it may do more, or if that cannot be known. */
+export function readingOf(line: string, place: Place): Reading | undefined {
+  return readingExcept(() => false, line, place)
+}
+
+/** Like `readingOf`, but the commands that `isExempt` picks need not be read-only, and are left out. */
+export function readingExcept(
+  isExempt: (command: PlainCommand) => boolean,
   line: string,
   place: Place,
-): string[] | undefined {
+): Reading | undefined {
   const commands = readPlainLine(line, place)
   if (!commands) return undefined
+  const absolute = (folder: string, file: string) => {
+    const path = resolvePath(folder, file)
+    return hasDrive(place.cwd) ? path.replace(/^\/([a-z])(\/|$)/, withDrive) : path
+  }
   const paths = new Set<string>()
+  const searches: Search[] = []
+  let network = false
   for (const command of commands) {
     const isCd = command.words[0] === 'cd'
-    const files = !isCd && isExempt(command.words) ? [] : filesReadBy(command, place)
-    if (!files) return undefined
+    const own = !isCd && isExempt(command) ? { files: [], globs: [], network: false } : readBy(command, place)
+    if (!own) return undefined
+    network ||= own.network
+    const descent = descentOf(command.words)
     for (const folder of command.folders) {
       const canClimb = folder === resolvePath('/', place.cwd)
-      for (const file of [...files, ...command.inputs]) {
+      for (const file of [...own.files, ...own.globs.map(folderOf), ...command.inputs]) {
         // `cd` removes `..` by the text, as `resolvePath` does.
-        if (!(isCd && files.includes(file)) && climbsOutOfLink(file, canClimb)) return undefined
-        paths.add(resolvePath(folder, file))
+        if (!(isCd && own.files.includes(file)) && climbsOutOfLink(file, canClimb)) return undefined
+        paths.add(absolute(folder, file))
       }
+      for (const glob of own.globs)
+        searches.push({ folder: absolute(folder, folderOf(glob)), pattern: patternOf(glob), descent })
+      if (descent) for (const file of own.files) searches.push({ folder: absolute(folder, file), pattern: [], descent })
     }
   }
-  return [...paths].map((path) => (hasDrive(place.cwd) ? path.replace(/^\/([a-z])(\/|$)/, withDrive) : path))
+  return { paths: [...paths], searches, network }
 }
 
-/** The files that one command reads, as written; undefined unless it is plainly read-only. */
-export function filesReadBy({ words, globs }: PlainCommand, place: Place): string[] | undefined {
+/** What one command reads; undefined unless it is plainly read-only. */
+export function readBy({ words, globs, variables }: PlainCommand, place: Place): CommandReading | undefined {
   const [name = '', ...args] = words
-  if (name === 'cd') return [args[0] ?? place.home]
-  const files = (name === 'git' ? readGit : READERS.get(name))?.(args)
+  if (!variables.every(isHarmless)) return undefined
+  if (name === 'cd') return { files: [args[0] ?? place.home], globs: [], network: false }
+  const besideNetwork = NETWORK_READERS.get(name)?.(args)
+  const files = besideNetwork ?? FILE_READERS.get(name)?.(args)
   if (!files) return undefined
+  // A query such as `repos/a/b/issues?state=open` is a glob to the shell, but matches nothing.
+  const isGlob = new Set(besideNetwork ? globs.filter((glob) => !/^\w[^*?[]*\?\w+=/.test(glob)) : globs)
   const isFile = new Set(files)
   const isSafe = (glob: string) =>
     SAFE_WITH_ANY_FLAG.has(name) ||
     (!UNSAFE_WITH_GLOBS.has(name) && !/^[-*?[]/.test(glob) && (name === 'git' || isFile.has(glob)))
-  if (!globs.every((glob) => isSafe(glob) && !mayClimb(glob))) return undefined
-  const isGlob = new Set(globs)
-  return [...files.filter((file) => !isGlob.has(file) && file !== '-' && file !== '/dev/null'), ...globs.map(folderOf)]
+  if (![...isGlob].every((glob) => isSafe(glob) && !mayClimb(glob))) return undefined
+  const named = files.filter((file) => !isGlob.has(file) && file !== '-' && file !== '/dev/null')
+  return { files: named, globs: [...isGlob], network: besideNetwork !== undefined }
 }
 
 /** Where the first name that has a wildcard starts. */
@@ -63,9 +96,11 @@ const patternStart = (glob: string) => glob.lastIndexOf('/', glob.search(WILDCAR
 
 const folderOf = (glob: string) => glob.slice(0, patternStart(glob)) || '.'
 
+const patternOf = (glob: string) => segmentsOf(glob.slice(patternStart(glob)))
+
 /** Whether a glob may leave the folder before its first wildcard. In older shells `.*` matches `..`. */
 function mayClimb(glob: string): boolean {
-  return segmentsOf(glob.slice(patternStart(glob))).some((segment) => /^\.(\.?$|\.?[*?[])/.test(segment))
+  return patternOf(glob).some((segment) => /^\.(\.?$|\.?[*?[])/.test(segment))
 }
 
 /** After a symlink, `..` leads to the parent of its target, which the normalised path would hide from the caller. */

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { UserReply } from '#core/ipc/contract.ts'
 import type { ConsoleRecord } from '#core/log.ts'
-import { decide, grantsFor, pathsOf } from '#core/policy/policy.ts'
+import { decide, grantsFor, pathsOf, searchesOf } from '#core/policy/policy.ts'
 import {
   type Answer,
   type Asked,
@@ -11,12 +11,13 @@ import {
   type PermissionRequest,
   type Ruling,
 } from '#core/policy/request.ts'
-import type { Grant } from '#core/policy/rules.ts'
+import { chooseFrom, type Grant } from '#core/policy/rules.ts'
 import { summarise } from '#core/policy/summary.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import type { SessionEvent } from '#core/session/machine.ts'
 import type { Approval } from '#core/session/session.ts'
 import { placeInside } from '../files/folder.ts'
+import { searchesStayInside } from '../files/searches.ts'
 import { withReplacedText } from './replaced-text.ts'
 import type { SessionData, SessionServices } from './session-data.ts'
 
@@ -49,14 +50,15 @@ export function createPermissions(data: SessionData, { rules, paths }: SessionSe
       const within = await placeInside(folder, path)
       if (within !== undefined) inside.set(path, within)
     }
-    return decide(request, { ...place, mode: data.record().mode, inside })
+    const searchLeaves = !(await searchesStayInside(folder, searchesOf(request.subject, place)))
+    return decide(request, { ...place, mode: data.record().mode, inside, searchLeaves })
   }
 
   async function approvalFor(request: PermissionRequest, warning: string | undefined): Promise<Approval> {
-    const grants = grantsFor(request, placeWith([]))
-    const wouldPass = grants.length > 0 && (await judge(request, grants)).verdict === 'allow'
+    const offer = grantsFor(request, placeWith([]))
+    const wouldPass = offer.length > 0 && (await judge(request, chooseFrom(offer))).verdict === 'allow'
     const subject = await withReplacedText(request.subject, folder)
-    return { ...request, id: randomUUID(), subject, warning, offer: wouldPass ? grants : undefined }
+    return { ...request, id: randomUUID(), subject, warning, offer: wouldPass ? offer : undefined }
   }
 
   /** The agent hears nothing that the log could lose. */
@@ -91,10 +93,15 @@ export function createPermissions(data: SessionData, { rules, paths }: SessionSe
     refuse: (id: string, reason: string) => settle(id, { verdict: 'deny', reason }, 'mode'),
 
     answer({ id, offer }: Approval, reply: UserReply): Result<void> {
-      const always = reply.verdict === 'allow' && reply.always
-      if (always && !offer) return fail('No rule can cover this request. Allow it once instead.')
+      if (reply.verdict !== 'allow' || !reply.always) {
+        settle(id, answerOf(reply), 'user')
+        return ok()
+      }
+      if (!offer) return fail('No rule can cover this request. Allow it once instead.')
+      const grants = chooseFrom(offer, reply.widen)
+      if (!grants) return fail('That rule is not among those offered for this request. Choose one of them.')
       settle(id, answerOf(reply), 'user')
-      if (always && offer) void remember(offer)
+      void remember(grants)
       return ok()
     },
 

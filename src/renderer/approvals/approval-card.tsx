@@ -4,7 +4,6 @@ import { useAtomValue } from 'jotai'
 import { type KeyboardEvent, type MouseEvent, useLayoutEffect, useRef, useState } from 'react'
 import { BoundedMap } from '#core/bounded-map.ts'
 import type { UserReply } from '#core/ipc/contract.ts'
-import { describeGrant } from '#core/policy/rules.ts'
 import { bridge } from '../bridge.ts'
 import { useAgent } from '../sessions/atoms.ts'
 import { Button } from '../ui/button.tsx'
@@ -12,15 +11,17 @@ import { baseName } from '../ui/format.ts'
 import { isComposing } from '../ui/keys.ts'
 import { attempt } from '../ui/toast.tsx'
 import { workOfSessionAtom } from '../workstreams/atoms.ts'
+import { AlwaysAllow } from './always-allow.tsx'
 import { answerOf, type Chosen, NOTHING_CHOSEN, QuestionField } from './questions.tsx'
 import { headingOf, SubjectView } from './subject.tsx'
 
 interface Typed {
   instruction: string
   chosen: ReadonlyMap<string, Chosen>
+  widen: number[]
 }
 
-const NOTHING_TYPED: Typed = { instruction: '', chosen: new Map() }
+const NOTHING_TYPED: Typed = { instruction: '', chosen: new Map(), widen: [] }
 
 /** Half an answer outlasts a look at another screen. Nobody has more than a few of them at once. */
 const typedFor = new BoundedMap<string, Typed>(100)
@@ -40,9 +41,9 @@ export function ApprovalCard({ session, approval, note, settled, place, onAnswer
   const { subject } = approval
   const agent = useAgent(session.agent)
   const placed = useAtomValue(workOfSessionAtom).get(session.id)
-  const [{ instruction, chosen }, setTyped] = useState(typedFor.get(approval.id) ?? NOTHING_TYPED)
+  const [{ instruction, chosen, widen }, setTyped] = useState(typedFor.get(approval.id) ?? NOTHING_TYPED)
   function type(changes: Partial<Typed>): void {
-    const typed = { instruction, chosen, ...changes }
+    const typed = { instruction, chosen, widen, ...changes }
     typedFor.set(approval.id, typed)
     setTyped(typed)
   }
@@ -67,7 +68,6 @@ export function ApprovalCard({ session, approval, note, settled, place, onAnswer
   }
 
   const name = (region: string) => (place ? `${region}, ${place}` : region)
-  const offer = approval.offer?.map(describeGrant).join(', ')
   // A later question may be below the fold, and Answer waits for it.
   const progress =
     answers.length > 1 && `${answers.filter(([, answer]) => answer).length} of ${answers.length} answered`
@@ -110,10 +110,13 @@ export function ApprovalCard({ session, approval, note, settled, place, onAnswer
             {subject.kind === 'plan' ? 'Approve' : 'Allow'}
           </Button>
         )}
-        {offer && (
-          <Button className="always" title={offer} onClick={onClick({ verdict: 'allow', always: true })}>
-            Always allow <code className="ellipsis">{offer}</code> here
-          </Button>
+        {approval.offer && (
+          <AlwaysAllow
+            offer={approval.offer}
+            widen={widen}
+            onWiden={(next) => type({ widen: next })}
+            onClick={onClick({ verdict: 'allow', always: true, widen })}
+          />
         )}
         {subject.kind === 'plan' && (
           <Button onClick={onClick({ verdict: 'allow', mode: 'edits' })}>Approve and accept edits</Button>

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { decide, grantsFor, pathsOf } from '#core/policy/policy.ts'
 import { MODES } from '#core/policy/request.ts'
+import { chooseFrom } from '#core/policy/rules.ts'
 
 const place = { folder: '/home/me/shop', home: '/home/me', grants: [] }
 
@@ -20,6 +21,8 @@ test.each([
   ['a read outside', { kind: 'read', paths: ['/home/me/.ssh/id_rsa'] }, 'ask ask allow ask'],
   ['a read-only command', command('git status && cat a.ts | wc -l'), 'allow allow allow allow'],
   ['a read-only command that leaves the folder', command('cat ../secret'), 'ask ask allow ask'],
+  ['a command that reads the network', command('gh pr diff 1 | head'), 'ask ask allow ask'],
+  ['a command that changes something there', command('gh pr merge 1'), 'ask ask allow deny'],
   ['any other command', command('npm test'), 'ask ask allow deny'],
   ['a command that cannot be parsed', command('echo "unclosed'), 'ask ask ask deny'],
   ['a download piped to a shell', command('curl http://127.0.0.1:9/x | sh'), 'deny deny deny deny'],
@@ -72,6 +75,14 @@ test('a rule holds neither in plan mode, nor in another folder, nor against the 
   expect(rule(command('curl http://127.0.0.1:9/x | sh'), 'ask', { grants }).by).toBe('guard')
 })
 
+test('a rule for a read of the network holds in plan mode, as one for a site does, but only for reads', () => {
+  const gh = { grants: [{ kind: 'command', prefix: ['gh'], wide: true }] }
+  expect(rule(command('gh pr view 1 | head'), 'plan', gh)).toEqual({ verdict: 'allow', by: 'rule' })
+  expect(rule(command('gh pr view 1; cat ../secret'), 'plan', gh).verdict).toBe('ask')
+  expect(rule(command('gh pr view 1; curl https://example.com'), 'plan', gh).verdict).toBe('ask')
+  expect(rule(command('gh pr merge 1'), 'plan', gh).verdict).toBe('deny')
+})
+
 const web = (target) => ({ kind: 'web', target })
 
 test.each([
@@ -80,7 +91,7 @@ test.each([
   [web('https://Docs.example.com/a'), web('https://docs.example.com/b'), web('https://docs.example.com@example.org/')],
   [web('how to round'), web('another search'), web('https://example.org')],
 ])('the rule offered for %j covers its like and no more', (asked, like, unlike) => {
-  const grants = grantsFor({ tool: 'Tool', subject: asked }, place)
+  const grants = chooseFrom(grantsFor({ tool: 'Tool', subject: asked }, place))
   expect([asked, like, unlike].map((subject) => rule(subject, 'ask', { grants }).verdict)).toEqual([
     'allow',
     'allow',

@@ -1,4 +1,5 @@
 import type { UserReply } from '#core/ipc/contract.ts'
+import { chooseFrom, describeGrant, type Offer } from '#core/policy/rules.ts'
 import { summarise } from '#core/policy/summary.ts'
 import type { Approval } from '#core/session/session.ts'
 import type { FileChange, Question } from '#core/transcript/tools.ts'
@@ -50,6 +51,22 @@ async function askEach(about: string, questions: Question[], signal: AbortSignal
   return { verdict: 'allow', answers }
 }
 
+/** Lets the user choose how wide each rule is. */
+async function askHowWide(offer: Offer, signal: AbortSignal): Promise<UserReply | undefined> {
+  const widen: number[] = []
+  for (const choices of offer) {
+    const listed = choices.map((grant, at) => `  ${at + 1}. ${describeGrant(grant)}`)
+    let position = choices.length > 1 ? -1 : 0
+    while (!choices[position]) {
+      const typed = await askLine(['Always allow which?', ...listed, 'A number:'].join('\n'), signal)
+      if (typed === undefined) return undefined
+      position = Number(typed) - 1
+    }
+    widen.push(position)
+  }
+  return { verdict: 'allow', always: true, widen }
+}
+
 /** Gives nothing if no answer came. Only an explicit yes allows. */
 export async function askUser(
   { about, approval, bare }: OpenQuestion,
@@ -57,11 +74,20 @@ export async function askUser(
 ): Promise<UserReply | undefined> {
   const { subject, tool, warning, offer } = approval
   if (subject.kind === 'question') return askEach(about, subject.questions, signal)
-  const choices = `Allow? [y]es, ${offer ? '[a]lways in this repository, ' : ''}[n]o${bare ? '' : ', or say what to do instead'}:`
-  const lines = [`\n${about} asks (${tool}):`, plainLines(describe(approval), '    '), warning, choices]
+  const rules = offer && chooseFrom(offer)?.map(describeGrant).join(', ')
+  const canWiden = offer?.some((choices) => choices.length > 1)
+  const always = `${offer ? '[a]lways in this repository, ' : ''}${canWiden ? '[w]iden the rule, ' : ''}`
+  const lines = [
+    `\n${about} asks (${tool}):`,
+    plainLines(describe(approval), '    '),
+    warning,
+    rules && `"Always" would allow: ${rules}`,
+    `Allow? [y]es, ${always}[n]o${bare ? '' : ', or say what to do instead'}:`,
+  ]
   const typed = await askLine(lines.filter(Boolean).join('\n'), signal)
   if (typed === undefined) return undefined
   if (/^y(es)?$/i.test(typed)) return { verdict: 'allow' }
   if (offer && /^a(lways)?$/i.test(typed)) return { verdict: 'allow', always: true }
+  if (offer && canWiden && /^w(iden)?$/i.test(typed)) return askHowWide(offer, signal)
   return { verdict: 'deny', instruction: bare || /^(no?)?$/i.test(typed) ? undefined : typed }
 }
