@@ -154,6 +154,11 @@ test('Claude and Codex build four specs, through a kill in the run and two in a 
   expect([repository.git('branch'), repository.git('status', '--porcelain')]).toEqual(['* main\n', ''])
 })
 
+test('status warns of what run would', async ({ machine }) => {
+  setUp(machine, { 'specs/a.md': '# A\n---\ndependsOn: []\nverfy: make\n---\nBuild it.' })
+  expect((await machine.cli('status')).stderr).toContain('Warning: a.md: “verfy” has no effect')
+})
+
 test('a failing verify, a dirty checkout and a question that nobody can answer all leave the base alone', async ({
   machine,
 }) => {

@@ -2,6 +2,7 @@ import { parseDocument } from 'yaml'
 import { type AdapterCapability, CAPABILITIES } from '../capabilities.ts'
 import { fail, messageOf, ok, type Result } from '../result.ts'
 import { oneLine } from '../text.ts'
+import { splitFrontmatter } from './frontmatter.ts'
 import { SPEC_EXTENSION, type Spec } from './spec.ts'
 
 const TITLE_CHARS = 100
@@ -15,28 +16,6 @@ type Fields = Partial<Record<Key, string[]>>
 /** `dependsOn`, `depends_on` and `Depends on` are one name. */
 const bare = (name: string) => name.toLowerCase().replace(/[\s_-]/g, '')
 
-/** Three dashes are also a rule. What follows one is prose, unless it is blank or starts with a key. */
-function isProse(lines: string[]): boolean {
-  const opening = lines.find((line) => !/^\s*(#|$)/.test(line))
-  if (opening === undefined) return lines.some((line) => line.trim() !== '')
-  return !/^[\s{"']*[\p{L}\p{N}_ -]+["']?\s*:/u.test(opening)
-}
-
-/** Separates the frontmatter from the rest. The lines before it stay as blank ones, so that errors name true lines. */
-export function splitFrontmatter(text: string): Result<{ yaml: string; body: string }> {
-  const lines = text.replace(/^\uFEFF+/, '').split(/\r\n?|\n/)
-  const first = lines.findIndex((line) => line.trim() !== '')
-  const whole = ok({ yaml: '', body: lines.join('\n').trim() })
-  if (lines[first]?.trim() !== '---') return whole
-  const last = lines.findIndex((line, at) => at > first && ['---', '...'].includes(line.trimEnd()))
-  const inside = lines.slice(first + 1, last < 0 ? undefined : last)
-  if (isProse(inside)) return whole
-  if (last < 0) return fail('Its frontmatter never ends. Add a line of three dashes after it.')
-  const indented = inside.map((line) => line.replace(/^[\t\u00a0 ]+/, (indent) => indent.replace(/[^ ]/g, '  ')))
-  const body = lines.slice(last + 1).join('\n')
-  return ok({ yaml: '\n'.repeat(first + 1) + indented.join('\n'), body: body.trim() })
-}
-
 function readYaml(yaml: string): Result<[string, unknown][]> {
   if (yaml.length > MAX_FRONTMATTER_CHARS) return fail('Its frontmatter is too long. Move the prose below it.')
   try {
@@ -48,10 +27,14 @@ function readYaml(yaml: string): Result<[string, unknown][]> {
     if (/^\s*(verify\s*:|-)\s+!/im.test(yaml)) return fail('A value starts with “!”. Put it in quotes.')
     const value: unknown = document.toJS()
     if (value && typeof value === 'string') return fail('Its frontmatter has no key. Put a space after each colon.')
+    if (Array.isArray(value)) return fail('Its frontmatter is a list. Remove the dash before each key.')
     return ok(typeof value === 'object' && value !== null ? Object.entries(value) : [])
   } catch (error) {
     const cause = messageOf(error).split('\n')[0]?.replace(/:$/, '')
-    return fail(`Its frontmatter is not valid YAML: ${cause}. A value that holds “: ” needs quotes.`)
+    const advice = /^[\w -]+=/m.test(yaml)
+      ? 'Write a colon after a key, not “=”.'
+      : 'A value that holds “: ” needs quotes.'
+    return fail(`Its frontmatter is not valid YAML: ${cause}. ${advice}`)
   }
 }
 
@@ -105,7 +88,6 @@ function firstHeading(body: string): string | undefined {
 
 /** Reads one spec. Its dependencies are as they were typed: `linkSpecs` finds what they name. */
 export function parseSpec(file: string, text: string): Result<{ spec: Spec; warnings: string[] }> {
-  if (text.includes('\0')) return fail('It is not a text file. Save it as UTF-8.')
   const parts = splitFrontmatter(text)
   if (!parts.ok) return parts
   const entries = readYaml(parts.value.yaml)
@@ -133,5 +115,5 @@ export function parseSpec(file: string, text: string): Result<{ spec: Spec; warn
     verify: check.value,
   }
   const warnings = read.value.strays.map((name) => `“${name}” has no effect. The keys are ${KEYS.join(', ')}.`)
-  return ok({ spec, warnings })
+  return ok({ spec, warnings: [...warnings, ...parts.value.warnings] })
 }

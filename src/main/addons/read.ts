@@ -60,7 +60,10 @@ async function readText(folder: string, path: string): Promise<Result<string>> {
   if (!file.ok) return file
   if (file.value.size > MAX_FILE_MB * 2 ** 20) return fail(`${path} is larger than ${MAX_FILE_MB} MB`)
   return readFile(join(folder, file.value.place)).then(
-    (bytes) => ok(decodeText(bytes)),
+    (bytes) => {
+      const text = decodeText(bytes)
+      return text.ok ? text : fail(`${path}: ${text.error}`)
+    },
     (error) => fail(messageOf(error)),
   )
 }

@@ -2,7 +2,7 @@ import { readFile, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import { isMissing, placeInside } from '../files/folder.ts'
-import { decodeText, writeAtomically } from '../files/text-file.ts'
+import { decodeLeniently, writeAtomically } from '../files/text-file.ts'
 
 /** A larger file is neither shown nor compared. */
 const MAX_READ_BYTES = 4 * 1024 * 1024
@@ -41,7 +41,7 @@ export async function readPlace(folder: string, place: string): Promise<Result<s
   try {
     if ((await stat(file)).size > MAX_READ_BYTES) return fail(`${place} is too large to show. Open it in your editor.`)
     const bytes = await readFile(file)
-    const text = decodeText(bytes)
+    const text = decodeLeniently(bytes)
     return text.slice(0, SNIFFED_BYTES).includes('\0') ? fail(`${place} is not a text file.`) : ok(text)
   } catch (error) {
     return isMissing(error) ? ok(null) : fail(`${place} cannot be read: ${messageOf(error)}`)

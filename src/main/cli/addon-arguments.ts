@@ -1,6 +1,6 @@
-import { resolve } from 'node:path'
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import type { ParserTarget } from '#core/addons/addon.ts'
+import { resolveTyped } from './typed-path.ts'
 
 export type AddonRequest =
   | { action: 'list' }
@@ -20,7 +20,7 @@ export function defineAddonCommands(
   function folderOf(typed: string): string {
     // An unset variable in a script must not stand for the working folder.
     if (typed.trim() === '') throw new InvalidArgumentError('It is empty.')
-    return resolve(cwd, typed)
+    return resolveTyped(cwd, typed)
   }
 
   subcommand('new', 'write a working addon to start from')

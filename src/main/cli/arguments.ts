@@ -1,5 +1,4 @@
 import { statSync } from 'node:fs'
-import { resolve } from 'node:path'
 import { Command, CommanderError } from 'commander'
 import { MODES, type Mode } from '#core/policy/request.ts'
 import manifest from '../../../package.json' with { type: 'json' }
@@ -8,6 +7,7 @@ import { type AddonRequest, defineAddonCommands } from './addon-arguments.ts'
 import { CHROMIUM_SWITCH } from './chromium-switch.ts'
 import { choice, DEFAULT_AGENT } from './options.ts'
 import { defineSearchCommands, type SearchRequest } from './search-arguments.ts'
+import { resolveTyped } from './typed-path.ts'
 import { defineWorkstreamCommands, type WorkstreamRequest } from './workstream-arguments.ts'
 
 export const VERSION = manifest.version
@@ -51,7 +51,7 @@ function openInvocation(program: Command, cwd: string): Invocation {
   const starts = [folder, agent, mode, prompt].some((given) => given !== undefined)
   if (starts && session !== undefined) program.error('error: --session opens an existing session, so it stands alone')
   const start = starts
-    ? { folder: resolve(cwd, folder ?? '.'), agent: agent ?? DEFAULT_AGENT, mode, prompt }
+    ? { folder: resolveTyped(cwd, folder ?? '.'), agent: agent ?? DEFAULT_AGENT, mode, prompt }
     : undefined
   return { command: 'open', request: { type: 'open', session, start, safeMode }, switches }
 }
@@ -61,7 +61,7 @@ function expandHelp(argv: readonly string[], cwd: string): readonly string[] {
   const [first, ...rest] = argv
   if (first !== 'help') return argv
   const hasTopic = rest[0]?.startsWith('-') === false
-  const opensFolder = !hasTopic && statSync(resolve(cwd, first), { throwIfNoEntry: false })?.isDirectory()
+  const opensFolder = !hasTopic && statSync(resolveTyped(cwd, first), { throwIfNoEntry: false })?.isDirectory()
   return opensFolder ? argv : [...rest, '--help']
 }
 
@@ -90,13 +90,17 @@ export function parseArguments(argv: readonly string[], cwd: string): Invocation
   subcommand('sessions', 'list the sessions').action(({ json = false }) => choose({ command: 'sessions', json }))
   subcommand('export <id>', 'print a session')
     .addOption(choice('--format <format>', 'what to print', EXPORT_FORMATS).conflicts('json'))
-    .option('-o, --output <file>', 'write it to this file')
+    .option('-o, --output <file>', 'write it to this file', (typed) => resolveTyped(cwd, typed))
     .action((id, { format = 'json', output }) => choose({ command: 'export', request: { id, format, output } }))
   subcommand('import [path...]', 'import history files or folders; with none, those of Claude Code and Codex').action(
     (typed: string[], { json = false }, command: Command) => {
       // An unset variable in a script must not import the whole working folder.
       if (typed.includes('')) command.error('error: a path is empty')
-      choose({ command: 'import', request: { type: 'import', paths: typed.map((path) => resolve(cwd, path)) }, json })
+      choose({
+        command: 'import',
+        request: { type: 'import', paths: typed.map((path) => resolveTyped(cwd, path)) },
+        json,
+      })
     },
   )
   defineSearchCommands(program, cwd, (request, json) => choose({ command: 'search', request, json }))

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { type GuardVerdict, guardCommand } from '#core/guard/guard.ts'
 import { parseJson } from '#core/json.ts'
 import { MAX_LINE_BYTES } from '#core/log.ts'
+import { utf8Converter } from '../files/text-file.ts'
 import { createLineSplitter } from '../processes/line-splitter.ts'
 import { FAILURE, plain, print } from './output.ts'
 
@@ -18,11 +19,8 @@ async function* answers(
     onLines(lines) {
       for (const { text } of lines) {
         number++
-        // `trim` also takes a byte order mark; the zeros are what is left of UTF-16, as PowerShell pipes it.
-        const line = text
-          .replaceAll('\0', '')
-          .replace(/^\ufffd+/, '')
-          .trim()
+        // `trim` also takes a byte order mark.
+        const line = text.trim()
         if (line === '') continue
         const command = request.safeParse(parseJson(line)).data?.command
         ready.push(command === undefined ? unreadable(`Line ${number} is not {"command": "…"}.`) : judge(command))
@@ -30,8 +28,10 @@ async function* answers(
     },
     onOverflow: () => void ready.push(unreadable(`Line ${++number} is too long to read.`)),
   })
+  let toUtf8: ((chunk: Buffer) => Buffer) | undefined
   for await (const chunk of process.stdin) {
-    splitter.push(chunk)
+    toUtf8 ??= utf8Converter(chunk)
+    splitter.push(toUtf8(chunk))
     yield ready
     ready = []
   }

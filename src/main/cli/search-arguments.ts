@@ -1,6 +1,6 @@
-import { resolve } from 'node:path'
 import { type Command, InvalidArgumentError } from 'commander'
 import { KINDS, type Kind, MAX_SEARCH_CHARS, type SearchQuery } from '#core/search/query.ts'
+import { resolveTyped } from './typed-path.ts'
 
 /** A few screens. */
 const DEFAULT_LIMIT = 50
@@ -50,7 +50,7 @@ export function defineSearchCommands(
       // An unset variable in a script must not widen the search.
       if (folder === '') command.error('error: the folder is empty')
       if (text.length > MAX_SEARCH_CHARS) command.error(`error: the text has more than ${MAX_SEARCH_CHARS} characters`)
-      const query = { text, agent, session, kinds: kind, folder: folder && resolve(cwd, folder) }
+      const query = { text, agent, session, kinds: kind, folder: folder && resolveTyped(cwd, folder) }
       choose({ query, limit: limit || Number.POSITIVE_INFINITY, offset }, json ?? false)
     })
 }

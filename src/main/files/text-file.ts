@@ -1,43 +1,40 @@
 import { randomBytes } from 'node:crypto'
 import { chmod, mkdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js'
+import { fail, ok, type Result } from '#core/result.ts'
 
-/** UTF-16 shows by its byte order mark, or by the zero byte of a first character that is ASCII. */
-export function unicodeFormOf([first, second]: Uint8Array): 'utf-8' | 'utf-16le' | 'utf-16be' {
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf-16le'
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second !== 0)) return 'utf-16be'
-  return 'utf-8'
-}
+/** What the byte order mark says, or else UTF-8. */
+const encodingOf = (bytes: Uint8Array) => getBOMEncoding(bytes) ?? 'utf-8'
 
-function read(bytes: Uint8Array) {
-  const encoding = unicodeFormOf(bytes)
+/** Decodes what is only shown, such as an agent’s log. A bad byte spoils its own character only. */
+export const decodeLeniently = (bytes: Uint8Array): string => new TextDecoder(encodingOf(bytes)).decode(bytes)
+
+/** Decodes a file that the user edits, or says why it cannot be. Text with a spoiled character must never be saved. */
+export function decodeText(bytes: Uint8Array): Result<string> {
+  const encoding = encodingOf(bytes)
   try {
-    return { encoding, text: new TextDecoder(encoding, { fatal: true, ignoreBOM: true }).decode(bytes) } as const
+    const text = new TextDecoder(encoding, { fatal: true }).decode(bytes)
+    return text.includes('\0') ? fail('it holds zero bytes; save it as UTF-8 text') : ok(text)
   } catch {
-    // What is not Unicode comes from an older Windows editor.
-    return { encoding: 'windows-1252', text: new TextDecoder('windows-1252').decode(bytes) } as const
+    const [before = ''] = decodeLeniently(bytes).split('\uFFFD', 1)
+    return fail(`line ${before.split(/\r\n?|\n/).length} is not valid ${encoding.toUpperCase()}; save it as UTF-8`)
   }
 }
 
-/** Decodes a file as editors save it: UTF-8 or UTF-16, with or without a byte order mark. */
-export const decodeText = (bytes: Uint8Array): string => read(bytes).text.replace(/^\uFEFF/, '')
+/** Gives the function that turns each chunk of a stream into UTF-8, for a stream that starts with these bytes. */
+export function utf8Converter(start: Uint8Array): (chunk: Buffer) => Buffer {
+  const encoding = encodingOf(start)
+  const decoder = new TextDecoder(encoding)
+  return encoding === 'utf-8' ? (chunk) => chunk : (chunk) => Buffer.from(decoder.decode(chunk, { stream: true }))
+}
 
-/** Encodes a text as the original file was encoded. A character that its encoding lacks becomes `?`. */
+/** Encodes a text as the original file was encoded, with its byte order mark. */
 export function encodeLike(original: Uint8Array, edited: string): Uint8Array {
-  const { encoding, text } = read(original)
-  const marked = text.startsWith('\uFEFF') ? `\uFEFF${edited}` : edited
-  switch (encoding) {
-    case 'utf-8':
-      return Buffer.from(marked)
-    case 'utf-16le':
-      return Buffer.from(marked, 'utf16le')
-    case 'utf-16be':
-      return Buffer.from(marked, 'utf16le').swap16()
-    case 'windows-1252': {
-      const table = new TextDecoder(encoding).decode(Uint8Array.from({ length: 256 }, (_, byte) => byte))
-      return Uint8Array.from(edited, (character) => table.indexOf(table.includes(character) ? character : '?'))
-    }
-  }
+  const marked = getBOMEncoding(original)
+  if (marked === null) return Buffer.from(edited)
+  const bytes = Buffer.from(`\uFEFF${edited}`, marked === 'utf-8' ? 'utf8' : 'utf16le')
+  return marked === 'utf-16be' ? bytes.swap16() : bytes
 }
 
 /** Replaces a file whole or not at all. A link, as dotfile managers make them, stays a link. */

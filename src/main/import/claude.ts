@@ -9,7 +9,7 @@ import { anything, listOf, maybe, maybeFlag, maybeNumber, maybeText } from '#ada
 import { parseJson } from '#core/json.ts'
 import { NO_USAGE } from '#core/session/session.ts'
 import type { Usage } from '#core/transcript/item.ts'
-import { decodeText } from '../files/text-file.ts'
+import { decodeLeniently } from '../files/text-file.ts'
 import { type HistorySource, type RecordFacts, type SubagentFile, type Subagents, timeOf } from './source.ts'
 
 export const SUBAGENTS_FOLDER = 'subagents'
@@ -111,7 +111,7 @@ function createReader(): (value: unknown) => RecordFacts | undefined {
 
 async function stepOf(file: string): Promise<string | undefined> {
   const meta = await readFile(file.replace(/\.jsonl$/, '.meta.json')).catch(() => undefined)
-  return meta && subagentMeta.safeParse(parseJson(decodeText(meta))).data?.toolUseId
+  return meta && subagentMeta.safeParse(parseJson(decodeLeniently(meta))).data?.toolUseId
 }
 
 async function findSubagents(conversation: string): Promise<Subagents> {

@@ -1,15 +1,16 @@
-import { isUtf8 } from 'node:buffer'
 import { createReadStream } from 'node:fs'
 import { pipeline, type Readable } from 'node:stream'
 import { createZstdDecompress } from 'node:zlib'
 import { MAX_LINE_BYTES } from '#core/log.ts'
 import { messageOf } from '#core/result.ts'
-import { decodeText, unicodeFormOf } from '../files/text-file.ts'
+import { utf8Converter } from '../files/text-file.ts'
 import { createJsonLines, type Parsed } from './json-lines.ts'
 import type { Piece } from './json-scanner.ts'
 
 /** Each chunk is scanned and parsed in one go, on the thread that also serves the window. */
 const CHUNK_BYTES = 256 * 1024
+
+const [CARRIAGE_RETURN, LINE_FEED] = [0x0d, 0x0a]
 
 export const EMPTY_FILE = 'This file is empty.'
 
@@ -24,15 +25,10 @@ export type JsonRecord = { file: string; line?: number } & ({ text: string; valu
 
 /** How to turn a file that starts with these bytes into UTF-8 whose lines end in line feeds. */
 function converterFor(start: Buffer): (chunk: Buffer) => Buffer {
-  const encoding = unicodeFormOf(start)
-  if (encoding !== 'utf-8') {
-    const decoder = new TextDecoder(encoding)
-    return (chunk) => Buffer.from(decoder.decode(chunk, { stream: true }))
-  }
-  const bareReturns = start.subarray(0, -1).includes('\r') && !start.includes('\n')
-  return bareReturns
-    ? (chunk) => Buffer.from(chunk.toString('latin1').replaceAll('\r', '\n'), 'latin1')
-    : (chunk) => chunk
+  const toUtf8 = utf8Converter(start)
+  const bareReturns = start.subarray(0, -2).includes('\r') && !start.includes('\n')
+  if (!bareReturns) return toUtf8
+  return (chunk) => Buffer.from(toUtf8(chunk).map((byte) => (byte === CARRIAGE_RETURN ? LINE_FEED : byte)))
 }
 
 /** Codex compresses its older files. An error on either side ends the stream that is given. */
@@ -45,7 +41,7 @@ function recordOf(file: string, piece: Piece | Parsed): JsonRecord {
   if ('value' in piece) return { file, ...piece }
   const { line } = piece
   if ('flaw' in piece) return { file, line, problem: FLAWS[piece.flaw] }
-  const text = isUtf8(piece.bytes) ? piece.bytes.toString() : decodeText(piece.bytes)
+  const text = piece.bytes.toString()
   try {
     // Valid JSON has no line breaks inside strings, so taking them out changes no value.
     return { file, line, value: JSON.parse(text), text: text.replace(/[\r\n]\s*/g, '') }

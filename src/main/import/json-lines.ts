@@ -1,4 +1,3 @@
-import { isAscii, isUtf8 } from 'node:buffer'
 import { parseJson } from '#core/json.ts'
 import { createJsonScanner, type Piece } from './json-scanner.ts'
 
@@ -11,7 +10,7 @@ export interface Parsed {
 }
 
 function parseLine(bytes: Buffer): Omit<Parsed, 'line'> | undefined {
-  const text = isAscii(bytes) ? bytes.toString('latin1').trimEnd() : isUtf8(bytes) ? bytes.toString().trimEnd() : ''
+  const text = bytes.toString().trimEnd()
   const value = text.endsWith('}') ? parseJson(text) : undefined
   return value === undefined ? undefined : { text, value }
 }

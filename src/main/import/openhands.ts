@@ -6,7 +6,7 @@ import { type Event, readEvent, readJson } from '#adapters/openhands/events.ts'
 import { openHandsFormat } from '#adapters/openhands/parser.ts'
 import { MAX_LINE_BYTES } from '#core/log.ts'
 import { addUsage, NO_USAGE } from '#core/session/session.ts'
-import { decodeText } from '../files/text-file.ts'
+import { decodeLeniently } from '../files/text-file.ts'
 import { type About, type Candidate, type HistorySource, type RecordFacts, timeOf } from './source.ts'
 
 export const EVENTS_FOLDER = 'events'
@@ -53,7 +53,9 @@ async function readBaseState(folder: string): Promise<About> {
   const file = join(folder, 'base_state.json')
   try {
     const stats = await stat(file)
-    return stats.isFile() && stats.size <= MAX_LINE_BYTES ? aboutState(readJson(decodeText(await readFile(file)))) : {}
+    return stats.isFile() && stats.size <= MAX_LINE_BYTES
+      ? aboutState(readJson(decodeLeniently(await readFile(file))))
+      : {}
   } catch {
     return {}
   }

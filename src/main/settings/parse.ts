@@ -1,4 +1,4 @@
-import { applyEdits, findNodeAtLocation, modify, parse, parseTree } from 'jsonc-parser'
+import { applyEdits, modify, parse } from 'jsonc-parser'
 import { ok, type Result } from '#core/result.ts'
 import { type Settings, settings } from '#core/settings.ts'
 import { follow, parseJsonc } from './jsonc.ts'
@@ -22,16 +22,6 @@ export function editSettings(text: string, path: string[], value: unknown): stri
   // `null` stands for an object that is not set, and can take no key.
   const unset = keys.map((_, depth) => keys.slice(0, depth)).find((above) => follow(root, above).found === null)
   return withValue(unset ? withValue(text, unset, {}) : text, keys, value)
-}
-
-/** A key on this path that is written twice. The last one counts, and an edit would go to the first. */
-export function findRepeatedKey(text: string, path: string[]): string | undefined {
-  const tree = parseTree(text)
-  const { keys } = follow(parse(text), path)
-  return keys.find((key, depth) => {
-    const properties = (tree && findNodeAtLocation(tree, keys.slice(0, depth))?.children) ?? []
-    return properties.filter(({ children }) => children?.[0]?.value === key).length > 1
-  })
 }
 
 export function parseSettings(text: string): Result<ParsedSettings> {

@@ -5,7 +5,7 @@ import { createSignal } from '#core/signal.ts'
 import { isMissing } from '../files/folder.ts'
 import { stampOf } from '../files/stamp.ts'
 import { decodeText, writeAtomically } from '../files/text-file.ts'
-import { DEFAULT_SETTINGS, editSettings, findRepeatedKey, parseSettings } from './parse.ts'
+import { DEFAULT_SETTINGS, editSettings, parseSettings } from './parse.ts'
 
 /** Hundreds of times any real settings file. */
 const MAX_BYTES = 1024 * 1024
@@ -29,7 +29,7 @@ export interface SettingsFile {
 async function readText(file: string): Promise<Result<string>> {
   try {
     if ((await stat(file)).size > MAX_BYTES) return fail('it is larger than 1 MB')
-    return ok(decodeText(await readFile(file)))
+    return decodeText(await readFile(file))
   } catch (error) {
     return isMissing(error) ? ok('') : fail(messageOf(error))
   }
@@ -61,8 +61,6 @@ export async function openSettings(file: string): Promise<SettingsFile> {
   async function update(path: string[], value: unknown): Promise<Result<void>> {
     const text = await load()
     if (!text.ok) return text
-    const repeated = findRepeatedKey(text.value, path)
-    if (repeated) return fail(`${file} has “${repeated}” twice. Keep only one, then try again.`)
     const edited = editSettings(text.value, path, value)
     const checked = parseSettings(edited)
     if (!checked.ok) return fail(`That setting cannot be used (${checked.error}).`)

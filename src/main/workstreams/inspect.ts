@@ -1,6 +1,5 @@
 import { fail, ok, type Result } from '#core/result.ts'
 import type { Job } from '#core/workstreams/job.ts'
-import type { SpecProblem } from '#core/workstreams/spec.ts'
 import type { Inspection } from '#core/workstreams/view.ts'
 import { findFolder } from '../files/folder.ts'
 import { checkAgents, findAgent } from './agents.ts'
@@ -10,9 +9,7 @@ import { readPreparation } from './preparation.ts'
 import { readSpecs } from './read-specs.ts'
 import type { SpecsPlace } from './service.ts'
 import type { Yard } from './step.ts'
-import { findUndone } from './undone.ts'
-
-const CHANGED = 'It has changed since it was merged, and is not built twice. Put the change in a new spec.'
+import { findWarnings } from './warnings.ts'
 
 export async function inspect(
   { services, gits }: Yard,
@@ -33,22 +30,13 @@ export async function inspect(
   const job = (await jobsIn(gits, repository, jobs)).find(
     (each) => each.specsFolder === folder.value && each.base === base,
   )
-  const merged = new Map(job?.workstreams.filter(({ landed }) => landed).map(({ spec }) => [spec.id, spec]))
   const ordered = await inAcceptedOrder(services.store, folder.value, read.value.specs)
   const { specs, problems } = checkAgents(services, ordered, agent?.value)
-  const done = new Set([...merged.values()].map(({ file }) => file))
-  const changed = specs.flatMap(({ id, file, body }): SpecProblem[] =>
-    (merged.get(id)?.body ?? body) === body ? [] : [{ file, message: CHANGED }],
-  )
-  const undone = job ? await findUndone(gits, job) : []
+  const done = new Set(job?.workstreams.filter(({ landed }) => landed).map(({ spec }) => spec.file))
   return ok({
     specs,
     problems: [...read.value.problems, ...problems.filter(({ file }) => !done.has(file))],
-    warnings: [
-      ...read.value.warnings,
-      ...changed,
-      ...undone.filter(({ file }) => specs.some((spec) => spec.file === file)),
-    ],
+    warnings: await findWarnings(gits, read.value, job),
     repository,
     specsFolder: folder.value,
     base,

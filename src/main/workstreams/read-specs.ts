@@ -20,7 +20,8 @@ async function readSpec(folder: string, file: string) {
     const stats = await stat(join(folder, file))
     if (!stats.isFile()) return undefined
     if (stats.size > MAX_SPEC_KB * 1024) return fail(`It is larger than ${MAX_SPEC_KB} kB. Split it.`)
-    return parseSpec(file, decodeText(await readFile(join(folder, file))))
+    const text = decodeText(await readFile(join(folder, file)))
+    return text.ok ? parseSpec(file, text.value) : fail(`It cannot be read: ${text.error}.`)
   } catch (error) {
     return fail(`It cannot be read: ${messageOf(error)}.`)
   }

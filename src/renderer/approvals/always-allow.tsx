@@ -27,7 +27,7 @@ export function AlwaysAllow({ offer, widen, onWiden, onClick }: Props) {
       </Button>
       {offer.some((choices) => choices.length > 1) && (
         <Menu.Root>
-          <Menu.Trigger className="button" aria-label="Widen the rule" title="Widen the rule">
+          <Menu.Trigger className="button widen" aria-label="Widen the rule" title="Widen the rule">
             <ChevronDown />
           </Menu.Trigger>
           <Menu.Portal role="region" aria-label="Rules to choose from">

@@ -22,7 +22,16 @@ test.each([
   ['CRLF', CLEAN.replaceAll('\n', '\r\n')],
   ['UTF-16', Buffer.from(`\uFEFF${CLEAN}`, 'utf16le')],
   ['big-endian UTF-16', Buffer.from(`\uFEFF${CLEAN}`, 'utf16le').swap16()],
-  ['Windows-1252', Buffer.from(CLEAN, 'latin1')],
+  ['its title on top', `# Café\n\n${CLEAN.replace('# Café\n\n', '')}`],
+  ['its title right above the dashes', `# Café\r\n${CLEAN.replace('# Café\n\n', '')}`],
+  ['plus signs', CLEAN.replaceAll('---', '+++')],
+  ['four dashes', CLEAN.replaceAll('---', '----')],
+  ['more dashes at the end', CLEAN.replace('\n---', '\n-----')],
+  ['a fenced block', CLEAN.replace('---', '```yaml').replace('---', '```')],
+  [
+    'a fenced block under its title',
+    `# Café\n${CLEAN.replace('# Café\n\n', '').replace('---', '```yml').replace('---', '```')}`,
+  ],
   ['blank lines first', `\n\n${CLEAN}`],
   ['one value for a list', CLEAN.replace(/[[\]]/g, '')],
   ['another case', CLEAN.replace('dependsOn: [base]', 'DEPENDS_ON: Base.MD').replace('file_read', 'File Read')],
@@ -75,6 +84,70 @@ test('each problem is named with its file', async () => {
   ]
   expect(problems.map(describeProblem)).toEqual(expected.map((pattern) => expect.stringMatching(pattern)))
   expect(warnings).toMatchObject([{ file: 'i.md', message: expect.stringContaining('“verfy” has no effect') }])
+})
+
+test.each([
+  ['---\ndependsOn = base\n---\nBuild it.', /“dependsOn” on line 2 has “=”/],
+  ['---\nverify: npm test\ndependsOn = base\n---\nBuild it.', /line 3.*not “=”/],
+  ['+++\ntitle = "A"\nverify = "npm test"\n+++\nBuild it.', /“verify” on line 3 has “=”/],
+  ['---\nadapter = codex\n---\nBuild it.', /“adapter” on line 2/],
+  ['---\ndependsOn base\n---\nBuild it.', /“dependsOn” on line 2/],
+  ['---\n- verify: npm test\n---\nBuild it.', /is a list/],
+  ['verify: npm test\n---\nBuild it.', /“verify” on line 1 is not in frontmatter/],
+  ['Depends on: base\n\nBuild it.', /“Depends on” on line 1/],
+  ['—\nverify: npm test\n—\nBuild it.', /“verify” on line 2/],
+  ['# A\n---\nverify: npm test\nBuild it.', /“verify” on line 3/],
+  ['# A\n\nBuild it.\n\n---\nVerify: npm test\n---', /“Verify” on line 6/],
+  ['# A\n\nBuild it.\n\n```yaml\nverify: npm test\n```', /“verify” on line 6/],
+  ['---\nadapter: a\n---\n---\nverify: npm test\n---\nBuild it.', /“verify” on line 5/],
+  [Buffer.from(CLEAN, 'latin1'), /line 7 is not valid UTF-8/],
+  [Buffer.from('# Build it', 'utf16le'), /zero bytes; save it as UTF-8/],
+])('%j is refused with the cause', async (content, cause) => {
+  expect((await read({ 'a.md': content })).problems).toEqual([{ file: 'a.md', message: expect.stringMatching(cause) }])
+})
+
+test.each([
+  '# A\n\n---\nNote: a rule, then prose.\n\n---\nBuild it.',
+  '# A\n\n```yaml\nadapter: postgresql\ndatabase: shop\n```',
+  'Add this job:\n\n```yaml\nstages: [verify]\nverify:\n  script: make\n```',
+  '# A\n\n```make\nverify: build\n```',
+  '---\nVerify that it works.',
+  '# A\n\n> verify: by eye',
+])('%j is all prose', (text) => {
+  expect(parseSpec('a.md', text).value).toMatchObject({ spec: { body: text, verify: undefined }, warnings: [] })
+})
+
+test('a sentence that starts like a key gets a warning', () => {
+  const { warnings } = parseSpec('a.md', '# A\n\nBuild it.\n\n**Verify:** the total is right.').value
+  expect(warnings).toEqual([expect.stringContaining('“Verify” on line 5 is read as prose')])
+})
+
+test('however a key is fenced in or what stands above it, it is read or the spec is refused', async () => {
+  const line = fc.constantFrom(
+    '',
+    '# A',
+    'A',
+    '===',
+    '---',
+    '----',
+    '--',
+    '+++',
+    '***',
+    '...',
+    '<!-- a -->',
+    'title: A',
+  )
+  const around = fc.array(line, { maxLength: 4 })
+  const property = fc.property(
+    around,
+    fc.constantFrom('verify: make', 'verify = make'),
+    around,
+    (above, key, below) => {
+      const parsed = parseSpec('a.md', [...above, key, ...below, 'Build it.'].join('\n'))
+      if (parsed.ok) expect(parsed.value.spec.verify).toBe('make')
+    },
+  )
+  await fc.assert(property, { seed: 1, numRuns: 2000 })
 })
 
 test('a check in brackets of its own does not become the shell’s arithmetic', () => {

@@ -1,4 +1,5 @@
 import { mkdirSync } from 'node:fs'
+import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { parseArguments } from '#main/cli/arguments.ts'
@@ -15,6 +16,13 @@ test('a prompt that looks like a switch is a prompt, and Chromium’s switches a
     request: { start: { folder: '/here/shop', agent: 'claude_local', mode: 'auto', prompt: '--lang=fr' } },
     switches: ['--remote-debugging-port=9222'],
   })
+})
+
+test('a tilde that the shell left alone is the home folder', () => {
+  expect(parse('export', 'a', '-o', '~/x').request.output).toBe(join(homedir(), 'x'))
+  expect(parse('export', 'a', '--output=~x').request.output).toBe('/here/~x')
+  expect(parse('import', '~').request.paths).toEqual([homedir()])
+  expect(parse('addon', 'new', '~/mine').request.folder).toBe(join(homedir(), 'mine'))
 })
 
 test('a prompt alone starts a session in the current folder', () => {

@@ -240,9 +240,7 @@ describe('files as people save them', () => {
     ['a BOM, CRLF and blank lines', `\ufeff\r\n${text.replaceAll('\n', '\r\n \r\n')}`],
     ['carriage returns alone', text.replaceAll('\n', '\r')],
     ['UTF-16', utf16(`\ufeff${text}`)],
-    ['UTF-16 with no BOM', utf16(text)],
     ['big-endian UTF-16', utf16(`\ufeff${text}`).swap16()],
-    ['Windows-1252', Buffer.from(text.replace('’', '\x92'), 'latin1')],
     ['an array', JSON.stringify(events, null, 2)],
     ['event files run together', text.replaceAll('\n', '')],
   ])('%s', async (_, content) => {
@@ -250,6 +248,14 @@ describe('files as people save them', () => {
     const { sessions, findings } = await box.run(box.write('Events.TXT', content))
     expect(findings).toEqual([])
     expect(box.logged(sessions[0].id)).toEqual(events)
+  })
+
+  test('a bad byte spoils its own character only', async () => {
+    const box = await setUp()
+    const [before, ...after] = text.split('’')
+    const bytes = Buffer.concat([Buffer.from(`${before}é`), Buffer.of(0x92), Buffer.from(after.join('’'))])
+    const { sessions } = await box.run(box.write('events.jsonl', bytes))
+    expect(box.logged(sessions[0].id)).toEqual(JSON.parse(JSON.stringify(events).replace('’', 'é\uFFFD')))
   })
 
   test('pretty-printed event files whose indexes pass 99999', async () => {

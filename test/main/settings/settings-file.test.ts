@@ -18,7 +18,6 @@ test.each([
   ['with a BOM and CRLF', `\ufeff${CLEAN.replaceAll('\n', '\r\n')}`],
   ['in UTF-16', Buffer.from(`\ufeff${CLEAN}`, 'utf16le')],
   ['in big-endian UTF-16', Buffer.from(`\ufeff${CLEAN}`, 'utf16le').swap16()],
-  ['in Windows-1252', Buffer.from(CLEAN, 'latin1')],
   ['with comments and a trailing comma', `// mine\n${CLEAN.replace('} }\n', '} }, /* end */\n')}`],
   ['with null for what is not set', CLEAN.replace('{', '{ "idleMinutes": null, "editor": null,')],
   ['in another case', CLEAN.replace('"theme": "dark"', '"Theme": "Dark"').replace('"command"', '"COMMAND"')],
@@ -89,6 +88,25 @@ test('an update that a repeated key would hide is refused, and names the key', a
   const { file, update } = await open(text)
   expect((await update(['agents', 'c'], { path: 'z' })).error).toMatch(/“agents” twice/)
   expect(readFileSync(file, 'utf8')).toBe(text)
+})
+
+test.each([
+  ['{\n"agents": {},\n"agents": {}\n}', /line 3: it has “agents” twice, first on line 2/],
+  ['{ "theme": "dark", "Theme": "light" }', /“Theme” twice/],
+  ['{ "agents": { "a": { "path": "x" }, "a": { "path": "y" } } }', /“a” twice/],
+  [Buffer.concat([Buffer.from(`${CLEAN}// caf`), Buffer.of(0xe9)]), /line 5 is not valid UTF-8/],
+])('a file that would be misread is named with the cause, and never rewritten: %#', async (content, cause) => {
+  const { file, problem, update } = await open(content)
+  expect(problem()).toContain(file)
+  expect(problem()).toMatch(cause)
+  expect((await update(['theme'], 'light')).error).toMatch(cause)
+  expect(readFileSync(file)).toEqual(Buffer.from(content))
+})
+
+test('variables whose names differ only in case are two variables', async () => {
+  const env = { http_proxy: 'a', HTTP_PROXY: 'b' }
+  const { current } = await open(JSON.stringify({ agents: { a: { command: ['a'], env } } }))
+  expect(current().agents.a.env).toEqual(env)
 })
 
 test('removing what is not there is no error', async () => {

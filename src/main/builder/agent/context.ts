@@ -12,6 +12,8 @@ const LIST_SHARE = 0.2
 /** Local servers take any word as a key, and such a word is no secret. */
 const MIN_KEY_CHARS = 16
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: no text has these, so they mark a binary file
+const CONTROL_BYTE = /[\x01-\x07]/
 const OVERVIEW = /^(AGENTS\.md|README[.\w]*|package\.json|pyproject\.toml|Cargo\.toml|go\.mod|index\.html)$/i
 const GENERATED = /([.-]lock(\.json|\.yaml)?|go\.sum|\.min\.(js|css)|\.map|\.svg|\.log)$/i
 
@@ -43,10 +45,9 @@ async function readText({ folder, key }: ContextRequest, path: string): Promise<
   // Git goes on listing the files of a folder that has become a link.
   if ((await placeInside(folder, `./${path}`)) !== path) return undefined
   const bytes = await readFile(join(folder, path)).catch(() => undefined)
-  if (!bytes) return undefined
-  const isUtf16 = /^(fffe|feff)/.test(bytes.toString('hex', 0, 2))
-  if (!isUtf16 && bytes.some((byte) => byte < 8)) return undefined
-  const text = decodeText(bytes)
+  const decoded = bytes && decodeText(bytes)
+  if (!decoded?.ok || CONTROL_BYTE.test(decoded.value)) return undefined
+  const text = decoded.value
   return holdsSecret(text) || (key && key.length >= MIN_KEY_CHARS && text.includes(key)) ? undefined : text
 }
 

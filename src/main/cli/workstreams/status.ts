@@ -8,7 +8,7 @@ import { loadJobs } from '../../workstreams/job-store.ts'
 import { findPlace, jobsIn, specsPath } from '../../workstreams/place.ts'
 import { readSpecs } from '../../workstreams/read-specs.ts'
 import type { SpecsPlace } from '../../workstreams/service.ts'
-import { findUndone } from '../../workstreams/undone.ts'
+import { findWarnings } from '../../workstreams/warnings.ts'
 import { FAILURE } from '../output.ts'
 import { withReader } from '../stored.ts'
 import { refuse, showWarnings } from './checked.ts'
@@ -36,7 +36,7 @@ export function status(paths: Paths, asked: SpecsPlace, json: boolean): Promise<
     if (!job && !read.ok) return refuse(read.error, json)
     const { specs = [], problems = [] } = read.ok ? read.value : {}
     for (const problem of problems) tell(describeProblem(problem))
-    if (job) showWarnings(await findUndone(gits, job))
+    if (read.ok) showWarnings(await findWarnings(gits, read.value, job))
 
     const sessions = new Map(reader.sessions().map((session) => [session.id, session]))
     const live = job && (await callOther(paths)('watchJob', { job: job.id }))

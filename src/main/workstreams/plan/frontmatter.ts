@@ -1,6 +1,7 @@
 import { isMap, isScalar, parseDocument } from 'yaml'
 import { fail, ok, type Result } from '#core/result.ts'
-import { parseSpec, splitFrontmatter } from '#core/workstreams/parse-spec.ts'
+import { splitFrontmatter } from '#core/workstreams/frontmatter.ts'
+import { parseSpec } from '#core/workstreams/parse-spec.ts'
 import { decodeText, encodeLike } from '../../files/text-file.ts'
 
 const KEY = /^depends[\s_-]*on$/i
@@ -20,10 +21,9 @@ function editYaml(yaml: string, ids: string[]): string[] {
 function editText(text: string, ids: string[]): string {
   const lineEnd = /\r\n?|\n/.exec(text)?.[0] ?? '\n'
   const parts = splitFrontmatter(text)
-  if (!parts.ok || parts.value.yaml === '') return ['---', ...editYaml('dependsOn:', ids), '---', text].join(lineEnd)
+  if (!parts.ok || !parts.value.between) return ['---', ...editYaml('dependsOn:', ids), '---', text].join(lineEnd)
   const lines = text.split(/(?<=\n|\r(?!\n))/)
-  const first = lines.findIndex((line) => line.trim() !== '')
-  const last = lines.findIndex((line, at) => at > first && ['---', '...'].includes(line.trimEnd()))
+  const [first, last] = parts.value.between
   const edited = editYaml(parts.value.yaml.trim() ? parts.value.yaml : 'dependsOn:', ids)
   return [...lines.slice(0, first + 1), ...edited.map((line) => line + lineEnd), ...lines.slice(last)].join('')
 }
@@ -31,12 +31,13 @@ function editText(text: string, ids: string[]): string {
 /** A spec file with these dependencies. Its prose, other keys, comments, line ends and encoding stay. */
 export function withDependencies(file: string, bytes: Uint8Array, ids: string[]): Result<Uint8Array> {
   const text = decodeText(bytes)
-  const before = parseSpec(file, text)
+  if (!text.ok) return fail(`It cannot be read: ${text.error}.`)
+  const before = parseSpec(file, text.value)
   if (!before.ok) return before
-  const edited = encodeLike(bytes, editText(text, ids))
+  const edited = editText(text.value, ids)
   // Reading it back proves that nothing else has changed its meaning.
-  const after = parseSpec(file, decodeText(edited))
+  const after = parseSpec(file, edited)
   const wanted = { ...before.value.spec, dependsOn: ids }
-  if (after.ok && JSON.stringify(after.value.spec) === JSON.stringify(wanted)) return ok(edited)
+  if (after.ok && JSON.stringify(after.value.spec) === JSON.stringify(wanted)) return ok(encodeLike(bytes, edited))
   return fail(`Its frontmatter cannot be edited safely. Write “dependsOn: [${ids.join(', ')}]” there yourself.`)
 }

@@ -1,13 +1,14 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { parseSpec } from '#core/workstreams/parse-spec.ts'
-import { decodeText } from '#main/files/text-file.ts'
+import { decodeLeniently } from '#main/files/text-file.ts'
 import { withDependencies } from '#main/workstreams/plan/frontmatter.ts'
 
 const edit = (text, ids) => Buffer.from(withDependencies('a.md', Buffer.from(text), ids).value).toString()
 
 test.each([
   ['no frontmatter', '# A\n', '---\ndependsOn: [b, "01"]\n---\n# A\n'],
+  ['a title above it', '# A\n+++\nverify: a\n+++\nB', '# A\n+++\nverify: a\ndependsOn: [b, "01"]\n+++\nB'],
   ['an empty one', '---\n---\n# A', '---\ndependsOn: [b, "01"]\n---\n# A'],
   ['a rule at the top', '---\n\nProse.\n', '---\ndependsOn: [b, "01"]\n---\n---\n\nProse.\n'],
   [
@@ -27,15 +28,14 @@ test.each([
 test.each([
   ['UTF-8 with a mark', (text) => Buffer.from(`\uFEFF${text}`)],
   ['UTF-16', (text) => Buffer.from(`\uFEFF${text}`, 'utf16le')],
-  ['big-endian UTF-16 with no mark', (text) => Buffer.from(text, 'utf16le').swap16()],
-  ['Windows-1252', (text) => Buffer.from(text.replace('€', '\x80'), 'latin1')],
+  ['big-endian UTF-16', (text) => Buffer.from(`\uFEFF${text}`, 'utf16le').swap16()],
 ])('a spec in %s stays so', (_, encode) => {
   const edited = withDependencies('a.md', encode('# Café, 5 €\r\n'), ['thé'])
   expect(Buffer.from(edited.value)).toEqual(encode('---\r\ndependsOn: [thé]\r\n---\r\n# Café, 5 €\r\n'))
 })
 
-test('a name that the file’s encoding cannot hold is refused, with the line to write', () => {
-  expect(withDependencies('a.md', Buffer.from('# Café', 'latin1'), ['税']).error).toContain('dependsOn: [税]')
+test('a spec that does not decode is never rewritten', () => {
+  expect(withDependencies('a.md', Buffer.from('# Café', 'latin1'), ['b']).error).toContain('line 1 is not valid UTF-8')
 })
 
 test('any file name reads back as it was written', async () => {
@@ -45,7 +45,7 @@ test('any file name reads back as it was written', async () => {
   await fc.assert(
     fc.property(fc.array(id, { maxLength: 4 }), (ids) => {
       const edited = withDependencies('a.md', Buffer.from('---\ndependsOn: b\n---\n# A'), ids)
-      expect(parseSpec('a.md', decodeText(edited.value)).value.spec.dependsOn).toEqual(ids)
+      expect(parseSpec('a.md', decodeLeniently(edited.value)).value.spec.dependsOn).toEqual(ids)
     }),
     { seed: 9 },
   )
