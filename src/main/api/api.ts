@@ -47,7 +47,9 @@ export async function createApi(services: Services, send: Send) {
       addonsFolder: join(paths.config, 'addons'),
       safeMode: addons.safeMode(),
       home: paths.home,
-      problems: [store.problem(), settings.problem(), catalog.problem()].filter((problem) => problem !== undefined),
+      problems: [store.problem(), store.warning(), settings.problem(), catalog.problem()].filter(
+        (problem) => problem !== undefined,
+      ),
     }
   }
 
@@ -65,6 +67,7 @@ export async function createApi(services: Services, send: Send) {
     rules.onChange,
     addons.onChange,
     store.onProblem,
+    store.onWarning,
   ]) {
     onChange(() => send('app', appState()))
   }

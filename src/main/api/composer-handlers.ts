@@ -1,3 +1,4 @@
+import { z } from 'zod'
 import type { Anchor, Page } from '#core/ipc/contract.ts'
 import { ok, type Result } from '#core/result.ts'
 import { asEarlierPrompt } from '#core/session/earlier-prompt.ts'
@@ -5,10 +6,13 @@ import type { Item } from '#core/transcript/item.ts'
 import { createFileFinder } from '../files/file-finder.ts'
 import type { Services } from '../services.ts'
 import { commandsKey } from '../sessions/composing.ts'
+import { readState } from '../store/state.ts'
 import type { Handlers } from './handlers.ts'
 
 /** How far back one press of Up looks: 16,000 items, more than any one turn. */
 const MAX_PAGES = 200
+
+const slashCommands = z.array(z.object({ name: z.string(), description: z.string().optional() }))
 
 export function composerHandlers({ store, sessions, catalog }: Services) {
   const find = createFileFinder(catalog.loginEnvironment)
@@ -22,9 +26,9 @@ export function composerHandlers({ store, sessions, catalog }: Services) {
       const found = sessions.get(session)
       if (!found.ok) return found
       const view = found.value.view()
-      const stored = await store.read('state', commandsKey(view))
+      const stored = await readState(store, commandsKey(view), slashCommands)
       if (!stored.ok) return stored
-      return ok(stored.value ? JSON.parse(stored.value) : (catalog.adapterOf(view.agent)?.commands ?? []))
+      return ok(stored.value ?? catalog.adapterOf(view.agent)?.commands ?? [])
     },
 
     async loadAttached({ session }) {

@@ -78,7 +78,7 @@ export function connect(server: Server) {
           const thought = reasoning || reasoning_content
           if (thought) await onPiece({ kind: 'thought', text: thought })
           if (content) await onPiece({ kind: 'text', text: content })
-          finish = choice?.finish_reason || finish
+          finish = choice?.finish_reason ? String(choice.finish_reason) : finish
           usage = chunk.usage ?? usage
           length = (length ?? 0) + (thought?.length ?? 0) + (content?.length ?? 0)
           if (length > MAX_ANSWER_CHARS) return ok({ finish: 'length' })

@@ -1,5 +1,7 @@
+import { z } from 'zod'
 import type { Jump } from '#core/changes/forgotten.ts'
 import type { SessionRecord } from '#core/session/session.ts'
+import { readState, shapedLike } from '../store/state.ts'
 import type { Store } from '../store/store.ts'
 
 /** What an agent remembers: one of its conversations, whole or only up to `at`. With no id, nothing. */
@@ -23,6 +25,8 @@ interface Book {
 
 type Place = Pick<SessionRecord, 'id' | 'nativeId'>
 
+const storedBook = shapedLike<Book>(z.object({ points: z.object({}), ends: z.object({}) }))
+
 const keyOf = (session: string) => `forks:${session}`
 
 const cutOf = ({ chosen }: Book, nativeId: string | null) => (chosen?.nativeId === nativeId ? chosen.at : undefined)
@@ -34,8 +38,8 @@ export function createForks(store: Store) {
   const books = new Map<string, Promise<Book>>()
 
   async function load(session: string): Promise<Book> {
-    const stored = await store.read('state', keyOf(session))
-    if (stored.ok) return stored.value ? JSON.parse(stored.value) : { points: {}, ends: {} }
+    const stored = await readState(store, keyOf(session), storedBook)
+    if (stored.ok) return stored.value ?? { points: {}, ends: {} }
     books.delete(session)
     throw new Error(stored.error)
   }

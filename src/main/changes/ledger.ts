@@ -1,4 +1,6 @@
+import { z } from 'zod'
 import type { Scope } from '#core/changes/changes.ts'
+import { readState, shapedLike } from '../store/state.ts'
 import type { Store } from '../store/store.ts'
 
 /** What is remembered of one session's checkpoints, beside the refs. */
@@ -15,6 +17,8 @@ export interface Ledger {
   warned?: string
 }
 
+const storedLedger = shapedLike<Ledger>(z.object({ turns: z.array(z.string()), untold: z.array(z.string()) }))
+
 const keyOf = (session: string) => `checkpoints:${session}`
 
 export function baseOf({ turns, skipped }: Ledger, scope: Scope): string | undefined {
@@ -28,9 +32,9 @@ export function createLedgers(store: Store) {
   async function read(session: string): Promise<Ledger> {
     const cached = known.get(session)
     if (cached) return cached
-    const stored = await store.read('state', keyOf(session))
+    const stored = await readState(store, keyOf(session), storedLedger)
     if (!stored.ok) throw new Error(stored.error)
-    const ledger: Ledger = known.get(session) ?? (stored.value ? JSON.parse(stored.value) : { turns: [], untold: [] })
+    const ledger: Ledger = known.get(session) ?? stored.value ?? { turns: [], untold: [] }
     known.set(session, ledger)
     return ledger
   }

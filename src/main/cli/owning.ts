@@ -11,4 +11,10 @@ export function showStoreProblems(store: Store): void {
     const problem = store.problem()
     if (problem) complain(problem)
   })
+  function showWarning(): void {
+    const warning = store.warning()
+    if (warning) complain(warning)
+  }
+  showWarning()
+  store.onWarning(showWarning)
 }

@@ -16,6 +16,13 @@ export function logTroubles({ store, sessions, settings }: BaseServices): void {
     else appLog.info('Storage takes writes again')
   })
 
+  function logWarning(): void {
+    const warning = store.warning()
+    if (warning) appLog.error(warning)
+  }
+  logWarning()
+  store.onWarning(logWarning)
+
   const hasFailed = ({ status }: SessionView) => status === 'failed'
   const failed = new Set(
     sessions

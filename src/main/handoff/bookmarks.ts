@@ -1,9 +1,11 @@
+import { z } from 'zod'
 import { formatOf } from '#adapters/registry.ts'
 import { consoleLine, type LogLine } from '#core/log.ts'
 import { ok, type Result } from '#core/result.ts'
 import { addUsage } from '#core/session/session.ts'
 import type { Session } from '../sessions/session.ts'
 import type { Write } from '../store/engine.ts'
+import { readStateList, shapedLike } from '../store/state.ts'
 import type { Store } from '../store/store.ts'
 import { type Added, type Bookmark, readAdded } from './history-file.ts'
 
@@ -11,6 +13,8 @@ const KEY = 'handoffs'
 
 type Note = Bookmark & { format: string }
 type Notes = Map<string, Note>
+
+const noteOfSession = z.tuple([z.string(), shapedLike<Note>(z.object({ format: z.string() }))])
 
 export type Bookmarks = ReturnType<typeof createBookmarks>
 
@@ -28,8 +32,8 @@ export function createBookmarks(store: Store) {
   let loading: Promise<Result<Notes>> | undefined
 
   async function load(): Promise<Result<Notes>> {
-    const stored = await store.read('state', KEY)
-    if (stored.ok) return ok(new Map(JSON.parse(stored.value || '[]')))
+    const stored = await readStateList(store, KEY, noteOfSession)
+    if (stored.ok) return ok(new Map(stored.value))
     // Taken for empty, they would be written over.
     loading = undefined
     return stored

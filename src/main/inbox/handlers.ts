@@ -1,7 +1,9 @@
+import { z } from 'zod'
 import type { Dismissed } from '#core/inbox/items.ts'
 import { ok, type Result } from '#core/result.ts'
 import type { Handlers } from '../api/handlers.ts'
 import type { Services } from '../services.ts'
+import { readState } from '../store/state.ts'
 
 const STATE_KEY = 'dismissed'
 
@@ -10,9 +12,9 @@ export function inboxHandlers({ store, sessions }: Services) {
 
   async function load(): Promise<Result<void>> {
     if (dismissed) return ok()
-    const stored = await store.read('state', STATE_KEY)
+    const stored = await readState(store, STATE_KEY, z.record(z.string(), z.number()))
     if (!stored.ok) return stored
-    dismissed ??= JSON.parse(stored.value ?? '{}')
+    dismissed ??= stored.value ?? {}
     return ok()
   }
 

@@ -1,9 +1,23 @@
 import { randomUUID } from 'node:crypto'
 import { join, relative, sep } from 'node:path'
+import { z } from 'zod'
 import type { Grant, Rule } from '#core/policy/rules.ts'
 import { ok, type Result } from '#core/result.ts'
 import { createSignal } from '#core/signal.ts'
+import { readStateList } from '../store/state.ts'
 import type { Store } from '../store/store.ts'
+
+const storedRule: z.ZodType<Rule> = z.object({
+  id: z.string(),
+  folder: z.string(),
+  grant: z.discriminatedUnion('kind', [
+    z.object({ kind: z.literal('command'), prefix: z.array(z.string()), wide: z.literal(true).optional() }),
+    z.object({ kind: z.literal('edit') }),
+    z.object({ kind: z.literal('web'), site: z.string().nullable() }),
+    z.object({ kind: z.literal('tool'), tool: z.string() }),
+  ]),
+  createdAt: z.number(),
+})
 
 export interface Rules {
   list(): Rule[]
@@ -17,10 +31,10 @@ export interface Rules {
 
 /** The user's "Always allow" answers. They live in the data folder, never in a repository, which could grant itself. */
 export async function loadRules(store: Store): Promise<Result<Rules>> {
-  const stored = await store.read('state', 'rules')
+  const stored = await readStateList(store, 'rules', storedRule)
   if (!stored.ok) return stored
   const changed = createSignal()
-  let rules: Rule[] = JSON.parse(stored.value ?? '[]')
+  let rules: Rule[] = stored.value
 
   const shared = new Map<string, string>()
 

@@ -9,6 +9,8 @@ const APPLICATION_ID = 0x53424f58
 const BUSY_TIMEOUT_MS = 3000
 /** The write-ahead log shrinks back to this after a burst. */
 const WAL_LIMIT_BYTES = 4 * 1024 * 1024
+/** SQLITE_TOOBIG, SQLITE_CONSTRAINT, SQLITE_MISMATCH and SQLITE_RANGE. */
+const INVALID_VALUE_CODES = new Set([18, 19, 20, 25])
 
 export function transaction<T>(db: DatabaseSync, work: () => T): T {
   db.exec('BEGIN IMMEDIATE')
@@ -21,6 +23,26 @@ export function transaction<T>(db: DatabaseSync, work: () => T): T {
     if (db.isTransaction) db.exec('ROLLBACK')
     throw error
   }
+}
+
+/** Inside a transaction, undoes only this work if it throws. */
+export function savepoint(db: DatabaseSync, work: () => void): void {
+  db.exec('SAVEPOINT work')
+  try {
+    work()
+  } catch (error) {
+    if (db.isTransaction) db.exec('ROLLBACK TO work')
+    throw error
+  } finally {
+    if (db.isTransaction) db.exec('RELEASE work')
+  }
+}
+
+/** Whether the disk or the file is at fault, as when it is full or locked, and not what was to be written. */
+export function isStorageFailure(error: unknown): boolean {
+  const code = error instanceof Error && 'errcode' in error ? Number(error.errcode) : undefined
+  // The low byte is the primary code.
+  return code !== undefined && !INVALID_VALUE_CODES.has(code & 0xff)
 }
 
 function pragma(db: DatabaseSync, name: string): number {

@@ -2,9 +2,10 @@ import type { DatabaseSync } from 'node:sqlite'
 import { formatOf } from '#adapters/registry.ts'
 import type { Anchor } from '#core/ipc/contract.ts'
 import type { ConsoleRecord, LogLine } from '#core/log.ts'
+import { messageOf } from '#core/result.ts'
 import type { Prompt, SessionRecord } from '#core/session/session.ts'
 import type { ItemId, ItemPatch } from '#core/transcript/item.ts'
-import { transaction } from './database.ts'
+import { isStorageFailure, savepoint, transaction } from './database.ts'
 import { createDecisionTable } from './decision-table.ts'
 import { createItemTable } from './item-table.ts'
 import { createLayers } from './layers.ts'
@@ -31,6 +32,12 @@ export type Write =
 
 /** For each session whose log grew, how its items changed; `null` if that is not known. */
 export type Committed = Map<string, ItemPatch[] | null>
+
+/** A write that the database can never take, and why. */
+export interface Refusal {
+  write: Write['op']
+  cause: string
+}
 
 export interface RunOutline {
   format: string
@@ -99,21 +106,45 @@ export function createEngine(db: DatabaseSync) {
     }
   }
 
+  /** A batch that is sent again, because its answer was lost, is applied once. */
+  function commit(batch: string, writes: Write[], applyOne = apply): Committed {
+    if (state.get('batch') === batch) return new Map(sessionsOf(writes).map((session) => [session, null]))
+    const committed: Committed = new Map()
+    try {
+      transaction(db, () => {
+        for (const write of writes) applyOne(write, committed)
+        state.set('batch', batch)
+      })
+    } catch (error) {
+      for (const session of sessionsOf(writes)) transcripts.forget(session)
+      throw error
+    }
+    return committed
+  }
+
   return {
-    /** All of the writes or none. A batch that is sent again, because its answer was lost, is applied once. */
-    commit(batch: string, writes: Write[]): Committed {
-      if (state.get('batch') === batch) return new Map(sessionsOf(writes).map((session) => [session, null]))
-      const committed: Committed = new Map()
-      try {
-        transaction(db, () => {
-          for (const write of writes) apply(write, committed)
-          state.set('batch', batch)
-        })
-      } catch (error) {
-        for (const session of sessionsOf(writes)) transcripts.forget(session)
-        throw error
+    /** All of the writes or none. */
+    commit,
+
+    /** All of the writes that are valid, or none if the disk fails. A batch holds those of many sessions. */
+    commitValid(batch: string, writes: Write[]): { committed: Committed; refused: Refusal[] } {
+      const refused: Refusal[] = []
+      function applyIfValid(write: Write, committed: Committed): void {
+        try {
+          savepoint(db, () => apply(write, committed))
+        } catch (error) {
+          if (isStorageFailure(error)) throw error
+          for (const session of sessionsOf([write])) transcripts.forget(session)
+          refused.push({ write: write.op, cause: messageOf(error) })
+        }
       }
-      return committed
+      try {
+        return { committed: commit(batch, writes), refused }
+      } catch (error) {
+        if (isStorageFailure(error)) throw error
+        // A savepoint for each write is slower, so only a batch that has failed gets them.
+        return { committed: commit(batch, writes, applyIfValid), refused }
+      }
     },
 
     recover: () => transaction(db, transcripts.recover),

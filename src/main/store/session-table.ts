@@ -1,5 +1,7 @@
+import { parseJson } from '#core/json.ts'
 import type { Mode } from '#core/policy/request.ts'
 import type { Prompt, SessionRecord } from '#core/session/session.ts'
+import { NO_USAGE } from '#core/session/session.ts'
 import type { Statements } from './statements.ts'
 
 /** What is attached to a draft may be large, so it is not written again at each key. */
@@ -32,6 +34,12 @@ interface Row {
   queue: string | null
 }
 
+/** One column that is no JSON must not keep every session from being listed. */
+function objectIn<Value>(text: string | null): Value | undefined {
+  const value = parseJson(text ?? '')
+  return typeof value === 'object' && value !== null ? (value as Value) : undefined
+}
+
 function recordOf(row: Row): SessionRecord {
   const { id, agent, folder, title, mode, model } = row
   return {
@@ -46,9 +54,9 @@ function recordOf(row: Row): SessionRecord {
     createdAt: row.created_at,
     updatedAt: row.updated_at,
     archived: row.archived === 1,
-    usage: JSON.parse(row.usage),
-    failure: JSON.parse(row.failure ?? 'null'),
-    queue: JSON.parse(row.queue ?? '[]'),
+    usage: objectIn(row.usage) ?? NO_USAGE,
+    failure: objectIn(row.failure) ?? null,
+    queue: objectIn(row.queue) ?? [],
   }
 }
 

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as delay, setImmediate as nextTask } from 'node:timers/promises'
 import type { ItemNews } from '#core/ipc/contract.ts'
-import { ok, type Result } from '#core/result.ts'
-import { createSignal } from '#core/signal.ts'
-import type { Engine, Write } from './engine.ts'
+import { messageOf, ok, type Result } from '#core/result.ts'
+import { createSignal, type Signal } from '#core/signal.ts'
+import type { Engine, Refusal, Write } from './engine.ts'
 import { type Call, linkWorker } from './worker-link.ts'
 
 /** How often a failed batch is tried again, for instance until the disk has room. */
@@ -19,19 +19,36 @@ export interface Store {
   /**
    * Resolves when the writes are committed, in order, and together with all others made in the same task.
    * It never fails: a write waits until the disk takes it. Producers pause on that, which bounds the queue.
+   * One that is invalid is left out with a warning, so that it holds up no other.
    */
   write(...writes: Write[]): Promise<void>
   /** Resolves when every write made so far is committed. */
   settled(): Promise<void>
   /** Waits for work that needs the disk, by default the writes so far, but not while the disk takes none. */
   unlessStalled(work?: Promise<unknown>): Promise<void>
-  read: Call<Exclude<keyof Engine, 'commit' | 'recover' | 'close'>>
+  read: Call<Exclude<keyof Engine, 'commit' | 'commitValid' | 'recover' | 'close'>>
   /** Only what is committed is announced. */
   onNews(listener: (news: ItemNews) => void): () => void
   /** Why writes are waiting, while they are. */
   problem(): string | undefined
   onProblem(listener: () => void): () => void
+  /** The last thing that could not be saved or read, although the store goes on. */
+  warning(): string | undefined
+  warn(text: string): void
+  onWarning(listener: () => void): () => void
   close(): Promise<void>
+}
+
+/** One listener's mistake must reach neither the others nor the queue of writes. */
+function isolated<T>(signal: Signal<T>): Signal<T>['subscribe'] {
+  return (listener) =>
+    signal.subscribe((value) => {
+      try {
+        listener(value)
+      } catch (error) {
+        console.error('A listener of the store failed:', error)
+      }
+    })
 }
 
 /** A few lines from an agent. Nothing else is worth holding back. */
@@ -68,6 +85,8 @@ export async function openStore(workerScript: string, file: string): Promise<Res
 
   const news = createSignal<ItemNews>()
   const problems = createSignal()
+  const warnings = createSignal()
+  let warning: string | undefined
   let gathering: Write[] | undefined
   let last = Promise.resolve()
   let problem: string | undefined
@@ -80,6 +99,26 @@ export async function openStore(workerScript: string, file: string): Promise<Res
     problems.emit()
   }
 
+  function warn(text: string): void {
+    if (warning === text) return
+    warning = text
+    warnings.emit()
+  }
+
+  function refuse({ write, cause }: Refusal): void {
+    warn(`Signalbox could not save one “${write}” record (${cause}). All else is saved. Please report this.`)
+  }
+
+  function canBeSent(write: Write): boolean {
+    try {
+      structuredClone(write)
+      return true
+    } catch (error) {
+      refuse({ write: write.op, cause: messageOf(error) })
+      return false
+    }
+  }
+
   async function commit(writes: Write[]): Promise<void> {
     await nextTask()
     const early = committedAt + STREAM_PACE_MS - performance.now()
@@ -89,10 +128,13 @@ export async function openStore(workerScript: string, file: string): Promise<Res
     const batch = randomUUID()
     while (!closed) {
       const started = performance.now()
-      const committed = await worker.call('commit', batch, writes)
+      const committed = await worker
+        .call('commitValid', batch, writes)
+        .catch(() => worker.call('commitValid', batch, writes.filter(canBeSent)))
       if (committed.ok) {
         setProblem(undefined)
-        for (const [session, patches] of committed.value) news.emit({ session, patches })
+        committed.value.refused.forEach(refuse)
+        for (const [session, patches] of committed.value.committed) news.emit({ session, patches })
         return
       }
       setProblem(
@@ -122,9 +164,12 @@ export async function openStore(workerScript: string, file: string): Promise<Res
       await Promise.race([work, stalled.promise]).finally(unsubscribe)
     },
     read: worker.call,
-    onNews: news.subscribe,
+    onNews: isolated(news),
     problem: () => problem,
-    onProblem: problems.subscribe,
+    onProblem: isolated(problems),
+    warning: () => warning,
+    warn,
+    onWarning: isolated(warnings),
     async close() {
       await Promise.race([last, delay(CLOSE_DEADLINE_MS, undefined, { ref: false })])
       closed = true

@@ -48,9 +48,10 @@ export function linkWorker(script: string, file: string) {
     if (ended) return Promise.resolve(fail('Signalbox is closing.'))
     return new Promise((resolve) => {
       const call: WorkerCall = { id: nextId++, method, args }
-      waiting.set(call.id, resolve)
       worker ??= start()
+      // It throws for a value that cannot be copied to the thread, and the call rejects.
       worker.postMessage(call)
+      waiting.set(call.id, resolve)
     })
   }
 

@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { createSignal } from '#core/signal.ts'
 import type { Job } from '#core/workstreams/job.ts'
 import type { JobView } from '#core/workstreams/view.ts'
+import { setAside } from '../store/state.ts'
 import { createJobRunner, type JobRunner } from './job-runner.ts'
 import { jobListWrite, jobWrites, loadJobs, loadShelved, shelfWrite } from './job-store.ts'
 import type { Yard } from './step.ts'
@@ -51,7 +52,7 @@ export async function openJobs(yard: Yard) {
     if (!read.ok) throw new Error(read.error)
     return read.value
   }
-  for (const job of await loadJobs(readState)) track(job)
+  for (const job of await loadJobs(readState, (key, value) => setAside(store, key, value))) track(job)
 
   function notice(session: string, tool?: string): void {
     for (const runner of runners.values()) runner.notice(session, tool)

@@ -7,6 +7,7 @@ import { join } from 'node:path'
 import { rootCertificates } from 'node:tls'
 import { expect, onTestFinished, test } from 'vitest'
 import { readAddress } from '#main/builder/address.ts'
+import { cutPrompt } from '#main/builder/agent/cut-prompt.ts'
 import { connect } from '#main/builder/endpoint.ts'
 import { createKeys } from '#main/builder/keys.ts'
 import { createGate, startModelServer } from '../../support/model-server/index.ts'
@@ -77,6 +78,82 @@ test('it sees the project, stops, resumes with its history, and is forgotten wit
   expect(kept()).toHaveLength(1)
   await owner.sessions.remove(session.id)
   await until(kept).toEqual([])
+})
+
+const write = (path, text) => `<boltAction type="file" filePath="${path}">${text}</boltAction>`
+const artifact = (...actions) => `<boltArtifact id="a" title="A">${actions.join('\n')}</boltArtifact>`
+const linesOf = (count) => Array.from({ length: count }, (_, at) => `export const value${at} = ${at}\n`).join('')
+
+async function startBuilder(scripts, files) {
+  const model = await startModel(scripts)
+  const owner = await startOwner({ builder: { address: model.url, model: 'small' } })
+  for (const [path, text] of Object.entries(files)) writeFileSync(join(owner.folder, path), text)
+  const session = await owner.start('builder', { mode: 'auto' })
+  return { session, folder: owner.folder, read: (path) => readFileSync(join(owner.folder, path), 'utf8') }
+}
+
+test('only a known end of an answer is a success', async () => {
+  const ends = { abort: 'failed', error: 'failed', constructor: 'failed', eos: 'completed', STOP: 'completed' }
+  const scripts = Object.keys(ends).map((finish, at) => [`end${at}`, [{ text: 'Half', finish }]])
+  const { session } = await startBuilder(Object.fromEntries(scripts), {})
+  for (const [at, [finish, outcome]] of Object.entries(ends).entries()) {
+    const turn = await ask(session, `[[end${at}]]`)
+    expect(turn.outcome).toBe(outcome)
+    if (outcome === 'failed') expect(turn.text).toContain(`“${finish}”`)
+  }
+})
+
+test('a file that the model was not shown is never replaced', async () => {
+  const files = {
+    'big.js': linesOf(4000),
+    'small.js': 'old',
+    'own.log': 'mine',
+    '.gitignore': '*.log',
+    'empty.log': '',
+  }
+  const generate = '<boltAction type="shell">echo made > made.js</boltAction>'
+  const { session, read, folder } = await startBuilder(
+    {
+      big: [{ text: artifact(write('small.js', 'new'), write('./big.js', 'one line'), write('after.js', 'new')) }],
+      ignored: [{ text: artifact(write('own.log', 'theirs')) }],
+      fine: [
+        { text: artifact(generate, write('made.js', 'new'), write('empty.log', 'new'), write('small.js', 'newer')) },
+      ],
+    },
+    files,
+  )
+  expect(await ask(session, '[[big]]')).toMatchObject({
+    outcome: 'failed',
+    text: expect.stringMatching(/big\.js.*never shown/),
+  })
+  expect((await ask(session, '[[ignored]]')).text).toMatch(/own\.log.*never shown/)
+  expect([read('big.js'), read('own.log'), read('small.js')]).toEqual([files['big.js'], 'mine', 'new\n'])
+  expect(readdirSync(folder)).not.toContain('after.js')
+  expect((await ask(session, '[[fine]]')).outcome).toBe('completed')
+  expect(['made.js', 'empty.log', 'small.js'].map(read)).toEqual(['new\n', 'new\n', 'newer\n'])
+})
+
+test('a server that cut the request fails the turn before a file is replaced', async () => {
+  const reply = (input) => [{ text: artifact(write('a.js', 'new')), usage: { input, output: 9, cached: 0 } }]
+  const { session, read } = await startBuilder({ cut: reply(4096), whole: reply(13_000) }, { 'a.js': linesOf(1600) })
+  expect(await ask(session, '[[cut]]')).toMatchObject({
+    outcome: 'failed',
+    text: expect.stringMatching(/read 4,096 tokens/),
+  })
+  expect(read('a.js')).toBe(linesOf(1600))
+  expect((await ask(session, '[[whole]]')).outcome).toBe('completed')
+  expect(read('a.js')).toBe('new\n')
+})
+
+test.each([
+  [48_000, 4096, true],
+  [48_000, 4090, true],
+  [16_000, 4096, true],
+  [16_000, 4000, false],
+  [10_000, 4096, false],
+  [48_000, 0, false],
+])('a request of %i characters that counts as %i tokens was cut: %s', (length, prompt_tokens, isCut) => {
+  expect(cutPrompt(length, { prompt_tokens }) !== undefined).toBe(isCut)
 })
 
 test('each step of setting it up takes effect at the next try, and the key is never logged', async () => {

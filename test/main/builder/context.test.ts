@@ -9,8 +9,8 @@ import { createThinkingSplitter } from '#main/builder/agent/thinking.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 import { writeFiles } from '../addons/support.ts'
 
-const describe = (folder, more) =>
-  describeProject({ folder, room: 10_000, mentions: [], signal: new AbortController().signal, ...more })
+const describe = async (folder, more) =>
+  (await describeProject({ folder, room: 10_000, mentions: [], signal: new AbortController().signal, ...more })).text
 const sent = (text) => Array.from(text.matchAll(/^<file path="(.*)">$/gm), ([, path]) => path)
 
 test.each(['no repository', 'a repository', 'a repository that ignores it'])(

@@ -28,6 +28,17 @@ export interface ContextRequest {
   signal: AbortSignal
 }
 
+/** The project as the model sees it. */
+export interface Project {
+  /** Whole files while there is room, and the names of the others. */
+  text: string
+  /** The files whose content is in the text. */
+  shown: ReadonlySet<string>
+  /** All that were found, shown or not. */
+  listed: ReadonlySet<string>
+  readAt: number
+}
+
 /** Lower comes first: files that are named, then those that describe the project. Generated ones must be named. */
 function ranking(mentions: string[]): (path: string) => number {
   const words = mentions.map((text) => new Set(text.match(/[\p{L}\p{N}_.-]+/gu)?.map((w) => w.replace(/\.+$/, ''))))
@@ -62,10 +73,10 @@ function listOf(paths: string[], more: number, room: number): string {
   return lines.length > 0 ? `<without_content>\n${lines.join('\n')}\n</without_content>\n` : ''
 }
 
-/** The project as the model sees it: whole files while there is room, and the names of the others. */
-export async function describeProject(request: ContextRequest): Promise<string> {
+export async function describeProject(request: ContextRequest): Promise<Project> {
   const { folder, room, mentions, signal } = request
   const { paths, readable } = await listProject(folder, signal)
+  const readAt = Date.now()
   const rankOf = ranking(mentions)
   const ranked = paths
     .map((path) => ({ path, rank: rankOf(path), depth: path.split('/').length }))
@@ -81,6 +92,7 @@ export async function describeProject(request: ContextRequest): Promise<string> 
   let left = room * (1 - LIST_SHARE)
   let contents = ''
   const others: string[] = []
+  const shown = new Set<string>()
   for (const { path, rank, stats } of files) {
     const opening = `<file path=${JSON.stringify(path)}>\n`
     const closing = '</file>\n'
@@ -91,9 +103,11 @@ export async function describeProject(request: ContextRequest): Promise<string> 
     else {
       const entry = `${opening}${text}${text.endsWith('\n') ? '' : '\n'}${closing}`
       contents += entry
+      shown.add(path)
       left -= entry.length
     }
   }
   const list = listOf(others, Math.max(0, paths.length - MAX_CANDIDATES), room - contents.length)
-  return `<project>\n${contents + list || 'The folder is empty.\n'}</project>`
+  const text = `<project>\n${contents + list || 'The folder is empty.\n'}</project>`
+  return { text, shown, listed: new Set(paths), readAt }
 }

@@ -1,6 +1,6 @@
 import type { ChatMessage } from '../endpoint.ts'
 import type { Setup } from '../setup.ts'
-import { describeProject } from './context.ts'
+import { describeProject, type Project } from './context.ts'
 import { type Exchange, latest, sizeOf } from './conversation.ts'
 import { instructionsFor } from './instructions.ts'
 
@@ -29,16 +29,16 @@ export async function composeMessages(
   { folder, planning, exchanges }: Situation,
   { text, images }: Prompt,
   signal: AbortSignal,
-): Promise<ChatMessage[]> {
+): Promise<{ messages: ChatMessage[]; project: Project }> {
   const instructions = instructionsFor(planning)
   const free = Math.max(0, contextTokens * REQUEST_SHARE * CHARS_PER_TOKEN - instructions.length - text.length)
   const history = latest(exchanges, free * HISTORY_SHARE)
   const room = history.reduce((left, exchange) => left - sizeOf(exchange), free)
   const { prompt: before = '', answer = '' } = exchanges.at(-1) ?? {}
   const project = await describeProject({ folder, room, mentions: [text, answer, before], key, signal })
-  const last = `${project}\n\n${text}`
+  const last = `${project.text}\n\n${text}`
   const pictures = images.map((url) => ({ type: 'image_url', image_url: { url } }) as const)
-  return [
+  const messages: ChatMessage[] = [
     { role: 'system', content: instructions },
     ...history.flatMap(({ prompt, answer }): ChatMessage[] => [
       { role: 'user', content: prompt || '(An image.)' },
@@ -46,4 +46,5 @@ export async function composeMessages(
     ]),
     { role: 'user', content: pictures.length > 0 ? [{ type: 'text', text: last }, ...pictures] : last },
   ]
+  return { messages, project }
 }

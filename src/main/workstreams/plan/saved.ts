@@ -1,11 +1,14 @@
-import { parseJson } from '#core/json.ts'
+import { z } from 'zod'
 import { arrange, type PlanView } from '#core/workstreams/plan.ts'
 import type { Spec } from '#core/workstreams/spec.ts'
+import { readState, shapedLike } from '../../store/state.ts'
 import type { Store } from '../../store/store.ts'
 
-async function load<Value>(store: Store, key: string): Promise<Value | undefined> {
-  const stored = await store.read('state', key)
-  return stored.ok ? (parseJson(stored.value ?? '') as Value | undefined) : undefined
+const storedAnswers = shapedLike<PlanView>(z.object({ specsFolder: z.string(), reviews: z.array(z.object({})) }))
+
+async function load<Value>(store: Store, key: string, schema: z.ZodType<Value>): Promise<Value | undefined> {
+  const stored = await readState(store, key, schema)
+  return stored.ok ? stored.value : undefined
 }
 
 async function save(store: Store, key: string, value: unknown): Promise<void> {
@@ -13,7 +16,7 @@ async function save(store: Store, key: string, value: unknown): Promise<void> {
 }
 
 export async function loadAnswers(store: Store, specsFolder: string): Promise<PlanView> {
-  return (await load<PlanView>(store, `plan:${specsFolder}`)) ?? { specsFolder, running: false, reviews: [] }
+  return (await load(store, `plan:${specsFolder}`, storedAnswers)) ?? { specsFolder, running: false, reviews: [] }
 }
 
 /** Only answers are kept: a call that is under way ends with the process. */
@@ -31,7 +34,7 @@ export const saveOrder = (store: Store, specsFolder: string, ids: string[]): Pro
 
 /** The specs in the order that the user last accepted, as far as their dependencies allow. */
 export async function inAcceptedOrder(store: Store, specsFolder: string, specs: Spec[]): Promise<Spec[]> {
-  const order = await load<string[]>(store, `plan-order:${specsFolder}`)
+  const order = await load(store, `plan-order:${specsFolder}`, z.array(z.string()))
   const plan = order?.flatMap((id) => specs.find((spec) => spec.id === id) ?? [])
   return plan ? arrange(specs, plan).specs : specs
 }
