@@ -14,6 +14,8 @@ export const forgetDraft = sessionForgotten.emit
 
 export const NOTHING_ATTACHED: Attached = { images: [], pastes: [] }
 
+const NOT_SAVED = 'Your unsent message is not saved, and would be lost at a restart.'
+
 interface Storage<Value> {
   empty: Value
   load(): Promise<Result<Value>>
@@ -25,17 +27,21 @@ interface Storage<Value> {
 function createPart<Value>(storage: Storage<Value>) {
   const changed = createSignal()
   let value = storage.empty
-  let loading: Promise<void> | undefined
+  let loading: Promise<Result<unknown>> | undefined
   let saving = false
 
   async function save(): Promise<void> {
     saving = true
-    // Or an early key would replace what is stored.
-    await load()
+    // Or what is typed would replace what is stored.
+    const loaded = await load()
+    if (!loaded.ok) {
+      saving = false
+      return showError(`${NOT_SAVED} The one stored before could not be read, and is kept. ${loaded.error}`)
+    }
     for (let saved: Value | undefined; saved !== value; ) {
       saved = value
       const stored = await storage.save(value)
-      if (!stored.ok) showError(`Your unsent message is not saved, and would be lost at a restart. ${stored.error}`)
+      if (!stored.ok) showError(`${NOT_SAVED} ${stored.error}`)
     }
     saving = false
   }
@@ -50,8 +56,13 @@ function createPart<Value>(storage: Storage<Value>) {
   /** Puts something back, before whatever has been added since. */
   const restore = (earlier: Value) => set(storage.join(earlier, value))
 
-  function load(): Promise<void> {
-    loading ??= storage.load().then((stored) => void (stored.ok && restore(stored.value)))
+  /** After a failure, the next call tries again. */
+  function load(): Promise<Result<unknown>> {
+    loading ??= storage.load().then((stored) => {
+      if (stored.ok) restore(stored.value)
+      else loading = undefined
+      return stored
+    })
     return loading
   }
 

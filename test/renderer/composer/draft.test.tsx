@@ -2,7 +2,7 @@
 import { act, render, renderHook, screen } from '@testing-library/react'
 import { expect, test, vi } from 'vitest'
 import { MAX_LINE_BYTES } from '#core/log.ts'
-import { ok } from '#core/result.ts'
+import { fail, ok } from '#core/result.ts'
 import { dispatchCall } from '#main/api/handlers.ts'
 import { connect } from '#renderer/app/connect.ts'
 import { bridge } from '#renderer/bridge.ts'
@@ -45,6 +45,17 @@ test('a key that comes before the stored draft never takes its place', async () 
   draftOf('early').set('K')
   await expect.poll(() => bridge.saveDraft).toHaveBeenCalled()
   expect(bridge.saveDraft.mock.calls).toEqual([[{ session: 'early', text: 'Stored\n\nK' }]])
+})
+
+test('a draft that could not be read is not overwritten, and is joined once it can be', async () => {
+  render(<Toast />)
+  vi.spyOn(bridge, 'loadDraft').mockResolvedValueOnce(fail('The store is busy.')).mockResolvedValueOnce(ok('Stored'))
+  bridge.saveDraft.mockClear()
+  draftOf('unread').set('K')
+  await screen.findByText(/is not saved.*could not be read, and is kept.*store is busy/)
+  expect(bridge.saveDraft).not.toHaveBeenCalled()
+  draftOf('unread').set('Ke')
+  await expect.poll(() => bridge.saveDraft.mock.calls).toEqual([[{ session: 'unread', text: 'Stored\n\nKe' }]])
 })
 
 test('a draft that holds the images of several messages is saved', async () => {
