@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import type { AppState, Events } from '#core/ipc/contract.ts'
 import { ok, type Result } from '#core/result.ts'
 import { handoffOf } from '#core/session/handoff.ts'
+import type { SessionView } from '#core/session/session.ts'
 import { addonHandlers } from '../addons/handlers.ts'
 import { artifactHandlers } from '../artifacts/handlers.ts'
 import { builderHandlers } from '../builder/handlers.ts'
@@ -112,8 +113,12 @@ export async function createApi(services: Services, send: Send) {
     titleOf: (session: string) => sessions.list().find(({ id }) => id === session)?.title,
 
     /** How many sessions a quit would interrupt. */
-    atWork: () =>
-      sessions.list().filter((view) => handoffOf(view) || (view.status !== 'idle' && view.status !== 'failed')).length,
+    atWork(): number {
+      const inTerminal = new Set(services.shells.running().map(({ id }) => id))
+      const isAtWork = (view: SessionView) =>
+        handoffOf(view) || inTerminal.has(view.id) || (view.status !== 'idle' && view.status !== 'failed')
+      return sessions.list().filter(isAtWork).length
+    },
 
     /** What addons put on the app's own scheme. A parser is plain text there, so the page could never run it. */
     fileAt({ pathname, searchParams }: URL): { body: string; type: string } | undefined {

@@ -104,6 +104,8 @@ export function createShell(folder: string, services: ShellServices, findProgram
   }
 
   return {
+    folder,
+    isLive,
     start,
     write,
     state: () => state,

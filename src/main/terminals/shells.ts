@@ -3,6 +3,15 @@ import { ok } from '#core/result.ts'
 import type { SessionRecord } from '#core/session/session.ts'
 import { createShell, type FindProgram, type Program, type Shell, type ShellServices } from './shell.ts'
 
+/** A terminal in which something runs that a quit or a cleanup would end. */
+export interface RunningTerminal {
+  /** That of its session, or of its artifact's command. */
+  id: string
+  folder: string
+  /** Its title or command, if known. */
+  name: string
+}
+
 export type Shells = ReturnType<typeof createShells>
 
 /** The shell of each session that has asked for one. */
@@ -40,6 +49,13 @@ export function createShells(loginEnvironment: ShellServices['loginEnvironment']
     },
     commandOf: (id: string) => commands.get(id),
     forgetCommand: (id: string) => void commands.delete(id),
+
+    /** A shell at its prompt runs nothing. A guest or an artifact's command does for as long as it lives. */
+    running(): RunningTerminal[] {
+      const busy = [...shells].filter(([, shell]) => shell.activity().busy)
+      const live = [...busy, ...guests, ...commands].filter(([, shell]) => shell.isLive())
+      return live.map(([id, shell]) => ({ id, folder: shell.folder, name: shell.activity().name }))
+    },
 
     setPalette(next: Palette): void {
       palette = next
