@@ -41,6 +41,10 @@ export async function ensureXvfb() {
   if (!isOnPath('Xvfb')) await installPackages('a display or Xvfb', ['xvfb'])
 }
 
+export async function ensureGitLfs() {
+  if (!isOnPath('git-lfs') && !isOnPath('git-lfs.exe')) await installPackages('Git LFS', ['git-lfs'])
+}
+
 /**
  * @param {string} need What is missing, in the user's terms.
  * @param {string[]} packages
