@@ -93,6 +93,7 @@ export async function startServices(
     paths,
     bundle,
   })
+  void tracker.moveRefs(stored.value.map(({ id }) => id))
   sessions.onRemove(tracker.forget)
   sessions.onRemove(forks.forget)
   builder.tend(sessions)

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { type Changes, SCOPES } from '../changes/changes.ts'
+import { type Changes, SCOPES, type Texts } from '../changes/changes.ts'
 import { REWIND_PARTS } from '../changes/rewind.ts'
 import { MAX_COMMIT_MESSAGE_CHARS } from './limits.ts'
 import { id, itemId, takes } from './operation.ts'
@@ -8,13 +8,9 @@ const scope = z.enum(SCOPES)
 const checkpoint = z.uuid()
 /** The prompt or notice that has the checkpoint. */
 const item = itemId.optional()
-export const blob = z
-  .string()
-  .regex(/^[0-9a-f]{40,64}$/)
-  .nullable()
 
 const restoration = z.discriminatedUnion('kind', [
-  z.strictObject({ kind: z.literal('revert'), scope, path: z.string() }),
+  z.strictObject({ kind: z.literal('revert'), scope, path: z.string(), renamedFrom: z.string().optional() }),
   z.strictObject({
     kind: z.literal('rewind'),
     checkpoint,
@@ -44,7 +40,7 @@ export const changesOperations = {
   changes: takes({ session: id, scope }).gives<Changes>(),
   /** `null` outside a repository. */
   currentBranch: takes({ session: id }).gives<string | null>(),
-  changedTexts: takes({ session: id, before: blob, after: blob }).gives<{ oldText: string; newText: string }>(),
+  changedTexts: takes({ session: id, scope, path: z.string() }).gives<Texts>(),
   previewRestore: takes({ session: id, restoration }).gives<RestorePreview>(),
   restoreFiles: takes({ session: id, restoration }).gives(),
   commitFiles: takes({

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { Texts } from '../changes/changes.ts'
 import { MAX_LINE_BYTES } from '../log.ts'
 import { MODES } from '../policy/request.ts'
 import { PLAN_STEPS, type PlanView } from '../workstreams/plan.ts'
@@ -10,7 +11,6 @@ import {
   type Preparation,
   type WorkstreamDiff,
 } from '../workstreams/view.ts'
-import { blob } from './changes.ts'
 import { id, path, takes } from './operation.ts'
 
 /** A file name, in any script. It only ever selects among the specs that main has read. */
@@ -50,7 +50,7 @@ export const workstreamOperations = {
   rejectWork: takes({ ...work, comment: z.string().max(MAX_LINE_BYTES).optional() }).gives(),
   mergeWork: takes(work).gives(),
   workDiff: takes(work).gives<WorkstreamDiff>(),
-  workTexts: takes({ job: id, before: blob, after: blob }).gives<{ oldText: string; newText: string }>(),
+  workTexts: takes({ ...work, path: z.string() }).gives<Texts>(),
   cleanUpJob: takes({ job: id }).gives<CleanupReport>(),
 }
 

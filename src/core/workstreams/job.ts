@@ -1,7 +1,7 @@
 import type { Spec } from './spec.ts'
 import type { DiffSize, RunOptions } from './view.ts'
 
-/** How often a failed `verify` goes back to the agent. One that fails three times needs a person. */
+/** How often a failed `verify` or git hook goes back to the agent. One that fails three times needs a person. */
 export const MAX_REPAIRS = 2
 
 export const NO_CHANGE = 'The agent changed nothing. Read its session to see why, then tell it more or retry.'
@@ -29,6 +29,10 @@ export interface Workstream {
   start?: string
   /** The ignored files that were copied into it, which are never committed. */
   copied: string[]
+  /** The files that the user left out of a commit. They stay uncommitted until the user commits them. */
+  unticked?: string[]
+  /** The commits that Signalbox made with the repository's hooks. */
+  hooked?: string[]
   /** Chosen before the session exists, so that a kill cannot leave a session that no workstream knows. */
   session: string
   /** Those of its commands and conflict agents, oldest first. */

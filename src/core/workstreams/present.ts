@@ -1,4 +1,5 @@
 import type { SessionView } from '../session/session.ts'
+import { count } from '../text.ts'
 import { type Halt, isDue, isSingle, type Job, NO_CHANGE, type Phase, type Workstream } from './job.ts'
 import { findHeld, missingFor } from './schedule.ts'
 import type { JobView, WorkstreamAction, WorkstreamState, WorkstreamView } from './view.ts'
@@ -24,8 +25,10 @@ const HALTED: Record<Halt['kind'], string> = {
 }
 
 function standing(workstream: Workstream, job: Job, heldBy?: string, step?: string): [WorkstreamState, string] {
-  const { phase, halt } = workstream
+  const { phase, halt, unticked = [] } = workstream
   if (halt) return [halt.kind, HALTED[halt.kind]]
+  if (phase === 'merged' && unticked.length > 0)
+    return [phase, `Merged, without ${count(unticked.length, 'unticked file')}`]
   if (!isDue(workstream)) return [phase, AT_REST[phase] ?? '']
   if (step !== undefined) return [phase, step]
   if (heldBy !== undefined) return ['held', `Held back by ${heldBy}`]
@@ -81,6 +84,7 @@ function presentOne(workstream: Workstream, job: Job, live: Live, heldBy?: strin
     asking,
     ...(checkout !== 'none' && { branch, worktree }),
     diff,
+    unticked: workstream.unticked,
     costUsd: known.reduce((sum, id) => sum + (live.sessionOf(id)?.usage.costUsd ?? 0), 0),
     startedAt,
     // When a kill came is not known; the session's last turn is the nearest thing.

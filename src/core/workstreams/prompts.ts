@@ -28,6 +28,12 @@ export function repairPrompt(command: string, output: string, base: string): str
   return `${lead} Fix the cause.\n\n$ ${command}\n${output}`
 }
 
+export function hookPrompt(output: string): string {
+  const lead =
+    'The git hooks of this repository refused the commit of your work. Fix the cause, and do not bypass them.'
+  return `${lead} If they refuse only the message, commit the work yourself with one that they accept.\n\n${output}`
+}
+
 export const reviewPrompt = (comment: string): string => `The user reviewed your changes, and said:\n\n${comment}`
 
 export function conflictPrompt(files: string[], base: string, incoming: Spec, merged: Spec[]): string {

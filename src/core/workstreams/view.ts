@@ -35,7 +35,7 @@ export type WorkstreamState =
   | 'open'
   | 'review'
   | 'merging'
-  /** Its work is safe on its branch, but a conflict or the user's uncommitted work is in the way. */
+  /** Its work is safe, but a conflict or the user's uncommitted work is in the way, or git cannot merge all of it. */
   | 'waiting'
   | 'merged'
   | 'failed'
@@ -76,6 +76,8 @@ export interface WorkstreamView {
   branch?: string
   worktree?: string
   diff?: DiffSize
+  /** The files that the user left out of a commit, which no merge takes. */
+  unticked?: string[]
   costUsd: number
   startedAt?: number
   /** Missing while it is under way. */
@@ -106,6 +108,8 @@ export interface Inspection extends SpecSet {
   specsFolder: string
   base: string
   preparation: Preparation
+  /** Those of its patterns that match an ignored file. Each of the others has a warning. */
+  copiedPatterns: string[]
   /** The job that a run would carry on. */
   job?: string
   /** Its options, while some of it is not merged. */
@@ -119,6 +123,7 @@ export interface WorkstreamDiff {
 }
 
 export interface CleanupReport {
-  removed: { id: string; worktree: string }[]
+  /** `ignoredFiles` is the folder that a worktree's ignored files were moved to. */
+  removed: { id: string; worktree: string; ignoredFiles?: string }[]
   kept: { id: string; worktree: string; reason: string }[]
 }

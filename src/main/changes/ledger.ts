@@ -3,9 +3,9 @@ import type { Scope } from '#core/changes/changes.ts'
 import { readState, shapedLike } from '../store/state.ts'
 import type { Store } from '../store/store.ts'
 
-/** What is remembered of one session's checkpoints, beside the refs. */
+/** What is remembered of one session's checkpoints, beside the files in the repository. */
 export interface Ledger {
-  /** Set once the session may have refs, so that they can be found after it or its folder is deleted. */
+  /** Set once the session may have checkpoints, so that they can be found after it or its folder is deleted. */
   gitFolder?: string
   /** The prompts that have a checkpoint, oldest first. */
   turns: string[]

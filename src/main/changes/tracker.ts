@@ -4,18 +4,20 @@ import type { Restoration } from '#core/ipc/changes.ts'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import { isCommand } from '#core/session/live.ts'
 import type { Prompt, SessionRecord } from '#core/session/session.ts'
-import { deleteCheckpoints, readCheckpoint, saveCheckpoint } from '../git/checkpoints.ts'
+import { type Checkpoint, readCheckpoint, readingCheckpoints, writingCheckpoints } from '../git/checkpoints.ts'
 import { commitOnly } from '../git/commit.ts'
-import { compareSnapshots, readText } from '../git/compare.ts'
+import { describeChanges } from '../git/compare.ts'
+import { takeDeepSnapshot } from '../git/nested.ts'
 import { putBack } from '../git/put-back.ts'
-import { branchOf, commonFolderOf, findGit, openRepository, type Repository } from '../git/repository.ts'
-import { takeSnapshot } from '../git/snapshot.ts'
+import { branchOf, openRepository, type Repository } from '../git/repository.ts'
+import { readTexts } from '../git/texts.ts'
 import type { Environment } from '../processes/environment.ts'
 import type { Store } from '../store/store.ts'
+import { createCheckpointStore } from './checkpoint-store.ts'
 import { createLanes, overlap } from './lanes.ts'
 import { baseOf, createLedgers } from './ledger.ts'
-import { planRestore } from './restore-plan.ts'
-import { describeRestoration, largeFilesRemark, withUntold } from './wording.ts'
+import { compareWithCheckpoint, planRestore, withoutGitlinks } from './restore-plan.ts'
+import { describeRestoration, INCOMING_REMARK, leftOutRemark, withUntold } from './wording.ts'
 
 /** A prompt waits for its checkpoint. A repository of 100,000 files needs a few seconds on a cold disk. */
 const READ_DEADLINE_MS = 15_000
@@ -23,6 +25,10 @@ const READ_DEADLINE_MS = 15_000
 const WRITE_DEADLINE_MS = 300_000
 /** Each is a row in the panel. */
 const MAX_LISTED_FILES = 1000
+/** The record that says that the repositories of all sessions have been searched for checkpoints that are refs. */
+const REFS_MOVED = 'checkpoint-refs-moved'
+
+const NO_CHECKPOINT = 'There is no checkpoint to compare with. Your next message takes one.'
 
 type Place = Pick<SessionRecord, 'id' | 'folder'>
 
@@ -43,6 +49,7 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
   /** Sessions can share a folder, and none may checkpoint or commit files that another is putting back. */
   const [restores, commits] = [createLanes(overlap), createLanes(overlap)]
   const closing = new AbortController()
+  const checkpoints = createCheckpointStore(loginEnvironment, closing.signal)
 
   /** Git's failures become values here. */
   async function inRepository<T>(
@@ -59,10 +66,46 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
     }
   }
 
-  const plan = async (repository: Repository, session: string, restoration: Restoration) =>
-    restoration.kind === 'revert'
-      ? planRestore(repository, session, baseOf(await ledgers.read(session), restoration.scope), restoration.path)
-      : planRestore(repository, session, restoration.checkpoint)
+  /** For looking at a session's folder and checkpoints, which writes nothing that lasts. */
+  const looking = <T>({ id, folder }: Place, job: (repository: Repository) => Promise<Result<T>>) =>
+    inRepository(folder, {}, (repository) => readingCheckpoints(repository, id, job))
+
+  /** One that is missing may still be a ref, in a repository that was out of reach when the others were moved. */
+  function findCheckpoint(repository: Repository, session: string, id: string | undefined): Promise<Checkpoint> {
+    if (id === undefined) throw new Error(NO_CHECKPOINT)
+    return readCheckpoint(repository, session, id).catch(async () => {
+      await checkpoints.moveRefs(repository.gitFolder)
+      return readCheckpoint(repository, session, id)
+    })
+  }
+
+  async function changesIn(repository: Repository, session: string, scope: Scope) {
+    const checkpoint = await findCheckpoint(repository, session, baseOf(await ledgers.read(session), scope))
+    const { target, now, hasIncoming } = await compareWithCheckpoint(repository, checkpoint)
+    return { now, hasIncoming, files: withoutGitlinks(await describeChanges(repository, target, now)) }
+  }
+
+  async function plan(repository: Repository, session: string, restoration: Restoration) {
+    if (restoration.kind !== 'revert')
+      return planRestore(repository, await findCheckpoint(repository, session, restoration.checkpoint))
+    const { scope, path, renamedFrom = path } = restoration
+    const checkpoint = await findCheckpoint(repository, session, baseOf(await ledgers.read(session), scope))
+    return planRestore(repository, checkpoint, [path, renamedFrom])
+  }
+
+  async function moveAllRefs(sessions: string[]): Promise<void> {
+    const moved = await store.read('state', REFS_MOVED)
+    if (!moved.ok || moved.value) return
+    const gitFolders = new Set<string | undefined>()
+    for (const session of sessions) {
+      closing.signal.throwIfAborted()
+      gitFolders.add((await ledgers.read(session).catch(() => undefined))?.gitFolder)
+    }
+    // The refs of one that is out of reach now are moved when a session next uses it.
+    for (const gitFolder of gitFolders) if (gitFolder) await checkpoints.moveRefs(gitFolder).catch(() => {})
+    closing.signal.throwIfAborted()
+    if (gitFolders.size > 0) void store.write({ op: 'state', key: REFS_MOVED, value: 'true' })
+  }
 
   /** Never ended half-way by a quit. */
   const toTheEnd = { ms: WRITE_DEADLINE_MS, stop: new AbortController().signal }
@@ -75,11 +118,12 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
         let skipped = true
         await restores.drained(folder)
         const taken = await inRepository(folder, { stop, absent: () => ok(undefined) }, async (repository) => {
-          const snapshot = await takeSnapshot(repository)
-          await ledgers.update(id, { gitFolder: await commonFolderOf(repository) })
-          await saveCheckpoint(repository, id, prompt.id, snapshot)
+          await ledgers.update(id, { gitFolder: repository.gitFolder })
+          const writing = await writingCheckpoints(repository, id)
+          const snapshot = await takeDeepSnapshot(writing)
+          await checkpoints.save(writing, id, prompt.id, snapshot)
           skipped = false
-          return ok(largeFilesRemark(snapshot.large))
+          return ok(leftOutRemark(snapshot))
         })
         if (stop.aborted) return { text: prompt.text }
         const warning = taken.ok
@@ -99,31 +143,33 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
         }
       }),
 
-    list: ({ id, folder }: Place, scope: Scope) =>
+    list: (place: Place, scope: Scope) =>
       lanes.run('polls', async (): Promise<Changes> => {
-        const ledger = await ledgers.read(id)
-        const nothing = (remark: string): Changes => ({ files: [], total: 0, remark, checkpoints: ledger.turns })
-        const listed = await inRepository(folder, {}, async (repository) => {
-          const base = baseOf(ledger, scope)
-          if (base === undefined)
-            return ok(nothing('There is no checkpoint to compare with. Your next message takes one.'))
-          const now = await takeSnapshot(repository)
-          const all = await compareSnapshots(repository, await readCheckpoint(repository, id, base), now)
-          const files = all
-            .slice(0, MAX_LISTED_FILES)
-            .map((file) => ({ ...file, uncommitted: now.uncommitted.has(file.path) }))
-          return ok({ files, total: all.length, remark: largeFilesRemark(now.large), checkpoints: ledger.turns })
+        const { turns } = await ledgers.read(place.id)
+        const listed = await looking(place, async (repository) => {
+          const { files: all, now, hasIncoming } = await changesIn(repository, place.id, scope)
+          const files = all.slice(0, MAX_LISTED_FILES).map((file) => ({
+            ...file,
+            uncommitted: now.uncommitted.has(file.path) || now.uncommitted.has(file.renamedFrom ?? file.path),
+          }))
+          const remark = [leftOutRemark(now), hasIncoming && INCOMING_REMARK].filter(Boolean).join(' ') || undefined
+          return ok({ files, total: all.length, remark, checkpoints: turns })
         })
-        return listed.ok ? listed.value : nothing(listed.error)
+        return listed.ok ? listed.value : { files: [], total: 0, remark: listed.error, checkpoints: turns }
       }),
 
-    texts: ({ folder }: Place, before: string | null, after: string | null) =>
-      inRepository(folder, {}, async (repository) =>
-        ok({ oldText: await readText(repository, before), newText: await readText(repository, after) }),
-      ),
+    /** A listing keeps no objects, so this compares again. */
+    texts: (place: Place, scope: Scope, path: string) =>
+      looking(place, async (repository) => {
+        const { files } = await changesIn(repository, place.id, scope)
+        return ok(await readTexts(repository, files, path))
+      }),
 
-    preview: ({ id, folder }: Place, restoration: Restoration) =>
-      inRepository(folder, {}, async (repository) => ok((await plan(repository, id, restoration)).paths)),
+    preview: (place: Place, restoration: Restoration) =>
+      looking(place, async (repository) => ok((await plan(repository, place.id, restoration)).paths)),
+
+    /** Moves the checkpoints that release 0.1.0 kept as refs, in the repositories of these sessions. */
+    moveRefs: (sessions: string[]) => lanes.run('refs', () => moveAllRefs(sessions)).catch(() => {}),
 
     /** `mark` is given the checkpoint of what was overwritten, also when only some of the files could be. */
     restore: (
@@ -134,14 +180,15 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
     ) =>
       lanes.run(id, () =>
         restores.run(folder, () =>
-          inRepository(folder, toTheEnd, async (repository) => {
+          inRepository(folder, toTheEnd, async (opened) => {
+            const repository = await writingCheckpoints(opened, id)
             const { target, now, files, paths } = await plan(repository, id, restoration)
             if (files.length === 0) return ok()
             const checkpoint = randomUUID()
-            await saveCheckpoint(repository, id, checkpoint, now, paths)
+            await checkpoints.save(repository, id, checkpoint, now, paths)
             const { notice, told } = describeRestoration(restoration, paths)
             if (tell) await ledgers.update(id, { untold: [...(await ledgers.read(id)).untold, told] })
-            await putBack(repository, target, files).catch(async (error) => {
+            await putBack(repository, target, now, files).catch(async (error) => {
               await mark(`Not all files could be put back. ${messageOf(error)}`, checkpoint)
               throw error
             })
@@ -166,15 +213,14 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
       lanes.run(session, async () => {
         const { gitFolder } = await ledgers.read(session)
         ledgers.forget(session)
-        if (!gitFolder) return
-        const git = await findGit(gitFolder, await loginEnvironment(), AbortSignal.timeout(READ_DEADLINE_MS))
-        // The session is gone, so there is nowhere to say that its refs stayed.
-        if (git.ok) await deleteCheckpoints(git.value, session).catch(() => {})
+        // The session is gone, so there is nowhere to say that its checkpoints stayed.
+        if (gitFolder) await checkpoints.delete(gitFolder, session).catch(() => {})
       }),
 
     async close(): Promise<void> {
       closing.abort(new Error('Signalbox is closing.'))
       await Promise.all([lanes.drained(), commits.drained()])
+      await checkpoints.settled()
     },
   }
 }

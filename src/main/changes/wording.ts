@@ -1,5 +1,6 @@
 import type { Restoration } from '#core/ipc/changes.ts'
 import { count } from '#core/text.ts'
+import type { DeepSnapshot } from '../git/nested.ts'
 import { MAX_UNTRACKED_FILE_MB } from '../git/snapshot.ts'
 
 /** Enough names to recognise a change by, in one sentence. */
@@ -10,10 +11,14 @@ function listOf(paths: string[]): string {
   return paths.slice(0, MAX_NAMED).join(', ').toWellFormed() + (rest > 0 ? ` and ${rest} more` : '')
 }
 
-export function largeFilesRemark(large: string[]): string | undefined {
-  if (large.length === 0) return undefined
-  return `Untracked files of more than ${MAX_UNTRACKED_FILE_MB} MB are not checkpointed, so they cannot be put back: ${listOf(large)}.`
+/** Names what a snapshot lacks, apart from ignored files. */
+export function leftOutRemark({ large, unreadable }: DeepSnapshot): string | undefined {
+  const tooLarge = `Untracked files of more than ${MAX_UNTRACKED_FILE_MB} MB are not checkpointed, so they cannot be put back: ${listOf(large)}.`
+  const remarks = unreadable.map(({ path, reason }) => `The repository in ${path} is not checkpointed. ${reason}`)
+  return [...(large.length > 0 ? [tooLarge] : []), ...remarks.toSorted().slice(0, MAX_NAMED)].join(' ') || undefined
 }
+
+export const INCOMING_REMARK = 'Changes that came with commits from elsewhere, as in a rebase or a pull, are left out.'
 
 /** What the transcript says of files that were put back, and what the agent is told. */
 export function describeRestoration(restoration: Restoration, paths: string[]): { notice: string; told: string } {

@@ -1,8 +1,10 @@
+import { existsSync } from 'node:fs'
 import { fail, ok, type Result } from '#core/result.ts'
 import { joinFields } from './git.ts'
-import { foldersAbove } from './names.ts'
+import { foldersAbove, onDisk } from './names.ts'
 import type { Repository } from './repository.ts'
 import { readStatus } from './status.ts'
+import { gitlinksIn } from './trees.ts'
 
 /** Git cannot make a partial commit of a file that became a folder, and trying either way drops what is staged there. */
 function findSwapped(changed: Set<string>, wanted: Set<string>): string | undefined {
@@ -13,16 +15,39 @@ function findSwapped(changed: Set<string>, wanted: Set<string>): string | undefi
   return undefined
 }
 
-/** Commits these files as they are now, as the user and with their hooks. Whatever else is staged stays staged. */
-export async function commitOnly({ git, prefix }: Repository, paths: string[], message: string): Promise<Result<void>> {
+/** Git would pass over a file that belongs to a submodule or to another repository, and report success. */
+async function checkNoneIsNested({ git, folder }: Repository, paths: string[]): Promise<Result<void>> {
+  if (paths.length === 0) return ok()
+  const gitlinks = await gitlinksIn(git, 'HEAD').catch(() => new Map<string, string>())
+  for (const path of paths) {
+    const nested = foldersAbove(path).find(
+      (above) => gitlinks.has(above) || existsSync(onDisk(folder, `${above}/.git`)),
+    )
+    if (nested) return fail(`${path} belongs to the repository in ${nested}. Untick it here, and commit it there.`)
+  }
+  return ok()
+}
+
+/**
+ * Commits these files as they are now, as the user and with their hooks. Whatever else is staged stays staged.
+ * Gives the files that had changes too, and were not chosen.
+ */
+export async function commitOnly(repository: Repository, paths: string[], message: string): Promise<Result<string[]>> {
+  const { git, prefix } = repository
   if (message.trim() === '') return fail('Write a commit message first.')
   const wanted = new Set(paths)
   const all = await readStatus({ git, prefix })
   const entries = all.filter(({ path }) => wanted.has(path))
+  const changed = new Set(all.map(({ path }) => path))
+  const own = await checkNoneIsNested(
+    repository,
+    paths.filter((path) => !changed.has(path) && !path.startsWith('../')),
+  )
+  if (!own.ok) return own
   if (entries.length === 0) return fail('Those files have nothing left to commit.')
   const conflicted = entries.find(({ code }) => /U|AA|DD/.test(code))
   if (conflicted) return fail(`${conflicted.path} is in conflict. Resolve it and stage it, then try again.`)
-  const swapped = findSwapped(new Set(all.map(({ path }) => path)), wanted)
+  const swapped = findSwapped(changed, wanted)
   if (swapped) return fail(`${swapped} has changed between a file and a folder. Commit that in a terminal first.`)
   const untracked = entries.filter(({ code }) => code === '??').map(({ path }) => path)
 
@@ -33,7 +58,7 @@ export async function commitOnly({ git, prefix }: Repository, paths: string[], m
   try {
     const input = only(entries.map(({ path }) => path))
     await git(['commit', '--only', '--quiet', `--message=${message}`, ...fromInput], { input, hooks: true })
-    return ok()
+    return ok([...changed].filter((path) => !wanted.has(path)))
   } catch (error) {
     if (untracked.length > 0)
       await git(['update-index', '--force-remove', '-z', '--stdin'], { input: joinFields(untracked) })

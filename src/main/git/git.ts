@@ -1,5 +1,8 @@
 import { spawn } from 'node:child_process'
+import { Socket } from 'node:net'
 import { devNull } from 'node:os'
+import { finished } from 'node:stream/promises'
+import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises'
 import { tail } from '#core/text.ts'
 import { childEnvironment, type Environment } from '../processes/environment.ts'
 import { bytesOf, textOf } from './names.ts'
@@ -8,6 +11,8 @@ import { bytesOf, textOf } from './names.ts'
 const MAX_OUTPUT_BYTES = 32 * 1024 * 1024
 /** The end of what git or a hook printed says why it failed. */
 const MAX_ERROR_CHARS = 800
+/** How long a failure's last words are waited for, when a hook's background child keeps the pipe open. */
+const LAST_WORDS_MS = 200
 
 /** These would point git at another repository, or change what a path means. */
 const REDIRECTS = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE|\w+_PATHSPECS)$/
@@ -18,6 +23,7 @@ const UNOBTRUSIVE = [
   'core.splitIndex=false',
   'core.safecrlf=false',
   'maintenance.auto=false',
+  'submodule.recurse=false',
 ].flatMap((setting) => ['-c', setting])
 
 export interface GitOptions {
@@ -76,8 +82,13 @@ export function gitIn(folder: string, program: string, login: Environment, signa
       child.stderr.setEncoding('utf8').on('data', (text: string) => {
         complaint = tail(complaint + text, MAX_ERROR_CHARS)
       })
-      child.on('close', (code) => {
+      // Not `close`: a child that a hook leaves in the background has git's stderr for as long as it lives.
+      const [printed, complained] = [child.stdout, child.stderr].map((pipe) => finished(pipe).catch(() => {}))
+      child.on('exit', async (code) => {
+        await printed
         signal.removeEventListener('abort', abort)
+        if (code !== 0) await Promise.race([complained, delay(LAST_WORDS_MS).then(() => nextTurn())])
+        if (child.stderr instanceof Socket) child.stderr.unref()
         const output = Buffer.concat(chunks)
         if (code === 0) return resolve(output)
         const words = complaint.trim() || tail(output.toString(), MAX_ERROR_CHARS).trim()
@@ -87,6 +98,11 @@ export function gitIn(folder: string, program: string, login: Environment, signa
       child.stdin.on('error', () => {}).end(input)
     })
 }
+
+/** Git's answer on one line, or nothing if it fails. */
+export const ask = (git: Git, ...args: string[]): Promise<string | undefined> => git(args).then(lineOf, () => undefined)
+
+export const commitOf = (git: Git, name: string) => ask(git, 'rev-parse', '--quiet', '--verify', `${name}^{commit}`)
 
 export const fieldsOf = (output: Buffer): string[] => textOf(output).split('\0').slice(0, -1)
 

@@ -25,10 +25,12 @@ export interface Snapshot {
 export interface LiveSnapshot extends Snapshot {
   large: string[]
   uncommitted: Set<string>
+  /** The repositories inside the folder that it has no gitlink for. */
+  untrackedRepositories: string[]
 }
 
 /** The user's index knows which files are unchanged, which saves reading them all. */
-async function copyIndex(from: string, to: string): Promise<void> {
+export async function copyIndex(from: string, to: string): Promise<void> {
   const found = await stat(from).catch(() => undefined)
   if (!found) return
   await copyFile(from, to)
@@ -51,19 +53,23 @@ async function findLarge(folder: string, untracked: string[]): Promise<Set<strin
   return large
 }
 
-/** Stores the folder as a tree. It adds objects to the repository, and changes nothing else in it. */
-export function takeSnapshot(repository: Repository): Promise<LiveSnapshot> {
+/**
+ * Stores one repository's own files as a tree. It writes objects and nothing else, so the repository should come from
+ * `writingTo`. The gitlinks at `plainFolders` are read as ordinary folders.
+ */
+export function takeSnapshot(repository: Repository, plainFolders: string[] = []): Promise<LiveSnapshot> {
   return withScratchIndex(repository, async (git, index) => {
+    async function update(names: string[], ...flags: string[]): Promise<void> {
+      if (names.length > 0) await git(['update-index', ...flags, '-z', '--stdin'], { input: joinFields(names) })
+    }
     await copyIndex(repository.indexFile, index)
+    await update(plainFolders, '--force-remove')
     const entries = await readStatus({ ...repository, git }, { ignored: true })
     const named = (code: RegExp) => entries.filter((entry) => code.test(entry.code)).map(({ path }) => path)
     const isFolder = (name: string) => name === '' || name.endsWith('/')
     const untracked = named(/\?\?/).filter((name) => !isFolder(name))
     const large = await findLarge(repository.folder, untracked)
 
-    async function update(names: string[], ...flags: string[]): Promise<void> {
-      if (names.length > 0) await git(['update-index', ...flags, '-z', '--stdin'], { input: joinFields(names) })
-    }
     await update(named(/[^U]D/), '--force-remove')
     // A conflict outside the folder would stop the tree from being written.
     if (repository.prefix !== '') {
@@ -81,6 +87,7 @@ export function takeSnapshot(repository: Repository): Promise<LiveSnapshot> {
       leftOut: [...named(/!!/), ...named(/\?\?/).filter(isFolder), ...large],
       large: [...large],
       uncommitted: new Set(named(/[^!]/)),
+      untrackedRepositories: named(/\?\?/).flatMap((name) => (name.endsWith('/') ? [name.slice(0, -1)] : [])),
     }
   })
 }

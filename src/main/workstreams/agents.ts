@@ -67,3 +67,9 @@ export function archive({ services }: Yard, id: string): void {
   const session = services.sessions.get(id)
   if (session.ok) session.value.update({ archived: true })
 }
+
+/** Adds a notice to a session's transcript, if the session is still there. */
+export async function notify({ services }: Yard, id: string, text: string): Promise<void> {
+  const session = services.sessions.get(id)
+  if (session.ok) await session.value.note({ type: 'notice', level: 'info', text })
+}

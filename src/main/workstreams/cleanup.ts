@@ -3,11 +3,15 @@ import { rmdir } from 'node:fs/promises'
 import { messageOf } from '#core/result.ts'
 import { isDue, isSingle, type Job, type Workstream } from '#core/workstreams/job.ts'
 import type { CleanupReport } from '#core/workstreams/view.ts'
-import { readStatus } from '../git/status.ts'
-import { archive } from './agents.ts'
-import { ask, commitOf, isAncestor } from './gits.ts'
+import { isWithin } from '../files/folder.ts'
+import { ask, commitOf } from '../git/git.ts'
+import { archive, notify } from './agents.ts'
+import { isNamedByUs } from './branch.ts'
+import { isAncestor } from './gits.ts'
 import type { JobRunner } from './job-runner.ts'
+import { findIgnoredWork, setAsideAndRemove } from './set-aside.ts'
 import type { Yard } from './step.ts'
+import { checkAllIsSaved } from './unsaved.ts'
 import { isListed, mergeFolderOf } from './worktree.ts'
 
 /** What stands for a workstream's id where a report lists the scratch worktree. */
@@ -19,25 +23,41 @@ export const withoutScratch = ({ removed, kept }: CleanupReport): CleanupReport 
   kept,
 })
 
-/** Never with force, so git has the last word on what is clean. Throws the reason to keep it. */
-async function removeWorktree({ gits, services }: Yard, job: Job, folder: string): Promise<void> {
-  const git = gits.at(job.repository)
-  const listed = await isListed(git, folder)
-  if (existsSync(folder)) {
-    if (!listed) throw new Error('Git does not list it as a worktree.')
-    if ((await readStatus({ git: gits.at(folder) })).length > 0) throw new Error('It has uncommitted changes.')
-  }
-  const inside = services.sessions
-    .list()
-    .filter((session) => `${session.folder}/`.replaceAll('\\', '/').startsWith(`${folder}/`.replaceAll('\\', '/')))
+/** Ends the idle agents and shells in a folder, with all that they left running. Throws if anything is at work there. */
+async function closeSessionsIn({ sessions, shells }: Yard['services'], folder: string): Promise<void> {
+  const inside = sessions.list().filter((session) => isWithin(folder, session.folder))
+  const running = shells.running().find((shell) => isWithin(folder, shell.folder))
+  if (running) throw new Error(`A terminal in it is running ${running.name ? `“${running.name}”` : 'a command'}.`)
   if (inside.some(({ status }) => status !== 'idle' && status !== 'failed'))
     throw new Error('A session is at work in it.')
-  for (const session of inside.map(({ id }) => services.sessions.get(id)))
-    if (session.ok) await session.value.close('idle')
-  if (listed) await git(['worktree', 'remove', folder])
+  for (const session of inside.map(({ id }) => sessions.get(id))) if (session.ok) await session.value.close('stopped')
 }
 
-async function removeWorkstream(yard: Yard, job: Job, workstream: Workstream): Promise<void> {
+/**
+ * Throws the reason to keep it. Gives the folder that its ignored files were moved to, if it had any worth keeping.
+ * The merge worktree has no `workstream`, and nothing but copies.
+ */
+async function removeWorktree({ gits, services }: Yard, job: Job, worktree: string, workstream?: Workstream) {
+  const { repository } = job
+  const git = gits.at(repository)
+  const [listed, exists] = [await isListed(git, worktree), existsSync(worktree)]
+  if (exists && !listed) throw new Error('Git does not list it as a worktree.')
+  // Before, so that nothing is ended in a worktree that stays. After, for what was written on the way out.
+  if (exists) await checkAllIsSaved(gits, repository, worktree)
+  await closeSessionsIn(services, worktree)
+  if (!listed) return undefined
+  const submodules = exists ? await checkAllIsSaved(gits, repository, worktree) : []
+
+  // Git removes a worktree with submodules only by force. Without any, it has the last word on what is clean.
+  const remove = () => git(['worktree', 'remove', ...(submodules.length > 0 ? ['--force'] : []), worktree])
+  const files = workstream && exists && { repository, worktree, submodules, copied: workstream.copied }
+  const ignored = files ? await findIgnoredWork(gits, files) : []
+  if (ignored.length > 0) return setAsideAndRemove(services.paths.data, worktree, ignored, remove)
+  await remove()
+  return undefined
+}
+
+async function removeWorkstream(yard: Yard, job: Job, workstream: Workstream): Promise<string | undefined> {
   const { worktree, branch, phase, retired } = workstream
   if (isDue(workstream)) throw new Error('It is under way.')
   if (phase !== 'merged' && !retired && !isSingle(job)) throw new Error('It is not merged.')
@@ -47,9 +67,12 @@ async function removeWorkstream(yard: Yard, job: Job, workstream: Workstream): P
     if (tip && !(await isAncestor(git, tip, `refs/heads/${job.base}`)))
       throw new Error(`It has commits that ${job.base} lacks.`)
   }
-  await removeWorktree(yard, job, worktree)
+  const ignoredFiles = await removeWorktree(yard, job, worktree, workstream)
   // Git refuses if the user has checked the branch out, and then it is theirs.
-  await ask(git, 'branch', '--quiet', '-D', branch)
+  if (isNamedByUs(branch)) await ask(git, 'branch', '--quiet', '-D', branch)
+  if (ignoredFiles)
+    await notify(yard, workstream.session, `The worktree was removed. Its ignored files are in ${ignoredFiles}.`)
+  return ignoredFiles
 }
 
 /** Removes those of a job's worktrees and branches that hold nothing which the base lacks. */
@@ -57,10 +80,10 @@ export async function cleanUp(yard: Yard, runner: JobRunner): Promise<CleanupRep
   const job = runner.job()
   const report: CleanupReport = { removed: [], kept: [] }
 
-  async function attempt(id: string, worktree: string, remove: () => Promise<void>): Promise<void> {
+  async function attempt(id: string, worktree: string, remove: () => Promise<string | undefined>): Promise<void> {
     try {
-      await remove()
-      report.removed.push({ id, worktree })
+      const ignoredFiles = await remove()
+      report.removed.push({ id, worktree, ...(ignoredFiles && { ignoredFiles }) })
     } catch (error) {
       report.kept.push({ id, worktree, reason: messageOf(error) })
     }
@@ -70,9 +93,10 @@ export async function cleanUp(yard: Yard, runner: JobRunner): Promise<CleanupRep
     const workstream = runner.find(spec.id)
     if (!workstream || workstream.checkout === 'none') continue
     await attempt(spec.id, workstream.worktree, async () => {
-      await removeWorkstream(yard, job, workstream)
+      const ignoredFiles = await removeWorkstream(yard, job, workstream)
       archive(yard, workstream.session)
-      await runner.save(spec.id, { checkout: 'none' })
+      await runner.save(spec.id, { checkout: 'none', unticked: undefined })
+      return ignoredFiles
     })
   }
   const merges = mergeFolderOf(job)

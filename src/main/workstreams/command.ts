@@ -5,7 +5,7 @@ import { COMMAND } from '#core/session/session.ts'
 import { tail } from '#core/text.ts'
 import { plainText } from '#core/transcript/plain-text.ts'
 import { halted, type WorkstreamEvent } from '#core/workstreams/job.ts'
-import { childEnvironment } from '../processes/environment.ts'
+import { childEnvironment, type Environment } from '../processes/environment.ts'
 import { runTurn } from '../sessions/hosted.ts'
 import { archive, newSideSession } from './agents.ts'
 import type { Step } from './step.ts'
@@ -27,14 +27,19 @@ const FOR_THE_USER = new Map([
 /** Waits for one command, which comes only once the policy has let it pass, and runs it in the system's shell. */
 const RUNNER = `require('node:readline').createInterface(process.stdin).once('line', (line) => {
   const { ELECTRON_RUN_AS_NODE, ...env } = process.env
-  const child = require('node:child_process').spawn(JSON.parse(line), { shell: true, env, stdio: ['ignore', 1, 1] })
+  const { command, input } = JSON.parse(line)
+  const child = require('node:child_process').spawn(command, { shell: true, env, stdio: [input ? 'pipe' : 'ignore', 1, 1] })
+  child.stdin?.on('error', () => {}).end(input)
   child.on('exit', (code) => process.exit(code ?? 1))
 })`
 
 export interface Command {
-  kind: 'Set-up' | 'Verify'
+  kind: 'Set-up' | 'Verify' | 'Commit' | 'Hook'
   line: string
   folder: string
+  input?: string
+  /** Added to the login environment. */
+  env?: Environment
 }
 
 export type CommandEnd =
@@ -48,7 +53,7 @@ interface Listener {
   printed(line: string): void
 }
 
-function defineProgram({ kind, folder }: Command, description: string, listener: Listener): AgentDefinition {
+function defineProgram({ kind, folder, input }: Command, description: string, listener: Listener): AgentDefinition {
   function createDriver(host: DriverHost): Driver {
     const gone = new AbortController()
     const nothing = () => {}
@@ -56,7 +61,7 @@ function defineProgram({ kind, folder }: Command, description: string, listener:
       async prompt(command) {
         const subject = { kind: 'command', command, cwd: folder } as const
         const answer = await host.ask({ tool: kind, subject, description }, gone.signal)
-        if (answer.verdict === 'allow') host.write(JSON.stringify(command))
+        if (answer.verdict === 'allow') host.write(JSON.stringify({ command, input }))
         listener.answered(answer)
       },
       receive: listener.printed,
@@ -90,8 +95,13 @@ export async function runCommand(step: Step, command: Command): Promise<CommandE
     void session.close('stopped')
   }
 
-  const source = kind === 'Verify' ? `The check that ${spec.file} asks for` : 'This repository’s set-up command'
-  const adapter = defineProgram(command, source, {
+  const purposes: Record<Command['kind'], string> = {
+    'Set-up': 'This repository’s set-up command',
+    Verify: `The check that ${spec.file} asks for`,
+    Commit: 'Commits the work, which runs this repository’s git hooks',
+    Hook: 'This repository’s git hook, on the merged result',
+  }
+  const adapter = defineProgram(command, purposes[kind], {
     answered(answer) {
       ran = answer.verdict === 'allow'
       if (answer.verdict === 'deny') end(`was not run. ${FOR_THE_USER.get(answer.reason) ?? answer.reason}`)
@@ -103,7 +113,7 @@ export async function runCommand(step: Step, command: Command): Promise<CommandE
     },
   })
   const executable = { file: process.execPath, args: ['-e', RUNNER] }
-  const environment = () => childEnvironment(login, { ELECTRON_RUN_AS_NODE: '1' })
+  const environment = () => childEnvironment(login, { ...command.env, ELECTRON_RUN_AS_NODE: '1' })
   session.setExtras({ program: { adapter, executable, args: [], environment } })
   // There is no turn to interrupt, so Stop ends the process.
   const unsubscribe = session.onStop(() => {

@@ -1,9 +1,12 @@
 import { fail, ok, type Result } from '#core/result.ts'
 import { conflictPrompt } from '#core/workstreams/prompts.ts'
 import { compareSnapshots } from '../git/compare.ts'
+import { ask, commitOf } from '../git/git.ts'
+import { withScratchObjects } from '../git/object-folders.ts'
+import type { Repository } from '../git/repository.ts'
 import { takeSnapshot } from '../git/snapshot.ts'
 import { agentIn, archive, newSideSession } from './agents.ts'
-import { ask, commitOf, isAncestor, literal } from './gits.ts'
+import { isAncestor, literal } from './gits.ts'
 import type { Step } from './step.ts'
 import { commitMessage } from './work.ts'
 import { filesWithMarkers, mergeFolderOf, nameFiles, unmergedFiles } from './worktree.ts'
@@ -30,13 +33,23 @@ async function rivalsFor(step: Step, files: string[]) {
 }
 
 /** Has the conflict agent settle the merge that has stopped in the merge worktree. It fails with what is left. */
-export async function settleConflict(step: Step, files: string[], { base, tip }: Sides): Promise<Result<void>> {
+export async function settleConflict(step: Step, files: string[], sides: Sides): Promise<Result<void>> {
+  const repository = await step.gits.open(mergeFolderOf(step.job()))
+  return withScratchObjects(repository, [], (watched) => settleAndCheck(step, watched, files, sides))
+}
+
+async function settleAndCheck(
+  step: Step,
+  repository: Repository,
+  files: string[],
+  { base, tip }: Sides,
+): Promise<Result<void>> {
   const folder = mergeFolderOf(step.job())
   const git = step.gits.at(folder)
   const { spec, agent } = step.workstream()
   if (step.services.catalog.isTerminal(agent)) return fail('Its agent runs in a terminal, so it cannot be asked.')
   step.say(`Settling a conflict in ${nameFiles(files)}`)
-  const before = await takeSnapshot(await step.gits.open(folder))
+  const before = await takeSnapshot(repository)
   const incoming = spec.file ? spec : { ...spec, title: commitMessage(step) }
   const session = await newSideSession(step)
   const result = await agentIn(step, session).runConflictAgent({
@@ -55,7 +68,6 @@ export async function settleConflict(step: Step, files: string[], { base, tip }:
   if (marked.length > 0) return fail(`The conflict agent left markers in ${nameFiles(marked)}.`)
 
   // A binary or deleted file conflicts without markers. It is settled only if the agent did something about it.
-  const repository = await step.gits.open(folder)
   const changes = await compareSnapshots(repository, before, await takeSnapshot(repository))
   const touched = new Set(changes.map(({ path }) => path))
   const untouched = (await unmergedFiles(git)).filter((file) => !touched.has(file))

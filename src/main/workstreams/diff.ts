@@ -1,9 +1,13 @@
-import type { ChangedFile } from '#core/changes/changes.ts'
+import type { ChangedFile, Texts } from '#core/changes/changes.ts'
 import type { Job, Workstream } from '#core/workstreams/job.ts'
 import type { DiffSize } from '#core/workstreams/view.ts'
-import { compareSnapshots } from '../git/compare.ts'
-import { takeSnapshot } from '../git/snapshot.ts'
-import { ask, type Gits } from './gits.ts'
+import { describeChanges } from '../git/compare.ts'
+import { ask } from '../git/git.ts'
+import { takeDeepSnapshot, withSubmoduleFiles } from '../git/nested.ts'
+import { withScratchObjects } from '../git/object-folders.ts'
+import type { Repository } from '../git/repository.ts'
+import { readTexts } from '../git/texts.ts'
+import type { Gits } from './gits.ts'
 import { isCheckout } from './worktree.ts'
 
 const asSnapshot = (tree: string) => ({ tree, leftOut: [] })
@@ -13,7 +17,7 @@ export function changedBetween(
   job: Job,
   { from, to }: { from: string; to: string },
 ): Promise<ChangedFile[]> {
-  return compareSnapshots({ git: gits.at(job.repository) }, asSnapshot(from), asSnapshot(to))
+  return describeChanges({ git: gits.at(job.repository) }, asSnapshot(from), asSnapshot(to))
 }
 
 /** What a commit would bring to the base. */
@@ -22,22 +26,45 @@ export async function changedUpTo(gits: Gits, job: Job, to: string): Promise<Cha
   return from ? changedBetween(gits, job, { from, to }) : []
 }
 
-/** What a workstream would bring to its base, uncommitted work included; or what it brought. */
-export async function changedFiles(gits: Gits, job: Job, workstream: Workstream): Promise<ChangedFile[]> {
-  const { phase, range, worktree, checkout, branch, copied } = workstream
-  if (phase === 'merged' && range) return changedBetween(gits, job, range)
-  if (checkout === 'none') return []
-  if (!isCheckout(worktree)) return changedUpTo(gits, job, `refs/heads/${branch}`)
-  const repository = await gits.open(worktree)
+async function changedInWorktree(repository: Repository, job: Job, workstream: Workstream): Promise<ChangedFile[]> {
   const from = await ask(repository.git, 'merge-base', `refs/heads/${job.base}`, 'HEAD')
   if (!from) return []
-  const now = await takeSnapshot(repository)
+  const now = await takeDeepSnapshot(repository)
+  const base = await withSubmoduleFiles(repository, asSnapshot(from), now)
+  const leftOut = [...workstream.copied, ...(workstream.unticked ?? []).filter((path) => now.uncommitted.has(path))]
+  const files = await describeChanges(repository, base, { tree: now.tree, leftOut })
+  // A gitlink that is gone from the tree because its files are in it is no change.
+  const shown = files.filter(({ path, after }) => after !== null || !now.gitlinks.includes(path))
   // A snapshot leaves large new files out, but a merge takes them.
-  const large = now.large.map((path) => ({ path, before: null, after: null }))
-  const hidden = new Set(copied)
-  const files = await changedBetween(gits, job, { from, to: now.tree })
-  return [...files, ...large].filter(({ path }) => !hidden.has(path))
+  const large = now.large.filter((path) => !leftOut.includes(path))
+  return [...shown, ...large.map((path) => ({ path, before: null, after: null }))]
 }
+
+/** Lends a workstream's changes, and a repository that can read them for as long as `use` runs. */
+async function withChanges<T>(
+  gits: Gits,
+  job: Job,
+  workstream: Workstream,
+  use: (files: ChangedFile[], repository: Repository) => T | Promise<T>,
+): Promise<T> {
+  const { phase, range, worktree, checkout, branch } = workstream
+  const merged = phase === 'merged' ? range : undefined
+  if (!merged && checkout !== 'none' && isCheckout(worktree)) {
+    return withScratchObjects(await gits.open(worktree), [], async (repository) =>
+      use(await changedInWorktree(repository, job, workstream), repository),
+    )
+  }
+  const files = merged ? changedBetween(gits, job, merged) : changedUpTo(gits, job, `refs/heads/${branch}`)
+  return use(await files, await gits.open(job.repository))
+}
+
+/** What a workstream would bring to its base, uncommitted work included; or what it brought. */
+export const changedFiles = (gits: Gits, job: Job, workstream: Workstream): Promise<ChangedFile[]> =>
+  withChanges(gits, job, workstream, (files) => files)
+
+/** Both sides of one of those files. */
+export const changedTexts = (gits: Gits, job: Job, workstream: Workstream, path: string): Promise<Texts> =>
+  withChanges(gits, job, workstream, (files, repository) => readTexts(repository, files, path))
 
 export function sizeOf(files: ChangedFile[]): DiffSize {
   const sum = (side: 'added' | 'removed') => files.reduce((all, { lines }) => all + (lines?.[side] ?? 0), 0)

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path'
-import { type Git, gitIn, lineOf } from '../git/git.ts'
+import { ask, commitOf, type Git, gitIn, joinFields } from '../git/git.ts'
 import { openRepository, type Repository } from '../git/repository.ts'
 import type { Environment } from '../processes/environment.ts'
 import { findExecutable } from '../processes/executable.ts'
@@ -41,11 +41,6 @@ export function createGits(loginEnvironment: () => Promise<Environment>) {
   }
 }
 
-/** Git's answer on one line, or nothing if it fails. */
-export const ask = (git: Git, ...args: string[]): Promise<string | undefined> => git(args).then(lineOf, () => undefined)
-
-export const commitOf = (git: Git, name: string) => ask(git, 'rev-parse', '--quiet', '--verify', `${name}^{commit}`)
-
 export const isAncestor = async (git: Git, older: string, newer: string): Promise<boolean> =>
   (await ask(git, 'merge-base', '--is-ancestor', older, newer)) !== undefined
 
@@ -56,3 +51,9 @@ export async function tipOf(git: Git, branch: string): Promise<string> {
 }
 
 export const literal = (path: string): string => `:(literal)${path}`
+
+export const PATHS_FROM_INPUT = ['--pathspec-from-file=-', '--pathspec-file-nul']
+
+/** The input that names every path but these. */
+export const excluding = (paths: string[]): Buffer =>
+  joinFields(['.', ...paths.map((path) => `:(exclude,literal)${path}`)])

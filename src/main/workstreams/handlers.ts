@@ -29,7 +29,7 @@ export function workstreamHandlers({ workstreams, planner }: Services, send: Sen
     rejectWork: ({ job, id, comment }) => workstreams.reject(job, id, comment),
     mergeWork: ({ job, id }) => workstreams.merge(job, id),
     workDiff: ({ job, id }) => workstreams.diff(job, id),
-    workTexts: ({ job, before, after }) => workstreams.texts(job, before, after),
+    workTexts: ({ job, id, path }) => workstreams.texts(job, id, path),
     async cleanUpJob({ job }) {
       const cleaned = await workstreams.cleanup(job)
       return cleaned.ok ? ok(withoutScratch(cleaned.value)) : cleaned

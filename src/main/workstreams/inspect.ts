@@ -5,7 +5,7 @@ import { findFolder } from '../files/folder.ts'
 import { checkAgents, findAgent } from './agents.ts'
 import { findPlace, jobsIn, specsPath } from './place.ts'
 import { inAcceptedOrder } from './plan/saved.ts'
-import { readPreparation } from './preparation.ts'
+import { checkPatterns, readPreparation } from './preparation.ts'
 import { readSpecs } from './read-specs.ts'
 import type { SpecsPlace } from './service.ts'
 import type { Yard } from './step.ts'
@@ -33,14 +33,17 @@ export async function inspect(
   const ordered = await inAcceptedOrder(services.store, folder.value, read.value.specs)
   const { specs, problems } = checkAgents(services, ordered, agent?.value)
   const done = new Set(job?.workstreams.filter(({ landed }) => landed).map(({ spec }) => spec.file))
+  const preparation = await readPreparation(gits.at(repository))
+  const copy = await checkPatterns(gits.at(repository), preparation.copy)
   return ok({
     specs,
     problems: [...read.value.problems, ...problems.filter(({ file }) => !done.has(file))],
-    warnings: await findWarnings(gits, read.value, job),
+    warnings: [...(await findWarnings(gits, read.value, job)), ...copy.warnings],
     repository,
     specsFolder: folder.value,
     base,
-    preparation: await readPreparation(gits.at(repository)),
+    preparation,
+    copiedPatterns: copy.matching,
     job: job?.id,
     unfinished: job?.workstreams.some(({ landed, retired }) => !landed && !retired) ? job.options : undefined,
   })

@@ -1,16 +1,20 @@
 import { halted, type WorkstreamEvent } from '#core/workstreams/job.ts'
 import { repairPrompt } from '#core/workstreams/prompts.ts'
-import { type Git, lineOf } from '../git/git.ts'
+import { ask, type Git, lineOf } from '../git/git.ts'
 import { type Command, type CommandEnd, lastLines, runCommand } from './command.ts'
+import { checkFailed, commitWork } from './commit-work.ts'
 import { type Sides, settleConflict } from './conflict.ts'
 import { changedBetween, sizeOf } from './diff.ts'
-import { ask, isAncestor, tipOf } from './gits.ts'
+import { isAncestor, tipOf } from './gits.ts'
+import { findHooks, hookLine } from './hooks.ts'
+import { findUnmergeable } from './nested-work.ts'
 import { copyIgnored, readPreparation, stageAll } from './preparation.ts'
 import { ensureWorktree } from './prepare.ts'
 import { fastForward, publish } from './publish.ts'
 import type { Step } from './step.ts'
+import { handOverCommits, updateSubmodules } from './submodules.ts'
 import { commitMessage } from './work.ts'
-import { addWorktree, commitWork, isCheckout, mergeFolderOf, nameFiles, unmergedFiles } from './worktree.ts'
+import { addWorktree, isCheckout, mergeFolderOf, nameFiles, unmergedFiles } from './worktree.ts'
 
 /** How often a merge starts again because someone else committed to the base meanwhile. */
 const MAX_TRIES = 3
@@ -18,17 +22,25 @@ const MAX_TRIES = 3
 /** Git must not settle a conflict from memory, nor remember an agent's answer that the checks go on to refuse. */
 const MERGE = ['-c', 'rerere.enabled=false', 'merge', '--quiet', '--no-ff', '--no-commit', '--no-verify-signatures']
 
-/** Only for the merge worktree, which holds nothing but copies. Ignored files stay, to spare the next set-up. */
-async function resetTo(git: Git, commit: string): Promise<void> {
+/** Puts the merge worktree's submodules at the commits that its index names. Gives those that lag behind. */
+function resetSubmodules(step: Step): Promise<string[]> {
+  const sources = [step.job().repository, step.workstream().worktree]
+  return updateSubmodules(step.gits, sources, mergeFolderOf(step.job()), { discard: true })
+}
+
+/** The merge worktree holds nothing but copies. Ignored files stay, to spare the next set-up. */
+async function resetTo(step: Step, commit: string): Promise<void> {
+  const git = step.gits.at(mergeFolderOf(step.job()))
   await git(['checkout', '--quiet', '--force', '--detach', commit])
-  await git(['clean', '--quiet', '--force', '-d'])
+  await git(['clean', '--quiet', '--force', '--force', '-d'])
+  await resetSubmodules(step)
 }
 
 async function openMergeWorktree(step: Step, base: string): Promise<void> {
   const { repository } = step.job()
   const folder = mergeFolderOf(step.job())
   try {
-    if (isCheckout(folder)) return await resetTo(step.gits.at(folder), base)
+    if (isCheckout(folder)) return await resetTo(step, base)
   } catch {
     // A power cut may have left a lock in it. It is made anew.
   }
@@ -56,7 +68,7 @@ async function commitTree(git: Git, tree: string, parents: string[], message: st
 
 async function commitMerge(step: Step, git: Git, { base, tip }: Sides): Promise<string> {
   const { spec, copied } = step.workstream()
-  await stageAll(git, copied)
+  await stageAll(git, copied, await resetSubmodules(step))
   const tree = lineOf(await git(['write-tree']))
   const message = spec.file ? `Merge ${spec.id}: ${spec.title}` : `Merge: ${commitMessage(step)}`
   // Its parents are these two, whatever the conflict agent has committed.
@@ -66,22 +78,47 @@ async function commitMerge(step: Step, git: Git, { base, tip }: Sides): Promise<
 }
 
 /**
- * Runs `verify` on the merged result, after the set-up, since the merge may have changed what that installs. Gives the
- * one that did not pass.
+ * The hooks that judge a merged result. `pre-commit` is one if the result has lines that it may not have seen: those of
+ * a conflict agent, or of a commit that Signalbox did not make.
  */
-async function check(step: Step): Promise<(CommandEnd & { command: Command }) | undefined> {
-  const { repository } = step.job()
-  const { verify } = step.workstream().spec
-  if (!verify) return undefined
+async function mergeHooks(step: Step, { base, tip }: Sides, hadConflicts: boolean): Promise<Command[]> {
   const folder = mergeFolderOf(step.job())
+  const hooks = await findHooks(step.gits, step.job().repository, ['pre-commit', 'pre-merge-commit'])
+  if (hooks.names.length === 0) return []
+  const commits = lineOf(await step.gits.at(folder)(['rev-list', `${base}..${tip}`])).split('\n')
+  const isSeen = !hadConflicts && commits.every((commit) => step.workstream().hooked?.includes(commit))
+  const names = hooks.names.filter((name) => name !== 'pre-commit' || !isSeen)
+  return names.map((name) => ({ kind: 'Hook', line: hookLine(hooks, name), folder, env: hooks.env }))
+}
+
+/**
+ * Runs the hooks and `verify` on the merged result, after the set-up, since the merge may have changed what that
+ * installs. Gives the one that did not pass.
+ */
+async function check(
+  step: Step,
+  sides: Sides,
+  merged: string,
+  hadConflicts: boolean,
+): Promise<(CommandEnd & { command: Command }) | undefined> {
+  const { repository } = step.job()
+  const { verify = '' } = step.workstream().spec
+  const hooks = await mergeHooks(step, sides, hadConflicts)
+  if (!verify && hooks.length === 0) return undefined
+  const folder = mergeFolderOf(step.job())
+  const git = step.gits.at(folder)
   const { setup, copy } = await readPreparation(step.gits.at(repository))
   await copyIgnored(step.gits, repository, folder, copy)
   const commands: Command[] = [
     { kind: 'Set-up', line: setup, folder },
+    ...hooks,
     { kind: 'Verify', line: verify, folder },
   ]
   for (const command of commands.filter(({ line }) => line)) {
+    // A hook looks at what is staged. Whatever it changes is dropped, so that `verify` judges what will be merged.
+    if (command.kind === 'Hook') await git(['reset', '--quiet', '--soft', sides.base])
     const end = await runCommand(step, command)
+    if (command.kind === 'Hook') await git(['checkout', '--quiet', '--force', '--detach', merged])
     if (end.outcome !== 'passed') return { ...end, command }
   }
   return undefined
@@ -91,12 +128,15 @@ async function check(step: Step): Promise<(CommandEnd & { command: Command }) | 
 async function keepOnBranch(step: Step, { base, tip }: Sides, merged: string): Promise<void> {
   const git = step.gits.at(step.workstream().worktree)
   if (await isAncestor(git, base, tip)) return
-  await fastForward(git, await commitTree(git, `${merged}^{tree}`, [tip, base], `Catch up with ${step.job().base}`))
+  const commit = await commitTree(git, `${merged}^{tree}`, [tip, base], `Catch up with ${step.job().base}`)
+  // By its reflog, a session's Changes tells a commit that was made here from one that came from elsewhere.
+  await fastForward((args) => git(args, { env: { GIT_REFLOG_ACTION: 'commit (catch-up)' } }), commit)
+  await updateSubmodules(step.gits, [step.job().repository], step.workstream().worktree)
 }
 
 /** No agent can mend a set-up that fails without its work too. Gives nothing if it passes on the base. */
 async function blameSetUp(step: Step, setUp: Command, sides: Sides, merged: string) {
-  await resetTo(step.gits.at(setUp.folder), sides.base)
+  await resetTo(step, sides.base)
   const end = await runCommand(step, setUp)
   if (end.outcome === 'passed') return undefined
   if (end.outcome === 'unsettled') return end.event
@@ -123,7 +163,7 @@ async function attempt(step: Step, sides: Sides): Promise<WorkstreamEvent | unde
   if (settled && !settled.ok) return leaveToUser(step, conflicts, settled.error)
   const merged = await commitMerge(step, git, sides)
 
-  const end = await check(step)
+  const end = await check(step, sides, merged, settled !== undefined)
   if (end?.outcome === 'unsettled') return end.event
   if (end?.outcome === 'failed') {
     const { command, output } = end
@@ -133,7 +173,7 @@ async function attempt(step: Step, sides: Sides): Promise<WorkstreamEvent | unde
     await keepOnBranch(step, sides, merged)
     const problem = `“${command.line}” still fails on the merged result, so ${job.base} is unchanged. Mend it, then retry.`
     const feedback = repairPrompt(command.line, output, job.base)
-    return { type: 'check-failed', feedback, problem: `${problem}\n${lastLines(output)}` }
+    return checkFailed(step, feedback, `${problem}\n${lastLines(output)}`)
   }
 
   step.signal.throwIfAborted()
@@ -155,19 +195,27 @@ async function mergeInLane(step: Step): Promise<WorkstreamEvent> {
     // Git knows what is merged even where a kill kept the record from saying so.
     if (from === tip) return { type: 'merged' }
     const range = { from, to: tip }
+    const { worktree, branch: own } = step.workstream()
+    const stranded = await handOverCommits(step.gits, { worktree, repository }, range, own)
+    if (stranded) {
+      const problem = `The submodule ${stranded} is at a commit that exists only in ${worktree}.`
+      return halted('waiting', `${problem} Push that commit, then merge again.`)
+    }
     const [diff] = await Promise.all([
       changedBetween(step.gits, step.job(), range).then(sizeOf, () => undefined),
       openMergeWorktree(step, base),
     ])
     await step.save({ range, diff })
 
+    const commandsRun = step.workstream().sideSessions.length
     let event: WorkstreamEvent | undefined
     try {
       event = await attempt(step, { base, tip })
     } finally {
-      const untouched = event?.type === 'merged' && !step.workstream().spec.verify
+      const untouched = event?.type === 'merged' && step.workstream().sideSessions.length === commandsRun
+      // A result that was refused must not stay at its HEAD, where `git log --all` and a bundle would find it.
       // If this fails, the next merge starts by doing it again.
-      if (!untouched) await resetTo(step.gits.at(mergeFolderOf(step.job())), 'HEAD').catch(() => {})
+      if (!untouched) await resetTo(step, event?.type === 'merged' ? 'HEAD' : base).catch(() => {})
     }
     if (event) return event
   }
@@ -176,7 +224,10 @@ async function mergeInLane(step: Step): Promise<WorkstreamEvent> {
 
 export async function merge(step: Step): Promise<WorkstreamEvent> {
   await ensureWorktree(step)
-  await commitWork(step.gits, step.workstream(), commitMessage(step))
+  const { event } = await commitWork(step, commitMessage(step))
+  if (event) return event
+  const unmergeable = await findUnmergeable(step.gits, step.job(), step.workstream())
+  if (unmergeable) return halted('waiting', `${unmergeable} Then merge again.`)
   step.say('Waits for its turn to merge')
   const { repository, base } = step.job()
   return step.inLane(`${repository}\0${base}`, () => mergeInLane(step), step.signal)

@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs'
 import { mkdir } from 'node:fs/promises'
 import { halted, type WorkstreamEvent } from '#core/workstreams/job.ts'
+import { commitOf } from '../git/git.ts'
 import { lastLines, runCommand } from './command.ts'
-import { commitOf, tipOf } from './gits.ts'
+import { tipOf } from './gits.ts'
 import { copyIgnored, readPreparation } from './preparation.ts'
 import type { Step } from './step.ts'
+import { updateSubmodules } from './submodules.ts'
 import { addWorktree, isCheckout } from './worktree.ts'
 
 /** Makes a workstream's worktree, or makes it again at the same path if it is gone. Says whether it had to. */
@@ -21,6 +23,7 @@ export async function ensureWorktree(step: Pick<Step, 'job' | 'workstream' | 'sa
   await mkdir(folder, { recursive: true })
   // One `worktree add` can trip over the half-written records of another.
   await step.inLane(repository, () => addWorktree(git, worktree, ...(own ? [branch] : ['-b', branch, tip])))
+  await updateSubmodules(step.gits, [repository], worktree)
   await step.save({ checkout: 'made', start: own ? (start ?? own) : tip })
   return true
 }

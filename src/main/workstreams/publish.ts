@@ -4,6 +4,7 @@ import { fieldsOf, type Git, lineOf } from '../git/git.ts'
 import { foldersAbove } from '../git/names.ts'
 import { readStatus, type StatusEntry } from '../git/status.ts'
 import { type Gits, isAncestor, tipOf } from './gits.ts'
+import { followGitlinks } from './submodules.ts'
 import { nameFiles } from './worktree.ts'
 
 export type Publication = { outcome: 'published' } | { outcome: 'overtaken' } | { outcome: 'blocked'; why: string }
@@ -51,5 +52,7 @@ export async function publish(gits: Gits, { repository, base }: Job, from: strin
     if ((await tipOf(git, base)) === from) return { outcome: 'blocked', why: messageOf(error) }
   }
   // The branch itself is the proof: the user may have committed or switched in that very moment.
-  return { outcome: (await isAncestor(git, to, ref)) ? 'published' : 'overtaken' }
+  if (!(await isAncestor(git, to, ref))) return { outcome: 'overtaken' }
+  if (checkout) await followGitlinks(gits, checkout, from, to)
+  return { outcome: 'published' }
 }

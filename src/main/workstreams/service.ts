@@ -1,3 +1,4 @@
+import type { Texts } from '#core/changes/changes.ts'
 import type { Mode } from '#core/policy/request.ts'
 import type { Result } from '#core/result.ts'
 import type {
@@ -47,10 +48,12 @@ export interface Workstreams {
   reject(job: string, id: string, comment?: string): Promise<Result<void>>
   /** Merges what the worktree holds: a single session's, a merge that waits, or work that failed or was stopped. */
   merge(job: string, id: string): Promise<Result<void>>
+  /** The user has committed in a folder, and left these of its files out. If it is in a worktree, no merge takes them. */
+  noteCommit(folder: string, unticked: string[]): Promise<void>
   /** What it changes, uncommitted work included. */
   diff(job: string, id: string): Promise<Result<WorkstreamDiff>>
   /** Both sides of a file of that diff. */
-  texts(job: string, before: string | null, after: string | null): Promise<Result<{ oldText: string; newText: string }>>
+  texts(job: string, id: string, path: string): Promise<Result<Texts>>
   /** Removes the job's worktrees and branches that are clean and merged. */
   cleanup(job: string): Promise<Result<CleanupReport>>
   /** Of the repository that holds this folder. */

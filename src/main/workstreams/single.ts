@@ -3,11 +3,12 @@ import { resolve } from 'node:path'
 import { ok, type Result } from '#core/result.ts'
 import { oneLine } from '#core/text.ts'
 import { slugOf } from '#core/workstreams/names.ts'
-import type { Spec } from '#core/workstreams/spec.ts'
+import { describeProblem, type Spec } from '#core/workstreams/spec.ts'
 import { TITLE_CHARS } from '../sessions/session.ts'
 import type { Jobs } from './jobs.ts'
 import { newJob, newWorkstream } from './lay-out.ts'
 import { checkIdentity, findPlace } from './place.ts'
+import { checkPatterns, readPreparation } from './preparation.ts'
 import { ensureWorktree } from './prepare.ts'
 import type { WorktreeSession } from './service.ts'
 import type { Yard } from './step.ts'
@@ -26,6 +27,8 @@ export async function startSession(
   const identity = await checkIdentity(yard.gits, place.value.repository)
   if (!identity.ok) return identity
 
+  const git = yard.gits.at(place.value.repository)
+  const { warnings } = await checkPatterns(git, (await readPreparation(git)).copy)
   const job = await newJob(yard, place.value, { agent, mode, atOnce: 1, review: false })
   const title = oneLine(prompt, TITLE_CHARS) || 'Session'
   const spec: Spec = { id: slugOf(title), file: '', title, body: '', requiredCapabilities: [], dependsOn: [] }
@@ -46,6 +49,8 @@ export async function startSession(
   await mkdir(own, { recursive: true })
 
   const session = sessions.adopt({ id: first.session, agent, folder: own, mode })
+  for (const warning of warnings)
+    void session.note({ type: 'notice', level: 'warning', text: describeProblem(warning) })
   const recorded = runner.update(runner.job())
   // The agent starts after the set-up. If that fails, the prompt waits in the queue.
   session.setExtras({ after: runner.phaseEnd(spec.id).then(() => workstream().halt && session.stop()) })

@@ -1,13 +1,15 @@
 import type { TurnEnd } from '#adapters/runs/host.ts'
+import type { ChangedFile } from '#core/changes/changes.ts'
 import { halted, isSingle, NO_CHANGE, type WorkstreamEvent } from '#core/workstreams/job.ts'
 import { BRIEF, promptFor } from '#core/workstreams/prompts.ts'
 import { runTurn } from '../sessions/hosted.ts'
 import type { Session } from '../sessions/session.ts'
 import { agentIn } from './agents.ts'
+import { commitWork } from './commit-work.ts'
 import { changedFiles, changedUpTo, sizeOf } from './diff.ts'
+import { findUnmergeable } from './nested-work.ts'
 import { ensureWorktree, prepare } from './prepare.ts'
 import type { Step } from './step.ts'
-import { commitWork } from './worktree.ts'
 
 export function sessionOf({ services, workstream }: Step): Session | undefined {
   const found = services.sessions.get(workstream().session)
@@ -42,15 +44,41 @@ async function send(step: Step): Promise<TurnEnd> {
   return forgotten ? send(step) : { outcome: 'failed', message: error ?? 'The agent failed.' }
 }
 
-/** Waits for the end of a turn that the user began. */
-async function follow(step: Step, session: Session): Promise<TurnEnd> {
+/** Waits for the end of a turn that the user began, or that `prompt` begins. */
+async function follow(step: Step, session: Session, prompt?: string): Promise<TurnEnd> {
   const { sessions, catalog } = step.services
   const conversational = catalog.adapterOf(session.view().agent)?.conversational ?? true
   // A single session keeps its process, and may be merged while a server that it started runs on.
-  if (isSingle(step.job())) return runTurn(sessions, session, undefined, conversational, 0)
-  const end = await runTurn(sessions, session, undefined, conversational)
+  if (isSingle(step.job())) return runTurn(sessions, session, prompt, conversational, 0)
+  const end = await runTurn(sessions, session, prompt, conversational)
   await session.close('idle')
   return end
+}
+
+/** A single session's turns are the user's, apart from the one that tells it of a failed hook. */
+async function takeTurn(step: Step): Promise<TurnEnd | undefined> {
+  const { told, feedback } = step.workstream()
+  const session = sessionOf(step)
+  if (session && told) return follow(step, session)
+  if (!isSingle(step.job())) return send(step)
+  return session && feedback ? follow(step, session, feedback) : undefined
+}
+
+/** Commits a spec's finished work. */
+async function finishSpec(step: Step): Promise<WorkstreamEvent> {
+  const { gits } = step
+  const { tip, event } = await commitWork(step, commitMessage(step))
+  // The merge will say what is wrong with work in a submodule. It is not true that the agent changed nothing.
+  const isWhole = tip !== undefined && !(await findUnmergeable(gits, step.job(), step.workstream()))
+  await saveDiff(step, isWhole ? changedUpTo(gits, step.job(), tip) : changedFiles(gits, step.job(), step.workstream()))
+  if (event) return event
+  const { start, landed } = step.workstream()
+  return isWhole && tip === start && !landed ? halted('failed', NO_CHANGE) : { type: 'worked' }
+}
+
+/** A diff that cannot be shown is no reason to stop. */
+async function saveDiff(step: Step, files: Promise<ChangedFile[]>): Promise<void> {
+  await step.save({ diff: await files.then(sizeOf, () => undefined) })
 }
 
 export async function work(step: Step): Promise<WorkstreamEvent> {
@@ -66,17 +94,10 @@ export async function work(step: Step): Promise<WorkstreamEvent> {
   // The user's message has waited for its folder.
   if (remade) await session?.retry()
 
-  const end = session ? await follow(step, session) : single ? undefined : await send(step)
+  const end = await takeTurn(step)
   if (step.signal.reason === 'quit') step.signal.throwIfAborted()
-  const tip =
-    !single && end?.outcome === 'completed' && (await commitWork(step.gits, step.workstream(), commitMessage(step)))
-  const files = tip ? changedUpTo(step.gits, step.job(), tip) : changedFiles(step.gits, step.job(), step.workstream())
-  // A diff that cannot be shown is no reason to stop.
-  await step.save({ diff: await files.then(sizeOf, () => undefined) })
-
+  if (!single && end?.outcome === 'completed') return finishSpec(step)
+  await saveDiff(step, changedFiles(step.gits, step.job(), step.workstream()))
   if (single) return { type: 'worked' }
-  if (end?.outcome === 'failed') return halted('failed', end.message)
-  if (end?.outcome === 'stopped') return halted('stopped')
-  const { start, landed } = step.workstream()
-  return tip === start && !landed ? halted('failed', NO_CHANGE) : { type: 'worked' }
+  return end?.outcome === 'failed' ? halted('failed', end.message) : halted('stopped')
 }

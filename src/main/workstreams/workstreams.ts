@@ -1,14 +1,13 @@
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
-import { halted, isSingle, takeCheck, takeText, type WorkstreamEvent } from '#core/workstreams/job.ts'
+import { halted, isSingle, takeCheck, takeText, type Workstream, type WorkstreamEvent } from '#core/workstreams/job.ts'
 import { reviewPrompt } from '#core/workstreams/prompts.ts'
 import { describeProblem } from '#core/workstreams/spec.ts'
 import type { JobView, RunOptions, WorkstreamAction, WorkstreamView } from '#core/workstreams/view.ts'
-import { readText } from '../git/compare.ts'
 import type { BaseServices } from '../services.ts'
 import { findAgent } from './agents.ts'
 import { cleanUp } from './cleanup.ts'
 import { makeDemo } from './demo.ts'
-import { changedFiles } from './diff.ts'
+import { changedFiles, changedTexts } from './diff.ts'
 import { createGits } from './gits.ts'
 import { inspect } from './inspect.ts'
 import type { JobRunner } from './job-runner.ts'
@@ -22,6 +21,7 @@ import { restoreWorktree } from './restore.ts'
 import type { SpecsPlace, Workstreams } from './service.ts'
 import { startSession } from './single.ts'
 import type { Yard } from './step.ts'
+import { noteCommit } from './unticked.ts'
 
 export type { Workstreams }
 
@@ -38,6 +38,12 @@ const guarded = <T>(work: () => Promise<Result<T>>): Promise<Result<T>> =>
 async function requestMerge(runner: JobRunner, ids: string[]): Promise<void> {
   await reread(runner, ids, takeCheck)
   await runner.send(ids, { type: 'merge-requested' })
+}
+
+function workstreamOf(runner: JobRunner, id: string): Workstream {
+  const workstream = runner.find(id)
+  if (!workstream) throw new Error('That workstream is no longer there.')
+  return workstream
 }
 
 export async function openWorkstreams(services: BaseServices, resources: string): Promise<Workstreams> {
@@ -88,11 +94,7 @@ export async function openWorkstreams(services: BaseServices, resources: string)
       return ok(await perform(runner, id === undefined ? ids : [id]))
     })
 
-  const filesOf = (runner: JobRunner, id: string) => {
-    const workstream = runner.find(id)
-    if (!workstream) throw new Error('That workstream is no longer there.')
-    return changedFiles(gits, runner.job(), workstream)
-  }
+  const filesOf = (runner: JobRunner, id: string) => changedFiles(gits, runner.job(), workstreamOf(runner, id))
 
   /** Only a single session, and only before its first merge. If its diff cannot be read, the merge says why. */
   async function hasNothingToMerge(runner: JobRunner, id: string): Promise<boolean> {
@@ -117,6 +119,7 @@ export async function openWorkstreams(services: BaseServices, resources: string)
     start: (request) => guarded(() => yard.inLane('starts', () => start(request))),
     startSession: (request) => guarded(() => startSession(yard, jobs, request)),
     restoreWorktree: (session) => guarded(() => restoreWorktree(yard, jobs, session)),
+    noteCommit: (folder, unticked) => noteCommit(yard, jobs, folder, unticked),
     stop: (...target) => act('stop', target, (runner, ids) => runner.stop(ids)),
     approve: (...target) => act('approve', target, requestMerge),
 
@@ -144,11 +147,8 @@ export async function openWorkstreams(services: BaseServices, resources: string)
         return ok({ files: files.slice(0, MAX_LISTED_FILES), total: files.length })
       }),
 
-    texts: (job, before, after) =>
-      onJob(job, async (runner) => {
-        const repository = { git: gits.at(runner.job().repository) }
-        return ok({ oldText: await readText(repository, before), newText: await readText(repository, after) })
-      }),
+    texts: (job, id, path) =>
+      onJob(job, async (runner) => ok(await changedTexts(gits, runner.job(), workstreamOf(runner, id), path))),
 
     cleanup: (job) =>
       onJob(job, async (runner) => {

@@ -1,13 +1,11 @@
 import { existsSync } from 'node:fs'
 import { realpath, rm } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
-import type { Job, Workstream } from '#core/workstreams/job.ts'
+import type { Job } from '#core/workstreams/job.ts'
 import { nameFiles as nameSome } from '#core/worktrees/overlap.ts'
-import { fieldsOf, type Git, lineOf } from '../git/git.ts'
-import { ask, commitOf, type Gits, isAncestor, literal } from './gits.ts'
-import { stageAll } from './preparation.ts'
+import { ask, fieldsOf, type Git, lineOf } from '../git/git.ts'
+import { literal } from './gits.ts'
 
-const STATUS = ['status', '--porcelain=v2', '-z', '--branch', '--untracked-files=normal', '--no-renames']
 const MARKER = '^(<{7}|={7}|>{7}|[|]{7})([[:space:]]|$)'
 
 /** No workstream's folder starts with `_`. */
@@ -56,32 +54,4 @@ export async function filesWithMarkers(git: Git, files: string[], sides: string[
     if ([...now].some(([line, { length }]) => length > (before.get(line)?.length ?? 0))) marked.push(file)
   }
   return marked
-}
-
-/** An agent may have made a branch of its own. Any other branch is not Signalbox's to commit on. */
-async function returnToBranch(git: Git, { branch, worktree }: Workstream): Promise<void> {
-  const tip = await commitOf(git, `refs/heads/${branch}`)
-  if (tip && !(await isAncestor(git, tip, 'HEAD')))
-    throw new Error(`Its worktree has left its branch. Run “git switch ${branch}” in ${worktree}, then try again.`)
-  await git(['checkout', '--quiet', '-B', branch])
-}
-
-/** Commits all that a workstream's worktree holds, and gives the tip of its branch. */
-export async function commitWork(gits: Gits, workstream: Workstream, message: string): Promise<string> {
-  const git = gits.at(workstream.worktree)
-  const [status, merging] = await Promise.all([git(STATUS).then(fieldsOf), commitOf(git, 'MERGE_HEAD')])
-  const header = (name: string) => status.find((line) => line.startsWith(`# branch.${name} `))?.split(' ')[2]
-  const marked = status.some((line) => line.startsWith('u '))
-    ? await filesWithMarkers(git, await unmergedFiles(git), ['HEAD', 'MERGE_HEAD'])
-    : []
-  if (marked.length > 0)
-    throw new Error(`${workstream.worktree} has conflict markers in ${nameFiles(marked)}. Settle them, then try again.`)
-  if (header('head') !== workstream.branch) await returnToBranch(git, workstream)
-  const tip = header('oid')
-  if (tip && !merging && status.every((line) => line.startsWith('# '))) return tip
-
-  await stageAll(git, workstream.copied)
-  const unchanged = (await ask(git, 'diff-index', '--cached', '--quiet', 'HEAD', '--')) !== undefined
-  if (merging || !unchanged) await git(['commit', '--quiet', '--cleanup=whitespace', '--file=-'], { input: message })
-  return lineOf(await git(['rev-parse', 'HEAD']))
 }

@@ -2,7 +2,7 @@ import { fieldsOf, lineOf } from '../git/git.ts'
 import type { Repository } from '../git/repository.ts'
 import { takeSnapshot } from '../git/snapshot.ts'
 
-/** With a fixed author and time, the same files give the same commit, so a second look adds nothing to the repository. */
+/** With a fixed author and time, the same files give the same commit, whose comparisons are remembered. */
 const TIMELESS = Object.fromEntries(
   ['AUTHOR', 'COMMITTER'].flatMap((role) => [
     [`GIT_${role}_NAME`, 'Signalbox'],
@@ -44,7 +44,7 @@ export async function locateCheckout({ git, prefix }: Repository): Promise<Check
 export const branchOf = ({ git }: Repository): Promise<string | undefined> =>
   git(['symbolic-ref', '--quiet', '--short', 'HEAD']).then(lineOf, () => undefined)
 
-/** The repository must be open at its top. The index, the refs and the files stay as they are. */
+/** The repository must be open at its top, and come from `writingTo`. */
 export async function readWork(repository: Repository): Promise<Work> {
   const { git } = repository
   const head = await git(['rev-parse', '--quiet', '--verify', 'HEAD']).then(lineOf, () => undefined)

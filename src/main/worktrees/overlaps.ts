@@ -1,8 +1,11 @@
+import { rm } from 'node:fs/promises'
+import { join } from 'node:path'
 import { BoundedMap } from '#core/bounded-map.ts'
 import { type SessionView, TERMINAL } from '#core/session/session.ts'
 import { createSignal } from '#core/signal.ts'
 import { type Overlap, overlapKey } from '#core/worktrees/overlap.ts'
 import { placeInside } from '../files/folder.ts'
+import { writingTo } from '../git/object-folders.ts'
 import { openRepository, type Repository } from '../git/repository.ts'
 import type { BaseServices } from '../services.ts'
 import { branchOf, type Checkout, committedOnBranch, locateCheckout, readWork, type Work } from './checkout.ts'
@@ -15,6 +18,8 @@ import { takeNews, traceEdits, type Watched } from './watchlist.ts'
 const MAX_WATCHED = 32
 /** For one checkout, or for the comparisons of one repository. A warning that comes later is of little use. */
 const DEADLINE_MS = 30_000
+/** Each look stores the files that have changed. After these many, all that is dropped and each checkout is read anew. */
+const LOOKS_PER_SWEEP = 20
 
 type Located = Watched & { checkout: Checkout }
 
@@ -40,6 +45,10 @@ export function watchOverlaps({ sessions, store, catalog, tracker, paths }: Need
   const looks = paced(look, closing.signal)
   /** The sessions whose files may have changed since the last look began. */
   const stirred = new Set<string>()
+  /** Holds the objects of uncommitted work and of trial merges, which no repository should gain by being looked at. */
+  const scratch = join(paths.data, 'overlaps')
+  const sweep = () => rm(scratch, { recursive: true, force: true }).catch(() => {})
+  let looked = 0
   let overlaps: Overlap[] = []
 
   /** Warnings are a courtesy: a folder that git cannot read has none, and its Changes tab says why. */
@@ -47,7 +56,7 @@ export function watchOverlaps({ sessions, store, catalog, tracker, paths }: Need
     const signal = AbortSignal.any([closing.signal, AbortSignal.timeout(DEADLINE_MS)])
     try {
       const opened = await openRepository(folder, await catalog.loginEnvironment(), signal)
-      return opened.ok ? await job(opened.value) : undefined
+      return opened.ok ? await job(await writingTo(opened.value, scratch)) : undefined
     } catch {
       return undefined
     }
@@ -80,7 +89,8 @@ export function watchOverlaps({ sessions, store, catalog, tracker, paths }: Need
     if (!alone) return each.edited
     each.changed ??= (await tracker.list(each, 'session')).files
       .filter(({ uncommitted }) => uncommitted)
-      .map(({ path }) => each.checkout.prefix + path)
+      .flatMap(({ path, renamedFrom = path }) => [path, renamedFrom])
+      .map((path) => each.checkout.prefix + path)
     return new Set([...each.edited, ...each.changed])
   }
 
@@ -107,7 +117,9 @@ export function watchOverlaps({ sessions, store, catalog, tracker, paths }: Need
 
   async function look(): Promise<void> {
     const all = [...watched.values()]
-    for (const each of all) if (stirred.has(each.id)) each.work = each.changed = undefined
+    const isSweepDue = looked++ % LOOKS_PER_SWEEP === 0
+    if (isSweepDue) await sweep()
+    for (const each of all) if (isSweepDue || stirred.has(each.id)) each.work = each.changed = undefined
     stirred.clear()
     if (all.length > 1) {
       for (const each of all) {
@@ -163,6 +175,7 @@ export function watchOverlaps({ sessions, store, catalog, tracker, paths }: Need
       for (const unsubscribe of subscriptions) unsubscribe()
       closing.abort(new Error('Signalbox is closing.'))
       await looks.settled()
+      await sweep()
     },
   }
 }

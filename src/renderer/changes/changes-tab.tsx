@@ -1,9 +1,10 @@
 import './changes.css'
 import { useSetAtom } from 'jotai'
 import { Undo2 } from 'lucide-react'
-import { useState } from 'react'
-import type { Scope } from '#core/changes/changes.ts'
+import { useCallback, useState } from 'react'
+import type { ChangedFile, Scope } from '#core/changes/changes.ts'
 import { count } from '#core/text.ts'
+import { bridge } from '../bridge.ts'
 import { Button } from '../ui/button.tsx'
 import { LineCounts } from '../ui/line-counts.tsx'
 import { Picker } from '../ui/picker.tsx'
@@ -28,8 +29,12 @@ interface Props {
 export function ChangesTab({ session, changes, onScope }: Props) {
   const [reviewed, setReviewed] = useState<string>()
   const askToRestore = useSetAtom(askToRestoreAtom)
+  const scope = changes?.scope ?? 'session'
+  const readTexts = useCallback((path: string) => bridge.changedTexts({ session, scope, path }), [session, scope])
   if (!changes) return <p className="changes-remark muted">Looking for changes…</p>
-  const { files, total, remark, scope, checkpoints } = changes
+  const { files, total, remark, checkpoints } = changes
+  const revert = ({ path, renamedFrom }: ChangedFile) =>
+    askToRestore({ session, restoration: { kind: 'revert', scope, path, renamedFrom } })
   const sum = (side: 'added' | 'removed') => files.reduce((all, { lines }) => all + (lines?.[side] ?? 0), 0)
 
   return (
@@ -57,7 +62,7 @@ export function ChangesTab({ session, changes, onScope }: Props) {
                 look="icon"
                 aria-label={`Revert ${file.path}`}
                 title="Revert this file"
-                onClick={() => askToRestore({ session, restoration: { kind: 'revert', scope, path: file.path } })}
+                onClick={() => revert(file)}
               >
                 <Undo2 />
               </Button>
@@ -71,7 +76,7 @@ export function ChangesTab({ session, changes, onScope }: Props) {
       {files.length > 0 && (
         <footer className="changes-actions row">
           <Button onClick={() => setReviewed('')}>Review</Button>
-          <CommitButton session={session} paths={files.filter((file) => file.uncommitted).map(({ path }) => path)} />
+          <CommitButton session={session} files={files.filter((file) => file.uncommitted)} />
         </footer>
       )}
       {reviewed !== undefined && (
@@ -79,6 +84,7 @@ export function ChangesTab({ session, changes, onScope }: Props) {
           session={session}
           files={files}
           path={reviewed}
+          readTexts={readTexts}
           onChoose={setReviewed}
           onClose={() => setReviewed(undefined)}
         />

@@ -1,4 +1,5 @@
 import { type KeyboardEvent, useState } from 'react'
+import type { ChangedFile } from '#core/changes/changes.ts'
 import { MAX_COMMIT_MESSAGE_CHARS } from '#core/ipc/limits.ts'
 import type { Result } from '#core/result.ts'
 import { count } from '#core/text.ts'
@@ -9,14 +10,14 @@ import { hasMod } from '../ui/keys.ts'
 import { filesTouched } from './use-changes.ts'
 
 /** The message outlives the dialog, so closing it to mend what a hook refused does not cost it. */
-export function CommitButton({ session, paths }: { session: string; paths: string[] }) {
+export function CommitButton({ session, files }: { session: string; files: ChangedFile[] }) {
   // The files are fixed when the dialog opens: what is committed is what was read.
-  const [offered, setOffered] = useState<string[]>()
+  const [offered, setOffered] = useState<ChangedFile[]>()
   const [skipped, setSkipped] = useState<string[]>([])
   const [message, setMessage] = useState('')
   const [busy, setBusy] = useState(false)
 
-  const chosen = offered?.filter((path) => !skipped.includes(path)) ?? []
+  const chosen = offered?.filter(({ path }) => !skipped.includes(path)) ?? []
 
   function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>): void {
     if (event.key === 'Enter' && hasMod(event.nativeEvent)) event.currentTarget.form?.requestSubmit()
@@ -24,17 +25,18 @@ export function CommitButton({ session, paths }: { session: string; paths: strin
 
   async function commit(): Promise<Result<void>> {
     setBusy(true)
-    const committed = await bridge.commitFiles({ session, paths: chosen, message })
+    const paths = chosen.flatMap(({ path, renamedFrom }) => (renamedFrom === undefined ? [path] : [renamedFrom, path]))
+    const committed = await bridge.commitFiles({ session, paths, message })
     if (committed.ok) setMessage('')
     setBusy(false)
     filesTouched.emit()
     return committed
   }
 
-  if (paths.length === 0 && !offered) return <span className="muted small">Nothing left to commit</span>
+  if (files.length === 0 && !offered) return <span className="muted small">Nothing left to commit</span>
   return (
     <>
-      <Button disabled={busy} onClick={() => setOffered(paths)}>
+      <Button disabled={busy} onClick={() => setOffered(files)}>
         {busy ? 'Committing…' : 'Commit…'}
       </Button>
       {offered && (
@@ -57,7 +59,7 @@ export function CommitButton({ session, paths }: { session: string; paths: strin
             onKeyDown={onKeyDown}
           />
           <fieldset className="path-list mono" aria-label="Files to commit">
-            {offered.map((path) => (
+            {offered.map(({ path, renamedFrom }) => (
               <label key={path} className="commit-file" title={path}>
                 <input
                   type="checkbox"
@@ -66,7 +68,7 @@ export function CommitButton({ session, paths }: { session: string; paths: strin
                     setSkipped(target.checked ? skipped.filter((other) => other !== path) : [...skipped, path])
                   }
                 />
-                <span className="ellipsis">{path}</span>
+                <span className="ellipsis">{renamedFrom === undefined ? path : `${renamedFrom} → ${path}`}</span>
               </label>
             ))}
           </fieldset>

@@ -1,6 +1,6 @@
 import { Dialog } from '@base-ui/react/dialog'
 import { X } from 'lucide-react'
-import { type ReactNode, useCallback, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import type { ChangedFile } from '#core/changes/changes.ts'
 import { placeOf, reviewPrompt } from '#core/changes/comments.ts'
 import type { Result } from '#core/result.ts'
@@ -19,16 +19,16 @@ interface Props {
   path: string
   onChoose(path: string): void
   onClose(): void
-  /** These four serve a diff that is not the session's own list of changes. `children` are more buttons. */
+  /** Must keep its identity between renders. */
+  readTexts: ReadTexts
+  /** These three serve a diff that is not the session's own list of changes. `children` are more buttons. */
   title?: string
-  readTexts?: ReadTexts
   deliver?(comments: string): Promise<Result<void>>
   children?: ReactNode
 }
 
 export function Review({ session, files, path, onChoose, onClose, title = 'Review', children, ...given }: Props) {
-  const readOwn = useCallback<ReadTexts>((sides) => bridge.changedTexts({ session, ...sides }), [session])
-  const { readTexts = readOwn, deliver = (text) => bridge.sendPrompt({ session, text }) } = given
+  const { readTexts, deliver = (text) => bridge.sendPrompt({ session, text }) } = given
   const comments = useComments(session)
   const [sending, setSending] = useState(false)
   const file = files.find((each) => each.path === path) ?? files[0]

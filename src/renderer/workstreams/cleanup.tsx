@@ -3,12 +3,15 @@ import { count } from '#core/text.ts'
 import type { CleanupReport, JobView } from '#core/workstreams/view.ts'
 import { bridge } from '../bridge.ts'
 import { Button } from '../ui/button.tsx'
-import { attempt } from '../ui/toast.tsx'
+import { attempt, showNews } from '../ui/toast.tsx'
 
 function describe({ removed, kept }: CleanupReport, { workstreams }: JobView): string {
   const titleOf = (id: string) => workstreams.find((work) => work.id === id)?.title ?? id
   const reasons = kept.map(({ id, reason }) => `Kept “${titleOf(id)}”: ${reason}`)
-  return [`Removed ${count(removed.length, 'worktree')}.`, ...reasons].join('\n')
+  const moved = removed.flatMap(({ id, ignoredFiles }) =>
+    ignoredFiles ? `The ignored files of “${titleOf(id)}” are in ${ignoredFiles}.` : [],
+  )
+  return [`Removed ${count(removed.length, 'worktree')}.`, ...moved, ...reasons].join('\n')
 }
 
 /** The button, while there is something to remove, and what the last cleanup did. */
@@ -17,7 +20,11 @@ export function useCleanup(job: JobView, onStart: () => void, alsoDue = false) {
   async function cleanUp(): Promise<void> {
     onStart()
     const done = await attempt(bridge.cleanUpJob({ job: job.id }))
-    if (done.ok) setReport(done.value)
+    if (!done.ok) return
+    setReport(done.value)
+    // A single session's bar goes with its worktree, and the report with it.
+    if (job.specsFolder === undefined && done.value.removed.some(({ ignoredFiles }) => ignoredFiles))
+      showNews(describe(done.value, job))
   }
   const due = alsoDue || job.workstreams.some(({ state, worktree }) => state === 'merged' && worktree !== undefined)
   return {

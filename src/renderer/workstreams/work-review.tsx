@@ -15,7 +15,7 @@ export function WorkReview({ job: { id: job }, work, onClose }: Placed & { onClo
   const [read, setRead] = useState<WorkstreamDiff & { state: string }>()
   const [path, setPath] = useState('')
   const [sendingBack, setSendingBack] = useState(false)
-  const readTexts = useCallback<ReadTexts>((sides) => bridge.workTexts({ job, ...sides }), [job])
+  const readTexts = useCallback<ReadTexts>((file) => bridge.workTexts({ job, id, path: file }), [job, id])
 
   const size = JSON.stringify(work.diff)
   useEffect(() => {

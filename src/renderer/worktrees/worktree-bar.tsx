@@ -1,6 +1,7 @@
 import './worktrees.css'
 import { useAtomValue, useSetAtom } from 'jotai'
 import { useRef } from 'react'
+import { nameFiles } from '#core/worktrees/overlap.ts'
 import { Button } from '../ui/button.tsx'
 import { Dot } from '../ui/dot.tsx'
 import { LineCounts } from '../ui/line-counts.tsx'
@@ -16,6 +17,7 @@ function Bar({ job, work }: Placed) {
   const showJob = useSetAtom(showJobAtom)
   const cleanup = useCleanup(job, () => bar.current?.focus())
   const { tone, words } = describeWork(work)
+  const { unticked = [] } = work
   return (
     <section ref={bar} className="worktree-bar stack" aria-label="Worktree" tabIndex={-1}>
       <Problem work={work} />
@@ -34,6 +36,12 @@ function Bar({ job, work }: Placed) {
         <WorkActions job={job} work={work} home={bar} />
         {job.specsFolder === undefined ? cleanup.button : <Button onClick={() => showJob(job.id)}>Board</Button>}
       </div>
+      {unticked.length > 0 && (
+        <p className="muted small">
+          Left out of the merge until you commit {unticked.length === 1 ? 'it' : 'them'}:{' '}
+          {nameFiles({ files: unticked, total: unticked.length })}.
+        </p>
+      )}
       {cleanup.report}
     </section>
   )

@@ -29,9 +29,9 @@ test('checkpoints need no commit or identity, run no hook, and go with their ses
   expect(names.map((name) => box.read(name))).toEqual([null, ...names.slice(1)])
   expect(box.own()).toEqual(own)
 
-  expect(box.git('for-each-ref')).toContain(`refs/signalbox/one/${first.id}`)
+  expect(box.hasCheckpoints()).toBe(true)
   await box.owner.sessions.remove('one')
-  await until(() => box.git('for-each-ref')).toBe('')
+  await until(box.hasCheckpoints).toBe(false)
   expect(existsSync(join(box.owner.home, 'hooked'))).toBe(false)
 })
 

@@ -9,11 +9,6 @@ import { setUp } from './set-up.ts'
 
 const remove = (box, path) => rmSync(join(box.owner.folder, path), { recursive: true })
 
-function identify(box) {
-  box.git('config', 'user.name', 'Ada')
-  box.git('config', 'user.email', 'ada@example.com')
-}
-
 function nest(box, path, files) {
   box.write({ [`${path}/.keep`]: '' })
   initRepository(join(box.owner.folder, path), box.owner.home).commit(files)
@@ -47,10 +42,12 @@ test('what a filter strips comes back, and what a filter encrypts is not kept in
   expect([box.read('notebook'), box.read('secret')]).toEqual(['two\noutput 2\n', 'password'])
   await box.undo()
   expect(box.read('notebook')).toBe('three\noutput 3\n')
-  expect(box.git('cat-file', '--batch-all-objects', '--batch')).not.toContain('password')
+  box.write({ '.git/objects/info/alternates': '../signalbox/objects\n../signalbox/sessions/one/objects\n' })
+  const stored = box.git('cat-file', '--batch-all-objects', '--batch')
+  expect([stored.includes('output 2'), stored.includes('password')]).toEqual([true, false])
 })
 
-test('a folder that became a submodule keeps its uncommitted work', async () => {
+test('a folder that became a submodule is rewound, and the undo gives its uncommitted work back', async () => {
   const box = await setUp()
   box.commit({ 'lib/a': '1' })
   const first = await box.turn()
@@ -60,6 +57,8 @@ test('a folder that became a submodule keeps its uncommitted work', async () => 
   box.git('config', '--file=.gitmodules', 'submodule.lib.ignore', 'all')
   box.write({ 'lib/a': 'mine' })
   expect(await box.rewind(first)).toEqual({ ok: true })
+  expect([box.read('lib/a'), box.read('lib/.git/HEAD')]).toEqual(['1', 'ref: refs/heads/main\n'])
+  await box.undo()
   expect(box.read('lib/a')).toBe('mine')
 })
 
@@ -101,7 +100,7 @@ test('any bytes survive as a name', () =>
 
 test.runIf(process.platform === 'linux')('a name that is not UTF-8 is rewound, restored and committed', async () => {
   const box = await setUp('äpp')
-  identify(box)
+  box.identify()
   const file = Buffer.concat([Buffer.from(`${box.owner.folder}/äpp/`), Buffer.from('café', 'latin1')])
   const first = await box.turn()
   writeFileSync(file, '1')
@@ -123,8 +122,9 @@ test('a linked worktree has its own branch and files, and its checkpoints go eve
   expect([box.read('a'), box.read('linked/a')]).toEqual(['2', '1'])
   expect((await box.api.currentBranch({ session: 'one' })).value).toBe('fix/cents')
   box.git('worktree', 'remove', 'linked')
+  expect(box.hasCheckpoints()).toBe(true)
   await box.owner.sessions.remove('one')
-  await until(() => box.git('for-each-ref', 'refs/signalbox')).toBe('')
+  await until(box.hasCheckpoints).toBe(false)
 })
 
 test('a checkpoint waits for the rewind of another session in its folder', async () => {
@@ -135,12 +135,12 @@ test('a checkpoint waits for the rewind of another session in its folder', async
   const rewinding = box.owner.tracker.restore({ ...other, id: 'one' }, { kind: 'undo', checkpoint: first.id }, () => {})
   await box.owner.tracker.beforePrompt(other, { id: 'next', text: 'Go' }, true, new AbortController().signal)
   await rewinding
-  expect(box.git('ls-tree', 'refs/signalbox/two/next')).toBe('')
+  expect(await box.owner.tracker.list(other, 'session')).toEqual({ files: [], total: 0, checkpoints: ['next'] })
 })
 
 test('a file in conflict is not committed with its markers', async () => {
   const box = await setUp()
-  identify(box)
+  box.identify()
   box.commit({ a: '1' })
   box.write({ a: '2' })
   box.git('stash', '--quiet')
@@ -156,7 +156,7 @@ test.each([
   ['a/c', 'a'],
 ])('a commit of %s that became %s is refused, and its staged version stays', async (was, is) => {
   const box = await setUp()
-  identify(box)
+  box.identify()
   box.commit({ [was]: '1' })
   box.write({ [was]: 'staged' })
   box.git('add', was)

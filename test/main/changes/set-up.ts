@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { mkdirSync } from 'node:fs'
+import { existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { changesHandlers } from '#main/changes/handlers.ts'
 import { initRepository } from '../../support/git.ts'
@@ -22,6 +22,8 @@ export async function setUp(below = '') {
     api,
     list,
     restore,
+    hasCheckpoints: () => existsSync(join(owner.folder, '.git/signalbox')),
+    texts: async (path) => (await api.changedTexts({ session, scope: 'session', path })).value,
     paths: async (scope) => (await list(scope)).files.map(({ path }) => path),
     rewind: ({ id }) => restore({ kind: 'rewind', checkpoint: id, prompt: 'Go' }),
     undo: () => restore({ kind: 'undo', checkpoint: owner.items(session).at(-1).checkpoint }),

@@ -19,8 +19,7 @@ export async function startYard(files = { 'notes.txt': 'one\n' }) {
   const { workstreams, folder, home } = owner
   const repository = initRepository(folder, home)
   repository.commit({ '.gitignore': 'specs\n.env\n', ...files })
-  repository.git('config', 'user.name', 'Ada')
-  repository.git('config', 'user.email', 'ada@example.com')
+  repository.identify()
 
   const job = () => workstreams.list()[0]
   const one = (id) => job().workstreams.find((each) => each.id === id)
@@ -50,6 +49,26 @@ export async function startYard(files = { 'notes.txt': 'one\n' }) {
     inWorktree: (id, path) => readFileSync(join(one(id).worktree, path), 'utf8'),
     marked: (name) => until(() => existsSync(join(home, name))).toBe(true),
     release: (name) => writeFileSync(join(home, name), ''),
+    /** Starts a single session in a worktree, and waits until it has run these shell lines. */
+    async startSingle(...lines) {
+      const request = { folder, agent: 'scripted', mode: 'auto', prompt: lines.join('\n') }
+      const { job: jobId, session } = (await workstreams.startSession(request)).value
+      const [{ id, worktree }] = job().workstreams
+      await until(() => one(id)).toMatchObject({ state: 'open', diff: {} })
+      return {
+        id,
+        session,
+        worktree,
+        view: () => one(id),
+        git: (...args) => repository.git('-C', worktree, ...args),
+        cleanup: async () => (await workstreams.cleanup(jobId)).value,
+        async merge() {
+          expect(await workstreams.merge(jobId, id)).toEqual({ ok: true })
+          return (await rested())[id]
+        },
+      }
+    },
+    cleanup: async () => (await workstreams.cleanup(job().id)).value,
     async run(specs, options) {
       expect(await start(specs, options)).toMatchObject({ ok: true })
       return rested()

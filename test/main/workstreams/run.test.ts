@@ -30,7 +30,7 @@ test('a failure holds back its dependents only, a retry frees them, and cleanup 
   const { removed, kept } = (await yard.workstreams.cleanup(yard.job().id)).value
   expect(removed.map(({ id }) => id)).toEqual(['after', 'Ünï 文', '(merges)'])
   expect(kept).toMatchObject([
-    { id: 'flaky', reason: 'It has uncommitted changes.' },
+    { id: 'flaky', reason: 'It has uncommitted changes: unsaved.txt.' },
     { id: 'idle', reason: 'It is not merged.' },
   ])
   expect(existsSync(worktree)).toBe(false)
@@ -82,8 +82,8 @@ test('a workstream waits for a place, and can be stopped, told more and reviewed
   yard.session(yard.one('a').session).submit('build: echo 2 >> a.txt')
   await yard.workstreams.reject(id, 'b', 'Make it better.')
   await until(yard.states).toEqual({ a: 'review', b: 'review' })
-  const [{ before, after }] = (await yard.workstreams.diff(id, 'b')).value.files
-  expect((await yard.workstreams.texts(id, before, after)).value).toEqual({ oldText: '', newText: 'better\n' })
+  const [{ path }] = (await yard.workstreams.diff(id, 'b')).value.files
+  expect((await yard.workstreams.texts(id, 'b', path)).value).toEqual({ oldText: '', newText: 'better\n' })
   expect(yard.merges()).toEqual([])
 
   rmSync(yard.one('a').worktree, { recursive: true })

@@ -11,6 +11,9 @@ export async function cleanup({ call }: Owner, place: SpecsPlace, json: boolean)
   const { removed, kept } = withoutScratch(cleaned.value)
   const lines = [
     ...kept.map(({ id, worktree, reason }) => `Kept ${id} in ${worktree}. ${reason}`),
+    ...removed.flatMap(({ id, ignoredFiles }) =>
+      ignoredFiles ? `The ignored files of ${id} are in ${ignoredFiles}.` : [],
+    ),
     `Removed ${count(removed.length, 'worktree')}.`,
   ]
   await (json ? printJson(cleaned.value) : print(lines.map((line) => `${plain(line)}\n`).join('')))

@@ -8,9 +8,9 @@ import type { Owner } from './owner.ts'
 import { report } from './report.ts'
 import { tell } from './terminal.ts'
 
-function showCommands({ specs, preparation }: Inspection): void {
+function showCommands({ specs, preparation, copiedPatterns }: Inspection): void {
   if (preparation.setup) tell(`Set-up: ${preparation.setup}`)
-  if (preparation.copy.length > 0) tell(`Copied into each worktree: ${preparation.copy.join(', ')}`)
+  if (copiedPatterns.length > 0) tell(`Copied into each worktree: ${copiedPatterns.join(', ')}`)
   for (const { file, verify } of specs) if (verify) tell(`${file} is verified with: ${verify}`)
 }
 

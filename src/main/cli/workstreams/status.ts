@@ -6,6 +6,7 @@ import type { Environment } from '../../processes/environment.ts'
 import { createGits } from '../../workstreams/gits.ts'
 import { loadJobs } from '../../workstreams/job-store.ts'
 import { findPlace, jobsIn, specsPath } from '../../workstreams/place.ts'
+import { checkPatterns, readPreparation } from '../../workstreams/preparation.ts'
 import { readSpecs } from '../../workstreams/read-specs.ts'
 import type { SpecsPlace } from '../../workstreams/service.ts'
 import { findWarnings } from '../../workstreams/warnings.ts'
@@ -37,6 +38,8 @@ export function status(paths: Paths, asked: SpecsPlace, json: boolean): Promise<
     const { specs = [], problems = [] } = read.ok ? read.value : {}
     for (const problem of problems) tell(describeProblem(problem))
     if (read.ok) showWarnings(await findWarnings(gits, read.value, job))
+    const git = gits.at(repository)
+    showWarnings((await checkPatterns(git, (await readPreparation(git)).copy)).warnings)
 
     const sessions = new Map(reader.sessions().map((session) => [session.id, session]))
     const live = job && (await callOther(paths)('watchJob', { job: job.id }))

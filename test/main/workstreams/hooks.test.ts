@@ -1,0 +1,44 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { until } from '../../support/services.ts'
+import { startYard } from './harness.ts'
+
+const NO_SECRETS = 'if git diff --cached --name-only --diff-filter=A | grep secret; then echo No secrets; exit 1; fi'
+
+test('the user’s hooks judge each commit, and the agent is told of a refusal', async () => {
+  const yard = await startYard({ '.gitignore': 'specs\n.hooks\n' })
+  // As with Husky, the folder is generated, so no worktree has it.
+  yard.git('config', 'core.hooksPath', '.hooks')
+  yard.hook('pre-commit', `sleep 600 &\n${NO_SECRETS}`, '.hooks')
+  yard.hook('commit-msg', 'echo Checked-by: hook >> "$1"', '.hooks')
+  const states = await yard.run({
+    mends: 'build: touch a.txt a.secret\nrepair: echo "$PROMPT" | grep -q "^No secrets" && echo a.secret >> .gitignore',
+    never: 'build: touch b.secret\nrepair: true',
+    bypasses: 'build: touch c.secret; git add .; git commit -qnm Own\nrepair: true',
+  })
+  expect(states).toEqual({ mends: 'merged', never: 'failed', bypasses: 'failed' })
+  for (const id of ['never', 'bypasses']) expect(yard.one(id).problem).toContain('\nNo secrets\n')
+  expect(yard.git('ls-tree', '-r', '--name-only', 'main')).toBe('.gitignore\na.txt\n')
+  expect(yard.git('log', '-1', '--format=%B', 'main^2')).toMatch(/^mends\n\nBuilt from.*\nChecked-by: hook/)
+  expect(yard.git('log', '--all', '--merges', '--format=%s')).not.toContain('Merge bypasses')
+})
+
+test('a commit with hooks passes the policy, since they can run what the agent wrote', async () => {
+  const yard = await startYard()
+  yard.hook('pre-commit', 'touch "$HOME/hooked"')
+  await yard.start({ a: 'build: echo a > a.txt' }, { mode: 'edits' })
+  const asking = () => yard.one('a').asking && yard.session(yard.one('a').asking)
+  await until(() => asking()?.view().approvals[0]?.subject.command).toMatch(/^git commit /)
+  expect(existsSync(join(yard.home, 'hooked'))).toBe(false)
+  asking().answer(asking().view().approvals[0].id, { verdict: 'allow' })
+  expect([await yard.rested(), existsSync(join(yard.home, 'hooked'))]).toEqual([{ a: 'merged' }, true])
+})
+
+test('a single session is told of a hook that refuses its merge', async () => {
+  const yard = await startYard()
+  yard.hook('pre-commit', 'test ! -e secret || { echo "repair: mv secret public"; exit 1; }')
+  const single = await yard.startSingle('build: touch secret')
+  expect([await single.merge(), yard.merges()]).toEqual(['open', []])
+  expect([await single.merge(), yard.read('secret'), yard.read('public')]).toEqual(['merged', null, ''])
+})
