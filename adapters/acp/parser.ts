@@ -10,7 +10,7 @@ const RETRY = /^\[Retry (\d+)\/(\d+)\] /
 /** Gemini sends each thought whole, under a heading, with nothing to part it from the one before. */
 const HEADED_THOUGHT = /^\*\*[^\n]+\*\*\n/
 
-export const acpFormat: Format = { id: 'acp', version: 1, createParser }
+export const acpFormat: Format = { id: 'acp', version: 2, createParser }
 
 function createParser(): Parser {
   const turns = createTurnReader()

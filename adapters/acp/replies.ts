@@ -45,6 +45,7 @@ export const readPromptReply = reply({
       thoughtTokens: amount,
       cachedReadTokens: amount,
       cachedWriteTokens: amount,
+      totalTokens: amount,
     }),
   ),
 })

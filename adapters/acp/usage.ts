@@ -24,7 +24,10 @@ export function createUsageMeter() {
 
     noteTokens({ usage }: PromptReply): void {
       if (!usage) return
-      spent.inputTokens += usage.inputTokens + usage.cachedWriteTokens
+      // Gemini counts cached tokens among its input, which shows in a total that does not add them.
+      const inputHasCached = usage.totalTokens === usage.inputTokens + usage.outputTokens
+      const uncached = Math.max(0, usage.inputTokens - (inputHasCached ? usage.cachedReadTokens : 0))
+      spent.inputTokens += uncached + usage.cachedWriteTokens
       spent.outputTokens += usage.outputTokens + usage.thoughtTokens
       spent.cachedTokens += usage.cachedReadTokens
     },

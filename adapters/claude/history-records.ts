@@ -14,6 +14,9 @@ export const historyRecord = z.discriminatedUnion('type', [
   common.extend({
     type: z.literal('user'),
     message: userMessage.shape.message,
+    sessionId: maybeText,
+    /** The record that it follows, or `null` at the start. */
+    parentUuid: maybe(z.string().nullable()),
     toolUseResult: anything,
     permissionDecision: maybe(z.object({ decision: maybeText })),
     /** Claude Code wrote it, for the model alone. */
@@ -31,6 +34,7 @@ export const historyRecord = z.discriminatedUnion('type', [
     /** What was sent into a running turn. */
     attachment: z.object({ type: z.literal('queued_command'), prompt: resultContent }),
   }),
+  common.extend({ type: z.literal('queue-operation'), operation: z.string(), content: maybeText, reason: maybeText }),
 ])
 export type HistoryRecord = z.infer<typeof historyRecord>
 export type RecordOf<Type> = Extract<HistoryRecord, { type: Type }>
@@ -41,3 +45,9 @@ export function tagged(text: string, name: string): string | undefined {
   const end = text.indexOf(`</${name}>`, start)
   return start < 0 || end < 0 ? undefined : text.slice(start + name.length + 2, end)
 }
+
+/** An editor's extension and Claude Code itself tell the model things in these, before the user's words. */
+const LEADING_CONTEXT = /^(?:\s*<(ide_[a-z_]+|system-reminder)>.*?<\/\1>)+\s*/s
+
+/** A block of a message without the context that it opens with. */
+export const withoutContext = (text: string): string => text.replace(LEADING_CONTEXT, '')

@@ -14,10 +14,16 @@ const STOPS = [
   'Tool permission request failed',
   '[Tool call interrupted',
 ]
+/** A refusal in Claude Code's own terminal, with what the user typed. A note for the model may follow that. */
+const REFUSED_SAYING = /^[^\n]*the user said:\n(.*?)(?:\n\nNote: The user's next message.*)?$/s
+
+const wordsOfRefusal = ({ isError, text }: ToolResult) => (isError ? REFUSED_SAYING.exec(text)?.[1] : undefined)
 
 type ActionWith<Field extends string> = Extract<Action, Record<Field, unknown>>
 
-export function wasStopped({ meta, details, text, isError }: ToolResult): boolean {
+export function wasStopped(result: ToolResult): boolean {
+  const { meta, details, text, isError } = result
+  if (wordsOfRefusal(result) !== undefined) return false
   if (meta?.call_ended?.startsWith('stopped') || meta?.non_execution_kind === 'interrupted') return true
   return (
     details?.interrupted === true || (isError && (isStopMarker(text) || STOPS.some((lead) => text.startsWith(lead))))
@@ -26,6 +32,9 @@ export function wasStopped({ meta, details, text, isError }: ToolResult): boolea
 
 /** A tool's result in the vocabulary that the cards know. */
 export function observationOf(action: Action | undefined, result: ToolResult): Observation {
+  const words = wordsOfRefusal(result)
+  if (words !== undefined)
+    return { kind: 'UserRejectObservation', is_error: true, content: textParts(words), rejection_source: 'user' }
   // What Claude Code tells the model about a stop is of no use to the person who stopped it.
   if (wasStopped(result)) return ran(action, { ...result, isError: false, text: '', content: [] })
   return (result.isError && notRun(result)) || ran(action, result)

@@ -58,6 +58,8 @@ function goesOn(call: Call, { isError, details }: ToolResult): boolean {
 export function createToolSteps() {
   const calls = new BoundedMap<string, Call>(OPEN_CALLS)
   const skills = new BoundedMap<string | undefined, Call>(LOADING_SKILLS)
+  /** For each background task, the call that started it. */
+  const tasks = new BoundedMap<string, string>(OPEN_CALLS)
   const todoAction = createTodos()
 
   function endBackground(call: Call, ending: Notification, ts: string): Entry[] {
@@ -85,13 +87,18 @@ export function createToolSteps() {
       const call = calls.get(id)
       // The call is in an earlier run, which shows that it was cut short.
       if (!call && wasStopped(result)) return []
-      if (call && goesOn(call, result)) return moveToBackground(call, result.details?.stdout ?? '', ts)
+      if (call && goesOn(call, result)) {
+        const task = result.details?.backgroundTaskId ?? result.details?.agentId
+        if (task !== undefined) tasks.set(task, id)
+        return moveToBackground(call, result.details?.stdout ?? '', ts)
+      }
       calls.delete(id)
       if (call?.action.kind === 'InvokeSkillAction' && !result.isError) skills.set(parentKey, call)
       const observation = observationOf(call && (todoAction(call.block, result) ?? call.action), result)
       return [{ ...resultEntry(id, call, observation, ts), parentKey, interrupted: wasStopped(result) }]
     },
 
+    callOfTask: (task: string): string | undefined => tasks.get(task),
     isInBackground: (id: string): boolean => calls.get(id)?.background === true,
 
     taskStarted({ tool_use_id, is_backgrounded }: SystemMessageOf<'task_started'>): void {

@@ -10,6 +10,8 @@ import { openedThread } from './messages.ts'
 
 /** Codex answers within seconds, once the MCP servers that it requires have started. */
 const HANDSHAKE_DEADLINE_MS = 120_000
+/** Ends a list whose cursors go round. */
+const MAX_MODEL_PAGES = 100
 
 const GREETING = {
   clientInfo: { name: 'signalbox', title: 'Signalbox', version: '1' },
@@ -36,6 +38,7 @@ const modelList = z.object({
       supportedReasoningEfforts: listOf(z.object({ reasoningEffort: z.string() })),
     }),
   ),
+  nextCursor: maybeText,
 })
 
 export interface Conversation {
@@ -70,14 +73,21 @@ export function createHandshake(link: Link, emit: DriverHost['emit'], { folder, 
   }
 
   async function listModels(): Promise<void> {
-    const list = await read('model/list', {}, modelList)
-    const models = list?.data.map(({ model, displayName, description, supportedReasoningEfforts: levels }) => ({
+    const listed: z.infer<typeof modelList>['data'] = []
+    let cursor: string | undefined
+    for (let pages = 0; pages < MAX_MODEL_PAGES; pages++) {
+      const page = await read('model/list', { cursor }, modelList)
+      listed.push(...(page?.data ?? []))
+      if (!page?.nextCursor || page.nextCursor === cursor) break
+      cursor = page.nextCursor
+    }
+    const models = listed.map(({ model, displayName, description, supportedReasoningEfforts: levels }) => ({
       id: model,
       name: displayName ?? model,
       description,
       ...(levels.length > 0 && { efforts: levels.map(({ reasoningEffort }) => reasoningEffort) }),
     }))
-    if (models?.length) emit({ type: 'models', models })
+    if (models.length > 0) emit({ type: 'models', models })
   }
 
   async function openThread(fresh: boolean): Promise<Result<unknown, Failure>> {

@@ -17,7 +17,7 @@ const tokens = z.object({ input_tokens: amount, cached_input_tokens: amount, out
 const NO_TOKENS = { input_tokens: 0, cached_input_tokens: 0, output_tokens: 0 }
 
 const event = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('task_started') }),
+  z.object({ type: z.literal('task_started'), turn_id: maybeText }),
   z.object({ type: z.literal('item_completed'), item: storedItem }),
   z.object({
     type: z.literal(['task_complete', 'turn_aborted']),
@@ -25,10 +25,22 @@ const event = z.discriminatedUnion('type', [
     error: maybe(z.object({ message: z.string() })),
   }),
   // The rest are how older releases wrote their items.
-  z.object({ type: z.literal('token_count'), info: z.object({ total_token_usage: tokens }) }),
+  z.object({
+    type: z.literal('token_count'),
+    info: z.object({ total_token_usage: tokens, last_token_usage: maybe(tokens) }),
+  }),
   z.object({ type: z.literal(['user_message', 'agent_message']), message: z.string(), images: listOf(z.string()) }),
   z.object({ type: z.literal('agent_reasoning'), text: z.string() }),
   z.object({ type: z.literal('context_compacted') }),
+  z.object({
+    type: z.literal('exec_command_end'),
+    call_id: z.string(),
+    exit_code: maybeNumber,
+    aggregated_output: maybeText,
+  }),
+  z.object({ type: z.literal('patch_apply_end'), call_id: z.string(), success: z.literal(false) }),
+  z.object({ type: z.literal('thread_rolled_back'), num_turns: z.number() }),
+  z.object({ type: z.literal('thread_name_updated'), thread_name: z.string() }),
 ])
 export type HistoryEvent = z.infer<typeof event>
 
@@ -73,6 +85,7 @@ export const historyRecord = z.discriminatedUnion('type', [
       id: maybeText,
       cwd: maybeText,
       parent_thread_id: maybeText,
+      forked_from_id: maybeText,
       source: maybe(z.object({ subagent: anything })),
       /** A subagent's file may open with a copy of its parent's records, which ends here. */
       subagent_history_start_ordinal: maybeNumber,
@@ -97,8 +110,10 @@ function usageSince(before: typeof NO_TOKENS, after: typeof NO_TOKENS): Usage {
 export function createHistoryMeter(): (record: HistoryRecord) => Usage | undefined {
   let totals = NO_TOKENS
   let itemised = false
+  let isFork = false
 
   return (record) => {
+    if (record.type === 'session_meta') isFork ||= record.payload.forked_from_id !== undefined
     if (record.type === 'token_usage_record') {
       itemised = true
       return usageSince(NO_TOKENS, record.payload.usage)
@@ -107,8 +122,12 @@ export function createHistoryMeter(): (record: HistoryRecord) => Usage | undefin
     // A numbered file's totals may include those of the conversation that it goes on from.
     if (record.ordinal !== undefined) return undefined
     const before = totals
-    totals = record.payload.info.total_token_usage
-    return usageSince(before, totals)
+    const { total_token_usage, last_token_usage } = record.payload.info
+    totals = total_token_usage
+    if (totals.input_tokens === before.input_tokens) return usageSince(before, totals)
+    // A fork's totals go on from its original's or start again, as the release has it.
+    if (isFork && last_token_usage) return usageSince(NO_TOKENS, last_token_usage)
+    return usageSince(isFork && totals.input_tokens < before.input_tokens ? NO_TOKENS : before, totals)
   }
 }
 

@@ -6,6 +6,7 @@ import { damagedLine, readHistoryLine } from '../history-line.ts'
 import { type Outcome, turnEntry } from '../turn-ending.ts'
 import { outcomeOf } from './errors.ts'
 import { createModelCalls } from './history-calls.ts'
+import { type CopyDetector, createCopyDetectors } from './history-forks.ts'
 import {
   createHistoryMeter,
   type HistoryEvent,
@@ -24,8 +25,14 @@ import { COMPACTED, thoughtOf } from './texts.ts'
 import { THREADS } from './usage.ts'
 
 const FORKED = 'This conversation is a fork. What came before it is in the session that it was forked from.'
+/** An editor's extension puts the open files and the selection before the user's words. */
+const EDITOR_CONTEXT =
+  /^\s*# (?:Context from my IDE setup|Files mentioned by the user):.*?\n## My request for Codex:\s*/s
 
-export const codexHistoryFormat: Format = { id: 'codex-history', version: 3, imported: true, createParser }
+const rolledBack = (turns: number) =>
+  `The conversation was rewound by ${turns === 1 ? 'one turn' : `${turns} turns`}, which Codex no longer knows.`
+
+export const codexHistoryFormat: Format = { id: 'codex-history', version: 4, imported: true, createParser }
 
 type TurnEnd = HistoryEvent & { type: 'task_complete' | 'turn_aborted' }
 
@@ -33,6 +40,7 @@ type TurnEnd = HistoryEvent & { type: 'task_complete' | 'turn_aborted' }
 interface Thread {
   id: string | undefined
   meter: ReturnType<typeof createHistoryMeter>
+  isCopy: CopyDetector
   /** Its own records start here. */
   firstOrdinal?: number
   lastOrdinal?: number
@@ -48,7 +56,8 @@ interface Turn {
 function createParser(): Parser {
   const steps = createSteps()
   const subagents = createSubagents()
-  const readCall = createModelCalls(steps, subagents)
+  const calls = createModelCalls(steps, subagents)
+  const newCopyDetector = createCopyDetectors()
   const threads = new BoundedMap<string | undefined, Thread>(THREADS)
   let spent = NO_USAGE
   let turn: Turn | undefined
@@ -92,7 +101,10 @@ function createParser(): Parser {
     const before = turn?.marked ? [] : closeTurn()
     turn = { ts, marked: turn !== undefined }
     const attachments = images.map((url): Attachment => ({ kind: 'image', url }))
-    return [...before, { kind: 'user', ts, text, ...(attachments.length > 0 && { attachments }) }]
+    return [
+      ...before,
+      { kind: 'user', ts, text: text.replace(EDITOR_CONTEXT, ''), ...(attachments.length > 0 && { attachments }) },
+    ]
   }
 
   function toolEntries(at: At, tool: ToolItem): Entry[] {
@@ -157,6 +169,16 @@ function createParser(): Parser {
         return say(thread, 'thinking', event.text, ts)
       case 'context_compacted':
         return within(thread, ts, (at) => [{ ...at, kind: 'system', text: COMPACTED }])
+      case 'exec_command_end':
+        return calls.commandEnded({ ts }, event)
+      case 'patch_apply_end':
+        calls.patchFailed(event.call_id)
+        return []
+      case 'thread_rolled_back':
+        return thread.id === undefined
+          ? [...closeTurn(), { kind: 'system', ts, text: rolledBack(event.num_turns) }]
+          : []
+      case 'thread_name_updated':
       case 'token_count':
         return []
     }
@@ -174,7 +196,7 @@ function createParser(): Parser {
       return []
     }
     if ('name' in item && item.name === 'update_plan') return planned(thread, item.arguments ?? item.input ?? '', ts)
-    return hasItems ? [] : within(thread, ts, (at) => readCall(at, item))
+    return hasItems ? [] : within(thread, ts, (at) => calls.read(at, item))
   }
 
   function entriesOf(thread: Thread, record: HistoryRecord, ts: string): Entry[] {
@@ -198,15 +220,18 @@ function createParser(): Parser {
       const record = historyRecord.safeParse(read.record).data
       if (!record) return []
       const id = read.subagent?.id
-      const thread = threads.get(id) ?? { id, meter: createHistoryMeter() }
+      const thread = threads.get(id) ?? { id, meter: createHistoryMeter(), isCopy: newCopyDetector() }
       threads.set(id, thread)
       const { ordinal } = record
       // A write that Codex tries again can leave a record twice.
       if (ordinal !== undefined && (ordinal === thread.lastOrdinal || ordinal < (thread.firstOrdinal ?? 0))) return []
       thread.lastOrdinal = ordinal
-      spent = addUsage(spent, thread.meter(record) ?? NO_USAGE)
+      const [cost, isCopy] = [thread.meter(record), thread.isCopy(record)]
+      if (cost && !isCopy) spent = addUsage(spent, cost)
+      // A fork that stands alone shows what it began with. In a subagent, that is just above.
+      if (isCopy && id !== undefined) return []
       return entriesOf(thread, record, record.timestamp ?? readAt)
     },
-    flush: closeTurn,
+    flush: (ts) => [...calls.flush(ts), ...closeTurn()],
   }
 }

@@ -6,11 +6,19 @@ import { historyRecord } from '#adapters/claude/history-records.ts'
 import { tokens } from '#adapters/claude/messages.ts'
 import { usageOfTokens } from '#adapters/claude/usage.ts'
 import { anything, listOf, maybe, maybeFlag, maybeNumber, maybeText } from '#adapters/lenient.ts'
+import { BoundedMap } from '#core/bounded-map.ts'
 import { parseJson } from '#core/json.ts'
 import { NO_USAGE } from '#core/session/session.ts'
 import type { Usage } from '#core/transcript/item.ts'
 import { decodeLeniently } from '../files/text-file.ts'
-import { type HistorySource, type RecordFacts, type SubagentFile, type Subagents, timeOf } from './source.ts'
+import {
+  type HistorySource,
+  type RecordFacts,
+  type RecordReader,
+  type SubagentFile,
+  type Subagents,
+  timeOf,
+} from './source.ts'
 
 export const SUBAGENTS_FOLDER = 'subagents'
 const SESSION_FILE = /^([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\.jsonl$/i
@@ -19,11 +27,14 @@ const PLAIN_ID = /^[\w-]+$/
 /** Claude Code has helpers of its own, which repeat the conversation. */
 const OWN_HELPER = /^a(?:compact|prompt_suggestion|side_question)-/
 
+/** A summary is written soon after the record that it names. */
+const REMEMBERED_UUIDS = 10_000
+
 /** The kinds of record that are kept, and have no place in a transcript. */
 const BOOKKEEPING = new RegExp(
   '^(?:(?:api-request|agent|file-history|marble-origami)(?:-[a-z-]+)?|attachment|system|progress|summary|tag|mode' +
     '|(?:ai|custom)-title|(?:cost|worktree)-state|atis-latch|attribution-snapshot|call-started|content-replacement' +
-    '|last-prompt|permission-mode|pr-link|queue-operation|speculation-accept|task-summary|tools-used)$',
+    '|bridge-session|fork-context-ref|last-prompt|permission-mode|pr-link|queue-operation|speculation-accept|task-summary|tools-used)$',
 )
 
 const signature = z.object({ type: z.string(), sessionId: z.string() })
@@ -48,6 +59,10 @@ const record = z.object({
   totalCostUSD: maybeNumber,
   customTitle: maybeText,
   aiTitle: maybeText,
+  summary: maybeText,
+  leafUuid: maybeText,
+  operation: maybeText,
+  content: anything,
 })
 type ClaudeRecord = z.infer<typeof record>
 const toolResults = listOf(z.looseObject({ tool_use_id: maybeText }))
@@ -69,10 +84,30 @@ function mentionsIn({ type, message, toolUseResult }: ClaudeRecord): RecordFacts
   return toolResults.parse(message.content).flatMap(({ tool_use_id: step }) => (step ? { id, step } : []))
 }
 
-function createReader(): (value: unknown) => RecordFacts | undefined {
+/** Gives the name that a record gives the conversation. The user's outranks Claude's title, and that a summary. */
+function createNameReader(): (record: ClaudeRecord) => string | undefined {
+  const uuids = new BoundedMap<string, true>(REMEMBERED_UUIDS)
+  const summaries = new BoundedMap<string, string>(REMEMBERED_UUIDS)
+  let namedBy: 'user' | 'claude' | undefined
+
+  return ({ type, uuid, customTitle, aiTitle, summary, leafUuid }) => {
+    if (customTitle !== undefined) namedBy = 'user'
+    if (namedBy === 'user') return customTitle
+    if (aiTitle !== undefined) namedBy = 'claude'
+    if (namedBy === 'claude') return aiTitle
+    if (uuid) uuids.set(uuid, true)
+    if (type !== 'summary' || summary === undefined) return summaries.get(uuid ?? '')
+    // A file also holds summaries of other conversations. This one's own names one of its records.
+    if (leafUuid === undefined || uuids.has(leafUuid)) return summary
+    summaries.set(leafUuid, summary)
+    return undefined
+  }
+}
+
+function createReader(): RecordReader {
   let counted = { id: undefined as string | undefined, usage: NO_USAGE }
   let costUsd = 0
-  let isNamedByUser = false
+  const nameIn = createNameReader()
 
   /** Each block of a message is a record that repeats its usage, and the cost is a running total. */
   function spentBy({ message, totalCostUSD }: ClaudeRecord): Usage | undefined {
@@ -92,18 +127,20 @@ function createReader(): (value: unknown) => RecordFacts | undefined {
     if (!read) return undefined
     const { type, entrypoint } = read
     const isMessage = (type === 'user' || type === 'assistant') && read.message !== undefined
-    isNamedByUser ||= read.customTitle !== undefined
+    // Each release adds kinds that note something of the session as a whole. They are no link of its chain.
+    const isAboutSession = read.sessionId !== undefined && !read.uuid && !read.message && read.content === undefined
+    const isShown = type === 'queue-operation' ? read.operation === 'remove' : historyRecord.safeParse(value).success
     return {
       key: read.uuid,
       ts: timeOf(read.timestamp),
       nativeId: read.sessionId,
       folder: read.cwd,
-      shown: isMessage || historyRecord.safeParse(value).success,
-      unknown: isMessage || BOOKKEEPING.test(type) ? undefined : type,
+      shown: isMessage || isShown,
+      unknown: isMessage || isAboutSession || BOOKKEEPING.test(type) ? undefined : type,
       foreign: entrypoint !== undefined && !entrypoint.startsWith('sdk'),
       ofSubagent: read.isSidechain,
       spent: spentBy(read),
-      name: isNamedByUser ? read.customTitle : read.aiTitle,
+      name: nameIn(read),
       before: mentionsIn(read),
     }
   }
@@ -143,7 +180,7 @@ export const claudeSource: HistorySource = {
   format: claudeHistoryFormat,
   folders: ['projects'],
   recognises: (value) => signature.safeParse(value).success,
-  createReader,
+  openConversation: () => createReader,
   findSubagents,
   // Claude Code resumes by the file's name. A fork may open with records that bear its original's id.
   aboutFile: (file) => ({ nativeId: SESSION_FILE.exec(basename(file))?.[1]?.toLowerCase() }),

@@ -2,6 +2,7 @@ import { glob } from 'node:fs/promises'
 import { basename, dirname, join, resolve } from 'node:path'
 import { z } from 'zod'
 import { codexHistoryFormat } from '#adapters/codex/history.ts'
+import { type CopyDetector, createCopyDetectors } from '#adapters/codex/history-forks.ts'
 import {
   createHistoryMeter,
   type HistoryRecord,
@@ -10,7 +11,7 @@ import {
   spawnedBy,
 } from '#adapters/codex/history-records.ts'
 import { anything, maybeNumber, maybeText } from '#adapters/lenient.ts'
-import { type HistorySource, type RecordFacts, type Subagents, timeOf } from './source.ts'
+import { type HistorySource, type RecordFacts, type RecordReader, type Subagents, timeOf } from './source.ts'
 
 const ARCHIVE_FOLDER = 'archived_sessions'
 const DAY_FOLDER = /[\\/]\d{4}[\\/]\d\d[\\/]\d\d$/
@@ -29,16 +30,23 @@ const envelope = z.object({
   payload: z.object({ cwd: maybeText }),
 })
 
+const spawned = z.object({ thread_spawn: z.object({ parent_thread_id: z.string() }) })
+
 function aboutRecord(record: HistoryRecord): Partial<RecordFacts> {
   if (record.type === 'session_meta') {
     const { id, parent_thread_id, source } = record.payload
-    return { nativeId: id, ofSubagent: parent_thread_id !== undefined || source?.subagent !== undefined }
+    const parent = parent_thread_id ?? spawned.safeParse(source?.subagent).data?.thread_spawn.parent_thread_id
+    // Codex also has helpers of its own, which compact a conversation or judge a request.
+    const isUsersWork = source?.subagent === 'review' || spawned.safeParse(source?.subagent).success
+    const ofSubagent = parent !== undefined || source?.subagent !== undefined
+    return { nativeId: id, ofSubagent, ...(isUsersWork && { standsAloneWithout: { id: parent } }) }
   }
   if (record.type === 'response_item' && record.ordinal === undefined) {
     const id = spawnedBy(record.payload)
     return { shown: true, after: id === undefined ? [] : [{ id }] }
   }
   if (record.type !== 'event_msg') return {}
+  if (record.payload.type === 'thread_name_updated') return { name: record.payload.thread_name }
   if (record.payload.type !== 'item_completed') return { shown: record.payload.type !== 'token_count' }
   const item = liveItem(record.payload.item)
   if (!item) return { unknown: record.payload.item.type }
@@ -47,7 +55,7 @@ function aboutRecord(record: HistoryRecord): Partial<RecordFacts> {
   return { shown: true, after: called.map((id) => ({ id })) }
 }
 
-function createReader(): (value: unknown) => RecordFacts | undefined {
+function createReader(isCopy: CopyDetector): RecordReader {
   const meter = createHistoryMeter()
 
   return (value) => {
@@ -55,6 +63,8 @@ function createReader(): (value: unknown) => RecordFacts | undefined {
     if (!read) return undefined
     const { type, ordinal, timestamp } = read
     const record = historyRecord.safeParse(value).data
+    const spent = record && meter(record)
+    const copied = record !== undefined && isCopy(record)
     return {
       // A fork numbers its records as its original does.
       key: ordinal === undefined ? undefined : `${ordinal} ${timestamp}`,
@@ -62,8 +72,10 @@ function createReader(): (value: unknown) => RecordFacts | undefined {
       folder: type === 'session_meta' || type === 'turn_context' ? read.payload.cwd : undefined,
       shown: false,
       unknown: KINDS.has(type) ? undefined : type,
-      spent: record && meter(record),
+      spent,
       ...(record && aboutRecord(record)),
+      // Its original has counted it, and has the subagents that it started.
+      ...(copied && { spent: undefined, after: undefined }),
     }
   }
 }
@@ -92,7 +104,10 @@ export const codexSource: HistorySource = {
   format: codexHistoryFormat,
   folders: ['sessions', ARCHIVE_FOLDER],
   recognises: (value) => KINDS.has(envelope.safeParse(value).data?.type ?? ''),
-  createReader,
+  openConversation() {
+    const newCopyDetector = createCopyDetectors()
+    return () => createReader(newCopyDetector())
+  },
   findSubagents,
   aboutFile: (file) => ({ archived: basename(dirname(file)) === ARCHIVE_FOLDER }),
 }

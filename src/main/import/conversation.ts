@@ -19,6 +19,8 @@ const UNREADABLE_TIME =
   'This time is not in the form 2026-03-04T10:00:00, or is before 1970. ' +
   'Such records were imported with a neighbour’s time, or else the present.'
 
+const ORPHAN = 'It is a review or a subagent whose conversation was not found, so it is a session of its own.'
+
 export type ImportContext = ImportServices & Omit<Reading, 'onSubagent'>
 
 /** What the session has already, and a count of the records that turn out to be among it. */
@@ -41,7 +43,7 @@ async function* newBatches(found: Conversation, memory: Memory, reading: Reading
     // A stop has cut a subagent's file short, and what follows it must not be stored before the rest of that.
     if (reading.signal.aborted) return
     ts = usableTime(facts.ts) ?? ts
-    if (facts.name !== undefined) {
+    if (facts.name !== undefined && !subagent) {
       names.delete(facts.name)
       names.add(facts.name)
     }
@@ -64,7 +66,7 @@ async function* newBatches(found: Conversation, memory: Memory, reading: Reading
     batch = emptyBatch()
     size = 0
   }
-  if (isNews && !reading.signal.aborted) yield { ...batch, names: [...names] }
+  if (!reading.signal.aborted) yield { ...(isNews ? batch : emptyBatch()), names: [...names] }
 }
 
 async function copy(found: Conversation, known: Session | undefined, memory: Memory, context: ImportContext) {
@@ -124,8 +126,11 @@ export async function importConversation(
     const { session, added } = copied.value
     if (!session) return ok(undefined)
     const status = !before ? 'created' : added > 0 ? 'updated' : 'unchanged'
-    const guessed = !before && !found.folder
-    const note = guessed ? `Its records name no folder, so its folder is ${session.view().folder}.` : undefined
+    const notes = [
+      found.isOrphan && ORPHAN,
+      !found.folder && `Its records name no folder, so its folder is ${session.view().folder}.`,
+    ]
+    const note = (!before && notes.filter(Boolean).join(' ')) || undefined
     return ok(describeImport(session, { path: found.path, status, added, known: memory.matched, note }))
   } finally {
     memory.records.close()

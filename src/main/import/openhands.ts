@@ -97,5 +97,5 @@ export const openHandsSource: HistorySource = {
   recordName: 'an OpenHands event',
   format: openHandsFormat,
   recognises: (value) => readEvent(value) !== undefined,
-  createReader: () => readRecord,
+  openConversation: () => () => readRecord,
 }

@@ -11,7 +11,7 @@ export async function recall(
   { session, runs, source }: { session: string; runs: RunOutline[]; source: HistorySource },
   { store, signal }: { store: Store; signal: AbortSignal },
 ): Promise<Result<void>> {
-  const read = source.createReader()
+  const read = source.openConversation()()
   for (const { first, end } of runs.filter(({ format }) => format === source.format.id)) {
     for (let from: number | undefined = first; from !== undefined && !signal.aborted; ) {
       const block: Result<{ lines: string[]; next?: number }> = await store.read('outputBlock', session, from, end)

@@ -32,6 +32,7 @@ export async function* recordsOf(
 ): AsyncGenerator<HistoryRecord> {
   const { signal, onFinding } = reading
   const subagents = await source.findSubagents?.(path)
+  const newReader = source.openConversation()
   const entered = new Set<string>()
   const unknownKinds = new Set<string>()
 
@@ -50,7 +51,7 @@ export async function* recordsOf(
   }
 
   async function* recordsIn(paths: string[], subagent?: SubagentLink): AsyncGenerator<HistoryRecord> {
-    const read = source.createReader()
+    const read = newReader()
     for await (const record of readJsonRecords(paths, signal, subagent ? undefined : reading.onBytes)) {
       const { file, line } = record
       const facts = 'value' in record ? read(record.value) : undefined

@@ -36,6 +36,8 @@ export interface RecordFacts extends About {
   foreign?: boolean
   /** The file that starts with it is a subagent's. */
   ofSubagent?: boolean
+  /** That file is a conversation of its own, unless the file of this parent is found. */
+  standsAloneWithout?: Mention
   /** What it adds to the conversation's usage. */
   spent?: Usage
   /** A name that the conversation was given. */
@@ -44,6 +46,9 @@ export interface RecordFacts extends About {
   before?: Mention[]
   after?: Mention[]
 }
+
+/** Reads one file's records in order, giving `undefined` for what is not one of its records. */
+export type RecordReader = (value: unknown) => RecordFacts | undefined
 
 export interface SubagentFile extends SubagentLink {
   file: string
@@ -64,8 +69,8 @@ export interface HistorySource {
   format: Format
   /** Whether a record can only be this agent's. */
   recognises(value: unknown): boolean
-  /** Reads one file's records in order, giving `undefined` for what is not one of its records. */
-  createReader(): (value: unknown) => RecordFacts | undefined
+  /** Begins to read a conversation. Gives the function that makes a reader for each of its files. */
+  openConversation(): () => RecordReader
   /** What the agent's own naming of a file says. */
   aboutFile?(file: string): About
   findSubagents?(file: string): Promise<Subagents>

@@ -223,3 +223,13 @@ describe('a turn', () => {
     expect(agent.sent.filter(({ error }) => error)).toHaveLength(2)
   })
 })
+
+test.each([
+  ['among its input, as Gemini does', { inputTokens: 1200, totalTokens: 1242 }],
+  ['apart, as opencode does', { inputTokens: 900, totalTokens: 1242 }],
+])('cached tokens count once when an agent reports them %s', async (_, counts) => {
+  const { turn, ...agent } = await busyAgent()
+  turn.end('end_turn', { ...counts, outputTokens: 42, cachedReadTokens: 300 })
+  const usage = { inputTokens: 900, cachedTokens: 300, outputTokens: 42 }
+  expect([agent.events('usage')[0].usage, agent.items().at(-1).usage]).toMatchObject([usage, usage])
+})

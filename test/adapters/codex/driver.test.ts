@@ -32,6 +32,16 @@ describe('a Codex that does not answer', () => {
   })
 })
 
+test('the models of every page are listed', async () => {
+  const pages = {
+    first: { data: [{ model: 'a' }], nextCursor: 'more' },
+    more: { data: [{ model: 'b' }], nextCursor: null },
+  }
+  const answer = (method, params) => (method === 'model/list' ? pages[params.cursor ?? 'first'] : {})
+  const { events } = await looseDriver({ answer })
+  expect(events.filter(({ type }) => type === 'models')).toMatchObject([{ models: [{ id: 'a' }, { id: 'b' }] }])
+})
+
 describe('turns', () => {
   test('each mode has its sandbox and network, and Codex always asks', async () => {
     const codex = await looseDriver()

@@ -42,6 +42,7 @@ export async function looseDriver({
   refused = {},
   ignored = [],
   thread = 'main',
+  answer = () => ({}),
   ...options
 } = {}) {
   const written = []
@@ -52,7 +53,7 @@ export async function looseDriver({
     const { id, method, ...rest } = JSON.parse(line)
     written.push({ id, method, ...rest })
     if (id === undefined || method === undefined || ignored.includes(method)) return
-    const result = method === 'thread/start' ? { thread: { id: thread }, model: 'usual' } : {}
+    const result = method === 'thread/start' ? { thread: { id: thread }, model: 'usual' } : answer(method, rest.params)
     const reply = refused[method] ? { id, error: { message: refused[method] } } : { id, result }
     queueMicrotask(() => driver.receive(JSON.stringify(reply)))
   }

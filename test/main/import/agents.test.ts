@@ -6,6 +6,7 @@ import { importConversation } from '#main/import/conversation.ts'
 import { survey } from '#main/import/survey.ts'
 import { jsonLines } from '../../adapters/openhands/events.ts'
 import { claudeRecords } from '../../support/claude-records.ts'
+import { event, item, meta, output } from '../../support/codex-records.ts'
 import { outlineOf } from '../../support/outline.ts'
 import { PIXEL_URL } from '../../support/pixel.ts'
 import { startOwner } from '../../support/services.ts'
@@ -199,20 +200,34 @@ describe('Claude Code', () => {
     box.add('a.jsonl', [record('custom-title', { customTitle: 'Basket' }), user('On')])
     expect((await box.run(file)).sessions).toMatchObject([{ title: 'Basket' }])
   })
+
+  test('a summary is the title if it is of this conversation, and no wrapper or note of the session is', async () => {
+    const box = await setUp()
+    const { user, sessionId } = claudeRecords()
+    const prompt = user('<system_instruction>You are in a workspace.</system_instruction>\nFix the cart')
+    const summary = (text, leafUuid) => ({ type: 'summary', summary: text, leafUuid })
+    const notes = ['bridge-session', 'next-years-note'].map((type) => ({ type, sessionId }))
+    const file = box.add('a.jsonl', [summary('Another talk', 'elsewhere'), prompt, ...notes])
+    expect(await box.run(file)).toMatchObject({ sessions: [{ title: 'Fix the cart' }], findings: [] })
+    box.add('a.jsonl', [summary('Cart totals', prompt.uuid)])
+    expect((await box.run(file)).sessions).toMatchObject([{ title: 'Cart totals' }])
+
+    const other = claudeRecords('other').user('Hello')
+    const summarised = box.add('b.jsonl', [summary('A greeting', other.uuid), other])
+    expect((await box.run(summarised)).sessions).toMatchObject([{ title: 'A greeting' }])
+  })
 })
 
 test('Codex before it kept items: a web search, a local command and a subagent', async () => {
   const box = await setUp()
-  const record = (type, payload) => ({ timestamp: '2026-02-01T09:00:00Z', type, payload })
-  const [event, item] = ['event_msg', 'response_item'].map((kind) => (type, more) => record(kind, { type, ...more }))
   box.add('day/rollout-2-child.jsonl', [
-    record('session_meta', { id: 'child', source: { subagent: { thread_spawn: { parent_thread_id: 'main' } } } }),
+    meta({ id: 'child', source: { subagent: { thread_spawn: { parent_thread_id: 'main' } } } }),
     event('user_message', { message: 'Count' }),
     event('agent_message', { message: 'Two.' }),
     event('task_complete'),
   ])
   const file = box.add('day/rollout-1-main.jsonl', [
-    record('session_meta', { id: 'main', cwd: '/srv' }),
+    meta({ id: 'main', cwd: '/srv' }),
     event('user_message', { message: 'Look' }),
     item('web_search_call', { status: 'completed', action: { type: 'search', query: 'okapi' } }),
     item('web_search_call', { status: 'completed', action: { type: 'open_page', url: 'https://zoo.example' } }),
@@ -267,4 +282,71 @@ test('Codex before it kept items: messages, commands, a patch, an image and usag
     cachedTokens: 100,
     outputTokens: 30,
   })
+})
+
+describe('a forked Codex subagent', () => {
+  const tokens = (input_tokens) => ({ input_tokens, cached_input_tokens: 0, output_tokens: 0 })
+  const count = (total, last) =>
+    event('token_count', { info: { total_token_usage: tokens(total), last_token_usage: last && tokens(last) } })
+  const at = (time) => `019f0000-${time}-7000-8000-000000000000`
+  const told = [output('task', 'You are the newly spawned agent. The prior conversation history was forked.')]
+
+  test.each([
+    ['the times in its ids', { id: at('0002'), turns: [at('0001'), at('0003')], own: count(130, 30) }],
+    ['the words that end the copy', { id: 'child', turns: [], ending: told, own: count(130) }],
+    ['the turns that its parent had', { id: 'child', turns: ['one', 'two'], own: count(30) }],
+    ['the messages that its parent had', { id: 'child', turns: [], own: count(230, 30) }],
+  ])('repeats nothing, going by %s', async (_, { id, turns, ending = [], own }) => {
+    const box = await setUp()
+    const before = [
+      meta({ id: 'main', cwd: '/srv' }),
+      event('task_started', { turn_id: turns[0] }),
+      event('user_message', { message: 'Look' }),
+      event('agent_message', { message: 'Looking.' }),
+      event('thread_name_updated', { thread_name: 'Okapis' }),
+      count(100, 100),
+      item('function_call', { call_id: 'task', name: 'spawn_agent', arguments: '{"message":"Count"}' }),
+    ]
+    box.add(`day/rollout-2-${id}.jsonl`, [
+      meta({ id, forked_from_id: 'main', source: { subagent: { thread_spawn: { parent_thread_id: 'main' } } } }),
+      ...before,
+      ...ending,
+      event('task_started', { turn_id: turns[1] }),
+      event('user_message', { message: 'Count' }),
+      event('agent_message', { message: 'Two.' }),
+      event('thread_name_updated', { thread_name: 'Counting' }),
+      own,
+      event('task_complete'),
+    ])
+    const after = [output('task', `{"agent_id":"${id}"}`), event('task_complete')]
+    const { sessions } = await box.run(dirname(box.add('day/rollout-1-main.jsonl', [...before, ...after])))
+    expect(sessions).toMatchObject([{ title: 'Okapis' }])
+    expect(box.outline(sessions[0].id)).toEqual([
+      'user: Look',
+      'assistant: Looking.',
+      'TaskAction done: Two.',
+      '  assistant: Two.',
+      'turn completed',
+    ])
+    const usages = [box.sessions.list()[0].usage, box.items(sessions[0].id).at(-1).usage]
+    expect(usages).toMatchObject([{ inputTokens: 130 }, { inputTokens: 130 }])
+  })
+})
+
+test('a Codex review whose conversation is not there is a session of its own, and a helper of Codex is none', async () => {
+  const box = await setUp()
+  const rollout = (id, subagent, more) =>
+    box.add(`day/rollout-1-${id}.jsonl`, [
+      meta({ id, cwd: '/srv', source: { subagent }, ...more }),
+      event('user_message', { message: `Review ${id}` }),
+    ])
+  rollout('main', undefined)
+  rollout('its', 'review', { parent_thread_id: 'main' })
+  rollout('helper', 'memory_consolidation')
+  const { sessions, findings } = await box.run(dirname(rollout('alone', 'review')))
+  expect(findings).toEqual([])
+  expect(sessions).toMatchObject([
+    { title: 'Review alone', note: expect.stringContaining('was not found') },
+    { title: 'Review main', note: undefined },
+  ])
 })
