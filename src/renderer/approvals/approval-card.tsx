@@ -7,6 +7,7 @@ import type { UserReply } from '#core/ipc/contract.ts'
 import { bridge } from '../bridge.ts'
 import { useAgent } from '../sessions/atoms.ts'
 import { Button } from '../ui/button.tsx'
+import { directionOfLines } from '../ui/direction.ts'
 import { baseName } from '../ui/format.ts'
 import { isComposing } from '../ui/keys.ts'
 import { attempt } from '../ui/toast.tsx'
@@ -128,6 +129,7 @@ export function ApprovalCard({ session, approval, note, settled, place, onAnswer
           <input
             className="instruction grow small"
             aria-label="What to do instead"
+            dir={directionOfLines(instruction)}
             placeholder="or type what to do instead"
             value={instruction}
             onChange={(event) => type({ instruction: event.target.value })}

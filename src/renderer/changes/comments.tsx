@@ -39,6 +39,7 @@ export function CommentBox({ comment, comments }: { comment: LineComment; commen
   return (
     <div className="line-comment row">
       <textarea
+        dir="auto"
         className="input grow"
         aria-label={`Comment on ${place}`}
         placeholder="What should change here?"

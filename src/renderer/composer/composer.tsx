@@ -4,6 +4,7 @@ import { COMMAND, type SessionView } from '#core/session/session.ts'
 import { bridge } from '../bridge.ts'
 import { useAgent } from '../sessions/atoms.ts'
 import { Button } from '../ui/button.tsx'
+import { directionOfLines } from '../ui/direction.ts'
 import { isComposing } from '../ui/keys.ts'
 import { attempt, showError } from '../ui/toast.tsx'
 import { attachImages, isLong } from './attach.ts'
@@ -78,6 +79,7 @@ export function Composer({ session }: { session: SessionView }) {
         {...mentions.fieldProps}
         ref={field}
         aria-label="Message"
+        dir={directionOfLines(text)}
         placeholder={takesMessages ? invitation : 'A command takes no messages'}
         readOnly={!takesMessages}
         value={text}

@@ -1,4 +1,6 @@
 import { Lexer, type Token } from 'marked'
+import { type Outline, rankHeadings } from './headings.ts'
+import { MARKDOWN_OPTIONS } from './options.ts'
 
 /** Emphasis and link matching are quadratic in the worst case, so a paragraph longer than any prose stays plain. */
 const MAX_INLINE_CHARS = 20_000
@@ -9,12 +11,14 @@ const OPEN_BLOCKS = 2
 export interface Blocks {
   text: string
   settled: Token[]
+  /** After the settled blocks. */
+  outline: Outline
   /** Where the open blocks start in `text`. */
   openFrom: number
   open: Token[]
 }
 
-export const NO_BLOCKS: Blocks = { text: '', settled: [], openFrom: 0, open: [] }
+export const NO_BLOCKS: Blocks = { text: '', settled: [], outline: [], openFrom: 0, open: [] }
 
 const plain = (text: string): Token => ({ type: 'text', raw: text, text })
 
@@ -26,9 +30,11 @@ class BoundedLexer extends Lexer {
   }
 }
 
-function lex(source: string): Token[] {
+function lex(source: string, outline: Outline): Token[] {
   try {
-    return new BoundedLexer({ gfm: true, breaks: true }).lex(source)
+    const tokens = new BoundedLexer(MARKDOWN_OPTIONS).lex(source)
+    rankHeadings(tokens, outline)
+    return tokens
   } catch {
     // Nested deeper than the stack allows.
     return [plain(source)]
@@ -40,10 +46,10 @@ export function readBlocks(source: string, before: Blocks): Blocks {
   if (text === before.text) return before
   // `startsWith` goes a character at a time, and takes 2 ms for 200 kB.
   const base = text.slice(0, before.text.length) === before.text ? before : NO_BLOCKS
-  const tokens = lex(text.slice(base.openFrom))
+  const tokens = lex(text.slice(base.openFrom), base.outline)
   // A link definition reaches forwards and backwards, so a text that has one is always read whole.
   if (tokens.some(({ type }) => type === 'def'))
-    return { ...NO_BLOCKS, text, open: base.openFrom === 0 ? tokens : lex(text) }
+    return { ...NO_BLOCKS, text, open: base.openFrom === 0 ? tokens : lex(text, []) }
 
   const starts = tokens.flatMap(({ type }, index) => (type === 'space' ? [] : [index]))
   const cut = starts.at(-OPEN_BLOCKS) ?? 0
@@ -53,6 +59,7 @@ export function readBlocks(source: string, before: Blocks): Blocks {
   return {
     text,
     settled: [...base.settled, ...done],
+    outline: rankHeadings(done, base.outline),
     openFrom: base.openFrom + doneText.length,
     open: tokens.slice(cut),
   }

@@ -1,5 +1,6 @@
 import { Lexer, type Token } from 'marked'
 import { StreamingMessageParser } from '#core/artifacts/index.ts'
+import { MARKDOWN_OPTIONS } from './options.ts'
 
 const INLINE = new Set(['strong', 'em', 'del', 'link'])
 
@@ -12,7 +13,7 @@ function wordsOf(token: Token): string {
 
 /** Markdown without the marks, which a screen reader would spell out. */
 export const spokenText = (markdown: string): string =>
-  Lexer.lex(markdown).map(wordsOf).join('').replace(/\s+/g, ' ').trim()
+  Lexer.lex(markdown, MARKDOWN_OPTIONS).map(wordsOf).join('').replace(/\s+/g, ' ').trim()
 
 export function withoutArtifacts(message: string): string {
   const parser = new StreamingMessageParser({ artifactElement: () => '\n\n' })

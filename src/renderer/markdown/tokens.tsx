@@ -2,19 +2,30 @@
 import { decodeHTMLStrict } from 'entities'
 import type { MarkedToken, Token, Tokens } from 'marked'
 import { createElement, memo, type ReactNode } from 'react'
+import { directionOf } from '../ui/direction.ts'
 import { Link } from '../ui/link.tsx'
 import { CodeBlock } from '../visualizers/primitives/code-block.tsx'
+import type { RankedHeading } from './headings.ts'
 
 // Tokens become React elements directly. No string is ever parsed as HTML, so there is nothing to sanitise.
 
 function Cells({ cells, as }: { cells: Tokens.TableCell[]; as: 'th' | 'td' }) {
   return (
     <tr>
-      {cells.map(({ align, tokens }, index) =>
-        createElement(as, { key: index, style: { textAlign: align ?? 'start' } }, drawAll(tokens)),
+      {cells.map(({ align, text, tokens }, index) =>
+        createElement(
+          as,
+          { key: index, dir: directionOf(text), style: { textAlign: align ?? 'start' } },
+          drawAll(tokens),
+        ),
       )}
     </tr>
   )
+}
+
+function Heading({ token }: { token: RankedHeading }) {
+  const { level = 2, depth, text, tokens } = token
+  return createElement(`h${level}`, { 'data-depth': depth, dir: directionOf(text) }, drawAll(tokens))
 }
 
 function draw(token: MarkedToken): ReactNode {
@@ -30,20 +41,20 @@ function draw(token: MarkedToken): ReactNode {
       if (/^<br\s*\/?>$/i.test(token.raw)) return <br />
       return token.block ? <p className="literal">{token.raw.trimEnd()}</p> : token.raw
     case 'paragraph':
-      return <p>{drawAll(token.tokens)}</p>
+      return <p dir={directionOf(token.text)}>{drawAll(token.tokens)}</p>
     case 'heading':
-      // The page has the first level.
-      return createElement(`h${Math.min(6, token.depth + 1)}`, null, drawAll(token.tokens))
+      return <Heading token={token} />
     case 'strong':
     case 'em':
     case 'del':
-    case 'blockquote':
       return createElement(token.type, null, drawAll(token.tokens))
+    case 'blockquote':
+      return <blockquote dir={directionOf(token.text)}>{drawAll(token.tokens)}</blockquote>
     case 'br':
     case 'hr':
       return createElement(token.type)
     case 'codespan':
-      return <code>{token.text}</code>
+      return <code dir="ltr">{token.text}</code>
     case 'code':
       return <CodeBlock code={token.text} language={token.lang?.split(/\s/)[0]} wrapLongLines={false} />
     case 'link':
@@ -53,9 +64,11 @@ function draw(token: MarkedToken): ReactNode {
       return <Link url={token.href}>Image: {token.text || token.href}</Link>
     case 'list':
       return token.ordered ? (
-        <ol start={token.start === '' ? 1 : token.start}>{drawAll(token.items)}</ol>
+        <ol dir={directionOf(token.raw)} start={token.start === '' ? 1 : token.start}>
+          {drawAll(token.items)}
+        </ol>
       ) : (
-        <ul>{drawAll(token.items)}</ul>
+        <ul dir={directionOf(token.raw)}>{drawAll(token.items)}</ul>
       )
     case 'list_item':
       return <li className={token.task ? 'task' : undefined}>{drawAll(token.tokens)}</li>
@@ -67,7 +80,7 @@ function draw(token: MarkedToken): ReactNode {
       )
     case 'table':
       return (
-        <div className="table">
+        <div className="table" dir={directionOf(token.raw)}>
           <table>
             <thead>
               <Cells cells={token.header} as="th" />
@@ -83,7 +96,7 @@ function draw(token: MarkedToken): ReactNode {
   }
 }
 
-/** The lexer has no extensions, so its tokens are all of the known kinds. */
+/** No extension of the lexer adds a kind of token. */
 const Drawn = memo(({ token }: { token: Token }) => draw(token as MarkedToken))
 
 export function drawAll(tokens: readonly Token[]): ReactNode[] {

@@ -24,7 +24,9 @@ import { titleOf } from './status.ts'
 function Header({ session, children }: { session: SessionView; children?: ReactNode }) {
   return (
     <header className="session-header row">
-      <h1 className="ellipsis">{titleOf(session)}</h1>
+      <h1 className="ellipsis" dir="auto">
+        {titleOf(session)}
+      </h1>
       {session.archived && (
         <span className="session-archived row small">
           <Archive /> Archived

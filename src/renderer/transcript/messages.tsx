@@ -7,6 +7,7 @@ import { RewindButton, RewoundMark, UndoButton } from '../changes/rewind.tsx'
 import { Markdown } from '../markdown/markdown.tsx'
 import { Button } from '../ui/button.tsx'
 import { CopyButton } from '../ui/copy-button.tsx'
+import { directionOfLines } from '../ui/direction.ts'
 import { formatSize } from '../ui/format.ts'
 import { LongText } from '../ui/long-text.tsx'
 import { Images } from '../visualizers/parts/images.tsx'
@@ -54,7 +55,9 @@ export function UserMessage({ item }: { item: MessageItem }) {
   const isCut = whole ? whole.text.length > item.text.length : !hasExtras
   return (
     <article className="user-message stack" aria-label="You">
-      {item.text && <div>{isCut ? <Clipped item={item}>{item.text}</Clipped> : item.text}</div>}
+      {item.text && (
+        <div dir={directionOfLines(item.text)}>{isCut ? <Clipped item={item}>{item.text}</Clipped> : item.text}</div>
+      )}
       <Images urls={whole?.attachments?.map(({ url }) => url) ?? []} />
       <SkillList title="Activated skills" owner={item.id} skills={whole?.skills ?? []} />
       {hasExtras && loaded?.ok === false && <p className="error">{loaded.error}</p>}

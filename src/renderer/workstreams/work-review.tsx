@@ -62,7 +62,7 @@ export function WorkReview({ job: { id: job }, work, onClose }: Placed & { onClo
           onSubmit={(form) => reject(String(form.get('comment'))).then(closeIfTaken)}
           onClose={() => setSendingBack(false)}
         >
-          <textarea className="input" name="comment" aria-label="Comment" rows={4} required />
+          <textarea dir="auto" className="input" name="comment" aria-label="Comment" rows={4} required />
         </RefusableDialog>
       )}
     </Review>

@@ -5,6 +5,7 @@ import { NO_BLOCKS, readBlocks } from '#renderer/markdown/blocks.ts'
 const tokensOf = ({ settled, open }) => [...settled, ...open].filter(({ type }) => type !== 'space')
 const PIECES = [
   '# Title\n',
+  '### Part\n',
   'Some *text* here',
   '\n',
   '\n\n',
