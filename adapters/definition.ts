@@ -60,6 +60,8 @@ export interface DriverHost {
 export interface Driver {
   /** A line of stdout. It must not throw, whatever the line holds. */
   receive(line: string): void
+  /** Answers a line from the hook that `launch` gave the agent. Both are logged. It may wait for the user. */
+  answerHook?(line: string, withdrawn: AbortSignal): Promise<string>
   /** Whether a line that is about to be received repeats history. */
   isReplay?(line: string): boolean
   /** Starts a turn. It may be called at once, before any handshake has finished. Images are `data:` URLs. */
@@ -79,6 +81,14 @@ export interface Driver {
   dispose?(): void
 }
 
+/** How a program that an agent runs as a hook reaches the driver: it sends one line, and reads one. */
+export interface HookChannel {
+  /** The program that runs a script as Node does, when `ELECTRON_RUN_AS_NODE` is set. */
+  runtime: string
+  /** A local socket or a named pipe. */
+  address: string
+}
+
 export interface RunOptions {
   folder: string
   mode: Mode
@@ -93,6 +103,8 @@ export interface RunOptions {
   outputSchema?: object
   /** The real path of Signalbox's `resources` folder, for files that an agent must be pointed at. */
   resources: string
+  /** Given to an agent that `usesHook`. */
+  hook?: HookChannel
   /** The environment that the agent starts from. */
   env: Readonly<Record<string, string | undefined>>
 }
@@ -146,6 +158,8 @@ export interface AgentDefinition {
   artifacts?: boolean
   /** It emits `reached`, and honours `forkAt`. */
   forks?: boolean
+  /** It asks through a hook of its own, which its driver answers with `answerHook`. */
+  usesHook?: boolean
   format: Format
   ownTerminal?: OwnTerminal
   /** For an agent that does not list its commands itself. */

@@ -1,22 +1,30 @@
 import { z } from 'zod'
-import type { Mode, PermissionRequest } from '#core/policy/request.ts'
+import type { PermissionRequest } from '#core/policy/request.ts'
 import { anything, maybe, maybeText } from '../lenient.ts'
 import { fileChangeOf } from './changes.ts'
+import { type AllowedCall, LEAVES_SANDBOX } from './hook-gate.ts'
 import { COMMAND_TOOL, mcpToolName, PATCH_TOOL, QUESTION_TOOL, type ToolItem } from './items.ts'
 import { QUESTION_METHOD, questionRequest, questionsOf, replyWith } from './questions.ts'
 import { scriptOf } from './script.ts'
+import type { UserConfig } from './user-config.ts'
 
 /** How Codex words a request that one of the user's own `prompt` rules caused. */
 const USERS_RULE = /` requires approval(?: by policy$|: )/
 
 export interface Circumstances {
-  mode: Mode
+  user: UserConfig | undefined
+  /** Only a person may let a step out of the sandbox. */
+  leavingNeedsUser: boolean
+  /** Codex asks after the hook has, so most requests are about a call that was just allowed. */
+  allowed(callId: string): AllowedCall | undefined
   /** The steps that Codex has announced and not finished, in the thread that asks. */
   steps: ToolItem[]
 }
 
 export interface Approval {
   request: PermissionRequest
+  /** The hook's question covered this one. */
+  isAnswered?: boolean
   accept(answers: Record<string, string>): object
 }
 
@@ -49,26 +57,39 @@ const elicitation = z.object({
 /** Always for this once: anything that Codex remembered would no longer come to the policy. */
 const acceptOnce = () => ({ decision: 'accept' })
 
-function readCommand(params: unknown, { mode }: Circumstances): Approval {
+function readCommand(params: unknown, { leavingNeedsUser, allowed }: Circumstances): Approval {
   const { kind, itemId, command, cwd, reason, networkApprovalContext, additionalPermissions } =
     commandRequest.parse(params)
   const host = networkApprovalContext?.host
-  const extras = [
-    reason,
+  const grants = [
     host && `It needs to connect to ${host}.`,
     additionalPermissions && `It needs more permissions: ${JSON.stringify(additionalPermissions)}`,
   ].filter(Boolean)
-  // A command that reaches past the sandbox is never plainly read-only, whatever its words are.
-  const insisted = kind !== 'command' || USERS_RULE.test(reason ?? '') || (extras.length > 0 && mode !== 'auto')
-  const about = { tool: COMMAND_TOOL, toolCallId: itemId, description: extras.join(' ') || undefined, insisted }
-  if (command !== undefined) {
-    return { request: { ...about, subject: { kind: 'command', command: scriptOf(command), cwd } }, accept: acceptOnce }
+  const description = [reason, ...grants].filter(Boolean).join(' ') || undefined
+  const about = { tool: COMMAND_TOOL, toolCallId: itemId, description }
+  if (command === undefined) {
+    if (host === undefined) throw new Error('Codex did not say what it wants to run.')
+    const subject = { kind: 'web', target: host } as const
+    return { request: { ...about, subject, insisted: leavingNeedsUser }, accept: acceptOnce }
   }
-  if (host === undefined) throw new Error('Codex did not say what it wants to run.')
-  return { request: { ...about, subject: { kind: 'web', target: host } }, accept: acceptOnce }
+
+  const subject = { kind: 'command', command: scriptOf(command), cwd } as const
+  const earlier = allowed(itemId)
+  const isUsersRule = USERS_RULE.test(reason ?? '')
+  // Codex gives no reason if the model gave none, so only the hook can tell that a command stays in the sandbox.
+  const staysInside = earlier?.leavesSandbox === false && (reason === undefined || isUsersRule)
+  const insisted = kind !== 'command' || isUsersRule || (leavingNeedsUser && (!staysInside || grants.length > 0))
+  const request = { ...about, subject, insisted, concern: earlier && !staysInside ? LEAVES_SANDBOX : undefined }
+
+  // One of the user's own hooks may have rewritten the command since.
+  const judged = earlier?.request.subject
+  const isSameCommand = judged?.kind === 'command' && judged.command === subject.command
+  const wasToldAll = kind === 'command' && grants.length === 0 && (staysInside || earlier?.leavesSandbox === true)
+  const isAnswered = isSameCommand && (!insisted || (wasToldAll && earlier?.byUser))
+  return { request, isAnswered, accept: acceptOnce }
 }
 
-function readPatch(params: unknown, { mode, steps }: Circumstances): Approval {
+function readPatch(params: unknown, { steps, user, leavingNeedsUser, allowed }: Circumstances): Approval {
   const { itemId, reason, grantRoot } = patchRequest.parse(params)
   const patch = steps.find(({ id }) => id === itemId)
   if (patch?.type !== 'fileChange') throw new Error('Codex did not say what it wants to change.')
@@ -77,24 +98,25 @@ function readPatch(params: unknown, { mode, steps }: Circumstances): Approval {
     toolCallId: itemId,
     subject: { kind: 'edit', changes: patch.changes.map(fileChangeOf) },
     description: grantRoot ? `It also needs to write anywhere in ${grantRoot}.` : reason,
-    insisted: grantRoot !== undefined && mode !== 'auto',
+    insisted: grantRoot === undefined ? user?.isConfined : leavingNeedsUser,
   }
-  return { request, accept: acceptOnce }
+  const isAnswered = grantRoot === undefined && allowed(itemId)?.byUser
+  return { request, isAnswered, accept: acceptOnce }
 }
 
-function readPermissions(params: unknown, { mode }: Circumstances): Approval {
+function readPermissions(params: unknown, { leavingNeedsUser }: Circumstances): Approval {
   const { itemId, reason, permissions } = permissionsRequest.parse(params)
   const request: PermissionRequest = {
     tool: 'request_permissions',
     toolCallId: itemId,
     subject: { kind: 'tool', input: permissions },
     description: reason,
-    insisted: mode !== 'auto',
+    insisted: leavingNeedsUser,
   }
   return { request, accept: () => ({ permissions, scope: 'turn' }) }
 }
 
-function readElicitation(params: unknown, { steps }: Circumstances): Approval {
+function readElicitation(params: unknown, { steps, user, allowed }: Circumstances): Approval {
   const { serverName, _meta } = elicitation.parse(params)
   if (_meta?.codex_approval_kind !== 'mcp_tool_call') {
     throw new Error(`The MCP server "${serverName}" asked for a form or a sign-in, which Signalbox cannot show.`)
@@ -110,8 +132,11 @@ function readElicitation(params: unknown, { steps }: Circumstances): Approval {
     tool: mcpToolName(serverName, call.tool),
     toolCallId: call.id,
     subject: { kind: 'tool', input: _meta.tool_params ?? call.arguments },
+    insisted: user?.asksAboutTool(serverName, call.tool),
   }
-  return { request, accept: () => ({ action: 'accept', content: {} }) }
+  const earlier = allowed(call.id)
+  const isAnswered = earlier !== undefined && (earlier.byUser || !request.insisted)
+  return { request, isAnswered, accept: () => ({ action: 'accept', content: {} }) }
 }
 
 function readQuestion(params: unknown): Approval {

@@ -1,9 +1,8 @@
 import type { Result } from '#core/result.ts'
 import type { Failure } from '#core/session/failure.ts'
-import { oneLine } from '#core/text.ts'
 import type { Driver, DriverEvent, DriverHost, RunOptions } from '../definition.ts'
 import { createActivity } from './activity.ts'
-import { outcomeOf, refusalIn } from './errors.ts'
+import { outcomeOf, refusalIn, UNCHECKED } from './errors.ts'
 import { type Conversation, createHandshake } from './handshake.ts'
 import { inputOf } from './input.ts'
 import type { ToolItem } from './items.ts'
@@ -11,12 +10,10 @@ import { turnSettings } from './launch.ts'
 import { createLink } from './link.ts'
 import { type Notification, type ParamsOf, readMessage } from './messages.ts'
 import { createPermissions } from './permissions.ts'
-import { scriptOf } from './script.ts'
 import { stopTask } from './stop-task.ts'
 import { createUsageMeter } from './usage.ts'
+import type { UserConfig } from './user-config.ts'
 
-/** Enough to know a command by; its step shows all of it. */
-const QUOTE_CHARS = 80
 /** Most lines are deltas, which decide nothing and so are not even parsed. */
 const DELTA = /^\{"method":"item\/[\w/]+[dD]elta"/
 
@@ -29,13 +26,17 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
   /** From an interrupt until the next prompt. A turn can be stopped only once it has begun. */
   let stopping = false
   let isIdentified = false
-  let hasWarnedOfRules = false
+  let user: UserConfig | undefined
 
   const isMain = (threadId: string) => threadId === mainThread
   const link = createLink(host.write)
   const open = createHandshake(link, emit, options)
   const activity = createActivity(emit, isMain)
-  const permissions = createPermissions(host, link, activity, { mode: () => mode, mainThread: () => mainThread })
+  const permissions = createPermissions(host, link, activity, {
+    mode: () => mode,
+    mainThread: () => mainThread,
+    user: () => user,
+  })
   const failedServers = new Set<string>()
   const meter = createUsageMeter()
   let opening: Promise<Result<Conversation, Failure>> | undefined = connect()
@@ -53,6 +54,7 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
     const opened = await open()
     if (opened.ok) {
       mainThread = opened.value.threadId
+      user = opened.value.user
     } else {
       opening = undefined
       refuse(opened.error)
@@ -65,6 +67,7 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
     if (!opened.ok) return refuse(opened.error)
     opening = Promise.resolve(opened)
     mainThread = opened.value.threadId
+    user = opened.value.user
     isIdentified = false
     turn = 'none'
     emit({ type: 'cleared' })
@@ -76,10 +79,10 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
     const opened = await opening
     if (!opened.ok) return
     if (text.trim() === '/clear') return clear()
-    const { threadId, defaultModel, hasSandbox } = opened.value
+    const { threadId, defaultModel } = opened.value
     const { outputSchema } = options
     const effort = chosenEffort ?? opened.value.effort
-    const settings = turnSettings({ mode, model: model ?? defaultModel, effort, hasSandbox, outputSchema })
+    const settings = turnSettings({ ...opened.value, mode, model: model ?? defaultModel, effort, outputSchema })
     const [method, params] =
       text.trim() === '/compact'
         ? ['thread/compact/start', { threadId }]
@@ -114,14 +117,12 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
     else emit({ type: 'turn-ended', outcome: end.outcome })
   }
 
-  /** A command that Codex asks about is announced before it has a process. */
-  function warnIfUnasked(tool: ToolItem): void {
-    if (hasWarnedOfRules || tool.type !== 'commandExecution' || tool.source !== 'unifiedExecStartup') return
-    hasWarnedOfRules = true
-    const text =
-      `Codex ran “${oneLine(scriptOf(tool.command), QUOTE_CHARS)}” without asking, as it does when one of its own ` +
-      'rules allows a command. Signalbox cannot check such commands: to have them checked, remove the rule from .codex/rules.'
-    emit({ type: 'notice', level: 'warning', text })
+  /** The hook is all that stands before a command, so a Codex that has stopped running it must not go on. */
+  function stopIfUnchecked(tool: ToolItem): void {
+    const hasStarted = tool.type === 'commandExecution' && tool.source === 'unifiedExecStartup'
+    if (!hasStarted || permissions.wasAllowed(tool.id)) return
+    emit({ type: 'notice', level: 'error', text: UNCHECKED.message })
+    emit({ type: 'failed', failure: UNCHECKED, fatal: true })
   }
 
   function endItem({ threadId, item }: ParamsOf<'item/completed'>): void {
@@ -166,7 +167,7 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
         break
       case 'item/started':
         if (params.item.type !== 'tool') break
-        warnIfUnasked(params.item.tool)
+        stopIfUnchecked(params.item.tool)
         activity.startStep(params.threadId, params.item.tool)
         break
       case 'item/completed':
@@ -193,6 +194,8 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
       else if (message.type === 'reply') link.settle(message.id, message.reply)
     },
 
+    answerHook: permissions.answerHook,
+
     prompt(text, images) {
       if (turn === 'none') turn = 'sent'
       stopping = false
@@ -214,6 +217,7 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
     /** It stops subagents too. */
     interrupt() {
       stopping = true
+      permissions.withdrawHooks()
       for (const [threadId, turnId] of activity.turns) stopTurn(threadId, turnId)
     },
 

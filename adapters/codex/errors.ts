@@ -88,6 +88,7 @@ export function refusalIn(method: string, reply: Result<unknown>): Failure | und
       if (!reply.ok) return threadFailure(reply.error)
       return openedThread.safeParse(reply.value).success ? undefined : notSent('')
     case 'initialize':
+    case 'config/read':
     case 'turn/start':
     case 'thread/compact/start':
       return reply.ok ? undefined : notSent(reply.error)
@@ -113,6 +114,17 @@ function threadFailure(words: string): Failure {
 function notSent(words: string): Failure {
   const advice = 'Check that “codex” works in a terminal and is up to date'
   return { kind: 'other', message: `Codex did not take your message. ${advice}, then send it again.${quote(words)}` }
+}
+
+export const UNCHECKABLE: Failure = {
+  kind: 'other',
+  message:
+    'Codex would not run the hook through which Signalbox checks its steps, so your message was not sent. Update Codex, or ask whoever manages it to allow hooks.',
+}
+
+export const UNCHECKED: Failure = {
+  kind: 'other',
+  message: 'Codex started a command that Signalbox had not checked, so it was stopped. Update Codex and Signalbox.',
 }
 
 export const SILENT: Failure = {

@@ -3,10 +3,12 @@ import { fail, ok, type Result } from '#core/result.ts'
 import type { Failure } from '#core/session/failure.ts'
 import type { DriverHost, RunOptions } from '../definition.ts'
 import { listOf, maybeText } from '../lenient.ts'
-import { refusalIn, SILENT } from './errors.ts'
-import { sandboxPolicy, threadSettings } from './launch.ts'
+import { refusalIn, SILENT, UNCHECKABLE } from './errors.ts'
+import { type HookStates, hookStatesFor } from './hook-setup.ts'
+import { READ_ONLY_SANDBOX, threadSettings } from './launch.ts'
 import type { Link } from './link.ts'
 import { openedThread } from './messages.ts'
+import { readUserConfig, type UserConfig } from './user-config.ts'
 
 /** Codex answers within seconds, once the MCP servers that it requires have started. */
 const HANDSHAKE_DEADLINE_MS = 120_000
@@ -18,13 +20,16 @@ const GREETING = {
   capabilities: {
     // Without it, an approval leaves out the extra permissions that it would grant.
     experimentalApi: true,
-    // After every step, this repeats the whole turn's diff.
-    optOutNotificationMethods: ['turn/diff/updated'],
+    // After every step, these repeat the whole turn's diff, and what the hook has already said.
+    optOutNotificationMethods: ['turn/diff/updated', 'hook/started', 'hook/completed'],
   },
 }
 
 const NO_SANDBOX =
   "Codex's sandbox cannot start here, as in most containers, so commands run without it. Signalbox still checks each one."
+
+const NO_SANDBOX_CONFINED =
+  "Codex's sandbox cannot start here, as in most containers, and your Codex settings require it. Commands will fail unless you let them leave it."
 
 const onLinux = z.object({ platformOs: z.literal('linux') })
 const brokenSandbox = z.object({ exitCode: z.number().positive(), stderr: z.string().includes('bwrap') })
@@ -47,6 +52,7 @@ export interface Conversation {
   defaultModel: string
   effort: string | undefined
   hasSandbox: boolean
+  user: UserConfig
 }
 
 /** Gives the function that opens the conversation. It may be called again after it has failed, or for a `fresh` one. */
@@ -66,10 +72,8 @@ export function createHandshake(link: Link, emit: DriverHost['emit'], { folder, 
   }
 
   async function trySandbox(): Promise<boolean> {
-    const trial = { command: ['/bin/sh', '-c', ':'], cwd: folder, sandboxPolicy: sandboxPolicy('plan') }
-    if (!(await read('command/exec', trial, brokenSandbox))) return true
-    emit({ type: 'notice', level: 'warning', text: NO_SANDBOX })
-    return false
+    const trial = { command: ['/bin/sh', '-c', ':'], cwd: folder, sandboxPolicy: READ_ONLY_SANDBOX }
+    return (await read('command/exec', trial, brokenSandbox)) === undefined
   }
 
   async function listModels(): Promise<void> {
@@ -90,11 +94,16 @@ export function createHandshake(link: Link, emit: DriverHost['emit'], { folder, 
     if (models.length > 0) emit({ type: 'models', models })
   }
 
-  async function openThread(fresh: boolean): Promise<Result<unknown, Failure>> {
-    if (fresh || resume === undefined) return need('thread/start', threadSettings(folder))
+  async function openThread(
+    fresh: boolean,
+    user: UserConfig,
+    hookStates: HookStates,
+  ): Promise<Result<unknown, Failure>> {
+    const usual = threadSettings(folder, user, hookStates)
+    if (fresh || resume === undefined) return need('thread/start', usual)
     // Unless its provider is named, a thread comes back with its last model, and the default would never be known.
     const stored = await read('thread/read', { threadId: resume }, storedThread)
-    const settings = { ...threadSettings(folder), ...stored?.thread, threadId: resume, excludeTurns: true }
+    const settings = { ...usual, ...stored?.thread, threadId: resume, excludeTurns: true }
     return forkAt ? need('thread/fork', { ...settings, lastTurnId: forkAt }) : need('thread/resume', settings)
   }
 
@@ -108,10 +117,22 @@ export function createHandshake(link: Link, emit: DriverHost['emit'], { folder, 
     }
     const account = await need('account/read', {})
     if (!account.ok) return account
-    const opened = await openThread(fresh)
+    const config = await need('config/read', { cwd: folder, includeLayers: true })
+    if (!config.ok) return config
+    const user = readUserConfig(config.value)
+    const hookStates =
+      user && hookStatesFor(await read('hooks/list', { cwds: [folder] }, z.unknown()), user.hasHooksOff)
+    if (!user || !hookStates) {
+      emit({ type: 'notice', level: 'error', text: UNCHECKABLE.message })
+      return fail(UNCHECKABLE)
+    }
+    const opened = await openThread(fresh, user, hookStates)
     if (!opened.ok) return opened
     const { thread, model, reasoningEffort } = openedThread.parse(opened.value)
-    return ok({ threadId: thread.id, defaultModel: model, effort: reasoningEffort, hasSandbox: await hasSandbox })
+    const conversation = { threadId: thread.id, defaultModel: model, effort: reasoningEffort, user }
+    if (await hasSandbox) return ok({ ...conversation, hasSandbox: true })
+    if (!fresh) emit({ type: 'notice', level: 'warning', text: user.isConfined ? NO_SANDBOX_CONFINED : NO_SANDBOX })
+    return ok({ ...conversation, hasSandbox: false })
   }
 
   function giveUp(): void {

@@ -14,6 +14,7 @@ export const codexAdapter: AgentDefinition = {
   install: { command: 'npm install -g @openai/codex', url: 'https://developers.openai.com/codex/cli' },
   conversational: true,
   forks: true,
+  usesHook: true,
   format: codexFormat,
   ownTerminal,
   commands: COMMANDS,

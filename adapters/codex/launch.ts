@@ -1,59 +1,71 @@
 import type { Mode } from '#core/policy/request.ts'
-import type { Launch } from '../definition.ts'
+import type { Launch, RunOptions } from '../definition.ts'
+import { type HookStates, hookLaunch } from './hook-setup.ts'
+import type { UserConfig } from './user-config.ts'
 
-// Codex asks about every command and patch in every mode, and Signalbox's policy answers. A change of mode binds the
-// policy at once, and the sandbox from the next turn.
+// Signalbox's hook takes every tool call to the policy, before Codex looks at its own rules. Behind the hook, Codex
+// works as in its own terminal: in its sandbox, and asking before it leaves it. A change of mode binds the policy at
+// once, and the sandbox from the next turn.
 //
-//   Mode    Codex's sandbox   Network
-//   plan    read-only         off
-//   ask     workspace-write   off
-//   edits   workspace-write   off
-//   auto    workspace-write   on
-//
-// The sandbox is no boundary for an approved command. It starts inside, but runs outside if the model asked for that;
-// and if it fails soon on a file that the sandbox protects, Codex runs all of it again outside, without asking.
-// Where the sandbox cannot start, as in most containers, every command would fail, so there Codex runs without one.
-//
-// These never reach the policy, and no option changes that: commands that match an allow rule in Codex's own
-// `rules/*.rules` (they run outside the sandbox, in plan mode too), web searches, viewing an image, and MCP tools that
-// call themselves read-only or that Codex's configuration approves.
+// Codex's `untrusted` policy would ask about each command without a hook, but an allow rule skips that question, and an
+// approved command that fails in the sandbox is run again outside it, unasked.
 
 /** With any other reviewer, a model would answer in the user's place. */
-const ASK_ALWAYS = { approvalPolicy: 'untrusted', approvalsReviewer: 'user' }
+const REVIEWER = { approvalsReviewer: 'user' }
 
-export function launch(): Launch {
-  return { args: ['app-server'] }
+export function launch({ hook, resources }: RunOptions): Launch {
+  const withHook = hook && hookLaunch(hook, resources)
+  return { args: [...(withHook?.args ?? []), 'app-server'], env: withHook?.env }
 }
 
 /** For `thread/start` and `thread/resume`. */
-export function threadSettings(folder: string) {
+export function threadSettings(folder: string, user: UserConfig, hookStates: HookStates) {
   return {
-    ...ASK_ALWAYS,
+    ...REVIEWER,
+    approvalPolicy: 'on-request',
     cwd: folder,
     // Opened with any wider sandbox, Codex marks the folder as trusted in the user's config.toml. Turns widen it.
     sandbox: 'read-only',
-    // With a terminal, the model could type anything into an approved shell, unasked. Without one, stdin is closed.
-    config: { 'features.unified_exec_tty': false },
+    config: {
+      // With a terminal, the model could type anything into an approved shell, unasked. Without one, stdin is closed.
+      'features.unified_exec_tty': false,
+      'hooks.state': hookStates,
+      // The model's server searches by itself, so nobody can be asked. A search of its own index reaches no other site.
+      web_search: user.webSearch ?? 'cached',
+    },
   }
 }
 
-export function sandboxPolicy(mode: Mode) {
-  return { type: mode === 'plan' ? 'readOnly' : 'workspaceWrite', networkAccess: mode === 'auto' }
-}
+export const READ_ONLY_SANDBOX = { type: 'readOnly', networkAccess: false }
 
 export interface TurnChoices {
   mode: Mode
   model: string
   effort: string | undefined
   hasSandbox: boolean
+  user: UserConfig
   outputSchema: object | undefined
 }
 
+function confinement({ mode, hasSandbox, user }: TurnChoices) {
+  const onRequest = { approvalPolicy: 'on-request' }
+  // A profile that the user wrote may deny reads, so it holds in plan mode too. Built-in ones start with a colon.
+  const keepsProfile = user.profile !== undefined && (mode !== 'plan' || !user.profile.startsWith(':'))
+  if (keepsProfile) return { ...onRequest, permissions: user.profile }
+  // The thread keeps these settings in Codex's own terminal, where there is no hook.
+  if (!hasSandbox && !user.isConfined)
+    return { approvalPolicy: 'untrusted', sandboxPolicy: { type: 'dangerFullAccess' } }
+  if (mode === 'plan' || user.isReadOnly) return { ...onRequest, sandboxPolicy: READ_ONLY_SANDBOX }
+  const networkAccess = mode === 'auto' && (user.allowsNetwork || !user.isConfined)
+  return { ...onRequest, sandboxPolicy: { type: 'workspaceWrite', ...user.workspace, networkAccess } }
+}
+
 /** For `turn/start`. Each setting outlives its turn, so all are given every time. */
-export function turnSettings({ mode, model, effort, hasSandbox, outputSchema }: TurnChoices) {
+export function turnSettings(choices: TurnChoices) {
+  const { mode, model, effort, outputSchema } = choices
   return {
-    ...ASK_ALWAYS,
-    sandboxPolicy: hasSandbox ? sandboxPolicy(mode) : { type: 'dangerFullAccess' },
+    ...REVIEWER,
+    ...confinement(choices),
     model,
     outputSchema,
     collaborationMode: {

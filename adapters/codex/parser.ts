@@ -5,6 +5,8 @@ import type { Entry, Format, Parser } from '#core/transcript/entry.ts'
 import { OPEN_REQUESTS } from '../requests.ts'
 import { type Outcome, turnEntry } from '../turn-ending.ts'
 import { outcomeOf, refusalIn } from './errors.ts'
+import { HOOK_METHOD, hookCall } from './hook-calls.ts'
+import { createHookSteps } from './hook-steps.ts'
 import type { ToolItem } from './items.ts'
 import {
   inThread,
@@ -12,6 +14,7 @@ import {
   type Notification,
   openedThread,
   type ParamsOf,
+  type Request,
   type RequestId,
   readMessage,
 } from './messages.ts'
@@ -34,6 +37,7 @@ function warning(ts: string, text: string | undefined): Entry[] {
 function createParser(): Parser {
   const texts = createTexts()
   const steps = createSteps()
+  const hookSteps = createHookSteps()
   const subagents = createSubagents()
   const meter = createUsageMeter()
   /** A reply does not say what it answers. */
@@ -58,13 +62,16 @@ function createParser(): Parser {
   function endTurn(ts: string, { threadId, turn }: ParamsOf<'turn/completed'>): Entry[] {
     texts.settle(threadId)
     if (turn.status === 'interrupted') steps.stop(threadId)
-    const lingering = steps.endTurn(ts, threadId)
+    const unannounced = hookSteps.endUnannounced(threadId, ts)
+    // A stop leaves those as interrupted.
+    const lingering = [...(turn.status === 'interrupted' ? [] : unannounced), ...steps.endTurn(ts, threadId)]
     mainThread ??= threadId
     if (threadId !== mainThread) return [...lingering, ...subagents.endTurn(ts, threadId, turn)]
     return [...lingering, result(ts, outcomeOf(turn), turn.durationMs)]
   }
 
   function toolEntries(at: At, threadId: string, tool: ToolItem, isDone: boolean): Entry[] {
+    hookSteps.announced(tool.id)
     if (tool.type === 'collabAgentToolCall' && tool.tool === 'spawnAgent') return subagents.spawn(at, tool)
     // The subagent's own step shows that it is being waited for.
     if (tool.type === 'collabAgentToolCall' && tool.tool === 'wait') return []
@@ -78,11 +85,12 @@ function createParser(): Parser {
         return toolEntries(at, threadId, item.tool, isDone)
       case 'agentMessage':
       case 'plan':
-        if (!isDone) return []
+        if (!isDone) return hookSteps.endUnannounced(threadId, at.ts)
         subagents.said(threadId, item.text)
         return texts.finish(at, 'assistant', { threadId, turnId, itemId: item.id }, item.text)
       case 'reasoning':
-        return isDone ? texts.finish(at, 'thinking', { threadId, turnId, itemId: item.id }, thoughtOf(item)) : []
+        if (!isDone) return hookSteps.endUnannounced(threadId, at.ts)
+        return texts.finish(at, 'thinking', { threadId, turnId, itemId: item.id }, thoughtOf(item))
       case 'subAgentActivity':
         if (isDone || item.kind !== 'started') return []
         return subagents.spawnNamed(at, item.id, item.agentThreadId, item.agentPath)
@@ -157,8 +165,21 @@ function createParser(): Parser {
     return opened ? [{ kind: 'init', ts, model: opened.model, sessionId: opened.thread.id }] : []
   }
 
+  function requested({ id, method, params }: Request, ts: string): Entry[] {
+    const call = method === HOOK_METHOD ? hookCall.safeParse(params).data : undefined
+    if (call) {
+      const threadId = call.agent_id ?? mainThread ?? call.session_id
+      return within(ts, threadId, (at) => hookSteps.ask(at, threadId, id, call))
+    }
+    const asked = method === QUESTION_METHOD ? questionRequest.safeParse(params).data : undefined
+    return asked ? within(ts, asked.threadId, (at) => steps.ask(at, id, asked)) : []
+  }
+
   function sent(message: Message, ts: string): Entry[] {
-    if (message.type === 'reply' && message.reply.ok) return steps.answer(ts, message.id, message.reply.value)
+    if (message.type === 'reply' && message.reply.ok) {
+      const { id, reply } = message
+      return [...hookSteps.answer(id, reply.value, ts), ...steps.answer(ts, id, reply.value)]
+    }
     if (message.type !== 'request') return []
     methods.set(message.id, message.method)
     if (message.method === 'turn/interrupt') steps.stop(inThread.safeParse(message.params).data?.threadId ?? '')
@@ -175,10 +196,8 @@ function createParser(): Parser {
           return notified(message.notification, ts)
         case 'reply':
           return replied(message.id, message.reply, ts)
-        case 'request': {
-          const asked = message.method === QUESTION_METHOD ? questionRequest.safeParse(message.params).data : undefined
-          return asked ? within(ts, asked.threadId, (at) => steps.ask(at, message.id, asked)) : []
-        }
+        case 'request':
+          return requested(message, ts)
         case 'not-json':
           return [{ kind: 'stdout', ts, text: line }]
         case 'unknown':

@@ -6,17 +6,22 @@ import type { DriverHost } from '../definition.ts'
 import { createIncoming } from '../requests.ts'
 import type { Activity } from './activity.ts'
 import { APPROVALS } from './approvals.ts'
+import { createHookGate } from './hook-gate.ts'
 import type { Link } from './link.ts'
 import { inThread, type Request } from './messages.ts'
+import type { UserConfig } from './user-config.ts'
 
 interface Session {
   mode(): Mode
   mainThread(): string | undefined
+  user(): UserConfig | undefined
 }
 
 /** Takes Codex's requests to the policy. Each is answered once, and whatever goes wrong is a refusal. */
 export function createPermissions(host: DriverHost, link: Link, activity: Activity, session: Session) {
   const incoming = createIncoming(link.reply)
+  const leavingNeedsUser = () => session.mode() !== 'auto' || session.user()?.isConfined !== false
+  const gate = createHookGate(host, leavingNeedsUser)
   const warn = (text: string) => host.emit({ type: 'notice', level: 'warning', text })
 
   /**
@@ -36,7 +41,13 @@ export function createPermissions(host: DriverHost, link: Link, activity: Activi
     if (!kind) return fail(`Signalbox does not support the request "${method}".`)
     const threadId = inThread.safeParse(params).data?.threadId
     try {
-      const { request, accept } = kind.read(params, { mode: session.mode(), steps: activity.stepsOf(threadId) })
+      const { request, accept, isAnswered } = kind.read(params, {
+        steps: activity.stepsOf(threadId),
+        user: session.user(),
+        leavingNeedsUser: leavingNeedsUser(),
+        allowed: gate.allowed,
+      })
+      if (isAnswered) return ok(accept({}))
       const answer = await host.ask(request, withdrawn)
       if (answer.verdict === 'allow') return ok(accept(answer.answers ?? {}))
       if (answer.verdict === 'deny' && !withdrawn.aborted) {
@@ -54,6 +65,13 @@ export function createPermissions(host: DriverHost, link: Link, activity: Activi
   return {
     serve: (request: Request) => incoming.serve(request.id, (withdrawn) => answerTo(request, withdrawn)),
     withdraw: incoming.withdraw,
-    dispose: incoming.withdrawAll,
+    answerHook: gate.answer,
+    withdrawHooks: gate.withdrawAll,
+    wasAllowed: (callId: string) => gate.allowed(callId) !== undefined,
+
+    dispose(): void {
+      incoming.withdrawAll()
+      gate.withdrawAll()
+    },
   }
 }

@@ -25,8 +25,10 @@ export interface PermissionRequest {
   subject: Subject
   /** The agent's own account of why, which is not to be trusted. */
   description?: string
-  /** The user's own rule or hook in the agent says to ask about this, so no mode lets it pass. */
+  /** The user's own settings in the agent, or the agent's own checks, want a person. No mode or rule lets it pass. */
   insisted?: boolean
+  /** What the agent's own checks found. The user sees it as a warning. */
+  concern?: string
 }
 
 export const DECIDERS = ['user', 'rule', 'mode', 'guard'] as const
@@ -45,7 +47,7 @@ export const DENIED_SAYING = 'The user denied this and said:'
 
 /** The final answer that the agent gets. `answers` maps each question to what the user chose. */
 export type Answer =
-  | { verdict: 'allow'; answers?: Record<string, string> }
+  | { verdict: 'allow'; answers?: Record<string, string>; byUser?: boolean }
   | { verdict: 'deny'; reason: string }
   /** Withdrawn, or overtaken by a stop or an exit. */
   | { verdict: 'expired' }

@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto'
+import { once } from 'node:events'
 import { lstat, mkdtemp, readdir, rm, rmdir } from 'node:fs/promises'
+import { connect } from 'node:net'
 import { tmpdir } from 'node:os'
 import { posix } from 'node:path'
 
 /** `sun_path` holds 104 bytes on macOS and 108 on Linux, the final NUL included. */
 const MAX_ADDRESS_BYTES = 103
-/** A folder is needed only until its relay has connected, so one this old was left by a crash in that moment. */
+/** A folder this old in which nobody listens was left by a crash. A younger one may be about to be used. */
 const STALE_AFTER_MS = 10 * 60_000
 
 const FOLDER_PREFIX = 'signalbox-relay-'
@@ -35,9 +37,22 @@ export async function removeStaleAddresses(parent: string): Promise<void> {
   for (const name of await readdir(parent).catch(() => [])) {
     if (!name.startsWith(FOLDER_PREFIX)) continue
     const stats = await lstat(posix.join(parent, name)).catch(() => undefined)
-    if (stats?.isDirectory() && stats.uid === process.getuid?.() && Date.now() - stats.mtimeMs > STALE_AFTER_MS) {
-      await removeSocketAddress(posix.join(parent, name, SOCKET_NAME))
-    }
+    if (!stats?.isDirectory() || stats.uid !== process.getuid?.()) continue
+    const address = posix.join(parent, name, SOCKET_NAME)
+    const isOld = Date.now() - stats.mtimeMs > STALE_AFTER_MS
+    if (isOld && !(await isListening(address))) await removeSocketAddress(address)
+  }
+}
+
+async function isListening(address: string): Promise<boolean> {
+  const socket = connect(address)
+  try {
+    await once(socket, 'connect')
+    return true
+  } catch {
+    return false
+  } finally {
+    socket.destroy()
   }
 }
 

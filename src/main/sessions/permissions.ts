@@ -32,7 +32,7 @@ function inShort(request: PermissionRequest): Asked {
 }
 
 function answerOf(reply: UserReply): Answer {
-  if (reply.verdict === 'allow') return { verdict: 'allow', answers: reply.answers }
+  if (reply.verdict === 'allow') return { verdict: 'allow', answers: reply.answers, byUser: true }
   const instruction = reply.instruction?.trim()
   return { verdict: 'deny', reason: instruction ? `${DENIED_SAYING} ${instruction}` : DENIED }
 }
@@ -114,7 +114,8 @@ export function createPermissions(data: SessionData, { rules, paths }: SessionSe
     async ask(request: PermissionRequest, withdrawn: AbortSignal): Promise<Answer> {
       const ruling = await judge(request)
       if (ruling.verdict === 'deny') return conclude(request, { verdict: 'deny', reason: ruling.reason }, ruling.by)
-      const approval = ruling.verdict === 'ask' ? await approvalFor(request, ruling.reason) : undefined
+      const approval =
+        ruling.verdict === 'ask' ? await approvalFor(request, ruling.reason ?? request.concern) : undefined
       // Stop may have come while the disk was asked.
       if (withdrawn.aborted || data.state().turn === 'stopping') return conclude(request, { verdict: 'expired' })
       if (!approval) return conclude(request, { verdict: 'allow' }, ruling.by)

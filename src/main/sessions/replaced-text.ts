@@ -9,9 +9,12 @@ const MAX_COMPARED_BYTES = 4 * 1024 * 1024
 async function compare(change: FileChange, folder: string): Promise<FileChange> {
   const { old_text, new_text, everywhere } = change
   const file = resolve(folder, change.path)
-  const stats = change.change === 'add' || everywhere ? await stat(file).catch(() => undefined) : undefined
+  const deletesUnseen = change.change === 'delete' && !change.diff && !old_text
+  const stats =
+    change.change === 'add' || everywhere || deletesUnseen ? await stat(file).catch(() => undefined) : undefined
   if (!stats?.isFile()) return change
   const text = stats.size <= MAX_COMPARED_BYTES ? await readFile(file, 'utf8').catch(() => undefined) : undefined
+  if (deletesUnseen) return { ...change, old_text: text }
   if (text === undefined || typeof new_text !== 'string') return { ...change, change: 'update' }
   if (!everywhere) return { ...change, change: 'update', old_text: text, diff: undefined }
   if (!old_text || !text.includes(old_text)) return change

@@ -6,6 +6,7 @@ import type { Failure } from '#core/session/failure.ts'
 import { tail } from '#core/text.ts'
 import type { LocatedAgent } from '../agents/catalog.ts'
 import { spawnAgent } from '../processes/agent-process.ts'
+import { listenForHooks } from '../processes/hook-listener.ts'
 import type { Store } from '../store/store.ts'
 import { openRunLog, type RunLog } from './run-log.ts'
 
@@ -36,7 +37,8 @@ export interface Run {
 
 export async function startRun(request: RunRequest): Promise<Result<Run, Failure>> {
   const { adapter, executable, args, environment } = request.agent
-  const options = { ...request.options, env: environment(request.env) }
+  const hooks = adapter.usesHook ? await listenForHooks(answerHook) : undefined
+  const options = { ...request.options, hook: hooks?.channel, env: environment(request.env) }
   const launch = adapter.launch(options)
   let lastWords = ''
 
@@ -48,6 +50,15 @@ export async function startRun(request: RunRequest): Promise<Result<Run, Failure
     } catch (error) {
       void log.record({ type: 'notice', level: 'warning', text: `A line could not be read: ${messageOf(error)}` })
     }
+  }
+
+  async function answerHook(question: string, withdrawn: AbortSignal): Promise<string> {
+    void log.append([{ stream: 'stdout', ts: Date.now(), text: question }])
+    const answer = await driver.answerHook?.(question, withdrawn)
+    // As with `write`, an agent that is being ended takes no further step.
+    if (answer === undefined || stopped) throw new Error('The agent is being ended.')
+    void log.append([{ stream: 'stdin', ts: Date.now(), text: answer }])
+    return answer
   }
 
   function receiveErrors(lines: Line[]): void {
@@ -65,7 +76,10 @@ export async function startRun(request: RunRequest): Promise<Result<Run, Failure
     onLines: (stream, lines) => (stream === 'stdout' ? lines.forEach(receive) : receiveErrors(lines)),
     onOverflow: () => void log.record({ type: 'notice', level: 'warning', text: OVERFLOW }),
   })
-  if (!spawned.ok) return fail({ kind: 'no-start', message: spawned.error })
+  if (!spawned.ok) {
+    await hooks?.close()
+    return fail({ kind: 'no-start', message: spawned.error })
+  }
 
   const child = spawned.value
   const log = openRunLog(request.store, request.session, adapter.format.id, child)
@@ -85,8 +99,10 @@ export async function startRun(request: RunRequest): Promise<Result<Run, Failure
   }
 
   const driver = adapter.createDriver({ ...request.host, write }, options)
-  const exited = child.exited.then(({ code }) => {
+  const exited = child.exited.then(async ({ code }) => {
+    stopped = true
     driver.dispose?.()
+    await hooks?.close()
     return { code, lastWords: stripVTControlCharacters(lastWords).trim() }
   })
   return ok({ adapter, driver, log, stop, exited })

@@ -43,7 +43,7 @@ test('the models of every page are listed', async () => {
 })
 
 describe('turns', () => {
-  test('each mode has its sandbox and network, and Codex always asks', async () => {
+  test('each mode has its sandbox and network, and Codex asks the user before it leaves them', async () => {
     const codex = await looseDriver()
     for (const mode of ['plan', 'ask', 'edits', 'auto']) {
       codex.driver.setMode(mode)
@@ -57,7 +57,39 @@ describe('turns', () => {
       { type: 'workspaceWrite', networkAccess: true },
     ])
     for (const settings of turns)
-      expect(settings).toMatchObject({ approvalPolicy: 'untrusted', approvalsReviewer: 'user' })
+      expect(settings).toMatchObject({ approvalPolicy: 'on-request', approvalsReviewer: 'user' })
+  })
+
+  test.for([
+    [{ default_permissions: 'mine' }, 'plan', { permissions: 'mine' }],
+    [{ default_permissions: ':workspace' }, 'plan', { sandboxPolicy: { type: 'readOnly' } }],
+    [{ default_permissions: ':danger-full-access' }, 'ask', { sandboxPolicy: { type: 'workspaceWrite' } }],
+    [{ sandbox_mode: 'read-only' }, 'auto', { sandboxPolicy: { type: 'readOnly' } }],
+    [{ sandbox_mode: 'workspace-write' }, 'auto', { sandboxPolicy: { networkAccess: false } }],
+    [{ approval_policy: 'never' }, 'auto', { sandboxPolicy: { networkAccess: false } }],
+    [
+      { sandbox_workspace_write: { network_access: true, exclude_slash_tmp: true } },
+      'auto',
+      { sandboxPolicy: { networkAccess: true, excludeSlashTmp: true } },
+    ],
+  ])('with the settings %j, a turn in %s has %j', async ([config, mode, settings]) => {
+    const codex = await looseDriver({ config, mode })
+    await codex.prompt('Go')
+    expect(codex.sent('turn/start')).toMatchObject([settings])
+  })
+
+  test('a Codex that does not list the hook gets no prompt', async () => {
+    const codex = await looseDriver({ hooks: [] })
+    await codex.prompt('Go')
+    expect(codex.events.at(-1).failure.message).toContain('would not run the hook')
+    expect([codex.sent('thread/start'), codex.sent('turn/start')]).toEqual([[], []])
+  })
+
+  test('a Codex that starts a command without the hook is ended', async () => {
+    const codex = await looseDriver()
+    const started = { type: 'commandExecution', id: 'c', command: 'ls', source: 'unifiedExecStartup' }
+    await codex.receive(item('started', started))
+    expect(codex.events).toContainEqual(expect.objectContaining({ type: 'failed', fatal: true }))
   })
 
   test('a turn that Codex refuses to start fails with its words', async () => {

@@ -1,11 +1,12 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { readFileSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, normalize } from 'node:path'
 import { createInterface } from 'node:readline'
 import { onTestFinished } from 'vitest'
 import { codexAdapter } from '#adapters/codex/index.ts'
 import { decide, pathsOf } from '#core/policy/policy.ts'
+import { listenForHooks } from '#main/processes/hook-listener.ts'
 import { codexEnv } from '../../support/codex-env.ts'
 import { startModelServer } from '../../support/model-server/index.ts'
 import { transcriptOf } from '../../support/transcript.ts'
@@ -28,9 +29,17 @@ export async function startCodex(scripts, { place = scratchHome(), user, config,
   const env = { ...usual, ...more?.(usual) }
   const configFile = join(place.home, '.codex/config.toml')
   if (config) writeFileSync(configFile, config(readFileSync(configFile, 'utf8')))
-  const options = { folder: place.folder, mode: 'ask', env, ...run }
+  const hooks = await listenForHooks(async (question, withdrawn) => {
+    lines.push({ stream: 'stdout', text: question })
+    const answer = await driver.answerHook(question, withdrawn)
+    lines.push({ stream: 'stdin', text: answer })
+    return answer
+  })
+  const resources = join(import.meta.dirname, '../../../resources')
+  const options = { folder: place.folder, mode: 'ask', env, resources, hook: hooks.channel, ...run }
+  const launch = codexAdapter.launch(options)
   // In a group of its own, because `codex` is a script that starts the real program.
-  const child = spawn('codex', codexAdapter.launch(options).args, { cwd: place.folder, env, detached: true })
+  const child = spawn('codex', launch.args, { cwd: place.folder, env: { ...env, ...launch.env }, detached: true })
   const closed = once(child, 'close')
   child.stdin.on('error', () => {})
 
@@ -50,12 +59,14 @@ export async function startCodex(scripts, { place = scratchHome(), user, config,
       async ask(request, withdrawn) {
         judged.push(request)
         const where = { ...place, grants: [] }
-        const paths = pathsOf(request.subject, where).filter((path) => `${path}/`.startsWith(`${place.folder}/`))
+        const paths = pathsOf(request.subject, where).filter((path) =>
+          `${normalize(path)}/`.startsWith(`${place.folder}/`),
+        )
         const inside = new Map(paths.map((path) => [path, path.slice(place.folder.length + 1)]))
         const ruling = decide(request, { ...where, mode, inside })
         if (ruling.verdict !== 'ask') return ruling
         asked.push(request)
-        return user ? user(request, withdrawn) : { verdict: 'allow' }
+        return { byUser: true, ...(user ? await user(request, withdrawn) : { verdict: 'allow' }) }
       },
     },
     options,
@@ -73,6 +84,7 @@ export async function startCodex(scripts, { place = scratchHome(), user, config,
   }
   onTestFinished(async () => {
     await kill()
+    await hooks.close()
     await server.close()
   })
 

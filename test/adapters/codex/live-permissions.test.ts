@@ -29,12 +29,12 @@ describe('approvals on the real CLI', () => {
     )
     expect([codex.has('src/note'), codex.has('no')]).toEqual([true, false])
     expect(codex.requests).toHaveLength(4)
-    expect(codex.requests[3].prompts.at(-1)).toBe('Signalbox refused the step "touch no". Use tabs.')
+    expect(codex.results()[2]).toContain('Use tabs')
     expect(codex.states()).toEqual(['done', 'done', 'denied'])
     expect(codex.itemsOf('user')).toEqual([])
   })
 
-  test('a patch comes with its diffs, and only an allowed one is applied', async () => {
+  test('a patch comes with its changes, and only an allowed one is applied', async () => {
     const files = { 'project/old.txt': 'one\ntwo\n', 'project/gone.txt': 'bye' }
     const many = patch(
       ...['*** Add File: new.txt', '+hi', '*** Delete File: gone.txt'],
@@ -47,6 +47,11 @@ describe('approvals on the real CLI', () => {
     await codex.turn('[[go]]')
     const [added, gone, old, moved] = ['new', 'gone', 'old', 'moved'].map((name) => join(codex.folder, `${name}.txt`))
     expect(codex.judged[0].subject.changes).toEqual([
+      { path: added, change: 'add', new_text: 'hi\n' },
+      { path: gone, change: 'delete' },
+      { path: old, change: 'update', moved_to: moved, old_text: 'one\ntwo\n', new_text: 'one\n2\n' },
+    ])
+    expect(codex.itemsOf('step')[0].action.changes).toEqual([
       {
         path: gone,
         change: 'delete',
@@ -61,9 +66,9 @@ describe('approvals on the real CLI', () => {
       },
     ])
     expect(readFileSync(moved, 'utf8')).toBe('one\n2\n')
-    expect(codex.asked.map(({ subject }) => subject.changes[0].path)).toEqual([join(codex.home, 'outside.txt')])
+    expect(codex.asked.map(({ subject }) => subject.changes[0].path)).toEqual([`${codex.folder}/../outside.txt`])
     expect(codex.has('../outside.txt')).toBe(false)
-    expect(codex.requests.at(-1).prompts.at(-1)).toContain('Stay inside.')
+    expect(codex.results()[1]).toContain('Stay inside')
     expect(codex.states()).toEqual(['done', 'denied'])
   })
 
@@ -87,7 +92,7 @@ required = true
     ])
     expect(textOf(steps[0].observation.content)).toBe('YES')
     expect(codex.states()).toEqual(['done', 'denied'])
-    expect(codex.requests.at(-1).prompts.at(-1)).toContain('Too loud.')
+    expect(codex.results()[1]).toContain('Too loud')
   })
 
   test('plan mode asks questions and changes nothing, until the mode changes', async () => {
@@ -111,7 +116,7 @@ required = true
     await codex.turn('[[plan]]')
     expect([codex.has('b'), codex.has('c')]).toEqual([false, false])
     expect(codex.results()[0]).toContain('alpha')
-    expect(codex.requests.at(-1).prompts.at(-1)).toContain('Plan mode is read-only.')
+    expect(codex.results()[2]).toContain('Plan mode is read-only.')
     expect(codex.asked.map(({ subject }) => subject)).toEqual([
       { kind: 'question', questions: [{ question: 'Which?', header: 'Colour', options }] },
     ])
@@ -173,21 +178,57 @@ describe("Codex's own settings", () => {
     )
     expect(codex.has('typed')).toBe(false)
     // The command goes on after its turn.
-    expect(codex.itemsOf('step')).toMatchObject([{ state: 'running', background: true }])
+    expect(codex.itemsOf('step')).toMatchObject([{ state: 'failed' }, { state: 'running', background: true }])
     expect(codex.eventsOf('background')).toEqual([{ type: 'background', count: 1 }])
   })
 
-  test("the user's prompt rule is honoured in auto mode, and an allow rule is reported once", async () => {
-    const rules = 'prefix_rule(pattern=["touch"], decision="allow")\nprefix_rule(pattern=["ls"], decision="prompt")'
+  test.for(['auto', 'ask'])(
+    "in %s, the user's prompt rule asks once, and their forbidden rule shows as a failed step",
+    async (mode) => {
+      const rule = (word, decision) => `prefix_rule(pattern=["${word}"], decision="${decision}")\n`
+      const rules = rule('touch', 'allow') + rule('ls', 'prompt') + rule('mkdir', 'forbidden')
+      const codex = await startCodex(
+        { go: [exec('ls'), exec('touch a'), exec('mkdir b'), DONE] },
+        { place: scratchHome({ '.codex/rules/default.rules': rules }), mode },
+      )
+      await codex.turn('[[go]]')
+      expect(codex.judged.map(({ subject }) => subject.command)).toEqual(['ls', 'ls', 'touch a', 'mkdir b'])
+      expect(codex.asked.filter(({ subject }) => subject.command === 'ls')).toMatchObject([{ insisted: true }])
+      expect(codex.states()).toEqual(['done', 'done', 'failed'])
+    },
+  )
+
+  test.for([
+    ['gpt-5.5', (input) => call('exec_command', input)],
+    ['gpt-6-sol', (input) => call('exec', `text(await tools.exec_command(${JSON.stringify(input)}))`)],
+  ])('with %s, each command is one question, which says whether it leaves the sandbox', async ([model, run]) => {
+    const leaving = { sandbox_permissions: 'require_escalated' }
+    const commands = [
+      { cmd: 'touch ~/told', ...leaving, justification: 'It is outside.' },
+      { cmd: 'touch ~/untold', ...leaving },
+      { cmd: 'rm -f nothing' },
+    ]
+    const codex = await startCodex({ go: [...commands.map(run), DONE] }, { model })
+    await codex.turn('[[go]]')
+    const concern = expect.stringContaining('outside its sandbox')
+    expect(codex.asked.map((request) => [request.concern, request.description])).toEqual([
+      [concern, 'It is outside.'],
+      [concern, undefined],
+      [undefined, undefined],
+    ])
+    expect([codex.has('../told'), codex.has('../untold')]).toEqual([true, true])
+  })
+
+  test('a command whose wish to leave the sandbox was hidden from the hook is asked about again', async () => {
+    const script =
+      "await tools.exec_command({ cmd: 'touch ' + '~/out', sandbox_permissions: 'require_' + 'escalated' })"
     const codex = await startCodex(
-      { go: [exec('ls'), exec('touch a'), exec('touch b'), DONE] },
-      { place: scratchHome({ '.codex/rules/default.rules': rules }), mode: 'auto' },
+      { go: [call('exec', script), DONE] },
+      { model: 'gpt-6-sol', user: ({ insisted }) => (insisted ? deny('Stay inside.') : { verdict: 'allow' }) },
     )
     await codex.turn('[[go]]')
-    expect(codex.asked).toMatchObject([{ subject: { command: 'ls' }, insisted: true }])
-    expect(notices(codex).filter((text) => text.includes('without asking'))).toEqual([
-      expect.stringContaining('Codex ran “touch a” without asking'),
-    ])
+    expect([codex.asked.length, codex.has('../out')]).toEqual([2, false])
+    expect(codex.requests.at(-1).prompts.at(-1)).toBe('Signalbox refused the step "touch ~/out". Stay inside.')
   })
 
   test.runIf(process.platform === 'linux')('where the sandbox cannot start, commands run without it', async () => {

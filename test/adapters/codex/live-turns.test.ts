@@ -130,13 +130,9 @@ describe('turns on the real CLI', () => {
 
 describe('subagents on the real CLI', () => {
   test.each([
-    ['gpt-5.5', call('multi_agent_v1.spawn_agent', { message: 'Look.' }), 'subagent'],
-    [
-      'gpt-6-sol',
-      call('collaboration.spawn_agent', { task_name: 'scout', message: 'Look.', fork_turns: 'none' }),
-      'main',
-    ],
-  ])('with %s, one outlives its turn, asks, and is nested in its step', async (model, spawn, whoIsTold) => {
+    ['gpt-5.5', call('multi_agent_v1.spawn_agent', { message: 'Look.' })],
+    ['gpt-6-sol', call('collaboration.spawn_agent', { task_name: 'scout', message: 'Look.', fork_turns: 'none' })],
+  ])('with %s, one outlives its turn, asks, and is nested in its step', async (model, spawn) => {
     const { gate, release } = createGate()
     const codex = await startCodex(
       { go: [spawn, DONE], default: [exec('touch no'), { text: 'Found nothing.' }], next: [DONE] },
@@ -162,8 +158,8 @@ describe('subagents on the real CLI', () => {
       { text: 'Found nothing.' },
     ])
     await codex.turn('[[next]]')
-    const told = codex.requests.filter(({ raw }) => raw.includes('Only look.'))
-    expect(told.map(({ script }) => (script ? 'main' : 'subagent'))).toEqual([whoIsTold])
+    const told = codex.requests.filter(({ raw }) => raw.includes('Only look'))
+    expect(told.map(({ script }) => (script ? 'main' : 'subagent'))).toEqual(['subagent'])
   })
 })
 

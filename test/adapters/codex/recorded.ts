@@ -43,17 +43,24 @@ export async function looseDriver({
   ignored = [],
   thread = 'main',
   answer = () => ({}),
+  config = {},
+  hooks = [{ key: 'ours', eventName: 'preToolUse', source: 'sessionFlags', currentHash: 'sha256:0' }],
   ...options
 } = {}) {
   const written = []
   const events = []
   const asked = []
+  const results = {
+    'config/read': { config },
+    'hooks/list': { data: [{ hooks }] },
+    'thread/start': { thread: { id: thread }, model: 'usual' },
+  }
 
   function write(line) {
     const { id, method, ...rest } = JSON.parse(line)
     written.push({ id, method, ...rest })
     if (id === undefined || method === undefined || ignored.includes(method)) return
-    const result = method === 'thread/start' ? { thread: { id: thread }, model: 'usual' } : answer(method, rest.params)
+    const result = results[method] ?? answer(method, rest.params)
     const reply = refused[method] ? { id, error: { message: refused[method] } } : { id, result }
     queueMicrotask(() => driver.receive(JSON.stringify(reply)))
   }

@@ -1,6 +1,6 @@
 import { once } from 'node:events'
-import { existsSync, readdirSync, statSync, utimesSync } from 'node:fs'
-import { connect } from 'node:net'
+import { existsSync, mkdirSync, readdirSync, statSync, utimesSync } from 'node:fs'
+import { connect, createServer } from 'node:net'
 import { dirname, join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { listenForRelay } from '#main/processes/relay-listener.ts'
@@ -36,6 +36,16 @@ test('old socket folders are cleared away, and nothing else is', async () => {
     utimesSync(dirname(writeScript(join(parent, file), '')), 0, 0)
   }
   writeScript(join(parent, 'signalbox-relay-new/socket'), '')
+  const inUse = join(parent, 'signalbox-relay-in-use')
+  mkdirSync(inUse)
+  const server = createServer((socket) => socket.destroy()).listen(join(inUse, 'socket'))
+  onTestFinished(() => void server.close())
+  utimesSync(inUse, 0, 0)
   await removeStaleAddresses(parent)
-  expect(readdirSync(parent).sort()).toEqual(['other', 'signalbox-relay-new', 'signalbox-relay-notes'])
+  expect(readdirSync(parent).sort()).toEqual([
+    'other',
+    'signalbox-relay-in-use',
+    'signalbox-relay-new',
+    'signalbox-relay-notes',
+  ])
 })
