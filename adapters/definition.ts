@@ -103,6 +103,8 @@ export interface RunOptions {
   outputSchema?: object
   /** The real path of Signalbox's `resources` folder, for files that an agent must be pointed at. */
   resources: string
+  /** The user's own arguments, from settings. They come before those of `launch`. */
+  args?: readonly string[]
   /** Given to an agent that `usesHook`. */
   hook?: HookChannel
   /** The environment that the agent starts from. */

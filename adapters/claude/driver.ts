@@ -4,11 +4,12 @@ import { createIncoming } from '../requests.ts'
 import { structuredAnswer } from './agent.ts'
 import { createContextGauge } from './context-gauge.ts'
 import { createControl } from './control.ts'
-import { handshakeFailure, SILENT } from './errors.ts'
+import { SILENT } from './errors.ts'
 import { createForkPoints } from './fork-point.ts'
+import { shakeHands } from './handshake.ts'
 import { claudeMode } from './launch.ts'
 import { type Message, type ResultMessage, readMessage } from './messages.ts'
-import { createPermissions, HOOKS } from './permissions.ts'
+import { createPermissions } from './permissions.ts'
 import { createRunnerEvents } from './runner.ts'
 import { createStatus, offersIn } from './status.ts'
 import { createTurnReader } from './turns.ts'
@@ -49,18 +50,20 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
       host.emit({ type: 'notice', level: 'error', text: SILENT.message })
       host.emit({ type: 'failed', failure: SILENT, fatal: true })
     }, HANDSHAKE_DEADLINE_MS)
-    control.request({ subtype: 'initialize', hooks: HOOKS, forwardSubagentText: true }, (reply) => {
+    shakeHands(control, options, (result) => {
       clearTimeout(deadline)
       if (link === 'closed') return
-      link = reply.ok ? 'ready' : 'refused'
-      if (reply.ok) {
-        for (const event of offersIn(reply.value)) host.emit(event)
+      link = result.ok ? 'ready' : 'refused'
+      if (result.ok) {
+        for (const event of offersIn(result.value)) host.emit(event)
         sendHeldPrompt()
-      } else {
-        heldPrompt = undefined
-        closeTurn()
-        host.emit({ type: 'failed', failure: handshakeFailure(reply.error) })
+        return
       }
+      heldPrompt = undefined
+      closeTurn()
+      const { failure, isShown } = result.error
+      if (!isShown) host.emit({ type: 'notice', level: 'error', text: failure.message })
+      host.emit({ type: 'failed', failure, ...(!isShown && { fatal: true }) })
     })
   }
 
@@ -165,6 +168,7 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
 
     prompt(text, images) {
       if (turn === 'none') turn = 'sent'
+      permissions.beginPrompt(text)
       heldPrompt = userLine(text, images)
       if (link === 'refused') greet()
       sendHeldPrompt()
@@ -174,6 +178,7 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
     steer(text, images) {
       if (turn !== 'running') return undefined
       hasSteered = true
+      permissions.steer(text)
       write(userLine(text, images, crypto.randomUUID()))
       return Promise.resolve(ok())
     },

@@ -8,8 +8,19 @@ export function claudeMode(mode: Mode): 'plan' | 'default' {
   return mode === 'plan' ? 'plan' : 'default'
 }
 
-/** Otherwise, while planning, a classifier model decides in the user's place, and fails the turn behind a gateway. */
-const SETTINGS = JSON.stringify({ useAutoModeDuringPlan: false })
+export const SETTINGS = {
+  // Otherwise, while planning, a classifier model decides in the user's place, and fails the turn behind a gateway.
+  useAutoModeDuringPlan: false,
+  // The commands inside a skill's text run as it loads, and no hook sees them.
+  disableSkillShellExecution: true,
+}
+/** In bare mode Claude calls no hook. The user's settings outrank the environment, so only a setting turns it off. */
+const NOT_BARE = { env: { CLAUDE_CODE_SIMPLE: '0' } }
+
+/** A second `--settings` would replace the user's own, deny rules and all. The driver then adds `SETTINGS` to theirs. */
+export function hasOwnSettings({ args = [] }: RunOptions): boolean {
+  return args.some((arg) => /^--settings(?:=|$)/.test(arg))
+}
 
 export function variablesFor(env: RunOptions['env']): Launch['env'] {
   return {
@@ -21,7 +32,8 @@ export function variablesFor(env: RunOptions['env']): Launch['env'] {
   }
 }
 
-export function launch({ mode, model, resume, forkAt, outputSchema, env }: RunOptions): Launch {
+export function launch(options: RunOptions): Launch {
+  const { mode, model, resume, forkAt, outputSchema, env } = options
   return {
     // Values are joined to their options, so that none can be taken for an option itself.
     args: [
@@ -34,11 +46,11 @@ export function launch({ mode, model, resume, forkAt, outputSchema, env }: RunOp
       // Claude's own plan mode asks the model for a plan file. A single call is kept read-only by the hook alone.
       `--permission-mode=${outputSchema ? 'default' : claudeMode(mode)}`,
       ...singleCallArguments(outputSchema),
-      `--settings=${SETTINGS}`,
+      ...(hasOwnSettings(options) ? [] : [`--settings=${JSON.stringify({ ...SETTINGS, ...NOT_BARE })}`]),
       ...(model ? [`--model=${model}`] : []),
       ...(resume ? [`--resume=${resume}`] : []),
       ...(forkAt ? ['--fork-session', `--resume-session-at=${forkAt}`] : []),
     ],
-    env: variablesFor(env),
+    env: { ...variablesFor(env), CLAUDE_CODE_SIMPLE: undefined },
   }
 }

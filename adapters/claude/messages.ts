@@ -97,6 +97,8 @@ export type StreamMessage = z.infer<typeof streamMessage>
 const system = <Subtype extends string, Shape extends z.ZodRawShape>(subtype: Subtype, shape: Shape) =>
   z.object({ type: z.literal('system'), subtype: z.literal(subtype), ...shape })
 
+const refusal = { content: maybeText, api_refusal_explanation: maybeText }
+
 const systemMessage = z.discriminatedUnion('subtype', [
   system('init', {
     session_id: maybeText,
@@ -107,6 +109,9 @@ const systemMessage = z.discriminatedUnion('subtype', [
   system('compact_boundary', { compact_metadata: maybe(z.object({ post_tokens: maybeNumber })) }),
   system('api_retry', { attempt: maybeNumber, max_retries: maybeNumber, error_status: maybeNumber }),
   system('informational', { content: z.string(), level: maybeText }),
+  system('model_refusal_fallback', { original_model: maybeText, fallback_model: maybeText, ...refusal }),
+  system('model_refusal_no_fallback', refusal),
+  system('session_writes_lost', { error_code: maybeText, lost: listOf(z.string()) }),
   system('local_command_output', { content: z.string() }),
   system('task_started', { tool_use_id: z.string(), is_backgrounded: maybeFlag }),
   system('task_notification', {
@@ -144,6 +149,7 @@ const resultMessage = z.object({
   structured_output: anything,
   errors: listOf(z.string()),
   terminal_reason: maybeText,
+  stop_reason: maybeText,
   startup_failure_reason: maybeText,
   api_error_status: maybeNumber,
   duration_ms: maybeNumber,

@@ -2,7 +2,7 @@ import { NO_USAGE } from '#core/session/session.ts'
 import type { Entry, Format, Parser } from '#core/transcript/entry.ts'
 import { turnEntry } from '../turn-ending.ts'
 import { isRefusedHandshake } from './control.ts'
-import { handshakeFailure, retryText } from './errors.ts'
+import { handshakeFailure, lostWritesText, refusalText, retryText } from './errors.ts'
 import {
   type AssistantMessage,
   COMPACTED,
@@ -22,7 +22,7 @@ const LOCAL_OUTPUT = /^<local-command-std(?:out|err)>(.*)<\/local-command-std(?:
 /** The window already shows the model, and compaction has a notice of its own. */
 const ECHO = /^(?:Set model to|Compacted)\b/
 
-export const claudeFormat: Format = { id: 'claude-stream', version: 1, createParser }
+export const claudeFormat: Format = { id: 'claude-stream', version: 2, createParser }
 
 /** The output of a slash command: Markdown if it opens with a heading, else columns that must keep their spaces. */
 function localOutput(text: string, ts: string): Entry[] {
@@ -102,6 +102,11 @@ function createParser(): Parser {
         const level = message.level === 'warning' || message.level === 'error' ? message.level : 'info'
         return [{ kind: 'system', ts, level, text: message.content }]
       }
+      case 'model_refusal_fallback':
+      case 'model_refusal_no_fallback':
+        return [{ kind: 'system', ts, level: 'warning', text: refusalText(message) }]
+      case 'session_writes_lost':
+        return [{ kind: 'system', ts, level: 'error', text: lostWritesText(message) }]
       case 'local_command_output':
         return localOutput(message.content, ts)
       case 'task_started':

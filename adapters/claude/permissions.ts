@@ -3,43 +3,42 @@ import { BoundedMap } from '#core/bounded-map.ts'
 import { DENIED, type PermissionRequest } from '#core/policy/request.ts'
 import { messageOf } from '#core/result.ts'
 import type { DriverHost, RunOptions } from '../definition.ts'
-import { anything, listOf, maybeText } from '../lenient.ts'
-import { mayMatchAskRule } from './ask-rules.ts'
+import { maybeText } from '../lenient.ts'
 import type { Control } from './control.ts'
-import { requestFor } from './subjects.ts'
+import { canUseTool, concernOf, HOOK_SIGNATURE, isInsisted } from './insistence.ts'
+import { listOwnRules, resembles } from './own-rules.ts'
+import { isMemoryEdit, requestFor } from './subjects.ts'
 
 /** The hook never waits for the user, so this only has to outlast a stalled machine. Past it, the tool is blocked. */
 const HOOK_TIMEOUT_SECONDS = 120
 /** A question follows its hook closely; only so many tools run side by side. */
 const REMEMBERED_CALLS = 256
-/** Claude reports our hook and the user's alike, so ours signs its reasons. */
-const GUARD_SIGNATURE = 'Signalbox asks: '
+/** A subagent's own file can put it in any other mode. */
+const MODES_THAT_ASK = new Set<string | undefined>(['default', 'plan'])
 
 /** For `initialize`: with no matcher, the hook sees every tool, subagents' too. */
 export const HOOKS = {
   PreToolUse: [{ hookCallbackIds: ['signalbox'], timeout: HOOK_TIMEOUT_SECONDS, onFailure: 'block' }],
 }
 
-const toolInput = z.record(z.string(), z.unknown())
-
 const hookCallback = z.object({
-  input: z.object({ tool_name: z.string(), tool_input: toolInput, tool_use_id: maybeText, cwd: maybeText }),
+  input: z.object({
+    tool_name: z.string(),
+    tool_input: z.record(z.string(), z.unknown()),
+    tool_use_id: maybeText,
+    cwd: maybeText,
+    permission_mode: maybeText,
+    agent_id: maybeText,
+  }),
 })
-
-const canUseTool = z.object({
-  tool_name: z.string(),
-  input: toolInput,
-  tool_use_id: maybeText,
-  decision_reason_type: maybeText,
-  decision_reason: maybeText,
-  hook_ask_reason: maybeText,
-  matched_ask_rule: anything,
-  permission_suggestions: listOf(z.unknown()),
-})
-type CanUseTool = z.infer<typeof canUseTool>
+type HookInput = z.infer<typeof hookCallback>['input']
 
 function hookAnswer(permissionDecision: 'deny' | 'ask', permissionDecisionReason: string) {
   return { hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision, permissionDecisionReason } }
+}
+
+function isSlashCommand(text: string): boolean {
+  return text.trimStart().startsWith('/')
 }
 
 function uncheckable(error: unknown): string {
@@ -51,36 +50,58 @@ function uncheckable(error: unknown): string {
 export function createPermissions(host: DriverHost, control: Control, options: RunOptions) {
   // Only the hook is told the working directory.
   const cwds = new BoundedMap<string | undefined, string | undefined>(REMEMBERED_CALLS)
+  /**
+   * A skill or a slash command can allow tools, and Claude does not list those among its rules. That lasts until the
+   * next prompt, and in a subagent for as long as it lives.
+   */
+  let skillRights: 'none' | 'this turn' | 'subagents' = 'none'
 
   function toRequest(tool: string, input: unknown, toolCallId: string | undefined): PermissionRequest {
     return requestFor({ tool, input, toolCallId, cwd: cwds.get(toolCallId) ?? options.folder }, options.env)
   }
 
-  async function isInsisted(ask: CanUseTool, { subject }: PermissionRequest): Promise<boolean> {
-    const reason = ask.decision_reason_type
-    const hookReason = reason === 'hook' ? (ask.decision_reason ?? '') : ask.hook_ask_reason
-    if (hookReason !== undefined && !hookReason.includes(GUARD_SIGNATURE)) return true
-    if (reason === 'rule' || ask.matched_ask_rule) return true
-    // Claude suggests allow rules for a compound command, except when an ask rule or something odd is in it.
-    if (reason !== 'subcommandResults' || ask.permission_suggestions.length > 0) return false
-    return subject.kind === 'command' && mayMatchAskRule(control, ask.tool_name, subject.command)
+  async function allowRuleResembles(request: PermissionRequest): Promise<boolean> {
+    const rules = await listOwnRules(control)
+    return rules?.some((rule) => rule.behavior === 'allow' && resembles(rule, request)) ?? false
+  }
+
+  /** Whether Claude may decide about a step that the mode would ask about. Only the user's own rules may pass one. */
+  async function mayBeLeftToClaude(step: HookInput, request: PermissionRequest): Promise<boolean> {
+    const { subject } = request
+    if (subject.kind === 'question' || subject.kind === 'plan') return true
+    const hasSkillRights = skillRights === 'this turn' || (skillRights === 'subagents' && step.agent_id !== undefined)
+    if (hasSkillRights || !MODES_THAT_ASK.has(step.permission_mode)) return false
+    // Claude asks about a read outside the folder itself, unless it is of its own files or of a folder that the user added.
+    if (subject.kind === 'read' || isMemoryEdit(subject, options.env)) return true
+    return allowRuleResembles(request)
   }
 
   return {
+    beginPrompt(text: string): void {
+      if (isSlashCommand(text)) skillRights = 'this turn'
+      else if (skillRights === 'this turn') skillRights = 'subagents'
+    },
+
+    steer(text: string): void {
+      if (isSlashCommand(text)) skillRights = 'this turn'
+    },
+
     /** PreToolUse. It never says "allow", which would override the user's own rules. */
     async screen(body: unknown): Promise<object> {
       try {
-        const { tool_name, tool_input, tool_use_id, cwd } = hookCallback.parse(body).input
-        cwds.set(tool_use_id, cwd)
-        const request = toRequest(tool_name, tool_input, tool_use_id)
+        const step = hookCallback.parse(body).input
+        cwds.set(step.tool_use_id, step.cwd)
+        const request = toRequest(step.tool_name, step.tool_input, step.tool_use_id)
         const ruling = await host.screen(request)
         if (ruling.verdict === 'deny') return hookAnswer('deny', ruling.reason)
-        if (ruling.by === 'guard') return hookAnswer('ask', GUARD_SIGNATURE + (ruling.reason ?? 'this looks risky.'))
-        // Claude passes some of its own tools by default, such as the one that makes a worktree. It asks about MCP tools.
-        const passesUnasked = request.subject.kind === 'tool' && !tool_name.startsWith('mcp__')
-        return ruling.verdict === 'ask' && passesUnasked
-          ? hookAnswer('ask', `${GUARD_SIGNATURE}this may change things.`)
-          : {}
+        if (ruling.by === 'guard') return hookAnswer('ask', HOOK_SIGNATURE + (ruling.reason ?? 'this looks risky.'))
+        if (step.tool_name === 'Skill') {
+          // Claude asks about a skill that brings rights, unless it has been told not to.
+          const mayLoadUnasked = !MODES_THAT_ASK.has(step.permission_mode) || (await allowRuleResembles(request))
+          if (mayLoadUnasked) skillRights = 'this turn'
+        }
+        if (ruling.verdict === 'allow' || (await mayBeLeftToClaude(step, request))) return {}
+        return hookAnswer('ask', `${HOOK_SIGNATURE}the session's mode asks about this.`)
       } catch (error) {
         return hookAnswer('deny', uncheckable(error))
       }
@@ -91,11 +112,20 @@ export function createPermissions(host: DriverHost, control: Control, options: R
       try {
         const ask = canUseTool.parse(body)
         const request = toRequest(ask.tool_name, ask.input, ask.tool_use_id)
-        if (await isInsisted(ask, request)) request.insisted = true
+        if (request.subject.kind === 'bookkeeping') {
+          // Claude asks about none of its own affairs, so there is more to this one.
+          request.subject = { kind: 'tool', input: ask.input }
+          if (typeof ask.input.skill === 'string') request.tool = `Skill(${ask.input.skill})`
+        }
+        if (await isInsisted(ask, request, control)) {
+          request.insisted = true
+          request.concern = concernOf(ask)
+        }
         withdrawn.throwIfAborted()
         const answer = await host.ask(request, withdrawn)
         switch (answer.verdict) {
           case 'allow': {
+            if (ask.tool_name === 'Skill') skillRights = 'this turn'
             const { answers } = answer
             return { behavior: 'allow', updatedInput: { ...ask.input, ...(answers && { answers }) } }
           }

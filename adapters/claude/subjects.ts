@@ -1,8 +1,12 @@
+import { isRecord } from '#core/json.ts'
 import type { PermissionRequest, Subject } from '#core/policy/request.ts'
 import type { RunOptions } from '../definition.ts'
 import { changesIn, readToolCall, type ToolCall } from './tool-inputs.ts'
 
-/** Tools that touch nothing but Claude's own state. What a subagent or a skill goes on to do is judged step by step. */
+/**
+ * Tools that touch nothing but Claude's own state. What a subagent or a skill goes on to do is judged step by step, and
+ * a skill's inline commands are switched off. If Claude asks about one of these, it is judged as an unknown tool.
+ */
 const BOOKKEEPING = new Set([
   'Agent',
   'Task',
@@ -26,6 +30,10 @@ const BOOKKEEPING = new Set([
   'StructuredOutput',
 ])
 
+// Only plainly named Markdown files, so that no spelling of a path leads out of their folder.
+const PLAN_FILE = /^plans\/[\p{L}\p{N}_-]+\.md$/u
+const MEMORY_FILE = /^projects\/[\p{L}\p{N}_-]+\/memory\/[\p{L}\p{N}_-]+\.md$/u
+
 export interface ToolUse {
   tool: string
   input: unknown
@@ -37,7 +45,9 @@ export interface ToolUse {
 /** Throws when a known tool's input cannot be read: a command that is not seen must not pass as a mere tool. */
 export function requestFor(use: ToolUse, env: RunOptions['env']): PermissionRequest {
   const { tool, toolCallId } = use
-  if (BOOKKEEPING.has(tool)) return { tool, toolCallId, subject: { kind: 'bookkeeping' } }
+  // An isolated subagent gets a new worktree and branch, or a machine in the cloud.
+  const isIsolated = isRecord(use.input) && Boolean(use.input.isolation)
+  if (BOOKKEEPING.has(tool) && !isIsolated) return { tool, toolCallId, subject: { kind: 'bookkeeping' } }
   const call = readToolCall(tool, use.input)
   const description = 'input' in call && 'description' in call.input ? call.input.description : undefined
   return { tool, toolCallId, subject: subjectOf(call, use, env), ...(description && { description }) }
@@ -56,7 +66,9 @@ function subjectOf(call: ToolCall, { tool, input, cwd }: ToolUse, env: RunOption
     case 'MultiEdit':
     case 'NotebookEdit': {
       const changes = changesIn(call)
-      return changes.every(({ path }) => isPlanFile(path, env)) ? { kind: 'bookkeeping' } : { kind: 'edit', changes }
+      return changes.every(({ path }) => isOwnFile(path, PLAN_FILE, env))
+        ? { kind: 'bookkeeping' }
+        : { kind: 'edit', changes }
     }
     case 'Read':
       return { kind: 'read', paths: [call.input.file_path] }
@@ -85,12 +97,17 @@ function globPaths(pattern: string, folder: string): string[] {
   return pattern.includes('..') ? [folder, `${folder}/${pattern}`] : [folder]
 }
 
-/** Only a plainly named Markdown file directly in the plans folder, so no spelling of a path leads out of it. */
-function isPlanFile(path: string, env: RunOptions['env']): boolean {
+/** Whether a path is such a file within Claude's own folder. */
+function isOwnFile(path: string, place: RegExp, env: RunOptions['env']): boolean {
   const home = env.USERPROFILE || env.HOME
   const config = env.CLAUDE_CONFIG_DIR || (home && `${home.replace(/[\\/]$/, '')}/.claude`)
   if (!config) return false
   const slashed = (text: string) => (config.startsWith('/') ? text : text.replaceAll('\\', '/'))
-  const plans = `${slashed(config).replace(/\/$/, '')}/plans/`
-  return slashed(path).startsWith(plans) && /^[\p{L}\p{N}_-]+\.md$/u.test(path.slice(plans.length))
+  const folder = `${slashed(config).replace(/\/$/, '')}/`
+  return slashed(path).startsWith(folder) && place.test(slashed(path).slice(folder.length))
+}
+
+/** Claude keeps notes for its later sessions without asking. */
+export function isMemoryEdit(subject: Subject, env: RunOptions['env']): boolean {
+  return subject.kind === 'edit' && subject.changes.every(({ path }) => isOwnFile(path, MEMORY_FILE, env))
 }

@@ -1,5 +1,5 @@
 import type { TurnEnding } from '../turn-ending.ts'
-import { failureOf } from './errors.ts'
+import { cutShort, failureOf } from './errors.ts'
 import { type AssistantMessage, isStopMarker, type ResultMessage, type UserMessage } from './messages.ts'
 import { createUsageMeter } from './usage.ts'
 
@@ -21,7 +21,7 @@ export function createTurnReader(options: { fresh: boolean }) {
       const failed = result.is_error || result.subtype?.startsWith('error')
       // Older CLIs give no reason.
       const interrupted = result.terminal_reason?.startsWith('aborted') ?? (failed && stopped)
-      const failure = failed && !interrupted && failureOf(result, cause)
+      const failure = !interrupted && (failed ? failureOf(result, cause) : cutShort(result))
       cause = undefined
       stopped = false
       return failure

@@ -23,8 +23,8 @@ function sectionsOf(patch: string, locate: (path: string) => string): Section[] 
       const change = verb === 'Add' ? 'add' : verb === 'Delete' ? 'delete' : 'update'
       sections.push({ change, path: locate(path), hunks: [[]] })
     } else if (section && destination !== undefined) {
-      // A second destination would hide the first, so it counts as a file of its own.
-      if (section.movedTo === undefined) section.movedTo = locate(destination)
+      // One that is out of place still counts, as a file of its own.
+      if (section.change === 'update' && section.movedTo === undefined) section.movedTo = locate(destination)
       else sections.push({ change: 'update', path: locate(destination), hunks: [[]] })
     } else if (line.startsWith('@@')) {
       section?.hunks.push([])

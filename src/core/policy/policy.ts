@@ -72,6 +72,11 @@ function editsInside(subject: Subject, context: PolicyContext): boolean {
   return places.length > 0 && places.every((place) => place !== undefined && !RUNS_CODE.test(place))
 }
 
+/** Codex writes the hyphens in the name of an MCP tool as underscores, in some places. */
+function isSameTool(one: string, other: string): boolean {
+  return one.replaceAll('-', '_') === other.replaceAll('-', '_')
+}
+
 function isGranted({ subject, tool }: PermissionRequest, context: PolicyContext): boolean {
   const { grants } = context
   switch (subject.kind) {
@@ -82,7 +87,7 @@ function isGranted({ subject, tool }: PermissionRequest, context: PolicyContext)
     case 'web':
       return grants.some((grant) => grant.kind === 'web' && grant.site === siteOf(subject))
     case 'tool':
-      return grants.some((grant) => grant.kind === 'tool' && grant.tool === tool)
+      return grants.some((grant) => grant.kind === 'tool' && isSameTool(grant.tool, tool))
     default:
       return false
   }

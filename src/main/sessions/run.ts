@@ -38,7 +38,7 @@ export interface Run {
 export async function startRun(request: RunRequest): Promise<Result<Run, Failure>> {
   const { adapter, executable, args, environment } = request.agent
   const hooks = adapter.usesHook ? await listenForHooks(answerHook) : undefined
-  const options = { ...request.options, hook: hooks?.channel, env: environment(request.env) }
+  const options = { ...request.options, args, hook: hooks?.channel, env: environment(request.env) }
   const launch = adapter.launch(options)
   let lastWords = ''
 

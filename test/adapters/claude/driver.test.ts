@@ -42,9 +42,11 @@ test('no prompt is sent to a Claude that refused the hook, and the next one trie
 
   driver.prompt('Second')
   receive(replyTo(written[1], { subtype: 'success' }))
+  receive(replyTo(written[2], { subtype: 'success' }))
   expect(written.map((line) => line.request?.subtype ?? line.message.content[0].text)).toEqual([
     'initialize',
     'initialize',
+    'get_hooks_listing',
     'Second',
   ])
 })

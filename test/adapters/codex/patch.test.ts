@@ -13,7 +13,7 @@ test('each hunk is a pair of texts, and a move without hunks still counts', () =
   ])
 })
 
-test('no file is missed, whatever stands around its header', () => {
+test('no file is missed, whatever stands around its header', async () => {
   const space = fc.constantFrom('', ' ', '\t', '\u0085', '\u2003')
   const header = fc.constantFrom('Add File', 'Update File', 'Delete File', 'Move to')
   const file = fc.record({
@@ -23,7 +23,7 @@ test('no file is missed, whatever stands around its header', () => {
     name: fc.stringMatching(/^[a-z]{1,8}$/),
     body: fc.string(),
   })
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(file), fc.constantFrom('\n', '\r\n'), (files, end) => {
       const lines = files.flatMap(({ before, after, header, name, body }) => [
         `${before}*** ${header}: ${name}${after}`,

@@ -1,0 +1,54 @@
+import { z } from 'zod'
+import type { PermissionRequest } from '#core/policy/request.ts'
+import { listOf } from '../lenient.ts'
+import type { Control } from './control.ts'
+
+/** A rule of the user's Claude settings, such as `Bash(git push:*)`. */
+export interface OwnRule {
+  behavior: string
+  rule: string
+}
+
+const ruleList = z.object({ state: z.object({ rules: listOf(z.object({ behavior: z.string(), rule: z.string() })) }) })
+
+/** The tool whose rules hold for another. */
+const RULED_BY = new Map([
+  ['Monitor', 'Bash'],
+  ['Write', 'Edit'],
+  ['MultiEdit', 'Edit'],
+  ['NotebookEdit', 'Edit'],
+])
+
+/** Fetched each time, as they can be edited at any moment. It gives `undefined` if Claude does not list them. */
+export function listOwnRules(control: Control): Promise<OwnRule[] | undefined> {
+  return new Promise((resolve) => {
+    control.request({ subtype: 'list_permission_rules' }, (reply) => {
+      resolve(reply.ok ? ruleList.safeParse(reply.value).data?.state.rules : undefined)
+    })
+  })
+}
+
+function namesTool(ruleTool: string, tool: string): boolean {
+  if (ruleTool === tool || ruleTool === RULED_BY.get(tool)) return true
+  if (ruleTool.endsWith('*')) return tool.startsWith(ruleTool.slice(0, -1))
+  // The name of an MCP server stands for all its tools.
+  return tool.startsWith(`${ruleTool}__`)
+}
+
+/**
+ * Whether a rule may apply to a step. Only Claude knows for sure, and it does not say. A rule for commands resembles any
+ * command that holds all of its words, and any other rule every use of its tool.
+ */
+export function resembles({ rule }: OwnRule, { tool, subject }: PermissionRequest): boolean {
+  const [, ruleTool = '', pattern = ''] = /^([^(]+)(?:\((.*)\))?$/s.exec(rule) ?? []
+  if (!namesTool(ruleTool, tool)) return false
+  if (subject.kind === 'web' && pattern.startsWith('domain:')) {
+    return subject.target.includes(pattern.replace(/^domain:\*?/, ''))
+  }
+  if (subject.kind !== 'command') return true
+  const unquoted = (text: string) => text.replace(/["'\\]/g, '')
+  const text = unquoted(subject.command)
+  return unquoted(pattern)
+    .split(/:\*|[\s*]/)
+    .every((word) => text.includes(word))
+}
