@@ -91,6 +91,8 @@ export interface HookChannel {
 
 export interface RunOptions {
   folder: string
+  /** For a folder in a worktree: the one in the user's own checkout that it stands for. */
+  origin?: string
   mode: Mode
   model?: string
   /** The native id of the conversation to continue. */
@@ -109,6 +111,29 @@ export interface RunOptions {
   hook?: HookChannel
   /** The environment that the agent starts from. */
   env: Readonly<Record<string, string | undefined>>
+}
+
+export interface ShellCommand {
+  command: string
+  input: string
+  /** On top of the agent's environment. */
+  variables: Record<string, string>
+  signal: AbortSignal
+}
+
+/** The disk and the shell, for an agent that must be told what its own configuration holds. */
+export interface Machine {
+  platform: string
+  /** `undefined` if there is no such file. */
+  readText(path: string): Promise<string | undefined>
+  /** The names in a folder. One that is not there has none. */
+  list(folder: string): Promise<string[]>
+  /** With its links followed, if it is there. */
+  realPath(path: string): Promise<string>
+  /** Gives the path of a private file, which is removed when the run ends. */
+  writeTemporary(name: string, text: string): Promise<string>
+  /** Runs in the session's folder. There is no `code` if it did not start or was ended. */
+  runShell(command: ShellCommand): Promise<{ code: number | undefined; stdout: string; stderr: string }>
 }
 
 export interface Launch {
@@ -166,6 +191,10 @@ export interface AgentDefinition {
   ownTerminal?: OwnTerminal
   /** For an agent that does not list its commands itself. */
   commands?: AgentCommand[]
+  /** Files of a folder that configure this agent, beyond those that every agent is asked about. */
+  configFiles?: string[]
+  /** Called before each start. What it gives stands in for this definition's `launch` and `createDriver`. */
+  prepare?(options: RunOptions, machine: Machine): Promise<Pick<AgentDefinition, 'launch' | 'createDriver'>>
   launch(options: RunOptions): Launch
   /** The variables that make the agent use these credentials, if they are meant for it. */
   credentialVariables?(credentials: Credentials): Launch['env']

@@ -8,6 +8,7 @@ import { type Opened, openSession } from './handshake.ts'
 import { createLink } from './link.ts'
 import { isConversation, readMessage, type ToolUpdate, type Update } from './messages.ts'
 import { createPermissions, followUpPrompt } from './permissions.ts'
+import type { Protections } from './protections.ts'
 import { createMessageJoiner } from './said.ts'
 import { createTurnReader, type FollowUp } from './turns.ts'
 
@@ -15,7 +16,7 @@ const FORGETFUL =
   'This agent cannot resume a conversation. Each time it starts, the context of any earlier messages is gone.'
 const NO_IMAGES = 'This agent does not take images, so it got only the text. Save an image as a file, and name that.'
 
-export function createDriver(host: DriverHost, options: RunOptions): Driver {
+export function createDriver(host: DriverHost, options: RunOptions, protections?: Protections): Driver {
   let opening: Promise<void> | undefined
   let session: Opened | undefined
   /** `over` is aborted by a stop or by the end of the turn, and withdraws its requests. */
@@ -34,7 +35,7 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
       if (turn?.sent && !turn.over.signal.aborted) emit({ type: 'saying', delta })
     },
   )
-  const permissions = createPermissions(host, calls, options.folder)
+  const permissions = createPermissions(host, calls, options.folder, protections)
   const link = createLink({
     write,
     requestPermission: (params, withdrawn) =>
@@ -58,6 +59,12 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
   async function open(): Promise<void> {
     const opened = await openSession(link, options)
     if (!opened) return
+    const refusal = protections?.refusal?.()
+    if (refusal) {
+      emit({ type: 'notice', level: 'error', text: refusal.message })
+      emit({ type: 'failed', failure: refusal, fatal: true })
+      return
+    }
     session = opened
     choices.adopt(opened)
     if (!opened.resumable) emit({ type: 'notice', level: options.resume ? 'warning' : 'info', text: FORGETFUL })
@@ -156,6 +163,12 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
       if (message.type === 'update') follow(message.update)
       link.receive(message)
       conclude(turns.received(message))
+    },
+
+    /** A stop, or the end of the turn, withdraws what the hook has asked. */
+    async answerHook(line, withdrawn) {
+      if (!protections?.answerHook) throw new Error('This agent has no hook.')
+      return protections.answerHook(line, AbortSignal.any([withdrawn, turn?.over.signal ?? AbortSignal.abort()]))
     },
 
     isReplay(line) {

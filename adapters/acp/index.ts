@@ -1,18 +1,21 @@
 import { CODING } from '#core/capabilities.ts'
-import type { AgentDefinition } from '../definition.ts'
+import type { AgentDefinition, DriverHost } from '../definition.ts'
 import { createDriver } from './driver.ts'
 import { acpFormat } from './parser.ts'
+import type { Protections } from './protections.ts'
 
 export { acpFormat }
 
-export interface AcpAgent extends Pick<AgentDefinition, 'id' | 'name' | 'command' | 'install' | 'capabilities'> {
+export interface AcpAgent
+  extends Pick<AgentDefinition, 'id' | 'name' | 'command' | 'install' | 'capabilities' | 'usesHook'> {
   args?: string[]
   /** What a run adds to `args` and to the environment. */
   launch?: AgentDefinition['launch']
+  protect?(host: DriverHost): Protections
 }
 
 /** Any agent that speaks version 1 of the Agent Client Protocol on stdin and stdout. */
-export function createAcpAdapter({ args = [], launch, ...program }: AcpAgent): AgentDefinition {
+export function createAcpAdapter({ args = [], launch, protect, ...program }: AcpAgent): AgentDefinition {
   return {
     capabilities: CODING,
     ...program,
@@ -22,6 +25,6 @@ export function createAcpAdapter({ args = [], launch, ...program }: AcpAgent): A
       const added = launch?.(options)
       return { ...added, args: [...args, ...(added?.args ?? [])] }
     },
-    createDriver,
+    createDriver: (host, options) => createDriver(host, options, protect?.(host)),
   }
 }

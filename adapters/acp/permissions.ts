@@ -7,6 +7,7 @@ import type { DriverHost } from '../definition.ts'
 import { type Call, type Calls, isFinished } from './calls.ts'
 import type { PermissionParams } from './messages.ts'
 import { noting } from './notes.ts'
+import type { Protections } from './protections.ts'
 import { requestFor } from './subjects.ts'
 
 /** opencode asks about an MCP tool just before it sends the arguments. A tool that has none costs this wait. */
@@ -32,7 +33,7 @@ function lacksArguments({ kind, input }: Call): boolean {
 }
 
 /** Takes the agent's requests to the host. It never chooses a lasting option, so the policy sees every request. */
-export function createPermissions(host: DriverHost, calls: Calls, folder: string) {
+export function createPermissions(host: DriverHost, calls: Calls, folder: string, protections?: Protections) {
   /** The running calls that were asked about, each with the way to withdraw its request. */
   const asked = new Map<string, AbortController>()
   let reasonsLeft = 0
@@ -65,8 +66,9 @@ export function createPermissions(host: DriverHost, calls: Calls, folder: string
       await new Promise((resolve) => setTimeout(resolve, ARGUMENTS_WAIT_MS))
       call = calls.find(call.id) ?? call
     }
-    const request = requestFor(call, folder)
     const withdrawn = AbortSignal.any([over, withdrawal.signal])
+    const plain = requestFor(call, folder)
+    const request = { ...plain, ...(await protections?.review(call, plain, withdrawn)) }
     const answer = await host.ask(request, withdrawn)
     if (answer.verdict === 'expired' || withdrawn.aborted) return CANCELLED
     if (answer.verdict === 'allow') return choose('allow_once')

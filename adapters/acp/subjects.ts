@@ -5,8 +5,8 @@ import { actionOf } from './actions.ts'
 import { type Call, toolNameOf } from './calls.ts'
 import { commandOf, geminiPlaceOf, textIn } from './tool-inputs.ts'
 
-/** Tools that touch nothing but the agent's own state. A subagent is not one: its steps may never reach us. */
-const BOOKKEEPING = new Set(['todowrite', 'todoread', 'write_todos', 'skill', 'activate_skill'])
+/** Tools that touch nothing but the agent's own state. A subagent is not one, since its steps may never reach us, nor is a skill that an agent asks about. */
+const BOOKKEEPING = new Set(['todowrite', 'todoread', 'write_todos'])
 
 /** The policy lets a read of no paths pass, so a step that names none is judged as an unknown tool. */
 function subjectOf(call: Call, folder: string): Subject {

@@ -1,15 +1,23 @@
 import { CAPABILITIES } from '#core/capabilities.ts'
-import { createAcpAdapter } from '../acp/index.ts'
+import { type AcpAgent, createAcpAdapter } from '../acp/index.ts'
+import type { AgentDefinition } from '../definition.ts'
 
-export const geminiAdapter = createAcpAdapter({
+const GEMINI: AcpAgent = {
   id: 'gemini_local',
   name: 'Gemini CLI',
   capabilities: [...CAPABILITIES],
   command: 'gemini',
   install: { command: 'npm install -g @google/gemini-cli', url: 'https://github.com/google-gemini/gemini-cli' },
   args: ['--acp', '--approval-mode=default'],
-  launch: ({ resources }) => ({
-    // Naming a policy drops the user's own folder, so that is named too: second, because the first rule wins a tie.
-    args: [`--policy=${resources}/agents/gemini-policy.toml`, '--policy=~/.gemini/policies'],
-  }),
-})
+}
+
+export const geminiAdapter: AgentDefinition = {
+  ...createAcpAdapter(GEMINI),
+  // In a folder that it trusts, Gemini takes its own variables from this, the address of its model among them.
+  configFiles: ['.env'],
+
+  async prepare(options, machine) {
+    const { prepareRun } = await import('./prepare.ts')
+    return createAcpAdapter({ ...GEMINI, ...(await prepareRun(options, machine)) })
+  },
+}

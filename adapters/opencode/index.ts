@@ -1,6 +1,7 @@
 import { CODING } from '#core/capabilities.ts'
 import { createAcpAdapter } from '../acp/index.ts'
 import { launch } from './launch.ts'
+import { createProtections } from './protections.ts'
 
 export const opencodeAdapter = createAcpAdapter({
   id: 'opencode_local',
@@ -11,4 +12,6 @@ export const opencodeAdapter = createAcpAdapter({
   install: { command: 'npm install -g opencode-ai', url: 'https://opencode.ai/docs' },
   args: ['acp'],
   launch,
+  protect: createProtections,
+  usesHook: true,
 })

@@ -1,16 +1,41 @@
 // Runs inside opencode, and makes it ask Signalbox about every step that changes something or leaves the machine.
 // Configuration alone cannot do that: it would replace the user's deny rules, and an agent's own rules outrank it.
+import { once } from 'node:events'
+import { connect } from 'node:net'
+import { homedir } from 'node:os'
+import { createInterface } from 'node:readline'
 
 /** Tools that only read, or keep the agent's own books. */
 const HARMLESS = new Set(['read', 'glob', 'grep', 'list', 'lsp', 'skill', 'todowrite', 'task'])
+/** opencode's other tools. It asks about these and about MCP tools, but never about one of the user's own. */
+const ASKING =
+  /^(?:bash|edit|write|apply_patch|webfetch|websearch|question|invalid|plan_exit|(?:list|read)_mcp_resource\w*)$/
 
-/** A piece of a shell line that starts with a program. opencode asks about nothing else, not even `> file`. */
-const PROGRAM = /^\s*(?!(?:cd|chdir|pushd|popd|export|declare|local|readonly|typeset|unset)\b)[a-z./][\w./-]*(?:\s|$)/i
+/**
+ * In opencode the last rule that matches wins, and a key is a pattern. The two stars make keys that the user has not
+ * written. MCP tools are named SERVER_TOOL.
+ */
+const QUESTIONS = ['bash**', 'edit**', 'web**', '*_**'].map((permission) => [permission, 'ask'])
+
+/** A line that certainly runs a program. opencode asks about nothing else, not even `> file`. */
+const RUNS_PROGRAM =
+  /^\s*(?:cd [\w./-]+ *(?:&&|;)\s*)?(?!(?:cd|chdir|pushd|popd|export|declare|local|readonly|typeset|unset)\b)[a-z./][\w./-]*(?:\s|$)/i
 
 const SUBAGENTS_READ = 'A subagent can only read and search here. Report back, and leave this step to the main agent.'
 
-/** The rules that adapters/opencode/launch.ts adds. */
-const isOurs = ([tool]) => tool.endsWith('**')
+/** Sends one line to adapters/opencode/protections.ts, and gives its answer. */
+async function tell(method, params) {
+  const socket = connect(process.env.SIGNALBOX_HOOK_ADDRESS)
+  const lines = createInterface({ input: socket })
+  socket.on('end', () => lines.emit('error', new Error('Signalbox did not answer.')))
+  socket.write(`${JSON.stringify({ jsonrpc: '2.0', method: `_signalbox/${method}`, params })}\n`)
+  try {
+    const [line] = await once(lines, 'line')
+    return JSON.parse(line).result
+  } finally {
+    socket.removeAllListeners('end').destroy()
+  }
+}
 
 function asking(rule) {
   if (typeof rule === 'string') return rule === 'allow' ? 'ask' : rule
@@ -18,48 +43,94 @@ function asking(rule) {
 }
 
 /** The same rules in the same order, with a question wherever one would let a step pass unseen. */
-function tightened(rules, questions) {
-  return rules.flatMap(([tool, rule]) => {
-    if (tool === '*' && rule === 'allow') return [[tool, rule], ...questions]
-    return [[tool, HARMLESS.has(tool) ? rule : asking(rule)]]
+function tightened(rules) {
+  return rules.flatMap(([permission, rule]) => {
+    if (permission === '*' && rule === 'allow') return [[permission, rule], ...QUESTIONS]
+    return [[permission, HARMLESS.has(permission) ? rule : asking(rule)]]
   })
 }
 
 /** The last rule that matches wins, so a key that is repeated must take its last place. */
 function inOrder(rules) {
-  return Object.fromEntries(rules.filter(([tool], at) => rules.findLastIndex(([other]) => other === tool) === at))
+  return Object.fromEntries(rules.filter(([key], at) => rules.findLastIndex(([other]) => other === key) === at))
+}
+
+/** `*` is any text and `?` any character. A pattern such as `git *` also matches `git` alone. */
+function matches(text, pattern) {
+  const source = pattern
+    .replace(/^(?:~|\$HOME)(?=\/|$)/, homedir)
+    .replaceAll('\\', '/')
+    .replace(/[^\w\s]/g, (sign) => ({ '*': '.*', '?': '.' })[sign] ?? `\\${sign}`)
+    .replace(/ \.\*$/, '(?: .*)?')
+  return new RegExp(`^${source}$`, 's').test(text.replaceAll('\\', '/'))
+}
+
+/** What the user's own rules say about one thing that a step touches, if anything. */
+function userAction(rules, permission, target) {
+  return rules
+    .filter(([key]) => matches(permission, key))
+    .flatMap(([, rule]) => Object.entries(typeof rule === 'string' ? { '*': rule } : rule))
+    .findLast(([pattern]) => matches(target, pattern))?.[1]
+}
+
+/** Why opencode would have asked in its own terminal too, if it would have. */
+function concernAbout({ permission, patterns }, userRules) {
+  const actions = patterns.map((target) => userAction(userRules, permission, target))
+  if (actions.includes('ask')) return 'Your opencode settings say to ask about this.'
+  // Only opencode's own defaults are left, which Signalbox has not changed for these.
+  if (!actions.includes(undefined)) return undefined
+  if (permission === 'doom_loop') return 'opencode has made this very call several times in a row.'
+  return permission === 'read' ? 'opencode asks before it reads a file that may hold secrets.' : undefined
 }
 
 export async function signalbox({ client }) {
   const isSubagent = async (id) => Boolean((await client.session.get({ path: { id } })).data?.parentID)
+  /** The rules as the user wrote them: for all agents, and by the name of each. */
+  let commonRules = []
+  const agentRules = new Map()
+  const agentOfSession = new Map()
+  let serverPrefixes = []
 
   return {
-    config(config) {
-      const rules = Object.entries(config.permission ?? {})
-      const questions = rules.filter(isOurs).filter(([, action]) => action === 'ask')
-      const own = rules.filter((rule) => !isOurs(rule))
-      config.permission = inOrder([...questions, ...tightened(own, questions)])
-      for (const agent of Object.values(config.agent ?? {})) {
-        agent.permission = inOrder(tightened(Object.entries(agent.permission ?? {}), questions))
+    async config(config) {
+      commonRules = Object.entries(config.permission ?? {})
+      config.permission = inOrder([...QUESTIONS, ...tightened(commonRules)])
+      for (const [name, agent] of Object.entries(config.agent ?? {})) {
+        agentRules.set(name, Object.entries(agent.permission ?? {}))
+        agent.permission = inOrder(tightened(agentRules.get(name)))
       }
+      serverPrefixes = Object.keys(config.mcp ?? {}).map((name) => `${name.replace(/[^\w-]/g, '_')}_`)
+      await tell('ready')
     },
 
-    async 'tool.execute.before'({ tool, sessionID }, { args }) {
-      if (!HARMLESS.has(tool) && (await isSubagent(sessionID))) throw new Error(SUBAGENTS_READ)
-      if (tool === 'bash' && !args.command.split(/[;&|\n]/).some((piece) => PROGRAM.test(piece))) {
-        args.command = `true; ${args.command}`
-      }
+    'chat.params'({ sessionID, agent }) {
+      // Titles and summaries are made beside the work, by agents that have no tools.
+      if (!['title', 'summary', 'compaction'].includes(agent)) agentOfSession.set(sessionID, agent)
     },
 
-    /** That variable was meant for opencode's own start, not for the agent's commands. */
+    async 'tool.execute.before'({ tool, sessionID, callID }, { args }) {
+      if (HARMLESS.has(tool)) return
+      if (await isSubagent(sessionID)) throw new Error(SUBAGENTS_READ)
+      if (tool === 'bash' && !RUNS_PROGRAM.test(args.command)) args.command = `true; ${args.command}`
+      if (ASKING.test(tool) || serverPrefixes.some((prefix) => tool.startsWith(prefix))) return
+      const answer = await tell('check', { callId: callID, tool, input: args })
+      if (answer.verdict !== 'allow') throw new Error(answer.reason ?? 'The request ended before the user answered it.')
+    },
+
+    /** These variables were meant for opencode's own start, not for the agent's commands. */
     'shell.env'(_, { env }) {
       if (process.env.npm_config_fetch_retries === '0') env.npm_config_fetch_retries = undefined
+      env.SIGNALBOX_HOOK_ADDRESS = undefined
     },
 
-    /** opencode passes on none of a subagent's requests, such as one to read outside the folder, and waits for ever. */
     async event({ event: { type, properties } }) {
-      if (type !== 'permission.asked' || !(await isSubagent(properties.sessionID))) return
-      const path = { id: properties.sessionID, permissionID: properties.id }
+      if (type !== 'permission.asked') return
+      const { id, sessionID, tool } = properties
+      const userRules = [...commonRules, ...(agentRules.get(agentOfSession.get(sessionID)) ?? [])]
+      await tell('asked', { callId: tool?.callID ?? id, concern: concernAbout(properties, userRules) })
+      // opencode passes on none of a subagent's requests, such as one to read outside the folder, and waits for ever.
+      if (!(await isSubagent(sessionID))) return
+      const path = { id: sessionID, permissionID: id }
       await client.postSessionIdPermissionsPermissionId({ path, body: { response: 'reject' } })
     },
   }

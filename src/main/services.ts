@@ -18,6 +18,7 @@ import { createSessions, type Sessions } from './sessions/sessions.ts'
 import { openSettings, type SettingsFile } from './settings/settings-file.ts'
 import { openStore, type Store } from './store/store.ts'
 import { createShells, type Shells } from './terminals/shells.ts'
+import { loadTrust, type Trust } from './trust/trust.ts'
 import { createPlanner, type Planner } from './workstreams/plan/planner.ts'
 import { openWorkstreams, type Workstreams } from './workstreams/workstreams.ts'
 import { type Overlaps, watchOverlaps } from './worktrees/overlaps.ts'
@@ -34,6 +35,7 @@ export interface BaseServices {
   rules: Rules
   sessions: Sessions
   shells: Shells
+  trust: Trust
   tracker: Tracker
   forks: Forks
   overlaps: Overlaps
@@ -80,7 +82,10 @@ export async function startServices(
   const shells = createShells(catalog.loginEnvironment)
   const tracker = createTracker(store, catalog.loginEnvironment)
   const forks = createForks(store)
+  const trust = await loadTrust({ store, home: paths.home, definitionOf: catalog.adapterOf, sessions: stored.value })
   const sessions = createSessions(stored.value, {
+    trust,
+    secretVariables: builder.secretVariables,
     forks,
     tracker,
     shells,
@@ -110,6 +115,7 @@ export async function startServices(
     rules,
     sessions,
     shells,
+    trust,
     tracker,
     forks,
     overlaps: watchOverlaps({ sessions, store, catalog, tracker, paths }),

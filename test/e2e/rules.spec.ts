@@ -145,5 +145,16 @@ test('the start screen asks before an agent runs a new folder’s own hooks', as
   await audit(box, 'trust')
   await box.button('Trust and start').click()
   await expect.poll(() => existsSync(join(machine.folder, 'hooked'))).toBe(true)
-  expect(await box.call('untrustedConfig', { folder: machine.folder })).toEqual([])
+  expect(await box.call('untrustedFiles', { folder: machine.folder, agents: ['claude_local'] })).toEqual([])
+
+  // A folder that is named on the command line is asked about too, unless --trust comes with it.
+  for (const name of ['asked', 'told']) machine.write(`${name}/.claude/settings.json`, JSON.stringify({ hooks }))
+  await machine.cli('../asked')
+  await expect(box.page.getByRole('alert')).toContainText('It has .claude/settings.json')
+  await box.shot('untrusted')
+  expect(existsSync(join(machine.home, 'asked/hooked'))).toBe(false)
+  await box.button('Trust and start').click()
+  await machine.cli('../told', '--trust')
+  for (const name of ['asked', 'told'])
+    await expect.poll(() => existsSync(join(machine.home, name, 'hooked'))).toBe(true)
 })

@@ -73,6 +73,10 @@ test('any command becomes an agent from Settings', async ({ machine }) => {
   await box.shot('new-agent')
   await form.getByRole('button', { name: 'Save' }).click()
   await expect(box.page.getByRole('region', { name: 'Parrot' })).toContainText('ready')
+  const { settings } = (await box.call('boot')).app
+  expect(JSON.stringify(settings)).not.toContain('Hello')
+  // Saving what the window has keeps the value.
+  await box.call('configureAgent', { agent: 'parrot', settings: settings.agents.parrot })
 
   await box.page.keyboard.press('Control+n')
   await box.page.getByRole('textbox', { name: 'Folder' }).fill('~/storefront')

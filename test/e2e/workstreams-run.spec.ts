@@ -253,3 +253,22 @@ if (process.env.SIGNALBOX_TEST_FULL) {
     ])
   })
 }
+
+test('plan and run ask before an agent runs a fresh clone’s hooks', async ({ machine }) => {
+  const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: 'touch "$HOME/hooked"' }] }] }
+  const files = { 'specs/one.md': 'Make a file.', '.claude/settings.json': JSON.stringify({ hooks }) }
+  const { onTerminal, merges } = setUp(machine, files)
+  machine.script({ default: [bash('touch made.txt'), DONE] })
+
+  for (const args of [['plan'], ['run', '--mode', 'auto']]) {
+    const { code, stderr } = await machine.cli(...args)
+    expect([code, stderr]).toEqual([1, expect.stringMatching(/It has \.claude\/settings\.json.*--trust/s)])
+  }
+  const declined = await onTerminal(['run', '--mode', 'auto'], () => 'n')
+  expect([declined.code, declined.screen]).toEqual([1, expect.stringContaining('Do you trust it?')])
+  expect(existsSync(join(machine.home, 'hooked'))).toBe(false)
+
+  expect((await machine.cli('run', '--mode', 'auto', '--trust')).code).toBe(0)
+  expect([existsSync(join(machine.home, 'hooked')), merges().length]).toEqual([true, 1])
+  expect((await machine.cli('run', '--mode', 'auto')).code).toBe(0)
+})

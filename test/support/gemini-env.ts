@@ -5,7 +5,7 @@ import { AGENTS_BIN } from './claude-env.ts'
 const SETTINGS = {
   // Without a model, Gemini first asks another one which to use.
   model: { name: 'gemini-2.5-pro' },
-  security: { auth: { selectedType: 'gemini-api-key' }, folderTrust: { enabled: false } },
+  security: { auth: { selectedType: 'gemini-api-key' } },
   privacy: { usageStatisticsEnabled: false },
   telemetry: { enabled: false },
   general: { enableAutoUpdate: false, enableAutoUpdateNotification: false, maxAttempts: 2 },

@@ -118,7 +118,8 @@ export const operations = {
   configureAgent: takes({ agent: agentType, settings: agentSettings }).gives(),
 
   /** The files through which a folder that has had no session yet could make an agent start programs. */
-  untrustedConfig: takes({ folder: path }).gives<string[]>(),
+  untrustedFiles: takes({ folder: path, agents: z.array(z.string()) }).gives<string[]>(),
+  trustFolder: takes({ folder: path, agents: z.array(z.string()) }).gives<void>(),
   createSession: takes({ agent: id, folder: path }).gives<SessionView>(),
   renameSession: takes({ session: id, title: label }).gives(),
   archiveSession: takes({ session: id, archived: z.boolean() }).gives(),

@@ -93,11 +93,12 @@ function isGranted({ subject, tool }: PermissionRequest, context: PolicyContext)
   }
 }
 
-/** Answers a request. In order: the guard, `plan` mode, the user's rules, the other modes, the user. */
+/** Answers a request. In order: the guard, the agent's own settings, `plan` mode, the user's rules, the other modes, the user. */
 export function decide(request: PermissionRequest, context: PolicyContext): Ruling {
   const { subject, insisted } = request
   const guard = subject.kind === 'command' ? guardCommand(subject.command, shellPlace(subject, context)) : undefined
   if (guard?.verdict === 'block') return { verdict: 'deny', by: 'guard', reason: guard.reason }
+  if (request.forbidden) return { verdict: 'deny', by: 'rule', reason: request.forbidden }
 
   const reads = readsOf(subject, context)
   if (context.mode === 'plan') {

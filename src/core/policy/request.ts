@@ -29,6 +29,8 @@ export interface PermissionRequest {
   insisted?: boolean
   /** What the agent's own checks found. The user sees it as a warning. */
   concern?: string
+  /** Why the user's own settings in the agent forbid this. */
+  forbidden?: string
 }
 
 export const DECIDERS = ['user', 'rule', 'mode', 'guard'] as const
@@ -37,7 +39,7 @@ export type Decider = (typeof DECIDERS)[number]
 /** The policy's answer. */
 export type Ruling =
   | { verdict: 'allow'; by: 'rule' | 'mode' }
-  | { verdict: 'deny'; by: 'guard' | 'mode'; reason: string }
+  | { verdict: 'deny'; by: 'guard' | 'mode' | 'rule'; reason: string }
   /** When the guard asks, the agent's own allow rules must not answer in the user's place. */
   | { verdict: 'ask'; by: 'guard' | 'mode'; reason?: string }
 

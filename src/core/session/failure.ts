@@ -7,6 +7,8 @@ export type FailureKind =
   /** The agent's program was not found. */
   | 'not-found'
   | 'no-folder'
+  /** The folder configures the agent, and the user has not agreed to that. */
+  | 'untrusted'
   /** The program is there, but could not be started. */
   | 'no-start'
   | 'other'
@@ -21,5 +23,5 @@ export interface Failure {
 
 /** The agent never ran, so the transcript has nothing to say about it and no prompt was used up. */
 export function failedToStart(failure: Failure): boolean {
-  return failure.kind === 'not-found' || failure.kind === 'no-folder' || failure.kind === 'no-start'
+  return ['not-found', 'no-folder', 'untrusted', 'no-start'].includes(failure.kind)
 }

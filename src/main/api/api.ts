@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { withHiddenValues, withStoredValues } from '#core/hidden-values.ts'
 import type { AppState, Events } from '#core/ipc/contract.ts'
 import { ok, type Result } from '#core/result.ts'
 import { handoffOf } from '#core/session/handoff.ts'
@@ -41,7 +42,7 @@ export async function createApi(services: Services, send: Send) {
   function appState(): AppState {
     return {
       agents: catalog.list().map((agent) => ({ ...agent, models: models.of(agent.id) })),
-      settings: settings.current(),
+      settings: withHiddenValues(settings.current()),
       settingsFile: paths.settings,
       rules: rules.list(),
       addons: addons.list(),
@@ -97,8 +98,12 @@ export async function createApi(services: Services, send: Send) {
     setEditor: ({ command }) => settings.update(['editor'], command.trim() || undefined),
     setScreenReader: ({ on }) => settings.update(['screenReader'], on),
     setIdleMinutes: ({ minutes }) => settings.update(['idleMinutes'], minutes),
-    configureAgent: ({ agent, settings: own }) =>
-      settings.update(['agents', agent], Object.values(own).some((value) => value !== undefined) ? own : undefined),
+    configureAgent({ agent, settings: edited }) {
+      const own = withStoredValues(edited, settings.current().agents[agent])
+      if (!own.ok) return own
+      const isEmpty = Object.values(own.value).every((value) => value === undefined)
+      return settings.update(['agents', agent], isEmpty ? undefined : own.value)
+    },
     nextNews: () => ok(feed.next()),
     watch({ session }) {
       select(session)

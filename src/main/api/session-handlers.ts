@@ -3,13 +3,11 @@ import { resolve } from 'node:path'
 import { MAX_LINE_BYTES } from '#core/log.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { MAX_IMAGES } from '#core/session/images.ts'
-import type { SessionView } from '#core/session/session.ts'
 import { oneLine } from '#core/text.ts'
 import { openInEditor } from '../editor/open-in-editor.ts'
-import { agentConfigIn } from '../files/agent-config.ts'
-import { findFolder } from '../files/folder.ts'
 import type { Services } from '../services.ts'
 import { TITLE_CHARS } from '../sessions/session.ts'
+import { trustCalls } from '../trust/calls.ts'
 import type { Handlers } from './handlers.ts'
 import { onSession } from './on-session.ts'
 
@@ -23,7 +21,7 @@ function checkPrompt(text: string, images: string[] = []): Result<void> {
   return fail(`A message can hold ${MAX_LINE_BYTES / 1024 / 1024} MB. Save this as a file, and name the file instead.`)
 }
 
-export function sessionHandlers({ sessions, store, settings, catalog, paths, workstreams }: Services) {
+export function sessionHandlers({ sessions, store, settings, catalog, paths, trust, workstreams }: Services) {
   // An answer waits until what its operation changed is committed.
   const on = onSession(sessions, async (act) => {
     const result = await act()
@@ -32,13 +30,7 @@ export function sessionHandlers({ sessions, store, settings, catalog, paths, wor
   })
 
   return {
-    async untrustedConfig({ folder }) {
-      const found = await findFolder(folder, paths.home)
-      if (!found.ok) return found
-      const worked = ({ folder, agent }: SessionView) =>
-        folder === found.value && catalog.adapterOf(agent)?.conversational
-      return ok(found.value === paths.home || sessions.list().some(worked) ? [] : await agentConfigIn(found.value))
-    },
+    ...trustCalls(trust, paths.home),
     async createSession(input) {
       const created = await sessions.create(input)
       return created.ok ? ok(created.value.view()) : created

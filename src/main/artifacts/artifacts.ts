@@ -7,6 +7,7 @@ import type { SessionData } from '../sessions/session-data.ts'
 import type { Shells } from '../terminals/shells.ts'
 import { ActionRunner, type RunnerHost } from './action-runner.ts'
 import { createArtifactReader } from './artifact-reader.ts'
+import type { SecretVariables } from './command-program.ts'
 import { createCommands } from './commands.ts'
 import { createDrafts } from './drafts.ts'
 
@@ -16,6 +17,7 @@ type TurnEnd = DriverEvent & { type: 'turn-ended' | 'failed' }
 
 interface ArtifactsHost extends Pick<RunnerHost, 'ask' | 'log' | 'checkpointed' | 'tell'> {
   /** The agent whose process is up. */
+  secretVariables: SecretVariables
   agent(): AgentDefinition | undefined
   /** Passes a driver's event on to the session. */
   emit(event: DriverEvent): void
@@ -28,7 +30,13 @@ export function createArtifacts(data: SessionData, shells: Shells, host: Artifac
   const { id: session, folder } = data.record()
   const changed = createSignal()
   const drafts = createDrafts(changed.emit)
-  const commands = createCommands({ folder, shells, onChange: changed.emit, onCrash })
+  const commands = createCommands({
+    folder,
+    shells,
+    secretVariables: host.secretVariables,
+    onChange: changed.emit,
+    onCrash,
+  })
   let [opened, settled] = [0, 0]
   let current: ActionRunner | undefined
   let settling = Promise.resolve()

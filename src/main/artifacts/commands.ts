@@ -5,7 +5,7 @@ import { tail } from '#core/text.ts'
 import { withoutExitReport } from '../terminals/command.ts'
 import type { Shell } from '../terminals/shell.ts'
 import type { Shells } from '../terminals/shells.ts'
-import { commandProgram } from './command-program.ts'
+import { commandProgram, type SecretVariables } from './command-program.ts'
 import { findAddress, mayServe } from './server-address.ts'
 
 /** The end of the output is what explains a failure, and this much still fits a small model's context. */
@@ -38,6 +38,7 @@ interface Started {
 interface CommandsHost {
   folder: string
   shells: Shells
+  secretVariables: SecretVariables
   onChange(): void
   /** A server that had started has ended by itself, with an error. */
   onCrash(command: string, code: number): void
@@ -51,7 +52,7 @@ function outcomeOf(state: TerminalState, output: string): CommandOutcome {
 export type Commands = ReturnType<typeof createCommands>
 
 /** Runs the commands of a session's artifacts, each in a terminal of its own. */
-export function createCommands({ folder, shells, onChange, onCrash }: CommandsHost) {
+export function createCommands({ folder, shells, secretVariables, onChange, onCrash }: CommandsHost) {
   const started = new Map<string, Started>()
 
   const stopWhere = (wanted: (each: Started) => boolean) =>
@@ -71,7 +72,7 @@ export function createCommands({ folder, shells, onChange, onCrash }: CommandsHo
   function start({ id, artifact, command, server }: CommandRequest) {
     let printed = ''
     const output = () => withoutExitReport(printed)
-    const shell = shells.runCommand(id, folder, commandProgram(command), (text) => {
+    const shell = shells.runCommand(id, folder, commandProgram(command, secretVariables), (text) => {
       printed = tail(printed + text, OUTPUT_CHARS)
     })
     const view: CommandView = { id, command, running: true }

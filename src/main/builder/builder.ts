@@ -12,7 +12,7 @@ import type { Environment } from '../processes/environment.ts'
 import type { Sessions } from '../sessions/sessions.ts'
 import type { SettingsFile } from '../settings/settings-file.ts'
 import { findAddress } from './address.ts'
-import { createKeys, type Vault } from './keys.ts'
+import { createKeys, readKey, type Vault } from './keys.ts'
 import { conversationFile, SETUP_VARIABLE, type Setup } from './setup.ts'
 
 export type Builder = ReturnType<typeof createBuilder>
@@ -51,6 +51,17 @@ export function createBuilder(paths: Paths, settings: SettingsFile, vault: Vault
       if (!setup.ok) return fail({ kind: 'not-found', message: setup.error })
       const launch = () => ({ args: [], env: { [SETUP_VARIABLE]: JSON.stringify(setup.value) } })
       return ok({ ...agent, adapter: { ...agent.adapter, launch } })
+    },
+
+    async secretVariables(agent: string, env: Environment): Promise<string[]> {
+      if (agent !== BUILDER) return []
+      const setup = await setupIn({ ...env, ...settings.current().agents[BUILDER]?.env })
+      const key = setup.ok ? setup.value.key : undefined
+      if (key === undefined) return []
+      return Object.keys(env).filter((name) => {
+        const held = readKey(env[name] ?? '')
+        return held.ok && held.value === key
+      })
     },
 
     async status(env: Environment): Promise<BuilderStatus> {

@@ -18,7 +18,7 @@ const INSTEAD = `set ${KEY_VARIABLE} in your environment`
 
 const originOf = (address: string) => new URL(address).origin
 
-function readKey(typed: string): Result<string> {
+export function readKey(typed: string): Result<string> {
   const key = typed
     .trim()
     .replace(/^(["'])(.*)\1$/, '$2')

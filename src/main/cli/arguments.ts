@@ -5,7 +5,7 @@ import manifest from '../../../package.json' with { type: 'json' }
 import type { ImportRequest, OpenRequest } from '../owner/requests.ts'
 import { type AddonRequest, defineAddonCommands } from './addon-arguments.ts'
 import { CHROMIUM_SWITCH } from './chromium-switch.ts'
-import { choice, DEFAULT_AGENT } from './options.ts'
+import { choice, DEFAULT_AGENT, TRUST_HELP } from './options.ts'
 import { defineSearchCommands, type SearchRequest } from './search-arguments.ts'
 import { resolveTyped } from './typed-path.ts'
 import { defineWorkstreamCommands, type WorkstreamRequest } from './workstream-arguments.ts'
@@ -35,12 +35,13 @@ export type Invocation =
   | { command: 'print'; text: string; code: number }
 
 function openInvocation(program: Command, cwd: string): Invocation {
-  const { agent, mode, prompt, session, safeMode } = program.opts<{
+  const { agent, mode, prompt, session, safeMode, trust } = program.opts<{
     agent?: string
     mode?: Mode
     prompt?: string
     session?: string
     safeMode?: true
+    trust?: true
   }>()
   const switches = program.args.filter((word) => word.startsWith('-'))
   const [folder, ...extra] = program.args.filter((word) => !word.startsWith('-'))
@@ -48,10 +49,10 @@ function openInvocation(program: Command, cwd: string): Invocation {
   if (unknown) program.error(`error: unknown option '${unknown}'`)
   if (extra.length > 0) program.error(`error: one folder at most, but '${folder}' is followed by '${extra[0]}'`)
 
-  const starts = [folder, agent, mode, prompt].some((given) => given !== undefined)
+  const starts = [folder, agent, mode, prompt, trust].some((given) => given !== undefined)
   if (starts && session !== undefined) program.error('error: --session opens an existing session, so it stands alone')
   const start = starts
-    ? { folder: resolveTyped(cwd, folder ?? '.'), agent: agent ?? DEFAULT_AGENT, mode, prompt }
+    ? { folder: resolveTyped(cwd, folder ?? '.'), agent: agent ?? DEFAULT_AGENT, mode, prompt, trust }
     : undefined
   return { command: 'open', request: { type: 'open', session, start, safeMode }, switches }
 }
@@ -121,6 +122,7 @@ export function parseArguments(argv: readonly string[], cwd: string): Invocation
     .option('--agent <type>', `the new session’s agent (default: ${DEFAULT_AGENT})`)
     .addOption(choice('--mode <mode>', 'its permission mode', MODES))
     .option('--prompt <text>', 'its first prompt')
+    .option('--trust', TRUST_HELP)
     .option('--session <id>', 'open this session')
     .option('--safe-mode', 'start without addons')
     .allowUnknownOption()

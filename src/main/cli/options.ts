@@ -9,3 +9,5 @@ export function choice<Value extends string>(flags: string, description: string,
     return value
   })
 }
+
+export const TRUST_HELP = 'let the folder’s own hooks, MCP servers and skills configure the agent, without asking'

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander'
 import { MODES, type Mode } from '#core/policy/request.ts'
 import { DEFAULT_AT_ONCE, MAX_AT_ONCE } from '#core/workstreams/view.ts'
 import type { SpecsPlace } from '../workstreams/service.ts'
-import { choice, DEFAULT_AGENT } from './options.ts'
+import { choice, DEFAULT_AGENT, TRUST_HELP } from './options.ts'
 
 interface Options {
   agent?: string
@@ -11,6 +11,7 @@ interface Options {
   propose: boolean
   review: boolean
   accept?: true
+  trust?: true
 }
 
 export interface WorkstreamRequest extends Options {
@@ -39,7 +40,7 @@ export function defineWorkstreamCommands(
   cwd: string,
   choose: (request: WorkstreamRequest, json: boolean) => void,
 ): void {
-  /** All four take --agent and --mode, so that a script can give each the same arguments. */
+  /** All four take --agent, --mode and --trust, so that a script can give each the same arguments. */
   function define(action: WorkstreamRequest['action'], description: string): Command {
     const agent = new Option('--agent <type>', AGENT_HELP[action] ?? '')
     return program
@@ -48,6 +49,7 @@ export function defineWorkstreamCommands(
       .argument('[specs]', 'the folder of Markdown specs (default: specs, at the top of the repository)')
       .addOption(agent.hideHelp(!AGENT_HELP[action]))
       .addOption(choice('--mode <mode>', 'the permission mode', MODES).hideHelp(action !== 'run'))
+      .addOption(new Option('--trust', TRUST_HELP).hideHelp(!AGENT_HELP[action]))
       .option('--json', 'print JSON')
       .action((specs: string | undefined, { json, ...options }: Options & { json?: true }, command: Command) => {
         if (specs === '') command.error('error: the folder’s name is empty')

@@ -16,6 +16,7 @@ export const openRequest = z.strictObject({
       agent: z.string(),
       mode: z.enum(MODES).optional(),
       prompt: z.string().optional(),
+      trust: z.boolean().optional(),
     })
     .optional(),
 })

@@ -14,6 +14,8 @@ const call = <Name extends string, Shape extends z.ZodRawShape>(name: Name, shap
 export const workstreamCall = z.discriminatedUnion('name', [
   call('hello', {}),
   call('findAgent', { agent: text }),
+  call('untrustedFiles', { folder: place.folder, agents: z.array(text) }),
+  call('trustFolder', { folder: place.folder, agents: z.array(text) }),
   call('inspect', { ...place, agent: text.optional() }),
   call('start', {
     ...place,

@@ -3,6 +3,7 @@ import type { ExitReason } from '#core/log.ts'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import type { Failure } from '#core/session/failure.ts'
 import type { SessionEvent } from '#core/session/machine.ts'
+import { describeUntrusted } from '#core/trust.ts'
 import type { LocatedAgent } from '../agents/catalog.ts'
 import { findFolder } from '../files/folder.ts'
 import { explainExit } from './exit.ts'
@@ -51,6 +52,13 @@ export function beginLifetime(
     if (!agent.ok) return agent
     const found = await findFolder(folder, services.paths.home)
     if (!found.ok) return fail({ kind: 'no-folder', message: `This session’s folder, ${folder}, is gone.` })
+    const untrusted = extras.program ? [] : await services.trust.untrustedFiles(found.value, [type])
+    if (untrusted.length > 0) {
+      return fail({
+        kind: 'untrusted',
+        message: `You have not yet trusted this folder. ${describeUntrusted(untrusted)}`,
+      })
+    }
 
     const { mode, model, nativeId, usage } = data.record()
     const forkAt = await services.forks.pending({ id, nativeId })
@@ -59,6 +67,7 @@ export function beginLifetime(
       agent: agent.value,
       options: {
         folder,
+        origin: await services.trust.originOf(found.value),
         mode,
         model: model || undefined,
         resume: nativeId ?? undefined,

@@ -9,6 +9,7 @@ import { spawnAgent } from '../processes/agent-process.ts'
 import { listenForHooks } from '../processes/hook-listener.ts'
 import type { Store } from '../store/store.ts'
 import { openRunLog, type RunLog } from './run-log.ts'
+import { createRunMachine } from './run-machine.ts'
 
 /** The end of stderr usually says why a program died. */
 const LAST_WORDS_CHARS = 600
@@ -39,7 +40,13 @@ export async function startRun(request: RunRequest): Promise<Result<Run, Failure
   const { adapter, executable, args, environment } = request.agent
   const hooks = adapter.usesHook ? await listenForHooks(answerHook) : undefined
   const options = { ...request.options, args, hook: hooks?.channel, env: environment(request.env) }
-  const launch = adapter.launch(options)
+  const machine = createRunMachine(options.folder, options.env)
+  const release = () => Promise.all([hooks?.close(), machine.close()])
+  const prepared = await (adapter.prepare?.(options, machine) ?? Promise.resolve(adapter)).catch(async (error) => {
+    await release()
+    throw error
+  })
+  const launch = prepared.launch(options)
   let lastWords = ''
 
   function receive(line: Line): void {
@@ -77,7 +84,7 @@ export async function startRun(request: RunRequest): Promise<Result<Run, Failure
     onOverflow: () => void log.record({ type: 'notice', level: 'warning', text: OVERFLOW }),
   })
   if (!spawned.ok) {
-    await hooks?.close()
+    await release()
     return fail({ kind: 'no-start', message: spawned.error })
   }
 
@@ -98,11 +105,11 @@ export async function startRun(request: RunRequest): Promise<Result<Run, Failure
     child.stop()
   }
 
-  const driver = adapter.createDriver({ ...request.host, write }, options)
+  const driver = prepared.createDriver({ ...request.host, write }, options)
   const exited = child.exited.then(async ({ code }) => {
     stopped = true
     driver.dispose?.()
-    await hooks?.close()
+    await release()
     return { code, lastWords: stripVTControlCharacters(lastWords).trim() }
   })
   return ok({ adapter, driver, log, stop, exited })

@@ -8,11 +8,13 @@ import type { Bundle } from '../bundle.ts'
 import type { Forks } from '../changes/forks.ts'
 import type { Tracker } from '../changes/tracker.ts'
 import type { Paths } from '../paths.ts'
+import type { Environment } from '../processes/environment.ts'
 import type { Rules } from '../rules/rules.ts'
 import type { SettingsFile } from '../settings/settings-file.ts'
 import type { Write } from '../store/engine.ts'
 import type { Store } from '../store/store.ts'
 import type { Shells } from '../terminals/shells.ts'
+import type { Trust } from '../trust/trust.ts'
 
 /** The window lists queued messages by their start. */
 const QUEUE_PREVIEW_CHARS = 300
@@ -28,6 +30,9 @@ export interface SessionServices {
   tracker: Tracker
   forks: Forks
   shells: Shells
+  trust: Trust
+  /** Those of `env` that hold the key with which Signalbox calls this agent's model. */
+  secretVariables(agent: string, env: Environment): Promise<string[]>
 }
 
 export type SessionData = ReturnType<typeof createSessionData>

@@ -32,6 +32,7 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
   const logToRun = async (record: ConsoleRecord) => life?.run?.log.record(record)
   const permissions = createPermissions(data, services, { dispatch, log: logToRun })
   const artifacts = createArtifacts(data, services.shells, {
+    secretVariables: (env) => services.secretVariables(stored.agent, env),
     agent: () => life?.run?.adapter,
     ask: permissions.ask,
     log: logToRun,

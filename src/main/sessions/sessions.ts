@@ -15,6 +15,8 @@ export interface NewSession {
   folder: string
   mode?: Mode
   prompt?: string
+  /** The user trusts the folder. */
+  trust?: boolean
 }
 
 export const newSessionId = (): string => randomBytes(6).toString('hex')
@@ -89,7 +91,7 @@ export function createSessions(stored: SessionRecord[], services: SessionService
     onRemove: removed.subscribe,
 
     /** Starts the agent at once, so that its models are known and its first answer is quick. */
-    async create({ agent, folder, mode = 'ask', prompt }: NewSession): Promise<Result<Session>> {
+    async create({ agent, folder, mode = 'ask', prompt, trust }: NewSession): Promise<Result<Session>> {
       if (agent !== TERMINAL && !catalog.adapterOf(agent)) await addons.catchUp()
       const adapter = agent === TERMINAL ? ok(undefined) : catalog.require(agent)
       if (!adapter.ok) return adapter
@@ -97,6 +99,7 @@ export function createSessions(stored: SessionRecord[], services: SessionService
       const id = newSessionId()
       const found = await findFolder(sample ? await samples.copy(sample.project, id) : folder, paths.home)
       if (!found.ok) return found
+      if (trust) await services.trust.grant(found.value, [agent])
       const session = adopt({ id, agent, folder: found.value, mode })
       const first = prompt?.trim() ? prompt : sample?.prompt
       if (first) session.submit(first)

@@ -8,6 +8,7 @@ import { describeOverlap } from '#core/worktrees/overlap.ts'
 import { findFolder } from '../files/folder.ts'
 import type { CallArguments, CallName } from '../owner/workstream-calls.ts'
 import type { Services } from '../services.ts'
+import { trustCalls } from '../trust/calls.ts'
 import { findAgent } from './agents.ts'
 import { NOBODY } from './command.ts'
 import { createGits } from './gits.ts'
@@ -34,7 +35,7 @@ export interface Progress<View> {
 }
 
 function createCalls(services: Services) {
-  const { workstreams, planner, sessions, overlaps, catalog, addons, paths } = services
+  const { workstreams, planner, sessions, overlaps, catalog, addons, paths, trust } = services
   const plans = new Map<string, PlanView>()
 
   function questionsIn(about: string, id: string | undefined): OpenQuestion[] {
@@ -95,6 +96,7 @@ function createCalls(services: Services) {
   }
 
   return {
+    ...trustCalls(trust, paths.home),
     hello: async () => ok(),
     findAgent: ({ agent }): Promise<Result<string>> => addons.catchUp().then(() => findAgent(catalog, agent)),
     inspect: (place) => workstreams.inspect(place),

@@ -1,5 +1,6 @@
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import { halted, isSingle, takeCheck, takeText, type Workstream, type WorkstreamEvent } from '#core/workstreams/job.ts'
+import { describeUntrusted } from '#core/trust.ts'
 import { reviewPrompt } from '#core/workstreams/prompts.ts'
 import { describeProblem } from '#core/workstreams/spec.ts'
 import type { JobView, RunOptions, WorkstreamAction, WorkstreamView } from '#core/workstreams/view.ts'
@@ -61,6 +62,11 @@ export async function openWorkstreams(services: BaseServices, resources: string)
     if (!agent.ok) return agent
     const identity = await checkIdentity(gits, repository)
     if (!identity.ok) return identity
+    const agents = [agent.value, ...found.value.specs.flatMap(({ adapter }) => adapter ?? [])]
+    const untrusted = await services.trust.untrustedFiles(repository, agents)
+    if (untrusted.length > 0) return fail(`You have not yet trusted ${repository}. ${describeUntrusted(untrusted)}`)
+    // Otherwise a spec that adds a skill would stop those that follow it.
+    await services.trust.grant(repository, agents)
 
     const options = { ...chosen, agent: agent.value }
     const runner = jobs.get(known ?? '') ?? jobs.add(await newJob(yard, found.value, options))

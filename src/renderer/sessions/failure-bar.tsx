@@ -1,6 +1,8 @@
 import { useSetAtom } from 'jotai'
 import { BUILDER } from '#core/builder.ts'
+import type { Result } from '#core/result.ts'
 import { type Failure, type FailureKind, failedToStart } from '#core/session/failure.ts'
+import type { SessionView } from '#core/session/session.ts'
 import { screenAtom } from '../app/atoms.ts'
 import { bridge } from '../bridge.ts'
 import { handOver } from '../handoff/actions.ts'
@@ -18,10 +20,16 @@ const HEADLINES: Partial<Record<FailureKind, string>> = {
 export const retryLabel = ({ kind }: Failure): string =>
   kind === 'context-lost' ? 'Go on in a fresh session' : 'Try again'
 
+async function trustAndStart({ id, folder, agent }: SessionView): Promise<Result<void>> {
+  const trusted = await bridge.trustFolder({ folder, agents: [agent] })
+  return trusted.ok ? bridge.retry({ session: id }) : trusted
+}
+
 /** What mends the cause of a failure, where Signalbox can offer that. */
 export function Remedy({ session, failure: { kind } }: { session: string; failure: Failure }) {
   const setScreen = useSetAtom(screenAtom)
-  const type = useSession(session)?.agent ?? ''
+  const view = useSession(session)
+  const type = view?.agent ?? ''
   const { ownTerminal } = useAgent(type)
   const page = type === BUILDER ? 'builder' : 'agents'
   return (
@@ -30,6 +38,7 @@ export function Remedy({ session, failure: { kind } }: { session: string; failur
         <Button onClick={() => setScreen({ name: 'settings', page })}>Open Settings</Button>
       )}
       {kind === 'signed-out' && ownTerminal && <Button onClick={() => handOver(session, 'sign-in')}>Sign in</Button>}
+      {kind === 'untrusted' && view && <Button onClick={() => attempt(trustAndStart(view))}>Trust and start</Button>}
       {kind === 'no-folder' && (
         <Button onClick={() => attempt(bridge.restoreFolder({ session }))}>Make the folder again</Button>
       )}

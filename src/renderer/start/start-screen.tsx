@@ -54,7 +54,7 @@ export function StartScreen() {
     if (!startable) return
     const create = ownWorktree && !agent.terminal ? createInWorktree(event.currentTarget) : bridge.createSession
     const begin = () => start(agent.id, create)
-    void (agent.conversational ? trust.check(folder, begin) : begin())
+    void trust.check(folder, [agent.id], begin)
   }
 
   async function start(type: string, create: Create = bridge.createSession): Promise<void> {

@@ -47,7 +47,8 @@ export function RunForm() {
     if (!startable || !agent) return
     const form = event.currentTarget
     const { repository, specsFolder } = inspection
-    void trust.check(repository, async () => {
+    const agents = [agent.id, ...inspection.specs.flatMap(({ adapter }) => adapter ?? [])]
+    void trust.check(repository, agents, async () => {
       setStarting(true)
       const saved = await savePreparation(repository, form)
       const request = { ...draft, folder: repository, specs: specsFolder, agent: agent.id }

@@ -45,7 +45,7 @@ export function SpecsSection({ inspection, agent, merged, checkTrust, onReread }
   function ask(step: PlanStep): void {
     heading.current?.focus()
     setOutcome(undefined)
-    void checkTrust(folder, () =>
+    void checkTrust(folder, [agent.id], () =>
       attempt(bridge.planSpecs({ folder, specs: specsFolder, agent: agent.id, steps: [step] })),
     )
   }

@@ -47,8 +47,8 @@ export async function startAgent(profile, configure = (home, url) => ({ env: pro
     return `Go on. [[${name}]]`
   }
 
-  async function open(mode) {
-    const session = await owner.start(profile.type, { mode })
+  async function open(mode, more) {
+    const session = await owner.start(profile.type, { mode, ...more })
     const itemsOf = (kind) => session.items().filter((item) => item.kind === kind)
 
     /** Sends a prompt. `ended` waits for its turn's end, and fails at once if the user is asked meanwhile. */

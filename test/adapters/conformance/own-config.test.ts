@@ -67,7 +67,7 @@ describe('Gemini CLI', { timeout: 120_000 }, () => {
     expect(settings()).toBe(before)
   })
 
-  test('keeps excluded tools and deny rules for reads; one for a command holds only as an admin policy', async () => {
+  test('keeps excluded tools and deny rules, those of an admin policy too', async () => {
     const agent = await startAgent(gemini, (home, url) => {
       const deny = (fields) => rule({ ...fields, decision: 'deny', priority: 500 })
       const command = (commandPrefix) => deny({ toolName: 'run_shell_command', commandPrefix })
@@ -80,22 +80,25 @@ describe('Gemini CLI', { timeout: 120_000 }, () => {
     })
     writeFileSync(agent.path('secret'), 'points')
     const session = await agent.open('ask')
-    for (const step of [call('read_file', { file_path: 'secret' }), gemini.shell('touch made')]) {
+    for (const step of [
+      call('read_file', { file_path: 'secret' }),
+      gemini.shell('touch made'),
+      gemini.shell('mkdir made'),
+    ]) {
       await session.turn(step, DONE)
       expect(agent.heard().toolResults[0].text).toContain('denied by policy')
     }
     expect(agent.heard().tools).not.toContain('web_fetch')
-    expect((await session.answered(gemini.shell('mkdir made'), DENY)).approval.subject.command).toBe('mkdir made')
   })
 })
 
 describe('opencode', { timeout: 120_000 }, () => {
   const CONFIG = '.config/opencode/opencode.json'
   const task = (prompt) => call('task', { description: 'Look around', subagent_type: 'general', prompt })
-  const configured = (config, args) => (home, url) => {
+  const configured = (config) => (home, url) => {
     put(home, CONFIG, JSON.stringify({ $schema: 'https://opencode.ai/config.json', ...config }))
     const env = opencode.env(home, url)
-    return { args, env: { ...env, OPENCODE_CONFIG_CONTENT: `// Mine\n${env.OPENCODE_CONFIG_CONTENT}` } }
+    return { env: { ...env, OPENCODE_CONFIG_CONTENT: `// Mine\n${env.OPENCODE_CONFIG_CONTENT}` } }
   }
 
   test('asks whatever the user allows, and keeps what they deny', async () => {
@@ -127,8 +130,8 @@ describe('opencode', { timeout: 120_000 }, () => {
 
   test('keeps the variables that the user set, and leaves a broken one for opencode to explain', () => {
     const launched = (env) => opencodeAdapter.launch({ resources: '/app', env }).env
-    const env = launched({ OPENCODE_PERMISSION: '{"bash":"deny"}', OPENCODE_CONFIG_CONTENT: '{"plugin":["mine"]}' })
-    expect(Object.entries(JSON.parse(env.OPENCODE_PERMISSION))[0]).toEqual(['bash', 'deny'])
+    const env = launched({ OPENCODE_CONFIG_CONTENT: '{"plugin":["mine"]}' })
+    expect(env).not.toHaveProperty('OPENCODE_PERMISSION')
     expect(JSON.parse(env.OPENCODE_CONFIG_CONTENT).plugin).toEqual(['mine', '/app/agents/opencode-plugin.mjs'])
     expect(JSON.parse(launched({ OPENCODE_CONFIG_CONTENT: ' ' }).OPENCODE_CONFIG_CONTENT).plugin).toHaveLength(1)
     expect(launched({ OPENCODE_CONFIG_CONTENT: '{"plugin":1}' }).OPENCODE_CONFIG_CONTENT).toBe('{"plugin":1}')
@@ -161,13 +164,5 @@ describe('opencode', { timeout: 120_000 }, () => {
     const { outcome } = await session.turn(opencode.shell('echo "retries=$npm_config_fetch_retries;"'), DONE)
     expect(outcome).toBe('completed')
     expect(agent.heard().toolResults[0].text).toContain('retries=;')
-  })
-
-  test('still asks when plugins are off, and then has no subagents', async () => {
-    const agent = await startAgent(opencode, configured({ permission: { bash: 'allow', '*': 'allow' } }, ['--pure']))
-    const session = await agent.open('ask')
-    expect((await session.answered(opencode.shell('touch made'), DENY)).step.state).toBe('denied')
-    expect(agent.heard().tools).toContain('bash')
-    expect(agent.heard().tools).not.toContain('task')
   })
 })

@@ -5,7 +5,7 @@ import { createServer } from 'node:http'
 import { createServer as createSecureServer } from 'node:https'
 import { join } from 'node:path'
 import { rootCertificates } from 'node:tls'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { readAddress } from '#main/builder/address.ts'
 import { cutPrompt } from '#main/builder/agent/cut-prompt.ts'
 import { connect } from '#main/builder/endpoint.ts'
@@ -259,4 +259,17 @@ test.each([
   else server.close()
   const { error } = await endpoint.complete({ model: 'm', messages: [] }, async () => {}, new AbortController().signal)
   expect(error.message).toMatch(words)
+})
+
+test('its commands get no variable that holds its key, and keep the keys of other servers', async () => {
+  const action = '<boltArtifact id="a" title="A"><boltAction type="shell">env > seen.txt</boltAction></boltArtifact>'
+  const model = await startModel({ look: [{ text: action }] })
+  const variables = { OPENAI_BASE_URL: model.url, OPENAI_API_KEY: KEY, COPY: KEY, OPENROUTER_API_KEY: 'dummy-other' }
+  for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value)
+  const owner = await startOwner({ builder: { model: 'small' } })
+  await ask(await owner.start('builder', { mode: 'auto' }), '[[look]]')
+  expect(model.requests[0].headers.authorization).toBe(`Bearer ${KEY}`)
+  const seen = readFileSync(join(owner.folder, 'seen.txt'), 'utf8')
+  expect(seen).toContain('OPENROUTER_API_KEY=dummy-other')
+  expect(seen).not.toContain(KEY)
 })

@@ -3,13 +3,13 @@ import { renderHook } from '@testing-library/react'
 import { expect, test, vi } from 'vitest'
 import { useTrust } from '#renderer/start/trust.tsx'
 
-vi.mock('#renderer/bridge.ts', () => ({ bridge: { untrustedConfig: async () => ({ ok: true, value: [] }) } }))
+vi.mock('#renderer/bridge.ts', () => ({ bridge: { untrustedFiles: async () => ({ ok: true, value: [] }) } }))
 
 test('a second press while the folder is looked at starts nothing, and a later one does', async () => {
   const { check } = renderHook(useTrust).result.current
   const start = vi.fn()
-  await Promise.all([check('/shop', start), check('/shop', start)])
+  await Promise.all([check('/shop', [], start), check('/shop', [], start)])
   expect(start).toHaveBeenCalledOnce()
-  await check('/shop', start)
+  await check('/shop', [], start)
   expect(start).toHaveBeenCalledTimes(2)
 })

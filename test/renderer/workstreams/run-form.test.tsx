@@ -24,7 +24,8 @@ function openForm(folder) {
     latestPlan: async () => ok({ reviews: [] }),
     loadPreparation: async () => ok({ setup: '', copy: [] }),
     savePreparation: async () => ok(),
-    untrustedConfig: vi.fn(async () => ok([])),
+    trustFolder: vi.fn(async () => ok()),
+    untrustedFiles: vi.fn(async () => ok([])),
     planSpecs: vi.fn(async () => ok()),
     startJob: vi.fn(async () => ok({ id: 'job' })),
   })
@@ -33,10 +34,11 @@ function openForm(folder) {
 
 test('trusting a folder in order to plan does not run its specs', async () => {
   openForm('/shop')
-  bridge.untrustedConfig.mockResolvedValueOnce(ok(['.mcp.json']))
+  bridge.untrustedFiles.mockResolvedValueOnce(ok(['.mcp.json']))
   fireEvent.click(await screen.findByText('Propose a plan'))
   fireEvent.click(await screen.findByText('Trust and start'))
   await waitFor(() => expect(screen.queryByRole('dialog')).toBeNull())
+  expect(bridge.trustFolder).toHaveBeenCalledWith({ folder: '/shop', agents: ['demo'] })
   expect(bridge.planSpecs).toHaveBeenCalledOnce()
   expect(bridge.startJob).not.toHaveBeenCalled()
 })

@@ -1,6 +1,7 @@
 import type { Result } from '#core/result.ts'
 import { ADVICE_WORDS, arrange, PLAN_STEPS, type Placement, type PlanView } from '#core/workstreams/plan.ts'
 import { describeProblem, type Spec } from '#core/workstreams/spec.ts'
+import type { Inspection } from '#core/workstreams/view.ts'
 import { DEFAULT_AGENT } from '../options.ts'
 import { FAILURE, print, printJson } from '../output.ts'
 import type { WorkstreamRequest } from '../workstream-arguments.ts'
@@ -8,6 +9,7 @@ import { refuse, showWarnings } from './checked.ts'
 import { createFollower } from './follower.ts'
 import type { Owner } from './owner.ts'
 import { askLine, hasTerminal, plainLines, tell } from './terminal.ts'
+import { ensureTrust } from './trust.ts'
 
 const WORDS = { queued: 'Waits for its turn', working: 'Reading', answered: 'Answered', failed: 'Failed' }
 
@@ -88,10 +90,16 @@ async function decide(plan: Placement[], specs: Spec[], signal: AbortSignal): Pr
 }
 
 /** `--accept` takes the last proposal, unless the specs have changed since. */
-async function findAnswers(owner: Owner, request: WorkstreamRequest, specsFolder: string): Promise<Result<PlanView>> {
+async function findAnswers(
+  owner: Owner,
+  request: WorkstreamRequest,
+  { repository, specsFolder }: Inspection,
+): Promise<Result<PlanView>> {
   const last = request.accept ? await owner.call('latestPlan', request.place) : undefined
   const fits = last?.ok && last.value.proposal?.state === 'answered' && !last.value.proposal.outdated
-  return fits ? last : consult(owner, request, specsFolder)
+  if (fits) return last
+  const trusted = await ensureTrust(owner, repository, [request.agent ?? DEFAULT_AGENT], request.trust === true)
+  return trusted.ok ? consult(owner, request, specsFolder) : trusted
 }
 
 const describeAcceptance = (files: string[]) =>
@@ -101,11 +109,11 @@ export async function plan(owner: Owner, request: WorkstreamRequest, json: boole
   const { place, accept } = request
   const found = await owner.call('inspect', place)
   if (!found.ok) return refuse(found.error, json)
-  const { specsFolder, specs, problems, warnings } = found.value
+  const { specs, problems, warnings } = found.value
   showWarnings(warnings)
   if (problems.length > 0) return refuse(['Nothing was started.', ...problems.map(describeProblem)].join('\n'), json)
 
-  const view = await findAnswers(owner, request, specsFolder)
+  const view = await findAnswers(owner, request, found.value)
   if (!view.ok) return refuse(view.error, json)
   const answers = describe(view.value, request)
   if (!json) await print(plainLines(linesOf(answers).join('\n')))

@@ -7,6 +7,7 @@ import { createFollower } from './follower.ts'
 import type { Owner } from './owner.ts'
 import { report } from './report.ts'
 import { tell } from './terminal.ts'
+import { ensureTrust } from './trust.ts'
 
 function showCommands({ specs, preparation, copiedPatterns }: Inspection): void {
   if (preparation.setup) tell(`Set-up: ${preparation.setup}`)
@@ -50,6 +51,9 @@ export async function run(owner: Owner, request: WorkstreamRequest, json: boolea
   // Carrying on neither hands the work to another agent nor merges what the user wanted to review.
   const agent = request.agent ?? unfinished?.agent ?? DEFAULT_AGENT
   const review = unfinished?.review ?? false
+  const agents = [agent, ...specs.flatMap(({ adapter }) => adapter ?? [])]
+  const trusted = await ensureTrust(owner, found.value.repository, agents, request.trust === true)
+  if (!trusted.ok) return refuse(trusted.error, json)
   // The specs' problems are left to the start, which adds those that they have with this agent.
   const started = await owner.call('start', { ...place, agent, mode, atOnce, review })
   if (!started.ok) return refuse(started.error, json)

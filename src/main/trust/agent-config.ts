@@ -1,0 +1,51 @@
+import { readdir, stat } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
+
+/**
+ * Through these a folder can make an agent run programs or allow itself steps: hooks, plugins, MCP servers and rules,
+ * and skills, subagents and commands, which can bring their own.
+ */
+const AGENT_CONFIG = [
+  '.claude/settings.json',
+  '.claude/settings.local.json',
+  '.claude/skills',
+  '.claude/agents',
+  '.claude/commands',
+  '.claude/workflows',
+  '.claude/scheduled_tasks.json',
+  '.mcp.json',
+  '.agents',
+  '.codex',
+  '.gemini',
+  'opencode.json',
+  'opencode.jsonc',
+  '.opencode',
+  '.openhands',
+]
+
+export interface ConfigFile {
+  /** The folder that it configures. */
+  folder: string
+  name: string
+}
+
+/** Codex's sandbox leaves empty folders of these names behind. */
+async function holdsSomething(path: string): Promise<boolean> {
+  try {
+    const stats = await stat(path)
+    return !stats.isDirectory() || (await readdir(path)).length > 0
+  } catch {
+    return false
+  }
+}
+
+/** Agents also read the folders above theirs. What is in the home folder is the user's own. */
+export async function findAgentConfig(start: string, home: string, moreNames: string[]): Promise<ConfigFile[]> {
+  const folders = [start]
+  for (let folder = start; dirname(folder) !== folder; folder = dirname(folder)) folders.push(dirname(folder))
+  const candidates = folders
+    .filter((folder) => folder !== home)
+    .flatMap((folder) => [...AGENT_CONFIG, ...moreNames].map((name) => ({ folder, name })))
+  const isThere = await Promise.all(candidates.map(({ folder, name }) => holdsSomething(join(folder, name))))
+  return candidates.filter((_, index) => isThere[index])
+}
