@@ -55,6 +55,7 @@ const [line] = await once(createInterface({ input: socket }), 'line')
 const { verdict, reason = '' } = JSON.parse(line).result
 socket.removeAllListeners('close').destroy()
 if (verdict !== 'allow') {
-  process.stderr.write(reason)
+  // Codex drops the last full stop, and goes on with the command.
+  process.stderr.write(`${reason}\nThe step did not run.`)
   process.exitCode = DENIED
 }

@@ -75,8 +75,8 @@ test('a repository of dotfiles does not make every folder one project', async ()
 test('the folders in which 0.1.0 had sessions stay trusted, and later sessions grant nothing', async () => {
   const home = scratchFolder()
   for (const folder of ['old', 'new']) put(home, `${folder}/.mcp.json`, '{}')
-  let saved
-  const store = { read: async () => ok(saved), write: async ({ value }) => (saved = value) }
+  const state = new Map()
+  const store = { read: async (_, key) => ok(state.get(key)), write: async ({ key, value }) => state.set(key, value) }
   const load = (...folders) => {
     const sessions = folders.map((folder) => ({ agent: 'claude_local', folder: join(home, folder) }))
     return loadTrust({ store, home, sessions, definitionOf: () => claudeAdapter })

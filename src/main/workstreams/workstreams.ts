@@ -1,6 +1,6 @@
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
-import { halted, isSingle, takeCheck, takeText, type Workstream, type WorkstreamEvent } from '#core/workstreams/job.ts'
 import { describeUntrusted } from '#core/trust.ts'
+import { halted, isSingle, takeCheck, takeText, type Workstream, type WorkstreamEvent } from '#core/workstreams/job.ts'
 import { reviewPrompt } from '#core/workstreams/prompts.ts'
 import { describeProblem } from '#core/workstreams/spec.ts'
 import type { JobView, RunOptions, WorkstreamAction, WorkstreamView } from '#core/workstreams/view.ts'

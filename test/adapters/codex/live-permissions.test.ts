@@ -29,7 +29,7 @@ describe('approvals on the real CLI', () => {
     )
     expect([codex.has('src/note'), codex.has('no')]).toEqual([true, false])
     expect(codex.requests).toHaveLength(4)
-    expect(codex.results()[2]).toContain('Use tabs')
+    expect(codex.results()[2]).toContain('Use tabs.')
     expect(codex.states()).toEqual(['done', 'done', 'denied'])
     expect(codex.itemsOf('user')).toEqual([])
   })
@@ -68,7 +68,7 @@ describe('approvals on the real CLI', () => {
     expect(readFileSync(moved, 'utf8')).toBe('one\n2\n')
     expect(codex.asked.map(({ subject }) => subject.changes[0].path)).toEqual([`${codex.folder}/../outside.txt`])
     expect(codex.has('../outside.txt')).toBe(false)
-    expect(codex.results()[1]).toContain('Stay inside')
+    expect(codex.results()[1]).toContain('Stay inside.')
     expect(codex.states()).toEqual(['done', 'denied'])
   })
 
@@ -92,7 +92,7 @@ required = true
     ])
     expect(textOf(steps[0].observation.content)).toBe('YES')
     expect(codex.states()).toEqual(['done', 'denied'])
-    expect(codex.results()[1]).toContain('Too loud')
+    expect(codex.results()[1]).toContain('Too loud.')
   })
 
   test('plan mode asks questions and changes nothing, until the mode changes', async () => {

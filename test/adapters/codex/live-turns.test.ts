@@ -158,7 +158,7 @@ describe('subagents on the real CLI', () => {
       { text: 'Found nothing.' },
     ])
     await codex.turn('[[next]]')
-    const told = codex.requests.filter(({ raw }) => raw.includes('Only look'))
+    const told = codex.requests.filter(({ raw }) => raw.includes('Only look.'))
     expect(told.map(({ script }) => (script ? 'main' : 'subagent'))).toEqual(['subagent'])
   })
 })
