@@ -10,7 +10,7 @@ import { findHooks, hookLine } from './hooks.ts'
 import { findUnmergeable } from './nested-work.ts'
 import { copyIgnored, readPreparation, stageAll } from './preparation.ts'
 import { ensureWorktree } from './prepare.ts'
-import { fastForward, publish } from './publish.ts'
+import { moveCheckout, publish } from './publish.ts'
 import type { Step } from './step.ts'
 import { handOverCommits, updateSubmodules } from './submodules.ts'
 import { commitMessage } from './work.ts'
@@ -126,12 +126,14 @@ async function check(
 
 /** Puts the merged result on the workstream's own branch, where its agent or the next try finds it. */
 async function keepOnBranch(step: Step, { base, tip }: Sides, merged: string): Promise<void> {
-  const git = step.gits.at(step.workstream().worktree)
+  const { worktree } = step.workstream()
+  const git = step.gits.at(worktree)
   if (await isAncestor(git, base, tip)) return
   const commit = await commitTree(git, `${merged}^{tree}`, [tip, base], `Catch up with ${step.job().base}`)
   // By its reflog, a session's Changes tells a commit that was made here from one that came from elsewhere.
-  await fastForward((args) => git(args, { env: { GIT_REFLOG_ACTION: 'commit (catch-up)' } }), commit)
-  await updateSubmodules(step.gits, [step.job().repository], step.workstream().worktree)
+  const logging: Git = (args) => git(args, { env: { GIT_REFLOG_ACTION: 'commit (catch-up)' } })
+  await moveCheckout(logging, worktree, tip, commit)
+  await updateSubmodules(step.gits, [step.job().repository], worktree)
 }
 
 /** No agent can mend a set-up that fails without its work too. Gives nothing if it passes on the base. */

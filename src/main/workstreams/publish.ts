@@ -2,7 +2,9 @@ import { messageOf } from '#core/result.ts'
 import type { Job } from '#core/workstreams/job.ts'
 import { fieldsOf, type Git, lineOf } from '../git/git.ts'
 import { foldersAbove } from '../git/names.ts'
+import { findObstacle } from '../git/obstacles.ts'
 import { readStatus, type StatusEntry } from '../git/status.ts'
+import { changesBetween, GITLINK } from '../git/trees.ts'
 import { type Gits, isAncestor, tipOf } from './gits.ts'
 import { followGitlinks } from './submodules.ts'
 import { nameFiles } from './worktree.ts'
@@ -14,8 +16,6 @@ const FAST_FORWARD = ['merge', '--quiet', '--ff-only', '--no-squash', '--no-auto
 /** Unlike `update-ref`, this refuses a step back, and a branch that is being rebased. */
 const MOVE_BRANCH = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '.']
 
-export const fastForward = (git: Git, commit: string) => git([...FAST_FORWARD, '--no-verify-signatures', commit])
-
 /** The user's uncommitted files, ignored ones too, that lie where the merge changes something. */
 async function inTheWay(git: Git, from: string, to: string): Promise<StatusEntry[]> {
   const changed = new Set(fieldsOf(await git(['diff-tree', '-r', '-z', '--name-only', '--no-renames', from, to])))
@@ -26,15 +26,27 @@ async function inTheWay(git: Git, from: string, to: string): Promise<StatusEntry
   )
 }
 
-async function moveCheckout(git: Git, checkout: string, from: string, to: string): Promise<void> {
-  const obstacles = await inTheWay(git, from, to)
-  const files = nameFiles(obstacles.map(({ path }) => path))
+/** What is on the disk where the merge adds a file. In a sparse checkout, git would write over it. */
+async function untrackedInTheWay(git: Git, checkout: string, from: string, to: string): Promise<string | undefined> {
+  const files = (await changesBetween(git, to, from))
+    .filter(({ before }) => before?.mode !== GITLINK)
+    .map(({ path, before, after }) => ({ path, before: before?.id ?? null, after: after?.id ?? null }))
+  return findObstacle(checkout, files)
+}
+
+/** Moves a checkout forward from one commit to another. Throws if that would touch anything that is not committed. */
+export async function moveCheckout(git: Git, checkout: string, from: string, to: string): Promise<void> {
+  const [obstacles, untracked] = await Promise.all([
+    inTheWay(git, from, to),
+    untrackedInTheWay(git, checkout, from, to),
+  ])
+  const files = nameFiles([...new Set([...obstacles.map(({ path }) => path), ...(untracked ? [untracked] : [])])])
   const refusal = new Error(
     `Your uncommitted work on ${files} in ${checkout} is in the way. Commit it or put it aside.`,
   )
   // Git would bring a deleted file back without a word. It judges the rest itself, at the moment that it writes.
-  if (obstacles.some(({ code }) => code.endsWith('D'))) throw refusal
-  await fastForward(git, to).catch((error) => {
+  if (untracked || obstacles.some(({ code }) => code.endsWith('D'))) throw refusal
+  await git([...FAST_FORWARD, '--no-verify-signatures', to]).catch((error) => {
     throw obstacles.length > 0 ? refusal : error
   })
 }

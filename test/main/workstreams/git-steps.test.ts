@@ -47,6 +47,16 @@ test('a merge counts as published when the user commits on top of it at once', a
   expect(await publish(gits, { repository, base: 'main' }, from, to)).toEqual({ outcome: 'published' })
 })
 
+test.each(['src/new', 'src/out/new'])('a merge does not write over %s in a sparse checkout', async (path) => {
+  const { repository, gits, git, commit, write, read } = setUp({ 'src/a': '', 'far/a': '' })
+  const [from, to] = [commit({ 'src/a': 'base' }), commit({ [path]: 'merged' })]
+  git('switch', '--quiet', '-C', 'main', from)
+  git('sparse-checkout', 'set', 'src')
+  write({ '.git/info/exclude': 'out/\n', [path]: 'mine' })
+  const { outcome, why } = await publish(gits, { repository, base: 'main' }, from, to)
+  expect([outcome, why, read(path)]).toEqual(['blocked', expect.stringContaining(path), 'mine'])
+})
+
 test('a copied link leads to the worktree’s own file if it has one, however often it is copied', async () => {
   const { repository, home, gits, git, write } = setUp({ '.gitignore': 'deps\n.env*\n', 'packages/ui/a.js': '' })
   write({ 'deps/plain.js': '', '.env.local': 'KEY=1' })
