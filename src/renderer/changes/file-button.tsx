@@ -13,6 +13,8 @@ function stateOf({ before, after, renamedFrom }: ChangedFile) {
 export function FileButton({ file, ...props }: ComponentProps<'button'> & { file: ChangedFile }) {
   const { path, renamedFrom, lines } = file
   const cut = path.lastIndexOf('/')
+  const folder = path.slice(0, cut + 1)
+  const oldName = renamedFrom?.startsWith(folder) ? renamedFrom.slice(folder.length) : renamedFrom
   const { Icon, state } = stateOf(file)
   const summary = summaryOf(file)
   const hasCounts = lines !== undefined && (!summary || lines.added + lines.removed > 0)
@@ -23,8 +25,8 @@ export function FileButton({ file, ...props }: ComponentProps<'button'> & { file
       <span className="ellipsis grow">
         {path.slice(cut + 1)}{' '}
         <span className="muted small">
-          {path.slice(0, Math.max(cut, 0))}
-          {renamedFrom !== undefined && ` ← ${renamedFrom}`}
+          {oldName !== undefined && `← ${oldName} `}
+          {folder.slice(0, -1)}
         </span>
       </span>
       <span className="visually-hidden">{state}</span>
