@@ -14,8 +14,11 @@ function listOf(paths: string[]): string {
 /** Names what a snapshot lacks, apart from ignored files. */
 export function leftOutRemark({ large, unreadable }: DeepSnapshot): string | undefined {
   const tooLarge = `Untracked files of more than ${MAX_UNTRACKED_FILE_MB} MB are not checkpointed, so they cannot be put back: ${listOf(large)}.`
-  const remarks = unreadable.map(({ path, reason }) => `The repository in ${path} is not checkpointed. ${reason}`)
-  return [...(large.length > 0 ? [tooLarge] : []), ...remarks.toSorted().slice(0, MAX_NAMED)].join(' ') || undefined
+  const remarks = [...Map.groupBy(unreadable, ({ reason }) => reason)].map(([reason, all]) => {
+    const names = listOf(all.map(({ path }) => path).toSorted())
+    return `${all.length === 1 ? `The repository in ${names} is` : `The repositories in ${names} are`} not checkpointed. ${reason}`
+  })
+  return [...(large.length > 0 ? [tooLarge] : []), ...remarks.toSorted()].join(' ') || undefined
 }
 
 export const INCOMING_REMARK = 'Changes that came with commits from elsewhere, as in a rebase or a pull, are left out.'

@@ -6,8 +6,10 @@ import type { Repository } from './repository.ts'
 import { type LiveSnapshot, type Snapshot, takeSnapshot } from './snapshot.ts'
 import { gitlinksIn, graft } from './trees.ts'
 
-/** Each repository takes a few git processes, and a project can have a hundred submodules. */
+/** Each repository takes a few git processes. */
 const READ_AT_ONCE = 4
+/** More repositories than these, as in a folder of projects, would not be read within a checkpoint's deadline. */
+const MAX_NESTED = 100
 
 /** One repository's own share of a folder. Its tree has a gitlink, or nothing, where another's files are. */
 export interface SnapshotPart extends LiveSnapshot {
@@ -22,7 +24,7 @@ export interface DeepSnapshot extends LiveSnapshot {
   parts: SnapshotPart[]
   /** The folders that git has as gitlinks, whatever they hold. */
   gitlinks: string[]
-  /** The repositories that were left out because git could not read them. */
+  /** The repositories that were left out because they could not be read. */
   unreadable: { path: string; reason: string }[]
 }
 
@@ -59,6 +61,8 @@ export async function takeDeepSnapshot(repository: Repository): Promise<DeepSnap
   if (holding('files').length > 0) own = await takeSnapshot(repository, holding('files'))
 
   const nested = [...holding('repository'), ...own.untrackedRepositories]
+  const reason = `The folder has more than ${MAX_NESTED} repositories.`
+  const beyondLimit = nested.splice(MAX_NESTED).map((path) => ({ path, reason }))
   const snapshot: DeepSnapshot = {
     ...own,
     leftOut: [...own.leftOut, ...holding('repository').map((path) => `${path}/`)],
@@ -66,7 +70,7 @@ export async function takeDeepSnapshot(repository: Repository): Promise<DeepSnap
     uncommitted: new Set(own.uncommitted),
     parts: [{ ...own, path: '', repository }],
     gitlinks,
-    unreadable: [],
+    unreadable: beyondLimit,
   }
   const subtrees = new Map<string, string>()
 
