@@ -1,10 +1,10 @@
 import { stripVTControlCharacters } from 'node:util'
 import type { AgentDefinition, Driver, DriverHost } from '#adapters/definition.ts'
-import { type Answer, DENIED } from '#core/policy/request.ts'
+import { type Answer, DENIED, type Mode } from '#core/policy/request.ts'
 import { COMMAND } from '#core/session/session.ts'
 import { tail } from '#core/text.ts'
 import { plainText } from '#core/transcript/plain-text.ts'
-import { halted, type WorkstreamEvent } from '#core/workstreams/job.ts'
+import { halted, isSingle, type WorkstreamEvent } from '#core/workstreams/job.ts'
 import { childEnvironment, type Environment } from '../processes/environment.ts'
 import { runTurn } from '../sessions/hosted.ts'
 import { archive, newSideSession } from './agents.ts'
@@ -75,6 +75,15 @@ function defineProgram({ kind, folder, input }: Command, description: string, li
   return { ...identity, conversational: false, format: plainText, launch: () => ({ args: [] }), createDriver }
 }
 
+/** A single session's merge follows the mode that it has now. The user asked for it, so plan mode asks and does not refuse. */
+function modeOf(step: Step): Mode {
+  const { phase, session } = step.workstream()
+  const own = step.services.sessions.get(session)
+  if (!isSingle(step.job()) || phase !== 'merging') return step.job().options.mode
+  const { mode } = own.ok ? own.value.view() : step.job().options
+  return mode === 'plan' ? 'ask' : mode
+}
+
 /** Runs a command as a session, so that it is shown, judged, logged and ended just as an agent's would be. */
 export async function runCommand(step: Step, command: Command): Promise<CommandEnd> {
   const { sessions, catalog } = step.services
@@ -84,7 +93,7 @@ export async function runCommand(step: Step, command: Command): Promise<CommandE
   step.say(`${kind}: ${line}`)
   const id = await newSideSession(step)
   const title = `${kind}: ${spec.title}`
-  const session = sessions.adopt({ id, agent: COMMAND, folder, title, mode: step.job().options.mode })
+  const session = sessions.adopt({ id, agent: COMMAND, folder, title, mode: modeOf(step) })
   let output = ''
   let problem: string | undefined
   let ran = false

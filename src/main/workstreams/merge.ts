@@ -225,6 +225,9 @@ async function mergeInLane(step: Step): Promise<WorkstreamEvent> {
 }
 
 export async function merge(step: Step): Promise<WorkstreamEvent> {
+  const { worktree, branch } = step.workstream()
+  // Without either, the worktree would be made anew from the base, and an empty branch would count as merged.
+  if (!isCheckout(worktree)) await tipOf(step.gits.at(step.job().repository), branch)
   await ensureWorktree(step)
   const { event } = await commitWork(step, commitMessage(step))
   if (event) return event

@@ -27,12 +27,14 @@ test('the user’s hooks judge each commit, and the agent is told of a refusal',
 test('a commit with hooks passes the policy, since they can run what the agent wrote', async () => {
   const yard = await startYard()
   yard.hook('pre-commit', 'touch "$HOME/hooked"')
-  await yard.start({ a: 'build: echo a > a.txt' }, { mode: 'edits' })
-  const asking = () => yard.one('a').asking && yard.session(yard.one('a').asking)
+  const single = await yard.startSingle('build: echo a > a.txt')
+  yard.session(single.session).setMode('plan')
+  const merging = single.merge()
+  const asking = () => single.view().asking && yard.session(single.view().asking)
   await until(() => asking()?.view().approvals[0]?.subject.command).toMatch(/^git commit /)
   expect(existsSync(join(yard.home, 'hooked'))).toBe(false)
   asking().answer(asking().view().approvals[0].id, { verdict: 'allow' })
-  expect([await yard.rested(), existsSync(join(yard.home, 'hooked'))]).toEqual([{ a: 'merged' }, true])
+  expect([await merging, existsSync(join(yard.home, 'hooked'))]).toEqual(['merged', true])
 })
 
 test('a single session is told of a hook that refuses its merge', async () => {

@@ -25,6 +25,14 @@ test('a file that was unticked in a commit is not merged until the user commits 
   expect([await single.merge(), yard.read('debug.txt')]).toEqual(['merged', '1\n'])
 })
 
+test('a staged version that the merge’s commit replaces is set aside', async () => {
+  const yard = await startYard()
+  const single = await yard.startSingle('build: echo staged > a.txt; git add a.txt; echo later > a.txt')
+  expect([await single.merge(), yard.read('a.txt')]).toEqual(['merged', 'later\n'])
+  const [, folder] = /What was staged before is in (.*)\.$/.exec(yard.items(single.session).at(-1).text)
+  expect(readFileSync(join(folder, 'a.txt'), 'utf8')).toBe('staged\n')
+})
+
 test('a command in a Terminal tab counts as work, and cleanup ends what an idle shell left running', async () => {
   const yard = await startYard()
   const api = await createApi(yard, () => {})
@@ -62,6 +70,16 @@ test('a branch that was renamed stays so, and one that was there before is never
   expect(single.git('branch', '--show-current')).toBe('fix/cents\n')
   await single.cleanup()
   expect(yard.git('branch', '--format=%(refname:short)')).toBe('develop\nfix/cents\nmain\n')
+})
+
+test('work whose worktree and branch are both gone is not called merged', async () => {
+  const yard = await startYard()
+  await yard.run({ a: 'build: echo a > a.txt' }, { review: true })
+  const { worktree } = yard.one('a')
+  yard.git('-C', worktree, 'branch', '-m', 'mine')
+  yard.git('worktree', 'remove', worktree)
+  await yard.workstreams.approve(yard.job().id, 'a')
+  expect([await yard.rested(), yard.one('a').problem]).toEqual([{ a: 'failed' }, expect.stringContaining('is gone')])
 })
 
 test('cleanup sets ignored work aside, and drops only caches and unchanged copies', async () => {
