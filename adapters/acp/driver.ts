@@ -1,5 +1,6 @@
 import { splitImage } from '#core/session/images.ts'
 import type { Driver, DriverEvent, DriverHost, RunOptions } from '../definition.ts'
+import { elicit } from '../elicitation.ts'
 import { createRunningTools } from '../running-tools.ts'
 import type { TurnEnding } from '../turn-ending.ts'
 import { createCalls, isFinished, toolNameOf } from './calls.ts'
@@ -38,13 +39,19 @@ export function createDriver(host: DriverHost, options: RunOptions, protections?
   const permissions = createPermissions(host, calls, options.folder, protections)
   const link = createLink({
     write,
-    requestPermission: (params, withdrawn) =>
-      permissions.ask(params, AbortSignal.any([withdrawn, turn?.over.signal ?? AbortSignal.abort()])),
+    requestPermission: (params, withdrawn) => permissions.ask(params, duringTurn(withdrawn)),
+    elicit: ({ message, url, requestedSchema: schema }, withdrawn) =>
+      elicit(host, { server: undefined, message, url, schema }, duringTurn(withdrawn)),
   })
   const choices = createChoices(link, emit, options)
 
   function emit(event: DriverEvent): void {
     if (!closed) host.emit(event)
+  }
+
+  /** A stop, or the end of the turn, withdraws a request too. */
+  function duringTurn(withdrawn: AbortSignal): AbortSignal {
+    return AbortSignal.any([withdrawn, turn?.over.signal ?? AbortSignal.abort()])
   }
 
   function write(line: string): void {
@@ -165,10 +172,9 @@ export function createDriver(host: DriverHost, options: RunOptions, protections?
       conclude(turns.received(message))
     },
 
-    /** A stop, or the end of the turn, withdraws what the hook has asked. */
     async answerHook(line, withdrawn) {
       if (!protections?.answerHook) throw new Error('This agent has no hook.')
-      return protections.answerHook(line, AbortSignal.any([withdrawn, turn?.over.signal ?? AbortSignal.abort()]))
+      return protections.answerHook(line, duringTurn(withdrawn))
     },
 
     isReplay(line) {

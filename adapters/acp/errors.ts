@@ -104,7 +104,7 @@ export function silence(method: string): Failure {
   return { kind: 'other', message }
 }
 
-/** A turn that the agent ended before its work was done. */
+/** A turn that the agent ended before its work was done. Only a known good end is a success. */
 export function cutShort(stopReason: string | undefined): Failure | undefined {
   switch (stopReason) {
     case 'max_tokens':
@@ -119,7 +119,14 @@ export function cutShort(stopReason: string | undefined): Failure | undefined {
         kind: 'other',
         message: 'The model refused to go on. Put your message another way, or choose another model.',
       }
-    default:
+    case 'end_turn':
+    case 'cancelled':
       return undefined
+    default: {
+      const reason =
+        stopReason === undefined ? 'without saying why' : `for the reason “${oneLine(stopReason, QUOTE_CHARS)}”`
+      const message = `The agent ended the turn ${reason}, so the work may be unfinished. Send a message to let it go on.`
+      return { kind: 'other', message }
+    }
   }
 }

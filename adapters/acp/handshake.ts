@@ -22,7 +22,11 @@ function resumeMethod({ agentCapabilities: can }: Greeting) {
 
 /** Greets the agent and opens a session. When that fails, the turn reader says why. */
 export async function openSession(link: Link, { folder, resume, spentUsd }: RunOptions): Promise<Opened | undefined> {
-  const clientCapabilities = { fs: { readTextFile: false, writeTextFile: false }, terminal: false }
+  const clientCapabilities = {
+    fs: { readTextFile: false, writeTextFile: false },
+    terminal: false,
+    elicitation: { form: {}, url: {} },
+  }
   const greeted = await link.request(
     'initialize',
     { protocolVersion: PROTOCOL_VERSION, clientCapabilities },

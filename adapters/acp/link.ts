@@ -5,8 +5,16 @@ import type {
   RequestPermissionResponse,
 } from '@agentclientprotocol/sdk'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
+import type { ElicitationReply } from '../elicitation.ts'
 import { wordsOf } from './errors.ts'
-import { type Message, type PermissionParams, permissionRequest, type RpcId } from './messages.ts'
+import {
+  type ElicitationParams,
+  elicitationRequest,
+  type Message,
+  type PermissionParams,
+  permissionRequest,
+  type RpcId,
+} from './messages.ts'
 
 /** `session/set_model` never became stable, and is the only way to choose a model in Gemini. */
 type Requests = AgentRequestParamsByMethod & { 'session/set_model': { sessionId: string; modelId: string } }
@@ -14,6 +22,7 @@ type Requests = AgentRequestParamsByMethod & { 'session/set_model': { sessionId:
 export interface LinkHost {
   write(line: string): void
   requestPermission(params: PermissionParams, withdrawn: AbortSignal): Promise<RequestPermissionResponse>
+  elicit(params: ElicitationParams, withdrawn: AbortSignal): Promise<ElicitationReply>
 }
 
 export type Link = ReturnType<typeof createLink>
@@ -42,6 +51,7 @@ export function createLink(host: LinkHost) {
       .onRequest('session/request_permission', permissionRequest, ({ params, signal }) =>
         host.requestPermission(params, signal),
       )
+      .onRequest('elicitation/create', elicitationRequest, ({ params, signal }) => host.elicit(params, signal))
       .connect({ readable, writable }),
   }))
 

@@ -85,6 +85,9 @@ export const permissionRequest = z.object({
 })
 export type PermissionParams = z.infer<typeof permissionRequest>
 
+export const elicitationRequest = z.object({ message: maybeText, url: maybeText, requestedSchema: anything })
+export type ElicitationParams = z.infer<typeof elicitationRequest>
+
 const rpcError = z
   .object({ code: z.int().catch(0), message: z.string().catch(''), data: anything })
   .catch({ code: 0, message: '' })

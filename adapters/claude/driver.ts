@@ -1,5 +1,6 @@
 import { fail, ok, type Result } from '#core/result.ts'
 import type { Driver, DriverHost, RunOptions } from '../definition.ts'
+import { elicit } from '../elicitation.ts'
 import { createIncoming } from '../requests.ts'
 import { structuredAnswer } from './agent.ts'
 import { createContextGauge } from './context-gauge.ts'
@@ -8,7 +9,7 @@ import { SILENT } from './errors.ts'
 import { createForkPoints } from './fork-point.ts'
 import { shakeHands } from './handshake.ts'
 import { claudeMode } from './launch.ts'
-import { type Message, type ResultMessage, readMessage } from './messages.ts'
+import { elicitationRequest, type Message, type ResultMessage, readMessage } from './messages.ts'
 import { createPermissions } from './permissions.ts'
 import { createRunnerEvents } from './runner.ts'
 import { createStatus, offersIn } from './status.ts'
@@ -110,6 +111,10 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
   async function answerTo(request: { subtype?: string }, withdrawn: AbortSignal): Promise<Result<object>> {
     if (request.subtype === 'hook_callback') return ok(await permissions.screen(request))
     if (request.subtype === 'can_use_tool') return ok(await permissions.ask(request, withdrawn))
+    if (request.subtype === 'elicitation') {
+      const { mcp_server_name: server, message, url, requested_schema: schema } = elicitationRequest.parse(request)
+      return ok(await elicit(host, { server, message, url, schema }, withdrawn))
+    }
     return fail(`Signalbox does not support the request "${request.subtype}".`)
   }
 

@@ -166,6 +166,13 @@ const controlResponse = z.object({
 })
 export type ControlResponse = z.infer<typeof controlResponse>['response']
 
+export const elicitationRequest = z.object({
+  mcp_server_name: maybeText,
+  message: maybeText,
+  url: maybeText,
+  requested_schema: anything,
+})
+
 /** Up to the year 2106. A later one is in another unit, or no time at all. */
 const epochSeconds = z
   .number()

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { PermissionRequest } from '#core/policy/request.ts'
-import { anything, maybe, maybeText } from '../lenient.ts'
+import { anything, maybeText } from '../lenient.ts'
 import { fileChangeOf } from './changes.ts'
 import { type AllowedCall, LEAVES_SANDBOX } from './hook-gate.ts'
 import { COMMAND_TOOL, mcpToolName, PATCH_TOOL, QUESTION_TOOL, type ToolItem } from './items.ts'
@@ -49,9 +49,12 @@ const commandRequest = aboutItem.extend({
 const patchRequest = aboutItem.extend({ grantRoot: maybeText })
 const permissionsRequest = aboutItem.extend({ permissions: z.record(z.string(), z.unknown()) })
 
-const elicitation = z.object({
+/** Codex asks about an MCP tool in the same way as it passes on a server's own question. */
+export const ELICITATION_METHOD = 'mcpServer/elicitation/request'
+
+export const toolApproval = z.object({
   serverName: z.string(),
-  _meta: maybe(z.object({ codex_approval_kind: maybeText, tool_name: maybeText, tool_params: anything })),
+  _meta: z.object({ codex_approval_kind: z.literal('mcp_tool_call'), tool_name: maybeText, tool_params: anything }),
 })
 
 /** Always for this once: anything that Codex remembered would no longer come to the policy. */
@@ -116,11 +119,8 @@ function readPermissions(params: unknown, { leavingNeedsUser }: Circumstances): 
   return { request, accept: () => ({ permissions, scope: 'turn' }) }
 }
 
-function readElicitation(params: unknown, { steps, user, allowed }: Circumstances): Approval {
-  const { serverName, _meta } = elicitation.parse(params)
-  if (_meta?.codex_approval_kind !== 'mcp_tool_call') {
-    throw new Error(`The MCP server "${serverName}" asked for a form or a sign-in, which Signalbox cannot show.`)
-  }
+function readToolApproval(params: unknown, { steps, user, allowed }: Circumstances): Approval {
+  const { serverName, _meta } = toolApproval.parse(params)
   // The request does not name its step.
   const calls = steps
     .filter((step) => step.type === 'mcpToolCall')
@@ -153,6 +153,6 @@ export const APPROVALS = new Map<string, ApprovalKind>([
   ['item/commandExecution/requestApproval', { read: readCommand, refusal: { decision: 'decline' } }],
   ['item/fileChange/requestApproval', { read: readPatch, refusal: { decision: 'decline' } }],
   ['item/permissions/requestApproval', { read: readPermissions, refusal: { permissions: {}, scope: 'turn' } }],
-  ['mcpServer/elicitation/request', { read: readElicitation, refusal: { action: 'decline', content: null } }],
+  [ELICITATION_METHOD, { read: readToolApproval, refusal: { action: 'decline', content: null } }],
   [QUESTION_METHOD, { read: readQuestion, refusal: { answers: {} } }],
 ])

@@ -65,7 +65,9 @@ export function failureOf(error: TurnError = { message: '' }): Failure {
 /** The driver and the parsers share it, so that they cannot disagree. */
 export function outcomeOf({ status, error }: Pick<Turn, 'status' | 'error'>): Outcome<Failure> {
   if (status === 'failed') return { outcome: 'failed', failure: failureOf(error) }
-  return { outcome: status === 'interrupted' ? 'interrupted' : 'completed' }
+  if (status === 'completed' || status === 'interrupted') return { outcome: status }
+  const message = `Codex ended the turn in the state “${oneLine(status ?? 'unknown', QUOTE_CHARS)}”, so the work may be unfinished. Send a message to let it go on.`
+  return { outcome: 'failed', failure: { kind: 'other', message } }
 }
 
 function adviceFor(info: unknown): string {

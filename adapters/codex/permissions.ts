@@ -3,13 +3,19 @@ import type { Mode } from '#core/policy/request.ts'
 import { summarise } from '#core/policy/summary.ts'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import type { DriverHost } from '../definition.ts'
+import { elicit } from '../elicitation.ts'
+import { anything, maybeText } from '../lenient.ts'
 import { createIncoming } from '../requests.ts'
 import type { Activity } from './activity.ts'
-import { APPROVALS } from './approvals.ts'
+import { APPROVALS, ELICITATION_METHOD, toolApproval } from './approvals.ts'
 import { createHookGate } from './hook-gate.ts'
 import type { Link } from './link.ts'
 import { inThread, type Request } from './messages.ts'
 import type { UserConfig } from './user-config.ts'
+
+const serverQuestion = z
+  .object({ serverName: maybeText, message: maybeText, url: maybeText, requestedSchema: anything })
+  .catch({})
 
 interface Session {
   mode(): Mode
@@ -37,6 +43,10 @@ export function createPermissions(host: DriverHost, link: Link, activity: Activi
   }
 
   async function answerTo({ method, params }: Request, withdrawn: AbortSignal): Promise<Result<object>> {
+    if (method === ELICITATION_METHOD && !toolApproval.safeParse(params).success) {
+      const { serverName: server, message, url, requestedSchema: schema } = serverQuestion.parse(params)
+      return ok({ content: null, ...(await elicit(host, { server, message, url, schema }, withdrawn)) })
+    }
     const kind = APPROVALS.get(method)
     if (!kind) return fail(`Signalbox does not support the request "${method}".`)
     const threadId = inThread.safeParse(params).data?.threadId

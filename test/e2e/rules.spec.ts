@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
 import { audit } from './support/audit.ts'
 import { bash, expect, test, tool } from './support/machine.ts'
 
@@ -157,4 +158,36 @@ test('the start screen asks before an agent runs a new folder’s own hooks', as
   await machine.cli('../told', '--trust')
   for (const name of ['asked', 'told'])
     await expect.poll(() => existsSync(join(machine.home, name, 'hooked'))).toBe(true)
+})
+
+test('an MCP server’s form is filled in the dock or the inbox, and an option shows its preview', async ({
+  machine,
+}) => {
+  const server = fileURLToPath(new URL('../support/asking-server.mjs', import.meta.url))
+  machine.write(
+    '.claude.json',
+    JSON.stringify({ mcpServers: { shop: { command: 'node', args: [server], alwaysLoad: true } } }),
+  )
+  const options = [
+    { label: 'Stacked', description: 'One column', preview: '[ Name  ]\n[ Count ]' },
+    { label: 'Side by side', description: 'One row', preview: '[ Name ] [ Count ]' },
+  ]
+  const questions = [{ question: 'Which layout?', header: 'Layout', multiSelect: false, options }]
+  machine.script({ default: [tool('mcp__shop__order', {}), tool('AskUserQuestion', { questions }), { text: 'Done.' }] })
+  const box = await machine.launch(machine.folder, '--mode', 'auto', '--prompt', 'Order it')
+  await expect(box.approval).toContainText('Where should the order go?')
+  await box.approval.getByLabel('Name').fill('Ada')
+  await box.approval.getByRole('button', { name: 'Send' }).click()
+  await expect(box.approval).toContainText('“How many” needs an answer.')
+  await audit(box, 'form')
+
+  await box.page.getByRole('button', { name: /^Inbox/ }).click()
+  const card = box.page.getByRole('region', { name: 'Approval, item 1' })
+  await card.getByLabel('How many').fill('2')
+  await card.getByLabel('Express').check()
+  await card.getByRole('button', { name: 'Send' }).click()
+  await expect(box.page.getByText('[ Name ] [ Count ]')).toBeVisible()
+  const { content } = JSON.parse(machine.model.requests.at(-1).toolResults[0].text.split('\n')[0])
+  expect(content).toEqual({ name: 'Ada', count: 2, speed: 'fast', wrapped: false })
+  await box.shot('preview')
 })

@@ -109,7 +109,8 @@ export function decide(request: PermissionRequest, context: PolicyContext): Ruli
     }
   }
   if (guard?.verdict === 'ask') return { verdict: 'ask', by: 'guard', reason: guard.reason }
-  if (insisted || subject.kind === 'question' || subject.kind === 'plan') return { verdict: 'ask', by: 'mode' }
+  const isForUser = subject.kind === 'question' || subject.kind === 'form' || subject.kind === 'plan'
+  if (insisted || isForUser) return { verdict: 'ask', by: 'mode' }
   const needsRule = !reads || reads.network
   if (needsRule && isGranted(request, context)) return { verdict: 'allow', by: 'rule' }
 

@@ -1,3 +1,4 @@
+import type { Form } from '../form.ts'
 import type { FileChange, Question } from '../transcript/tools.ts'
 
 export const MODES = ['ask', 'edits', 'auto', 'plan'] as const
@@ -15,6 +16,7 @@ export type Subject =
   /** The agent's own affairs: its to-do list, its plan file, loading a skill, starting a subagent. */
   | { kind: 'bookkeeping' }
   | { kind: 'question'; questions: Question[] }
+  | ({ kind: 'form' } & Form)
   | { kind: 'plan'; plan: string }
 
 export interface PermissionRequest {

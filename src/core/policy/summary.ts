@@ -16,6 +16,8 @@ function describe({ subject, tool }: PermissionRequest): string {
       return subject.target
     case 'question':
       return subject.questions.map(({ question }) => question).join(' ')
+    case 'form':
+      return subject.message
     case 'plan':
       return subject.plan
     case 'tool':

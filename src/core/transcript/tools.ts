@@ -23,7 +23,8 @@ export const question = z.object({
   question: text,
   header: maybeText,
   multiSelect: z.boolean().optional(),
-  options: z.array(z.object({ label: text, description: maybeText })),
+  /** `preview` shows what an option would look like, such as a layout or some code. */
+  options: z.array(z.object({ label: text, description: maybeText, preview: maybeText })),
 })
 export type Question = z.infer<typeof question>
 

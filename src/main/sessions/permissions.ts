@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { formContent } from '#core/form.ts'
 import type { UserReply } from '#core/ipc/contract.ts'
 import type { ConsoleRecord } from '#core/log.ts'
 import { decide, grantsFor, pathsOf, searchesOf } from '#core/policy/policy.ts'
@@ -92,7 +93,11 @@ export function createPermissions(data: SessionData, { rules, paths }: SessionSe
     expire,
     refuse: (id: string, reason: string) => settle(id, { verdict: 'deny', reason }, 'mode'),
 
-    answer({ id, offer }: Approval, reply: UserReply): Result<void> {
+    answer({ id, offer, subject }: Approval, reply: UserReply): Result<void> {
+      if (subject.kind === 'form' && reply.verdict === 'allow') {
+        const content = formContent(subject.fields, reply.answers ?? {})
+        if (!content.ok) return content
+      }
       if (reply.verdict !== 'allow' || !reply.always) {
         settle(id, answerOf(reply), 'user')
         return ok()

@@ -3,7 +3,9 @@ import './approval.css'
 import { useAtomValue } from 'jotai'
 import { type KeyboardEvent, type MouseEvent, useLayoutEffect, useRef, useState } from 'react'
 import { BoundedMap } from '#core/bounded-map.ts'
+import { type Form, type FormAnswers, formContent } from '#core/form.ts'
 import type { UserReply } from '#core/ipc/contract.ts'
+import type { Subject } from '#core/policy/request.ts'
 import { bridge } from '../bridge.ts'
 import { useAgent } from '../sessions/atoms.ts'
 import { Button } from '../ui/button.tsx'
@@ -13,6 +15,7 @@ import { isComposing } from '../ui/keys.ts'
 import { attempt } from '../ui/toast.tsx'
 import { workOfSessionAtom } from '../workstreams/atoms.ts'
 import { AlwaysAllow } from './always-allow.tsx'
+import { FormFields } from './form-fields.tsx'
 import { answerOf, type Chosen, NOTHING_CHOSEN, QuestionField } from './questions.tsx'
 import { headingOf, SubjectView } from './subject.tsx'
 
@@ -20,9 +23,12 @@ interface Typed {
   instruction: string
   chosen: ReadonlyMap<string, Chosen>
   widen: number[]
+  filled: FormAnswers
 }
 
-const NOTHING_TYPED: Typed = { instruction: '', chosen: new Map(), widen: [] }
+const NOTHING_TYPED: Typed = { instruction: '', chosen: new Map(), widen: [], filled: {} }
+
+const REFUSALS: Partial<Record<Subject['kind'], string>> = { plan: 'Keep planning', question: 'Skip', form: 'Decline' }
 
 /** Half an answer outlasts a look at another screen. Nobody has more than a few of them at once. */
 const typedFor = new BoundedMap<string, Typed>(100)
@@ -42,12 +48,13 @@ export function ApprovalCard({ session, approval, note, settled, place, onAnswer
   const { subject } = approval
   const agent = useAgent(session.agent)
   const placed = useAtomValue(workOfSessionAtom).get(session.id)
-  const [{ instruction, chosen, widen }, setTyped] = useState(typedFor.get(approval.id) ?? NOTHING_TYPED)
+  const [{ instruction, chosen, widen, filled }, setTyped] = useState(typedFor.get(approval.id) ?? NOTHING_TYPED)
   function type(changes: Partial<Typed>): void {
-    const typed = { instruction, chosen, widen, ...changes }
+    const typed = { instruction, chosen, widen, filled, ...changes }
     typedFor.set(approval.id, typed)
     setTyped(typed)
   }
+  const [formProblem, setFormProblem] = useState<string>()
   const card = useRef<HTMLElement>(null)
   // At once, so that the composer finds the focus free.
   useLayoutEffect(() => {
@@ -62,6 +69,14 @@ export function ApprovalCard({ session, approval, note, settled, place, onAnswer
   }
   // The second click of a double click would land on the next request.
   const onClick = (reply: UserReply) => (event: MouseEvent) => event.detail <= 1 && send(reply, event.detail === 0)
+
+  function sendForm({ fields, url }: Form, event: MouseEvent): void {
+    const content = formContent(fields, filled)
+    setFormProblem(content.ok ? undefined : content.error)
+    if (!content.ok || event.detail > 1) return
+    if (url) void attempt(bridge.openLink({ url }))
+    send({ verdict: 'allow', answers: filled }, event.detail === 0)
+  }
 
   function onInstructionKey(event: KeyboardEvent): void {
     if (event.key === 'Enter' && !isComposing(event.nativeEvent) && instruction.trim())
@@ -96,8 +111,16 @@ export function ApprovalCard({ session, approval, note, settled, place, onAnswer
           ))}
         </div>
       )}
+      {subject.kind === 'form' && subject.fields.length > 0 && (
+        <FormFields fields={subject.fields} answers={filled} onChange={(next) => type({ filled: next })} />
+      )}
       <div className="row wrap">
-        {subject.kind === 'question' ? (
+        {subject.kind === 'form' && (
+          <Button look="primary" data-answer="yes" onClick={(event) => sendForm(subject, event)}>
+            {subject.url ? 'Open the page' : 'Send'}
+          </Button>
+        )}
+        {subject.kind === 'question' && (
           <Button
             look="primary"
             data-answer="yes"
@@ -106,7 +129,8 @@ export function ApprovalCard({ session, approval, note, settled, place, onAnswer
           >
             Answer
           </Button>
-        ) : (
+        )}
+        {subject.kind !== 'question' && subject.kind !== 'form' && (
           <Button look="primary" data-answer="yes" onClick={onClick({ verdict: 'allow' })}>
             {subject.kind === 'plan' ? 'Approve' : 'Allow'}
           </Button>
@@ -123,9 +147,14 @@ export function ApprovalCard({ session, approval, note, settled, place, onAnswer
           <Button onClick={onClick({ verdict: 'allow', mode: 'edits' })}>Approve and accept edits</Button>
         )}
         <Button data-answer="no" onClick={onClick({ verdict: 'deny', instruction })}>
-          {subject.kind === 'plan' ? 'Keep planning' : subject.kind === 'question' ? 'Skip' : 'Deny'}
+          {REFUSALS[subject.kind] ?? 'Deny'}
         </Button>
-        {session.agent !== COMMAND && (
+        {subject.kind === 'form' && (
+          <span className="grow error small" role="alert">
+            {formProblem}
+          </span>
+        )}
+        {session.agent !== COMMAND && subject.kind !== 'form' && (
           <input
             className="instruction grow small"
             aria-label="What to do instead"

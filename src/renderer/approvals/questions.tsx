@@ -1,5 +1,6 @@
-import { useId } from 'react'
+import { Fragment, useId } from 'react'
 import type { Question } from '#core/transcript/tools.ts'
+import { LongText } from '../ui/long-text.tsx'
 
 export interface Chosen {
   options: string[]
@@ -29,18 +30,24 @@ export function QuestionField({
   return (
     <fieldset className="question">
       <legend>{question.question}</legend>
-      {question.options.map(({ label, description }) => (
-        <label key={label} className="row">
-          <input
-            type={many ? 'checkbox' : 'radio'}
-            name={group}
-            checked={chosen.options.includes(label)}
-            onChange={(event) => pick(label, event.target.checked)}
-          />
-          <span>
-            {label} {description && <span className="muted small">{description}</span>}
-          </span>
-        </label>
+      {question.options.map(({ label, description, preview }) => (
+        <Fragment key={label}>
+          {' '}
+          <label className="row">
+            <input
+              type={many ? 'checkbox' : 'radio'}
+              name={group}
+              checked={chosen.options.includes(label)}
+              onChange={(event) => pick(label, event.target.checked)}
+            />
+            <span>
+              {label} {description && <span className="muted small">{description}</span>}
+            </span>
+          </label>
+          {preview && (
+            <LongText className="approval-text option-preview" label={`Preview of ${label}`} text={preview} />
+          )}
+        </Fragment>
       ))}
       <input
         className="input"

@@ -38,6 +38,8 @@ export function headingOf(
       return <>Use {reveal(tool)}?</>
     case 'question':
       return `${agent} has ${subject.questions.length === 1 ? 'a question' : 'some questions'}`
+    case 'form':
+      return subject.server ? <>The MCP server {reveal(subject.server)} asks</> : `${agent} asks`
     case 'plan':
       return 'Go ahead with this plan?'
   }
@@ -101,6 +103,15 @@ export function SubjectView({ subject, session, folder, name }: Props) {
         <section className="approval-text approval-plan" aria-label={name('Plan')} tabIndex={0}>
           <Markdown text={subject.plan} />
         </section>
+      )
+    case 'form':
+      return (
+        <>
+          <p className="form-message" dir="auto">
+            {subject.message}
+          </p>
+          {subject.url && <Exact label={name('Address')} text={subject.url} />}
+        </>
       )
     case 'question':
     case 'bookkeeping':

@@ -185,6 +185,7 @@ describe('a turn', () => {
     ['max_tokens', /length limit/],
     ['max_turn_requests', /limit of steps/],
     ['refusal', /refused/],
+    ['paused', /“paused”, so the work may be unfinished/],
   ])('that ends with %s says why', async ([stopReason, words]) => {
     const agent = await busyAgent()
     agent.turn.end(stopReason)

@@ -140,7 +140,8 @@ describe('Gemini', () => {
       { kind: 'edit', changes: [{ change: 'add' }] },
       { kind: 'edit', changes: [{ path: GREET, change: 'update', new_text: expect.stringContaining('Hello, ') }] },
       { kind: 'bookkeeping' },
-      { kind: 'bookkeeping' },
+      // A skill, about which Gemini asks in its own terminal too.
+      { kind: 'tool' },
       { kind: 'tool', input: 'kubectl_apply(manifest: deploy.yaml, context: prod)' },
     ])
   })

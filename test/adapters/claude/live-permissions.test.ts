@@ -59,7 +59,7 @@ describe('approvals on the real CLI', () => {
 
   test("a question's answer reaches the model", async () => {
     const options = [
-      { label: 'Red', description: 'Warm' },
+      { label: 'Red', description: 'Warm', preview: 'color: red' },
       { label: 'Blue', description: 'Cold' },
     ]
     const questions = [{ question: 'Which?', header: 'Colour', multiSelect: false, options }]
@@ -186,6 +186,13 @@ describe("the user's own Claude set-up", () => {
     expect(JSON.parse(readFileSync(join(claude.folder, 'hooked'), 'utf8')).tool_input.command).toBe('touch allowed')
     expect(claude.asked).toMatchObject([{ tool: 'mcp__demo__shout', subject: { kind: 'tool', input: { word: 'hi' } } }])
     expect(claude.itemsOf('step').map((step) => textOf(step.observation.content))).toEqual(['', 'Bow twice.\n', 'HI'])
+  })
+
+  test('a turn that a hook stops is no success', async () => {
+    const stops = hook('Bash', `echo '{"continue":false,"stopReason":"Enough."}'`)
+    const place = scratchHome({ '.claude/settings.json': { hooks: { PostToolUse: stops.PreToolUse } } })
+    const claude = await startClaude({ go: [bash('ls'), DONE] }, { place })
+    expect((await claude.turn('[[go]]')).failure.message).toContain('hooks stopped the turn')
   })
 
   test('deny rules, ask rules and asking hooks hold in auto mode', async () => {

@@ -167,3 +167,21 @@ test('a background command that ends before its launch is reported still gets it
   expect(step).toMatchObject({ state: 'done', background: true, observation: { exit_code: 0 } })
   expect(textOf(step.observation.content)).toBe('early\nIt completed (exit code 0)')
 })
+
+test.each([
+  [{ terminal_reason: 'hook_stopped' }, 'hooks stopped the turn'],
+  [{ terminal_reason: 'something_new' }, '“something_new”'],
+  [{ terminal_reason: 'completed', stop_reason: 'max_tokens' }, 'length limit'],
+])('a result with %j is no success', (more, words) => {
+  expect(itemsOf([{ type: 'result', subtype: 'success', is_error: false, ...more }])).toMatchObject([
+    { outcome: 'failed', text: expect.stringContaining(words) },
+  ])
+})
+
+test.each([
+  [{ subtype: 'model_refusal_fallback', fallback_model: 'other', content: 'Flagged.' }, /went on with other.*Flagged/],
+  [{ subtype: 'model_refusal_no_fallback', api_refusal_explanation: 'Not this.' }, /refused to answer.*Not this/],
+  [{ subtype: 'session_writes_lost', error_code: 'ENOSPC', lost: ['transcript'] }, /this conversation.*disk is full/],
+])('the event %j is shown', (event, words) => {
+  expect(itemsOf([{ type: 'system', ...event }])).toMatchObject([{ text: expect.stringMatching(words) }])
+})

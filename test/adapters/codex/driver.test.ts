@@ -182,7 +182,7 @@ describe('requests', () => {
     expect(codex.events).toMatchObject([{ type: 'notice', text: expect.stringContaining('could not be told') }])
   })
 
-  test("an MCP server's form is declined, and an unknown request gets an error", async () => {
+  test("an MCP server's form that cannot be read is declined, and an unknown request gets an error", async () => {
     const codex = await looseDriver()
     await codex.receive(request('mcpServer/elicitation/request', { serverName: 'shop', mode: 'form' }))
     await codex.receive(request('item/tool/call', {}, 1))

@@ -4,6 +4,7 @@ import { summarise } from '#core/policy/summary.ts'
 import type { Approval } from '#core/session/session.ts'
 import type { FileChange, Question } from '#core/transcript/tools.ts'
 import type { OpenQuestion } from '../../workstreams/calls.ts'
+import { askForm } from './form.ts'
 import { askLine, plainLines } from './terminal.ts'
 
 const marked = (sign: string, text?: string | null) => (text ? [text.trimEnd().replace(/^/gm, sign)] : [])
@@ -30,6 +31,7 @@ function describe(approval: Approval): string {
     case 'tool':
       return JSON.stringify(subject.input, null, 2) ?? ''
     case 'question':
+    case 'form':
     case 'bookkeeping':
       return summarise(approval)
   }
@@ -38,9 +40,10 @@ function describe(approval: Approval): string {
 async function askEach(about: string, questions: Question[], signal: AbortSignal): Promise<UserReply | undefined> {
   const answers: Record<string, string> = {}
   for (const { question, options, multiSelect } of questions) {
-    const listed = options.map(
-      ({ label, description }, at) => `  ${at + 1}. ${label}${description ? `: ${description}` : ''}`,
-    )
+    const listed = options.map(({ label, description, preview }, at) => {
+      const line = `  ${at + 1}. ${label}${description ? `: ${description}` : ''}`
+      return preview ? `${line}\n${plainLines(preview, '       ')}` : line
+    })
     const how = `${multiSelect ? 'Numbers' : 'A number'}, or your own answer:`
     let typed: string | undefined = ''
     while (typed === '') typed = await askLine([`\n${about} asks: ${question}`, ...listed, how].join('\n'), signal)
@@ -74,6 +77,7 @@ export async function askUser(
 ): Promise<UserReply | undefined> {
   const { subject, tool, warning, offer } = approval
   if (subject.kind === 'question') return askEach(about, subject.questions, signal)
+  if (subject.kind === 'form') return askForm(about, subject, signal)
   const rules = offer && chooseFrom(offer)?.map(describeGrant).join(', ')
   const canWiden = offer?.some((choices) => choices.length > 1)
   const always = `${offer ? '[a]lways in this repository, ' : ''}${canWiden ? '[w]iden the rule, ' : ''}`

@@ -1,3 +1,4 @@
+import { LongText } from '../../ui/long-text.tsx'
 import { defineVisualizer } from '../define.ts'
 import { Outcome } from '../parts/outcome.tsx'
 
@@ -14,6 +15,13 @@ export const question = defineVisualizer({
           <div key={question}>
             <p>{question}</p>
             <p className="muted small">{options.map(({ label }) => label).join(' · ')}</p>
+            {options.map(
+              ({ label, preview }) =>
+                preview &&
+                label === answers.get(question) && (
+                  <LongText key={label} label={`Preview of ${label}`} text={preview} />
+                ),
+            )}
             {answers.has(question) && (
               <p>
                 <span className="muted">Answer:</span> {answers.get(question)}
