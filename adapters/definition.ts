@@ -30,6 +30,8 @@ export type DriverEvent =
   | { type: 'context'; used: number; size: number }
   /** How many things the agent is doing outside any turn. While there are some, it is not idle. */
   | { type: 'background'; count: number }
+  /** The agent works in this folder from now on, such as a worktree that it has made. */
+  | { type: 'moved'; folder: string }
   /** The agent entered plan mode by itself. */
   | { type: 'planning' }
   | { type: 'tool-started' | 'tool-ended'; tool: string }

@@ -50,7 +50,8 @@ export function requestFor(use: ToolUse, env: RunOptions['env']): PermissionRequ
   if (BOOKKEEPING.has(tool) && !isIsolated) return { tool, toolCallId, subject: { kind: 'bookkeeping' } }
   const call = readToolCall(tool, use.input)
   const description = 'input' in call && 'description' in call.input ? call.input.description : undefined
-  return { tool, toolCallId, subject: subjectOf(call, use, env), ...(description && { description }) }
+  const request = { tool, toolCallId, subject: subjectOf(call, use, env), ...(description && { description }) }
+  return tool === 'EnterWorktree' ? { ...request, movesSession: true } : request
 }
 
 function subjectOf(call: ToolCall, { tool, input, cwd }: ToolUse, env: RunOptions['env']): Subject {

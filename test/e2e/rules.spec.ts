@@ -186,7 +186,7 @@ test('an MCP server’s form is filled in the dock or the inbox, and an option s
   await card.getByLabel('How many').fill('2')
   await card.getByLabel('Express').check()
   await card.getByRole('button', { name: 'Send' }).click()
-  await expect(box.page.getByText('[ Name ] [ Count ]')).toBeVisible()
+  await expect(box.page.getByRole('group', { name: 'Preview of Side by side' })).toHaveText('[ Name ] [ Count ]')
   const { content } = JSON.parse(machine.model.requests.at(-1).toolResults[0].text.split('\n')[0])
   expect(content).toEqual({ name: 'Ada', count: 2, speed: 'fast', wrapped: false })
   await box.shot('preview')

@@ -33,6 +33,8 @@ export interface PermissionRequest {
   concern?: string
   /** Why the user's own settings in the agent forbid this. */
   forbidden?: string
+  /** The agent would go on in another folder. */
+  movesSession?: boolean
 }
 
 export const DECIDERS = ['user', 'rule', 'mode', 'guard'] as const

@@ -7,8 +7,10 @@ import type { Store } from '../store/store.ts'
 export interface Ledger {
   /** Set once the session may have checkpoints, so that they can be found after it or its folder is deleted. */
   gitFolder?: string
-  /** The prompts that have a checkpoint, oldest first. */
+  /** The checkpoints of prompts, and of moves to another folder, oldest first. */
   turns: string[]
+  /** Once the session has moved: the folder in which it began, and that of each checkpoint since. */
+  moves?: { firstFolder: string; folders: Record<string, string> }
   /** The last prompt has none. */
   skipped?: boolean
   /** What the agent has yet to be told. */
@@ -21,9 +23,33 @@ const storedLedger = shapedLike<Ledger>(z.object({ turns: z.array(z.string()), u
 
 const keyOf = (session: string) => `checkpoints:${session}`
 
-export function baseOf({ turns, skipped }: Ledger, scope: Scope): string | undefined {
-  if (scope === 'session') return turns[0]
-  return skipped ? undefined : turns.at(-1)
+/** `present` is the session's folder now. */
+export function folderOf({ moves }: Ledger, checkpoint: string, present: string): string {
+  return moves ? (moves.folders[checkpoint] ?? moves.firstFolder) : present
+}
+
+/** The change to a ledger that records where a new checkpoint was taken. */
+export function takenIn({ moves }: Ledger, checkpoint: string, folder: string): Partial<Ledger> {
+  return moves ? { moves: { ...moves, folders: { ...moves.folders, [checkpoint]: folder } } } : {}
+}
+
+export function baseOf(ledger: Ledger, scope: Scope, folder: string): string | undefined {
+  const here = ledger.turns.filter((turn) => folderOf(ledger, turn, folder) === folder)
+  if (scope === 'session') return here[0]
+  return ledger.skipped ? undefined : here.at(-1)
+}
+
+/**
+ * The checkpoint that puts a folder back to the time of another. For a prompt that was sent in another folder, that is
+ * how the session found this one when it next came here.
+ */
+export function checkpointFor(ledger: Ledger, wanted: string, folder: string): string {
+  const takenAt = folderOf(ledger, wanted, folder)
+  if (takenAt === folder) return wanted
+  const later = ledger.turns.includes(wanted) ? ledger.turns.slice(ledger.turns.indexOf(wanted)) : []
+  const found = later.find((turn) => folderOf(ledger, turn, folder) === folder)
+  if (found === undefined) throw new Error(`Those files are in ${takenAt}, which the session has left.`)
+  return found
 }
 
 export function createLedgers(store: Store) {

@@ -15,7 +15,7 @@ import type { Environment } from '../processes/environment.ts'
 import type { Store } from '../store/store.ts'
 import { createCheckpointStore } from './checkpoint-store.ts'
 import { createLanes, overlap } from './lanes.ts'
-import { baseOf, createLedgers } from './ledger.ts'
+import { baseOf, checkpointFor, createLedgers, takenIn } from './ledger.ts'
 import { compareWithCheckpoint, planRestore, withoutGitlinks } from './restore-plan.ts'
 import { describeRestoration, INCOMING_REMARK, leftOutRemark, withUntold } from './wording.ts'
 
@@ -79,18 +79,44 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
     })
   }
 
-  async function changesIn(repository: Repository, session: string, scope: Scope) {
-    const checkpoint = await findCheckpoint(repository, session, baseOf(await ledgers.read(session), scope))
+  async function changesIn(repository: Repository, { id: session, folder }: Place, scope: Scope) {
+    const checkpoint = await findCheckpoint(repository, session, baseOf(await ledgers.read(session), scope, folder))
     const { target, now, hasIncoming } = await compareWithCheckpoint(repository, checkpoint)
     return { now, hasIncoming, files: withoutGitlinks(await describeChanges(repository, target, now)) }
   }
 
-  async function plan(repository: Repository, session: string, restoration: Restoration) {
-    if (restoration.kind !== 'revert')
-      return planRestore(repository, await findCheckpoint(repository, session, restoration.checkpoint))
+  async function plan(repository: Repository, { id: session, folder }: Place, restoration: Restoration) {
+    const ledger = await ledgers.read(session)
+    if (restoration.kind !== 'revert') {
+      const wanted = checkpointFor(ledger, restoration.checkpoint, folder)
+      return planRestore(repository, await findCheckpoint(repository, session, wanted))
+    }
     const { scope, path, renamedFrom = path } = restoration
-    const checkpoint = await findCheckpoint(repository, session, baseOf(await ledgers.read(session), scope))
+    const checkpoint = await findCheckpoint(repository, session, baseOf(ledger, scope, folder))
     return planRestore(repository, checkpoint, [path, renamedFrom])
+  }
+
+  /** Gives a warning if the checkpoint is not whole. One that is stopped leaves the ledger's turns as they were. */
+  async function takeCheckpoint(
+    { id, folder }: Place,
+    checkpoint: string,
+    stop: AbortSignal,
+  ): Promise<string | undefined> {
+    let skipped = true
+    await restores.drained(folder)
+    const taken = await inRepository(folder, { stop, absent: () => ok(undefined) }, async (repository) => {
+      await ledgers.update(id, { gitFolder: repository.gitFolder })
+      const writing = await writingCheckpoints(repository, id)
+      const snapshot = await takeDeepSnapshot(writing)
+      await checkpoints.save(writing, id, checkpoint, snapshot)
+      skipped = false
+      return ok(leftOutRemark(snapshot))
+    })
+    if (stop.aborted) return undefined
+    const ledger = await ledgers.read(id)
+    const added = skipped ? {} : { turns: [...ledger.turns, checkpoint], ...takenIn(ledger, checkpoint, folder) }
+    await ledgers.update(id, { ...added, skipped })
+    return taken.ok ? taken.value : `No checkpoint was taken, so there is no rewinding to here. ${taken.error}`
   }
 
   async function moveAllRefs(sessions: string[]): Promise<void> {
@@ -114,26 +140,12 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
     /** Takes a prompt's checkpoint. Gives the text for the agent, and a warning if the checkpoint is not whole. */
     beforePrompt: ({ id, folder }: Place, prompt: Prompt, conversational: boolean, stop: AbortSignal) =>
       lanes.run(id, async (): Promise<{ text: string; warning?: string }> => {
-        const { turns, untold, warned } = await ledgers.read(id)
-        let skipped = true
-        await restores.drained(folder)
-        const taken = await inRepository(folder, { stop, absent: () => ok(undefined) }, async (repository) => {
-          await ledgers.update(id, { gitFolder: repository.gitFolder })
-          const writing = await writingCheckpoints(repository, id)
-          const snapshot = await takeDeepSnapshot(writing)
-          await checkpoints.save(writing, id, prompt.id, snapshot)
-          skipped = false
-          return ok(leftOutRemark(snapshot))
-        })
+        const { untold, warned } = await ledgers.read(id)
+        const warning = await takeCheckpoint({ id, folder }, prompt.id, stop)
         if (stop.aborted) return { text: prompt.text }
-        const warning = taken.ok
-          ? taken.value
-          : `No checkpoint was taken, so there is no rewinding to here. ${taken.error}`
         // A command of the agent's must stay at the start, and alone.
         const tell = conversational && untold.length > 0 && !isCommand(prompt.text)
         await ledgers.update(id, {
-          turns: skipped ? turns : [...turns, prompt.id],
-          skipped,
           untold: tell || !conversational ? [] : untold,
           warned: warning,
         })
@@ -143,11 +155,19 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
         }
       }),
 
+    /** Takes the first checkpoint in the folder to which the agent has moved. Gives a warning if it is not whole. */
+    afterMove: (place: Place, from: string) =>
+      lanes.run(place.id, async (): Promise<string | undefined> => {
+        const { moves = { firstFolder: from, folders: {} } } = await ledgers.read(place.id)
+        await ledgers.update(place.id, { moves })
+        return takeCheckpoint(place, randomUUID(), closing.signal)
+      }),
+
     list: (place: Place, scope: Scope) =>
       lanes.run('polls', async (): Promise<Changes> => {
         const { turns } = await ledgers.read(place.id)
         const listed = await looking(place, async (repository) => {
-          const { files: all, now, hasIncoming } = await changesIn(repository, place.id, scope)
+          const { files: all, now, hasIncoming } = await changesIn(repository, place, scope)
           const files = all.slice(0, MAX_LISTED_FILES).map((file) => ({
             ...file,
             uncommitted: now.uncommitted.has(file.path) || now.uncommitted.has(file.renamedFrom ?? file.path),
@@ -161,12 +181,12 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
     /** A listing keeps no objects, so this compares again. */
     texts: (place: Place, scope: Scope, path: string) =>
       looking(place, async (repository) => {
-        const { files } = await changesIn(repository, place.id, scope)
+        const { files } = await changesIn(repository, place, scope)
         return ok(await readTexts(repository, files, path))
       }),
 
     preview: (place: Place, restoration: Restoration) =>
-      looking(place, async (repository) => ok((await plan(repository, place.id, restoration)).paths)),
+      looking(place, async (repository) => ok((await plan(repository, place, restoration)).paths)),
 
     /** Moves the checkpoints that release 0.1.0 kept as refs, in the repositories of these sessions. */
     moveRefs: (sessions: string[]) => lanes.run('refs', () => moveAllRefs(sessions)).catch(() => {}),
@@ -182,10 +202,11 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
         restores.run(folder, () =>
           inRepository(folder, toTheEnd, async (opened) => {
             const repository = await writingCheckpoints(opened, id)
-            const { target, now, files, paths } = await plan(repository, id, restoration)
+            const { target, now, files, paths } = await plan(repository, { id, folder }, restoration)
             if (files.length === 0) return ok()
             const checkpoint = randomUUID()
             await checkpoints.save(repository, id, checkpoint, now, paths)
+            await ledgers.update(id, takenIn(await ledgers.read(id), checkpoint, folder))
             const { notice, told } = describeRestoration(restoration, paths)
             if (tell) await ledgers.update(id, { untold: [...(await ledgers.read(id)).untold, told] })
             await putBack(repository, target, now, files).catch(async (error) => {

@@ -19,6 +19,9 @@ const storedRule: z.ZodType<Rule> = z.object({
   createdAt: z.number(),
 })
 
+/** Where Claude Code keeps the worktrees that it makes of a repository. */
+const CLAUDE_WORKTREE = /[\\/]\.claude[\\/]worktrees[\\/][^\\/]+/
+
 export interface Rules {
   list(): Rule[]
   grantsIn(folder: string): Grant[]
@@ -43,7 +46,7 @@ export async function loadRules(store: Store): Promise<Result<Rules>> {
     for (const [worktrees, repository] of shared)
       if (folder.startsWith(worktrees + sep))
         return join(repository, ...relative(worktrees, folder).split(sep).slice(1))
-    return folder
+    return folder.replace(CLAUDE_WORKTREE, '')
   }
 
   function grantsIn(folder: string): Grant[] {

@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto'
+import { realpath } from 'node:fs/promises'
+import { join } from 'node:path'
 import { formContent } from '#core/form.ts'
 import type { UserReply } from '#core/ipc/contract.ts'
 import type { ConsoleRecord } from '#core/log.ts'
-import { decide, grantsFor, pathsOf, searchesOf } from '#core/policy/policy.ts'
+import { decide, grantsFor, type Place, pathsOf, searchesOf } from '#core/policy/policy.ts'
 import {
   type Answer,
   type Asked,
@@ -17,15 +19,20 @@ import { summarise } from '#core/policy/summary.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import type { SessionEvent } from '#core/session/machine.ts'
 import type { Approval } from '#core/session/session.ts'
-import { placeInside } from '../files/folder.ts'
+import { isWithin, placeInside } from '../files/folder.ts'
 import { searchesStayInside } from '../files/searches.ts'
 import { withReplacedText } from './replaced-text.ts'
 import type { SessionData, SessionServices } from './session-data.ts'
+
+/** What an agent did in yet another worktree would be left out of the merge. */
+const STAY_HERE = 'This session already has a worktree of its own, and only the work in it is merged. Go on here.'
 
 export interface PermissionsHost {
   dispatch(event: SessionEvent): void
   /** Resolves when the record is committed. */
   log(record: ConsoleRecord): Promise<void>
+  /** Resolves when the session has followed its agent to another folder, if it is doing so. */
+  moved(): Promise<void>
 }
 
 function inShort(request: PermissionRequest): Asked {
@@ -40,12 +47,20 @@ function answerOf(reply: UserReply): Answer {
 
 /** Takes a session's requests to the policy and, where it asks, to the user. Each ends once, and in the log. */
 export function createPermissions(data: SessionData, { rules, paths }: SessionServices, host: PermissionsHost) {
-  const { folder } = data.record()
   const open = new Map<string, (answer: Answer, by?: Decider) => void>()
-  const placeWith = (more: Grant[]) => ({ folder, home: paths.home, grants: [...rules.grantsIn(folder), ...more] })
+
+  function placeWith(more: Grant[]): Place {
+    const { folder } = data.record()
+    return { folder, home: paths.home, grants: [...rules.grantsIn(folder), ...more] }
+  }
 
   async function judge(request: PermissionRequest, supposing: Grant[] = []): Promise<Ruling> {
+    await host.moved()
     const place = placeWith(supposing)
+    const { folder } = place
+    if (request.movesSession && isWithin(join(await realpath(paths.data), 'worktrees'), folder)) {
+      return { verdict: 'deny', by: 'rule', reason: STAY_HERE }
+    }
     const inside = new Map<string, string>()
     for (const path of pathsOf(request.subject, place)) {
       const within = await placeInside(folder, path)
@@ -58,7 +73,7 @@ export function createPermissions(data: SessionData, { rules, paths }: SessionSe
   async function approvalFor(request: PermissionRequest, warning: string | undefined): Promise<Approval> {
     const offer = grantsFor(request, placeWith([]))
     const wouldPass = offer.length > 0 && (await judge(request, chooseFrom(offer))).verdict === 'allow'
-    const subject = await withReplacedText(request.subject, folder)
+    const subject = await withReplacedText(request.subject, data.record().folder)
     return { ...request, id: randomUUID(), subject, warning, offer: wouldPass ? offer : undefined }
   }
 
@@ -81,7 +96,7 @@ export function createPermissions(data: SessionData, { rules, paths }: SessionSe
 
   /** A new rule also answers the requests that are already waiting behind the one that made it. */
   async function remember(grants: Grant[]): Promise<void> {
-    rules.add(folder, grants)
+    rules.add(data.record().folder, grants)
     for (const waiting of data.state().approvals) {
       if ((await judge(waiting)).by === 'rule') settle(waiting.id, { verdict: 'allow' }, 'rule')
     }

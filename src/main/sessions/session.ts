@@ -10,6 +10,7 @@ import { createSignal } from '#core/signal.ts'
 import { oneLine } from '#core/text.ts'
 import { plainText } from '#core/transcript/plain-text.ts'
 import { createArtifacts } from '../artifacts/artifacts.ts'
+import { findFolder } from '../files/folder.ts'
 import { commandsKey, createComposing, promptRecord } from './composing.ts'
 import { beginLifetime, type Extras, type Lifetime } from './lifetime.ts'
 import { createPermissions } from './permissions.ts'
@@ -30,7 +31,7 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
   const { store, catalog, models, settings } = services
   const data = createSessionData(stored, restingState(stored.queue, stored.failure), store, announce)
   const logToRun = async (record: ConsoleRecord) => life?.run?.log.record(record)
-  const permissions = createPermissions(data, services, { dispatch, log: logToRun })
+  const permissions = createPermissions(data, services, { dispatch, log: logToRun, moved: () => moving })
   const artifacts = createArtifacts(data, services.shells, {
     secretVariables: (env) => services.secretVariables(stored.agent, env),
     agent: () => life?.run?.adapter,
@@ -48,6 +49,8 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
   /** Set while a prompt waits for its checkpoint. */
   let undelivered: AbortController | undefined
   let delivery = Promise.resolve()
+  /** The agent's next step waits for this, so that the new folder's checkpoint comes before any edit. */
+  let moving = Promise.resolve()
   let deadline: { reason: ExitReason; timer: NodeJS.Timeout } | undefined
 
   function dispatch(event: SessionEvent): void {
@@ -103,6 +106,18 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
     if (warning) void log.record({ type: 'notice', level: 'warning', text: warning })
     if (adapter.forks) void services.forks.beforePrompt(data.record(), prompt.id)
     driver.prompt(text, prompt.images)
+  }
+
+  async function moveTo(named: string): Promise<void> {
+    const from = data.record().folder
+    const found = await findFolder(named, services.paths.home)
+    if (!found.ok || found.value === from) return
+    const folder = found.value
+    const warning = await services.tracker.afterMove({ id: stored.id, folder }, from).catch(messageOf)
+    data.update({ folder })
+    services.shells.forgetUnlessLive(stored.id)
+    void logToRun({ type: 'notice', level: 'info', text: `The session goes on in ${folder}.` })
+    if (warning) void logToRun({ type: 'notice', level: 'warning', text: warning })
   }
 
   function withdraw(): void {
@@ -171,6 +186,9 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
         break
       case 'context':
         data.update({ usage: { ...usage, context: { used: event.used, size: event.size } } })
+        break
+      case 'moved':
+        moving = moving.then(() => moveTo(event.folder))
         break
       case 'planning':
         data.update({ mode: 'plan' })

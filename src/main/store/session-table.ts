@@ -93,8 +93,8 @@ export function createSessionTable(sql: Statements) {
       sql.run('UPDATE sessions SET native_id = NULL WHERE agent = ? AND native_id = ? AND id <> ?', agent, nativeId, id)
       sql.run(
         `INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
-           (native_id, title, mode, model, updated_at, archived, usage, failure, effort) =
-           (excluded.native_id, excluded.title, excluded.mode, excluded.model, excluded.updated_at,
+           (native_id, folder, title, mode, model, updated_at, archived, usage, failure, effort) =
+           (excluded.native_id, excluded.folder, excluded.title, excluded.mode, excluded.model, excluded.updated_at,
             excluded.archived, excluded.usage, excluded.failure, excluded.effort)`,
         ...[id, agent, nativeId, folder, title, mode, model, createdAt, updatedAt, Number(archived)],
         JSON.stringify(usage),

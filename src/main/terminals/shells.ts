@@ -61,6 +61,12 @@ export function createShells(loginEnvironment: ShellServices['loginEnvironment']
       palette = next
     },
     stop: async (session: string) => shells.get(session)?.stop(),
+
+    /** The next shell then starts in the session's present folder. One that the user has open is left alone. */
+    forgetUnlessLive(session: string): void {
+      if (!shells.get(session)?.isLive()) shells.delete(session)
+    },
+
     forget: (session: string) => void shells.delete(session),
   }
 }

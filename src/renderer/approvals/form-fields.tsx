@@ -10,7 +10,7 @@ interface FieldProps {
 function Title({ field }: { field: FormField }) {
   return (
     <span>
-      {field.label} {!field.required && field.type !== 'flag' && <span className="faint small">optional</span>}
+      {field.label} {!field.required && field.type !== 'flag' && <span className="muted small">(optional)</span>}
       {field.description && <span className="form-description muted small">{field.description}</span>}
     </span>
   )

@@ -11,7 +11,7 @@ import { workOfSessionAtom } from '../workstreams/atoms.ts'
 const POLL_MS = 5000
 
 /** `null` outside a repository, and `undefined` until git has answered. */
-function useBranch({ id: session, status }: SessionView): string | null | undefined {
+function useBranch({ id: session, status, folder }: SessionView): string | null | undefined {
   const [branch, setBranch] = useState<string | null>()
   useEffect(() => {
     const life = new AbortController()
@@ -30,7 +30,7 @@ function useBranch({ id: session, status }: SessionView): string | null | undefi
       life.abort()
       clearInterval(timer)
     }
-  }, [session, status])
+  }, [session, status, folder])
   return branch
 }
 

@@ -11,7 +11,7 @@ const FAILURE_WORDS: Record<FailureKind, string> = {
   'context-lost': 'context lost',
   'not-found': 'not found',
   'no-folder': 'folder gone',
-  untrusted: 'folder not trusted',
+  untrusted: 'not trusted',
   'no-start': 'did not start',
   other: 'failed',
 }
