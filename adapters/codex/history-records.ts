@@ -31,7 +31,7 @@ const event = z.discriminatedUnion('type', [
   }),
   z.object({ type: z.literal(['user_message', 'agent_message']), message: z.string(), images: listOf(z.string()) }),
   z.object({ type: z.literal('agent_reasoning'), text: z.string() }),
-  z.object({ type: z.literal('context_compacted') }),
+  z.object({ type: z.literal(['context_compacted', 'entered_review_mode']) }),
   z.object({
     type: z.literal('exec_command_end'),
     call_id: z.string(),

@@ -63,11 +63,14 @@ function createParser(): Parser {
   let turn: Turn | undefined
   /** An image from a file is named in the prompt, and whole only in what the model was sent just before. */
   let sentImages: string[] = []
+  /** A review's prompt is written twice: as it was typed, and as the reviewer got it. */
+  let review: { prompt?: string } | undefined
 
   function result(ts: string, outcome: Outcome, durationMs?: number): Entry {
     const usage = spent
     spent = NO_USAGE
     turn = undefined
+    review = undefined
     return turnEntry({ ...outcome, usage }, ts, durationMs)
   }
 
@@ -98,6 +101,8 @@ function createParser(): Parser {
     sentImages = []
     // What a subagent was asked is in its step.
     if (thread.id !== undefined) return []
+    if (review?.prompt === text) return []
+    if (review) review.prompt = text
     const before = turn?.marked ? [] : closeTurn()
     turn = { ts, marked: turn !== undefined }
     const attachments = images.map((url): Attachment => ({ kind: 'image', url }))
@@ -169,6 +174,9 @@ function createParser(): Parser {
         return say(thread, 'thinking', event.text, ts)
       case 'context_compacted':
         return within(thread, ts, (at) => [{ ...at, kind: 'system', text: COMPACTED }])
+      case 'entered_review_mode':
+        review = {}
+        return []
       case 'exec_command_end':
         return calls.commandEnded({ ts }, event)
       case 'patch_apply_end':

@@ -151,6 +151,17 @@ describe('Codex 0.118', () => {
     ).toEqual(['PatchAction failed', 'PatchAction failed', 'TerminalAction failed'])
   })
 
+  test('a review’s prompt is shown once', () => {
+    const asked = event('user_message', { message: 'Check it' })
+    const records = [event('entered_review_mode'), event('task_started'), asked, asked, event('task_complete'), asked]
+    expect(outline('codex', records)).toEqual([
+      'user: Check it',
+      'turn completed',
+      'user: Check it',
+      'turn interrupted',
+    ])
+  })
+
   test('a rewind is marked, and an editor’s context is left out', () => {
     const message = '# Context from my IDE setup:\n\n## Active file: a.ts\n\n## My request for Codex:\nFix it'
     expect(

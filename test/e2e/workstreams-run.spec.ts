@@ -51,7 +51,7 @@ function setUp(machine, files) {
       let [screen, answered] = ['', 0]
       terminal.onData((data) => {
         screen += data
-        if (!/(instead|\]o|\]): $/.test(screen)) return
+        if (!/(instead|number|\]o|\]): $/.test(screen)) return
         terminal.write(`${answer(screen.slice(answered))}\r`)
         answered = screen.length
       })
@@ -188,6 +188,16 @@ test('a failing verify, a dirty checkout and a question that nobody can answer a
   expect([repository.git('rev-parse', 'main'), repository.read('notes.txt')]).toEqual([tip, 'mine\n'])
   expect(repository.own()).toMatchObject({ index, stash: '' })
   expect((await machine.cli('cleanup')).code).toBe(1)
+})
+
+test('a question on the terminal names the rule, and lets the user widen it', async ({ machine }) => {
+  const spec = (name) => `---\nverify: sh tasks check ${name}\n---\nbuild: echo ${name} > ${name}.txt`
+  const repository = setUp(machine, { tasks: '', 'specs/a.md': spec('a'), 'specs/b.md': spec('b') })
+  const run = await repository.onTerminal(['run', '--agent', 'scripted'], (question) =>
+    question.includes('Always allow which?') ? '2' : 'w',
+  )
+  expect(run.screen).toMatch(/would allow: sh tasks check [ab].*2\. sh tasks check …/s)
+  expect([run.code, run.screen.match(/Allow\?/g).length]).toEqual([0, 1])
 })
 
 test('a bare run carries on with the agent that began', async ({ machine }) => {

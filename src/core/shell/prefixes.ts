@@ -8,6 +8,8 @@ import { isAssignment, isHarmless } from './variables.ts'
 const HAS_DEFAULT_TASK = /^(make|just|rake|yarn)$/
 /** A wider rule has at most this many words after its program. Longer ones differ too little to be worth a choice. */
 const MAX_WIDER_WORDS = 2
+/** More would not be read before the button is pressed. */
+const MAX_RULES_FOR_LINE = 20
 
 /** Allows commands that start with some words. */
 export interface CommandRule {
@@ -30,6 +32,7 @@ export function suggestRules(line: string, place: Place): CommandRule[][] | unde
     const rules = rulesFor(command)
     if (!rules) return undefined
     suggested.set(JSON.stringify(rules[0]), rules)
+    if (suggested.size > MAX_RULES_FOR_LINE) return undefined
   }
   const choices = [...suggested.values()]
   const narrowest = choices.flatMap((rules) => rules.slice(0, 1))

@@ -30,7 +30,8 @@ export interface Frontmatter {
 function isProse(lines: string[]): boolean {
   const opening = lines.find((line) => !/^\s*(#|$)/.test(line))
   if (opening === undefined) return lines.some((line) => line.trim() !== '')
-  return !/^[\s{"']*[\p{L}\p{N}_ -]+["']?\s*:/u.test(opening)
+  const [key = '', value] = opening.split(':', 2)
+  return value === undefined || !/^[\p{L}\p{N}_ -]+["']?$/u.test(key.replace(/^[\s{"']+/, '').trimEnd())
 }
 
 /** `last` is -1 for frontmatter that never ends. */
@@ -65,7 +66,7 @@ function checkProse(lines: string[]): Result<string[]> {
   let previous: string | undefined
   for (const [index, line] of lines.entries()) {
     const mark = FENCE.exec(line)?.[1]
-    if (mark && !fence) fence = { mark, isConfig: /^[`~]+\s*(ya?ml|toml)?\s*$/i.test(line) }
+    if (mark && !fence) fence = { mark, isConfig: /^[`~]+\s*(ya?ml|toml)?$/i.test(line.trimEnd()) }
     else if (mark && fence && mark.startsWith(fence.mark)) fence = undefined
 
     const opensBlock = previous === undefined || RULE.test(previous.trim()) || (fence && FENCE.test(previous))

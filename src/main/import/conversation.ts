@@ -19,7 +19,7 @@ const UNREADABLE_TIME =
   'This time is not in the form 2026-03-04T10:00:00, or is before 1970. ' +
   'Such records were imported with a neighbour’s time, or else the present.'
 
-const ORPHAN = 'It is a review or a subagent whose conversation was not found, so it is a session of its own.'
+const ORPHAN = 'It is a review or a subagent that is linked to no conversation here, so it is a session of its own.'
 
 export type ImportContext = ImportServices & Omit<Reading, 'onSubagent'>
 

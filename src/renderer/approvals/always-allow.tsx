@@ -1,8 +1,9 @@
 import { Menu } from '@base-ui/react/menu'
-import { Check, ChevronDown } from 'lucide-react'
+import { ChevronDown } from 'lucide-react'
 import type { MouseEvent } from 'react'
 import { chooseFrom, describeGrant, type Grant, type Offer } from '#core/policy/rules.ts'
 import { Button } from '../ui/button.tsx'
+import { MenuChoice } from '../ui/picker.tsx'
 import { reveal } from '../ui/reveal.tsx'
 
 interface Props {
@@ -40,13 +41,14 @@ export function AlwaysAllow({ offer, widen, onWiden, onClick }: Props) {
                     onValueChange={(position: number) => onWiden(positions.with(index, position))}
                   >
                     {choices.map((grant, position) => (
-                      <Menu.RadioItem key={describeGrant(grant)} value={position} className="menu-item" closeOnClick>
-                        <div className="grow">
-                          <code>{reveal(describeGrant(grant))}</code>
-                          <div className="muted small">{explain(grant)}</div>
-                        </div>
-                        <Check visibility={position === positions[index] ? 'visible' : 'hidden'} />
-                      </Menu.RadioItem>
+                      <MenuChoice
+                        key={describeGrant(grant)}
+                        value={position}
+                        description={explain(grant)}
+                        isChosen={position === positions[index]}
+                      >
+                        <code>{reveal(describeGrant(grant))}</code>
+                      </MenuChoice>
                     ))}
                   </Menu.RadioGroup>
                 ))}

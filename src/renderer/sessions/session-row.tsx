@@ -34,7 +34,7 @@ export const SessionRow = memo(function SessionRow({ session, shown }: { session
       >
         <Dot tone={tone} />
         <span className="grow">
-          <span className="ellipsis" title={titleOf(session)} elementtiming="sidebar">
+          <span className="ellipsis" dir="auto" title={titleOf(session)} elementtiming="sidebar">
             {titleOf(session)}
           </span>
           <span className="ellipsis muted small">{words ? `${agent.name} · ${words}` : agent.name}</span>

@@ -1,5 +1,6 @@
 import { Menu } from '@base-ui/react/menu'
 import { Check } from 'lucide-react'
+import type { ReactNode } from 'react'
 
 export interface Choice<Id> {
   id: Id
@@ -12,6 +13,26 @@ interface Props<Id> {
   value: Id
   choices: readonly Choice<Id>[]
   onChange(id: Id): void
+}
+
+interface MenuChoiceProps {
+  value: string | number
+  description?: string
+  isChosen: boolean
+  children: ReactNode
+}
+
+/** One of a `Menu.RadioGroup`'s choices. */
+export function MenuChoice({ value, description, isChosen, children }: MenuChoiceProps) {
+  return (
+    <Menu.RadioItem value={value} className="menu-item" closeOnClick>
+      <div className="grow">
+        <div>{children}</div>
+        {description && <div className="muted small">{description}</div>}
+      </div>
+      <Check visibility={isChosen ? 'visible' : 'hidden'} />
+    </Menu.RadioItem>
+  )
 }
 
 /** A quiet button that shows the current choice and opens the others. */
@@ -27,13 +48,9 @@ export function Picker<Id extends string>({ label, value, choices, onChange }: P
           <Menu.Popup className="popup">
             <Menu.RadioGroup value={value} onValueChange={onChange}>
               {choices.map(({ id, name, description }) => (
-                <Menu.RadioItem key={id} value={id} className="menu-item" closeOnClick>
-                  <div className="grow">
-                    <div>{name}</div>
-                    {description && <div className="muted small">{description}</div>}
-                  </div>
-                  <Check visibility={id === value ? 'visible' : 'hidden'} />
-                </Menu.RadioItem>
+                <MenuChoice key={id} value={id} description={description} isChosen={id === value}>
+                  {name}
+                </MenuChoice>
               ))}
             </Menu.RadioGroup>
           </Menu.Popup>

@@ -158,6 +158,11 @@ test('every choice covers its command, and none covers a reset or a shell that i
   await fc.assert(property, { seed: 5, numRuns: 3000 })
 })
 
+test('a line that needs more rules than anyone would read is offered none', () => {
+  const line = (count) => Array.from({ length: count }, (_, at) => `task${at} a`).join('; ')
+  expect([suggestPrefixes(line(20), place)?.length, suggestPrefixes(line(21), place)]).toEqual([20, undefined])
+})
+
 test('an empty rule covers nothing', () => {
   expect(coverBy([{ prefix: [] }], 'touch a', place)).toBeUndefined()
 })

@@ -346,7 +346,7 @@ test('a Codex review whose conversation is not there is a session of its own, an
   const { sessions, findings } = await box.run(dirname(rollout('alone', 'review')))
   expect(findings).toEqual([])
   expect(sessions).toMatchObject([
-    { title: 'Review alone', note: expect.stringContaining('was not found') },
+    { title: 'Review alone', note: expect.stringContaining('a session of its own') },
     { title: 'Review main', note: undefined },
   ])
 })
