@@ -106,8 +106,8 @@ export function createEngine(db: DatabaseSync) {
     }
   }
 
-  /** A batch that is sent again, because its answer was lost, is applied once. */
-  function commit(batch: string, writes: Write[], applyOne = apply): Committed {
+  /** All of the writes or none. A batch that is sent again, because its answer was lost, is applied once. */
+  function applyBatch(batch: string, writes: Write[], applyOne = apply): Committed {
     if (state.get('batch') === batch) return new Map(sessionsOf(writes).map((session) => [session, null]))
     const committed: Committed = new Map()
     try {
@@ -123,11 +123,8 @@ export function createEngine(db: DatabaseSync) {
   }
 
   return {
-    /** All of the writes or none. */
-    commit,
-
     /** All of the writes that are valid, or none if the disk fails. A batch holds those of many sessions. */
-    commitValid(batch: string, writes: Write[]): { committed: Committed; refused: Refusal[] } {
+    commit(batch: string, writes: Write[]): { committed: Committed; refused: Refusal[] } {
       const refused: Refusal[] = []
       function applyIfValid(write: Write, committed: Committed): void {
         try {
@@ -139,11 +136,11 @@ export function createEngine(db: DatabaseSync) {
         }
       }
       try {
-        return { committed: commit(batch, writes), refused }
+        return { committed: applyBatch(batch, writes), refused }
       } catch (error) {
         if (isStorageFailure(error)) throw error
         // A savepoint for each write is slower, so only a batch that has failed gets them.
-        return { committed: commit(batch, writes, applyIfValid), refused }
+        return { committed: applyBatch(batch, writes, applyIfValid), refused }
       }
     },
 

@@ -26,7 +26,7 @@ export interface Store {
   settled(): Promise<void>
   /** Waits for work that needs the disk, by default the writes so far, but not while the disk takes none. */
   unlessStalled(work?: Promise<unknown>): Promise<void>
-  read: Call<Exclude<keyof Engine, 'commit' | 'commitValid' | 'recover' | 'close'>>
+  read: Call<Exclude<keyof Engine, 'commit' | 'recover' | 'close'>>
   /** Only what is committed is announced. */
   onNews(listener: (news: ItemNews) => void): () => void
   /** Why writes are waiting, while they are. */
@@ -129,8 +129,8 @@ export async function openStore(workerScript: string, file: string): Promise<Res
     while (!closed) {
       const started = performance.now()
       const committed = await worker
-        .call('commitValid', batch, writes)
-        .catch(() => worker.call('commitValid', batch, writes.filter(canBeSent)))
+        .call('commit', batch, writes)
+        .catch(() => worker.call('commit', batch, writes.filter(canBeSent)))
       if (committed.ok) {
         setProblem(undefined)
         committed.value.refused.forEach(refuse)

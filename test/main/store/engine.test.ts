@@ -175,7 +175,7 @@ test('a new worker takes up an open run, and applies a repeated batch once', asy
   const writes = [{ op: 'append', session, lines: [out('once')] }]
   engine.commit('lost answer', writes)
   const next = createEngine(db)
-  expect(next.commit('lost answer', writes).get(session)).toBeNull()
+  expect(next.commit('lost answer', writes).committed.get(session)).toBeNull()
   next.commit('next', [{ op: 'append', session, lines: [out('then')] }])
   expect(await texts(next)).toEqual(['once\nthen'])
 })
