@@ -22,7 +22,7 @@ async function startPermissions() {
     state: () => ({ approvals: [], turn: 'working' }),
   }
   const dispatch = (event) => event.type === 'asked' && approvals.push(event.approval)
-  const permissions = createPermissions(data, owner, { dispatch, log: async () => {} })
+  const permissions = createPermissions(data, owner, { dispatch, log: async () => {}, moved: async () => {} })
   const request = (command) => ({ tool: 'Bash', subject: { kind: 'command', command } })
   return { owner, approvals, permissions, request }
 }

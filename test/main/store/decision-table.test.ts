@@ -42,9 +42,10 @@ test('a decision is kept with its time, session and decider, and goes with its s
 test('only what the log has committed as a decision is one', () => {
   const { engine, commit, find } = open()
   commit(append('1', { ...line('printed by the agent'), stream: 'stdout' }))
-  expect(() => commit(append('1', line('rolled back')), append('unknown', line('x')))).toThrow()
+  // The batch is rolled back, and applied again without its invalid write.
+  expect(commit(append('1', line('valid')), append('unknown', line('invalid'))).refused).toHaveLength(1)
   for (const _ of [1, 2]) engine.commit('sent twice', [append('1', line('once'))])
-  expect(find('')).toEqual(['once'])
+  expect(find('')).toEqual(['once', 'valid'])
 })
 
 test.each([

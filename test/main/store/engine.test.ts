@@ -151,7 +151,8 @@ test('a delta writes no more after 50,000 items and 200 kB of one message than a
     )
   function bytesFor200Deltas() {
     db.exec('PRAGMA wal_autocheckpoint = 0; PRAGMA wal_checkpoint(TRUNCATE)')
-    for (let n = 0; n < 200; n++) expect(append(chunk('word ')).get(session)).toMatchObject([{ op: 'append' }])
+    for (let n = 0; n < 200; n++)
+      expect(append(chunk('word ')).committed.get(session)).toMatchObject([{ op: 'append' }])
     return statSync(`${file}-wal`).size
   }
   append(chunk('Start '))
