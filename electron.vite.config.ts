@@ -13,12 +13,12 @@ export default defineConfig({
       outDir: join(out, 'main'),
       rolldownOptions: {
         input: {
-          index: 'src/main/shell/index.ts',
+          index: 'src/main/desktop/index.ts',
           cli: 'src/main/cli/index.ts',
-          'builder-agent': 'src/main/builder/agent/index.ts',
+          'builder-agent': 'src/main/host/agents/builder/agent/index.ts',
           'demo-agent': 'src/demo/index.ts',
-          relay: 'src/main/processes/relay.ts',
-          'store-worker': 'src/main/store/worker.ts',
+          relay: 'src/main/host/processes/relay.ts',
+          'store-worker': 'src/main/host/store/worker.ts',
         },
       },
     },

@@ -3,7 +3,7 @@ import { runnerImport } from 'vite'
 import { ROOT } from './paths.js'
 
 const ID = 'virtual:operation-names'
-const CONTRACT = path.join(ROOT, 'src/core/ipc/contract.ts')
+const CONTRACT = path.join(ROOT, 'src/core/contract/contract.ts')
 
 /**
  * Gives the preload script the names in the IPC contract. Importing the contract would make every page wait for its

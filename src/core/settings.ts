@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import { MAX_CONTEXT_TOKENS, MIN_CONTEXT_TOKENS } from './builder.ts'
 import { splitWords } from './command-words.ts'
+import { MAX_IDLE_MINUTES } from './contract/limits.ts'
 import { anyCaseEnum, anyCaseObject, flag, mustBe, PLAINLY, text } from './fields.ts'
-import { MAX_IDLE_MINUTES } from './ipc/limits.ts'
 
 export const THEMES = ['system', 'dark', 'light'] as const
 export const PROTOCOLS = ['lines', 'acp'] as const

@@ -1,6 +1,6 @@
 import operationNames from 'virtual:operation-names'
 import { contextBridge, ipcRenderer, webUtils } from 'electron'
-import { CALL_CHANNEL, EVENT_CHANNEL } from '#core/ipc/addresses.ts'
+import { CALL_CHANNEL, EVENT_CHANNEL } from '#core/contract/addresses.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 
 const calls = operationNames.map((name) => [name, (input: unknown) => ipcRenderer.invoke(CALL_CHANNEL, name, input)])

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { adapterPackage, manifest } from '#core/addons/manifest.ts'
 import { settings } from '#core/settings.ts'
-import { parseJsonc } from '#main/settings/jsonc.ts'
+import { parseJsonc } from '#main/system/settings/jsonc.ts'
 
 const errorOf = (schema, value) => parseJsonc(JSON.stringify(value), schema).error
 

@@ -8,7 +8,7 @@ import { bash, ELECTRON, expect, test, tool } from './support/machine.ts'
 
 const EXAMPLE = fileURLToPath(new URL('../../resources/addons/kubernetes', import.meta.url))
 const MCP_SERVER = fileURLToPath(new URL('../renderer/addons/cluster-server.mjs', import.meta.url))
-const LOCK = new URL('../../src/main/owner/lock.ts', import.meta.url)
+const LOCK = new URL('../../src/main/host/store/lock.ts', import.meta.url)
 const ADDONS = '.config/signalbox/addons'
 /** A hang is reported after eight seconds, and then the page starts again. */
 const SLOW = { timeout: 45_000 }

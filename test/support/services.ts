@@ -1,17 +1,17 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, vi } from 'vitest'
-import { pathsFor } from '#main/paths.ts'
-import { startServices } from '#main/services.ts'
-import { openReader } from '#main/store/reader.ts'
+import { startServices } from '#main/host/services.ts'
+import { openReader } from '#main/host/store/reader.ts'
+import { pathsFor } from '#main/system/paths.ts'
 import { scratchFolder } from './scratch.ts'
 
 const ROOT = join(import.meta.dirname, '../..')
 /** Node runs TypeScript as it is, so these tests need no build. */
 const SCRIPTS = {
-  'store-worker': 'src/main/store/worker.ts',
-  relay: 'src/main/processes/relay.ts',
-  'builder-agent': 'src/main/builder/agent/index.ts',
+  'store-worker': 'src/main/host/store/worker.ts',
+  relay: 'src/main/host/processes/relay.ts',
+  'builder-agent': 'src/main/host/agents/builder/agent/index.ts',
   'demo-agent': 'src/demo/index.ts',
 }
 const bundle = { script: (name) => join(ROOT, SCRIPTS[name]), resources: join(ROOT, 'resources') }

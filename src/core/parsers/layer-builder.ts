@@ -1,4 +1,4 @@
-import type { LineBatch } from '../ipc/parsers.ts'
+import type { LineBatch } from '../contract/parsers.ts'
 import { parseJson } from '../json.ts'
 import type { StoredLine } from '../log.ts'
 import { createTranscriptBuilder, parserTag } from '../transcript/builder.ts'

@@ -1,8 +1,8 @@
 import type { SessionView } from '../session/session.ts'
 import { count } from '../text.ts'
-import { type Halt, isDue, isSingle, type Job, NO_CHANGE, type Phase, type Workstream } from './job.ts'
+import { type Batch, type Halt, isDue, isSingle, NO_CHANGE, type Phase, type Workstream } from './batch.ts'
 import { findHeld, missingFor } from './schedule.ts'
-import type { JobView, WorkstreamAction, WorkstreamState, WorkstreamView } from './view.ts'
+import type { BatchView, WorkstreamAction, WorkstreamState, WorkstreamView } from './view.ts'
 
 /** What is known only while Signalbox runs. */
 export interface Live {
@@ -24,7 +24,7 @@ const HALTED: Record<Halt['kind'], string> = {
   interrupted: 'Signalbox ended before it did',
 }
 
-function standing(workstream: Workstream, job: Job, heldBy?: string, step?: string): [WorkstreamState, string] {
+function standing(workstream: Workstream, batch: Batch, heldBy?: string, step?: string): [WorkstreamState, string] {
   const { phase, halt, unticked = [] } = workstream
   if (halt) return [halt.kind, HALTED[halt.kind]]
   if (phase === 'merged' && unticked.length > 0)
@@ -32,14 +32,14 @@ function standing(workstream: Workstream, job: Job, heldBy?: string, step?: stri
   if (!isDue(workstream)) return [phase, AT_REST[phase] ?? '']
   if (step !== undefined) return [phase, step]
   if (heldBy !== undefined) return ['held', `Held back by ${heldBy}`]
-  return ['queued', `Waits for ${missingFor(workstream, job).join(', ') || 'a free place'}`]
+  return ['queued', `Waits for ${missingFor(workstream, batch).join(', ') || 'a free place'}`]
 }
 
 /** Merging nothing counts a spec as built and sets its dependents going, so the agent must have finished. */
 const hasResult = ({ phase, diff, halt }: Workstream): boolean =>
   (phase === 'working' || phase === 'review') && (Boolean(diff?.files) || halt?.problem === NO_CHANGE)
 
-function actionsFor(workstream: Workstream, state: WorkstreamState, job: Job): WorkstreamAction[] {
+function actionsFor(workstream: Workstream, state: WorkstreamState, batch: Batch): WorkstreamAction[] {
   switch (state) {
     case 'queued':
     case 'preparing':
@@ -57,28 +57,28 @@ function actionsFor(workstream: Workstream, state: WorkstreamState, job: Job): W
     case 'failed':
     case 'stopped':
     case 'interrupted':
-      return workstream.start && (isSingle(job) || hasResult(workstream)) ? ['retry', 'merge'] : ['retry']
+      return workstream.start && (isSingle(batch) || hasResult(workstream)) ? ['retry', 'merge'] : ['retry']
   }
 }
 
-function presentOne(workstream: Workstream, job: Job, live: Live, heldBy?: string): WorkstreamView {
+function presentOne(workstream: Workstream, batch: Batch, live: Live, heldBy?: string): WorkstreamView {
   const { spec, agent, halt, branch, worktree, checkout, diff, startedAt, endedAt } = workstream
-  const [state, step] = standing(workstream, job, heldBy, live.stepOf(spec.id))
+  const [state, step] = standing(workstream, batch, heldBy, live.stepOf(spec.id))
   const known = [workstream.session, ...workstream.sideSessions].filter((id) => live.sessionOf(id))
   const own = live.sessionOf(workstream.session)
   const asking = known.find((id) => live.sessionOf(id)?.approvals?.length)
   const tool = state === 'working' && own?.activity
   return {
     id: spec.id,
-    title: (isSingle(job) && own?.title) || spec.title,
+    title: (isSingle(batch) && own?.title) || spec.title,
     file: spec.file || undefined,
     agent,
-    dependsOn: spec.dependsOn.filter((id) => job.workstreams.some((other) => other.spec.id === id && !other.retired)),
+    dependsOn: spec.dependsOn.filter((id) => batch.workstreams.some((other) => other.spec.id === id && !other.retired)),
     verify: spec.verify,
     state,
     step: asking ? 'Has a question for you' : tool ? `Using ${tool}` : step,
     problem: halt?.problem,
-    can: actionsFor(workstream, state, job),
+    can: actionsFor(workstream, state, batch),
     session: own && workstream.session,
     sideSession: known.findLast((id) => id !== workstream.session),
     asking,
@@ -92,11 +92,11 @@ function presentOne(workstream: Workstream, job: Job, live: Live, heldBy?: strin
   }
 }
 
-export function present(job: Job, live: Live): JobView {
-  const { id, repository, specsFolder, base, options, createdAt } = job
-  const held = findHeld(job)
-  const current = job.workstreams.filter(({ retired }) => !retired)
-  const workstreams = current.map((each) => presentOne(each, job, live, held.get(each.spec.id)))
+export function present(batch: Batch, live: Live): BatchView {
+  const { id, repository, specsFolder, base, options, createdAt } = batch
+  const held = findHeld(batch)
+  const current = batch.workstreams.filter(({ retired }) => !retired)
+  const workstreams = current.map((each) => presentOne(each, batch, live, held.get(each.spec.id)))
   const running = current.some(({ spec }) => live.stepOf(spec.id) !== undefined)
   const merged = workstreams.every(({ state }) => state === 'merged')
   const state = running ? 'running' : merged ? 'merged' : 'unfinished'

@@ -1,5 +1,5 @@
 import { head } from '../text.ts'
-import type { Workstream } from './job.ts'
+import type { Workstream } from './batch.ts'
 import type { Spec } from './spec.ts'
 
 /** The conflict agent needs the purpose of a spec, not all of it. */

@@ -1,14 +1,14 @@
-import { isDue, isSingle, type Job, type Workstream } from './job.ts'
+import { type Batch, isDue, isSingle, type Workstream } from './batch.ts'
 
 /** The dependencies of a workstream that are not merged yet. */
-export function missingFor({ spec }: Workstream, job: Job): string[] {
-  return spec.dependsOn.filter((id) => job.workstreams.some((other) => other.spec.id === id && !other.landed))
+export function missingFor({ spec }: Workstream, batch: Batch): string[] {
+  return spec.dependsOn.filter((id) => batch.workstreams.some((other) => other.spec.id === id && !other.landed))
 }
 
 /** The workstreams to take a step with now, given the ids of those that are in the middle of one. */
-export function toStart(job: Job, active: ReadonlySet<string>): Workstream[] {
-  const ready = job.workstreams.filter(
-    (each) => isDue(each) && !active.has(each.spec.id) && (each.told || missingFor(each, job).length === 0),
+export function toStart(batch: Batch, active: ReadonlySet<string>): Workstream[] {
+  const ready = batch.workstreams.filter(
+    (each) => isDue(each) && !active.has(each.spec.id) && (each.told || missingFor(each, batch).length === 0),
   )
   // Finished work and the user's own messages wait for no place. What has begun comes before what has not.
   const {
@@ -18,17 +18,17 @@ export function toStart(job: Job, active: ReadonlySet<string>): Workstream[] {
   } = Object.groupBy(ready, ({ phase, told }) =>
     told || phase === 'merging' ? 'urgent' : phase === 'queued' ? 'fresh' : 'begun',
   )
-  const places = Math.max(0, job.options.atOnce - active.size - urgent.length)
+  const places = Math.max(0, batch.options.atOnce - active.size - urgent.length)
   return [...urgent, ...[...begun, ...fresh].slice(0, places)]
 }
 
 /** For each workstream that waits for one that cannot go on, the id of that one. */
-export function findHeld(job: Job): Map<string, string> {
+export function findHeld(batch: Batch): Map<string, string> {
   const causes = new Map<string, string>()
   const held = new Map<string, string>()
-  for (const workstream of job.workstreams) {
+  for (const workstream of batch.workstreams) {
     const { id } = workstream.spec
-    const cause = missingFor(workstream, job)
+    const cause = missingFor(workstream, batch)
       .map((needed) => causes.get(needed))
       .find((found) => found !== undefined)
     if (workstream.halt) causes.set(id, id)
@@ -40,12 +40,12 @@ export function findHeld(job: Job): Map<string, string> {
   return held
 }
 
-/** A stored job, now that none of its processes runs. It goes on when the user says so. */
-export function afterRestart(job: Job): Job {
-  const workstreams = job.workstreams.map((workstream): Workstream => {
-    if (!isDue(workstream) || missingFor(workstream, job).length > 0) return workstream
-    if (isSingle(job) && workstream.phase === 'working') return { ...workstream, phase: 'open', told: undefined }
+/** A stored batch, now that none of its processes runs. It goes on when the user says so. */
+export function afterRestart(batch: Batch): Batch {
+  const workstreams = batch.workstreams.map((workstream): Workstream => {
+    if (!isDue(workstream) || missingFor(workstream, batch).length > 0) return workstream
+    if (isSingle(batch) && workstream.phase === 'working') return { ...workstream, phase: 'open', told: undefined }
     return { ...workstream, told: undefined, halt: { kind: 'interrupted' } }
   })
-  return { ...job, workstreams }
+  return { ...batch, workstreams }
 }

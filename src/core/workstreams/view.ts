@@ -85,10 +85,10 @@ export interface WorkstreamView {
 }
 
 /** `unfinished`: nothing is under way, and not everything is merged. */
-export type JobState = 'running' | 'unfinished' | 'merged'
+export type BatchState = 'running' | 'unfinished' | 'merged'
 
 /** The workstreams of one specs folder on one base branch, or one session in a worktree of its own. */
-export interface JobView {
+export interface BatchView {
   id: string
   /** The top of the user's checkout. */
   repository: string
@@ -96,7 +96,7 @@ export interface JobView {
   specsFolder?: string
   base: string
   options: RunOptions
-  state: JobState
+  state: BatchState
   createdAt: number
   /** Each after the ones that it depends on. */
   workstreams: WorkstreamView[]
@@ -110,8 +110,8 @@ export interface Inspection extends SpecSet {
   preparation: Preparation
   /** Those of its patterns that match an ignored file. Each of the others has a warning. */
   copiedPatterns: string[]
-  /** The job that a run would carry on. */
-  job?: string
+  /** The batch that a run would carry on. */
+  batch?: string
   /** Its options, while some of it is not merged. */
   unfinished?: RunOptions
 }

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs'
 import { Command, CommanderError } from 'commander'
 import { MODES, type Mode } from '#core/policy/request.ts'
 import manifest from '../../../package.json' with { type: 'json' }
-import type { ImportRequest, OpenRequest } from '../owner/requests.ts'
+import type { ImportRequest, OpenRequest } from '../client/requests.ts'
 import { type AddonRequest, defineAddonCommands } from './addon-arguments.ts'
 import { CHROMIUM_SWITCH } from './chromium-switch.ts'
 import { choice, DEFAULT_AGENT, TRUST_HELP } from './options.ts'

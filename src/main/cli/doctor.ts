@@ -1,11 +1,11 @@
 import { release } from 'node:os'
 import { count } from '#core/text.ts'
-import type { Bundle } from '../bundle.ts'
-import { type Examination, examine } from '../diagnostics/examine.ts'
-import { createRedactor } from '../diagnostics/redactor.ts'
-import { describeVersions } from '../diagnostics/system.ts'
-import type { Paths } from '../paths.ts'
+import type { Bundle } from '../system/bundle.ts'
+import { createRedactor } from '../system/diagnostics/redactor.ts'
+import { describeVersions } from '../system/diagnostics/system.ts'
+import type { Paths } from '../system/paths.ts'
 import { VERSION } from './arguments.ts'
+import { type Examination, examine } from './examine.ts'
 import { FAILURE, plain, print } from './output.ts'
 
 function describeAgent(agent: Examination['agents'][number]): string[] {

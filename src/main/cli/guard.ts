@@ -2,8 +2,8 @@ import { z } from 'zod'
 import { type GuardVerdict, guardCommand } from '#core/guard/guard.ts'
 import { parseJson } from '#core/json.ts'
 import { MAX_LINE_BYTES } from '#core/log.ts'
-import { utf8Converter } from '../files/text-file.ts'
-import { createLineSplitter } from '../processes/line-splitter.ts'
+import { createLineSplitter } from '../host/processes/line-splitter.ts'
+import { utf8Converter } from '../system/files/text-file.ts'
 import { FAILURE, plain, print } from './output.ts'
 
 const request = z.object({ command: z.string() })

@@ -1,7 +1,7 @@
 import { messageOf } from '#core/result.ts'
-import { bundleAt } from '../bundle.ts'
-import { appLog } from '../diagnostics/app-log.ts'
-import { pathsFor } from '../paths.ts'
+import { bundleAt } from '../system/bundle.ts'
+import { appLog } from '../system/diagnostics/app-log.ts'
+import { pathsFor } from '../system/paths.ts'
 import { parseArguments } from './arguments.ts'
 import { complain, print } from './output.ts'
 

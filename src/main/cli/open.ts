@@ -1,13 +1,13 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { TERMINAL } from '#core/session/session.ts'
-import { createCatalog } from '../agents/catalog.ts'
-import type { Bundle } from '../bundle.ts'
-import { findFolder } from '../files/folder.ts'
-import type { OpenRequest } from '../owner/requests.ts'
-import { askOwner } from '../owner/socket.ts'
-import type { Paths } from '../paths.ts'
-import { openSettings } from '../settings/settings-file.ts'
+import type { OpenRequest } from '../client/requests.ts'
+import { askOwner } from '../client/socket.ts'
+import { createCatalog } from '../host/agents/catalog.ts'
+import type { Bundle } from '../system/bundle.ts'
+import { findFolder } from '../system/files/folder.ts'
+import type { Paths } from '../system/paths.ts'
+import { openSettings } from '../system/settings/settings-file.ts'
 import { complain, WRONG_USAGE } from './output.ts'
 import { findSession, withReader } from './stored.ts'
 
@@ -22,7 +22,7 @@ async function check(paths: Paths, bundle: Bundle, { session, start, safeMode }:
   if (!start) return 0
   const settings = await openSettings(paths.settings)
   settings.close()
-  const { openAddons } = await import('../addons/addons.ts')
+  const { openAddons } = await import('../host/agents/addons/addons.ts')
   const adapter = createCatalog(settings, bundle, await openAddons(paths, settings, { safeMode })).require(start.agent)
   if (!adapter.ok && start.agent !== TERMINAL) return complain(adapter.error, WRONG_USAGE)
   const folder = await findFolder(start.folder, paths.home)

@@ -1,4 +1,4 @@
-import type { Store } from '../store/store.ts'
+import type { Store } from '../host/store/store.ts'
 import { complain } from './output.ts'
 
 // What a command says while it waits for the data folder, and while it owns it.

@@ -1,4 +1,4 @@
-import type { Paths } from '../paths.ts'
+import type { Paths } from '../system/paths.ts'
 import { print, printJson, table } from './output.ts'
 import { describeSession, withReader } from './stored.ts'
 

@@ -1,7 +1,7 @@
 import { fail, ok, type Result } from '#core/result.ts'
 import type { SessionRecord } from '#core/session/session.ts'
-import type { Paths } from '../paths.ts'
-import { openReader, type Reader } from '../store/reader.ts'
+import { openReader, type Reader } from '../host/store/reader.ts'
+import type { Paths } from '../system/paths.ts'
 import { complain } from './output.ts'
 
 /** Runs a command on the stored data, and gives its exit code. */

@@ -1,5 +1,5 @@
-import type { Bundle } from '../bundle.ts'
-import type { Paths } from '../paths.ts'
+import type { Bundle } from '../system/bundle.ts'
+import type { Paths } from '../system/paths.ts'
 import { complain, WRONG_USAGE } from './output.ts'
 import type { WorkstreamRequest } from './workstream-arguments.ts'
 import { refuse } from './workstreams/checked.ts'

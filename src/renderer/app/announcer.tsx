@@ -1,9 +1,9 @@
 import { useCallback, useEffect, useState } from 'react'
 import type { Item } from '#core/transcript/item.ts'
-import { bridge } from '../bridge.ts'
-import { spokenText, withoutArtifacts } from '../markdown/spoken.ts'
-import { onNews } from '../paging/news.ts'
-import { useSession } from '../sessions/atoms.ts'
+import { useSession } from '../features/sessions/atoms.ts'
+import { bridge } from '../state/bridge.ts'
+import { spokenText, withoutArtifacts } from '../ui/markdown/spoken.ts'
+import { onTranscriptUpdate } from '../ui/paging/updates.ts'
 
 /** About a minute of speech. The rest is read in the transcript, at the reader's pace. */
 const MAX_SPOKEN_CHARS = 1000
@@ -37,7 +37,7 @@ export function Announcer({ session }: { session: string }) {
   useEffect(() => void (idle && look()), [idle, look])
   useEffect(
     () =>
-      onNews(
+      onTranscriptUpdate(
         session,
         (patches) => patches?.some((patch) => patch.op === 'put' && patch.item.kind === 'turn') && look(),
       ),

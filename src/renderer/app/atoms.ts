@@ -1,7 +1,7 @@
 import { atom } from 'jotai'
 import { atomWithStorage } from 'jotai/utils'
 import type { ReactElement } from 'react'
-import type { AppState } from '#core/ipc/contract.ts'
+import type { AppState } from '#core/contract/contract.ts'
 
 export type Startup = { state: 'loading' | 'remembered' | 'ready' } | { state: 'waiting' | 'failed'; message: string }
 

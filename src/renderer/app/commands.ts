@@ -3,14 +3,14 @@ import { createElement } from 'react'
 import type { Actions, CommandId } from '#core/commands.ts'
 import { isAway } from '#core/session/handoff.ts'
 import type { Settings } from '#core/settings.ts'
-import { bridge } from '../bridge.ts'
-import { handOver, shownTabAtom, takeBack } from '../handoff/actions.ts'
-import { exportSession } from '../history/export.tsx'
-import { ShortcutList } from '../palette/shortcut-list.tsx'
-import { openFind } from '../search/find.ts'
-import { agentOf, sessionsAtom } from '../sessions/atoms.ts'
-import type { Tab } from '../sessions/tab.ts'
-import { toggleTerminal } from '../terminal/toggle.ts'
+import { handOver, shownTabAtom, takeBack } from '../features/handoff/actions.ts'
+import { exportSession } from '../features/history/export.tsx'
+import { ShortcutList } from '../features/palette/shortcut-list.tsx'
+import { openFind } from '../features/search/find.ts'
+import { agentOf, sessionsAtom } from '../features/sessions/atoms.ts'
+import type { Tab } from '../features/sessions/tab.ts'
+import { toggleTerminal } from '../features/terminal/toggle.ts'
+import { bridge } from '../state/bridge.ts'
 import { attempt, showError } from '../ui/toast.tsx'
 import { appAtom, overlayAtom, type Screen, screenAtom, shownSessionAtom, sidebarOpenAtom } from './atoms.ts'
 
@@ -23,7 +23,7 @@ const show = (screen: Screen) => () => store.set(screenAtom, screen)
 const closeOverlay = () => store.set(overlayAtom, null)
 const setTheme = (theme: Settings['theme']) => () => void attempt(bridge.setTheme({ theme }))
 
-const loadPalette = () => import('../palette/palette.tsx').catch(() => undefined)
+const loadPalette = () => import('../features/palette/palette.tsx').catch(() => undefined)
 
 /** Keys that are typed while the palette loads go elsewhere, so it is loaded before it is asked for. */
 export function preloadPalette(): void {

@@ -1,12 +1,12 @@
 import { getDefaultStore } from 'jotai'
-import { loadAddons } from '../addons/atoms.ts'
-import { bridge } from '../bridge.ts'
-import { forgetCommentsAtom } from '../changes/comments.tsx'
-import { forgetDraft } from '../composer/draft.ts'
-import { relayNews } from '../paging/news.ts'
-import { putSessionAtom, removeSessionAtom, sessionsAtom } from '../sessions/atoms.ts'
+import { loadAddons } from '../features/addons/atoms.ts'
+import { forgetCommentsAtom } from '../features/changes/comments.tsx'
+import { forgetDraft } from '../features/composer/draft.ts'
+import { putSessionAtom, removeSessionAtom, sessionsAtom } from '../features/sessions/atoms.ts'
+import { followWorkstreams } from '../features/workstreams/atoms.ts'
+import { bridge } from '../state/bridge.ts'
+import { relayUpdates } from '../ui/paging/updates.ts'
 import { showError } from '../ui/toast.tsx'
-import { followWorkstreams } from '../workstreams/atoms.ts'
 import { bootedAppAtom, screenAtom, shownSessionAtom, startupAtom } from './atoms.ts'
 
 /** How often to ask whether the process that has the data folder is done. */
@@ -50,7 +50,7 @@ export function connect(): void {
     forgetDraft(id)
   })
   bridge.on('show', show)
-  relayNews()
+  relayUpdates()
   loadAddons()
   followWorkstreams()
   // Here and not in an effect: main must be watching before the session's first page is read.

@@ -1,7 +1,7 @@
-import { APP_ORIGIN, parserPath } from '#core/ipc/addresses.ts'
-import type { LineBatch } from '#core/ipc/parsers.ts'
+import { APP_ORIGIN, parserPath } from '#core/contract/addresses.ts'
+import type { LineBatch } from '#core/contract/parsers.ts'
 import { fail, ok, type Result } from '#core/result.ts'
-import { bridge } from '../bridge.ts'
+import { bridge } from '../state/bridge.ts'
 import type { ParserChoice } from './failures.ts'
 import { openSandbox, type Sandbox } from './sandbox.ts'
 

@@ -1,8 +1,8 @@
 import { getDefaultStore, useAtom, useAtomValue } from 'jotai'
 import { useEffect } from 'react'
-import { bridge } from '../bridge.ts'
-import { onNews } from '../paging/news.ts'
+import { bridge } from '../state/bridge.ts'
 import { Button } from '../ui/button.tsx'
+import { onTranscriptUpdate } from '../ui/paging/updates.ts'
 import { endedParsersAtom, mistakesAtom, type ParserChoice, parsersAtom } from './failures.ts'
 import { createParserHost, type ParserHost } from './host.ts'
 
@@ -52,7 +52,7 @@ export function ParserLayer({ session, agent }: { session: string; agent: string
     if (failure !== undefined) return void bridge.hideLayer({ session })
     const update = () => hostOf(key)?.update(session)
     update()
-    return onNews(session, update)
+    return onTranscriptUpdate(session, update)
   }, [session, key, failure])
 
   if (!parser || failure === undefined) return null

@@ -1,4 +1,4 @@
-import type { LineBatch } from '#core/ipc/parsers.ts'
+import type { LineBatch } from '#core/contract/parsers.ts'
 
 export type WorkerRequest =
   | { type: 'init'; source: string }

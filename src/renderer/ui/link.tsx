@@ -1,6 +1,6 @@
 import type { MouseEvent, ReactNode } from 'react'
 import { isWebLink } from '#core/links.ts'
-import { bridge } from '../bridge.ts'
+import { bridge } from '../state/bridge.ts'
 import { attempt } from './toast.tsx'
 
 /** Opens in the user's browser. Anything but a web or mail address is only text. */

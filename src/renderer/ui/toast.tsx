@@ -7,15 +7,15 @@ import { Button } from './button.tsx'
 /** Long enough to read two sentences twice. */
 const SHOWN_MS = 12_000
 
-const toastAtom = atom<{ text: string; isNews?: boolean } | null>(null)
+const toastAtom = atom<{ text: string; isSuccess?: boolean } | null>(null)
 
 export function showError(text: string): void {
   getDefaultStore().set(toastAtom, { text })
 }
 
 /** Says that something went well, where nothing on screen would show it. */
-export function showNews(text: string): void {
-  getDefaultStore().set(toastAtom, { text, isNews: true })
+export function showSuccess(text: string): void {
+  getDefaultStore().set(toastAtom, { text, isSuccess: true })
 }
 
 /** Shows the failure of an action that has no better place for it. */
@@ -34,7 +34,7 @@ export function Toast() {
 
   if (!toast) return null
   return (
-    <div className="toast row" role={toast.isNews ? 'status' : 'alert'}>
+    <div className="toast row" role={toast.isSuccess ? 'status' : 'alert'}>
       <span className="grow">{toast.text}</span>
       <Button look="icon" aria-label="Dismiss" onClick={() => setToast(null)}>
         <X />

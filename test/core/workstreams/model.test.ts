@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { advance, MAX_REPAIRS, revise } from '#core/workstreams/job.ts'
+import { advance, MAX_REPAIRS, revise } from '#core/workstreams/batch.ts'
 import { present } from '#core/workstreams/present.ts'
 import { afterRestart, toStart } from '#core/workstreams/schedule.ts'
 
@@ -8,7 +8,7 @@ const NOTHING_LIVE = { stepOf: () => undefined, sessionOf: () => undefined }
 const CHECK_FAILED = { type: 'check-failed', feedback: 'Mend it.', problem: 'It still fails.' }
 const SUCCESS = { preparing: 'prepared', working: 'worked', merging: 'merged' }
 
-const jobOf = (needs, atOnce = 1) => ({
+const batchOf = (needs, atOnce = 1) => ({
   specsFolder: '/specs',
   options: { atOnce, review: false },
   workstreams: needs.map((dependsOn, at) => ({
@@ -29,29 +29,29 @@ test('in any order of events, a run keeps its limit and its dependencies, and a 
     fc.nat(9),
     fc.array(fc.nat(), { minLength: 40, maxLength: 80 }),
     (needs, atOnce, bad, [...dice]) => {
-      let job = jobOf(needs, atOnce)
+      let batch = batchOf(needs, atOnce)
       const active = new Set()
       const merges = []
-      const apply = (id, event) => job.workstreams.splice(id, 1, advance(job.workstreams[id], event, job, 0))
+      const apply = (id, event) => batch.workstreams.splice(id, 1, advance(batch.workstreams[id], event, batch, 0))
 
       for (;;) {
-        for (const { spec, phase } of toStart(job, active)) {
+        for (const { spec, phase } of toStart(batch, active)) {
           expect(merges).toEqual(expect.arrayContaining(spec.dependsOn))
           if (phase === 'queued') apply(spec.id, { type: 'started' })
           active.add(spec.id)
         }
         // A merge that is retried waits for no place: merges have a queue of their own.
-        const building = [...active].filter((each) => job.workstreams[each].phase !== 'merging')
+        const building = [...active].filter((each) => batch.workstreams[each].phase !== 'merging')
         expect(building.length).toBeLessThanOrEqual(atOnce)
         if (active.size === 0) break
         const id = [...active][(dice.pop() ?? 0) % active.size]
-        const { phase } = job.workstreams[id]
+        const { phase } = batch.workstreams[id]
         active.delete(id)
         if ((dice.pop() ?? 0) % 13 === 5) {
           active.clear()
-          job = afterRestart(JSON.parse(JSON.stringify(job)))
-          expect(toStart(job, active)).toEqual([])
-          for (const { spec } of job.workstreams) apply(spec.id, { type: 'retried' })
+          batch = afterRestart(JSON.parse(JSON.stringify(batch)))
+          expect(toStart(batch, active)).toEqual([])
+          for (const { spec } of batch.workstreams) apply(spec.id, { type: 'retried' })
         } else if (phase === 'merging' && id === String(bad)) apply(id, CHECK_FAILED)
         else {
           if (phase === 'merging') merges.push(id)
@@ -61,7 +61,7 @@ test('in any order of events, a run keeps its limit and its dependencies, and a 
 
       const dependsOnBad = (id) => needs[id].some((needed) => needed === String(bad) || dependsOnBad(needed))
       const expected = needs.map((_, at) => (at === bad ? 'failed' : dependsOnBad(at) ? 'held' : 'merged'))
-      expect(present(job, NOTHING_LIVE).workstreams.map(({ state }) => state)).toEqual(expected)
+      expect(present(batch, NOTHING_LIVE).workstreams.map(({ state }) => state)).toEqual(expected)
       expect(new Set(merges).size).toBe(merges.length)
     },
   )
@@ -69,10 +69,10 @@ test('in any order of events, a run keeps its limit and its dependencies, and a 
 })
 
 test('a retry checks finished work again, unless its spec has changed', () => {
-  const job = jobOf([[]])
-  const failed = advance({ ...job.workstreams[0], phase: 'merging', repairs: MAX_REPAIRS }, CHECK_FAILED, job, 5)
+  const batch = batchOf([[]])
+  const failed = advance({ ...batch.workstreams[0], phase: 'merging', repairs: MAX_REPAIRS }, CHECK_FAILED, batch, 5)
   expect(failed).toMatchObject({ halt: { kind: 'failed' }, endedAt: 5 })
-  const retried = (spec) => advance(revise(failed, { ...failed.spec, ...spec }), { type: 'retried' }, job, 6)
+  const retried = (spec) => advance(revise(failed, { ...failed.spec, ...spec }), { type: 'retried' }, batch, 6)
   expect(retried({ verify: 'true' })).toMatchObject({
     phase: 'merging',
     repairs: 0,

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest'
 import { freeSlug } from '#core/workstreams/names.ts'
 import { parseSpec } from '#core/workstreams/parse-spec.ts'
 import { describeProblem } from '#core/workstreams/spec.ts'
-import { readSpecs } from '#main/workstreams/read-specs.ts'
+import { readSpecs } from '#main/host/workstreams/read-specs.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 
 const CLEAN =

@@ -6,7 +6,7 @@ import { card, PARSER, scratchHome, writeFiles } from './support.ts'
 
 /** Holds back the result of compiling code that says “slow”. */
 const slow = vi.hoisted(() => ({ reached: Promise.withResolvers(), gate: Promise.withResolvers() }))
-vi.mock('#main/addons/compile.ts', async (original) => {
+vi.mock('#main/host/agents/addons/compile.ts', async (original) => {
   const { compileRenderer, ...rest } = await original()
   return {
     ...rest,

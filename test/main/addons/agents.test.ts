@@ -6,7 +6,7 @@ import { writeFiles } from './support.ts'
 
 /** Set to make this a machine with no Node. */
 const machine = vi.hoisted(() => ({ lacks: undefined }))
-vi.mock('#main/processes/executable.ts', async (original) => {
+vi.mock('#main/host/processes/executable.ts', async (original) => {
   const real = await original()
   const findExecutable = async (command, ...rest) =>
     command === machine.lacks ? { ok: false, error: { searched: [] } } : real.findExecutable(command, ...rest)

@@ -5,7 +5,7 @@ import * as React from 'react'
 import * as jsxRuntime from 'react/jsx-runtime'
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { HOST_KEY } from '#core/addons/window-host.ts'
-import { compileRenderer } from '#main/addons/compile.ts'
+import { compileRenderer } from '#main/host/agents/addons/compile.ts'
 
 let parent = ''
 

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { addonId, idFrom } from '#core/addons/manifest.ts'
-import { compileAddon, readAddon } from '#main/addons/read.ts'
+import { compileAddon, readAddon } from '#main/host/agents/addons/read.ts'
 import { ADDON_DIR, PARSER, scratchHome } from './support.ts'
 
 const CLEAN = `{

@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { onTestFinished } from 'vitest'
-import { openAddons } from '#main/addons/addons.ts'
-import { pathsFor } from '#main/paths.ts'
-import { openSettings } from '#main/settings/settings-file.ts'
+import { openAddons } from '#main/host/agents/addons/addons.ts'
+import { pathsFor } from '#main/system/paths.ts'
+import { openSettings } from '#main/system/settings/settings-file.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 
 export { ADDON_DIR } from '#core/addons/resolve.ts'

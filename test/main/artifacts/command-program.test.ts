@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { commandProgram } from '#main/artifacts/command-program.ts'
+import { commandProgram } from '#main/host/sessions/artifacts/command-program.ts'
 
 test('a command gets the user’s variables, which its project may need, but not the builder’s own key', async () => {
   const vendors = { OPENAI_API_KEY: 'dummy', OPENROUTER_API_KEY: 'dummy' }

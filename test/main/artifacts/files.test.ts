@@ -10,7 +10,7 @@ import {
 } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { placeOf, readPlace, writePlace } from '#main/artifacts/files.ts'
+import { placeOf, readPlace, writePlace } from '#main/host/sessions/artifacts/files.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 
 function project() {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { mayServe, ownAddresses } from '#main/artifacts/server-address.ts'
+import { mayServe, ownAddresses } from '#main/host/sessions/artifacts/server-address.ts'
 
 test.each([
   ['npm run dev', true],

@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readdirSync, rmSync, symlinkSync, writeFileSync 
 import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { openRepository } from '#main/git/repository.ts'
+import { openRepository } from '#main/host/projects/git/repository.ts'
 import { processesIn } from '../../support/processes-in.ts'
 import { startOwner, until } from '../../support/services.ts'
 import { setUp } from './set-up.ts'

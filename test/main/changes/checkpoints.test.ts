@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { appendFileSync, mkdirSync, readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { createTracker } from '#main/changes/tracker.ts'
+import { createTracker } from '#main/host/projects/changes/tracker.ts'
 import { setUp } from './set-up.ts'
 
 /** Leaves the repository nothing that its branches and index do not need. */

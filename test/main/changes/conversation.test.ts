@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import { changesHandlers } from '#main/changes/handlers.ts'
-import { prepareProgram } from '#main/handoff/program.ts'
+import { changesHandlers } from '#main/host/api/changes.ts'
+import { prepareProgram } from '#main/host/sessions/handoff/program.ts'
 import { DONE, startAgent } from '../../adapters/conformance/harness.ts'
 import { claude, codex } from '../../adapters/conformance/profiles.ts'
 import { until } from '../../support/services.ts'

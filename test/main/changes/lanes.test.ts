@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { overlap } from '#main/changes/lanes.ts'
+import { overlap } from '#main/host/projects/changes/lanes.ts'
 
 test.each([
   ['/shop', '/shop', true],

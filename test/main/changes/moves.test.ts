@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { changesHandlers } from '#main/changes/handlers.ts'
+import { changesHandlers } from '#main/host/api/changes.ts'
 import { DONE, startAgent } from '../../adapters/conformance/harness.ts'
 import { call, claude } from '../../adapters/conformance/profiles.ts'
 import { initRepository } from '../../support/git.ts'

@@ -2,7 +2,7 @@ import { chmodSync, existsSync, readFileSync, rmSync, statSync, writeFileSync } 
 import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { bytesOf, textOf } from '#main/git/names.ts'
+import { bytesOf, textOf } from '#main/host/projects/git/names.ts'
 import { initRepository } from '../../support/git.ts'
 import { until } from '../../support/services.ts'
 import { setUp } from './set-up.ts'

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { changesHandlers } from '#main/changes/handlers.ts'
+import { changesHandlers } from '#main/host/api/changes.ts'
 import { initRepository } from '../../support/git.ts'
 import { fakeCommand, startOwner } from '../../support/services.ts'
 

@@ -3,8 +3,8 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { run } from '#main/cli/workstreams/run.ts'
 import { workstreams } from '#main/cli/workstreams.ts'
-import { pathsFor } from '#main/paths.ts'
-import { serveCalls } from '#main/workstreams/calls.ts'
+import { serveCalls } from '#main/host/api/workstream-calls.ts'
+import { pathsFor } from '#main/system/paths.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 import { spec, startYard } from '../workstreams/harness.ts'
 
@@ -54,7 +54,7 @@ test('a command that cannot open the data says so as JSON', async () => {
   const paths = pathsFor({}, process.platform, home)
   mkdirSync(paths.data, { recursive: true })
   writeFileSync(paths.database, 'This is no database.'.repeat(100))
-  const bundle = { script: () => join(import.meta.dirname, '../../../src/main/store/worker.ts') }
+  const bundle = { script: () => join(import.meta.dirname, '../../../src/main/host/store/worker.ts') }
   const printed = capture()
   expect(await workstreams(paths, bundle, { action: 'cleanup', place: { folder: home } }, true)).toBe(1)
   expect(printed()).toEqual({ error: expect.stringContaining('database') })

@@ -1,18 +1,18 @@
 import { mkdirSync } from 'node:fs'
 import { expect, test, vi } from 'vitest'
-import { bundleAt } from '#main/bundle.ts'
-import { examine } from '#main/diagnostics/examine.ts'
-import { createRedactor } from '#main/diagnostics/redactor.ts'
-import { pathsFor } from '#main/paths.ts'
-import { readLoginEnvironment } from '#main/processes/environment.ts'
-import { openDatabase } from '#main/store/database.ts'
+import { examine } from '#main/cli/examine.ts'
+import { readLoginEnvironment } from '#main/host/processes/environment.ts'
+import { openDatabase } from '#main/host/store/database.ts'
+import { bundleAt } from '#main/system/bundle.ts'
+import { createRedactor } from '#main/system/diagnostics/redactor.ts'
+import { pathsFor } from '#main/system/paths.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 
-vi.mock('#main/processes/environment.ts', async (original) => ({
+vi.mock('#main/host/processes/environment.ts', async (original) => ({
   ...(await original()),
   readLoginEnvironment: vi.fn(),
 }))
-vi.mock('#main/processes/executable.ts', () => ({
+vi.mock('#main/host/processes/executable.ts', () => ({
   findExecutable: async () => ({ ok: false, error: { searched: [] } }),
 }))
 

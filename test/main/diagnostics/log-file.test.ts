@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { createLogFile, MAX_LOG_BYTES, recentErrors } from '#main/diagnostics/log-file.ts'
+import { createLogFile, MAX_LOG_BYTES, recentErrors } from '#main/system/diagnostics/log-file.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 
 test('the log keeps its newest entries in two private files of bounded size', async () => {

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { createRedactor } from '#main/diagnostics/redactor.ts'
+import { createRedactor } from '#main/system/diagnostics/redactor.ts'
 
 const { redact } = createRedactor('/home/me')
 const FILLER = 'a1B2'.repeat(6)

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { sandboxWarning } from '#main/diagnostics/system.ts'
+import { sandboxWarning } from '#main/system/diagnostics/system.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 
 test('the sandbox is warned about for root, and where the kernel restricts namespaces', () => {

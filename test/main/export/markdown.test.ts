@@ -1,8 +1,8 @@
 import * as fc from 'fast-check'
 import { marked } from 'marked'
 import { expect, test } from 'vitest'
-import { markdownOf } from '#main/export/markdown.ts'
-import { fileNameOf } from '#main/export/save.ts'
+import { markdownOf } from '#main/host/history/export/markdown.ts'
+import { fileNameOf } from '#main/host/history/export/save.ts'
 import { PIXEL_URL } from '../../support/pixel.ts'
 
 const session = { title: 'Fix *it*', agent: 'claude_local', folder: '/srv/shop', createdAt: Date.UTC(2026, 2, 4, 10) }

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { createFileFinder } from '#main/files/file-finder.ts'
+import { createFileFinder } from '#main/host/projects/file-finder.ts'
 
 function folderWith(...paths) {
   const folder = mkdtempSync(join(tmpdir(), 'sb-'))

@@ -1,8 +1,8 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { findFolder, placeInside } from '#main/files/folder.ts'
-import { pathsFor } from '#main/paths.ts'
+import { findFolder, placeInside } from '#main/system/files/folder.ts'
+import { pathsFor } from '#main/system/paths.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 
 function home() {

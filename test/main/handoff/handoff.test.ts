@@ -1,8 +1,8 @@
 import { appendFileSync, mkdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test, vi } from 'vitest'
-import { createBookmarks } from '#main/handoff/bookmarks.ts'
-import { MAX_ADDED_BYTES } from '#main/handoff/history-file.ts'
+import { createBookmarks } from '#main/host/sessions/handoff/bookmarks.ts'
+import { MAX_ADDED_BYTES } from '#main/host/sessions/handoff/history-file.ts'
 import { startOwner, until } from '../../support/services.ts'
 
 const SAMPLE = readFileSync(new URL('../../fixtures/history/claude.jsonl', import.meta.url), 'utf8')

@@ -2,8 +2,8 @@ import { appendFileSync, mkdirSync, readdirSync, statSync, writeFileSync } from 
 import { dirname, join } from 'node:path'
 import { describe, expect, test, vi } from 'vitest'
 import { MAX_LINE_BYTES } from '#core/log.ts'
-import { createImporter } from '#main/import/importer.ts'
-import { openReader } from '#main/store/reader.ts'
+import { createImporter } from '#main/host/history/import/importer.ts'
+import { openReader } from '#main/host/store/reader.ts'
 import { command, fixture, jsonLines, longConversation, reply, user } from '../../adapters/openhands/events.ts'
 import { startOwner } from '../../support/services.ts'
 
@@ -194,7 +194,7 @@ describe('a long import', () => {
     const box = await setUp()
     const file = box.write('long.jsonl', jsonLines(long))
     const stop = new AbortController()
-    box.store.onNews(() => stop.abort())
+    box.store.onTranscriptUpdate(() => stop.abort())
     const stopped = await box.importer.run([file], stop.signal)
     const [{ id, added }] = stopped.sessions
     expect(stopped.interrupted).toBe(true)
@@ -210,7 +210,9 @@ describe('a long import', () => {
   test('keeps its run whole when a rewind leaves a notice meanwhile', async () => {
     const box = await setUp()
     const notice = { type: 'notice', level: 'info', text: 'Rewound.' }
-    box.store.onNews(vi.fn().mockImplementationOnce(({ session }) => box.sessions.get(session).value.note(notice)))
+    box.store.onTranscriptUpdate(
+      vi.fn().mockImplementationOnce(({ session }) => box.sessions.get(session).value.note(notice)),
+    )
     const [{ id }] = (await box.run(box.write('long.jsonl', jsonLines(long)))).sessions
     await box.store.settled()
     const [imported, noted] = (await box.store.read('outline', id)).value
@@ -221,7 +223,7 @@ describe('a long import', () => {
   test('ends when its session is deleted, and leaves the store working', async () => {
     const box = await setUp()
     const remove = vi.fn().mockImplementationOnce(({ session }) => box.sessions.remove(session))
-    box.store.onNews(remove)
+    box.store.onTranscriptUpdate(remove)
     const report = await box.run(box.write('long.jsonl', jsonLines(long)))
     expect(report).toMatchObject({
       sessions: [],

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { createJsonScanner } from '#main/import/json-scanner.ts'
+import { createJsonScanner } from '#main/host/history/import/json-scanner.ts'
 
 function scan(text, { step = text.length * 4, maxBytes = 1e6 } = {}) {
   const scanner = createJsonScanner(maxBytes)

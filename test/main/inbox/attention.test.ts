@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { createSignal } from '#core/signal.ts'
-import { watchAttention } from '#main/inbox/attention.ts'
+import { watchAttention } from '#main/host/sessions/attention.ts'
 
 const asking = (command, id = 'r1') => ({ approvals: [{ id, tool: 'Bash', subject: { kind: 'command', command } }] })
 

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterEach, describe, expect, test, vi } from 'vitest'
 import { MAX_LINE_BYTES } from '#core/log.ts'
-import { spawnAgent } from '#main/processes/agent-process.ts'
+import { spawnAgent } from '#main/host/processes/agent-process.ts'
 import { fakeEnv, optionsFor, scratchFolder, startFake, until, writeScript } from './harness.ts'
 
 const QUICK_EXITS = process.env.SIGNALBOX_TEST_FULL === '1' ? 100 : 12

@@ -6,8 +6,8 @@ import {
   mergeEnvironments,
   readLoginEnvironment,
   shellArguments,
-} from '#main/processes/environment.ts'
-import { findExecutable } from '#main/processes/executable.ts'
+} from '#main/host/processes/environment.ts'
+import { findExecutable } from '#main/host/processes/executable.ts'
 import { isAlive, scratchFolder, startFake, writeScript } from './harness.ts'
 
 function desktopWith(profile) {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { findExecutable, probeVersion } from '#main/processes/executable.ts'
+import { findExecutable, probeVersion } from '#main/host/processes/executable.ts'
 import { fakeAgent, fakeEnv, isAlive, scratchFolder, writeScript } from './harness.ts'
 
 const found = (file, args = []) => ({ ok: true, value: { file, args } })

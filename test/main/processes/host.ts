@@ -1,5 +1,5 @@
 // Stands in for the app in tests that kill it: starts one agent and copies its lines to stdout.
-import { spawnAgent } from '#main/processes/agent-process.ts'
+import { spawnAgent } from '#main/host/processes/agent-process.ts'
 
 const result = await spawnAgent({
   ...JSON.parse(process.argv[2]),

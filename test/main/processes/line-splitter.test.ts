@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { createLineSplitter } from '#main/processes/line-splitter.ts'
+import { createLineSplitter } from '#main/host/processes/line-splitter.ts'
 
 function split(bytes, steps, limit = 1000) {
   const events = []

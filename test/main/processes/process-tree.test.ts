@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { parseProcEntry, parsePsListing, parseWindowsListing } from '#main/processes/process-list.ts'
-import { identityOf, selectTree } from '#main/processes/process-tree.ts'
+import { parseProcEntry, parsePsListing, parseWindowsListing } from '#main/host/processes/process-list.ts'
+import { identityOf, selectTree } from '#main/host/processes/process-tree.ts'
 
 describe('listings', () => {
   const stat = (name, state = 'S') => `42 (${name}) ${state} 7 8 9 0 -1 4194560 1 0 0 0 0 0 0 0 20 0 1 0 5555 100 3\n`

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { createReadPace } from '#main/processes/read-pace.ts'
+import { createReadPace } from '#main/host/processes/read-pace.ts'
 
 /** Reads `count` writes as the relay would, on a clock of its own. Gives each read's size in writes, and its delay. */
 function readsOf({ count, everyMs, bytes = 200 }) {

@@ -3,9 +3,9 @@ import { existsSync, mkdirSync, readdirSync, statSync, utimesSync } from 'node:f
 import { connect, createServer } from 'node:net'
 import { dirname, join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { listenForRelay } from '#main/processes/relay-listener.ts'
-import { CHANNELS, greeting } from '#main/processes/relay-protocol.ts'
-import { createSocketAddress, removeStaleAddresses } from '#main/processes/socket-address.ts'
+import { listenForRelay } from '#main/host/processes/relay-listener.ts'
+import { CHANNELS, greeting } from '#main/host/processes/relay-protocol.ts'
+import { createSocketAddress, removeStaleAddresses } from '#main/host/processes/socket-address.ts'
 import { scratchFolder, writeScript } from './harness.ts'
 
 test('the socket is private, takes only connections with the token, and goes when closed', async () => {

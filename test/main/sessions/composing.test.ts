@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { fail } from '#core/result.ts'
 import { restingState, transition } from '#core/session/machine.ts'
-import { createComposing } from '#main/sessions/composing.ts'
+import { createComposing } from '#main/host/sessions/composing.ts'
 
 /** Steers a queued message into a turn that refuses it after these events. Gives the queue, and what was set off. */
 async function refusedAfter(...events) {

@@ -1,7 +1,7 @@
 import { lstatSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { openSettings } from '#main/settings/settings-file.ts'
+import { openSettings } from '#main/system/settings/settings-file.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 
 const CLEAN = '{\n  "theme": "dark",\n  "agents": { "mine": { "name": "Café", "command": ["node", "a b.js"] } }\n}\n'

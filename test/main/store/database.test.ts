@@ -2,8 +2,8 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import { describe, expect, test } from 'vitest'
-import { openDatabase } from '#main/store/database.ts'
-import { openReader } from '#main/store/reader.ts'
+import { openDatabase } from '#main/host/store/database.ts'
+import { openReader } from '#main/host/store/reader.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 
 describe('a database that cannot be used is reported and left alone', () => {

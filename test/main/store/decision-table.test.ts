@@ -3,8 +3,8 @@ import * as fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
 import { consoleLine } from '#core/log.ts'
 import { NO_USAGE } from '#core/session/session.ts'
-import { openDatabase } from '#main/store/database.ts'
-import { createEngine } from '#main/store/engine.ts'
+import { openDatabase } from '#main/host/store/database.ts'
+import { createEngine } from '#main/host/store/engine.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 
 const blank = { agent: 'a', folder: '/f', nativeId: null, mode: 'ask', model: null, createdAt: 0, updatedAt: 0 }

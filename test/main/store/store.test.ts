@@ -3,11 +3,11 @@ import { DatabaseSync } from 'node:sqlite'
 import { fileURLToPath } from 'node:url'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { NO_USAGE } from '#core/session/session.ts'
-import { openStore } from '#main/store/store.ts'
+import { openStore } from '#main/host/store/store.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 import { startOwner } from '../../support/services.ts'
 
-const WORKER = fileURLToPath(new URL('../../../src/main/store/worker.ts', import.meta.url))
+const WORKER = fileURLToPath(new URL('../../../src/main/host/store/worker.ts', import.meta.url))
 const times = { createdAt: 0, updatedAt: 0 }
 const blank = { title: '', nativeId: null, model: null, archived: false, usage: NO_USAGE, failure: null }
 const record = { id: 's', agent: 'a', folder: '/f', mode: 'ask', ...times, ...blank }
@@ -36,7 +36,7 @@ test.each([
 ])('a write %s costs only itself', async (_, invalid, cause) => {
   const store = await open()
   const heard = []
-  store.onNews(({ session }) => heard.push(session))
+  store.onTranscriptUpdate(({ session }) => heard.push(session))
   await store.write(append('before'), invalid, append('after'))
   await store.write(append('later'))
   expect((await store.read('itemPage', 's', null, 'end')).value.rows).toMatchObject([{ text: 'before\nafter\nlater' }])
@@ -49,10 +49,10 @@ test('a listener that throws stops neither the others nor the writes', async () 
   onTestFinished(() => logged.mockRestore())
   const store = await open()
   const heard = []
-  store.onNews(() => {
+  store.onTranscriptUpdate(() => {
     throw new Error('A mistake')
   })
-  store.onNews(({ session }) => heard.push(session))
+  store.onTranscriptUpdate(({ session }) => heard.push(session))
   await store.write(append('one'))
   await store.write(append('two'))
   expect(heard).toEqual(['s', 's'])

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
-import { ACKNOWLEDGE_DEADLINE_MS, createFlow, PAUSE_CHARS } from '#main/terminals/flow.ts'
+import { ACKNOWLEDGE_DEADLINE_MS, createFlow, PAUSE_CHARS } from '#main/host/sessions/terminals/flow.ts'
 
 beforeEach(() => vi.useFakeTimers())
 afterEach(() => vi.useRealTimers())

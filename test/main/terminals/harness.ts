@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
-import { createScreen } from '#main/terminals/screen.ts'
-import { createTerminal } from '#main/terminals/terminal.ts'
+import { createScreen } from '#main/host/sessions/terminals/screen.ts'
+import { createTerminal } from '#main/host/sessions/terminals/terminal.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 
 export const PROGRAMS = join(import.meta.dirname, 'programs.mjs')

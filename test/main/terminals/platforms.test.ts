@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
-import { operations } from '#core/ipc/contract.ts'
-import { findShell, heldCommand, reportedCode } from '#main/terminals/command.ts'
-import { parseProc, parsePs } from '#main/terminals/foreground.ts'
-import { actionOf } from '#renderer/terminal/keys.ts'
+import { operations } from '#core/contract/contract.ts'
+import { findShell, heldCommand, reportedCode } from '#main/host/sessions/terminals/command.ts'
+import { parseProc, parsePs } from '#main/host/sessions/terminals/foreground.ts'
+import { actionOf } from '#renderer/features/terminal/keys.ts'
 
 const system = (platform, ...files) => ({
   platform,

@@ -21,11 +21,11 @@ export async function startYard(files = { 'notes.txt': 'one\n' }) {
   repository.commit({ '.gitignore': 'specs\n.env\n', ...files })
   repository.identify()
 
-  const job = () => workstreams.list()[0]
-  const one = (id) => job().workstreams.find((each) => each.id === id)
-  const states = () => Object.fromEntries(job().workstreams.map(({ id, state }) => [id, state]))
+  const batch = () => workstreams.list()[0]
+  const one = (id) => batch().workstreams.find((each) => each.id === id)
+  const states = () => Object.fromEntries(batch().workstreams.map(({ id, state }) => [id, state]))
   const rested = () =>
-    until(() => job().state)
+    until(() => batch().state)
       .not.toBe('running')
       .then(states)
 
@@ -37,7 +37,7 @@ export async function startYard(files = { 'notes.txt': 'one\n' }) {
   return {
     ...owner,
     ...repository,
-    job,
+    batch,
     one,
     states,
     rested,
@@ -52,8 +52,8 @@ export async function startYard(files = { 'notes.txt': 'one\n' }) {
     /** Starts a single session in a worktree, and waits until it has run these shell lines. */
     async startSingle(...lines) {
       const request = { folder, agent: 'scripted', mode: 'auto', prompt: lines.join('\n') }
-      const { job: jobId, session } = (await workstreams.startSession(request)).value
-      const [{ id, worktree }] = job().workstreams
+      const { batch: batchId, session } = (await workstreams.startSession(request)).value
+      const [{ id, worktree }] = batch().workstreams
       await until(() => one(id)).toMatchObject({ state: 'open', diff: {} })
       return {
         id,
@@ -61,14 +61,14 @@ export async function startYard(files = { 'notes.txt': 'one\n' }) {
         worktree,
         view: () => one(id),
         git: (...args) => repository.git('-C', worktree, ...args),
-        cleanup: async () => (await workstreams.cleanup(jobId)).value,
+        cleanup: async () => (await workstreams.cleanup(batchId)).value,
         async merge() {
-          expect(await workstreams.merge(jobId, id)).toEqual({ ok: true })
+          expect(await workstreams.merge(batchId, id)).toEqual({ ok: true })
           return (await rested())[id]
         },
       }
     },
-    cleanup: async () => (await workstreams.cleanup(job().id)).value,
+    cleanup: async () => (await workstreams.cleanup(batch().id)).value,
     async run(specs, options) {
       expect(await start(specs, options)).toMatchObject({ ok: true })
       return rested()

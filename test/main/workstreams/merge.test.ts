@@ -24,11 +24,11 @@ test('a failed verify goes back to the agent with the merged result, a bounded n
   expect([yard.merges(), yard.read('a.txt'), yard.read('b.txt')]).toEqual([['Merge mends: mends'], 'fixed\n', null])
 
   yard.write({ 'specs/never.md': '---\nverify: a: b\n---\nBroken.' })
-  expect((await yard.workstreams.retry(yard.job().id, 'never')).error).toMatch(/^never\.md: .*not valid YAML/)
+  expect((await yard.workstreams.retry(yard.batch().id, 'never')).error).toMatch(/^never\.md: .*not valid YAML/)
   yard.write({
     'specs/never.md': spec({ verify: 'test -e b.txt' }, 'build: echo b > b.txt', 'repair: echo again >> b.txt'),
   })
-  await yard.workstreams.retry(yard.job().id, 'never')
+  await yard.workstreams.retry(yard.batch().id, 'never')
   expect(await yard.rested(), 'a retry takes the mended check').toEqual({ mends: 'merged', never: 'merged' })
   expect(yard.read('b.txt')).toBe('b\nagain\nagain\n')
 })
@@ -48,11 +48,12 @@ test('a set-up that fails on the base too costs no repair and no settled conflic
   yard.git('config', 'signalbox.setup', 'echo Offline; false')
   yard.release('moved')
   expect(await yard.rested()).toEqual({ clean: 'failed', rival: 'failed' })
-  for (const { problem } of yard.job().workstreams) expect(problem).toMatch(/set-up .* fails on main too.*\nOffline\n/)
+  for (const { problem } of yard.batch().workstreams)
+    expect(problem).toMatch(/set-up .* fails on main too.*\nOffline\n/)
   expect([existsSync(join(yard.home, 'repaired')), yard.inWorktree('rival', 'notes.txt')]).toEqual([false, 'both\n'])
 
   yard.git('config', 'signalbox.setup', 'true')
-  await yard.workstreams.retry(yard.job().id)
+  await yard.workstreams.retry(yard.batch().id)
   expect([await yard.rested(), yard.read('notes.txt')]).toEqual([{ clean: 'merged', rival: 'merged' }, 'both\n'])
 })
 
@@ -82,7 +83,7 @@ test('a conflict that the agent does not truly settle waits for the user, with b
   const base = yard.tip()
   yard.release('moved')
   expect(Object.values(await yard.rested())).toEqual(Array(4).fill('waiting'))
-  expect(yard.job().workstreams.map(({ problem }) => problem)).toEqual(
+  expect(yard.batch().workstreams.map(({ problem }) => problem)).toEqual(
     ['gave up', 'failed on the conflict agent’s', 'did not settle old.txt', 'left markers in notes.txt'].map((words) =>
       expect.stringContaining(words),
     ),
@@ -96,11 +97,11 @@ test('a conflict that the agent does not truly settle waits for the user, with b
 
   const { worktree } = yard.one('markers')
   expect(() => yard.git('-C', worktree, 'merge', 'main')).toThrow()
-  await yard.workstreams.merge(yard.job().id, 'markers')
+  await yard.workstreams.merge(yard.batch().id, 'markers')
   await yard.rested()
   expect(yard.one('markers').problem).toContain('has conflict markers')
   writeFileSync(join(worktree, 'notes.txt'), 'both\n')
-  await yard.workstreams.retry(yard.job().id, 'markers')
+  await yard.workstreams.retry(yard.batch().id, 'markers')
   await yard.rested()
   expect([yard.one('markers').state, yard.read('notes.txt')]).toEqual(['merged', 'both\n'])
 })
@@ -133,7 +134,7 @@ test('uncommitted work is never touched, and a result that it blocks waits on it
 
   // With the base checked out nowhere, only the branch moves.
   yard.git('switch', '--quiet', '--create', 'elsewhere')
-  await yard.workstreams.merge(yard.job().id, 'edited')
+  await yard.workstreams.merge(yard.batch().id, 'edited')
   await yard.rested()
   expect([yard.git('show', 'main:edited.txt'), yard.read('edited.txt')]).toEqual(['new\n', 'mine\n'])
 })
@@ -208,6 +209,6 @@ test('markers are found in a document whose own headings look like them', async 
   const { worktree } = yard.one('a')
   expect(() => yard.git('-C', worktree, 'merge', 'main')).toThrow()
   writeFileSync(join(worktree, 'guide.rst'), guide('both'))
-  await yard.workstreams.merge(yard.job().id, 'a')
+  await yard.workstreams.merge(yard.batch().id, 'a')
   expect([await yard.rested(), yard.read('guide.rst')]).toEqual([{ a: 'merged' }, guide('both')])
 })

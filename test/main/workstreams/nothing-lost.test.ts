@@ -2,7 +2,7 @@ import { existsSync, readFileSync, realpathSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { changesHandlers } from '#main/changes/handlers.ts'
+import { changesHandlers } from '#main/host/api/changes.ts'
 import { startYard } from './harness.ts'
 import {
   BASE_FILES,
@@ -115,8 +115,8 @@ async function play({ oddities, start, steps }) {
       }
     },
     async merge() {
-      const [job] = yard.workstreams.list()
-      if (!job || !(await yard.workstreams.merge(job.id, single.id)).ok) return
+      const [batch] = yard.workstreams.list()
+      if (!batch || !(await yard.workstreams.merge(batch.id, single.id)).ok) return
       if ((await yard.rested())[single.id] !== 'merged') return
       const inBase = tokensIn(tryGit(yard, yard.folder, 'log', '--patch', '-m', '--submodule=diff', 'main'))
       const work = PATHS.filter((path) => !/\.log$|^out\/|^linked\//.test(path))
@@ -124,7 +124,7 @@ async function play({ oddities, start, steps }) {
       expect(inBase, 'merged work is in the base').toEqual(expect.arrayContaining(tokens))
     },
     async cleanup() {
-      if (yard.job()) await single.cleanup()
+      if (yard.batch()) await single.cleanup()
     },
     archive: ({ session }) => yard.session(session)?.update({ archived: true }),
     delete: ({ session }) => yard.sessions.remove(session),

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { createApi } from '#main/api/api.ts'
-import { changesHandlers } from '#main/changes/handlers.ts'
+import { createApi } from '#main/host/api/api.ts'
+import { changesHandlers } from '#main/host/api/changes.ts'
 import { processesIn } from '../../support/processes-in.ts'
 import { until } from '../../support/services.ts'
 import { startYard } from './harness.ts'
@@ -78,7 +78,7 @@ test('work whose worktree and branch are both gone is not called merged', async 
   const { worktree } = yard.one('a')
   yard.git('-C', worktree, 'branch', '-m', 'mine')
   yard.git('worktree', 'remove', worktree)
-  await yard.workstreams.approve(yard.job().id, 'a')
+  await yard.workstreams.approve(yard.batch().id, 'a')
   expect([await yard.rested(), yard.one('a').problem]).toEqual([{ a: 'failed' }, expect.stringContaining('is gone')])
 })
 

@@ -1,7 +1,7 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { sessionHandlers } from '#main/api/session-handlers.ts'
+import { sessionHandlers } from '#main/host/api/sessions.ts'
 import { until } from '../../support/services.ts'
 import { mark, spec, startYard, waitFor } from './harness.ts'
 
@@ -19,7 +19,7 @@ test('a failure holds back its dependents only, a retry frees them, and cleanup 
   expect(yard.one('Ünï 文').diff).toEqual({ files: 1, added: 1, removed: 0 })
 
   yard.release('mended')
-  await yard.workstreams.retry(yard.job().id, 'flaky')
+  await yard.workstreams.retry(yard.batch().id, 'flaky')
   expect(await yard.rested()).toMatchObject({ flaky: 'merged', after: 'merged', idle: 'failed' })
   expect(yard.merges()).toEqual(['Merge Ünï 文: Other', 'Merge flaky: Flaky', 'Merge after: after'])
   expect([yard.read('b.txt'), yard.git('status', '--porcelain')]).toEqual(['a\n', ''])
@@ -27,7 +27,7 @@ test('a failure holds back its dependents only, a retry frees them, and cleanup 
   const { worktree } = yard.one('Ünï 文')
   writeFileSync(join(yard.one('flaky').worktree, 'unsaved.txt'), 'mine')
   yard.git('worktree', 'remove', yard.one('after').worktree)
-  const { removed, kept } = (await yard.workstreams.cleanup(yard.job().id)).value
+  const { removed, kept } = (await yard.workstreams.cleanup(yard.batch().id)).value
   expect(removed.map(({ id }) => id)).toEqual(['after', 'Ünï 文', '(merges)'])
   expect(kept).toMatchObject([
     { id: 'flaky', reason: 'It has uncommitted changes: unsaved.txt.' },
@@ -37,8 +37,8 @@ test('a failure holds back its dependents only, a retry frees them, and cleanup 
   expect(yard.git('branch', '--format=%(refname:short)')).toMatch(
     /^main\nmine\nsignalbox\/flaky-\w+\nsignalbox\/idle-\w+\n$/,
   )
-  expect((await yard.workstreams.cleanup(yard.job().id)).value.removed).toEqual([])
-  expect((await yard.workstreams.diff(yard.job().id, 'after')).value.files).toMatchObject([{ path: 'b.txt' }])
+  expect((await yard.workstreams.cleanup(yard.batch().id)).value.removed).toEqual([])
+  expect((await yard.workstreams.diff(yard.batch().id, 'after')).value.files).toMatchObject([{ path: 'b.txt' }])
 })
 
 test('set-up and verify pass the policy, and copied files are there but never committed', async () => {
@@ -60,7 +60,7 @@ test('set-up and verify pass the policy, and copied files are there but never co
   expect(existsSync(join(yard.home, 'seen'))).toBe(false)
 
   await yard.workstreams.setPreparation(yard.folder, { ...preparation, setup: 'mkdir -p cache' })
-  await yard.workstreams.retry(yard.job().id)
+  await yard.workstreams.retry(yard.batch().id)
   // The rule is the repository's, so the set-up of the merge worktree does not ask again.
   await answer('mkdir -p cache', { verdict: 'allow', always: true })
   await answer('npm --version || true', { verdict: 'allow' })
@@ -73,7 +73,7 @@ test('a workstream waits for a place, and can be stopped, told more and reviewed
   const yard = await startYard()
   const first = `build: echo 1 > a.txt; ${mark('begun')}; ${waitFor('never')}`
   await yard.start({ a: first, b: 'build: echo b > b.txt\nrepair: echo better > b.txt' }, { atOnce: 1, review: true })
-  const { id } = yard.job()
+  const { id } = yard.batch()
   await yard.marked('begun')
   expect(yard.states()).toEqual({ a: 'working', b: 'queued' })
   await yard.workstreams.stop(id, 'a')
@@ -98,35 +98,35 @@ test('a single session works in a worktree of its own, and merges when told to',
   await yard.workstreams.setPreparation(yard.folder, { setup: 'echo ready > .env', copy: [] })
   const request = { folder: join(yard.folder, 'app'), agent: 'scripted', mode: 'auto' }
   const started = await yard.workstreams.startSession({ ...request, prompt: 'build: cat ../.env > main.txt' })
-  const { job, session } = started.value
-  const [{ id, worktree }] = yard.job().workstreams
+  const { batch, session } = started.value
+  const [{ id, worktree }] = yard.batch().workstreams
   await until(() => yard.one(id)).toMatchObject({ state: 'open', session, diff: { files: 1 } })
   expect(yard.read('app/main.txt')).toBe('old\n')
-  expect((await yard.workstreams.cleanup(job)).value.kept).toHaveLength(1)
-  await yard.workstreams.merge(job, id)
+  expect((await yard.workstreams.cleanup(batch)).value.kept).toHaveLength(1)
+  await yard.workstreams.merge(batch, id)
   await yard.rested()
   expect(yard.read('app/main.txt')).toBe('ready\n')
 
   yard.git('worktree', 'remove', worktree)
   yard.session(session).submit('build: echo more >> main.txt')
   await until(() => yard.one(id)).toMatchObject({ state: 'open', diff: { added: 1, removed: 0 } })
-  await yard.workstreams.merge(job, id)
+  await yard.workstreams.merge(batch, id)
   await yard.rested()
   expect(yard.read('app/main.txt')).toBe('ready\nmore\n')
-  await yard.workstreams.cleanup(job)
+  await yard.workstreams.cleanup(batch)
   expect([yard.workstreams.list(), existsSync(worktree)]).toEqual([[], false])
 })
 
 test('a session that goes on after its cleanup gets a worktree again, and no other gets a bare folder there', async () => {
   const yard = await startYard()
   const request = { folder: yard.folder, agent: 'scripted', mode: 'auto', prompt: 'build: echo a > a.txt' }
-  const { job, session } = (await yard.workstreams.startSession(request)).value
-  const [{ id, worktree }] = yard.job().workstreams
+  const { batch, session } = (await yard.workstreams.startSession(request)).value
+  const [{ id, worktree }] = yard.batch().workstreams
   await until(() => yard.one(id)).toMatchObject({ state: 'open', diff: { files: 1 } })
   const visitor = yard.sessions.adopt({ id: 'visitor', agent: 'scripted', folder: worktree, mode: 'auto' })
-  await yard.workstreams.merge(job, id)
+  await yard.workstreams.merge(batch, id)
   await yard.rested()
-  await yard.workstreams.cleanup(job)
+  await yard.workstreams.cleanup(batch)
   yard.commit({ 'later.txt': 'later\n' })
 
   const { restoreFolder } = sessionHandlers(yard)
@@ -137,7 +137,7 @@ test('a session that goes on after its cleanup gets a worktree again, and no oth
   await until(() => yard.session(session).view().failure?.kind).toBe('no-folder')
   await Promise.all([restoreFolder({ session }), restoreFolder({ session })])
   await until(() => yard.one(id)).toMatchObject({ state: 'open', worktree, diff: { files: 1, added: 2 } })
-  await yard.workstreams.merge(job, id)
+  await yard.workstreams.merge(batch, id)
   await yard.rested()
   expect([yard.workstreams.list().length, yard.read('b.txt')]).toEqual([1, 'a\nlater\n'])
 })

@@ -22,9 +22,9 @@ test('a worktree has its submodules, and work in one is merged only once it is c
   expect(yard.git('-C', lib, 'remote', 'get-url', 'origin').trim()).toBe(upstream.folder)
   yard.git('-C', lib, 'add', '.')
   yard.git('-C', lib, 'commit', '--quiet', '--message=Patch')
-  await yard.workstreams.merge(yard.job().id, 'patch')
+  await yard.workstreams.merge(yard.batch().id, 'patch')
   expect(await yard.rested()).toEqual({ patch: 'merged', reads: 'merged' })
-  const { files } = (await yard.workstreams.diff(yard.job().id, 'patch')).value
+  const { files } = (await yard.workstreams.diff(yard.batch().id, 'patch')).value
   expect(files).toMatchObject([{ path: 'vendor/lib', submodule: true }])
   expect([yard.read('vendor/lib/patch.txt'), yard.git('status', '--porcelain')]).toEqual(['patch\n', ''])
   expect(yard.git('-C', 'vendor/lib', 'branch', '--contains')).toContain('signalbox/patch-')
@@ -71,7 +71,7 @@ test('work that git would merge as a bare link, or not at all, waits and is kept
   yard.git('-C', yard.one('linked').worktree, 'rm', '--quiet', '--cached', 'web')
   for (const [id, name] of Object.entries({ init: 'app', linked: 'web' })) {
     renameSync(join(yard.one(id).worktree, name, '.git'), join(yard.home, `${name}.git`))
-    await yard.workstreams.merge(yard.job().id, id)
+    await yard.workstreams.merge(yard.batch().id, id)
   }
   expect(await yard.rested()).toMatchObject({ init: 'merged', linked: 'merged' })
   expect([yard.read('app/main.txt'), yard.read('web/main.txt')]).toEqual(['code\n', 'code\n'])

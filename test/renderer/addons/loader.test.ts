@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest'
 import { messageOf } from '#core/result.ts'
-import { createLoader } from '#renderer/addons/loader.ts'
+import { createLoader } from '#renderer/features/addons/loader.ts'
 import { createRegistry } from '#renderer/visualizers/registry.ts'
 
 const SLOT = 'conversation.event.visualizers'

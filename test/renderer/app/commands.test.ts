@@ -3,7 +3,7 @@ import { expect, test, vi } from 'vitest'
 import { preloadPalette } from '#renderer/app/commands.ts'
 
 const loaded = vi.hoisted(() => vi.fn(() => ({})))
-vi.mock('#renderer/palette/palette.tsx', () => loaded())
+vi.mock('#renderer/features/palette/palette.tsx', () => loaded())
 
 test('the palette is loaded unasked, once the launch is over and the page is idle', async () => {
   vi.useFakeTimers()

@@ -2,12 +2,12 @@
 import { fireEvent, render, screen } from '@testing-library/react'
 import { getDefaultStore } from 'jotai'
 import { expect, test, vi } from 'vitest'
-import { ApprovalDock } from '#renderer/approvals/approval-dock.tsx'
-import { jobsAtom } from '#renderer/workstreams/atoms.ts'
+import { ApprovalDock } from '#renderer/features/approvals/approval-dock.tsx'
+import { batchesAtom } from '#renderer/features/workstreams/atoms.ts'
 
-vi.mock('#renderer/bridge.ts', () => ({ bridge: { on: () => () => {}, answer: async () => ({ ok: true }) } }))
-vi.mock('#renderer/sessions/atoms.ts', () => ({ useAgent: () => ({ name: 'Acme' }) }))
-vi.mock('#renderer/inbox/atoms.ts', async () => ({ inboxAtom: (await import('jotai')).atom([]) }))
+vi.mock('#renderer/state/bridge.ts', () => ({ bridge: { on: () => () => {}, answer: async () => ({ ok: true }) } }))
+vi.mock('#renderer/features/sessions/atoms.ts', () => ({ useAgent: () => ({ name: 'Acme' }) }))
+vi.mock('#renderer/features/inbox/atoms.ts', async () => ({ inboxAtom: (await import('jotai')).atom([]) }))
 
 const asking = (command, cwd) => ({ id: command, tool: 'Bash', subject: { kind: 'command', command, cwd } })
 const dock = (...approvals) => <ApprovalDock session={{ id: 's', agent: 'acme', folder: '/work/shop', approvals }} />
@@ -44,7 +44,7 @@ test.each([
 })
 
 test('a check names its repository, and takes no instruction', () => {
-  getDefaultStore().set(jobsAtom, [
+  getDefaultStore().set(batchesAtom, [
     { repository: '/work/shop', workstreams: [{ session: 'own', sideSession: 'check' }] },
   ])
   render(

@@ -2,8 +2,8 @@
 import { renderHook } from '@testing-library/react'
 import { StrictMode } from 'react'
 import { expect, test, vi } from 'vitest'
-import { useMessageParser } from '#renderer/artifacts/use-message-parser.ts'
-import { applyPatches } from '#renderer/transcript/apply-patches.ts'
+import { useMessageParser } from '#renderer/features/artifacts/use-message-parser.ts'
+import { applyPatches } from '#renderer/features/transcript/apply-patches.ts'
 import { artifact, file } from '../../support/artifacts.ts'
 
 function follow(text) {

@@ -4,10 +4,10 @@ import { getDefaultStore } from 'jotai'
 import { expect, test, vi } from 'vitest'
 import { fail, ok } from '#core/result.ts'
 import { bootedAppAtom } from '#renderer/app/atoms.ts'
-import { bridge } from '#renderer/bridge.ts'
-import { BuilderPage } from '#renderer/builder/builder-page.tsx'
+import { BuilderPage } from '#renderer/features/builder/builder-page.tsx'
+import { bridge } from '#renderer/state/bridge.ts'
 
-vi.mock('#renderer/bridge.ts', () => ({ bridge: { builderStatus: vi.fn() } }))
+vi.mock('#renderer/state/bridge.ts', () => ({ bridge: { builderStatus: vi.fn() } }))
 
 test('a status that cannot be read says why, and can be asked for again', async () => {
   getDefaultStore().set(bootedAppAtom, { settings: {} })

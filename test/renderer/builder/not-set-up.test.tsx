@@ -1,10 +1,10 @@
 // @vitest-environment happy-dom
 import { render, screen } from '@testing-library/react'
 import { expect, test, vi } from 'vitest'
-import { describeStatus } from '#renderer/sessions/status.ts'
-import { RunOptionFields } from '#renderer/workstreams/run-options.tsx'
+import { describeStatus } from '#renderer/features/sessions/status.ts'
+import { RunOptionFields } from '#renderer/features/workstreams/run-options.tsx'
 
-vi.mock('#renderer/bridge.ts', () => ({ bridge: { on: () => () => {}, checkAgents() {} } }))
+vi.mock('#renderer/state/bridge.ts', () => ({ bridge: { on: () => () => {}, checkAgents() {} } }))
 
 test('a builder with no address is “not set up” in the sidebar and on the board', () => {
   const wordsFor = (agent) => describeStatus({ agent, status: 'failed', failure: { kind: 'not-found' } }).words

@@ -2,10 +2,10 @@
 import { act, fireEvent, render, screen } from '@testing-library/react'
 import { expect, test, vi } from 'vitest'
 import { fail, ok } from '#core/result.ts'
-import { ServerForm } from '#renderer/builder/server-form.tsx'
+import { ServerForm } from '#renderer/features/builder/server-form.tsx'
 
 const checks = vi.hoisted(() => [])
-vi.mock('#renderer/bridge.ts', () => ({
+vi.mock('#renderer/state/bridge.ts', () => ({
   bridge: {
     configureBuilder: async () => ({ ok: true }),
     listBuilderModels: () => new Promise((resolve) => checks.push(resolve)),

@@ -1,10 +1,10 @@
 // @vitest-environment happy-dom
 import { render, screen } from '@testing-library/react'
 import { expect, test, vi } from 'vitest'
-import { FileButton } from '#renderer/changes/file-button.tsx'
-import { FileDiff } from '#renderer/changes/file-diff.tsx'
+import { FileButton } from '#renderer/features/changes/file-button.tsx'
+import { FileDiff } from '#renderer/features/changes/file-diff.tsx'
 
-vi.mock('#renderer/bridge.ts', () => ({ bridge: {} }))
+vi.mock('#renderer/state/bridge.ts', () => ({ bridge: {} }))
 
 const same = { path: 'src/a', before: '1', after: '1', lines: { added: 0, removed: 0 } }
 const moved = { path: 'lib', before: 'a'.repeat(40), after: 'b'.repeat(40), submodule: true }

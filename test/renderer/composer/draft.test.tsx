@@ -3,16 +3,16 @@ import { act, render, renderHook, screen } from '@testing-library/react'
 import { expect, test, vi } from 'vitest'
 import { MAX_LINE_BYTES } from '#core/log.ts'
 import { fail, ok } from '#core/result.ts'
-import { dispatchCall } from '#main/api/handlers.ts'
+import { dispatchCall } from '#main/host/api/handlers.ts'
 import { connect } from '#renderer/app/connect.ts'
-import { bridge } from '#renderer/bridge.ts'
-import { useComments } from '#renderer/changes/comments.tsx'
-import { attachedOf, draftOf } from '#renderer/composer/draft.ts'
+import { useComments } from '#renderer/features/changes/comments.tsx'
+import { attachedOf, draftOf } from '#renderer/features/composer/draft.ts'
+import { bridge } from '#renderer/state/bridge.ts'
 import { Toast } from '#renderer/ui/toast.tsx'
 
-vi.mock('#renderer/bridge.ts', () => ({ bridge: {} }))
-vi.mock('#renderer/addons/atoms.ts', () => ({ loadAddons() {} }))
-vi.mock('#renderer/workstreams/atoms.ts', () => ({ followWorkstreams() {} }))
+vi.mock('#renderer/state/bridge.ts', () => ({ bridge: {} }))
+vi.mock('#renderer/features/addons/atoms.ts', () => ({ loadAddons() {} }))
+vi.mock('#renderer/features/workstreams/atoms.ts', () => ({ followWorkstreams() {} }))
 
 const listeners = {}
 Object.assign(bridge, {

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { matchCommands, mentionAt } from '#renderer/composer/mention.ts'
+import { matchCommands, mentionAt } from '#renderer/features/composer/mention.ts'
 
 test.each([
   ['@', { sign: '@', start: 0, query: '' }],

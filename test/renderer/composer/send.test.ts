@@ -3,11 +3,11 @@ import { getDefaultStore } from 'jotai'
 import { expect, test, vi } from 'vitest'
 import { ok } from '#core/result.ts'
 import { startupAtom } from '#renderer/app/atoms.ts'
-import { bridge } from '#renderer/bridge.ts'
-import { draftOf, NOTHING_ATTACHED } from '#renderer/composer/draft.ts'
-import { send } from '#renderer/composer/send.ts'
+import { draftOf, NOTHING_ATTACHED } from '#renderer/features/composer/draft.ts'
+import { send } from '#renderer/features/composer/send.ts'
+import { bridge } from '#renderer/state/bridge.ts'
 
-vi.mock('#renderer/bridge.ts', () => ({ bridge: {} }))
+vi.mock('#renderer/state/bridge.ts', () => ({ bridge: {} }))
 
 const store = getDefaultStore()
 

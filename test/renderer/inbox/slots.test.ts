@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { arrange } from '#renderer/inbox/slots.ts'
+import { arrange } from '#renderer/features/inbox/slots.ts'
 
 const keysOf = (slots) => slots.map(({ item }) => item.key)
 

@@ -1,11 +1,11 @@
 // @vitest-environment happy-dom
 import { cleanup, render } from '@testing-library/react'
 import { afterEach, expect, test, vi } from 'vitest'
-import { Markdown } from '#renderer/markdown/markdown.tsx'
-import { spokenText } from '#renderer/markdown/spoken.ts'
 import { directionOfLines } from '#renderer/ui/direction.ts'
+import { Markdown } from '#renderer/ui/markdown/markdown.tsx'
+import { spokenText } from '#renderer/ui/markdown/spoken.ts'
 
-vi.mock('#renderer/bridge.ts', () => ({ bridge: {} }))
+vi.mock('#renderer/state/bridge.ts', () => ({ bridge: {} }))
 afterEach(cleanup)
 
 const all = (text, selector) => [...render(<Markdown text={text} />).container.querySelectorAll(selector)]

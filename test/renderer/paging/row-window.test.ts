@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { ok } from '#core/result.ts'
-import { createRowWindow } from '#renderer/paging/row-window.ts'
+import { createRowWindow } from '#renderer/ui/paging/row-window.ts'
 
 test('older rows are loaded although the first row changed while the request waited its turn', async () => {
   const load = async (anchor) => ok({ rows: [{ id: anchor === 'end' ? 2 : 1 }], hasOlder: anchor === 'end' })

@@ -1,10 +1,10 @@
 import { expect, test, vi } from 'vitest'
 import { fail, ok } from '#core/result.ts'
-import { bridge } from '#renderer/bridge.ts'
-import { createSearchRun } from '#renderer/search/search-run.ts'
+import { createSearchRun } from '#renderer/features/search/search-run.ts'
+import { bridge } from '#renderer/state/bridge.ts'
 import { openEngine } from '../../main/store/search/support.ts'
 
-vi.mock('#renderer/bridge.ts', () => ({ bridge: {} }))
+vi.mock('#renderer/state/bridge.ts', () => ({ bridge: {} }))
 
 /** A scan of ten prompts, in which each slice ends at its first hit. */
 function start() {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { lastIn, numberOf, step } from '#renderer/search/steps.ts'
+import { lastIn, numberOf, step } from '#renderer/features/search/steps.ts'
 
 const hits = [
   { item: '10.0', matches: 2 },

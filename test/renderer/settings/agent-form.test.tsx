@@ -2,7 +2,7 @@
 import { fireEvent, render, screen } from '@testing-library/react'
 import { expect, test, vi } from 'vitest'
 import { ok } from '#core/result.ts'
-import { AgentForm } from '#renderer/settings/agent-form.tsx'
+import { AgentForm } from '#renderer/features/settings/agent-form.tsx'
 
 function save(settings, edit = () => {}) {
   const onSave = vi.fn(async () => ok())

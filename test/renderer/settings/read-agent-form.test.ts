@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { newAgentType, readAgentForm } from '#renderer/settings/read-agent-form.ts'
+import { newAgentType, readAgentForm } from '#renderer/features/settings/read-agent-form.ts'
 
 function read(fields) {
   const form = new FormData()

@@ -3,11 +3,11 @@ import { render, screen } from '@testing-library/react'
 import { getDefaultStore } from 'jotai'
 import { expect, test, vi } from 'vitest'
 import { bootedAppAtom } from '#renderer/app/atoms.ts'
-import { FolderField } from '#renderer/start/folder-field.tsx'
-import { StartScreen } from '#renderer/start/start-screen.tsx'
+import { FolderField } from '#renderer/features/start/folder-field.tsx'
+import { StartScreen } from '#renderer/features/start/start-screen.tsx'
 
-vi.mock('#renderer/bridge.ts', () => ({ bridge: { checkAgents: async () => ({ ok: true }) } }))
-vi.mock('#renderer/history/import-offer.tsx', () => ({ ImportOffer: () => null }))
+vi.mock('#renderer/state/bridge.ts', () => ({ bridge: { checkAgents: async () => ({ ok: true }) } }))
+vi.mock('#renderer/features/history/import-offer.tsx', () => ({ ImportOffer: () => null }))
 
 function boot(state) {
   const demo = { id: 'demo', demo: true, availability: { state: 'found' } }

@@ -1,9 +1,9 @@
 // @vitest-environment happy-dom
 import { renderHook } from '@testing-library/react'
 import { expect, test, vi } from 'vitest'
-import { useTrust } from '#renderer/start/trust.tsx'
+import { useTrust } from '#renderer/features/start/trust.tsx'
 
-vi.mock('#renderer/bridge.ts', () => ({ bridge: { untrustedFiles: async () => ({ ok: true, value: [] }) } }))
+vi.mock('#renderer/state/bridge.ts', () => ({ bridge: { untrustedFiles: async () => ({ ok: true, value: [] }) } }))
 
 test('a second press while the folder is looked at starts nothing, and a later one does', async () => {
   const { check } = renderHook(useTrust).result.current

@@ -1,6 +1,6 @@
 import { Terminal } from '@xterm/headless'
 import { afterEach, expect, test, vi } from 'vitest'
-import { floodAddon, REST_MS } from '#renderer/terminal/flood.ts'
+import { floodAddon, REST_MS } from '#renderer/features/terminal/flood.ts'
 
 afterEach(() => vi.useRealTimers())
 

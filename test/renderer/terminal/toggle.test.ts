@@ -1,10 +1,10 @@
 // @vitest-environment happy-dom
 import { getDefaultStore } from 'jotai'
 import { beforeEach, expect, test, vi } from 'vitest'
-import { shownTabAtom } from '#renderer/handoff/actions.ts'
-import { toggleTerminal } from '#renderer/terminal/toggle.ts'
+import { shownTabAtom } from '#renderer/features/handoff/actions.ts'
+import { toggleTerminal } from '#renderer/features/terminal/toggle.ts'
 
-vi.mock('#renderer/bridge.ts', () => ({ bridge: {} }))
+vi.mock('#renderer/state/bridge.ts', () => ({ bridge: {} }))
 vi.mock('#renderer/app/atoms.ts', async () => ({ appAtom: (await import('jotai')).atom({ agents: [] }) }))
 
 const session = { id: 's', agent: 'builder' }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { applyPatches } from '#renderer/transcript/apply-patches.ts'
-import { describeGroup, foldItems } from '#renderer/transcript/fold.ts'
+import { applyPatches } from '#renderer/features/transcript/apply-patches.ts'
+import { describeGroup, foldItems } from '#renderer/features/transcript/fold.ts'
 
 const message = (id, text, more) => ({ id, kind: 'assistant', text, ...more })
 const put = (item) => ({ op: 'put', item })

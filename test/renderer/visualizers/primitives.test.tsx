@@ -1,13 +1,13 @@
 // @vitest-environment happy-dom
 import { fireEvent, render, screen } from '@testing-library/react'
 import { expect, test, vi } from 'vitest'
-import { Output, UserMessage } from '#renderer/transcript/messages.tsx'
+import { Output, UserMessage } from '#renderer/features/transcript/messages.tsx'
 import { LineNotesContext } from '#renderer/visualizers/primitives/diff/line-notes.ts'
 import { CodeBlock, DiffView, OutputPane } from '#renderer/visualizers/public.ts'
 
 const { highlighted, wholeItem } = vi.hoisted(() => ({ highlighted: [], wholeItem: vi.fn() }))
-vi.mock('#renderer/bridge.ts', () => ({ bridge: { wholeItem } }))
-vi.mock('#renderer/highlight/highlight.ts', () => ({
+vi.mock('#renderer/state/bridge.ts', () => ({ bridge: { wholeItem } }))
+vi.mock('#renderer/ui/highlight/highlight.ts', () => ({
   useHighlight(code) {
     highlighted.push(code)
     return []

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { colour } from '#renderer/highlight/colour.ts'
+import { colour } from '#renderer/ui/highlight/colour.ts'
 import { PIECE_CHARS, piecesOf } from '#renderer/ui/pieces.ts'
 import { readNumbered } from '#renderer/visualizers/file-editor/numbered-text.ts'
 import { cutStyled, settle, withoutStyles } from '#renderer/visualizers/primitives/terminal-text.ts'

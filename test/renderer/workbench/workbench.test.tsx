@@ -3,13 +3,13 @@ import { fireEvent, render, screen } from '@testing-library/react'
 import { getDefaultStore } from 'jotai'
 import { expect, test, vi } from 'vitest'
 import { fail, ok } from '#core/result.ts'
-import { bridge } from '#renderer/bridge.ts'
-import { workbenchAtom } from '#renderer/workbench/atoms.ts'
-import { Workbench } from '#renderer/workbench/workbench.tsx'
+import { workbenchAtom } from '#renderer/features/workbench/atoms.ts'
+import { Workbench } from '#renderer/features/workbench/workbench.tsx'
+import { bridge } from '#renderer/state/bridge.ts'
 
-vi.mock('#renderer/bridge.ts', () => ({ bridge: {} }))
-vi.mock('#renderer/workbench/file-pane.tsx', () => ({ FilePane: ({ path }) => <article>{path}</article> }))
-vi.mock('#renderer/workbench/command-pane.tsx', () => ({ CommandPane: () => null }))
+vi.mock('#renderer/state/bridge.ts', () => ({ bridge: {} }))
+vi.mock('#renderer/features/workbench/file-pane.tsx', () => ({ FilePane: ({ path }) => <article>{path}</article> }))
+vi.mock('#renderer/features/workbench/command-pane.tsx', () => ({ CommandPane: () => null }))
 
 const drafts = [{ id: 'write-a', path: 'a.js', state: 'streaming', length: 0 }]
 getDefaultStore().set(workbenchAtom, { session: 'one', opened: 1, settled: 0, drafts, commands: [] })

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { CARD, layOut } from '#renderer/workstreams/layout.ts'
+import { CARD, layOut } from '#renderer/features/workstreams/layout.ts'
 
 test('an edge that a longer way implies is left out, and so is a card with no edge', () => {
   const needs = { a: [], alone: [], b: ['a'], c: ['a', 'b'] }

@@ -4,11 +4,11 @@ import { getDefaultStore } from 'jotai'
 import { expect, test, vi } from 'vitest'
 import { ok } from '#core/result.ts'
 import { bootedAppAtom } from '#renderer/app/atoms.ts'
-import { bridge } from '#renderer/bridge.ts'
-import { draftAtom } from '#renderer/workstreams/draft.ts'
-import { RunForm } from '#renderer/workstreams/run-form.tsx'
+import { draftAtom } from '#renderer/features/workstreams/draft.ts'
+import { RunForm } from '#renderer/features/workstreams/run-form.tsx'
+import { bridge } from '#renderer/state/bridge.ts'
 
-vi.mock('#renderer/bridge.ts', () => ({ bridge: { on: () => () => {} } }))
+vi.mock('#renderer/state/bridge.ts', () => ({ bridge: { on: () => () => {} } }))
 
 const store = getDefaultStore()
 const spec = { id: 'a', file: 'a.md', title: 'A', requiredCapabilities: [], dependsOn: [] }
@@ -27,7 +27,7 @@ function openForm(folder) {
     trustFolder: vi.fn(async () => ok()),
     untrustedFiles: vi.fn(async () => ok([])),
     planSpecs: vi.fn(async () => ok()),
-    startJob: vi.fn(async () => ok({ id: 'job' })),
+    startBatch: vi.fn(async () => ok({ id: 'batch' })),
   })
   render(<RunForm />)
 }
@@ -40,7 +40,7 @@ test('trusting a folder in order to plan does not run its specs', async () => {
   await waitFor(() => expect(screen.queryByRole('dialog')).toBeNull())
   expect(bridge.trustFolder).toHaveBeenCalledWith({ folder: '/shop', agents: ['demo'] })
   expect(bridge.planSpecs).toHaveBeenCalledOnce()
-  expect(bridge.startJob).not.toHaveBeenCalled()
+  expect(bridge.startBatch).not.toHaveBeenCalled()
 })
 
 test('an option that is chosen while the demo is being made is kept', async () => {

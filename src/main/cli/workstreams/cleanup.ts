@@ -1,6 +1,6 @@
 import { count } from '#core/text.ts'
-import { withoutScratch } from '../../workstreams/cleanup.ts'
-import type { SpecsPlace } from '../../workstreams/service.ts'
+import { withoutScratch } from '../../host/workstreams/cleanup.ts'
+import type { SpecsPlace } from '../../host/workstreams/service.ts'
 import { FAILURE, plain, print, printJson } from '../output.ts'
 import { refuse } from './checked.ts'
 import type { Owner } from './owner.ts'

@@ -1,5 +1,5 @@
 import { summarise } from '#core/policy/summary.ts'
-import type { OpenQuestion, Progress } from '../../workstreams/calls.ts'
+import type { OpenQuestion, Progress } from '../../host/api/workstream-calls.ts'
 import type { Owner } from './owner.ts'
 import { askUser } from './questions.ts'
 import { hasTerminal, tell } from './terminal.ts'

@@ -1,5 +1,5 @@
+import type { UserReply } from '#core/contract/contract.ts'
 import { type Form, type FormAnswers, type FormField, formContent } from '#core/form.ts'
-import type { UserReply } from '#core/ipc/contract.ts'
 import { askLine, tell } from './terminal.ts'
 
 function promptFor(field: FormField): string {

@@ -1,11 +1,11 @@
 import { fail, ok, type Result } from '#core/result.ts'
-import type { Bundle } from '../../bundle.ts'
-import { CLOSING, reachOwner } from '../../owner/reach.ts'
-import type { WorkstreamsRequest } from '../../owner/requests.ts'
-import { askOwner, serveOwner } from '../../owner/socket.ts'
-import type { CallArguments, CallName } from '../../owner/workstream-calls.ts'
-import type { Paths } from '../../paths.ts'
-import type { CallResult } from '../../workstreams/calls.ts'
+import { CLOSING, reachOwner } from '../../client/reach.ts'
+import type { WorkstreamsRequest } from '../../client/requests.ts'
+import { askOwner, serveOwner } from '../../client/socket.ts'
+import type { CallArguments, CallName } from '../../client/workstream-calls.ts'
+import type { CallResult } from '../../host/api/workstream-calls.ts'
+import type { Bundle } from '../../system/bundle.ts'
+import type { Paths } from '../../system/paths.ts'
 import { VERSION } from '../arguments.ts'
 import { interruption } from '../interrupt.ts'
 import { sayWaiting, showStoreProblems } from '../owning.ts'
@@ -45,8 +45,8 @@ export const callOther = (paths: Paths): Call =>
 
 async function asOwner(paths: Paths, bundle: Bundle, work: (call: Call) => Promise<number>): Promise<Result<number>> {
   const [{ startServices }, { serveCalls }] = await Promise.all([
-    import('../../services.ts'),
-    import('../../workstreams/calls.ts'),
+    import('../../host/services.ts'),
+    import('../../host/api/workstream-calls.ts'),
   ])
   const started = await startServices(paths, bundle)
   if (!started.ok) return started
@@ -55,7 +55,7 @@ async function asOwner(paths: Paths, bundle: Bundle, work: (call: Call) => Promi
   const serve = serveCalls(started.value)
   // `status` is answered at once. Any other work would end with this command, so it waits for the lock.
   const serving = serveOwner(paths.data, async (request, gone) =>
-    request.type === 'workstreams' && request.call.name === 'watchJob' ? serve(request.call, gone) : ok(CLOSING),
+    request.type === 'workstreams' && request.call.name === 'watchBatch' ? serve(request.call, gone) : ok(CLOSING),
   ).catch(() => undefined)
   try {
     return ok(await work(typed(serve)))

@@ -1,9 +1,9 @@
-import type { UserReply } from '#core/ipc/contract.ts'
+import type { UserReply } from '#core/contract/contract.ts'
 import { chooseFrom, describeGrant, type Offer } from '#core/policy/rules.ts'
 import { summarise } from '#core/policy/summary.ts'
 import type { Approval } from '#core/session/session.ts'
 import type { FileChange, Question } from '#core/transcript/tools.ts'
-import type { OpenQuestion } from '../../workstreams/calls.ts'
+import type { OpenQuestion } from '../../host/api/workstream-calls.ts'
 import { askForm } from './form.ts'
 import { askLine, plainLines } from './terminal.ts'
 

@@ -1,11 +1,12 @@
 import { count } from '#core/text.ts'
 import type { Spec } from '#core/workstreams/spec.ts'
-import type { JobView, WorkstreamView } from '#core/workstreams/view.ts'
+import type { BatchView, WorkstreamView } from '#core/workstreams/view.ts'
 import { FAILURE, plain, print, printJson, table } from '../output.ts'
 import type { Denial } from './follower.ts'
 import { plainLines } from './terminal.ts'
 
-type Standing = Pick<JobView, 'repository' | 'specsFolder' | 'base' | 'workstreams'> & Partial<Pick<JobView, 'state'>>
+type Standing = Pick<BatchView, 'repository' | 'specsFolder' | 'base' | 'workstreams'> &
+  Partial<Pick<BatchView, 'state'>>
 
 /** A spec that no run has taken up is `new`. */
 type Row = Pick<WorkstreamView, 'id' | 'title' | 'dependsOn'> &
@@ -35,14 +36,14 @@ function cellsOf({ id, state, agent = '', diff, costUsd, startedAt, endedAt = Da
 
 /** Prints how a folder of specs stands, and gives the exit code. */
 export async function report(
-  job: Standing,
+  batch: Standing,
   { json, fresh = [], denied = [] }: { json: boolean; fresh?: Spec[]; denied?: Denial[] },
 ): Promise<number> {
-  const { repository, specsFolder, base } = job
-  const rows: Row[] = [...job.workstreams, ...fresh.map((spec) => ({ ...spec, state: 'new' as const }))]
+  const { repository, specsFolder, base } = batch
+  const rows: Row[] = [...batch.workstreams, ...fresh.map((spec) => ({ ...spec, state: 'new' as const }))]
   const merged = rows.filter(({ state }) => state === 'merged').length
   const done = merged === rows.length
-  const state = job.state === 'running' ? 'running' : done ? 'merged' : 'unfinished'
+  const state = batch.state === 'running' ? 'running' : done ? 'merged' : 'unfinished'
 
   if (json) await printJson({ repository, specsFolder, base, state, workstreams: rows.map(describe), denied })
   else {

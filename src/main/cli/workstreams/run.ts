@@ -1,5 +1,5 @@
 import { count } from '#core/text.ts'
-import type { Inspection, JobView } from '#core/workstreams/view.ts'
+import type { BatchView, Inspection } from '#core/workstreams/view.ts'
 import { DEFAULT_AGENT } from '../options.ts'
 import type { WorkstreamRequest } from '../workstream-arguments.ts'
 import { refuse, showWarnings } from './checked.ts'
@@ -15,23 +15,23 @@ function showCommands({ specs, preparation, copiedPatterns }: Inspection): void 
   for (const { file, verify } of specs) if (verify) tell(`${file} is verified with: ${verify}`)
 }
 
-async function follow(owner: Owner, started: JobView, json: boolean): Promise<number> {
+async function follow(owner: Owner, started: BatchView, json: boolean): Promise<number> {
   const { call, interrupted } = owner
   const follower = createFollower(owner)
-  const job = started.id
+  const batch = started.id
   function stop(): void {
     tell('Stopping. Nothing is lost: the same command carries on.')
-    void call('stop', { job })
+    void call('stop', { batch })
   }
   if (interrupted.aborted) stop()
   interrupted.addEventListener('abort', stop)
 
   for (let seen: string | undefined; ; ) {
-    const progress = await call('watchJob', { job, seen })
+    const progress = await call('watchBatch', { batch, seen })
     const view = progress.ok ? progress.value.view : undefined
     if (!progress.ok || !view) {
       await follower.end()
-      return refuse(progress.ok ? 'The job is no longer there.' : progress.error, json)
+      return refuse(progress.ok ? 'The batch is no longer there.' : progress.error, json)
     }
     seen = progress.value.seen
     for (const { id, step, asking } of view.workstreams) if (!asking) follower.note(id, step)

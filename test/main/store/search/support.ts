@@ -1,12 +1,12 @@
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { NO_USAGE } from '#core/session/session.ts'
-import { openDatabase } from '#main/store/database.ts'
-import { createEngine } from '#main/store/engine.ts'
-import { createItemTable } from '#main/store/item-table.ts'
-import { openReader } from '#main/store/reader.ts'
-import { createIndexer } from '#main/store/search/indexer.ts'
-import { createStatements } from '#main/store/statements.ts'
+import { openDatabase } from '#main/host/store/database.ts'
+import { createEngine } from '#main/host/store/engine.ts'
+import { createItemTable } from '#main/host/store/item-table.ts'
+import { openReader } from '#main/host/store/reader.ts'
+import { createIndexer } from '#main/host/store/search/indexer.ts'
+import { createStatements } from '#main/host/store/statements.ts'
 import { scratchFolder } from '../../../support/scratch.ts'
 
 const BLANK = { agent: 'a', folder: '/f', title: '', nativeId: null, mode: 'ask', model: null, archived: false }

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { parseSpec } from '#core/workstreams/parse-spec.ts'
-import { decodeLeniently } from '#main/files/text-file.ts'
-import { withDependencies } from '#main/workstreams/plan/frontmatter.ts'
+import { withDependencies } from '#main/host/workstreams/plan/frontmatter.ts'
+import { decodeLeniently } from '#main/system/files/text-file.ts'
 
 const edit = (text, ids) => Buffer.from(withDependencies('a.md', Buffer.from(text), ids).value).toString()
 

@@ -1,0 +1,61 @@
+import { z } from 'zod'
+import type { Texts } from '../changes/changes.ts'
+import { MAX_LINE_BYTES } from '../log.ts'
+import { MODES } from '../policy/request.ts'
+import { PLAN_STEPS, type PlanView } from '../workstreams/plan.ts'
+import {
+  type BatchView,
+  type CleanupReport,
+  type Inspection,
+  MAX_AT_ONCE,
+  type Preparation,
+  type WorkstreamDiff,
+} from '../workstreams/view.ts'
+import { id, path, takes } from './operation.ts'
+
+/** A file name, in any script. It only ever selects among the specs that main has read. */
+const spec = z.string().min(1).max(1000)
+const place = { folder: path, specs: path.optional() }
+const work = { batch: id, id: spec }
+const some = { batch: id, id: spec.optional() }
+
+export const workstreamOperations = {
+  inspectSpecs: takes({ ...place, agent: id.optional() }).gives<Inspection>(),
+  /** Gives the folder of a throw-away repository whose specs the demo agent can build. */
+  makeDemoRepository: takes({}).gives<string>(),
+  loadPreparation: takes({ folder: path }).gives<Preparation>(),
+  savePreparation: takes({ folder: path, setup: z.string().max(10_000), copy: z.array(path).max(1000) }).gives(),
+
+  latestPlan: takes(place).gives<PlanView>(),
+  /** Answers when the agents have. Meanwhile `planned` tells how far they are. */
+  planSpecs: takes({ ...place, agent: id, steps: z.array(z.enum(PLAN_STEPS)).min(1) }).gives<PlanView>(),
+  stopPlanning: takes({ specsFolder: path }).gives(),
+  /** Gives the files whose frontmatter changed. */
+  acceptPlan: takes({ ...place, plan: z.array(z.strictObject({ id: spec, dependsOn: z.array(spec) })) }).gives<
+    string[]
+  >(),
+  discardPlan: takes({ specsFolder: path }).gives(),
+
+  listBatches: takes({}).gives<BatchView[]>(),
+  startBatch: takes({
+    ...place,
+    agent: id,
+    mode: z.enum(MODES),
+    atOnce: z.int().min(1).max(MAX_AT_ONCE),
+    review: z.boolean(),
+  }).gives<BatchView>(),
+  stopWork: takes(some).gives(),
+  retryWork: takes(some).gives(),
+  approveWork: takes(work).gives(),
+  rejectWork: takes({ ...work, comment: z.string().max(MAX_LINE_BYTES).optional() }).gives(),
+  mergeWork: takes(work).gives(),
+  workDiff: takes(work).gives<WorkstreamDiff>(),
+  workTexts: takes({ ...work, path: z.string() }).gives<Texts>(),
+  cleanUpBatch: takes({ batch: id }).gives<CleanupReport>(),
+}
+
+export interface WorkstreamEvents {
+  batch: BatchView
+  batchRemoved: string
+  planned: PlanView
+}

@@ -1,0 +1,215 @@
+import type { DefinedAgents } from '#adapters/adapter.ts'
+import type { AgentDefinition, Launch } from '#adapters/definition.ts'
+import { adaptersFor, builtInAdapters } from '#adapters/registry.ts'
+import type { AgentInfo, Availability } from '#core/agent.ts'
+import { BUILDER } from '#core/builder.ts'
+import { fail, ok, type Result } from '#core/result.ts'
+import type { Failure } from '#core/session/failure.ts'
+import { createSignal } from '#core/signal.ts'
+import type { Bundle } from '../../system/bundle.ts'
+import type { SettingsFile } from '../../system/settings/settings-file.ts'
+import { childEnvironment, type Environment, readLoginEnvironment } from '../processes/environment.ts'
+import { type Executable, findExecutable, probeVersion } from '../processes/executable.ts'
+import type { Addons } from './addons/addons.ts'
+import { findAddress } from './builder/address.ts'
+
+/** An agent that is ready to start. */
+export interface LocatedAgent {
+  adapter: AgentDefinition
+  executable: Executable
+  /** The user's own, from settings. */
+  args: string[]
+  /** Its environment, with these on top of the user's own variables. */
+  environment(overrides?: Launch['env']): Environment
+}
+
+/** Gives an agent what only the owner has, just before it starts. */
+type Equip = (agent: LocatedAgent) => Promise<Result<LocatedAgent, Failure>>
+
+const AS_NODE = { ELECTRON_RUN_AS_NODE: '1' }
+
+export type Catalog = ReturnType<typeof createCatalog>
+
+/** The agent types, and where their programs are. Looking takes a login shell, so nothing waits for it but a start. */
+export function createCatalog(settings: SettingsFile, bundle: Bundle, addons: Addons, equip?: Equip) {
+  const changed = createSignal()
+  const availability = new Map<string, Availability>()
+  let login: ReturnType<typeof readLoginEnvironment> | undefined
+  let problem: string | undefined
+  let round = 0
+
+  const declared = (id: string) => addons.agents().find(({ type }) => type === id)
+  const isTerminal = (id: string) => declared(id)?.protocol === 'terminal'
+
+  /** The agents of the settings and of the addons. The user's arguments follow an addon's, which may name a script. */
+  function definitions(): DefinedAgents {
+    const { agents } = settings.current()
+    const fromAddons = addons.agents().map(({ type, name, command, protocol, capabilities, artifacts }) => {
+      const { args = [], ...own } = agents[type] ?? {}
+      return [
+        type,
+        {
+          name,
+          artifacts,
+          ...own,
+          capabilities,
+          command: [...command, ...args],
+          protocol: protocol === 'acp' ? 'acp' : 'lines',
+        },
+      ]
+    })
+    return { ...agents, ...Object.fromEntries(fromAddons) }
+  }
+
+  const adapters = () => adaptersFor(definitions())
+  const adapterOf = (id: string) => adapters().find((adapter) => adapter.id === id)
+
+  async function loginEnvironment(): Promise<Environment> {
+    login ??= readLoginEnvironment()
+    const found = await login
+    if (problem !== found.problem) {
+      problem = found.problem
+      changed.emit()
+    }
+    return found.env
+  }
+
+  async function find(
+    adapter: AgentDefinition,
+    folder?: string,
+  ): Promise<Result<LocatedAgent, { searched: string[] }>> {
+    const own = definitions()[adapter.id]
+    const ofAddon = declared(adapter.id) !== undefined
+    const base = await loginEnvironment()
+    const located = (executable: Executable, runtime = {}) => {
+      const environment = (overrides = {}) => childEnvironment(base, { ...own?.env, ...runtime, ...overrides })
+      return ok({ adapter, executable, args: own?.args ?? [], environment })
+    }
+    if (adapter.bundled) return located({ file: process.execPath, args: [bundle.script(adapter.bundled)] }, AS_NODE)
+
+    const program = own?.path ?? adapter.command
+    // A project must never supply an addon's program.
+    const found = await findExecutable(program, childEnvironment(base, { ...own?.env }), ofAddon ? undefined : folder)
+    if (found.ok) return located(found.value)
+    return ofAddon && program === 'node' ? located({ file: process.execPath, args: [] }, AS_NODE) : found
+  }
+
+  /** Settings for an agent that nothing defines are a typing mistake. */
+  function strays(): string[] {
+    const ofAddons = addons.list().flatMap(({ agents }) => agents.map(({ type }) => type))
+    const known = [...new Set([...adapters().map(({ id }) => id), ...ofAddons])]
+    return Object.keys(settings.current().agents)
+      .filter((type) => !known.includes(type))
+      .map((type) => `In settings, the agent “${type}” needs a command, or one of these types: ${known.join(', ')}.`)
+  }
+
+  function fixedArtifacts(): string[] {
+    const { agents } = settings.current()
+    return builtInAdapters
+      .filter(({ id, artifacts = false }) => (agents[id]?.artifacts ?? artifacts) !== artifacts)
+      .map(({ id }) => `In settings, “artifacts” has no effect on “${id}”, which is built in.`)
+  }
+
+  async function probe(adapter: AgentDefinition): Promise<Availability> {
+    const found = await find(adapter)
+    if (!found.ok) return { state: 'missing', searched: found.error.searched }
+    const { executable, environment } = found.value
+    const address = adapter.id === BUILDER ? findAddress(settings.current().builder, environment()) : undefined
+    if (address?.ok === false) return { state: 'missing', searched: [], unset: address.error }
+    const path = executable.args.at(-1) ?? executable.file
+    // Only a known agent is asked: to any other command, `--version` may mean anything.
+    if (!adapter.install) return { state: 'found', path }
+    const version = await probeVersion(executable, environment())
+    return version.ok
+      ? { state: 'found', path, version: version.value }
+      : { state: 'found', path, problem: version.error }
+  }
+
+  async function probeAll(): Promise<void> {
+    const thisRound = ++round
+    availability.clear()
+    changed.emit()
+    const probes = adapters().map(async (adapter) => {
+      const result = await probe(adapter)
+      if (round !== thisRound) return
+      availability.set(adapter.id, result)
+      changed.emit()
+    })
+    await Promise.all(probes)
+  }
+
+  const configuration = () =>
+    JSON.stringify([settings.current().agents, settings.current().builder?.address, addons.agents()])
+  let configured = configuration()
+  for (const onChange of [settings.onChange, addons.onChange]) {
+    onChange(() => {
+      const before = configured
+      configured = configuration()
+      if (configured === before) return
+      if (round > 0) void probeAll()
+      else changed.emit()
+    })
+  }
+
+  return {
+    adapterOf,
+    declared,
+    definitions,
+    isTerminal,
+    loginEnvironment,
+    /** Why the login shell's environment is not in use, and which agents' settings have no effect. */
+    problem: () => [problem ?? [], strays(), fixedArtifacts()].flat().join(' ') || undefined,
+    onChange: changed.subscribe,
+
+    require(id: string): Result<AgentDefinition> {
+      const adapter = adapterOf(id)
+      const known = adapters().map((other) => other.id)
+      return adapter
+        ? ok(adapter)
+        : fail(`There is no agent “${id}”. Choose one of ${known.join(', ')}, or give it a command in Settings.`)
+    },
+
+    list(): Omit<AgentInfo, 'models'>[] {
+      return adapters().map((adapter) => {
+        const { id, name, command, conversational, install } = adapter
+        const custom = !builtInAdapters.includes(adapter) && !declared(id)
+        const kind = { demo: adapter.sample !== undefined, custom, terminal: isTerminal(id) }
+        return {
+          id,
+          name,
+          command,
+          conversational,
+          install,
+          ...kind,
+          artifacts: adapter.artifacts === true,
+          ownTerminal: adapter.ownTerminal !== undefined,
+          availability: availability.get(id) ?? { state: 'checking' },
+        }
+      })
+    },
+
+    /** Some agents take seconds of processor time to say their version, so this waits until someone wants to know. */
+    async checkOnce(): Promise<void> {
+      if (round === 0) await probeAll()
+    },
+
+    /** Asks the login shell again too: an installer may just have changed the profile. */
+    check(): Promise<void> {
+      login = undefined
+      return probeAll()
+    },
+
+    async locate(id: string, folder: string): Promise<Result<LocatedAgent, Failure>> {
+      const adapter = adapterOf(id)
+      if (!adapter)
+        return fail({
+          kind: 'not-found',
+          message: `There is no agent “${id}” any more. Add it in Settings, or enable its addon.`,
+        })
+      const found = await find(adapter, folder)
+      if (found.ok) return equip ? equip(found.value) : found
+      const message = `${adapter.name} was not found. Install it, or set its path in Settings. Looked in: `
+      return fail({ kind: 'not-found', message: message + found.error.searched.join(', ') })
+    },
+  }
+}

@@ -1,0 +1,54 @@
+import { fail, ok } from '#core/result.ts'
+import { listFiles } from '../projects/file-finder.ts'
+import type { Services } from '../services.ts'
+import { placeOf, readPlace } from '../sessions/artifacts/files.ts'
+import type { Send } from './api.ts'
+import type { Handlers } from './handlers.ts'
+import { onSession } from './on-session.ts'
+
+/** A streaming file changes with every token. Twenty times a second reads as live. */
+const PACE_MS = 50
+/** The tree is for a project that a model can hold in mind. */
+const MAX_TREE_FILES = 5000
+
+export function artifactHandlers({ sessions, catalog }: Services, send: Send) {
+  let unwatch = () => {}
+
+  const on = onSession(sessions, (act, { view }) =>
+    catalog.adapterOf(view().agent)?.artifacts ? act() : fail('This session’s agent has no workbench.'),
+  )
+
+  return {
+    watchWorkbench: on(({ artifacts }) => {
+      let timer: NodeJS.Timeout | undefined
+      function tell(): void {
+        timer = undefined
+        send('workbench', artifacts.view())
+      }
+      unwatch()
+      const unsubscribe = artifacts.onChange(() => {
+        timer ??= setTimeout(tell, PACE_MS)
+      })
+      unwatch = () => {
+        unsubscribe()
+        clearTimeout(timer)
+      }
+      return ok(tell())
+    }),
+
+    workbenchFiles: on(async ({ view }) => {
+      const paths = await listFiles(view().folder, await catalog.loginEnvironment())
+      return ok({ paths: paths.slice(0, MAX_TREE_FILES), more: paths.length > MAX_TREE_FILES })
+    }),
+
+    workbenchFile: on(async ({ view, artifacts }, { path }) => {
+      const { folder } = view()
+      const place = await placeOf(folder, path)
+      const text = place.ok ? await readPlace(folder, place.value) : place
+      return text.ok ? ok({ text: text.value, replaced: artifacts.drafts.replaced(path) }) : text
+    }),
+
+    draftText: on(({ artifacts }, { draft, from }) => ok(artifacts.drafts.text(draft)?.slice(from) ?? '')),
+    stopCommand: on(async ({ artifacts }, { command }) => ok(void (await artifacts.commands.stop(command)))),
+  } satisfies Partial<Handlers>
+}

@@ -1,0 +1,58 @@
+import { z } from 'zod'
+import type { Anchor, Page } from '#core/contract/contract.ts'
+import { ok, type Result } from '#core/result.ts'
+import { asEarlierPrompt } from '#core/session/earlier-prompt.ts'
+import type { Item } from '#core/transcript/item.ts'
+import { createFileFinder } from '../projects/file-finder.ts'
+import type { Services } from '../services.ts'
+import { commandsKey } from '../sessions/composing.ts'
+import { readState } from '../store/state.ts'
+import type { Handlers } from './handlers.ts'
+
+/** How far back one press of Up looks: 16,000 items, more than any one turn. */
+const MAX_PAGES = 200
+
+const slashCommands = z.array(z.object({ name: z.string(), description: z.string().optional() }))
+
+export function composerHandlers({ store, sessions, catalog }: Services) {
+  const find = createFileFinder(catalog.loginEnvironment)
+  return {
+    async findFiles({ session, query }) {
+      const found = sessions.get(session)
+      return found.ok ? ok(await find(found.value.view().folder, query)) : found
+    },
+
+    async listCommands({ session }) {
+      const found = sessions.get(session)
+      if (!found.ok) return found
+      const view = found.value.view()
+      const stored = await readState(store, commandsKey(view), slashCommands)
+      if (!stored.ok) return stored
+      return ok(stored.value ?? catalog.adapterOf(view.agent)?.commands ?? [])
+    },
+
+    async loadAttached({ session }) {
+      const stored = await store.read('draft', session, 'attached')
+      if (!stored.ok) return stored
+      return ok(stored.value ? JSON.parse(stored.value) : { images: [], pastes: [] })
+    },
+
+    async earlierPrompt({ session, before }) {
+      let anchor: Anchor<string> = before === null ? 'end' : { before }
+      for (let pages = 0; pages < MAX_PAGES; pages++) {
+        const page: Result<Page<Item>> = await store.read('itemPage', session, null, anchor, false)
+        if (!page.ok) return page
+        const { rows, hasOlder }: Page<Item> = page.value
+        const prompt = rows.findLast((item) => item.kind === 'user' && item.text !== '')
+        if (prompt) {
+          const whole = await store.read('wholeItem', session, prompt.id, false)
+          if (!whole.ok) return whole
+          return ok(whole.value?.kind === 'user' ? asEarlierPrompt(whole.value) : null)
+        }
+        if (!hasOlder || !rows[0]) break
+        anchor = { before: rows[0].id }
+      }
+      return ok(null)
+    },
+  } satisfies Partial<Handlers>
+}

@@ -1,0 +1,129 @@
+import type { ImportProgress } from '#core/contract/history.ts'
+import { messageOf } from '#core/result.ts'
+import { createSignal } from '#core/signal.ts'
+import { describeImport, type ImportContext, importConversation } from './conversation.ts'
+import { findPlaces, type Place, sizesIn } from './discover.ts'
+import { findHomes, type HomeServices } from './homes.ts'
+import { EMPTY_FILE } from './json-file.ts'
+import { createProgress, type Progress } from './progress.ts'
+import { addFinding, emptyReport, type Finding, type ImportReport } from './report.ts'
+import type { ImportServices } from './session-writer.ts'
+import type { Candidate } from './source.ts'
+import { NO_HISTORY } from './sources.ts'
+import { findUnchanged } from './stamps.ts'
+import { type Refusal, survey } from './survey.ts'
+
+const OF_SUBAGENT = 'This is a subagent’s file. Import its conversation, which brings it along.'
+
+interface Job extends ImportContext {
+  report: ImportReport
+  progress: Progress
+  /** The places are the agents' own, where it is no mistake that there is nothing. */
+  atHome: boolean
+}
+
+/** Gives the reason, if it is no conversation. */
+async function importCandidate(candidate: Candidate, job: Job): Promise<Refusal | undefined> {
+  const { path } = candidate
+  const same = await findUnchanged(job.store, candidate)
+  const session = same && job.sessions.get(same.session)
+  if (same && session?.ok) {
+    job.report.sessions.push(
+      describeImport(session.value, { path, status: 'unchanged', added: 0, known: same.records }),
+    )
+    return undefined
+  }
+  const found = await survey(candidate, job.signal)
+  if (!found.ok) return found.error
+  const imported = await importConversation(found.value, job)
+  if (!imported.ok) job.onFinding({ path, message: imported.error })
+  else if (imported.value) job.report.sessions.push(imported.value)
+  else return {}
+  return undefined
+}
+
+/** A folder holds all sorts of files, so a sound one that is not history gets a word only if nothing else is found. */
+async function importPlace({ path, candidates }: Place, job: Job): Promise<void> {
+  const { signal, onFinding } = job
+  const unsupported = new Set<string>()
+  let reported = false
+  let own: Refusal = {}
+
+  for (const candidate of candidates) {
+    if ('message' in candidate) {
+      onFinding(candidate)
+      reported ||= candidate.path === path
+      continue
+    }
+    const refusal = await importCandidate(candidate, job).catch((error) =>
+      onFinding({ path: candidate.path, message: `The import failed (${messageOf(error)}).` }),
+    )
+    if (signal.aborted) return
+    job.progress.endFile()
+    if (!refusal) reported = true
+    else if (refusal.unsupported) unsupported.add(refusal.unsupported)
+    else if (candidate.path === path) own = refusal
+    else if (refusal.damage && refusal.damage.message !== EMPTY_FILE) onFinding(refusal.damage)
+  }
+
+  for (const name of unsupported) onFinding({ path, message: `This holds ${name}, which is not supported.` })
+  if (reported || unsupported.size > 0 || signal.aborted || job.atHome) return
+  if (own.damage) onFinding(own.damage)
+  if (!own.damage || own.damage.line !== undefined)
+    onFinding({ path, message: own.ofSubagent ? OF_SUBAGENT : NO_HISTORY })
+}
+
+export type Importer = ReturnType<typeof createImporter>
+
+/** The owner's imports. They take turns, so that two of the same conversation cannot both find it new. */
+export function createImporter(services: ImportServices & HomeServices) {
+  const { store, sessions } = services
+  const closing = new AbortController()
+  const progressed = createSignal<ImportProgress>()
+  const finished = createSignal<ImportReport>()
+  let current: AbortController | undefined
+  let last: Promise<unknown> = Promise.resolve()
+
+  async function importPaths(given: string[], abandoned: AbortSignal): Promise<ImportReport> {
+    current = new AbortController()
+    const signal = AbortSignal.any([abandoned, current.signal, closing.signal])
+    const report = emptyReport()
+    const progress = createProgress(progressed.emit)
+    const onFinding = (finding: Finding) => addFinding(report, finding)
+    const atHome = given.length === 0
+    const job = { store, sessions, signal, report, progress, atHome, onFinding, onBytes: progress.addBytes }
+    try {
+      const paths = atHome ? (await findHomes(services)).flatMap(({ folders }) => folders) : given
+      const places = await Array.fromAsync(findPlaces(paths, signal))
+      progress.plan(await sizesIn(places))
+      for (const place of places) if (!signal.aborted) await importPlace(place, job)
+    } finally {
+      report.interrupted = signal.aborted
+      finished.emit(report)
+    }
+    return report
+  }
+
+  return {
+    /**
+     * Takes absolute paths; with none, it looks where the agents keep their history. When the signal aborts, it stops
+     * after the batch in hand, and what is stored stays.
+     */
+    run(paths: string[], signal: AbortSignal): Promise<ImportReport> {
+      const report = last.then(() => importPaths(paths, signal))
+      last = report.catch(() => {})
+      return report
+    },
+
+    /** Stops the import that is under way, whoever asked for it. */
+    cancel: () => current?.abort(),
+    onProgress: progressed.subscribe,
+    onFinish: finished.subscribe,
+
+    /** Call it before the store closes. */
+    async close(): Promise<void> {
+      closing.abort()
+      await store.unlessStalled(last)
+    },
+  }
+}

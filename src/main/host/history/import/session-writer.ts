@@ -1,0 +1,143 @@
+import { dirname } from 'node:path'
+import type { LogLine } from '#core/log.ts'
+import { fail, ok, type Result } from '#core/result.ts'
+import { handoffOf, isAtRest } from '#core/session/handoff.ts'
+import { addUsage, NO_USAGE } from '#core/session/session.ts'
+import { oneLine } from '#core/text.ts'
+import type { Usage } from '#core/transcript/item.ts'
+import type { BaseServices } from '../../services.ts'
+import { type Session, TITLE_CHARS } from '../../sessions/session.ts'
+import { newSessionId } from '../../sessions/sessions.ts'
+import type { Write } from '../../store/engine.ts'
+import { conversationAlias } from '../../store/session-table.ts'
+import type { Conversation } from './survey.ts'
+
+export type ImportServices = Pick<BaseServices, 'store' | 'sessions'>
+
+export interface Batch {
+  lines: LogLine[]
+  packed?: Uint8Array
+  /** What these lines add to the session's usage. */
+  spent: Usage
+  /** The time of the newest that is shown. */
+  newest?: number
+  /** Each that the conversation has had, the present one last. */
+  names?: string[]
+}
+
+export const emptyBatch = (): Batch => ({ lines: [], spent: NO_USAGE })
+
+/** A session that has some of the conversation, and how many runs it had when that was looked at. */
+export interface Known {
+  session: Session
+  runs: number
+}
+
+const AT_WORK = 'Its session is at work. Import it again when that has finished.'
+
+const firstRecordAlias = ({ source, firstKey }: Conversation) => `first:${source.agent}:${firstKey}`
+
+/** The session that holds this conversation: by its id, or by its first record where either side has no id. */
+export async function findSession(services: ImportServices, found: Conversation): Promise<Result<Session | undefined>> {
+  const { store, sessions } = services
+  const { agent } = found.source
+  const nativeId = found.nativeId ?? ''
+  await store.settled()
+  const [holder, former, alike] = await Promise.all([
+    store.read('holderOf', agent, nativeId),
+    store.read('alias', conversationAlias(agent, nativeId)),
+    store.read('alias', firstRecordAlias(found)),
+  ])
+  if (!holder.ok) return holder
+  if (!former.ok) return former
+  if (!alike.ok) return alike
+  const [present, earlier, similar] = [holder.value, former.value?.session, alike.value?.session].map((id = '') => {
+    const session = sessions.get(id)
+    return session.ok ? session.value : undefined
+  })
+  // A fork starts with the same record as its original, but has another id.
+  const match = present ?? earlier ?? (!nativeId || similar?.view().nativeId === null ? similar : undefined)
+  // A session that gave this id up must not get it back.
+  if (match?.view().nativeId === null && nativeId && !former.value) match.update({ nativeId })
+  return ok(match)
+}
+
+/** Stands in for a folder that the records do not name. */
+const fallbackFolder = ({ path, files }: Conversation): string => (files[0] === path ? dirname(path) : path)
+
+/** Appends a conversation's lines to one run. A new session is stored together with its first lines, or not at all. */
+export function createSessionWriter({ store, sessions }: ImportServices, found: Conversation, known?: Known) {
+  const id = known?.session.view().id ?? newSessionId()
+  const format = found.source.format.id
+  let session = known?.session
+  let lastTime: number | undefined
+  const ended = Promise.withResolvers<void>()
+  const isDeleted = () => session !== undefined && !sessions.get(id).ok
+
+  function create(ts: number): Session {
+    const { nativeId = null, archived = false, folder = fallbackFolder(found) } = found
+    const createdAt = found.startedAt ?? ts
+    const created = sessions.adopt({
+      id,
+      agent: found.source.agent,
+      folder,
+      nativeId,
+      archived,
+      createdAt,
+      updatedAt: ts,
+    })
+    created.setExtras({ after: ended.promise })
+    void store.write({ op: 'alias', alias: { name: firstRecordAlias(found), session: id, note: '' } })
+    return created
+  }
+
+  /** Gets a session's log to itself. An agent that waits for a prompt still has its run open. */
+  async function takeOver({ session, runs }: Known): Promise<Result<void>> {
+    if (!isAtRest(session.view()) || handoffOf(session.view())) return fail(AT_WORK)
+    session.setExtras({ after: ended.promise })
+    await session.close('idle')
+    await store.settled()
+    const outline = await store.read('outline', id)
+    if (!outline.ok) return outline
+    return outline.value.length === runs ? store.read('warmUp', id, format) : fail(AT_WORK)
+  }
+
+  /** A title that the user gave stays. */
+  function refresh(current: Session, { spent, newest = 0, names = [] }: Batch): void {
+    const { title, updatedAt, usage } = current.view()
+    const given = names.map((name) => oneLine(name, TITLE_CHARS))
+    current.update({
+      title: ['', found.title, ...given].includes(title) ? given.at(-1) || found.title : title,
+      updatedAt: Math.max(updatedAt, newest),
+      usage: found.usage ?? addUsage(usage, spent),
+    })
+  }
+
+  return {
+    session: () => session,
+
+    /** Resolves when the lines are committed. */
+    async append(batch: Batch): Promise<Result<void>> {
+      const { lines, packed } = batch
+      const last = lines.at(-1)
+      const isFirst = lastTime === undefined
+      if (!last) return ok(session && !isDeleted() ? refresh(session, batch) : undefined)
+      const taken = isFirst && known ? await takeOver(known) : ok()
+      if (isDeleted()) return fail('Its session was deleted during the import.')
+      if (!taken.ok) return taken
+      session ??= create(batch.newest ?? last.ts)
+      refresh(session, batch)
+      lastTime = last.ts
+      const opening: Write[] = isFirst ? [{ op: 'resume-run', session: id, format }] : []
+      await store.write(...opening, { op: 'append', session: id, lines, packed })
+      return ok()
+    },
+
+    async end(): Promise<void> {
+      if (lastTime !== undefined && !isDeleted()) {
+        await store.write({ op: 'end-run', session: id, exit: { type: 'exit', reason: 'exited' }, ts: lastTime })
+      }
+      ended.resolve()
+    },
+  }
+}

@@ -1,0 +1,247 @@
+import { randomUUID } from 'node:crypto'
+import type { Changes, Scope } from '#core/changes/changes.ts'
+import type { Restoration } from '#core/contract/changes.ts'
+import { fail, messageOf, ok, type Result } from '#core/result.ts'
+import { isCommand } from '#core/session/live.ts'
+import type { Prompt, SessionRecord } from '#core/session/session.ts'
+import type { Environment } from '../../processes/environment.ts'
+import type { Store } from '../../store/store.ts'
+import { type Checkpoint, readCheckpoint, readingCheckpoints, writingCheckpoints } from '../git/checkpoints.ts'
+import { commitOnly } from '../git/commit.ts'
+import { describeChanges } from '../git/compare.ts'
+import { takeDeepSnapshot } from '../git/nested.ts'
+import { putBack } from '../git/put-back.ts'
+import { branchOf, openRepository, type Repository } from '../git/repository.ts'
+import { readTexts } from '../git/texts.ts'
+import { createCheckpointStore } from './checkpoint-store.ts'
+import { createLanes, overlap } from './lanes.ts'
+import { baseOf, checkpointFor, createLedgers, takenIn } from './ledger.ts'
+import { compareWithCheckpoint, planRestore, withoutGitlinks } from './restore-plan.ts'
+import { describeRestoration, INCOMING_REMARK, leftOutRemark, withUntold } from './wording.ts'
+
+/** A prompt waits for its checkpoint. A repository of 100,000 files needs a few seconds on a cold disk. */
+const READ_DEADLINE_MS = 15_000
+/** A commit's hooks may run a whole test suite. */
+const WRITE_DEADLINE_MS = 300_000
+/** Each is a row in the panel. */
+const MAX_LISTED_FILES = 1000
+/** The record that says that the repositories of all sessions have been searched for checkpoints that are refs. */
+const REFS_MOVED = 'checkpoint-refs-moved'
+
+const NO_CHECKPOINT = 'There is no checkpoint to compare with. Your next message takes one.'
+
+type Place = Pick<SessionRecord, 'id' | 'folder'>
+
+interface Terms<T> {
+  ms?: number
+  stop?: AbortSignal
+  /** Answers for a folder that has no repository. */
+  absent?(why: string): Result<T>
+}
+
+export type Tracker = ReturnType<typeof createTracker>
+
+/** Keeps the checkpoints of all sessions, and compares their folders with them. */
+export function createTracker(store: Store, loginEnvironment: () => Promise<Environment>) {
+  const ledgers = createLedgers(store)
+  /** One for each session, and one that the listings of all share. */
+  const lanes = createLanes()
+  /** Sessions can share a folder, and none may checkpoint or commit files that another is putting back. */
+  const [restores, commits] = [createLanes(overlap), createLanes(overlap)]
+  const closing = new AbortController()
+  const checkpoints = createCheckpointStore(loginEnvironment, closing.signal)
+
+  /** Git's failures become values here. */
+  async function inRepository<T>(
+    folder: string,
+    { ms = READ_DEADLINE_MS, stop = closing.signal, absent = fail }: Terms<T>,
+    job: (repository: Repository) => Promise<Result<T>>,
+  ): Promise<Result<T>> {
+    const deadline = AbortSignal.timeout(ms)
+    try {
+      const repository = await openRepository(folder, await loginEnvironment(), AbortSignal.any([deadline, stop]))
+      return repository.ok ? await job(repository.value) : absent(repository.error)
+    } catch (error) {
+      return fail(deadline.aborted ? `Git took more than ${ms / 1000} seconds, and was ended.` : messageOf(error))
+    }
+  }
+
+  /** For looking at a session's folder and checkpoints, which writes nothing that lasts. */
+  const looking = <T>({ id, folder }: Place, job: (repository: Repository) => Promise<Result<T>>) =>
+    inRepository(folder, {}, (repository) => readingCheckpoints(repository, id, job))
+
+  /** One that is missing may still be a ref, in a repository that was out of reach when the others were moved. */
+  function findCheckpoint(repository: Repository, session: string, id: string | undefined): Promise<Checkpoint> {
+    if (id === undefined) throw new Error(NO_CHECKPOINT)
+    return readCheckpoint(repository, session, id).catch(async () => {
+      await checkpoints.moveRefs(repository.gitFolder)
+      return readCheckpoint(repository, session, id)
+    })
+  }
+
+  async function changesIn(repository: Repository, { id: session, folder }: Place, scope: Scope) {
+    const checkpoint = await findCheckpoint(repository, session, baseOf(await ledgers.read(session), scope, folder))
+    const { target, now, hasIncoming } = await compareWithCheckpoint(repository, checkpoint)
+    return { now, hasIncoming, files: withoutGitlinks(await describeChanges(repository, target, now)) }
+  }
+
+  async function plan(repository: Repository, { id: session, folder }: Place, restoration: Restoration) {
+    const ledger = await ledgers.read(session)
+    if (restoration.kind !== 'revert') {
+      const wanted = checkpointFor(ledger, restoration.checkpoint, folder)
+      return planRestore(repository, await findCheckpoint(repository, session, wanted))
+    }
+    const { scope, path, renamedFrom = path } = restoration
+    const checkpoint = await findCheckpoint(repository, session, baseOf(ledger, scope, folder))
+    return planRestore(repository, checkpoint, [path, renamedFrom])
+  }
+
+  /** Gives a warning if the checkpoint is not whole. One that is stopped leaves the ledger's turns as they were. */
+  async function takeCheckpoint(
+    { id, folder }: Place,
+    checkpoint: string,
+    stop: AbortSignal,
+  ): Promise<string | undefined> {
+    let skipped = true
+    await restores.drained(folder)
+    const taken = await inRepository(folder, { stop, absent: () => ok(undefined) }, async (repository) => {
+      await ledgers.update(id, { gitFolder: repository.gitFolder })
+      const writing = await writingCheckpoints(repository, id)
+      const snapshot = await takeDeepSnapshot(writing)
+      await checkpoints.save(writing, id, checkpoint, snapshot)
+      skipped = false
+      return ok(leftOutRemark(snapshot))
+    })
+    if (stop.aborted) return undefined
+    const ledger = await ledgers.read(id)
+    const added = skipped ? {} : { turns: [...ledger.turns, checkpoint], ...takenIn(ledger, checkpoint, folder) }
+    await ledgers.update(id, { ...added, skipped })
+    return taken.ok ? taken.value : `No checkpoint was taken, so there is no rewinding to here. ${taken.error}`
+  }
+
+  async function moveAllRefs(sessions: string[]): Promise<void> {
+    const moved = await store.read('state', REFS_MOVED)
+    if (!moved.ok || moved.value) return
+    const gitFolders = new Set<string | undefined>()
+    for (const session of sessions) {
+      closing.signal.throwIfAborted()
+      gitFolders.add((await ledgers.read(session).catch(() => undefined))?.gitFolder)
+    }
+    // The refs of one that is out of reach now are moved when a session next uses it.
+    for (const gitFolder of gitFolders) if (gitFolder) await checkpoints.moveRefs(gitFolder).catch(() => {})
+    closing.signal.throwIfAborted()
+    if (gitFolders.size > 0) void store.write({ op: 'state', key: REFS_MOVED, value: 'true' })
+  }
+
+  /** Never ended half-way by a quit. */
+  const toTheEnd = { ms: WRITE_DEADLINE_MS, stop: new AbortController().signal }
+
+  return {
+    /** Takes a prompt's checkpoint. Gives the text for the agent, and a warning if the checkpoint is not whole. */
+    beforePrompt: ({ id, folder }: Place, prompt: Prompt, conversational: boolean, stop: AbortSignal) =>
+      lanes.run(id, async (): Promise<{ text: string; warning?: string }> => {
+        const { untold, warned } = await ledgers.read(id)
+        const warning = await takeCheckpoint({ id, folder }, prompt.id, stop)
+        if (stop.aborted) return { text: prompt.text }
+        // A command of the agent's must stay at the start, and alone.
+        const tell = conversational && untold.length > 0 && !isCommand(prompt.text)
+        await ledgers.update(id, {
+          untold: tell || !conversational ? [] : untold,
+          warned: warning,
+        })
+        return {
+          text: tell ? withUntold(untold, prompt.text) : prompt.text,
+          warning: warning === warned ? undefined : warning,
+        }
+      }),
+
+    /** Takes the first checkpoint in the folder to which the agent has moved. Gives a warning if it is not whole. */
+    afterMove: (place: Place, from: string) =>
+      lanes.run(place.id, async (): Promise<string | undefined> => {
+        const { moves = { firstFolder: from, folders: {} } } = await ledgers.read(place.id)
+        await ledgers.update(place.id, { moves })
+        return takeCheckpoint(place, randomUUID(), closing.signal)
+      }),
+
+    list: (place: Place, scope: Scope) =>
+      lanes.run('polls', async (): Promise<Changes> => {
+        const { turns } = await ledgers.read(place.id)
+        const listed = await looking(place, async (repository) => {
+          const { files: all, now, hasIncoming } = await changesIn(repository, place, scope)
+          const files = all.slice(0, MAX_LISTED_FILES).map((file) => ({
+            ...file,
+            uncommitted: now.uncommitted.has(file.path) || now.uncommitted.has(file.renamedFrom ?? file.path),
+          }))
+          const remark = [leftOutRemark(now), hasIncoming && INCOMING_REMARK].filter(Boolean).join(' ') || undefined
+          return ok({ files, total: all.length, remark, checkpoints: turns })
+        })
+        return listed.ok ? listed.value : { files: [], total: 0, remark: listed.error, checkpoints: turns }
+      }),
+
+    /** A listing keeps no objects, so this compares again. */
+    texts: (place: Place, scope: Scope, path: string) =>
+      looking(place, async (repository) => {
+        const { files } = await changesIn(repository, place, scope)
+        return ok(await readTexts(repository, files, path))
+      }),
+
+    preview: (place: Place, restoration: Restoration) =>
+      looking(place, async (repository) => ok((await plan(repository, place, restoration)).paths)),
+
+    /** Moves the checkpoints that release 0.1.0 kept as refs, in the repositories of these sessions. */
+    moveRefs: (sessions: string[]) => lanes.run('refs', () => moveAllRefs(sessions)).catch(() => {}),
+
+    /** `mark` is given the checkpoint of what was overwritten, also when only some of the files could be. */
+    restore: (
+      { id, folder }: Place,
+      restoration: Restoration,
+      mark: (notice: string, checkpoint: string) => void | Promise<void>,
+      { tell = true } = {},
+    ) =>
+      lanes.run(id, () =>
+        restores.run(folder, () =>
+          inRepository(folder, toTheEnd, async (opened) => {
+            const repository = await writingCheckpoints(opened, id)
+            const { target, now, files, paths } = await plan(repository, { id, folder }, restoration)
+            if (files.length === 0) return ok()
+            const checkpoint = randomUUID()
+            await checkpoints.save(repository, id, checkpoint, now, paths)
+            await ledgers.update(id, takenIn(await ledgers.read(id), checkpoint, folder))
+            const { notice, told } = describeRestoration(restoration, paths)
+            if (tell) await ledgers.update(id, { untold: [...(await ledgers.read(id)).untold, told] })
+            await putBack(repository, target, now, files).catch(async (error) => {
+              await mark(`Not all files could be put back. ${messageOf(error)}`, checkpoint)
+              throw error
+            })
+            await mark(notice, checkpoint)
+            return ok()
+          }),
+        ),
+      ),
+
+    commit: ({ folder }: Place, paths: string[], message: string) =>
+      commits.run(folder, async () => {
+        await restores.drained(folder)
+        return inRepository(folder, { ms: WRITE_DEADLINE_MS }, (repository) => commitOnly(repository, paths, message))
+      }),
+
+    branch: ({ folder }: Place) =>
+      inRepository<string | null>(folder, { absent: () => ok(null) }, async (repository) =>
+        ok(await branchOf(repository)),
+      ),
+
+    forget: (session: string) =>
+      lanes.run(session, async () => {
+        const { gitFolder } = await ledgers.read(session)
+        ledgers.forget(session)
+        // The session is gone, so there is nowhere to say that its checkpoints stayed.
+        if (gitFolder) await checkpoints.delete(gitFolder, session).catch(() => {})
+      }),
+
+    async close(): Promise<void> {
+      closing.abort(new Error('Signalbox is closing.'))
+      await Promise.all([lanes.drained(), commits.drained()])
+      await checkpoints.settled()
+    },
+  }
+}

@@ -1,0 +1,57 @@
+import type { Restoration } from '#core/contract/changes.ts'
+import { count } from '#core/text.ts'
+import type { DeepSnapshot } from '../git/nested.ts'
+import { MAX_UNTRACKED_FILE_MB } from '../git/snapshot.ts'
+
+/** Enough names to recognise a change by, in one sentence. */
+const MAX_NAMED = 20
+
+function listOf(paths: string[]): string {
+  const rest = paths.length - MAX_NAMED
+  return paths.slice(0, MAX_NAMED).join(', ').toWellFormed() + (rest > 0 ? ` and ${rest} more` : '')
+}
+
+/** Names what a snapshot lacks, apart from ignored files. */
+export function leftOutRemark({ large, unreadable }: DeepSnapshot): string | undefined {
+  const tooLarge = `Untracked files of more than ${MAX_UNTRACKED_FILE_MB} MB are not checkpointed, so they cannot be put back: ${listOf(large)}.`
+  const remarks = [...Map.groupBy(unreadable, ({ reason }) => reason)].map(([reason, all]) => {
+    const names = listOf(all.map(({ path }) => path).toSorted())
+    return `${all.length === 1 ? `The repository in ${names} is` : `The repositories in ${names} are`} not checkpointed. ${reason}`
+  })
+  return [...(large.length > 0 ? [tooLarge] : []), ...remarks.toSorted()].join(' ') || undefined
+}
+
+export const INCOMING_REMARK = 'Changes that came with commits from elsewhere, as in a rebase or a pull, are left out.'
+
+/** What the transcript says of files that were put back, and what the agent is told. */
+export function describeRestoration(restoration: Restoration, paths: string[]): { notice: string; told: string } {
+  const [files, names] = [count(paths.length, 'file'), listOf(paths)]
+  switch (restoration.kind) {
+    case 'revert': {
+      const when = restoration.scope === 'turn' ? 'the last turn' : 'this session'
+      return {
+        notice: `Reverted ${names} to before ${when}.`,
+        told: `The user put ${names} back as it was before ${when}.`,
+      }
+    }
+    case 'rewind':
+      return {
+        notice: `Rewound ${files} to before “${restoration.prompt}”.`,
+        told: `The user put these files back as they were before the message “${restoration.prompt}”: ${names}.`,
+      }
+    case 'undo':
+      return {
+        notice: `Undone: restored ${files}.`,
+        told: `The user undid an earlier revert or rewind of these files: ${names}.`,
+      }
+  }
+}
+
+/** What the transcript says of a conversation that was put back. */
+export const describeMemory = (restoration: Restoration): string =>
+  restoration.kind === 'rewind'
+    ? `The agent no longer remembers “${restoration.prompt}” or anything after it.`
+    : 'The agent is back in the conversation that it had before, and does not remember what was said in between.'
+
+export const withUntold = (untold: string[], prompt: string): string =>
+  `[${untold.join(' ')} Read these files again before you rely on them.]\n\n${prompt}`

@@ -1,0 +1,143 @@
+import type { Adapter, AdapterConfig } from '#adapters/adapter.ts'
+import { fail, ok, type Result } from '#core/result.ts'
+import type { Bundle } from '../system/bundle.ts'
+import type { Paths } from '../system/paths.ts'
+import { openSettings, type SettingsFile } from '../system/settings/settings-file.ts'
+import { type Addons, openAddons } from './agents/addons/addons.ts'
+import { type Builder, createBuilder } from './agents/builder/builder.ts'
+import type { Vault } from './agents/builder/keys.ts'
+import { type Catalog, createCatalog } from './agents/catalog.ts'
+import { loadModels, type Models } from './agents/models.ts'
+import { publicAdapter } from './agents/public-adapter.ts'
+import { logTroubles } from './api/log-troubles.ts'
+import { createImporter, type Importer } from './history/import/importer.ts'
+import { createTracker, type Tracker } from './projects/changes/tracker.ts'
+import { loadTrust, type Trust } from './projects/trust/trust.ts'
+import { createForks, type Forks } from './sessions/forks.ts'
+import { createSessionHost } from './sessions/hosted.ts'
+import { loadRules, type Rules } from './sessions/rules.ts'
+import { createSessions, type Sessions } from './sessions/sessions.ts'
+import { createShells, type Shells } from './sessions/terminals/shells.ts'
+import { openStore, type Store } from './store/store.ts'
+import { type Overlaps, watchOverlaps } from './workstreams/overlaps/overlaps.ts'
+import { createPlanner, type Planner } from './workstreams/plan/planner.ts'
+import { openWorkstreams, type Workstreams } from './workstreams/workstreams.ts'
+
+/** Sessions, and all that they need. */
+export interface BaseServices {
+  paths: Paths
+  store: Store
+  settings: SettingsFile
+  addons: Addons
+  builder: Builder
+  catalog: Catalog
+  models: Models
+  rules: Rules
+  sessions: Sessions
+  shells: Shells
+  trust: Trust
+  tracker: Tracker
+  forks: Forks
+  overlaps: Overlaps
+  /** An agent type whose runs are sessions of this owner. */
+  adapter(type: string, credentials?: Omit<AdapterConfig, 'type' | 'agents' | 'host'>): Adapter
+}
+
+/** What the owner of the data folder runs, with or without a window. */
+export interface Services extends BaseServices {
+  bundle: Bundle
+  importer: Importer
+  workstreams: Workstreams
+  planner: Planner
+  /** Ends every process, then commits what they left. */
+  close(): Promise<void>
+}
+
+interface StartOptions {
+  safeMode?: boolean
+  vault?: Vault
+  /** The store, if the caller has begun to open it. */
+  opening?: Promise<Result<Store>>
+}
+
+/** The caller must hold the lock on the data folder. */
+export async function startServices(
+  paths: Paths,
+  bundle: Bundle,
+  { safeMode = false, vault, opening }: StartOptions = {},
+): Promise<Result<Services>> {
+  const opened = await (opening ?? openStore(bundle.script('store-worker'), paths.database))
+  if (!opened.ok) return opened
+  const store = opened.value
+  const giveUp = (error: string) => store.close().then(() => fail(error))
+  const [stored, storedRules] = await Promise.all([store.read('sessions'), loadRules(store)])
+  if (!stored.ok) return giveUp(stored.error)
+  if (!storedRules.ok) return giveUp(storedRules.error)
+  const rules = storedRules.value
+  const [settings, models] = await Promise.all([openSettings(paths.settings), loadModels(store)])
+  const addons = await openAddons(paths, settings, { safeMode })
+  addons.follow()
+  const builder = createBuilder(paths, settings, vault)
+  const catalog = createCatalog(settings, bundle, addons, builder.equip)
+  const shells = createShells(catalog.loginEnvironment)
+  const tracker = createTracker(store, catalog.loginEnvironment)
+  const forks = createForks(store)
+  const trust = await loadTrust({ store, home: paths.home, definitionOf: catalog.adapterOf, sessions: stored.value })
+  const sessions = createSessions(stored.value, {
+    trust,
+    secretVariables: builder.secretVariables,
+    forks,
+    tracker,
+    shells,
+    addons,
+    store,
+    catalog,
+    models,
+    rules,
+    settings,
+    paths,
+    bundle,
+  })
+  void tracker.moveRefs(stored.value.map(({ id }) => id))
+  sessions.onRemove(tracker.forget)
+  sessions.onRemove(forks.forget)
+  builder.tend(sessions)
+  const host = createSessionHost(sessions, catalog, paths.home)
+
+  const base: BaseServices = {
+    paths,
+    store,
+    settings,
+    addons,
+    builder,
+    catalog,
+    models,
+    rules,
+    sessions,
+    shells,
+    trust,
+    tracker,
+    forks,
+    overlaps: watchOverlaps({ sessions, store, catalog, tracker, paths }),
+    adapter: (type, credentials) => publicAdapter(catalog, host, type, credentials),
+  }
+  logTroubles(base)
+  const importer = createImporter(base)
+  const workstreams = await openWorkstreams(base, bundle.resources)
+  const planner = createPlanner(base, workstreams)
+
+  return ok({
+    ...base,
+    bundle,
+    importer,
+    workstreams,
+    planner,
+    async close() {
+      settings.close()
+      await Promise.all([importer.close(), workstreams.close(), planner.close(), base.overlaps.close()])
+      await Promise.all([addons.close(), sessions.close()])
+      await tracker.close()
+      await store.close()
+    },
+  })
+}

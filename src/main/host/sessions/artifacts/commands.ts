@@ -1,0 +1,135 @@
+import { setTimeout as delay } from 'node:timers/promises'
+import type { CommandView } from '#core/contract/artifacts.ts'
+import type { TerminalState } from '#core/contract/terminal.ts'
+import { tail } from '#core/text.ts'
+import { withoutExitReport } from '../terminals/command.ts'
+import type { Shell } from '../terminals/shell.ts'
+import type { Shells } from '../terminals/shells.ts'
+import { commandProgram, type SecretVariables } from './command-program.ts'
+import { findAddress, mayServe } from './server-address.ts'
+
+/** The end of the output is what explains a failure, and this much still fits a small model's context. */
+const OUTPUT_CHARS = 12_000
+/** Time for a server to fail at once, or to listen before the next command calls it. */
+const SERVER_GRACE_MS = 2000
+/** Longer than an install or a build. It ends a command that waits for an answer which nobody will give. */
+const COMMAND_DEADLINE_MS = 30 * 60_000
+/** Each holds a screen with its scrollback. */
+const KEPT_TERMINALS = 8
+
+export interface CommandRequest {
+  id: string
+  artifact: string
+  command: string
+  server: boolean
+}
+
+export type CommandOutcome = { output: string } & (
+  | { type: 'exited'; code: number }
+  | { type: 'serving' | 'stopped' | 'timed-out' | 'failed' }
+)
+
+interface Started {
+  view: CommandView
+  artifact: string
+  shell: Shell
+}
+
+interface CommandsHost {
+  folder: string
+  shells: Shells
+  secretVariables: SecretVariables
+  onChange(): void
+  /** A server that had started has ended by itself, with an error. */
+  onCrash(command: string, code: number): void
+}
+
+function outcomeOf(state: TerminalState, output: string): CommandOutcome {
+  if (state.type === 'exited') return { ...state, output }
+  return state.type === 'failed' ? { type: 'failed', output: state.message } : { type: 'stopped', output }
+}
+
+export type Commands = ReturnType<typeof createCommands>
+
+/** Runs the commands of a session's artifacts, each in a terminal of its own. */
+export function createCommands({ folder, shells, secretVariables, onChange, onCrash }: CommandsHost) {
+  const started = new Map<string, Started>()
+
+  const stopWhere = (wanted: (each: Started) => boolean) =>
+    Promise.all(
+      [...started.values()].filter((each) => each.view.running && wanted(each)).map(({ shell }) => shell.stop()),
+    )
+
+  function forgetEnded(keep: number): void {
+    const ended = [...started.values()].filter(({ view }) => !view.running)
+    for (const { view } of ended.slice(0, Math.max(0, ended.length - keep))) {
+      started.delete(view.id)
+      shells.forgetCommand(view.id)
+    }
+    onChange()
+  }
+
+  function start({ id, artifact, command, server }: CommandRequest) {
+    let printed = ''
+    const output = () => withoutExitReport(printed)
+    const shell = shells.runCommand(id, folder, commandProgram(command, secretVariables), (text) => {
+      printed = tail(printed + text, OUTPUT_CHARS)
+    })
+    const view: CommandView = { id, command, running: true }
+    started.set(id, { view, artifact, shell })
+    onChange()
+
+    const ended = shell.ended().then((state) => {
+      view.running = false
+      view.url = undefined
+      forgetEnded(KEPT_TERMINALS)
+      return outcomeOf(state, output())
+    })
+    const listening = new Promise<void>((resolve) => {
+      if (!server && !mayServe(command)) return
+      void findAddress(output, () => view.running).then((url) => {
+        if (!url) return
+        view.url = url
+        onChange()
+        resolve()
+      })
+    })
+    return { view, shell, output, ended, listening }
+  }
+
+  return {
+    list: (): CommandView[] => [...started.values()].map(({ view }) => ({ ...view })),
+    stop: (id: string) => stopWhere(({ view }) => view.id === id),
+
+    async close(): Promise<void> {
+      await stopWhere(() => true)
+      forgetEnded(0)
+    },
+
+    /** Resolves when the command has ended, or has proved to be a server. */
+    async run(request: CommandRequest, stopped: AbortSignal): Promise<CommandOutcome> {
+      // An older server would still have the port.
+      await stopWhere(
+        ({ view, artifact }) => view.command === request.command || (request.server && artifact !== request.artifact),
+      )
+      if (stopped.aborted) return { type: 'stopped', output: '' }
+      const { view, shell, output, ended, listening } = start(request)
+      const decided = new AbortController()
+      const { signal } = decided
+      stopped.addEventListener('abort', shell.stop, { signal })
+      const patience = delay(request.server ? SERVER_GRACE_MS : COMMAND_DEADLINE_MS, 'late' as const, { signal })
+      const first = await Promise.race([ended, listening, patience])
+      decided.abort()
+
+      if (typeof first === 'object' || stopped.aborted) return ended
+      if (first === 'late' && !request.server) return shell.stop().then(() => ({ type: 'timed-out', output: output() }))
+      void ended.then((end) => {
+        if (end.type !== 'exited' || end.code === 0) return
+        view.crash = { code: end.code, output: end.output }
+        onChange()
+        onCrash(request.command, end.code)
+      })
+      return { type: 'serving', output: output() }
+    },
+  }
+}

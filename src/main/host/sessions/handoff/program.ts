@@ -1,0 +1,43 @@
+import type { Launch } from '#adapters/definition.ts'
+import { fail, ok, type Result } from '#core/result.ts'
+import type { Purpose } from '#core/session/handoff.ts'
+import type { SessionRecord } from '#core/session/session.ts'
+import type { SessionServices } from '../session.ts'
+import type { Program } from '../terminals/shell.ts'
+import { type Bookmark, markHistory } from './history-file.ts'
+
+interface Prepared {
+  program: Program
+  /** Only a conversation has a history to come back with. */
+  bookmark?: Bookmark & { format: string }
+}
+
+/** Works out what a session's terminal is to run. The agent's process must be gone, or its history could still grow. */
+export async function prepareProgram(
+  { catalog, paths, forks }: Pick<SessionServices, 'catalog' | 'paths' | 'forks'>,
+  { id, agent, folder, nativeId, mode, model }: SessionRecord,
+  purpose: Purpose,
+): Promise<Result<Prepared>> {
+  const located = await catalog.locate(agent, folder)
+  if (!located.ok) return fail(located.error.message)
+  const { adapter, executable, args, environment } = located.value
+  const { ownTerminal } = adapter
+  if (!ownTerminal) return fail(`Signalbox cannot open ${adapter.name} in a terminal. Run it in the Terminal tab.`)
+  const programOf = (launch: Launch): Program => ({
+    executable: { file: executable.file, args: [...executable.args, ...args, ...launch.args] },
+    env: environment(launch.env),
+  })
+  if (purpose === 'sign-in') return ok({ program: programOf(ownTerminal.signIn) })
+
+  if (nativeId === null) return fail('There is no conversation to hand over yet. Send a message first.')
+  if (await forks.pending({ id, nativeId }))
+    return fail('The rewound conversation begins with your next message. Send it first, or undo the rewind.')
+  const env = environment()
+  const marked = await markHistory(ownTerminal.history, nativeId, { env, folder, home: paths.home })
+  if (!marked.ok) return marked
+  await forks.reach(id, nativeId, undefined)
+  return ok({
+    program: programOf(ownTerminal.resume({ resume: nativeId, mode, model: model || undefined, env })),
+    bookmark: { ...marked.value, format: ownTerminal.history.format.id },
+  })
+}

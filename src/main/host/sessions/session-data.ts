@@ -1,0 +1,124 @@
+import type { LiveFacts } from '#core/session/live.ts'
+import { type SessionState, statusOf } from '#core/session/machine.ts'
+import type { SessionRecord, SessionView } from '#core/session/session.ts'
+import { head } from '#core/text.ts'
+import type { Bundle } from '../../system/bundle.ts'
+import type { Paths } from '../../system/paths.ts'
+import type { SettingsFile } from '../../system/settings/settings-file.ts'
+import type { Catalog } from '../agents/catalog.ts'
+import type { Models } from '../agents/models.ts'
+import type { Environment } from '../processes/environment.ts'
+import type { Tracker } from '../projects/changes/tracker.ts'
+import type { Trust } from '../projects/trust/trust.ts'
+import type { Write } from '../store/engine.ts'
+import type { Store } from '../store/store.ts'
+import type { Forks } from './forks.ts'
+import type { Rules } from './rules.ts'
+import type { Shells } from './terminals/shells.ts'
+
+/** The window lists queued messages by their start. */
+const QUEUE_PREVIEW_CHARS = 300
+
+export interface SessionServices {
+  store: Store
+  catalog: Catalog
+  models: Models
+  rules: Rules
+  settings: SettingsFile
+  paths: Paths
+  bundle: Bundle
+  tracker: Tracker
+  forks: Forks
+  shells: Shells
+  trust: Trust
+  /** Those of `env` that hold the key with which Signalbox calls this agent's model. */
+  secretVariables(agent: string, env: Environment): Promise<string[]>
+}
+
+export type SessionData = ReturnType<typeof createSessionData>
+
+type Fields = Omit<SessionRecord, 'queue'>
+
+/** A session's record and state: stored as they change, and announced once they are. */
+export function createSessionData(
+  { queue: _, ...fields }: SessionRecord,
+  initial: SessionState,
+  store: Store,
+  announce: (view: SessionView) => void,
+) {
+  let record: Fields = fields
+  let state = initial
+  let activity: string | undefined
+  let live: LiveFacts = {}
+  let version = 0
+  let announced = 0
+  let discarded = false
+
+  /** A write for a session that is gone would bring it back, or fail for ever and hold up every write behind it. */
+  function write(...writes: Write[]): void {
+    if (!discarded) void store.write(...writes)
+  }
+
+  function view(): SessionView {
+    const queue = state.queue.map(({ images, ...prompt }) => ({
+      ...prompt,
+      text: head(prompt.text, QUEUE_PREVIEW_CHARS),
+      imageCount: images?.length,
+    }))
+    return { ...record, queue, status: statusOf(state), approvals: state.approvals, activity, live }
+  }
+
+  function publish(): void {
+    const mine = ++version
+    // Later in this task, so that one announcement covers everything that an event sets off.
+    queueMicrotask(async () => {
+      if (mine !== version) return
+      const snapshot = view()
+      // A disk that takes no writes must not hide that an agent has stopped.
+      await store.unlessStalled()
+      if (mine < announced) return
+      announced = mine
+      announce(snapshot)
+    })
+  }
+
+  function update(changes: Partial<Fields>): void {
+    record = { ...record, ...changes }
+    write({ op: 'session', record })
+    publish()
+  }
+
+  return {
+    view,
+    update,
+    write,
+    record: () => record,
+    state: () => state,
+    isDiscarded: () => discarded,
+
+    discard(): void {
+      discarded = true
+    },
+
+    setState(next: SessionState): void {
+      if (next.queue !== state.queue) write({ op: 'queue', session: record.id, queue: next.queue })
+      if (next.turn === 'none') activity = undefined
+      // A usage limit is the account's, so it outlasts the process.
+      if (next.process === 'none') live = { limitResetsAt: live.limitResetsAt }
+      const turned = next.turn !== state.turn
+      state = next
+      if (turned || next.failure !== record.failure) update({ failure: next.failure, updatedAt: Date.now() })
+      else publish()
+    },
+
+    setLive(facts: LiveFacts): void {
+      live = { ...live, ...facts }
+      publish()
+    },
+
+    setActivity(tool: string | undefined): void {
+      activity = tool
+      publish()
+    },
+  }
+}

@@ -1,0 +1,164 @@
+import { constants, zstdCompressSync, zstdDecompressSync } from 'node:zlib'
+import type { Anchor, Page } from '#core/contract/contract.ts'
+import { type Item, type ItemId, type ItemPatch, splitItemId } from '#core/transcript/item.ts'
+import type { ItemChanges } from '#core/transcript/ledger.ts'
+import { growthPatches, previewOf, shortened } from '#core/transcript/preview.ts'
+import { todosOf } from '#core/transcript/todos.ts'
+import type { Todo } from '#core/transcript/tools.ts'
+import type { Statements } from './statements.ts'
+
+/** A few screens' worth. A page also ends early by size, so that long replies do not make it slow. */
+const PAGE_ITEMS = 80
+const PAGE_CHARS = 600_000
+/** On bodies of a few kB, the quickest level takes a quarter less time than the usual one for 3% more space. */
+const BODY_COMPRESSION = { params: { [constants.ZSTD_c_compressionLevel]: 1 } }
+
+interface Row {
+  preview: string
+  body: Uint8Array | null
+}
+
+function wholeOf({ preview, body }: Row): Item {
+  if (!body) return JSON.parse(preview)
+  // Text shrinks to about a third. Room for all of it at once halves the time, of which a search mostly consists.
+  return JSON.parse(zstdDecompressSync(body, { chunkSize: 1024 + body.length * 5 }).toString())
+}
+
+function encode(item: Item): { shown: Item; body: Uint8Array | null } {
+  try {
+    const short = shortened(item)
+    if (!short) return { shown: item, body: null }
+    const whole = JSON.stringify(item)
+    return { shown: { ...short, fullSize: whole.length }, body: zstdCompressSync(whole, BODY_COMPRESSION) }
+  } catch {
+    // JSON nested thousands deep parses, and then overflows the stack on its way out.
+    const text = 'A step is nested too deeply to show. The Raw view has it.'
+    return {
+      shown: { id: item.id, parent: item.parent, ts: item.ts, kind: 'notice', level: 'warning', text },
+      body: null,
+    }
+  }
+}
+
+/** An item, and how many others it is inside. */
+export interface Nested {
+  item: Item
+  depth: number
+}
+
+export type ItemTable = ReturnType<typeof createItemTable>
+
+/** One transcript, as the window reads it. */
+export interface ItemView {
+  /** The texts that are still being written, of which the table has only the start. */
+  growing: Item[]
+  page(parent: ItemId | null, anchor: Anchor<ItemId>): Page<Item>
+  whole(id: ItemId): Item | undefined
+  plan(): Todo[]
+  lastPrompt(): { text: string; images?: string[] } | undefined
+}
+
+/** A cache of items: a preview of each, and the whole of the big ones compressed. `key` names what owns them. */
+export function createItemTable(sql: Statements, table = 'items', key = 'session') {
+  const wholes = `SELECT preview, body FROM ${table}`
+  const inList = `SELECT preview FROM ${table} WHERE ${key} = ? AND parent = ? AND (position, ordinal)`
+  const newestFirst = 'ORDER BY position DESC, ordinal DESC'
+  const older = `${inList} < (?, ?) ${newestFirst}`
+  const newer = `${inList} > (?, ?) ORDER BY position, ordinal`
+  const insert = `INSERT OR REPLACE INTO ${table} VALUES (?, ?, ?, ?, ?, ?, ?)`
+
+  function save(owner: string, item: Item): ItemPatch {
+    const { shown, body } = encode(item)
+    const kind = todosOf(shown) ? 'todos' : shown.kind
+    sql.run(insert, owner, ...splitItemId(item.id), item.parent ?? '', kind, JSON.stringify(shown), body)
+    return { op: 'put', item: shown }
+  }
+
+  function one(query: string, ...values: (string | number)[]): Item | undefined {
+    const row = sql.get<Row>(`${wholes} ${query} LIMIT 1`, ...values)
+    return row && wholeOf(row)
+  }
+
+  function page(owner: string, parent: ItemId | null, anchor: Anchor<ItemId>): Page<Item> {
+    const backwards = anchor === 'end' || (anchor !== 'start' && 'before' in anchor)
+    const edge =
+      typeof anchor === 'string'
+        ? [backwards ? Number.MAX_SAFE_INTEGER : -1, 0]
+        : splitItemId('before' in anchor ? anchor.before : anchor.after)
+    const rows: Item[] = []
+    let size = 0
+    let more = false
+    for (const { preview } of sql.each<Row>(backwards ? older : newer, owner, parent ?? '', ...edge)) {
+      more = rows.length >= PAGE_ITEMS || size >= PAGE_CHARS
+      if (more) break
+      rows.push(JSON.parse(preview))
+      size += preview.length
+    }
+    const behind = typeof anchor !== 'string'
+    return backwards
+      ? { rows: rows.reverse(), hasOlder: more, hasNewer: behind }
+      : { rows, hasOlder: behind, hasNewer: more }
+  }
+
+  return {
+    /** Gives what the window needs to show them. */
+    saveChanges: (owner: string, { changed, grown }: ItemChanges): ItemPatch[] => [
+      ...changed.map((item) => save(owner, item)),
+      ...growthPatches(grown),
+    ],
+
+    clear(owner: string, from: number, to: number): void {
+      sql.run(`DELETE FROM ${table} WHERE ${key} = ? AND position >= ? AND position < ?`, owner, from, to)
+    },
+
+    *between(owner: string, from: number, to: number): Generator<Item> {
+      const query = `${wholes} WHERE ${key} = ? AND position >= ? AND position < ? ORDER BY position, ordinal`
+      for (const row of sql.each<Row>(query, owner, from, to)) yield wholeOf(row)
+    },
+
+    /** The items of a range, each followed by those inside it. No query stays open, as they would nest. */
+    *tree(owner: string, from: number, to: number): Generator<Nested> {
+      const next = `WHERE ${key} = ? AND parent = ? AND (position, ordinal) > (?, ?) AND position < ?
+                    ORDER BY position, ordinal`
+      const path = [{ parent: '', after: [from, -1] }]
+      for (let level = path.at(-1); level; level = path.at(-1)) {
+        const item = one(next, owner, level.parent, ...level.after, to)
+        if (!item) {
+          path.pop()
+          continue
+        }
+        yield { item, depth: path.length - 1 }
+        level.after = splitItemId(item.id)
+        if ('children' in item || 'artifacts' in item) path.push({ parent: item.id, after: [from, -1] })
+      }
+    },
+
+    /** `growing` are the items that are newer in their builder than in the table. */
+    view(owner: string, growing: Item[]): ItemView {
+      const newest = (id: ItemId) => growing.find((item) => item.id === id)
+      return {
+        growing,
+        page(parent, anchor) {
+          const stored = page(owner, parent, anchor)
+          const rows = stored.rows.map((row) => {
+            const grown = newest(row.id)
+            return grown ? previewOf(grown) : row
+          })
+          return { ...stored, rows }
+        },
+        whole: (id) =>
+          newest(id) ?? one(`WHERE ${key} = ? AND position = ? AND ordinal = ?`, owner, ...splitItemId(id)),
+        plan() {
+          const item = one(`INDEXED BY ${table}_todos WHERE ${key} = ? AND kind = 'todos' ${newestFirst}`, owner)
+          return (item && todosOf(item)) ?? []
+        },
+        lastPrompt() {
+          const item = one(`WHERE ${key} = ? AND parent = '' AND kind = 'user' ${newestFirst}`, owner)
+          return item?.kind === 'user'
+            ? { text: item.text, images: item.attachments?.map(({ url }) => url) }
+            : undefined
+        },
+      }
+    },
+  }
+}

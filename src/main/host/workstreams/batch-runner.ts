@@ -1,0 +1,187 @@
+import { messageOf } from '#core/result.ts'
+import type { SessionView } from '#core/session/session.ts'
+import { advance, type Batch, halted, isDue, type Workstream, type WorkstreamEvent } from '#core/workstreams/batch.ts'
+import { present } from '#core/workstreams/present.ts'
+import { toStart } from '#core/workstreams/schedule.ts'
+import { batchWrites } from './batch-store.ts'
+import { changedFiles, sizeOf } from './diff.ts'
+import { merge } from './merge.ts'
+import { paced } from './overlaps/paced.ts'
+import { prepare } from './prepare.ts'
+import type { Step, Yard } from './step.ts'
+import { work } from './work.ts'
+
+interface Activity {
+  doing: string
+  stop: AbortController
+  done: Promise<void>
+  /** The user sent the agent a message during a phase that is not the agent's. */
+  told?: boolean
+  tool?: string
+}
+
+const PHASES = {
+  preparing: { run: prepare, doing: 'Preparing its worktree' },
+  working: { run: work, doing: 'Working' },
+  merging: { run: merge, doing: 'Committing' },
+}
+
+const isBusy = (session?: SessionView) => session?.status === 'working' || session?.status === 'waiting'
+/** A start in a worktree that is gone can fail before its "working" has been announced. */
+const awaitsFolder = (session?: SessionView) => session?.failure?.kind === 'no-folder' && session.queue.length > 0
+
+export type BatchRunner = ReturnType<typeof createBatchRunner>
+
+/** Carries out what the model of one batch decides. Each phase starts only once the way to it is committed. */
+export function createBatchRunner(stored: Batch, yard: Yard, changed: () => void) {
+  const { store, sessions, overlaps } = yard.services
+  const active = new Map<string, Activity>()
+  const closing = new AbortController()
+  const unmeasured = new Set<string>()
+  let batch = stored
+
+  const find = (id: string) => batch.workstreams.find(({ spec }) => spec.id === id)
+
+  function sessionOf(id: string): SessionView | undefined {
+    const found = sessions.get(id)
+    return found.ok ? found.value.view() : undefined
+  }
+
+  function replace(next: Batch): Promise<void> {
+    const written = store.write(...batchWrites(batch.id, batch, next))
+    batch = next
+    changed()
+    return written
+  }
+
+  const change = (id: string, to: (workstream: Workstream) => Workstream) =>
+    replace({ ...batch, workstreams: batch.workstreams.map((each) => (each.spec.id === id ? to(each) : each)) })
+  const save = (id: string, changes: Partial<Workstream>) => change(id, (each) => ({ ...each, ...changes }))
+  const apply = (id: string, event: WorkstreamEvent) =>
+    void change(id, (each) => advance(each, event, batch, Date.now()))
+
+  function stepFor(first: Workstream, signal: AbortSignal): Step {
+    const { id } = first.spec
+    return {
+      ...yard,
+      signal,
+      batch: () => batch,
+      workstream: () => find(id) ?? first,
+      save: (changes) => save(id, changes),
+      say(doing) {
+        Object.assign(active.get(id) ?? {}, { doing })
+        changed()
+      },
+    }
+  }
+
+  function finish({ spec: { id }, session }: Workstream, event: WorkstreamEvent): void {
+    const activity = active.get(id)
+    active.delete(id)
+    const reason = activity?.stop.signal.reason
+    // A quit leaves the record as a kill would.
+    if (reason === 'quit' && event.type === 'halted') return
+    apply(id, reason && event.type === 'halted' ? halted('stopped') : event)
+    if (event.type === 'merged') overlaps.recheck()
+    const next = find(id)
+    if (reason === 'stopped' && next && isDue(next)) apply(id, halted('stopped'))
+    const told = activity?.told || isBusy(sessionOf(session))
+    if (told && !reason && event.type !== 'halted') apply(id, { type: 'told' })
+    schedule()
+  }
+
+  function launch(workstream: Workstream): void {
+    const { phase, spec } = workstream
+    if (phase === 'queued') apply(spec.id, { type: 'started' })
+    const { run, doing } = PHASES[phase === 'working' || phase === 'merging' ? phase : 'preparing']
+    const stop = new AbortController()
+    const done = store
+      .settled()
+      .then(() => stop.signal.throwIfAborted())
+      .then(() => run(stepFor(workstream, stop.signal)))
+      .catch((error) => halted('failed', messageOf(error)))
+      .then((event) => finish(workstream, event))
+    active.set(spec.id, { doing, stop, done })
+  }
+
+  function schedule(): void {
+    if (!closing.signal.aborted) for (const workstream of toStart(batch, new Set(active.keys()))) launch(workstream)
+  }
+
+  async function end(id: string, reason: 'stopped' | 'quit'): Promise<void> {
+    const [activity, workstream] = [active.get(id), find(id)]
+    if (!activity || !workstream) return
+    activity.stop.abort(reason)
+    const own = [workstream.session, ...workstream.sideSessions].map(sessions.get)
+    await Promise.all([activity.done, ...own.map((session) => session.ok && session.value.close(reason))])
+  }
+
+  const measuring = paced(async () => {
+    for (const id of [...unmeasured]) {
+      unmeasured.delete(id)
+      const workstream = find(id)
+      if (workstream?.phase !== 'working' || closing.signal.aborted) continue
+      const diff = await changedFiles(yard.gits, batch, workstream).then(sizeOf, () => workstream.diff)
+      if (find(id) === workstream && JSON.stringify(diff) !== JSON.stringify(workstream.diff)) void save(id, { diff })
+    }
+  }, closing.signal)
+
+  return {
+    batch: () => batch,
+    view: () => present(batch, { stepOf: (id) => active.get(id)?.doing, sessionOf }),
+    find,
+    save,
+    isActive: (id: string) => active.has(id),
+    /** Resolves when the phase that it is in has ended. */
+    phaseEnd: async (id: string) => active.get(id)?.done,
+
+    /** Takes a new version of the batch, and starts what is due. */
+    async update(next: Batch): Promise<void> {
+      void replace(next)
+      schedule()
+      await store.settled()
+    },
+
+    async send(ids: string[], event: WorkstreamEvent): Promise<void> {
+      for (const id of ids) if (!active.has(id)) apply(id, event)
+      schedule()
+      await store.settled()
+    },
+
+    async stop(ids: string[]): Promise<void> {
+      const waiting = batch.workstreams.filter((each) => isDue(each) && !active.has(each.spec.id))
+      for (const { spec } of waiting) if (ids.includes(spec.id)) apply(spec.id, halted('stopped'))
+      await Promise.all(ids.map((id) => end(id, 'stopped')))
+      await store.settled()
+    },
+
+    /** Hears of a change to any session, and of the tool that it then used. */
+    notice(session: string, tool?: string): void {
+      const workstream = batch.workstreams.find(
+        (each) => each.session === session || each.sideSessions.includes(session),
+      )
+      if (!workstream || closing.signal.aborted) return
+      changed()
+      if (workstream.session !== session || workstream.retired) return
+      const { id } = workstream.spec
+      const [activity, view] = [active.get(id), sessionOf(session)]
+      if (activity && workstream.phase === 'working') {
+        // Files change while a tool runs, so its end is the time to look.
+        if (activity.tool && activity.tool !== tool) {
+          unmeasured.add(id)
+          measuring.request()
+        }
+        activity.tool = tool
+      } else if (isBusy(view) && activity) activity.told = true
+      else if (isBusy(view) || (!activity && awaitsFolder(view))) {
+        apply(id, { type: 'told' })
+        schedule()
+      }
+    },
+
+    async close(): Promise<void> {
+      closing.abort()
+      await Promise.all([measuring.settled(), ...[...active.keys()].map((id) => end(id, 'quit'))])
+    },
+  }
+}

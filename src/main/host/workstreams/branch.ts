@@ -1,0 +1,59 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { ask, commitOf, type Git, lineOf } from '../projects/git/git.ts'
+import { isAncestor } from './gits.ts'
+import type { Step } from './step.ts'
+
+/** What git keeps in a worktree's own git folder while each command is stopped half-way. */
+const UNFINISHED = {
+  'rebase-merge': 'rebase',
+  'rebase-apply': 'rebase',
+  CHERRY_PICK_HEAD: 'cherry-pick',
+  REVERT_HEAD: 'revert',
+  BISECT_LOG: 'bisect',
+}
+
+/** Any other branch was named by the user or the agent, and is theirs to delete. */
+export const isNamedByUs = (branch: string): boolean => branch.startsWith('signalbox/')
+
+/** The git command that has stopped half-way in a checkout, if any. A merge is not one, since a commit finishes it. */
+export async function unfinishedCommand(git: Git): Promise<string | undefined> {
+  const own = lineOf(await git(['rev-parse', '--absolute-git-dir']))
+  return Object.entries(UNFINISHED).find(([name]) => existsSync(join(own, name)))?.[1]
+}
+
+/** A renamed branch keeps its reflog, so this holds for one that was renamed too. */
+async function isMadeSince(git: Git, branch: string, time: number): Promise<boolean> {
+  const format = ['--no-show-signature', '--date=unix', '--format=%gd']
+  const log = await ask(git, 'log', '--walk-reflogs', ...format, `refs/heads/${branch}`, '--')
+  const oldest = /@\{(\d+)\}$/.exec(log ?? '')?.[1]
+  return oldest === undefined || Number(oldest) >= Math.floor(time / 1000)
+}
+
+/**
+ * Makes the workstream's branch the one that its worktree is on, after a rename or a `git switch -c`. Throws if that
+ * one is not Signalbox's to commit on, or lacks the work so far.
+ */
+export async function followBranch(step: Step): Promise<void> {
+  const { branch, worktree } = step.workstream()
+  const { base, createdAt } = step.batch()
+  const git = step.gits.at(worktree)
+  const [ref, unfinished] = await Promise.all([ask(git, 'symbolic-ref', '--quiet', 'HEAD'), unfinishedCommand(git)])
+  if (unfinished) throw new Error(`A ${unfinished} is under way in ${worktree}. Finish or abort it, then try again.`)
+  const current = ref?.replace(/^refs\/heads\//, '')
+  if (current === branch) return
+
+  const tip = await commitOf(git, `refs/heads/${branch}`)
+  const hasAllWork = !tip || (await isAncestor(git, tip, 'HEAD'))
+  const isOurs = current === undefined || (current !== base && (await isMadeSince(git, current, createdAt)))
+  if (!hasAllWork || !isOurs) {
+    const command = `git switch ${tip ? '' : '-c '}${branch}`
+    throw new Error(`Its worktree has left its branch. Run “${command}” in ${worktree}, then try again.`)
+  }
+  if (current === undefined) {
+    await git(['checkout', '--quiet', '-B', branch])
+    return
+  }
+  await step.save({ branch: current })
+  if (tip && isNamedByUs(branch)) await ask(git, 'branch', '--quiet', '-D', branch)
+}

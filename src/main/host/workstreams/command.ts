@@ -1,0 +1,148 @@
+import { stripVTControlCharacters } from 'node:util'
+import type { AgentDefinition, Driver, DriverHost } from '#adapters/definition.ts'
+import { type Answer, DENIED, type Mode } from '#core/policy/request.ts'
+import { COMMAND } from '#core/session/session.ts'
+import { tail } from '#core/text.ts'
+import { plainText } from '#core/transcript/plain-text.ts'
+import { halted, isSingle, type WorkstreamEvent } from '#core/workstreams/batch.ts'
+import { childEnvironment, type Environment } from '../processes/environment.ts'
+import { runTurn } from '../sessions/hosted.ts'
+import { archive, newSideSession } from './agents.ts'
+import type { Step } from './step.ts'
+
+/** A command that runs longer is waiting for input or for changes, and holds up every merge behind it. */
+const DEADLINE_MINUTES = 60
+/** The end of a test run says what failed. The session has all of it. */
+const OUTPUT_CHARS = 6000
+
+/** What an agent is told of a question that the command line had no terminal for. */
+export const NOBODY = 'Nobody is there to ask, so this is denied. Go on without it if you can.'
+
+/** These denials are worded for a model, and a command's is read by a person. */
+const FOR_THE_USER = new Map([
+  [NOBODY, 'There was no terminal to ask on. Run again in a terminal, or with --mode auto.'],
+  [DENIED, 'You denied it.'],
+])
+
+/** Waits for one command, which comes only once the policy has let it pass, and runs it in the system's shell. */
+const RUNNER = `require('node:readline').createInterface(process.stdin).once('line', (line) => {
+  const { ELECTRON_RUN_AS_NODE, ...env } = process.env
+  const { command, input } = JSON.parse(line)
+  const child = require('node:child_process').spawn(command, { shell: true, env, stdio: [input ? 'pipe' : 'ignore', 1, 1] })
+  child.stdin?.on('error', () => {}).end(input)
+  child.on('exit', (code) => process.exit(code ?? 1))
+})`
+
+export interface Command {
+  kind: 'Set-up' | 'Verify' | 'Commit' | 'Hook'
+  line: string
+  folder: string
+  input?: string
+  /** Added to the login environment. */
+  env?: Environment
+}
+
+export type CommandEnd =
+  | { outcome: 'passed' }
+  | { outcome: 'failed'; output: string }
+  /** It never ran, or never ended, which says nothing about the work. */
+  | { outcome: 'unsettled'; event: WorkstreamEvent }
+
+interface Listener {
+  answered(answer: Answer): void
+  printed(line: string): void
+}
+
+function defineProgram({ kind, folder, input }: Command, description: string, listener: Listener): AgentDefinition {
+  function createDriver(host: DriverHost): Driver {
+    const gone = new AbortController()
+    const nothing = () => {}
+    return {
+      async prompt(command) {
+        const subject = { kind: 'command', command, cwd: folder } as const
+        const answer = await host.ask({ tool: kind, subject, description }, gone.signal)
+        if (answer.verdict === 'allow') host.write(JSON.stringify({ command, input }))
+        listener.answered(answer)
+      },
+      receive: listener.printed,
+      dispose: () => gone.abort(),
+      interrupt: nothing,
+      setMode: nothing,
+      setModel: nothing,
+    }
+  }
+  const identity = { id: COMMAND, name: 'The command', command: process.execPath }
+  return { ...identity, conversational: false, format: plainText, launch: () => ({ args: [] }), createDriver }
+}
+
+/** A single session's merge follows the mode that it has now. The user asked for it, so plan mode asks and does not refuse. */
+function modeOf(step: Step): Mode {
+  const { phase, session } = step.workstream()
+  const own = step.services.sessions.get(session)
+  if (!isSingle(step.batch()) || phase !== 'merging') return step.batch().options.mode
+  const { mode } = own.ok ? own.value.view() : step.batch().options
+  return mode === 'plan' ? 'ask' : mode
+}
+
+/** Runs a command as a session, so that it is shown, judged, logged and ended just as an agent's would be. */
+export async function runCommand(step: Step, command: Command): Promise<CommandEnd> {
+  const { sessions, catalog } = step.services
+  const { kind, line, folder } = command
+  const { spec } = step.workstream()
+  const login = await catalog.loginEnvironment()
+  step.say(`${kind}: ${line}`)
+  const id = await newSideSession(step)
+  const title = `${kind}: ${spec.title}`
+  const session = sessions.adopt({ id, agent: COMMAND, folder, title, mode: modeOf(step) })
+  let output = ''
+  let problem: string | undefined
+  let ran = false
+  let deadline: NodeJS.Timeout | undefined
+
+  function end(why?: string): void {
+    problem ??= why && `The ${kind.toLowerCase()} command “${line}” ${why}`
+    void session.close('stopped')
+  }
+
+  const purposes: Record<Command['kind'], string> = {
+    'Set-up': 'This repository’s set-up command',
+    Verify: `The check that ${spec.file} asks for`,
+    Commit: 'Commits the work, which runs this repository’s git hooks',
+    Hook: 'This repository’s git hook, on the merged result',
+  }
+  const adapter = defineProgram(command, purposes[kind], {
+    answered(answer) {
+      ran = answer.verdict === 'allow'
+      if (answer.verdict === 'deny') end(`was not run. ${FOR_THE_USER.get(answer.reason) ?? answer.reason}`)
+      if (ran)
+        deadline = setTimeout(end, DEADLINE_MINUTES * 60_000, `ran for ${DEADLINE_MINUTES} minutes, and was ended.`)
+    },
+    printed(text) {
+      output = tail(`${output}${tail(text, OUTPUT_CHARS)}\n`, OUTPUT_CHARS)
+    },
+  })
+  const executable = { file: process.execPath, args: ['-e', RUNNER] }
+  const environment = () => childEnvironment(login, { ...command.env, ELECTRON_RUN_AS_NODE: '1' })
+  session.setExtras({ program: { adapter, executable, args: [], environment } })
+  // There is no turn to interrupt, so Stop ends the process.
+  const unsubscribe = session.onStop(() => {
+    unsubscribe()
+    queueMicrotask(end)
+  })
+
+  const turn = await runTurn(sessions, session, line, false)
+  unsubscribe()
+  clearTimeout(deadline)
+  await session.close('idle')
+  session.setExtras({})
+  archive(step, id)
+
+  if (problem || turn.outcome === 'stopped')
+    return { outcome: 'unsettled', event: halted(problem ? 'failed' : 'stopped', problem) }
+  const failure = turn.outcome === 'failed' ? turn.message : undefined
+  if (!ran) return { outcome: 'unsettled', event: halted('failed', failure ?? `“${line}” could not be started.`) }
+  return failure ? { outcome: 'failed', output: stripVTControlCharacters(output) + failure } : { outcome: 'passed' }
+}
+
+/** The last lines of a failed command, for a person. */
+export const lastLines = (output: string): string => output.trim().split('\n').slice(-8).join('\n')

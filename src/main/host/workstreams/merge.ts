@@ -1,0 +1,239 @@
+import { halted, type WorkstreamEvent } from '#core/workstreams/batch.ts'
+import { repairPrompt } from '#core/workstreams/prompts.ts'
+import { ask, type Git, lineOf } from '../projects/git/git.ts'
+import { type Command, type CommandEnd, lastLines, runCommand } from './command.ts'
+import { checkFailed, commitWork } from './commit-work.ts'
+import { type Sides, settleConflict } from './conflict.ts'
+import { changedBetween, sizeOf } from './diff.ts'
+import { isAncestor, tipOf } from './gits.ts'
+import { findHooks, hookLine } from './hooks.ts'
+import { findUnmergeable } from './nested-work.ts'
+import { copyIgnored, readPreparation, stageAll } from './preparation.ts'
+import { ensureWorktree } from './prepare.ts'
+import { moveCheckout, publish } from './publish.ts'
+import type { Step } from './step.ts'
+import { handOverCommits, updateSubmodules } from './submodules.ts'
+import { commitMessage } from './work.ts'
+import { addWorktree, isCheckout, mergeFolderOf, nameFiles, unmergedFiles } from './worktree.ts'
+
+/** How often a merge starts again because someone else committed to the base meanwhile. */
+const MAX_TRIES = 3
+
+/** Git must not settle a conflict from memory, nor remember an agent's answer that the checks go on to refuse. */
+const MERGE = ['-c', 'rerere.enabled=false', 'merge', '--quiet', '--no-ff', '--no-commit', '--no-verify-signatures']
+
+/** Puts the merge worktree's submodules at the commits that its index names. Gives those that lag behind. */
+function resetSubmodules(step: Step): Promise<string[]> {
+  const sources = [step.batch().repository, step.workstream().worktree]
+  return updateSubmodules(step.gits, sources, mergeFolderOf(step.batch()), { discard: true })
+}
+
+/** The merge worktree holds nothing but copies. Ignored files stay, to spare the next set-up. */
+async function resetTo(step: Step, commit: string): Promise<void> {
+  const git = step.gits.at(mergeFolderOf(step.batch()))
+  await git(['checkout', '--quiet', '--force', '--detach', commit])
+  await git(['clean', '--quiet', '--force', '--force', '-d'])
+  await resetSubmodules(step)
+}
+
+async function openMergeWorktree(step: Step, base: string): Promise<void> {
+  const { repository } = step.batch()
+  const folder = mergeFolderOf(step.batch())
+  try {
+    if (isCheckout(folder)) return await resetTo(step, base)
+  } catch {
+    // A power cut may have left a lock in it. It is made anew.
+  }
+  await step.inLane(repository, () => addWorktree(step.gits.at(repository), folder, '--detach', base))
+}
+
+/** Gives the files that conflict. */
+async function startMerge(git: Git, tip: string): Promise<string[]> {
+  return git([...MERGE, tip]).then(
+    () => [],
+    async (error) => {
+      const files = await unmergedFiles(git)
+      if (files.length === 0) throw error
+      return files
+    },
+  )
+}
+
+/** Unlike `commit`, `commit-tree` signs only when it is told to. */
+async function commitTree(git: Git, tree: string, parents: string[], message: string): Promise<string> {
+  const signing = (await ask(git, 'config', '--type=bool', 'commit.gpgSign')) === 'true' ? ['--gpg-sign'] : []
+  const lineage = parents.flatMap((parent) => ['-p', parent])
+  return lineOf(await git(['commit-tree', ...signing, ...lineage, tree], { input: `${message}\n` }))
+}
+
+async function commitMerge(step: Step, git: Git, { base, tip }: Sides): Promise<string> {
+  const { spec, copied } = step.workstream()
+  await stageAll(git, copied, await resetSubmodules(step))
+  const tree = lineOf(await git(['write-tree']))
+  const message = spec.file ? `Merge ${spec.id}: ${spec.title}` : `Merge: ${commitMessage(step)}`
+  // Its parents are these two, whatever the conflict agent has committed.
+  const commit = await commitTree(git, tree, [base, tip], message)
+  await git(['checkout', '--quiet', '--force', '--detach', commit])
+  return commit
+}
+
+/**
+ * The hooks that judge a merged result. `pre-commit` is one if the result has lines that it may not have seen: those of
+ * a conflict agent, or of a commit that Signalbox did not make.
+ */
+async function mergeHooks(step: Step, { base, tip }: Sides, hadConflicts: boolean): Promise<Command[]> {
+  const folder = mergeFolderOf(step.batch())
+  const hooks = await findHooks(step.gits, step.batch().repository, ['pre-commit', 'pre-merge-commit'])
+  if (hooks.names.length === 0) return []
+  const commits = lineOf(await step.gits.at(folder)(['rev-list', `${base}..${tip}`])).split('\n')
+  const isSeen = !hadConflicts && commits.every((commit) => step.workstream().hooked?.includes(commit))
+  const names = hooks.names.filter((name) => name !== 'pre-commit' || !isSeen)
+  return names.map((name) => ({ kind: 'Hook', line: hookLine(hooks, name), folder, env: hooks.env }))
+}
+
+/**
+ * Runs the hooks and `verify` on the merged result, after the set-up, since the merge may have changed what that
+ * installs. Gives the one that did not pass.
+ */
+async function check(
+  step: Step,
+  sides: Sides,
+  merged: string,
+  hadConflicts: boolean,
+): Promise<(CommandEnd & { command: Command }) | undefined> {
+  const { repository } = step.batch()
+  const { verify = '' } = step.workstream().spec
+  const hooks = await mergeHooks(step, sides, hadConflicts)
+  if (!verify && hooks.length === 0) return undefined
+  const folder = mergeFolderOf(step.batch())
+  const git = step.gits.at(folder)
+  const { setup, copy } = await readPreparation(step.gits.at(repository))
+  await copyIgnored(step.gits, repository, folder, copy)
+  const commands: Command[] = [
+    { kind: 'Set-up', line: setup, folder },
+    ...hooks,
+    { kind: 'Verify', line: verify, folder },
+  ]
+  for (const command of commands.filter(({ line }) => line)) {
+    // A hook looks at what is staged. Whatever it changes is dropped, so that `verify` judges what will be merged.
+    if (command.kind === 'Hook') await git(['reset', '--quiet', '--soft', sides.base])
+    const end = await runCommand(step, command)
+    if (command.kind === 'Hook') await git(['checkout', '--quiet', '--force', '--detach', merged])
+    if (end.outcome !== 'passed') return { ...end, command }
+  }
+  return undefined
+}
+
+/** Puts the merged result on the workstream's own branch, where its agent or the next try finds it. */
+async function keepOnBranch(step: Step, { base, tip }: Sides, merged: string): Promise<void> {
+  const { worktree } = step.workstream()
+  const git = step.gits.at(worktree)
+  if (await isAncestor(git, base, tip)) return
+  const commit = await commitTree(git, `${merged}^{tree}`, [tip, base], `Catch up with ${step.batch().base}`)
+  // By its reflog, a session's Changes tells a commit that was made here from one that came from elsewhere.
+  const logging: Git = (args) => git(args, { env: { GIT_REFLOG_ACTION: 'commit (catch-up)' } })
+  await moveCheckout(logging, worktree, tip, commit)
+  await updateSubmodules(step.gits, [step.batch().repository], worktree)
+}
+
+/** No agent can mend a set-up that fails without its work too. Gives nothing if it passes on the base. */
+async function blameSetUp(step: Step, setUp: Command, sides: Sides, merged: string) {
+  await resetTo(step, sides.base)
+  const end = await runCommand(step, setUp)
+  if (end.outcome === 'passed') return undefined
+  if (end.outcome === 'unsettled') return end.event
+  await keepOnBranch(step, sides, merged)
+  const problem = `The set-up command “${setUp.line}” fails on ${step.batch().base} too. Mend it, then retry.`
+  return halted('failed', `${problem}\n${lastLines(end.output)}`)
+}
+
+function leaveToUser(step: Step, files: string[], why: string, output = ''): WorkstreamEvent {
+  const { base } = step.batch()
+  const how = `Both sides are intact. Run “git merge ${base}” in ${step.workstream().worktree}, settle it, and merge again.`
+  return halted(
+    'waiting',
+    `It conflicts with ${base} in ${nameFiles(files)}. ${why} ${how}\n${lastLines(output)}`.trim(),
+  )
+}
+
+/** One try, in the merge worktree. Gives nothing if the base moved meanwhile. */
+async function attempt(step: Step, sides: Sides): Promise<WorkstreamEvent | undefined> {
+  const batch = step.batch()
+  const git = step.gits.at(mergeFolderOf(batch))
+  const conflicts = await startMerge(git, sides.tip)
+  const settled = conflicts.length > 0 ? await settleConflict(step, conflicts, sides) : undefined
+  if (settled && !settled.ok) return leaveToUser(step, conflicts, settled.error)
+  const merged = await commitMerge(step, git, sides)
+
+  const end = await check(step, sides, merged, settled !== undefined)
+  if (end?.outcome === 'unsettled') return end.event
+  if (end?.outcome === 'failed') {
+    const { command, output } = end
+    const halt = command.kind === 'Set-up' && (await blameSetUp(step, command, sides, merged))
+    if (halt) return halt
+    if (settled) return leaveToUser(step, conflicts, `“${command.line}” failed on the conflict agent’s result.`, output)
+    await keepOnBranch(step, sides, merged)
+    const problem = `“${command.line}” still fails on the merged result, so ${batch.base} is unchanged. Mend it, then retry.`
+    const feedback = repairPrompt(command.line, output, batch.base)
+    return checkFailed(step, feedback, `${problem}\n${lastLines(output)}`)
+  }
+
+  step.signal.throwIfAborted()
+  const publication = await publish(step.gits, batch, sides.base, merged)
+  if (publication.outcome === 'published') return { type: 'merged' }
+  await keepOnBranch(step, sides, merged)
+  if (publication.outcome === 'overtaken') return undefined
+  return halted('waiting', `${publication.why} The result waits on ${step.workstream().branch} until you merge again.`)
+}
+
+async function mergeInLane(step: Step): Promise<WorkstreamEvent> {
+  const { repository, base: branch } = step.batch()
+  const git = step.gits.at(repository)
+  for (let tries = 0; tries < MAX_TRIES; tries++) {
+    step.say(`Merging into ${branch}`)
+    const [base, tip] = await Promise.all([tipOf(git, branch), tipOf(git, step.workstream().branch)])
+    const from = await ask(git, 'merge-base', base, tip)
+    if (!from) throw new Error(`It has no history in common with ${branch}. Rebase it, then merge again.`)
+    // Git knows what is merged even where a kill kept the record from saying so.
+    if (from === tip) return { type: 'merged' }
+    const range = { from, to: tip }
+    const { worktree, branch: own } = step.workstream()
+    const stranded = await handOverCommits(step.gits, { worktree, repository }, range, own)
+    if (stranded) {
+      const problem = `The submodule ${stranded} is at a commit that exists only in ${worktree}.`
+      return halted('waiting', `${problem} Push that commit, then merge again.`)
+    }
+    const [diff] = await Promise.all([
+      changedBetween(step.gits, step.batch(), range).then(sizeOf, () => undefined),
+      openMergeWorktree(step, base),
+    ])
+    await step.save({ range, diff })
+
+    const commandsRun = step.workstream().sideSessions.length
+    let event: WorkstreamEvent | undefined
+    try {
+      event = await attempt(step, { base, tip })
+    } finally {
+      const untouched = event?.type === 'merged' && step.workstream().sideSessions.length === commandsRun
+      // A result that was refused must not stay at its HEAD, where `git log --all` and a bundle would find it.
+      // If this fails, the next merge starts by doing it again.
+      if (!untouched) await resetTo(step, event?.type === 'merged' ? 'HEAD' : base).catch(() => {})
+    }
+    if (event) return event
+  }
+  return halted('waiting', `${branch} kept moving while this was being merged. Merge again when it is quiet.`)
+}
+
+export async function merge(step: Step): Promise<WorkstreamEvent> {
+  const { worktree, branch } = step.workstream()
+  // Without either, the worktree would be made anew from the base, and an empty branch would count as merged.
+  if (!isCheckout(worktree)) await tipOf(step.gits.at(step.batch().repository), branch)
+  await ensureWorktree(step)
+  const { event } = await commitWork(step, commitMessage(step))
+  if (event) return event
+  const unmergeable = await findUnmergeable(step.gits, step.batch(), step.workstream())
+  if (unmergeable) return halted('waiting', `${unmergeable} Then merge again.`)
+  step.say('Waits for its turn to merge')
+  const { repository, base } = step.batch()
+  return step.inLane(`${repository}\0${base}`, () => mergeInLane(step), step.signal)
+}

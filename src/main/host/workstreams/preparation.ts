@@ -1,0 +1,80 @@
+import type { SpecProblem } from '#core/workstreams/spec.ts'
+import type { Preparation } from '#core/workstreams/view.ts'
+import { ask, fieldsOf, type Git, joinFields } from '../projects/git/git.ts'
+import { copyFiles } from './copy-files.ts'
+import { excluding, type Gits, PATHS_FROM_INPUT } from './gits.ts'
+
+// Kept in the repository's own git configuration, which no commit can bring in.
+const SETUP = 'signalbox.setup'
+const COPY = 'signalbox.copy'
+
+export async function readPreparation(git: Git): Promise<Preparation> {
+  const [setup = '', copy = ''] = await Promise.all([
+    ask(git, 'config', '--get', SETUP),
+    ask(git, 'config', '--get-all', COPY),
+  ])
+  return { setup: setup.trim(), copy: copy.split('\n').flatMap((line) => line.trim() || []) }
+}
+
+export async function writePreparation(git: Git, { setup, copy }: Preparation): Promise<void> {
+  for (const key of [SETUP, COPY]) {
+    if ((await ask(git, 'config', '--local', '--get-all', key)) !== undefined)
+      await git(['config', '--local', '--unset-all', key])
+  }
+  const entries = [[SETUP, setup], ...copy.map((pattern) => [COPY, pattern])] as const
+  for (const [key, value] of entries) if (value?.trim()) await git(['config', '--local', '--add', key, value.trim()])
+}
+
+const asGlob = (pattern: string) => `:(glob)${pattern.replaceAll('\\', '/').replace(/^\/+/, '')}`
+
+const listIgnored = async (git: Git, globs: string[]): Promise<string[]> =>
+  fieldsOf(await git(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--', ...globs]))
+
+async function whyNothingIsCopied(git: Git, pattern: string): Promise<string> {
+  const matches = async (...flags: string[]) => Boolean(await ask(git, 'ls-files', ...flags, '--', asGlob(pattern)))
+  if (await matches('--others')) return 'only files that git does not ignore. Add them to .gitignore, or commit them'
+  if (await matches('--cached')) return 'only tracked files, which a worktree has as they were committed'
+  return 'no file. A pattern starts at the top of the repository, and does not reach into a submodule'
+}
+
+/** Sorts the patterns into those that name an ignored file, and a warning for each of the others. */
+export async function checkPatterns(git: Git, patterns: string[]) {
+  const matching: string[] = []
+  const warnings: SpecProblem[] = []
+  for (const pattern of patterns) {
+    if ((await listIgnored(git, [asGlob(pattern)]).catch(() => [])).length > 0) matching.push(pattern)
+    else {
+      const message = `Nothing is copied for “${pattern}”, which matches ${await whyNothingIsCopied(git, pattern)}.`
+      warnings.push({ file: COPY, message })
+    }
+  }
+  return { matching, warnings }
+}
+
+/**
+ * Copies the ignored files that the patterns name, and gives their paths. Git does the matching, so no pattern leads
+ * out of the repository. A file that the worktree tracks stays as it is.
+ */
+export async function copyIgnored(gits: Gits, from: string, to: string, patterns: string[]): Promise<string[]> {
+  if (patterns.length === 0) return []
+  const globs = patterns.map(asGlob)
+  const paths = await listIgnored(gits.at(from), globs)
+  const tracked = new Set(fieldsOf(await gits.at(to)(['ls-files', '-z', '--', ...globs])))
+  const copied = paths.filter((path) => !tracked.has(path))
+  await copyFiles(from, to, copied)
+  return copied
+}
+
+/** Stages everything but the `skipped` paths and what was copied, which may hold secrets, whatever `.gitignore` has become. */
+export async function stageAll(git: Git, copied: string[], skipped: string[]): Promise<void> {
+  // Git would refuse a file outside the folders of a sparse checkout. Before 2.34 it has no such flag, nor needs one.
+  const isSparse = (await ask(git, 'config', '--type=bool', 'core.sparseCheckout')) === 'true'
+  const sparse = isSparse && (await ask(git, 'add', '--sparse', '--dry-run')) !== undefined ? ['--sparse'] : []
+  await git(['add', '--all', ...sparse, ...PATHS_FROM_INPUT], { input: excluding(skipped) })
+  if (copied.length === 0) return
+  const added = new Set(
+    fieldsOf(await git(['diff-index', '--cached', '-z', '--name-only', '--diff-filter=A', 'HEAD', '--'])),
+  )
+  const input = joinFields(copied.filter((path) => added.has(path)))
+  await git(['update-index', '--force-remove', '-z', '--stdin'], { input })
+}

@@ -1,0 +1,65 @@
+import type { Texts } from '#core/changes/changes.ts'
+import type { Mode } from '#core/policy/request.ts'
+import type { Result } from '#core/result.ts'
+import type {
+  BatchView,
+  CleanupReport,
+  Inspection,
+  Preparation,
+  RunOptions,
+  WorkstreamDiff,
+} from '#core/workstreams/view.ts'
+
+export interface SpecsPlace {
+  /** Any folder of the repository. */
+  folder: string
+  /** The specs folder: absolute, or from `folder`. Without it, `specs` at the top of the repository. */
+  specs?: string
+}
+
+export interface WorktreeSession {
+  folder: string
+  agent: string
+  mode?: Mode
+  prompt?: string
+}
+
+/** Runs workstreams. An action resolves once it is recorded and under way; `onChange` tells how it goes on. */
+export interface Workstreams {
+  /** Reads and checks the repository, the specs and, for `agent` and those that they name, the capabilities. */
+  inspect(place: SpecsPlace & { agent?: string }): Promise<Result<Inspection>>
+  /** Starts a run, or carries on: whatever is not merged is taken up again, with the specs as they are now. */
+  start(request: SpecsPlace & RunOptions): Promise<Result<BatchView>>
+  /** Starts one session in a worktree of its own. It is a batch of one workstream, which `merge` merges. */
+  startSession(request: WorktreeSession): Promise<Result<{ batch: string; session: string }>>
+  /** Makes a session's worktree again and lets it go on there. Gives `false` if it is no worktree that is gone. */
+  restoreWorktree(session: string): Promise<Result<boolean>>
+  /** Newest first. */
+  list(): BatchView[]
+  onChange(listener: (batch: BatchView) => void): () => void
+  /** A batch is forgotten: a single session's, once its worktree has been cleaned up. */
+  onRemove(listener: (batch: string) => void): () => void
+  /** Without an id, all of the batch. Resolves when the processes are gone. */
+  stop(batch: string, id?: string): Promise<Result<void>>
+  /** Without an id, all of the batch that is not merged, on the batch's own base branch and options. */
+  retry(batch: string, id?: string): Promise<Result<void>>
+  approve(batch: string, id: string): Promise<Result<void>>
+  /** The comment goes to the agent, which works on. Without one, the workstream stops. */
+  reject(batch: string, id: string, comment?: string): Promise<Result<void>>
+  /** Merges what the worktree holds: a single session's, a merge that waits, or work that failed or was stopped. */
+  merge(batch: string, id: string): Promise<Result<void>>
+  /** The user has committed in a folder, and left these of its files out. If it is in a worktree, no merge takes them. */
+  noteCommit(folder: string, unticked: string[]): Promise<void>
+  /** What it changes, uncommitted work included. */
+  diff(batch: string, id: string): Promise<Result<WorkstreamDiff>>
+  /** Both sides of a file of that diff. */
+  texts(batch: string, id: string, path: string): Promise<Result<Texts>>
+  /** Removes the batch's worktrees and branches that are clean and merged. */
+  cleanup(batch: string): Promise<Result<CleanupReport>>
+  /** Of the repository that holds this folder. */
+  preparation(folder: string): Promise<Result<Preparation>>
+  setPreparation(folder: string, preparation: Preparation): Promise<Result<void>>
+  /** Makes a repository whose specs the demo agent can build, and gives its folder. */
+  makeDemo(): Promise<Result<string>>
+  close(): Promise<void>
+}

@@ -1,0 +1,106 @@
+import type { TurnEnd } from '#adapters/runs/host.ts'
+import type { ChangedFile } from '#core/changes/changes.ts'
+import { halted, isSingle, NO_CHANGE, type WorkstreamEvent } from '#core/workstreams/batch.ts'
+import { BRIEF, promptFor } from '#core/workstreams/prompts.ts'
+import { runTurn } from '../sessions/hosted.ts'
+import type { Session } from '../sessions/session.ts'
+import { agentIn } from './agents.ts'
+import { commitWork } from './commit-work.ts'
+import { changedFiles, changedUpTo, sizeOf } from './diff.ts'
+import { findUnmergeable } from './nested-work.ts'
+import { ensureWorktree, prepare } from './prepare.ts'
+import type { Step } from './step.ts'
+
+export function sessionOf({ services, workstream }: Step): Session | undefined {
+  const found = services.sessions.get(workstream().session)
+  return found.ok ? found.value : undefined
+}
+
+export function commitMessage(step: Step): string {
+  const { title, file } = step.workstream().spec
+  return file ? `${title}\n\nBuilt from the spec ${file}.` : sessionOf(step)?.view().title || title
+}
+
+async function send(step: Step): Promise<TurnEnd> {
+  const workstream = step.workstream()
+  const session = sessionOf(step)
+  const before = session?.view()
+  if (before?.failure?.kind === 'context-lost') session?.update({ nativeId: null })
+  // A prompt that a kill or a failed start left unsent is replaced by this one.
+  for (const { id, text } of before?.queue ?? []) if (text.startsWith(BRIEF.slice(0, 80))) session?.unqueue(id)
+
+  const remembers = Boolean(session?.view().nativeId)
+  const { success, stopped, error } = await agentIn(step, workstream.session)
+    .createExecutionRunner({
+      cwd: workstream.worktree,
+      title: workstream.spec.title,
+      prompt: promptFor(workstream, { begun: before !== undefined, remembers }),
+      mode: step.batch().options.mode,
+      signal: step.signal,
+    })
+    .wait()
+  if (success || stopped) return { outcome: success ? 'completed' : 'stopped' }
+  const forgotten = remembers && sessionOf(step)?.view().failure?.kind === 'context-lost'
+  return forgotten ? send(step) : { outcome: 'failed', message: error ?? 'The agent failed.' }
+}
+
+/** Waits for the end of a turn that the user began, or that `prompt` begins. */
+async function follow(step: Step, session: Session, prompt?: string): Promise<TurnEnd> {
+  const { sessions, catalog } = step.services
+  const conversational = catalog.adapterOf(session.view().agent)?.conversational ?? true
+  // A single session keeps its process, and may be merged while a server that it started runs on.
+  if (isSingle(step.batch())) return runTurn(sessions, session, prompt, conversational, 0)
+  const end = await runTurn(sessions, session, prompt, conversational)
+  await session.close('idle')
+  return end
+}
+
+/** A single session's turns are the user's, apart from the one that tells it of a failed hook. */
+async function takeTurn(step: Step): Promise<TurnEnd | undefined> {
+  const { told, feedback } = step.workstream()
+  const session = sessionOf(step)
+  if (session && told) return follow(step, session)
+  if (!isSingle(step.batch())) return send(step)
+  return session && feedback ? follow(step, session, feedback) : undefined
+}
+
+/** Commits a spec's finished work. */
+async function finishSpec(step: Step): Promise<WorkstreamEvent> {
+  const { gits } = step
+  const { tip, event } = await commitWork(step, commitMessage(step))
+  // The merge will say what is wrong with work in a submodule. It is not true that the agent changed nothing.
+  const isWhole = tip !== undefined && !(await findUnmergeable(gits, step.batch(), step.workstream()))
+  await saveDiff(
+    step,
+    isWhole ? changedUpTo(gits, step.batch(), tip) : changedFiles(gits, step.batch(), step.workstream()),
+  )
+  if (event) return event
+  const { start, landed } = step.workstream()
+  return isWhole && tip === start && !landed ? halted('failed', NO_CHANGE) : { type: 'worked' }
+}
+
+/** A diff that cannot be shown is no reason to stop. */
+async function saveDiff(step: Step, files: Promise<ChangedFile[]>): Promise<void> {
+  await step.save({ diff: await files.then(sizeOf, () => undefined) })
+}
+
+export async function work(step: Step): Promise<WorkstreamEvent> {
+  const single = isSingle(step.batch())
+  const session = step.workstream().told ? sessionOf(step) : undefined
+  const remade = await ensureWorktree(step)
+  if (remade || !single) {
+    const prepared = await prepare(step)
+    if (prepared.type !== 'prepared') return prepared
+  }
+  step.signal.throwIfAborted()
+  step.say(step.workstream().repairs > 0 ? 'Mending a failed check' : 'Working')
+  // The user's message has waited for its folder.
+  if (remade) await session?.retry()
+
+  const end = await takeTurn(step)
+  if (step.signal.reason === 'quit') step.signal.throwIfAborted()
+  if (!single && end?.outcome === 'completed') return finishSpec(step)
+  await saveDiff(step, changedFiles(step.gits, step.batch(), step.workstream()))
+  if (single) return { type: 'worked' }
+  return end?.outcome === 'failed' ? halted('failed', end.message) : halted('stopped')
+}

@@ -1,0 +1,176 @@
+import { fail, messageOf, ok, type Result } from '#core/result.ts'
+import { describeUntrusted } from '#core/trust.ts'
+import {
+  halted,
+  isSingle,
+  takeCheck,
+  takeText,
+  type Workstream,
+  type WorkstreamEvent,
+} from '#core/workstreams/batch.ts'
+import { reviewPrompt } from '#core/workstreams/prompts.ts'
+import { describeProblem } from '#core/workstreams/spec.ts'
+import type { BatchView, RunOptions, WorkstreamAction, WorkstreamView } from '#core/workstreams/view.ts'
+import type { BaseServices } from '../services.ts'
+import { findAgent } from './agents.ts'
+import type { BatchRunner } from './batch-runner.ts'
+import { openBatches } from './batches.ts'
+import { cleanUp } from './cleanup.ts'
+import { makeDemo } from './demo.ts'
+import { changedFiles, changedTexts } from './diff.ts'
+import { createGits } from './gits.ts'
+import { inspect } from './inspect.ts'
+import { createLanes } from './lanes.ts'
+import { newBatch, withSpecs } from './lay-out.ts'
+import { checkIdentity, findTop } from './place.ts'
+import { readPreparation, writePreparation } from './preparation.ts'
+import { reread } from './reread.ts'
+import { restoreWorktree } from './restore.ts'
+import type { SpecsPlace, Workstreams } from './service.ts'
+import { startSession } from './single.ts'
+import type { Yard } from './step.ts'
+import { noteCommit } from './unticked.ts'
+
+export type { Workstreams }
+
+/** Each is a row in the review. */
+const MAX_LISTED_FILES = 1000
+
+const READ_ONLY = 'Nothing can be built in plan mode, which is read-only. Choose ask, edits or auto.'
+const NOTHING_TO_MERGE = 'The session has changed nothing, so there is nothing to merge.'
+
+/** Git's failures become values here. */
+const guarded = <T>(work: () => Promise<Result<T>>): Promise<Result<T>> =>
+  work().catch((error) => fail(messageOf(error)))
+
+async function requestMerge(runner: BatchRunner, ids: string[]): Promise<void> {
+  await reread(runner, ids, takeCheck)
+  await runner.send(ids, { type: 'merge-requested' })
+}
+
+function workstreamOf(runner: BatchRunner, id: string): Workstream {
+  const workstream = runner.find(id)
+  if (!workstream) throw new Error('That workstream is no longer there.')
+  return workstream
+}
+
+export async function openWorkstreams(services: BaseServices, resources: string): Promise<Workstreams> {
+  const gits = createGits(services.catalog.loginEnvironment)
+  const yard: Yard = { services, gits, inLane: createLanes() }
+  const batches = await openBatches(yard)
+
+  async function start({ folder, specs, ...chosen }: SpecsPlace & RunOptions): Promise<Result<BatchView>> {
+    if (chosen.mode === 'plan') return fail(READ_ONLY)
+    const found = await inspect(yard, batches.records(), { folder, specs, agent: chosen.agent })
+    if (!found.ok) return found
+    const { problems, repository, batch: known } = found.value
+    if (problems.length > 0) return fail(['Nothing was started.', ...problems.map(describeProblem)].join('\n'))
+    const agent = findAgent(services.catalog, chosen.agent)
+    if (!agent.ok) return agent
+    const identity = await checkIdentity(gits, repository)
+    if (!identity.ok) return identity
+    const agents = [agent.value, ...found.value.specs.flatMap(({ adapter }) => adapter ?? [])]
+    const untrusted = await services.trust.untrustedFiles(repository, agents)
+    if (untrusted.length > 0) return fail(`You have not yet trusted ${repository}. ${describeUntrusted(untrusted)}`)
+    // Otherwise a spec that adds a skill would stop those that follow it.
+    await services.trust.grant(repository, agents)
+
+    const options = { ...chosen, agent: agent.value }
+    const runner = batches.get(known ?? '') ?? batches.add(await newBatch(yard, found.value, options))
+    for (const { session, landed } of runner.batch().workstreams) {
+      const existing = services.sessions.get(session)
+      if (existing.ok && !landed) existing.value.setMode(options.mode)
+    }
+    await runner.update(withSpecs({ ...runner.batch(), options }, found.value.specs, runner.isActive))
+    return ok(runner.view())
+  }
+
+  const onBatch = <T>(id: string, work: (runner: BatchRunner) => Promise<Result<T>>) =>
+    guarded(async () => {
+      const runner = batches.get(id)
+      return runner ? work(runner) : fail('That batch is no longer there.')
+    })
+
+  /** With no id, it is for each workstream that can take it. */
+  const act = (
+    action: WorkstreamAction,
+    [batch, id]: [string, string?],
+    perform: (runner: BatchRunner, ids: string[]) => Promise<void>,
+  ) =>
+    onBatch(batch, async (runner) => {
+      // A retry also takes up a merge that waits, though the board offers that as a merge.
+      const able = ({ can, state }: WorkstreamView) =>
+        can.includes(action) || (action === 'retry' && state === 'waiting')
+      const { workstreams } = runner.view()
+      const ids = workstreams.filter(able).map((each) => each.id)
+      if (id !== undefined && !ids.includes(id)) return fail(`There is nothing to ${action} in that workstream now.`)
+      return ok(await perform(runner, id === undefined ? ids : [id]))
+    })
+
+  const filesOf = (runner: BatchRunner, id: string) => changedFiles(gits, runner.batch(), workstreamOf(runner, id))
+
+  /** Only a single session, and only before its first merge. If its diff cannot be read, the merge says why. */
+  async function hasNothingToMerge(runner: BatchRunner, id: string): Promise<boolean> {
+    if (!isSingle(runner.batch()) || runner.find(id)?.range) return false
+    return (await filesOf(runner, id).catch(() => undefined))?.length === 0
+  }
+
+  const inRepository = <T>(folder: string, work: (repository: string) => Promise<T>) =>
+    guarded(async () => {
+      const top = await findTop(gits, folder, services.paths.home)
+      return top.ok ? ok(await work(top.value.repository)) : top
+    })
+
+  return {
+    list: batches.views,
+    onChange: batches.onChange,
+    onRemove: batches.onRemove,
+    close: batches.close,
+    makeDemo: () => guarded(async () => ok(await makeDemo(yard, resources))),
+    inspect: (place) => guarded(() => inspect(yard, batches.records(), place)),
+    // One at a time, or two starts at once would make two batches of one folder.
+    start: (request) => guarded(() => yard.inLane('starts', () => start(request))),
+    startSession: (request) => guarded(() => startSession(yard, batches, request)),
+    restoreWorktree: (session) => guarded(() => restoreWorktree(yard, batches, session)),
+    noteCommit: (folder, unticked) => noteCommit(yard, batches, folder, unticked),
+    stop: (...target) => act('stop', target, (runner, ids) => runner.stop(ids)),
+    approve: (...target) => act('approve', target, requestMerge),
+
+    retry: (...target) =>
+      act('retry', target, async (runner, ids) => {
+        await reread(runner, ids, takeText)
+        await runner.send(ids, { type: 'retried' })
+      }),
+
+    reject(batch, id, comment = '') {
+      const feedback = reviewPrompt(comment.trim())
+      const event: WorkstreamEvent = comment.trim() ? { type: 'rejected', feedback } : halted('stopped')
+      return act('reject', [batch, id], (runner, ids) => runner.send(ids, event))
+    },
+
+    merge: (batch, id) =>
+      act('merge', [batch, id], async (runner, ids) => {
+        if (await hasNothingToMerge(runner, id)) throw new Error(NOTHING_TO_MERGE)
+        await requestMerge(runner, ids)
+      }),
+
+    diff: (batch, id) =>
+      onBatch(batch, async (runner) => {
+        const files = await filesOf(runner, id)
+        return ok({ files: files.slice(0, MAX_LISTED_FILES), total: files.length })
+      }),
+
+    texts: (batch, id, path) =>
+      onBatch(batch, async (runner) => ok(await changedTexts(gits, runner.batch(), workstreamOf(runner, id), path))),
+
+    cleanup: (batch) =>
+      onBatch(batch, async (runner) => {
+        const report = await yard.inLane(runner.batch().repository, () => cleanUp(yard, runner))
+        if (isSingle(runner.batch()) && report.kept.length === 0) await batches.forget(runner)
+        return ok(report)
+      }),
+
+    preparation: (folder) => inRepository(folder, (top) => readPreparation(gits.at(top))),
+    setPreparation: (folder, preparation) => inRepository(folder, (top) => writePreparation(gits.at(top), preparation)),
+  }
+}

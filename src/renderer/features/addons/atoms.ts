@@ -1,0 +1,41 @@
+import { atom, getDefaultStore } from 'jotai'
+import type { AddonInfo } from '#core/addons/addon.ts'
+import { appAtom, startupAtom } from '../../app/atoms.ts'
+import { parserErrorsAtom } from '../../parsers/failures.ts'
+import { hostAddons } from './host.ts'
+import type { Loaded } from './loader.ts'
+
+const loadedAtom = atom<ReadonlyMap<string, Loaded>>(new Map())
+
+/** An addon with what only the window knows: its cards, and the errors of its running code. */
+export type AddonView = AddonInfo & Pick<Loaded, 'cards'>
+
+export const addonsAtom = atom((get) =>
+  get(appAtom).addons.map((addon): AddonView => {
+    const loaded = get(loadedAtom).get(addon.id)
+    const ofParsers = get(parserErrorsAtom).flatMap((each) => (each.addon === addon.id ? [each.error] : []))
+    // The compiler may have said the same, with a file and a line before it.
+    const isNew = (error: string) => !addon.errors.some((known) => known.endsWith(error))
+    const own = [...(loaded?.error === undefined ? [] : [loaded.error]), ...ofParsers].filter(isNew)
+    return { ...addon, cards: loaded?.cards ?? [], errors: [...new Set([...addon.errors, ...own])] }
+  }),
+)
+
+export const brokenCountAtom = atom(
+  (get) => get(addonsAtom).filter(({ enabled, errors }) => enabled && errors.length > 0).length,
+)
+
+/** None before the boot, which main holds back while it offers safe mode. */
+const toLoadAtom = atom((get) => (get(startupAtom).state === 'ready' ? get(appAtom).addons : []))
+
+/** Keeps the addons' window code loaded for the life of the page. */
+export function loadAddons(): void {
+  const store = getDefaultStore()
+  const sync = hostAddons((addon, loaded) => {
+    const next = new Map(store.get(loadedAtom))
+    if (loaded) next.set(addon, loaded)
+    else next.delete(addon)
+    store.set(loadedAtom, next)
+  })
+  store.sub(toLoadAtom, () => void sync(store.get(toLoadAtom)))
+}

@@ -1,0 +1,52 @@
+import * as react from 'react'
+import * as compilerRuntime from 'react/compiler-runtime'
+import * as jsxRuntime from 'react/jsx-runtime'
+import * as reactDom from 'react-dom'
+import * as reactDomClient from 'react-dom/client'
+import { HOST_KEY, type WindowHost } from '#core/addons/window-host.ts'
+import { APP_ORIGIN } from '#core/contract/addresses.ts'
+import { registry } from '../../visualizers/index.ts'
+import * as visualizers from '../../visualizers/public.ts'
+import { createLoader, type LoaderParts, type Style } from './loader.ts'
+import { explain, noteSourceMap } from './source-maps.ts'
+
+const host: WindowHost = {
+  noteSourceMap,
+  modules: {
+    react,
+    'react/jsx-runtime': jsxRuntime,
+    // React's production build has no `jsxDEV`, which an addon's development build calls.
+    'react/jsx-dev-runtime': { Fragment: jsxRuntime.Fragment, jsxDEV: jsxRuntime.jsx },
+    'react/compiler-runtime': compilerRuntime,
+    'react-dom': reactDom,
+    'react-dom/client': reactDomClient,
+    'signalbox/visualizers': visualizers,
+  },
+}
+
+let imports = 0
+
+/** A page evaluates an address once, and remembers a failure too. */
+const importScript = (path: string) => import(/* @vite-ignore */ `${APP_ORIGIN}${path}?${++imports}`)
+
+function fetchStyle(path: string): Promise<Style> {
+  const link = Object.assign(document.createElement('link'), {
+    rel: 'stylesheet',
+    media: 'not all',
+    href: APP_ORIGIN + path,
+  })
+  return new Promise((resolve, reject) => {
+    link.onload = () => resolve({ apply: () => link.removeAttribute('media'), remove: () => link.remove() })
+    link.onerror = () => {
+      link.remove()
+      reject(new Error('Its style could not be loaded. Disable it and enable it again.'))
+    }
+    document.head.append(link)
+  })
+}
+
+/** Makes this page the host of addon code. */
+export function hostAddons(report: LoaderParts['report']) {
+  Reflect.set(globalThis, Symbol.for(HOST_KEY), host)
+  return createLoader({ registry, importScript, fetchStyle, explain, report })
+}

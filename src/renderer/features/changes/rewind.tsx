@@ -1,0 +1,65 @@
+import { useAtomValue, useSetAtom } from 'jotai'
+import { History } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { isForgotten } from '#core/changes/forgotten.ts'
+import { ok, type Result } from '#core/result.ts'
+import { asEarlierPrompt, type EarlierPrompt } from '#core/session/earlier-prompt.ts'
+import { oneLine } from '#core/text.ts'
+import type { ItemId, MessageItem } from '#core/transcript/item.ts'
+import { bridge } from '../../state/bridge.ts'
+import { Button } from '../../ui/button.tsx'
+import { askToRestoreAtom } from './restore-dialog.tsx'
+import { checkpointsAtom, jumpsAtom } from './use-changes.ts'
+
+/** Enough of a prompt to tell it from the others. */
+const QUOTED_CHARS = 60
+
+/** Says so on a message that the agent no longer remembers. */
+export function RewoundMark({ item }: { item: ItemId }) {
+  const forgotten = isForgotten(useAtomValue(jumpsAtom), item)
+  return forgotten && <p className="rewound-mark small">Rewound: the agent no longer remembers this turn</p>
+}
+
+/** Sets apart a row of a turn that the agent no longer remembers. */
+export function Rewindable({ item, children }: { item: ItemId; children: ReactNode }) {
+  return <div className={isForgotten(useAtomValue(jumpsAtom), item) ? 'rewound' : undefined}>{children}</div>
+}
+
+/** Drawn only on a message that the files or the conversation can go back to. */
+export function RewindButton({ session, item }: { session: string; item: MessageItem }) {
+  const checkpoints = useAtomValue(checkpointsAtom)
+  const ask = useSetAtom(askToRestoreAtom)
+  const { checkpoint } = item
+  if (!checkpoint || !checkpoints.has(checkpoint)) return null
+
+  async function prompt(): Promise<Result<EarlierPrompt>> {
+    const whole = await bridge.wholeItem({ session, item: item.id })
+    return whole.ok ? ok(asEarlierPrompt(whole.value.kind === 'user' ? whole.value : item)) : whole
+  }
+
+  const restoration = { kind: 'rewind', checkpoint, item: item.id, prompt: oneLine(item.text, QUOTED_CHARS) } as const
+  return (
+    <Button
+      look="icon"
+      className="rewind"
+      aria-label="Rewind to before this message"
+      title="Rewind to before this message"
+      onClick={() => ask({ session, restoration, prompt })}
+    >
+      <History />
+    </Button>
+  )
+}
+
+export function UndoButton({ session, item, checkpoint }: { session: string; item: ItemId; checkpoint: string }) {
+  const ask = useSetAtom(askToRestoreAtom)
+  return (
+    <Button
+      look="quiet"
+      className="undo"
+      onClick={() => ask({ session, restoration: { kind: 'undo', checkpoint, item } })}
+    >
+      Undo…
+    </Button>
+  )
+}

@@ -1,0 +1,62 @@
+import { Bot, Hourglass, SquareTerminal, TriangleAlert } from 'lucide-react'
+import { useEffect, useState } from 'react'
+import type { SessionView } from '#core/session/session.ts'
+import { bridge } from '../../state/bridge.ts'
+import { Button } from '../../ui/button.tsx'
+import { formatDate } from '../../ui/format.ts'
+import { attempt } from '../../ui/toast.tsx'
+
+/** A reset is shown to the minute. */
+const TICK_MS = 30_000
+const RESET_TIME = new Intl.DateTimeFormat('en', { weekday: 'long', hour: 'numeric', minute: '2-digit' })
+
+function UsageLimit({ resetsAt }: { resetsAt: number }) {
+  const [now, setNow] = useState(Date.now)
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), TICK_MS)
+    return () => clearInterval(timer)
+  }, [])
+  if (resetsAt <= now) return null
+  const time = formatDate(RESET_TIME, resetsAt)
+  return (
+    <p className="agent-note row" role="status">
+      <Hourglass />
+      Usage limit reached.{time && ` It resets on ${time}.`}
+    </p>
+  )
+}
+
+/** What the agent is doing outside the turn, and what holds it back. */
+export function AgentStatus({ session: { id: session, live = {} } }: { session: SessionView }) {
+  const { tasks = [], failedServers = [], limitResetsAt } = live
+  return (
+    <>
+      {limitResetsAt !== undefined && <UsageLimit resetsAt={limitResetsAt} />}
+      {failedServers.length > 0 && (
+        <p className="agent-note row" role="status">
+          <TriangleAlert />
+          <span className="grow">
+            MCP {failedServers.length === 1 ? 'server' : 'servers'} failed to start: {failedServers.join(', ')}
+          </span>
+        </p>
+      )}
+      {tasks.length > 0 && (
+        <ul className="queue" aria-label="Background work">
+          {tasks.map(({ id, kind, title }) => (
+            <li key={id} className="row">
+              {kind === 'subagent' ? <Bot /> : <SquareTerminal />}
+              <span className="grow ellipsis">{title}</span>
+              <Button
+                look="quiet"
+                aria-label={`Stop ${title}`}
+                onClick={() => attempt(bridge.stopTask({ session, task: id }))}
+              >
+                Stop
+              </Button>
+            </li>
+          ))}
+        </ul>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,104 @@
+import { useEffect, useSyncExternalStore } from 'react'
+import type { Attached } from '#core/contract/composer.ts'
+import type { Result } from '#core/result.ts'
+import { createSignal } from '#core/signal.ts'
+import { bridge } from '../../state/bridge.ts'
+import { showError } from '../../ui/toast.tsx'
+
+export const promptSent = createSignal()
+
+const sessionForgotten = createSignal<string>()
+
+/** Lets go of a deleted session's draft, whose images can take tens of megabytes. */
+export const forgetDraft = sessionForgotten.emit
+
+export const NOTHING_ATTACHED: Attached = { images: [], pastes: [] }
+
+const NOT_SAVED = 'Your unsent message is not saved, and would be lost at a restart.'
+
+interface Storage<Value> {
+  empty: Value
+  load(): Promise<Result<Value>>
+  save(value: Value): Promise<Result<void>>
+  join(earlier: Value, later: Value): Value
+}
+
+/** A part of what the user has not yet sent in one session. It is stored at every change, one write at a time. */
+function createPart<Value>(storage: Storage<Value>) {
+  const changed = createSignal()
+  let value = storage.empty
+  let loading: Promise<Result<unknown>> | undefined
+  let saving = false
+
+  async function save(): Promise<void> {
+    saving = true
+    // Or what is typed would replace what is stored.
+    const loaded = await load()
+    if (!loaded.ok) {
+      saving = false
+      return showError(`${NOT_SAVED} The one stored before could not be read, and is kept. ${loaded.error}`)
+    }
+    for (let saved: Value | undefined; saved !== value; ) {
+      saved = value
+      const stored = await storage.save(value)
+      if (!stored.ok) showError(`${NOT_SAVED} ${stored.error}`)
+    }
+    saving = false
+  }
+
+  function set(next: Value): void {
+    if (next === value) return
+    value = next
+    changed.emit()
+    if (!saving) void save()
+  }
+
+  /** Puts something back, before whatever has been added since. */
+  const restore = (earlier: Value) => set(storage.join(earlier, value))
+
+  /** After a failure, the next call tries again. */
+  function load(): Promise<Result<unknown>> {
+    loading ??= storage.load().then((stored) => {
+      if (stored.ok) restore(stored.value)
+      else loading = undefined
+      return stored
+    })
+    return loading
+  }
+
+  return { get: () => value, subscribe: changed.subscribe, set, restore, load }
+}
+
+type Part<Value> = ReturnType<typeof createPart<Value>>
+
+function bySession<Value>(storageOf: (session: string) => Storage<Value>) {
+  const parts = new Map<string, Part<Value>>()
+  sessionForgotten.subscribe((session) => parts.delete(session))
+  return (session: string): Part<Value> => {
+    const part = parts.get(session) ?? createPart(storageOf(session))
+    parts.set(session, part)
+    return part
+  }
+}
+
+export const draftOf = bySession<string>((session) => ({
+  empty: '',
+  load: () => bridge.loadDraft({ session }),
+  save: (text) => bridge.saveDraft({ session, text }),
+  join: (earlier, later) => [earlier, later].filter(Boolean).join('\n\n'),
+}))
+
+export const attachedOf = bySession<Attached>((session) => ({
+  empty: NOTHING_ATTACHED,
+  load: () => bridge.loadAttached({ session }),
+  save: (attached) => bridge.saveAttached({ session, attached }),
+  join(earlier, later) {
+    if (earlier.images.length + earlier.pastes.length === 0) return later
+    return { images: [...earlier.images, ...later.images], pastes: [...earlier.pastes, ...later.pastes] }
+  },
+}))
+
+export function useDraft<Value>(part: Part<Value>): Value {
+  useEffect(() => void part.load(), [part])
+  return useSyncExternalStore(part.subscribe, part.get)
+}

@@ -1,0 +1,38 @@
+import { atom, getDefaultStore } from 'jotai'
+import { handoffOf, type Purpose } from '#core/session/handoff.ts'
+import type { SessionView } from '#core/session/session.ts'
+import { screenAtom } from '../../app/atoms.ts'
+import { bridge } from '../../state/bridge.ts'
+import { attempt } from '../../ui/toast.tsx'
+import { type Tab, tabsAtom } from '../sessions/tab.ts'
+import { announcePalette } from '../terminal/announce-palette.ts'
+
+/** By hand-over. It is kept apart from the session's own tab, so that every way back ends on the transcript. */
+const awayTabsAtom = atom<Record<string, Tab>>({})
+
+/** The tab that a session shows. */
+export const shownTabAtom = atom(
+  (get) => {
+    const [own, away] = [get(tabsAtom), get(awayTabsAtom)]
+    return (session: SessionView): Tab => {
+      const handoff = handoffOf(session)
+      return handoff ? (away[handoff.id] ?? 'terminal') : (own[session.id] ?? 'transcript')
+    }
+  },
+  (get, set, session: SessionView, tab: Tab) => {
+    const handoff = handoffOf(session)
+    if (handoff) set(awayTabsAtom, { ...get(awayTabsAtom), [handoff.id]: tab })
+    else set(tabsAtom, session.id, tab)
+  },
+)
+
+/** Shows the session, with its agent's own interface or sign-in in the Terminal tab. */
+export async function handOver(session: string, purpose: Purpose): Promise<void> {
+  const store = getDefaultStore()
+  store.set(tabsAtom, session, 'transcript')
+  store.set(screenAtom, { name: 'session', id: session })
+  await announcePalette()
+  await attempt(bridge.handOver({ session, purpose }))
+}
+
+export const takeBack = (session: string) => attempt(bridge.takeBack({ session }))

@@ -1,0 +1,25 @@
+import type { Handoff } from '#core/session/handoff.ts'
+import { Button } from '../../ui/button.tsx'
+import { takeBack } from './actions.ts'
+
+function wordsFor(agent: string, { purpose, problem }: Handoff): { text: string; action: string } {
+  if (problem !== undefined) return { text: `${agent} has left the terminal. ${problem}`, action: 'Close' }
+  if (purpose === 'sign-in') {
+    return { text: `Sign in to ${agent} in the terminal. Signalbox then tries again.`, action: 'Cancel' }
+  }
+  return {
+    text: `${agent}’s own permissions apply in its terminal, not Signalbox’s modes, rules or guard. Exit it to bring this conversation’s turns back; those after /clear or /resume stay there.`,
+    action: 'Take back',
+  }
+}
+
+/** Says who has the session while it is away, and offers the way back. */
+export function HandoffBar({ session, agent, handoff }: { session: string; agent: string; handoff: Handoff }) {
+  const { text, action } = wordsFor(agent, handoff)
+  return (
+    <div className={`callout row ${handoff.problem === undefined ? '' : 'bad'}`} role="status">
+      <span className="grow">{text}</span>
+      <Button onClick={() => takeBack(session)}>{action}</Button>
+    </div>
+  )
+}

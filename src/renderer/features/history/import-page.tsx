@@ -1,0 +1,77 @@
+import { useAtomValue } from 'jotai'
+import type { AgentHistory } from '#core/contract/history.ts'
+import { count } from '#core/text.ts'
+import { appAtom } from '../../app/atoms.ts'
+import { bridge } from '../../state/bridge.ts'
+import { Button } from '../../ui/button.tsx'
+import { formatSize, withTilde } from '../../ui/format.ts'
+import { attempt } from '../../ui/toast.tsx'
+import { useAgent } from '../sessions/atoms.ts'
+import { ImportCard } from './import-card.tsx'
+import { useAgentHistories, useImportStatus } from './use-import.ts'
+
+const OFFER = 'Only what is new is added, and the originals are only read.'
+
+function AgentRow({ history: { agent, home, files, bytes }, busy }: { history: AgentHistory; busy: boolean }) {
+  const { name } = useAgent(agent)
+  const place = withTilde(useAtomValue(appAtom).home, home)
+  return (
+    <div className="agent row">
+      <div className="grow">
+        <h3>{name}</h3>
+        <p className="muted ellipsis" title={home}>
+          {files === 0 ? 'No history' : `${count(files, 'file')}, ${formatSize(bytes)},`} in <code>{place}</code>
+        </p>
+      </div>
+      <Button
+        aria-label={`Import from ${name}`}
+        disabled={busy || files === 0}
+        onClick={() => attempt(bridge.importHistory({ agent }))}
+      >
+        Import
+      </Button>
+    </div>
+  )
+}
+
+async function importFolder(): Promise<void> {
+  const picked = await attempt(bridge.pickFolder({}))
+  if (picked.ok && picked.value) await attempt(bridge.importHistory({ folder: picked.value }))
+}
+
+export function ImportPage() {
+  const status = useImportStatus()
+  const found = useAgentHistories()
+  const histories = found?.ok ? found.value : []
+  const busy = status.state === 'running'
+  return (
+    <>
+      <ImportCard
+        title="Past sessions"
+        offer={OFFER}
+        status={status}
+        isEmpty={histories.every(({ files }) => files === 0)}
+      />
+      <section className="stack" aria-label="Sources">
+        <h2>Sources</h2>
+        <div className="agents">
+          {!found?.ok && (
+            <p className={found ? 'agent error' : 'agent muted'}>{found?.error ?? 'Looking for history…'}</p>
+          )}
+          {histories.map((history) => (
+            <AgentRow key={history.agent} history={history} busy={busy} />
+          ))}
+          <div className="agent row">
+            <div className="grow">
+              <h3>Another folder</h3>
+              <p className="muted">History from another machine, or conversations of OpenHands</p>
+            </div>
+            <Button disabled={busy} onClick={importFolder}>
+              Choose…
+            </Button>
+          </div>
+        </div>
+      </section>
+    </>
+  )
+}

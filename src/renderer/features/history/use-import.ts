@@ -1,0 +1,23 @@
+import { useEffect, useState } from 'react'
+import type { AgentHistory, ImportStatus } from '#core/contract/history.ts'
+import type { Result } from '#core/result.ts'
+import { bridge } from '../../state/bridge.ts'
+
+export function useImportStatus(): ImportStatus {
+  const [status, setStatus] = useState<ImportStatus>({ state: 'none' })
+  useEffect(() => {
+    // Answers and events come in the order in which they were sent.
+    void bridge.importStatus({}).then((asked) => asked.ok && setStatus(asked.value))
+    return bridge.on('importStatus', setStatus)
+  }, [])
+  return status
+}
+
+/** `undefined` while it is looked for, which waits for the login shell. */
+export function useAgentHistories(): Result<AgentHistory[]> | undefined {
+  const [found, setFound] = useState<Result<AgentHistory[]>>()
+  useEffect(() => {
+    void bridge.findHistory({}).then(setFound)
+  }, [])
+  return found
+}

@@ -1,0 +1,155 @@
+import { Command } from 'cmdk'
+import fuzzysort from 'fuzzysort'
+import { useAtomValue, useSetAtom } from 'jotai'
+import { ChevronRight, Search, TextSearch } from 'lucide-react'
+import { useMemo, useState } from 'react'
+import { flushSync } from 'react-dom'
+import { type Actions, COMMANDS } from '#core/commands.ts'
+import { type Hit, MAX_SEARCH_CHARS } from '#core/search/query.ts'
+import { screenAtom } from '../../app/atoms.ts'
+import { Dot, type Tone } from '../../ui/dot.tsx'
+import { baseName } from '../../ui/format.ts'
+import { keyLabel } from '../../ui/keys.ts'
+import { keyOfHit, openSearch } from '../search/atoms.ts'
+import { openHit } from '../search/find.ts'
+import { Snippet } from '../search/snippet.tsx'
+import { useSearch } from '../search/use-search.ts'
+import { archivedSessionsAtom, listedSessionsAtom, sessionsAtom } from '../sessions/atoms.ts'
+import { describeStatus, titleOf } from '../sessions/status.ts'
+import { Overlay } from './overlay.tsx'
+
+/** More than anyone reads before typing another letter. */
+const MAX_SHOWN = 50
+/** With nothing typed, the commands must still be in sight. */
+const RECENT_SESSIONS = 5
+/** Commands and titles that match less well come after the hits, which must be in sight. */
+const ABOVE_HITS = 6
+/** The Search screen has the rest. */
+const SHOWN_HITS = 8
+/** Fewer letters are in nearly every transcript, and are mostly the start of a command. */
+const HIT_CHARS = 3
+/** What a row has room for before the match. */
+const LEAD_CHARS = 20
+
+interface Entry {
+  id: string
+  title: string
+  folder?: string
+  note?: string
+  tone?: Tone
+  hit?: Hit
+  run(): void
+}
+
+const optionId = ({ id }: Entry) => `palette-${id}`
+
+function useEntries(query: string, actions: Actions): Entry[] {
+  const setScreen = useSetAtom(screenAtom)
+  const all = [...useAtomValue(listedSessionsAtom), ...useAtomValue(archivedSessionsAtom)]
+  const sessions = all.map((session): Entry => {
+    const { tone, words } = describeStatus(session)
+    return {
+      id: `session:${session.id}`,
+      title: titleOf(session),
+      folder: baseName(session.folder),
+      note: session.archived ? 'archived' : words,
+      tone,
+      run: () => setScreen({ name: 'session', id: session.id }),
+    }
+  })
+  const commands = COMMANDS.flatMap(({ id, title, keys }): Entry[] => {
+    const run = actions[id]
+    return run && id !== 'palette' ? [{ id, title, note: keys && keyLabel(keys), run }] : []
+  })
+  if (query === '') return [...sessions.slice(0, RECENT_SESSIONS), ...commands]
+  return fuzzysort
+    .go(query, [...commands, ...sessions], { keys: ['title', 'folder'], limit: MAX_SHOWN, threshold: 0 })
+    .map(({ obj }) => obj)
+}
+
+/** What the transcripts have, and the way to all of it. */
+function useHitEntries(text: string): Entry[] {
+  const sessions = useAtomValue(sessionsAtom)
+  const query = useMemo(() => ({ text: text.length >= HIT_CHARS || /[^ -~]/.test(text) ? text : '' }), [text])
+  const { results, searching } = useSearch(query, SHOWN_HITS)
+  if (text === '') return []
+  const hits = (results?.query === query ? results.hits : []).flatMap((hit): Entry[] => {
+    const session = sessions.get(hit.session)
+    return session ? [{ id: `hit:${keyOfHit(hit)}`, title: titleOf(session), hit, run: () => openHit(hit, text) }] : []
+  })
+  const note = searching ? 'searching…' : results?.state === 'done' && hits.length === 0 ? 'no matches' : undefined
+  // It comes first, so that hits which arrive late do not move it from under the pointer or the selection.
+  return [{ id: 'everywhere', title: `Search every session for “${text}”`, note, run: () => openSearch(text) }, ...hits]
+}
+
+function EntryView({ entry: { title, folder, note, tone, hit } }: { entry: Entry }) {
+  if (hit) {
+    return (
+      <>
+        <span className="palette-mark">
+          <TextSearch />
+        </span>
+        <span className="grow ellipsis">
+          <Snippet hit={hit} lead={LEAD_CHARS} />
+        </span>
+        <span className="palette-source ellipsis muted small">{title}</span>
+      </>
+    )
+  }
+  return (
+    <>
+      <span className="palette-mark">{tone ? <Dot tone={tone} /> : <ChevronRight />}</span>
+      <span className="ellipsis">{title}</span>
+      <span className="grow ellipsis muted small">{folder}</span>
+      <span className="palette-note muted small">{note}</span>
+    </>
+  )
+}
+
+export function Palette({ actions, onClose }: { actions(): Actions; onClose(): void }) {
+  const [query, setQuery] = useState('')
+  const entries = useEntries(query.trim(), actions()).toSpliced(ABOVE_HITS, 0, ...useHitEntries(query.trim()))
+  const [value, setValue] = useState('')
+  const active = entries.find(({ id }) => id === value)
+
+  function choose({ run }: Entry): void {
+    // The dialog hands the focus back first, so that the command has the last word on where it goes.
+    flushSync(onClose)
+    queueMicrotask(run)
+  }
+
+  return (
+    <Overlay label="Search" onClose={onClose}>
+      <Command
+        className="palette"
+        label="Search commands and sessions"
+        value={value}
+        onValueChange={setValue}
+        shouldFilter={false}
+        loop
+      >
+        <div className="palette-field row">
+          <Search />
+          {/* cmdk loses the active option when the list is filtered for it, so the ids are our own. */}
+          <Command.Input asChild value={query} onValueChange={setQuery} autoFocus>
+            <input
+              className="grow"
+              placeholder="Search commands, sessions and transcripts"
+              maxLength={MAX_SEARCH_CHARS}
+              aria-activedescendant={active && optionId(active)}
+            />
+          </Command.Input>
+        </div>
+        <Command.List label="Results">
+          {entries.map((entry) => (
+            <Command.Item asChild key={entry.id} value={entry.id} onSelect={() => choose(entry)}>
+              <div id={optionId(entry)} className="menu-item">
+                <EntryView entry={entry} />
+              </div>
+            </Command.Item>
+          ))}
+        </Command.List>
+      </Command>
+    </Overlay>
+  )
+}

@@ -1,0 +1,54 @@
+import { X } from 'lucide-react'
+import { COMMANDS, type Command } from '#core/commands.ts'
+import { Button } from '../../ui/button.tsx'
+import { keyLabel } from '../../ui/keys.ts'
+import { Overlay } from './overlay.tsx'
+
+const GROUPS: [string, Command[]][] = [
+  ['Getting around', [...COMMANDS, { title: 'Switch session', keys: 'Mod+1…9' }]],
+  [
+    'Writing',
+    [
+      { title: 'Send, or queue', keys: 'Enter' },
+      { title: 'New line', keys: 'Shift+Enter' },
+      { title: 'Recall a prompt', keys: 'Up' },
+      { title: 'Name a file', keys: '@' },
+      { title: 'List the agent’s commands', keys: '/' },
+      { title: 'Next permission mode', keys: 'Shift+Tab' },
+    ],
+  ],
+]
+
+export function ShortcutList({ onClose }: { onClose(): void }) {
+  return (
+    <Overlay label="Keyboard shortcuts" onClose={onClose}>
+      <div className="shortcuts">
+        <div className="row">
+          <h2 className="grow">Keyboard shortcuts</h2>
+          <Button look="icon" aria-label="Close" onClick={onClose}>
+            <X />
+          </Button>
+        </div>
+        {GROUPS.map(([heading, commands]) => (
+          <div key={heading}>
+            <h3 className="muted small">{heading}</h3>
+            <dl>
+              {commands.map(
+                ({ title, keys }) =>
+                  keys && (
+                    <div key={title} className="row">
+                      <dt className="grow">{title}</dt>
+                      <dd>
+                        <kbd>{keyLabel(keys)}</kbd>
+                      </dd>
+                    </div>
+                  ),
+              )}
+            </dl>
+          </div>
+        ))}
+        <p className="muted small">A focused terminal keeps the keys that shells use.</p>
+      </div>
+    </Overlay>
+  )
+}

@@ -1,0 +1,60 @@
+import { useSetAtom } from 'jotai'
+import { BUILDER } from '#core/builder.ts'
+import type { Result } from '#core/result.ts'
+import { type Failure, type FailureKind, failedToStart } from '#core/session/failure.ts'
+import type { SessionView } from '#core/session/session.ts'
+import { screenAtom } from '../../app/atoms.ts'
+import { bridge } from '../../state/bridge.ts'
+import { Button } from '../../ui/button.tsx'
+import { attempt } from '../../ui/toast.tsx'
+import { handOver } from '../handoff/actions.ts'
+import { useAgent, useSession } from './atoms.ts'
+
+const HEADLINES: Partial<Record<FailureKind, string>> = {
+  'signed-out': 'is signed out.',
+  'rate-limit': 'has hit a usage limit.',
+  overloaded: 'found its service overloaded.',
+  'context-lost': 'no longer has this conversation’s context.',
+}
+
+export const retryLabel = ({ kind }: Failure): string =>
+  kind === 'context-lost' ? 'Go on in a fresh session' : 'Try again'
+
+async function trustAndStart({ id, folder, agent }: SessionView): Promise<Result<void>> {
+  const trusted = await bridge.trustFolder({ folder, agents: [agent] })
+  return trusted.ok ? bridge.retry({ session: id }) : trusted
+}
+
+/** What mends the cause of a failure, where Signalbox can offer that. */
+export function Remedy({ session, failure: { kind } }: { session: string; failure: Failure }) {
+  const setScreen = useSetAtom(screenAtom)
+  const view = useSession(session)
+  const type = view?.agent ?? ''
+  const { ownTerminal } = useAgent(type)
+  const page = type === BUILDER ? 'builder' : 'agents'
+  return (
+    <>
+      {(kind === 'not-found' || type === BUILDER) && (
+        <Button onClick={() => setScreen({ name: 'settings', page })}>Open Settings</Button>
+      )}
+      {kind === 'signed-out' && ownTerminal && <Button onClick={() => handOver(session, 'sign-in')}>Sign in</Button>}
+      {kind === 'untrusted' && view && <Button onClick={() => attempt(trustAndStart(view))}>Trust and start</Button>}
+      {kind === 'no-folder' && (
+        <Button onClick={() => attempt(bridge.restoreFolder({ session }))}>Make the folder again</Button>
+      )}
+    </>
+  )
+}
+
+/** The next step after a failure. The transcript has the details, unless the agent never ran. */
+export function FailureBar({ session, agent, failure }: { session: string; agent: string; failure: Failure }) {
+  return (
+    <div className="callout bad row wrap" role="alert">
+      <span className="grow failure-text">
+        {failedToStart(failure) ? failure.message : `${agent} ${HEADLINES[failure.kind] ?? 'stopped with an error.'}`}
+      </span>
+      <Remedy session={session} failure={failure} />
+      <Button onClick={() => attempt(bridge.retry({ session }))}>{retryLabel(failure)}</Button>
+    </div>
+  )
+}

@@ -1,0 +1,55 @@
+import { useAtomValue } from 'jotai'
+import { Folder, GitBranch } from 'lucide-react'
+import { useEffect, useState } from 'react'
+import type { SessionView } from '#core/session/session.ts'
+import { appAtom } from '../../app/atoms.ts'
+import { bridge } from '../../state/bridge.ts'
+import { baseName, withTilde } from '../../ui/format.ts'
+import { workOfSessionAtom } from '../workstreams/atoms.ts'
+
+/** A branch can be switched in any terminal, which tells nobody. Asking costs git a few milliseconds. */
+const POLL_MS = 5000
+
+/** `null` outside a repository, and `undefined` until git has answered. */
+function useBranch({ id: session, status, folder }: SessionView): string | null | undefined {
+  const [branch, setBranch] = useState<string | null>()
+  useEffect(() => {
+    const life = new AbortController()
+    let asking = false
+    async function ask(): Promise<void> {
+      if (asking || document.hidden) return
+      asking = true
+      const answer = await bridge.currentBranch({ session })
+      asking = false
+      if (!life.signal.aborted) setBranch(answer.ok ? answer.value : null)
+    }
+    void ask()
+    const timer = setInterval(ask, POLL_MS)
+    document.addEventListener('visibilitychange', ask, { signal: life.signal })
+    return () => {
+      life.abort()
+      clearInterval(timer)
+    }
+  }, [session, status, folder])
+  return branch
+}
+
+/** Where a session works: its branch, or its folder if that is in no repository. */
+export function Place({ session }: { session: SessionView }) {
+  const { home } = useAtomValue(appAtom)
+  // A workstream's branch outlasts its folder.
+  const planned = useAtomValue(workOfSessionAtom).get(session.id)?.work.branch
+  const found = useBranch(session)
+  const branch = found ?? planned
+  const folder = withTilde(home, session.folder)
+  return (
+    <span className="session-place row muted" title={branch ? `${branch} in ${folder}` : folder}>
+      {(branch || found === null) && (
+        <>
+          {branch ? <GitBranch role="img" aria-label="Branch" /> : <Folder role="img" aria-label="Folder" />}
+          <span className="ellipsis">{branch ?? baseName(session.folder)}</span>
+        </>
+      )}
+    </span>
+  )
+}

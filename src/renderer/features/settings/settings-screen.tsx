@@ -1,0 +1,50 @@
+import './settings.css'
+import { Tabs } from '@base-ui/react/tabs'
+import { useAtomValue, useSetAtom } from 'jotai'
+import { appAtom, type SettingsPage, screenAtom } from '../../app/atoms.ts'
+import { withTilde } from '../../ui/format.ts'
+import { BuilderPage } from '../builder/builder-page.tsx'
+import { ImportPage } from '../history/import-page.tsx'
+import { StoragePage } from '../storage/storage-page.tsx'
+import { AgentsSection } from './agents-section.tsx'
+import { GeneralPage } from './general-page.tsx'
+import { RulesSection } from './rules-section.tsx'
+
+const PAGES = [
+  { id: 'general', name: 'General', View: GeneralPage },
+  { id: 'agents', name: 'Agents', View: AgentsSection },
+  { id: 'permissions', name: 'Permissions', View: RulesSection },
+  { id: 'builder', name: 'Builder', View: BuilderPage },
+  { id: 'import', name: 'Import', View: ImportPage },
+  { id: 'storage', name: 'Storage', View: StoragePage },
+]
+
+/** A link that names no page comes from an agent that needs setting up. */
+export function SettingsScreen({ page = 'agents' }: { page?: SettingsPage }) {
+  const { settingsFile, home } = useAtomValue(appAtom)
+  const setScreen = useSetAtom(screenAtom)
+  return (
+    <div className="page">
+      <Tabs.Root className="column" value={page} onValueChange={(page) => setScreen({ name: 'settings', page })}>
+        <header>
+          <h1>Settings</h1>
+          <p className="muted">
+            Kept in <code>{withTilde(home, settingsFile)}</code>, which you can also edit yourself.
+          </p>
+        </header>
+        <Tabs.List className="settings-pages" aria-label="Settings" activateOnFocus>
+          {PAGES.map(({ id, name }) => (
+            <Tabs.Tab key={id} value={id}>
+              {name}
+            </Tabs.Tab>
+          ))}
+        </Tabs.List>
+        {PAGES.map(({ id, View }) => (
+          <Tabs.Panel key={id} value={id} className="settings-page" tabIndex={-1}>
+            <View />
+          </Tabs.Panel>
+        ))}
+      </Tabs.Root>
+    </div>
+  )
+}

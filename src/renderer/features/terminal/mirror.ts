@@ -1,0 +1,125 @@
+import { FitAddon } from '@xterm/addon-fit'
+import { SearchAddon } from '@xterm/addon-search'
+import type { TerminalSize, TerminalState, TerminalUpdate } from '#core/contract/terminal.ts'
+import { MAX_SIZE, MIN_SIZE } from '#core/terminal.ts'
+import { bridge } from '../../state/bridge.ts'
+import { connectInput } from './input.ts'
+import { readTheme } from './theme.ts'
+import { createXterm } from './xterm.ts'
+
+/** Each new width wraps the whole scrollback again, in main too, so a drag is followed in steps. */
+const RESIZE_MS = 50
+
+interface MirrorEvents {
+  onState(state: TerminalState): void
+  onFind(): void
+}
+
+export type Mirror = ReturnType<typeof createMirror>
+
+/** Shows in `host` the screen that main keeps for a session. */
+export function createMirror(host: HTMLElement, session: string, { onState, onFind }: MirrorEvents) {
+  const terminal = createXterm(host)
+  const [fit, search] = [new FitAddon(), new SearchAddon()]
+  const life = new AbortController()
+  const { signal } = life
+  let colours = applyTheme()
+  let view: string | undefined
+  let resizing: number | undefined
+
+  function applyTheme() {
+    const read = readTheme(host)
+    terminal.options.theme = read.theme
+    void bridge.setTerminalPalette({ palette: read.palette })
+    return read
+  }
+
+  function fittingSize(): TerminalSize {
+    const proposed = fit.proposeDimensions()
+    const within = (side: 'cols' | 'rows') =>
+      Math.min(Math.max(proposed?.[side] || terminal[side], MIN_SIZE[side]), MAX_SIZE[side])
+    return { cols: within('cols'), rows: within('rows') }
+  }
+
+  async function attach(): Promise<void> {
+    view = crypto.randomUUID()
+    const attached = await bridge.attachTerminal({ session, view, size: fittingSize() })
+    if (!attached.ok) onState({ type: 'failed', message: attached.error })
+  }
+
+  function detach(): void {
+    if (view) void bridge.detachTerminal({ view })
+    view = undefined
+  }
+
+  /** A hidden window's timers are slowed, and so would its acknowledgements be. */
+  const followVisibility = () => (document.hidden ? detach() : void attach())
+
+  function apply(update: TerminalUpdate, to: string): void {
+    switch (update.type) {
+      case 'output':
+        terminal.write(update.text, () => void bridge.acknowledgeTerminal({ view: to, chars: update.text.length }))
+        break
+      case 'size':
+        terminal.write('', () => signal.aborted || terminal.resize(update.size.cols, update.size.rows))
+        break
+      case 'state':
+        onState(update.state)
+        break
+      case 'dropped':
+        void attach()
+    }
+  }
+
+  function resize(): void {
+    resizing = undefined
+    void bridge.resizeTerminal({ session, size: fittingSize() })
+  }
+
+  terminal.loadAddon(fit)
+  terminal.loadAddon(search)
+  connectInput(terminal, session, onFind, signal)
+  const unsubscribe = bridge.on('terminal', (event) => event.view === view && apply(event.update, event.view))
+  const observer = new ResizeObserver(() => {
+    resizing ??= window.setTimeout(resize, RESIZE_MS)
+  })
+  observer.observe(host)
+  // Its cells change size with the zoom and from one display to another.
+  for (const screen of host.getElementsByClassName('xterm-screen')) observer.observe(screen)
+  const onTheme = () => {
+    colours = applyTheme()
+  }
+  matchMedia('(prefers-color-scheme: dark)').addEventListener('change', onTheme, { signal })
+  document.addEventListener('visibilitychange', followVisibility, { signal })
+  window.addEventListener('pagehide', detach, { signal })
+  followVisibility()
+
+  return {
+    focus: () => terminal.focus(),
+    setScreenReader(on: boolean): void {
+      terminal.options.screenReaderMode = on
+    },
+    onMatches: search.onDidChangeResults,
+
+    /** Upwards is the usual way: the newest output is at the bottom. */
+    find(text: string, direction: 'up' | 'down', incremental = false): void {
+      const { match } = colours
+      const decorations = {
+        matchBorder: match,
+        matchOverviewRuler: match,
+        activeMatchColorOverviewRuler: match,
+      }
+      search[direction === 'up' ? 'findPrevious' : 'findNext'](text, { decorations, incremental })
+    },
+    endFind: () => search.clearDecorations(),
+
+    dispose(): void {
+      life.abort()
+      detach()
+      unsubscribe()
+      observer.disconnect()
+      clearTimeout(resizing)
+      terminal.dispose()
+    },
+  }
+}

@@ -1,0 +1,94 @@
+import '@xterm/xterm/css/xterm.css'
+import './terminal.css'
+import { useAtomValue } from 'jotai'
+import { useEffect, useRef, useState } from 'react'
+import type { TerminalState } from '#core/contract/terminal.ts'
+import { appAtom } from '../../app/atoms.ts'
+import { bridge } from '../../state/bridge.ts'
+import { Button } from '../../ui/button.tsx'
+import { attempt } from '../../ui/toast.tsx'
+import { FindBar } from './find-bar.tsx'
+import { createMirror, type Mirror } from './mirror.ts'
+
+export { loadFont } from './xterm.ts'
+
+function Ended({ text, bad, action, onStart }: { text: string; bad?: boolean; action: string; onStart(): void }) {
+  return (
+    <div className={`terminal-ended callout row ${bad ? 'bad' : ''}`} role="alert">
+      <span className="grow">{text}</span>
+      <Button onClick={onStart}>{action}</Button>
+    </div>
+  )
+}
+
+function StateNote({ state, onStart }: { state: TerminalState; onStart(): void }) {
+  switch (state.type) {
+    case 'running':
+      return null
+    case 'starting':
+      return <p className="terminal-starting muted">Starting your shell…</p>
+    case 'stopped':
+      return <Ended text="The shell is not running." action="Start it" onStart={onStart} />
+    case 'exited': {
+      const text = `The shell exited with code ${state.code}.`
+      return <Ended text={text} bad={state.code !== 0} action="Start again" onStart={onStart} />
+    }
+    case 'failed':
+      return <Ended text={state.message} bad action="Try again" onStart={onStart} />
+  }
+}
+
+export interface TerminalProps {
+  session: string
+  /** The name of the agent that has the terminal in place of the shell. */
+  guest?: string
+  label?: string
+  /** Off for a terminal that appears by itself. */
+  takesFocus?: boolean
+}
+
+export function TerminalView({ session, guest, label = 'Terminal', takesFocus = true }: TerminalProps) {
+  const host = useRef<HTMLDivElement>(null)
+  const findField = useRef<HTMLInputElement>(null)
+  const [mirror, setMirror] = useState<Mirror>()
+  const [state, setState] = useState<TerminalState>({ type: 'starting' })
+  const { screenReader } = useAtomValue(appAtom).settings
+  const [finding, setFinding] = useState(false)
+
+  useEffect(() => {
+    if (!host.current) return
+    const created = createMirror(host.current, session, {
+      onState: setState,
+      onFind() {
+        setFinding(true)
+        findField.current?.select()
+      },
+    })
+    if (takesFocus) created.focus()
+    setMirror(created)
+    return created.dispose
+  }, [session, takesFocus])
+
+  useEffect(() => mirror?.setScreenReader(screenReader), [mirror, screenReader])
+
+  function start(): void {
+    void attempt(bridge.restartTerminal({ session }))
+    mirror?.focus()
+  }
+
+  return (
+    <section
+      className="terminal-view"
+      aria-label={label}
+      aria-description={`Control and backquote leaves it.${screenReader ? '' : ' To hear its output, turn on screen reader mode in Settings.'}`}
+    >
+      <div ref={host} className="terminal-host" />
+      {finding && mirror && <FindBar mirror={mirror} field={findField} onClose={() => setFinding(false)} />}
+      {guest === undefined ? (
+        <StateNote state={state} onStart={start} />
+      ) : (
+        state.type === 'starting' && <p className="terminal-starting muted">Starting {guest}…</p>
+      )}
+    </section>
+  )
+}

@@ -1,0 +1,106 @@
+import './transcript.css'
+import { useAtomValue } from 'jotai'
+import { type RefObject, useEffect, useMemo, useRef, useState } from 'react'
+import type { SessionView } from '#core/session/session.ts'
+import { ParserLayer } from '../../parsers/parser-layer.tsx'
+import { Dot } from '../../ui/dot.tsx'
+import { Empty } from '../../ui/empty.tsx'
+import { baseName } from '../../ui/format.ts'
+import { type ListHandle, WindowedList } from '../../ui/paging/windowed-list.tsx'
+import { Rewindable } from '../changes/rewind.tsx'
+import { promptSent } from '../composer/draft.ts'
+import { findAtom } from '../search/find.ts'
+import { FindBar } from '../search/find-bar.tsx'
+import { useAgent } from '../sessions/atoms.ts'
+import { ScopeContext } from './context.ts'
+import type { Row } from './fold.ts'
+import { keyOf, RowView, useRows } from './rows.tsx'
+import { useItems } from './use-items.ts'
+import { useSpotlight } from './use-spotlight.ts'
+
+const BUSY: Partial<Record<SessionView['status'], string>> = {
+  working: 'Working',
+  background: 'Running',
+  stopping: 'Stopping',
+}
+
+/** A page takes a tenth of this. What takes longer is a rebuild from the log, as after a crash. */
+const SLOW_MS = 1500
+
+function useIsSlow(waiting: boolean): boolean {
+  const [late, setLate] = useState(false)
+  useEffect(() => {
+    if (!waiting) return
+    const timer = setTimeout(setLate, SLOW_MS, true)
+    return () => clearTimeout(timer)
+  }, [waiting])
+  return waiting && late
+}
+
+const idOf = (row: Row) => row.id
+
+const draw = (row: Row) => (
+  <div key={keyOf(row)} className="column">
+    <Rewindable item={row.id}>
+      <RowView row={row} />
+    </Rewindable>
+  </div>
+)
+
+function Items({ session, root }: { session: SessionView; root: RefObject<HTMLElement | null> }) {
+  const { id, folder, approvals, status } = session
+  const agent = useAgent(session.agent)
+  const { list, state } = useItems(id, null)
+  const rows = useRows(id, state.rows)
+  const handle = useRef<ListHandle>(null)
+  useEffect(() => promptSent.subscribe(() => handle.current?.toEnd()), [])
+  useSpotlight(root, handle, state, rows)
+
+  const waitingFor = JSON.stringify(approvals.map(({ toolCallId }) => toolCallId))
+  const scope = useMemo(
+    () => ({ session: id, folder, hasArtifacts: agent.artifacts, waiting: new Set<string>(JSON.parse(waitingFor)) }),
+    [id, folder, agent.artifacts, waitingFor],
+  )
+
+  const busy = useIsSlow(!state.loaded && !state.error) ? 'Preparing the transcript' : BUSY[status]
+  if (state.loaded && rows.length === 0 && !busy) {
+    return (
+      <Empty
+        title={`${agent.name} in ${baseName(folder)}`}
+        text={status === 'failed' ? undefined : 'Write the first message below.'}
+      />
+    )
+  }
+  const footer = (
+    <p className="column transcript-end row muted" role="status">
+      {busy && <Dot tone="working" />}
+      {busy}
+    </p>
+  )
+  return (
+    <ScopeContext value={scope}>
+      <WindowedList
+        ref={handle}
+        label="Transcript"
+        list={list}
+        state={state}
+        shown={rows}
+        idOf={idOf}
+        draw={draw}
+        footer={footer}
+      />
+    </ScopeContext>
+  )
+}
+
+export function Transcript({ session }: { session: SessionView }) {
+  const root = useRef<HTMLDivElement>(null)
+  const find = useAtomValue(findAtom)
+  return (
+    <div ref={root} className="transcript">
+      <ParserLayer session={session.id} agent={session.agent} />
+      {find?.session === session.id && <FindBar {...find} />}
+      <Items session={session} root={root} />
+    </div>
+  )
+}

@@ -1,0 +1,98 @@
+import './workbench.css'
+import { Tabs } from '@base-ui/react/tabs'
+import { useAtomValue } from 'jotai'
+import { useState } from 'react'
+import type { WorkbenchView } from '#core/contract/artifacts.ts'
+import { bridge } from '../../state/bridge.ts'
+import { Empty } from '../../ui/empty.tsx'
+import { useLoaded } from '../../ui/use-loaded.ts'
+import { workbenchAtom } from './atoms.ts'
+import { CommandPane } from './command-pane.tsx'
+import { FilePane } from './file-pane.tsx'
+import { FileTree } from './file-tree.tsx'
+import { Preview } from './preview.tsx'
+import { useDiskVersion } from './use-files.ts'
+
+type Tab = 'code' | 'diff' | 'preview'
+
+interface Props {
+  /** The action to show. Each click makes a new object, so the same action can be asked for again. */
+  request?: { action: string }
+}
+
+/**
+ * The user's choice, which holds until `occasion` changes. Then the workbench follows the work again.
+ * A new `request` chooses `requested`.
+ */
+function useChoice<T>(occasion: unknown, request: Props['request'], requested: T | undefined) {
+  const [choice, setChoice] = useState({ occasion, request, value: requested })
+  const choose = (value: T | undefined) => setChoice({ occasion, request, value })
+  if (choice.request !== request) choose(requested)
+  return [choice.occasion === occasion ? choice.value : undefined, choose] as const
+}
+
+function Bench({ view, request }: Props & { view: WorkbenchView }) {
+  const { session, opened, settled, commands } = view
+  const drafts = new Map(view.drafts.map((draft) => [draft.path, draft]))
+  const asked = view.drafts.find(({ id }) => id === request?.action)?.path
+  const [chosenTab, chooseTab] = useChoice<Tab>(opened, request, asked === undefined ? undefined : 'code')
+  const [chosenPath, choosePath] = useChoice(opened, request, asked)
+  const [chosenCommand, chooseCommand] = useChoice(commands.at(-1)?.id, request, request?.action)
+  const diskVersion = useDiskVersion(view)
+  const listed = useLoaded(() => bridge.workbenchFiles({ session }), diskVersion)
+
+  const server = commands.findLast(({ url }) => url)
+  const command = commands.find(({ id }) => id === chosenCommand)
+  const shownCommand = command ?? commands.at(-1)
+  const previewed = command?.url ? command : server
+  const wentWell = settled === opened && !view.drafts.some(({ state }) => state === 'dropped')
+  const tab = chosenTab ?? (server && wentWell ? 'preview' : 'code')
+  // The file that waits for an approval matters more than the last one that arrived.
+  const followed =
+    view.drafts.find(({ state }) => state === 'streaming') ??
+    view.drafts.find(({ state }) => state === 'waiting' || state === 'dropped') ??
+    view.drafts.at(-1)
+  const path = chosenPath ?? followed?.path
+
+  function show(next: string): void {
+    choosePath(next)
+    chooseTab(tab)
+  }
+
+  return (
+    <Tabs.Root className="workbench" value={tab} onValueChange={chooseTab}>
+      <Tabs.List className="tabs small" aria-label="Workbench">
+        <Tabs.Tab value="code">Code</Tabs.Tab>
+        <Tabs.Tab value="diff">Diff</Tabs.Tab>
+        <Tabs.Tab value="preview">Preview</Tabs.Tab>
+      </Tabs.List>
+      <Tabs.Panel value={tab === 'diff' ? 'diff' : 'code'} className="workbench-files" tabIndex={-1}>
+        <FileTree listed={listed} drafts={drafts} shown={path} onShow={show} />
+        <div className="workbench-file">
+          {path === undefined ? (
+            <Empty title="No file is open" text="Choose one, or ask for something to be built." />
+          ) : (
+            <FilePane key={path} {...{ session, path, diskVersion }} draft={drafts.get(path)} asDiff={tab === 'diff'} />
+          )}
+        </div>
+      </Tabs.Panel>
+      <Tabs.Panel value="preview" className="workbench-preview" keepMounted tabIndex={-1}>
+        <Preview
+          key={previewed?.id}
+          found={previewed?.url}
+          isRunning={commands.some(({ running }) => running)}
+          version={settled}
+        />
+      </Tabs.Panel>
+      {shownCommand && (
+        <CommandPane session={session} commands={commands} shown={shownCommand} onShow={chooseCommand} />
+      )}
+    </Tabs.Root>
+  )
+}
+
+/** What a session's artifacts are building. */
+export function Workbench({ request }: Props) {
+  const view = useAtomValue(workbenchAtom)
+  return view && <Bench view={view} request={request} />
+}

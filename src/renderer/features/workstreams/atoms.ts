@@ -1,0 +1,64 @@
+import { atom, getDefaultStore } from 'jotai'
+import type { BatchView, WorkstreamView } from '#core/workstreams/view.ts'
+import type { Overlap } from '#core/worktrees/overlap.ts'
+import { screenAtom, startupAtom } from '../../app/atoms.ts'
+import { bridge } from '../../state/bridge.ts'
+
+/** A workstream, and the batch that it is part of. */
+export interface Placed {
+  batch: BatchView
+  work: WorkstreamView
+}
+
+/** Newest first. */
+export const batchesAtom = atom<BatchView[]>([])
+export const overlapsAtom = atom<Overlap[]>([])
+
+/** By session id: the agents' own sessions, and those of their commands and conflicts. */
+export const workOfSessionAtom = atom((get) => {
+  const bySession = new Map<string, Placed>()
+  for (const batch of get(batchesAtom)) {
+    for (const work of batch.workstreams) {
+      for (const id of [work.session, work.sideSession]) if (id !== undefined) bySession.set(id, { batch, work })
+    }
+  }
+  return bySession
+})
+
+/** Nothing is left to do, not even to clean up. */
+export const isOver = ({ state, workstreams }: BatchView): boolean =>
+  state === 'merged' && workstreams.every(({ worktree }) => worktree === undefined)
+
+/** The runs of specs that have a group of their own in the sidebar. */
+export const openRunsAtom = atom((get) =>
+  get(batchesAtom).filter((batch) => batch.specsFolder !== undefined && !isOver(batch)),
+)
+
+/** Which tab the user has asked for, and on the board, which batch. */
+export const boardViewAtom = atom<{ tab?: 'board' | 'specs'; batch?: string }>({})
+
+export const showBatchAtom = atom(null, (_, set, batch: string) => {
+  set(boardViewAtom, { tab: 'board', batch })
+  set(screenAtom, { name: 'workstreams' })
+})
+
+export const showSessionAtom = atom(null, (_, set, id: string) => set(screenAtom, { name: 'session', id }))
+
+/** Keeps the batches and the warnings in step with main for the life of the page. */
+export function followWorkstreams(): void {
+  const store = getDefaultStore()
+  const without = (id: string) => store.get(batchesAtom).filter((batch) => batch.id !== id)
+  bridge.on('batch', (batch) =>
+    store.set(
+      batchesAtom,
+      [batch, ...without(batch.id)].sort((a, b) => b.createdAt - a.createdAt),
+    ),
+  )
+  bridge.on('batchRemoved', (id) => store.set(batchesAtom, without(id)))
+  bridge.on('overlaps', (overlaps) => store.set(overlapsAtom, overlaps))
+  store.sub(startupAtom, () => {
+    if (store.get(startupAtom).state !== 'ready') return
+    void bridge.listBatches({}).then((batches) => batches.ok && store.set(batchesAtom, batches.value))
+    void bridge.listOverlaps({}).then((overlaps) => overlaps.ok && store.set(overlapsAtom, overlaps.value))
+  })
+}

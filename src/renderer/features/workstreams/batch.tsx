@@ -1,0 +1,86 @@
+import { useAtomValue, useSetAtom } from 'jotai'
+import { ChevronDown, ChevronRight, GitBranch } from 'lucide-react'
+import { useEffect, useRef, useState } from 'react'
+import type { BatchView } from '#core/workstreams/view.ts'
+import { bridge } from '../../state/bridge.ts'
+import { Button } from '../../ui/button.tsx'
+import { baseName, formatCost, relativeTo } from '../../ui/format.ts'
+import { attempt } from '../../ui/toast.tsx'
+import { OverlapWarnings } from '../worktrees/overlap-warnings.tsx'
+import { boardViewAtom, isOver } from './atoms.ts'
+import { useCleanup } from './cleanup.tsx'
+import { editBatchAtom } from './draft.ts'
+import { Graph } from './graph.tsx'
+import { Problem } from './problem.tsx'
+import { progressOf } from './status.ts'
+
+/** One run of a specs folder, or one session in a worktree of its own. */
+export function Batch({ batch }: { batch: BatchView }) {
+  const { id, repository, specsFolder, base, workstreams } = batch
+  const view = useAtomValue(boardViewAtom)
+  const editBatch = useSetAtom(editBatchAtom)
+  const [open, setOpen] = useState(!isOver(batch))
+  const heading = useRef<HTMLButtonElement>(null)
+  // A single session that has changed nothing never merges, so this is the only way to be rid of its worktree.
+  const unused = specsFolder === undefined && batch.state !== 'running' && !workstreams[0]?.diff?.files
+  const cleanup = useCleanup(batch, () => heading.current?.focus(), unused)
+  const name = `${baseName(repository)} · ${specsFolder ? relativeTo(repository, specsFolder) : 'single session'}`
+  const cost = workstreams.reduce((sum, { costUsd }) => sum + costUsd, 0)
+
+  useEffect(() => {
+    if (view.batch !== id) return
+    setOpen(true)
+    heading.current?.focus({ preventScroll: true })
+    heading.current?.closest('section')?.scrollIntoView()
+  }, [view, id])
+
+  const act = (action: typeof bridge.stopWork) => () => {
+    heading.current?.focus()
+    void attempt(action({ batch: id }))
+  }
+
+  return (
+    <section className="batch stack" aria-label={name}>
+      <div className="row wrap">
+        <h2>
+          <button ref={heading} type="button" className="row" aria-expanded={open} onClick={() => setOpen(!open)}>
+            {open ? <ChevronDown /> : <ChevronRight />} {name}
+          </button>
+        </h2>
+        <span className="batch-base row muted" title="The branch that it merges into">
+          <GitBranch /> {base}
+        </span>
+        <span className="batch-progress muted">
+          <span role="status">{progressOf(batch)}</span>
+          {cost > 0 && ` · ${formatCost(cost)}`}
+        </span>
+        {specsFolder !== undefined && (
+          <>
+            <Button look="quiet" onClick={() => editBatch(batch)}>
+              Specs and options
+            </Button>
+            {workstreams.some(({ can }) => can.includes('stop')) && (
+              <Button onClick={act(bridge.stopWork)}>Stop all</Button>
+            )}
+            {workstreams.some(({ can, state }) => can.includes('retry') || state === 'waiting') && (
+              <Button onClick={act(bridge.retryWork)}>Carry on</Button>
+            )}
+          </>
+        )}
+        {cleanup.button}
+      </div>
+      {cleanup.report}
+      {open && (
+        <>
+          <Graph batch={batch} />
+          <div className="batch-notes stack" aria-live="polite">
+            {workstreams.map((work) => (
+              <Problem key={work.id} work={work} />
+            ))}
+          </div>
+          <OverlapWarnings among={workstreams.flatMap(({ session }) => session ?? [])} />
+        </>
+      )}
+    </section>
+  )
+}

@@ -1,0 +1,48 @@
+import { useAtomValue, useSetAtom } from 'jotai'
+import { TERMINAL } from '#core/session/session.ts'
+import { oneLine } from '#core/text.ts'
+import type { WorkstreamView } from '#core/workstreams/view.ts'
+import { shownSessionAtom } from '../../app/atoms.ts'
+import { bridge } from '../../state/bridge.ts'
+import { Button } from '../../ui/button.tsx'
+import { attempt } from '../../ui/toast.tsx'
+import { putSessionAtom, useSession } from '../sessions/atoms.ts'
+import { titleOf } from '../sessions/status.ts'
+import { showSessionAtom } from './atoms.ts'
+
+/** What a button has room for beside another. */
+const TITLE_CHARS = 32
+
+/** Why a workstream does not go on, and the places where that can be looked into and mended. */
+export function Problem({ work }: { work: WorkstreamView }) {
+  const { title, problem, state, worktree } = work
+  const showSession = useSetAtom(showSessionAtom)
+  const putSession = useSetAtom(putSessionAtom)
+  const shown = useAtomValue(shownSessionAtom)
+  const side = useSession(work.sideSession ?? '')
+  if (problem === undefined) return null
+
+  async function openTerminal(folder: string): Promise<void> {
+    const created = await attempt(bridge.createSession({ agent: TERMINAL, folder }))
+    if (!created.ok) return
+    putSession(created.value)
+    showSession(created.value.id)
+  }
+
+  return (
+    <div className={`work-problem callout stack ${state === 'failed' ? 'bad' : ''}`}>
+      <p>
+        {shown !== work.session && <strong>{title}. </strong>}
+        {problem}
+      </p>
+      {worktree !== undefined && (
+        <div className="work-foot row">
+          <Button onClick={() => openTerminal(worktree)}>Terminal in the worktree</Button>
+          {side && side.id !== shown && (
+            <Button onClick={() => showSession(side.id)}>Open “{oneLine(titleOf(side), TITLE_CHARS)}”</Button>
+          )}
+        </div>
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,66 @@
+import { useAtomValue, useSetAtom } from 'jotai'
+import { GitFork } from 'lucide-react'
+import type { BatchView } from '#core/workstreams/view.ts'
+import { shownSessionAtom } from '../../app/atoms.ts'
+import { Dot } from '../../ui/dot.tsx'
+import { baseName } from '../../ui/format.ts'
+import { LineCounts } from '../../ui/line-counts.tsx'
+import { useAgent, useSession } from '../sessions/atoms.ts'
+import { batchesAtom, type Placed, showBatchAtom, showSessionAtom } from './atoms.ts'
+import { describeWork, progressOf } from './status.ts'
+
+export function BatchHeading({ batch }: { batch: BatchView }) {
+  const showBatch = useSetAtom(showBatchAtom)
+  const { specsFolder = '' } = batch
+  return (
+    <button type="button" className="sidebar-heading row" title={specsFolder} onClick={() => showBatch(batch.id)}>
+      <GitFork />
+      <span className="ellipsis">
+        {baseName(specsFolder)} · {progressOf(batch)}
+      </span>
+    </button>
+  )
+}
+
+/** Leads to the session that has a question, or else to the agent's. With neither, to the board. */
+export function WorkRow({ batch, work }: Placed) {
+  const showSession = useSetAtom(showSessionAtom)
+  const showBatch = useSetAtom(showBatchAtom)
+  const onScreen = useAtomValue(shownSessionAtom)
+  const session = useSession(work.asking ?? work.session ?? '')
+  const agent = useAgent(work.agent)
+  const { tone, words } = describeWork(work)
+  const shown = onScreen === work.session || onScreen === work.sideSession
+  return (
+    <div className="session-row" data-shown={shown}>
+      <button
+        type="button"
+        className="row"
+        aria-current={shown}
+        onClick={() => (session ? showSession(session.id) : showBatch(batch.id))}
+      >
+        <Dot tone={tone} />
+        <span className="grow">
+          <span className="ellipsis" title={work.title}>
+            {work.title}
+          </span>
+          <span className="ellipsis muted small">
+            {agent.name} · {words}
+          </span>
+        </span>
+        {work.diff && work.diff.files > 0 && (
+          <span className="work-size small">
+            <LineCounts {...work.diff} />
+          </span>
+        )}
+      </button>
+    </div>
+  )
+}
+
+/** How many wait for a review, or for something in the way of their merge. Questions are counted by the inbox. */
+export function WaitingCount() {
+  const all = useAtomValue(batchesAtom).flatMap(({ workstreams }) => workstreams)
+  const waiting = all.filter(({ state }) => state === 'review' || state === 'waiting').length
+  return waiting > 0 && <span className="inbox-count">{waiting}</span>
+}

@@ -1,0 +1,24 @@
+import type { BatchView, WorkstreamState, WorkstreamView } from '#core/workstreams/view.ts'
+import type { Tone } from '../../ui/dot.tsx'
+
+const STATES: Record<WorkstreamState, { tone: Tone; words: string }> = {
+  queued: { tone: 'idle', words: 'queued' },
+  held: { tone: 'idle', words: 'held back' },
+  preparing: { tone: 'working', words: 'preparing' },
+  working: { tone: 'working', words: 'working' },
+  open: { tone: 'idle', words: 'not merged' },
+  review: { tone: 'waiting', words: 'to review' },
+  merging: { tone: 'working', words: 'merging' },
+  waiting: { tone: 'waiting', words: 'blocked' },
+  merged: { tone: 'ok', words: 'merged' },
+  failed: { tone: 'bad', words: 'failed' },
+  stopped: { tone: 'idle', words: 'stopped' },
+  interrupted: { tone: 'waiting', words: 'interrupted' },
+}
+
+export const describeWork = ({ state, asking }: WorkstreamView): { tone: Tone; words: string } =>
+  asking === undefined ? STATES[state] : { tone: 'waiting', words: 'needs you' }
+
+export function progressOf({ workstreams }: BatchView): string {
+  return `${workstreams.filter(({ state }) => state === 'merged').length} of ${workstreams.length} merged`
+}

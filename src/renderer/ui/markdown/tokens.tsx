@@ -1,0 +1,104 @@
+// biome-ignore-all lint/suspicious/noArrayIndexKey: a token is known by its place alone
+import { decodeHTMLStrict } from 'entities'
+import type { MarkedToken, Token, Tokens } from 'marked'
+import { createElement, memo, type ReactNode } from 'react'
+import { CodeBlock } from '../../visualizers/primitives/code-block.tsx'
+import { directionOf } from '../direction.ts'
+import { Link } from '../link.tsx'
+import type { RankedHeading } from './headings.ts'
+
+// Tokens become React elements directly. No string is ever parsed as HTML, so there is nothing to sanitise.
+
+function Cells({ cells, as }: { cells: Tokens.TableCell[]; as: 'th' | 'td' }) {
+  return (
+    <tr>
+      {cells.map(({ align, text, tokens }, index) =>
+        createElement(
+          as,
+          { key: index, dir: directionOf(text), style: { textAlign: align ?? 'start' } },
+          drawAll(tokens),
+        ),
+      )}
+    </tr>
+  )
+}
+
+function Heading({ token }: { token: RankedHeading }) {
+  const { level = 2, depth, text, tokens } = token
+  return createElement(`h${level}`, { 'data-depth': depth, dir: directionOf(text) }, drawAll(tokens))
+}
+
+function draw(token: MarkedToken): ReactNode {
+  switch (token.type) {
+    case 'space':
+    case 'def':
+      return null
+    case 'text':
+      return token.tokens ? drawAll(token.tokens) : decodeHTMLStrict(token.raw)
+    case 'escape':
+      return token.text
+    case 'html':
+      if (/^<br\s*\/?>$/i.test(token.raw)) return <br />
+      return token.block ? <p className="literal">{token.raw.trimEnd()}</p> : token.raw
+    case 'paragraph':
+      return <p dir={directionOf(token.text)}>{drawAll(token.tokens)}</p>
+    case 'heading':
+      return <Heading token={token} />
+    case 'strong':
+    case 'em':
+    case 'del':
+      return createElement(token.type, null, drawAll(token.tokens))
+    case 'blockquote':
+      return <blockquote dir={directionOf(token.text)}>{drawAll(token.tokens)}</blockquote>
+    case 'br':
+    case 'hr':
+      return createElement(token.type)
+    case 'codespan':
+      return <code dir="ltr">{token.text}</code>
+    case 'code':
+      return <CodeBlock code={token.text} language={token.lang?.split(/\s/)[0]} wrapLongLines={false} />
+    case 'link':
+      return <Link url={token.href}>{token.autolink ? token.text : drawAll(token.tokens)}</Link>
+    case 'image':
+      // Fetching it would tell its host that, and when, the message was read.
+      return <Link url={token.href}>Image: {token.text || token.href}</Link>
+    case 'list':
+      return token.ordered ? (
+        <ol dir={directionOf(token.raw)} start={token.start === '' ? 1 : token.start}>
+          {drawAll(token.items)}
+        </ol>
+      ) : (
+        <ul dir={directionOf(token.raw)}>{drawAll(token.items)}</ul>
+      )
+    case 'list_item':
+      return <li className={token.task ? 'task' : undefined}>{drawAll(token.tokens)}</li>
+    case 'checkbox':
+      return (
+        <span role="img" aria-label={token.checked ? 'Done' : 'To do'}>
+          {token.checked ? '☑ ' : '☐ '}
+        </span>
+      )
+    case 'table':
+      return (
+        <div className="table" dir={directionOf(token.raw)}>
+          <table>
+            <thead>
+              <Cells cells={token.header} as="th" />
+            </thead>
+            <tbody>
+              {token.rows.map((cells, index) => (
+                <Cells key={index} cells={cells} as="td" />
+              ))}
+            </tbody>
+          </table>
+        </div>
+      )
+  }
+}
+
+/** No extension of the lexer adds a kind of token. */
+const Drawn = memo(({ token }: { token: Token }) => draw(token as MarkedToken))
+
+export function drawAll(tokens: readonly Token[]): ReactNode[] {
+  return tokens.map((token, index) => <Drawn key={index} token={token} />)
+}
