@@ -1,8 +1,10 @@
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { operations } from '#core/contract/contract.ts'
 import { findShell, heldCommand, reportedCode } from '#main/host/sessions/terminals/command.ts'
 import { parseProc, parsePs } from '#main/host/sessions/terminals/foreground.ts'
 import { actionOf } from '#renderer/features/terminal/keys.ts'
+import { scratchFolder, writeScript } from '../processes/harness.ts'
 
 const system = (platform, ...files) => ({
   platform,
@@ -20,12 +22,15 @@ test('Windows takes the newest PowerShell, then cmd.exe, with no wrapper', async
 })
 
 test('macOS gets a login shell with a UTF-8 locale and none of the app’s variables', async () => {
-  const found = await findShell({ SHELL: '/bin/zsh', ELECTRON_RUN_AS_NODE: '1' }, system('darwin', '/bin/zsh'))
+  const folder = scratchFolder()
+  const zsh = writeScript(join(folder, 'zsh'), '')
+  const found = await findShell({ SHELL: zsh, ELECTRON_RUN_AS_NODE: '1' }, system('darwin'))
   expect(found.value).toEqual({
-    executable: { file: '/bin/zsh', args: ['-l'] },
-    env: { SHELL: '/bin/zsh', LANG: 'en_US.UTF-8' },
+    executable: { file: zsh, args: ['-l'] },
+    env: { SHELL: zsh, LANG: 'en_US.UTF-8' },
   })
-  expect((await findShell({ SHELL: '/bin/fish' }, system('darwin'))).error).toContain('/bin/fish, is missing')
+  const fish = join(folder, 'fish')
+  expect((await findShell({ SHELL: fish }, system('darwin'))).error).toContain(`${fish}, is missing`)
 })
 
 test('only the run’s own report is an exit', () => {

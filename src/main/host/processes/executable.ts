@@ -1,17 +1,20 @@
 import { readFile } from 'node:fs/promises'
 import { win32 } from 'node:path'
 import { stripVTControlCharacters } from 'node:util'
+import which from 'which'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
-import type { Environment } from './environment.ts'
+import { type Environment, keyOf } from './child-environment.ts'
 import { checkProgram } from './launch-checks.ts'
 import { probe } from './probe.ts'
-import { planSearch } from './search-paths.ts'
+import { planSearch, type Search } from './search-paths.ts'
 import { isShim, parseShim } from './windows-shim.ts'
 
 /** Some agents load a large bundle before they print their version. */
 const VERSION_DEADLINE_MS = 15_000
 /** A version or an error is shown on one line. */
 const MAX_SHOWN_CHARS = 200
+/** What can be started on Windows, directly or as a shim. */
+const WINDOWS_EXTENSIONS = ['.com', '.exe', '.bat', '.cmd', '.ps1']
 
 export interface Executable {
   file: string
@@ -22,6 +25,7 @@ export interface Executable {
 /** The system that is searched, so that the rules for Windows can be tested anywhere. */
 export interface SearchedSystem {
   platform: NodeJS.Platform
+  /** Asked only on Windows, as is `readText`. */
   isProgram(file: string): Promise<boolean>
   readText(file: string): Promise<string>
 }
@@ -39,13 +43,46 @@ export async function findExecutable(
   cwd?: string,
   system = thisSystem,
 ): Promise<Result<Executable, { searched: string[] }>> {
-  const { searched, candidates } = planSearch(command, env, cwd, system.platform)
-  for (const file of candidates) {
+  const search = planSearch(command, env, cwd, system.platform)
+  const found =
+    system.platform === 'win32' ? await findOnWindows(command, search, env, system) : await findOnPosix(command, search)
+  if (found) return ok(found)
+  return fail({ searched: 'file' in search ? [search.file] : search.folders })
+}
+
+async function findOnPosix(command: string, search: Search): Promise<Executable | undefined> {
+  // A home folder may have a colon in its name, but never a NUL.
+  const file =
+    'file' in search
+      ? await which(search.file, { nothrow: true })
+      : await which(command, { path: search.folders.join('\0'), delimiter: '\0', nothrow: true })
+  return file ? { file, args: [] } : undefined
+}
+
+/** Not `which`: on Windows it always looks in the current folder first, where a repository could put its own `claude`. */
+async function findOnWindows(
+  command: string,
+  search: Search,
+  env: Environment,
+  system: SearchedSystem,
+): Promise<Executable | undefined> {
+  const paths = 'file' in search ? [search.file] : search.folders.map((folder) => win32.join(folder, command))
+  const pathExt = env[keyOf(env, 'PATHEXT', 'win32')]
+  for (const file of paths.flatMap((path) => withExtensions(path, pathExt))) {
     if (!(await system.isProgram(file))) continue
-    const found = system.platform === 'win32' && isShim(file) ? await followShim(file, env, system) : { file, args: [] }
-    if (found) return ok(found)
+    if (!isShim(file)) return { file, args: [] }
+    const target = await followShim(file, env, system)
+    if (target) return target
   }
-  return fail({ searched })
+  return undefined
+}
+
+/** Never the bare name: npm puts a script for Git Bash there, which Windows cannot start. */
+function withExtensions(file: string, pathExt: string | undefined): string[] {
+  if (WINDOWS_EXTENSIONS.includes(win32.extname(file).toLowerCase())) return [file]
+  const listed = pathExt ? pathExt.toLowerCase().split(';') : WINDOWS_EXTENSIONS
+  const extensions = new Set([...listed.filter((extension) => WINDOWS_EXTENSIONS.includes(extension)), '.ps1'])
+  return [...extensions].map((extension) => file + extension)
 }
 
 async function followShim(shim: string, env: Environment, system: SearchedSystem): Promise<Executable | undefined> {

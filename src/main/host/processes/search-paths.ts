@@ -15,15 +15,8 @@ const HOME_FOLDERS = [
 ]
 const SYSTEM_FOLDERS = ['/opt/homebrew/bin', '/usr/local/bin', '/home/linuxbrew/.linuxbrew/bin']
 
-/** What can be started on Windows, directly or as a shim. */
-const WINDOWS_EXTENSIONS = ['.com', '.exe', '.bat', '.cmd', '.ps1']
-
-export interface Search {
-  /** For the user: the folders in which a name was looked for, or the one file that a path stands for. */
-  searched: string[]
-  /** The files to try, best first. */
-  candidates: string[]
-}
+/** The one file that a path stands for, or the folders in which to look for a bare name, best first. */
+export type Search = { file: string } | { folders: string[] }
 
 export function planSearch(
   command: string,
@@ -36,27 +29,13 @@ export function planSearch(
   const read = (name: string) => env[keyOf(env, name, platform)]
   const home = read(windows ? 'USERPROFILE' : 'HOME') || homedir()
   const expand = (file: string) => (/^~[/\\]/.test(file) ? path.join(home, file.slice(2)) : file)
-  const spellings = (file: string) => (windows ? withExtensions(file, read('PATHEXT')) : [file])
 
-  if (path.basename(command) !== command) {
-    const file = path.resolve(cwd ?? home, expand(command))
-    return { searched: [file], candidates: spellings(file) }
-  }
+  if (path.basename(command) !== command) return { file: path.resolve(cwd ?? home, expand(command)) }
 
   const listed = (read('PATH') ?? '').split(path.delimiter).map((entry) => expand(entry.replace(/^"(.*)"$/, '$1')))
-  const usual = [
-    ...HOME_FOLDERS.map((folder) => path.join(home, folder)),
-    ...(windows ? [path.join(read('APPDATA') ?? path.join(home, 'AppData/Roaming'), 'npm')] : SYSTEM_FOLDERS),
-  ]
+  const inHome = HOME_FOLDERS.map((folder) => path.join(home, folder))
+  const inSystem = windows ? [path.join(read('APPDATA') ?? path.join(home, 'AppData/Roaming'), 'npm')] : SYSTEM_FOLDERS
   // A relative entry would let a repository supply its own `claude`.
-  const searched = [...new Set([...listed, ...usual].filter((folder) => path.isAbsolute(folder)))]
-  return { searched, candidates: searched.flatMap((folder) => spellings(path.join(folder, command))) }
-}
-
-/** Never the bare name: npm puts a script for Git Bash there, which Windows cannot start. */
-function withExtensions(file: string, pathExt: string | undefined): string[] {
-  if (WINDOWS_EXTENSIONS.includes(win32.extname(file).toLowerCase())) return [file]
-  const listed = pathExt ? pathExt.toLowerCase().split(';') : WINDOWS_EXTENSIONS
-  const extensions = new Set([...listed.filter((extension) => WINDOWS_EXTENSIONS.includes(extension)), '.ps1'])
-  return [...extensions].map((extension) => file + extension)
+  const absolute = [...listed, ...inHome, ...inSystem].filter((folder) => path.isAbsolute(folder))
+  return { folders: [...new Set(absolute)] }
 }

@@ -3,7 +3,7 @@ import type { Restoration, RestorePreview } from '#core/contract/changes.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { type HandedView, isAtRest, isAway } from '#core/session/handoff.ts'
 import { type SessionView, TERMINAL } from '#core/session/session.ts'
-import { overlap } from '../projects/changes/lanes.ts'
+import { foldersOverlap } from '../../system/files/folder.ts'
 import type { Tracker } from '../projects/changes/tracker.ts'
 import { describeMemory } from '../projects/changes/wording.ts'
 import type { Services } from '../services.ts'
@@ -25,7 +25,7 @@ const mark = ({ note }: Session, text: string, checkpoint: string) =>
 export function createRestorer({ sessions, tracker, forks, store }: Services) {
   /** Files must not be put back under an agent's hands, be it this session's or another's in the same folder. */
   function refusal({ id, folder }: Pick<SessionView, 'id' | 'folder'>, files: boolean): Result<never> | undefined {
-    const matters = (other: SessionView) => (files ? overlap(folder, other.folder) : other.id === id)
+    const matters = (other: SessionView) => (files ? foldersOverlap(folder, other.folder) : other.id === id)
     const busy = sessions.list().find((other) => isAtWork(other) && matters(other))
     if (!busy) return undefined
     const who = busy.id === id ? 'The agent' : `The session “${busy.title}”`

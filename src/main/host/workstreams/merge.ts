@@ -44,7 +44,7 @@ async function openMergeWorktree(step: Step, base: string): Promise<void> {
   } catch {
     // A power cut may have left a lock in it. It is made anew.
   }
-  await step.inLane(repository, () => addWorktree(step.gits.at(repository), folder, '--detach', base))
+  await step.queue.run(repository, () => addWorktree(step.gits.at(repository), folder, '--detach', base))
 }
 
 /** Gives the files that conflict. */
@@ -186,7 +186,7 @@ async function attempt(step: Step, sides: Sides): Promise<WorkstreamEvent | unde
   return halted('waiting', `${publication.why} The result waits on ${step.workstream().branch} until you merge again.`)
 }
 
-async function mergeInLane(step: Step): Promise<WorkstreamEvent> {
+async function mergeInTurn(step: Step): Promise<WorkstreamEvent> {
   const { repository, base: branch } = step.batch()
   const git = step.gits.at(repository)
   for (let tries = 0; tries < MAX_TRIES; tries++) {
@@ -235,5 +235,5 @@ export async function merge(step: Step): Promise<WorkstreamEvent> {
   if (unmergeable) return halted('waiting', `${unmergeable} Then merge again.`)
   step.say('Waits for its turn to merge')
   const { repository, base } = step.batch()
-  return step.inLane(`${repository}\0${base}`, () => mergeInLane(step), step.signal)
+  return step.queue.run(`${repository}\0${base}`, () => mergeInTurn(step), step.signal)
 }

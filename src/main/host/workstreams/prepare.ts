@@ -10,7 +10,7 @@ import { updateSubmodules } from './submodules.ts'
 import { addWorktree, isCheckout } from './worktree.ts'
 
 /** Makes a workstream's worktree, or makes it again at the same path if it is gone. Says whether it had to. */
-export async function ensureWorktree(step: Pick<Step, 'batch' | 'workstream' | 'save' | 'gits' | 'inLane'>) {
+export async function ensureWorktree(step: Pick<Step, 'batch' | 'workstream' | 'save' | 'gits' | 'queue'>) {
   const { repository, base, folder } = step.batch()
   const { worktree, branch, checkout, start } = step.workstream()
   if (checkout !== 'none' && isCheckout(worktree)) return false
@@ -22,7 +22,7 @@ export async function ensureWorktree(step: Pick<Step, 'batch' | 'workstream' | '
   const [tip, own] = await Promise.all([tipOf(git, base), commitOf(git, `refs/heads/${branch}`)])
   await mkdir(folder, { recursive: true })
   // One `worktree add` can trip over the half-written records of another.
-  await step.inLane(repository, () => addWorktree(git, worktree, ...(own ? [branch] : ['-b', branch, tip])))
+  await step.queue.run(repository, () => addWorktree(git, worktree, ...(own ? [branch] : ['-b', branch, tip])))
   await updateSubmodules(step.gits, [repository], worktree)
   await step.save({ checkout: 'made', start: own ? (start ?? own) : tip })
   return true

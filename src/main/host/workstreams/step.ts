@@ -1,13 +1,13 @@
 import type { Batch, Workstream } from '#core/workstreams/batch.ts'
+import type { KeyedQueue } from '../../system/keyed-queue.ts'
 import type { BaseServices } from '../services.ts'
 import type { Gits } from './gits.ts'
-import type { Lanes } from './lanes.ts'
 
 /** What all batches share. */
 export interface Yard {
   services: BaseServices
   gits: Gits
-  inLane: Lanes
+  queue: KeyedQueue
 }
 
 /** One phase of one workstream, while it runs. A phase gives the event that ends it, or throws a sentence. */

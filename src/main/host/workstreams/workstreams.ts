@@ -11,6 +11,7 @@ import {
 import { reviewPrompt } from '#core/workstreams/prompts.ts'
 import { describeProblem } from '#core/workstreams/spec.ts'
 import type { BatchView, RunOptions, WorkstreamAction, WorkstreamView } from '#core/workstreams/view.ts'
+import { createKeyedQueue } from '../../system/keyed-queue.ts'
 import type { BaseServices } from '../services.ts'
 import { findAgent } from './agents.ts'
 import type { BatchRunner } from './batch-runner.ts'
@@ -20,7 +21,6 @@ import { makeDemo } from './demo.ts'
 import { changedFiles, changedTexts } from './diff.ts'
 import { createGits } from './gits.ts'
 import { inspect } from './inspect.ts'
-import { createLanes } from './lanes.ts'
 import { newBatch, withSpecs } from './lay-out.ts'
 import { checkIdentity, findTop } from './place.ts'
 import { readPreparation, writePreparation } from './preparation.ts'
@@ -56,7 +56,7 @@ function workstreamOf(runner: BatchRunner, id: string): Workstream {
 
 export async function openWorkstreams(services: BaseServices, resources: string): Promise<Workstreams> {
   const gits = createGits(services.catalog.loginEnvironment)
-  const yard: Yard = { services, gits, inLane: createLanes() }
+  const yard: Yard = { services, gits, queue: createKeyedQueue() }
   const batches = await openBatches(yard)
 
   async function start({ folder, specs, ...chosen }: SpecsPlace & RunOptions): Promise<Result<BatchView>> {
@@ -129,7 +129,7 @@ export async function openWorkstreams(services: BaseServices, resources: string)
     makeDemo: () => guarded(async () => ok(await makeDemo(yard, resources))),
     inspect: (place) => guarded(() => inspect(yard, batches.records(), place)),
     // One at a time, or two starts at once would make two batches of one folder.
-    start: (request) => guarded(() => yard.inLane('starts', () => start(request))),
+    start: (request) => guarded(() => yard.queue.run('starts', () => start(request))),
     startSession: (request) => guarded(() => startSession(yard, batches, request)),
     restoreWorktree: (session) => guarded(() => restoreWorktree(yard, batches, session)),
     noteCommit: (folder, unticked) => noteCommit(yard, batches, folder, unticked),
@@ -165,7 +165,7 @@ export async function openWorkstreams(services: BaseServices, resources: string)
 
     cleanup: (batch) =>
       onBatch(batch, async (runner) => {
-        const report = await yard.inLane(runner.batch().repository, () => cleanUp(yard, runner))
+        const report = await yard.queue.run(runner.batch().repository, () => cleanUp(yard, runner))
         if (isSingle(runner.batch()) && report.kept.length === 0) await batches.forget(runner)
         return ok(report)
       }),

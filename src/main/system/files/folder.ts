@@ -12,6 +12,11 @@ export function isWithin(folder: string, path: string): boolean {
   return way.split(sep)[0] !== '..' && !isAbsolute(way)
 }
 
+/** Whether two folders have files in common. */
+export function foldersOverlap(a: string, b: string): boolean {
+  return isWithin(a, b) || isWithin(b, a)
+}
+
 /** The real path of a folder as a person names it: with `~`, stray spaces or the quotes of "Copy as path". */
 export async function findFolder(name: string, home: string): Promise<Result<string>> {
   const typed = name.trim().replace(/^"(.*)"$/, '$1')

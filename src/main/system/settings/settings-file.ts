@@ -1,4 +1,5 @@
 import { readFile, stat } from 'node:fs/promises'
+import PQueue from 'p-queue'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import type { Settings } from '#core/settings.ts'
 import { createSignal } from '#core/signal.ts'
@@ -41,7 +42,8 @@ export async function openSettings(file: string): Promise<SettingsFile> {
   let current = DEFAULT_SETTINGS
   let problem: string | undefined
   let stamp = ''
-  let updates: Promise<unknown> = Promise.resolve()
+  /** Reads and writes take turns, so that a slow read never undoes a later write. */
+  const queue = new PQueue({ concurrency: 1 })
 
   async function load(): Promise<Result<string>> {
     stamp = await stampOf(file)
@@ -73,27 +75,20 @@ export async function openSettings(file: string): Promise<SettingsFile> {
     return ok()
   }
 
-  /** In turn, so that a slow read never undoes a later write. */
-  function inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const done = updates.then(work)
-    updates = done.catch(() => {})
-    return done
-  }
-
   async function loadIfChanged(): Promise<void> {
     if ((await stampOf(file)) !== stamp) await load()
   }
 
   await load()
   // Not `fs.watchFile`: it takes its first look when it can, and never reports a save made before that.
-  const poll = setInterval(() => void inTurn(loadIfChanged), POLL_MS).unref()
+  const poll = setInterval(() => void queue.add(loadIfChanged), POLL_MS).unref()
 
   return {
     current: () => current,
     problem: () => problem,
     known: () => current !== DEFAULT_SETTINGS,
-    reload: () => inTurn(load),
-    update: (path, value) => inTurn(() => update(path, value)),
+    reload: () => queue.add(load),
+    update: (path, value) => queue.add(() => update(path, value)),
     onChange: changed.subscribe,
     close: () => clearInterval(poll),
   }

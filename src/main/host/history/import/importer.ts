@@ -1,10 +1,10 @@
+import PQueue from 'p-queue'
 import type { ImportProgress } from '#core/contract/history.ts'
 import { messageOf } from '#core/result.ts'
 import { createSignal } from '#core/signal.ts'
 import { describeImport, type ImportContext, importConversation } from './conversation.ts'
 import { findPlaces, type Place, sizesIn } from './discover.ts'
 import { findHomes, type HomeServices } from './homes.ts'
-import { EMPTY_FILE } from './json-file.ts'
 import { createProgress, type Progress } from './progress.ts'
 import { addFinding, emptyReport, type Finding, type ImportReport } from './report.ts'
 import type { ImportServices } from './session-writer.ts'
@@ -63,7 +63,7 @@ async function importPlace({ path, candidates }: Place, job: Job): Promise<void>
     if (!refusal) reported = true
     else if (refusal.unsupported) unsupported.add(refusal.unsupported)
     else if (candidate.path === path) own = refusal
-    else if (refusal.damage && refusal.damage.message !== EMPTY_FILE) onFinding(refusal.damage)
+    else if (refusal.damage && !refusal.isEmpty) onFinding(refusal.damage)
   }
 
   for (const name of unsupported) onFinding({ path, message: `This holds ${name}, which is not supported.` })
@@ -82,7 +82,7 @@ export function createImporter(services: ImportServices & HomeServices) {
   const progressed = createSignal<ImportProgress>()
   const finished = createSignal<ImportReport>()
   let current: AbortController | undefined
-  let last: Promise<unknown> = Promise.resolve()
+  const queue = new PQueue({ concurrency: 1 })
 
   async function importPaths(given: string[], abandoned: AbortSignal): Promise<ImportReport> {
     current = new AbortController()
@@ -110,9 +110,7 @@ export function createImporter(services: ImportServices & HomeServices) {
      * after the batch in hand, and what is stored stays.
      */
     run(paths: string[], signal: AbortSignal): Promise<ImportReport> {
-      const report = last.then(() => importPaths(paths, signal))
-      last = report.catch(() => {})
-      return report
+      return queue.add(() => importPaths(paths, signal))
     },
 
     /** Stops the import that is under way, whoever asked for it. */
@@ -123,7 +121,7 @@ export function createImporter(services: ImportServices & HomeServices) {
     /** Call it before the store closes. */
     async close(): Promise<void> {
       closing.abort()
-      await store.unlessStalled(last)
+      await store.unlessStalled(queue.onIdle())
     },
   }
 }

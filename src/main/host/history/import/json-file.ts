@@ -12,8 +12,6 @@ const CHUNK_BYTES = 256 * 1024
 
 const [CARRIAGE_RETURN, LINE_FEED] = [0x0d, 0x0a]
 
-export const EMPTY_FILE = 'This file is empty.'
-
 const FLAWS = {
   torn: 'This record is cut short, and was left out.',
   'not-json': 'This is not a JSON object, and was left out.',
@@ -21,7 +19,10 @@ const FLAWS = {
 }
 
 /** An object and its JSON on one line, or why there is none. A problem with a whole file has no line. */
-export type JsonRecord = { file: string; line?: number } & ({ text: string; value: unknown } | { problem: string })
+export type JsonRecord = { file: string; line?: number } & (
+  | { text: string; value: unknown }
+  | { problem: string; isEmpty?: boolean }
+)
 
 /** How to turn a file that starts with these bytes into UTF-8 whose lines end in line feeds. */
 function converterFor(start: Buffer): (chunk: Buffer) => Buffer {
@@ -72,7 +73,7 @@ export async function* readJsonRecords(
       }
       const rest = scanner.end()
       for (const piece of rest) yield recordOf(file, piece)
-      if (pieces + rest.length === 0) yield { file, problem: EMPTY_FILE }
+      if (pieces + rest.length === 0) yield { file, problem: 'This file is empty.', isEmpty: true }
     } catch (error) {
       yield { file, problem: `This file cannot be read (${messageOf(error)}).` }
     }

@@ -21,8 +21,9 @@ interface OpenObject {
 
 /**
  * Cuts UTF-8 into its top-level JSON objects, whether they are one to a line, run together, pretty-printed or in an
- * array. A streaming JSON parser will not do: it stops at the first error, and here a torn object must cost only
- * itself. So layout ends an object where its braces fail to. What it finds still has to be parsed.
+ * array. `stream-json` and `@streamparser/json` will not do: they stop at the first error, where a torn object must
+ * cost only itself, and they are several times slower on JSON lines. So the layout ends an object whose braces do not.
+ * What it finds still has to be parsed.
  */
 export function createJsonScanner(maxBytes: number) {
   let found: Piece[] = []

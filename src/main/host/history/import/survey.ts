@@ -30,6 +30,8 @@ export interface Conversation extends Candidate {
 export interface Refusal {
   unsupported?: string
   damage?: Finding
+  /** The damage is only that the file is empty. */
+  isEmpty?: boolean
   ofSubagent?: boolean
 }
 
@@ -59,14 +61,14 @@ async function standsAlone({ source, path }: Conversation, { standsAloneWithout 
 /** Reads the start of a candidate, for what a session needs before its first line is stored. */
 export async function survey(candidate: Candidate, signal: AbortSignal): Promise<Result<Conversation, Refusal>> {
   let reading: ReturnType<typeof begin> | undefined
-  let damage: Finding | undefined
+  let damaged: Refusal | undefined
   let ofSubagent: boolean | undefined
   let seen = 0
 
   for await (const record of readJsonRecords(candidate.files, signal)) {
     if (++seen > SURVEY_RECORDS) break
     if ('problem' in record) {
-      damage ??= { path: record.file, line: record.line, message: record.problem }
+      damaged ??= { damage: { path: record.file, line: record.line, message: record.problem }, isEmpty: record.isEmpty }
       continue
     }
     if (!reading) {
@@ -90,5 +92,5 @@ export async function survey(candidate: Candidate, signal: AbortSignal): Promise
     found.folder ??= absolute(facts.folder)
     if (found.title && !COMMAND.test(found.title) && found.folder && found.startedAt) break
   }
-  return reading ? ok(reading.found) : fail({ damage })
+  return reading ? ok(reading.found) : fail(damaged ?? {})
 }

@@ -1,11 +1,11 @@
 import { setTimeout as delay } from 'node:timers/promises'
+import { createKeyedQueue } from '../../../system/keyed-queue.ts'
 import type { Environment } from '../../processes/environment.ts'
 import { copySharedObjects } from '../git/checkpoint-copies.ts'
 import { moveCheckpointRefs, sessionsWithRefs } from '../git/checkpoint-refs.ts'
 import { type Checkpoint, deleteCheckpoints, saveCheckpoint } from '../git/checkpoints.ts'
 import type { DeepSnapshot } from '../git/nested.ts'
 import { findGit, openGitFolder, type Repository } from '../git/repository.ts'
-import { createLanes } from './lanes.ts'
 
 /** The first copy in a large repository takes longer, and goes on while the agent works. */
 const COPY_WAIT_MS = 1000
@@ -25,7 +25,7 @@ export function createCheckpointStore(
   loginEnvironment: () => Promise<Environment>,
   closing: AbortSignal,
 ): CheckpointStore {
-  const upkeep = createLanes()
+  const upkeep = createKeyedQueue()
   const moves = new Map<string, Promise<void>>()
   /** For each session, the last tree whose objects were all copied. The next copy looks only at what differs. */
   const copiedTrees = new Map<string, string>()
@@ -54,7 +54,7 @@ export function createCheckpointStore(
 
   return {
     moveRefs,
-    settled: () => upkeep.drained(),
+    settled: () => upkeep.settled(),
 
     async save(repository, session, id, now, overwritten) {
       const checkpoint = await saveCheckpoint(repository, session, id, now, overwritten)

@@ -4,6 +4,8 @@ import type { Restoration } from '#core/contract/changes.ts'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import { isCommand } from '#core/session/live.ts'
 import type { Prompt, SessionRecord } from '#core/session/session.ts'
+import { foldersOverlap } from '../../../system/files/folder.ts'
+import { createKeyedQueue } from '../../../system/keyed-queue.ts'
 import type { Environment } from '../../processes/environment.ts'
 import type { Store } from '../../store/store.ts'
 import { type Checkpoint, readCheckpoint, readingCheckpoints, writingCheckpoints } from '../git/checkpoints.ts'
@@ -14,7 +16,6 @@ import { putBack } from '../git/put-back.ts'
 import { branchOf, openRepository, type Repository } from '../git/repository.ts'
 import { readTexts } from '../git/texts.ts'
 import { createCheckpointStore } from './checkpoint-store.ts'
-import { createLanes, overlap } from './lanes.ts'
 import { baseOf, checkpointFor, createLedgers, takenIn } from './ledger.ts'
 import { compareWithCheckpoint, planRestore, withoutGitlinks } from './restore-plan.ts'
 import { describeRestoration, INCOMING_REMARK, leftOutRemark, withUntold } from './wording.ts'
@@ -44,10 +45,11 @@ export type Tracker = ReturnType<typeof createTracker>
 /** Keeps the checkpoints of all sessions, and compares their folders with them. */
 export function createTracker(store: Store, loginEnvironment: () => Promise<Environment>) {
   const ledgers = createLedgers(store)
-  /** One for each session, and one that the listings of all share. */
-  const lanes = createLanes()
+  /** A key for each session, and one that the listings of all share. */
+  const queue = createKeyedQueue()
   /** Sessions can share a folder, and none may checkpoint or commit files that another is putting back. */
-  const [restores, commits] = [createLanes(overlap), createLanes(overlap)]
+  const restores = createKeyedQueue(foldersOverlap)
+  const commits = createKeyedQueue(foldersOverlap)
   const closing = new AbortController()
   const checkpoints = createCheckpointStore(loginEnvironment, closing.signal)
 
@@ -103,7 +105,7 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
     stop: AbortSignal,
   ): Promise<string | undefined> {
     let skipped = true
-    await restores.drained(folder)
+    await restores.settled(folder)
     const taken = await inRepository(folder, { stop, absent: () => ok(undefined) }, async (repository) => {
       await ledgers.update(id, { gitFolder: repository.gitFolder })
       const writing = await writingCheckpoints(repository, id)
@@ -139,7 +141,7 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
   return {
     /** Takes a prompt's checkpoint. Gives the text for the agent, and a warning if the checkpoint is not whole. */
     beforePrompt: ({ id, folder }: Place, prompt: Prompt, conversational: boolean, stop: AbortSignal) =>
-      lanes.run(id, async (): Promise<{ text: string; warning?: string }> => {
+      queue.run(id, async (): Promise<{ text: string; warning?: string }> => {
         const { untold, warned } = await ledgers.read(id)
         const warning = await takeCheckpoint({ id, folder }, prompt.id, stop)
         if (stop.aborted) return { text: prompt.text }
@@ -157,14 +159,14 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
 
     /** Takes the first checkpoint in the folder to which the agent has moved. Gives a warning if it is not whole. */
     afterMove: (place: Place, from: string) =>
-      lanes.run(place.id, async (): Promise<string | undefined> => {
+      queue.run(place.id, async (): Promise<string | undefined> => {
         const { moves = { firstFolder: from, folders: {} } } = await ledgers.read(place.id)
         await ledgers.update(place.id, { moves })
         return takeCheckpoint(place, randomUUID(), closing.signal)
       }),
 
     list: (place: Place, scope: Scope) =>
-      lanes.run('polls', async (): Promise<Changes> => {
+      queue.run('polls', async (): Promise<Changes> => {
         const { turns } = await ledgers.read(place.id)
         const listed = await looking(place, async (repository) => {
           const { files: all, now, hasIncoming } = await changesIn(repository, place, scope)
@@ -189,7 +191,7 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
       looking(place, async (repository) => ok((await plan(repository, place, restoration)).paths)),
 
     /** Moves the checkpoints that release 0.1.0 kept as refs, in the repositories of these sessions. */
-    moveRefs: (sessions: string[]) => lanes.run('refs', () => moveAllRefs(sessions)).catch(() => {}),
+    moveRefs: (sessions: string[]) => queue.run('refs', () => moveAllRefs(sessions)).catch(() => {}),
 
     /** `mark` is given the checkpoint of what was overwritten, also when only some of the files could be. */
     restore: (
@@ -198,7 +200,7 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
       mark: (notice: string, checkpoint: string) => void | Promise<void>,
       { tell = true } = {},
     ) =>
-      lanes.run(id, () =>
+      queue.run(id, () =>
         restores.run(folder, () =>
           inRepository(folder, toTheEnd, async (opened) => {
             const repository = await writingCheckpoints(opened, id)
@@ -221,7 +223,7 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
 
     commit: ({ folder }: Place, paths: string[], message: string) =>
       commits.run(folder, async () => {
-        await restores.drained(folder)
+        await restores.settled(folder)
         return inRepository(folder, { ms: WRITE_DEADLINE_MS }, (repository) => commitOnly(repository, paths, message))
       }),
 
@@ -231,7 +233,7 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
       ),
 
     forget: (session: string) =>
-      lanes.run(session, async () => {
+      queue.run(session, async () => {
         const { gitFolder } = await ledgers.read(session)
         ledgers.forget(session)
         // The session is gone, so there is nowhere to say that its checkpoints stayed.
@@ -240,7 +242,7 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
 
     async close(): Promise<void> {
       closing.abort(new Error('Signalbox is closing.'))
-      await Promise.all([lanes.drained(), commits.drained()])
+      await Promise.all([queue.settled(), commits.settled()])
       await checkpoints.settled()
     },
   }
