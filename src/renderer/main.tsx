@@ -7,9 +7,13 @@ import { createRoot } from 'react-dom/client'
 import { App } from './app/app.tsx'
 import { restCaretWhenIdle } from './app/caret.ts'
 import { preloadPalette } from './app/commands.ts'
-import { connect } from './app/connect.ts'
+import { forgetRemovedSessions } from './app/forget-sessions.ts'
+import { loadAddons } from './features/addons/atoms.ts'
+import { connect } from './state/connect.ts'
 
+loadAddons()
 connect()
+forgetRemovedSessions()
 restCaretWhenIdle()
 preloadPalette()
 const root = document.getElementById('root')

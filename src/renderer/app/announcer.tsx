@@ -1,9 +1,9 @@
 import { useCallback, useEffect, useState } from 'react'
 import type { Item } from '#core/transcript/item.ts'
-import { useSession } from '../features/sessions/atoms.ts'
 import { bridge } from '../state/bridge.ts'
-import { spokenText, withoutArtifacts } from '../ui/markdown/spoken.ts'
-import { onTranscriptUpdate } from '../ui/paging/updates.ts'
+import { useSession } from '../state/sessions.ts'
+import { onTranscriptUpdate } from '../state/transcript-updates.ts'
+import { spokenText, withoutArtifacts } from '../visualizers/markdown/spoken.ts'
 
 /** About a minute of speech. The rest is read in the transcript, at the reader's pace. */
 const MAX_SPOKEN_CHARS = 1000

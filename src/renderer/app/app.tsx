@@ -1,12 +1,12 @@
 import { useAtomValue } from 'jotai'
 import { ErrorBoundary, type FallbackProps } from 'react-error-boundary'
 import { messageOf } from '#core/result.ts'
+import { startupAtom } from '../state/app.ts'
+import { boot } from '../state/connect.ts'
 import { Button } from '../ui/button.tsx'
 import { Empty } from '../ui/empty.tsx'
 import { Toast } from '../ui/toast.tsx'
-import { startupAtom } from './atoms.ts'
-import { boot } from './connect.ts'
-import { Workspace } from './workspace.tsx'
+import { Frame } from './frame.tsx'
 
 function Crashed({ error }: FallbackProps) {
   return (
@@ -31,7 +31,7 @@ function Content() {
       )
     case 'remembered':
     case 'ready':
-      return <Workspace />
+      return <Frame />
   }
 }
 

@@ -7,12 +7,12 @@ import { handOver, shownTabAtom, takeBack } from '../features/handoff/actions.ts
 import { exportSession } from '../features/history/export.tsx'
 import { ShortcutList } from '../features/palette/shortcut-list.tsx'
 import { openFind } from '../features/search/find.ts'
-import { agentOf, sessionsAtom } from '../features/sessions/atoms.ts'
-import type { Tab } from '../features/sessions/tab.ts'
 import { toggleTerminal } from '../features/terminal/toggle.ts'
+import { appAtom, overlayAtom, type Screen, screenAtom, shownSessionAtom, sidebarOpenAtom } from '../state/app.ts'
 import { bridge } from '../state/bridge.ts'
+import type { Tab } from '../state/session-tabs.ts'
+import { agentOf, sessionsAtom } from '../state/sessions.ts'
 import { attempt, showError } from '../ui/toast.tsx'
-import { appAtom, overlayAtom, type Screen, screenAtom, shownSessionAtom, sidebarOpenAtom } from './atoms.ts'
 
 /** By then the launch is over, and the first session is drawn. */
 const PRELOAD_AFTER_MS = 3000

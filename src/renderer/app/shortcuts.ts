@@ -1,11 +1,11 @@
 import { getDefaultStore } from 'jotai'
 import { useEffect } from 'react'
 import { COMMANDS } from '#core/commands.ts'
-import { listedSessionsAtom } from '../features/sessions/atoms.ts'
 import { isTerminalToggle } from '../features/terminal/keys.ts'
-import { bridge } from '../state/bridge.ts'
+import { screenAtom } from '../state/app.ts'
+import { onMenuCommand } from '../state/events.ts'
+import { listedSessionsAtom } from '../state/sessions.ts'
 import { hasMod, isComposing, modChord } from '../ui/keys.ts'
-import { screenAtom } from './atoms.ts'
 import { currentActions, runCommand } from './commands.ts'
 
 const store = getDefaultStore()
@@ -33,7 +33,7 @@ function onKeyDown(event: KeyboardEvent): void {
 
 /** Runs the commands that come from the keyboard and from the native menus. */
 export function useShortcuts(): void {
-  useEffect(() => bridge.on('command', runCommand), [])
+  useEffect(() => onMenuCommand(runCommand), [])
   useEffect(() => {
     window.addEventListener('keydown', onKeyDown)
     return () => window.removeEventListener('keydown', onKeyDown)

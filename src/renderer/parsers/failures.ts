@@ -1,5 +1,5 @@
 import { atom } from 'jotai'
-import { bootedAppAtom } from '../app/atoms.ts'
+import { bootedAppAtom } from '../state/app.ts'
 
 /** An addon's parser for one agent type, as it is now. */
 export interface ParserChoice {

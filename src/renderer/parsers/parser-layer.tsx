@@ -1,8 +1,8 @@
 import { getDefaultStore, useAtom, useAtomValue } from 'jotai'
 import { useEffect } from 'react'
 import { bridge } from '../state/bridge.ts'
+import { onTranscriptUpdate } from '../state/transcript-updates.ts'
 import { Button } from '../ui/button.tsx'
-import { onTranscriptUpdate } from '../ui/paging/updates.ts'
 import { endedParsersAtom, mistakesAtom, type ParserChoice, parsersAtom } from './failures.ts'
 import { createParserHost, type ParserHost } from './host.ts'
 

@@ -3,10 +3,10 @@ import { fireEvent, render, screen } from '@testing-library/react'
 import { getDefaultStore } from 'jotai'
 import { expect, test, vi } from 'vitest'
 import { ApprovalDock } from '#renderer/features/approvals/approval-dock.tsx'
-import { batchesAtom } from '#renderer/features/workstreams/atoms.ts'
+import { batchesAtom } from '#renderer/state/workstreams.ts'
 
 vi.mock('#renderer/state/bridge.ts', () => ({ bridge: { on: () => () => {}, answer: async () => ({ ok: true }) } }))
-vi.mock('#renderer/features/sessions/atoms.ts', () => ({ useAgent: () => ({ name: 'Acme' }) }))
+vi.mock('#renderer/state/sessions.ts', () => ({ useAgent: () => ({ name: 'Acme' }) }))
 vi.mock('#renderer/features/inbox/atoms.ts', async () => ({ inboxAtom: (await import('jotai')).atom([]) }))
 
 const asking = (command, cwd) => ({ id: command, tool: 'Bash', subject: { kind: 'command', command, cwd } })

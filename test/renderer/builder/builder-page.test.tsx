@@ -3,8 +3,8 @@ import { fireEvent, render, screen, waitFor } from '@testing-library/react'
 import { getDefaultStore } from 'jotai'
 import { expect, test, vi } from 'vitest'
 import { fail, ok } from '#core/result.ts'
-import { bootedAppAtom } from '#renderer/app/atoms.ts'
 import { BuilderPage } from '#renderer/features/builder/builder-page.tsx'
+import { bootedAppAtom } from '#renderer/state/app.ts'
 import { bridge } from '#renderer/state/bridge.ts'
 
 vi.mock('#renderer/state/bridge.ts', () => ({ bridge: { builderStatus: vi.fn() } }))

@@ -2,8 +2,8 @@
 import { act, render, screen } from '@testing-library/react'
 import { getDefaultStore } from 'jotai'
 import { beforeEach, expect, test, vi } from 'vitest'
-import { screenAtom } from '#renderer/app/atoms.ts'
 import { askToRestoreAtom, RestoreDialog } from '#renderer/features/changes/restore-dialog.tsx'
+import { screenAtom } from '#renderer/state/app.ts'
 
 vi.mock('#renderer/state/bridge.ts', () => ({
   bridge: { previewRestore: async ({ restoration }) => ({ ok: true, value: { paths: [restoration.path] } }) },

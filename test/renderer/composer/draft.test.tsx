@@ -4,7 +4,7 @@ import { expect, test, vi } from 'vitest'
 import { MAX_LINE_BYTES } from '#core/log.ts'
 import { fail, ok } from '#core/result.ts'
 import { dispatchCall } from '#main/host/api/handlers.ts'
-import { connect } from '#renderer/app/connect.ts'
+import { forgetRemovedSessions } from '#renderer/app/forget-sessions.ts'
 import { useComments } from '#renderer/features/changes/comments.tsx'
 import { attachedOf, draftOf } from '#renderer/features/composer/draft.ts'
 import { bridge } from '#renderer/state/bridge.ts'
@@ -12,7 +12,7 @@ import { Toast } from '#renderer/ui/toast.tsx'
 
 vi.mock('#renderer/state/bridge.ts', () => ({ bridge: {} }))
 vi.mock('#renderer/features/addons/atoms.ts', () => ({ loadAddons() {} }))
-vi.mock('#renderer/features/workstreams/atoms.ts', () => ({ followWorkstreams() {} }))
+vi.mock('#renderer/state/workstreams.ts', () => ({ followWorkstreams() {} }))
 
 const listeners = {}
 Object.assign(bridge, {
@@ -26,7 +26,7 @@ Object.assign(bridge, {
 const images = (count) => Array(count).fill('data:image/png;base64,AAAA')
 
 test('what was unsent in a deleted session goes with it, and that of others stays', () => {
-  connect()
+  forgetRemovedSessions()
   for (const session of ['gone', 'kept']) {
     draftOf(session).set('Hello')
     attachedOf(session).set({ images: images(1), pastes: [] })

@@ -2,9 +2,9 @@
 import { getDefaultStore } from 'jotai'
 import { expect, test, vi } from 'vitest'
 import { ok } from '#core/result.ts'
-import { startupAtom } from '#renderer/app/atoms.ts'
 import { draftOf, NOTHING_ATTACHED } from '#renderer/features/composer/draft.ts'
 import { send } from '#renderer/features/composer/send.ts'
+import { startupAtom } from '#renderer/state/app.ts'
 import { bridge } from '#renderer/state/bridge.ts'
 
 vi.mock('#renderer/state/bridge.ts', () => ({ bridge: {} }))

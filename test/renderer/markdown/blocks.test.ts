@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { NO_BLOCKS, readBlocks } from '#renderer/ui/markdown/blocks.ts'
+import { NO_BLOCKS, readBlocks } from '#renderer/visualizers/markdown/blocks.ts'
 
 const tokensOf = ({ settled, open }) => [...settled, ...open].filter(({ type }) => type !== 'space')
 const PIECES = [

@@ -2,8 +2,8 @@
 import { cleanup, render } from '@testing-library/react'
 import { afterEach, expect, test, vi } from 'vitest'
 import { directionOfLines } from '#renderer/ui/direction.ts'
-import { Markdown } from '#renderer/ui/markdown/markdown.tsx'
-import { spokenText } from '#renderer/ui/markdown/spoken.ts'
+import { Markdown } from '#renderer/visualizers/markdown/markdown.tsx'
+import { spokenText } from '#renderer/visualizers/markdown/spoken.ts'
 
 vi.mock('#renderer/state/bridge.ts', () => ({ bridge: {} }))
 afterEach(cleanup)

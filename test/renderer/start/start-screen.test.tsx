@@ -2,9 +2,9 @@
 import { render, screen } from '@testing-library/react'
 import { getDefaultStore } from 'jotai'
 import { expect, test, vi } from 'vitest'
-import { bootedAppAtom } from '#renderer/app/atoms.ts'
 import { FolderField } from '#renderer/features/start/folder-field.tsx'
 import { StartScreen } from '#renderer/features/start/start-screen.tsx'
+import { bootedAppAtom } from '#renderer/state/app.ts'
 
 vi.mock('#renderer/state/bridge.ts', () => ({ bridge: { checkAgents: async () => ({ ok: true }) } }))
 vi.mock('#renderer/features/history/import-offer.tsx', () => ({ ImportOffer: () => null }))

@@ -5,7 +5,7 @@ import { shownTabAtom } from '#renderer/features/handoff/actions.ts'
 import { toggleTerminal } from '#renderer/features/terminal/toggle.ts'
 
 vi.mock('#renderer/state/bridge.ts', () => ({ bridge: {} }))
-vi.mock('#renderer/app/atoms.ts', async () => ({ appAtom: (await import('jotai')).atom({ agents: [] }) }))
+vi.mock('#renderer/state/app.ts', async () => ({ appAtom: (await import('jotai')).atom({ agents: [] }) }))
 
 const session = { id: 's', agent: 'builder' }
 const shownTab = () => getDefaultStore().get(shownTabAtom)(session)

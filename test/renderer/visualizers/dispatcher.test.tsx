@@ -1,7 +1,7 @@
 // @vitest-environment happy-dom
 import { act, fireEvent, render, screen } from '@testing-library/react'
 import { describe, expect, test } from 'vitest'
-import { ScopeContext } from '#renderer/features/transcript/context.ts'
+import { ScopeContext } from '#renderer/state/transcript-scope.ts'
 import { Dispatcher } from '#renderer/visualizers/dispatcher.tsx'
 import { BUILT_INS } from '#renderer/visualizers/index.ts'
 import { createRegistry } from '#renderer/visualizers/registry.ts'

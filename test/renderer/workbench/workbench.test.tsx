@@ -3,9 +3,9 @@ import { fireEvent, render, screen } from '@testing-library/react'
 import { getDefaultStore } from 'jotai'
 import { expect, test, vi } from 'vitest'
 import { fail, ok } from '#core/result.ts'
-import { workbenchAtom } from '#renderer/features/workbench/atoms.ts'
 import { Workbench } from '#renderer/features/workbench/workbench.tsx'
 import { bridge } from '#renderer/state/bridge.ts'
+import { workbenchAtom } from '#renderer/state/workbench.ts'
 
 vi.mock('#renderer/state/bridge.ts', () => ({ bridge: {} }))
 vi.mock('#renderer/features/workbench/file-pane.tsx', () => ({ FilePane: ({ path }) => <article>{path}</article> }))

@@ -3,9 +3,9 @@ import { fireEvent, render, screen, waitFor } from '@testing-library/react'
 import { getDefaultStore } from 'jotai'
 import { expect, test, vi } from 'vitest'
 import { ok } from '#core/result.ts'
-import { bootedAppAtom } from '#renderer/app/atoms.ts'
 import { draftAtom } from '#renderer/features/workstreams/draft.ts'
 import { RunForm } from '#renderer/features/workstreams/run-form.tsx'
+import { bootedAppAtom } from '#renderer/state/app.ts'
 import { bridge } from '#renderer/state/bridge.ts'
 
 vi.mock('#renderer/state/bridge.ts', () => ({ bridge: { on: () => () => {} } }))

@@ -1,9 +1,9 @@
 import { atom, getDefaultStore } from 'jotai'
 import type { AddonInfo } from '#core/addons/addon.ts'
-import { appAtom, startupAtom } from '../../app/atoms.ts'
 import { parserErrorsAtom } from '../../parsers/failures.ts'
-import { hostAddons } from './host.ts'
+import { appAtom, startupAtom } from '../../state/app.ts'
 import type { Loaded } from './loader.ts'
+import { startAddonRuntime } from './runtime.ts'
 
 const loadedAtom = atom<ReadonlyMap<string, Loaded>>(new Map())
 
@@ -31,7 +31,7 @@ const toLoadAtom = atom((get) => (get(startupAtom).state === 'ready' ? get(appAt
 /** Keeps the addons' window code loaded for the life of the page. */
 export function loadAddons(): void {
   const store = getDefaultStore()
-  const sync = hostAddons((addon, loaded) => {
+  const sync = startAddonRuntime((addon, loaded) => {
     const next = new Map(store.get(loadedAtom))
     if (loaded) next.set(addon, loaded)
     else next.delete(addon)

@@ -1,7 +1,7 @@
 import { useAtomValue } from 'jotai'
 import { Fragment, type ReactNode } from 'react'
 import type { AddonInfo } from '#core/addons/addon.ts'
-import { appAtom } from '../../app/atoms.ts'
+import { appAtom } from '../../state/app.ts'
 import type { Visualizer } from '../../visualizers/define.ts'
 import { BUILT_INS } from '../../visualizers/index.ts'
 

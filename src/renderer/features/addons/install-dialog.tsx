@@ -1,6 +1,6 @@
 import { useAtomValue } from 'jotai'
 import type { AddonInfo } from '#core/addons/addon.ts'
-import { appAtom } from '../../app/atoms.ts'
+import { appAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
 import { Dialog } from '../../ui/dialog.tsx'
 import { withTilde } from '../../ui/format.ts'

@@ -1,7 +1,7 @@
 import './addons.css'
 import { useAtom, useAtomValue } from 'jotai'
 import type { AddonInfo } from '#core/addons/addon.ts'
-import { appAtom, screenAtom } from '../../app/atoms.ts'
+import { appAtom, screenAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
 import { Button } from '../../ui/button.tsx'
 import { attempt } from '../../ui/toast.tsx'

@@ -1,7 +1,7 @@
 import { useAtomValue } from 'jotai'
 import { useState } from 'react'
 import type { ParserTarget } from '#core/addons/addon.ts'
-import { appAtom } from '../../app/atoms.ts'
+import { appAtom } from '../../state/app.ts'
 
 export function readTarget(form: FormData): ParserTarget {
   const type = form.get('type')

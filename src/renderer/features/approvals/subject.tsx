@@ -2,12 +2,12 @@ import { type ReactNode, useMemo } from 'react'
 import type { Subject } from '#core/policy/request.ts'
 import { count } from '#core/text.ts'
 import type { FileChange } from '#core/transcript/tools.ts'
+import { ScopeContext } from '../../state/transcript-scope.ts'
 import { baseName, relativeTo } from '../../ui/format.ts'
 import { LongText } from '../../ui/long-text.tsx'
-import { Markdown } from '../../ui/markdown/markdown.tsx'
 import { reveal } from '../../ui/reveal.tsx'
 import { ChangeView } from '../../visualizers/file-editor/change-view.tsx'
-import { ScopeContext } from '../transcript/context.ts'
+import { Markdown } from '../../visualizers/markdown/markdown.tsx'
 
 /** More than this may not all be in sight in a small window. */
 const GLANCE = { lines: 4, chars: 400 }

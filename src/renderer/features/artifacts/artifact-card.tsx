@@ -1,8 +1,8 @@
 import './artifacts.css'
 import { Package, PanelRight } from 'lucide-react'
 import type { StepItem } from '#core/transcript/item.ts'
+import { workbenchWanted } from '../../state/workbench.ts'
 import { Button } from '../../ui/button.tsx'
-import { workbenchWanted } from '../workbench/atoms.ts'
 import { ActionRow } from './action-row.tsx'
 
 interface Props {

@@ -1,9 +1,9 @@
 import { CornerUpLeft } from 'lucide-react'
 import { bridge } from '../../state/bridge.ts'
+import { useDisclosure } from '../../state/transcript-scope.ts'
 import { Button } from '../../ui/button.tsx'
 import { attempt } from '../../ui/toast.tsx'
 import { promptSent } from '../composer/draft.ts'
-import { useDisclosure } from '../transcript/context.ts'
 
 /** Sends the report of an action's failure as the next message, once. */
 export function SendBack({ session, action, report }: { session: string; action: string; report(): string }) {

@@ -1,7 +1,7 @@
 import '../settings/agents.css'
 import { useAtomValue } from 'jotai'
 import { useState } from 'react'
-import { appAtom } from '../../app/atoms.ts'
+import { appAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
 import { Button } from '../../ui/button.tsx'
 import { useLoaded } from '../../ui/use-loaded.ts'

@@ -7,7 +7,7 @@ import type { SessionView } from '#core/session/session.ts'
 import { createSignal } from '#core/signal.ts'
 import type { ItemPatch } from '#core/transcript/item.ts'
 import { bridge } from '../../state/bridge.ts'
-import { onTranscriptUpdate } from '../../ui/paging/updates.ts'
+import { onTranscriptUpdate } from '../../state/transcript-updates.ts'
 import { createPoller } from './poller.ts'
 
 /** The prompts of the session on screen that can be rewound to. */

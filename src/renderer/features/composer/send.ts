@@ -1,6 +1,6 @@
 import { getDefaultStore } from 'jotai'
 import type { Attached } from '#core/contract/composer.ts'
-import { startupAtom } from '../../app/atoms.ts'
+import { startupAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
 import { attempt } from '../../ui/toast.tsx'
 import { attachedOf, draftOf, NOTHING_ATTACHED, promptSent } from './draft.ts'

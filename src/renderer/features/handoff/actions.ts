@@ -1,10 +1,10 @@
 import { atom, getDefaultStore } from 'jotai'
 import { handoffOf, type Purpose } from '#core/session/handoff.ts'
 import type { SessionView } from '#core/session/session.ts'
-import { screenAtom } from '../../app/atoms.ts'
+import { screenAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
+import { type Tab, tabsAtom } from '../../state/session-tabs.ts'
 import { attempt } from '../../ui/toast.tsx'
-import { type Tab, tabsAtom } from '../sessions/tab.ts'
 import { announcePalette } from '../terminal/announce-palette.ts'
 
 /** By hand-over. It is kept apart from the session's own tab, so that every way back ends on the transcript. */

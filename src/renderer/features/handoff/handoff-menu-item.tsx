@@ -2,7 +2,7 @@ import { Menu } from '@base-ui/react/menu'
 import { SquareTerminal, Undo2 } from 'lucide-react'
 import { isAway } from '#core/session/handoff.ts'
 import type { SessionView } from '#core/session/session.ts'
-import { useAgent } from '../sessions/atoms.ts'
+import { useAgent } from '../../state/sessions.ts'
 import { handOver, takeBack } from './actions.ts'
 
 export function HandoffMenuItem({ session }: { session: SessionView }) {

@@ -3,11 +3,11 @@ import { getDefaultStore } from 'jotai'
 import { FileJson, FileText } from 'lucide-react'
 import type { DocumentFormat } from '#core/contract/history.ts'
 import type { SessionView } from '#core/session/session.ts'
-import { appAtom } from '../../app/atoms.ts'
+import { appAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
+import { useAgent } from '../../state/sessions.ts'
 import { withTilde } from '../../ui/format.ts'
 import { attempt, showSuccess } from '../../ui/toast.tsx'
-import { useAgent } from '../sessions/atoms.ts'
 
 export async function exportSession(session: string, format: DocumentFormat): Promise<void> {
   const saved = await attempt(bridge.exportSession({ session, format }))

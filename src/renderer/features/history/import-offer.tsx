@@ -1,10 +1,10 @@
 import { useAtomValue } from 'jotai'
 import { useState } from 'react'
-import { appAtom } from '../../app/atoms.ts'
+import { appAtom } from '../../state/app.ts'
+import { useAgentHistories, useImportStatus } from '../../state/imports.ts'
+import { sessionsAtom } from '../../state/sessions.ts'
 import { formatSize } from '../../ui/format.ts'
-import { sessionsAtom } from '../sessions/atoms.ts'
 import { ImportCard } from './import-card.tsx'
-import { useAgentHistories, useImportStatus } from './use-import.ts'
 
 function Offer() {
   const { agents } = useAtomValue(appAtom)

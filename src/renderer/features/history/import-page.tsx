@@ -1,14 +1,14 @@
 import { useAtomValue } from 'jotai'
 import type { AgentHistory } from '#core/contract/history.ts'
 import { count } from '#core/text.ts'
-import { appAtom } from '../../app/atoms.ts'
+import { appAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
+import { useAgentHistories, useImportStatus } from '../../state/imports.ts'
+import { useAgent } from '../../state/sessions.ts'
 import { Button } from '../../ui/button.tsx'
 import { formatSize, withTilde } from '../../ui/format.ts'
 import { attempt } from '../../ui/toast.tsx'
-import { useAgent } from '../sessions/atoms.ts'
 import { ImportCard } from './import-card.tsx'
-import { useAgentHistories, useImportStatus } from './use-import.ts'
 
 const OFFER = 'Only what is new is added, and the originals are only read.'
 

@@ -2,7 +2,7 @@ import './history.css'
 import { useAtomValue } from 'jotai'
 import type { ImportOutcome, ImportProgress } from '#core/contract/history.ts'
 import { count } from '#core/text.ts'
-import { appAtom } from '../../app/atoms.ts'
+import { appAtom } from '../../state/app.ts'
 import { formatSize, withTilde } from '../../ui/format.ts'
 import { reveal } from '../../ui/reveal.tsx'
 

@@ -1,8 +1,8 @@
 import { atom } from 'jotai'
 import { type Dismissed, inboxItems } from '#core/inbox/items.ts'
 import { bridge } from '../../state/bridge.ts'
+import { sessionsAtom } from '../../state/sessions.ts'
 import { attempt } from '../../ui/toast.tsx'
-import { sessionsAtom } from '../sessions/atoms.ts'
 
 /** `null` until main has said. */
 const dismissedAtom = atom<Dismissed | null>(null)

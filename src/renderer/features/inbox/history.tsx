@@ -4,12 +4,12 @@ import type { Decider } from '#core/policy/request.ts'
 import type { Result } from '#core/result.ts'
 import { count } from '#core/text.ts'
 import { bridge } from '../../state/bridge.ts'
+import { useSession } from '../../state/sessions.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dot, type Tone } from '../../ui/dot.tsx'
 import { Empty } from '../../ui/empty.tsx'
 import { type Choice, Picker } from '../../ui/picker.tsx'
 import { reveal } from '../../ui/reveal.tsx'
-import { useSession } from '../sessions/atoms.ts'
 import { SessionLink } from './session-link.tsx'
 
 /** A search shares its thread with the agents' output, so one is not made for every key. */

@@ -2,7 +2,7 @@ import './inbox.css'
 import { Tabs } from '@base-ui/react/tabs'
 import { useAtomValue } from 'jotai'
 import { useState } from 'react'
-import { type Screen, screenAtom } from '../../app/atoms.ts'
+import { type Screen, screenAtom } from '../../state/app.ts'
 import { History } from './history.tsx'
 import { OpenList } from './open-list.tsx'
 

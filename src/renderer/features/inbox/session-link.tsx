@@ -1,6 +1,6 @@
 import { useSetAtom } from 'jotai'
 import type { SessionView } from '#core/session/session.ts'
-import { screenAtom } from '../../app/atoms.ts'
+import { screenAtom } from '../../state/app.ts'
 import { titleOf } from '../sessions/status.ts'
 
 export function SessionLink({ session, className = '' }: { session: SessionView; className?: string }) {

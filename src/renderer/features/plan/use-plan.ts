@@ -3,7 +3,7 @@ import type { ItemPatch } from '#core/transcript/item.ts'
 import { todosOf } from '#core/transcript/todos.ts'
 import type { Todo } from '#core/transcript/tools.ts'
 import { bridge } from '../../state/bridge.ts'
-import { onTranscriptUpdate } from '../../ui/paging/updates.ts'
+import { onTranscriptUpdate } from '../../state/transcript-updates.ts'
 
 const changesPlan = (patch: ItemPatch) => patch.op === 'put' && todosOf(patch.item) !== undefined
 

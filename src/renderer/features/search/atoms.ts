@@ -1,6 +1,6 @@
 import { atom, getDefaultStore } from 'jotai'
 import type { Hit, SearchQuery } from '#core/search/query.ts'
-import { screenAtom } from '../../app/atoms.ts'
+import { screenAtom } from '../../state/app.ts'
 
 /** A screenful or two. */
 export const PAGE_HITS = 30

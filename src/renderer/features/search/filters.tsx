@@ -1,10 +1,10 @@
 import { useAtomValue } from 'jotai'
 import { KINDS, type Kind, type SearchQuery } from '#core/search/query.ts'
 import { TERMINAL } from '#core/session/session.ts'
-import { appAtom } from '../../app/atoms.ts'
+import { appAtom } from '../../state/app.ts'
+import { sessionsAtom } from '../../state/sessions.ts'
 import { baseName, withTilde } from '../../ui/format.ts'
 import { type Choice, Picker } from '../../ui/picker.tsx'
-import { sessionsAtom } from '../sessions/atoms.ts'
 import { KIND_NAMES } from './kinds.ts'
 
 const KIND_CHOICES: Choice<Kind | ''>[] = [

@@ -1,10 +1,10 @@
 import { atom, getDefaultStore } from 'jotai'
 import type { Excerpt, Hit } from '#core/search/query.ts'
 import type { ItemId } from '#core/transcript/item.ts'
-import { screenAtom, shownSessionAtom } from '../../app/atoms.ts'
+import { screenAtom, shownSessionAtom } from '../../state/app.ts'
+import { sessionsAtom } from '../../state/sessions.ts'
+import { disclosedAtom, disclosureKey } from '../../state/transcript-scope.ts'
 import { shownTabAtom } from '../handoff/actions.ts'
-import { sessionsAtom } from '../sessions/atoms.ts'
-import { disclosedAtom, disclosureKey } from '../transcript/context.ts'
 
 const store = getDefaultStore()
 

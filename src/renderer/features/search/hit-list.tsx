@@ -1,7 +1,7 @@
 import type { Hit } from '#core/search/query.ts'
 import { count } from '#core/text.ts'
+import { useAgent, useSession } from '../../state/sessions.ts'
 import { baseName, formatDate, relativeTo } from '../../ui/format.ts'
-import { useAgent, useSession } from '../sessions/atoms.ts'
 import { titleOf } from '../sessions/status.ts'
 import { keyOfHit } from './atoms.ts'
 import { KIND_NAMES } from './kinds.ts'

@@ -3,12 +3,12 @@ import { BUILDER } from '#core/builder.ts'
 import type { Result } from '#core/result.ts'
 import { type Failure, type FailureKind, failedToStart } from '#core/session/failure.ts'
 import type { SessionView } from '#core/session/session.ts'
-import { screenAtom } from '../../app/atoms.ts'
+import { screenAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
+import { useAgent, useSession } from '../../state/sessions.ts'
 import { Button } from '../../ui/button.tsx'
 import { attempt } from '../../ui/toast.tsx'
 import { handOver } from '../handoff/actions.ts'
-import { useAgent, useSession } from './atoms.ts'
 
 const HEADLINES: Partial<Record<FailureKind, string>> = {
   'signed-out': 'is signed out.',

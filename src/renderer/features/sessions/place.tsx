@@ -2,10 +2,10 @@ import { useAtomValue } from 'jotai'
 import { Folder, GitBranch } from 'lucide-react'
 import { useEffect, useState } from 'react'
 import type { SessionView } from '#core/session/session.ts'
-import { appAtom } from '../../app/atoms.ts'
+import { appAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
+import { workOfSessionAtom } from '../../state/workstreams.ts'
 import { baseName, withTilde } from '../../ui/format.ts'
-import { workOfSessionAtom } from '../workstreams/atoms.ts'
 
 /** A branch can be switched in any terminal, which tells nobody. Asking costs git a few milliseconds. */
 const POLL_MS = 5000

@@ -1,10 +1,10 @@
 import { atom, useAtomValue, useSetAtom } from 'jotai'
 import { memo, useDeferredValue } from 'react'
 import type { SessionView } from '#core/session/session.ts'
-import { screenAtom } from '../../app/atoms.ts'
+import { screenAtom } from '../../state/app.ts'
+import { unseenAtom, useAgent } from '../../state/sessions.ts'
 import { Dot } from '../../ui/dot.tsx'
 import { formatAge } from '../../ui/format.ts'
-import { unseenAtom, useAgent } from './atoms.ts'
 import { SessionMenu } from './session-menu.tsx'
 import { describeStatus, titleOf } from './status.ts'
 

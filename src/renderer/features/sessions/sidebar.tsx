@@ -6,22 +6,21 @@ import { VList } from 'virtua'
 import { type CommandId, keysOf } from '#core/commands.ts'
 import type { SessionView } from '#core/session/session.ts'
 import type { BatchView } from '#core/workstreams/view.ts'
-import { type Screen, screenAtom, shownSessionAtom } from '../../app/atoms.ts'
-import { runCommand } from '../../app/commands.ts'
+import { type Screen, screenAtom, shownSessionAtom } from '../../state/app.ts'
+import { archivedSessionsAtom, foldersAtom } from '../../state/sessions.ts'
+import { openRunsAtom, type WorkInBatch } from '../../state/workstreams.ts'
 import { distinctName } from '../../ui/format.ts'
 import { keyLabel } from '../../ui/keys.ts'
 import { BrokenAddons } from '../addons/notices.tsx'
 import { InboxCount } from '../inbox/inbox-count.tsx'
-import { openRunsAtom, type Placed } from '../workstreams/atoms.ts'
 import { BatchHeading, WaitingCount, WorkRow } from '../workstreams/sidebar-rows.tsx'
-import { archivedSessionsAtom, foldersAtom } from './atoms.ts'
 import { SessionRow } from './session-row.tsx'
 
 type Row =
   | { kind: 'folder'; folder: string }
   | { kind: 'session'; session: SessionView }
   | { kind: 'batch'; batch: BatchView }
-  | ({ kind: 'work' } & Placed)
+  | ({ kind: 'work' } & WorkInBatch)
   | { kind: 'archive'; count: number }
 
 const archiveOpenAtom = atom(false)
@@ -40,14 +39,22 @@ const rowsAtom = atom((get): Row[] => {
   return [...rows, { kind: 'archive', count: archived.length }, ...rowsOf(get(archiveOpenAtom) ? archived : [])]
 })
 
-function CommandLink({ command, to, children }: { command: CommandId; to?: Screen['name']; children: ReactNode }) {
+interface CommandLinkProps {
+  command: CommandId
+  /** The screen on which the link is the current one. */
+  to?: Screen['name']
+  onCommand(command: CommandId): void
+  children: ReactNode
+}
+
+function CommandLink({ command, to, onCommand, children }: CommandLinkProps) {
   const screen = useAtomValue(screenAtom)
   return (
     <button
       type="button"
       className="sidebar-link row"
       aria-current={screen.name === to}
-      onClick={() => runCommand(command)}
+      onClick={() => onCommand(command)}
     >
       {children}
     </button>
@@ -56,7 +63,7 @@ function CommandLink({ command, to, children }: { command: CommandId; to?: Scree
 
 const Keys = ({ of }: { of: CommandId }) => <kbd aria-hidden>{keyLabel(keysOf(of))}</kbd>
 
-export function Sidebar() {
+export function Sidebar({ onCommand }: { onCommand(command: CommandId): void }) {
   const rows = useAtomValue(rowsAtom)
   const folders = [...useAtomValue(foldersAtom).keys()]
   const shown = useAtomValue(shownSessionAtom)
@@ -93,25 +100,25 @@ export function Sidebar() {
 
   return (
     <nav className="sidebar" aria-label="Sessions">
-      <CommandLink command="newSession" to="start">
+      <CommandLink command="newSession" to="start" onCommand={onCommand}>
         <SquarePen /> New session <Keys of="newSession" />
       </CommandLink>
-      <CommandLink command="palette">
+      <CommandLink command="palette" onCommand={onCommand}>
         <Search /> Search <Keys of="palette" />
       </CommandLink>
-      <CommandLink command="inbox" to="inbox">
+      <CommandLink command="inbox" to="inbox" onCommand={onCommand}>
         <Inbox /> Inbox <InboxCount />
       </CommandLink>
-      <CommandLink command="workstreams" to="workstreams">
+      <CommandLink command="workstreams" to="workstreams" onCommand={onCommand}>
         <GitBranch /> Workstreams <WaitingCount />
       </CommandLink>
       <VList className="sidebar-list" data={rows}>
         {draw}
       </VList>
-      <CommandLink command="addons" to="addons">
+      <CommandLink command="addons" to="addons" onCommand={onCommand}>
         <Puzzle /> Addons <BrokenAddons />
       </CommandLink>
-      <CommandLink command="settings" to="settings">
+      <CommandLink command="settings" to="settings" onCommand={onCommand}>
         <Settings /> Settings
       </CommandLink>
     </nav>

@@ -1,14 +1,14 @@
 import { useAtomValue, useSetAtom } from 'jotai'
 import { useEffect } from 'react'
 import type { AgentInfo, Availability } from '#core/agent.ts'
-import { appAtom, screenAtom } from '../../app/atoms.ts'
+import { appAtom, screenAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
 import { Button } from '../../ui/button.tsx'
 import { CopyButton } from '../../ui/copy-button.tsx'
 import { Dot, type Tone } from '../../ui/dot.tsx'
 import { withTilde } from '../../ui/format.ts'
-import { Link } from '../../ui/link.tsx'
 import { attempt } from '../../ui/toast.tsx'
+import { Link } from '../../visualizers/parts/link.tsx'
 
 /** Some agents print their name beside their version. */
 const numberOf = (version?: string) => version?.match(/\d+\.\d\S*/)?.[0] ?? version

@@ -1,6 +1,6 @@
 import { useAtomValue } from 'jotai'
 import { describeGrant } from '#core/policy/rules.ts'
-import { appAtom } from '../../app/atoms.ts'
+import { appAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
 import { Button } from '../../ui/button.tsx'
 import { withTilde } from '../../ui/format.ts'

@@ -1,7 +1,7 @@
 import './settings.css'
 import { Tabs } from '@base-ui/react/tabs'
 import { useAtomValue, useSetAtom } from 'jotai'
-import { appAtom, type SettingsPage, screenAtom } from '../../app/atoms.ts'
+import { appAtom, type SettingsPage, screenAtom } from '../../state/app.ts'
 import { withTilde } from '../../ui/format.ts'
 import { BuilderPage } from '../builder/builder-page.tsx'
 import { ImportPage } from '../history/import-page.tsx'

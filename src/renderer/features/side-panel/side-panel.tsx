@@ -8,14 +8,14 @@ import type { Scope } from '#core/changes/changes.ts'
 import { type SessionView, TERMINAL } from '#core/session/session.ts'
 import { count } from '#core/text.ts'
 import type { Todo } from '#core/transcript/tools.ts'
+import { useAgent, useSession } from '../../state/sessions.ts'
+import { useWorkbenchFeed, workbenchWanted } from '../../state/workbench.ts'
 import { Button } from '../../ui/button.tsx'
 import { ChangesTab } from '../changes/changes-tab.tsx'
 import { RestoreDialog } from '../changes/restore-dialog.tsx'
 import { useChanges } from '../changes/use-changes.ts'
 import { PlanTab, progressOf } from '../plan/plan-tab.tsx'
 import { usePlan } from '../plan/use-plan.ts'
-import { useAgent, useSession } from '../sessions/atoms.ts'
-import { useWorkbenchFeed, workbenchWanted } from '../workbench/atoms.ts'
 
 const Workbench = lazy(async () => ({ default: (await import('../workbench/workbench.tsx')).Workbench }))
 

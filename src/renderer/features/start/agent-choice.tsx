@@ -1,7 +1,7 @@
 import '../settings/agents.css'
 import { useSetAtom } from 'jotai'
 import type { AgentInfo } from '#core/agent.ts'
-import { screenAtom } from '../../app/atoms.ts'
+import { screenAtom } from '../../state/app.ts'
 import { Button } from '../../ui/button.tsx'
 import { AvailabilityBadge, AvailabilityHelp, LookAgain } from '../settings/availability.tsx'
 

@@ -1,6 +1,6 @@
 import { useAtomValue } from 'jotai'
 import { Folder } from 'lucide-react'
-import { appAtom } from '../../app/atoms.ts'
+import { appAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
 import { Button } from '../../ui/button.tsx'
 import { distinctName, withTilde } from '../../ui/format.ts'

@@ -1,7 +1,7 @@
 import { atom } from 'jotai'
-import { appAtom } from '../../app/atoms.ts'
+import { appAtom } from '../../state/app.ts'
+import { folderOfAtom, sessionsAtom } from '../../state/sessions.ts'
 import { withTilde } from '../../ui/format.ts'
-import { folderOfAtom, sessionsAtom } from '../sessions/atoms.ts'
 
 /** The folders of the sessions in the sidebar, newest first, and the agent of the newest. */
 export const recentAtom = atom((get) => {

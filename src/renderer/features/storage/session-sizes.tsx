@@ -3,10 +3,10 @@ import { useState } from 'react'
 import type { DatabaseUsage } from '#core/contract/search.ts'
 import { isAtRest } from '#core/session/handoff.ts'
 import { count } from '#core/text.ts'
+import { sessionsAtom } from '../../state/sessions.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { baseName, formatSize } from '../../ui/format.ts'
-import { sessionsAtom } from '../sessions/atoms.ts'
 import { titleOf } from '../sessions/status.ts'
 
 /** A screenful: the largest come first, and they are what is worth deleting. */

@@ -3,6 +3,7 @@ import { SearchAddon } from '@xterm/addon-search'
 import type { TerminalSize, TerminalState, TerminalUpdate } from '#core/contract/terminal.ts'
 import { MAX_SIZE, MIN_SIZE } from '#core/terminal.ts'
 import { bridge } from '../../state/bridge.ts'
+import { onTerminalUpdate } from '../../state/events.ts'
 import { connectInput } from './input.ts'
 import { readTheme } from './theme.ts'
 import { createXterm } from './xterm.ts'
@@ -79,7 +80,9 @@ export function createMirror(host: HTMLElement, session: string, { onState, onFi
   terminal.loadAddon(fit)
   terminal.loadAddon(search)
   connectInput(terminal, session, onFind, signal)
-  const unsubscribe = bridge.on('terminal', (event) => event.view === view && apply(event.update, event.view))
+  const unsubscribe = onTerminalUpdate((update, to) => {
+    if (to === view) apply(update, to)
+  })
   const observer = new ResizeObserver(() => {
     resizing ??= window.setTimeout(resize, RESIZE_MS)
   })

@@ -1,6 +1,6 @@
 import { getDefaultStore } from 'jotai'
 import { type SessionView, TERMINAL } from '#core/session/session.ts'
-import { appAtom } from '../../app/atoms.ts'
+import { appAtom } from '../../state/app.ts'
 import { shownTabAtom } from '../handoff/actions.ts'
 
 const focus = (selector: string) => document.querySelector<HTMLElement>(selector)?.focus()

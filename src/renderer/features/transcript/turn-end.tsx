@@ -1,8 +1,8 @@
 import { use } from 'react'
 import { count } from '#core/text.ts'
 import type { TurnItem, Usage } from '#core/transcript/item.ts'
+import { ScopeContext } from '../../state/transcript-scope.ts'
 import { formatCost, formatCount, formatDuration, relativeTo } from '../../ui/format.ts'
-import { ScopeContext } from './context.ts'
 
 function describeUsage({ inputTokens, cachedTokens, outputTokens, costUsd }: Usage): (string | false)[] {
   const input = inputTokens + cachedTokens

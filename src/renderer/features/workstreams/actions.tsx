@@ -1,15 +1,15 @@
 import { useAtomValue, useSetAtom } from 'jotai'
 import { type RefObject, useState } from 'react'
 import type { Result } from '#core/result.ts'
-import { shownSessionAtom } from '../../app/atoms.ts'
+import { shownSessionAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
+import { showSessionAtom, type WorkInBatch } from '../../state/workstreams.ts'
 import { Button } from '../../ui/button.tsx'
 import { attempt } from '../../ui/toast.tsx'
-import { type Placed, showSessionAtom } from './atoms.ts'
 import { WorkReview } from './work-review.tsx'
 
 /** All that can be done to a workstream now. A button goes when it is used, so the focus moves to `home`. */
-export function WorkActions({ batch, work, home }: Placed & { home: RefObject<HTMLElement | null> }) {
+export function WorkActions({ batch, work, home }: WorkInBatch & { home: RefObject<HTMLElement | null> }) {
   const [reviewing, setReviewing] = useState(false)
   const showSession = useSetAtom(showSessionAtom)
   const shown = useAtomValue(shownSessionAtom)

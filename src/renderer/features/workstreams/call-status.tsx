@@ -1,9 +1,9 @@
 import { useSetAtom } from 'jotai'
 import type { Call } from '#core/workstreams/plan.ts'
+import { useSession } from '../../state/sessions.ts'
+import { showSessionAtom } from '../../state/workstreams.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dot } from '../../ui/dot.tsx'
-import { useSession } from '../sessions/atoms.ts'
-import { showSessionAtom } from './atoms.ts'
 
 /** A question to an agent that has no answer yet, or never will. */
 export function CallStatus({ call, doing }: { call: Call<unknown>; doing: string }) {

@@ -2,12 +2,12 @@ import { atom, useAtomValue, useSetAtom } from 'jotai'
 import { TriangleAlert } from 'lucide-react'
 import { type CSSProperties, useRef } from 'react'
 import { count } from '#core/text.ts'
+import { useAgent } from '../../state/sessions.ts'
+import { overlapsAtom, showSessionAtom, type WorkInBatch } from '../../state/workstreams.ts'
 import { Dot } from '../../ui/dot.tsx'
 import { formatCost, formatDuration } from '../../ui/format.ts'
 import { LineCounts } from '../../ui/line-counts.tsx'
-import { useAgent } from '../sessions/atoms.ts'
 import { WorkActions } from './actions.tsx'
-import { overlapsAtom, type Placed, showSessionAtom } from './atoms.ts'
 import { describeWork } from './status.ts'
 
 const secondAtom = atom(Date.now())
@@ -20,7 +20,7 @@ secondAtom.onMount = (set) => {
 
 const Ticking = ({ since }: { since: number }) => formatDuration(useAtomValue(secondAtom) - since)
 
-export function Card({ batch, work, style }: Placed & { style: CSSProperties }) {
+export function Card({ batch, work, style }: WorkInBatch & { style: CSSProperties }) {
   const { title, session, diff, costUsd, startedAt, endedAt, dependsOn } = work
   const card = useRef<HTMLElement>(null)
   const showSession = useSetAtom(showSessionAtom)

@@ -1,9 +1,9 @@
 import { atom } from 'jotai'
 import { atomWithStorage } from 'jotai/utils'
 import { type BatchView, DEFAULT_AT_ONCE, type RunOptions } from '#core/workstreams/view.ts'
-import { appAtom } from '../../app/atoms.ts'
+import { appAtom } from '../../state/app.ts'
+import { boardViewAtom } from '../../state/workstreams.ts'
 import { relativeTo, withTilde } from '../../ui/format.ts'
-import { boardViewAtom } from './atoms.ts'
 
 /** The run that is being set up. `folder` and `agent` are missing until the user chooses them. */
 export type Draft = Omit<RunOptions, 'agent'> & { folder?: string; specs: string; agent?: string }

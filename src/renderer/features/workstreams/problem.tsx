@@ -2,13 +2,13 @@ import { useAtomValue, useSetAtom } from 'jotai'
 import { TERMINAL } from '#core/session/session.ts'
 import { oneLine } from '#core/text.ts'
 import type { WorkstreamView } from '#core/workstreams/view.ts'
-import { shownSessionAtom } from '../../app/atoms.ts'
+import { shownSessionAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
+import { putSessionAtom, useSession } from '../../state/sessions.ts'
+import { showSessionAtom } from '../../state/workstreams.ts'
 import { Button } from '../../ui/button.tsx'
 import { attempt } from '../../ui/toast.tsx'
-import { putSessionAtom, useSession } from '../sessions/atoms.ts'
 import { titleOf } from '../sessions/status.ts'
-import { showSessionAtom } from './atoms.ts'
 
 /** What a button has room for beside another. */
 const TITLE_CHARS = 32

@@ -1,19 +1,19 @@
 import { useAtom, useAtomValue, useSetAtom } from 'jotai'
 import { type FormEvent, useState } from 'react'
 import { count } from '#core/text.ts'
-import { appAtom } from '../../app/atoms.ts'
+import { appAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
+import { useInspection } from '../../state/specs.ts'
+import { batchesAtom, showBatchAtom } from '../../state/workstreams.ts'
 import { Button } from '../../ui/button.tsx'
 import { BrowseButton, FolderField } from '../start/folder-field.tsx'
 import { recentAtom } from '../start/recent.ts'
 import { useTrust } from '../start/trust.tsx'
 import { PreparationFields, savePreparation } from '../worktrees/preparation-fields.tsx'
-import { batchesAtom, showBatchAtom } from './atoms.ts'
 import { DemoOffer } from './demo-offer.tsx'
 import { type Draft, draftAtom } from './draft.ts'
 import { RunOptionFields } from './run-options.tsx'
 import { SpecsSection } from './specs-section.tsx'
-import { useInspection } from './use-specs.ts'
 
 /** Chooses a folder of specs, shows what is in it, and starts the run. */
 export function RunForm() {

@@ -1,12 +1,12 @@
 import { useAtomValue, useSetAtom } from 'jotai'
 import { GitFork } from 'lucide-react'
 import type { BatchView } from '#core/workstreams/view.ts'
-import { shownSessionAtom } from '../../app/atoms.ts'
+import { shownSessionAtom } from '../../state/app.ts'
+import { useAgent, useSession } from '../../state/sessions.ts'
+import { batchesAtom, showBatchAtom, showSessionAtom, type WorkInBatch } from '../../state/workstreams.ts'
 import { Dot } from '../../ui/dot.tsx'
 import { baseName } from '../../ui/format.ts'
 import { LineCounts } from '../../ui/line-counts.tsx'
-import { useAgent, useSession } from '../sessions/atoms.ts'
-import { batchesAtom, type Placed, showBatchAtom, showSessionAtom } from './atoms.ts'
 import { describeWork, progressOf } from './status.ts'
 
 export function BatchHeading({ batch }: { batch: BatchView }) {
@@ -23,7 +23,7 @@ export function BatchHeading({ batch }: { batch: BatchView }) {
 }
 
 /** Leads to the session that has a question, or else to the agent's. With neither, to the board. */
-export function WorkRow({ batch, work }: Placed) {
+export function WorkRow({ batch, work }: WorkInBatch) {
   const showSession = useSetAtom(showSessionAtom)
   const showBatch = useSetAtom(showBatchAtom)
   const onScreen = useAtomValue(shownSessionAtom)

@@ -1,7 +1,7 @@
 import type { Answered, Call, SpecReview } from '#core/workstreams/plan.ts'
 import type { Spec } from '#core/workstreams/spec.ts'
+import { useAgent } from '../../state/sessions.ts'
 import { Dot } from '../../ui/dot.tsx'
-import { useAgent } from '../sessions/atoms.ts'
 import { CallStatus } from './call-status.tsx'
 
 function OpenPoints({ answer: { ready, summary, openQuestions }, outdated }: Answered<SpecReview>) {

@@ -5,13 +5,13 @@ import type { PlanStep } from '#core/workstreams/plan.ts'
 import type { SpecProblem } from '#core/workstreams/spec.ts'
 import type { Inspection } from '#core/workstreams/view.ts'
 import { bridge } from '../../state/bridge.ts'
+import { usePlan } from '../../state/specs.ts'
 import { Button } from '../../ui/button.tsx'
 import { attempt } from '../../ui/toast.tsx'
 import type { CheckTrust } from '../start/trust.tsx'
 import { CallStatus } from './call-status.tsx'
 import { ProposalEditor } from './proposal-editor.tsx'
 import { SpecRow } from './spec-row.tsx'
-import { usePlan } from './use-specs.ts'
 
 function Findings({ label, tone, findings }: { label: string; tone: string; findings: SpecProblem[] }) {
   if (findings.length === 0) return null

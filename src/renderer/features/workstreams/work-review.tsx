@@ -2,15 +2,15 @@ import { useCallback, useEffect, useState } from 'react'
 import type { Result } from '#core/result.ts'
 import type { WorkstreamDiff } from '#core/workstreams/view.ts'
 import { bridge } from '../../state/bridge.ts'
+import type { WorkInBatch } from '../../state/workstreams.ts'
 import { Button } from '../../ui/button.tsx'
 import { RefusableDialog } from '../../ui/dialog.tsx'
 import { attempt } from '../../ui/toast.tsx'
 import type { ReadTexts } from '../changes/file-diff.tsx'
 import { Review } from '../changes/review.tsx'
-import type { Placed } from './atoms.ts'
 
 /** All that a workstream would merge. While it waits for a review, the verdict is given here. */
-export function WorkReview({ batch: { id: batch }, work, onClose }: Placed & { onClose(): void }) {
+export function WorkReview({ batch: { id: batch }, work, onClose }: WorkInBatch & { onClose(): void }) {
   const { id, session = '', state, can } = work
   const [read, setRead] = useState<WorkstreamDiff & { state: string }>()
   const [path, setPath] = useState('')

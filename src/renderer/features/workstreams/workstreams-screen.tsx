@@ -1,9 +1,9 @@
 import './workstreams.css'
 import { Tabs } from '@base-ui/react/tabs'
 import { useAtom, useAtomValue } from 'jotai'
+import { batchesAtom, boardViewAtom } from '../../state/workstreams.ts'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
-import { batchesAtom, boardViewAtom } from './atoms.ts'
 import { Batch } from './batch.tsx'
 import { RunForm } from './run-form.tsx'
 

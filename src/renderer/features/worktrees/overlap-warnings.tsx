@@ -1,10 +1,10 @@
 import './worktrees.css'
 import { useAtomValue, useSetAtom } from 'jotai'
 import { nameFiles, OUTLOOKS, type Overlap } from '#core/worktrees/overlap.ts'
-import { shownSessionAtom } from '../../app/atoms.ts'
-import { useSession } from '../sessions/atoms.ts'
+import { shownSessionAtom } from '../../state/app.ts'
+import { useSession } from '../../state/sessions.ts'
+import { overlapsAtom, showSessionAtom } from '../../state/workstreams.ts'
 import { titleOf } from '../sessions/status.ts'
-import { overlapsAtom, showSessionAtom } from '../workstreams/atoms.ts'
 
 /** Eight agents that all touch a lockfile make 28 pairs. The worst come first, and the rest fold away. */
 const SHOWN = 3

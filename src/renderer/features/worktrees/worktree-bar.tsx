@@ -2,17 +2,17 @@ import './worktrees.css'
 import { useAtomValue, useSetAtom } from 'jotai'
 import { useRef } from 'react'
 import { nameFiles } from '#core/worktrees/overlap.ts'
+import { showBatchAtom, type WorkInBatch, workOfSessionAtom } from '../../state/workstreams.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dot } from '../../ui/dot.tsx'
 import { LineCounts } from '../../ui/line-counts.tsx'
 import { WorkActions } from '../workstreams/actions.tsx'
-import { type Placed, showBatchAtom, workOfSessionAtom } from '../workstreams/atoms.ts'
 import { useCleanup } from '../workstreams/cleanup.tsx'
 import { Problem } from '../workstreams/problem.tsx'
 import { describeWork } from '../workstreams/status.ts'
 import { OverlapWarnings } from './overlap-warnings.tsx'
 
-function Bar({ batch, work }: Placed) {
+function Bar({ batch, work }: WorkInBatch) {
   const bar = useRef<HTMLElement>(null)
   const showBatch = useSetAtom(showBatchAtom)
   const cleanup = useCleanup(batch, () => bar.current?.focus())

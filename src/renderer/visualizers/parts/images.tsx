@@ -1,7 +1,7 @@
 import './parts.css'
 import { useState } from 'react'
 import { oneLine } from '#core/text.ts'
-import { Link } from '../../ui/link.tsx'
+import { Link } from './link.tsx'
 
 const INLINE_IMAGE = /^data:image\/[\w.+-]+[;,]/i
 const ADDRESS_CHARS = 100

@@ -1,5 +1,5 @@
 import './parts.css'
-import { Markdown } from '../../ui/markdown/markdown.tsx'
+import { Markdown } from '../markdown/markdown.tsx'
 import { CodeBlock } from '../primitives/code-block.tsx'
 
 /** Markdown is laid out whole, so a longer text is shown as its source, which is windowed. */

@@ -1,7 +1,7 @@
 import './parts.css'
 import { ChevronDown, ChevronRight } from 'lucide-react'
 import type { Skill } from '#core/transcript/entry.ts'
-import { useDisclosure } from '../../features/transcript/context.ts'
+import { useDisclosure } from '../../state/transcript-scope.ts'
 import { Prose } from './prose.tsx'
 
 function SkillRow({ id, name, content }: Skill & { id: string }) {

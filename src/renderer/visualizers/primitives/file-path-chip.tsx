@@ -1,7 +1,7 @@
 import './primitives.css'
 import { type ReactNode, use } from 'react'
-import { ScopeContext } from '../../features/transcript/context.ts'
 import { bridge } from '../../state/bridge.ts'
+import { ScopeContext } from '../../state/transcript-scope.ts'
 import { relativeTo } from '../../ui/format.ts'
 import { reveal } from '../../ui/reveal.tsx'
 import { attempt } from '../../ui/toast.tsx'

@@ -1,6 +1,6 @@
 import { use, useMemo } from 'react'
 import { count } from '#core/text.ts'
-import { ScopeContext } from '../../features/transcript/context.ts'
+import { ScopeContext } from '../../state/transcript-scope.ts'
 import { relativeTo } from '../../ui/format.ts'
 import { defineVisualizer } from '../define.ts'
 import type { ObservationOf } from '../events.ts'

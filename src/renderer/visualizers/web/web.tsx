@@ -1,5 +1,5 @@
-import { Link } from '../../ui/link.tsx'
 import { defineVisualizer } from '../define.ts'
+import { Link } from '../parts/link.tsx'
 import { Outcome } from '../parts/outcome.tsx'
 import { KeyValueGrid } from '../primitives/key-value-grid.tsx'
 

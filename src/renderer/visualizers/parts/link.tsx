@@ -1,7 +1,7 @@
 import type { MouseEvent, ReactNode } from 'react'
 import { isWebLink } from '#core/links.ts'
-import { bridge } from '../state/bridge.ts'
-import { attempt } from './toast.tsx'
+import { bridge } from '../../state/bridge.ts'
+import { attempt } from '../../ui/toast.tsx'
 
 /** Opens in the user's browser. Anything but a web or mail address is only text. */
 export function Link({ url, children }: { url: string; children: ReactNode }) {

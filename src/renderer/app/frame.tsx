@@ -1,4 +1,4 @@
-import './workspace.css'
+import './frame.css'
 import { useAtom, useAtomValue } from 'jotai'
 import { PanelLeft } from 'lucide-react'
 import { Group, Panel, Separator } from 'react-resizable-panels'
@@ -13,10 +13,11 @@ import { SettingsScreen } from '../features/settings/settings-screen.tsx'
 import { SidePanel } from '../features/side-panel/side-panel.tsx'
 import { StartScreen } from '../features/start/start-screen.tsx'
 import { WorkstreamsScreen } from '../features/workstreams/workstreams-screen.tsx'
+import { appAtom, overlayAtom, screenAtom, shownSessionAtom, sidebarOpenAtom, startupAtom } from '../state/app.ts'
 import { Button } from '../ui/button.tsx'
 import { keyLabel } from '../ui/keys.ts'
 import { Announcer } from './announcer.tsx'
-import { appAtom, overlayAtom, screenAtom, shownSessionAtom, sidebarOpenAtom, startupAtom } from './atoms.ts'
+import { runCommand } from './commands.ts'
 import { MAIN_PANEL, SIDEBAR_WIDTH, usePanelWidths } from './panel-widths.ts'
 import { useShortcuts } from './shortcuts.ts'
 
@@ -51,14 +52,15 @@ function Problems() {
   ))
 }
 
-export function Workspace() {
+/** The sidebar, the current screen and the side panel. */
+export function Frame() {
   const [sidebarOpen, setSidebarOpen] = useAtom(sidebarOpenAtom)
   const session = useAtomValue(shownSessionAtom)
   const overlay = useAtomValue(overlayAtom)
   const widths = usePanelWidths()
   useShortcuts()
   return (
-    <Group className="workspace" {...widths}>
+    <Group className="app-frame" {...widths}>
       {sidebarOpen && (
         <>
           <Panel
@@ -68,7 +70,7 @@ export function Workspace() {
             maxSize="40%"
             groupResizeBehavior="preserve-pixel-size"
           >
-            <Sidebar />
+            <Sidebar onCommand={runCommand} />
           </Panel>
           <Separator className="separator" title="Resize the sidebar" />
         </>

@@ -1,11 +1,11 @@
 import { atom, getDefaultStore } from 'jotai'
 import type { BatchView, WorkstreamView } from '#core/workstreams/view.ts'
 import type { Overlap } from '#core/worktrees/overlap.ts'
-import { screenAtom, startupAtom } from '../../app/atoms.ts'
-import { bridge } from '../../state/bridge.ts'
+import { screenAtom, startupAtom } from './app.ts'
+import { bridge } from './bridge.ts'
 
 /** A workstream, and the batch that it is part of. */
-export interface Placed {
+export interface WorkInBatch {
   batch: BatchView
   work: WorkstreamView
 }
@@ -16,7 +16,7 @@ export const overlapsAtom = atom<Overlap[]>([])
 
 /** By session id: the agents' own sessions, and those of their commands and conflicts. */
 export const workOfSessionAtom = atom((get) => {
-  const bySession = new Map<string, Placed>()
+  const bySession = new Map<string, WorkInBatch>()
   for (const batch of get(batchesAtom)) {
     for (const work of batch.workstreams) {
       for (const id of [work.session, work.sideSession]) if (id !== undefined) bySession.set(id, { batch, work })

@@ -2,7 +2,7 @@ import { atom, useAtomValue, useSetAtom } from 'jotai'
 import { useEffect, useMemo } from 'react'
 import type { CommandView, WorkbenchView } from '#core/contract/artifacts.ts'
 import { createSignal } from '#core/signal.ts'
-import { bridge } from '../../state/bridge.ts'
+import { bridge } from './bridge.ts'
 
 /** That of the session on screen, once main has sent it. */
 export const workbenchAtom = atom<WorkbenchView | undefined>(undefined)

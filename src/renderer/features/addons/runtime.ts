@@ -45,8 +45,8 @@ function fetchStyle(path: string): Promise<Style> {
   })
 }
 
-/** Makes this page the host of addon code. */
-export function hostAddons(report: LoaderParts['report']) {
+/** Gives addon code the modules that it may import, and returns the function that loads it. */
+export function startAddonRuntime(report: LoaderParts['report']) {
   Reflect.set(globalThis, Symbol.for(HOST_KEY), host)
   return createLoader({ registry, importScript, fetchStyle, explain, report })
 }

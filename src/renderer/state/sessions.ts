@@ -4,8 +4,8 @@ import { useMemo } from 'react'
 import type { AgentInfo } from '#core/agent.ts'
 import { hasFinished } from '#core/inbox/finished.ts'
 import { COMMAND, type SessionView, TERMINAL } from '#core/session/session.ts'
-import { appAtom, bootedAppAtom, shownSessionAtom } from '../../app/atoms.ts'
-import { openRunsAtom, workOfSessionAtom } from '../workstreams/atoms.ts'
+import { appAtom, bootedAppAtom, shownSessionAtom } from './app.ts'
+import { openRunsAtom, workOfSessionAtom } from './workstreams.ts'
 
 export const sessionsAtom = atom<ReadonlyMap<string, SessionView>>(new Map())
 

@@ -1,13 +1,10 @@
 import { getDefaultStore } from 'jotai'
-import { loadAddons } from '../features/addons/atoms.ts'
-import { forgetCommentsAtom } from '../features/changes/comments.tsx'
-import { forgetDraft } from '../features/composer/draft.ts'
-import { putSessionAtom, removeSessionAtom, sessionsAtom } from '../features/sessions/atoms.ts'
-import { followWorkstreams } from '../features/workstreams/atoms.ts'
-import { bridge } from '../state/bridge.ts'
-import { relayUpdates } from '../ui/paging/updates.ts'
 import { showError } from '../ui/toast.tsx'
-import { bootedAppAtom, screenAtom, shownSessionAtom, startupAtom } from './atoms.ts'
+import { bootedAppAtom, screenAtom, shownSessionAtom, startupAtom } from './app.ts'
+import { bridge } from './bridge.ts'
+import { putSessionAtom, removeSessionAtom, sessionsAtom } from './sessions.ts'
+import { followTranscripts } from './transcript-updates.ts'
+import { followWorkstreams } from './workstreams.ts'
 
 /** How often to ask whether the process that has the data folder is done. */
 const WAIT_MS = 500
@@ -46,12 +43,9 @@ export function connect(): void {
   bridge.on('sessionRemoved', (id) => {
     if (store.get(shownSessionAtom) === id) show(null)
     store.set(removeSessionAtom, id)
-    store.set(forgetCommentsAtom, id)
-    forgetDraft(id)
   })
   bridge.on('show', show)
-  relayUpdates()
-  loadAddons()
+  followTranscripts()
   followWorkstreams()
   // Here and not in an effect: main must be watching before the session's first page is read.
   store.sub(shownSessionAtom, () => void bridge.watch({ session: store.get(shownSessionAtom) }))

@@ -1,6 +1,6 @@
 import { atom } from 'jotai'
 import { atomWithStorage } from 'jotai/utils'
-import { sessionsAtom } from './atoms.ts'
+import { sessionsAtom } from './sessions.ts'
 
 export type Tab = 'transcript' | 'terminal' | 'raw'
 

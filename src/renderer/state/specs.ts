@@ -2,7 +2,7 @@ import { useEffect, useState } from 'react'
 import type { Result } from '#core/result.ts'
 import type { PlanView } from '#core/workstreams/plan.ts'
 import type { Inspection } from '#core/workstreams/view.ts'
-import { bridge } from '../../state/bridge.ts'
+import { bridge } from './bridge.ts'
 
 /** Long enough that a path is not looked up at every letter. */
 const TYPING_MS = 250

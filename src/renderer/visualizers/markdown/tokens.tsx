@@ -2,9 +2,9 @@
 import { decodeHTMLStrict } from 'entities'
 import type { MarkedToken, Token, Tokens } from 'marked'
 import { createElement, memo, type ReactNode } from 'react'
-import { CodeBlock } from '../../visualizers/primitives/code-block.tsx'
-import { directionOf } from '../direction.ts'
-import { Link } from '../link.tsx'
+import { directionOf } from '../../ui/direction.ts'
+import { Link } from '../parts/link.tsx'
+import { CodeBlock } from '../primitives/code-block.tsx'
 import type { RankedHeading } from './headings.ts'
 
 // Tokens become React elements directly. No string is ever parsed as HTML, so there is nothing to sanitise.

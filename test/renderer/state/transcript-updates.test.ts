@@ -1,7 +1,7 @@
 // @vitest-environment happy-dom
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { bridge } from '#renderer/state/bridge.ts'
-import { onTranscriptUpdate, relayUpdates } from '#renderer/ui/paging/updates.ts'
+import { followTranscripts, onTranscriptUpdate } from '#renderer/state/transcript-updates.ts'
 
 vi.mock('#renderer/state/bridge.ts', () => ({ bridge: { on: vi.fn(), nextUpdates: vi.fn() } }))
 
@@ -10,7 +10,7 @@ test('news is shown at once, but asked for less often while the user types', asy
   onTestFinished(() => vi.useRealTimers())
   const shown = vi.fn()
   onTranscriptUpdate('one', shown)
-  relayUpdates()
+  followTranscripts()
   const [[, receive]] = bridge.on.mock.calls
 
   async function framesUntilAsked() {

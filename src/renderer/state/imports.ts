@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react'
 import type { AgentHistory, ImportStatus } from '#core/contract/history.ts'
 import type { Result } from '#core/result.ts'
-import { bridge } from '../../state/bridge.ts'
+import { bridge } from './bridge.ts'
 
 export function useImportStatus(): ImportStatus {
   const [status, setStatus] = useState<ImportStatus>({ state: 'none' })

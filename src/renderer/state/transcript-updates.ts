@@ -1,30 +1,30 @@
 import type { TranscriptUpdate } from '#core/contract/contract.ts'
 import { createSignal } from '#core/signal.ts'
-import { bridge } from '../../state/bridge.ts'
+import { bridge } from './bridge.ts'
 
 /** A key this recent means that the user is typing. */
 const TYPING_MS = 500
 /** Meanwhile text still flows, at some twelve frames a second, and most keys find the page free. */
 const TYPING_PACE_MS = 60
 
-const news = createSignal<TranscriptUpdate>()
+const updated = createSignal<TranscriptUpdate>()
 
 export function onTranscriptUpdate(
   session: string,
   listener: (patches: TranscriptUpdate['patches']) => void,
 ): () => void {
-  return news.subscribe((item) => item.session === session && listener(item.patches))
+  return updated.subscribe((update) => update.session === session && listener(update.patches))
 }
 
 /** Takes one message a frame at most, fewer while the user types, and none while the window is hidden. */
-export function relayUpdates(): void {
+export function followTranscripts(): void {
   let typedAt = Number.NEGATIVE_INFINITY
   addEventListener('input', () => (typedAt = performance.now()), { capture: true })
   const askForMore = () => requestAnimationFrame(() => void bridge.nextUpdates({}))
 
-  bridge.on('transcript', (item) => {
+  bridge.on('transcript', (update) => {
     if (performance.now() - typedAt < TYPING_MS) setTimeout(askForMore, TYPING_PACE_MS)
     else askForMore()
-    news.emit(item)
+    updated.emit(update)
   })
 }
