@@ -15,7 +15,7 @@ export default defineConfig({
         input: {
           index: 'src/main/desktop/index.ts',
           cli: 'src/main/cli/index.ts',
-          'builder-agent': 'src/main/host/agents/builder/agent/index.ts',
+          'builder-agent': 'src/main/builder-agent/index.ts',
           'demo-agent': 'src/demo/index.ts',
           relay: 'src/main/host/processes/relay.ts',
           'store-worker': 'src/main/host/store/worker.ts',

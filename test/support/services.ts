@@ -11,7 +11,7 @@ const ROOT = join(import.meta.dirname, '../..')
 const SCRIPTS = {
   'store-worker': 'src/main/host/store/worker.ts',
   relay: 'src/main/host/processes/relay.ts',
-  'builder-agent': 'src/main/host/agents/builder/agent/index.ts',
+  'builder-agent': 'src/main/builder-agent/index.ts',
   'demo-agent': 'src/demo/index.ts',
 }
 const bundle = { script: (name) => join(ROOT, SCRIPTS[name]), resources: join(ROOT, 'resources') }

@@ -11,13 +11,10 @@ import { bridge } from '#renderer/state/bridge.ts'
 import { Toast } from '#renderer/ui/toast.tsx'
 
 vi.mock('#renderer/state/bridge.ts', () => ({ bridge: {} }))
-vi.mock('#renderer/features/addons/atoms.ts', () => ({ loadAddons() {} }))
-vi.mock('#renderer/state/workstreams.ts', () => ({ followWorkstreams() {} }))
 
 const listeners = {}
 Object.assign(bridge, {
   on: (name, listener) => Object.assign(listeners, { [name]: listener }),
-  boot: () => new Promise(() => {}),
   loadDraft: async () => ok(''),
   loadAttached: async () => ok({ images: [], pastes: [] }),
   saveDraft: vi.fn(async () => ok()),

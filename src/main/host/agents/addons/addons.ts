@@ -5,9 +5,9 @@ import { createSignal } from '#core/signal.ts'
 import type { Paths } from '../../../system/paths.ts'
 import type { SettingsFile } from '../../../system/settings/settings-file.ts'
 import { createAssets } from './assets.ts'
+import { createShelf } from './installed.ts'
 import { manageAddons } from './manage.ts'
 import { BUILT_IN_TYPES } from './read.ts'
-import { createShelf } from './shelf.ts'
 
 export type Addons = Awaited<ReturnType<typeof openAddons>>
 

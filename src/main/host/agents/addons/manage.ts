@@ -9,9 +9,9 @@ import type { AddonSettings } from '#core/settings.ts'
 import { findFolder, placeInside } from '../../../system/files/folder.ts'
 import type { SettingsFile } from '../../../system/settings/settings-file.ts'
 import { anchorCommand } from './command.ts'
-import { displaceAddon, placeAddon, refusal } from './place.ts'
+import { displaceAddon, placeAddon, refusal } from './install-folder.ts'
+import type { Shelf } from './installed.ts'
 import { BUILT_IN_TYPES, compileAddon, exists, readAddon } from './read.ts'
-import type { Shelf } from './shelf.ts'
 
 interface Managed {
   shelf: Shelf

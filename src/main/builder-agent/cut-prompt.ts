@@ -1,5 +1,5 @@
 import type { Failure } from '#core/session/failure.ts'
-import type { ChatMessage, Completion } from '../endpoint.ts'
+import type { ChatMessage, Completion } from '../host/agents/builder/endpoint.ts'
 
 /** No server cuts a request to fewer tokens. A smaller count means that it counts in some way of its own. */
 const MIN_CUT_TOKENS = 1000

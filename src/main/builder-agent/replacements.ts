@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { StreamingMessageParser } from '#core/artifacts/index.ts'
 import { ACTION_CLOSE } from '#core/artifacts/markers.ts'
-import { placeOf } from '../../../sessions/artifacts/files.ts'
+import { placeOf } from '../host/sessions/artifacts/files.ts'
 import type { Project } from './context.ts'
 
 /** Keeps an answer from replacing a file that the model has not read. Signalbox carries out all the text that passes. */

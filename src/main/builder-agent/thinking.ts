@@ -1,4 +1,4 @@
-import type { Piece } from '../endpoint.ts'
+import type { Piece } from '../host/agents/builder/endpoint.ts'
 
 const OPEN = '<think>'
 const CLOSE = '</think>'

@@ -1,7 +1,7 @@
 import { lstat, readFile } from 'node:fs/promises'
 import { join, posix } from 'node:path'
-import { placeInside } from '../../../../system/files/folder.ts'
-import { decodeText } from '../../../../system/files/text-file.ts'
+import { placeInside } from '../system/files/folder.ts'
+import { decodeText } from '../system/files/text-file.ts'
 import { listProject } from './project-files.ts'
 import { holdsSecret, isSecretPath } from './secrets.ts'
 

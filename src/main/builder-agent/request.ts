@@ -1,5 +1,5 @@
-import type { ChatMessage } from '../endpoint.ts'
-import type { Setup } from '../setup.ts'
+import type { ChatMessage } from '../host/agents/builder/endpoint.ts'
+import type { Setup } from '../host/agents/builder/setup.ts'
 import { describeProject, type Project } from './context.ts'
 import { type Exchange, latest, sizeOf } from './conversation.ts'
 import { instructionsFor } from './instructions.ts'

@@ -1,11 +1,11 @@
 import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import type { Environment } from '../../../processes/environment.ts'
-import { walk } from '../../../projects/file-finder.ts'
-import { fieldsOf, type Git } from '../../../projects/git/git.ts'
-import { findGit, isIgnored } from '../../../projects/git/repository.ts'
-import { listAcrossRepositories } from '../../../projects/nested-repositories.ts'
+import type { Environment } from '../host/processes/environment.ts'
+import { walk } from '../host/projects/file-finder.ts'
+import { fieldsOf, type Git } from '../host/projects/git/git.ts'
+import { findGit, isIgnored } from '../host/projects/git/repository.ts'
+import { listAcrossRepositories } from '../host/projects/nested-repositories.ts'
 import { isSecretPath } from './secrets.ts'
 
 /** Git lists a large repository in a second. A folder that takes this long is no project. */

@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { StreamingMessageParser } from '#core/artifacts/index.ts'
 import { parseJson } from '#core/json.ts'
 import { head } from '#core/text.ts'
-import { writeAtomically } from '../../../../system/files/text-file.ts'
+import { writeAtomically } from '../system/files/text-file.ts'
 
 /** A million tokens or so: more history than any request has room for. */
 const MAX_SAVED_CHARS = 4_000_000
