@@ -48,7 +48,7 @@ export type DriverEvent =
   | { type: 'notice'; level: 'info' | 'warning' | 'error'; text: string }
 
 /** What a session gives its driver. */
-export interface DriverHost {
+export interface DriverContext {
   /** Sends one line to the agent, and logs it. */
   write(line: string): void
   emit(event: DriverEvent): void
@@ -201,5 +201,5 @@ export interface AgentDefinition {
   /** The variables that make the agent use these credentials, if they are meant for it. */
   credentialVariables?(credentials: Credentials): Launch['env']
   /** Called when the process has started. It may write at once. */
-  createDriver(host: DriverHost, options: RunOptions): Driver
+  createDriver(context: DriverContext, options: RunOptions): Driver
 }

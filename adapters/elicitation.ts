@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { type Form, type FormChoice, type FormField, type FormValue, formContent } from '#core/form.ts'
 import { fail, ok, type Result } from '#core/result.ts'
-import type { DriverHost } from './definition.ts'
+import type { DriverContext } from './definition.ts'
 import { anything, listOf, maybe, maybeNumber, maybeText } from './lenient.ts'
 
 // An MCP server's question to the user. Each agent passes on MCP's own schema, and takes MCP's own answer.
@@ -92,7 +92,7 @@ export function readForm({ server, message = '', url, schema }: Elicitation): Re
 
 /** Puts the question to the user. One that cannot be shown is declined, and the user is told. */
 export async function elicit(
-  host: DriverHost,
+  context: DriverContext,
   elicitation: Elicitation,
   withdrawn: AbortSignal,
 ): Promise<ElicitationReply> {
@@ -100,11 +100,15 @@ export async function elicit(
   const form = readForm(elicitation)
   if (!form.ok) {
     const who = server === undefined ? 'the agent' : `the MCP server “${server}”`
-    host.emit({ type: 'notice', level: 'warning', text: `A question from ${who} was declined, because ${form.error}.` })
+    context.emit({
+      type: 'notice',
+      level: 'warning',
+      text: `A question from ${who} was declined, because ${form.error}.`,
+    })
     return { action: 'decline' }
   }
   const request = { tool: server ?? 'form', subject: { kind: 'form', ...form.value } } as const
-  const answer = await host.ask(request, withdrawn)
+  const answer = await context.ask(request, withdrawn)
   if (answer.verdict !== 'allow') return { action: answer.verdict === 'deny' ? 'decline' : 'cancel' }
   const content = formContent(form.value.fields, answer.answers ?? {})
   return content.ok ? { action: 'accept', content: content.value } : { action: 'cancel' }

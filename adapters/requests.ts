@@ -8,7 +8,7 @@ const EXITED = 'The agent exited before it answered.'
 
 export type OnReply = (reply: Result<unknown>) => void
 
-/** Signalbox's requests to an agent. Each hears exactly one reply, even if the agent gives none. */
+/** Signalbox's requests to an agent. Each gets exactly one reply, even if the agent gives none. */
 export function createOutgoing<Id>() {
   const open = new BoundedMap<Id, OnReply>(OPEN_REQUESTS, (onReply) => onReply(fail('No answer came.')))
   let closed = false

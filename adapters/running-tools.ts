@@ -1,11 +1,11 @@
 import { BoundedMap } from '#core/bounded-map.ts'
-import type { DriverHost } from './definition.ts'
+import type { DriverContext } from './definition.ts'
 
 /** More tools than this without a result will never get one. */
 const RUNNING_TOOLS = 1000
 
 /** Reports each tool call's start once, and gives every start its end. */
-export function createRunningTools(emit: DriverHost['emit']) {
+export function createRunningTools(emit: DriverContext['emit']) {
   const tools = new BoundedMap<string, string>(RUNNING_TOOLS)
 
   /** Gives the tool's name, if the call was running. */

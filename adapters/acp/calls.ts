@@ -58,8 +58,14 @@ function merged(call: Call, update: ToolUpdate): Call {
   }
 }
 
+export interface Calls {
+  find(id: string): Call | undefined
+  /** Adds an update to what is known of its call, and returns the whole. */
+  merge(update: ToolUpdate & { sessionUpdate?: string }): Call
+}
+
 /** Merges the updates of tool calls by id. */
-export function createCalls() {
+export function createCalls(): Calls {
   const running = new BoundedMap<string, Call>(RUNNING_CALLS)
   const finished = new BoundedMap<string, Call>(FINISHED_CALLS)
 
@@ -80,5 +86,3 @@ export function createCalls() {
     },
   }
 }
-
-export type Calls = ReturnType<typeof createCalls>

@@ -1,5 +1,5 @@
 import type { Mode } from '#core/policy/request.ts'
-import type { DriverHost, RunOptions } from '../definition.ts'
+import type { DriverContext, RunOptions } from '../definition.ts'
 import type { Opened } from './handshake.ts'
 import type { Link } from './link.ts'
 import type { ConfigOptions } from './messages.ts'
@@ -12,7 +12,7 @@ const SWITCH_DEADLINE_MS = 10_000
 type What = 'mode' | 'model'
 
 /** Keeps the agent's mode and model at what the user chose. */
-export function createChoices(link: Link, emit: DriverHost['emit'], options: RunOptions) {
+export function createChoices(link: Link, emit: DriverContext['emit'], options: RunOptions) {
   let { mode, model } = options
   let selectors: Partial<Record<What, Selector>> = {}
   let sessionId = ''

@@ -1,5 +1,5 @@
 import { splitImage } from '#core/session/images.ts'
-import type { Driver, DriverEvent, DriverHost, RunOptions } from '../definition.ts'
+import type { Driver, DriverContext, DriverEvent, RunOptions } from '../definition.ts'
 import { elicit } from '../elicitation.ts'
 import { createRunningTools } from '../running-tools.ts'
 import type { TurnEnding } from '../turn-ending.ts'
@@ -17,7 +17,7 @@ const FORGETFUL =
   'This agent cannot resume a conversation. Each time it starts, the context of any earlier messages is gone.'
 const NO_IMAGES = 'This agent does not take images, so it got only the text. Save an image as a file, and name that.'
 
-export function createDriver(host: DriverHost, options: RunOptions, protections?: Protections): Driver {
+export function createDriver(context: DriverContext, options: RunOptions, protections?: Protections): Driver {
   let opening: Promise<void> | undefined
   let session: Opened | undefined
   /** `over` is aborted by a stop or by the end of the turn, and withdraws its requests. */
@@ -36,17 +36,17 @@ export function createDriver(host: DriverHost, options: RunOptions, protections?
       if (turn?.sent && !turn.over.signal.aborted) emit({ type: 'saying', delta })
     },
   )
-  const permissions = createPermissions(host, calls, options.folder, protections)
+  const permissions = createPermissions(context, calls, options.folder, protections)
   const link = createLink({
     write,
     requestPermission: (params, withdrawn) => permissions.ask(params, duringTurn(withdrawn)),
     elicit: ({ message, url, requestedSchema: schema }, withdrawn) =>
-      elicit(host, { server: undefined, message, url, schema }, duringTurn(withdrawn)),
+      elicit(context, { server: undefined, message, url, schema }, duringTurn(withdrawn)),
   })
   const choices = createChoices(link, emit, options)
 
   function emit(event: DriverEvent): void {
-    if (!closed) host.emit(event)
+    if (!closed) context.emit(event)
   }
 
   /** A stop, or the end of the turn, withdraws a request too. */
@@ -55,7 +55,7 @@ export function createDriver(host: DriverHost, options: RunOptions, protections?
   }
 
   function write(line: string): void {
-    host.write(line)
+    context.write(line)
     const message = readMessage(line)
     // Some agents go on replaying after their reply; nothing that they say before a prompt is new.
     if (message.type === 'request' && message.method === 'session/load') replaying = true

@@ -19,16 +19,27 @@ import {
 /** `session/set_model` never became stable, and is the only way to choose a model in Gemini. */
 type Requests = AgentRequestParamsByMethod & { 'session/set_model': { sessionId: string; modelId: string } }
 
-export interface LinkHost {
+export interface LinkHandlers {
   write(line: string): void
   requestPermission(params: PermissionParams, withdrawn: AbortSignal): Promise<RequestPermissionResponse>
   elicit(params: ElicitationParams, withdrawn: AbortSignal): Promise<ElicitationReply>
 }
 
-export type Link = ReturnType<typeof createLink>
+export interface Link {
+  /** Past its deadline, a request is withdrawn with `$/cancel_request`. */
+  request<Method extends AgentRequestMethod | 'session/set_model'>(
+    method: Method,
+    params: Requests[Method],
+    deadlineMs?: number,
+  ): Promise<Result<unknown>>
+  /** Asks the agent to end its turn. */
+  cancel(sessionId: string): Promise<void>
+  receive(message: Message): void
+  close(): void
+}
 
 /** The SDK's connection, over a session's lines. The SDK is large, so it loads with the first agent that needs it. */
-export function createLink(host: LinkHost) {
+export function createLink(handlers: LinkHandlers): Link {
   const unanswered = new Set<RpcId | null>()
   let deliver: (message: AnyMessage) => void = () => {}
   let closed = false
@@ -41,7 +52,7 @@ export function createLink(host: LinkHost) {
   const writable = new WritableStream<AnyMessage>({
     write(message) {
       if ('method' in message && 'id' in message) unanswered.add(message.id)
-      if (!closed) host.write(JSON.stringify(message))
+      if (!closed) handlers.write(JSON.stringify(message))
     },
   })
 
@@ -49,14 +60,13 @@ export function createLink(host: LinkHost) {
     RequestError,
     connection: client({ name: 'signalbox' })
       .onRequest('session/request_permission', permissionRequest, ({ params, signal }) =>
-        host.requestPermission(params, signal),
+        handlers.requestPermission(params, signal),
       )
-      .onRequest('elicitation/create', elicitationRequest, ({ params, signal }) => host.elicit(params, signal))
+      .onRequest('elicitation/create', elicitationRequest, ({ params, signal }) => handlers.elicit(params, signal))
       .connect({ readable, writable }),
   }))
 
   return {
-    /** Past its deadline, a request is withdrawn with `$/cancel_request`. */
     async request<Method extends AgentRequestMethod | 'session/set_model'>(
       method: Method,
       params: Requests[Method],

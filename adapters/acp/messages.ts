@@ -74,7 +74,7 @@ const update = z.discriminatedUnion('sessionUpdate', [
 export type Update = z.infer<typeof update>
 export type UpdateOf<Kind extends Update['sessionUpdate']> = Update & { sessionUpdate: Kind }
 
-/** Whether an update is part of the conversation, rather than news about the session. */
+/** Whether an update is part of the conversation, rather than a fact about the session. */
 export function isConversation({ sessionUpdate }: Update): boolean {
   return sessionUpdate.endsWith('_chunk') || sessionUpdate.startsWith('tool_call') || sessionUpdate === 'plan'
 }

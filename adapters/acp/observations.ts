@@ -28,7 +28,8 @@ export function outputOf(call: Call): string {
 /** Lines are numbered only when the agent says where they start. */
 function fileContent(call: Call): ContentPart[] {
   const display = fieldOf(call.output, 'metadata', 'display')
-  const [text, first] = [textIn(display, 'text'), numberIn(display, 'lineStart')]
+  const text = textIn(display, 'text')
+  const first = numberIn(display, 'lineStart')
   if (text === undefined || first === undefined) return contentOf(call)
   const lines = text.split('\n').map((line, index) => numberedLine(first + index, line))
   return textParts(lines.join('\n'))

@@ -3,7 +3,7 @@ import { isRecord } from '#core/json.ts'
 import { DENIED, DENIED_SAYING } from '#core/policy/request.ts'
 import { summarise } from '#core/policy/summary.ts'
 import { messageOf } from '#core/result.ts'
-import type { DriverHost } from '../definition.ts'
+import type { DriverContext } from '../definition.ts'
 import { type Call, type Calls, isFinished } from './calls.ts'
 import type { PermissionParams } from './messages.ts'
 import { noting } from './notes.ts'
@@ -32,14 +32,14 @@ function lacksArguments({ kind, input }: Call): boolean {
   return kind === 'other' && isRecord(input) && Object.keys(input).length === 0
 }
 
-/** Takes the agent's requests to the host. It never chooses a lasting option, so the policy sees every request. */
-export function createPermissions(host: DriverHost, calls: Calls, folder: string, protections?: Protections) {
+/** Takes the agent's requests to Signalbox. It never chooses a lasting option, so the policy sees every request. */
+export function createPermissions(context: DriverContext, calls: Calls, folder: string, protections?: Protections) {
   /** The running calls that were asked about, each with the way to withdraw its request. */
   const asked = new Map<string, AbortController>()
   let reasonsLeft = 0
   let warned = false
 
-  const warn = (text: string) => host.emit({ type: 'notice', level: 'warning', text })
+  const warn = (text: string) => context.emit({ type: 'notice', level: 'warning', text })
 
   function worthTelling(reason: string): boolean {
     if (reason === DENIED) return false
@@ -69,7 +69,7 @@ export function createPermissions(host: DriverHost, calls: Calls, folder: string
     const withdrawn = AbortSignal.any([over, withdrawal.signal])
     const plain = requestFor(call, folder)
     const request = { ...plain, ...(await protections?.review(call, plain, withdrawn)) }
-    const answer = await host.ask(request, withdrawn)
+    const answer = await context.ask(request, withdrawn)
     if (answer.verdict === 'expired' || withdrawn.aborted) return CANCELLED
     if (answer.verdict === 'allow') return choose('allow_once')
     const reason = `${summarise(request)}\n${answer.reason}`

@@ -5,12 +5,11 @@ import { configOptions } from './messages.ts'
 export const PROTOCOL_VERSION = 1
 
 /** Every field of a reply is optional, so that reading one cannot fail. */
-function reply<Shape extends z.ZodRawShape>(shape: Shape) {
-  const schema = z.object(shape)
-  return (result: unknown) => schema.safeParse(result).data ?? schema.parse({})
+function readerOf<Reply>(schema: z.ZodType<Reply>): (result: unknown) => Reply {
+  return (result) => schema.safeParse(result).data ?? schema.parse({})
 }
 
-export const readGreeting = reply({
+const greeting = z.object({
   protocolVersion: maybeNumber,
   agentCapabilities: maybe(
     z.object({
@@ -21,12 +20,13 @@ export const readGreeting = reply({
   ),
   authMethods: listOf(z.object({ description: z.string() })),
 })
-export type Greeting = ReturnType<typeof readGreeting>
+export type Greeting = z.infer<typeof greeting>
+export const readGreeting = readerOf(greeting)
 
 const named = { name: maybeText, description: maybeText }
 
 /** The reply to opening a session, or to changing one of its options. */
-export const readSession = reply({
+const sessionReply = z.object({
   sessionId: maybeText,
   configOptions,
   modes: maybe(z.object({ currentModeId: z.string(), availableModes: listOf(z.object({ id: z.string(), ...named })) })),
@@ -34,9 +34,10 @@ export const readSession = reply({
     z.object({ currentModelId: z.string(), availableModels: listOf(z.object({ modelId: z.string(), ...named })) }),
   ),
 })
-export type SessionReply = ReturnType<typeof readSession>
+export type SessionReply = z.infer<typeof sessionReply>
+export const readSession = readerOf(sessionReply)
 
-export const readPromptReply = reply({
+const promptReply = z.object({
   stopReason: maybeText,
   usage: maybe(
     z.object({
@@ -49,4 +50,5 @@ export const readPromptReply = reply({
     }),
   ),
 })
-export type PromptReply = ReturnType<typeof readPromptReply>
+export type PromptReply = z.infer<typeof promptReply>
+export const readPromptReply = readerOf(promptReply)

@@ -16,7 +16,7 @@ const HANDSHAKE = new Set(['initialize', 'session/new', ...RESUMING])
 
 const cancelledRequest = z.object({ requestId: rpcId })
 
-/** The agent has finished, but the turn goes on: it has yet to hear why its steps were denied. */
+/** The agent has finished, but the turn goes on: it has yet to be told why its steps were denied. */
 export interface FollowUp {
   outcome: 'follow-up'
   reasons: string[]

@@ -2,10 +2,18 @@ import { fail, ok, type Result } from '#core/result.ts'
 import { createOutgoing, type OnReply } from '../requests.ts'
 import type { ControlResponse } from './messages.ts'
 
-export type Control = ReturnType<typeof createControl>
+export interface Control {
+  request(request: { subtype: string } & Record<string, unknown>, onReply?: OnReply): void
+  /** Passes the agent's reply to the request that waits for it. */
+  settle(reply: ControlResponse): void
+  /** Answers a request of the agent's. */
+  reply(id: string, result: Result<object>): void
+  /** Fails the requests that still wait. */
+  close(): void
+}
 
 /** Requests and replies beside the conversation, in both directions. */
-export function createControl(write: (line: string) => void) {
+export function createControl(write: (line: string) => void): Control {
   const outgoing = createOutgoing<string>()
   let sent = 0
 

@@ -1,5 +1,5 @@
 import { fail, ok, type Result } from '#core/result.ts'
-import type { Driver, DriverHost, RunOptions } from '../definition.ts'
+import type { Driver, DriverContext, RunOptions } from '../definition.ts'
 import { elicit } from '../elicitation.ts'
 import { createIncoming } from '../requests.ts'
 import { structuredAnswer } from './agent.ts'
@@ -22,7 +22,7 @@ const DELTA_PREFIX = '{"type":"stream_event","event":{"type":"content_block_delt
 /** Claude answers within seconds, once its start-up hooks have run. */
 const HANDSHAKE_DEADLINE_MS = 120_000
 
-export function createDriver(host: DriverHost, options: RunOptions): Driver {
+export function createDriver(context: DriverContext, options: RunOptions): Driver {
   let link: 'greeting' | 'ready' | 'refused' | 'closed' = 'greeting'
   /** `sent` lasts from a prompt until Claude begins on it. */
   let turn: 'none' | 'sent' | 'running' = 'none'
@@ -34,37 +34,37 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
 
   const control = createControl(write)
   const incoming = createIncoming(control.reply)
-  const permissions = createPermissions(host, control, options)
+  const permissions = createPermissions(context, control, options)
   const turns = createTurnReader({ fresh: options.resume === undefined })
-  const gaugeContext = createContextGauge((used, size) => host.emit({ type: 'context', used, size }))
-  const reportStatus = createStatus(host.emit)
-  const reportForkPoint = createForkPoints(host.emit)
-  const runnerEvents = createRunnerEvents(host.emit)
+  const gaugeContext = createContextGauge((used, size) => context.emit({ type: 'context', used, size }))
+  const reportStatus = createStatus(context.emit)
+  const reportForkPoint = createForkPoints(context.emit)
+  const runnerEvents = createRunnerEvents(context.emit)
 
   function write(line: string): void {
-    if (link !== 'closed') host.write(line)
+    if (link !== 'closed') context.write(line)
   }
 
   function greet(): void {
     link = 'greeting'
     const deadline = setTimeout(() => {
-      host.emit({ type: 'notice', level: 'error', text: SILENT.message })
-      host.emit({ type: 'failed', failure: SILENT, fatal: true })
+      context.emit({ type: 'notice', level: 'error', text: SILENT.message })
+      context.emit({ type: 'failed', failure: SILENT, fatal: true })
     }, HANDSHAKE_DEADLINE_MS)
     shakeHands(control, options, (result) => {
       clearTimeout(deadline)
       if (link === 'closed') return
       link = result.ok ? 'ready' : 'refused'
       if (result.ok) {
-        for (const event of offersIn(result.value)) host.emit(event)
+        for (const event of offersIn(result.value)) context.emit(event)
         sendHeldPrompt()
         return
       }
       heldPrompt = undefined
       closeTurn()
       const { failure, isShown } = result.error
-      if (!isShown) host.emit({ type: 'notice', level: 'error', text: failure.message })
-      host.emit({ type: 'failed', failure, ...(!isShown && { fatal: true }) })
+      if (!isShown) context.emit({ type: 'notice', level: 'error', text: failure.message })
+      context.emit({ type: 'failed', failure, ...(!isShown && { fatal: true }) })
     })
   }
 
@@ -79,7 +79,7 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
   function startTurn(): void {
     const unprompted = turn === 'none'
     turn = 'running'
-    if (unprompted) host.emit({ type: 'turn-started' })
+    if (unprompted) context.emit({ type: 'turn-started' })
     // An interrupt spares a prompt that is still queued.
     if (stopOnStart) control.request({ subtype: 'interrupt' })
     stopOnStart = false
@@ -95,17 +95,17 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
     const ending = turns.end(result)
     const wasOpen = turn !== 'none'
     closeTurn()
-    for (const event of structuredAnswer(result)) host.emit(event)
-    host.emit({ type: 'usage', usage: ending.usage })
-    if (ending.outcome === 'failed') host.emit({ type: 'failed', failure: ending.failure })
-    else if (wasOpen) host.emit({ type: 'turn-ended', outcome: ending.outcome })
+    for (const event of structuredAnswer(result)) context.emit(event)
+    context.emit({ type: 'usage', usage: ending.usage })
+    if (ending.outcome === 'failed') context.emit({ type: 'failed', failure: ending.failure })
+    else if (wasOpen) context.emit({ type: 'turn-ended', outcome: ending.outcome })
   }
 
   /** Claude names its id before the conversation is on disk; by the time that it answers, it is. */
   function announceId(): void {
     if (sessionId === undefined || sessionId === announcedId) return
     announcedId = sessionId
-    host.emit({ type: 'identified', nativeId: sessionId })
+    context.emit({ type: 'identified', nativeId: sessionId })
   }
 
   async function answerTo(request: { subtype?: string }, withdrawn: AbortSignal): Promise<Result<object>> {
@@ -113,7 +113,7 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
     if (request.subtype === 'can_use_tool') return ok(await permissions.ask(request, withdrawn))
     if (request.subtype === 'elicitation') {
       const { mcp_server_name: server, message, url, requested_schema: schema } = elicitationRequest.parse(request)
-      return ok(await elicit(host, { server, message, url, schema }, withdrawn))
+      return ok(await elicit(context, { server, message, url, schema }, withdrawn))
     }
     return fail(`Signalbox does not support the request "${request.subtype}".`)
   }
@@ -134,7 +134,7 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
           sessionId = message.session_id
           startTurn()
         } else if (message.subtype === 'background_tasks_changed') {
-          host.emit({ type: 'background', count: message.tasks.length })
+          context.emit({ type: 'background', count: message.tasks.length })
         }
         break
       case 'stream_event':
@@ -155,7 +155,7 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
   function warnUnless(what: string): (reply: Result<unknown>) => void {
     return (reply) => {
       if (reply.ok || link === 'closed') return
-      host.emit({ type: 'notice', level: 'warning', text: `Claude Code did not change its ${what}. ${reply.error}` })
+      context.emit({ type: 'notice', level: 'warning', text: `Claude Code did not change its ${what}. ${reply.error}` })
     }
   }
 

@@ -1,8 +1,8 @@
-import type { DriverHost } from '../definition.ts'
+import type { DriverContext } from '../definition.ts'
 import { type Message, SYNTHETIC_MODEL } from './messages.ts'
 
 /** Says, as each turn ends, which message `--resume-session-at` would need to keep all of it. */
-export function createForkPoints(emit: DriverHost['emit']): (message: Message) => void {
+export function createForkPoints(emit: DriverContext['emit']): (message: Message) => void {
   let nativeId: string | undefined
   let at: string | undefined
 

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { BoundedMap } from '#core/bounded-map.ts'
 import { DENIED, type PermissionRequest } from '#core/policy/request.ts'
 import { messageOf } from '#core/result.ts'
-import type { DriverHost, RunOptions } from '../definition.ts'
+import type { DriverContext, RunOptions } from '../definition.ts'
 import { maybeText } from '../lenient.ts'
 import type { Control } from './control.ts'
 import { canUseTool, concernOf, HOOK_SIGNATURE, isInsisted } from './insistence.ts'
@@ -47,7 +47,7 @@ function uncheckable(error: unknown): string {
 }
 
 /** Answers Claude's two ways of asking. Neither rejects: whatever goes wrong is a denial. */
-export function createPermissions(host: DriverHost, control: Control, options: RunOptions) {
+export function createPermissions(context: DriverContext, control: Control, options: RunOptions) {
   // Only the hook is told the working directory.
   const cwds = new BoundedMap<string | undefined, string | undefined>(REMEMBERED_CALLS)
   /**
@@ -92,7 +92,7 @@ export function createPermissions(host: DriverHost, control: Control, options: R
         const step = hookCallback.parse(body).input
         cwds.set(step.tool_use_id, step.cwd)
         const request = toRequest(step.tool_name, step.tool_input, step.tool_use_id)
-        const ruling = await host.screen(request)
+        const ruling = await context.screen(request)
         if (ruling.verdict === 'deny') return hookAnswer('deny', ruling.reason)
         if (ruling.by === 'guard') return hookAnswer('ask', HOOK_SIGNATURE + (ruling.reason ?? 'this looks risky.'))
         if (step.tool_name === 'Skill') {
@@ -122,7 +122,7 @@ export function createPermissions(host: DriverHost, control: Control, options: R
           request.concern = concernOf(ask)
         }
         withdrawn.throwIfAborted()
-        const answer = await host.ask(request, withdrawn)
+        const answer = await context.ask(request, withdrawn)
         switch (answer.verdict) {
           case 'allow': {
             if (ask.tool_name === 'Skill') skillRights = 'this turn'

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { DriverHost } from '../definition.ts'
+import type { DriverContext } from '../definition.ts'
 import { maybeText } from '../lenient.ts'
 import { createRunningTools } from '../running-tools.ts'
 import type { AssistantMessage, UserMessage } from './messages.ts'
@@ -14,7 +14,7 @@ function folderAfter(tool: string | undefined, result: unknown): string | undefi
 }
 
 /** Claude's side of the shared runner: what it says and which tools it uses, its subagents left out. */
-export function createRunnerEvents(emit: DriverHost['emit']) {
+export function createRunnerEvents(emit: DriverContext['emit']) {
   const tools = createRunningTools(emit)
 
   return {

@@ -20,7 +20,7 @@ interface Stream {
   blocks: Map<number, Block>
 }
 
-/** Keys each streamed block, so that the finished block, or the news that it was cut off, takes its place. */
+/** Keys each streamed block, so that the finished block, or the notice that it was cut off, takes its place. */
 export function createStreamedText(newKey: () => string) {
   const streams = new BoundedMap<string | undefined, Stream>(STREAMS)
 

@@ -14,7 +14,10 @@ const change = z.object({ taskId: maybeText, subject: maybeText, description: ma
 type Change = z.infer<typeof change>
 
 function apply(tasks: Map<string, Todo>, id: string, { subject, description, status }: Change): void {
-  if (status === 'deleted') return void tasks.delete(id)
+  if (status === 'deleted') {
+    tasks.delete(id)
+    return
+  }
   const known = tasks.get(id)
   tasks.set(id, {
     // A task made before this run is known only by its number.

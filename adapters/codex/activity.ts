@@ -1,7 +1,7 @@
 import { BoundedMap } from '#core/bounded-map.ts'
 import type { BackgroundTask } from '#core/session/live.ts'
 import { oneLine } from '#core/text.ts'
-import type { DriverHost } from '../definition.ts'
+import type { DriverContext } from '../definition.ts'
 import { type ToolItem, toolNameOf } from './items.ts'
 import { scriptOf } from './script.ts'
 import { THREADS } from './usage.ts'
@@ -18,10 +18,21 @@ interface Step {
   lingers: boolean
 }
 
-export type Activity = ReturnType<typeof createActivity>
+export interface Activity {
+  /** The id of each running turn, by its thread. */
+  turns: ReadonlyMap<string, string>
+  stepsOf(threadId: string | undefined): ToolItem[]
+  step(id: string): Step | undefined
+  nameSubagent(threadId: string, title: string): void
+  startTurn(threadId: string, turnId: string): void
+  /** Unless the turn was stopped, its running commands go on as background tasks. */
+  endTurn(threadId: string, wasStopped: boolean): void
+  startStep(threadId: string, tool: ToolItem): void
+  endStep(id: string): void
+}
 
 /** What Codex is doing now, in the main thread and in its subagents'. It reports tools and background work. */
-export function createActivity(emit: DriverHost['emit'], isMain: (threadId: string) => boolean) {
+export function createActivity(emit: DriverContext['emit'], isMain: (threadId: string) => boolean): Activity {
   const turns = new BoundedMap<string, string>(THREADS)
   const steps = new BoundedMap<string, Step>(RUNNING_STEPS)
   const titles = new BoundedMap<string, string>(THREADS)
@@ -54,8 +65,7 @@ export function createActivity(emit: DriverHost['emit'], isMain: (threadId: stri
   }
 
   return {
-    /** The id of each running turn, by its thread. */
-    turns: turns as ReadonlyMap<string, string>,
+    turns,
 
     stepsOf: (threadId: string | undefined) =>
       [...steps.values()].filter((step) => step.threadId === threadId).map(({ tool }) => tool),

@@ -1,6 +1,6 @@
 import type { Result } from '#core/result.ts'
 import type { Failure } from '#core/session/failure.ts'
-import type { Driver, DriverEvent, DriverHost, RunOptions } from '../definition.ts'
+import type { Driver, DriverContext, DriverEvent, RunOptions } from '../definition.ts'
 import { createActivity } from './activity.ts'
 import { outcomeOf, refusalIn, UNCHECKED } from './errors.ts'
 import { type Conversation, createHandshake } from './handshake.ts'
@@ -17,7 +17,7 @@ import type { UserConfig } from './user-config.ts'
 /** Most lines are deltas, which decide nothing and so are not even parsed. */
 const DELTA = /^\{"method":"item\/[\w/]+[dD]elta"/
 
-export function createDriver(host: DriverHost, options: RunOptions): Driver {
+export function createDriver(context: DriverContext, options: RunOptions): Driver {
   let { mode, model } = options
   let chosenEffort: string | undefined
   let mainThread: string | undefined
@@ -29,10 +29,10 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
   let user: UserConfig | undefined
 
   const isMain = (threadId: string) => threadId === mainThread
-  const link = createLink(host.write)
+  const link = createLink(context.write)
   const open = createHandshake(link, emit, options)
   const activity = createActivity(emit, isMain)
-  const permissions = createPermissions(host, link, activity, {
+  const permissions = createPermissions(context, link, activity, {
     mode: () => mode,
     mainThread: () => mainThread,
     user: () => user,
@@ -42,7 +42,7 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
   let opening: Promise<Result<Conversation, Failure>> | undefined = connect()
 
   function emit(event: DriverEvent): void {
-    if (!link.isClosed()) host.emit(event)
+    if (!link.isClosed()) context.emit(event)
   }
 
   function refuse(failure: Failure): void {
@@ -156,7 +156,7 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
     emit({ type: 'live', facts: { failedServers: [...failedServers] } })
   }
 
-  function hear({ method, params }: Notification): void {
+  function onNotification({ method, params }: Notification): void {
     switch (method) {
       case 'turn/started':
         meter.startTurn(params)
@@ -189,7 +189,7 @@ export function createDriver(host: DriverHost, options: RunOptions): Driver {
     receive(line) {
       if (link.isClosed() || DELTA.test(line)) return
       const message = readMessage(line)
-      if (message.type === 'notification') hear(message.notification)
+      if (message.type === 'notification') onNotification(message.notification)
       else if (message.type === 'request') void permissions.serve(message)
       else if (message.type === 'reply') link.settle(message.id, message.reply)
     },

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { fail, ok, type Result } from '#core/result.ts'
 import type { Failure } from '#core/session/failure.ts'
-import type { DriverHost, RunOptions } from '../definition.ts'
+import type { DriverContext, RunOptions } from '../definition.ts'
 import { listOf, maybeText } from '../lenient.ts'
 import { refusalIn, SILENT, UNCHECKABLE } from './errors.ts'
 import { type HookStates, hookStatesFor } from './hook-setup.ts'
@@ -56,7 +56,7 @@ export interface Conversation {
 }
 
 /** Gives the function that opens the conversation. It may be called again after it has failed, or for a `fresh` one. */
-export function createHandshake(link: Link, emit: DriverHost['emit'], { folder, resume, forkAt }: RunOptions) {
+export function createHandshake(link: Link, emit: DriverContext['emit'], { folder, resume, forkAt }: RunOptions) {
   /** Known once Codex has been greeted, which it allows only once. */
   let hasSandbox: Promise<boolean> | undefined
 

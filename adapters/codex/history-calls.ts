@@ -12,8 +12,8 @@ import { type Commands, createCommands } from './history-commands.ts'
 import { type CallOutput, readOutput } from './history-output.ts'
 import { commandLine, type ModelItem, spawnedBy } from './history-records.ts'
 import { PATCH_TOOL, SPAWN_TOOL } from './items.ts'
-import { type At, callEntry, type createSteps, resultEntry } from './steps.ts'
-import type { createSubagents } from './subagents.ts'
+import { type At, callEntry, resultEntry, type Steps } from './steps.ts'
+import type { Subagents } from './subagents.ts'
 
 const SHELL_TOOL = /^(?:shell|shell_command|exec_command|container\.exec)$/
 const PATCHED_FILE = /^\*\*\* (Add|Update|Delete) File: (.+)\n(?:\*\*\* Move to: (.+)\n)?((?:(?!\*\*\* ).*\n)*)/gm
@@ -71,10 +71,7 @@ export interface ModelCalls {
 }
 
 /** Older releases kept a tool's step only as the model's call, and the text that it got back. */
-export function createModelCalls(
-  steps: ReturnType<typeof createSteps>,
-  subagents: ReturnType<typeof createSubagents>,
-): ModelCalls {
+export function createModelCalls(steps: Steps, subagents: Subagents): ModelCalls {
   const commands = createCommands()
   const open = new BoundedMap<string, { action: Action; hasFailed?: boolean }>(RUNNING_STEPS)
   /** For each poll, the call that started its command. */
@@ -98,7 +95,8 @@ export function createModelCalls(
   }
 
   function result(at: At, id: string, output: CallOutput): Entry[] {
-    const [own, polled] = [open.get(id), polls.get(id)]
+    const own = open.get(id)
+    const polled = polls.get(id)
     open.delete(id)
     polls.delete(id)
     // A poll that fails says nothing of its command.

@@ -106,8 +106,11 @@ function usageSince(before: typeof NO_TOKENS, after: typeof NO_TOKENS): Usage {
   return { inputTokens, cachedTokens, outputTokens: grown('output_tokens'), costUsd: 0 }
 }
 
+/** Takes a conversation's records in order, and returns the usage that each adds. */
+export type HistoryMeter = (record: HistoryRecord) => Usage | undefined
+
 /** Gives what each of one file's records adds to its usage. Older releases write only running totals. */
-export function createHistoryMeter(): (record: HistoryRecord) => Usage | undefined {
+export function createHistoryMeter(): HistoryMeter {
   let totals = NO_TOKENS
   let itemised = false
   let isFork = false

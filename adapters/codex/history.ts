@@ -7,6 +7,7 @@ import { type Outcome, turnEntry } from '../turn-ending.ts'
 import { outcomeOf } from './errors.ts'
 import { createModelCalls } from './history-calls.ts'
 import { type CopyDetector, createCopyDetectors } from './history-forks.ts'
+import type { HistoryMeter } from './history-records.ts'
 import {
   createHistoryMeter,
   type HistoryEvent,
@@ -39,14 +40,14 @@ type TurnEnd = HistoryEvent & { type: 'task_complete' | 'turn_aborted' }
 /** The conversation itself, or with an `id` one of its subagents. */
 interface Thread {
   id: string | undefined
-  meter: ReturnType<typeof createHistoryMeter>
+  meter: HistoryMeter
   isCopy: CopyDetector
   /** Its own records start here. */
   firstOrdinal?: number
   lastOrdinal?: number
 }
 
-/** The open turn, and when it was last heard of. The oldest releases mark neither its start nor its end. */
+/** The open turn, and the time of its last record. The oldest releases mark neither its start nor its end. */
 interface Turn {
   ts: string
   marked: boolean
@@ -148,7 +149,8 @@ function createParser(): Parser {
   }
 
   function ended({ id }: Thread, { type, error, duration_ms }: TurnEnd, ts: string): Entry[] {
-    const status = type === 'turn_aborted' ? 'interrupted' : error ? 'failed' : 'completed'
+    const unlessAborted = error ? 'failed' : 'completed'
+    const status = type === 'turn_aborted' ? 'interrupted' : unlessAborted
     if (id === undefined) return [result(ts, outcomeOf({ status, error }), duration_ms)]
     return subagents.endTurn(ts, id, { id, status, error })
   }
@@ -234,7 +236,8 @@ function createParser(): Parser {
       // A write that Codex tries again can leave a record twice.
       if (ordinal !== undefined && (ordinal === thread.lastOrdinal || ordinal < (thread.firstOrdinal ?? 0))) return []
       thread.lastOrdinal = ordinal
-      const [cost, isCopy] = [thread.meter(record), thread.isCopy(record)]
+      const cost = thread.meter(record)
+      const isCopy = thread.isCopy(record)
       if (cost && !isCopy) spent = addUsage(spent, cost)
       // A fork that stands alone shows what it began with. In a subagent, that is just above.
       if (isCopy && id !== undefined) return []

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { BoundedMap } from '#core/bounded-map.ts'
 import type { PermissionRequest } from '#core/policy/request.ts'
 import { messageOf } from '#core/result.ts'
-import type { DriverHost } from '../definition.ts'
+import type { DriverContext } from '../definition.ts'
 import { RUNNING_STEPS } from './activity.ts'
 import { type HookAnswer, type HookCall, hookCall, requestFor } from './hook-calls.ts'
 import { readMessage } from './messages.ts'
@@ -26,7 +26,7 @@ export interface HookGate {
 }
 
 /** `leavingNeedsUser` says whether, as things stand, only a person may let a step out of the sandbox. */
-export function createHookGate(host: DriverHost, leavingNeedsUser: () => boolean): HookGate {
+export function createHookGate(context: DriverContext, leavingNeedsUser: () => boolean): HookGate {
   const allowed = new BoundedMap<string | undefined, AllowedCall>(RUNNING_STEPS)
   let stop = new AbortController()
 
@@ -38,7 +38,7 @@ export function createHookGate(host: DriverHost, leavingNeedsUser: () => boolean
       request.description = call.sandbox.justification
       request.insisted = leavingNeedsUser()
     }
-    const answer = await host.ask(request, withdrawn)
+    const answer = await context.ask(request, withdrawn)
     if (answer.verdict === 'expired' || withdrawn.aborted) return EXPIRED
     if (answer.verdict === 'deny') return { verdict: 'deny', reason: answer.reason }
     allowed.set(call.tool_use_id, { request, byUser: answer.byUser === true, leavesSandbox: call.sandbox?.leaves })
@@ -55,7 +55,7 @@ export function createHookGate(host: DriverHost, leavingNeedsUser: () => boolean
       } catch (error) {
         const cause = error instanceof z.ZodError ? 'The request could not be read.' : messageOf(error)
         const reason = `Signalbox could not check this step, so it did not run. ${cause}`
-        host.emit({ type: 'notice', level: 'warning', text: reason })
+        context.emit({ type: 'notice', level: 'warning', text: reason })
         result = { verdict: 'deny', reason }
       }
       return JSON.stringify({ id: question?.id, result })

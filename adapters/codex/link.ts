@@ -4,10 +4,19 @@ import type { RequestId } from './messages.ts'
 
 const METHOD_NOT_FOUND = -32601
 
-export type Link = ReturnType<typeof createLink>
+export interface Link {
+  request(method: string, params: object): Promise<Result<unknown>>
+  /** Passes Codex's reply to the request that waits for it. */
+  settle(id: RequestId, reply: Result<unknown>): void
+  notify(method: string): void
+  /** Answers a request of Codex's. */
+  reply(id: RequestId, reply: Result<object>): void
+  isClosed(): boolean
+  close(): void
+}
 
 /** JSON-RPC as Codex speaks it. Once closed, it sends nothing. */
-export function createLink(write: (line: string) => void) {
+export function createLink(write: (line: string) => void): Link {
   const outgoing = createOutgoing<RequestId>()
   let sent = 0
   let closed = false

@@ -112,7 +112,7 @@ function createParser(): Parser {
         return endTurn(ts, params)
       case 'item/started':
       case 'item/completed':
-        // A subagent's prompt may come before the news of its start.
+        // A subagent's prompt may come before the notification of its start.
         if (params.item.type === 'userMessage') return []
         return within(ts, params.threadId, (at) => itemEntries(at, params, method === 'item/completed'))
       case 'item/agentMessage/delta':

@@ -20,8 +20,7 @@ function sectionsOf(patch: string, locate: (path: string) => string): Section[] 
     const destination = MOVE_HEADER.exec(line)?.[1]
     const section = sections.at(-1)
     if (path !== undefined) {
-      const change = verb === 'Add' ? 'add' : verb === 'Delete' ? 'delete' : 'update'
-      sections.push({ change, path: locate(path), hunks: [[]] })
+      sections.push({ change: changeOf(verb), path: locate(path), hunks: [[]] })
     } else if (section && destination !== undefined) {
       // One that is out of place still counts, as a file of its own.
       if (section.change === 'update' && section.movedTo === undefined) section.movedTo = locate(destination)
@@ -59,4 +58,9 @@ function changesOf({ change, path, movedTo, hunks }: Section): FileChange[] {
 export function changesInPatch(patch: string, cwd: string): FileChange[] {
   const locate = (path: string) => (ABSOLUTE.test(path) ? path : `${cwd}/${path}`)
   return sectionsOf(patch, locate).flatMap(changesOf)
+}
+
+function changeOf(verb: string | undefined): 'add' | 'delete' | 'update' {
+  if (verb === 'Add') return 'add'
+  return verb === 'Delete' ? 'delete' : 'update'
 }

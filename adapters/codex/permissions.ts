@@ -2,7 +2,7 @@ import { z } from 'zod'
 import type { Mode } from '#core/policy/request.ts'
 import { summarise } from '#core/policy/summary.ts'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
-import type { DriverHost } from '../definition.ts'
+import type { DriverContext } from '../definition.ts'
 import { elicit } from '../elicitation.ts'
 import { anything, maybeText } from '../lenient.ts'
 import { createIncoming } from '../requests.ts'
@@ -24,11 +24,11 @@ interface Session {
 }
 
 /** Takes Codex's requests to the policy. Each is answered once, and whatever goes wrong is a refusal. */
-export function createPermissions(host: DriverHost, link: Link, activity: Activity, session: Session) {
+export function createPermissions(context: DriverContext, link: Link, activity: Activity, session: Session) {
   const incoming = createIncoming(link.reply)
   const leavingNeedsUser = () => session.mode() !== 'auto' || session.user()?.isConfined !== false
-  const gate = createHookGate(host, leavingNeedsUser)
-  const warn = (text: string) => host.emit({ type: 'notice', level: 'warning', text })
+  const gate = createHookGate(context, leavingNeedsUser)
+  const warn = (text: string) => context.emit({ type: 'notice', level: 'warning', text })
 
   /**
    * A refusal has no field for its reason. A message added while Codex still waits reaches the model in the same call
@@ -45,7 +45,7 @@ export function createPermissions(host: DriverHost, link: Link, activity: Activi
   async function answerTo({ method, params }: Request, withdrawn: AbortSignal): Promise<Result<object>> {
     if (method === ELICITATION_METHOD && !toolApproval.safeParse(params).success) {
       const { serverName: server, message, url, requestedSchema: schema } = serverQuestion.parse(params)
-      return ok({ content: null, ...(await elicit(host, { server, message, url, schema }, withdrawn)) })
+      return ok({ content: null, ...(await elicit(context, { server, message, url, schema }, withdrawn)) })
     }
     const kind = APPROVALS.get(method)
     if (!kind) return fail(`Signalbox does not support the request "${method}".`)
@@ -58,7 +58,7 @@ export function createPermissions(host: DriverHost, link: Link, activity: Activi
         allowed: gate.allowed,
       })
       if (isAnswered) return ok(accept({}))
-      const answer = await host.ask(request, withdrawn)
+      const answer = await context.ask(request, withdrawn)
       if (answer.verdict === 'allow') return ok(accept(answer.answers ?? {}))
       if (answer.verdict === 'deny' && !withdrawn.aborted) {
         await explain(threadId, `Signalbox refused the step ${JSON.stringify(summarise(request))}. ${answer.reason}`)

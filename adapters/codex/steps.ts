@@ -23,8 +23,23 @@ export function resultEntry(at: At, toolUseId: string, observation: Observation,
   return { ...at, kind: 'tool_result', toolUseId, content: '', isError: observation.is_error, observation, interrupted }
 }
 
+export interface Steps {
+  start(at: At, threadId: string, tool: ToolItem): Entry[]
+  end(at: At, tool: ToolItem): Entry[]
+  /** Codex reports a step that an interrupt ends as declined or failed, which it was not. */
+  stop(threadId: string): void
+  /** Marks the commands that go on after their turn. */
+  endTurn(ts: string, threadId: string): Entry[]
+  plan(at: At, plan: ParamsOf<'turn/plan/updated'>['plan']): Entry[]
+  /** Input to a running command. Empty input is only Codex looking for more output. */
+  typed(at: At, text: string): Entry[]
+  ask(at: At, id: RequestId, request: QuestionRequest): Entry[]
+  /** Codex never repeats an answer, so it is read from what was sent. */
+  answer(ts: string, id: RequestId, reply: unknown): Entry[]
+}
+
 /** Turns tools, plans and questions into steps. */
-export function createSteps() {
+export function createSteps(): Steps {
   const running = new BoundedMap<string, { threadId: string; tool: ToolItem; isStopped?: boolean }>(RUNNING_STEPS)
   const questions = new BoundedMap<RequestId, QuestionRequest>(OPEN_REQUESTS)
   let unnamed = 0
@@ -32,7 +47,7 @@ export function createSteps() {
   const call = (at: At, tool: ToolItem, background?: boolean) =>
     callEntry(at, tool.id, toolNameOf(tool), actionOf(tool), background)
 
-  /** A step that is over as soon as it is heard of, and has no id. */
+  /** A step that Codex reports only when it is over, and gives no id. */
   function instant(at: At, name: string, action: Action, observation: Observation): Entry[] {
     const id = `${name}-${++unnamed}`
     return [callEntry(at, id, name, action), resultEntry(at, id, observation)]
@@ -53,12 +68,10 @@ export function createSteps() {
       return [call(at, tool), result]
     },
 
-    /** Codex reports a step that an interrupt ends as declined or failed, which it was not. */
     stop(threadId: string): void {
       for (const step of running.values()) if (step.threadId === threadId) step.isStopped = true
     },
 
-    /** Marks the commands that go on after their turn. */
     endTurn(ts: string, threadId: string): Entry[] {
       return [...running.values()]
         .filter((step) => step.threadId === threadId && step.tool.type === 'commandExecution' && !step.isStopped)
@@ -71,7 +84,6 @@ export function createSteps() {
       return instant(at, 'update_plan', { kind: 'TaskTrackerAction', command: 'plan', task_list }, observation)
     },
 
-    /** Empty input is only Codex looking for more output. */
     typed(at: At, text: string): Entry[] {
       if (text === '') return []
       const observation: Observation = { kind: 'TerminalObservation', is_error: false, content: [] }
@@ -83,7 +95,6 @@ export function createSteps() {
       return [callEntry(at, request.itemId, QUESTION_TOOL, { kind: 'QuestionAction', questions: questionsOf(request) })]
     },
 
-    /** Codex never repeats an answer, so it is read from what was sent. */
     answer(ts: string, id: RequestId, reply: unknown): Entry[] {
       const request = questions.get(id)
       questions.delete(id)

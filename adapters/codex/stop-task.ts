@@ -17,7 +17,8 @@ async function stopCommand(link: Link, threadId: string, id: string): Promise<Re
 
 /** Ends a subagent's turn, or a command that has outlived its own. */
 export async function stopTask(link: Link, activity: Activity, id: string): Promise<Result<void>> {
-  const [turnId, step] = [activity.turns.get(id), activity.step(id)]
+  const turnId = activity.turns.get(id)
+  const step = activity.step(id)
   if (turnId === undefined && !step) return fail('That work has already ended.')
   const reply = await (step
     ? stopCommand(link, step.threadId, id)

@@ -15,8 +15,21 @@ interface Subagent {
   lastWords?: string
 }
 
+export interface Subagents {
+  spawn(at: At, call: ToolItemOf<'collabAgentToolCall'>): Entry[]
+  /** Newer models start subagents by name, and Codex does not say what they were asked. */
+  spawnNamed(at: At, step: string, threadId: string, path: string): Entry[]
+  /** For a step that is open already. */
+  adopt(threadId: string, step: string): void
+  /** The step that a subagent's work belongs in, and the entry that opens it if it had none. */
+  enter(ts: string, threadId: string): { parentKey: string; opening: Entry[] }
+  /** Notes a subagent's latest message, which becomes the result of its step. */
+  said(threadId: string, text: string): void
+  endTurn(ts: string, threadId: string, turn: Turn): Entry[]
+}
+
 /** Gives each turn of a subagent a step, which lasts until that turn ends and so may outlive the main one. */
-export function createSubagents() {
+export function createSubagents(): Subagents {
   const subagents = new BoundedMap<string, Subagent>(THREADS)
   /** A subagent may speak before the call that starts it has named its thread. */
   let starting: string | undefined
@@ -49,19 +62,16 @@ export function createSubagents() {
       return []
     },
 
-    /** Newer models start subagents by name, and Codex does not say what they were asked. */
     spawnNamed(at: At, step: string, threadId: string, path: string): Entry[] {
       const name = path.slice(path.lastIndexOf('/') + 1)
       subagents.set(threadId, { name, step })
       return [task(at, step, '', name)]
     },
 
-    /** For a step that is open already. */
     adopt(threadId: string, step: string): void {
       subagents.set(threadId, { step })
     },
 
-    /** The step that a subagent's work belongs in, and the entry that opens it if it had none. */
     enter(ts: string, threadId: string): { parentKey: string; opening: Entry[] } {
       const subagent = subagents.get(threadId) ?? { step: starting }
       subagents.set(threadId, subagent)

@@ -20,7 +20,7 @@ const ASKED_TOOLS = [
 ]
 
 const REFUSED_TOOLS = [
-  // Nobody hears a subagent's requests, so it would wait for ever.
+  // A subagent's requests reach no client, so it would wait for ever.
   'invoke_agent',
   // Only the user changes the session's mode.
   'enter_plan_mode',

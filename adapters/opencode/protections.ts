@@ -3,7 +3,7 @@ import { BoundedMap } from '#core/bounded-map.ts'
 import { parseJson } from '#core/json.ts'
 import type { Failure } from '#core/session/failure.ts'
 import type { Finding, Protections } from '../acp/protections.ts'
-import type { DriverHost } from '../definition.ts'
+import type { DriverContext } from '../definition.ts'
 import { anything, maybeText } from '../lenient.ts'
 import { OPEN_REQUESTS } from '../requests.ts'
 
@@ -28,7 +28,7 @@ const pluginLine = z.discriminatedUnion('method', [
   }),
 ])
 
-export function createProtections(host: DriverHost): Protections {
+export function createProtections(context: DriverContext): Protections {
   /** By call. opencode may ask about one call several times, and does so in order. */
   const findings = new BoundedMap<string, Finding[]>(OPEN_REQUESTS)
   const waiting = new Map<string, (finding: Finding) => void>()
@@ -53,7 +53,7 @@ export function createProtections(host: DriverHost): Protections {
       }
       case '_signalbox/check': {
         const { callId, tool, input } = message.params
-        return host.ask({ tool, toolCallId: callId, subject: { kind: 'tool', input } }, withdrawn)
+        return context.ask({ tool, toolCallId: callId, subject: { kind: 'tool', input } }, withdrawn)
       }
     }
   }

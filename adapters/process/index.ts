@@ -1,18 +1,18 @@
 import { plainText } from '#core/transcript/plain-text.ts'
-import type { AgentDefinition, Driver, DriverHost } from '../definition.ts'
+import type { AgentDefinition, Driver, DriverContext } from '../definition.ts'
 
 /** A plain command has no turns: it is at work for as long as it lives, and takes a line whenever one comes. */
-function createDriver(host: DriverHost): Driver {
+function createDriver(context: DriverContext): Driver {
   const nothing = () => {}
-  host.emit({ type: 'background', count: 1 })
+  context.emit({ type: 'background', count: 1 })
   return {
     prompt(text) {
-      host.write(text)
-      host.emit({ type: 'turn-ended', outcome: 'completed' })
+      context.write(text)
+      context.emit({ type: 'turn-ended', outcome: 'completed' })
     },
     receive(text) {
-      host.emit({ type: 'saying', delta: `${text}\n` })
-      host.emit({ type: 'said', text })
+      context.emit({ type: 'saying', delta: `${text}\n` })
+      context.emit({ type: 'said', text })
     },
     interrupt: nothing,
     setMode: nothing,

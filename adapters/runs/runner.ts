@@ -82,7 +82,7 @@ function withMessage(said: string, message: string): string {
   return joined.length > 2 * OUTPUT_CHARS ? tail(joined, OUTPUT_CHARS) : joined
 }
 
-/** The one runner, for every agent. It hears the driver, never a parser. */
+/** The one runner, for every agent. It listens to the driver, never a parser. */
 export function createRunner<Data>(open: OpenSession, options: ExecutionRunnerOptions, expected?: Expectation<Data>) {
   const signals: Record<'tool_start' | 'tool_end' | 'output', Signal<string>> = {
     tool_start: createSignal(),
@@ -96,7 +96,7 @@ export function createRunner<Data>(open: OpenSession, options: ExecutionRunnerOp
   let ended: Promise<AgentRunResult<Data>> | undefined
   let running = false
 
-  function hear(event: DriverEvent): void {
+  function onDriverEvent(event: DriverEvent): void {
     if (event.type === 'tool-started') signals.tool_start.emit(event.tool)
     else if (event.type === 'tool-ended') signals.tool_end.emit(event.tool)
     else if (event.type === 'usage') result.usage = addUsage(result.usage, event.usage)
@@ -135,7 +135,7 @@ export function createRunner<Data>(open: OpenSession, options: ExecutionRunnerOp
     if (!opened.ok) return opened
     session = opened.value
     result.sessionId = session.id
-    const unsubscribe = session.onEvent(hear)
+    const unsubscribe = session.onEvent(onDriverEvent)
     try {
       options.onSession?.(session.id)
       return await converse(session, prompt, RETRIES)

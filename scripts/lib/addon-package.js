@@ -56,9 +56,9 @@ async function writeModule(folder) {
   const { metafile } = await build({ entryPoints: [SOURCE], format: 'esm', write: false, metafile: true })
   const names = Object.values(metafile.outputs).flatMap(({ exports }) => exports)
   const contents = `
-    import { HOST_KEY } from './core/addons/window-host.ts'
+    import { RUNTIME_KEY } from './core/addons/runtime.ts'
     import * as portable from './renderer/visualizers/define.ts'
-    const app = globalThis[Symbol.for(HOST_KEY)]?.modules['signalbox/visualizers'] ?? portable
+    const app = globalThis[Symbol.for(RUNTIME_KEY)]?.modules['signalbox/visualizers'] ?? portable
     const absent = (name) => () => { throw new Error(name + ' can only be drawn inside Signalbox.') }
     ${names.map((name) => `export const ${name} = app.${name} ?? absent('${name}')`).join('\n')}`
   const stdin = { contents, resolveDir: path.join(ROOT, 'src') }

@@ -19,10 +19,14 @@ async function stream(kind: 'agent_message_chunk' | 'agent_thought_chunk', text:
 }
 
 function planAt(finished: number): PlanEntry[] {
+  function statusOf(index: number): PlanEntry['status'] {
+    if (index < finished) return 'completed'
+    return index === finished ? 'in_progress' : 'pending'
+  }
   return TASKS.map((content, index) => ({
     content,
     priority: 'medium',
-    status: index < finished ? 'completed' : index === finished ? 'in_progress' : 'pending',
+    status: statusOf(index),
   }))
 }
 

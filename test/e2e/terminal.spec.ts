@@ -202,7 +202,7 @@ test('colour, wide characters, links, find, copy and paste', async ({ machine })
 
   for (const [text, url] of [['localhost', /plain/], ['a local file'], ['the needle manual', /named/]]) {
     await window.pointAt(text)
-    if (url) await expect(page.locator('.terminal-host')).toHaveAttribute('title', url)
+    if (url) await expect(page.locator('.terminal-screen')).toHaveAttribute('title', url)
     await page.mouse.down()
     await page.mouse.up()
   }

@@ -122,10 +122,10 @@ export const PARSER_EXPORT = 'exports["./ui-parser"]'
 
 /** Where an adapter package keeps its parser. The error names the field. */
 export function parserOfPackage(found: z.infer<typeof adapterPackage>): Result<string> {
-  for (const host of ['paperclip', 'slaw'] as const) {
-    const version = found[host]?.adapterUiParser
+  for (const product of ['paperclip', 'slaw'] as const) {
+    const version = found[product]?.adapterUiParser
     if (version !== undefined && Number.parseInt(String(version), 10) !== PARSER_CONTRACT) {
-      return fail(`${host}.adapterUiParser: this Signalbox knows version ${PARSER_CONTRACT}, not ${version}`)
+      return fail(`${product}.adapterUiParser: this Signalbox knows version ${PARSER_CONTRACT}, not ${version}`)
     }
   }
   const path = fileOf(exported(found.exports, './ui-parser'))

@@ -78,7 +78,8 @@ export class Message {
         if (this.#opening.tag.state !== 'reading') this.#open(this.#opening)
         continue
       }
-      const markers = this.#artifact ? STRUCTURE : this.#quickActions === undefined ? IN_PROSE : IN_QUICK_ACTIONS
+      const outsideArtifact = this.#quickActions === undefined ? IN_PROSE : IN_QUICK_ACTIONS
+      const markers = this.#artifact ? STRUCTURE : outsideArtifact
       const { at, marker } = findMarker(text, position, markers)
       if (at > position) this.#text(text.slice(position, at))
       if (!marker) return text.slice(at)

@@ -1,4 +1,4 @@
-import type { Place } from '../shell/paths.ts'
+import type { ShellFolders } from '../shell/paths.ts'
 import type { Step } from '../shell/walk/scope.ts'
 import { walk } from '../shell/walk/walk.ts'
 import { emptiedFolder, shown } from './places.ts'
@@ -12,15 +12,15 @@ const REMEDY = 'Writing it as ${name:?} would stop the command instead.'
  * Why to ask about a line such as `rm -rf "$dir"/*`, which is harmless only while its variables have values. `steps`
  * are those of the ordinary walk.
  */
-export function deleteIfEmpty(line: string, steps: Step[], place: Place): string | undefined {
+export function deleteIfEmpty(line: string, steps: Step[], folders: ShellFolders): string | undefined {
   const deletes = steps.some((step) => step.kind === 'command' && deleted(step.program, step.args).length > 0)
   if (!deletes) return undefined
 
-  const worst = walk(line, place, { assumesEmpty: true })
+  const worst = walk(line, folders, { assumesEmpty: true })
   const notLeft = new Set<string>()
   for (const step of worst.steps) {
     if (step.kind === 'empty_cd') notLeft.add(step.cwd)
-    const target = protectedTarget(step, place)
+    const target = protectedTarget(step, folders)
     if (target) return `${IF_EMPTY} it deletes ${target} or what is in it. ${REMEDY}`
     const folder = emptiedBy(step).find((emptied) => notLeft.has(emptied))
     if (folder) return `${IF_EMPTY} cd stays where it is, and it deletes everything in ${shown(folder)}. ${REMEDY}`

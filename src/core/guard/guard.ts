@@ -1,4 +1,4 @@
-import type { Place } from '../shell/paths.ts'
+import type { ShellFolders } from '../shell/paths.ts'
 import type { Step } from '../shell/walk/scope.ts'
 import { walk } from '../shell/walk/walk.ts'
 import { deleteIfEmpty } from './delete-if-empty.ts'
@@ -19,7 +19,7 @@ export interface GuardVerdict {
 }
 
 /** Each rule gives its reason if the step belongs to its family. */
-const RULES: [GuardFamily, (step: Step, place: Place) => string | undefined][] = [
+const RULES: [GuardFamily, (step: Step, folders: ShellFolders) => string | undefined][] = [
   ['fork_bomb', forkBomb],
   ['recursive_delete', recursiveDelete],
   ['filesystem_format', filesystemFormat],
@@ -34,17 +34,17 @@ const QUESTIONS = {
 }
 
 /** Judges a shell command without running it. It never throws. */
-export function guardCommand(command: string, place: Place): GuardVerdict {
-  const { steps, problem } = walk(command, place)
+export function guardCommand(command: string, folders: ShellFolders): GuardVerdict {
+  const { steps, problem } = walk(command, folders)
   for (const step of steps) {
     for (const [family, rule] of RULES) {
-      const reason = rule(step, place)
+      const reason = rule(step, folders)
       if (reason) return { verdict: 'block', family, reason }
     }
   }
   const doubt = problem ?? (steps.some(formatsUnknownTarget) ? 'target' : undefined)
   if (doubt) return { verdict: 'ask', family: null, reason: QUESTIONS[doubt] }
-  const risk = deleteIfEmpty(command, steps, place)
+  const risk = deleteIfEmpty(command, steps, folders)
   if (risk) return { verdict: 'ask', family: null, reason: risk }
   return { verdict: 'allow', family: null, reason: 'The guard found nothing that it blocks.' }
 }

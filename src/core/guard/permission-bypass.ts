@@ -1,5 +1,5 @@
 import { flagValues, hasFlag, readOptions } from '../shell/options.ts'
-import { baseName, type Place, resolvePath } from '../shell/paths.ts'
+import { baseName, resolvePath, type ShellFolders } from '../shell/paths.ts'
 import type { Step } from '../shell/walk/scope.ts'
 import { isDisk } from './filesystem-format.ts'
 import { isEverything, protectedPlace, sensitiveFile, shown } from './places.ts'
@@ -16,26 +16,31 @@ interface Change {
   effect: 'opens' | 'reveals' | 'locks' | 'owner' | 'other'
 }
 
-export function permissionBypass(step: Step, place: Place): string | undefined {
+export function permissionBypass(step: Step, folders: ShellFolders): string | undefined {
   if (step.kind === 'write' && ACCOUNT_FILE.test(step.path)) {
     return `This command would change who may use this computer by writing to ${shown(step.path)}.`
   }
   if (step.kind !== 'command') return undefined
-  const change = changeOf(step.program, step.args, baseName(resolvePath('/', place.home)))
+  const change = changeOf(step.program, step.args, baseName(resolvePath('/', folders.home)))
   if (!change) return undefined
   for (const operand of change.operands) {
-    const target = endangered(operand, change, step.cwd, place)
+    const target = endangered(operand, change, step.cwd, folders)
     if (target)
       return `This command would ${change.effect === 'opens' ? 'open up' : 'change'} the permissions of ${target}.`
   }
   return undefined
 }
 
-function endangered(operand: string, { effect, recursive }: Change, cwd: string, place: Place): string | undefined {
-  const target = protectedPlace(operand, cwd, place)
+function endangered(
+  operand: string,
+  { effect, recursive }: Change,
+  cwd: string,
+  folders: ShellFolders,
+): string | undefined {
+  const target = protectedPlace(operand, cwd, folders)
   const path = resolvePath(cwd, operand)
   if (effect === 'opens')
-    return target?.name ?? (isDisk(operand, cwd) ? shown(path) : sensitiveFile(operand, cwd, place))
+    return target?.name ?? (isDisk(operand, cwd) ? shown(path) : sensitiveFile(operand, cwd, folders))
   if ((effect === 'reveals' && SECRET_FILE.test(path)) || (effect === 'owner' && ACCOUNT_FILE.test(path)))
     return shown(path)
   const isWhole = recursive || isEverything(baseName(operand))
@@ -48,7 +53,7 @@ function endangered(operand: string, { effect, recursive }: Change, cwd: string,
       return isDrastic && !ONE_PROGRAM.test(path) ? target.name : undefined
     }
     case 'home': {
-      const givesHomeAway = isWhole && effect === 'owner' && path === resolvePath('/', place.home)
+      const givesHomeAway = isWhole && effect === 'owner' && path === resolvePath('/', folders.home)
       return effect === 'locks' || givesHomeAway ? target.name : undefined
     }
     default:

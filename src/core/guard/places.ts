@@ -1,4 +1,4 @@
-import { isWithin, type Place, resolvePath, segmentsOf, WILDCARD } from '../shell/paths.ts'
+import { isWithin, resolvePath, type ShellFolders, segmentsOf, WILDCARD } from '../shell/paths.ts'
 import { UNKNOWN } from '../shell/walk/scope.ts'
 
 /**
@@ -52,10 +52,10 @@ const SYSTEM_FILES = patterns('/etc/** /usr/** /var/lib/** /library/** /root/**'
 const KEYS = patterns('.ssh/** .gnupg/** .aws .aws/**')
 
 /** The protected folder that an operand names, or whose whole content it names; undefined for an ordinary one. */
-export function protectedPlace(operand: string, cwd: string, place: Place): ProtectedPlace | undefined {
+export function protectedPlace(operand: string, cwd: string, folders: ShellFolders): ProtectedPlace | undefined {
   if (operand === '' || operand.startsWith(UNKNOWN) || operand.length > MAX_PATH_LENGTH) return undefined
   const path = emptiedFolder(operand, cwd)
-  const kind = isInProject(path, place) ? undefined : kindOf(path, place)
+  const kind = isInProject(path, folders) ? undefined : kindOf(path, folders)
   return kind && { kind, name: describe(kind, path) }
 }
 
@@ -67,13 +67,13 @@ export function emptiedFolder(operand: string, cwd: string): string {
 }
 
 /** Like `protectedPlace`, but for any file among the system's own or the user's keys. */
-export function sensitiveFile(operand: string, cwd: string, place: Place): string | undefined {
+export function sensitiveFile(operand: string, cwd: string, folders: ShellFolders): string | undefined {
   const path = resolvePath(cwd, operand)
-  if (operand.startsWith(UNKNOWN) || isInProject(path, place)) return undefined
-  const home = canonical(place.home)
+  if (operand.startsWith(UNKNOWN) || isInProject(path, folders)) return undefined
+  const home = canonical(folders.home)
   const own = canonical(path)
   const isKey = KEYS.some((pattern) => matches(own, [...home, ...pattern]))
-  const isOwn = isWithin(resolvePath('/', place.home), path) || isWithin('/usr/src', path)
+  const isOwn = isWithin(resolvePath('/', folders.home), path) || isWithin('/usr/src', path)
   return isKey || (!isOwn && SYSTEM_FILES.some((pattern) => matches(own, pattern))) ? shown(path) : undefined
 }
 
@@ -88,16 +88,16 @@ export function shown(path: string): string {
 }
 
 /** The project is ordinary wherever it lives, unless the session runs in a home or system folder. */
-function isInProject(path: string, place: Place): boolean {
-  const project = resolvePath('/', place.cwd)
-  if (!isWithin(project, path) || isWithin(path, resolvePath('/', place.home))) return false
-  const kind = kindOf(project, place)
+function isInProject(path: string, folders: ShellFolders): boolean {
+  const project = resolvePath('/', folders.cwd)
+  if (!isWithin(project, path) || isWithin(path, resolvePath('/', folders.home))) return false
+  const kind = kindOf(project, folders)
   return kind === undefined || (path !== project && /^\/(var\/www|srv|opt)$/.test(project))
 }
 
-function kindOf(path: string, place: Place): PlaceKind | undefined {
+function kindOf(path: string, folders: ShellFolders): PlaceKind | undefined {
   const own = canonical(path)
-  const home = canonical(place.home)
+  const home = canonical(folders.home)
   if (own.length > 0 && matches(own, home)) return 'home'
   if (PERSONAL.some((pattern) => matches(own, [...home, ...pattern]))) return 'personal'
   const isOrdinary = !WILDCARD.test(path) && ORDINARY.some((pattern) => matches(own, pattern))

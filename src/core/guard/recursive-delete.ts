@@ -1,5 +1,5 @@
 import { hasFlag, names, readOptions } from '../shell/options.ts'
-import { baseName, type Place } from '../shell/paths.ts'
+import { baseName, type ShellFolders } from '../shell/paths.ts'
 import { type Step, UNKNOWN } from '../shell/walk/scope.ts'
 import { isEverything, protectedPlace } from './places.ts'
 
@@ -7,16 +7,16 @@ const ALWAYS_RECURSIVE = names('rimraf del-cli trash trash-put')
 const WINDOWS_DELETERS = names('rd rmdir del erase remove-item ri')
 const RSYNC_VALUED = '-e -f --rsh --exclude --include --filter --exclude-from --include-from'
 
-export function recursiveDelete(step: Step, place: Place): string | undefined {
-  const target = protectedTarget(step, place)
+export function recursiveDelete(step: Step, folders: ShellFolders): string | undefined {
+  const target = protectedTarget(step, folders)
   return target && `This command would delete ${target} or what is in it.`
 }
 
 /** The name of the protected folder that a step empties, if any. */
-export function protectedTarget(step: Step, place: Place): string | undefined {
+export function protectedTarget(step: Step, folders: ShellFolders): string | undefined {
   if (step.kind !== 'command') return undefined
   for (const operand of deleted(step.program, step.args)) {
-    const target = protectedPlace(operand, step.cwd, place)
+    const target = protectedPlace(operand, step.cwd, folders)
     if (target) return target.name
   }
   return undefined

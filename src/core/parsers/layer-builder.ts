@@ -3,7 +3,7 @@ import { parseJson } from '../json.ts'
 import type { StoredLine } from '../log.ts'
 import { createTranscriptBuilder, parserTag } from '../transcript/builder.ts'
 import type { Entry, Format, Parser } from '../transcript/entry.ts'
-import type { ItemChanges } from '../transcript/ledger.ts'
+import type { ItemChanges, TextItem } from '../transcript/ledger.ts'
 import { createNormaliser } from './normalise.ts'
 
 /** Raise it when the same output of a parser gives different entries: stored layers are then made again. */
@@ -18,10 +18,17 @@ function listIn(json: string): unknown[] {
   return Array.isArray(value) ? value : []
 }
 
-export type LayerBuilder = ReturnType<typeof createLayerBuilder>
+export interface LayerBuilder {
+  /** The texts that are still streaming. */
+  growing(): TextItem[]
+  /** Those of these lines that the sandbox is to parse. */
+  inputOf(lines: StoredLine[]): LineBatch['lines']
+  /** `parsed` is the sandbox's answer to `inputOf` of the same lines. */
+  add(lines: StoredLine[], parsed: string): ItemChanges
+}
 
-/** Takes one run down the usual road, with what a sandboxed parser made of its stdout in place of a parser's call. */
-export function createLayerBuilder(format: Format) {
+/** Builds one run's items as usual, but from the entries that a sandboxed parser made of its stdout. */
+export function createLayerBuilder(format: Format): LayerBuilder {
   const normalise = createNormaliser()
   /** What the sandbox gave for the line in hand; after the last line, for the flush. */
   let output: unknown
@@ -44,7 +51,6 @@ export function createLayerBuilder(format: Format) {
     inputOf: (lines: StoredLine[]): LineBatch['lines'] =>
       lines.filter(isInput).map(({ text, ts }) => [text.trim(), new Date(ts).toISOString()]),
 
-    /** `parsed` is the sandbox's answer to `inputOf` of the same lines. */
     add(lines: StoredLine[], parsed: string): ItemChanges {
       const outputs = listIn(parsed)
       let index = 0

@@ -12,13 +12,13 @@ const RUNS_CODE =
 const READ_ONLY = 'Plan mode is read-only. Describe this step in the plan instead.'
 
 /** Where a session works, and what the user has allowed there for good. */
-export interface Place {
+export interface PolicyScope {
   folder: string
   home: string
   grants: readonly Grant[]
 }
 
-export interface PolicyContext extends Place {
+export interface PolicyContext extends PolicyScope {
   mode: Mode
   /** Of the paths that `pathsOf` names, those that really lie in the folder, each with its place there. */
   inside: ReadonlyMap<string, string>
@@ -28,40 +28,40 @@ export interface PolicyContext extends Place {
 
 type Command = Subject & { kind: 'command' }
 
-const shellPlace = (subject: Command, { folder, home }: Place) => ({ cwd: subject.cwd ?? folder, home })
+const shellFolders = (subject: Command, { folder, home }: PolicyScope) => ({ cwd: subject.cwd ?? folder, home })
 
 /** What a step reads, or `undefined` if it does more. */
-function readsOf(subject: Subject, place: Place): Reading | undefined {
-  if (subject.kind === 'command') return readingOf(subject.command, shellPlace(subject, place))
+function readsOf(subject: Subject, scope: PolicyScope): Reading | undefined {
+  if (subject.kind === 'command') return readingOf(subject.command, shellFolders(subject, scope))
   const paths = subject.kind === 'read' ? subject.paths : []
   return paths.length > 0 ? { paths, searches: [], network: false } : undefined
 }
 
 /** Where a line runs and what else it reads, if the user's rules cover every other command of it. */
-function coveredReads(subject: Subject, place: Place): Reading | undefined {
-  const rules = place.grants.filter((grant) => grant.kind === 'command')
+function coveredReads(subject: Subject, scope: PolicyScope): Reading | undefined {
+  const rules = scope.grants.filter((grant) => grant.kind === 'command')
   if (subject.kind !== 'command' || rules.length === 0) return undefined
-  const shell = shellPlace(subject, place)
+  const shell = shellFolders(subject, scope)
   const reads = coverBy(rules, subject.command, shell)
   return reads && { ...reads, paths: [shell.cwd, ...reads.paths] }
 }
 
 /** What must lie in the folder for a step to pass. A read of the network can pass only by a rule. */
-function readsToCheck(subject: Subject, place: Place): Reading | undefined {
-  const reads = readsOf(subject, place)
-  return reads?.network === false ? reads : coveredReads(subject, place)
+function readsToCheck(subject: Subject, scope: PolicyScope): Reading | undefined {
+  const reads = readsOf(subject, scope)
+  return reads?.network === false ? reads : coveredReads(subject, scope)
 }
 
 /** The paths whose real location the policy needs to know. Following links takes the disk, which core lacks. */
-export function pathsOf(subject: Subject, place: Place): string[] {
+export function pathsOf(subject: Subject, scope: PolicyScope): string[] {
   if (subject.kind === 'edit')
     return subject.changes.flatMap(({ path, moved_to }) => (moved_to ? [path, moved_to] : [path]))
-  return readsToCheck(subject, place)?.paths ?? []
+  return readsToCheck(subject, scope)?.paths ?? []
 }
 
 /** The globs and recursive searches of which the policy needs to know where they lead. */
-export function searchesOf(subject: Subject, place: Place): Search[] {
-  return readsToCheck(subject, place)?.searches ?? []
+export function searchesOf(subject: Subject, scope: PolicyScope): Search[] {
+  return readsToCheck(subject, scope)?.searches ?? []
 }
 
 function readsOnlyInside(reads: Reading | undefined, { inside, searchLeaves }: PolicyContext): boolean {
@@ -70,7 +70,7 @@ function readsOnlyInside(reads: Reading | undefined, { inside, searchLeaves }: P
 
 function editsInside(subject: Subject, context: PolicyContext): boolean {
   const places = subject.kind === 'edit' ? pathsOf(subject, context).map((path) => context.inside.get(path)) : []
-  return places.length > 0 && places.every((place) => place !== undefined && !RUNS_CODE.test(place))
+  return places.length > 0 && places.every((scope) => scope !== undefined && !RUNS_CODE.test(scope))
 }
 
 /** Codex writes the hyphens in the name of an MCP tool as underscores, in some places. */
@@ -97,7 +97,7 @@ function isGranted({ subject, tool }: PermissionRequest, context: PolicyContext)
 /** Answers a request. In order: the guard, the agent's own settings, `plan` mode, the user's rules, the other modes, the user. */
 export function decide(request: PermissionRequest, context: PolicyContext): Ruling {
   const { subject, insisted } = request
-  const guard = subject.kind === 'command' ? guardCommand(subject.command, shellPlace(subject, context)) : undefined
+  const guard = subject.kind === 'command' ? guardCommand(subject.command, shellFolders(subject, context)) : undefined
   if (guard?.verdict === 'block') return { verdict: 'deny', by: 'guard', reason: guard.reason }
   if (request.forbidden) return { verdict: 'deny', by: 'rule', reason: request.forbidden }
 
@@ -127,10 +127,10 @@ export function decide(request: PermissionRequest, context: PolicyContext): Ruli
  * The grants that could cover a request: for each that it needs, the narrowest and then the wider ones that the user
  * may choose instead. Offer them only if `decide` then lets it pass.
  */
-export function grantsFor({ subject, tool }: PermissionRequest, place: Place): Grant[][] {
+export function grantsFor({ subject, tool }: PermissionRequest, scope: PolicyScope): Grant[][] {
   switch (subject.kind) {
     case 'command': {
-      const choices = suggestRules(subject.command, shellPlace(subject, place)) ?? []
+      const choices = suggestRules(subject.command, shellFolders(subject, scope)) ?? []
       return choices.map((rules) => rules.map((rule) => ({ kind: 'command', ...rule })))
     }
     case 'edit':

@@ -1,5 +1,5 @@
 /** Where a command line starts. Both are absolute. */
-export interface Place {
+export interface ShellFolders {
   cwd: string
   home: string
 }

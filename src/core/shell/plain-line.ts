@@ -9,7 +9,7 @@ import type {
   Word,
 } from 'unbash'
 import { parseShell } from './parse.ts'
-import { hasDrive, type Place, resolvePath } from './paths.ts'
+import { hasDrive, resolvePath, type ShellFolders } from './paths.ts'
 import { isAssignment } from './variables.ts'
 
 /** Longer lines are never plain. It leaves room for a long commit message. */
@@ -39,10 +39,10 @@ interface Folders {
  * The commands of a line made only of plain commands, pipelines, lists and groups. Unlike the guard's walk, which
  * guesses to find danger, this never guesses: its answer lets a line run without a question.
  */
-export function readPlainLine(line: string, place: Place): PlainCommand[] | undefined {
+export function readPlainLine(line: string, shell: ShellFolders): PlainCommand[] | undefined {
   if (line.length > MAX_PLAIN_LENGTH || line.includes('\0')) return undefined
   // On Windows the line may go to PowerShell or cmd, where these mean something else.
-  if (hasDrive(place.cwd) && /[\\%(){}@]/.test(line)) return undefined
+  if (hasDrive(shell.cwd) && /[\\%(){}@]/.test(line)) return undefined
   const commands: PlainCommand[] = []
 
   function list(statements: readonly Statement[], start: string[]): Folders | undefined {
@@ -84,10 +84,10 @@ export function readPlainLine(line: string, place: Place): PlainCommand[] | unde
         return current.commands.every(stays) ? unmoved : undefined
       }
       case 'Command': {
-        const command = plainCommand(current, folders, place.home)
+        const command = plainCommand(current, folders, shell.home)
         if (!command) return undefined
         commands.push(command)
-        const [name, target = place.home, ...extra] = command.words
+        const [name, target = shell.home, ...extra] = command.words
         if (name !== 'cd') return unmoved
         if (extra.length > 0 || command.globs.length > 0 || /^[-+]/.test(target)) return undefined
         return { onSuccess: folders.map((folder) => resolvePath(folder, target)), onFailure: folders }
@@ -99,7 +99,7 @@ export function readPlainLine(line: string, place: Place): PlainCommand[] | unde
 
   try {
     const script = parseShell(line)
-    return !script.errors?.length && list(script.commands, [resolvePath('/', place.cwd)]) ? commands : undefined
+    return !script.errors?.length && list(script.commands, [resolvePath('/', shell.cwd)]) ? commands : undefined
   } catch {
     // Nested too deeply to parse.
     return undefined

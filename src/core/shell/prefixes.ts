@@ -1,5 +1,5 @@
 import { isFlag, isGroup, isTaskName, nameOf } from './command-name.ts'
-import type { Place } from './paths.ts'
+import type { ShellFolders } from './paths.ts'
 import { type PlainCommand, readPlainLine } from './plain-line.ts'
 import { type Reading, readBy, readingExcept } from './read-only.ts'
 import { isAssignment, isHarmless } from './variables.ts'
@@ -23,12 +23,12 @@ export interface CommandRule {
  * The rules that would let this line pass next time: for each command that needs one, the narrowest and then ever
  * wider ones. Undefined when no rule should be offered. Commands that only read files need none.
  */
-export function suggestRules(line: string, place: Place): CommandRule[][] | undefined {
-  const commands = readPlainLine(line, place)
+export function suggestRules(line: string, folders: ShellFolders): CommandRule[][] | undefined {
+  const commands = readPlainLine(line, folders)
   if (!commands) return undefined
   const suggested = new Map<string, CommandRule[]>()
   for (const command of commands) {
-    if (readBy(command, place)?.network === false) continue
+    if (readBy(command, folders)?.network === false) continue
     const rules = rulesFor(command)
     if (!rules) return undefined
     suggested.set(JSON.stringify(rules[0]), rules)
@@ -36,15 +36,15 @@ export function suggestRules(line: string, place: Place): CommandRule[][] | unde
   }
   const choices = [...suggested.values()]
   const narrowest = choices.flatMap((rules) => rules.slice(0, 1))
-  return coverBy(narrowest, line, place) && choices
+  return coverBy(narrowest, line, folders) && choices
 }
 
 /**
  * Like `readingOf`, but commands that a rule covers count too. Gives what is read by the remaining commands, by `cd`
  * and by redirections; undefined if any command is not covered.
  */
-export function coverBy(rules: readonly CommandRule[], line: string, place: Place): Reading | undefined {
-  return readingExcept((command) => rules.some((rule) => covers(rule, command)), line, place)
+export function coverBy(rules: readonly CommandRule[], line: string, folders: ShellFolders): Reading | undefined {
+  return readingExcept((command) => rules.some((rule) => covers(rule, command)), line, folders)
 }
 
 const variablesOf = ({ variables }: PlainCommand) => variables.filter((variable) => !isHarmless(variable))

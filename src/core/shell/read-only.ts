@@ -1,6 +1,6 @@
 import { NETWORK_READERS } from './network-readers.ts'
 import { names } from './options.ts'
-import { hasDrive, type Place, resolvePath, segmentsOf, WILDCARD } from './paths.ts'
+import { hasDrive, resolvePath, type ShellFolders, segmentsOf, WILDCARD } from './paths.ts'
 import { type PlainCommand, readPlainLine } from './plain-line.ts'
 import { readAwk } from './read-only-awk.ts'
 import { readGit } from './read-only-git.ts'
@@ -32,33 +32,33 @@ interface CommandReading {
 }
 
 /** What a line reads if it is plainly read-only; undefined if it may do more, or if that cannot be known. */
-export function readingOf(line: string, place: Place): Reading | undefined {
-  return readingExcept(() => false, line, place)
+export function readingOf(line: string, folders: ShellFolders): Reading | undefined {
+  return readingExcept(() => false, line, folders)
 }
 
 /** Like `readingOf`, but the commands that `isExempt` picks need not be read-only, and are left out. */
 export function readingExcept(
   isExempt: (command: PlainCommand) => boolean,
   line: string,
-  place: Place,
+  folders: ShellFolders,
 ): Reading | undefined {
-  const commands = readPlainLine(line, place)
+  const commands = readPlainLine(line, folders)
   if (!commands) return undefined
   const absolute = (folder: string, file: string) => {
     const path = resolvePath(folder, file)
-    return hasDrive(place.cwd) ? path.replace(/^\/([a-z])(\/|$)/, withDrive) : path
+    return hasDrive(folders.cwd) ? path.replace(/^\/([a-z])(\/|$)/, withDrive) : path
   }
   const paths = new Set<string>()
   const searches: Search[] = []
   let network = false
   for (const command of commands) {
     const isCd = command.words[0] === 'cd'
-    const own = !isCd && isExempt(command) ? { files: [], globs: [], network: false } : readBy(command, place)
+    const own = !isCd && isExempt(command) ? { files: [], globs: [], network: false } : readBy(command, folders)
     if (!own) return undefined
     network ||= own.network
     const descent = descentOf(command.words)
     for (const folder of command.folders) {
-      const canClimb = folder === resolvePath('/', place.cwd)
+      const canClimb = folder === resolvePath('/', folders.cwd)
       for (const file of [...own.files, ...own.globs.map(folderOf), ...command.inputs]) {
         // `cd` removes `..` by the text, as `resolvePath` does.
         if (!(isCd && own.files.includes(file)) && climbsOutOfLink(file, canClimb)) return undefined
@@ -73,10 +73,10 @@ export function readingExcept(
 }
 
 /** What one command reads; undefined unless it is plainly read-only. */
-export function readBy({ words, globs, variables }: PlainCommand, place: Place): CommandReading | undefined {
+export function readBy({ words, globs, variables }: PlainCommand, folders: ShellFolders): CommandReading | undefined {
   const [name = '', ...args] = words
   if (!variables.every(isHarmless)) return undefined
-  if (name === 'cd') return { files: [args[0] ?? place.home], globs: [], network: false }
+  if (name === 'cd') return { files: [args[0] ?? folders.home], globs: [], network: false }
   const besideNetwork = NETWORK_READERS.get(name)?.(args)
   const files = besideNetwork ?? FILE_READERS.get(name)?.(args)
   if (!files) return undefined

@@ -18,7 +18,8 @@ const HARMLESS: [name: RegExp, value: RegExp][] = [
 /** Whether `NAME=value` before a command changes neither which code runs nor what it works on. */
 export function isHarmless(assignment: string): boolean {
   const equals = assignment.indexOf('=')
-  const [name, value] = [assignment.slice(0, equals), assignment.slice(equals + 1)]
+  const name = assignment.slice(0, equals)
+  const value = assignment.slice(equals + 1)
   return HARMLESS.some(([names, values]) => names.test(name) && values.test(value))
 }
 

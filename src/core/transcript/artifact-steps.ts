@@ -1,21 +1,18 @@
 import type { ArtifactRecord } from '../session/artifacts.ts'
 import type { ItemId } from './item.ts'
 import type { Ledger } from './ledger.ts'
-import type { createSteps } from './steps.ts'
-import type { createTexts } from './texts.ts'
+import type { Steps } from './steps.ts'
+import type { Texts } from './texts.ts'
 
 /** Makes each action of an artifact a step inside the message that holds the artifact. */
-export function createArtifactSteps(
-  ledger: Ledger,
-  texts: ReturnType<typeof createTexts>,
-  steps: ReturnType<typeof createSteps>,
-) {
+export function createArtifactSteps(ledger: Ledger, texts: Texts, steps: Steps) {
   /** The message of each artifact that has not settled. */
   const messages = new Map<string, ItemId>()
 
   function addAction({ artifact, id, stage, action, observation }: ArtifactRecord & { type: 'action' }, ts: number) {
-    const place = () => ({ id: ledger.asideId(), ts, parent: messages.get(artifact) })
-    if (action) steps.call({ kind: 'tool_call', ts: '', toolUseId: id, name: 'boltAction', input: null, action }, place)
+    const newSlot = () => ({ id: ledger.asideId(), ts, parent: messages.get(artifact) })
+    if (action)
+      steps.call({ kind: 'tool_call', ts: '', toolUseId: id, name: 'boltAction', input: null, action }, newSlot)
     const step = steps.find(id)
     if (!step) return
     step.artifact = { key: artifact, stage }
@@ -23,7 +20,7 @@ export function createArtifactSteps(
     const interrupted = stage === 'stopped' || stage === 'skipped'
     if (!observation && !interrupted) return
     const result = { toolUseId: id, content: '', isError: false, observation, interrupted }
-    steps.result({ kind: 'tool_result', ts: '', ...result }, place, ts)
+    steps.result({ kind: 'tool_result', ts: '', ...result }, newSlot, ts)
   }
 
   return {

@@ -1,6 +1,7 @@
 import type { ConsoleRecord, StoredLine } from '../log.ts'
 import type { Entry, Format } from './entry.ts'
 import { createItems } from './items.ts'
+import type { ItemChanges, TextItem } from './ledger.ts'
 
 /**
  * Raise it when stored items would be wrong or unreadable, and not for better wording: each session is then rebuilt at
@@ -13,10 +14,16 @@ export function parserTag(format: Pick<Format, 'id' | 'version'>): string {
   return `${format.id}@${format.version}/${ITEMS_VERSION}`
 }
 
-export type TranscriptBuilder = ReturnType<typeof createTranscriptBuilder>
+export interface TranscriptBuilder {
+  add(line: StoredLine): void
+  /** What has changed since the last call. */
+  take(): ItemChanges
+  /** The texts that are still streaming, and so are not stored yet. */
+  growing(): TextItem[]
+}
 
 /** The one road from a run's log lines to its items, for live output and for a rebuild alike. */
-export function createTranscriptBuilder(format: Format) {
+export function createTranscriptBuilder(format: Format): TranscriptBuilder {
   const parser = format.createParser()
   const items = createItems(format)
 

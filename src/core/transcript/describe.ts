@@ -13,6 +13,8 @@ const RUN: Verb = ['run', 'Running', 'Ran']
 const READ: Verb = ['read', 'Reading', 'Read']
 const EDIT: Verb = ['edit', 'Editing', 'Edited']
 const WRITE: Verb = ['write', 'Writing', 'Wrote']
+const DELETE: Verb = ['delete', 'Deleting', 'Deleted']
+const UNDO: Verb = ['undo an edit of', 'Undoing an edit of', 'Undid an edit of']
 const SEARCH: Verb = ['search for', 'Searching for', 'Searched for']
 const USE: Verb = ['use', 'Using', 'Used']
 
@@ -34,20 +36,14 @@ function describe(step: StepItem): StepDescription {
     case 'StrReplaceEditorAction': {
       const { command, path } = action
       if (command === 'view') return { family: 'read', verb: READ, subject: path, isPath: true }
-      const undo: Verb = ['undo an edit of', 'Undoing an edit of', 'Undid an edit of']
-      return {
-        family: 'edit',
-        verb: command === 'create' ? WRITE : command === 'undo_edit' ? undo : EDIT,
-        subject: path,
-        isPath: true,
-      }
+      if (command === 'undo_edit') return { family: 'edit', verb: UNDO, subject: path, isPath: true }
+      return { family: 'edit', verb: command === 'create' ? WRITE : EDIT, subject: path, isPath: true }
     }
     case 'PatchAction': {
       const [only, ...more] = action.changes
       if (!only || more.length > 0) return { family: 'edit', verb: EDIT, subject: count(action.changes.length, 'file') }
-      const verb: Verb =
-        only.change === 'add' ? WRITE : only.change === 'delete' ? ['delete', 'Deleting', 'Deleted'] : EDIT
-      return { family: 'edit', verb, subject: only.path, isPath: true }
+      if (only.change === 'delete') return { family: 'edit', verb: DELETE, subject: only.path, isPath: true }
+      return { family: 'edit', verb: only.change === 'add' ? WRITE : EDIT, subject: only.path, isPath: true }
     }
     case 'GrepAction':
       return { family: 'search', verb: SEARCH, subject: action.pattern }
@@ -118,7 +114,10 @@ export function verbOf(step: StepItem, [base, ongoing, past]: Verb, waiting: boo
 export function outcomeOf({ state, decision, observation, background }: StepItem): string | undefined {
   if (state === 'running') return background ? 'in the background' : undefined
   if (state === 'interrupted') return 'stopped'
-  if (state === 'denied') return decision?.by === 'guard' ? 'blocked' : decision?.by === 'mode' ? 'plan mode' : 'denied'
+  if (state === 'denied') {
+    if (decision?.by === 'guard') return 'blocked'
+    return decision?.by === 'mode' ? 'plan mode' : 'denied'
+  }
   if (observation?.kind === 'TerminalObservation' || observation?.kind === 'ExecuteBashObservation') {
     if (observation.timeout || observation.exit_code === -1) return 'timed out'
     if (observation.exit_code) return `exit ${observation.exit_code}`

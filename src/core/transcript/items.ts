@@ -4,13 +4,18 @@ import type { Entry, EntryOf, Format } from './entry.ts'
 import type { TurnItem } from './item.ts'
 import { createLedger } from './ledger.ts'
 import { createSteps } from './steps.ts'
-import { createTexts, type Place } from './texts.ts'
+import { createTexts, type NewSlot } from './texts.ts'
 
 function describeCut(reason: Exclude<ExitReason, 'exited' | 'idle'>, plain: boolean | undefined): string {
   if (reason === 'stopped') return 'It was ended by Stop.'
   // A plain command has no turns.
   const when = plain ? 'while it ran' : 'during this turn'
   return `Signalbox ${reason === 'quit' ? 'was closed' : 'ended unexpectedly'} ${when}.`
+}
+
+function outcomeOf({ interrupted, isError }: EntryOf<'result'>): TurnItem['outcome'] {
+  if (interrupted) return 'interrupted'
+  return isError ? 'failed' : 'completed'
 }
 
 /** Folds the entries and console records of one run into items. The same input always gives the same items. */
@@ -23,7 +28,7 @@ export function createItems({ plain }: Pick<Format, 'plain'>) {
   /** The agent has finished, but its turn lasts until its artifacts have been carried out. */
   let heldResult: EntryOf<'result'> | undefined
 
-  function placeFor(ts: number, parentKey?: string, checkpoint?: string): Place {
+  function slotMaker(ts: number, parentKey?: string, checkpoint?: string): NewSlot {
     return () => {
       const parent = parentKey === undefined ? undefined : steps.adopt(parentKey)
       return { id: ledger.nextId(), ts, ...(parent && { parent }), ...(checkpoint && { checkpoint }) }
@@ -39,7 +44,7 @@ export function createItems({ plain }: Pick<Format, 'plain'>) {
 
   function addResult(entry: EntryOf<'result'>, ts: number): void {
     const { inputTokens, outputTokens, cachedTokens, costUsd } = entry
-    const outcome = entry.interrupted ? 'interrupted' : entry.isError ? 'failed' : 'completed'
+    const outcome = outcomeOf(entry)
     endTurn(ts, {
       outcome,
       text: outcome === 'failed' ? entry.errors.join('\n') || entry.text : undefined,
@@ -55,18 +60,18 @@ export function createItems({ plain }: Pick<Format, 'plain'>) {
   }
 
   function addEntry(entry: Entry, ts: number, checkpoint?: string): void {
-    const place = placeFor(ts, entry.parentKey, checkpoint)
+    const newSlot = slotMaker(ts, entry.parentKey, checkpoint)
     const opensTurn = entry.kind === 'user' || entry.kind === 'assistant' || entry.kind === 'thinking'
     if (opensTurn && entry.parentKey === undefined) turnStart ??= ts
     switch (entry.kind) {
       case 'tool_call':
-        steps.call(entry, place)
+        steps.call(entry, newSlot)
         break
       case 'tool_progress':
         steps.progress(entry)
         break
       case 'tool_result':
-        steps.result(entry, place, ts)
+        steps.result(entry, newSlot, ts)
         break
       case 'result':
         if (artifacts.unsettled()) heldResult = entry
@@ -75,7 +80,7 @@ export function createItems({ plain }: Pick<Format, 'plain'>) {
       case 'init':
         break
       default:
-        texts.add(entry, place)
+        texts.add(entry, newSlot)
     }
   }
 

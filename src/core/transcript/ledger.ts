@@ -10,10 +10,23 @@ export interface ItemChanges {
   grown: { item: TextItem; at: number; text: string }[]
 }
 
-export type Ledger = ReturnType<typeof createLedger>
+export interface Ledger {
+  /** Sets the log position that the next ids start with. */
+  moveTo(position: number): void
+  nextId(): ItemId
+  /** An id for an item that does not interrupt the text before it. */
+  asideId(): ItemId
+  isNewest(item: Item): boolean
+  /** Notes that an item is new or has changed. */
+  put(item: Item): void
+  /** Appends to a text that is streaming. */
+  grow(item: TextItem, text: string): void
+  /** What has changed since the last call. */
+  take(): ItemChanges
+}
 
 /** Hands out item ids and collects changes, so that many deltas in one batch become one. */
-export function createLedger() {
+export function createLedger(): Ledger {
   const changed = new Map<ItemId, Item>()
   const grown = new Map<ItemId, ItemChanges['grown'][number]>()
   let position = 0
@@ -29,7 +42,6 @@ export function createLedger() {
       newest = itemId(position, ordinal++)
       return newest
     },
-    /** An id for an item that does not interrupt the text before it. */
     asideId: (): ItemId => itemId(position, ordinal++),
     isNewest: (item: Item): boolean => item.id === newest,
     put(item: Item): void {

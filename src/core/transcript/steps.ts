@@ -7,7 +7,7 @@ import type { EntryOf } from './entry.ts'
 import type { ItemId, StepItem, StepState } from './item.ts'
 import type { Ledger } from './ledger.ts'
 import { countLines } from './line-counts.ts'
-import type { Place } from './texts.ts'
+import type { NewSlot } from './texts.ts'
 import type { Observation } from './tools.ts'
 
 /** More steps than this without a result will never get one. */
@@ -27,8 +27,26 @@ function stateOf(step: StepItem, observation: Observation, interrupted: boolean)
   return observation.is_error || (isCommand && (observation.exit_code || observation.timeout)) ? 'failed' : 'done'
 }
 
+export interface Steps {
+  /** A step that is running, or has only just finished. */
+  find(callId: string): StepItem | undefined
+  call(entry: EntryOf<'tool_call'>, newSlot: NewSlot): void
+  progress(entry: EntryOf<'tool_progress'>): void
+  result(entry: EntryOf<'tool_result'>, newSlot: NewSlot, ts: number): void
+  ask(request: Asked): void
+  decide(decision: Decision, ts: number): void
+  /** An agent gets an answer only once it is in the log, so a step that has none there did not run. */
+  expireRequests(ts: number): void
+  /** Counts one more item inside a step, and gives that step's id. */
+  adopt(callId: string): ItemId | undefined
+  /** Ends the steps that a turn left running. Background ones, and those inside them, go on unless `all`. */
+  abandon(all: boolean): void
+  /** The files that were changed since the last call. */
+  takeFiles(): string[]
+}
+
 /** Pairs tool calls with their decisions and results. */
-export function createSteps(ledger: Ledger) {
+export function createSteps(ledger: Ledger): Steps {
   const finished = new BoundedMap<string, StepItem>(FINISHED_STEPS)
   const running = new BoundedMap<string, StepItem>(RUNNING_STEPS, (step) => finish(step, 'interrupted'))
   // An agent may ask about a step before it announces it.
@@ -48,8 +66,8 @@ export function createSteps(ledger: Ledger) {
     ledger.put(step)
   }
 
-  function start(callId: string | undefined, toolName: string, place: Place): StepItem {
-    const at = place()
+  function start(callId: string | undefined, toolName: string, newSlot: NewSlot): StepItem {
+    const at = newSlot()
     const step: StepItem = { ...at, kind: 'step', state: 'running', toolCallId: callId ?? at.id, toolName }
     const decision = earlyDecisions.get(step.toolCallId)
     if (decision) step.decision = decision
@@ -85,9 +103,9 @@ export function createSteps(ledger: Ledger) {
     find,
     decide,
 
-    call(entry: EntryOf<'tool_call'>, place: Place): void {
+    call(entry: EntryOf<'tool_call'>, newSlot: NewSlot): void {
       const known = entry.toolUseId === undefined ? undefined : find(entry.toolUseId)
-      const step = known ?? start(entry.toolUseId, entry.name, place)
+      const step = known ?? start(entry.toolUseId, entry.name, newSlot)
       step.toolName = entry.name
       step.action = entry.action ?? { kind: 'OtherAction', data: entry.input }
       if (step.action.kind === 'PlanAction') planFile = step.action.path ?? planFile
@@ -103,10 +121,10 @@ export function createSteps(ledger: Ledger) {
       ledger.put(step)
     },
 
-    result(entry: EntryOf<'tool_result'>, place: Place, ts: number): void {
+    result(entry: EntryOf<'tool_result'>, newSlot: NewSlot, ts: number): void {
       // A result that names no call belongs to the newest one; one that names an unknown call stands alone.
       const known = entry.toolUseId ? find(entry.toolUseId) : [...running.values()].at(-1)
-      const step = known ?? start(entry.toolUseId || undefined, entry.toolName ?? 'Tool', place)
+      const step = known ?? start(entry.toolUseId || undefined, entry.toolName ?? 'Tool', newSlot)
       step.observation = entry.observation ?? {
         kind: 'OtherObservation',
         is_error: entry.isError,
@@ -122,12 +140,10 @@ export function createSteps(ledger: Ledger) {
       if (toolCallId !== undefined) unanswered.set(toolCallId, { tool, toolCallId, summary })
     },
 
-    /** An agent hears an answer only once it is in the log, so a step that has none there did not run. */
     expireRequests(ts: number): void {
       for (const request of [...unanswered.values()]) decide({ verdict: 'expired', ...request }, ts)
     },
 
-    /** Counts one more item inside a step, and gives that step's id. */
     adopt(callId: string): ItemId | undefined {
       const step = find(callId)
       if (!step) return undefined
@@ -136,7 +152,6 @@ export function createSteps(ledger: Ledger) {
       return step.id
     },
 
-    /** Ends the steps that a turn left running. Background ones, and those inside them, go on unless `all`. */
     abandon(all: boolean): void {
       const spared = new Set<ItemId | undefined>()
       for (const step of [...running.values()]) {

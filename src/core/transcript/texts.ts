@@ -14,15 +14,34 @@ const REMEMBERED_KEYS = 1000
 
 type TextEntry = EntryOf<'assistant' | 'thinking' | 'user' | 'stdout' | 'stderr' | 'diff' | 'system'>
 
-/** Where a new item goes. */
-export type Place = () => { id: ItemId; ts: number; parent?: ItemId; checkpoint?: string }
+/** Where an item is in the transcript. */
+interface ItemSlot {
+  id: ItemId
+  ts: number
+  parent?: ItemId
+  checkpoint?: string
+}
+
+/** Called only if a new item is needed, because it uses up an id. */
+export type NewSlot = () => ItemSlot
 
 const UNKEYED = Symbol('unkeyed')
 
+export interface Texts {
+  add(entry: TextEntry, newSlot: NewSlot): void
+  /** Gives an artifact to the text that it came in, and names that item. An addon's parser may have made none. */
+  pin(artifact: HeldArtifact, newSlot: NewSlot): ItemId
+  /** The artifact has closed, so later text may start another item. */
+  unpin(): void
+  closeAll(): void
+  /** The texts that are still streaming. */
+  growing(): TextItem[]
+}
+
 /** Turns text entries into messages, output and notices, joining deltas and honouring keys. */
-export function createTexts(ledger: Ledger) {
+export function createTexts(ledger: Ledger): Texts {
   const open = new BoundedMap<string | typeof UNKEYED, TextItem>(OPEN_TEXTS, ledger.put)
-  const places = new BoundedMap<string, ReturnType<Place>>(REMEMBERED_KEYS)
+  const slots = new BoundedMap<string, ItemSlot>(REMEMBERED_KEYS)
   let unkeyedParent: string | undefined
   /** Where the agent's latest words went. */
   let latest: TextItem | undefined
@@ -45,15 +64,15 @@ export function createTexts(ledger: Ledger) {
     open.delete(key)
   }
 
-  function itemOf(entry: TextEntry, place: ReturnType<Place>): TextItem | NoticeItem {
-    if (entry.kind === 'system') return { ...place, kind: 'notice', level: entry.level ?? 'info', text: entry.text }
-    if (entry.kind !== 'user') return { ...place, kind: entry.kind, text: entry.text }
+  function itemOf(entry: TextEntry, slot: ItemSlot): TextItem | NoticeItem {
+    if (entry.kind === 'system') return { ...slot, kind: 'notice', level: entry.level ?? 'info', text: entry.text }
+    if (entry.kind !== 'user') return { ...slot, kind: entry.kind, text: entry.text }
     const { text, attachments, skills } = entry
-    return { ...place, kind: 'user', text, ...(attachments && { attachments }), ...(skills && { skills }) }
+    return { ...slot, kind: 'user', text, ...(attachments && { attachments }), ...(skills && { skills }) }
   }
 
   /** Continues the open item that the entry belongs to, or starts one. */
-  function extend(entry: TextEntry, place: Place, separator: string, limit: number): void {
+  function extend(entry: TextEntry, newSlot: NewSlot, separator: string, limit: number): void {
     const key = entry.key ?? UNKEYED
     if (key === UNKEYED && pinned?.kind === entry.kind && pinned.text.length + entry.text.length <= MESSAGE_CHARS) {
       ledger.grow(pinned, separator + entry.text)
@@ -68,22 +87,22 @@ export function createTexts(ledger: Ledger) {
     }
     if (entry.text === '' && separator === '') return
     close(key)
-    const at = place()
+    const at = newSlot()
     const started = itemOf(entry, at)
     ledger.put(started)
     noteWords(started)
     if (started.kind !== 'notice') open.set(key, started)
     if (key === UNKEYED) unkeyedParent = entry.parentKey
-    else places.set(key, at)
+    else slots.set(key, at)
   }
 
-  function replace(entry: TextEntry, place: Place): void {
-    const known = entry.key === undefined ? undefined : places.get(entry.key)
+  function replace(entry: TextEntry, newSlot: NewSlot): void {
+    const known = entry.key === undefined ? undefined : slots.get(entry.key)
     if (!known && entry.text === '' && entry.kind !== 'user') return
-    const at = known ?? place()
+    const at = known ?? newSlot()
     if (entry.key !== undefined) {
       open.delete(entry.key)
-      places.set(entry.key, at)
+      slots.set(entry.key, at)
     }
     const item = itemOf(entry, at)
     if (latest?.id === at.id && latest.artifacts && item.kind !== 'notice') item.artifacts = latest.artifacts
@@ -93,17 +112,16 @@ export function createTexts(ledger: Ledger) {
   }
 
   return {
-    add(entry: TextEntry, place: Place): void {
+    add(entry: TextEntry, newSlot: NewSlot): void {
       const isOutput = entry.kind === 'stdout' || entry.kind === 'stderr' || entry.kind === 'diff'
-      if ('delta' in entry && entry.delta) extend(entry, place, '', MESSAGE_CHARS)
-      else if (isOutput && entry.key === undefined) extend(entry, place, '\n', OUTPUT_ITEM_CHARS)
-      else replace(entry, place)
+      if ('delta' in entry && entry.delta) extend(entry, newSlot, '', MESSAGE_CHARS)
+      else if (isOutput && entry.key === undefined) extend(entry, newSlot, '\n', OUTPUT_ITEM_CHARS)
+      else replace(entry, newSlot)
     },
 
-    /** Gives an artifact to the text that it came in, and names that item. An addon's parser may have made none. */
-    pin(artifact: HeldArtifact, place: Place): ItemId {
+    pin(artifact: HeldArtifact, newSlot: NewSlot): ItemId {
       unpin()
-      latest ??= { ...place(), kind: 'assistant', text: '' }
+      latest ??= { ...newSlot(), kind: 'assistant', text: '' }
       latest.artifacts = [...(latest.artifacts ?? []), artifact]
       pinned = latest
       ledger.put(pinned)

@@ -68,6 +68,7 @@ function presentOne(workstream: Workstream, batch: Batch, live: Live, heldBy?: s
   const own = live.sessionOf(workstream.session)
   const asking = known.find((id) => live.sessionOf(id)?.approvals?.length)
   const tool = state === 'working' && own?.activity
+  const doing = tool ? `Using ${tool}` : step
   return {
     id: spec.id,
     title: (isSingle(batch) && own?.title) || spec.title,
@@ -76,7 +77,7 @@ function presentOne(workstream: Workstream, batch: Batch, live: Live, heldBy?: s
     dependsOn: spec.dependsOn.filter((id) => batch.workstreams.some((other) => other.spec.id === id && !other.retired)),
     verify: spec.verify,
     state,
-    step: asking ? 'Has a question for you' : tool ? `Using ${tool}` : step,
+    step: asking ? 'Has a question for you' : doing,
     problem: halt?.problem,
     can: actionsFor(workstream, state, batch),
     session: own && workstream.session,
@@ -99,6 +100,7 @@ export function present(batch: Batch, live: Live): BatchView {
   const workstreams = current.map((each) => presentOne(each, batch, live, held.get(each.spec.id)))
   const running = current.some(({ spec }) => live.stepOf(spec.id) !== undefined)
   const merged = workstreams.every(({ state }) => state === 'merged')
-  const state = running ? 'running' : merged ? 'merged' : 'unfinished'
+  const atRest = merged ? 'merged' : 'unfinished'
+  const state = running ? 'running' : atRest
   return { id, repository, specsFolder, base, options, state, createdAt, workstreams }
 }

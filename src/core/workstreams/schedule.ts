@@ -5,21 +5,20 @@ export function missingFor({ spec }: Workstream, batch: Batch): string[] {
   return spec.dependsOn.filter((id) => batch.workstreams.some((other) => other.spec.id === id && !other.landed))
 }
 
+/** Finished work and the user's own messages are not held back by `atOnce`. What has begun comes before what has not. */
+function priorityOf({ phase, told }: Workstream): 'urgent' | 'begun' | 'fresh' {
+  if (told || phase === 'merging') return 'urgent'
+  return phase === 'queued' ? 'fresh' : 'begun'
+}
+
 /** The workstreams to take a step with now, given the ids of those that are in the middle of one. */
 export function toStart(batch: Batch, active: ReadonlySet<string>): Workstream[] {
   const ready = batch.workstreams.filter(
     (each) => isDue(each) && !active.has(each.spec.id) && (each.told || missingFor(each, batch).length === 0),
   )
-  // Finished work and the user's own messages wait for no place. What has begun comes before what has not.
-  const {
-    urgent = [],
-    begun = [],
-    fresh = [],
-  } = Object.groupBy(ready, ({ phase, told }) =>
-    told || phase === 'merging' ? 'urgent' : phase === 'queued' ? 'fresh' : 'begun',
-  )
-  const places = Math.max(0, batch.options.atOnce - active.size - urgent.length)
-  return [...urgent, ...[...begun, ...fresh].slice(0, places)]
+  const { urgent = [], begun = [], fresh = [] } = Object.groupBy(ready, priorityOf)
+  const free = Math.max(0, batch.options.atOnce - active.size - urgent.length)
+  return [...urgent, ...[...begun, ...fresh].slice(0, free)]
 }
 
 /** For each workstream that waits for one that cannot go on, the id of that one. */

@@ -48,7 +48,7 @@ function listWithin(folder: string, signal: AbortSignal): Promise<string[]> {
   })
 }
 
-/** The paths that the model may hear of. `readable` is false if there are rules, and no git to read them. */
+/** The paths that the model may be told of. `readable` is false if there are rules, and no git to read them. */
 export async function listProject(folder: string, stop: AbortSignal): Promise<{ paths: string[]; readable: boolean }> {
   const signal = AbortSignal.any([stop, AbortSignal.timeout(DEADLINE_MS)])
   try {

@@ -24,7 +24,9 @@ export function createReplacementGate(folder: string, project: Project, mayBeCut
   let unseen: string | undefined
   const parser = new StreamingMessageParser({
     callbacks: {
-      onActionOpen: ({ action }) => void (action.type === 'file' && opened.push(action.filePath)),
+      onActionOpen({ action }) {
+        if (action.type === 'file') opened.push(action.filePath)
+      },
     },
   })
 

@@ -38,7 +38,7 @@ export interface Conversation extends Situation {
   longestRead?: { model: string; length: number }
 }
 
-export interface TurnHost {
+export interface TurnContext {
   setup: Setup
   endpoint: Endpoint
   signal: AbortSignal
@@ -62,7 +62,7 @@ function endOf(
 export async function takeTurn(
   conversation: Conversation,
   prompt: Prompt,
-  { setup, endpoint, signal, show }: TurnHost,
+  { setup, endpoint, signal, show }: TurnContext,
 ): Promise<Result<PromptResponse, Failure>> {
   const { messages, project } = await composeMessages(setup, conversation, prompt, signal)
   const { model, folder, longestRead } = conversation

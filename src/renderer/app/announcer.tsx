@@ -15,7 +15,8 @@ function announcementOf(items: Item[], since: number): { id: string; text: strin
   if (turn?.kind !== 'turn' || turn.ts < since || turn.outcome === 'failed') return undefined
   if (turn.outcome === 'interrupted') return { id: turn.id, text: 'Stopped.' }
   const last = items.slice(0, end).findLast(({ kind }) => kind === 'assistant' || kind === 'user' || kind === 'turn')
-  const text = last?.kind !== 'assistant' ? '' : last.artifacts ? withoutArtifacts(last.text) : last.text
+  let text = ''
+  if (last?.kind === 'assistant') text = last.artifacts ? withoutArtifacts(last.text) : last.text
   const answer = spokenText(text.slice(0, MAX_SPOKEN_CHARS))
   const more = text.length > MAX_SPOKEN_CHARS ? '… The transcript has the rest.' : ''
   return { id: turn.id, text: `Finished. ${answer}${more}` }
@@ -33,8 +34,10 @@ export function Announcer({ session }: { session: string }) {
     if (next) setSaid((before) => (before?.id === next.id ? before : next))
   }, [session, since])
 
-  // A session with a queue is never idle between turns, and a flood's news has no patches: so both are watched.
-  useEffect(() => void (idle && look()), [idle, look])
+  // A session with a queue is never idle between turns, and a very large update has no patches: so both are watched.
+  useEffect(() => {
+    if (idle) void look()
+  }, [idle, look])
   useEffect(
     () =>
       onTranscriptUpdate(

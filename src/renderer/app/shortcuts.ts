@@ -15,9 +15,15 @@ function showNth(index: number): void {
   if (session) store.set(screenAtom, { name: 'session', id: session.id })
 }
 
+/** The keys as `COMMANDS` spells them. */
+function chordOf(event: KeyboardEvent): string | undefined {
+  if (event.key === 'Escape') return 'Esc'
+  return isTerminalToggle(event) ? 'Ctrl+`' : modChord(event)
+}
+
 function actionFor(event: KeyboardEvent): (() => void) | undefined {
   if (hasMod(event) && /^Digit[1-9]$/.test(event.code)) return () => showNth(Number(event.code.at(-1)) - 1)
-  const pressed = event.key === 'Escape' ? 'Esc' : isTerminalToggle(event) ? 'Ctrl+`' : modChord(event)
+  const pressed = chordOf(event)
   const command = pressed && COMMANDS.find(({ keys }) => keys === pressed)
   return command ? currentActions()[command.id] : undefined
 }

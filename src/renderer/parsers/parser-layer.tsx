@@ -4,40 +4,40 @@ import { bridge } from '../state/bridge.ts'
 import { onTranscriptUpdate } from '../state/transcript-updates.ts'
 import { Button } from '../ui/button.tsx'
 import { endedParsersAtom, mistakesAtom, type ParserChoice, parsersAtom } from './failures.ts'
-import { createParserHost, type ParserHost } from './host.ts'
+import { createParserRunner, type ParserRunner } from './runner.ts'
 
 const store = getDefaultStore()
-const hosts = new Map<string, ParserHost>()
+const runners = new Map<string, ParserRunner>()
 
 const keyOf = ({ agent, version }: ParserChoice) => `${agent} ${version}`
 
-function closeHost(key: string): void {
-  hosts.get(key)?.close()
-  hosts.delete(key)
+function closeRunner(key: string): void {
+  runners.get(key)?.close()
+  runners.delete(key)
 }
 
 // A parser that is edited, disabled or removed loses its sandbox at once, on screen or not.
 store.sub(parsersAtom, () => {
   const current = new Set(store.get(parsersAtom).map(keyOf))
-  for (const key of hosts.keys()) if (!current.has(key)) closeHost(key)
+  for (const key of runners.keys()) if (!current.has(key)) closeRunner(key)
 })
 
-function hostOf(key: string): ParserHost | undefined {
+function runnerOf(key: string): ParserRunner | undefined {
   const parser = store.get(parsersAtom).find((each) => keyOf(each) === key)
-  if (parser && !hosts.has(key) && !store.get(endedParsersAtom).has(parser.version)) {
-    const host = createParserHost(parser, {
+  if (parser && !runners.has(key) && !store.get(endedParsersAtom).has(parser.version)) {
+    const runner = createParserRunner(parser, {
       onFailure(reason) {
         store.set(endedParsersAtom, (ended) => new Map(ended).set(parser.version, reason))
-        closeHost(key)
+        closeRunner(key)
       },
       onMistake(mistake) {
         const known = store.get(mistakesAtom)
         if (!known.has(parser.version)) store.set(mistakesAtom, new Map(known).set(parser.version, mistake))
       },
     })
-    hosts.set(key, host)
+    runners.set(key, runner)
   }
-  return hosts.get(key)
+  return runners.get(key)
 }
 
 /** While it is mounted, a session's addon parser follows its log. It draws only the notice of one that failed. */
@@ -49,8 +49,11 @@ export function ParserLayer({ session, agent }: { session: string; agent: string
 
   useEffect(() => {
     if (key === undefined) return
-    if (failure !== undefined) return void bridge.hideLayer({ session })
-    const update = () => hostOf(key)?.update(session)
+    if (failure !== undefined) {
+      void bridge.hideLayer({ session })
+      return
+    }
+    const update = () => runnerOf(key)?.update(session)
     update()
     return onTranscriptUpdate(session, update)
   }, [session, key, failure])

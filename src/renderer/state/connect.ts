@@ -36,7 +36,7 @@ export async function boot(screenBefore = store.get(screenAtom)): Promise<void> 
   else if (booted.value.refusal) showError(booted.value.refusal)
 }
 
-/** Keeps the atoms in step with main for the life of the page. */
+/** Keeps the atoms in step with main for as long as the page is open. */
 export function connect(): void {
   bridge.on('app', (app) => store.set(bootedAppAtom, app))
   bridge.on('session', (session) => store.set(putSessionAtom, session))

@@ -48,7 +48,8 @@ export const folderOfAtom = atom((get) => {
 
 /** Those of a run that is still open are listed with the run. */
 const unarchivedAtom = atom((get) => {
-  const [runs, placed] = [get(openRunsAtom), get(workOfSessionAtom)]
+  const runs = get(openRunsAtom)
+  const placed = get(workOfSessionAtom)
   const isInRun = ({ id }: SessionView) => runs.some((batch) => batch === placed.get(id)?.batch)
   const unarchived = get(newestFirstAtom).filter(({ archived }) => !archived)
   return Object.groupBy(unarchived, (session) => (isInRun(session) ? 'inRuns' : 'others'))
@@ -67,11 +68,16 @@ export function useSession(id: string): SessionView | undefined {
 
 type Agent = Pick<AgentInfo, 'name' | 'conversational' | 'models' | 'terminal' | 'ownTerminal' | 'artifacts'>
 
+const NAMES_WITHOUT_AGENT = new Map([
+  [TERMINAL, 'Terminal'],
+  [COMMAND, 'Command'],
+])
+
 /** An agent that has since been removed from settings still has its sessions. */
 export function agentOf(agents: AgentInfo[], id: string): Agent {
   const terminal = id === TERMINAL
   const unlisted = {
-    name: terminal ? 'Terminal' : id === COMMAND ? 'Command' : id,
+    name: NAMES_WITHOUT_AGENT.get(id) ?? id,
     conversational: false,
     models: [],
     terminal,

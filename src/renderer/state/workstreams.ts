@@ -44,7 +44,7 @@ export const showBatchAtom = atom(null, (_, set, batch: string) => {
 
 export const showSessionAtom = atom(null, (_, set, id: string) => set(screenAtom, { name: 'session', id }))
 
-/** Keeps the batches and the warnings in step with main for the life of the page. */
+/** Keeps the batches and the warnings in step with main for as long as the page is open. */
 export function followWorkstreams(): void {
   const store = getDefaultStore()
   const without = (id: string) => store.get(batchesAtom).filter((batch) => batch.id !== id)

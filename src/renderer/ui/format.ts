@@ -45,8 +45,9 @@ export function relativeTo(folder: string, path: string): string {
 }
 
 export function withTilde(home: string, path: string): string {
+  if (path === home) return '~'
   const inside = relativeTo(home, path)
-  return path === home ? '~' : inside === path ? path : `~${path[home.length]}${inside}`
+  return inside === path ? path : `~${path[home.length]}${inside}`
 }
 
 /** `undefined` for a figure that is no date, which an agent or an imported line can carry, and formatting would throw on. */

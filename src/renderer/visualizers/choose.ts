@@ -40,11 +40,10 @@ export function choose(
   for (const registration of candidates.filter((candidate) => isConcerned(candidate, events))) {
     if (choice.chosen && registration.origin === 'core') break
     const error = thrown.get(registration.key)
-    const reason = choice.chosen
-      ? `It comes after ${choice.chosen.visualizer.id}.`
-      : error === undefined
-        ? objectionOf(registration, events)
-        : `Its Body threw: ${error}`
+    let reason: string | undefined
+    if (choice.chosen) reason = `It comes after ${choice.chosen.visualizer.id}.`
+    else if (error !== undefined) reason = `Its Body threw: ${error}`
+    else reason = objectionOf(registration, events)
     if (reason) choice.passedOver.push({ registration, reason })
     else choice.chosen = registration
   }

@@ -46,7 +46,8 @@ export interface Events<A extends string = string, O extends string = string> {
 /** A tool that Signalbox does not know, under the agent's own kind. A known kind promises a shape, so none may pose as one. */
 function underOwnKind({ native_kind: kind, data }: { native_kind?: string | null; data?: unknown }) {
   if (!kind || isKnownKind(kind)) return undefined
-  return { ...(isRecord(data) ? data : data === undefined ? {} : { data }), kind }
+  if (data === undefined) return { kind }
+  return isRecord(data) ? { ...data, kind } : { data, kind }
 }
 
 function presentAction(inner: Action): ActionOf<string> {

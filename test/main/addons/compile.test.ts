@@ -4,14 +4,14 @@ import { dirname, join } from 'node:path'
 import * as React from 'react'
 import * as jsxRuntime from 'react/jsx-runtime'
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
-import { HOST_KEY } from '#core/addons/window-host.ts'
+import { RUNTIME_KEY } from '#core/addons/runtime.ts'
 import { compileRenderer } from '#main/host/agents/addons/compile.ts'
 
 let parent = ''
 
 beforeEach(() => {
   parent = mkdtempSync(join(tmpdir(), 'signalbox-compile-'))
-  vi.stubGlobal(Symbol.for(HOST_KEY), {
+  vi.stubGlobal(Symbol.for(RUNTIME_KEY), {
     modules: { react: React, 'react/jsx-runtime': jsxRuntime },
     noteSourceMap() {},
   })

@@ -1,5 +1,5 @@
 import { parseShell } from '../parse.ts'
-import { baseName, type Place, resolvePath } from '../paths.ts'
+import { baseName, resolvePath, type ShellFolders } from '../paths.ts'
 import { type Scope, type Step, type Trace, UNKNOWN } from './scope.ts'
 import { runSyntax } from './syntax.ts'
 
@@ -25,12 +25,12 @@ export interface Walk {
  * Resolves a command line into the steps that it would take, without running anything. It never throws. With
  * `assumesEmpty`, they are the steps that it would take if every variable and output that may be empty were so.
  */
-export function walk(line: string, place: Place, { assumesEmpty = false } = {}): Walk {
+export function walk(line: string, folders: ShellFolders, { assumesEmpty = false } = {}): Walk {
   if (line.length > MAX_LINE_LENGTH) return { steps: [], problem: 'size' }
-  const trace = startTrace(resolvePath('/', place.home), assumesEmpty)
+  const trace = startTrace(resolvePath('/', folders.home), assumesEmpty)
   const scope: Scope = {
     trace,
-    cwd: resolvePath('/', place.cwd),
+    cwd: resolvePath('/', folders.cwd),
     variables: startVariables(trace.home),
     functions: new Map(),
     aliases: new Map(),

@@ -1,6 +1,7 @@
 import type { DefinedAgents } from '#adapters/adapter.ts'
 import type { AgentDefinition, Launch } from '#adapters/definition.ts'
 import { adaptersFor, builtInAdapters } from '#adapters/registry.ts'
+import type { AddonAgent } from '#core/addons/resolve.ts'
 import type { AgentInfo, Availability } from '#core/agent.ts'
 import { BUILDER } from '#core/builder.ts'
 import { fail, ok, type Result } from '#core/result.ts'
@@ -8,7 +9,12 @@ import type { Failure } from '#core/session/failure.ts'
 import { createSignal } from '#core/signal.ts'
 import type { Bundle } from '../../system/bundle.ts'
 import type { SettingsFile } from '../../system/settings/settings-file.ts'
-import { childEnvironment, type Environment, readLoginEnvironment } from '../processes/environment.ts'
+import {
+  childEnvironment,
+  type Environment,
+  type LoginEnvironment,
+  readLoginEnvironment,
+} from '../processes/environment.ts'
 import { type Executable, findExecutable, probeVersion } from '../processes/executable.ts'
 import type { Addons } from './addons/addons.ts'
 import { findAddress } from './builder/address.ts'
@@ -23,25 +29,52 @@ export interface LocatedAgent {
   environment(overrides?: Launch['env']): Environment
 }
 
-/** Gives an agent what only the owner has, just before it starts. */
-type Equip = (agent: LocatedAgent) => Promise<Result<LocatedAgent, Failure>>
+/** Gives an agent what only the host has, just before it starts. */
+type PrepareLaunch = (agent: LocatedAgent) => Promise<Result<LocatedAgent, Failure>>
 
 const AS_NODE = { ELECTRON_RUN_AS_NODE: '1' }
 
-export type Catalog = ReturnType<typeof createCatalog>
+export interface Catalog {
+  /** Every agent type, with what is known so far of its program. */
+  list(): Omit<AgentInfo, 'models'>[]
+  adapterOf(id: string): AgentDefinition | undefined
+  /** As `adapterOf`, with an error that lists the types that there are. */
+  require(id: string): Result<AgentDefinition>
+  /** The addon's declaration, if the type comes from an addon. */
+  declared(id: string): AddonAgent | undefined
+  /** The agents of the settings and of the addons. */
+  definitions(): DefinedAgents
+  /** It runs in a terminal, and speaks no protocol. */
+  isTerminal(id: string): boolean
+  /** Finds an agent's program, in order to start it in this folder. */
+  locate(id: string, folder: string): Promise<Result<LocatedAgent, Failure>>
+  loginEnvironment(): Promise<Environment>
+  /** Why the login shell's environment is not in use, and which agents' settings have no effect. */
+  problem(): string | undefined
+  /** Some agents take seconds of processor time to say their version, so this waits until someone wants to know. */
+  checkOnce(): Promise<void>
+  /** Asks the login shell again too: an installer may just have changed the profile. */
+  check(): Promise<void>
+  onChange(listener: () => void): () => void
+}
 
-/** The agent types, and where their programs are. Looking takes a login shell, so nothing waits for it but a start. */
-export function createCatalog(settings: SettingsFile, bundle: Bundle, addons: Addons, equip?: Equip) {
+/** The agent types, and where their programs are. Looking needs a login shell, so only a start waits for it. */
+export function createCatalog(
+  settings: SettingsFile,
+  bundle: Bundle,
+  addons: Addons,
+  prepareLaunch?: PrepareLaunch,
+): Catalog {
   const changed = createSignal()
   const availability = new Map<string, Availability>()
-  let login: ReturnType<typeof readLoginEnvironment> | undefined
+  let login: Promise<LoginEnvironment> | undefined
   let problem: string | undefined
   let round = 0
 
   const declared = (id: string) => addons.agents().find(({ type }) => type === id)
   const isTerminal = (id: string) => declared(id)?.protocol === 'terminal'
 
-  /** The agents of the settings and of the addons. The user's arguments follow an addon's, which may name a script. */
+  /** The user's arguments follow an addon's, which may name a script. */
   function definitions(): DefinedAgents {
     const { agents } = settings.current()
     const fromAddons = addons.agents().map(({ type, name, command, protocol, capabilities, artifacts }) => {
@@ -95,7 +128,7 @@ export function createCatalog(settings: SettingsFile, bundle: Bundle, addons: Ad
   }
 
   /** Settings for an agent that nothing defines are a typing mistake. */
-  function strays(): string[] {
+  function unknownAgentProblems(): string[] {
     const ofAddons = addons.list().flatMap(({ agents }) => agents.map(({ type }) => type))
     const known = [...new Set([...adapters().map(({ id }) => id), ...ofAddons])]
     return Object.keys(settings.current().agents)
@@ -103,7 +136,7 @@ export function createCatalog(settings: SettingsFile, bundle: Bundle, addons: Ad
       .map((type) => `In settings, the agent “${type}” needs a command, or one of these types: ${known.join(', ')}.`)
   }
 
-  function fixedArtifacts(): string[] {
+  function ignoredArtifactsProblems(): string[] {
     const { agents } = settings.current()
     return builtInAdapters
       .filter(({ id, artifacts = false }) => (agents[id]?.artifacts ?? artifacts) !== artifacts)
@@ -157,8 +190,7 @@ export function createCatalog(settings: SettingsFile, bundle: Bundle, addons: Ad
     definitions,
     isTerminal,
     loginEnvironment,
-    /** Why the login shell's environment is not in use, and which agents' settings have no effect. */
-    problem: () => [problem ?? [], strays(), fixedArtifacts()].flat().join(' ') || undefined,
+    problem: () => [problem ?? [], unknownAgentProblems(), ignoredArtifactsProblems()].flat().join(' ') || undefined,
     onChange: changed.subscribe,
 
     require(id: string): Result<AgentDefinition> {
@@ -188,12 +220,10 @@ export function createCatalog(settings: SettingsFile, bundle: Bundle, addons: Ad
       })
     },
 
-    /** Some agents take seconds of processor time to say their version, so this waits until someone wants to know. */
     async checkOnce(): Promise<void> {
       if (round === 0) await probeAll()
     },
 
-    /** Asks the login shell again too: an installer may just have changed the profile. */
     check(): Promise<void> {
       login = undefined
       return probeAll()
@@ -207,7 +237,7 @@ export function createCatalog(settings: SettingsFile, bundle: Bundle, addons: Ad
           message: `There is no agent “${id}” any more. Add it in Settings, or enable its addon.`,
         })
       const found = await find(adapter, folder)
-      if (found.ok) return equip ? equip(found.value) : found
+      if (found.ok) return prepareLaunch ? prepareLaunch(found.value) : found
       const message = `${adapter.name} was not found. Install it, or set its path in Settings. Looked in: `
       return fail({ kind: 'not-found', message: message + found.error.searched.join(', ') })
     },

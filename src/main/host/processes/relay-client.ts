@@ -33,8 +33,6 @@ export interface Relay {
   stop(): void
 }
 
-type RelayTerminal = Awaited<ReturnType<typeof openTerminal>>
-
 export async function startRelay(script: string, launch: Launch): Promise<Result<Relay>> {
   const runId = randomUUID()
   const listener = await listenForRelay()
@@ -51,7 +49,16 @@ export async function startRelay(script: string, launch: Launch): Promise<Result
   }
 }
 
-async function openTerminal(script: string, { address, token }: RelayListener, runId: string) {
+/** The pseudo-terminal in which a relay runs. */
+interface RelayTerminal {
+  /** The relay's own exit code. */
+  exited: Promise<number>
+  kill(): void
+  /** For a relay that ended before its agent started. */
+  explainExit(): Promise<string>
+}
+
+async function openTerminal(script: string, { address, token }: RelayListener, runId: string): Promise<RelayTerminal> {
   const { spawn } = await import('node-pty')
   const { NODE_OPTIONS: _meantForTheHost, ...env } = process.env
   const pty = spawn(process.execPath, [resolve(script)], {

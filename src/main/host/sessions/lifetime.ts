@@ -1,4 +1,4 @@
-import type { DriverHost, Launch, RunOptions } from '#adapters/definition.ts'
+import type { DriverContext, Launch, RunOptions } from '#adapters/definition.ts'
 import type { ExitReason } from '#core/log.ts'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import type { Failure } from '#core/session/failure.ts'
@@ -18,7 +18,7 @@ export interface Extras extends Pick<RunOptions, 'outputSchema'>, Pick<Launch, '
   program?: LocatedAgent
 }
 
-export interface LifetimeHost extends Omit<DriverHost, 'write'> {
+export interface LifetimeHost extends Omit<DriverContext, 'write'> {
   dispatch(event: SessionEvent): void
   /** Ends the work that outlives the process. Gives whether the open turn was only that work's. */
   finish(): Promise<boolean>

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import type { UserReply } from '#core/contract/contract.ts'
 import { formContent } from '#core/form.ts'
 import type { ConsoleRecord } from '#core/log.ts'
-import { decide, grantsFor, type Place, pathsOf, searchesOf } from '#core/policy/policy.ts'
+import { decide, grantsFor, type PolicyScope, pathsOf, searchesOf } from '#core/policy/policy.ts'
 import {
   type Answer,
   type Asked,
@@ -49,7 +49,7 @@ function answerOf(reply: UserReply): Answer {
 export function createPermissions(data: SessionData, { rules, paths }: SessionServices, host: PermissionsHost) {
   const open = new Map<string, (answer: Answer, by?: Decider) => void>()
 
-  function placeWith(more: Grant[]): Place {
+  function placeWith(more: Grant[]): PolicyScope {
     const { folder } = data.record()
     return { folder, home: paths.home, grants: [...rules.grantsIn(folder), ...more] }
   }

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util'
-import type { AgentDefinition, Driver, DriverHost, Launch, RunOptions } from '#adapters/definition.ts'
+import type { AgentDefinition, Driver, DriverContext, Launch, RunOptions } from '#adapters/definition.ts'
 import { type Line, MAX_LINE_BYTES } from '#core/log.ts'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import type { Failure } from '#core/session/failure.ts'
@@ -24,7 +24,7 @@ export interface RunRequest {
   env?: Launch['env']
   store: Store
   relayScript: string
-  host: Omit<DriverHost, 'write'>
+  host: Omit<DriverContext, 'write'>
 }
 
 /** One process of a session, with its driver and its part of the log. */

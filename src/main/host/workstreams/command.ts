@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util'
-import type { AgentDefinition, Driver, DriverHost } from '#adapters/definition.ts'
+import type { AgentDefinition, Driver, DriverContext } from '#adapters/definition.ts'
 import { type Answer, DENIED, type Mode } from '#core/policy/request.ts'
 import { COMMAND } from '#core/session/session.ts'
 import { tail } from '#core/text.ts'
@@ -54,7 +54,7 @@ interface Listener {
 }
 
 function defineProgram({ kind, folder, input }: Command, description: string, listener: Listener): AgentDefinition {
-  function createDriver(host: DriverHost): Driver {
+  function createDriver(host: DriverContext): Driver {
     const gone = new AbortController()
     const nothing = () => {}
     return {

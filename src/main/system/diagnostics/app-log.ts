@@ -1,9 +1,9 @@
 import { messageOf } from '#core/result.ts'
 import type { Paths } from '../paths.ts'
-import { createLogFile } from './log-file.ts'
-import { createRedactor, type Redactor } from './redactor.ts'
+import { createLogFile, type LogFile } from './log-file.ts'
+import { createRedactor, type Redactor, type Variables } from './redactor.ts'
 
-let open: { file: ReturnType<typeof createLogFile>; redactor: Redactor } | undefined
+let open: { file: LogFile; redactor: Redactor } | undefined
 
 /** Not `inspect`: an error's other properties can hold a whole command line, environment or request. */
 const describe = (thrown: unknown) => (thrown instanceof Error && thrown.stack) || messageOf(thrown)
@@ -19,7 +19,7 @@ export const appLog = {
   },
 
   /** The secrets among these variables are hidden from now on. */
-  hide: (variables: Parameters<Redactor['learn']>[0]): void => open?.redactor.learn(variables),
+  hide: (variables: Variables | undefined): void => open?.redactor.learn(variables),
 
   info: (message: string): void => open?.file.write('info', open.redactor.redact(message)),
 

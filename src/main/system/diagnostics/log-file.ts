@@ -19,8 +19,14 @@ function indent(message: string): string {
   return lines.map((line) => line.replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, ' ')).join('\n  ')
 }
 
+export interface LogFile {
+  write(level: Level, message: string): void
+  /** Resolves when the entries so far are on the disk. */
+  written(): Promise<void>
+}
+
 /** Several processes may write to one file. A failure to write is dropped: there is nowhere left to report it. */
-export function createLogFile(file: string) {
+export function createLogFile(file: string): LogFile {
   let writing = Promise.resolve()
   let waiting = 0
   let previous: string | undefined

@@ -5,7 +5,7 @@ const MIN_SECRET_CHARS = 8
 const SECRET_WORD = 'key|token|secret|passw(?:or)?d|passphrase|credentials?|auth(?:orization)?|cookie'
 const SECRET_VARIABLE = new RegExp(`(?:${SECRET_WORD}|_pass|_pat|headers)s?(?:_|$)`, 'i')
 /** These have such a word in their names, and hold a path that a report needs. */
-const PLACE_VARIABLE = /_(?:sock|file|path|dir)$/i
+const PATH_VARIABLE = /_(?:sock|file|path|dir)$/i
 
 /** Each keeps its first group, which says what was there. */
 const SECRET_SHAPES = [
@@ -17,10 +17,18 @@ const SECRET_SHAPES = [
   new RegExp(`(--[\\w-]{0,30}(?:${SECRET_WORD}) )[^\\s-]\\S{${MIN_SECRET_CHARS - 1},}`, 'gi'),
 ]
 
-export type Redactor = ReturnType<typeof createRedactor>
+export type Variables = Readonly<Record<string, string | undefined>>
+
+export interface Redactor {
+  hideSecrets(text: string): string
+  /** Also shortens the home folder, which has the user's name in it. */
+  redact(text: string): string
+  /** The secrets among these variables are hidden from now on. */
+  learn(variables?: Variables): void
+}
 
 /** Makes text fit to be shown to a stranger. It hides the secrets that it has been shown, and what looks like one. */
-export function createRedactor(home: string) {
+export function createRedactor(home: string): Redactor {
   const known = new Set<string>()
   const homeFolder = new RegExp(`(?<![\\w.-])${home.replace(/[^\w]/g, '\\$&')}(?![\\w-]|\\.\\w)`, 'g')
 
@@ -32,14 +40,13 @@ export function createRedactor(home: string) {
 
   return {
     hideSecrets,
-    /** Also shortens the home folder, which has the user's name in it. */
     redact: (text: string): string =>
       home.length > 1 ? hideSecrets(text).replace(homeFolder, '~') : hideSecrets(text),
 
-    learn(variables: Readonly<Record<string, string | undefined>> = {}): void {
+    learn(variables = {}): void {
       for (const [name, value = ''] of Object.entries(variables)) {
         const secret = value.trim()
-        if (SECRET_VARIABLE.test(name) && !PLACE_VARIABLE.test(name) && secret.length >= MIN_SECRET_CHARS)
+        if (SECRET_VARIABLE.test(name) && !PATH_VARIABLE.test(name) && secret.length >= MIN_SECRET_CHARS)
           known.add(secret)
       }
     },

@@ -25,12 +25,16 @@ export function describeVersions(): string {
   return `Signalbox ${manifest.version} on Electron ${electron} (Node ${node}), ${process.platform} ${process.arch} ${release()}`
 }
 
+function describeDisplay(env: NodeJS.ProcessEnv): string {
+  if (env.WAYLAND_DISPLAY) return 'Wayland'
+  return env.DISPLAY ? 'X11' : 'no display'
+}
+
 /** The distribution and the desktop, which only Linux leaves open. */
 export function describeDesktop(env = process.env): string | undefined {
   if (process.platform !== 'linux') return undefined
   const distribution = readOrEmpty('/etc/os-release').match(/^PRETTY_NAME="?([^"\n]*)/m)?.[1]
-  const display = env.WAYLAND_DISPLAY ? 'Wayland' : env.DISPLAY ? 'X11' : 'no display'
-  return [distribution, env.XDG_CURRENT_DESKTOP, display].filter(Boolean).join(', ')
+  return [distribution, env.XDG_CURRENT_DESKTOP, describeDisplay(env)].filter(Boolean).join(', ')
 }
 
 /** Why Chromium's sandbox is off or may not start, if there is a reason. */

@@ -28,7 +28,7 @@ export const brokenCountAtom = atom(
 /** None before the boot, which main holds back while it offers safe mode. */
 const toLoadAtom = atom((get) => (get(startupAtom).state === 'ready' ? get(appAtom).addons : []))
 
-/** Keeps the addons' window code loaded for the life of the page. */
+/** Keeps the addons' window code loaded for as long as the page is open. */
 export function loadAddons(): void {
   const store = getDefaultStore()
   const sync = startAddonRuntime((addon, loaded) => {

@@ -29,10 +29,18 @@ export interface LoaderParts {
 
 type Code = NonNullable<AddonInfo['renderer']>
 
+interface Instance {
+  /** Fetches and runs the addon's code, and stops early once it is no longer wanted. */
+  load(code: Code, isWanted: () => boolean): Promise<void>
+  /** Shows its style and its cards. */
+  activate(): void
+  dispose(): void
+}
+
 /** One evaluation of an addon. Nothing that it registers shows before `activate`, or after `dispose`. */
-function createInstance(addon: string, parts: LoaderParts) {
+function createInstance(addon: string, parts: LoaderParts): Instance {
   const entries = new Set<{ visualizer: Visualizer; unregister?: () => void }>()
-  const undoings: (() => void)[] = []
+  const cleanups: (() => void)[] = []
   let phase: 'loading' | 'active' | 'disposed' = 'loading'
   let style: Style | undefined
   let error: string | undefined
@@ -60,30 +68,30 @@ function createInstance(addon: string, parts: LoaderParts) {
     }
   }
 
-  function undo(): void {
-    for (const undoing of undoings.splice(0)) {
+  function cleanUp(): void {
+    for (const cleanup of cleanups.splice(0)) {
       try {
-        undoing()
+        cleanup()
       } catch (thrown) {
         console.error(`The addon ${addon} threw as it was unloaded.`, thrown)
       }
     }
   }
 
-  /** Takes charge of something that may arrive after the end. Says whether to go on. */
-  function own(undoing: (() => void) | undefined): boolean {
-    if (undoing) undoings.push(undoing)
-    if (phase === 'disposed') undo()
+  /** Keeps a cleanup for `dispose`, or runs it now if that has been called. Returns whether loading should go on. */
+  function addCleanup(cleanup: (() => void) | undefined): boolean {
+    if (cleanup) cleanups.push(cleanup)
+    if (phase === 'disposed') cleanUp()
     return phase !== 'disposed'
   }
 
   return {
     async load(code: Code, isWanted: () => boolean): Promise<void> {
       style = code.style === undefined ? undefined : await parts.fetchStyle(code.style)
-      if (!own(style?.remove) || !isWanted()) return
+      if (!addCleanup(style?.remove) || !isWanted()) return
       const exported = await parts.importScript(code.script)
       // The cast forgets the kinds, as `defineVisualizer` does.
-      if (isWanted()) own(await runAddon(exported, { registerToolVisualizer } as AddonApi))
+      if (isWanted()) addCleanup(await runAddon(exported, { registerToolVisualizer } as AddonApi))
     },
 
     activate(): void {
@@ -96,12 +104,12 @@ function createInstance(addon: string, parts: LoaderParts) {
     dispose(): void {
       phase = 'disposed'
       for (const { unregister } of entries) unregister?.()
-      undo()
+      cleanUp()
     },
   }
 }
 
-function inTime(work: Promise<void>): Promise<void> {
+function withDeadline(work: Promise<void>): Promise<void> {
   const { promise: late, reject } = Promise.withResolvers<never>()
   const timer = setTimeout(reject, LOAD_MS, `It had not finished loading after ${LOAD_MS / 1000} seconds.`)
   return Promise.race([work, late]).finally(() => clearTimeout(timer))
@@ -110,7 +118,7 @@ function inTime(work: Promise<void>): Promise<void> {
 /** Gives the function that brings the window's addon code in line with a list of addons. */
 export function createLoader(parts: LoaderParts): (addons: readonly AddonInfo[]) => Promise<void> {
   const wanted = new Map<string, { code: Code; generation: number }>()
-  const active = new Map<string, ReturnType<typeof createInstance>>()
+  const active = new Map<string, Instance>()
   let generations = 0
 
   function unload(addon: string): void {
@@ -124,7 +132,7 @@ export function createLoader(parts: LoaderParts): (addons: readonly AddonInfo[])
     const isWanted = () => wanted.get(addon)?.generation === generation
     const instance = createInstance(addon, parts)
     try {
-      await inTime(instance.load(code, isWanted))
+      await withDeadline(instance.load(code, isWanted))
       if (!isWanted()) return instance.dispose()
       // In one task, so that no frame is drawn with neither version.
       unload(addon)

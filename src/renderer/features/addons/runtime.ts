@@ -3,14 +3,14 @@ import * as compilerRuntime from 'react/compiler-runtime'
 import * as jsxRuntime from 'react/jsx-runtime'
 import * as reactDom from 'react-dom'
 import * as reactDomClient from 'react-dom/client'
-import { HOST_KEY, type WindowHost } from '#core/addons/window-host.ts'
+import { type AddonRuntime, RUNTIME_KEY } from '#core/addons/runtime.ts'
 import { APP_ORIGIN } from '#core/contract/addresses.ts'
 import { registry } from '../../visualizers/index.ts'
 import * as visualizers from '../../visualizers/public.ts'
 import { createLoader, type LoaderParts, type Style } from './loader.ts'
 import { explain, noteSourceMap } from './source-maps.ts'
 
-const host: WindowHost = {
+const runtime: AddonRuntime = {
   noteSourceMap,
   modules: {
     react,
@@ -47,6 +47,6 @@ function fetchStyle(path: string): Promise<Style> {
 
 /** Gives addon code the modules that it may import, and returns the function that loads it. */
 export function startAddonRuntime(report: LoaderParts['report']) {
-  Reflect.set(globalThis, Symbol.for(HOST_KEY), host)
+  Reflect.set(globalThis, Symbol.for(RUNTIME_KEY), runtime)
   return createLoader({ registry, importScript, fetchStyle, explain, report })
 }

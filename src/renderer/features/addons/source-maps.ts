@@ -3,7 +3,7 @@ import { messageOf } from '#core/result.ts'
 
 const FRAME = /([a-z]+:\/\/[^\s()]+):(\d+):(\d+)\)?$/gm
 
-/** By the address of their script. Like the scripts, they stay for the life of the page. */
+/** By the address of their script. Like the scripts, they stay for as long as the page is open. */
 const maps = new Map<string, string>()
 
 export function noteSourceMap(url: string, map: string): void {

@@ -20,7 +20,8 @@ export function noteGrowth(before: Text, after: Text, added: string): void {
  * copies all of it, so a growth that was noted is answered without one.
  */
 export function addedText(before: Text, after: Text): string | undefined {
-  const [was, now] = [before.text ?? '', after.text ?? '']
+  const was = before.text ?? ''
+  const now = after.text ?? ''
   const growth = growths.get(after)
   const chars = now.length - was.length
   if (growth && growth.line === growths.get(before)?.line && chars >= 0 && chars <= growth.recent.length) {

@@ -43,9 +43,15 @@ function createReader() {
     return text
   }
 
+  /** `undefined` if the message does not simply continue the one that was read. */
+  function unreadText(message: Message): string | undefined {
+    if (message === read) return ''
+    return message.id === read.id ? addedText(read, message) : undefined
+  }
+
   /** Reading the same message twice changes nothing, so a render that React repeats or drops does no harm. */
   return (message: Message, finished: boolean): ParsedMessage => {
-    const added = message === read ? '' : message.id === read.id ? addedText(read, message) : undefined
+    const added = unreadText(message)
     read = message
     if (added !== '') show(parser.push(message.id, added === undefined || ended ? restart(message) : added))
     if (finished && !ended) show(parser.end(message.id))

@@ -13,9 +13,16 @@ export const forgetCommentsAtom = atom(null, (_, set, session: string) =>
   set(commentsAtom, ({ [session]: _gone, ...others }) => others),
 )
 
-export type Comments = ReturnType<typeof useComments>
+/** A session's unsent review comments. Two comments are the same if they are on the same line of the same code. */
+export interface Comments {
+  list: LineComment[]
+  find(comment: LineComment): LineComment | undefined
+  add(comment: LineComment): void
+  edit(comment: LineComment): void
+  remove(...comments: LineComment[]): void
+}
 
-export function useComments(session: string) {
+export function useComments(session: string): Comments {
   const [all, setAll] = useAtom(commentsAtom)
   const list = all[session] ?? []
   const change = (next: (list: LineComment[]) => LineComment[]) =>

@@ -74,10 +74,15 @@ export function RestoreDialog() {
   return request && <Question request={request} onClose={() => setRequest(null)} />
 }
 
+function allThatCanRewind({ paths, conversation }: Request['preview']): RewindParts {
+  if (!conversation) return 'files'
+  return paths ? 'both' : 'conversation'
+}
+
 function Question({ request, onClose }: { request: Request; onClose(): void }) {
   const { restoration, preview } = request
   const { paths, conversation, remark } = preview
-  const [parts, setParts] = useState<RewindParts>(conversation ? (paths ? 'both' : 'conversation') : 'files')
+  const [parts, setParts] = useState<RewindParts>(allThatCanRewind(preview))
   const { title, action, when } = WORDS[restoration.kind]
   const isRewind = restoration.kind === 'rewind'
   const tellsAgent = paths?.length ? '; your next message tells it that the files were put back' : ''

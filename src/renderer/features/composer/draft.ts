@@ -23,8 +23,18 @@ interface Storage<Value> {
   join(earlier: Value, later: Value): Value
 }
 
+interface Part<Value> {
+  get(): Value
+  subscribe(listener: () => void): () => void
+  set(next: Value): void
+  /** Puts something back, before whatever has been added since. */
+  restore(earlier: Value): void
+  /** Reads what is stored, once. After a failure, the next call tries again. */
+  load(): Promise<Result<unknown>>
+}
+
 /** A part of what the user has not yet sent in one session. It is stored at every change, one write at a time. */
-function createPart<Value>(storage: Storage<Value>) {
+function createPart<Value>(storage: Storage<Value>): Part<Value> {
   const changed = createSignal()
   let value = storage.empty
   let loading: Promise<Result<unknown>> | undefined
@@ -32,7 +42,7 @@ function createPart<Value>(storage: Storage<Value>) {
 
   async function save(): Promise<void> {
     saving = true
-    // Or what is typed would replace what is stored.
+    // Load first, or what is typed would replace what is stored.
     const loaded = await load()
     if (!loaded.ok) {
       saving = false
@@ -53,10 +63,8 @@ function createPart<Value>(storage: Storage<Value>) {
     if (!saving) void save()
   }
 
-  /** Puts something back, before whatever has been added since. */
   const restore = (earlier: Value) => set(storage.join(earlier, value))
 
-  /** After a failure, the next call tries again. */
   function load(): Promise<Result<unknown>> {
     loading ??= storage.load().then((stored) => {
       if (stored.ok) restore(stored.value)
@@ -68,8 +76,6 @@ function createPart<Value>(storage: Storage<Value>) {
 
   return { get: () => value, subscribe: changed.subscribe, set, restore, load }
 }
-
-type Part<Value> = ReturnType<typeof createPart<Value>>
 
 function bySession<Value>(storageOf: (session: string) => Storage<Value>) {
   const parts = new Map<string, Part<Value>>()

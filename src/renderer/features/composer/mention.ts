@@ -22,8 +22,10 @@ export function mentionAt(text: string, caret: number): Mention | undefined {
 /** The commands whose names hold the query: the very one first, then those that start with it. */
 export function matchCommands(commands: AgentCommand[], query: string): AgentCommand[] {
   const wanted = query.toLowerCase()
-  const rank = ({ name }: AgentCommand) =>
-    name.toLowerCase() === wanted ? 0 : name.toLowerCase().startsWith(wanted) ? 1 : 2
+  function rank({ name }: AgentCommand): number {
+    if (name.toLowerCase() === wanted) return 0
+    return name.toLowerCase().startsWith(wanted) ? 1 : 2
+  }
   return commands.filter(({ name }) => name.toLowerCase().includes(wanted)).sort((a, b) => rank(a) - rank(b))
 }
 

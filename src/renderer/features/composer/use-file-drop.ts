@@ -8,9 +8,9 @@ export function useFileDrop(onFiles: (files: FileList) => void): void {
     if (event.type === 'drop') onFiles(event.dataTransfer.files)
   })
   useEffect(() => {
-    const life = new AbortController()
+    const unmounted = new AbortController()
     for (const type of ['dragover', 'drop'] as const)
-      document.addEventListener(type, (event) => onDrag(event), { signal: life.signal })
-    return () => life.abort()
+      document.addEventListener(type, (event) => onDrag(event), { signal: unmounted.signal })
+    return () => unmounted.abort()
   }, [])
 }

@@ -13,7 +13,8 @@ const awayTabsAtom = atom<Record<string, Tab>>({})
 /** The tab that a session shows. */
 export const shownTabAtom = atom(
   (get) => {
-    const [own, away] = [get(tabsAtom), get(awayTabsAtom)]
+    const own = get(tabsAtom)
+    const away = get(awayTabsAtom)
     return (session: SessionView): Tab => {
       const handoff = handoffOf(session)
       return handoff ? (away[handoff.id] ?? 'terminal') : (own[session.id] ?? 'transcript')

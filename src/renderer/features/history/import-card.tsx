@@ -17,7 +17,8 @@ interface Props {
 /** Imports everything, and follows any import. One button starts and cancels, so that it keeps the focus. */
 export function ImportCard({ title, offer, status, isEmpty }: Props) {
   const isRunning = status.state === 'running'
-  const text = isRunning ? 'Importing. You can go on working.' : status.state === 'ended' ? summaryOf(status) : offer
+  const atRest = status.state === 'ended' ? summaryOf(status) : offer
+  const text = isRunning ? 'Importing. You can go on working.' : atRest
   return (
     <section className="import-card" aria-label={title}>
       <div className="row">

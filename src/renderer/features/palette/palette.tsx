@@ -77,7 +77,8 @@ function useHitEntries(text: string): Entry[] {
     const session = sessions.get(hit.session)
     return session ? [{ id: `hit:${keyOfHit(hit)}`, title: titleOf(session), hit, run: () => openHit(hit, text) }] : []
   })
-  const note = searching ? 'searching…' : results?.state === 'done' && hits.length === 0 ? 'no matches' : undefined
+  const outcome = results?.state === 'done' && hits.length === 0 ? 'no matches' : undefined
+  const note = searching ? 'searching…' : outcome
   // It comes first, so that hits which arrive late do not move it from under the pointer or the selection.
   return [{ id: 'everywhere', title: `Search every session for “${text}”`, note, run: () => openSearch(text) }, ...hits]
 }

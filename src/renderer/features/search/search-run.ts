@@ -12,10 +12,16 @@ export interface Results {
   error?: string
 }
 
-export type SearchRun = ReturnType<typeof createSearchRun>
+export interface SearchRun {
+  /** Goes on until there are this many hits. */
+  want(count: number): void
+  /** Pauses after the slice that is on its way. */
+  stop(): void
+  close(): void
+}
 
 /** One search. It asks main for slice after slice, until it has enough or is stopped. */
-export function createSearchRun(query: SearchQuery, onChange: (results: Results) => void) {
+export function createSearchRun(query: SearchQuery, onChange: (results: Results) => void): SearchRun {
   const search = crypto.randomUUID()
   let results: Results = { query, hits: [], state: 'paused' }
   let wanted = 0
@@ -36,14 +42,14 @@ export function createSearchRun(query: SearchQuery, onChange: (results: Results)
       const found = await bridge.search({ search, limit, query: started ? undefined : query })
       if (!found.ok) return update({ state: 'failed', error: found.error })
       const hits = results.hits.concat(found.value.hits)
-      const state = found.value.done ? 'done' : hits.length >= wanted ? 'paused' : 'searching'
+      const unfinished = hits.length >= wanted ? 'paused' : 'searching'
+      const state = found.value.done ? 'done' : unfinished
       if (!started || state !== 'searching' || found.value.hits.length > 0) update({ hits, state })
       started = true
     }
   }
 
   return {
-    /** Goes on until there are this many hits. */
     want(count: number): void {
       wanted = Math.max(wanted, count)
       if (results.state === 'paused' && wanted > results.hits.length && !closed) void run()

@@ -72,6 +72,46 @@ export function SearchScreen() {
   }
 
   const isFiltered = Boolean(query.kinds || query.folder || query.agent)
+
+  function drawResults() {
+    if (query.text === '') {
+      return (
+        <Empty
+          title="Search every session"
+          text="Any part of a word will do, in any case. Quotes, stars and other signs are taken as they are."
+        />
+      )
+    }
+    if (results?.error) {
+      return (
+        <Empty title="The search failed" text={results.error}>
+          <Button onClick={() => change({})}>Try again</Button>
+        </Empty>
+      )
+    }
+    if (results?.state === 'done' && hits.length === 0) {
+      return (
+        <Empty title="No matches" text="The text must be there exactly as it is typed. Try a shorter part of it.">
+          {isFiltered && (
+            <Button onClick={() => change({ kinds: undefined, folder: undefined, agent: undefined })}>
+              Search without filters
+            </Button>
+          )}
+        </Empty>
+      )
+    }
+    return (
+      <div className="column">
+        <HitList hits={hits} opened={opened} onOpen={open} />
+        {results?.state === 'paused' && !searching && (
+          <Button className="more-hits" onClick={more}>
+            {hits.length < search.count ? 'Go on searching' : 'Show more'}
+          </Button>
+        )}
+      </div>
+    )
+  }
+
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the keys come from the controls inside it
     <div className="session" onKeyDown={moveFocus}>
@@ -104,33 +144,7 @@ export function SearchScreen() {
         )}
       </search>
       <div ref={pane} className="search-pane">
-        {query.text === '' ? (
-          <Empty
-            title="Search every session"
-            text="Any part of a word will do, in any case. Quotes, stars and other signs are taken as they are."
-          />
-        ) : results?.error ? (
-          <Empty title="The search failed" text={results.error}>
-            <Button onClick={() => change({})}>Try again</Button>
-          </Empty>
-        ) : results?.state === 'done' && hits.length === 0 ? (
-          <Empty title="No matches" text="The text must be there exactly as it is typed. Try a shorter part of it.">
-            {isFiltered && (
-              <Button onClick={() => change({ kinds: undefined, folder: undefined, agent: undefined })}>
-                Search without filters
-              </Button>
-            )}
-          </Empty>
-        ) : (
-          <div className="column">
-            <HitList hits={hits} opened={opened} onOpen={open} />
-            {results?.state === 'paused' && !searching && (
-              <Button className="more-hits" onClick={more}>
-                {hits.length < search.count ? 'Go on searching' : 'Show more'}
-              </Button>
-            )}
-          </div>
-        )}
+        {drawResults()}
       </div>
     </div>
   )

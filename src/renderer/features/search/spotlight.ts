@@ -40,7 +40,7 @@ export function spotlight({ root, seek, leaveEnd }: Stage, text: string, target:
   const isDrawn = (id: ItemId) => root.querySelector(`[data-item="${id}"]`) !== null
 
   /** The innermost step around the target that is drawn. */
-  function hostOf({ hit }: Target): ItemId | undefined {
+  function containerOf({ hit }: Target): ItemId | undefined {
     const [outermost = hit.item, ...inner] = pathOf(hit)
     const row = seek(outermost)
     return row === undefined ? undefined : [row, ...(row === outermost ? inner : [])].findLast(isDrawn)
@@ -49,7 +49,7 @@ export function spotlight({ root, seek, leaveEnd }: Stage, text: string, target:
   async function showExcerpt(wanted: Target): Promise<void> {
     const { hit, nth } = wanted
     const found = await bridge.matchExcerpt({ session: hit.session, item: hit.item, text, nth })
-    const under = listeners.signal.aborted || !holding ? undefined : hostOf(wanted)
+    const under = listeners.signal.aborted || !holding ? undefined : containerOf(wanted)
     // An item that changed may have lost the match, and is not asked about again.
     if (!found.ok || !found.value) return
     if (under) store.set(excerptAtom, { under, excerpt: found.value })
@@ -58,12 +58,13 @@ export function spotlight({ root, seek, leaveEnd }: Stage, text: string, target:
   }
 
   function hold(wanted: Target, drawn: Range | undefined, shown: Range | undefined): void {
-    const host = hostOf(wanted)
+    const container = containerOf(wanted)
     if (drawn) {
       clearTimeout(waiting)
       waiting = undefined
       store.set(excerptAtom, null)
-    } else if (host && store.get(excerptAtom)?.under !== host) waiting ??= setTimeout(showExcerpt, CARD_MS, wanted)
+    } else if (container && store.get(excerptAtom)?.under !== container)
+      waiting ??= setTimeout(showExcerpt, CARD_MS, wanted)
     if (shown && scrollToRange(shown, root)) leaveEnd()
   }
 

@@ -17,7 +17,7 @@ import { TerminalPane } from '../terminal/terminal-pane.tsx'
 import { Transcript } from '../transcript/transcript.tsx'
 import { WorktreeBar } from '../worktrees/worktree-bar.tsx'
 import { FailureBar } from './failure-bar.tsx'
-import { Place } from './place.tsx'
+import { SessionLocation } from './location.tsx'
 import { SessionMenu } from './session-menu.tsx'
 import { titleOf } from './status.ts'
 
@@ -32,7 +32,7 @@ function Header({ session, children }: { session: SessionView; children?: ReactN
           <Archive /> Archived
         </span>
       )}
-      <Place session={session} />
+      <SessionLocation session={session} />
       {children}
       <SessionMenu session={session} />
     </header>

@@ -94,8 +94,10 @@ function SessionPanel({ session }: { session: SessionView }) {
   const changes = useChanges(session, scope, tab === 'changes')
   const changed = changes?.total ?? 0
   // Once open it stays on its tab, so that nothing moves under the reader.
-  const worthShowing = changed > 0 ? 'changes' : todos.length > 0 ? 'plan' : undefined
-  if (!tab && !heldShut && worthShowing) setTab(worthShowing)
+  if (!tab && !heldShut) {
+    if (changed > 0) setTab('changes')
+    else if (todos.length > 0) setTab('plan')
+  }
 
   useEffect(() => {
     function makeRoom(): void {

@@ -4,9 +4,9 @@ import { readTheme } from './theme.ts'
 
 /** For a program that starts before its terminal is drawn: it asks for the colours once, as it starts. */
 export async function announcePalette(): Promise<void> {
-  const host = Object.assign(document.createElement('div'), { className: 'terminal-view' })
-  document.body.append(host)
-  const { palette } = readTheme(host)
-  host.remove()
+  const element = Object.assign(document.createElement('div'), { className: 'terminal-view' })
+  document.body.append(element)
+  const { palette } = readTheme(element)
+  element.remove()
   await bridge.setTerminalPalette({ palette })
 }

@@ -82,7 +82,7 @@ export function TerminalView({ session, guest, label = 'Terminal', takesFocus = 
       aria-label={label}
       aria-description={`Control and backquote leaves it.${screenReader ? '' : ' To hear its output, turn on screen reader mode in Settings.'}`}
     >
-      <div ref={host} className="terminal-host" />
+      <div ref={host} className="terminal-screen" />
       {finding && mirror && <FindBar mirror={mirror} field={findField} onClose={() => setFinding(false)} />}
       {guest === undefined ? (
         <StateNote state={state} onStart={start} />

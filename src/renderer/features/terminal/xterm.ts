@@ -43,14 +43,14 @@ function followAfterErase(terminal: Terminal): void {
   }
 }
 
-export function createXterm(host: HTMLElement): Terminal {
+export function createXterm(container: HTMLElement): Terminal {
   const links = {
     activate(event: MouseEvent, url: string): void {
       if (event.button === 0 && !terminal.hasSelection()) void attempt(bridge.openLink({ url }))
     },
     // A link's text need not be its address.
-    hover: (_: MouseEvent, url: string) => host.setAttribute('title', url),
-    leave: () => host.removeAttribute('title'),
+    hover: (_: MouseEvent, url: string) => container.setAttribute('title', url),
+    leave: () => container.removeAttribute('title'),
   }
   const terminal = new Terminal({
     allowProposedApi: true,
@@ -68,7 +68,7 @@ export function createXterm(host: HTMLElement): Terminal {
   ignoreHugeRepeats(terminal.parser)
   ignoreQueries(terminal.parser)
   followAfterErase(terminal)
-  terminal.open(host)
+  terminal.open(container)
   terminal.loadAddon(floodAddon())
   return terminal
 }

@@ -8,7 +8,7 @@ export function applyPatches(page: Page<Item>, parent: ItemId | null, patches: r
   for (const patch of patches) {
     if (patch.op === 'put' && (patch.item.parent ?? null) !== parent) continue
     const id = patch.op === 'put' ? patch.item.id : patch.id
-    // News is nearly always about the last few rows.
+    // An update is nearly always about the last few rows.
     const index = rows.findLastIndex((row) => compareItemIds(row.id, id) <= 0)
     const row = rows[index]
     if (patch.op === 'append') {

@@ -19,6 +19,14 @@ import { RewindButton, RewoundMark, UndoButton } from '../changes/rewind.tsx'
 import { StepLine } from './step-line.tsx'
 import { useWholeItem } from './use-items.ts'
 
+function WholeText({ text, isOutput }: { text: string; isOutput: boolean }) {
+  return isOutput ? (
+    <OutputPane label="The whole text" output={text} />
+  ) : (
+    <LongText label="The whole text" text={text} />
+  )
+}
+
 /** Draws a text's preview, and offers the rest if there is more. */
 function Clipped({ item, children }: { item: MessageItem | OutputItem | NoticeItem; children: ReactNode }) {
   const [asked = false, ask] = useDisclosure(`whole:${item.id}`)
@@ -30,10 +38,8 @@ function Clipped({ item, children }: { item: MessageItem | OutputItem | NoticeIt
     <div className="stack">
       {text === undefined ? (
         <div className={item.kind === 'assistant' || 'artifacts' in item ? undefined : 'clipped'}>{children}</div>
-      ) : isOutput ? (
-        <OutputPane label="The whole text" output={text} />
       ) : (
-        <LongText label="The whole text" text={text} />
+        <WholeText text={text} isOutput={isOutput} />
       )}
       <div className="row">
         <Button aria-expanded={asked} onClick={() => ask(!asked)}>

@@ -24,7 +24,8 @@ function endingWith(id: ItemId): Anchor<ItemId> {
 
 /** Whether an item's place in the list is among the rows that are loaded. */
 export function covers({ rows, hasOlder, hasNewer }: Page<Item>, id: ItemId): boolean {
-  const [first, last] = [rows[0], rows.at(-1)]
+  const first = rows[0]
+  const last = rows.at(-1)
   if (!first || !last) return false
   return (!hasOlder || compareItemIds(first.id, id) <= 0) && (!hasNewer || compareItemIds(id, last.id) <= 0)
 }

@@ -39,7 +39,7 @@ export function FilePane({ session, path, draft, diskVersion, asDiff }: Props) {
   const before = unwritten === undefined ? file?.replaced : file?.text
   if (before === undefined)
     return <Empty title="Nothing to compare" text={`The last artifact did not write ${path}.`} />
-  const note =
-    before === null ? 'a new file' : unwritten === undefined ? 'against what it replaced' : 'against the disk'
+  const against = unwritten === undefined ? 'against what it replaced' : 'against the disk'
+  const note = before === null ? 'a new file' : against
   return <DiffView oldText={before} newText={compared} firstLine={1} language={path} header={header(note)} />
 }

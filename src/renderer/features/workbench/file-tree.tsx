@@ -29,7 +29,9 @@ function FileRow({ node: { name, path }, drafts, shown, onShow }: Shared & { nod
   const row = useRef<HTMLButtonElement>(null)
   const current = path === shown
   const state = drafts.get(path)?.state
-  useEffect(() => void (current && row.current?.scrollIntoView({ block: 'nearest' })), [current])
+  useEffect(() => {
+    if (current) row.current?.scrollIntoView({ block: 'nearest' })
+  }, [current])
   return (
     <button ref={row} type="button" className="row" title={path} aria-current={current} onClick={() => onShow(path)}>
       <File className="muted" />

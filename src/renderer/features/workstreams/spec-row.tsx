@@ -5,10 +5,11 @@ import { Dot } from '../../ui/dot.tsx'
 import { CallStatus } from './call-status.tsx'
 
 function OpenPoints({ answer: { ready, summary, openQuestions }, outdated }: Answered<SpecReview>) {
+  const tone = ready ? 'ok' : 'waiting'
   return (
     <div className="open-points">
       <p className="row">
-        <Dot tone={outdated ? 'idle' : ready ? 'ok' : 'waiting'} />
+        <Dot tone={outdated ? 'idle' : tone} />
         <span className="grow">
           <strong>{ready ? 'Ready.' : 'Not ready.'}</strong> {summary}
           {outdated && <span className="muted"> The spec has changed since.</span>}

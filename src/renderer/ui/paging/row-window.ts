@@ -20,10 +20,31 @@ export interface WindowState<Row> extends Page<Row> {
   error?: string
 }
 
-export type RowWindow<Row, Id> = ReturnType<typeof createRowWindow<Row, Id>>
+export interface RowWindow<Row, Id> {
+  get(): WindowState<Row>
+  subscribe(listener: () => void): () => void
+  /** Whether the reader is at the end, and stays there as rows are added. */
+  isFollowing(): boolean
+  setFollowing(following: boolean): void
+  /** Loads the first page: the newest, or where the reader left off. */
+  open(): void
+  jump(to: Anchor<Id>): void
+  /** Where the reader is, unless that is the end. */
+  bookmark(): Anchor<Id> | undefined
+  loadOlder(): void
+  loadNewer(): void
+  /** Rows were added at the end, and no others have changed. */
+  grow(): void
+  /** The list has changed in ways that are not known. */
+  refresh(): void
+  /** Changes the rows that are held, without loading any. */
+  update(change: (page: Page<Row>) => Row[]): void
+  /** Lets go of rows far from the one in view, at one end at a time. */
+  keepAround(id: Id): void
+}
 
-/** A contiguous stretch of a long list. Changes take turns, so that news waits for a page that is on its way. */
-export function createRowWindow<Row, Id>(source: RowSource<Row, Id>, bookmark?: Anchor<Id>) {
+/** A contiguous stretch of a long list. Changes take turns, so that an update waits for a page that is on its way. */
+export function createRowWindow<Row, Id>(source: RowSource<Row, Id>, bookmark?: Anchor<Id>): RowWindow<Row, Id> {
   const changed = createSignal()
   const queued = new Set<string>()
   let state: WindowState<Row> = { rows: [], hasOlder: false, hasNewer: false, loaded: false, jumps: 0 }
@@ -63,9 +84,8 @@ export function createRowWindow<Row, Id>(source: RowSource<Row, Id>, bookmark?: 
     let hasNewer = true
     while (hasNewer && rows.length < state.rows.length) {
       const last = rows.at(-1)
-      const page = await source.load(
-        last ? { after: source.idOf(last) } : state.hasOlder ? source.from(first) : 'start',
-      )
+      const start = state.hasOlder ? source.from(first) : 'start'
+      const page = await source.load(last ? { after: source.idOf(last) } : start)
       if (!page.ok) return set({ error: page.error })
       rows = [...rows, ...page.value.rows]
       hasNewer = page.value.hasNewer
@@ -82,13 +102,12 @@ export function createRowWindow<Row, Id>(source: RowSource<Row, Id>, bookmark?: 
     },
 
     jump,
-    /** Loads the first page: the newest, or where the reader left off. */
     open: () => jump(bookmark ?? 'end'),
 
-    /** Where the reader is, unless that is the end. */
     bookmark(): Anchor<Id> | undefined {
-      const row = following ? undefined : state.rows.find((each) => source.idOf(each) === inView)
-      return row ? source.from(row) : following ? undefined : bookmark
+      if (following) return undefined
+      const row = state.rows.find((each) => source.idOf(each) === inView)
+      return row ? source.from(row) : bookmark
     },
 
     loadOlder(): void {
@@ -110,10 +129,8 @@ export function createRowWindow<Row, Id>(source: RowSource<Row, Id>, bookmark?: 
       }, 'newer')
     },
 
-    /** Rows were added at the end, and no others have changed. */
     grow: () => enqueue(() => (following ? load('end', (page) => page) : set({ hasNewer: true })), 'grow'),
 
-    /** The list has changed in ways that are not known. */
     refresh: () =>
       enqueue(() => {
         const [first] = state.rows
@@ -126,7 +143,6 @@ export function createRowWindow<Row, Id>(source: RowSource<Row, Id>, bookmark?: 
         if (rows !== state.rows && state.loaded) set({ rows })
       }),
 
-    /** Lets go of rows far from the one in view, at one end at a time. */
     keepAround: (id: Id) =>
       enqueue(() => {
         const { rows } = state

@@ -45,7 +45,8 @@ function useShift<Shown, Id>(shown: readonly Shown[], idOf: (shown: Shown) => Id
   const [seen, setSeen] = useState({ shown, shift: false })
   if (seen.shown === shown) return seen.shift
   const same = (index: number) => {
-    const [before, now] = [seen.shown.at(index), shown.at(index)]
+    const before = seen.shown.at(index)
+    const now = shown.at(index)
     return before !== undefined && now !== undefined && idOf(before) === idOf(now)
   }
   const shift = !same(0) && same(-1)

@@ -19,7 +19,8 @@ interface Props {
 export function FileView({ path, range: asked, named, result }: Props) {
   const text = useText(result)
   const listing = useMemo(() => readNumbered(text), [text])
-  const range = asked?.length ? (listing ? [listing.firstLine, listing.lastLine] : asked) : undefined
+  const shown = listing ? [listing.firstLine, listing.lastLine] : asked
+  const range = asked?.length ? shown : undefined
   if (!text) {
     return (
       <>

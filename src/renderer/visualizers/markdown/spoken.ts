@@ -4,8 +4,13 @@ import { MARKDOWN_OPTIONS } from './options.ts'
 
 const INLINE = new Set(['strong', 'em', 'del', 'link'])
 
+function childrenOf(token: Token): Token[] | undefined {
+  if ('items' in token) return token.items
+  return 'tokens' in token ? token.tokens : undefined
+}
+
 function wordsOf(token: Token): string {
-  const children: Token[] | undefined = 'items' in token ? token.items : 'tokens' in token ? token.tokens : undefined
+  const children = childrenOf(token)
   if (children) return children.map(wordsOf).join('') + (INLINE.has(token.type) ? '' : ' ')
   if (token.type === 'code') return `${token.text} `
   return 'text' in token ? token.text : token.raw.replace(/[|:-]{2,}|\|/g, ' ')

@@ -60,7 +60,7 @@ function draw(token: MarkedToken): ReactNode {
     case 'link':
       return <Link url={token.href}>{token.autolink ? token.text : drawAll(token.tokens)}</Link>
     case 'image':
-      // Fetching it would tell its host that, and when, the message was read.
+      // Fetching it would tell its server that, and when, the message was read.
       return <Link url={token.href}>Image: {token.text || token.href}</Link>
     case 'list':
       return token.ordered ? (

@@ -9,7 +9,7 @@ const ADDRESS_CHARS = 100
 function Picture({ url, name }: { url: string; name: string }) {
   const [large, setLarge] = useState(false)
   const [broken, setBroken] = useState<string>()
-  // Fetching it would tell its host that, and when, it was looked at.
+  // Fetching it would tell its server that, and when, it was looked at.
   if (!INLINE_IMAGE.test(url)) return <Link url={url}>Image: {oneLine(url, ADDRESS_CHARS)}</Link>
   if (broken === url) return <span className="muted">{name} is damaged, or of a kind that cannot be shown.</span>
   return (

@@ -7,7 +7,8 @@ const HUES = ['red', 'yellow', 'green', 'cyan', 'blue', 'magenta']
 /** Channels that are closer together than this make a grey. */
 const GREY_SPREAD = 40
 /** Greys beyond these are the black or white that a program takes for the ordinary colour of text. */
-const [DARKEST_GREY, LIGHTEST_GREY] = [60, 180]
+const DARKEST_GREY = 60
+const LIGHTEST_GREY = 180
 
 /** The theme's nearest colour. A program chose its own for a background that it cannot know. */
 function themed(rgb: string): string {
@@ -15,19 +16,25 @@ function themed(rgb: string): string {
   const most = Math.max(r, g, b)
   const spread = most - Math.min(r, g, b)
   if (spread < GREY_SPREAD) return most > DARKEST_GREY && most < LIGHTEST_GREY ? 'var(--muted)' : 'var(--text)'
-  const sixth = most === r ? (g - b) / spread : most === g ? 2 + (b - r) / spread : 4 + (r - g) / spread
+  // The hue, in sixths of the colour wheel.
+  let sixth: number
+  if (most === r) sixth = (g - b) / spread
+  else if (most === g) sixth = 2 + (b - r) / spread
+  else sixth = 4 + (r - g) / spread
   return `var(--ansi-${HUES.at(Math.round(sixth))})`
 }
 
 function styleOf({ fg, bg, decorations }: Anser.AnserJsonEntry): CSSProperties {
   const has = (name: Anser.DecorationName) => decorations.includes(name)
+  const dimmed = has('dim') ? 'var(--muted)' : undefined
+  const struck = has('strikethrough') ? 'line-through' : undefined
   return {
-    color: fg ? themed(fg) : has('dim') ? 'var(--muted)' : undefined,
+    color: fg ? themed(fg) : dimmed,
     // Only a tint, on which every colour of text stays readable.
     backgroundColor: bg ? `color-mix(in srgb, ${themed(bg)} 16%, transparent)` : undefined,
     fontWeight: has('bold') ? 600 : undefined,
     fontStyle: has('italic') ? 'italic' : undefined,
-    textDecoration: has('underline') ? 'underline' : has('strikethrough') ? 'line-through' : undefined,
+    textDecoration: has('underline') ? 'underline' : struck,
   }
 }
 

@@ -1,21 +1,44 @@
 import { join } from 'node:path'
 import type { AddonInfo } from '#core/addons/addon.ts'
-import { type AddonAgent, type AddonContents, resolveAddons } from '#core/addons/resolve.ts'
+import { type AddonAgent, type AddonContents, type ParserSource, resolveAddons } from '#core/addons/resolve.ts'
 import { createSignal } from '#core/signal.ts'
 import type { Paths } from '../../../system/paths.ts'
 import type { SettingsFile } from '../../../system/settings/settings-file.ts'
-import { createAssets } from './assets.ts'
-import { createShelf } from './installed.ts'
-import { manageAddons } from './manage.ts'
+import { type Asset, createAssets } from './assets.ts'
+import { createAddonsFolder } from './installed.ts'
+import { type AddonChanges, manageAddons } from './manage.ts'
 import { BUILT_IN_TYPES } from './read.ts'
 
-export type Addons = Awaited<ReturnType<typeof openAddons>>
+export interface Addons extends AddonChanges {
+  list(): AddonInfo[]
+  /** The agent types that the enabled addons declare. */
+  agents(): AddonAgent[]
+  parserFor(type: string): (ParserSource & { addon: string }) | undefined
+  /** A compiled file of an addon, by the path that the window asks for. */
+  asset(pathname: string): Asset | undefined
+  onChange(listener: () => void): () => void
+  /** Compiles the addons' window code, and keeps up with every change from now on. */
+  follow(): void
+  /** Takes in at once what another process has just installed or enabled. */
+  catchUp(): Promise<unknown>
+  /** In safe mode, no addon is loaded. */
+  safeMode(): boolean
+  setSafeMode(on: boolean): void
+  close(): Promise<void>
+}
 
 /** The installed addons. Their agents and parsers are known at once; window code is compiled by `follow`, or up front. */
-export async function openAddons(paths: Paths, settings: SettingsFile, { safeMode = false, compile = false } = {}) {
+export async function openAddons(
+  paths: Paths,
+  settings: SettingsFile,
+  { safeMode = false, compile = false } = {},
+): Promise<Addons> {
   const changed = createSignal()
   const assets = createAssets()
-  const shelf = createShelf(join(paths.config, 'addons'), { onChange: update, beforeNew: settings.reload })
+  const addonsFolder = createAddonsFolder(join(paths.config, 'addons'), {
+    onChange: update,
+    beforeNew: settings.reload,
+  })
   let resolution = resolve([])
   let list: AddonInfo[] = []
   let announced = ''
@@ -27,7 +50,7 @@ export async function openAddons(paths: Paths, settings: SettingsFile, { safeMod
   }
 
   function update(): void {
-    resolution = resolve(shelf.contents())
+    resolution = resolve(addonsFolder.contents())
     const held = settings.known() ? [] : [`It loads once ${paths.settings} has been mended.`]
     list = assets.serve(resolution.addons).map((info) => ({ ...info, errors: [...info.errors, ...held] }))
     const before = announced
@@ -36,19 +59,18 @@ export async function openAddons(paths: Paths, settings: SettingsFile, { safeMod
   }
 
   const unsubscribe = settings.onChange(update)
-  await shelf.refresh({ compile })
+  await addonsFolder.refresh({ compile })
   update()
 
   return {
-    ...manageAddons({ shelf, settings, home: paths.home, resolve }),
+    ...manageAddons({ addonsFolder, settings, home: paths.home, resolve }),
     list: (): AddonInfo[] => list,
     agents: (): AddonAgent[] => resolution.agents,
     parserFor: (type: string) => resolution.parsers.get(type),
     asset: assets.get,
     onChange: changed.subscribe,
-    follow: shelf.follow,
-    /** Takes in at once what another process has just installed or enabled. */
-    catchUp: () => Promise.all([settings.reload(), shelf.refresh({ compile: true })]),
+    follow: addonsFolder.follow,
+    catchUp: () => Promise.all([settings.reload(), addonsFolder.refresh({ compile: true })]),
     safeMode: () => safeMode,
     setSafeMode(on: boolean): void {
       safeMode = on
@@ -56,7 +78,7 @@ export async function openAddons(paths: Paths, settings: SettingsFile, { safeMod
     },
     close(): Promise<void> {
       unsubscribe()
-      return shelf.close()
+      return addonsFolder.close()
     },
   }
 }

@@ -4,7 +4,7 @@ import { createRequire } from 'node:module'
 import { extname, isAbsolute, join, relative, sep } from 'node:path'
 import type * as Esbuild from 'esbuild'
 import { NO_ENTRY, VISUALIZER_EXPORTS } from '#core/addons/interface.ts'
-import { HOST_KEY, SHARED_MODULES } from '#core/addons/window-host.ts'
+import { RUNTIME_KEY, SHARED_MODULES } from '#core/addons/runtime.ts'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
 
 /** The compiler is a process of its own. It outlives a burst of saves, and starts again in some 50 ms. */
@@ -15,7 +15,7 @@ const MAX_IMAGE_BYTES = 1024 * 1024
 const MAX_ERRORS = 10
 
 const IMAGES = ['.svg', '.png', '.jpg', '.jpeg', '.gif', '.webp', '.avif']
-const HOST = `globalThis[Symbol.for(${JSON.stringify(HOST_KEY)})]`
+const RUNTIME = `globalThis[Symbol.for(${JSON.stringify(RUNTIME_KEY)})]`
 const VISUALIZERS = 'signalbox/visualizers'
 const CSS_MODULE = /\.module\.css$/
 const TAGGED_CSS_MODULE = /\.[\da-f]{6}\.module\.css$/
@@ -69,7 +69,7 @@ const shareWithApp: Esbuild.Plugin = {
     const filter = new RegExp(`^(${SHARED_MODULES.join('|')})$`)
     build.onResolve({ filter }, ({ path }) => ({ path, namespace: 'app' }))
     build.onLoad({ filter, namespace: 'app' }, ({ path }) => ({
-      contents: `module.exports = ${HOST}.modules[${JSON.stringify(path)}]`,
+      contents: `module.exports = ${RUNTIME}.modules[${JSON.stringify(path)}]`,
     }))
   },
 }
@@ -184,7 +184,7 @@ async function bundle(root: string, entry: string): Promise<CompiledRenderer> {
   const registers = exported.includes('default') || exported.includes('slots')
   const warnings = [...(registers ? [] : [`${entry}:1:1: ${NO_ENTRY}`]), ...unknown].slice(0, MAX_ERRORS)
   const output = (name: string) => outputFiles.find(({ path }) => path === join(root, name))?.text
-  const noteMap = `${HOST}.noteSourceMap(import.meta.url, ${JSON.stringify(output('addon.js.map'))})`
+  const noteMap = `${RUNTIME}.noteSourceMap(import.meta.url, ${JSON.stringify(output('addon.js.map'))})`
   // A hashbang may only come first.
   return { script: noteMap + (output('addon.js') ?? '').replace(/^#!.*/, ';'), style: output('addon.css'), warnings }
 }

@@ -29,9 +29,10 @@ async function stage(source: AddonContents, staged: string, link: boolean): Prom
 }
 
 /** Puts a copy or a link at `destination`, in place of what is there. A failure leaves what was there. */
-export async function placeAddon(source: AddonContents, destination: string, link: boolean): Promise<Result<void>> {
+export async function putAddon(source: AddonContents, destination: string, link: boolean): Promise<Result<void>> {
   const work = await makeWorkFolder(dirname(destination))
-  const [staged, old] = [join(work, 'new'), join(work, 'old')]
+  const staged = join(work, 'new')
+  const old = join(work, 'old')
   let holdsOnlyCopy = false
   try {
     const ready = await stage(source, staged, link)
@@ -53,7 +54,7 @@ export async function placeAddon(source: AddonContents, destination: string, lin
 }
 
 /** Takes an addon's folder away whole, or only the link to it. */
-export async function displaceAddon(folder: string): Promise<void> {
+export async function removeAddon(folder: string): Promise<void> {
   const work = await makeWorkFolder(dirname(folder))
   await rename(folder, join(work, 'old')).finally(() => discard(work))
 }

@@ -1,5 +1,6 @@
 import { readdir, realpath, stat } from 'node:fs/promises'
 import { join } from 'node:path'
+import PQueue from 'p-queue'
 import type { AddonContents } from '#core/addons/resolve.ts'
 import { compileAddon, readAddon } from './read.ts'
 import { watchAddon } from './watch.ts'
@@ -36,16 +37,28 @@ async function listEntries(root: string): Promise<Map<string, Pick<Slot, 'identi
   return new Map(await Promise.all(pairs))
 }
 
-export type Shelf = ReturnType<typeof createShelf>
+export interface AddonsFolder {
+  /** The addons folder. */
+  root: string
+  contents(): AddonContents[]
+  /** Catches up with the folders that came and went. */
+  refresh(options: { compile: boolean }): Promise<void>
+  /** Compiles what is there, and keeps up with every change from now on. */
+  follow(): void
+  close(): Promise<void>
+}
 
 /** What the addons folder holds. `beforeNew` is awaited before a folder that has appeared is read. */
-export function createShelf(root: string, hooks: { onChange(): void; beforeNew(): Promise<unknown> }) {
+export function createAddonsFolder(
+  root: string,
+  hooks: { onChange(): void; beforeNew(): Promise<unknown> },
+): AddonsFolder {
   const slots = new Map<string, Slot>()
-  let scans = Promise.resolve()
+  const scans = new PQueue({ concurrency: 1 })
   let timer: NodeJS.Timeout | undefined
   let following = false
 
-  /** Resolves once the newest load has landed. An older one that ends later is dropped. */
+  /** Resolves once the newest load has ended. An older one that ends later is dropped. */
   function load(name: string, slot: Slot, compile: boolean): Promise<void> {
     const generation = ++slot.generation
     const read = readAddon(join(root, name))
@@ -81,24 +94,23 @@ export function createShelf(root: string, hooks: { onChange(): void; beforeNew()
   }
 
   function scan(compile: boolean): Promise<void> {
-    scans = scans.then(() => scanNow(compile))
-    return scans
+    return scans.add(() => scanNow(compile))
   }
 
   function scanLater(): void {
     if (following) timer = setTimeout(() => void scan(true).then(scanLater), SCAN_MS).unref()
   }
 
-  const landed = async () => void (await Promise.all([...slots.values()].map(({ loading }) => loading)))
+  async function allLoaded(): Promise<void> {
+    await Promise.all([...slots.values()].map(({ loading }) => loading))
+  }
 
   return {
     root,
     contents: () => [...slots.values()].flatMap(({ contents }) => contents ?? []),
 
-    /** Catches up with the folders that came and went. */
-    refresh: ({ compile }: { compile: boolean }) => scan(compile).then(landed),
+    refresh: ({ compile }: { compile: boolean }) => scan(compile).then(allLoaded),
 
-    /** Compiles what is there, and keeps up with every change from now on. */
     follow(): void {
       following = true
       for (const [name, slot] of slots) {
@@ -111,8 +123,8 @@ export function createShelf(root: string, hooks: { onChange(): void; beforeNew()
     async close(): Promise<void> {
       following = false
       clearTimeout(timer)
-      await scans
-      await Promise.all([landed(), ...[...slots.values()].map(({ unwatch }) => unwatch?.())])
+      await scans.onIdle()
+      await Promise.all([allLoaded(), ...[...slots.values()].map(({ unwatch }) => unwatch?.())])
     },
   }
 }

@@ -1,5 +1,6 @@
 import { realpath } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
+import PQueue from 'p-queue'
 import type { AddonInfo, ParserTarget } from '#core/addons/addon.ts'
 import type { AddonContents, Resolution } from '#core/addons/resolve.ts'
 import { splitWords } from '#core/command-words.ts'
@@ -9,12 +10,12 @@ import type { AddonSettings } from '#core/settings.ts'
 import { findFolder, placeInside } from '../../../system/files/folder.ts'
 import type { SettingsFile } from '../../../system/settings/settings-file.ts'
 import { anchorCommand } from './command.ts'
-import { displaceAddon, placeAddon, refusal } from './install-folder.ts'
-import type { Shelf } from './installed.ts'
+import { putAddon, refusal, removeAddon } from './install-folder.ts'
+import type { AddonsFolder } from './installed.ts'
 import { BUILT_IN_TYPES, compileAddon, exists, readAddon } from './read.ts'
 
-interface Managed {
-  shelf: Shelf
+interface Dependencies {
+  addonsFolder: AddonsFolder
   settings: SettingsFile
   home: string
   /** What would be in use with these addons. */
@@ -24,26 +25,39 @@ interface Managed {
 const contains = async (folder: string, path: string) => (await placeInside(folder, path)) !== undefined
 
 /** The changes that a person asks for, in the window or on the command line. */
-export function manageAddons({ shelf, settings, home, resolve }: Managed) {
-  let changes: Promise<unknown> = Promise.resolve()
+export interface AddonChanges {
+  /** What installing a folder would add, and what it would replace. It changes nothing. */
+  inspect(folder: string): Promise<Result<{ addon: AddonInfo; replaces?: AddonInfo }>>
+  install(folder: string, link: boolean, target?: ParserTarget): Promise<Result<AddonInfo>>
+  /** Gives an adapter package the agent whose output it parses. */
+  assign(id: string, target: ParserTarget): Promise<Result<void>>
+  remove(id: string): Promise<Result<void>>
+  enable(id: string, enabled: boolean): Promise<Result<void>>
+  /** The user has seen the notice of an addon that was dropped into the folder. */
+  acknowledge(id: string): Promise<Result<void>>
+}
+
+export function manageAddons({ addonsFolder, settings, home, resolve }: Dependencies): AddonChanges {
+  const changes = new PQueue({ concurrency: 1 })
 
   /** One at a time, each on the folder and the settings as they are now. */
   function change<Args extends unknown[], T>(work: (...args: Args) => Promise<Result<T>>) {
-    return (...args: Args): Promise<Result<T>> => {
-      const done = changes
-        .then(() => Promise.all([settings.reload(), shelf.refresh({ compile: true })]))
-        .then(() => work(...args))
-        .catch(diskFailure)
-      changes = done
-      return done
+    async function attempt(args: Args): Promise<Result<T>> {
+      try {
+        await Promise.all([settings.reload(), addonsFolder.refresh({ compile: true })])
+        return await work(...args)
+      } catch (error) {
+        return diskFailure(error)
+      }
     }
+    return (...args: Args): Promise<Result<T>> => changes.add(() => attempt(args))
   }
 
-  const diskFailure = (error: unknown) => fail(`${shelf.root} could not be changed: ${messageOf(error)}.`)
+  const diskFailure = (error: unknown) => fail(`${addonsFolder.root} could not be changed: ${messageOf(error)}.`)
   const ownSettings = (id: string) => new Map(Object.entries(settings.current().addons)).get(id)
 
   function find(id: string): Result<Resolution['addons'][number]> {
-    const found = resolve(shelf.contents()).addons.find(({ info }) => info.id === id)
+    const found = resolve(addonsFolder.contents()).addons.find(({ info }) => info.id === id)
     return found ? ok(found) : fail(`There is no addon “${id}”. \`signalbox addon list\` lists them.`)
   }
 
@@ -64,7 +78,7 @@ export function manageAddons({ shelf, settings, home, resolve }: Managed) {
       const known = [
         ...BUILT_IN_TYPES.filter((type) => type !== TERMINAL),
         ...Object.keys(agents).filter((type) => agents[type]?.command),
-        ...resolve(shelf.contents().filter(({ id }) => id !== addon.id)).agents.map(({ type }) => type),
+        ...resolve(addonsFolder.contents().filter(({ id }) => id !== addon.id)).agents.map(({ type }) => type),
       ]
       return known.includes(target.type)
         ? ok({ for: target.type, command: undefined })
@@ -82,7 +96,7 @@ export function manageAddons({ shelf, settings, home, resolve }: Managed) {
     const folder = await findFolder(typed, home)
     if (!folder.ok) return folder
     const contents = await compileAddon(await readAddon(folder.value))
-    const installed = resolve(shelf.contents()).addons.find(({ info }) => info.id === contents.id)
+    const installed = resolve(addonsFolder.contents()).addons.find(({ info }) => info.id === contents.id)
     // A folder that only has the same name may be anything, and is not ours to replace. A link holds nothing.
     const same = contents.identified && (installed?.contents.identified || installed?.contents.linkedTo)
     return ok({ contents, installed: same ? installed : undefined })
@@ -92,7 +106,7 @@ export function manageAddons({ shelf, settings, home, resolve }: Managed) {
     const examined = await examine(typed)
     if (!examined.ok) return examined
     const { contents, installed } = examined.value
-    const others = shelf.contents().filter(({ id }) => id !== contents.id)
+    const others = addonsFolder.contents().filter(({ id }) => id !== contents.id)
     const found = resolve([...others, contents]).addons.find(({ info }) => info.id === contents.id)
     return found
       ? ok({ addon: { ...found.info, unannounced: undefined }, replaces: installed?.info })
@@ -101,8 +115,8 @@ export function manageAddons({ shelf, settings, home, resolve }: Managed) {
 
   /** Where an addon goes, or nothing if it is there already. */
   async function destinationFor(source: AddonContents, old?: AddonContents): Promise<Result<string | undefined>> {
-    const root = await realpath(shelf.root).catch(() => shelf.root)
-    if (dirname(source.folder) === root && shelf.contents().some(({ entry }) => entry === source.entry)) {
+    const root = await realpath(addonsFolder.root).catch(() => addonsFolder.root)
+    if (dirname(source.folder) === root && addonsFolder.contents().some(({ entry }) => entry === source.entry)) {
       const elsewhere = old && old.entry !== source.entry
       return elsewhere ? fail(`${old.folder} is “${source.id}” already. Remove it, and this one loads.`) : ok(undefined)
     }
@@ -112,7 +126,7 @@ export function manageAddons({ shelf, settings, home, resolve }: Managed) {
     if (old && !old.linkedTo && (await contains(old.folder, source.folder))) {
       return fail(`${source.folder} is inside the addon that it would replace. Move it out first.`)
     }
-    const destination = old?.folder ?? join(shelf.root, source.id)
+    const destination = old?.folder ?? join(addonsFolder.root, source.id)
     if (old || !(await exists(destination))) return ok(destination)
     return fail(`${destination} holds another addon, or a broken one. Rename or remove that folder first.`)
   }
@@ -133,24 +147,28 @@ export function manageAddons({ shelf, settings, home, resolve }: Managed) {
     const enabled = installed && before?.enabled
     const saved = await save(id, { ...before, ...assigned.value, enabled, acknowledged: trusted || undefined })
     if (!saved.ok) return saved
-    const placed = destination.value ? await placeAddon(contents, destination.value, link).catch(diskFailure) : ok()
-    if (!placed.ok) return save(id, before).then(() => placed)
-    await shelf.refresh({ compile: true })
+    const placed = destination.value ? await putAddon(contents, destination.value, link).catch(diskFailure) : ok()
+    if (!placed.ok) {
+      await save(id, before)
+      return placed
+    }
+    await addonsFolder.refresh({ compile: true })
     const found = find(id)
     return found.ok ? ok(found.value.info) : found
   }
 
   async function assign(id: string, target: ParserTarget): Promise<Result<void>> {
     const found = find(id)
-    const assigned = found.ok ? await readTarget(found.value.contents, target) : found
+    if (!found.ok) return found
+    const assigned = await readTarget(found.value.contents, target)
     return assigned.ok ? amend(id, assigned.value) : assigned
   }
 
   async function remove(id: string): Promise<Result<void>> {
     const found = find(id)
     if (!found.ok) return found
-    await displaceAddon(found.value.info.folder)
-    await shelf.refresh({ compile: true })
+    await removeAddon(found.value.info.folder)
+    await addonsFolder.refresh({ compile: true })
     return save(id, undefined)
   }
 

@@ -36,10 +36,18 @@ function trust(certificates: string): void {
   }
 }
 
-export type Endpoint = ReturnType<typeof connect>
+export interface Endpoint {
+  listModels(): Promise<Result<string[], Failure>>
+  /** Streams one answer. The next piece is read only when `onPiece` has resolved. */
+  complete(
+    request: { model: string; messages: ChatMessage[] },
+    onPiece: (piece: Piece) => Promise<void>,
+    signal: AbortSignal,
+  ): Promise<Result<Completion, Failure>>
+}
 
 /** An OpenAI-compatible server. */
-export function connect(server: Server) {
+export function connect(server: Server): Endpoint {
   if (server.certificates) trust(server.certificates)
   const headers = { 'content-type': 'application/json', ...(server.key && { authorization: `Bearer ${server.key}` }) }
   const client = new OpenAI({

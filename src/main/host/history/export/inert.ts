@@ -31,7 +31,8 @@ export function fenced(text: string, language = 'text'): string {
 
 export function codeSpan(text: string): string {
   const shown = printable(text).replaceAll('\n', ' ')
-  const [mark, pad] = [backticks(shown, 1), shown.includes('`') ? ' ' : '']
+  const mark = backticks(shown, 1)
+  const pad = shown.includes('`') ? ' ' : ''
   return `${mark}${pad}${shown}${pad}${mark}`
 }
 

@@ -82,11 +82,16 @@ export function stepOpening(step: StepItem): string[] {
   ]
 }
 
+function pathsIn(observation: Observation): string[] {
+  if ('files' in observation) return observation.files
+  return 'matches' in observation ? observation.matches : []
+}
+
 /** What a result holds beside its content. */
 function detailBlocks(observation: Observation): string[] {
   if (observation.kind === 'QuestionObservation') return [asJson(observation.answers)]
   if (observation.kind === 'OtherObservation' && observation.data !== undefined) return [asJson(observation.data)]
-  const paths = 'files' in observation ? observation.files : 'matches' in observation ? observation.matches : []
+  const paths = pathsIn(observation)
   return paths.length > 0 && observation.content.length === 0 ? [fenced(paths.join('\n'))] : []
 }
 

@@ -155,7 +155,8 @@ async function findSubagents(conversation: string): Promise<Subagents> {
   const folder = join(conversation.replace(/\.\w+$/, ''), SUBAGENTS_FOLDER)
   const listed: SubagentFile[] = []
   for (const name of (await Array.fromAsync(glob('**/agent-*.jsonl', { cwd: folder }))).sort()) {
-    const [id, file] = [basename(name, '.jsonl').slice('agent-'.length), join(folder, name)]
+    const id = basename(name, '.jsonl').slice('agent-'.length)
+    const file = join(folder, name)
     if (!OWN_HELPER.test(id)) listed.push({ id, file, step: await stepOf(file) })
   }
   const byId = new Map(listed.map((subagent) => [subagent.id, subagent]))

@@ -10,7 +10,8 @@ import type { Piece } from './json-scanner.ts'
 /** Each chunk is scanned and parsed in one go, on the thread that also serves the window. */
 const CHUNK_BYTES = 256 * 1024
 
-const [CARRIAGE_RETURN, LINE_FEED] = [0x0d, 0x0a]
+const CARRIAGE_RETURN = 0x0d
+const LINE_FEED = 0x0a
 
 const FLAWS = {
   torn: 'This record is cut short, and was left out.',

@@ -1,7 +1,8 @@
 import { parseJson } from '#core/json.ts'
 import { createJsonScanner, type Piece } from './json-scanner.ts'
 
-const [LINE_FEED, OPEN_OBJECT] = [0x0a, 0x7b]
+const LINE_FEED = 0x0a
+const OPEN_OBJECT = 0x7b
 
 export interface Parsed {
   line: number

@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import type { DriverHost } from '#adapters/definition.ts'
+import type { DriverContext } from '#adapters/definition.ts'
 import type { ConsoleRecord } from '#core/log.ts'
 import { DENIED_SAYING } from '#core/policy/request.ts'
 import { summarise } from '#core/policy/summary.ts'
@@ -9,7 +9,7 @@ import { jobFor, type Outcome, refusal, stepActionOf, type Task, type Workplace 
 const UNFINISHED = 'The answer ended before this action did, so it was not carried out.'
 const SKIPPED: Outcome = { stage: 'skipped' }
 
-export interface RunnerHost extends Workplace, Pick<DriverHost, 'ask'> {
+export interface RunnerHost extends Workplace, Pick<DriverContext, 'ask'> {
   /** Resolves when the record is committed. */
   log(record: ConsoleRecord): Promise<void>
   /** Resolves when the turn's checkpoint has been taken. */

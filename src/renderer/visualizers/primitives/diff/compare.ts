@@ -19,7 +19,8 @@ function matchLines(before: string[], after: string[]): Match[] {
   // A line that only one side has cannot match. Without those, even a rewrite leaves little to compare.
   const shared = (lines: string[], other: Set<string>) =>
     lines.flatMap((text, at) => (other.has(text) ? [{ text, at }] : []))
-  const [left, right] = [shared(before, new Set(after)), shared(after, new Set(before))]
+  const left = shared(before, new Set(after))
+  const right = shared(after, new Set(before))
   const parts = diffArrays(
     left.map(({ text }) => text),
     right.map(({ text }) => text),
@@ -28,10 +29,12 @@ function matchLines(before: string[], after: string[]): Match[] {
   if (!parts) return matchEnds(before, after)
 
   const matches: Match[] = []
-  let [l, r] = [0, 0]
+  let l = 0
+  let r = 0
   for (const { added, removed, count } of parts) {
     for (let step = 0; step < count; step++) {
-      const [old, next] = [added ? undefined : left[l++], removed ? undefined : right[r++]]
+      const old = added ? undefined : left[l++]
+      const next = removed ? undefined : right[r++]
       if (old && next) matches.push([old.at, next.at])
     }
   }
@@ -62,7 +65,8 @@ export function compare(texts: Texts): DiffLine[] {
     const lines = splitLines(text)
     return endsCount && text !== '' && !text.endsWith('\n') ? lines.with(-1, lines.at(-1) + UNENDED) : lines
   }
-  const [before, after] = [linesOf(oldText), linesOf(newText)]
+  const before = linesOf(oldText)
+  const after = linesOf(newText)
   const numberOf = (at: number) => (firstLine === undefined ? undefined : firstLine + at)
 
   const lines: DiffLine[] = []
@@ -71,7 +75,8 @@ export function compare(texts: Texts): DiffLine[] {
       lines.push({ ...line, text: line.text.slice(0, -1) }, { sign: '@', text: NO_FINAL_NEWLINE })
     else lines.push(line)
   }
-  let [old, next] = [0, 0]
+  let old = 0
+  let next = 0
   const end: Match = [before.length, after.length]
   for (const [oldMatch, nextMatch] of [...matchLines(before, after), end]) {
     for (const text of before.slice(old, oldMatch)) add({ sign: '-', text, old: numberOf(old++) })

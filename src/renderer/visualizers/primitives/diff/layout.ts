@@ -23,7 +23,8 @@ export type Row =
   | { kind: 'fold'; at: number; lines: number }
 
 function likeness(a: string, b: string): number {
-  let [start, end] = [0, 0]
+  let start = 0
+  let end = 0
   const most = Math.min(a.length, b.length)
   while (start < most && a[start] === b[start]) start++
   while (end < most - start && a.at(-1 - end) === b.at(-1 - end)) end++

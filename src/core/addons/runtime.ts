@@ -9,10 +9,13 @@ export const SHARED_MODULES = [
   'signalbox/visualizers',
 ] as const
 
-/** Compiled code finds its host at `globalThis[Symbol.for(HOST_KEY)]`: the content security policy allows no import map. */
-export const HOST_KEY = 'signalbox.addon-host'
+/**
+ * Compiled code finds the runtime at `globalThis[Symbol.for(RUNTIME_KEY)]`: the content security policy allows no import
+ * map. Addons that are already built have this text in them, so it cannot change.
+ */
+export const RUNTIME_KEY = 'signalbox.addon-host'
 
-export interface WindowHost {
+export interface AddonRuntime {
   modules: Record<(typeof SHARED_MODULES)[number], unknown>
   /** A script's first statement, so that even an error on its next line can be traced to its source. */
   noteSourceMap(url: string, map: string): void

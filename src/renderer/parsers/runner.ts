@@ -9,16 +9,20 @@ import { openSandbox, type Sandbox } from './sandbox.ts'
 const IDLE_MS = 120_000
 
 interface Listener {
-  /** It is of no more use. */
+  /** The parser has ended, and cannot be used again. */
   onFailure(reason: string): void
-  /** It lost a line, and goes on. */
+  /** The parser threw on one line, and goes on. */
   onMistake(mistake: string): void
 }
 
-export type ParserHost = ReturnType<typeof createParserHost>
+export interface ParserRunner {
+  /** Brings a session's layer up to the end of its log. */
+  update(session: string): void
+  close(): void
+}
 
 /** One version of one addon's parser, for every session of its agent type. Its sandbox opens on first need. */
-export function createParserHost({ agent, version }: ParserChoice, { onFailure, onMistake }: Listener) {
+export function createParserRunner({ agent, version }: ParserChoice, { onFailure, onMistake }: Listener): ParserRunner {
   /** The sessions whose open run the sandbox has seen all of. */
   const followed = new Set<string>()
   const waiting = new Set<string>()
@@ -36,7 +40,7 @@ export function createParserHost({ agent, version }: ParserChoice, { onFailure, 
     followed.clear()
   }
 
-  /** `undefined` if this host was closed, or the source was edited, during the load. */
+  /** `undefined` if this runner was closed, or the source was edited, during the load. */
   async function parse(batch: LineBatch): Promise<Result<string> | undefined> {
     if (batch.lines.length === 0 && !sandbox) return ok('[]')
     const mine = generation
@@ -58,8 +62,14 @@ export function createParserHost({ agent, version }: ParserChoice, { onFailure, 
     while (!closed) {
       const batch = await bridge.advanceLayer({ session, version, restart, parsed })
       // The store's trouble is shown elsewhere. Meanwhile the built-in view is the one that keeps up.
-      if (!batch.ok) return void bridge.hideLayer({ session })
-      if (batch.value === null) return void followed.add(session)
+      if (!batch.ok) {
+        void bridge.hideLayer({ session })
+        return
+      }
+      if (batch.value === null) {
+        followed.add(session)
+        return
+      }
       const result = closed ? undefined : await parse(batch.value)
       if (!result) return
       if (!result.ok) return onFailure(result.error)
@@ -81,7 +91,6 @@ export function createParserHost({ agent, version }: ParserChoice, { onFailure, 
   }
 
   return {
-    /** Brings a session's layer up to the end of its log. */
     update(session: string): void {
       waiting.add(session)
       if (!working) void work()

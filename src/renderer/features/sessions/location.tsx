@@ -14,20 +14,20 @@ const POLL_MS = 5000
 function useBranch({ id: session, status, folder }: SessionView): string | null | undefined {
   const [branch, setBranch] = useState<string | null>()
   useEffect(() => {
-    const life = new AbortController()
+    const unmounted = new AbortController()
     let asking = false
     async function ask(): Promise<void> {
       if (asking || document.hidden) return
       asking = true
       const answer = await bridge.currentBranch({ session })
       asking = false
-      if (!life.signal.aborted) setBranch(answer.ok ? answer.value : null)
+      if (!unmounted.signal.aborted) setBranch(answer.ok ? answer.value : null)
     }
     void ask()
     const timer = setInterval(ask, POLL_MS)
-    document.addEventListener('visibilitychange', ask, { signal: life.signal })
+    document.addEventListener('visibilitychange', ask, { signal: unmounted.signal })
     return () => {
-      life.abort()
+      unmounted.abort()
       clearInterval(timer)
     }
   }, [session, status, folder])
@@ -35,7 +35,7 @@ function useBranch({ id: session, status, folder }: SessionView): string | null 
 }
 
 /** Where a session works: its branch, or its folder if that is in no repository. */
-export function Place({ session }: { session: SessionView }) {
+export function SessionLocation({ session }: { session: SessionView }) {
   const { home } = useAtomValue(appAtom)
   // A workstream's branch outlasts its folder.
   const planned = useAtomValue(workOfSessionAtom).get(session.id)?.work.branch
