@@ -5,6 +5,7 @@ import type { SessionHost } from './runs/host.ts'
 import type { AgentRunner, AgentRunOptions, AgentRunResult, ExecutionRunnerOptions } from './runs/runner.ts'
 import type { Plan, PlanningAgentOptions, Review } from './runs/single-calls.ts'
 
+/** @public The types of the Adapter API, which docs/formats.md promises to keep. */
 export type {
   AdapterCapability,
   AgentRunner,

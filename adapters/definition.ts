@@ -115,7 +115,7 @@ export interface RunOptions {
   env: Readonly<Record<string, string | undefined>>
 }
 
-export interface ShellCommand {
+interface ShellCommand {
   command: string
   input: string
   /** On top of the agent's environment. */

@@ -12,7 +12,7 @@ interface Waiting {
 }
 
 /** A message that left the queue for the running turn. */
-export interface Delivery {
+interface Delivery {
   text: string
   /** The key of its entry, for a record of its own to replace. */
   key: string

@@ -11,7 +11,7 @@ import type { UserConfig } from './user-config.ts'
 /** How Codex words a request that one of the user's own `prompt` rules caused. */
 const USERS_RULE = /` requires approval(?: by policy$|: )/
 
-export interface Circumstances {
+interface Circumstances {
   user: UserConfig | undefined
   /** Only a person may let a step out of the sandbox. */
   leavingNeedsUser: boolean
@@ -21,7 +21,7 @@ export interface Circumstances {
   steps: ToolItem[]
 }
 
-export interface Approval {
+interface Approval {
   request: PermissionRequest
   /** The hook's question covered this one. */
   isAnswered?: boolean

@@ -37,7 +37,7 @@ export const agentSettings = anyCaseObject({
 })
 export type AgentSettings = z.infer<typeof agentSettings>
 
-export const addonSettings = anyCaseObject({
+const addonSettings = anyCaseObject({
   enabled: flag.optional(),
   /** The user knows that its window code is there. */
   acknowledged: flag.optional(),

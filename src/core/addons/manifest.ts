@@ -4,7 +4,7 @@ import { anyCaseEnum, anyCaseObject, flag, mustBe, PLAINLY, text } from '../fiel
 import { fail, ok, type Result } from '../result.ts'
 import { agentType, command, PROTOCOLS } from '../settings.ts'
 
-export const API_VERSION = 1
+const API_VERSION = 1
 /** The major version of the UI parser contract of Paperclip and SLAW. */
 const PARSER_CONTRACT = 1
 /** Each agent is looked for on every start. */
@@ -83,7 +83,7 @@ export const manifest = anyCaseObject({
   license: remark,
   homepage: remark,
 })
-export type Manifest = z.infer<typeof manifest>
+type Manifest = z.infer<typeof manifest>
 
 /** The nearest id to a name: `@acme/my adapter` gives `acme.my-adapter`. */
 export function idFrom(name: string): string {

@@ -11,7 +11,7 @@ export interface ParserSource {
   version: string
 }
 
-export interface WindowCode {
+interface WindowCode {
   script: string
   style?: string
   hash: string

@@ -8,7 +8,7 @@ import { permissionBypass } from './permission-bypass.ts'
 import { pipeToShell } from './pipe-to-shell.ts'
 import { recursiveDelete } from './recursive-delete.ts'
 
-export type GuardFamily = 'fork_bomb' | 'recursive_delete' | 'filesystem_format' | 'pipe_to_shell' | 'permission_bypass'
+type GuardFamily = 'fork_bomb' | 'recursive_delete' | 'filesystem_format' | 'pipe_to_shell' | 'permission_bypass'
 
 export interface GuardVerdict {
   verdict: 'allow' | 'block' | 'ask'

@@ -5,7 +5,7 @@ import { UNKNOWN } from '../shell/walk/scope.ts'
  * `system` belongs to the operating system. `service` holds what was installed on it, where changing owners and modes
  * is ordinary work. `personal` is a folder in the home folder that cannot be rebuilt.
  */
-export type PlaceKind = 'root' | 'home' | 'personal' | 'system' | 'service'
+type PlaceKind = 'root' | 'home' | 'personal' | 'system' | 'service'
 
 export interface ProtectedPlace {
   kind: PlaceKind

@@ -1,4 +1,4 @@
-export interface Flag {
+interface Flag {
   /** With its dashes: `-r`, `--recursive`. */
   name: string
   value?: string

@@ -7,7 +7,7 @@ const text = z.string()
 const maybeText = text.nullish()
 
 /** A change to one file, as a unified diff, as whole texts, or both. A missing `old_text` means a new file. */
-export const fileChange = z.object({
+const fileChange = z.object({
   path: text,
   change: z.enum(['add', 'update', 'delete']),
   moved_to: maybeText,

@@ -85,7 +85,7 @@ export interface WorkstreamView {
 }
 
 /** `unfinished`: nothing is under way, and not everything is merged. */
-export type BatchState = 'running' | 'unfinished' | 'merged'
+type BatchState = 'running' | 'unfinished' | 'merged'
 
 /** The workstreams of one specs folder on one base branch, or one session in a worktree of its own. */
 export interface BatchView {

@@ -2,7 +2,7 @@ import { createSignal } from '#core/signal.ts'
 import type { Visualizer } from './define.ts'
 
 /** `core` draws what no visualizer does. */
-export type Origin = 'addon' | 'built-in' | 'core'
+type Origin = 'addon' | 'built-in' | 'core'
 
 export interface Registration {
   visualizer: Visualizer

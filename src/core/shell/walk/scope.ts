@@ -22,7 +22,7 @@ export type Step =
   | { kind: 'endless_spawn' }
 
 /** A function or script that is running. */
-export interface Frame {
+interface Frame {
   name: string
   forks: number
 }

@@ -9,7 +9,7 @@ const MAX_ENTRY_CHARS = 4000
 /** Entries beyond this many, waiting for the disk, come from a loop and say nothing new. */
 const MAX_WAITING = 100
 
-export type Level = 'info' | 'error'
+type Level = 'info' | 'error'
 
 const olderFile = (file: string) => `${file}.1`
 

@@ -2,7 +2,7 @@ import { useState } from 'react'
 import { StreamingMessageParser } from '#core/artifacts/index.ts'
 import { addedText } from './growth.ts'
 
-export interface PlacedArtifact {
+interface PlacedArtifact {
   id: string
   title: string
   /** Where it stands in the visible text. It takes no room there, so no text can pass for one. */

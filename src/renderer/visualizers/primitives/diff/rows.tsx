@@ -11,7 +11,7 @@ import { changedWords } from './words.ts'
 /** Such a character makes code read as something else, so it is spelt out in every diff. */
 const REORDERS = /\p{Bidi_Control}/u
 
-export interface Look {
+interface Look {
   language: string | undefined
   split: boolean
   numbered: boolean
