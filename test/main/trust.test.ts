@@ -1,12 +1,11 @@
 import { existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { claudeAdapter } from '#adapters/claude/index.ts'
 import { ok } from '#core/result.ts'
-import { loadTrust } from '#main/host/projects/trust/trust.ts'
 import { DONE, startAgent } from '../adapters/conformance/harness.ts'
 import { claude, put } from '../adapters/conformance/profiles.ts'
 import { initRepository } from '../support/git.ts'
+import { openStoreAt, writeOldDatabase } from '../support/old-database.ts'
 import { scratchFolder } from '../support/scratch.ts'
 import { startOwner, until } from '../support/services.ts'
 
@@ -51,7 +50,7 @@ test('.env counts only for Gemini, and nothing for an agent that reads no config
 })
 
 test('trust covers a repository and its worktrees, but no clone inside it and no forged worktree', async () => {
-  const { untrusted, trust, at, repository, home } = await setUp('app/web/.mcp.json', 'forged/.mcp.json')
+  const { untrusted, trust, at, repository, home, projects } = await setUp('app/web/.mcp.json', 'forged/.mcp.json')
   const app = repository('app')
   app.commit({ '.mcp.json': '{}' })
   app.git('worktree', 'add', '--quiet', at('copy'))
@@ -62,7 +61,8 @@ test('trust covers a repository and its worktrees, but no clone inside it and no
   await trust.grant(at('app/web'), CLAUDE)
   for (const folder of ['app', 'app/web', 'copy/web']) expect(await untrusted(folder)).toEqual([])
   for (const folder of ['app/clone', 'forged']) expect(await untrusted(folder)).toEqual(['.mcp.json'])
-  expect(await trust.originOf(at('copy/web'))).toBe(at('app/web'))
+  projects.workspaceAt(at('copy/web'))
+  expect(projects.checkoutFolderOf(at('copy/web'))).toBe(at('app/web'))
 })
 
 test('a repository of dotfiles does not make every folder one project', async () => {
@@ -72,17 +72,23 @@ test('a repository of dotfiles does not make every folder one project', async ()
   expect(await untrusted('download')).toEqual(['.mcp.json'])
 })
 
+test('nor does an empty .git', async () => {
+  const { untrusted, trust, at } = await setUp('all/mine/.mcp.json', 'all/download/.mcp.json')
+  mkdirSync(at('all/.git'))
+  await trust.grant(at('all/mine'), CLAUDE)
+  expect(await untrusted('all/download')).toEqual(['.mcp.json'])
+})
+
 test('the folders in which 0.1.0 had sessions stay trusted, and later sessions grant nothing', async () => {
   const home = scratchFolder()
   for (const folder of ['old', 'new']) put(home, `${folder}/.mcp.json`, '{}')
-  const state = new Map()
-  const store = { read: async (_, key) => ok(state.get(key)), write: async ({ key, value }) => state.set(key, value) }
-  const load = (...folders) => {
-    const sessions = folders.map((folder) => ({ agent: 'claude_local', folder: join(home, folder) }))
-    return loadTrust({ store, home, sessions, definitionOf: () => claudeAdapter })
-  }
-  await load('old')
-  const trust = await load('old', 'new')
+  const file = writeOldDatabase({ sessions: [{ id: 'old', agent: 'claude_local', folder: join(home, 'old') }] })
+  const start = async () => startOwner({}, { opening: openStoreAt(file).then(ok) })
+  const first = await start()
+  first.sessions.adopt({ id: 'new', agent: 'claude_local', folder: join(home, 'new') })
+  await first.close()
+  const { trust, sessions } = await start()
+  expect(sessions.list()).toHaveLength(2)
   expect(await trust.untrustedFiles(join(home, 'old'), CLAUDE)).toEqual([])
   expect(await trust.untrustedFiles(join(home, 'new'), CLAUDE)).toEqual(['.mcp.json'])
 })

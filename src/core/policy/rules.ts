@@ -11,7 +11,7 @@ export type Grant =
   | { kind: 'web'; site: string | null }
   | { kind: 'tool'; tool: string }
 
-/** A grant holds for every session and agent in one folder. */
+/** A grant holds for every session and agent in one folder of a project's checkout, and of its worktrees. */
 export interface Rule {
   id: string
   folder: string

@@ -1,5 +1,6 @@
 import type { Mode, PermissionRequest } from '../policy/request.ts'
 import type { Offer } from '../policy/rules.ts'
+import type { Project } from '../project.ts'
 import type { Usage } from '../transcript/item.ts'
 import type { Failure } from './failure.ts'
 import type { LiveFacts } from './live.ts'
@@ -47,6 +48,8 @@ export interface SessionRecord {
   id: string
   agent: string
   folder: string
+  /** The folder of the workspace that it is in. */
+  workspace: string
   /** Empty until the first prompt or the user names it. */
   title: string
   nativeId: string | null
@@ -65,6 +68,13 @@ export interface SessionRecord {
   queue: Prompt[]
 }
 
+/** A session's record, and where it works. */
+export interface SessionSummary extends SessionRecord {
+  project: Project
+  /** The branch of its worktree. In a project's own checkout it has none. */
+  branch: string | null
+}
+
 export interface Approval extends PermissionRequest {
   id: string
   /** Why the guard wants a person to look. */
@@ -76,7 +86,7 @@ export interface Approval extends PermissionRequest {
 export type SessionStatus = 'idle' | 'working' | 'background' | 'waiting' | 'stopping' | 'failed'
 
 /** A session as the window sees it: the record, and what its process is doing now. */
-export interface SessionView extends SessionRecord {
+export interface SessionView extends SessionSummary {
   /** Each by the start of its text, and without its images. */
   queue: (Prompt & { imageCount?: number })[]
   live?: LiveFacts

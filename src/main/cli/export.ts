@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs'
 import { messageOf } from '#core/result.ts'
-import type { SessionRecord } from '#core/session/session.ts'
+import type { SessionSummary } from '#core/session/session.ts'
 import { markdownOf } from '../host/history/export/markdown.ts'
 import type { Reader } from '../host/store/reader.ts'
 import { writeAtomically } from '../system/files/text-file.ts'
@@ -11,7 +11,7 @@ import { describeSession, findSession, withReader } from './stored.ts'
 
 const LINE_FEED = Buffer.from('\n')
 
-function* raw(reader: Reader, session: SessionRecord): Generator<Uint8Array> {
+function* raw(reader: Reader, session: SessionSummary): Generator<Uint8Array> {
   for (const lines of reader.lines(session.id)) {
     const parts = lines
       .filter(({ stream }) => stream === 'stdout')
@@ -21,7 +21,7 @@ function* raw(reader: Reader, session: SessionRecord): Generator<Uint8Array> {
 }
 
 /** One document, an item to a line, written as it is read. */
-function* json(reader: Reader, session: SessionRecord): Generator<string> {
+function* json(reader: Reader, session: SessionSummary): Generator<string> {
   yield `${JSON.stringify({ version: 1, ...describeSession(session) }).slice(0, -1)},"items":[`
   let separator = '\n'
   for (const item of reader.items(session.id)) {
@@ -31,7 +31,7 @@ function* json(reader: Reader, session: SessionRecord): Generator<string> {
   yield '\n]}\n'
 }
 
-const md = (reader: Reader, session: SessionRecord) => markdownOf(session, reader.tree(session.id))
+const md = (reader: Reader, session: SessionSummary) => markdownOf(session, reader.tree(session.id))
 
 const WRITERS = { raw, json, md } satisfies Record<ExportFormat, unknown>
 

@@ -12,7 +12,8 @@ import { publicAdapter } from './agents/public-adapter.ts'
 import { logTroubles } from './api/log-troubles.ts'
 import { createImporter, type Importer } from './history/import/importer.ts'
 import { createTracker, type Tracker } from './projects/changes/tracker.ts'
-import { loadTrust, type Trust } from './projects/trust/trust.ts'
+import { loadProjects, type Projects } from './projects/projects.ts'
+import { createTrust, type Trust, trustFoldersOfOldSessions } from './projects/trust/trust.ts'
 import { createForks, type Forks } from './sessions/forks.ts'
 import { createSessionHost } from './sessions/hosted.ts'
 import { loadRules, type Rules } from './sessions/rules.ts'
@@ -35,6 +36,7 @@ export interface BaseServices {
   rules: Rules
   sessions: Sessions
   shells: Shells
+  projects: Projects
   trust: Trust
   tracker: Tracker
   forks: Forks
@@ -70,8 +72,11 @@ export async function startServices(
   if (!opened.ok) return opened
   const store = opened.value
   const giveUp = (error: string) => store.close().then(() => fail(error))
-  const [stored, storedRules] = await Promise.all([store.read('sessions'), loadRules(store)])
+  const [stored, storedProjects] = await Promise.all([store.read('sessions'), loadProjects(store, paths.home)])
   if (!stored.ok) return giveUp(stored.error)
+  if (!storedProjects.ok) return giveUp(storedProjects.error)
+  const projects = storedProjects.value
+  const storedRules = await loadRules(store, projects)
   if (!storedRules.ok) return giveUp(storedRules.error)
   const rules = storedRules.value
   const [settings, models] = await Promise.all([openSettings(paths.settings), loadModels(store)])
@@ -82,8 +87,10 @@ export async function startServices(
   const shells = createShells(catalog.loginEnvironment)
   const tracker = createTracker(store, catalog.loginEnvironment)
   const forks = createForks(store)
-  const trust = await loadTrust({ store, home: paths.home, definitionOf: catalog.adapterOf, sessions: stored.value })
+  const trust = createTrust({ store, projects, home: paths.home, definitionOf: catalog.adapterOf })
+  await trustFoldersOfOldSessions({ store, projects, definitionOf: catalog.adapterOf }, stored.value)
   const sessions = createSessions(stored.value, {
+    projects,
     trust,
     secretVariables: builder.secretVariables,
     forks,
@@ -98,7 +105,7 @@ export async function startServices(
     paths,
     bundle,
   })
-  void tracker.moveRefs(stored.value.map(({ id }) => id))
+  void tracker.moveRefs()
   sessions.onRemove(tracker.forget)
   sessions.onRemove(forks.forget)
   builder.tend(sessions)
@@ -115,6 +122,7 @@ export async function startServices(
     rules,
     sessions,
     shells,
+    projects,
     trust,
     tracker,
     forks,

@@ -3,6 +3,7 @@ import { appendFileSync, mkdirSync, readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { createTracker } from '#main/host/projects/changes/tracker.ts'
+import { openStoreAt, writeOldDatabase } from '../../support/old-database.ts'
 import { setUp } from './set-up.ts'
 
 /** Leaves the repository nothing that its branches and index do not need. */
@@ -54,7 +55,7 @@ test('a checkpoint outlives the commits and staged files that it shared objects 
 
 test.each(['at the start', 'at their first use'])('the refs of release 0.1.0 are moved %s', async (when) => {
   const box = await setUp()
-  const { store, catalog, folder } = box.owner
+  const { catalog, folder } = box.owner
   box.commit({ a: '1' })
   box.write({ '.env': 'KEY=secret\n', '../raw': 'KEY=secret\r\n' })
   box.git('add', '.env')
@@ -67,12 +68,14 @@ test.each(['at the start', 'at their first use'])('the refs of release 0.1.0 are
   box.git('update-ref', `refs/signalbox/old/${id}-originals`, box.git('write-tree').trim())
   box.git('rm', '--quiet', '--force', '.env')
   const ledger = { turns: [id], untold: [], gitFolder: join(folder, '.git'), skipped: false }
-  await store.write({ op: 'state', key: 'checkpoints:old', value: JSON.stringify(ledger) })
+  const sessions = [{ id: 'old', folder }]
+  const store = await openStoreAt(writeOldDatabase({ sessions, state: { 'checkpoints:old': ledger } }))
+  onTestFinished(store.close)
 
   const tracker = createTracker(store, catalog.loginEnvironment)
   onTestFinished(tracker.close)
   const session = { id: 'old', folder }
-  if (when === 'at the start') await tracker.moveRefs(['old'])
+  if (when === 'at the start') await tracker.moveRefs()
   else expect((await tracker.list(session, 'session')).files).toMatchObject([{ path: '.env', after: null }])
   expect(box.git('for-each-ref', '--format=%(refname)')).toBe('refs/heads/main\n')
   collectGarbage(box)

@@ -30,7 +30,7 @@ test('the size of the database includes what is still in its write-ahead log', a
   const paths = pathsFor({}, process.platform, home)
   mkdirSync(paths.data, { recursive: true })
   const db = openDatabase(paths.database, 'write').value
-  db.prepare('INSERT INTO state VALUES (?, ?)').run('big', 'x'.repeat(1e6))
+  db.prepare('INSERT INTO upgrade_tasks VALUES (?)').run('x'.repeat(1e6))
   const { database } = await examine(paths, bundleAt(home), createRedactor(home)).finally(() => db.close())
   expect(database.bytes).toBeGreaterThan(1e6)
 })

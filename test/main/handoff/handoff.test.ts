@@ -37,7 +37,7 @@ async function setUp(more = {}) {
     handOver: () => handoffs.handOver('s', 'conversation'),
     takeBack: () => handoffs.takeBack('s'),
     texts: (kind) => owner.items('s').flatMap((item) => (item.kind === kind ? item.text : [])),
-    notes: async () => JSON.parse((await owner.store.read('state', 'handoffs')).value),
+    notes: async () => [...(await owner.store.read('bookmarks')).value],
   }
 }
 

@@ -90,9 +90,18 @@ describe('a migration', () => {
     expect(readdirSync(dirname(file)).filter((name) => name.endsWith('.partial'))).toEqual([])
   })
 
-  test('is left to the owner', () => {
+  test('is not stopped by a row that had lost its owner before', () => {
     const file = stored()
-    expect(openDatabase(file, 'read', [first, replaceOwners]).error).toMatch(/Open the app once/)
+    const db = new DatabaseSync(file, { enableForeignKeyConstraints: false })
+    db.exec("INSERT INTO notes VALUES (2, 'no owner')")
+    db.close()
+    openDatabase(file, 'write', [first, replaceOwners]).value.close()
+    expect(contents(file).version).toBe(2)
+  })
+
+  test('is left to the host', () => {
+    const file = stored()
+    openDatabase(file, 'read', [first, replaceOwners]).value.close()
     expect(contents(file)).toEqual(original)
   })
 })

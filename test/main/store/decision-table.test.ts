@@ -6,8 +6,18 @@ import { NO_USAGE } from '#core/session/session.ts'
 import { openDatabase } from '#main/host/store/database.ts'
 import { createEngine } from '#main/host/store/engine.ts'
 import { scratchFolder } from '../../support/scratch.ts'
+import { WORKSPACE_WRITES } from '../../support/workspace.ts'
 
-const blank = { agent: 'a', folder: '/f', nativeId: null, mode: 'ask', model: null, createdAt: 0, updatedAt: 0 }
+const blank = {
+  agent: 'a',
+  folder: '/f',
+  workspace: '/f',
+  nativeId: null,
+  mode: 'ask',
+  model: null,
+  createdAt: 0,
+  updatedAt: 0,
+}
 const named = (id, title) => ({
   op: 'session',
   record: { ...blank, id, title, archived: false, usage: NO_USAGE, failure: null },
@@ -20,6 +30,7 @@ function open() {
   const db = openDatabase(join(scratchFolder(), 'test.db'), 'write').value
   onTestFinished(() => db.close())
   const engine = createEngine(db)
+  engine.commit('workspace', WORKSPACE_WRITES)
   let batches = 0
   const commit = (...writes) => engine.commit(`batch ${batches++}`, writes)
   for (const session of ['1', '2']) commit(named(session, ''), { op: 'begin-run', session, format: 'lines' })

@@ -11,12 +11,14 @@ import { decodeLines, encodeLines } from '#main/host/store/log-codec.ts'
 import { openReader } from '#main/host/store/reader.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 import { transcriptOf } from '../../support/transcript.ts'
+import { WORKSPACE_WRITES } from '../../support/workspace.ts'
 
 const session = 's'
 const record = {
   id: session,
   agent: 'a',
   folder: '/f',
+  workspace: '/f',
   title: '',
   nativeId: null,
   mode: 'ask',
@@ -37,6 +39,7 @@ function open(format = 'lines') {
   const db = openDatabase(file, 'write').value
   onTestFinished(() => db.isOpen && db.close())
   const engine = createEngine(db)
+  engine.commit('workspace', WORKSPACE_WRITES)
   let batches = 0
   const commit = (...writes) => engine.commit(`batch ${batches++}`, writes)
   commit({ op: 'session', record }, { op: 'begin-run', session, format })

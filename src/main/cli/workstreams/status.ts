@@ -1,7 +1,7 @@
 import { present } from '#core/workstreams/present.ts'
+import { afterRestart } from '#core/workstreams/schedule.ts'
 import { describeProblem } from '#core/workstreams/spec.ts'
 import type { Environment } from '../../host/processes/environment.ts'
-import { loadBatches } from '../../host/workstreams/batch-store.ts'
 import { createGits } from '../../host/workstreams/gits.ts'
 import { batchesIn, findPlace, specsPath } from '../../host/workstreams/place.ts'
 import { checkPatterns, readPreparation } from '../../host/workstreams/preparation.ts'
@@ -24,7 +24,7 @@ export function status(paths: Paths, asked: SpecsPlace, json: boolean): Promise<
     const place = await findPlace(gits, asked.folder, paths.home)
     if (!place.ok) return refuse(place.error, json)
     const { repository, base } = place.value
-    const all = await batchesIn(gits, repository, await loadBatches(async (key) => reader.state(key)))
+    const all = await batchesIn(gits, repository, reader.batches().map(afterRestart))
     const batches = all.filter((batch) => batch.specsFolder && batch.base === base)
     const named = await findFolder(specsPath(asked, repository), paths.home)
     const batch =

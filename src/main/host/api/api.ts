@@ -36,7 +36,7 @@ export async function createApi(services: Services, send: Send) {
   const { store, settings, catalog, models, rules, addons, sessions, paths } = services
   const feed = createTranscriptFeed((news) => send('transcript', news))
   const terminals = connectTerminals(services, (event) => send('terminal', event))
-  const lastViewed = await store.read('state', 'selected')
+  const lastViewed = await store.read('lastViewed')
   let selected = (lastViewed.ok && lastViewed.value) || null
 
   function appState(): AppState {
@@ -58,7 +58,7 @@ export async function createApi(services: Services, send: Send) {
   function select(session: string | null): void {
     if (session === null || session === selected) return
     selected = session
-    void store.write({ op: 'state', key: 'selected', value: session })
+    void store.write({ op: 'viewed', session, at: Date.now() })
   }
 
   // These live as long as the process does.

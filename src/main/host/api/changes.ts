@@ -12,7 +12,7 @@ export function changesHandlers(services: Services) {
   return {
     changes: on(async ({ view }, { session, scope }) => {
       const changes = await tracker.list(view(), scope)
-      const checkpoints = new Set([...changes.checkpoints, ...Object.keys(await forks.points(session))])
+      const checkpoints = new Set([...changes.checkpoints, ...(await forks.points(session)).keys()])
       return ok({ ...changes, checkpoints: [...checkpoints], jumps: await forks.jumps(session) })
     }),
     currentBranch: on(({ view }) => tracker.branch(view())),

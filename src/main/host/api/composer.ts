@@ -1,18 +1,13 @@
-import { z } from 'zod'
 import type { Anchor, Page } from '#core/contract/contract.ts'
 import { ok, type Result } from '#core/result.ts'
 import { asEarlierPrompt } from '#core/session/earlier-prompt.ts'
 import type { Item } from '#core/transcript/item.ts'
 import { createFileFinder } from '../projects/file-finder.ts'
 import type { Services } from '../services.ts'
-import { commandsKey } from '../sessions/composing.ts'
-import { readState } from '../store/state.ts'
 import type { Handlers } from './handlers.ts'
 
 /** How far back one press of Up looks: 16,000 items, more than any one turn. */
 const MAX_PAGES = 200
-
-const slashCommands = z.array(z.object({ name: z.string(), description: z.string().optional() }))
 
 export function composerHandlers({ store, sessions, catalog }: Services) {
   const find = createFileFinder(catalog.loginEnvironment)
@@ -26,9 +21,10 @@ export function composerHandlers({ store, sessions, catalog }: Services) {
       const found = sessions.get(session)
       if (!found.ok) return found
       const view = found.value.view()
-      const stored = await readState(store, commandsKey(view), slashCommands)
+      const stored = await store.read('slashCommands', view.agent, view.folder)
       if (!stored.ok) return stored
-      return ok(stored.value ?? catalog.adapterOf(view.agent)?.commands ?? [])
+      if (stored.value.length > 0) return stored
+      return ok(catalog.adapterOf(view.agent)?.commands ?? [])
     },
 
     async loadAttached({ session }) {

@@ -2,15 +2,11 @@ import type { ConsoleRecord } from '#core/log.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { isCommand } from '#core/session/live.ts'
 import type { SessionEvent } from '#core/session/machine.ts'
-import type { Prompt, SessionRecord } from '#core/session/session.ts'
+import type { Prompt } from '#core/session/session.ts'
 import type { Run } from './run.ts'
 import type { SessionData } from './session-data.ts'
 
 const SENT = 'That message has already been sent.'
-
-/** A project adds commands of its own, so they are remembered by folder. */
-export const commandsKey = ({ agent, folder }: Pick<SessionRecord, 'agent' | 'folder'>) =>
-  `commands:${agent}:${folder}` as const
 
 export function promptRecord({ text, images }: Prompt, checkpoint?: string): ConsoleRecord {
   return { type: 'prompt', text, checkpoint, attachments: images?.map((url) => ({ kind: 'image', url })) }

@@ -1,101 +1,106 @@
-import { z } from 'zod'
 import type { Jump } from '#core/changes/forgotten.ts'
 import type { SessionRecord } from '#core/session/session.ts'
-import { readState, shapedLike } from '../store/state.ts'
+import type { ForkChange, ForkHistory, ForkPoint, Memory } from '../store/fork-table.ts'
 import type { Store } from '../store/store.ts'
 
-/** What an agent remembers: one of its conversations, whole or only up to `at`. With no id, nothing. */
-export interface Memory {
-  nativeId: string | null
-  at?: string
-}
-
-/** `alone` marks the undo of a rewind that overwrote no files, and so has no checkpoint in git. */
-type Point = Memory & { alone?: boolean }
-
-interface Book {
-  /** By checkpoint, what the agent remembered before that prompt or rewind. */
-  points: Record<string, Point>
-  /** By conversation, where it ends, while that is known. */
-  ends: Record<string, string | undefined>
-  /** Where the last rewind led. It is spent once the session has another native id, which is the fork's. */
-  chosen?: Memory
-  jumps?: Jump[]
-}
-
-type Place = Pick<SessionRecord, 'id' | 'nativeId'>
-
-const storedBook = shapedLike<Book>(z.object({ points: z.object({}), ends: z.object({}) }))
-
-const keyOf = (session: string) => `forks:${session}`
-
-const cutOf = ({ chosen }: Book, nativeId: string | null) => (chosen?.nativeId === nativeId ? chosen.at : undefined)
-
-export type Forks = ReturnType<typeof createForks>
+type SessionIds = Pick<SessionRecord, 'id' | 'nativeId'>
 
 /** Keeps the places at which each session's conversation can be forked. The agent forks it when it next starts. */
-export function createForks(store: Store) {
-  const books = new Map<string, Promise<Book>>()
+export interface Forks {
+  /** By checkpoint. */
+  points(session: string): Promise<ReadonlyMap<string, ForkPoint>>
+  jumps(session: string): Promise<Jump[]>
+  /** Where the next start must fork the conversation, if a rewind still waits for that. */
+  pending(session: SessionIds): Promise<string | undefined>
+  /** Keeps what the agent remembers now under a prompt's checkpoint. */
+  beforePrompt(session: SessionIds, checkpoint: string): Promise<void>
+  /** Notes where a conversation ends. Without `at`, it has grown by something unknown. */
+  reach(session: string, nativeId: string, at?: string): Promise<void>
+  /** Chooses what the agent is to remember, and keeps what it remembers now under `undo`. */
+  choose(session: SessionIds, target: Memory, undo: { checkpoint: string; alone: boolean }): Promise<void>
+  addJump(session: string, jump: Jump): Promise<void>
+  /** The session has been deleted, and its rows with it. */
+  forget(session: string): void
+}
 
-  async function load(session: string): Promise<Book> {
-    const stored = await readState(store, keyOf(session), storedBook)
-    if (stored.ok) return stored.value ?? { points: {}, ends: {} }
-    books.delete(session)
+function pendingForkIn({ chosen }: ForkHistory, nativeId: string | null): string | undefined {
+  return chosen?.nativeId === nativeId ? chosen.at : undefined
+}
+
+function applyChange(history: ForkHistory, change: ForkChange): void {
+  switch (change.type) {
+    case 'point':
+      history.points.set(change.checkpoint, change.point)
+      break
+    case 'end':
+      if (change.at === undefined) history.ends.delete(change.nativeId)
+      else history.ends.set(change.nativeId, change.at)
+      break
+    case 'chosen':
+      history.chosen = change.memory
+      break
+    case 'jump':
+      history.jumps = [...history.jumps, change.jump]
+  }
+}
+
+function changesBeforePrompt(history: ForkHistory, nativeId: string | null, checkpoint: string): ForkChange[] {
+  if (nativeId === null) return [{ type: 'point', checkpoint, point: { nativeId } }]
+  const pendingFork = pendingForkIn(history, nativeId)
+  const at = pendingFork ?? history.ends.get(nativeId)
+  const changes: ForkChange[] = []
+  if (at !== undefined) changes.push({ type: 'point', checkpoint, point: { nativeId, at } })
+  // A turn that is killed never says where it ended.
+  if (pendingFork === undefined) changes.push({ type: 'end', nativeId })
+  return changes
+}
+
+export function createForks(store: Store): Forks {
+  const histories = new Map<string, Promise<ForkHistory>>()
+
+  async function load(session: string): Promise<ForkHistory> {
+    const stored = await store.read('forkHistory', session)
+    if (stored.ok) return stored.value
+    histories.delete(session)
     throw new Error(stored.error)
   }
 
-  function read(session: string): Promise<Book> {
-    const book = books.get(session) ?? load(session)
-    books.set(session, book)
-    return book
+  function read(session: string): Promise<ForkHistory> {
+    const history = histories.get(session) ?? load(session)
+    histories.set(session, history)
+    return history
   }
 
-  /** A book that cannot be read is left as it is: that only loses a place to rewind to. */
-  async function edit(session: string, change: (book: Book) => void): Promise<void> {
-    const book = await read(session).catch(() => undefined)
-    if (!book) return
-    change(book)
-    void store.write({ op: 'state', key: keyOf(session), value: JSON.stringify(book) })
+  /** A history that cannot be read is left as it is: that only loses a place to rewind to. */
+  async function edit(session: string, changesFor: (history: ForkHistory) => ForkChange[]): Promise<void> {
+    const history = await read(session).catch(() => undefined)
+    if (!history) return
+    for (const change of changesFor(history)) {
+      applyChange(history, change)
+      void store.write({ op: 'fork', session, change })
+    }
   }
 
   return {
-    points: async (session: string) => (await read(session)).points,
+    points: async (session) => (await read(session)).points,
+    jumps: async (session) => (await read(session)).jumps,
+    pending: async ({ id, nativeId }) => pendingForkIn(await read(id), nativeId),
+    reach: (session, nativeId, at) => edit(session, () => [{ type: 'end', nativeId, at }]),
+    addJump: (session, jump) => edit(session, () => [{ type: 'jump', jump }]),
 
-    jumps: async (session: string) => (await read(session)).jumps,
+    beforePrompt({ id, nativeId }, checkpoint) {
+      return edit(id, (history) => changesBeforePrompt(history, nativeId, checkpoint))
+    },
 
-    /** Where the next start must fork the conversation, if a rewind still waits for that. */
-    pending: async ({ id, nativeId }: Place) => cutOf(await read(id), nativeId),
+    choose({ id, nativeId }, target, { checkpoint, alone }) {
+      return edit(id, (history) => [
+        { type: 'point', checkpoint, point: { nativeId, at: pendingForkIn(history, nativeId), alone } },
+        { type: 'chosen', memory: { nativeId: target.nativeId, at: target.at } },
+      ])
+    },
 
-    beforePrompt: ({ id, nativeId }: Place, checkpoint: string) =>
-      edit(id, (book) => {
-        const cut = cutOf(book, nativeId)
-        const at = nativeId === null ? undefined : (cut ?? book.ends[nativeId])
-        if (nativeId === null || at !== undefined) book.points[checkpoint] = { nativeId, at }
-        // A turn that is killed never says where it ended.
-        if (nativeId !== null && cut === undefined) delete book.ends[nativeId]
-      }),
-
-    /** Without `at`, the conversation has grown by something unknown. */
-    reach: (session: string, nativeId: string, at?: string) =>
-      edit(session, ({ ends }) => {
-        ends[nativeId] = at
-      }),
-
-    /** Chooses what the agent is to remember, and keeps what it remembers now under `undo`. */
-    choose: ({ id, nativeId }: Place, target: Memory, undo: { checkpoint: string; alone: boolean }) =>
-      edit(id, (book) => {
-        book.points[undo.checkpoint] = { nativeId, at: cutOf(book, nativeId), alone: undo.alone }
-        book.chosen = { nativeId: target.nativeId, at: target.at }
-      }),
-
-    addJump: (session: string, jump: Jump) =>
-      edit(session, (book) => {
-        book.jumps = [...(book.jumps ?? []), jump]
-      }),
-
-    forget(session: string): void {
-      books.delete(session)
-      void store.write({ op: 'state', key: keyOf(session), value: '' })
+    forget(session) {
+      histories.delete(session)
     },
   }
 }

@@ -67,7 +67,7 @@ export function beginLifetime(
       agent: agent.value,
       options: {
         folder,
-        origin: await services.trust.originOf(found.value),
+        origin: services.projects.checkoutFolderOf(found.value),
         mode,
         model: model || undefined,
         resume: nativeId ?? undefined,

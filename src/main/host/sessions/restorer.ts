@@ -7,7 +7,7 @@ import { foldersOverlap } from '../../system/files/folder.ts'
 import type { Tracker } from '../projects/changes/tracker.ts'
 import { describeMemory } from '../projects/changes/wording.ts'
 import type { Services } from '../services.ts'
-import type { Memory } from './forks.ts'
+import type { Memory } from '../store/fork-table.ts'
 import type { Session } from './session.ts'
 
 const NO_FORK = 'The agent cannot take its conversation back to that message. Rewind only the files.'
@@ -33,7 +33,7 @@ export function createRestorer({ sessions, tracker, forks, store }: Services) {
   }
 
   const pointOf = async (session: string, restoration: Restoration) =>
-    restoration.kind === 'revert' ? undefined : (await forks.points(session))[restoration.checkpoint]
+    restoration.kind === 'revert' ? undefined : (await forks.points(session)).get(restoration.checkpoint)
 
   /** The notice has no id until it is stored. */
   async function noteJump(session: string, to: string, checkpoint: string): Promise<void> {

@@ -9,9 +9,10 @@ import type { Catalog } from '../agents/catalog.ts'
 import type { Models } from '../agents/models.ts'
 import type { Environment } from '../processes/environment.ts'
 import type { Tracker } from '../projects/changes/tracker.ts'
+import type { Projects } from '../projects/projects.ts'
 import type { Trust } from '../projects/trust/trust.ts'
-import type { Write } from '../store/engine.ts'
 import type { Store } from '../store/store.ts'
+import type { Write } from '../store/writes.ts'
 import type { Forks } from './forks.ts'
 import type { Rules } from './rules.ts'
 import type { Shells } from './terminals/shells.ts'
@@ -31,6 +32,7 @@ export interface SessionServices {
   forks: Forks
   shells: Shells
   trust: Trust
+  projects: Projects
   /** Those of `env` that hold the key with which Signalbox calls this agent's model. */
   secretVariables(agent: string, env: Environment): Promise<string[]>
 }
@@ -43,7 +45,7 @@ type Fields = Omit<SessionRecord, 'queue'>
 export function createSessionData(
   { queue: _, ...fields }: SessionRecord,
   initial: SessionState,
-  store: Store,
+  { store, projects }: { store: Store; projects: Projects },
   announce: (view: SessionView) => void,
 ) {
   let record: Fields = fields
@@ -65,7 +67,18 @@ export function createSessionData(
       text: head(prompt.text, QUEUE_PREVIEW_CHARS),
       imageCount: images?.length,
     }))
-    return { ...record, queue, status: statusOf(state), approvals: state.approvals, activity, live }
+    const workspace = projects.workspace(record.workspace)
+    const project = projects.projectOf(workspace)
+    return {
+      ...record,
+      project,
+      branch: workspace.branch,
+      queue,
+      status: statusOf(state),
+      approvals: state.approvals,
+      activity,
+      live,
+    }
   }
 
   function publish(): void {
@@ -91,6 +104,7 @@ export function createSessionData(
   return {
     view,
     update,
+    publish,
     write,
     record: () => record,
     state: () => state,
@@ -106,7 +120,9 @@ export function createSessionData(
       // A usage limit is the account's, so it outlasts the process.
       if (next.process === 'none') live = { limitResetsAt: live.limitResetsAt }
       const turned = next.turn !== state.turn
+      const hasWorked = (turned && next.turn === 'none') || (state.process !== 'none' && next.process === 'none')
       state = next
+      if (hasWorked) projects.refreshBranch(record.workspace)
       if (turned || next.failure !== record.failure) update({ failure: next.failure, updatedAt: Date.now() })
       else publish()
     },

@@ -11,7 +11,7 @@ import { oneLine } from '#core/text.ts'
 import { plainText } from '#core/transcript/plain-text.ts'
 import { findFolder } from '../../system/files/folder.ts'
 import { createArtifacts } from './artifacts/artifacts.ts'
-import { commandsKey, createComposing, promptRecord } from './composing.ts'
+import { createComposing, promptRecord } from './composing.ts'
 import { beginLifetime, type Extras, type Lifetime } from './lifetime.ts'
 import { createPermissions } from './permissions.ts'
 import type { Run } from './run.ts'
@@ -29,7 +29,7 @@ export type Session = ReturnType<typeof createSession>
 /** Carries out what the state machine decides, for one session. */
 export function createSession(stored: SessionRecord, services: SessionServices, announce: (view: SessionView) => void) {
   const { store, catalog, models, settings } = services
-  const data = createSessionData(stored, restingState(stored.queue, stored.failure), store, announce)
+  const data = createSessionData(stored, restingState(stored.queue, stored.failure), services, announce)
   const logToRun = async (record: ConsoleRecord) => life?.run?.log.record(record)
   const permissions = createPermissions(data, services, { dispatch, log: logToRun, moved: () => moving })
   const artifacts = createArtifacts(data, services.shells, {
@@ -114,7 +114,7 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
     if (!found.ok || found.value === from) return
     const folder = found.value
     const warning = await services.tracker.afterMove({ id: stored.id, folder }, from).catch(messageOf)
-    data.update({ folder })
+    data.update({ folder, workspace: services.projects.workspaceAt(folder).folder })
     services.shells.forgetUnlessLive(stored.id)
     void logToRun({ type: 'notice', level: 'info', text: `The session goes on in ${folder}.` })
     if (warning) void logToRun({ type: 'notice', level: 'warning', text: warning })
@@ -176,7 +176,12 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
         data.update({ nativeId: null, usage: { ...usage, context: undefined } })
         break
       case 'commands':
-        data.write({ op: 'state', key: commandsKey(stored), value: JSON.stringify(event.commands) })
+        data.write({
+          op: 'slash-commands',
+          agent: stored.agent,
+          folder: data.record().folder,
+          commands: event.commands,
+        })
         break
       case 'live':
         data.setLive(event.facts)
@@ -234,6 +239,7 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
     /** As it is stored. The view has only the start of each queued message. */
     record: (): SessionRecord => ({ ...data.record(), queue: data.state().queue }),
     update: data.update,
+    publish: data.publish,
     /** From now on, work that is still under way, such as a rewind, can neither start the session nor store to it. */
     discard: data.discard,
     onEvent: events.subscribe,

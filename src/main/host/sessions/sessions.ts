@@ -25,7 +25,7 @@ export type Sessions = ReturnType<typeof createSessions>
 
 /** All the sessions. Each costs next to nothing until it is given work. */
 export function createSessions(stored: SessionRecord[], services: SessionServices & { addons: Addons }) {
-  const { store, catalog, paths, bundle, shells, addons } = services
+  const { store, catalog, paths, bundle, shells, addons, projects } = services
   const samples = createSamples(bundle.resources, paths.data)
   const handoffs = createHandoffs(services)
   const changed = createSignal<SessionView>()
@@ -69,7 +69,8 @@ export function createSessions(stored: SessionRecord[], services: SessionService
   function adopt(known: Pick<SessionRecord, 'id' | 'agent' | 'folder'> & Partial<SessionRecord>): Session {
     const now = Date.now()
     const blank = { title: '', nativeId: null, model: null, archived: false, usage: NO_USAGE, failure: null, queue: [] }
-    const session = add({ ...blank, mode: 'ask', createdAt: now, updatedAt: now, ...known })
+    const workspace = projects.workspaceAt(known.folder).folder
+    const session = add({ ...blank, workspace, mode: 'ask', createdAt: now, updatedAt: now, ...known })
     session.update({})
     return session
   }
@@ -80,7 +81,12 @@ export function createSessions(stored: SessionRecord[], services: SessionService
   }
 
   for (const record of stored) add(record)
-  const unfollow = catalog.onChange(followProtocols)
+  const subscriptions = [
+    catalog.onChange(followProtocols),
+    projects.onWorkspaceChange(({ folder }) => {
+      for (const session of sessions.values()) if (session.record().workspace === folder) session.publish()
+    }),
+  ]
 
   return {
     get,
@@ -125,7 +131,7 @@ export function createSessions(stored: SessionRecord[], services: SessionService
     },
 
     async close(): Promise<void> {
-      unfollow()
+      for (const unsubscribe of subscriptions) unsubscribe()
       await Promise.all([retiring, ...[...sessions.values()].map((session) => session.close('quit'))])
     },
   }

@@ -1,7 +1,8 @@
 import { DatabaseSync } from 'node:sqlite'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import { backUp } from './backup.ts'
-import { SCHEMA_STEPS } from './schema.ts'
+import { runSteps, SCHEMA_STEPS, type SchemaStep } from './schema.ts'
+import { transaction } from './transaction.ts'
 
 /** Marks the file as ours: "SBOX". */
 const APPLICATION_ID = 0x53424f58
@@ -9,76 +10,46 @@ const APPLICATION_ID = 0x53424f58
 const BUSY_TIMEOUT_MS = 3000
 /** The write-ahead log shrinks back to this after a burst. */
 const WAL_LIMIT_BYTES = 4 * 1024 * 1024
-/** SQLITE_TOOBIG, SQLITE_CONSTRAINT, SQLITE_MISMATCH and SQLITE_RANGE. */
-const INVALID_VALUE_CODES = new Set([18, 19, 20, 25])
-
-export function transaction<T>(db: DatabaseSync, work: () => T): T {
-  db.exec('BEGIN IMMEDIATE')
-  try {
-    const value = work()
-    db.exec('COMMIT')
-    return value
-  } catch (error) {
-    // SQLite has already rolled back after some errors, a full disk among them.
-    if (db.isTransaction) db.exec('ROLLBACK')
-    throw error
-  }
-}
-
-/** Inside a transaction, undoes only this work if it throws. */
-export function savepoint(db: DatabaseSync, work: () => void): void {
-  db.exec('SAVEPOINT work')
-  try {
-    work()
-  } catch (error) {
-    if (db.isTransaction) db.exec('ROLLBACK TO work')
-    throw error
-  } finally {
-    if (db.isTransaction) db.exec('RELEASE work')
-  }
-}
-
-/** Whether the disk or the file is at fault, as when it is full or locked, and not what was to be written. */
-export function isStorageFailure(error: unknown): boolean {
-  const code = error instanceof Error && 'errcode' in error ? Number(error.errcode) : undefined
-  // The low byte is the primary code.
-  return code !== undefined && !INVALID_VALUE_CODES.has(code & 0xff)
-}
 
 function pragma(db: DatabaseSync, name: string): number {
   return Number(db.prepare(`PRAGMA ${name}`).get()?.[name])
 }
 
+export const versionOf = (db: DatabaseSync): number => pragma(db, 'user_version')
+
 type Access = 'read' | 'write'
 
 /** The schema version, or why this release must not touch the file. */
-function inspect(db: DatabaseSync, file: string, access: Access, current: number): Result<number> {
+function inspect(db: DatabaseSync, file: string, current: number): Result<number> {
   if (pragma(db, 'schema_version') > 0 && pragma(db, 'application_id') !== APPLICATION_ID) {
     return fail(`${file} is not a Signalbox database, and was left as it is. Move it away to start afresh.`)
   }
-  const version = pragma(db, 'user_version')
+  const version = versionOf(db)
   if (version > current) {
     return fail(`${file} was written by a newer Signalbox, and was left as it is. Update Signalbox to open it.`)
-  }
-  if (access === 'read' && version > 0 && version < current) {
-    return fail(`${file} was written by an older Signalbox. Open the app once to bring it up to date.`)
   }
   return ok(version)
 }
 
+const countOrphans = (db: DatabaseSync): number => db.prepare('PRAGMA foreign_key_check').all().length
+
 /** All of the steps or none. */
-function migrate(db: DatabaseSync, from: number, steps: readonly string[]): void {
+function migrate(db: DatabaseSync, from: number, steps: readonly SchemaStep[]): void {
   // A step that replaces a table must not cascade into the rows that refer to it.
   db.exec('PRAGMA foreign_keys = OFF')
   transaction(db, () => {
-    for (const step of steps.slice(from)) db.exec(step)
-    if (db.prepare('PRAGMA foreign_key_check').get()) throw new Error('the upgrade would leave rows without an owner')
+    // Another program may have left some, and those must not keep the app from starting.
+    const orphans = countOrphans(db)
+    runSteps(db, steps.slice(from))
+    if (countOrphans(db) > orphans) throw new Error('the upgrade would leave rows without an owner')
+    // Gives back the space of the tables that were replaced.
+    db.exec('PRAGMA incremental_vacuum')
     db.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${steps.length}`)
   })
   db.exec('PRAGMA foreign_keys = ON')
 }
 
-function prepareForWriting(db: DatabaseSync, file: string, version: number, steps: readonly string[]): void {
+function prepareForWriting(db: DatabaseSync, file: string, version: number, steps: readonly SchemaStep[]): void {
   // Takes effect only in an empty file. It lets a deleted session give its space back.
   if (version === 0) db.exec('PRAGMA auto_vacuum = INCREMENTAL')
   // With a write-ahead log, NORMAL survives any kill of the process, and does not wait for the disk at each commit.
@@ -90,12 +61,12 @@ function prepareForWriting(db: DatabaseSync, file: string, version: number, step
   migrate(db, version, steps)
 }
 
-/** Only the owner of the data folder may open it to write. A file that cannot be used is never changed. */
+/** Only the host may open it to write, which also migrates it. A file that cannot be used is never changed. */
 export function openDatabase(file: string, access: Access, steps = SCHEMA_STEPS): Result<DatabaseSync> {
   let db: DatabaseSync | undefined
   try {
     db = new DatabaseSync(file, { readOnly: access === 'read', timeout: BUSY_TIMEOUT_MS })
-    const version = inspect(db, file, access, steps.length)
+    const version = inspect(db, file, steps.length)
     if (!version.ok) {
       db.close()
       return version

@@ -1,34 +1,23 @@
 import type { DatabaseSync } from 'node:sqlite'
 import { formatOf } from '#adapters/registry.ts'
-import type { Anchor } from '#core/contract/contract.ts'
-import type { ConsoleRecord, LogLine } from '#core/log.ts'
+import type { Anchor, Page, RawLine } from '#core/contract/contract.ts'
+import type { DatabaseUsage } from '#core/contract/search.ts'
+import type { DecisionPage, DecisionQuery } from '#core/inbox/history.ts'
 import { messageOf } from '#core/result.ts'
-import type { Prompt, SessionRecord } from '#core/session/session.ts'
-import type { ItemId, ItemPatch } from '#core/transcript/item.ts'
-import { isStorageFailure, savepoint, transaction } from './database.ts'
+import type { Item, ItemId, ItemPatch } from '#core/transcript/item.ts'
+import type { Todo } from '#core/transcript/tools.ts'
 import { createDecisionTable } from './decision-table.ts'
 import { createItemTable } from './item-table.ts'
-import { createLayers } from './layers.ts'
+import { createLayers, type LayerStep } from './layers.ts'
 import { createLogTable } from './log-table.ts'
-import { createSearches } from './search/searches.ts'
-import { type Alias, createSessionTable, type DraftPart } from './session-table.ts'
-import { createStateTable } from './state-table.ts'
+import { createRecords, type RecordReads } from './records.ts'
+import { createSearches, type Searches } from './search/searches.ts'
 import { createStatements } from './statements.ts'
+import { isStorageFailure, savepoint, transaction } from './transaction.ts'
 import { createTranscripts } from './transcripts.ts'
-import { createUpkeep } from './upkeep.ts'
+import { createUpkeep, type Upkeep } from './upkeep.ts'
 import { measureUsage } from './usage.ts'
-
-export type Write =
-  | { op: 'session'; record: Omit<SessionRecord, 'queue'> }
-  | { op: 'queue'; session: string; queue: Prompt[] }
-  | { op: 'draft'; session: string; text: string; part?: DraftPart }
-  | { op: 'delete'; session: string }
-  | { op: 'alias'; alias: Alias }
-  | { op: 'begin-run' | 'resume-run'; session: string; format: string }
-  /** `packed` is the same lines from `packLines`. */
-  | { op: 'append'; session: string; lines: LogLine[]; packed?: Uint8Array }
-  | { op: 'end-run'; session: string; exit: ConsoleRecord & { type: 'exit' }; ts: number }
-  | { op: 'state'; key: string; value: string }
+import type { Write } from './writes.ts'
 
 /** For each session whose log grew, how its items changed; `null` if that is not known. */
 export type Committed = Map<string, ItemPatch[] | null>
@@ -49,17 +38,41 @@ export interface RunOutline {
 
 const sessionsOf = (writes: Write[]) => writes.flatMap((write) => ('session' in write ? write.session : []))
 
-export type Engine = ReturnType<typeof createEngine>
+/** What `store.read` can ask. `layered` asks for the items that an addon's parser made, if it has made any. */
+export interface Reads extends RecordReads, Searches, Upkeep {
+  itemPage(session: string, parent: ItemId | null, anchor: Anchor<ItemId>, layered?: boolean): Promise<Page<Item>>
+  wholeItem(session: string, id: ItemId, layered?: boolean): Promise<Item | undefined>
+  plan(session: string, layered?: boolean): Promise<Todo[]>
+  lastPrompt(session: string): Promise<{ text: string; images?: string[] } | undefined>
+  rawPage(session: string, anchor: Anchor<number>): Page<RawLine>
+  wholeLine(session: string, position: number): string | undefined
+  decisionPage(query: DecisionQuery): DecisionPage
+  /** A session's runs. Those of a process say when it was up, and have no `until` while it still is. */
+  outline(session: string): RunOutline[]
+  /** The stdout lines of one block of the log, and where the next block starts if this was not past `to`. */
+  outputBlock(session: string, from: number, to: number): { lines: string[]; next?: number }
+  /** Does the long part of a `resume-run` ahead of it, between other sessions' work. */
+  warmUp(session: string, format: string): Promise<void>
+  advanceLayer(session: string, version: string, restart: boolean, parsed: string | undefined): LayerStep
+  usage(): Promise<Omit<DatabaseUsage, 'total'>>
+}
 
-/** Everything that the owner does with the database. It blocks, so it runs in the store's worker. */
-export function createEngine(db: DatabaseSync) {
+/** Everything that the host does with the database. It blocks, so it runs in the store's worker. */
+export interface Engine extends Reads {
+  /** All of the writes that are valid, or none if the disk fails. One commit holds those of many sessions. */
+  commit(id: string, writes: Write[]): { committed: Committed; refused: Refusal[] }
+  /** Closes the runs that the last host left open. Gives the keys of the records that a migration could not read. */
+  recover(): { unreadable: string[] }
+  close(): void
+}
+
+export function createEngine(db: DatabaseSync): Engine {
   const sql = createStatements(db)
-  const sessions = createSessionTable(sql)
+  const records = createRecords(sql)
   const log = createLogTable(sql)
   const items = createItemTable(sql)
   const transcripts = createTranscripts(db, log, items)
   const decisions = createDecisionTable(db, sql)
-  const state = createStateTable(sql)
   const layers = createLayers(db, sql, log)
   const view = (session: string, layered: boolean) => (layered && layers.view(session)) || transcripts.view(session)
 
@@ -69,19 +82,10 @@ export function createEngine(db: DatabaseSync) {
       if (before !== null) committed.set(session, (before ?? []).concat(patches))
     }
     switch (write.op) {
-      case 'session':
-        sessions.save(write.record)
-        break
-      case 'queue':
-        sessions.saveQueue(write.session, write.queue)
-        break
-      case 'draft':
-        sessions.saveDraft(write.session, write.text, write.part)
-        break
       case 'delete':
         transcripts.forget(write.session)
         layers.forget(write.session)
-        sessions.remove(write.session)
+        records.deleteSession(write.session)
         break
       case 'begin-run':
         transcripts.begin(write.session, write.format)
@@ -91,9 +95,6 @@ export function createEngine(db: DatabaseSync) {
         layers.forget(write.session)
         committed.set(write.session, null)
         break
-      case 'alias':
-        sessions.saveAlias(write.alias)
-        break
       case 'append':
         report(write.session, transcripts.append(write.session, write.lines, write.packed))
         decisions.add(write.session, write.lines)
@@ -101,19 +102,20 @@ export function createEngine(db: DatabaseSync) {
       case 'end-run':
         report(write.session, transcripts.end(write.session, write.exit, write.ts))
         break
-      case 'state':
-        state.set(write.key, write.value)
+      default:
+        records.apply(write)
     }
   }
 
-  /** All of the writes or none. A batch that is sent again, because its answer was lost, is applied once. */
-  function applyBatch(batch: string, writes: Write[], applyOne = apply): Committed {
-    if (state.get('batch') === batch) return new Map(sessionsOf(writes).map((session) => [session, null]))
+  /** All of the writes or none. A commit that is sent again, because its answer was lost, is applied once. */
+  function applyAll(id: string, writes: Write[], applyOne = apply): Committed {
+    const isRepeated = sql.get('SELECT 1 FROM last_commit WHERE id = ?', id) !== undefined
+    if (isRepeated) return new Map(sessionsOf(writes).map((session) => [session, null]))
     const committed: Committed = new Map()
     try {
       transaction(db, () => {
         for (const write of writes) applyOne(write, committed)
-        state.set('batch', batch)
+        sql.run('UPDATE last_commit SET id = ?', id)
       })
     } catch (error) {
       for (const session of sessionsOf(writes)) transcripts.forget(session)
@@ -123,8 +125,9 @@ export function createEngine(db: DatabaseSync) {
   }
 
   return {
-    /** All of the writes that are valid, or none if the disk fails. A batch holds those of many sessions. */
-    commit(batch: string, writes: Write[]): { committed: Committed; refused: Refusal[] } {
+    ...records.reads,
+
+    commit(id, writes) {
       const refused: Refusal[] = []
       function applyIfValid(write: Write, committed: Committed): void {
         try {
@@ -136,28 +139,28 @@ export function createEngine(db: DatabaseSync) {
         }
       }
       try {
-        return { committed: applyBatch(batch, writes), refused }
+        return { committed: applyAll(id, writes), refused }
       } catch (error) {
         if (isStorageFailure(error)) throw error
-        // A savepoint for each write is slower, so only a batch that has failed gets them.
-        return { committed: applyBatch(batch, writes, applyIfValid), refused }
+        // A savepoint for each write is slower, so only a commit that has failed gets them.
+        return { committed: applyAll(id, writes, applyIfValid), refused }
       }
     },
 
-    recover: () => transaction(db, transcripts.recover),
+    recover() {
+      return transaction(db, () => {
+        transcripts.recover()
+        return { unreadable: records.takeUnreadable() }
+      })
+    },
+
     close: () => db.close(),
-    state: state.get,
-    sessions: sessions.list,
-    draft: sessions.draft,
-    alias: sessions.alias,
-    holderOf: sessions.holderOf,
     warmUp: transcripts.warmUp,
     rawPage: log.page,
     decisionPage: decisions.page,
-    wholeLine: (session: string, position: number) => log.lineAt(session, position)?.text,
+    wholeLine: (session, position) => log.lineAt(session, position)?.text,
 
-    /** A session's runs. Those of a process say when it was up, and have no `until` while it still is. */
-    outline(session: string): RunOutline[] {
+    outline(session) {
       const timeAt = (position: number) => log.lineAt(session, position)?.ts
       return log.runs(session).map(({ format, first, end }) => {
         const run = { format, first, end: end ?? log.length(session) }
@@ -166,8 +169,7 @@ export function createEngine(db: DatabaseSync) {
       })
     },
 
-    /** The stdout lines of one block of the log, and where the next block starts if this was not past `to`. */
-    outputBlock(session: string, from: number, to: number): { lines: string[]; next?: number } {
+    outputBlock(session, from, to) {
       const [block] = log.read(session, from, to)
       if (!block) return { lines: [] }
       return {
@@ -176,13 +178,12 @@ export function createEngine(db: DatabaseSync) {
       }
     },
 
-    itemPage: async (session: string, parent: ItemId | null, anchor: Anchor<ItemId>, layered = false) =>
-      (await view(session, layered)).page(parent, anchor),
-    wholeItem: async (session: string, id: ItemId, layered = false) => (await view(session, layered)).whole(id),
-    plan: async (session: string, layered = false) => (await view(session, layered)).plan(),
-    lastPrompt: async (session: string) => (await view(session, false)).lastPrompt(),
+    itemPage: async (session, parent, anchor, layered = false) => (await view(session, layered)).page(parent, anchor),
+    wholeItem: async (session, id, layered = false) => (await view(session, layered)).whole(id),
+    plan: async (session, layered = false) => (await view(session, layered)).plan(),
+    lastPrompt: async (session) => (await view(session, false)).lastPrompt(),
     advanceLayer: layers.advance,
-    ...createSearches(db, sql, sessions.list, transcripts.view),
+    ...createSearches(db, sql, records.reads.sessions, transcripts.view),
     ...createUpkeep(db, sql, items),
     usage: () => measureUsage(sql),
   }

@@ -6,10 +6,10 @@ import type { LineBatch } from '#core/contract/parsers.ts'
 import type { StoredLine } from '#core/log.ts'
 import { createLayerBuilder, type LayerBuilder, layerTag } from '#core/parsers/layer-builder.ts'
 import type { ItemPatch } from '#core/transcript/item.ts'
-import { transaction } from './database.ts'
 import { createItemTable, type ItemView } from './item-table.ts'
 import type { LogTable } from './log-table.ts'
 import type { Statements } from './statements.ts'
+import { transaction } from './transaction.ts'
 
 /** A message to the sandbox costs about as much as thirty lines, so a batch is large; but it is one slice of work. */
 const BATCH_LINES = 1000

@@ -3,22 +3,27 @@ import { formatOf } from '#adapters/registry.ts'
 import type { StoredLine } from '#core/log.ts'
 import { ok, type Result } from '#core/result.ts'
 import type { SearchQuery } from '#core/search/query.ts'
-import type { SessionRecord } from '#core/session/session.ts'
+import type { SessionSummary } from '#core/session/session.ts'
 import { createTranscriptBuilder } from '#core/transcript/builder.ts'
 import type { Item } from '#core/transcript/item.ts'
-import { openDatabase } from './database.ts'
+import type { Batch } from '#core/workstreams/batch.ts'
+import { createBatchTable } from './batch-table.ts'
+import { openDatabase, versionOf } from './database.ts'
 import { createItemTable, type Nested } from './item-table.ts'
 import { createLogTable, type Run } from './log-table.ts'
+import { migratedCopyOf } from './older-format.ts'
+import { SCHEMA_STEPS } from './schema.ts'
 import { createScratchItems } from './scratch-items.ts'
 import { createFinder, type Search } from './search/finder.ts'
 import { createSessionTable } from './session-table.ts'
-import { createStateTable } from './state-table.ts'
 import { createStatements } from './statements.ts'
 import { isStale } from './transcripts.ts'
 
 export interface Reader {
-  sessions(): SessionRecord[]
-  state(key: string): string | undefined
+  /** Newest first. */
+  sessions(): SessionSummary[]
+  /** Oldest first, and as they were last stored. */
+  batches(): Batch[]
   lines(session: string): Iterable<StoredLine[]>
   /** Whole items, in order, those inside steps included. */
   items(session: string): Iterable<Item>
@@ -30,7 +35,7 @@ export interface Reader {
 
 const NOTHING_STORED: Reader = {
   sessions: () => [],
-  state: () => undefined,
+  batches: () => [],
   lines: () => [],
   items: () => [],
   tree: () => [],
@@ -38,7 +43,7 @@ const NOTHING_STORED: Reader = {
   close: () => {},
 }
 
-/** Reads the database as it is at this moment. It needs no owner, and writes nothing. */
+/** Reads the database as it is at this moment. It needs no host, and writes nothing. */
 export function openReader(file: string): Result<Reader> {
   if (!existsSync(file)) return ok(NOTHING_STORED)
   const opened = openDatabase(file, 'read')
@@ -48,10 +53,13 @@ export function openReader(file: string): Result<Reader> {
   const log = createLogTable(sql)
   const items = createItemTable(sql)
   db.exec('BEGIN')
-  // The owner may be creating the file this very moment.
+  // The host may be creating the file this very moment.
   if (!sql.get('SELECT 1 FROM sqlite_schema')) return ok({ ...NOTHING_STORED, close: () => db.close() })
 
-  const sessions = createSessionTable(sql).list
+  const version = versionOf(db)
+  const copy = version < SCHEMA_STEPS.length ? migratedCopyOf(db, version) : undefined
+  const records = copy ? createStatements(copy) : sql
+  const sessions = createSessionTable(records).list
   const endOf = (run: Run) => run.end ?? log.length(run.session)
   const scratch = createScratchItems(log)
   const itemsOf = (run: Run) => (isStale(run) ? scratch.replay(run, endOf(run)) : items)
@@ -86,7 +94,7 @@ export function openReader(file: string): Result<Reader> {
   return ok({
     sessions,
     search,
-    state: createStateTable(sql).get,
+    batches: createBatchTable(records).list,
     lines: (session) => log.read(session, 0, log.length(session)),
     *items(session) {
       for (const run of log.runs(session)) yield* itemsOf(run).between(session, run.first, endOf(run))
@@ -96,6 +104,7 @@ export function openReader(file: string): Result<Reader> {
     },
     close() {
       scratch.close()
+      copy?.close()
       db.close()
     },
   })

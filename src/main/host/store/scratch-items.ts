@@ -3,7 +3,7 @@ import { formatOf } from '#adapters/registry.ts'
 import { createTranscriptBuilder } from '#core/transcript/builder.ts'
 import { createItemTable, type ItemTable } from './item-table.ts'
 import type { LogTable, Run } from './log-table.ts'
-import { itemTable } from './schema.ts'
+import { itemTable } from './migrations/format-1.ts'
 import { createStatements } from './statements.ts'
 
 /**

@@ -1,6 +1,6 @@
 import { parseJson } from '#core/json.ts'
 import type { Mode } from '#core/policy/request.ts'
-import type { Prompt, SessionRecord } from '#core/session/session.ts'
+import type { Prompt, SessionRecord, SessionSummary } from '#core/session/session.ts'
 import { NO_USAGE } from '#core/session/session.ts'
 import type { Statements } from './statements.ts'
 
@@ -32,6 +32,10 @@ interface Row {
   usage: string
   failure: string | null
   queue: string | null
+  workspace: string
+  project: string
+  project_name: string
+  branch: string | null
 }
 
 /** One column that is no JSON must not keep every session from being listed. */
@@ -40,13 +44,16 @@ function objectIn<Value>(text: string | null): Value | undefined {
   return typeof value === 'object' && value !== null ? (value as Value) : undefined
 }
 
-function recordOf(row: Row): SessionRecord {
+function summaryOf(row: Row): SessionSummary {
   const { id, agent, folder, title, mode, model } = row
   return {
     id,
     title,
     agent,
     folder,
+    workspace: row.workspace,
+    project: { folder: row.project, name: row.project_name },
+    branch: row.branch,
     mode,
     model,
     effort: row.effort ?? undefined,
@@ -61,7 +68,22 @@ function recordOf(row: Row): SessionRecord {
 }
 
 /** Sessions, and what the user has typed for them but not sent. That may be long, so it has rows of its own. */
-export function createSessionTable(sql: Statements) {
+export interface SessionTable {
+  /** Newest first. */
+  list(): SessionSummary[]
+  has(session: string): boolean
+  save(record: Omit<SessionRecord, 'queue'>): void
+  remove(session: string): void
+  saveQueue(session: string, queue: Prompt[]): void
+  draft(session: string, part?: DraftPart): string
+  saveDraft(session: string, text: string, part?: DraftPart): void
+  alias(name: string): Alias | undefined
+  saveAlias(alias: Alias): void
+  /** The id of the session that is in this conversation now. */
+  holderOf(agent: string, nativeId: string): string | undefined
+}
+
+export function createSessionTable(sql: Statements): SessionTable {
   function saveUnsent(session: string, kind: DraftPart | 'queue', text: string): void {
     sql.run('INSERT OR REPLACE INTO unsent VALUES (?, ?, ?)', session, kind, text)
   }
@@ -74,15 +96,16 @@ export function createSessionTable(sql: Statements) {
     saveAlias,
     alias: (name: string) => sql.get<Alias>('SELECT * FROM aliases WHERE name = ?', name),
 
-    /** The id of the session that is in this conversation now. */
+    has: (session) => sql.get('SELECT 1 FROM sessions WHERE id = ?', session) !== undefined,
+
     holderOf: (agent: string, nativeId: string) =>
       sql.get<Pick<Row, 'id'>>('SELECT id FROM sessions WHERE agent = ? AND native_id = ?', agent, nativeId)?.id,
 
-    /** Newest first. */
-    list(): SessionRecord[] {
-      const query = `SELECT sessions.*, unsent.text AS queue FROM sessions
-                     LEFT JOIN unsent ON unsent.session = id AND kind = 'queue' ORDER BY updated_at DESC`
-      return sql.all<Row>(query).map(recordOf)
+    list() {
+      const query = `SELECT sessions.*, unsent.text AS queue, project, projects.name AS project_name, branch FROM sessions
+                     JOIN workspaces ON workspaces.folder = workspace JOIN projects ON projects.folder = project
+                     LEFT JOIN unsent ON unsent.session = id AND unsent.kind = 'queue' ORDER BY updated_at DESC`
+      return sql.all<Row>(query).map(summaryOf)
     },
 
     save(record: Omit<SessionRecord, 'queue'>): void {
@@ -92,14 +115,15 @@ export function createSessionTable(sql: Statements) {
       // An agent that hands out an id again has given it to another conversation.
       sql.run('UPDATE sessions SET native_id = NULL WHERE agent = ? AND native_id = ? AND id <> ?', agent, nativeId, id)
       sql.run(
-        `INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
-           (native_id, folder, title, mode, model, updated_at, archived, usage, failure, effort) =
+        `INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
+           (native_id, folder, title, mode, model, updated_at, archived, usage, failure, effort, workspace) =
            (excluded.native_id, excluded.folder, excluded.title, excluded.mode, excluded.model, excluded.updated_at,
-            excluded.archived, excluded.usage, excluded.failure, excluded.effort)`,
+            excluded.archived, excluded.usage, excluded.failure, excluded.effort, excluded.workspace)`,
         ...[id, agent, nativeId, folder, title, mode, model, createdAt, updatedAt, Number(archived)],
         JSON.stringify(usage),
         failure && JSON.stringify(failure),
         record.effort ?? null,
+        record.workspace,
       )
     },
 

@@ -3,10 +3,12 @@ import { setTimeout as delay, setImmediate as nextTask } from 'node:timers/promi
 import type { TranscriptUpdate } from '#core/contract/contract.ts'
 import { messageOf, ok, type Result } from '#core/result.ts'
 import { createSignal, type Signal } from '#core/signal.ts'
-import type { Engine, Refusal, Write } from './engine.ts'
+import { oneLine } from '#core/text.ts'
+import type { Reads, Refusal } from './engine.ts'
 import { type Call, linkWorker } from './worker-link.ts'
+import type { Write } from './writes.ts'
 
-/** How often a failed batch is tried again, for instance until the disk has room. */
+/** How often a failed commit is tried again, for instance until the disk has room. */
 const RETRY_MS = 1000
 /** Streamed lines are committed no more often than this, which is still more often than the screen is drawn. */
 const STREAM_PACE_MS = 14
@@ -14,6 +16,8 @@ const STREAM_PACE_MS = 14
 const TRICKLE_LINES = 50
 /** On quit, a disk that takes no writes must not keep the app open for ever. */
 const CLOSE_DEADLINE_MS = 5000
+/** Enough to tell what is missing, in a line or two. */
+const UNREADABLE_NAMES_CHARS = 200
 
 export interface Store {
   /**
@@ -26,15 +30,14 @@ export interface Store {
   settled(): Promise<void>
   /** Waits for work that needs the disk, by default the writes so far, but not while the disk takes none. */
   unlessStalled(work?: Promise<unknown>): Promise<void>
-  read: Call<Exclude<keyof Engine, 'commit' | 'recover' | 'close'>>
+  read: Call<keyof Reads>
   /** Only what is committed is announced. */
-  onTranscriptUpdate(listener: (news: TranscriptUpdate) => void): () => void
+  onTranscriptUpdate(listener: (update: TranscriptUpdate) => void): () => void
   /** Why writes are waiting, while they are. */
   problem(): string | undefined
   onProblem(listener: () => void): () => void
   /** The last thing that could not be saved or read, although the store goes on. */
   warning(): string | undefined
-  warn(text: string): void
   onWarning(listener: () => void): () => void
   close(): Promise<void>
 }
@@ -51,6 +54,12 @@ function isolated<T>(signal: Signal<T>): Signal<T>['subscribe'] {
     })
 }
 
+function describeUnreadable(keys: string[]): string | undefined {
+  if (keys.length === 0) return undefined
+  const names = oneLine(keys.map((key) => `“${key}”`).join(', '), UNREADABLE_NAMES_CHARS)
+  return `Signalbox could not read its records ${names}, and goes on without them. The database keeps them in the table “unreadable_records”.`
+}
+
 /** A few lines from an agent. Nothing else is worth holding back. */
 const isTrickle = (write: Write) =>
   write.op === 'append' &&
@@ -59,8 +68,8 @@ const isTrickle = (write: Write) =>
   write.lines.every(({ stream }) => stream === 'stdout')
 
 /** Neighbouring appends to one log become one row. */
-function enqueue(batch: Write[], write: Write): void {
-  const last = batch.at(-1)
+function enqueue(group: Write[], write: Write): void {
+  const last = group.at(-1)
   if (
     write.op === 'append' &&
     last?.op === 'append' &&
@@ -70,11 +79,11 @@ function enqueue(batch: Write[], write: Write): void {
   ) {
     for (const line of write.lines) last.lines.push(line)
   } else {
-    batch.push(write.op === 'append' ? { ...write, lines: [...write.lines] } : write)
+    group.push(write.op === 'append' ? { ...write, lines: [...write.lines] } : write)
   }
 }
 
-/** The owner's handle on the database. One batch is in flight at a time, and the next gathers behind it. */
+/** The host's handle on the database. One commit is in flight at a time, and the next gathers behind it. */
 export async function openStore(workerScript: string, file: string): Promise<Result<Store>> {
   const worker = linkWorker(workerScript, file)
   const recovered = await worker.call('recover')
@@ -83,10 +92,10 @@ export async function openStore(workerScript: string, file: string): Promise<Res
     return recovered
   }
 
-  const news = createSignal<TranscriptUpdate>()
+  const transcriptUpdates = createSignal<TranscriptUpdate>()
   const problems = createSignal()
   const warnings = createSignal()
-  let warning: string | undefined
+  let warning = describeUnreadable(recovered.value.unreadable)
   let gathering: Write[] | undefined
   let last = Promise.resolve()
   let problem: string | undefined
@@ -125,16 +134,16 @@ export async function openStore(workerScript: string, file: string): Promise<Res
     if (early > 0 && writes.every(isTrickle)) await delay(early)
     committedAt = performance.now()
     gathering = undefined
-    const batch = randomUUID()
+    const id = randomUUID()
     while (!closed) {
       const started = performance.now()
       const committed = await worker
-        .call('commit', batch, writes)
-        .catch(() => worker.call('commit', batch, writes.filter(canBeSent)))
+        .call('commit', id, writes)
+        .catch(() => worker.call('commit', id, writes.filter(canBeSent)))
       if (committed.ok) {
         setProblem(undefined)
         committed.value.refused.forEach(refuse)
-        for (const [session, patches] of committed.value.committed) news.emit({ session, patches })
+        for (const [session, patches] of committed.value.committed) transcriptUpdates.emit({ session, patches })
         return
       }
       setProblem(
@@ -149,9 +158,9 @@ export async function openStore(workerScript: string, file: string): Promise<Res
   return ok({
     write(...writes) {
       if (!gathering) {
-        const batch: Write[] = []
-        gathering = batch
-        last = last.then(() => commit(batch))
+        const group: Write[] = []
+        gathering = group
+        last = last.then(() => commit(group))
       }
       for (const write of writes) enqueue(gathering, write)
       return last
@@ -164,11 +173,10 @@ export async function openStore(workerScript: string, file: string): Promise<Res
       await Promise.race([work, stalled.promise]).finally(unsubscribe)
     },
     read: worker.call,
-    onTranscriptUpdate: isolated(news),
+    onTranscriptUpdate: isolated(transcriptUpdates),
     problem: () => problem,
     onProblem: isolated(problems),
     warning: () => warning,
-    warn,
     onWarning: isolated(warnings),
     async close() {
       await Promise.race([last, delay(CLOSE_DEADLINE_MS, undefined, { ref: false })])

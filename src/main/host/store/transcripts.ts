@@ -4,9 +4,9 @@ import { formatOf } from '#adapters/registry.ts'
 import { type ConsoleRecord, consoleLine, type LogLine } from '#core/log.ts'
 import { createTranscriptBuilder, parserTag, type TranscriptBuilder } from '#core/transcript/builder.ts'
 import type { ItemPatch } from '#core/transcript/item.ts'
-import { transaction } from './database.ts'
 import type { ItemTable, ItemView } from './item-table.ts'
 import type { LogTable, Run } from './log-table.ts'
+import { transaction } from './transaction.ts'
 
 interface LiveRun {
   run: Run

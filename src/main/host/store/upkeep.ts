@@ -14,7 +14,16 @@ const FREED_PAGES = 256
 const MANY_SLICES = 20
 
 /** What the store does behind sessions and imports: it indexes, and gives free space back to the disk. */
-export function createUpkeep(db: DatabaseSync, sql: Statements, items: ItemTable) {
+export interface Upkeep {
+  /** Says that there may be work. It costs nothing while there is none. */
+  keepUp(): Promise<void>
+  /** Resolves when everything is indexed. Unlike `keepUp`, it does not give way to other writes. */
+  catchUp(): Promise<void>
+  /** Resolves when the space of everything that was deleted is the disk's again. */
+  giveBack(): Promise<void>
+}
+
+export function createUpkeep(db: DatabaseSync, sql: Statements, items: ItemTable): Upkeep {
   const indexer = createIndexer(db, sql, items)
   let running = false
   let givingBack: Promise<void> | undefined
@@ -58,7 +67,6 @@ export function createUpkeep(db: DatabaseSync, sql: Statements, items: ItemTable
   }
 
   return {
-    /** Says that there may be work. It costs nothing while there is none. */
     async keepUp(): Promise<void> {
       if (running) return
       running = true
@@ -73,9 +81,7 @@ export function createUpkeep(db: DatabaseSync, sql: Statements, items: ItemTable
       running = false
     },
 
-    /** Resolves when everything is indexed. Unlike upkeep, it does not give way to other writes. */
     catchUp: () => drain(slice),
-    /** Resolves when the space of everything that was deleted is the disk's again. */
     giveBack(): Promise<void> {
       givingBack ??= drain(() => indexer.sweep() || vacuum(1)).finally(() => {
         givingBack = undefined

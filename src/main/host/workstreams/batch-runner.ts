@@ -3,7 +3,7 @@ import type { SessionView } from '#core/session/session.ts'
 import { advance, type Batch, halted, isDue, type Workstream, type WorkstreamEvent } from '#core/workstreams/batch.ts'
 import { present } from '#core/workstreams/present.ts'
 import { toStart } from '#core/workstreams/schedule.ts'
-import { batchWrites } from './batch-store.ts'
+import type { Write } from '../store/writes.ts'
 import { changedFiles, sizeOf } from './diff.ts'
 import { merge } from './merge.ts'
 import { paced } from './overlaps/paced.ts'
@@ -30,6 +30,14 @@ const isBusy = (session?: SessionView) => session?.status === 'working' || sessi
 /** A start in a worktree that is gone can fail before its "working" has been announced. */
 const awaitsFolder = (session?: SessionView) => session?.failure?.kind === 'no-folder' && session.queue.length > 0
 
+/** The write that stores a batch. It leaves out the workstreams that are the same as in `before`. */
+export function batchWrite({ workstreams, ...batch }: Batch, before?: Batch): Write {
+  const stored = new Set(before?.workstreams)
+  const order = workstreams.map(({ spec }) => spec.id)
+  const changed = workstreams.filter((workstream) => !stored.has(workstream))
+  return { op: 'batch', change: { batch, order, changed } }
+}
+
 export type BatchRunner = ReturnType<typeof createBatchRunner>
 
 /** Carries out what the model of one batch decides. Each phase starts only once the way to it is committed. */
@@ -48,7 +56,7 @@ export function createBatchRunner(stored: Batch, yard: Yard, changed: () => void
   }
 
   function replace(next: Batch): Promise<void> {
-    const written = store.write(...batchWrites(batch.id, batch, next))
+    const written = store.write(batchWrite(next, batch))
     batch = next
     changed()
     return written

@@ -1,10 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { createSignal } from '#core/signal.ts'
 import type { Batch } from '#core/workstreams/batch.ts'
+import { afterRestart } from '#core/workstreams/schedule.ts'
 import type { BatchView } from '#core/workstreams/view.ts'
-import { setAside } from '../store/state.ts'
-import { type BatchRunner, createBatchRunner } from './batch-runner.ts'
-import { batchListWrite, batchWrites, loadBatches, loadShelved, shelfWrite } from './batch-store.ts'
+import { type BatchRunner, batchWrite, createBatchRunner } from './batch-runner.ts'
 import type { Yard } from './step.ts'
 
 /** Sessions change many times a second, and one announcement serves a burst. */
@@ -14,7 +13,7 @@ export type Batches = Awaited<ReturnType<typeof openBatches>>
 
 /** All the batches, and the news of them. */
 export async function openBatches(yard: Yard) {
-  const { store, sessions, rules } = yard.services
+  const { store, sessions } = yard.services
   const runners = new Map<string, BatchRunner>()
   const announced = new Map<string, string>()
   const pending = new Set<string>()
@@ -37,35 +36,23 @@ export async function openBatches(yard: Yard) {
   function track(batch: Batch): BatchRunner {
     const runner = createBatchRunner(batch, yard, () => void announce(batch.id))
     runners.set(batch.id, runner)
-    rules.share(batch.folder, batch.repository)
     return runner
   }
 
   function add(batch: Batch): BatchRunner {
     const runner = track(batch)
-    void store.write(batchListWrite([...runners.keys()]), ...batchWrites(batch.id, undefined, batch))
+    void store.write(batchWrite(batch))
     return runner
   }
 
-  async function readState(key: string): Promise<string | undefined> {
-    const read = await store.read('state', key)
-    if (!read.ok) throw new Error(read.error)
-    return read.value
-  }
-  for (const batch of await loadBatches(readState, (key, value) => setAside(store, key, value))) track(batch)
+  const stored = await store.read('batches')
+  if (!stored.ok) throw new Error(stored.error)
+  for (const batch of stored.value) track(afterRestart(batch))
 
   function notice(session: string, tool?: string): void {
     for (const runner of runners.values()) runner.notice(session, tool)
   }
-  async function unshelve(session: string): Promise<void> {
-    // Most sessions have no batch, and a write would leave an empty record for each.
-    if (await loadShelved(readState, session).catch(() => undefined)) await store.write(shelfWrite(session))
-  }
-  const subscriptions = [
-    sessions.onChange(({ id, activity }) => notice(id, activity)),
-    sessions.onRemove(notice),
-    sessions.onRemove(unshelve),
-  ]
+  const subscriptions = [sessions.onChange(({ id, activity }) => notice(id, activity)), sessions.onRemove(notice)]
 
   return {
     get: (id: string) => runners.get(id),
@@ -77,20 +64,18 @@ export async function openBatches(yard: Yard) {
 
     /** The batch that this is an agent's session of. One that was forgotten is taken up again. */
     async recall(session: string): Promise<BatchRunner | undefined> {
-      const shelved = await loadShelved(readState, session)
+      const cleaned = await store.read('cleanedBatchOf', session)
+      if (!cleaned.ok) throw new Error(cleaned.error)
       const owns = (runner: BatchRunner) => runner.batch().workstreams.some((each) => each.session === session)
-      return [...runners.values()].find(owns) ?? (shelved && add(shelved))
+      return [...runners.values()].find(owns) ?? (cleaned.value && add(cleaned.value))
     },
 
     async forget(runner: BatchRunner): Promise<void> {
-      const { id, workstreams } = runner.batch()
+      const { id } = runner.batch()
       runners.delete(id)
       announced.delete(id)
       await runner.close()
-      const shelved = workstreams.flatMap(({ session }) =>
-        sessions.get(session).ok ? [shelfWrite(session, runner.batch())] : [],
-      )
-      await store.write(batchListWrite([...runners.keys()]), ...batchWrites(id, runner.batch(), undefined), ...shelved)
+      await store.write({ op: 'batch-cleaned', id })
       removed.emit(id)
     },
 

@@ -55,5 +55,6 @@ export async function followBranch(step: Step): Promise<void> {
     return
   }
   await step.save({ branch: current })
+  step.services.projects.refreshBranch(worktree)
   if (tip && isNamedByUs(branch)) await ask(git, 'branch', '--quiet', '-D', branch)
 }

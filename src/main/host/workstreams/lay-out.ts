@@ -23,7 +23,9 @@ export async function newBatch(
   options: RunOptions,
 ): Promise<Batch> {
   const id = randomBytes(4).toString('hex')
-  const root = lineOf(await gits.at(repository)(['rev-list', '--max-parents=0', '--first-parent', 'HEAD', '--']))
+  const root = lineOf(
+    await gits.at(repository)(['rev-list', '--max-parents=0', '--first-parent', `refs/heads/${base}`, '--']),
+  )
   const folder = join(await worktreesFolder(services), `${slugOf(basename(repository))}-${id}`)
   return { id, repository, root, specsFolder, base, folder, options, createdAt: Date.now(), workstreams: [] }
 }

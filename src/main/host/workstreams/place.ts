@@ -3,7 +3,7 @@ import { isAbsolute, join } from 'node:path'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import type { Batch } from '#core/workstreams/batch.ts'
 import { findFolder } from '../../system/files/folder.ts'
-import { ask, commitOf, lineOf } from '../projects/git/git.ts'
+import { ask, commitOf, type Git, lineOf } from '../projects/git/git.ts'
 import type { Gits } from './gits.ts'
 import type { SpecsPlace } from './service.ts'
 
@@ -35,10 +35,36 @@ export async function findTop(gits: Gits, name: string, home: string): Promise<R
   }
 }
 
-export async function findPlace(gits: Gits, folder: string, home: string): Promise<Result<Place>> {
+async function listBranches(git: Git): Promise<string[]> {
+  const names = lineOf(await git(['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads/']))
+  return names.split('\n').filter(Boolean)
+}
+
+/** Checks that git would make a branch of this name. */
+export async function checkNewBranch(git: Git, name: string): Promise<Result<void>> {
+  // Not `check-ref-format --branch`, which expands names such as `@{-1}`.
+  const isSpecial = name.startsWith('-') || name === 'HEAD' || name === '@' || name.includes('\0')
+  const isValid = !isSpecial && (await ask(git, 'check-ref-format', `refs/heads/${name}`)) !== undefined
+  if (!isValid) return fail(`“${name}” is not a valid name for a branch. Choose one such as “fix/login”.`)
+
+  const branches = await listBranches(git)
+  if (branches.includes(name)) return fail(`The branch “${name}” already exists. Choose another name.`)
+  // Git keeps a branch as a file, so one name cannot be a folder of another.
+  const clash = branches.find((other) => other.startsWith(`${name}/`) || name.startsWith(`${other}/`))
+  if (clash) return fail(`Git cannot have a branch “${name}” beside the branch “${clash}”. Choose another name.`)
+  return ok()
+}
+
+/** Without `base`, the branch that is checked out is the base. */
+export async function findPlace(gits: Gits, folder: string, home: string, base?: string): Promise<Result<Place>> {
   const top = await findTop(gits, folder, home)
   if (!top.ok) return top
   const git = gits.at(top.value.repository)
+  if (base !== undefined) {
+    const branches = await listBranches(git)
+    if (branches.includes(base)) return ok({ ...top.value, base })
+    return fail(`There is no branch “${base}” to start from. “git branch” lists the local ones.`)
+  }
   const [head, ref] = await Promise.all([commitOf(git, 'HEAD'), ask(git, 'symbolic-ref', '--quiet', 'HEAD')])
   if (!head) return fail(NO_COMMIT)
   return ref ? ok({ ...top.value, base: ref.replace(/^refs\/heads\//, '') }) : fail(DETACHED)

@@ -10,7 +10,9 @@ import { updateSubmodules } from './submodules.ts'
 import { addWorktree, isCheckout } from './worktree.ts'
 
 /** Makes a workstream's worktree, or makes it again at the same path if it is gone. Says whether it had to. */
-export async function ensureWorktree(step: Pick<Step, 'batch' | 'workstream' | 'save' | 'gits' | 'queue'>) {
+export async function ensureWorktree(
+  step: Pick<Step, 'batch' | 'workstream' | 'save' | 'gits' | 'queue' | 'services'>,
+) {
   const { repository, base, folder } = step.batch()
   const { worktree, branch, checkout, start } = step.workstream()
   if (checkout !== 'none' && isCheckout(worktree)) return false
@@ -23,6 +25,7 @@ export async function ensureWorktree(step: Pick<Step, 'batch' | 'workstream' | '
   await mkdir(folder, { recursive: true })
   // One `worktree add` can trip over the half-written records of another.
   await step.queue.run(repository, () => addWorktree(git, worktree, ...(own ? [branch] : ['-b', branch, tip])))
+  step.services.projects.saveWorktree({ folder: worktree, repository, branch, base })
   await updateSubmodules(step.gits, [repository], worktree)
   await step.save({ checkout: 'made', start: own ? (start ?? own) : tip })
   return true

@@ -22,6 +22,12 @@ export interface WorktreeSession {
   agent: string
   mode?: Mode
   prompt?: string
+  /** The name of its new branch. Without it, one is made from the prompt. */
+  branch?: string
+  /** The branch that it starts from and is merged into. Without it, the one that is checked out. */
+  base?: string
+  /** The user trusts the project. */
+  trust?: boolean
 }
 
 /** Runs workstreams. An action resolves once it is recorded and under way; `onChange` tells how it goes on. */

@@ -7,7 +7,7 @@ import { describeProblem, type Spec } from '#core/workstreams/spec.ts'
 import { TITLE_CHARS } from '../sessions/session.ts'
 import type { Batches } from './batches.ts'
 import { newBatch, newWorkstream } from './lay-out.ts'
-import { checkIdentity, findPlace } from './place.ts'
+import { checkIdentity, checkNewBranch, findPlace } from './place.ts'
 import { checkPatterns, readPreparation } from './preparation.ts'
 import { ensureWorktree } from './prepare.ts'
 import type { WorktreeSession } from './service.ts'
@@ -17,22 +17,28 @@ import type { Yard } from './step.ts'
 export async function startSession(
   yard: Yard,
   batches: Batches,
-  { folder, agent, mode = 'ask', prompt = '' }: WorktreeSession,
+  { folder, agent, mode = 'ask', prompt = '', branch, base, trust }: WorktreeSession,
 ): Promise<Result<{ batch: string; session: string }>> {
-  const { catalog, sessions, paths, store } = yard.services
+  const { catalog, sessions, paths, store, addons } = yard.services
+  if (!catalog.adapterOf(agent)) await addons.catchUp()
   const adapter = catalog.require(agent)
   if (!adapter.ok) return adapter
-  const place = await findPlace(yard.gits, folder, paths.home)
+  const place = await findPlace(yard.gits, folder, paths.home, base)
   if (!place.ok) return place
   const identity = await checkIdentity(yard.gits, place.value.repository)
   if (!identity.ok) return identity
 
   const git = yard.gits.at(place.value.repository)
+  const named = branch === undefined ? ok() : await checkNewBranch(git, branch)
+  if (!named.ok) return named
+  if (trust) await yard.services.trust.grant(resolve(place.value.repository, place.value.prefix), [agent])
+
   const { warnings } = await checkPatterns(git, (await readPreparation(git)).copy)
   const batch = await newBatch(yard, place.value, { agent, mode, atOnce: 1, review: false })
   const title = oneLine(prompt, TITLE_CHARS) || 'Session'
   const spec: Spec = { id: slugOf(title), file: '', title, body: '', requiredCapabilities: [], dependsOn: [] }
   const first = newWorkstream(batch, spec)
+  if (branch !== undefined) first.branch = branch
   const runner = batches.add({ ...batch, workstreams: [first] })
   await store.settled()
   const workstream = () => runner.find(spec.id) ?? first

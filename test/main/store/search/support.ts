@@ -8,14 +8,25 @@ import { openReader } from '#main/host/store/reader.ts'
 import { createIndexer } from '#main/host/store/search/indexer.ts'
 import { createStatements } from '#main/host/store/statements.ts'
 import { scratchFolder } from '../../../support/scratch.ts'
+import { WORKSPACE_WRITES } from '../../../support/workspace.ts'
 
-const BLANK = { agent: 'a', folder: '/f', title: '', nativeId: null, mode: 'ask', model: null, archived: false }
+const BLANK = {
+  agent: 'a',
+  folder: '/f',
+  workspace: '/f',
+  title: '',
+  nativeId: null,
+  mode: 'ask',
+  model: null,
+  archived: false,
+}
 
 /** A store whose index is built only as far as a test says. */
 export function openEngine(file = join(scratchFolder(), 'test.db')) {
   const db = openDatabase(file, 'write').value
   onTestFinished(() => db.isOpen && db.close())
   const engine = createEngine(db)
+  engine.commit('workspace', WORKSPACE_WRITES)
   const sql = createStatements(db)
   const commit = (...writes) => engine.commit(crypto.randomUUID(), writes)
   const append = (session, stream, texts) =>

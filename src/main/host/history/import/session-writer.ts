@@ -8,8 +8,8 @@ import type { Usage } from '#core/transcript/item.ts'
 import type { BaseServices } from '../../services.ts'
 import { type Session, TITLE_CHARS } from '../../sessions/session.ts'
 import { newSessionId } from '../../sessions/sessions.ts'
-import type { Write } from '../../store/engine.ts'
 import { conversationAlias } from '../../store/session-table.ts'
+import type { Write } from '../../store/writes.ts'
 import type { Conversation } from './survey.ts'
 
 export type ImportServices = Pick<BaseServices, 'store' | 'sessions'>

@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import { parseJson } from '#core/json.ts'
 import { stampOf } from '../../../system/files/stamp.ts'
-import type { Write } from '../../store/engine.ts'
 import type { Store } from '../../store/store.ts'
+import type { Write } from '../../store/writes.ts'
 import type { Candidate } from './source.ts'
 
 /** The files of a clean import as they were just before they were read, and how many records they held. */

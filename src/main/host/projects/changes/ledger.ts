@@ -1,42 +1,28 @@
-import { z } from 'zod'
 import type { Scope } from '#core/changes/changes.ts'
-import { readState, shapedLike } from '../../store/state.ts'
+import type { CheckpointEntry, Ledger, LedgerState } from '../../store/checkpoint-table.ts'
 import type { Store } from '../../store/store.ts'
 
-/** What is remembered of one session's checkpoints, beside the files in the repository. */
-export interface Ledger {
-  /** Set once the session may have checkpoints, so that they can be found after it or its folder is deleted. */
-  gitFolder?: string
-  /** The checkpoints of prompts, and of moves to another folder, oldest first. */
-  turns: string[]
-  /** Once the session has moved: the folder in which it began, and that of each checkpoint since. */
-  moves?: { firstFolder: string; folders: Record<string, string> }
-  /** The last prompt has none. */
-  skipped?: boolean
-  /** What the agent has yet to be told. */
-  untold: string[]
-  /** The last warning, which is not repeated on every turn. */
-  warned?: string
+/** The ledger of each session's checkpoints. Reading one rejects if the store cannot be read. */
+export interface Ledgers {
+  read(session: string): Promise<Ledger>
+  update(session: string, changes: Partial<LedgerState>): Promise<void>
+  addCheckpoint(session: string, checkpoint: CheckpointEntry): Promise<void>
+  forget(session: string): void
 }
 
-const storedLedger = shapedLike<Ledger>(z.object({ turns: z.array(z.string()), untold: z.array(z.string()) }))
+/** The checkpoints of prompts, and of moves to another folder, oldest first. */
+export const turnsOf = ({ checkpoints }: Ledger): CheckpointEntry[] => checkpoints.filter(({ isTurn }) => isTurn)
 
-const keyOf = (session: string) => `checkpoints:${session}`
-
-/** `present` is the session's folder now. */
-export function folderOf({ moves }: Ledger, checkpoint: string, present: string): string {
-  return moves ? (moves.folders[checkpoint] ?? moves.firstFolder) : present
+/** Where a checkpoint was taken. `present` is the session's folder now. */
+function folderOf(ledger: Ledger, checkpoint: CheckpointEntry | undefined, present: string): string {
+  return checkpoint?.folder ?? ledger.firstFolder ?? present
 }
 
-/** The change to a ledger that records where a new checkpoint was taken. */
-export function takenIn({ moves }: Ledger, checkpoint: string, folder: string): Partial<Ledger> {
-  return moves ? { moves: { ...moves, folders: { ...moves.folders, [checkpoint]: folder } } } : {}
-}
-
+/** The checkpoint that a folder's changes are measured from. */
 export function baseOf(ledger: Ledger, scope: Scope, folder: string): string | undefined {
-  const here = ledger.turns.filter((turn) => folderOf(ledger, turn, folder) === folder)
-  if (scope === 'session') return here[0]
-  return ledger.skipped ? undefined : here.at(-1)
+  const here = turnsOf(ledger).filter((turn) => folderOf(ledger, turn, folder) === folder)
+  if (scope === 'session') return here[0]?.id
+  return ledger.skipped ? undefined : here.at(-1)?.id
 }
 
 /**
@@ -44,37 +30,48 @@ export function baseOf(ledger: Ledger, scope: Scope, folder: string): string | u
  * how the session found this one when it next came here.
  */
 export function checkpointFor(ledger: Ledger, wanted: string, folder: string): string {
-  const takenAt = folderOf(ledger, wanted, folder)
-  if (takenAt === folder) return wanted
-  const later = ledger.turns.includes(wanted) ? ledger.turns.slice(ledger.turns.indexOf(wanted)) : []
+  const entry = ledger.checkpoints.find(({ id }) => id === wanted)
+  const takenIn = folderOf(ledger, entry, folder)
+  if (takenIn === folder) return wanted
+  const turns = turnsOf(ledger)
+  const later = entry?.isTurn ? turns.slice(turns.indexOf(entry)) : []
   const found = later.find((turn) => folderOf(ledger, turn, folder) === folder)
-  if (found === undefined) throw new Error(`Those files are in ${takenAt}, which the session has left.`)
-  return found
+  if (!found) throw new Error(`Those files are in ${takenIn}, which the session has left.`)
+  return found.id
 }
 
-export function createLedgers(store: Store) {
+export function createLedgers(store: Store): Ledgers {
   const known = new Map<string, Ledger>()
 
   async function read(session: string): Promise<Ledger> {
     const cached = known.get(session)
     if (cached) return cached
-    const stored = await readState(store, keyOf(session), storedLedger)
+    const stored = await store.read('ledger', session)
     if (!stored.ok) throw new Error(stored.error)
-    const ledger: Ledger = known.get(session) ?? stored.value ?? { turns: [], untold: [] }
+    // Another read may have come first, and been changed since.
+    const ledger = known.get(session) ?? stored.value
     known.set(session, ledger)
     return ledger
   }
 
   return {
     read,
-    async update(session: string, changes: Partial<Ledger>): Promise<void> {
-      const ledger = { ...(await read(session)), ...changes }
-      known.set(session, ledger)
-      void store.write({ op: 'state', key: keyOf(session), value: JSON.stringify(ledger) })
+
+    async update(session, changes) {
+      const { checkpoints, ...state } = { ...(await read(session)), ...changes }
+      known.set(session, { ...state, checkpoints })
+      void store.write({ op: 'ledger', session, state })
     },
-    forget(session: string): void {
+
+    async addCheckpoint(session, checkpoint) {
+      const ledger = await read(session)
+      known.set(session, { ...ledger, checkpoints: [...ledger.checkpoints, checkpoint] })
+      void store.write({ op: 'checkpoint', session, checkpoint })
+    },
+
+    forget(session) {
       known.delete(session)
-      void store.write({ op: 'state', key: keyOf(session), value: '' })
+      void store.write({ op: 'delete-ledger', session })
     },
   }
 }

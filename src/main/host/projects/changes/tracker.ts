@@ -16,7 +16,7 @@ import { putBack } from '../git/put-back.ts'
 import { branchOf, openRepository, type Repository } from '../git/repository.ts'
 import { readTexts } from '../git/texts.ts'
 import { createCheckpointStore } from './checkpoint-store.ts'
-import { baseOf, checkpointFor, createLedgers, takenIn } from './ledger.ts'
+import { baseOf, checkpointFor, createLedgers, turnsOf } from './ledger.ts'
 import { compareWithCheckpoint, planRestore, withoutGitlinks } from './restore-plan.ts'
 import { describeRestoration, INCOMING_REMARK, leftOutRemark, withUntold } from './wording.ts'
 
@@ -26,8 +26,6 @@ const READ_DEADLINE_MS = 15_000
 const WRITE_DEADLINE_MS = 300_000
 /** Each is a row in the panel. */
 const MAX_LISTED_FILES = 1000
-/** The record that says that the repositories of all sessions have been searched for checkpoints that are refs. */
-const REFS_MOVED = 'checkpoint-refs-moved'
 
 const NO_CHECKPOINT = 'There is no checkpoint to compare with. Your next message takes one.'
 
@@ -115,24 +113,20 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
       return ok(leftOutRemark(snapshot))
     })
     if (stop.aborted) return undefined
-    const ledger = await ledgers.read(id)
-    const added = skipped ? {} : { turns: [...ledger.turns, checkpoint], ...takenIn(ledger, checkpoint, folder) }
-    await ledgers.update(id, { ...added, skipped })
+    if (!skipped) await ledgers.addCheckpoint(id, { id: checkpoint, isTurn: true, folder })
+    await ledgers.update(id, { skipped })
     return taken.ok ? taken.value : `No checkpoint was taken, so there is no rewinding to here. ${taken.error}`
   }
 
-  async function moveAllRefs(sessions: string[]): Promise<void> {
-    const moved = await store.read('state', REFS_MOVED)
-    if (!moved.ok || moved.value) return
-    const gitFolders = new Set<string | undefined>()
-    for (const session of sessions) {
-      closing.signal.throwIfAborted()
-      gitFolders.add((await ledgers.read(session).catch(() => undefined))?.gitFolder)
-    }
+  async function moveAllRefs(): Promise<void> {
+    const isDue = await store.read('isUpgradeDue', 'move-checkpoint-refs')
+    if (!isDue.ok || !isDue.value) return
+    const gitFolders = await store.read('checkpointGitFolders')
+    if (!gitFolders.ok) return
     // The refs of one that is out of reach now are moved when a session next uses it.
-    for (const gitFolder of gitFolders) if (gitFolder) await checkpoints.moveRefs(gitFolder).catch(() => {})
+    for (const gitFolder of gitFolders.value) await checkpoints.moveRefs(gitFolder).catch(() => {})
     closing.signal.throwIfAborted()
-    if (gitFolders.size > 0) void store.write({ op: 'state', key: REFS_MOVED, value: 'true' })
+    void store.write({ op: 'upgrade-done', task: 'move-checkpoint-refs' })
   }
 
   /** Never ended half-way by a quit. */
@@ -160,14 +154,14 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
     /** Takes the first checkpoint in the folder to which the agent has moved. Gives a warning if it is not whole. */
     afterMove: (place: Place, from: string) =>
       queue.run(place.id, async (): Promise<string | undefined> => {
-        const { moves = { firstFolder: from, folders: {} } } = await ledgers.read(place.id)
-        await ledgers.update(place.id, { moves })
+        const { firstFolder = from } = await ledgers.read(place.id)
+        await ledgers.update(place.id, { firstFolder })
         return takeCheckpoint(place, randomUUID(), closing.signal)
       }),
 
     list: (place: Place, scope: Scope) =>
       queue.run('polls', async (): Promise<Changes> => {
-        const { turns } = await ledgers.read(place.id)
+        const turns = turnsOf(await ledgers.read(place.id)).map(({ id }) => id)
         const listed = await looking(place, async (repository) => {
           const { files: all, now, hasIncoming } = await changesIn(repository, place, scope)
           const files = all.slice(0, MAX_LISTED_FILES).map((file) => ({
@@ -190,8 +184,8 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
     preview: (place: Place, restoration: Restoration) =>
       looking(place, async (repository) => ok((await plan(repository, place, restoration)).paths)),
 
-    /** Moves the checkpoints that release 0.1.0 kept as refs, in the repositories of these sessions. */
-    moveRefs: (sessions: string[]) => queue.run('refs', () => moveAllRefs(sessions)).catch(() => {}),
+    /** Moves the checkpoints that release 0.1.0 kept as refs. */
+    moveRefs: () => queue.run('refs', moveAllRefs).catch(() => {}),
 
     /** `mark` is given the checkpoint of what was overwritten, also when only some of the files could be. */
     restore: (
@@ -208,7 +202,7 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
             if (files.length === 0) return ok()
             const checkpoint = randomUUID()
             await checkpoints.save(repository, id, checkpoint, now, paths)
-            await ledgers.update(id, takenIn(await ledgers.read(id), checkpoint, folder))
+            await ledgers.addCheckpoint(id, { id: checkpoint, isTurn: false, folder })
             const { notice, told } = describeRestoration(restoration, paths)
             if (tell) await ledgers.update(id, { untold: [...(await ledgers.read(id)).untold, told] })
             await putBack(repository, target, now, files).catch(async (error) => {

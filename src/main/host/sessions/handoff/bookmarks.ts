@@ -1,22 +1,19 @@
-import { z } from 'zod'
 import { formatOf } from '#adapters/registry.ts'
 import { consoleLine, type LogLine } from '#core/log.ts'
-import { ok, type Result } from '#core/result.ts'
+import type { Result } from '#core/result.ts'
 import { addUsage } from '#core/session/session.ts'
-import type { Write } from '../../store/engine.ts'
-import { readStateList, shapedLike } from '../../store/state.ts'
+import type { Bookmark } from '../../store/bookmark-table.ts'
 import type { Store } from '../../store/store.ts'
 import type { Session } from '../session.ts'
-import { type Added, type Bookmark, readAdded } from './history-file.ts'
+import { type Added, readAdded } from './history-file.ts'
 
-const KEY = 'handoffs'
-
-type Note = Bookmark & { format: string }
-type Notes = Map<string, Note>
-
-const noteOfSession = z.tuple([z.string(), shapedLike<Note>(z.object({ format: z.string() }))])
-
-export type Bookmarks = ReturnType<typeof createBookmarks>
+/** For each session that is away, where its history ended when it left. They are stored, so a crash loses none. */
+export interface Bookmarks {
+  /** Resolves once it is committed. */
+  put(session: string, bookmark: Bookmark): Promise<void>
+  /** Appends what follows the session's bookmark, if it has one. One commit does that and drops the bookmark. */
+  catchUp(session: Pick<Session, 'view' | 'update'>): Promise<void>
+}
 
 function linesOf(added: Result<Added>, ts: number): LogLine[] {
   if (!added.ok) {
@@ -27,55 +24,49 @@ function linesOf(added: Result<Added>, ts: number): LogLine[] {
   return added.value.shows ? [consoleLine({ type: 'notice', level: 'info', text }, ts), ...added.value.lines] : []
 }
 
-/** For each session that is away, where its history ended when it left. They are stored, so a crash loses none. */
-export function createBookmarks(store: Store) {
-  let loading: Promise<Result<Notes>> | undefined
+export function createBookmarks(store: Store): Bookmarks {
+  let loading: Promise<Result<Map<string, Bookmark>>> | undefined
 
-  async function load(): Promise<Result<Notes>> {
-    const stored = await readStateList(store, KEY, noteOfSession)
-    if (stored.ok) return ok(new Map(stored.value))
-    // Taken for empty, they would be written over.
-    loading = undefined
+  async function load(): Promise<Result<Map<string, Bookmark>>> {
+    const stored = await store.read('bookmarks')
+    // The next call tries again. Taken for missing, a bookmark would be written over.
+    if (!stored.ok) loading = undefined
     return stored
   }
 
-  function read(): Promise<Result<Notes>> {
+  function read(): Promise<Result<Map<string, Bookmark>>> {
     loading ??= load()
     return loading
   }
 
-  const saving = (notes: Notes): Write => ({ op: 'state', key: KEY, value: JSON.stringify([...notes]) })
-
   return {
-    /** Resolves once it is committed. */
-    async put(session: string, note: Note): Promise<void> {
-      const notes = await read()
-      if (!notes.ok) throw new Error(notes.error)
+    async put(session, bookmark) {
+      const bookmarks = await read()
+      if (!bookmarks.ok) throw new Error(bookmarks.error)
       // One that is still there marks turns that have yet to come back.
-      const earlier = notes.value.get(session)
-      await store.write(saving(notes.value.set(session, earlier?.file === note.file ? earlier : note)))
+      if (bookmarks.value.get(session)?.file === bookmark.file) return
+      bookmarks.value.set(session, bookmark)
+      await store.write({ op: 'bookmark', session, bookmark })
     },
 
-    /** Appends what follows the session's bookmark, if it has one. One write does that and drops the bookmark. */
-    async catchUp(session: Session): Promise<void> {
-      const loaded = await read()
-      if (!loaded.ok) return
-      const notes = loaded.value
+    async catchUp(session) {
+      const bookmarks = await read()
+      if (!bookmarks.ok) return
       const { id } = session.view()
-      const note = notes.get(id)
-      if (!note) return
-      const added = await readAdded(note, formatOf(note.format))
+      const bookmark = bookmarks.value.get(id)
+      if (!bookmark) return
+      const added = await readAdded(bookmark, formatOf(bookmark.format))
       const ts = Date.now()
       const lines = linesOf(added, ts)
-      notes.delete(id)
+      bookmarks.value.delete(id)
       // Not awaited, as a full disk must not hold up a quit. Later writes follow these.
-      if (lines.length === 0) return void store.write(saving(notes))
+      void store.write({ op: 'delete-bookmark', session: id })
+      if (lines.length === 0) return
       if (added.ok) session.update({ usage: addUsage(session.view().usage, added.value.usage), updatedAt: ts })
       void store.write(
-        { op: 'begin-run', session: id, format: note.format },
+        { op: 'begin-run', session: id, format: bookmark.format },
         { op: 'append', session: id, lines },
         { op: 'end-run', session: id, exit: { type: 'exit', reason: 'exited' }, ts },
-        saving(notes),
       )
     },
   }

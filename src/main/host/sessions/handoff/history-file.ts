@@ -9,18 +9,13 @@ import type { Entry, Format } from '#core/transcript/entry.ts'
 import type { Usage } from '#core/transcript/item.ts'
 import type { Environment } from '../../processes/environment.ts'
 import { createLineSplitter } from '../../processes/line-splitter.ts'
+import type { Bookmark } from '../../store/bookmark-table.ts'
 
 /** What was added is stored in one write, and so is held in memory. A day's work adds a small part of this. */
 export const MAX_ADDED_BYTES = 256 * 1024 * 1024
 
 /** An id goes into a pattern and onto a command line. */
 const PLAIN_ID = /^\w[\w-]*$/
-
-/** A history file, and how long it was. */
-export interface Bookmark {
-  file: string
-  length: number
-}
 
 export interface Added {
   lines: LogLine[]
@@ -47,14 +42,14 @@ export async function markHistory(
   where: Surroundings,
 ): Promise<Result<Bookmark>> {
   const root = historyHome(history, where)
-  let newest: (Bookmark & { changed: number }) | undefined
+  let newest: { file: string; length: number; changed: number } | undefined
   for await (const match of PLAIN_ID.test(nativeId) ? glob(history.pattern(nativeId), { cwd: root }) : []) {
     const file = join(root, match)
     const { size, mtimeMs } = await stat(file)
     if (!newest || mtimeMs > newest.changed) newest = { file, length: size, changed: mtimeMs }
   }
   return newest
-    ? ok({ file: newest.file, length: newest.length })
+    ? ok({ file: newest.file, length: newest.length, format: history.format.id })
     : fail(`This conversation’s history is not in ${root}, so its turns could not come back. Go on here instead.`)
 }
 

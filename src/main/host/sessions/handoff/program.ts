@@ -2,14 +2,15 @@ import type { Launch } from '#adapters/definition.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import type { Purpose } from '#core/session/handoff.ts'
 import type { SessionRecord } from '#core/session/session.ts'
+import type { Bookmark } from '../../store/bookmark-table.ts'
 import type { SessionServices } from '../session.ts'
 import type { Program } from '../terminals/shell.ts'
-import { type Bookmark, markHistory } from './history-file.ts'
+import { markHistory } from './history-file.ts'
 
 interface Prepared {
   program: Program
   /** Only a conversation has a history to come back with. */
-  bookmark?: Bookmark & { format: string }
+  bookmark?: Bookmark
 }
 
 /** Works out what a session's terminal is to run. The agent's process must be gone, or its history could still grow. */
@@ -38,6 +39,6 @@ export async function prepareProgram(
   await forks.reach(id, nativeId, undefined)
   return ok({
     program: programOf(ownTerminal.resume({ resume: nativeId, mode, model: model || undefined, env })),
-    bookmark: { ...marked.value, format: ownTerminal.history.format.id },
+    bookmark: marked.value,
   })
 }

@@ -1,9 +1,8 @@
 import type { DatabaseSync } from 'node:sqlite'
 import { itemId } from '#core/transcript/item.ts'
-import { transaction } from '../database.ts'
 import type { ItemTable } from '../item-table.ts'
-import { createStateTable } from '../state-table.ts'
 import type { Statements } from '../statements.ts'
+import { transaction } from '../transaction.ts'
 import { chunksOf } from './chunks.ts'
 
 /** Chunks added or dropped in one transaction, and pages merged in one: each takes about a frame. */
@@ -34,13 +33,12 @@ export const totalChanges = (sql: Statements): number => sql.get<{ n: number }>(
 
 /** Brings the index in step with the items. Each function does one slice, and says whether it found work. */
 export function createIndexer(db: DatabaseSync, sql: Statements, items: ItemTable) {
-  const state = createStateTable(sql)
   let unfinished: Job | undefined
 
   /** A number is never used twice, so that a search in progress cannot take one chunk for another. */
   function reserve(count: number): number {
-    const first = Number(state.get('next-chunk') ?? 0)
-    state.set('next-chunk', String(first + count))
+    const first = sql.get<{ next_chunk: number }>('SELECT next_chunk FROM search_progress')?.next_chunk ?? 0
+    sql.run('UPDATE search_progress SET next_chunk = ?', first + count)
     return first
   }
 
@@ -88,7 +86,7 @@ export function createIndexer(db: DatabaseSync, sql: Statements, items: ItemTabl
       else sql.run('DELETE FROM search_garbage WHERE first = ?', range.first)
       room -= range.count - kept
     }
-    state.set('merge-owed', '')
+    sql.run('UPDATE search_progress SET merge_owed = 1')
   }
 
   /** A dropped chunk is only marked. Its trigrams go when their part of the index is written again. */
@@ -96,7 +94,7 @@ export function createIndexer(db: DatabaseSync, sql: Statements, items: ItemTabl
     const before = totalChanges(sql)
     sql.run(`INSERT INTO search_text (search_text, rank) VALUES ('merge', ${MERGED_PAGES})`)
     // Fewer than two changes is how FTS5 says that there was nothing to merge.
-    if (totalChanges(sql) - before < 2) state.remove('merge-owed')
+    if (totalChanges(sql) - before < 2) sql.run('UPDATE search_progress SET merge_owed = 0')
   }
 
   return {
@@ -111,7 +109,7 @@ export function createIndexer(db: DatabaseSync, sql: Statements, items: ItemTabl
 
     sweep(): boolean {
       if (sql.get('SELECT 1 FROM search_garbage')) transaction(db, dropChunks)
-      else if (state.get('merge-owed') !== undefined) transaction(db, merge)
+      else if (sql.get('SELECT 1 FROM search_progress WHERE merge_owed')) transaction(db, merge)
       else return false
       return true
     },

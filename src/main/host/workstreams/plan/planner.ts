@@ -8,7 +8,7 @@ import type { SpecsPlace, Workstreams } from '../service.ts'
 import { writeDependencies } from './accept.ts'
 import { consult } from './consult.ts'
 import { digestOf } from './questions.ts'
-import { loadAnswers, saveAnswers, saveOrder } from './saved.ts'
+import { loadAnswers } from './saved.ts'
 
 export interface PlanRequest extends SpecsPlace {
   agent: string
@@ -80,7 +80,7 @@ export function createPlanner(
   async function discard(specsFolder: string): Promise<Result<void>> {
     if (runs.has(specsFolder)) return fail(BUSY)
     const view = { ...(await loadAnswers(store, specsFolder)), proposal: undefined }
-    await saveAnswers(store, view)
+    await store.write({ op: 'plan-answers', plan: view })
     return ok(changed.emit(view))
   }
 
@@ -118,7 +118,7 @@ export function createPlanner(
         onProgress(now) {
           archiveAnswered(now, open)
           // What is shown has been committed.
-          shown = Promise.all([shown, saveAnswers(store, now)]).then(() => {
+          shown = Promise.all([shown, store.write({ op: 'plan-answers', plan: now })]).then(() => {
             run.view = now
             if (!now.running) runs.delete(inspection.specsFolder)
             onProgress?.(now)
@@ -144,11 +144,7 @@ export function createPlanner(
       if (runs.has(specsFolder)) return fail(BUSY)
       const written = await writeDependencies(specsFolder, specs, plan)
       if (!written.ok) return written
-      await saveOrder(
-        store,
-        specsFolder,
-        plan.map(({ id }) => id),
-      )
+      await store.write({ op: 'plan-order', specsFolder, specs: plan.map(({ id }) => id) })
       await discard(specsFolder)
       return written
     },

@@ -1,0 +1,46 @@
+import type { ModelChoice } from '#core/session/session.ts'
+import { listColumn, listIn, type Statements } from './statements.ts'
+
+/** The models that each agent last listed. */
+export interface ModelTable {
+  byAgent(): Map<string, ModelChoice[]>
+  replace(agent: string, models: ModelChoice[]): void
+}
+
+interface Row {
+  agent: string
+  position: number
+  id: string
+  name: string
+  description: string | null
+  efforts: string | null
+}
+
+function modelOf({ id, name, description, efforts }: Row): ModelChoice {
+  return { id, name, description: description ?? undefined, efforts: listIn(efforts) }
+}
+
+export function createModelTable(sql: Statements): ModelTable {
+  return {
+    byAgent() {
+      const rows = sql.all<Row>('SELECT * FROM models ORDER BY agent, position')
+      const models = new Map<string, ModelChoice[]>()
+      for (const [agent, own] of Map.groupBy(rows, (row) => row.agent)) models.set(agent, own.map(modelOf))
+      return models
+    },
+
+    replace(agent, models) {
+      sql.run('DELETE FROM models WHERE agent = ?', agent)
+      for (const [position, { id, name, description, efforts }] of models.entries()) {
+        sql.put<Row>('models', {
+          agent,
+          position,
+          id,
+          name,
+          description: description ?? null,
+          efforts: listColumn(efforts),
+        })
+      }
+    },
+  }
+}

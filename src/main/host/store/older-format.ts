@@ -1,0 +1,19 @@
+import { DatabaseSync } from 'node:sqlite'
+import { runSteps, SCHEMA_STEPS } from './schema.ts'
+
+/** The small tables that a migration may reshape. The log, the items and the index are the same in every format. */
+const RECORD_TABLES = ['sessions', 'unsent', 'state']
+
+/** Lets a reader, which may not write, see the records of an older file: it migrates a copy of them in memory. */
+export function migratedCopyOf(source: DatabaseSync, version: number): DatabaseSync {
+  const copy = new DatabaseSync(':memory:', { enableForeignKeyConstraints: false })
+  runSteps(copy, SCHEMA_STEPS.slice(0, version))
+  for (const table of RECORD_TABLES) {
+    const select = source.prepare(`SELECT * FROM ${table}`)
+    const placeholders = select.columns().map(() => '?')
+    const insert = copy.prepare(`INSERT INTO ${table} VALUES (${placeholders.join(', ')})`)
+    for (const row of select.iterate()) insert.run(...Object.values(row))
+  }
+  runSteps(copy, SCHEMA_STEPS.slice(version))
+  return copy
+}

@@ -1,0 +1,181 @@
+import { type BatchTable, createBatchTable } from './batch-table.ts'
+import { type BookmarkTable, createBookmarkTable } from './bookmark-table.ts'
+import { type CheckpointTable, createCheckpointTable } from './checkpoint-table.ts'
+import { createForkTable, type ForkTable } from './fork-table.ts'
+import { createModelTable, type ModelTable } from './model-table.ts'
+import { createPlanTable, type PlanTable } from './plan-table.ts'
+import { createProjectTable, type ProjectTable } from './project-table.ts'
+import { createPromptIdTable, type PromptIdTable } from './prompt-id-table.ts'
+import { createRuleTable, type RuleTable } from './rule-table.ts'
+import { createSeenTable, type SeenTable } from './seen-table.ts'
+import { createSessionTable, type SessionTable } from './session-table.ts'
+import { createSlashCommandTable, type SlashCommandTable } from './slash-command-table.ts'
+import type { Statements } from './statements.ts'
+import { createUpgradeTable, type UpgradeTable } from './upgrade-table.ts'
+import type { RecordWrite } from './writes.ts'
+
+/** What `store.read` can ask of the records. */
+export interface RecordReads {
+  projects: ProjectTable['projects']
+  workspaces: ProjectTable['workspaces']
+  rules: RuleTable['list']
+  sessions: SessionTable['list']
+  draft: SessionTable['draft']
+  alias: SessionTable['alias']
+  holderOf: SessionTable['holderOf']
+  lastViewed: SeenTable['lastViewed']
+  dismissedFailures: SeenTable['dismissedFailures']
+  hasPromptId: PromptIdTable['has']
+  bookmarks: BookmarkTable['bySession']
+  forkHistory: ForkTable['history']
+  ledger: CheckpointTable['ledger']
+  checkpointGitFolders: CheckpointTable['gitFolders']
+  models: ModelTable['byAgent']
+  slashCommands: SlashCommandTable['list']
+  batches: BatchTable['list']
+  cleanedBatchOf: BatchTable['cleanedBatchOf']
+  planAnswers: PlanTable['answers']
+  planOrder: PlanTable['order']
+  isUpgradeDue: UpgradeTable['isDue']
+}
+
+/** All that is stored apart from the logs and what is made from them. */
+export interface Records {
+  reads: RecordReads
+  apply(write: RecordWrite): void
+  deleteSession(session: string): void
+  takeUnreadable: UpgradeTable['takeUnreadable']
+}
+
+/** These may still be on their way when their session is deleted, and are then dropped without a warning. */
+const DROPPED_WITH_SESSION = new Set<RecordWrite['op']>(['viewed', 'dismiss-failure', 'prompt-id', 'bookmark', 'fork'])
+
+export function createRecords(sql: Statements): Records {
+  const projects = createProjectTable(sql)
+  const rules = createRuleTable(sql)
+  const sessions = createSessionTable(sql)
+  const seen = createSeenTable(sql)
+  const promptIds = createPromptIdTable(sql)
+  const bookmarks = createBookmarkTable(sql)
+  const forks = createForkTable(sql)
+  const checkpoints = createCheckpointTable(sql)
+  const models = createModelTable(sql)
+  const slashCommands = createSlashCommandTable(sql)
+  const batches = createBatchTable(sql)
+  const plans = createPlanTable(sql)
+  const upgrades = createUpgradeTable(sql)
+
+  function apply(write: RecordWrite): void {
+    if (DROPPED_WITH_SESSION.has(write.op) && 'session' in write && !sessions.has(write.session)) return
+    switch (write.op) {
+      case 'project':
+        projects.saveProject(write.project)
+        break
+      case 'workspace':
+        projects.saveWorkspace(write.workspace)
+        break
+      case 'rule':
+        rules.add(write.project, write.rule)
+        break
+      case 'delete-rule':
+        rules.remove(write.id)
+        break
+      case 'session':
+        sessions.save(write.record)
+        break
+      case 'queue':
+        sessions.saveQueue(write.session, write.queue)
+        break
+      case 'draft':
+        sessions.saveDraft(write.session, write.text, write.part)
+        break
+      case 'alias':
+        sessions.saveAlias(write.alias)
+        break
+      case 'viewed':
+        seen.markViewed(write.session, write.at)
+        break
+      case 'dismiss-failure':
+        seen.dismissFailure(write.session, write.at)
+        break
+      case 'prompt-id':
+        promptIds.add(write.session, write.id)
+        break
+      case 'bookmark':
+        bookmarks.save(write.session, write.bookmark)
+        break
+      case 'delete-bookmark':
+        bookmarks.remove(write.session)
+        break
+      case 'fork':
+        forks.apply(write.session, write.change)
+        break
+      case 'ledger':
+        checkpoints.saveState(write.session, write.state)
+        break
+      case 'checkpoint':
+        checkpoints.add(write.session, write.checkpoint)
+        break
+      case 'delete-ledger':
+        checkpoints.remove(write.session)
+        break
+      case 'models':
+        models.replace(write.agent, write.models)
+        break
+      case 'slash-commands':
+        slashCommands.replace(write.agent, write.folder, write.commands)
+        break
+      case 'batch':
+        batches.save(write.change)
+        break
+      case 'batch-cleaned':
+        batches.markCleaned(write.id)
+        break
+      case 'plan-answers':
+        plans.saveAnswers(write.plan)
+        break
+      case 'plan-order':
+        plans.saveOrder(write.specsFolder, write.specs)
+        break
+      case 'upgrade-done':
+        upgrades.markDone(write.task)
+        break
+      default:
+        write satisfies never
+    }
+  }
+
+  return {
+    apply,
+    takeUnreadable: upgrades.takeUnreadable,
+
+    deleteSession(session) {
+      sessions.remove(session)
+      batches.prune()
+    },
+
+    reads: {
+      projects: projects.projects,
+      workspaces: projects.workspaces,
+      rules: rules.list,
+      sessions: sessions.list,
+      draft: sessions.draft,
+      alias: sessions.alias,
+      holderOf: sessions.holderOf,
+      lastViewed: seen.lastViewed,
+      dismissedFailures: seen.dismissedFailures,
+      hasPromptId: promptIds.has,
+      bookmarks: bookmarks.bySession,
+      forkHistory: forks.history,
+      ledger: checkpoints.ledger,
+      checkpointGitFolders: checkpoints.gitFolders,
+      models: models.byAgent,
+      slashCommands: slashCommands.list,
+      batches: batches.list,
+      cleanedBatchOf: batches.cleanedBatchOf,
+      planAnswers: plans.answers,
+      planOrder: plans.order,
+      isUpgradeDue: upgrades.isDue,
+    },
+  }
+}

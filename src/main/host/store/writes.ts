@@ -1,0 +1,51 @@
+import type { ConsoleRecord, LogLine } from '#core/log.ts'
+import type { Rule } from '#core/policy/rules.ts'
+import type { Workspace } from '#core/project.ts'
+import type { AgentCommand } from '#core/session/live.ts'
+import type { ModelChoice, Prompt, SessionRecord } from '#core/session/session.ts'
+import type { PlanView } from '#core/workstreams/plan.ts'
+import type { BatchChange } from './batch-table.ts'
+import type { Bookmark } from './bookmark-table.ts'
+import type { CheckpointEntry, LedgerState } from './checkpoint-table.ts'
+import type { ForkChange } from './fork-table.ts'
+import type { ProjectRecord } from './project-table.ts'
+import type { Alias, DraftPart } from './session-table.ts'
+import type { UpgradeTask } from './upgrade-table.ts'
+
+/** Changes a session's log, and so its transcript. */
+export type LogWrite =
+  | { op: 'begin-run' | 'resume-run'; session: string; format: string }
+  /** `packed` is the same lines from `packLines`. */
+  | { op: 'append'; session: string; lines: LogLine[]; packed?: Uint8Array }
+  | { op: 'end-run'; session: string; exit: ConsoleRecord & { type: 'exit' }; ts: number }
+  | { op: 'delete'; session: string }
+
+/** Changes any other table. */
+export type RecordWrite =
+  | { op: 'project'; project: ProjectRecord }
+  | { op: 'workspace'; workspace: Workspace }
+  | { op: 'rule'; project: string; rule: Rule }
+  | { op: 'delete-rule'; id: string }
+  | { op: 'session'; record: Omit<SessionRecord, 'queue'> }
+  | { op: 'queue'; session: string; queue: Prompt[] }
+  | { op: 'draft'; session: string; text: string; part?: DraftPart }
+  | { op: 'alias'; alias: Alias }
+  | { op: 'viewed'; session: string; at: number }
+  /** `at` is the session's `updatedAt` when it failed. */
+  | { op: 'dismiss-failure'; session: string; at: number }
+  | { op: 'prompt-id'; session: string; id: string }
+  | { op: 'bookmark'; session: string; bookmark: Bookmark }
+  | { op: 'delete-bookmark'; session: string }
+  | { op: 'fork'; session: string; change: ForkChange }
+  | { op: 'ledger'; session: string; state: LedgerState }
+  | { op: 'checkpoint'; session: string; checkpoint: CheckpointEntry }
+  | { op: 'delete-ledger'; session: string }
+  | { op: 'models'; agent: string; models: ModelChoice[] }
+  | { op: 'slash-commands'; agent: string; folder: string; commands: AgentCommand[] }
+  | { op: 'batch'; change: BatchChange }
+  | { op: 'batch-cleaned'; id: string }
+  | { op: 'plan-answers'; plan: PlanView }
+  | { op: 'plan-order'; specsFolder: string; specs: string[] }
+  | { op: 'upgrade-done'; task: UpgradeTask }
+
+export type Write = LogWrite | RecordWrite
