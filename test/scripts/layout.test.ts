@@ -8,7 +8,6 @@ const ROOT = join(import.meta.dirname, '../..')
 const LAYERS = 'plugin'
 const RESTRICTED = 'lint/style/noRestrictedImports'
 const PROPERTY = 'lint/nursery/noJsRestrictedProperties'
-const CYCLE = 'lint/suspicious/noImportCycles'
 
 /** A project with the real configuration and only these sources. */
 function plant(files) {

@@ -83,7 +83,6 @@ export const manifest = anyCaseObject({
   license: remark,
   homepage: remark,
 })
-type Manifest = z.infer<typeof manifest>
 
 /** The nearest id to a name: `@acme/my adapter` gives `acme.my-adapter`. */
 export function idFrom(name: string): string {
