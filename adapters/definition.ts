@@ -68,7 +68,7 @@ export interface Driver {
   isReplay?(line: string): boolean
   /** Starts a turn. It may be called at once, before any handshake has finished. Images are `data:` URLs. */
   prompt(text: string, images?: string[]): void
-  /** Adds a message to the running turn. It gives `undefined`, and sends nothing, if there is none. */
+  /** Adds a message to the running turn. It returns `undefined`, and sends nothing, if there is none. */
   steer?(text: string, images?: string[]): Promise<Result<unknown>> | undefined
   /** Ends one of the tasks that it has listed. */
   stopTask?(id: string): Promise<Result<void>>
@@ -132,7 +132,7 @@ export interface Machine {
   list(folder: string): Promise<string[]>
   /** With its links followed, if it is there. */
   realPath(path: string): Promise<string>
-  /** Gives the path of a private file, which is removed when the run ends. */
+  /** Returns the path of a private file, which is removed when the run ends. */
   writeTemporary(name: string, text: string): Promise<string>
   /** Runs in the session's folder. There is no `code` if it did not start or was ended. */
   runShell(command: ShellCommand): Promise<{ code: number | undefined; stdout: string; stderr: string }>

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 
-// An agent's output changes with every release. An odd field or element costs only itself, never its message.
+// An agent's output changes with every release. An invalid field or element is dropped, and its message is kept.
 
 export function maybe<Schema extends z.ZodType>(schema: Schema) {
   return schema.optional().catch(undefined)

@@ -1,7 +1,7 @@
 import { BoundedMap } from '#core/bounded-map.ts'
 import { fail, type Result } from '#core/result.ts'
 
-/** An agent answers at once, so more than this many unanswered requests will stay so. */
+/** An agent answers at once, so if more requests than this are open, the oldest will never be answered. */
 export const OPEN_REQUESTS = 256
 
 const EXITED = 'The agent exited before it answered.'

@@ -8,7 +8,7 @@ const RUNNING_TOOLS = 1000
 export function createRunningTools(emit: DriverContext['emit']) {
   const tools = new BoundedMap<string, string>(RUNNING_TOOLS)
 
-  /** Gives the tool's name, if the call was running. */
+  /** Returns the tool's name, if the call was running. */
   function end(id: string): string | undefined {
     const tool = tools.get(id)
     tools.delete(id)

@@ -18,7 +18,7 @@ export function createChoices(link: Link, emit: DriverContext['emit'], options: 
   let sessionId = ''
   let defaultModel: string | undefined
   let switching = false
-  /** Each prompt earns one correction, so that an agent which insists on a mode cannot start an endless exchange. */
+  /** The mode is set back at most once for each prompt, so that an agent which insists cannot cause an endless loop. */
   let mayCorrect = false
   let applied = Promise.resolve()
   const refused: Partial<Record<What, string>> = {}

@@ -32,7 +32,7 @@ export function createDriver(context: DriverContext, options: RunOptions, protec
   const said = createMessageJoiner(
     (text) => emit({ type: 'said', text }),
     (delta) => {
-      // Its artifacts may be carried out, so it must answer a prompt that still stands.
+      // Text may hold artifacts that get carried out, so it counts only while its prompt has not been stopped.
       if (turn?.sent && !turn.over.signal.aborted) emit({ type: 'saying', delta })
     },
   )

@@ -12,7 +12,7 @@ import { requestFor } from './subjects.ts'
 
 /** opencode asks about an MCP tool just before it sends the arguments. A tool that has none costs this wait. */
 const ARGUMENTS_WAIT_MS = 300
-/** Each reason may cost a prompt, and an agent may keep trying what is refused. The user's own words always go. */
+/** Each reason may cost a prompt, and an agent may keep retrying. The user's own instructions are always sent. */
 const REASONS_PER_TURN = 3
 
 const CANCELLED: RequestPermissionResponse = { outcome: { outcome: 'cancelled' } }
@@ -90,7 +90,7 @@ export function createPermissions(context: DriverContext, calls: Calls, folder: 
       asked.clear()
     },
 
-    /** A call that ends has no more use for an answer. */
+    /** Withdraws the request of a call that has ended, and warns of one that changed things without asking. */
     follow(call: Call, wasRunning: boolean): void {
       if (!isFinished(call) || !wasRunning) return
       const withdrawal = asked.get(call.id)

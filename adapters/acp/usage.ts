@@ -11,7 +11,10 @@ export function createUsageMeter() {
   let total: number | undefined = 0
 
   return {
-    /** When the earlier cost is unknown, the next total only sets the mark: one turn unpriced beats all charged twice. */
+    /**
+     * When the earlier cost is unknown, the next total is only a baseline. One turn goes unpriced, but none counts
+     * twice.
+     */
     resumeFrom(usd: number | undefined): void {
       total = usd
     },

@@ -15,7 +15,7 @@ export interface Refusal {
   isShown: boolean
 }
 
-/** Puts the hook in place, and makes sure that Claude will call it. Gives the reply to `initialize`. */
+/** Puts the hook in place, and makes sure that Claude will call it. Returns the reply to `initialize`. */
 export function shakeHands(
   control: Control,
   options: RunOptions,

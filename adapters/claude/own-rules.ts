@@ -19,7 +19,7 @@ const RULED_BY = new Map([
   ['NotebookEdit', 'Edit'],
 ])
 
-/** Fetched each time, as they can be edited at any moment. It gives `undefined` if Claude does not list them. */
+/** Fetched each time, as they can be edited at any moment. It returns `undefined` if Claude does not list them. */
 export function listOwnRules(control: Control): Promise<OwnRule[] | undefined> {
   return new Promise((resolve) => {
     control.request({ subtype: 'list_permission_rules' }, (reply) => {

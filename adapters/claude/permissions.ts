@@ -113,7 +113,7 @@ export function createPermissions(context: DriverContext, control: Control, opti
         const ask = canUseTool.parse(body)
         const request = toRequest(ask.tool_name, ask.input, ask.tool_use_id)
         if (request.subject.kind === 'bookkeeping') {
-          // Claude asks about none of its own affairs, so there is more to this one.
+          // Claude never asks about its internal tools, so one that it does ask about is not treated as internal.
           request.subject = { kind: 'tool', input: ask.input }
           if (typeof ask.input.skill === 'string') request.tool = `Skill(${ask.input.skill})`
         }

@@ -35,7 +35,7 @@ export function offersIn(reply: unknown): DriverEvent[] {
   return commands.length > 0 ? [listed, { type: 'commands', commands }] : [listed]
 }
 
-/** Gives the function that reports what a message says of background work, MCP servers and usage limits. */
+/** Returns the function that reports what a message says of background work, MCP servers and usage limits. */
 export function createStatus(emit: (event: DriverEvent) => void) {
   let anyFailed = false
 

@@ -55,7 +55,9 @@ export interface Conversation {
   user: UserConfig
 }
 
-/** Gives the function that opens the conversation. It may be called again after it has failed, or for a `fresh` one. */
+/**
+ * Returns the function that opens the conversation. It may be called again after it has failed, or for a `fresh` one.
+ */
 export function createHandshake(link: Link, emit: DriverContext['emit'], { folder, resume, forkAt }: RunOptions) {
   /** Known once Codex has been greeted, which it allows only once. */
   let hasSandbox: Promise<boolean> | undefined

@@ -14,7 +14,7 @@ const UUID_V7 = /^[\da-f]{8}-[\da-f]{4}-7/
 export type CopyDetector = (record: HistoryRecord) => boolean
 
 /**
- * A fork's file opens with a copy of its original's records, under new times. Gives the function that makes a detector
+ * A fork's file opens with a copy of its original's records, under new times. Returns the function that makes a detector
  * for each file of one conversation. They share what they have seen, since not every release marks the copy's end.
  */
 export function createCopyDetectors(): () => CopyDetector {

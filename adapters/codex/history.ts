@@ -239,7 +239,7 @@ function createParser(): Parser {
       const cost = thread.meter(record)
       const isCopy = thread.isCopy(record)
       if (cost && !isCopy) spent = addUsage(spent, cost)
-      // A fork that stands alone shows what it began with. In a subagent, that is just above.
+      // A standalone fork shows the records that it copied. A subagent does not, since its parent shows them.
       if (isCopy && id !== undefined) return []
       return entriesOf(thread, record, record.timestamp ?? readAt)
     },

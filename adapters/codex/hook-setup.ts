@@ -41,7 +41,7 @@ export function hookLaunch({ runtime, address }: HookChannel, resources: string)
   }
 }
 
-/** From the reply to `hooks/list`. It gives `undefined` if Signalbox's hook is not among them. */
+/** From the reply to `hooks/list`. It returns `undefined` if Signalbox's hook is not among them. */
 export function hookStatesFor(reply: unknown, switchOthersOff: boolean): HookStates | undefined {
   const hooks = hookList.safeParse(reply).data?.data.flatMap((entry) => entry.hooks) ?? []
   const ours = hooks.find(({ source, eventName }) => source === 'sessionFlags' && eventName === 'preToolUse')

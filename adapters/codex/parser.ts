@@ -63,7 +63,7 @@ function createParser(): Parser {
     texts.settle(threadId)
     if (turn.status === 'interrupted') steps.stop(threadId)
     const unannounced = hookSteps.endUnannounced(threadId, ts)
-    // A stop leaves those as interrupted.
+    // After a stop, those steps are left as interrupted.
     const lingering = [...(turn.status === 'interrupted' ? [] : unannounced), ...steps.endTurn(ts, threadId)]
     mainThread ??= threadId
     if (threadId !== mainThread) return [...lingering, ...subagents.endTurn(ts, threadId, turn)]

@@ -36,7 +36,7 @@ export function createTexts() {
   }
 
   return {
-    /** The model has answered, so a later retry is another matter. */
+    /** The model has answered, so a later retry gets a new warning. */
     settle,
 
     delta(at: At, kind: Kind, source: Source, text: string): Entry[] {

@@ -26,7 +26,7 @@ export interface HostedSession {
   close(): Promise<void>
 }
 
-/** The way to spawn that an adapter is handed. */
+/** How an adapter asks the host to open a session. */
 export interface SessionHost {
   open(request: SessionRequest): Promise<Result<HostedSession>>
 }

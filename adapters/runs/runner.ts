@@ -176,7 +176,7 @@ export function createRunner<Data>(open: OpenSession, options: ExecutionRunnerOp
       return underway.promise
     },
     on(event: keyof typeof signals, handler: (value: string) => void): void {
-      // Apart from the driver's own call, so that a handler that throws cannot cost the session a line.
+      // Handlers run outside the driver's own call, so that one that throws cannot make the session lose a line.
       signals[event].subscribe((value) => queueMicrotask(() => handler(value)))
     },
   } satisfies AgentRunner

@@ -1,4 +1,4 @@
-/** Something that happens, with a value. Subscribing gives the function that undoes it. */
+/** Something that happens, with a value. Subscribing returns the function that undoes it. */
 export interface Signal<T> {
   subscribe(listener: (value: T) => void): () => void
   emit(value: T): void

@@ -1,4 +1,4 @@
-// What main's emulator and the page's both keep to.
+// The limits that main's terminal emulator and the page's share.
 
 /** One paste. More than this is a file, and is better read as one. */
 export const MAX_INPUT_CHARS = 8 * 1024 * 1024
@@ -14,7 +14,7 @@ interface Parser {
   registerCsiHandler(id: { final: string }, handle: (params: (number | number[])[]) => boolean): unknown
 }
 
-/** For both emulators, or their screens would differ. */
+/** Applied to both emulators, or their screens would differ. */
 export function ignoreHugeRepeats(parser: Parser): void {
   for (const final of 'bILMSTZ') parser.registerCsiHandler({ final }, ([count]) => Number(count) > MAX_REPEATS)
 }

@@ -10,5 +10,5 @@ export const VISUALIZER_EXPORTS = [
 
 export const SLOT = 'conversation.event.visualizers'
 
-/** Main and the window both say it, in the same words so that the Addons page shows it once. */
+/** Main and the window report this error in the same words, so that the Addons page shows it once. */
 export const NO_ENTRY = `Its window code must export a default function register(api), or slots with "${SLOT}".`

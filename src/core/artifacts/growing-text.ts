@@ -1,4 +1,4 @@
-/** Enough to make the joined blocks few, and few enough to be collected young. */
+/** Enough pieces to keep the joined blocks few, and few enough for a young-generation collection to free them. */
 const PIECES_PER_BLOCK = 256
 
 /** A text that grows by small pieces. With `+=` alone, each piece stays alive and slows every garbage collection. */

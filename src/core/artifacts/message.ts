@@ -69,7 +69,7 @@ export class Message {
     return this.#takeVisible()
   }
 
-  /** Gives back the end of the text that it cannot judge yet. */
+  /** Returns the end of the text that it cannot judge yet. */
   #read(text: string): string {
     let position = 0
     while (position < text.length) {

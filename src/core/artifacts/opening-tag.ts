@@ -21,7 +21,7 @@ export class OpeningTag {
   #expectsValue = false
   #quotedEnd = false
 
-  /** Gives the position of the first character that is not part of the tag. */
+  /** Returns the position of the first character that is not part of the tag. */
   read(text: string, from: number): number {
     const limit = from + MAX_TAG_LENGTH - this.source.length
     let at = from

@@ -10,18 +10,18 @@ export class StreamingMessageParser {
     this.#options = options
   }
 
-  /** Takes the whole message so far, and gives the visible text that is new. */
+  /** Takes the whole message so far, and returns the visible text that is new. */
   parse(messageId: string, input: string): string {
     const message = this.#message(messageId)
     return message.push(input.slice(message.received))
   }
 
-  /** Takes the next piece of the message, and gives the visible text that is new. */
+  /** Takes the next piece of the message, and returns the visible text that is new. */
   push(messageId: string, delta: string): string {
     return this.#message(messageId).push(delta)
   }
 
-  /** No more is coming: settles what is still open, and gives the text that was held back. */
+  /** No more is coming: settles what is still open, and returns the text that was held back. */
   end(messageId: string): string {
     return this.#messages.get(messageId)?.end() ?? ''
   }

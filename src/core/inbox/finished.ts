@@ -6,7 +6,7 @@ export function hasFinished(
   was: SessionStatus,
   is: SessionStatus,
 ): boolean {
-  // A shell falls quiet after every command.
+  // A terminal goes idle after every command, so that does not count.
   if (agent.terminal) return false
   if (agent.conversational) return was === 'working' && (is === 'idle' || is === 'background')
   return (was === 'working' || was === 'background') && is === 'idle'

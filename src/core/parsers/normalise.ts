@@ -10,7 +10,7 @@ const ENTRIES_A_LINE = 20_000
 const OPEN_CALLS = 1000
 
 const text = z.string()
-/** A side field that is wrong costs that field, not the line. */
+/** An optional field that is invalid is dropped, and the line is kept. */
 const maybe = <T>(shape: z.ZodType<T>) => shape.optional().catch(undefined)
 const name = maybe(z.union([text.max(1000), z.number().transform(String)]))
 const flag = z.boolean().catch(false)
@@ -72,7 +72,7 @@ function inOurDialect(value: unknown): unknown {
 
 const entries = z.array(z.preprocess(inOurDialect, entry))
 
-/** The border behind the sandbox, for one run. It gives `undefined` for output that is nonsense. */
+/** Validates what a sandboxed parser returns during one run. It returns `undefined` for invalid output. */
 export function createNormaliser(): (output: unknown) => Entry[] | undefined {
   const calls = new BoundedMap<string | symbol, Action | undefined>(OPEN_CALLS)
 

@@ -13,7 +13,7 @@ export type Subject =
   | { kind: 'web'; target: string }
   /** A tool whose effects are unknown, such as an MCP server's. */
   | { kind: 'tool'; input: unknown }
-  /** The agent's own affairs: its to-do list, its plan file, loading a skill, starting a subagent. */
+  /** Internal to the agent: its to-do list, its plan file, loading a skill, starting a subagent. */
   | { kind: 'bookkeeping' }
   | { kind: 'question'; questions: Question[] }
   | ({ kind: 'form' } & Form)

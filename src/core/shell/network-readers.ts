@@ -82,7 +82,7 @@ const npm = reader({ long: '--json' }, ({ operands: [subcommand = '', ...rest] }
   when(/^(view|info|show|search|outdated)$/.test(subcommand) && rest.every((word) => NPM_NAME.test(word))),
 )
 
-/** Programs that fetch something and change nothing, here or there. Each gives the files that it reads as well. */
+/** Programs that fetch something and change nothing, here or there. Each returns the files that it reads as well. */
 export const NETWORK_READERS: ReadonlyMap<string, Reader> = new Map(
   Object.entries({
     curl,

@@ -40,7 +40,7 @@ export function suggestRules(line: string, folders: ShellFolders): CommandRule[]
 }
 
 /**
- * Like `readingOf`, but commands that a rule covers count too. Gives what is read by the remaining commands, by `cd`
+ * Like `readingOf`, but commands that a rule covers count too. Returns what is read by the remaining commands, by `cd`
  * and by redirections; undefined if any command is not covered.
  */
 export function coverBy(rules: readonly CommandRule[], line: string, folders: ShellFolders): Reading | undefined {
@@ -54,7 +54,7 @@ function rulesFor(command: PlainCommand): CommandRule[] | undefined {
   if (!name) return undefined
   const prefixOf = (length: number) => [...variablesOf(command), ...command.words.slice(0, length)]
   const rules: CommandRule[] = [{ prefix: prefixOf(name.action) }]
-  // A bare program that we do not know, and a destructive command, can be widened with no word less.
+  // No shorter rule is offered for a bare program that we do not know, or for a destructive command.
   const isExact = name.isDestructive || !covers({ prefix: prefixOf(name.action) }, withAnotherArgument(command))
   const longest = Math.min(isExact ? name.action : name.action - 1, name.program + MAX_WIDER_WORDS)
   for (let length = longest; length >= name.program; length--) {

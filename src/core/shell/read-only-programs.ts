@@ -1,6 +1,6 @@
 import { flagValues, hasFlag, names, type Options, readOptions } from './options.ts'
 
-/** Gives the files that a program reads with these arguments, or undefined if it may do more than read. */
+/** Returns the files that a program reads with these arguments, or undefined if it may do more than read. */
 export type Reader = (args: string[]) => string[] | undefined
 
 /**

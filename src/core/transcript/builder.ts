@@ -22,7 +22,7 @@ export interface TranscriptBuilder {
   growing(): TextItem[]
 }
 
-/** The one road from a run's log lines to its items, for live output and for a rebuild alike. */
+/** Turns a run's log lines into items, in the same way for live output and for a rebuild. */
 export function createTranscriptBuilder(format: Format): TranscriptBuilder {
   const parser = format.createParser()
   const items = createItems(format)
@@ -32,7 +32,7 @@ export function createTranscriptBuilder(format: Format): TranscriptBuilder {
     try {
       for (const entry of parse(ts)) items.addEntry(entry, entry.ts === ts ? line.ts : Date.parse(entry.ts) || line.ts)
     } catch {
-      // A parser's bug costs the line its shape, never the line or the session.
+      // If a parser throws, the line is shown as plain text and the session goes on.
       if (fallback !== undefined) items.addEntry({ kind: 'stdout', ts, text: fallback }, line.ts)
     }
   }

@@ -54,7 +54,7 @@ export function createSteps(ledger: Ledger): Steps {
   const unanswered = new BoundedMap<string, Asked>(RUNNING_STEPS)
   const startedAt = new WeakMap<StepItem, number>()
   const files = new Set<string>()
-  /** Writing it is the agent's own affair, and no edit of the project. */
+  /** The agent's plan file, which does not count among the turn's changed files. */
   let planFile: string | undefined
 
   const find = (callId: string) => running.get(callId) ?? finished.get(callId)

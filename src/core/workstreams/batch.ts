@@ -16,7 +16,7 @@ export interface Halt {
 }
 
 export interface Workstream {
-  /** A single session's has no file and no body. */
+  /** For a single session, the spec has no file and no body. */
   spec: Spec
   agent: string
   phase: Phase
@@ -35,7 +35,7 @@ export interface Workstream {
   hooked?: string[]
   /** Chosen before the session exists, so that a kill cannot leave a session that no workstream knows. */
   session: string
-  /** Those of its commands and conflict agents, oldest first. */
+  /** The sessions of its commands and conflict agents, oldest first. */
   sideSessions: string[]
   /** What the agent is told next, in place of the spec. */
   feedback?: string
@@ -84,7 +84,7 @@ export const halted = (kind: Halt['kind'], problem?: string): WorkstreamEvent =>
 
 export const isSingle = (batch: Pick<Batch, 'specsFolder'>): boolean => batch.specsFolder === undefined
 
-/** Something remains to be done that needs no word from the user. */
+/** Whether there is a next step that does not wait for the user. */
 export const isDue = ({ phase, halt, retired }: Workstream): boolean =>
   !halt && !retired && phase !== 'open' && phase !== 'review' && phase !== 'merged'
 

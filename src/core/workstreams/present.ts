@@ -88,7 +88,7 @@ function presentOne(workstream: Workstream, batch: Batch, live: Live, heldBy?: s
     unticked: workstream.unticked,
     costUsd: known.reduce((sum, id) => sum + (live.sessionOf(id)?.usage.costUsd ?? 0), 0),
     startedAt,
-    // When a kill came is not known; the session's last turn is the nearest thing.
+    // The time of a kill is not known, so that of the session's last turn stands in.
     endedAt: state === 'interrupted' ? (endedAt ?? own?.updatedAt ?? startedAt) : endedAt,
   }
 }

@@ -25,7 +25,7 @@ export interface Preparation {
 }
 
 export type WorkstreamState =
-  /** For its dependencies, or for a free place. */
+  /** It waits for its dependencies, or for one of the `atOnce` slots. */
   | 'queued'
   /** Something that it depends on cannot go on. */
   | 'held'

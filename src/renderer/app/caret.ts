@@ -1,4 +1,4 @@
-/** As GTK has it. */
+/** The same delay after which GTK stops blinking. */
 const BLINK_MS = 10_000
 
 /** A blinking caret paints two frames a second, which is most of what an idle window costs. So it stops after a while. */

@@ -16,7 +16,7 @@ const store = getDefaultStore()
 
 const sidesOf = (layout: Layout) => Object.entries(layout).filter(([id]) => id !== MAIN_PANEL)
 
-/** The pixels that one hundredth of a layout stands for. */
+/** How many pixels one percent of the layout is. */
 const unitOf = (layout: Layout) =>
   Object.keys(layout).reduce((sum, id) => sum + (document.getElementById(id)?.offsetWidth ?? 0), 0) / 100
 
@@ -47,7 +47,7 @@ export function usePanelWidths(): Pick<GroupProps, 'groupRef' | 'onLayoutChanged
       const before = shape.current
       shape.current = [innerWidth, ...Object.keys(layout)].join()
       if (isUserInteraction) remember(layout)
-      // Once the group has finished its own update, and before that is painted.
+      // Runs after the group has finished its own update, and before that is painted.
       else if (shape.current !== before) queueMicrotask(() => groupRef.current && restore(groupRef.current))
     },
   }

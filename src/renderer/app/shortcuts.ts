@@ -28,7 +28,7 @@ function actionFor(event: KeyboardEvent): (() => void) | undefined {
   return command ? currentActions()[command.id] : undefined
 }
 
-/** A key that something nearer has taken, such as a terminal, is not a shortcut. */
+/** A key that an inner element has handled, such as a terminal, is not a shortcut. */
 function onKeyDown(event: KeyboardEvent): void {
   const inPopup = event.target instanceof Element && event.target.closest('[role=dialog], [role=menu]')
   const action = event.defaultPrevented || inPopup || isComposing(event) ? undefined : actionFor(event)

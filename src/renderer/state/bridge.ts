@@ -6,5 +6,5 @@ declare global {
   }
 }
 
-/** The page's only way out. */
+/** The page's only way to reach main. */
 export const bridge = window.signalbox

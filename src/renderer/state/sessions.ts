@@ -37,7 +37,7 @@ export const removeSessionAtom = atom(null, (get, set, id: string) => {
   set(seeSessionAtom, id)
 })
 
-/** By when they were made, not when they last moved: a row must not jump from under the pointer. */
+/** Sorted by creation, not by activity: a row must not jump from under the pointer. */
 const newestFirstAtom = atom((get) => [...get(sessionsAtom).values()].sort((a, b) => b.createdAt - a.createdAt))
 
 /** The folder that the user knows a session by: for one in a worktree, the repository. */
@@ -46,7 +46,7 @@ export const folderOfAtom = atom((get) => {
   return ({ id, folder }: SessionView) => placed.get(id)?.batch.repository ?? folder
 })
 
-/** Those of a run that is still open are listed with the run. */
+/** The sessions of a batch that is still open are listed with that batch. */
 const unarchivedAtom = atom((get) => {
   const runs = get(openRunsAtom)
   const placed = get(workOfSessionAtom)

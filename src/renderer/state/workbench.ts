@@ -4,7 +4,7 @@ import type { CommandView, WorkbenchView } from '#core/contract/artifacts.ts'
 import { createSignal } from '#core/signal.ts'
 import { bridge } from './bridge.ts'
 
-/** That of the session on screen, once main has sent it. */
+/** The workbench of the session on screen, once main has sent it. */
 export const workbenchAtom = atom<WorkbenchView | undefined>(undefined)
 
 /** The user asks for the workbench, perhaps at one action. */

@@ -29,7 +29,7 @@ export const workOfSessionAtom = atom((get) => {
 export const isOver = ({ state, workstreams }: BatchView): boolean =>
   state === 'merged' && workstreams.every(({ worktree }) => worktree === undefined)
 
-/** The runs of specs that have a group of their own in the sidebar. */
+/** The batches of specs that have a group of their own in the sidebar. */
 export const openRunsAtom = atom((get) =>
   get(batchesAtom).filter((batch) => batch.specsFolder !== undefined && !isOver(batch)),
 )

@@ -14,7 +14,7 @@ export const findKeys =
   (event: KeyboardEvent): void => {
     if (isComposing(event.nativeEvent)) return
     if (event.key === 'Escape') {
-      // Or it would stop the agent's turn as well.
+      // Otherwise Escape would stop the agent's turn as well.
       event.preventDefault()
       close()
     } else if (event.key === 'Enter' && event.target instanceof HTMLInputElement)

@@ -17,7 +17,7 @@ export function modChord(event: KeyboardEvent): string | undefined {
   if (!(IS_MAC ? event.metaKey : event.ctrlKey) || altKey) return undefined
   // Many layouts need Shift for a slash.
   const shift = shiftKey && key !== '/' ? 'Shift+' : ''
-  // On a layout without Latin letters, a letter goes by its place.
+  // On a layout without Latin letters, a letter is known by the key's position.
   return `Mod+${shift}${/^[ -~]$/.test(key) ? key.toUpperCase() : code.replace(/^Key/, '')}`
 }
 

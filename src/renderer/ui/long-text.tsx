@@ -5,7 +5,7 @@ import { useStickyEnd } from './use-sticky-end.ts'
 
 /** Up to here everything is laid out, so that all of it can be selected. */
 const WHOLE_PIECES = 8
-/** What a piece that has not been seen is taken to measure. */
+/** The estimated height of a piece that has not been laid out. */
 const PIECE_PX = 1000
 /** However many unseen pieces there are, they share this height. A piece takes its true one when it is seen. */
 const UNSEEN_PX = 2_000_000
@@ -48,7 +48,7 @@ interface BoxProps {
   follow?: boolean
 }
 
-/** Any amount of content, in a box that scrolls. Of much, only the pieces in view are laid out. */
+/** Any amount of content, in a box that scrolls. If it is long, only the pieces in view are laid out. */
 export function ScrollBox<T>({ label, className = '', follow = false, pieces, children }: BoxProps & Pieces<T>) {
   const windowed = pieces.length > WHOLE_PIECES
   const { homes, ...sticky } = useStickyEnd(follow, windowed)

@@ -32,7 +32,7 @@ export function defineVisualizer<A extends ActionKind = string, O extends Observ
 
 /** What an addon's `register` is given. */
 export interface AddonApi {
-  /** Gives the function that undoes it. Unloading the addon undoes it too. */
+  /** Returns the function that undoes it. Unloading the addon undoes it too. */
   registerToolVisualizer<A extends ActionKind = string, O extends ObservationKind = string>(
     visualizer: Visualizer<A, O>,
   ): () => void

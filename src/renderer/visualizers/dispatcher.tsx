@@ -43,7 +43,7 @@ function useNestedSteps(steps: ReactNode): [offered: ReactNode, leftOut: ReactNo
 export function Dispatcher({ registry, step, children }: { registry: Registry; step: StepItem; children?: ReactNode }) {
   const registrations = useSyncExternalStore(registry.subscribe, registry.list)
   const whole = useMemo(() => eventsOf(step), [step])
-  // A refusal is the core's to tell. To a visualizer such a step is an action without a result.
+  // The app itself draws a refusal. A visualizer sees such a step as an action without a result.
   const events = useMemo(() => (neverRan(step.observation) ? { action: whole.action } : whole), [step, whole])
   const { phase, thrown, add } = useThrown(step)
   const choice = useMemo(

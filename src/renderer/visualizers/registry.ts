@@ -14,7 +14,7 @@ export interface Registration {
 }
 
 export interface Registry {
-  /** Gives the function that undoes it. Throws if the visualizer is malformed, naming the field. */
+  /** Returns the function that undoes it. Throws if the visualizer is malformed, naming the field. */
   register(visualizer: Visualizer, origin: 'addon' | 'built-in', onThrow?: Registration['onThrow']): () => void
   /** In the order in which they are asked. The same array until something changes. */
   list(): readonly Registration[]

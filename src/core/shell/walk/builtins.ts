@@ -2,7 +2,7 @@ import { readOptions } from '../options.ts'
 import { resolvePath } from '../paths.ts'
 import { fieldsOf, type Scope, subshell, UNKNOWN } from './scope.ts'
 
-/** Applies a builtin that changes the shell itself. Gives what it prints, or undefined for any other program. */
+/** Applies a builtin that changes the shell itself. Returns what it prints, or undefined for any other program. */
 export function runBuiltin(program: string, args: string[], scope: Scope, input: string): string | undefined {
   const { variables, trace } = scope
   const { operands } = readOptions(args, program === 'read' ? '-d -n -N -p -t -u' : '')

@@ -16,7 +16,7 @@ const WORD_COST = 100
 const SSH_VALUED = '-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w'
 const PACKAGE_RUNNERS = names('npx bunx pnpx shx')
 
-/** Follows one command whose words are expanded, and gives what it prints. */
+/** Follows one command whose words are expanded, and returns what it prints. */
 export function runCommand(words: string[], scope: Scope, input: string): string {
   const { trace } = scope
   const [name, ...args] = words

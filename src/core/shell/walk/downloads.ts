@@ -9,7 +9,7 @@ const WGET_VALUED = '-O -P -o -a -t -T -U -e --output-document --directory-prefi
 const PRINTING = names(`fetch http https xh curlie httpie lynx w3m links elinks lwp-request get nc ncat netcat socat
   telnet iwr irm invoke-webrequest invoke-restmethod`)
 
-/** Records what a downloader saves and gives what it prints; undefined for any other program. */
+/** Records what a downloader saves and returns what it prints; undefined for any other program. */
 export function download(program: string, args: string[], scope: Scope): string | undefined {
   const save = (files: string[], folder = '.') => {
     const isStdout = (file: string) => file === '-' || file === '/dev/stdout'

@@ -6,7 +6,7 @@ import { readFile, writeFile } from './files.ts'
 import { spawnsEndlessly } from './loops.ts'
 import { DOWNLOADED, type Scope, someValue, subshell, UNKNOWN } from './scope.ts'
 
-/** Follows one piece of syntax and gives what it prints. Every branch is taken, in order, and each loop once. */
+/** Follows one piece of syntax and returns what it prints. Every branch is taken, in order, and each loop once. */
 export function runSyntax(node: SyntaxNode, scope: Scope, input: string): string {
   const { runNode, steps } = scope.trace
   switch (node.type) {

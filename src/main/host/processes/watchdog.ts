@@ -6,7 +6,7 @@ const WATCH = 'read _ || exec "$@"'
 
 /**
  * Ends a run's tree if this process is killed. Until then it is a sleeping `sh`, which costs far less than a relay.
- * Gives the function that calls it off. Windows has none: there, closing a console ends what is attached to it.
+ * Returns the function that calls it off. Windows has none: there, closing a console ends what is attached to it.
  */
 export async function startWatchdog(runId: string): Promise<() => Promise<void>> {
   if (process.platform === 'win32') return async () => {}

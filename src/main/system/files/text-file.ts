@@ -22,7 +22,7 @@ export function decodeText(bytes: Uint8Array): Result<string> {
   }
 }
 
-/** Gives the function that turns each chunk of a stream into UTF-8, for a stream that starts with these bytes. */
+/** Returns the function that turns each chunk of a stream into UTF-8, for a stream that starts with these bytes. */
 export function utf8Converter(start: Uint8Array): (chunk: Buffer) => Buffer {
   const encoding = encodingOf(start)
   const decoder = new TextDecoder(encoding)

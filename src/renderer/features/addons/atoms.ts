@@ -14,7 +14,7 @@ export const addonsAtom = atom((get) =>
   get(appAtom).addons.map((addon): AddonView => {
     const loaded = get(loadedAtom).get(addon.id)
     const ofParsers = get(parserErrorsAtom).flatMap((each) => (each.addon === addon.id ? [each.error] : []))
-    // The compiler may have said the same, with a file and a line before it.
+    // Skips an error that the compiler has already reported with a file and a line.
     const isNew = (error: string) => !addon.errors.some((known) => known.endsWith(error))
     const own = [...(loaded?.error === undefined ? [] : [loaded.error]), ...ofParsers].filter(isNew)
     return { ...addon, cards: loaded?.cards ?? [], errors: [...new Set([...addon.errors, ...own])] }
@@ -25,7 +25,7 @@ export const brokenCountAtom = atom(
   (get) => get(addonsAtom).filter(({ enabled, errors }) => enabled && errors.length > 0).length,
 )
 
-/** None before the boot, which main holds back while it offers safe mode. */
+/** Empty until the boot, so that no addon loads while main is offering safe mode. */
 const toLoadAtom = atom((get) => (get(startupAtom).state === 'ready' ? get(appAtom).addons : []))
 
 /** Keeps the addons' window code loaded for as long as the page is open. */

@@ -115,7 +115,7 @@ function withDeadline(work: Promise<void>): Promise<void> {
   return Promise.race([work, late]).finally(() => clearTimeout(timer))
 }
 
-/** Gives the function that brings the window's addon code in line with a list of addons. */
+/** Returns the function that brings the window's addon code in line with a list of addons. */
 export function createLoader(parts: LoaderParts): (addons: readonly AddonInfo[]) => Promise<void> {
   const wanted = new Map<string, { code: Code; generation: number }>()
   const active = new Map<string, Instance>()
@@ -134,7 +134,7 @@ export function createLoader(parts: LoaderParts): (addons: readonly AddonInfo[])
     try {
       await withDeadline(instance.load(code, isWanted))
       if (!isWanted()) return instance.dispose()
-      // In one task, so that no frame is drawn with neither version.
+      // The versions are swapped in one task, so that no frame is drawn with neither.
       unload(addon)
       instance.activate()
       active.set(addon, instance)

@@ -7,7 +7,7 @@ import { Button } from '../../ui/button.tsx'
 import { attempt } from '../../ui/toast.tsx'
 import { brokenCountAtom } from './atoms.ts'
 
-/** More would crowd out the screen. The next appears when one is answered. */
+/** More notices would crowd out the screen. The next appears when one is answered. */
 const MAX_NOTICES = 3
 
 function DroppedIn({ addon: { id, name } }: { addon: AddonInfo }) {
@@ -39,7 +39,7 @@ function SafeMode() {
   )
 }
 
-/** Above whichever screen is shown. */
+/** The addons' notices, drawn above whichever screen is shown. */
 export function AddonNotices() {
   const { addons, safeMode } = useAtomValue(appAtom)
   return (

@@ -26,7 +26,7 @@ const runtime: AddonRuntime = {
 
 let imports = 0
 
-/** A page evaluates an address once, and remembers a failure too. */
+/** A page caches each import, failed ones too, so every import gets a new URL. */
 const importScript = (path: string) => import(/* @vite-ignore */ `${APP_ORIGIN}${path}?${++imports}`)
 
 function fetchStyle(path: string): Promise<Style> {

@@ -30,7 +30,7 @@ const NOTHING_TYPED: Typed = { instruction: '', chosen: new Map(), widen: [], fi
 
 const REFUSALS: Partial<Record<Subject['kind'], string>> = { plan: 'Keep planning', question: 'Skip', form: 'Decline' }
 
-/** Half an answer outlasts a look at another screen. Nobody has more than a few of them at once. */
+/** Keeps half-typed answers while the user looks at another screen. Nobody has more than a few at once. */
 const typedFor = new BoundedMap<string, Typed>(100)
 
 interface Props {
@@ -39,7 +39,7 @@ interface Props {
   note?: string
   /** It can no longer be answered, and is only keeping its place. */
   settled?: boolean
-  /** Tells its regions from those of other cards on the same screen. */
+  /** Makes its accessible names differ from those of other cards on the same screen. */
   place?: string
   onAnswer?(byKey: boolean): void
 }
@@ -56,7 +56,7 @@ export function ApprovalCard({ session, approval, note, settled, place, onAnswer
   }
   const [formProblem, setFormProblem] = useState<string>()
   const card = useRef<HTMLElement>(null)
-  // At once, so that the composer finds the focus free.
+  // Gives up the focus at once, so that the composer can take it.
   useLayoutEffect(() => {
     if (settled) card.current?.querySelector<HTMLElement>(':focus')?.blur()
   }, [settled])

@@ -12,7 +12,7 @@ import { Markdown } from '../../visualizers/markdown/markdown.tsx'
 /** More than this may not all be in sight in a small window. */
 const GLANCE = { lines: 4, chars: 400 }
 
-/** The agent chooses it, so no other folder may pass for the session's by having its name. */
+/** The agent chooses this folder, so its name alone must not make it look like the session's. */
 function placeOf(cwd: string, folder: string, name = baseName(folder)): string {
   return cwd === folder ? name : relativeTo(folder, cwd)
 }

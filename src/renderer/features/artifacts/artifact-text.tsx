@@ -8,7 +8,7 @@ import { type ParsedMessage, useMessageParser } from './use-message-parser.ts'
 
 interface Props {
   item: MessageItem | OutputItem
-  /** Draws a stretch of the visible text. */
+  /** Draws one part of the visible text. */
   children(text: string): ReactNode
 }
 
@@ -58,7 +58,7 @@ function Parsed({ item, children }: Props) {
   )
 }
 
-/** An agent's text, with a card in the place of each artifact. That of an agent without artifacts is only text. */
+/** An agent's text, with a card in place of each artifact. For an agent without artifacts, it is only the text. */
 export function ArtifactText({ item, children }: Props) {
   const { hasArtifacts } = use(ScopeContext)
   const mayHoldSome = item.artifacts || (hasArtifacts && item.kind === 'assistant')

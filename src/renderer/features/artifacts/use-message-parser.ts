@@ -5,7 +5,7 @@ import { addedText } from './growth.ts'
 interface PlacedArtifact {
   id: string
   title: string
-  /** Where it stands in the visible text. It takes no room there, so no text can pass for one. */
+  /** Its offset in the visible text. There is no marker in the text, so a model cannot fake an artifact. */
   offset: number
 }
 

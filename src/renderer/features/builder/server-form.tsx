@@ -13,7 +13,7 @@ const SERVERS = {
   OpenRouter: 'https://openrouter.ai/api/v1',
 }
 
-/** A router lists hundreds. The field suggests all of them as the user types. */
+/** A router lists hundreds of models. The field suggests all of them as the user types. */
 const SHOWN_MODELS = 12
 
 function ModelButtons({ models, onChoose }: { models: string[]; onChoose(model: string): void }) {

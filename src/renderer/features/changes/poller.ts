@@ -1,20 +1,20 @@
 /** Soon enough to feel live. */
 const POLL_MS = 2000
-/** In a repository where git is slow, it rests this many times as long as it worked. */
+/** Where git is slow, the pause between two polls is this many times as long as the last poll took. */
 const REST_FACTOR = 4
 
 interface Question<Answer> {
   ask(): Promise<Answer>
   onAnswer(answer: Answer): void
-  /** It is asked on a timer too. */
+  /** Whether to poll on a timer too. */
   live: boolean
 }
 
-/** Asks a costly question again and again: one at a time, and never while the window is hidden. */
+/** Repeats a costly request: one at a time, and never while the window is hidden. */
 export function createPoller<Answer>({ ask, onAnswer, live }: Question<Answer>) {
   let timer: ReturnType<typeof setTimeout> | undefined
   let asking = false
-  /** Something has happened since the question that is out was asked. */
+  /** Something has changed since the current request was sent. */
   let stale = false
   let ended = false
 

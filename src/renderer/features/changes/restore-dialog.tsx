@@ -13,14 +13,14 @@ import { attempt } from '../../ui/toast.tsx'
 import { attachedOf, draftOf } from '../composer/draft.ts'
 import { filesTouched } from './use-changes.ts'
 
-/** As many as the panel lists. */
+/** The same number of files as the Changes panel lists. */
 const MAX_LISTED = 1000
 
 interface Request {
   session: string
   restoration: Restoration
   preview: RestorePreview
-  /** Gives the prompt that goes back to the composer. */
+  /** Returns the prompt that goes back to the composer. */
   prompt?(): Promise<Result<EarlierPrompt>>
 }
 

@@ -14,7 +14,7 @@ import { checkpointsAtom, jumpsAtom } from './use-changes.ts'
 /** Enough of a prompt to tell it from the others. */
 const QUOTED_CHARS = 60
 
-/** Says so on a message that the agent no longer remembers. */
+/** Labels a message that the agent no longer remembers. */
 export function RewoundMark({ item }: { item: ItemId }) {
   const forgotten = isForgotten(useAtomValue(jumpsAtom), item)
   return forgotten && <p className="rewound-mark small">Rewound: the agent no longer remembers this turn</p>

@@ -21,7 +21,7 @@ async function readImage(file: File): Promise<string | undefined> {
   return picture && typeof reader.result === 'string' ? reader.result : undefined
 }
 
-/** Gives the reason, if the file is refused. */
+/** Returns the reason, if the file is refused. */
 async function attachImage(session: string, file: File): Promise<string | undefined> {
   if (!IMAGE_TYPES.includes(file.type))
     return `${file.name} is not a PNG, JPEG, GIF or WebP image. Name other files with @.`

@@ -13,7 +13,7 @@ const CHIP_CHARS = 32
 interface Props {
   session: string
   attached: Attached
-  /** A button that goes takes the focus with it. */
+  /** Removing a focused button would lose the focus. */
   onRemove(): void
 }
 

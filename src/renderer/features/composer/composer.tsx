@@ -32,7 +32,7 @@ export function Composer({ session }: { session: SessionView }) {
   const mentions = useSuggestions(id, field, text)
   const recall = useMemo(() => createRecall(id), [id])
   const asking = session.approvals[0]?.id
-  // An answered request takes the focus with it as it goes.
+  // The focus is lost when an answered request disappears.
   useEffect(() => {
     if (document.activeElement === document.body && document.getSelection()?.isCollapsed) field.current?.focus()
   }, [asking])

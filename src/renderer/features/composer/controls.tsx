@@ -23,7 +23,7 @@ function ModePicker({ session }: { session: SessionView }) {
 
 const setEffort = (session: string, effort: string) => attempt(bridge.setEffort({ session, effort: effort || null }))
 
-/** Which model is the default is the agent's own affair, so it gets the levels that all of them share. */
+/** The agent does not say which model is its default, so that choice offers the levels that all models share. */
 function effortsOf(models: ModelChoice[], model: string | null): string[] {
   if (model) return models.find(({ id }) => id === model)?.efforts ?? []
   const lists = models.flatMap(({ efforts }) => (efforts ? [efforts] : []))
@@ -70,7 +70,7 @@ interface PickersProps {
   hasModes?: boolean
 }
 
-/** Menus are dear to draw, and the composer draws at every key. */
+/** Menus are slow to render, and the composer renders at every key. */
 export const Pickers = memo(({ session, models, hasModes }: PickersProps) => (
   <>
     <ModelPicker session={session} models={models} />

@@ -6,7 +6,7 @@ const MAX_QUERY_CHARS = 200
 export interface Mention {
   /** A file, or a command. */
   sign: '@' | '/'
-  /** Where its sign is. */
+  /** The offset of its `@` or `/`. */
   start: number
   query: string
 }

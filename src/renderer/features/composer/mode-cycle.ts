@@ -4,16 +4,16 @@ import type { SessionView } from '#core/session/session.ts'
 import { bridge } from '../../state/bridge.ts'
 import { attempt } from '../../ui/toast.tsx'
 
-/** A mode that the keyboard only passes through must not let a step run, so a choice counts once the key rests. */
+/** A mode that the user only cycles through must not let a step run, so a choice counts only after a pause. */
 const REST_MS = 1000
 
-/** `auto` is never one slip of a finger away. */
+/** `auto` is left out of the cycle, so that a stray key cannot choose it. */
 const NEXT_MODE: Record<Mode, Mode> = { ask: 'edits', edits: 'plan', plan: 'ask', auto: 'ask' }
 
 const store = getDefaultStore()
 let timer: number | undefined
 
-/** What the keyboard has reached, and main has not yet been told. */
+/** The mode that the user has cycled to, until it is sent to main. */
 export const pendingModeAtom = atom<{ session: string; mode: Mode } | null>(null)
 
 export async function setMode(session: string, mode: Mode): Promise<void> {

@@ -8,7 +8,7 @@ export function createRecall(session: string) {
   const draft = draftOf(session)
   /** From the newest prompt to the one that is shown. */
   let trail: EarlierPrompt[] = []
-  /** Keys come faster than answers, and each must start where the last one ended. */
+  /** Keys come faster than main answers, so each step waits for the one before. */
   let steps = Promise.resolve()
 
   const isShowing = () => trail.at(-1)?.text === draft.get()
@@ -36,7 +36,9 @@ export function createRecall(session: string) {
     if (isShowing()) show(trail.slice(0, -1))
   }
 
-  /** Whether it took the key. Once the caret has moved into a recalled prompt, the arrows are for editing it. */
+  /**
+   * Returns whether it handled the key. Once the caret has moved into a recalled prompt, the arrows are for editing it.
+   */
   return (key: string, { value, selectionStart }: HTMLTextAreaElement): boolean => {
     if (key !== 'ArrowUp' && key !== 'ArrowDown') return false
     if (value !== '' && !(isShowing() && selectionStart === value.length)) return false

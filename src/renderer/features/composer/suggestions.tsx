@@ -88,7 +88,7 @@ export function useSuggestions(session: string, field: RefObject<HTMLTextAreaEle
     document.getElementById(optionId(listId, index))?.scrollIntoView({ block: 'nearest' })
   }
 
-  /** Whether it took the key. */
+  /** Returns whether it handled the key. */
   function onKey(key: string): boolean {
     if (!mention) return false
     const picking = key === 'Enter' || key === 'Tab'

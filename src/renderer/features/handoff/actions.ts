@@ -7,7 +7,7 @@ import { type Tab, tabsAtom } from '../../state/session-tabs.ts'
 import { attempt } from '../../ui/toast.tsx'
 import { announcePalette } from '../terminal/announce-palette.ts'
 
-/** By hand-over. It is kept apart from the session's own tab, so that every way back ends on the transcript. */
+/** The tab of each hand-over. It is kept apart from the session's own, so that taking it back shows the transcript. */
 const awayTabsAtom = atom<Record<string, Tab>>({})
 
 /** The tab that a session shows. */

@@ -13,7 +13,7 @@ function wordsFor(agent: string, { purpose, problem }: Handoff): { text: string;
   }
 }
 
-/** Says who has the session while it is away, and offers the way back. */
+/** Shown while the session is in the agent's own terminal, with the button that takes it back. */
 export function HandoffBar({ session, agent, handoff }: { session: string; agent: string; handoff: Handoff }) {
   const { text, action } = wordsFor(agent, handoff)
   return (

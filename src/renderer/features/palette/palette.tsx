@@ -114,7 +114,7 @@ export function Palette({ actions, onClose }: { actions(): Actions; onClose(): v
   const active = entries.find(({ id }) => id === value)
 
   function choose({ run }: Entry): void {
-    // The dialog hands the focus back first, so that the command has the last word on where it goes.
+    // The dialog restores the focus first, so that the command can then move it.
     flushSync(onClose)
     queueMicrotask(run)
   }

@@ -37,7 +37,7 @@ export function drawnMatches(root: Element, needle: string): Range[] {
     if (!nodes[0]?.parentElement?.closest('[data-item]')) continue
     let index = 0
     let passed = 0
-    /** Places come in rising order. */
+    /** The offsets are in rising order. */
     function pointAt(place: number, reach: 0 | 1): [Node, number] {
       for (let node = nodes[index]; node; node = nodes[++index]) {
         if (place + reach <= passed + node.length) return [node, place - passed]

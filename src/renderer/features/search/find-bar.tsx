@@ -64,7 +64,7 @@ export function FindBar({ session, text, calls }: { session: string; text: strin
   const field = useRef<HTMLInputElement>(null)
   const newest = results?.hits[0]
 
-  // Each call for the bar gives it the focus.
+  // The bar takes the focus each time that it is asked for.
   useEffect(() => {
     field.current?.focus()
     field.current?.select()

@@ -14,7 +14,7 @@ const store = getDefaultStore()
 export interface Stage {
   /** The transcript, with its find bar and its list. */
   root: HTMLElement
-  /** Gives the id of the row at or before an item once that is loaded, and has it drawn. */
+  /** Returns the id of the row at or before an item once that is loaded, and has it drawn. */
   seek(item: ItemId): ItemId | undefined
   leaveEnd(): void
 }
@@ -28,7 +28,7 @@ function contentsOf(mark: Element | null): Range | undefined {
 
 /**
  * Marks a text wherever the transcript draws it. It holds the target on screen while rows load and are measured,
- * until the reader takes over. Gives the function that ends it.
+ * until the reader takes over. Returns the function that ends it.
  */
 export function spotlight({ root, seek, leaveEnd }: Stage, text: string, target: Target | null): () => void {
   const needle = fold(text)

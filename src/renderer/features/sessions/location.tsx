@@ -7,7 +7,7 @@ import { bridge } from '../../state/bridge.ts'
 import { workOfSessionAtom } from '../../state/workstreams.ts'
 import { baseName, withTilde } from '../../ui/format.ts'
 
-/** A branch can be switched in any terminal, which tells nobody. Asking costs git a few milliseconds. */
+/** A branch can be switched in any terminal, so it is polled. That costs git a few milliseconds. */
 const POLL_MS = 5000
 
 /** `null` outside a repository, and `undefined` until git has answered. */

@@ -22,7 +22,7 @@ export const SessionRow = memo(function SessionRow({ session, shown }: { session
   const agent = useAgent(session.agent)
   const unseen = useAtomValue(unseenAtom).includes(session.id)
   const { tone, words } = describeStatus(session, unseen)
-  // The menu is most of a row's cost, and is hidden until the pointer comes.
+  // The menu is most of the cost of rendering a row, and is hidden until the row is hovered.
   const hasMenu = useDeferredValue(true, false)
   return (
     <div className="session-row" data-shown={shown} data-unseen={unseen}>

@@ -66,7 +66,7 @@ export function AvailabilityHelp({ agent: { availability, install } }: { agent: 
   )
 }
 
-/** It stands beside every list of agents, and so also has them looked for the first time. */
+/** It is drawn beside every list of agents, so it also starts the first search for their programs. */
 export function LookAgain() {
   useEffect(() => void bridge.checkAgents({ again: false }), [])
   const checking = useAtomValue(appAtom).agents.some(({ availability }) => availability.state === 'checking')

@@ -6,7 +6,7 @@ type Variable = [name: string, value: string]
 
 const LINE_BREAK = /\r\n?|\n/g
 
-/** A field of one line cannot hold a line break, so this is only a likeness of words that have one. */
+/** A one-line field cannot hold a line break, so words that have one are shown only approximately. */
 export const showWords = (words: string[] = []): string => joinWords(words).replace(LINE_BREAK, '\\n')
 
 function showVariable([name, value]: Variable): string {

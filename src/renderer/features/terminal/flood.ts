@@ -9,7 +9,7 @@ interface Renderer {
   renderRows(start: number, end: number): void
 }
 
-/** Rests between the frames of a flood. Drawing each one costs more than parsing the text, and holds the program up. */
+/** Skips frames during a flood of output. Drawing each costs more than parsing the text, and slows the program. */
 export function floodAddon(): ITerminalAddon {
   let resting: ReturnType<typeof setTimeout> | undefined
 

@@ -17,12 +17,12 @@ const COMMANDS: Record<string, KeyAction> = {
 const NEW_LINE = '\x1b\r'
 const UNDO = '\x1f'
 
-/** By its place, since many layouts have no backquote. */
+/** By the key's position, since many layouts have no backquote. */
 export function isTerminalToggle(key: Key): boolean {
   return key.code === 'Backquote' && key.ctrlKey && !key.altKey && !key.metaKey && !key.shiftKey
 }
 
-/** The letter as labelled, or on a layout without Latin letters, by its place. */
+/** The letter as labelled, or on a layout without Latin letters, by the key's position. */
 function letterOf({ key, code }: Key): string {
   return (/^[ -~]$/.test(key) ? key : code.replace(/^Key/, '')).toLowerCase()
 }

@@ -8,7 +8,7 @@ const focus = (selector: string) => document.querySelector<HTMLElement>(selector
 /** Goes into a session's terminal, or out of it: Tab cannot, since it belongs to the shell. */
 export function toggleTerminal(session: SessionView): void {
   const inside = document.activeElement?.closest('.terminal-view')
-  // That of a command in the workbench is in no tab, and is only ever left.
+  // A workbench command's terminal is in no tab, so the toggle can leave it but never enter it.
   if (inside?.closest('.command-pane')) {
     focus('.command-bar button')
     return

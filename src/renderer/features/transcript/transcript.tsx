@@ -24,7 +24,7 @@ const BUSY: Partial<Record<SessionView['status'], string>> = {
   stopping: 'Stopping',
 }
 
-/** A page takes a tenth of this. What takes longer is a rebuild from the log, as after a crash. */
+/** A page loads in a tenth of this time. A longer wait means a rebuild from the log, as after a crash. */
 const SLOW_MS = 1500
 
 function useIsSlow(waiting: boolean): boolean {

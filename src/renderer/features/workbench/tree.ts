@@ -1,7 +1,7 @@
 export interface TreeNode {
   name: string
   path: string
-  /** Only a folder has them. */
+  /** Only a folder has children. */
   children?: TreeNode[]
 }
 

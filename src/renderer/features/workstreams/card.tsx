@@ -29,7 +29,7 @@ export function Card({ batch, work, style }: WorkInBatch & { style: CSSPropertie
   const clashes = useAtomValue(overlapsAtom).some(
     ({ sessions, verdict }) => verdict === 'conflict' && sessions.some((id) => id === session),
   )
-  // A step that only repeats the state gives way to something that says more.
+  // If the step only repeats the state, something more informative is shown.
   const step = work.problem ?? (work.step.toLowerCase() === words ? work.file : work.step)
   const needs = batch.workstreams.filter(({ id }) => dependsOn.includes(id)).map((other) => other.title)
   return (

@@ -22,7 +22,7 @@ export function useCleanup(batch: BatchView, onStart: () => void, alsoDue = fals
     const done = await attempt(bridge.cleanUpBatch({ batch: batch.id }))
     if (!done.ok) return
     setReport(done.value)
-    // A single session's bar goes with its worktree, and the report with it.
+    // A single session's bar disappears with its worktree, and would take the report with it.
     if (batch.specsFolder === undefined && done.value.removed.some(({ ignoredFiles }) => ignoredFiles))
       showSuccess(describe(done.value, batch))
   }

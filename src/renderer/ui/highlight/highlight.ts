@@ -5,7 +5,7 @@ export interface Span {
   color?: string
 }
 
-/** Code is coloured a piece at a time, so neither its length nor its growth makes a request dearer. */
+/** Code is coloured a piece at a time, so a request costs the same however long the code grows. */
 export interface HighlightRequest {
   code: string
   /** The piece before, which says whether this one starts inside a comment or a string. */

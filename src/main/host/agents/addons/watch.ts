@@ -8,7 +8,9 @@ const MAX_PATHS = 2000
 
 const IGNORED = /^(?:node_modules|\.git|\.venv|__pycache__|.*\.log)$/
 
-/** Calls back when something in a folder changes, and once when watching has begun. Gives the function that ends it. */
+/**
+ * Calls back when something in a folder changes, and once when watching has begun. Returns the function that ends it.
+ */
 export function watchAddon(folder: string, onChange: () => void): () => Promise<void> {
   const watched = new Set<string>()
   let timer: NodeJS.Timeout | undefined

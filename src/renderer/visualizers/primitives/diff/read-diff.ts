@@ -10,7 +10,7 @@ export interface Diff {
   patch: string
 }
 
-/** Carriage returns at the end of every line are the file's habit. Only a mixture is something to see. */
+/** Carriage returns are marked only if some lines have them and others do not. */
 function withoutUniformReturns(lines: DiffLine[]): DiffLine[] {
   const inFile = lines.filter(({ sign }) => sign !== '@')
   const last = [inFile.findLast(({ sign }) => sign !== '+'), inFile.findLast(({ sign }) => sign !== '-')]

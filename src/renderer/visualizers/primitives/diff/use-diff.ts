@@ -31,7 +31,7 @@ function diffAtOnce(source: DiffSource): Outcome | undefined {
   return isBig ? undefined : readDiff(source)
 }
 
-/** A text may stream in faster than it is compared, so it is followed in steps, and the last step stays on screen. */
+/** A text may stream in faster than it is compared, so the last diff stays on screen until the next is ready. */
 function useDiffInWorker(source: DiffSource | undefined): Outcome | undefined {
   const [asked, setAsked] = useState(source)
   const [done, setDone] = useState<{ source: DiffSource; outcome: Outcome }>()
@@ -39,7 +39,7 @@ function useDiffInWorker(source: DiffSource | undefined): Outcome | undefined {
 
   useEffect(() => {
     if (!asked) return
-    // One of its own, so that closing the card ends the work.
+    // Each card has its own worker, so that closing the card ends the work.
     const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' })
     const finish = (outcome: Outcome) => {
       worker.terminate()
