@@ -13,7 +13,7 @@ test('a session starts on the branch that it names, from another base, and is me
   git('switch', '--quiet', '-c', 'release')
   yard.commit({ 'notes.txt': 'released\n' })
   git('switch', '--quiet', '--detach', 'main')
-  const request = { folder, agent: 'scripted', mode: 'auto', prompt: '$ echo fix > fix.txt' }
+  const request = { folder, agent: 'scripted', mode: 'auto', prompt: 'build: echo fix > fix.txt' }
   const { batch, session } = (await workstreams.startSession({ ...request, branch: 'fix/login', base: 'release' }))
     .value
   const [{ id, worktree }] = yard.batch().workstreams
@@ -53,7 +53,7 @@ test('a name that is taken or invalid, or a base that is missing, starts nothing
 test('a worktree has its project’s rules, and its sessions follow a renamed branch', async () => {
   const yard = await startYard()
   const { rules, sessions, folder } = yard
-  const { worktree, session } = await yard.startSingle('$ echo two > notes.txt')
+  const { worktree, session } = await yard.startSingle('build: echo two > notes.txt')
   rules.add(worktree, EDITS)
   expect(rules.list()).toMatchObject([{ folder }])
   expect([folder, worktree, join(folder, 'web')].map(rules.grantsIn)).toEqual([EDITS, EDITS, []])
@@ -62,7 +62,7 @@ test('a worktree has its project’s rules, and its sessions follow a renamed br
   const inCheckout = sessions.adopt({ id: 'checkout', agent: 'scripted', folder })
   const announced = new Map()
   sessions.onChange(({ id, branch }) => announced.set(id, branch))
-  yard.session(session).submit('$ git branch -m renamed')
+  yard.session(session).submit('build: git branch -m renamed')
   await until(() => [announced.get(session), announced.get('neighbour')]).toEqual(['renamed', 'renamed'])
   expect(neighbour.view().project).toEqual(inCheckout.view().project)
   expect(inCheckout.view()).toMatchObject({ workspace: folder, branch: null })
