@@ -2,10 +2,14 @@ import type { ModelChoice } from '#core/session/session.ts'
 import { createSignal } from '#core/signal.ts'
 import type { Store } from '../store/store.ts'
 
-export type Models = Awaited<ReturnType<typeof loadModels>>
+export interface Models {
+  of(agent: string): ModelChoice[]
+  remember(agent: string, models: ModelChoice[]): void
+  onChange(listener: () => void): () => void
+}
 
 /** The models that each agent last listed, so that one can be chosen while no process is up. */
-export async function loadModels(store: Store) {
+export async function loadModels(store: Store): Promise<Models> {
   const stored = await store.read('models')
   const known = new Map<string, ModelChoice[]>(stored.ok ? stored.value : [])
   const changed = createSignal()

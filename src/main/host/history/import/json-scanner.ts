@@ -27,13 +27,23 @@ interface OpenObject {
   size: number
 }
 
+export interface JsonScanner {
+  /** The chunk must not be written to afterwards. */
+  push(chunk: Buffer): Piece[]
+  /** Whether it stands at the start of a line, outside any object. */
+  isBetweenLines(): boolean
+  /** Counts a line that was read by other means, and gives its number. */
+  passLine(): number
+  end(): Piece[]
+}
+
 /**
  * Cuts UTF-8 into its top-level JSON objects, whether they are one to a line, run together, pretty-printed or in an
  * array. `stream-json` and `@streamparser/json` will not do: they stop at the first error, where a torn object must
  * cost only itself, and they are several times slower on JSON lines. So the layout ends an object whose braces do not.
  * What it finds still has to be parsed.
  */
-export function createJsonScanner(maxBytes: number) {
+export function createJsonScanner(maxBytes: number): JsonScanner {
   let found: Piece[] = []
   let object: OpenObject | undefined
   let line = 1
@@ -100,7 +110,6 @@ export function createJsonScanner(maxBytes: number) {
   }
 
   return {
-    /** The chunk must not be written to afterwards. */
     push(chunk: Buffer): Piece[] {
       let start = 0
       for (let at = 0; at < chunk.length; at++) {
@@ -138,9 +147,7 @@ export function createJsonScanner(maxBytes: number) {
       return take()
     },
 
-    /** Whether it stands at the start of a line, outside any object. */
     isBetweenLines: (): boolean => !object && lineIsBlank && indent === 0,
-    /** Counts a line that was read by other means, and gives its number. */
     passLine: (): number => line++,
 
     end(): Piece[] {
