@@ -81,7 +81,8 @@ function readCommand(params: unknown, { leavingNeedsUser, allowed }: Circumstanc
   const isUsersRule = USERS_RULE.test(reason ?? '')
   // Codex gives no reason if the model gave none, so only the hook can tell that a command stays in the sandbox.
   const staysInside = earlier?.leavesSandbox === false && (reason === undefined || isUsersRule)
-  const insisted = kind !== 'command' || isUsersRule || (leavingNeedsUser && (!staysInside || grants.length > 0))
+  const leavesSandbox = !staysInside || grants.length > 0
+  const insisted = kind !== 'command' || isUsersRule || (leavingNeedsUser && leavesSandbox)
   const request = { ...about, subject, insisted, concern: earlier && !staysInside ? LEAVES_SANDBOX : undefined }
 
   // One of the user's own hooks may have rewritten the command since.

@@ -11,5 +11,6 @@ export function scriptOf(line: string): string {
   if (!command || others.length > 0 || command.globs.length > 0 || command.inputs.length > 0) return line
   if (command.variables.length > 0) return line
   const [shell = '', flag = '', script, ...rest] = command.words
-  return SYSTEM_SHELL.test(shell) && /^-l?c$/.test(flag) && script !== undefined && rest.length === 0 ? script : line
+  const isShellCall = SYSTEM_SHELL.test(shell) && /^-l?c$/.test(flag) && rest.length === 0
+  return isShellCall && script !== undefined ? script : line
 }

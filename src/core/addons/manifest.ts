@@ -22,10 +22,11 @@ export const addonId = z
 const label = text.trim().min(1).max(200)
 /** It is only shown, so a number will do, and a blank one is none. */
 const caption = z
-  .preprocess(
-    (value) => (typeof value === 'object' ? (value ?? undefined) : String(value ?? '').trim() || undefined),
-    label.optional(),
-  )
+  .preprocess((value) => {
+    if (value === null || value === undefined) return undefined
+    if (typeof value === 'object') return value
+    return String(value).trim() || undefined
+  }, label.optional())
   .optional()
 /** A backslash is a slash, so that a manifest written on Windows works everywhere. */
 const file = text

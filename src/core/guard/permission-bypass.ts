@@ -79,7 +79,8 @@ function changeOf(program: string, args: string[], user: string): Change | undef
       const operands = hasReference ? options.operands : rest
       const isTakeover = operands.some((operand) => ACCOUNT_FILE.test(operand) || operand === '/')
       const isRepair = /^(root|0)\b/.test(first) && !recursive
-      return { operands, recursive, effect: isRepair || (isOwn && !isTakeover) ? 'other' : 'owner' }
+      const isRoutine = isRepair || (isOwn && !isTakeover)
+      return { operands, recursive, effect: isRoutine ? 'other' : 'owner' }
     }
     case 'setfacl': {
       const opens = flagValues(options, '-m --modify --set').some((acl) => /(^|,)(d\w*:)?o\w*::?[r-]*w/.test(acl))

@@ -74,7 +74,8 @@ export function sensitiveFile(operand: string, cwd: string, folders: ShellFolder
   const own = canonical(path)
   const isKey = KEYS.some((pattern) => matches(own, [...home, ...pattern]))
   const isOwn = isWithin(resolvePath('/', folders.home), path) || isWithin('/usr/src', path)
-  return isKey || (!isOwn && SYSTEM_FILES.some((pattern) => matches(own, pattern))) ? shown(path) : undefined
+  const isSystemFile = !isOwn && SYSTEM_FILES.some((pattern) => matches(own, pattern))
+  return isKey || isSystemFile ? shown(path) : undefined
 }
 
 /** Whether a name is a glob that takes all of a folder, or all that is hidden in it: `*`, `.*`, `.[!.]*`, `*.*`. */

@@ -91,7 +91,8 @@ function knownActionLength(words: string[], count: number): number | undefined {
   if (program === 'gh' && args[0] === 'api') return 2
   const folder = program === 'git' && args[0] === '-C' ? 2 : 0
   const [subcommand = '', next] = args.slice(folder)
-  const needed = folder + (isGroup(subcommand) && (next !== undefined || subcommand.startsWith('run')) ? 3 : count)
+  const needsThirdWord = isGroup(subcommand) && (next !== undefined || subcommand.startsWith('run'))
+  const needed = folder + (needsThirdWord ? 3 : count)
   if (!words.slice(1 + folder, needed).some(isFlag)) return words.length < needed ? undefined : needed
   // A flag hides which word is the subcommand, so keep them all, unless they end before saying what to run.
   const endsEarly = /^(exec|dlx|x|run)$/.test(words.at(-1) ?? '') || (program !== 'yarn' && args.every(isFlag))

@@ -24,7 +24,8 @@ function stateOf(step: StepItem, observation: Observation, interrupted: boolean)
   if (interrupted || (step.decision?.verdict === 'expired' && observation.is_error)) return 'interrupted'
   if (observation.kind === 'UserRejectObservation') return 'denied'
   const isCommand = observation.kind === 'TerminalObservation' || observation.kind === 'ExecuteBashObservation'
-  return observation.is_error || (isCommand && (observation.exit_code || observation.timeout)) ? 'failed' : 'done'
+  const commandFailed = isCommand && (observation.exit_code || observation.timeout)
+  return observation.is_error || commandFailed ? 'failed' : 'done'
 }
 
 export interface Steps {

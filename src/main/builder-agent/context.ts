@@ -59,7 +59,8 @@ async function readText({ folder, key }: ContextRequest, path: string): Promise<
   const decoded = bytes && decodeText(bytes)
   if (!decoded?.ok || CONTROL_BYTE.test(decoded.value)) return undefined
   const text = decoded.value
-  return holdsSecret(text) || (key && key.length >= MIN_KEY_CHARS && text.includes(key)) ? undefined : text
+  const holdsKey = key && key.length >= MIN_KEY_CHARS && text.includes(key)
+  return holdsSecret(text) || holdsKey ? undefined : text
 }
 
 function listOf(paths: string[], more: number, room: number): string {

@@ -7,7 +7,9 @@ export function useImportStatus(): ImportStatus {
   const [status, setStatus] = useState<ImportStatus>({ state: 'none' })
   useEffect(() => {
     // Answers and events come in the order in which they were sent.
-    void bridge.importStatus({}).then((asked) => asked.ok && setStatus(asked.value))
+    void bridge.importStatus({}).then((asked) => {
+      if (asked.ok) setStatus(asked.value)
+    })
     return bridge.on('importStatus', setStatus)
   }, [])
   return status

@@ -13,13 +13,18 @@ export function onTranscriptUpdate(
   session: string,
   listener: (patches: TranscriptUpdate['patches']) => void,
 ): () => void {
-  return updated.subscribe((update) => update.session === session && listener(update.patches))
+  return updated.subscribe((update) => {
+    if (update.session === session) listener(update.patches)
+  })
 }
 
 /** Takes one message a frame at most, fewer while the user types, and none while the window is hidden. */
 export function followTranscripts(): void {
   let typedAt = Number.NEGATIVE_INFINITY
-  addEventListener('input', () => (typedAt = performance.now()), { capture: true })
+  function noteTyping(): void {
+    typedAt = performance.now()
+  }
+  addEventListener('input', noteTyping, { capture: true })
   const askForMore = () => requestAnimationFrame(() => void bridge.nextUpdates({}))
 
   bridge.on('transcript', (update) => {

@@ -58,7 +58,11 @@ export function followWorkstreams(): void {
   bridge.on('overlaps', (overlaps) => store.set(overlapsAtom, overlaps))
   store.sub(startupAtom, () => {
     if (store.get(startupAtom).state !== 'ready') return
-    void bridge.listBatches({}).then((batches) => batches.ok && store.set(batchesAtom, batches.value))
-    void bridge.listOverlaps({}).then((overlaps) => overlaps.ok && store.set(overlapsAtom, overlaps.value))
+    void bridge.listBatches({}).then((batches) => {
+      if (batches.ok) store.set(batchesAtom, batches.value)
+    })
+    void bridge.listOverlaps({}).then((overlaps) => {
+      if (overlaps.ok) store.set(overlapsAtom, overlaps.value)
+    })
   })
 }

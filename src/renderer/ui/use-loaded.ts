@@ -5,7 +5,9 @@ export function useLoaded<T>(load: () => Promise<T>, version: string): T | undef
   const [loaded, setLoaded] = useState<T>()
   useEffect(() => {
     let wanted = true
-    void load().then((answer) => wanted && setLoaded(answer))
+    void load().then((answer) => {
+      if (wanted) setLoaded(answer)
+    })
     return () => {
       wanted = false
     }

@@ -40,7 +40,10 @@ function LineDiff({ readTexts, file: { path, before, after, lines, lfs }, commen
   const isText = lines !== undefined || lfs !== undefined
   useEffect(() => {
     let wanted = isText
-    if (isText) void readTexts(path).then((read) => wanted && setTexts(read))
+    if (isText)
+      void readTexts(path).then((read) => {
+        if (wanted) setTexts(read)
+      })
     return () => {
       wanted = false
     }

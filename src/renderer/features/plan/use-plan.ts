@@ -11,7 +11,10 @@ const changesPlan = (patch: ItemPatch) => patch.op === 'put' && todosOf(patch.it
 export function usePlan(session: string): Todo[] {
   const [todos, setTodos] = useState<Todo[]>([])
   useEffect(() => {
-    const load = () => void bridge.plan({ session }).then((plan) => plan.ok && setTodos(plan.value))
+    const load = () =>
+      void bridge.plan({ session }).then((plan) => {
+        if (plan.ok) setTodos(plan.value)
+      })
     load()
     return onTranscriptUpdate(session, (patches) => (!patches || patches.some(changesPlan)) && load())
   }, [session])

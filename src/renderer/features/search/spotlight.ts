@@ -90,7 +90,10 @@ export function spotlight({ root, seek, leaveEnd }: Stage, text: string, target:
   // A virtual list places its rows by their style.
   changes.observe(root, { subtree: true, childList: true, characterData: true, attributeFilter: ['style'] })
   const options = { signal: listeners.signal, capture: true, passive: true }
-  root.addEventListener('scroll', () => holding && schedule(), options)
+  function onScroll(): void {
+    if (holding) schedule()
+  }
+  root.addEventListener('scroll', onScroll, options)
   for (const type of ['wheel', 'pointerdown', 'keydown', 'touchmove']) root.addEventListener(type, letGo, options)
   const unsubscribe = promptSent.subscribe(() => letGo())
   schedule()

@@ -75,7 +75,9 @@ export function useWholeItem(session: string, item: Item, wanted: boolean): Resu
   useEffect(() => {
     if (!wanted || fullSize === undefined) return
     let current = true
-    void bridge.wholeItem({ session, item: id }).then((loaded) => current && setWhole(loaded))
+    void bridge.wholeItem({ session, item: id }).then((loaded) => {
+      if (current) setWhole(loaded)
+    })
     return () => {
       current = false
     }

@@ -59,7 +59,10 @@ export function useFollow(scroller: RefObject<HTMLElement | null>, list: Followe
     element.addEventListener('pointerdown', onPointer, options)
     window.addEventListener('pointerup', onPointer, options)
     element.addEventListener('touchmove', leave, options)
-    element.addEventListener('wheel', (event) => event.deltaY < 0 && leave(), options)
+    function onWheel(event: WheelEvent): void {
+      if (event.deltaY < 0) leave()
+    }
+    element.addEventListener('wheel', onWheel, options)
     element.addEventListener(
       'keydown',
       (event) => ['ArrowUp', 'PageUp', 'Home'].includes(event.key) && leave(),
