@@ -6,7 +6,7 @@ const ID = 'virtual:operation-names'
 const CONTRACT = path.join(ROOT, 'src/core/contract/contract.ts')
 
 /**
- * Gives the preload script the names in the IPC contract. Importing the contract would make every page wait for its
+ * Gives the preload script the names of the page's operations. Importing the contract would make every page wait for its
  * schemas, in a script that Chromium never caches.
  * @returns {import('vite').Plugin}
  */
@@ -18,7 +18,7 @@ export function operationNames() {
       if (id !== `\0${ID}`) return null
       const { module, dependencies } = await runnerImport(CONTRACT)
       for (const file of [CONTRACT, ...dependencies]) this.addWatchFile(file)
-      return `export default ${JSON.stringify(Object.keys(Object(module).operations))}`
+      return `export default ${JSON.stringify(Object.keys(Object(module).pageOperations))}`
     },
   }
 }

@@ -7,6 +7,7 @@ export interface Command {
 
 const TABLE = {
   newSession: { title: 'New session', keys: 'Mod+N', menu: 'File' },
+  newWindow: { title: 'New window', keys: 'Mod+Shift+N', menu: 'File' },
   importHistory: { title: 'Import past sessions', menu: 'File' },
   exportMarkdown: { title: 'Export this session as Markdown', menu: 'File' },
   exportJson: { title: 'Export this session as JSON', menu: 'File' },

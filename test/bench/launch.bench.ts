@@ -1,5 +1,4 @@
-import { rmSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import { throughLauncher } from '../e2e/support/launcher.ts'
@@ -51,13 +50,10 @@ test('launch with 500 stored sessions', async ({ machine }) => {
   for (let round = 0; round < ROUNDS; round++) {
     const [bare] = await launchMs(machine, BARE, ['ready'], ({ page }) => expect(page.getByText('Ready')).toBeVisible())
     const [usable, transcript] = await launch()
-    rmSync(join(dirname(machine.database), 'profile/last-view.json'))
-    const [afresh] = await launch()
-    rounds.push({ bare, usable, transcript, afresh })
+    rounds.push({ bare, usable, transcript })
   }
   const typical = (name) => median(rounds.map((round) => round[name]))
   const against = { unit: 'ms', baseline: typical('bare'), of: 'a bare window', atMost: 1.5 }
   compare('Launch to the sidebar and the composer, 500 sessions', typical('usable'), against)
   report('… until the transcript is there too', typical('transcript'), 'ms')
-  report('… to the sidebar, with no last view', typical('afresh'), 'ms')
 })

@@ -26,7 +26,7 @@ async function open(machine) {
     shown,
     pid: box.app.process().pid,
     rest: () => expect.poll(async () => (await sessions()).every(({ status }) => status === 'idle')).toBe(true),
-    prompt: (session, text) => box.call('sendPrompt', { session, text }),
+    prompt: (session, text) => box.call('sendPrompt', { id: crypto.randomUUID(), session, text }),
     async addSessions(count) {
       const add = () => box.call('createSession', { agent: 'streaming', folder: machine.folder })
       return (await Promise.all(Array.from({ length: count }, add))).map(({ id }) => id)

@@ -105,7 +105,7 @@ test('Up recalls prompts, and @ finds files', async ({ machine }) => {
   await expect(box.transcript.getByRole('article', { name: 'You' }).last()).toContainText('@src/cart/total.ts @')
 })
 
-test('closing during work asks once, and the layout is as it was left', async ({ machine }) => {
+test('quitting during work asks once, and the layout is as it was left', async ({ machine }) => {
   const box = await launchParrot(machine)
   const bounds = { x: 40, y: 30, width: 1000, height: 640 }
   await inWindow(box, 'setBounds', bounds)
@@ -125,13 +125,14 @@ test('closing during work asks once, and the layout is as it was left', async ({
       new Promise((done) => asked.push({ message, press: (name) => done({ response: buttons.indexOf(name) }) }))
   })
   const questions = () => box.app.evaluate(() => asked.map(({ message }) => message))
-  await inWindow(box, 'close')
   await chooseInMenu(box, 'quit')
-  expect(await questions()).toEqual(['1 session is still at work. Quit anyway?'])
+  await chooseInMenu(box, 'quit')
+  await expect.poll(questions).toEqual(['1 session is still at work. Quit anyway?'])
   await box.app.evaluate(() => asked[0].press('Keep working'))
   await box.send('Still there')
   await expect(box.transcript.locator('[data-stream=stdout]').last()).toContainText('Still there')
   await chooseInMenu(box, 'quit')
+  await expect.poll(questions).toHaveLength(2)
   const exited = once(box.app.process(), 'exit')
   await box.app.evaluate(() => void setImmediate(asked[1].press, 'Stop and quit'))
   expect(await exited).toEqual([0, null])

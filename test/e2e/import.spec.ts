@@ -2,6 +2,7 @@ import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { join } from 'node:path'
 import { fixturePath, jsonLines, longConversation, user } from '../adapters/openhands/events.ts'
+import { holdDataFolder } from './support/database.ts'
 import { ELECTRON, expect, MAIN, test } from './support/machine.ts'
 
 const TURNS = 10_000
@@ -76,8 +77,8 @@ test('after Ctrl-C and after a kill, importing again leaves no trace of either',
   expect(openRuns(machine)).toBe(0)
 
   const second = await midImport(machine, first.path)
-  second.child.kill('SIGKILL')
-  await second.ended
+  await machine.endHost('SIGKILL')
+  expect(await second.ended).toEqual([1, null])
   expect(openRuns(machine)).toBe(1)
 
   const [{ id, status, added, known }] = (await machine.cli('import', '--json', first.path)).json().sessions
@@ -87,9 +88,23 @@ test('after Ctrl-C and after a kill, importing again leaves no trace of either',
   expect(items.map((item) => item.outcome ?? item.state ?? item.text).join()).toBe(expected.join())
 })
 
-test('while a command owns the data, another import and the app wait for it', async ({ machine }) => {
-  const owner = await midImport(machine)
-  owner.child.kill('SIGSTOP')
+test('while a command imports, another import and the app join its host', async ({ machine }) => {
+  const first = await midImport(machine)
+  first.child.kill('SIGSTOP')
+  const host = machine.hostPid()
+  const second = startImport(machine, fixturePath('older'))
+  const box = await machine.launch()
+  await expect(box.sidebar).toContainText('Task 0')
+  expect(await second.ended).toEqual([0, null])
+  await expect(box.sidebar).toContainText('Add a changelog')
+
+  first.child.kill('SIGCONT')
+  expect(await first.ended).toEqual([0, null])
+  expect(machine.hostPid()).toBe(host)
+})
+
+test('while a process that takes no clients has the data, an import and the app wait for it', async ({ machine }) => {
+  const release = await holdDataFolder(machine)
   const [patient, impatient] = [
     startImport(machine, fixturePath('older')),
     startImport(machine, fixturePath('current')),
@@ -100,12 +115,8 @@ test('while a command owns the data, another import and the app wait for it', as
   impatient.child.kill('SIGINT')
   expect(await impatient.ended).toEqual([1, null])
 
-  owner.child.kill('SIGCONT')
-  expect(await Promise.all([owner.ended, patient.ended])).toEqual([
-    [0, null],
-    [0, null],
-  ])
-  await expect(box.sidebar).toContainText('Task 0')
+  await release()
+  expect(await patient.ended).toEqual([0, null])
   await expect(box.sidebar).toContainText('Add a changelog')
   await expect(box.sidebar).not.toContainText('café')
 })

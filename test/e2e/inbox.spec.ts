@@ -18,7 +18,7 @@ async function openInbox(machine) {
     async start(agent, title, text) {
       const { id: session } = await box.call('createSession', { agent, folder: machine.folder })
       await box.call('renameSession', { session, title })
-      if (text) await box.call('sendPrompt', { session, text })
+      if (text) await box.call('sendPrompt', { id: crypto.randomUUID(), session, text })
       return session
     },
     async tabTo(target) {
@@ -237,7 +237,7 @@ test('the history is paged, and narrowed by who decided', async ({ machine }) =>
   const box = await openInbox(machine)
   const session = await box.start('claude_local', 'Many')
   await box.call('setMode', { session, mode: 'edits' })
-  await box.call('sendPrompt', { session, text: 'Write them' })
+  await box.call('sendPrompt', { id: crypto.randomUUID(), session, text: 'Write them' })
   await expect(box.row(/^Many needs you/)).toBeVisible()
   await box.tab('History').click()
   const decisions = box.page.getByRole('list', { name: 'Decisions' }).getByRole('listitem')

@@ -200,7 +200,9 @@ test('a parser that throws costs a line; one that loops, floods or eats memory i
   async function feed() {
     const shown = await inPage('document.body.innerText')
     if (shown.includes(`Wild eat ${sent}`)) {
-      await inPage(`signalbox.sendPrompt(${JSON.stringify({ session, text: `eat ${++sent}` })})`)
+      await inPage(
+        `signalbox.sendPrompt(${JSON.stringify({ id: crypto.randomUUID(), session, text: `eat ${++sent}` })})`,
+      )
     }
     return shown
   }

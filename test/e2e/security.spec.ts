@@ -37,6 +37,7 @@ test('the page has no Node and nothing but the bridge, and main refuses malforme
   expect(permissions).toEqual(['granted', 'denied'])
 
   const names = await page.evaluate(() => Object.keys(window.signalbox).filter((name) => name !== 'on'))
+  for (const name of ['shutDown', 'attachDesktop', 'refuse', 'addonFile']) expect(names).not.toContain(name)
   for (const name of names) {
     for (const input of [null, 'text', [], { surprise: 1 }])
       await expect(call(name, input)).rejects.toThrow('Refused: malformed')
@@ -58,6 +59,7 @@ test('the page has no Node and nothing but the bridge, and main refuses malforme
   )
   expect(fromAnotherWindow).toEqual({
     ok: false,
+    code: 'forbidden',
     error: expect.stringContaining('did not come from'),
     opensWindows: false,
   })

@@ -11,7 +11,7 @@ test('eight sessions stream at once without mixing', async ({ machine }) => {
   await expect(box.button('Start session')).toBeVisible()
   for (const name of names) {
     const { id } = await box.call('createSession', { agent: 'claude_local', folder: machine.folder })
-    await box.call('sendPrompt', { session: id, text: `[[${name}]]` })
+    await box.call('sendPrompt', { id: crypto.randomUUID(), session: id, text: `[[${name}]]` })
   }
   await expect.poll(() => machine.model.requests.length, { timeout: 90_000 }).toBe(8)
   await expect(box.sidebar.getByText('Claude Code · working')).toHaveCount(8)
@@ -137,7 +137,7 @@ test('a long transcript is paged, and the view follows output only from the end'
 
   const reading = await topLine()
   const [{ id }] = (await box.call('boot')).sessions
-  await box.call('sendPrompt', { session: id, text: 'go on' })
+  await box.call('sendPrompt', { id: crypto.randomUUID(), session: id, text: 'go on' })
   await expect
     .poll(async () => (await box.call('rawPage', { session: id, anchor: 'end' })).rows.at(-1).text)
     .toBe('the-end')

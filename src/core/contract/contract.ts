@@ -5,21 +5,22 @@ import type { CommandId } from '../commands.ts'
 import { MAX_LINE_BYTES, type Stream } from '../log.ts'
 import { MODES } from '../policy/request.ts'
 import type { Rule } from '../policy/rules.ts'
-import type { Result } from '../result.ts'
+import type { Reply } from '../result.ts'
 import type { Prompt, SessionView } from '../session/session.ts'
 import { agentSettings, agentType, type Settings, THEMES } from '../settings.ts'
 import type { Item, ItemPatch } from '../transcript/item.ts'
 import type { Todo } from '../transcript/tools.ts'
+import type { CleanupReport } from '../workstreams/view.ts'
 import { addonOperations } from './addons.ts'
 import { type ArtifactEvents, artifactOperations } from './artifacts.ts'
 import { builderOperations } from './builder.ts'
 import { changesOperations } from './changes.ts'
 import { composerOperations, images } from './composer.ts'
 import { handoffOperations } from './handoff.ts'
-import { type HistoryEvents, historyOperations } from './history.ts'
+import { documentFormat, type HistoryEvents, historyOperations } from './history.ts'
 import { inboxOperations } from './inbox.ts'
-import { MAX_IDLE_MINUTES } from './limits.ts'
-import { id, itemId, type Operation, path, takes } from './operation.ts'
+import { MAX_IDLE_MINUTES, MAX_WATCHED_SESSIONS } from './limits.ts'
+import { id, itemId, newSession, type Operation, path, takes } from './operation.ts'
 import { parserOperations } from './parsers.ts'
 import { searchOperations } from './search.ts'
 import { type TerminalUpdate, terminalOperations } from './terminal.ts'
@@ -44,15 +45,36 @@ export interface AppState {
 export interface Snapshot {
   app: AppState
   sessions: SessionView[]
-  selected: string | null
+  /** The session that a client began to watch most recently, if it is still there. */
+  lastViewed: string | null
 }
+
+/** What keeps a host alive. */
+export interface Activity {
+  /** Sessions that closing the host would interrupt. */
+  sessions: number
+  /** Batches that are running. */
+  batches: number
+  /** Subcommands that are connected. */
+  subcommands: number
+}
+
+/** How a session came to rest. */
+export interface Rest {
+  session: SessionView
+  outcome: 'completed' | 'stopped' | 'failed'
+  /** The agent's last message since the last prompt. Empty if there is none. */
+  answer: string
+}
+
+/** What a client can subscribe to. Transcripts, terminals and workbenches are asked for one by one. */
+export const TOPICS = ['app', 'sessions', 'workstreams', 'imports'] as const
+export type Topic = (typeof TOPICS)[number]
 
 export type Boot =
   /** `refusal` says why the request that the app was started with could not be met. */
-  | ({ state: 'ready'; refusal?: string } & Snapshot)
-  /** As the last quit left it, to be drawn until the next `boot` answers. Other calls wait for that. */
-  | ({ state: 'remembered' } & Snapshot)
-  /** Another process owns the data folder for now. */
+  | { state: 'ready'; app: AppState; sessions: SessionView[]; show: string | null; refusal?: string }
+  /** Another process has the data folder, and takes no clients. */
   | { state: 'waiting'; message: string }
 
 export interface Page<Row> {
@@ -71,7 +93,7 @@ export interface RawLine {
   fullSize?: number
 }
 
-/** News of the watched session's log. With `patches` null, too much has changed to list: load the page again. */
+/** What has changed in a watched session's items. With `patches` null, too much has changed to list: load the page again. */
 export interface TranscriptUpdate {
   session: string
   patches: ItemPatch[] | null
@@ -102,11 +124,57 @@ export const userReply = z.discriminatedUnion('verdict', [
 ])
 export type UserReply = z.infer<typeof userReply>
 
-/** All that the page can ask of main. Main validates each call against this; the preload bridge is built from it. */
-export const operations = {
+const showRequest = takes({ session: id.optional(), safeMode: z.boolean().optional() }).gives()
+export type ShowRequest = z.output<typeof showRequest.input>
+
+/** What needs this machine's screen. The desktop answers these itself. */
+const desktopOperations = {
+  /** Connects the window to the host, and subscribes it to every topic. */
   boot: takes({}).gives<Boot>(),
+  /** Opens another window, on this session or on the start screen. */
+  newWindow: takes({ session: id.nullable() }).gives(),
   pickFolder: takes({}).gives<string | null>(),
   openLink: takes({ url: z.string().max(8192) }).gives(),
+  /** Shows a file that the transcript names in the user's editor. */
+  openFile: takes({ session: id, path, line: z.int().positive().optional() }).gives(),
+  /** Asks the user where to save it. Gives the file, once it is written. */
+  exportSession: takes({ session: id, format: documentFormat }).gives<string | null>(),
+}
+
+/** The host's operations that the page has no use for, and so cannot reach. */
+const clientOperations = {
+  /** Replaces the connection's topics. */
+  subscribe: takes({ topics: z.array(z.enum(TOPICS)) }).gives(),
+  appState: takes({}).gives<AppState>(),
+  snapshot: takes({}).gives<Snapshot>(),
+  listSessions: takes({}).gives<SessionView[]>(),
+  activity: takes({}).gives<Activity>(),
+  /** Makes this client the one that shows windows and opens the keychain. Gives `false` if another is. */
+  attachDesktop: takes({}).gives<boolean>(),
+  hasDesktop: takes({}).gives<boolean>(),
+  /** Has the desktop bring up a window. */
+  showWindow: showRequest,
+  /** A file that an addon puts on the page's origin. */
+  addonFile: takes({ path, version: label.optional() }).gives<{ body: string; type: string } | null>(),
+  /** Ends this client's part. If a detached host is then idle, the answer comes once it has closed. */
+  leave: takes({}).gives(),
+  /** Has a detached host end all its work and close. */
+  shutDown: takes({}).gives(),
+
+  /** The agent type that a user's word stands for. */
+  findAgent: takes({ agent: label }).gives<string>(),
+  /** Answers when the session has nothing more to do. */
+  waitForRest: takes({ session: id }).gives<Rest>(),
+  /** Denies a request because nobody can be asked. */
+  refuse: takes({ session: id, approval: id }).gives(),
+  /** Answers when everything that is stored can be found through the index. */
+  finishIndexing: takes({}).gives(),
+  /** Cleans up the batches of a specs folder, or with none, all that are finished in the repository. */
+  cleanUpSpecs: takes({ folder: path, specs: path.optional() }).gives<CleanupReport>(),
+}
+
+/** The host's operations that the page may call too. */
+const sharedOperations = {
   checkAgents: takes({ again: z.boolean() }).gives(),
   setTheme: takes({ theme: z.enum(THEMES) }).gives(),
   setSafeMode: takes({ on: z.boolean() }).gives(),
@@ -120,7 +188,7 @@ export const operations = {
   /** The files through which a folder that has had no session yet could make an agent start programs. */
   untrustedFiles: takes({ folder: path, agents: z.array(z.string()) }).gives<string[]>(),
   trustFolder: takes({ folder: path, agents: z.array(z.string()) }).gives<void>(),
-  createSession: takes({ agent: id, folder: path }).gives<SessionView>(),
+  createSession: takes(newSession).gives<SessionView>(),
   renameSession: takes({ session: id, title: label }).gives(),
   archiveSession: takes({ session: id, archived: z.boolean() }).gives(),
   deleteSession: takes({ session: id }).gives(),
@@ -128,26 +196,26 @@ export const operations = {
   setMode: takes({ session: id, mode: z.enum(MODES) }).gives(),
   setModel: takes({ session: id, model: label.nullable() }).gives(),
 
-  sendPrompt: takes({ session: id, text: message, images: images.optional() }).gives(),
+  /** `id` is the client's own. A prompt whose id the session has had is not taken again. */
+  sendPrompt: takes({ id, session: id, text: message, images: images.optional() }).gives(),
   /** Takes a message out of the queue, and gives it whole. */
   unqueuePrompt: takes({ session: id, prompt: id }).gives<Prompt>(),
   releaseQueue: takes({ session: id }).gives(),
   stop: takes({ session: id }).gives(),
   retry: takes({ session: id }).gives(),
-  answer: takes({ session: id, approval: id, reply: userReply }).gives(),
+  /** `id` is the client's own. Sent again, the answer succeeds and does nothing. */
+  answer: takes({ id, session: id, approval: id, reply: userReply }).gives(),
   loadDraft: takes({ session: id }).gives<string>(),
   saveDraft: takes({ session: id, text: message }).gives(),
   /** The few paths in the session's folder that match best. */
   findFiles: takes({ session: id, query: label }).gives<string[]>(),
 
-  /** Names the session on screen. Its news comes one message at a time, each after `nextUpdates`. */
-  watch: takes({ session: id.nullable() }).gives(),
+  /** Names the sessions whose transcripts this connection follows. After each update, more wait for `nextUpdates`. */
+  watch: takes({ sessions: z.array(id).max(MAX_WATCHED_SESSIONS) }).gives(),
   nextUpdates: takes({}).gives(),
   itemPage: takes({ session: id, parent: itemId.nullable(), anchor: anchor(itemId) }).gives<Page<Item>>(),
   wholeItem: takes({ session: id, item: itemId }).gives<Item>(),
   plan: takes({ session: id }).gives<Todo[]>(),
-  /** Shows a file that the transcript names in the user's editor. */
-  openFile: takes({ session: id, path, line: z.int().positive().optional() }).gives(),
   rawPage: takes({ session: id, anchor: anchor(position) }).gives<Page<RawLine>>(),
   wholeLine: takes({ session: id, position }).gives<string>(),
 
@@ -166,28 +234,52 @@ export const operations = {
   ...artifactOperations,
 }
 
-export type OperationName = keyof typeof operations
-export type InputOf<Name extends OperationName> = z.output<(typeof operations)[Name]['input']>
-export type ReplyOf<Name extends OperationName> =
-  (typeof operations)[Name] extends Operation<unknown, infer Reply> ? Reply : never
+/** All that a host answers, to any client. Each call is validated against this. */
+export const hostOperations = { ...sharedOperations, ...clientOperations }
 
-/** What main tells the page. */
-export interface Events extends ArtifactEvents, WorkstreamEvents, WorktreeEvents, HistoryEvents {
+/** All that the page can ask. The preload bridge is built from this. */
+export const pageOperations = { ...sharedOperations, ...desktopOperations }
+
+type Operations = typeof hostOperations & typeof pageOperations
+
+export type OperationName = keyof Operations
+export type HostOperation = keyof typeof hostOperations
+export type PageOperation = keyof typeof pageOperations
+export type DesktopOperation = keyof typeof desktopOperations
+export type InputOf<Name extends OperationName> = z.output<Operations[Name]['input']>
+export type ReplyOf<Name extends OperationName> =
+  Operations[Name] extends Operation<unknown, infer Value> ? Value : never
+
+/** What a host tells its clients. */
+export interface HostEvents extends ArtifactEvents, WorkstreamEvents, WorktreeEvents, HistoryEvents {
   app: AppState
   session: SessionView
   sessionRemoved: string
+  transcript: TranscriptUpdate
+  terminal: { view: string; update: TerminalUpdate }
+  /** For the desktop alone. */
+  windowWanted: ShowRequest
+}
+
+/** What the page hears: its connection's events, and the desktop's own. */
+export interface PageEvents extends Omit<HostEvents, 'windowWanted'> {
   /** Show this session, or the start screen. */
   show: string | null
   /** Chosen from a native menu. */
   command: CommandId
-  transcript: TranscriptUpdate
-  terminal: { view: string; update: TerminalUpdate }
 }
 
-export type Api = { [Name in OperationName]: (input: InputOf<Name>) => Promise<Result<ReplyOf<Name>>> }
+/** The system's keychain, which the desktop lends to its host. Each call rejects if it is locked or missing. */
+export interface Keychain {
+  /** Gives base64. */
+  encrypt(text: string): Promise<string>
+  decrypt(sealed: string): Promise<string>
+}
+
+type PageCalls = { [Name in PageOperation]: (input: InputOf<Name>) => Promise<Reply<ReplyOf<Name>>> }
 
 /** `window.signalbox`. */
-export interface Bridge extends Api {
+export interface Bridge extends PageCalls {
   /** Gives the function that ends the subscription. */
-  on<Name extends keyof Events>(event: Name, listener: (payload: Events[Name]) => void): () => void
+  on<Name extends keyof PageEvents>(event: Name, listener: (payload: PageEvents[Name]) => void): () => void
 }

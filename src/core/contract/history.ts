@@ -9,14 +9,44 @@ export interface ImportProgress {
   bytesDone: number
 }
 
-export interface ImportOutcome {
+/** Something that was not imported as it stood, and why. */
+export interface Finding {
+  path: string
+  line?: number
+  message: string
+}
+
+export interface ImportedSession {
+  id: string
+  title: string
+  agent: string
+  folder: string
+  /** Where it was read from. */
+  path: string
+  status: 'created' | 'updated' | 'unchanged'
+  /** Records that were stored. */
+  added: number
+  /** Records that the session already had. */
+  known: number
+  /** A guess that had to be made. It is no failure. */
+  note?: string
+}
+
+/** What `signalbox import --json` prints. These names are public. */
+export interface ImportReport {
+  sessions: ImportedSession[]
+  findings: Finding[]
+  /** How many more findings there were than are listed. */
+  moreFindings: number
+  /** It was stopped before its end. */
+  interrupted: boolean
+}
+
+export interface ImportOutcome extends Omit<ImportReport, 'sessions'> {
   /** How many sessions were made, grew, or had all of it already. */
   created: number
   updated: number
   unchanged: number
-  findings: { path: string; line?: number; message: string }[]
-  moreFindings: number
-  interrupted: boolean
 }
 
 /** The import that is under way, or else the last one. The command line's count too. */
@@ -31,17 +61,22 @@ export interface AgentHistory {
   bytes: number
 }
 
-const documentFormat = z.enum(['md', 'json'])
+export const documentFormat = z.enum(['md', 'json'])
 export type DocumentFormat = z.infer<typeof documentFormat>
 
 export const historyOperations = {
   findHistory: takes({}).gives<AgentHistory[]>(),
   importStatus: takes({}).gives<ImportStatus>(),
-  /** Imports one agent's history, or a folder's, or with neither every agent's. Answers when it has ended. */
-  importHistory: takes({ agent: id.optional(), folder: path.optional() }).gives(),
+  /**
+   * Imports one agent's history, a folder as a person typed it, or absolute `paths`. With none of these, it imports
+   * every agent's. Answers when it has ended.
+   */
+  importHistory: takes({
+    agent: id.optional(),
+    folder: path.optional(),
+    paths: z.array(path).optional(),
+  }).gives<ImportReport>(),
   cancelImport: takes({}).gives(),
-  /** Asks the user where to save it. Gives the file, once it is written. */
-  exportSession: takes({ session: id, format: documentFormat }).gives<string | null>(),
 }
 
 export interface HistoryEvents {

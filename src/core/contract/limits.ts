@@ -8,3 +8,6 @@ export const MAX_PARSED_CHARS = 32 * 1024 * 1024
 
 /** A week. */
 export const MAX_IDLE_MINUTES = 10_080
+
+/** More transcripts than any screen shows at once. */
+export const MAX_WATCHED_SESSIONS = 64

@@ -1,4 +1,6 @@
 import { z } from 'zod'
+import { MAX_LINE_BYTES } from '../log.ts'
+import { MODES } from '../policy/request.ts'
 
 export interface Operation<Input, Reply> {
   input: z.ZodType<Input>
@@ -18,3 +20,11 @@ export const id = z.string().regex(/^[\w.:-]{1,128}$/)
 export const path = z.string().min(1).max(4096)
 
 export const itemId = z.string().regex(/^\d{1,15}\.\d{1,9}$/)
+
+/** What every new session is given, in the checkout or in a worktree. */
+export const newSession = {
+  agent: id,
+  folder: path,
+  mode: z.enum(MODES).optional(),
+  prompt: z.string().max(MAX_LINE_BYTES).optional(),
+}

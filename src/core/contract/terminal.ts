@@ -26,7 +26,11 @@ export type ScreenUpdate =
   /** The page stopped acknowledging, and is sent no more until it attaches again. */
   | { type: 'dropped' }
 
-export type TerminalUpdate = ScreenUpdate | { type: 'state'; state: TerminalState }
+export type TerminalUpdate =
+  | ScreenUpdate
+  | { type: 'state'; state: TerminalState }
+  /** Another view has attached. A terminal has one size, so it has one view. */
+  | { type: 'replaced' }
 
 /** `view` names one attachment, so that what is still on its way from or to an earlier one does nothing. */
 export const terminalOperations = {

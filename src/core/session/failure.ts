@@ -11,6 +11,8 @@ export type FailureKind =
   | 'untrusted'
   /** The program is there, but could not be started. */
   | 'no-start'
+  /** Signalbox ended, by a quit or a crash, during the turn. */
+  | 'interrupted'
   | 'other'
 
 export interface Failure {
@@ -19,6 +21,19 @@ export interface Failure {
   message: string
   /** It cut a prompt's turn short, so trying again means sending that prompt again. */
   unanswered?: boolean
+}
+
+export const INTERRUPTED: Failure = {
+  kind: 'interrupted',
+  message: 'Signalbox was closed while the agent was at work.',
+  unanswered: true,
+}
+
+const CONTINUE = 'Your work on this message was interrupted. Check what is already done, then finish it.'
+
+/** Repeats the prompt, since the agent may have been ended before it read it. */
+export function continuationOf(prompt: string): string {
+  return prompt.startsWith(CONTINUE) ? prompt : `${CONTINUE}\n\n${prompt}`
 }
 
 /** The agent never ran, so the transcript has nothing to say about it and no prompt was used up. */

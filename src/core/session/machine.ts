@@ -1,5 +1,5 @@
 import type { ExitReason } from '../log.ts'
-import type { Failure } from './failure.ts'
+import { type Failure, INTERRUPTED } from './failure.ts'
 import type { Approval, Prompt, SessionStatus } from './session.ts'
 
 export interface SessionState {
@@ -65,6 +65,11 @@ function failing(state: SessionState, failure: Failure): SessionState {
   return { ...state, turn: 'none', queue: holding(state.queue), failure: { ...failure, unanswered } }
 }
 
+/** What the next launch should say if this one goes no further. It is stored in advance, since a crash stores nothing. */
+export function failureIfEndedNow(state: SessionState): Failure | null {
+  return state.turn === 'running' ? INTERRUPTED : state.failure
+}
+
 function to(state: SessionState, ...effects: SessionEffect[]): Transition {
   return { state, effects }
 }
@@ -97,8 +102,10 @@ function apply(state: SessionState, event: SessionEvent): Transition {
       if (state.turn === 'running')
         return expiring({ ...state, turn: 'stopping', queue: holding(state.queue) }, { type: 'interrupt' })
       return close({ ...state, queue: holding(state.queue) }, 'stopped')
-    case 'close-requested':
-      return close({ ...state, queue: holding(state.queue) }, event.reason)
+    case 'close-requested': {
+      const failure = event.reason === 'quit' ? failureIfEndedNow(state) : state.failure
+      return close({ ...state, failure, queue: holding(state.queue) }, event.reason)
+    }
     case 'timed-out':
       return close(state, event.reason)
     case 'spawned':

@@ -1,16 +1,16 @@
 import { statSync } from 'node:fs'
 import { Command, CommanderError } from 'commander'
 import { MODES, type Mode } from '#core/policy/request.ts'
-import manifest from '../../../package.json' with { type: 'json' }
-import type { ImportRequest, OpenRequest } from '../client/requests.ts'
+import type { OpenRequest } from '../client/open-request.ts'
+import { SERVE_FLAG } from '../client/serve-flag.ts'
+import { VERSION } from '../system/version.ts'
 import { type AddonRequest, defineAddonCommands } from './addon-arguments.ts'
 import { CHROMIUM_SWITCH } from './chromium-switch.ts'
 import { choice, DEFAULT_AGENT, TRUST_HELP } from './options.ts'
 import { defineSearchCommands, type SearchRequest } from './search-arguments.ts'
+import { defineSessionCommands, type SessionRequest } from './session-arguments.ts'
 import { resolveTyped } from './typed-path.ts'
 import { defineWorkstreamCommands, type WorkstreamRequest } from './workstream-arguments.ts'
-
-export const VERSION = manifest.version
 
 export const EXPORT_FORMATS = ['md', 'json', 'raw'] as const
 export type ExportFormat = (typeof EXPORT_FORMATS)[number]
@@ -26,7 +26,10 @@ export type Invocation =
   | { command: 'open'; request: OpenRequest; switches: string[] }
   | { command: 'sessions' | 'doctor'; json: boolean }
   | { command: 'export'; request: ExportRequest }
-  | { command: 'import'; request: ImportRequest; json: boolean }
+  | { command: 'import'; paths: string[]; json: boolean }
+  | { command: 'session'; request: SessionRequest; json: boolean }
+  /** Runs as a detached host. */
+  | { command: 'serve' }
   | { command: 'guard'; line: string | undefined; json: boolean }
   | { command: 'addon'; request: AddonRequest; json: boolean }
   | { command: 'search'; request: SearchRequest; json: boolean }
@@ -54,7 +57,7 @@ function openInvocation(program: Command, cwd: string): Invocation {
   const start = starts
     ? { folder: resolveTyped(cwd, folder ?? '.'), agent: agent ?? DEFAULT_AGENT, mode, prompt, trust }
     : undefined
-  return { command: 'open', request: { type: 'open', session, start, safeMode }, switches }
+  return { command: 'open', request: { session, start, safeMode }, switches }
 }
 
 /** `help` is not among the subcommands, because it would then hide a folder of that name. */
@@ -68,6 +71,7 @@ function expandHelp(argv: readonly string[], cwd: string): readonly string[] {
 
 /** Reads a command line. It prints nothing and changes nothing. */
 export function parseArguments(argv: readonly string[], cwd: string): Invocation {
+  if (argv.length === 1 && argv[0] === SERVE_FLAG) return { command: 'serve' }
   let text = ''
   let invocation: Invocation | undefined
   const collect = (part: string) => {
@@ -89,6 +93,7 @@ export function parseArguments(argv: readonly string[], cwd: string): Invocation
     program.command(usage).description(description).option('--json', 'print JSON')
 
   subcommand('sessions', 'list the sessions').action(({ json = false }) => choose({ command: 'sessions', json }))
+  defineSessionCommands(program, cwd, (request, json) => choose({ command: 'session', request, json }))
   subcommand('export <id>', 'print a session')
     .addOption(choice('--format <format>', 'what to print', EXPORT_FORMATS).conflicts('json'))
     .option('-o, --output <file>', 'write it to this file', (typed) => resolveTyped(cwd, typed))
@@ -97,11 +102,7 @@ export function parseArguments(argv: readonly string[], cwd: string): Invocation
     (typed: string[], { json = false }, command: Command) => {
       // An unset variable in a script must not import the whole working folder.
       if (typed.includes('')) command.error('error: a path is empty')
-      choose({
-        command: 'import',
-        request: { type: 'import', paths: typed.map((path) => resolveTyped(cwd, path)) },
-        json,
-      })
+      choose({ command: 'import', paths: typed.map((path) => resolveTyped(cwd, path)), json })
     },
   )
   defineSearchCommands(program, cwd, (request, json) => choose({ command: 'search', request, json }))

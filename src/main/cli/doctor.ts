@@ -4,7 +4,7 @@ import type { Bundle } from '../system/bundle.ts'
 import { createRedactor } from '../system/diagnostics/redactor.ts'
 import { describeVersions } from '../system/diagnostics/system.ts'
 import type { Paths } from '../system/paths.ts'
-import { VERSION } from './arguments.ts'
+import { VERSION } from '../system/version.ts'
 import { type Examination, examine } from './examine.ts'
 import { FAILURE, plain, print } from './output.ts'
 

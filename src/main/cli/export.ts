@@ -1,13 +1,14 @@
 import { statSync } from 'node:fs'
 import { messageOf } from '#core/result.ts'
 import type { SessionSummary } from '#core/session/session.ts'
+import { findSession } from '../client/find.ts'
 import { markdownOf } from '../host/history/export/markdown.ts'
 import type { Reader } from '../host/store/reader.ts'
 import { writeAtomically } from '../system/files/text-file.ts'
 import type { Paths } from '../system/paths.ts'
 import type { ExportFormat, ExportRequest } from './arguments.ts'
 import { complain, print } from './output.ts'
-import { describeSession, findSession, withReader } from './stored.ts'
+import { describeSession, withReader, withStatus } from './stored.ts'
 
 const LINE_FEED = Buffer.from('\n')
 
@@ -48,7 +49,7 @@ async function save(file: string, parts: Iterable<string | Uint8Array>): Promise
 
 export function exportSession(paths: Paths, { id, format, output }: ExportRequest): Promise<number> {
   return withReader(paths, async (reader) => {
-    const session = findSession(reader, id)
+    const session = findSession(await withStatus(paths, reader.sessions()), id)
     if (!session.ok) return complain(session.error)
     const parts = WRITERS[format](reader, session.value)
     if (format === 'json' && /\.md$/i.test(output ?? ''))

@@ -19,11 +19,20 @@ async function run(argv: string[]): Promise<number> {
     case 'open':
       return (await import('./open.ts')).open(paths, bundle, invocation, argv)
     case 'sessions':
-      return (await import('./sessions.ts')).listSessions(paths, invocation.json)
+      return (await import('./sessions/list.ts')).listSessions(paths, invocation.json)
     case 'export':
       return (await import('./export.ts')).exportSession(paths, invocation.request)
     case 'import':
-      return (await import('./import.ts')).importHistory(paths, bundle, invocation.request, invocation.json)
+      return (await import('./import.ts')).importHistory(paths, bundle, invocation.paths, invocation.json)
+    case 'session':
+      return (await import('./sessions/commands.ts')).runSessionCommand(
+        paths,
+        bundle,
+        invocation.request,
+        invocation.json,
+      )
+    case 'serve':
+      return (await import('./serve.ts')).serve(paths, bundle)
     case 'search':
       return (await import('./search.ts')).search(paths, invocation.request, invocation.json)
     case 'workstreams':

@@ -1,21 +1,23 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
+import type { Result } from '#core/result.ts'
 import { TERMINAL } from '#core/session/session.ts'
-import type { OpenRequest } from '../client/requests.ts'
-import { askOwner } from '../client/socket.ts'
+import { findSession } from '../client/find.ts'
+import { handToApp, type OpenRequest } from '../client/open-request.ts'
+import { connectBySocket } from '../client/socket.ts'
 import { createCatalog } from '../host/agents/catalog.ts'
 import type { Bundle } from '../system/bundle.ts'
 import { findFolder } from '../system/files/folder.ts'
 import type { Paths } from '../system/paths.ts'
 import { openSettings } from '../system/settings/settings-file.ts'
 import { complain, WRONG_USAGE } from './output.ts'
-import { findSession, withReader } from './stored.ts'
+import { withReader } from './stored.ts'
 
 /** A mistake is reported on the terminal where it was made, before any window opens. Gives an exit code. */
 async function check(paths: Paths, bundle: Bundle, { session, start, safeMode }: OpenRequest): Promise<number> {
   if (session !== undefined) {
     return withReader(paths, async (reader) => {
-      const found = findSession(reader, session)
+      const found = findSession(reader.sessions(), session)
       return found.ok ? 0 : complain(found.error)
     })
   }
@@ -46,6 +48,19 @@ async function becomeApp(entry: string, switches: string[], argv: string[]): Pro
   return code ?? 1
 }
 
+/** Gives nothing if no app runs. A detached host alone is none: it has no window. */
+async function tryRunningApp(paths: Paths, request: OpenRequest): Promise<Result<void> | undefined> {
+  const connected = await connectBySocket(paths.data, { kind: 'subcommand' })
+  if (!connected.ok) return connected.code === 'disconnected' ? undefined : connected
+  const client = connected.value
+  try {
+    const hasDesktop = await client.call('hasDesktop', {})
+    return hasDesktop.ok && hasDesktop.value ? await handToApp(client, request) : undefined
+  } finally {
+    client.close()
+  }
+}
+
 /** Hands the request to the running app, or starts the app with it. */
 export async function open(
   paths: Paths,
@@ -55,9 +70,8 @@ export async function open(
 ): Promise<number> {
   const code = await check(paths, bundle, request)
   if (code !== 0) return code
-  const answer = await askOwner(paths.data, request)
-  if (answer && !answer.ok) return complain(answer.error)
-  if (answer?.value === 'shown') return 0
+  const handed = await tryRunningApp(paths, request)
+  if (handed) return handed.ok ? 0 : complain(handed.error)
 
   const { DISPLAY, WAYLAND_DISPLAY } = process.env
   if (process.platform === 'linux' && !DISPLAY && !WAYLAND_DISPLAY) {

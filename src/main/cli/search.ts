@@ -3,12 +3,13 @@ import { styleText } from 'node:util'
 import { fail, ok, type Result } from '#core/result.ts'
 import type { Hit, SearchQuery } from '#core/search/query.ts'
 import type { SessionRecord } from '#core/session/session.ts'
+import { findSession } from '../client/find.ts'
 import type { Reader } from '../host/store/reader.ts'
 import { isWithin } from '../system/files/folder.ts'
 import type { Paths } from '../system/paths.ts'
 import { complain, FAILURE, plain, print } from './output.ts'
 import type { SearchRequest } from './search-arguments.ts'
-import { findSession, withReader } from './stored.ts'
+import { withReader } from './stored.ts'
 
 /** A hit as scripts see it. These names are public. */
 function describeHit(hit: Hit, { title, agent, folder }: SessionRecord) {
@@ -28,7 +29,7 @@ function hitLine({ kind, before, match, after }: Hit): string {
 /** A filter that fits no session is a slip more often than not, and must not pass for a search that found nothing. */
 async function checkFilters(reader: Reader, query: SearchQuery): Promise<Result<SearchQuery>> {
   const sessions = reader.sessions()
-  const session = query.session === undefined ? ok() : findSession(reader, query.session)
+  const session = query.session === undefined ? ok(undefined) : findSession(sessions, query.session)
   if (!session.ok) return session
 
   const agents = [...new Set(sessions.map(({ agent }) => agent))].sort()
@@ -41,7 +42,7 @@ async function checkFilters(reader: Reader, query: SearchQuery): Promise<Result<
   const spellings = typed ? [typed, await realpath(typed).catch(() => typed)] : []
   const folder = spellings.find((path) => sessions.some((each) => isWithin(path, each.folder)))
   if (typed && !folder) return fail(`No session is in ${typed} or below it. \`signalbox sessions\` lists them.`)
-  return ok({ ...query, agent, folder })
+  return ok({ ...query, session: session.value?.id, agent, folder })
 }
 
 /** Prints hits as they are found. Like grep, it exits 1 if there are none. */

@@ -1,5 +1,7 @@
-import { fail, ok, type Result } from '#core/result.ts'
-import type { SessionSummary } from '#core/session/session.ts'
+import type { Result } from '#core/result.ts'
+import type { SessionSummary, SessionStatus } from '#core/session/session.ts'
+import type { Client } from '../client/client.ts'
+import { connectBySocket } from '../client/socket.ts'
 import { openReader, type Reader } from '../host/store/reader.ts'
 import type { Paths } from '../system/paths.ts'
 import { complain } from './output.ts'
@@ -15,16 +17,55 @@ export async function withReader(paths: Paths, work: (reader: Reader) => Promise
   }
 }
 
-export function findSession(reader: Reader, id: string): Result<SessionSummary> {
-  const session = reader.sessions().find((stored) => stored.id === id)
-  return session ? ok(session) : fail(`There is no session ${id}. \`signalbox sessions\` lists them.`)
+/** A stored session has a status only while a host runs. */
+type KnownSession = SessionSummary & { status?: SessionStatus }
+
+/** Asks the host, if one runs. What it does not answer is `undefined`, and the store alone then serves. */
+export async function askRunningHost<T>(
+  paths: Paths,
+  ask: (client: Client) => Promise<Result<T>>,
+): Promise<T | undefined> {
+  const connected = await connectBySocket(paths.data, { kind: 'subcommand' })
+  if (!connected.ok) return undefined
+  const answer = await ask(connected.value).finally(connected.value.close)
+  return answer.ok ? answer.value : undefined
+}
+
+/** The stored sessions, each with what it is doing now. */
+export async function withStatus<Stored extends SessionSummary>(
+  paths: Paths,
+  stored: Stored[],
+): Promise<(Stored & KnownSession)[]> {
+  const views = await askRunningHost(paths, (client) => client.call('listSessions', {}))
+  const live = new Map(views?.map(({ id, status, failure }) => [id, { status, failure }]))
+  return stored.map((session) => ({ ...session, ...live.get(session.id) }))
+}
+
+export function stateOf({ failure, status = failure ? 'failed' : 'idle' }: KnownSession): string {
+  return status === 'failed' && failure?.kind === 'interrupted' ? 'interrupted' : status
 }
 
 /** A session as scripts see it. These names are public. */
-export function describeSession(session: SessionSummary) {
+export function describeSession(session: KnownSession) {
   const { id, title, agent, folder, branch, nativeId, mode, model, archived, usage } = session
   const createdAt = new Date(session.createdAt).toISOString()
   const updatedAt = new Date(session.updatedAt).toISOString()
-  const project = session.project.folder
-  return { id, title, agent, folder, project, branch, nativeId, mode, model, archived, createdAt, updatedAt, usage }
+  return {
+    id,
+    title,
+    agent,
+    folder,
+    project: session.project.folder,
+    branch,
+    nativeId,
+    mode,
+    model,
+    archived,
+    createdAt,
+    updatedAt,
+    usage,
+    state: stateOf(session),
+    host: 'local',
+    account: null,
+  }
 }

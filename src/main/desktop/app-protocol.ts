@@ -3,7 +3,6 @@ import { extname, join } from 'node:path'
 import { app, protocol, session } from 'electron'
 import { APP_ORIGIN, SANDBOX_SCHEME } from '#core/contract/addresses.ts'
 import { PREVIEW_SOURCES } from '#core/session/preview.ts'
-import type { Api } from '../host/api/api.ts'
 
 const SCHEME = 'signalbox'
 
@@ -64,19 +63,31 @@ function watchPageRequests(): (url: string) => boolean {
   return (url) => fromPage.includes(url) && fromPage.splice(fromPage.indexOf(url), 1).length > 0
 }
 
-export function serveApp(root: string, addonFile: Api['fileAt']): void {
+export interface ServedFile {
+  body: string | Uint8Array
+  type: string
+}
+
+export function serveApp(root: string, addonFile: (url: URL) => Promise<ServedFile | undefined>): void {
   /** URL parsing has already removed dot segments, and the name is never percent-decoded. */
-  async function builtFile({ pathname }: URL) {
+  async function builtFile({ pathname }: URL): Promise<ServedFile | undefined> {
     const type = CONTENT_TYPES[extname(pathname)]
     const body = type && (await readFile(join(root, pathname)).catch(() => undefined))
     return body ? { body, type } : undefined
   }
 
   const isFromPage = watchPageRequests()
+
+  async function fileAt(address: string): Promise<ServedFile | undefined> {
+    const url = new URL(address)
+    if (url.host !== 'app') return undefined
+    const mayReadAddons = isFromPage(address)
+    return (await builtFile(url)) ?? (mayReadAddons ? addonFile(url) : undefined)
+  }
+
   // Its successor, `protocol.handle`, loads all of Node's `fetch` before the first answer: a tenth of the launch.
   protocol.registerBufferProtocol(SCHEME, async (request, respond) => {
-    const url = new URL(request.url)
-    const file = url.host === 'app' ? (isFromPage(request.url) && addonFile(url)) || (await builtFile(url)) : undefined
+    const file = await fileAt(request.url)
     if (file) respond({ data: Buffer.from(file.body), headers: { ...HEADERS, 'Content-Type': file.type } })
     else respond({ data: Buffer.alloc(0), statusCode: 404 })
   })

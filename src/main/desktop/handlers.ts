@@ -1,27 +1,60 @@
-import { join } from 'node:path'
-import { app, dialog, shell } from 'electron'
+import { join, resolve } from 'node:path'
+import { app, type BrowserWindow, dialog, shell } from 'electron'
+import type { DesktopOperation, InputOf, ReplyOf } from '#core/contract/contract.ts'
 import { isWebLink } from '#core/links.ts'
-import { fail, ok } from '#core/result.ts'
-import type { DesktopOperation } from '../host/api/api.ts'
-import type { Handlers } from '../host/api/handlers.ts'
+import { fail, ok, type Result } from '#core/result.ts'
 import { fileNameOf, saveExport } from '../host/history/export/save.ts'
+import { type LoginEnvironment, readLoginEnvironment } from '../host/processes/environment.ts'
 import type { Bundle } from '../system/bundle.ts'
-import type { Owner } from './owner.ts'
-import type { MainWindow } from './window.ts'
+import type { HostLink } from './host-link.ts'
+import { openInEditor } from './open-in-editor.ts'
+import type { Pages } from './pages.ts'
+import type { Windows } from './windows.ts'
 
-export function desktopHandlers(window: MainWindow, owner: Owner, bundle: Bundle): Pick<Handlers, DesktopOperation> {
+const GONE = 'That session is gone.'
+
+interface Caller {
+  window: BrowserWindow
+  link: HostLink
+}
+
+/** `boot` is apart, since it is what makes the link. */
+export type DesktopHandlers = {
+  [Name in Exclude<DesktopOperation, 'boot'>]: (input: InputOf<Name>, caller: Caller) => Promise<Result<ReplyOf<Name>>>
+}
+
+/** The operations that need this machine's screen. */
+export function desktopHandlers(windows: Windows, pages: Pages, bundle: Bundle): DesktopHandlers {
+  let login: Promise<LoginEnvironment> | undefined
+
   return {
-    boot: owner.boot,
-    async pickFolder() {
-      const parent = window.current()
-      const picked =
-        parent && (await dialog.showOpenDialog(parent, { properties: ['openDirectory', 'createDirectory'] }))
-      return ok(picked?.filePaths[0] ?? null)
+    async newWindow({ session }) {
+      pages.setSession(windows.open(), session)
+      return ok()
     },
-    async exportSession({ session, format }) {
-      const [parent, title] = [window.current(), owner.api()?.titleOf(session)]
-      if (!parent || title === undefined) return fail('That session is gone.')
-      const { canceled, filePath } = await dialog.showSaveDialog(parent, {
+
+    async pickFolder(_, { window }) {
+      const picked = await dialog.showOpenDialog(window, { properties: ['openDirectory', 'createDirectory'] })
+      return ok(picked.filePaths[0] ?? null)
+    },
+
+    async openLink({ url }) {
+      if (!isWebLink(url)) return fail('Only web and mail links can be opened.')
+      await shell.openExternal(url)
+      return ok()
+    },
+
+    async openFile({ session, path, line = 1 }, { link }) {
+      const folder = link.sessions.get(session)?.folder
+      if (folder === undefined) return fail(GONE, 'not-found')
+      login ??= readLoginEnvironment()
+      return openInEditor(resolve(folder, path), line, link.appState().settings.editor, (await login).env)
+    },
+
+    async exportSession({ session, format }, { window, link }) {
+      const title = link.sessions.get(session)?.title
+      if (title === undefined) return fail(GONE, 'not-found')
+      const { canceled, filePath } = await dialog.showSaveDialog(window, {
         defaultPath: join(app.getPath('downloads'), fileNameOf(title, format)),
         filters: [{ name: format === 'md' ? 'Markdown' : 'JSON', extensions: [format] }],
         properties: ['createDirectory', 'showOverwriteConfirmation'],
@@ -30,7 +63,5 @@ export function desktopHandlers(window: MainWindow, owner: Owner, bundle: Bundle
       const saved = await saveExport(bundle, session, format, filePath)
       return saved.ok ? ok(filePath) : saved
     },
-    openLink: async ({ url }) =>
-      isWebLink(url) ? ok(await shell.openExternal(url)) : fail('Only web and mail links can be opened.'),
   }
 }

@@ -1,32 +1,36 @@
 import { existsSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { setTimeout as delay } from 'node:timers/promises'
-import { app, nativeTheme, shell } from 'electron'
-import { CHROMIUM_SWITCH } from '../cli/chromium-switch.ts'
+import { app, shell } from 'electron'
+import { parseArguments } from '../cli/arguments.ts'
+import type { OpenRequest } from '../client/open-request.ts'
 import { bundleAt } from '../system/bundle.ts'
 import { appLog } from '../system/diagnostics/app-log.ts'
 import { describeVersions } from '../system/diagnostics/system.ts'
 import { pathsFor } from '../system/paths.ts'
 import { registerSchemes, serveApp } from './app-protocol.ts'
-import type { Backend } from './backend.ts'
-import { type Answer, answerCalls } from './ipc.ts'
-import { startWith, takeLastView } from './last-view.ts'
-import { guardLeaving } from './leave.ts'
+import { serveBridge } from './bridge.ts'
+import { createDesktop } from './desktop.ts'
 import { logCrashes } from './log-crashes.ts'
 import { installMenu } from './menu.ts'
+import { createQuit, stayWhileNeeded } from './quitting.ts'
 import { restrictPages } from './restrictions.ts'
 import { serveSandbox } from './sandbox-protocol.ts'
-import { createMainWindow } from './window.ts'
+import { createTray } from './tray.ts'
+import { createWindows, sendTo } from './windows.ts'
 
 const here = import.meta.dirname
-
-/** A page that is slower than this to draw the last view is not waited for. */
-const PAGE_DEADLINE_MS = 2000
 
 /** The launcher puts the user's arguments after `--`; a desktop entry passes them bare. */
 function ownArguments(): string[] {
   const divider = process.argv.indexOf('--')
-  return divider >= 0 ? process.argv.slice(divider + 1) : app.isPackaged ? process.argv.slice(1) : []
+  if (divider >= 0) return process.argv.slice(divider + 1)
+  return app.isPackaged ? process.argv.slice(1) : []
+}
+
+function launchRequest(): OpenRequest {
+  const invocation = parseArguments(ownArguments(), process.cwd())
+  return invocation.command === 'open' ? invocation.request : {}
 }
 
 /**
@@ -38,6 +42,17 @@ function skipMissingGpu(): void {
   if (missing) app.disableHardwareAcceleration()
 }
 
+async function closeAndExit(close: () => Promise<void>): Promise<void> {
+  try {
+    await close()
+    appLog.info('Quit')
+  } catch (error) {
+    appLog.error('Closing failed', error)
+  }
+  await appLog.written()
+  app.exit()
+}
+
 async function main(): Promise<void> {
   const paths = pathsFor()
   appLog.open(paths)
@@ -46,68 +61,51 @@ async function main(): Promise<void> {
   // Windows shows notifications only under the id that the installer gave the shortcut.
   if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId('app.signalbox')
   app.setPath('userData', join(paths.data, 'profile'))
+  // Release 0.1.0 left the sessions' titles in this file, where they would outlast their sessions.
+  void rm(join(paths.data, 'profile', 'last-view.json'), { force: true }).catch(() => {})
   registerSchemes()
   restrictPages()
   skipMissingGpu()
 
   const bundle = bundleAt(here)
-  const window = createMainWindow({
+  const icon = join(bundle.resources, 'icons/256x256.png')
+  const windows = createWindows({
     preload: join(here, '../preload/index.cjs'),
-    icon: join(bundle.resources, 'icons/256x256.png'),
+    icon,
     placementFile: join(app.getPath('userData'), 'window.json'),
   })
-  logCrashes(window)
-  let owner: Backend['owner'] | undefined
-  const { quit } = guardLeaving(window, () => owner?.api()?.atWork() ?? 0)
+  logCrashes(windows)
 
-  const args = ownArguments()
-  const backend = Promise.withResolvers<Backend>()
-  const answer: Answer = async (name, input) => (await backend.promise).answer(name, input)
-  const last = args.every((word) => CHROMIUM_SWITCH.test(word)) ? takeLastView(paths) : undefined
-  const early = last && startWith(last.view, answer)
-  answerCalls(window, early?.answer ?? answer)
-
-  async function startBackend(): Promise<void> {
-    const created = (await import('./backend.ts')).createBackend(paths, bundle, window, args)
-    owner = created.owner
-    backend.resolve(created)
-    // The owner takes the lock again in this same task.
-    last?.release()
-    await owner.prepare()
-  }
-
-  app.on('window-all-closed', () => process.platform !== 'darwin' && app.quit())
+  let needing = 0
+  const desktop = createDesktop({
+    paths,
+    bundle,
+    windows,
+    request: launchRequest(),
+    onCount(count) {
+      needing = count
+      tray.setCount(count)
+    },
+  })
+  const quit = createQuit(windows, desktop.activity)
+  const tray = createTray(icon, { open: () => windows.show(), quit })
+  stayWhileNeeded(windows, tray, { activity: desktop.activity, hasUnseen: () => needing > 0 })
+  serveBridge(windows, desktop.route)
   app.once('will-quit', (event) => {
     event.preventDefault()
-    void Promise.resolve(owner?.close())
-      .then(
-        () => appLog.info('Quit'),
-        (error) => appLog.error('Closing failed', error),
-      )
-      .then(appLog.written)
-      .finally(() => app.exit())
+    void closeAndExit(desktop.close)
   })
 
-  const ready = app.whenReady().then(() => {
-    serveApp(join(here, '../renderer'), (url) => owner?.api()?.fileAt(url))
-    serveSandbox()
-  })
-  await Promise.all([early ? undefined : startBackend(), ready])
-  if (last) nativeTheme.themeSource = last.view.app.settings.theme
+  await app.whenReady()
+  serveApp(join(here, '../renderer'), desktop.addonFile)
+  serveSandbox()
   installMenu({
-    run(command) {
-      window.show()
-      window.send('command', command)
-    },
+    run: (command) => sendTo(windows.show(), 'command', command),
     quit,
     showLog: () => shell.showItemInFolder(paths.log),
   })
-  window.show()
-  app.on('activate', window.show)
-  if (!early) return
-  // Loading blocks this thread, which serves the page's files, and takes the cores that its first frame needs.
-  await Promise.race([early.drawn, delay(PAGE_DEADLINE_MS)])
-  await startBackend()
+  windows.show()
+  app.on('activate', () => windows.show())
 }
 
 void main()

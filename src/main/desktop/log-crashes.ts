@@ -1,12 +1,12 @@
 import { app } from 'electron'
 import { appLog } from '../system/diagnostics/app-log.ts'
-import type { MainWindow } from './window.ts'
+import type { Windows } from './windows.ts'
 
 /** Chromium's note that a list which measures its rows needed one more frame. */
 const HARMLESS = /^(?:Uncaught )?ResizeObserver loop/
 
 /** Notes in the log file what fails in Electron's processes. */
-export function logCrashes(window: MainWindow): void {
+export function logCrashes(windows: Windows): void {
   // Electron's default is a modal box, which would freeze main and every agent's output behind it.
   process.on('uncaughtException', (error) => {
     console.error(error)
@@ -19,7 +19,7 @@ export function logCrashes(window: MainWindow): void {
   app.on('child-process-gone', (_, { type, reason, exitCode }) => {
     if (reason !== 'clean-exit') appLog.error(`The ${type} process is gone (${reason}, code ${exitCode})`)
   })
-  window.onCreate(({ webContents: page }) => {
+  windows.onCreate(({ webContents: page }) => {
     page.on('render-process-gone', (_, { reason, exitCode }) => {
       if (reason !== 'clean-exit') appLog.error(`The window’s process is gone (${reason}, code ${exitCode})`)
     })

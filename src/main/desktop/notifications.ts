@@ -1,64 +1,73 @@
-import { app, Notification } from 'electron'
-import type { Api } from '../host/api/api.ts'
-import type { Services } from '../host/services.ts'
-import { type Desktop, watchAttention } from '../host/sessions/attention.ts'
-import type { MainWindow } from './window.ts'
+import { app, BrowserWindow, Notification } from 'electron'
+import { TERMINAL } from '#core/session/session.ts'
+import { type Notifier, watchAttention } from './attention.ts'
+import type { HostLink } from './host-link.ts'
+import type { Pages } from './pages.ts'
+import type { Windows } from './windows.ts'
+
+export interface Notifications {
+  acknowledge(session: string): void
+  close(): void
+}
+
+interface Listeners {
+  onClick(session: string): void
+  /** How many sessions need the user has changed. */
+  onCount(count: number): void
+}
 
 /** Some Linux desktops read a body as markup and others show an escape as it is. The wide forms are text to both. */
 function withoutMarkup(body: string): string {
   return process.platform === 'linux' ? body.replaceAll('<', '＜').replaceAll('>', '＞').replaceAll('&', '＆') : body
 }
 
-/** Gives the API's handlers with those added that tell what the user has seen. */
-export function connectNotifications(services: Services, api: Api, window: MainWindow) {
+/** Shows the system's notifications and badge for what happens out of sight. */
+export function connectNotifications(link: HostLink, windows: Windows, pages: Pages, on: Listeners): Notifications {
+  const focused = () => windows.all().find((window) => !window.isDestroyed() && window.isFocused())
   let badge = 0
-  const desktop: Desktop = {
-    isFocused: () => window.current()?.isFocused() ?? false,
+
+  const notifier: Notifier = {
+    sessionInSight() {
+      const window = focused()
+      return (window && pages.sessionIn(window)) ?? null
+    },
 
     notify({ session, title, body }) {
-      if (!app.isReady() || !Notification.isSupported()) return () => {}
+      if (!Notification.isSupported()) return () => {}
       const notification = new Notification({ title, body: withoutMarkup(body) })
-      notification.on('click', () => {
-        window.show()
-        void api.open({ type: 'open', session })
-      })
+      notification.on('click', () => on.onClick(session))
       notification.show()
       return () => notification.close()
     },
 
     setBadge(count) {
       if (count === badge) return
-      app.setBadgeCount(count)
-      // Windows and many Linux docks draw no count, but do mark a window that asks for attention.
-      if (process.platform !== 'darwin') window.current()?.flashFrame(count > 0 && !desktop.isFocused())
       badge = count
+      app.setBadgeCount(count)
+      on.onCount(count)
+      // Windows and many Linux docks draw no count, but do mark a window that asks for attention.
+      if (process.platform === 'darwin') return
+      for (const window of BrowserWindow.getAllWindows()) window.flashFrame(count > 0 && !focused())
     },
   }
 
-  const attention = watchAttention(services, desktop)
-  app.on('browser-window-focus', attention.focusChanged)
-  app.on('browser-window-blur', attention.focusChanged)
-
-  const handlers: Api['handlers'] = {
-    ...api.handlers,
-    watch(input) {
-      attention.show(input.session)
-      return api.handlers.watch(input)
-    },
-    dismissFailure(input) {
-      attention.acknowledge(input.session)
-      return api.handlers.dismissFailure(input)
-    },
+  function kindOf(agent: string) {
+    const info = link.appState().agents.find(({ id }) => id === agent)
+    return { terminal: agent === TERMINAL || info?.terminal, conversational: info?.conversational }
   }
+
+  const attention = watchAttention(link.sessions, kindOf, notifier)
+  const unsubscribe = pages.onSessionChange(attention.lookAgain)
+  app.on('browser-window-focus', attention.lookAgain)
+  app.on('browser-window-blur', attention.lookAgain)
 
   return {
-    handlers,
-    close(): void {
-      app.off('browser-window-focus', attention.focusChanged)
-      app.off('browser-window-blur', attention.focusChanged)
+    acknowledge: attention.acknowledge,
+    close() {
+      unsubscribe()
+      app.off('browser-window-focus', attention.lookAgain)
+      app.off('browser-window-blur', attention.lookAgain)
       attention.close()
     },
   }
 }
-
-export type Notifications = ReturnType<typeof connectNotifications>

@@ -1,9 +1,9 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { dialog } from 'electron'
+import { type BrowserWindow, dialog } from 'electron'
 import { appLog } from '../system/diagnostics/app-log.ts'
 import { watchForHang } from './hang-watch.ts'
-import type { MainWindow } from './window.ts'
+import type { Windows } from './windows.ts'
 
 /** Sooner than a person would give up and kill the app. */
 const NOTE_AFTER_SECONDS = 2
@@ -15,70 +15,82 @@ const DETAIL = 'An addon may be the cause. Safe mode loads no addons, so that yo
 interface Addons {
   /** Whether any addon's code is meant to run in the window. */
   haveWindowCode(): boolean
-  enterSafeMode(): void
+  enterSafeMode(): Promise<unknown>
 }
 
-/** Offers safe mode when the window hangs or crashes. The question is the system's, since the page cannot ask it. */
-export function createRescue(dataFolder: string, window: MainWindow, addons: Addons) {
-  /** Exists while the window hangs, so that the next launch knows how this one ended. */
+export interface Rescue {
+  /** A window reloads a page that has crashed, so crashing those that hang replaces them. */
+  replaceHungPages(): void
+  /** A page loads addons once it has booted, so the boot waits for the answer. */
+  beforeBoot(window: BrowserWindow): Promise<void>
+}
+
+/** Offers safe mode when a window hangs or crashes. The question is the system's, since the page cannot ask it. */
+export function createRescue(dataFolder: string, windows: Windows, addons: Addons): Rescue {
+  /** Exists while a window hangs, so that the next launch knows how this one ended. */
   const note = join(dataFolder, 'window-hung')
+  const hung = new Set<BrowserWindow>()
   let crashed = false
-  let hung = false
   let asking: AbortController | undefined
   let offering: Promise<void> | undefined
 
-  async function ask(message: string, refusal: string, signal?: AbortSignal): Promise<boolean> {
-    const parent = window.current()
-    if (!parent) return false
+  async function ask(window: BrowserWindow, message: string, refusal: string, signal?: AbortSignal): Promise<boolean> {
     const buttons = ['Use safe mode', refusal]
     const options = { type: 'warning' as const, message, detail: DETAIL, buttons, defaultId: 0, cancelId: 1, signal }
-    const accepted = (await dialog.showMessageBox(parent, options)).response === 0
-    if (accepted) addons.enterSafeMode()
+    const accepted = (await dialog.showMessageBox(window, options)).response === 0
+    if (accepted) await addons.enterSafeMode()
     return accepted
   }
 
-  /** The window reloads a page that has crashed. */
-  function replaceHungPage(): void {
-    if (hung) window.current()?.webContents.forcefullyCrashRenderer()
+  function replaceHungPages(): void {
+    for (const window of hung) window.webContents.forcefullyCrashRenderer()
   }
 
-  async function offerDuringHang(): Promise<void> {
+  async function offerDuringHang(window: BrowserWindow): Promise<void> {
     asking = new AbortController()
-    const accepted = await ask('The window is not responding.', 'Wait', asking.signal).finally(() => {
+    const accepted = await ask(window, 'The window is not responding.', 'Wait', asking.signal).finally(() => {
       asking = undefined
     })
-    if (accepted) replaceHungPage()
+    if (accepted) replaceHungPages()
   }
 
-  async function offerAfterTrouble(): Promise<void> {
+  async function offerAfterTrouble(window: BrowserWindow): Promise<void> {
     const trouble = crashed ? 'The window crashed.' : existsSync(note) && 'The window stopped responding last time.'
-    if (trouble && addons.haveWindowCode()) await ask(trouble, 'Load addons')
+    if (trouble && addons.haveWindowCode()) await ask(window, trouble, 'Load addons')
     crashed = false
     rmSync(note, { force: true })
   }
 
-  window.onCreate((created) => {
-    created.webContents.on('render-process-gone', (_, { reason }) => {
+  function onSilence(window: BrowserWindow, seconds: number): void {
+    if (seconds === 0) {
+      hung.delete(window)
+      if (hung.size > 0) return
+      asking?.abort()
+      if (!offering) rmSync(note, { force: true })
+      return
+    }
+    hung.add(window)
+    if (seconds === NOTE_AFTER_SECONDS) {
+      appLog.error('The window stopped responding')
+      writeFileSync(note, '')
+    } else if (seconds % ASK_AFTER_SECONDS === 0 && !asking) {
+      void offerDuringHang(window)
+    }
+  }
+
+  windows.onCreate((window) => {
+    window.webContents.on('render-process-gone', (_, { reason }) => {
       crashed = reason !== 'clean-exit'
     })
-    watchForHang(created.webContents, addons.haveWindowCode, (seconds) => {
-      hung = seconds > 0
-      if (!hung) {
-        asking?.abort()
-        if (!offering) rmSync(note, { force: true })
-      } else if (seconds === NOTE_AFTER_SECONDS) {
-        appLog.error('The window stopped responding')
-        writeFileSync(note, '')
-      } else if (seconds % ASK_AFTER_SECONDS === 0 && !asking) void offerDuringHang()
-    })
+    window.on('closed', () => hung.delete(window))
+    watchForHang(window.webContents, addons.haveWindowCode, (seconds) => onSilence(window, seconds))
   })
 
   return {
-    replaceHungPage,
+    replaceHungPages,
 
-    /** A page loads addons once it has booted, so the boot waits for the answer. */
-    beforeBoot(): Promise<void> {
-      offering ??= offerAfterTrouble().finally(() => {
+    beforeBoot(window) {
+      offering ??= offerAfterTrouble(window).finally(() => {
         offering = undefined
       })
       return offering

@@ -5,12 +5,12 @@ import type { Paths } from '../system/paths.ts'
 import { openSettings, type SettingsFile } from '../system/settings/settings-file.ts'
 import { type Addons, openAddons } from './agents/addons/addons.ts'
 import { type Builder, createBuilder } from './agents/builder/builder.ts'
-import type { Vault } from './agents/builder/keys.ts'
+import type { FindKeychain } from './agents/builder/keys.ts'
 import { type Catalog, createCatalog } from './agents/catalog.ts'
 import { loadModels, type Models } from './agents/models.ts'
 import { publicAdapter } from './agents/public-adapter.ts'
-import { logTroubles } from './api/log-troubles.ts'
 import { createImporter, type Importer } from './history/import/importer.ts'
+import { logTroubles } from './log-troubles.ts'
 import { createTracker, type Tracker } from './projects/changes/tracker.ts'
 import { loadProjects, type Projects } from './projects/projects.ts'
 import { createTrust, type Trust, trustFoldersOfOldSessions } from './projects/trust/trust.ts'
@@ -55,9 +55,9 @@ export interface Services extends BaseServices {
   close(): Promise<void>
 }
 
-interface StartOptions {
+export interface StartOptions {
   safeMode?: boolean
-  vault?: Vault
+  findKeychain?: FindKeychain
   /** The store, if the caller has begun to open it. */
   opening?: Promise<Result<Store>>
 }
@@ -66,7 +66,7 @@ interface StartOptions {
 export async function startServices(
   paths: Paths,
   bundle: Bundle,
-  { safeMode = false, vault, opening }: StartOptions = {},
+  { safeMode = false, findKeychain = () => undefined, opening }: StartOptions = {},
 ): Promise<Result<Services>> {
   const opened = await (opening ?? openStore(bundle.script('store-worker'), paths.database))
   if (!opened.ok) return opened
@@ -82,7 +82,7 @@ export async function startServices(
   const [settings, models] = await Promise.all([openSettings(paths.settings), loadModels(store)])
   const addons = await openAddons(paths, settings, { safeMode })
   addons.follow()
-  const builder = createBuilder(paths, settings, vault)
+  const builder = createBuilder(paths, settings, findKeychain)
   const catalog = createCatalog(settings, bundle, addons, builder.equip)
   const shells = createShells(catalog.loginEnvironment)
   const tracker = createTracker(store, catalog.loginEnvironment)

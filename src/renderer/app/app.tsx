@@ -29,7 +29,6 @@ function Content() {
           <Button onClick={() => boot()}>Try again</Button>
         </Empty>
       )
-    case 'remembered':
     case 'ready':
       return <Frame />
   }

@@ -46,6 +46,7 @@ export function currentActions(): Actions {
 
   return {
     newSession: show({ name: 'start' }),
+    newWindow: () => void attempt(bridge.newWindow({ session: session?.id ?? null })),
     settings: show({ name: 'settings', page: 'general' }),
     agentSettings: show({ name: 'settings', page: 'agents' }),
     permissionSettings: show({ name: 'settings', page: 'permissions' }),

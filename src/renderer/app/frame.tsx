@@ -13,7 +13,7 @@ import { SettingsScreen } from '../features/settings/settings-screen.tsx'
 import { SidePanel } from '../features/side-panel/side-panel.tsx'
 import { StartScreen } from '../features/start/start-screen.tsx'
 import { WorkstreamsScreen } from '../features/workstreams/workstreams-screen.tsx'
-import { appAtom, overlayAtom, screenAtom, shownSessionAtom, sidebarOpenAtom, startupAtom } from '../state/app.ts'
+import { appAtom, overlayAtom, screenAtom, shownSessionAtom, sidebarOpenAtom } from '../state/app.ts'
 import { Button } from '../ui/button.tsx'
 import { keyLabel } from '../ui/keys.ts'
 import { Announcer } from './announcer.tsx'
@@ -23,9 +23,6 @@ import { useShortcuts } from './shortcuts.ts'
 
 function CurrentScreen() {
   const screen = useAtomValue(screenAtom)
-  const { state } = useAtomValue(startupAtom)
-  // A form must not start from remembered values.
-  if (state === 'remembered' && screen.name !== 'session') return null
   switch (screen.name) {
     case 'start':
       return <StartScreen />

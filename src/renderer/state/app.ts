@@ -3,7 +3,7 @@ import { atomWithStorage } from 'jotai/utils'
 import type { ReactElement } from 'react'
 import type { AppState } from '#core/contract/contract.ts'
 
-export type Startup = { state: 'loading' | 'remembered' | 'ready' } | { state: 'waiting' | 'failed'; message: string }
+export type Startup = { state: 'loading' | 'ready' } | { state: 'waiting' | 'failed'; message: string }
 
 export const startupAtom = atom<Startup>({ state: 'loading' })
 

@@ -9,31 +9,25 @@ import { followWorkstreams } from './workstreams.ts'
 /** How often to ask whether the process that has the data folder is done. */
 const WAIT_MS = 500
 
-/** The first frame is drawn by then, unless the window is hidden. */
-const DRAW_MS = 200
-
 const store = getDefaultStore()
 
 function show(session: string | null): void {
   store.set(screenAtom, session === null ? { name: 'start' } : { name: 'session', id: session })
 }
 
-export async function boot(screenBefore = store.get(screenAtom)): Promise<void> {
+export async function boot(): Promise<void> {
   const booted = await bridge.boot({})
   if (!booted.ok) return store.set(startupAtom, { state: 'failed', message: booted.error })
   if (booted.value.state === 'waiting') {
     setTimeout(boot, WAIT_MS)
     return store.set(startupAtom, booted.value)
   }
-  const { state, app, sessions, selected } = booted.value
+  const { app, sessions, refusal } = booted.value
   store.set(bootedAppAtom, app)
   store.set(sessionsAtom, new Map(sessions.map((session) => [session.id, session])))
-  // The user may have gone elsewhere from the remembered view.
-  if (store.get(screenAtom) === screenBefore) show(selected)
-  store.set(startupAtom, { state })
-  const screenNow = store.get(screenAtom)
-  if (state === 'remembered') requestIdleCallback(() => boot(screenNow), { timeout: DRAW_MS })
-  else if (booted.value.refusal) showError(booted.value.refusal)
+  show(booted.value.show)
+  store.set(startupAtom, { state: 'ready' })
+  if (refusal) showError(refusal)
 }
 
 /** Keeps the atoms in step with main for as long as the page is open. */
@@ -48,6 +42,9 @@ export function connect(): void {
   followTranscripts()
   followWorkstreams()
   // Here and not in an effect: main must be watching before the session's first page is read.
-  store.sub(shownSessionAtom, () => void bridge.watch({ session: store.get(shownSessionAtom) }))
+  store.sub(shownSessionAtom, () => {
+    const shown = store.get(shownSessionAtom)
+    void bridge.watch({ sessions: shown === null ? [] : [shown] })
+  })
   void boot()
 }

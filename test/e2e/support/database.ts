@@ -20,16 +20,28 @@ export async function query(machine, sql) {
   return JSON.parse((await promisify(execFile)(...command(machine, code))).stdout)
 }
 
-/** Holds the write lock while `work` runs. */
-export async function whileLocked(machine, work) {
-  const code = `db.exec('BEGIN IMMEDIATE'); console.log('locked'); process.stdin.on('end', () => db.close()).resume()`
-  const holder = spawn(...command(machine, code))
+/** Gives the function that lets go. */
+async function holdLock(machine, file, mode) {
+  const code = `db.exec('BEGIN ${mode}'); console.log('locked'); process.stdin.on('end', () => db.close()).resume()`
+  const holder = spawn(...command({ ...machine, database: file }, code))
   const exited = once(holder, 'exit')
-  try {
-    await once(holder.stdout, 'data')
-    return await work()
-  } finally {
+  await once(holder.stdout, 'data')
+  return async () => {
     holder.stdin.end()
     await exited
   }
 }
+
+/** Holds the write lock while `work` runs. */
+export async function whileLocked(machine, work) {
+  const release = await holdLock(machine, machine.database, 'IMMEDIATE')
+  try {
+    return await work()
+  } finally {
+    await release()
+  }
+}
+
+/** Takes the data folder as a host would, but listens for no clients. */
+export const holdDataFolder = (machine) =>
+  holdLock(machine, machine.write('.local/share/signalbox/owner.lock', ''), 'EXCLUSIVE')

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { buffer, text } from 'node:stream/consumers'
@@ -17,6 +17,16 @@ export const ELECTRON = process.env.SIGNALBOX_TEST_ELECTRON
 export const MAIN = join(process.env.SIGNALBOX_OUT_DIR, 'main')
 export const FAKE_AGENT = fileURLToPath(new URL('../../support/fake-agent.mjs', import.meta.url))
 export const STREAMING_AGENT = fileURLToPath(new URL('../../support/streaming-agent.mjs', import.meta.url))
+
+/** A process that has ended stays listed until it is reaped, which in a container nobody may do. */
+function isAlive(pid) {
+  try {
+    process.kill(pid, 0)
+    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'))
+  } catch {
+    return false
+  }
+}
 
 /** A user's machine: an empty home folder with one project, and a scripted model. */
 async function createMachine(testInfo) {
@@ -47,6 +57,21 @@ async function createMachine(testInfo) {
     child.stdin.end(input)
     const [bytes, stderr, [code]] = await Promise.all([buffer(child.stdout), text(child.stderr), once(child, 'exit')])
     return { code, bytes, stderr, stdout: bytes.toString(), json: () => JSON.parse(bytes.toString()) }
+  }
+
+  /** The process id of the host, while one listens. */
+  function hostPid() {
+    const file = join(home, '.local/share/signalbox/host.json')
+    const pid = existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')).pid : undefined
+    return pid !== undefined && isAlive(pid) ? pid : undefined
+  }
+
+  /** Ends the host that this machine's subcommands started, and waits until it is gone. */
+  async function endHost(signal) {
+    const pid = hostPid()
+    if (pid === undefined) return
+    process.kill(pid, signal)
+    await expect.poll(() => isAlive(pid), { intervals: [20] }).toBe(false)
   }
 
   async function launch(...args) {
@@ -87,6 +112,8 @@ async function createMachine(testInfo) {
     write,
     settings,
     launch,
+    hostPid,
+    endHost,
     script: (more) => Object.assign(scripts, more),
 
     /** Puts the fake agent, with these steps, in Claude Code's place. */
@@ -111,6 +138,7 @@ async function createMachine(testInfo) {
         }
         await app.close()
       }
+      await endHost('SIGTERM')
       await model.close()
       rmSync(home, { recursive: true, force: true, maxRetries: 5 })
       expect(pageErrors).toEqual([])

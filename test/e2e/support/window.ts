@@ -34,7 +34,7 @@ export function windowParts(page) {
     async call(name, input = {}) {
       const ask = () => page.evaluate(([name, input]) => window.signalbox[name](input), [name, input])
       let result = await ask()
-      while (result.error?.includes('has not finished starting')) result = await delay(50).then(ask)
+      while (result.code === 'disconnected') result = await delay(50).then(ask)
       if (!result.ok) throw new Error(result.error)
       return result.value
     },

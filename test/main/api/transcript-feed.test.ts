@@ -4,11 +4,11 @@ import { createTranscriptFeed } from '#main/host/api/transcript-feed.ts'
 function watching(session) {
   const sent = []
   const feed = createTranscriptFeed(({ patches }) => sent.push(patches))
-  feed.watch(session)
+  feed.watch([session])
   return { sent, feed }
 }
 
-test('only the watched session’s news is sent, gathered until the page asks for more', () => {
+test('only the watched session’s updates are sent, gathered until the page asks for more', () => {
   const { sent, feed } = watching('a')
   for (const [session, patch] of [
     ['a', 1],

@@ -15,10 +15,10 @@ import { scratchFolder } from '../../support/scratch.ts'
 import { startOwner, until } from '../../support/services.ts'
 
 const KEY = 'dummy-key-0123456789'
-const vault = {
-  encrypt: async (text) => Buffer.from(text).reverse(),
-  decrypt: async (sealed) => sealed.reverse().toString(),
-}
+const findKeychain = () => ({
+  encrypt: async (text) => Buffer.from(text).reverse().toString('base64'),
+  decrypt: async (sealed) => Buffer.from(sealed, 'base64').reverse().toString(),
+})
 
 async function startModel(scripts) {
   const model = await startModelServer(scripts)
@@ -165,7 +165,7 @@ test('each step of setting it up takes effect at the next try, and the key is ne
           : { error: { status: 401, message: `Bad ${authorization}` } },
     ],
   })
-  const owner = await startOwner({}, { vault })
+  const owner = await startOwner({}, { findKeychain })
   const session = await owner.start('builder', { prompt: 'Hello' })
   await until(() => session.view().failure?.message).toMatch(/needs the address/)
   await owner.settings.update(['builder'], { address: model.url })
@@ -187,7 +187,7 @@ test('each step of setting it up takes effect at the next try, and the key is ne
 
 test('a key goes only to the server that it is for', async () => {
   const file = join(scratchFolder(), 'keys.json')
-  const keys = createKeys(file, vault)
+  const keys = createKeys(file, findKeychain)
   const [a, b] = ['https://a.example/v1', 'https://b.example/v1']
   const found = async (address, env) => (await keys.find(address, env)).value
   await keys.save(a, 'Bearer saved')
@@ -197,7 +197,7 @@ test('a key goes only to the server that it is for', async () => {
   expect(await found('https://openrouter.ai/api/v1', vendors)).toBe('router')
   expect(await found(a, { SIGNALBOX_BUILDER_KEY: 'own' })).toBe('own')
   expect((await keys.save(a, 'two words')).error).toMatch(/has a space/)
-  expect((await createKeys(file, undefined).find(a, {})).error).toMatch(/Only the app/)
+  expect((await createKeys(file, () => undefined).find(a, {})).error).toMatch(/Only the app/)
   await keys.forget(a)
   expect(await found(a, {})).toBeUndefined()
 })

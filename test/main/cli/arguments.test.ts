@@ -8,7 +8,7 @@ import { scratchFolder } from '../../support/scratch.ts'
 const parse = (...argv) => parseArguments(argv, '/here')
 
 test('with nothing, the app opens where it was', () => {
-  expect(parse()).toEqual({ command: 'open', request: { type: 'open' }, switches: [] })
+  expect(parse()).toEqual({ command: 'open', request: {}, switches: [] })
 })
 
 test('a prompt that looks like a switch is a prompt, and Chromium’s switches are passed on', () => {
@@ -21,7 +21,7 @@ test('a prompt that looks like a switch is a prompt, and Chromium’s switches a
 test('a tilde that the shell left alone is the home folder', () => {
   expect(parse('export', 'a', '-o', '~/x').request.output).toBe(join(homedir(), 'x'))
   expect(parse('export', 'a', '--output=~x').request.output).toBe('/here/~x')
-  expect(parse('import', '~').request.paths).toEqual([homedir()])
+  expect(parse('import', '~').paths).toEqual([homedir()])
   expect(parse('addon', 'new', '~/mine').request.folder).toBe(join(homedir(), 'mine'))
 })
 

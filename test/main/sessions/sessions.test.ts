@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { MAX_LINE_BYTES } from '#core/log.ts'
-import { sessionHandlers } from '#main/host/api/sessions.ts'
+import { turnHandlers } from '#main/host/api/turns.ts'
 import { runTurn } from '#main/host/sessions/hosted.ts'
 import { fillDisk } from '../../support/full-disk.ts'
 import { processesIn } from '../../support/processes-in.ts'
@@ -34,7 +34,11 @@ test('a line past the limit gets a notice, takes bounded memory, and the session
   )
   expect(peak).toBeLessThan(4 * MAX_LINE_BYTES)
 
-  const refused = await sessionHandlers(owner).sendPrompt({ session: session.id, text: 'é'.repeat(MAX_LINE_BYTES / 2) })
+  const refused = await turnHandlers(owner).sendPrompt({
+    id: 'p',
+    session: session.id,
+    text: 'é'.repeat(MAX_LINE_BYTES / 2),
+  })
   expect(refused.error).toMatch(/can hold 64 MB/)
 })
 

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { createApi } from '#main/host/api/api.ts'
 import { changesHandlers } from '#main/host/api/changes.ts'
+import { serveContract } from '../../support/contract.ts'
 import { processesIn } from '../../support/processes-in.ts'
 import { until } from '../../support/services.ts'
 import { startYard } from './harness.ts'
@@ -35,20 +35,21 @@ test('a staged version that the merge’s commit replaces is set aside', async (
 
 test('a command in a Terminal tab counts as work, and cleanup ends what an idle shell left running', async () => {
   const yard = await startYard()
-  const api = await createApi(yard, () => {})
+  const client = await (await serveContract(yard))()
+  const atWork = async () => (await client.must('activity')).sessions
   const single = await yard.startSingle('build: echo a > a.txt')
   await single.merge()
   const shell = yard.shells.of(yard.session(single.session).view())
   const servers = () => processesIn(yard.home).filter((line) => line.startsWith('sleep 60'))
-  expect(api.atWork()).toBe(0)
+  expect(await atWork()).toBe(0)
   shell.enter('sleep 601 & sleep 600')
-  await until(api.atWork).toBe(1)
+  await until(atWork).toBe(1)
   expect((await single.cleanup()).kept).toMatchObject([
     { reason: expect.stringContaining('A terminal in it is running') },
   ])
 
   shell.write('\x03')
-  await until(api.atWork).toBe(0)
+  await until(atWork).toBe(0)
   expect(servers()).toEqual(['sleep 601'])
   expect((await single.cleanup()).kept).toEqual([])
   expect([servers(), existsSync(single.worktree)]).toEqual([[], false])

@@ -1,9 +1,10 @@
 // @vitest-environment happy-dom
 import { act, render, renderHook, screen } from '@testing-library/react'
 import { expect, test, vi } from 'vitest'
+import { validateCall } from '#core/contract/calls.ts'
+import { pageOperations } from '#core/contract/contract.ts'
 import { MAX_LINE_BYTES } from '#core/log.ts'
 import { fail, ok } from '#core/result.ts'
-import { dispatchCall } from '#main/host/api/handlers.ts'
 import { forgetRemovedSessions } from '#renderer/app/forget-sessions.ts'
 import { useComments } from '#renderer/features/changes/comments.tsx'
 import { attachedOf, draftOf } from '#renderer/features/composer/draft.ts'
@@ -18,7 +19,10 @@ Object.assign(bridge, {
   loadDraft: async () => ok(''),
   loadAttached: async () => ok({ images: [], pastes: [] }),
   saveDraft: vi.fn(async () => ok()),
-  saveAttached: (input) => dispatchCall({ saveAttached: () => ok() }, 'saveAttached', input),
+  saveAttached: async (input) => {
+    const call = validateCall(pageOperations, 'saveAttached', input)
+    return call.ok ? ok() : call
+  },
 })
 const images = (count) => Array(count).fill('data:image/png;base64,AAAA')
 

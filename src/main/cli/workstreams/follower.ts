@@ -1,8 +1,9 @@
+import { randomUUID } from 'node:crypto'
 import { summarise } from '#core/policy/summary.ts'
-import type { OpenQuestion, Progress } from '../../host/api/workstream-calls.ts'
-import type { Owner } from './owner.ts'
-import { askUser } from './questions.ts'
-import { hasTerminal, tell } from './terminal.ts'
+import { COMMAND, type SessionView } from '#core/session/session.ts'
+import type { Connected } from '../host.ts'
+import { hasTerminal, tell } from '../terminal.ts'
+import { askUser, type OpenQuestion } from './questions.ts'
 
 export interface Denial {
   about: string
@@ -10,8 +11,29 @@ export interface Denial {
 }
 
 /** Shows the progress of some work as it comes, and has its questions answered, one at a time. */
-export function createFollower({ call, interrupted }: Owner) {
-  const told = new Set<string>()
+export interface Follower {
+  /** Says how something stands, unless that is what was last said of it. */
+  note(about: string, line: string): void
+  /** Each warning is given once. */
+  warn(warning: string): void
+  /** The questions that are open now. */
+  setQuestions(questions: OpenQuestion[]): void
+  /** Gives the questions that were denied because nobody could be asked. */
+  end(): Promise<Denial[]>
+}
+
+export function questionsOf(about: string, session: SessionView | undefined): OpenQuestion[] {
+  if (!session) return []
+  return session.approvals.map((approval) => ({
+    about,
+    session: session.id,
+    approval,
+    bare: session.agent === COMMAND,
+  }))
+}
+
+export function createFollower({ client, interrupted }: Connected): Follower {
+  const warned = new Set<string>()
   const lastLines = new Map<string, string>()
   const taken = new Set<string>()
   const denied: Denial[] = []
@@ -21,10 +43,21 @@ export function createFollower({ call, interrupted }: Owner) {
   let asking: { id: string; withdraw: AbortController } | undefined
   let answering = Promise.resolve()
 
-  const say = (line: string) => void (asking ? held.push(line) : tell(line))
+  function say(line: string): void {
+    if (asking) held.push(line)
+    else tell(line)
+  }
+
+  async function refuse({ about, session, approval }: OpenQuestion): Promise<void> {
+    const request = summarise(approval)
+    const refused = await client.call('refuse', { session, approval: approval.id })
+    if (!refused.ok) return tell(`${about}: waits for the user in Signalbox: ${request}`)
+    denied.push({ about, request })
+    tell(`${about}: denied, with no terminal to ask on: ${request}`)
+  }
 
   async function settle(question: OpenQuestion): Promise<void> {
-    const { about, session, approval } = question
+    const { session, approval } = question
     if (!open.some((each) => each.approval.id === approval.id)) return
     const withdraw = new AbortController()
     const signal = AbortSignal.any([withdraw.signal, interrupted])
@@ -34,19 +67,14 @@ export function createFollower({ call, interrupted }: Owner) {
     if (withdraw.signal.aborted) tell('That question is no longer open.')
     for (const line of held.splice(0)) tell(line)
     if (signal.aborted) return
-    if (!reply) {
-      denied.push({ about, request: summarise(approval) })
-      tell(`${about}: denied, with no terminal to ask on: ${summarise(approval)}`)
-    }
-    const answered = await call('answer', { session, approval: approval.id, reply })
+    if (!reply) return refuse(question)
+    const answered = await client.call('answer', { id: randomUUID(), session, approval: approval.id, reply })
     if (!answered.ok) tell(answered.error)
   }
 
-  function hear({ questions, warnings }: Pick<Progress<unknown>, 'questions' | 'warnings'>): void {
+  function setQuestions(questions: OpenQuestion[]): void {
     open = questions
     if (!questions.some(({ approval }) => approval.id === asking?.id)) asking?.withdraw.abort()
-    for (const warning of warnings.filter((each) => !told.has(each))) say(`Warning: ${warning}`)
-    for (const warning of warnings) told.add(warning)
     for (const question of questions.filter(({ approval }) => !taken.has(approval.id))) {
       taken.add(question.approval.id)
       answering = answering.then(() => settle(question))
@@ -54,17 +82,20 @@ export function createFollower({ call, interrupted }: Owner) {
   }
 
   return {
-    hear,
+    setQuestions,
 
-    /** Says how something stands, unless that is what was last said of it. */
-    note(about: string, line: string): void {
+    note(about, line) {
       if (lastLines.get(about) !== line) say(`${about}: ${line}`)
       lastLines.set(about, line)
     },
 
-    /** Gives the questions that were denied because nobody could be asked. */
-    async end(): Promise<Denial[]> {
-      hear({ questions: [], warnings: [] })
+    warn(warning) {
+      if (!warned.has(warning)) say(`Warning: ${warning}`)
+      warned.add(warning)
+    },
+
+    async end() {
+      setQuestions([])
       await answering
       return denied
     },

@@ -1,6 +1,6 @@
 import type { UserReply } from '#core/contract/contract.ts'
 import { type Form, type FormAnswers, type FormField, formContent } from '#core/form.ts'
-import { askLine, tell } from './terminal.ts'
+import { askLine, tell } from '../terminal.ts'
 
 function promptFor(field: FormField): string {
   const title = [field.label, field.description].filter(Boolean).join('. ')

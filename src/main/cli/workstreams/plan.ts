@@ -2,36 +2,46 @@ import type { Result } from '#core/result.ts'
 import { ADVICE_WORDS, arrange, PLAN_STEPS, type Placement, type PlanView } from '#core/workstreams/plan.ts'
 import { describeProblem, type Spec } from '#core/workstreams/spec.ts'
 import type { Inspection } from '#core/workstreams/view.ts'
+import { mirrorSessions } from '../../client/sessions.ts'
+import type { Connected } from '../host.ts'
 import { DEFAULT_AGENT } from '../options.ts'
 import { FAILURE, print, printJson } from '../output.ts'
+import { refuse, showWarnings } from '../refusal.ts'
+import { askLine, hasTerminal, plainLines, tell } from '../terminal.ts'
+import { ensureTrust } from '../trust.ts'
 import type { WorkstreamRequest } from '../workstream-arguments.ts'
-import { refuse, showWarnings } from './checked.ts'
-import { createFollower } from './follower.ts'
-import type { Owner } from './owner.ts'
-import { askLine, hasTerminal, plainLines, tell } from './terminal.ts'
-import { ensureTrust } from './trust.ts'
+import { createFollower, questionsOf } from './follower.ts'
 
 const WORDS = { queued: 'Waits for its turn', working: 'Reading', answered: 'Answered', failed: 'Failed' }
 
-async function consult(owner: Owner, request: WorkstreamRequest, specsFolder: string): Promise<Result<PlanView>> {
-  const { call, interrupted } = owner
-  const follower = createFollower(owner)
-  const ended = new AbortController()
-  interrupted.addEventListener('abort', () => call('stopPlan', { specsFolder }), { signal: ended.signal })
-  const steps = PLAN_STEPS.filter((step) => request[step])
-  const planned = call('plan', { ...request.place, agent: request.agent ?? DEFAULT_AGENT, steps }).finally(() =>
-    ended.abort(),
-  )
+async function consult(
+  connected: Connected,
+  request: WorkstreamRequest,
+  specsFolder: string,
+): Promise<Result<PlanView>> {
+  const { client, interrupted } = connected
+  const sessions = await mirrorSessions(client)
+  if (!sessions.ok) return sessions
+  const follower = createFollower(connected)
+  let view: PlanView | undefined
 
-  for (let seen: string | undefined; !ended.signal.aborted; ) {
-    const progress = await call('watchPlan', { specsFolder, seen }, ended.signal)
-    if (!progress.ok) break
-    const { proposal, reviews = [] } = progress.value.view ?? {}
+  const showProgress = (): void => {
+    if (!view) return
+    const { proposal, reviews } = view
     if (proposal && request.propose) follower.note('The plan', WORDS[proposal.state])
     if (request.review) for (const { id, state } of reviews) follower.note(`The review of ${id}`, WORDS[state])
-    follower.hear(progress.value)
-    seen = progress.value.seen
+    const calls = [{ id: 'plan', session: proposal?.session }, ...reviews]
+    follower.setQuestions(calls.flatMap(({ id, session }) => questionsOf(id, sessions.value.get(session ?? ''))))
   }
+
+  const unsubscribe = client.onAny((event) => {
+    if (event.name === 'planned' && event.payload.specsFolder === specsFolder) view = event.payload
+    showProgress()
+  })
+  const steps = PLAN_STEPS.filter((step) => request[step])
+  const agent = request.agent ?? DEFAULT_AGENT
+  const planned = await client.call('planSpecs', { ...request.place, agent, steps }, interrupted)
+  unsubscribe()
   await follower.end()
   return planned
 }
@@ -91,37 +101,42 @@ async function decide(plan: Placement[], specs: Spec[], signal: AbortSignal): Pr
 
 /** `--accept` takes the last proposal, unless the specs have changed since. */
 async function findAnswers(
-  owner: Owner,
+  connected: Connected,
   request: WorkstreamRequest,
   { repository, specsFolder }: Inspection,
 ): Promise<Result<PlanView>> {
-  const last = request.accept ? await owner.call('latestPlan', request.place) : undefined
+  const last = request.accept ? await connected.client.call('latestPlan', request.place) : undefined
   const fits = last?.ok && last.value.proposal?.state === 'answered' && !last.value.proposal.outdated
   if (fits) return last
-  const trusted = await ensureTrust(owner, repository, [request.agent ?? DEFAULT_AGENT], request.trust === true)
-  return trusted.ok ? consult(owner, request, specsFolder) : trusted
+  const trusted = await ensureTrust(connected, repository, [request.agent ?? DEFAULT_AGENT], request.trust === true)
+  return trusted.ok ? consult(connected, request, specsFolder) : trusted
 }
 
 const describeAcceptance = (files: string[]) =>
   `Accepted. ${files.length > 0 ? `Changed ${files.join(', ')}.` : 'The specs said so already.'}`
 
-export async function plan(owner: Owner, request: WorkstreamRequest, json: boolean): Promise<number> {
+export async function plan(connected: Connected, request: WorkstreamRequest, json: boolean): Promise<number> {
   const { place, accept } = request
-  const found = await owner.call('inspect', place)
+  const found = await connected.client.call('inspectSpecs', place)
   if (!found.ok) return refuse(found.error, json)
   const { specs, problems, warnings } = found.value
   showWarnings(warnings)
   if (problems.length > 0) return refuse(['Nothing was started.', ...problems.map(describeProblem)].join('\n'), json)
 
-  const view = await findAnswers(owner, request, found.value)
+  const view = await findAnswers(connected, request, found.value)
   if (!view.ok) return refuse(view.error, json)
   const answers = describe(view.value, request)
   if (!json) await print(plainLines(linesOf(answers).join('\n')))
 
-  const proposed = owner.interrupted.aborted ? undefined : answers.proposal?.workstreams
+  const proposed = connected.interrupted.aborted ? undefined : answers.proposal?.workstreams
   const asks = !accept && !json && hasTerminal()
-  const chosen = proposed && (asks ? await decide(proposed, specs, owner.interrupted) : accept && proposed)
-  const written = chosen && (await owner.call('accept', { ...place, plan: chosen }))
+  const chosen = proposed && (asks ? await decide(proposed, specs, connected.interrupted) : accept && proposed)
+  const written =
+    chosen &&
+    (await connected.client.call('acceptPlan', {
+      ...place,
+      plan: chosen.map(({ id, dependsOn }) => ({ id, dependsOn })),
+    }))
   if (written && !written.ok) return refuse(written.error, json)
   if (json) await printJson({ ...answers, accepted: Boolean(written), changedFiles: written?.value ?? [] })
   else if (written) tell(describeAcceptance(written.value))

@@ -3,9 +3,17 @@ import { chooseFrom, describeGrant, type Offer } from '#core/policy/rules.ts'
 import { summarise } from '#core/policy/summary.ts'
 import type { Approval } from '#core/session/session.ts'
 import type { FileChange, Question } from '#core/transcript/tools.ts'
-import type { OpenQuestion } from '../../host/api/workstream-calls.ts'
+import { askLine, plainLines } from '../terminal.ts'
 import { askForm } from './form.ts'
-import { askLine, plainLines } from './terminal.ts'
+
+export interface OpenQuestion {
+  /** The workstream or the spec that it comes from. */
+  about: string
+  session: string
+  approval: Approval
+  /** It is for a set-up or `verify` command, so there is no agent to tell what to do instead. */
+  bare: boolean
+}
 
 const marked = (sign: string, text?: string | null) => (text ? [text.trimEnd().replace(/^/gm, sign)] : [])
 

@@ -2,8 +2,8 @@ import { count } from '#core/text.ts'
 import type { Spec } from '#core/workstreams/spec.ts'
 import type { BatchView, WorkstreamView } from '#core/workstreams/view.ts'
 import { FAILURE, plain, print, printJson, table } from '../output.ts'
+import { plainLines } from '../terminal.ts'
 import type { Denial } from './follower.ts'
-import { plainLines } from './terminal.ts'
 
 type Standing = Pick<BatchView, 'repository' | 'specsFolder' | 'base' | 'workstreams'> &
   Partial<Pick<BatchView, 'state'>>

@@ -1,13 +1,16 @@
+import { addAbortListener } from 'node:events'
 import { count } from '#core/text.ts'
 import type { BatchView, Inspection } from '#core/workstreams/view.ts'
+import { describeOverlap, type Overlap } from '#core/worktrees/overlap.ts'
+import { mirrorSessions, type SessionMirror } from '../../client/sessions.ts'
+import { type Connected, lookUntil } from '../host.ts'
 import { DEFAULT_AGENT } from '../options.ts'
+import { refuse, showWarnings } from '../refusal.ts'
+import { tell } from '../terminal.ts'
+import { ensureTrust } from '../trust.ts'
 import type { WorkstreamRequest } from '../workstream-arguments.ts'
-import { refuse, showWarnings } from './checked.ts'
-import { createFollower } from './follower.ts'
-import type { Owner } from './owner.ts'
+import { createFollower, type Follower, questionsOf } from './follower.ts'
 import { report } from './report.ts'
-import { tell } from './terminal.ts'
-import { ensureTrust } from './trust.ts'
 
 function showCommands({ specs, preparation, copiedPatterns }: Inspection): void {
   if (preparation.setup) tell(`Set-up: ${preparation.setup}`)
@@ -15,50 +18,72 @@ function showCommands({ specs, preparation, copiedPatterns }: Inspection): void 
   for (const { file, verify } of specs) if (verify) tell(`${file} is verified with: ${verify}`)
 }
 
-async function follow(owner: Owner, started: BatchView, json: boolean): Promise<number> {
-  const { call, interrupted } = owner
-  const follower = createFollower(owner)
-  const batch = started.id
-  function stop(): void {
-    tell('Stopping. Nothing is lost: the same command carries on.')
-    void call('stop', { batch })
-  }
-  if (interrupted.aborted) stop()
-  interrupted.addEventListener('abort', stop)
-
-  for (let seen: string | undefined; ; ) {
-    const progress = await call('watchBatch', { batch, seen })
-    const view = progress.ok ? progress.value.view : undefined
-    if (!progress.ok || !view) {
-      await follower.end()
-      return refuse(progress.ok ? 'The batch is no longer there.' : progress.error, json)
-    }
-    seen = progress.value.seen
-    for (const { id, step, asking } of view.workstreams) if (!asking) follower.note(id, step)
-    follower.hear(progress.value)
-    if (view.state !== 'running') return report(view, { json, denied: await follower.end() })
-  }
+/** Says how each workstream stands, warns of overlaps with other work, and passes on the open questions. */
+function showProgress(
+  follower: Follower,
+  { workstreams }: BatchView,
+  sessions: SessionMirror,
+  overlaps: Overlap[],
+): void {
+  for (const { id, step, asking } of workstreams) if (!asking) follower.note(id, step)
+  const ownId = (session: string) => workstreams.find((each) => each.session === session)?.id
+  const nameOf = (session: string) => ownId(session) ?? sessions.get(session)?.title ?? ''
+  for (const overlap of overlaps) if (overlap.sessions.some(ownId)) follower.warn(describeOverlap(overlap, nameOf))
+  follower.setQuestions(workstreams.flatMap(({ id, asking }) => questionsOf(id, sessions.get(asking ?? ''))))
 }
 
-export async function run(owner: Owner, request: WorkstreamRequest, json: boolean): Promise<number> {
+async function follow(connected: Connected, batch: string, json: boolean): Promise<number> {
+  const { client, interrupted } = connected
+  addAbortListener(interrupted, () => {
+    tell('Stopping. Nothing is lost: the same command carries on.')
+    void client.call('stopWork', { batch })
+  })
+
+  const sessions = await mirrorSessions(client)
+  if (!sessions.ok) return refuse(sessions.error, json)
+  const known = await client.call('listOverlaps', {})
+  let overlaps = known.ok ? known.value : []
+  client.on('overlaps', (all) => {
+    overlaps = all
+  })
+  const batches = await client.call('listBatches', {})
+  if (!batches.ok) return refuse(batches.error, json)
+  let view = batches.value.find(({ id }) => id === batch)
+  client.on('batch', (changed) => {
+    if (changed.id === batch) view = changed
+  })
+
+  const follower = createFollower(connected)
+  const ended = await lookUntil(client, () => {
+    if (view) showProgress(follower, view, sessions.value, overlaps)
+    return view?.state === 'running' ? undefined : { view }
+  })
+  const denied = await follower.end()
+  if (!ended) return refuse('Signalbox has closed. Run the same command to carry on.', json)
+  return ended.view ? report(ended.view, { json, denied }) : refuse('The batch is no longer there.', json)
+}
+
+export async function run(connected: Connected, request: WorkstreamRequest, json: boolean): Promise<number> {
+  const { client, interrupted } = connected
   const { place, mode = 'ask', atOnce } = request
-  const found = await owner.call('inspect', place)
+  const found = await client.call('inspectSpecs', place)
   if (!found.ok) return refuse(found.error, json)
   const { specs, base, warnings, unfinished } = found.value
   showWarnings(warnings)
-  if (owner.interrupted.aborted) return refuse('Stopped before anything began.', json)
+  if (interrupted.aborted) return refuse('Stopped before anything began.', json)
 
   // Carrying on neither hands the work to another agent nor merges what the user wanted to review.
   const agent = request.agent ?? unfinished?.agent ?? DEFAULT_AGENT
   const review = unfinished?.review ?? false
   const agents = [agent, ...specs.flatMap(({ adapter }) => adapter ?? [])]
-  const trusted = await ensureTrust(owner, found.value.repository, agents, request.trust === true)
+  const trusted = await ensureTrust(connected, found.value.repository, agents, request.trust === true)
   if (!trusted.ok) return refuse(trusted.error, json)
   // The specs' problems are left to the start, which adds those that they have with this agent.
-  const started = await owner.call('start', { ...place, agent, mode, atOnce, review })
+  const started = await client.call('startBatch', { ...place, agent, mode, atOnce, review })
   if (!started.ok) return refuse(started.error, json)
-  const where = owner.isApp ? ', in the running app' : ''
+  const hasDesktop = await client.call('hasDesktop', {})
+  const where = hasDesktop.ok && hasDesktop.value ? ', in the running app' : ''
   tell(`${count(specs.length, 'workstream')} for ${base}, in ${mode} mode${where}.`)
   showCommands(found.value)
-  return follow(owner, started.value, json)
+  return follow(connected, started.value.id, json)
 }

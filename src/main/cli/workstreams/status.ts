@@ -11,13 +11,12 @@ import { findWarnings } from '../../host/workstreams/warnings.ts'
 import { findFolder } from '../../system/files/folder.ts'
 import type { Paths } from '../../system/paths.ts'
 import { FAILURE } from '../output.ts'
-import { withReader } from '../stored.ts'
-import { refuse, showWarnings } from './checked.ts'
-import { callOther } from './owner.ts'
+import { refuse, showWarnings } from '../refusal.ts'
+import { askRunningHost, withReader } from '../stored.ts'
+import { tell } from '../terminal.ts'
 import { report } from './report.ts'
-import { tell } from './terminal.ts'
 
-/** Needs no owner. If there is one, it says what is happening at this moment. */
+/** Needs no host. If there is one, it says what is happening at this moment. */
 export function status(paths: Paths, asked: SpecsPlace, json: boolean): Promise<number> {
   return withReader(paths, async (reader) => {
     const gits = createGits(async () => process.env as Environment)
@@ -42,9 +41,10 @@ export function status(paths: Paths, asked: SpecsPlace, json: boolean): Promise<
     showWarnings((await checkPatterns(git, (await readPreparation(git)).copy)).warnings)
 
     const sessions = new Map(reader.sessions().map((session) => [session.id, session]))
-    const live = batch && (await callOther(paths)('watchBatch', { batch: batch.id }))
+    const running = batch && (await askRunningHost(paths, (client) => client.call('listBatches', {})))
+    const live = running?.find(({ id }) => id === batch?.id)
     const stored = batch && present(batch, { stepOf: () => undefined, sessionOf: (id) => sessions.get(id) })
-    const view = (live?.ok && live.value.view) || stored || { repository, specsFolder, base, workstreams: [] }
+    const view = live ?? stored ?? { repository, specsFolder, base, workstreams: [] }
     const fresh = specs.filter(({ id }) => !view.workstreams.some((each) => each.id === id))
     const code = await report(view, { json, fresh })
     return problems.length > 0 ? FAILURE : code

@@ -1,156 +1,136 @@
-import { join } from 'node:path'
-import type { AppState, Events } from '#core/contract/contract.ts'
-import { withHiddenValues, withStoredValues } from '#core/hidden-values.ts'
-import { ok, type Result } from '#core/result.ts'
+import { toReply, validateCall } from '#core/contract/calls.ts'
+import { type Activity, hostOperations } from '#core/contract/contract.ts'
+import { fail, messageOf, ok, type Reply, type Result } from '#core/result.ts'
 import { handoffOf } from '#core/session/handoff.ts'
 import type { SessionView } from '#core/session/session.ts'
-import type { OpenRequest } from '../../client/requests.ts'
+import { appLog } from '../../system/diagnostics/app-log.ts'
 import type { Services } from '../services.ts'
 import { addonHandlers } from './addons.ts'
+import { createAgentLimits } from './agent-limits.ts'
+import { appHandlers } from './app.ts'
 import { artifactHandlers } from './artifacts.ts'
 import { builderHandlers } from './builder.ts'
 import { changesHandlers } from './changes.ts'
+import { type Clients, clientHandlers, type Lifetime } from './clients.ts'
 import { composerHandlers } from './composer.ts'
+import { createConnection, type Peer } from './connection.ts'
 import type { Handlers } from './handlers.ts'
 import { handoffHandlers } from './handoff.ts'
-import { historyHandlers } from './history.ts'
+import { historyHandlers, trackImports } from './history.ts'
 import { inboxHandlers } from './inbox.ts'
+import { restHandlers } from './rest.ts'
 import { searchHandlers } from './search.ts'
 import { sessionHandlers } from './sessions.ts'
-import { connectTerminals } from './terminals.ts'
+import { terminalHandlers } from './terminals.ts'
+import { topicHandlers } from './topics.ts'
 import { transcriptHandlers } from './transcript.ts'
-import { createTranscriptFeed } from './transcript-feed.ts'
-import { serveCalls } from './workstream-calls.ts'
+import { trustHandlers } from './trust.ts'
+import { turnHandlers } from './turns.ts'
 import { workstreamHandlers } from './workstreams.ts'
 import { worktreeHandlers } from './worktrees.ts'
 
-export type Send = <Name extends keyof Events>(event: Name, payload: Events[Name]) => void
+const CLOSED = 'Signalbox has closed. Try again.'
 
-/** The operations that need Electron, and so are the shell's. */
-export type DesktopOperation = 'boot' | 'pickFolder' | 'openLink' | 'exportSession'
+/** One client's way into the host. Nothing about a call is trusted yet. */
+export interface Endpoint {
+  call(name: unknown, input: unknown, signal: AbortSignal): Promise<Reply<unknown>>
+  close(): void
+}
 
-export type Api = Awaited<ReturnType<typeof createApi>>
+/** The contract, as a host serves it. */
+export interface Api {
+  connect(peer: Peer): Reply<Endpoint>
+  /** It has neither a client nor work. */
+  isIdle(): boolean
+  /** Ends every connection, and refuses calls from now on. */
+  close(): void
+}
 
-/** Connects the services to a page: its calls to them, and their changes to it. */
-export async function createApi(services: Services, send: Send) {
-  const { store, settings, catalog, models, rules, addons, sessions, paths } = services
-  const feed = createTranscriptFeed((news) => send('transcript', news))
-  const terminals = connectTerminals(services, (event) => send('terminal', event))
-  const lastViewed = await store.read('lastViewed')
-  let selected = (lastViewed.ok && lastViewed.value) || null
+function activityOf({ sessions, shells, workstreams }: Services, clients: Clients): Activity {
+  const inTerminal = new Set(shells.running().map(({ id }) => id))
+  const isResting = ({ status }: SessionView) => status === 'idle' || status === 'failed'
+  const isAtWork = (view: SessionView) => handoffOf(view) || inTerminal.has(view.id) || !isResting(view)
+  return {
+    sessions: sessions.list().filter(isAtWork).length,
+    batches: workstreams.list().filter(({ state, specsFolder }) => specsFolder && state === 'running').length,
+    subcommands: [...clients.all].filter(({ peer }) => peer.kind === 'subcommand').length,
+  }
+}
 
-  function appState(): AppState {
+export function createApi(services: Services, clients: Clients, lifetime?: Lifetime): Api {
+  const limits = createAgentLimits(services)
+  const imports = trackImports(services.importer)
+  const activity = () => activityOf(services, clients)
+  let isClosed = false
+
+  const handlers: Handlers = {
+    ...addonHandlers(services),
+    ...appHandlers(services),
+    ...artifactHandlers(services),
+    ...builderHandlers(services),
+    ...changesHandlers(services),
+    ...clientHandlers(clients, activity, lifetime),
+    ...composerHandlers(services),
+    ...handoffHandlers(services),
+    ...historyHandlers(services, imports),
+    ...inboxHandlers(services),
+    ...restHandlers(services),
+    ...searchHandlers(services),
+    ...sessionHandlers(services),
+    ...terminalHandlers(services),
+    ...topicHandlers(services, imports),
+    ...transcriptHandlers(services),
+    ...trustHandlers(services),
+    ...turnHandlers(services),
+    ...workstreamHandlers(services, clients),
+    ...worktreeHandlers(services),
+  }
+
+  function openEndpoint(peer: Peer): Endpoint {
+    const connection = createConnection(peer)
+    let agentSessions: Promise<string[]> | undefined
+    clients.all.add(connection)
+
+    async function perform(name: unknown, input: unknown, signal: AbortSignal): Promise<Result<unknown>> {
+      const call = validateCall(hostOperations, name, input)
+      if (!call.ok) return call
+      agentSessions ??= limits.sessionsBehind(peer)
+      const allowed = limits.check(await agentSessions, call.value.name, call.value.input)
+      if (!allowed.ok) return allowed
+      if (isClosed || !clients.all.has(connection)) return fail(CLOSED, 'disconnected')
+      return Reflect.apply(handlers[call.value.name], undefined, [call.value.input, { connection, signal }])
+    }
+
     return {
-      agents: catalog.list().map((agent) => ({ ...agent, models: models.of(agent.id) })),
-      settings: withHiddenValues(settings.current()),
-      settingsFile: paths.settings,
-      rules: rules.list(),
-      addons: addons.list(),
-      addonsFolder: join(paths.config, 'addons'),
-      safeMode: addons.safeMode(),
-      home: paths.home,
-      problems: [store.problem(), store.warning(), settings.problem(), catalog.problem()].filter(
-        (problem) => problem !== undefined,
-      ),
+      async call(name, input, signal) {
+        const result = await perform(name, input, signal).catch((error) => {
+          appLog.error(`${name} threw`, error)
+          return fail(`That did not work: ${messageOf(error)}`, 'internal')
+        })
+        await connection.outbox.flushed()
+        return toReply(result)
+      },
+
+      close() {
+        clients.all.delete(connection)
+        connection.close()
+      },
     }
   }
 
-  function select(session: string | null): void {
-    if (session === null || session === selected) return
-    selected = session
-    void store.write({ op: 'viewed', session, at: Date.now() })
-  }
-
-  // These live as long as the process does.
-  for (const onChange of [
-    settings.onChange,
-    catalog.onChange,
-    models.onChange,
-    rules.onChange,
-    addons.onChange,
-    store.onProblem,
-    store.onWarning,
-  ]) {
-    onChange(() => send('app', appState()))
-  }
-  sessions.onChange((view) => send('session', view))
-  sessions.onRemove((id) => send('sessionRemoved', id))
-
-  const handlers: Omit<Handlers, DesktopOperation> = {
-    ...sessionHandlers(services),
-    ...transcriptHandlers(services, feed),
-    ...composerHandlers(services),
-    ...addonHandlers(services),
-    ...inboxHandlers(services),
-    ...handoffHandlers(services),
-    ...changesHandlers(services),
-    ...artifactHandlers(services, send),
-    ...builderHandlers(services),
-    ...workstreamHandlers(services, send),
-    ...worktreeHandlers(services, send),
-    ...historyHandlers(services, send),
-    ...searchHandlers(services),
-    ...terminals.handlers,
-    setSafeMode: ({ on }) => ok(addons.setSafeMode(on)),
-    checkAgents: async ({ again }) => ok(await (again ? catalog.check() : catalog.checkOnce())),
-    setTheme: ({ theme }) => settings.update(['theme'], theme),
-    removeRule: async ({ rule }) => ok(await rules.remove(rule)),
-    setEditor: ({ command }) => settings.update(['editor'], command.trim() || undefined),
-    setScreenReader: ({ on }) => settings.update(['screenReader'], on),
-    setIdleMinutes: ({ minutes }) => settings.update(['idleMinutes'], minutes),
-    configureAgent({ agent, settings: edited }) {
-      const own = withStoredValues(edited, settings.current().agents[agent])
-      if (!own.ok) return own
-      const isEmpty = Object.values(own.value).every((value) => value === undefined)
-      return settings.update(['agents', agent], isEmpty ? undefined : own.value)
-    },
-    nextUpdates: () => ok(feed.next()),
-    watch({ session }) {
-      select(session)
-      return ok(feed.watch(session))
-    },
-  }
-
   return {
-    handlers,
-    serveWorkstreams: serveCalls(services),
+    connect: (peer) => (isClosed ? fail(CLOSED, 'disconnected') : toReply(ok(openEndpoint(peer)))),
 
-    titleOf: (session: string) => sessions.list().find(({ id }) => id === session)?.title,
-
-    /** How many sessions a quit would interrupt. */
-    atWork(): number {
-      const inTerminal = new Set(services.shells.running().map(({ id }) => id))
-      const isAtWork = (view: SessionView) =>
-        handoffOf(view) || inTerminal.has(view.id) || (view.status !== 'idle' && view.status !== 'failed')
-      return sessions.list().filter(isAtWork).length
+    isIdle() {
+      if (clients.all.size > 0) return false
+      const { sessions, batches } = activity()
+      return sessions + batches === 0
     },
 
-    /** What addons put on the app's own scheme. A parser is plain text there, so the page could never run it. */
-    fileAt({ pathname, searchParams }: URL): { body: string; type: string } | undefined {
-      const agent = /^\/api\/adapters\/([\w.-]+)\/ui-parser\.js$/.exec(pathname)?.[1]
-      if (agent === undefined) return addons.asset(pathname)
-      const parser = addons.parserFor(agent)
-      const current = parser && (searchParams.get('version') ?? parser.version) === parser.version
-      return current ? { body: parser.source, type: 'text/plain; charset=utf-8' } : undefined
-    },
-
-    snapshot() {
-      // A page that boots has replaced the one that showed a terminal.
-      terminals.hide()
-      const stillThere = selected !== null && sessions.get(selected).ok
-      return { app: appState(), sessions: sessions.list(), selected: stillThere ? selected : null }
-    },
-
-    /** Meets a request from the command line. */
-    async open({ session, start }: OpenRequest): Promise<Result<void>> {
-      const wanted = start ? await sessions.create(start) : session === undefined ? undefined : sessions.get(session)
-      if (!wanted) return ok()
-      if (!wanted.ok) return wanted
-      const view = wanted.value.view()
-      select(view.id)
-      send('session', view)
-      send('show', view.id)
-      return ok()
+    close() {
+      isClosed = true
+      for (const connection of clients.all) connection.close()
+      clients.all.clear()
     },
   }
 }

@@ -2,7 +2,6 @@ import { fail, ok } from '#core/result.ts'
 import { listFiles } from '../projects/file-finder.ts'
 import type { Services } from '../services.ts'
 import { placeOf, readPlace } from '../sessions/artifacts/files.ts'
-import type { Send } from './api.ts'
 import type { Handlers } from './handlers.ts'
 import { onSession } from './on-session.ts'
 
@@ -11,29 +10,27 @@ const PACE_MS = 50
 /** The tree is for a project that a model can hold in mind. */
 const MAX_TREE_FILES = 5000
 
-export function artifactHandlers({ sessions, catalog }: Services, send: Send) {
-  let unwatch = () => {}
-
+export function artifactHandlers({ sessions, catalog }: Pick<Services, 'sessions' | 'catalog'>) {
   const on = onSession(sessions, (act, { view }) =>
     catalog.adapterOf(view().agent)?.artifacts ? act() : fail('This session’s agent has no workbench.'),
   )
 
   return {
-    watchWorkbench: on(({ artifacts }) => {
+    watchWorkbench: on(({ artifacts }, _, { connection }) => {
       let timer: NodeJS.Timeout | undefined
       function tell(): void {
         timer = undefined
-        send('workbench', artifacts.view())
+        connection.outbox.send('workbench', artifacts.view(), 'workbench')
       }
-      unwatch()
       const unsubscribe = artifacts.onChange(() => {
         timer ??= setTimeout(tell, PACE_MS)
       })
-      unwatch = () => {
+      connection.hold('workbench', () => {
         unsubscribe()
         clearTimeout(timer)
-      }
-      return ok(tell())
+      })
+      tell()
+      return ok()
     }),
 
     workbenchFiles: on(async ({ view }) => {
@@ -49,6 +46,10 @@ export function artifactHandlers({ sessions, catalog }: Services, send: Send) {
     }),
 
     draftText: on(({ artifacts }, { draft, from }) => ok(artifacts.drafts.text(draft)?.slice(from) ?? '')),
-    stopCommand: on(async ({ artifacts }, { command }) => ok(void (await artifacts.commands.stop(command)))),
+
+    stopCommand: on(async ({ artifacts }, { command }) => {
+      await artifacts.commands.stop(command)
+      return ok()
+    }),
   } satisfies Partial<Handlers>
 }

@@ -5,7 +5,7 @@ import { childEnvironment } from '../processes/environment.ts'
 import type { Services } from '../services.ts'
 import type { Handlers } from './handlers.ts'
 
-export function builderHandlers({ builder, catalog, settings }: Services) {
+export function builderHandlers({ builder, catalog, settings }: Pick<Services, 'builder' | 'catalog' | 'settings'>) {
   const environment = async () =>
     childEnvironment(await catalog.loginEnvironment(), settings.current().agents[BUILDER]?.env)
 

@@ -1,7 +1,7 @@
 import type { Services } from '../services.ts'
 import type { Handlers } from './handlers.ts'
 
-export function handoffHandlers({ sessions: { handoffs } }: Services) {
+export function handoffHandlers({ sessions: { handoffs } }: Pick<Services, 'sessions'>) {
   return {
     handOver: ({ session, purpose }) => handoffs.handOver(session, purpose),
     takeBack: ({ session }) => handoffs.takeBack(session),

@@ -1,18 +1,30 @@
-import type { AgentHistory, ImportOutcome, ImportStatus } from '#core/contract/history.ts'
+import { isAbsolute } from 'node:path'
+import type { InputOf } from '#core/contract/contract.ts'
+import type {
+  AgentHistory,
+  ImportedSession,
+  ImportOutcome,
+  ImportReport,
+  ImportStatus,
+} from '#core/contract/history.ts'
 import { fail, ok, type Result } from '#core/result.ts'
+import { createSignal } from '#core/signal.ts'
 import { findFolder } from '../../system/files/folder.ts'
 import { findPlaces, sizesIn } from '../history/import/discover.ts'
-import { type AgentHome, findHomes } from '../history/import/homes.ts'
-import type { ImportedSession, ImportReport } from '../history/import/report.ts'
+import { type AgentHome, findHomes, type HomeServices } from '../history/import/homes.ts'
+import type { Importer } from '../history/import/importer.ts'
 import type { Services } from '../services.ts'
-import type { Send } from './api.ts'
 import type { Handlers } from './handlers.ts'
+import { unlessCancelled } from './unless-cancelled.ts'
 
-/** The window's import goes on when its page is reloaded. Only `cancelImport` and a quit stop it. */
-const NEVER = new AbortController().signal
+/** The import that is under way, or else the last one, whichever client asked for it. */
+export interface ImportTracker {
+  status(): ImportStatus
+  onChange(listener: (status: ImportStatus) => void): () => void
+}
 
-async function measure({ agent, home, folders }: AgentHome): Promise<AgentHistory> {
-  const sizes = await sizesIn(await Array.fromAsync(findPlaces(folders, NEVER)))
+async function measure({ agent, home, folders }: AgentHome, signal: AbortSignal): Promise<AgentHistory> {
+  const sizes = await sizesIn(await Array.fromAsync(findPlaces(folders, signal)))
   return { agent, home, files: sizes.length, bytes: sizes.reduce((sum, size) => sum + size, 0) }
 }
 
@@ -21,36 +33,56 @@ function outcomeOf({ sessions, ...rest }: ImportReport): ImportOutcome {
   return { ...rest, created: having('created'), updated: having('updated'), unchanged: having('unchanged') }
 }
 
-export function historyHandlers(services: Services, send: Send) {
-  const { importer, paths } = services
+export function trackImports(importer: Importer): ImportTracker {
+  const changed = createSignal<ImportStatus>()
   let status: ImportStatus = { state: 'none' }
 
-  function show(next: ImportStatus): void {
+  function setStatus(next: ImportStatus): void {
     status = next
-    send('importStatus', next)
+    changed.emit(next)
   }
-  importer.onProgress((progress) => show({ state: 'running', ...progress }))
-  importer.onFinish((report) => show({ state: 'ended', ...outcomeOf(report) }))
+  importer.onProgress((progress) => setStatus({ state: 'running', ...progress }))
+  importer.onFinish((report) => setStatus({ state: 'ended', ...outcomeOf(report) }))
+  return { status: () => status, onChange: changed.subscribe }
+}
 
-  async function pathsOf(agent: string | undefined, folder: string | undefined): Promise<Result<string[]>> {
+export function historyHandlers(
+  services: HomeServices & Pick<Services, 'importer' | 'store' | 'paths'>,
+  imports: ImportTracker,
+) {
+  const { importer, store } = services
+
+  async function pathsOf({ agent, folder, paths = [] }: InputOf<'importHistory'>): Promise<Result<string[]>> {
     if (folder !== undefined) {
-      const found = await findFolder(folder, paths.home)
+      const found = await findFolder(folder, services.paths.home)
       return found.ok ? ok([found.value]) : found
     }
-    if (agent === undefined) return ok([])
-    const folders = (await findHomes(services)).find((home) => home.agent === agent)?.folders
-    return folders?.length ? ok(folders) : fail('That agent has no history in its folder.')
+    if (agent !== undefined) {
+      const folders = (await findHomes(services)).find((home) => home.agent === agent)?.folders
+      return folders?.length ? ok(folders) : fail('That agent has no history in its folder.')
+    }
+    // The host has another working folder than its client.
+    return paths.every(isAbsolute) ? ok(paths) : fail('Refused: the paths of an import must be absolute.', 'invalid')
   }
 
   return {
-    findHistory: async () => ok(await Promise.all((await findHomes(services)).map(measure))),
-    importStatus: () => ok(status),
+    importStatus: () => ok(imports.status()),
     cancelImport: () => ok(importer.cancel()),
-    async importHistory({ agent, folder }) {
-      const chosen = await pathsOf(agent, folder)
+
+    async findHistory(_, { signal }) {
+      const homes = await findHomes(services)
+      return ok(await Promise.all(homes.map((home) => measure(home, signal))))
+    },
+
+    async importHistory(request, { signal }) {
+      const chosen = await pathsOf(request)
       if (!chosen.ok) return chosen
-      await importer.run(chosen.value, NEVER)
-      return ok()
+      const report = importer.run(chosen.value, signal)
+      const ended = await unlessCancelled(report, signal)
+      if (ended.ok) return ended
+      // A stopped import still reports what it stored, but on a full disk it never gets that far.
+      await store.unlessStalled(report)
+      return store.problem() ? ended : ok(await report)
     },
   } satisfies Partial<Handlers>
 }

@@ -1,7 +1,7 @@
 import type { Services } from '../services.ts'
 import type { Handlers } from './handlers.ts'
 
-export function inboxHandlers({ store }: Services) {
+export function inboxHandlers({ store }: Pick<Services, 'store'>) {
   return {
     decisionPage: (query) => store.read('decisionPage', query),
     dismissedFailures: () => store.read('dismissedFailures'),

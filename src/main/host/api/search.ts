@@ -2,13 +2,27 @@ import { ok } from '#core/result.ts'
 import { databaseSize, folderUsage } from '../history/disk-usage.ts'
 import type { Services } from '../services.ts'
 import type { Handlers } from './handlers.ts'
+import { unlessCancelled } from './unless-cancelled.ts'
 
-export function searchHandlers({ store, sessions, paths }: Services) {
+export function searchHandlers({ store, sessions, paths }: Pick<Services, 'store' | 'sessions' | 'paths'>) {
   sessions.onRemove(() => void store.read('giveBack'))
 
   return {
-    search: ({ search, limit, query }) => store.read('search', search, limit, query),
-    endSearch: ({ search }) => store.read('endSearch', search),
+    async search({ search, limit, query }, { connection }) {
+      const key = `${connection.id} ${search}`
+      if (query) connection.hold(`search ${search}`, () => void store.read('endSearch', key))
+      const found = await store.read('search', key, limit, query)
+      if (found.ok && found.value.done) connection.release(`search ${search}`)
+      return found
+    },
+
+    async finishIndexing(_, { signal }) {
+      const indexed = await unlessCancelled(store.read('catchUp'), signal)
+      if (!indexed.ok) return indexed
+      return indexed.value.ok ? ok() : indexed.value
+    },
+
+    endSearch: ({ search }, { connection }) => ok(connection.release(`search ${search}`)),
     unindexedItems: () => store.read('unindexed'),
     matchExcerpt: ({ session, item, text, nth }) => store.read('excerpt', session, item, text, nth),
     folderUsage: async () => ok(await folderUsage(paths)),

@@ -1,50 +1,69 @@
-import type { Events } from '#core/contract/contract.ts'
 import { ok, type Result } from '#core/result.ts'
 import type { Services } from '../services.ts'
 import type { Shell } from '../sessions/terminals/shell.ts'
-import type { Handlers } from './handlers.ts'
+import type { Connection } from './connection.ts'
+import type { Caller, Handlers } from './handlers.ts'
 
-/** The page's operations on terminals. Each terminal has one view at most. */
-export function connectTerminals({ sessions, shells }: Services, send: (event: Events['terminal']) => void) {
-  const shown = new Map<string, Shell>()
+interface Target {
+  shell: Shell
+  /** An artifact's command, or an agent's own interface, runs once and is never started from here. */
+  runsOnce: boolean
+  isArchived?: boolean
+}
 
-  function detach(view: string): void {
-    shown.get(view)?.detach()
-    shown.delete(view)
-  }
+interface Attachment {
+  shell: Shell
+  connection: Connection
+}
 
-  function hide(only?: Shell): void {
-    for (const [view, shell] of shown) if (!only || shell === only) detach(view)
-  }
+/** Each terminal has one view at most: the one that attached last. */
+export function terminalHandlers({ sessions, shells }: Pick<Services, 'sessions' | 'shells'>) {
+  const attachments = new Map<string, Attachment>()
 
-  /** `session` may also name an artifact's command. That, like a guest, runs once and is never started from here. */
-  function on<Input extends { session: string }>(
-    act: (shell: Shell, input: Input, of: { once: boolean; archived?: boolean }) => Result<void>,
-  ) {
-    return (input: Input): Result<void> => {
-      const once = shells.commandOf(input.session) ?? shells.guestOf(input.session)
-      if (once) return act(once, input, { once: true })
-      const session = sessions.get(input.session)
-      if (!session.ok) return session
-      const view = session.value.view()
-      return act(shells.of(view), input, { once: false, archived: view.archived })
+  function replaceViewsOf(replaced: Shell): void {
+    for (const [view, { shell, connection }] of attachments) {
+      if (shell !== replaced) continue
+      connection.release(`terminal ${view}`)
+      connection.outbox.send('terminal', { view, update: { type: 'replaced' } })
     }
   }
 
-  const handlers = {
-    attachTerminal: on((shell, { view, size }, { once, archived }) => {
-      hide(shell)
-      shown.set(view, shell)
-      if (shell.state().type === 'stopped' && !archived && !once) shell.start()
-      return ok(shell.attach((update) => send({ view, update }), size))
-    }),
-    detachTerminal: ({ view }) => ok(detach(view)),
-    acknowledgeTerminal: ({ view, chars }) => ok(shown.get(view)?.acknowledge(chars)),
-    resizeTerminal: on((shell, { size }) => ok(shell.resize(size))),
-    writeTerminal: on((shell, { text, binary }) => shell.write(binary ? Buffer.from(text, 'latin1') : text)),
-    restartTerminal: on((shell, _, { once }) => ok(once ? undefined : shell.start())),
-    setTerminalPalette: ({ palette }) => ok(shells.setPalette(palette)),
-  } satisfies Partial<Handlers>
+  /** `session` may also name an artifact's command. */
+  function on<Input extends { session: string }>(act: (target: Target, input: Input, caller: Caller) => Result<void>) {
+    return (input: Input, caller: Caller): Result<void> => {
+      const once = shells.commandOf(input.session) ?? shells.guestOf(input.session)
+      if (once) return act({ shell: once, runsOnce: true }, input, caller)
+      const session = sessions.get(input.session)
+      if (!session.ok) return session
+      const view = session.value.view()
+      return act({ shell: shells.of(view), runsOnce: false, isArchived: view.archived }, input, caller)
+    }
+  }
 
-  return { handlers, hide }
+  return {
+    attachTerminal: on(({ shell, runsOnce, isArchived }, { view, size }, { connection }) => {
+      replaceViewsOf(shell)
+      if (shell.state().type === 'stopped' && !isArchived && !runsOnce) shell.start()
+      connection.release(`terminal ${view}`)
+      attachments.set(view, { shell, connection })
+      shell.attach((update) => {
+        connection.outbox.send('terminal', { view, update })
+      }, size)
+      connection.hold(`terminal ${view}`, () => {
+        attachments.delete(view)
+        shell.detach()
+      })
+      return ok()
+    }),
+    detachTerminal: ({ view }, { connection }) => ok(connection.release(`terminal ${view}`)),
+    acknowledgeTerminal: ({ view, chars }) => ok(attachments.get(view)?.shell.acknowledge(chars)),
+    resizeTerminal: on(({ shell }, { size }) => ok(shell.resize(size))),
+    writeTerminal: on(({ shell }, { text, binary }) => shell.write(binary ? Buffer.from(text, 'latin1') : text)),
+    setTerminalPalette: ({ palette }) => ok(shells.setPalette(palette)),
+
+    restartTerminal: on(({ shell, runsOnce }) => {
+      if (!runsOnce) shell.start()
+      return ok()
+    }),
+  } satisfies Partial<Handlers>
 }

@@ -1,38 +1,50 @@
 import type { TranscriptUpdate } from '#core/contract/contract.ts'
-import type { ItemPatch } from '#core/transcript/item.ts'
 
 /** Past this many waiting patches, loading the page again is cheaper than sending them. */
 const MAX_PATCHES = 400
 
-export type TranscriptFeed = ReturnType<typeof createTranscriptFeed>
+/** Passes on the updates of a connection's sessions at the pace that the client takes them, so no flood buries it. */
+export interface TranscriptFeed {
+  watch(sessions: string[]): void
+  isWatching(session: string): boolean
+  add(update: TranscriptUpdate): void
+  /** The client is ready for more. */
+  next(): void
+}
 
-/** Passes on the watched session's news at the pace that the page takes it, so a flood cannot bury the page. */
-export function createTranscriptFeed(send: (news: TranscriptUpdate) => void) {
-  let session: string | null = null
-  let waiting: ItemPatch[] | null | undefined
-  let ready = true
+export function createTranscriptFeed(send: (update: TranscriptUpdate) => void): TranscriptFeed {
+  const waiting = new Map<string, TranscriptUpdate['patches']>()
+  let watched = new Set<string>()
+  let isReady = true
 
   function flush(): void {
-    if (!ready || session === null || waiting === undefined) return
-    send({ session, patches: waiting })
-    waiting = undefined
-    ready = false
+    if (!isReady || waiting.size === 0) return
+    const updates = [...waiting]
+    waiting.clear()
+    isReady = false
+    for (const [session, patches] of updates) send({ session, patches })
+  }
+
+  function next(): void {
+    isReady = true
+    flush()
   }
 
   return {
-    watch(next: string | null): void {
-      session = next
-      waiting = undefined
-      ready = true
+    next,
+    isWatching: (session) => watched.has(session),
+
+    watch(sessions) {
+      watched = new Set(sessions)
+      for (const session of waiting.keys()) if (!watched.has(session)) waiting.delete(session)
+      next()
     },
-    add({ session: from, patches }: TranscriptUpdate): void {
-      if (from !== session) return
-      const all = patches && waiting !== null ? (waiting ?? []).concat(patches) : null
-      waiting = all && all.length <= MAX_PATCHES ? all : null
-      flush()
-    },
-    next(): void {
-      ready = true
+
+    add({ session, patches }) {
+      if (!watched.has(session)) return
+      const earlier = waiting.get(session)
+      const all = patches && earlier !== null ? (earlier ?? []).concat(patches) : null
+      waiting.set(session, all && all.length <= MAX_PATCHES ? all : null)
       flush()
     },
   }

@@ -1,23 +1,20 @@
-import { ok, type Result } from '#core/result.ts'
+import { ok } from '#core/result.ts'
 import { findFolder } from '../../system/files/folder.ts'
-import type { Trust } from '../projects/trust/trust.ts'
+import type { Services } from '../services.ts'
+import type { Handlers } from './handlers.ts'
 
-interface TrustRequest {
-  folder: string
-  agents: string[]
-}
-
-/** For the window and the subcommands, which name a folder as a person typed it. */
-export function trustCalls(trust: Trust, home: string) {
+export function trustHandlers({ trust, paths }: Pick<Services, 'trust' | 'paths'>) {
   return {
-    async untrustedFiles({ folder, agents }: TrustRequest): Promise<Result<string[]>> {
-      const found = await findFolder(folder, home)
+    async untrustedFiles({ folder, agents }) {
+      const found = await findFolder(folder, paths.home)
       return found.ok ? ok(await trust.untrustedFiles(found.value, agents)) : found
     },
 
-    async trustFolder({ folder, agents }: TrustRequest): Promise<Result<void>> {
-      const found = await findFolder(folder, home)
-      return found.ok ? ok(await trust.grant(found.value, agents)) : found
+    async trustFolder({ folder, agents }) {
+      const found = await findFolder(folder, paths.home)
+      if (!found.ok) return found
+      await trust.grant(found.value, agents)
+      return ok()
     },
-  }
+  } satisfies Partial<Handlers>
 }

@@ -1,13 +1,53 @@
-import { ok } from '#core/result.ts'
+import { randomUUID } from 'node:crypto'
+import type { InputOf } from '#core/contract/contract.ts'
+import { ok, type Result } from '#core/result.ts'
+import type { CleanupReport } from '#core/workstreams/view.ts'
+import { findFolder } from '../../system/files/folder.ts'
 import type { Services } from '../services.ts'
+import { findAgent } from '../workstreams/agents.ts'
 import { withoutScratch } from '../workstreams/cleanup.ts'
-import type { Send } from './api.ts'
+import { createGits } from '../workstreams/gits.ts'
+import { findTop, specsPath } from '../workstreams/place.ts'
+import type { Clients } from './clients.ts'
 import type { Handlers } from './handlers.ts'
 
-export function workstreamHandlers({ workstreams, planner }: Services, send: Send) {
-  workstreams.onChange((batch) => send('batch', batch))
-  workstreams.onRemove((batch) => send('batchRemoved', batch))
-  planner.onChange((view) => send('planned', view))
+export function workstreamHandlers(
+  {
+    workstreams,
+    planner,
+    catalog,
+    addons,
+    paths,
+  }: Pick<Services, 'workstreams' | 'planner' | 'catalog' | 'addons' | 'paths'>,
+  clients: Clients,
+) {
+  /** A batch that starts again must first have finished stopping. */
+  let stopping: Promise<unknown> = Promise.resolve()
+
+  /** With its command killed and no window, nobody would see a batch's questions or its end. */
+  function stopIfUnattended(batch: string): void {
+    const isRunning = workstreams.list().some(({ id, state }) => id === batch && state === 'running')
+    if (isRunning && !clients.desktop) stopping = Promise.all([stopping, workstreams.stop(batch)])
+  }
+
+  async function cleanUpSpecs(place: InputOf<'cleanUpSpecs'>): Promise<Result<CleanupReport>> {
+    const top = await findTop(createGits(catalog.loginEnvironment), place.folder, paths.home)
+    if (!top.ok) return top
+    const { repository } = top.value
+    const only = place.specs === undefined ? ok(undefined) : await findFolder(specsPath(place, repository), paths.home)
+    if (!only.ok) return only
+    const report: CleanupReport = { removed: [], kept: [] }
+    for (const batch of workstreams.list().filter((each) => each.repository === repository)) {
+      const isOfOtherSpecs = only.value !== undefined && batch.specsFolder !== only.value
+      const isOpenSession = !batch.specsFolder && batch.state !== 'merged'
+      if (isOfOtherSpecs || isOpenSession) continue
+      const cleaned = await workstreams.cleanup(batch.id)
+      if (!cleaned.ok) return cleaned
+      report.removed.push(...cleaned.value.removed)
+      report.kept.push(...cleaned.value.kept)
+    }
+    return ok(report)
+  }
 
   return {
     inspectSpecs: (place) => workstreams.inspect(place),
@@ -16,13 +56,12 @@ export function workstreamHandlers({ workstreams, planner }: Services, send: Sen
     savePreparation: ({ folder, ...preparation }) => workstreams.setPreparation(folder, preparation),
 
     latestPlan: (place) => planner.latest(place),
-    planSpecs: (request) => planner.run(request),
+    planSpecs: (request, { signal }) => planner.run(request, { signal }),
     stopPlanning: async ({ specsFolder }) => ok(await planner.stop(specsFolder)),
     acceptPlan: ({ plan, ...place }) => planner.accept(place, plan),
     discardPlan: ({ specsFolder }) => planner.discard(specsFolder),
 
     listBatches: () => ok(workstreams.list()),
-    startBatch: (request) => workstreams.start(request),
     stopWork: ({ batch, id }) => workstreams.stop(batch, id),
     retryWork: ({ batch, id }) => workstreams.retry(batch, id),
     approveWork: ({ batch, id }) => workstreams.approve(batch, id),
@@ -30,6 +69,23 @@ export function workstreamHandlers({ workstreams, planner }: Services, send: Sen
     mergeWork: ({ batch, id }) => workstreams.merge(batch, id),
     workDiff: ({ batch, id }) => workstreams.diff(batch, id),
     workTexts: ({ batch, id, path }) => workstreams.texts(batch, id, path),
+    cleanUpSpecs,
+
+    async findAgent({ agent }) {
+      await addons.catchUp()
+      return findAgent(catalog, agent)
+    },
+
+    async startBatch(request, { connection }) {
+      await stopping
+      const started = await workstreams.start(request)
+      if (started.ok && connection.peer.kind === 'subcommand') {
+        const { id } = started.value
+        connection.hold(`batch ${randomUUID()}`, () => stopIfUnattended(id))
+      }
+      return started
+    },
+
     async cleanUpBatch({ batch }) {
       const cleaned = await workstreams.cleanup(batch)
       return cleaned.ok ? ok(withoutScratch(cleaned.value)) : cleaned

@@ -1,10 +1,11 @@
-import { RUN_ID_VARIABLE } from './process-list.ts'
+import { AGENT_SESSION_VARIABLE, RUN_ID_VARIABLE } from './process-list.ts'
 
 export type Environment = Record<string, string>
 
 /** Named one by one, because users set others with these prefixes (`ELECTRON_MIRROR`) for their own projects. */
 const ADDED_BY_APP = [
   RUN_ID_VARIABLE,
+  AGENT_SESSION_VARIABLE,
   'SIGNALBOX_OUT_DIR',
   'ELECTRON_RUN_AS_NODE',
   'ELECTRON_NO_ATTACH_CONSOLE',

@@ -6,6 +6,11 @@ import { promisify } from 'node:util'
 /** Marks every process of a run. Unlike a parent or a session, it survives `nohup` and `setsid`. */
 export const RUN_ID_VARIABLE = 'SIGNALBOX_RUN_ID'
 
+/** Names the session in the environment of each agent, and so of all that it starts. */
+export const AGENT_SESSION_VARIABLE = 'SIGNALBOX_AGENT_SESSION'
+
+const AGENT_SESSION = new RegExp(`(?:^|[\\0 ])${AGENT_SESSION_VARIABLE}=([\\w.:-]+)`)
+
 /** Processes read from /proc at once: enough to fill the thread pool, far from any limit on open files. */
 const PROC_BATCH = 32
 /** `ps` prints every process's whole environment. */
@@ -28,6 +33,8 @@ export interface ProcessInfo {
   started: number
   /** Its environment holds the run id that was asked for. */
   marked: boolean
+  /** The value of `AGENT_SESSION_VARIABLE` that it was started with. */
+  agentSession?: string
 }
 
 /** Every live process. Zombies are left out: they cannot be ended, and in a container nobody may ever reap them. */
@@ -90,6 +97,7 @@ export function parseProcEntry(stat: string, environ: string, runId: string): Pr
     leader: Number(session),
     started: Number(fields[19]),
     marked: `\0${environ}`.includes(`\0${RUN_ID_VARIABLE}=${runId}\0`),
+    agentSession: AGENT_SESSION.exec(environ)?.[1],
   }
 }
 
@@ -100,7 +108,8 @@ export function parsePsListing(text: string, runId: string): ProcessInfo[] {
     const [, pid, parent, group, state = '', started = ''] = match
     if (state.startsWith('Z')) return []
     const marked = `${row} `.includes(` ${RUN_ID_VARIABLE}=${runId} `)
-    return { pid: Number(pid), parent: Number(parent), leader: Number(group), started: Date.parse(started), marked }
+    const ids = { pid: Number(pid), parent: Number(parent), leader: Number(group) }
+    return { ...ids, started: Date.parse(started), marked, agentSession: AGENT_SESSION.exec(row)?.[1] }
   })
 }
 

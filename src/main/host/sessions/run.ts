@@ -7,6 +7,7 @@ import { tail } from '#core/text.ts'
 import type { LocatedAgent } from '../agents/catalog.ts'
 import { spawnAgent } from '../processes/agent-process.ts'
 import { listenForHooks } from '../processes/hook-listener.ts'
+import { AGENT_SESSION_VARIABLE } from '../processes/process-list.ts'
 import type { Store } from '../store/store.ts'
 import { openRunLog, type RunLog } from './run-log.ts'
 import { createRunMachine } from './run-machine.ts'
@@ -79,7 +80,7 @@ export async function startRun(request: RunRequest): Promise<Result<Run, Failure
     executable,
     args: [...args, ...launch.args],
     cwd: options.folder,
-    env: environment({ ...request.env, ...launch.env }),
+    env: environment({ ...request.env, ...launch.env, [AGENT_SESSION_VARIABLE]: request.session }),
     onLines: (stream, lines) => (stream === 'stdout' ? lines.forEach(receive) : receiveErrors(lines)),
     onOverflow: () => void log.record({ type: 'notice', level: 'warning', text: OVERFLOW }),
   })

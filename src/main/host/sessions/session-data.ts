@@ -1,6 +1,6 @@
 import type { LiveFacts } from '#core/session/live.ts'
-import { type SessionState, statusOf } from '#core/session/machine.ts'
-import type { SessionRecord, SessionView } from '#core/session/session.ts'
+import { failureIfEndedNow, type SessionState, statusOf } from '#core/session/machine.ts'
+import { COMMAND, type SessionRecord, type SessionView } from '#core/session/session.ts'
 import { head } from '#core/text.ts'
 import type { Bundle } from '../../system/bundle.ts'
 import type { Paths } from '../../system/paths.ts'
@@ -97,7 +97,9 @@ export function createSessionData(
 
   function update(changes: Partial<Fields>): void {
     record = { ...record, ...changes }
-    write({ op: 'session', record })
+    // A workstream runs its commands again by itself, so they have nothing to continue.
+    const isInTurn = state.turn === 'running' && record.agent !== COMMAND
+    write({ op: 'session', record: isInTurn ? { ...record, failure: failureIfEndedNow(state) } : record })
     publish()
   }
 

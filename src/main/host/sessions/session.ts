@@ -4,6 +4,7 @@ import type { UserReply } from '#core/contract/contract.ts'
 import { type ConsoleRecord, consoleLine, type ExitReason } from '#core/log.ts'
 import type { Mode } from '#core/policy/request.ts'
 import { fail, messageOf, type Result } from '#core/result.ts'
+import { continuationOf } from '#core/session/failure.ts'
 import { isIdle, restingState, type SessionEffect, type SessionEvent, transition } from '#core/session/machine.ts'
 import { addUsage, type Prompt, type SessionRecord, type SessionView } from '#core/session/session.ts'
 import { createSignal } from '#core/signal.ts'
@@ -259,7 +260,7 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
 
     answer(id: string, reply: UserReply): Result<void> {
       const approval = data.state().approvals.find((open) => open.id === id)
-      if (!approval) return fail('That request is no longer open.')
+      if (!approval) return fail('That request is no longer open.', 'not-found')
       if (approval.subject.kind === 'plan' && reply.verdict === 'allow') {
         const { mode } = data.record()
         setMode(reply.mode ?? (mode === 'plan' ? 'ask' : mode))
@@ -274,8 +275,9 @@ export function createSession(stored: SessionRecord, services: SessionServices, 
       const prompt = resend ? await store.read('lastPrompt', stored.id) : undefined
       if (data.state().failure !== failure) return
       if (failure?.kind === 'context-lost') data.update({ nativeId: null })
-      if (prompt?.ok && prompt.value !== undefined) submit(prompt.value.text, prompt.value.images)
-      else dispatch({ type: 'woken' })
+      if (!prompt?.ok || prompt.value === undefined) return dispatch({ type: 'woken' })
+      const { text, images } = prompt.value
+      submit(failure?.kind === 'interrupted' ? continuationOf(text) : text, images)
     },
 
     /** Ends the agent's process as idling would, so that the servers of its artifacts stay up. */

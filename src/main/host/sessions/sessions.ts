@@ -77,7 +77,7 @@ export function createSessions(stored: SessionRecord[], services: SessionService
 
   function get(id: string): Result<Session> {
     const session = sessions.get(id)
-    return session ? ok(session) : fail(`There is no session ${id}. \`signalbox sessions\` lists them.`)
+    return session ? ok(session) : fail(`There is no session ${id}. \`signalbox sessions\` lists them.`, 'not-found')
   }
 
   for (const record of stored) add(record)

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs'
 import { release } from 'node:os'
 import { dirname, join } from 'node:path'
-import manifest from '../../../../package.json' with { type: 'json' }
+import { VERSION } from '../version.ts'
 
 const SETUID = 0o4000
 
@@ -22,7 +22,7 @@ function readOrEmpty(file: string): string {
 
 export function describeVersions(): string {
   const { electron, node } = process.versions
-  return `Signalbox ${manifest.version} on Electron ${electron} (Node ${node}), ${process.platform} ${process.arch} ${release()}`
+  return `Signalbox ${VERSION} on Electron ${electron} (Node ${node}), ${process.platform} ${process.arch} ${release()}`
 }
 
 function describeDisplay(env: NodeJS.ProcessEnv): string {

@@ -64,7 +64,7 @@ export function ApprovalCard({ session, approval, note, settled, place, onAnswer
   const answers = questions.map(({ question }) => [question, answerOf(chosen.get(question) ?? NOTHING_CHOSEN)] as const)
 
   function send(reply: UserReply, byKey: boolean): void {
-    void attempt(bridge.answer({ session: session.id, approval: approval.id, reply }))
+    void attempt(bridge.answer({ id: crypto.randomUUID(), session: session.id, approval: approval.id, reply }))
     onAnswer?.(byKey)
   }
   // The second click of a double click would land on the next request.

@@ -11,7 +11,7 @@ export function SendBack({ session, action, report }: { session: string; action:
 
   async function send(): Promise<void> {
     setSent(true)
-    const result = await attempt(bridge.sendPrompt({ session, text: report() }))
+    const result = await attempt(bridge.sendPrompt({ id: crypto.randomUUID(), session, text: report() }))
     if (result.ok) promptSent.emit()
     else setSent(false)
   }

@@ -28,7 +28,7 @@ interface Props {
 }
 
 export function Review({ session, files, path, onChoose, onClose, title = 'Review', children, ...given }: Props) {
-  const { readTexts, deliver = (text) => bridge.sendPrompt({ session, text }) } = given
+  const { readTexts, deliver = (text) => bridge.sendPrompt({ id: crypto.randomUUID(), session, text }) } = given
   const comments = useComments(session)
   const [sending, setSending] = useState(false)
   const file = files.find((each) => each.path === path) ?? files[0]

@@ -29,7 +29,7 @@ export function ImportCard({ title, offer, status, isEmpty }: Props) {
           </p>
         </div>
         {(isRunning || !isEmpty) && (
-          <Button onClick={() => attempt(isRunning ? bridge.cancelImport({}) : bridge.importHistory({}))}>
+          <Button onClick={() => (isRunning ? attempt(bridge.cancelImport({})) : attempt(bridge.importHistory({})))}>
             {!isRunning && <Import />} {isRunning ? 'Cancel' : 'Import all'}
           </Button>
         )}

@@ -18,6 +18,11 @@ const NAME_CHARS = 400
 const summaryOf = (item: InboxItem) =>
   item.kind === 'approval' ? summarise(item.approval) : oneLine(item.failure.message, NAME_CHARS)
 
+function stateOf(item: InboxItem): string {
+  if (item.kind === 'approval') return 'needs you'
+  return item.failure.kind === 'interrupted' ? 'was interrupted' : 'failed'
+}
+
 interface Props extends Slot {
   number: number
   onFocus(): void
@@ -38,7 +43,7 @@ export function InboxRow({ item, settled, number, onFocus, onAnswer }: Props) {
     place: `item ${number}`,
     onAnswer: (byKey: boolean) => row.current && onAnswer(row.current, byKey),
   }
-  const state = settled ? 'is settled' : item.kind === 'approval' ? 'needs you' : 'failed'
+  const state = settled ? 'is settled' : stateOf(item)
   return (
     <li
       ref={row}

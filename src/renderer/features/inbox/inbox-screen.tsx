@@ -3,6 +3,7 @@ import { Tabs } from '@base-ui/react/tabs'
 import { useAtomValue } from 'jotai'
 import { useState } from 'react'
 import { type Screen, screenAtom } from '../../state/app.ts'
+import { ContinueAll } from './continue-all.tsx'
 import { History } from './history.tsx'
 import { OpenList } from './open-list.tsx'
 
@@ -15,6 +16,7 @@ export function InboxScreen() {
     <Tabs.Root className="session" value={chosen ?? 'open'} onValueChange={(tab) => setChoice({ screen, tab })}>
       <header className="session-header row">
         <h1 className="grow">Inbox</h1>
+        <ContinueAll />
         <Tabs.List className="tabs" aria-label="View">
           <Tabs.Tab value="open">Open</Tabs.Tab>
           <Tabs.Tab value="history">History</Tabs.Tab>

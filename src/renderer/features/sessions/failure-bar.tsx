@@ -15,10 +15,15 @@ const HEADLINES: Partial<Record<FailureKind, string>> = {
   'rate-limit': 'has hit a usage limit.',
   overloaded: 'found its service overloaded.',
   'context-lost': 'no longer has this conversation’s context.',
+  interrupted: 'was interrupted when Signalbox closed.',
 }
 
-export const retryLabel = ({ kind }: Failure): string =>
-  kind === 'context-lost' ? 'Go on in a fresh session' : 'Try again'
+const RETRY_LABELS: Partial<Record<FailureKind, string>> = {
+  'context-lost': 'Go on in a fresh session',
+  interrupted: 'Continue',
+}
+
+export const retryLabel = ({ kind }: Failure): string => RETRY_LABELS[kind] ?? 'Try again'
 
 async function trustAndStart({ id, folder, agent }: SessionView): Promise<Result<void>> {
   const trusted = await bridge.trustFolder({ folder, agents: [agent] })
@@ -34,7 +39,7 @@ export function Remedy({ session, failure: { kind } }: { session: string; failur
   const page = type === BUILDER ? 'builder' : 'agents'
   return (
     <>
-      {(kind === 'not-found' || type === BUILDER) && (
+      {(kind === 'not-found' || (type === BUILDER && kind !== 'interrupted')) && (
         <Button onClick={() => setScreen({ name: 'settings', page })}>Open Settings</Button>
       )}
       {kind === 'signed-out' && ownTerminal && <Button onClick={() => handOver(session, 'sign-in')}>Sign in</Button>}

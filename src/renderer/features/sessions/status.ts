@@ -13,6 +13,7 @@ const FAILURE_WORDS: Record<FailureKind, string> = {
   'no-folder': 'folder gone',
   untrusted: 'not trusted',
   'no-start': 'did not start',
+  interrupted: 'interrupted',
   other: 'failed',
 }
 

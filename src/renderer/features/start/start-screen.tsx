@@ -2,6 +2,9 @@ import './start.css'
 import { useAtomValue, useSetAtom } from 'jotai'
 import { Play, Terminal } from 'lucide-react'
 import { type FormEvent, useState } from 'react'
+import type { InputOf } from '#core/contract/contract.ts'
+import type { Result } from '#core/result.ts'
+import type { SessionView } from '#core/session/session.ts'
 import { TERMINAL } from '#core/session/session.ts'
 import { appAtom, screenAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
@@ -15,7 +18,7 @@ import { recentAtom } from './recent.ts'
 import { useTrust } from './trust.tsx'
 import { WorktreeOption } from './worktree-option.tsx'
 
-type Create = typeof bridge.createWorktreeSession
+type Create = (request: InputOf<'createSession'>) => Promise<Result<SessionView>>
 
 /** The form's set-up command is stored first, since the new worktree runs it. */
 const createInWorktree =

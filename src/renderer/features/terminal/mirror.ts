@@ -11,8 +11,11 @@ import { createXterm } from './xterm.ts'
 /** Each new width wraps the whole scrollback again, in main too, so a drag is followed in steps. */
 const RESIZE_MS = 50
 
+/** `elsewhere`: another window has attached to the terminal since this one did. */
+export type MirrorState = TerminalState | { type: 'elsewhere' }
+
 interface MirrorEvents {
-  onState(state: TerminalState): void
+  onState(state: MirrorState): void
   onFind(): void
 }
 
@@ -67,6 +70,10 @@ export function createMirror(host: HTMLElement, session: string, { onState, onFi
       case 'state':
         onState(update.state)
         break
+      case 'replaced':
+        view = undefined
+        onState({ type: 'elsewhere' })
+        break
       case 'dropped':
         void attach()
     }
@@ -74,7 +81,7 @@ export function createMirror(host: HTMLElement, session: string, { onState, onFi
 
   function resize(): void {
     resizing = undefined
-    void bridge.resizeTerminal({ session, size: fittingSize() })
+    if (view) void bridge.resizeTerminal({ session, size: fittingSize() })
   }
 
   terminal.loadAddon(fit)
@@ -98,6 +105,7 @@ export function createMirror(host: HTMLElement, session: string, { onState, onFi
   followVisibility()
 
   return {
+    attach,
     focus: () => terminal.focus(),
     setScreenReader(on: boolean): void {
       terminal.options.screenReaderMode = on

@@ -8,7 +8,7 @@ import { bridge } from '../../state/bridge.ts'
 import { Button } from '../../ui/button.tsx'
 import { attempt } from '../../ui/toast.tsx'
 import { FindBar } from './find-bar.tsx'
-import { createMirror, type Mirror } from './mirror.ts'
+import { createMirror, type Mirror, type MirrorState } from './mirror.ts'
 
 export { loadFont } from './xterm.ts'
 
@@ -51,7 +51,7 @@ export function TerminalView({ session, guest, label = 'Terminal', takesFocus = 
   const host = useRef<HTMLDivElement>(null)
   const findField = useRef<HTMLInputElement>(null)
   const [mirror, setMirror] = useState<Mirror>()
-  const [state, setState] = useState<TerminalState>({ type: 'starting' })
+  const [state, setState] = useState<MirrorState>({ type: 'starting' })
   const { screenReader } = useAtomValue(appAtom).settings
   const [finding, setFinding] = useState(false)
 
@@ -76,6 +76,11 @@ export function TerminalView({ session, guest, label = 'Terminal', takesFocus = 
     mirror?.focus()
   }
 
+  function showHere(): void {
+    void mirror?.attach()
+    mirror?.focus()
+  }
+
   return (
     <section
       className="terminal-view"
@@ -84,11 +89,11 @@ export function TerminalView({ session, guest, label = 'Terminal', takesFocus = 
     >
       <div ref={host} className="terminal-screen" />
       {finding && mirror && <FindBar mirror={mirror} field={findField} onClose={() => setFinding(false)} />}
-      {guest === undefined ? (
-        <StateNote state={state} onStart={start} />
-      ) : (
-        state.type === 'starting' && <p className="terminal-starting muted">Starting {guest}…</p>
+      {state.type === 'elsewhere' && (
+        <Ended text="Another window shows this terminal." action="Show it here" onStart={showHere} />
       )}
+      {state.type !== 'elsewhere' && guest === undefined && <StateNote state={state} onStart={start} />}
+      {state.type === 'starting' && guest !== undefined && <p className="terminal-starting muted">Starting {guest}…</p>}
     </section>
   )
 }

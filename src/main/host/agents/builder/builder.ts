@@ -12,14 +12,14 @@ import type { Environment } from '../../processes/environment.ts'
 import type { Sessions } from '../../sessions/sessions.ts'
 import type { LocatedAgent } from '../catalog.ts'
 import { findAddress } from './address.ts'
-import { createKeys, readKey, type Vault } from './keys.ts'
+import { createKeys, type FindKeychain, readKey } from './keys.ts'
 import { conversationFile, SETUP_VARIABLE, type Setup } from './setup.ts'
 
 export type Builder = ReturnType<typeof createBuilder>
 
 /** The owner's side of the builder agent: what its process is started with, and what it leaves behind. */
-export function createBuilder(paths: Paths, settings: SettingsFile, vault: Vault | undefined) {
-  const keys = createKeys(join(paths.data, 'builder', 'keys.json'), vault)
+export function createBuilder(paths: Paths, settings: SettingsFile, findKeychain: FindKeychain) {
+  const keys = createKeys(join(paths.data, 'builder', 'keys.json'), findKeychain)
   const conversations = join(paths.data, 'builder', 'conversations')
   const changed = createSignal()
   const addressIn = (env: Environment) => findAddress(settings.current().builder, env)

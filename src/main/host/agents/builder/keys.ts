@@ -1,17 +1,15 @@
 import { readFile } from 'node:fs/promises'
 import { z } from 'zod'
 import { KEY_VARIABLE } from '#core/builder.ts'
+import type { Keychain } from '#core/contract/contract.ts'
 import { parseJson } from '#core/json.ts'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import { writeAtomically } from '../../../system/files/text-file.ts'
 import type { Environment } from '../../processes/environment.ts'
 import { readAddress } from './address.ts'
 
-/** The system's keychain. Only the app has one. Each call rejects if it is locked or missing. */
-export interface Vault {
-  encrypt(text: string): Promise<Buffer>
-  decrypt(sealed: Buffer): Promise<string>
-}
+/** Only the desktop has a keychain, and it may come and go while the host lives. */
+export type FindKeychain = () => Keychain | undefined
 
 const sealedKeys = z.record(z.string(), z.string())
 const INSTEAD = `set ${KEY_VARIABLE} in your environment`
@@ -34,7 +32,7 @@ function vendorVariable(address: string, env: Environment): string | undefined {
 }
 
 /** Keys are saved by server, so that a new address never gets the key of the one before. */
-export function createKeys(file: string, vault: Vault | undefined) {
+export function createKeys(file: string, findKeychain: FindKeychain) {
   async function load(): Promise<Record<string, string>> {
     return sealedKeys.safeParse(parseJson(await readFile(file, 'utf8').catch(() => ''))).data ?? {}
   }
@@ -60,17 +58,20 @@ export function createKeys(file: string, vault: Vault | undefined) {
     async save(address: string, typed: string): Promise<Result<void>> {
       const key = readKey(typed)
       if (!key.ok) return key
-      const sealed = await vault?.encrypt(key.value).catch(() => undefined)
+      const sealed = await findKeychain()
+        ?.encrypt(key.value)
+        .catch(() => undefined)
       if (!sealed) return fail(`The key was not saved, because no keychain is open. Unlock yours, or ${INSTEAD}.`)
-      return store(address, sealed.toString('base64'))
+      return store(address, sealed)
     },
 
     async find(address: string, env: Environment): Promise<Result<string | undefined>> {
       const { sealed, variable } = await sourceOf(address, env)
       if (variable) return readKey(env[variable] ?? '')
       if (!sealed) return ok(undefined)
-      if (!vault) return fail(`Only the app can read the builder’s saved key. Open it first, or ${INSTEAD}.`)
-      return vault.decrypt(Buffer.from(sealed, 'base64')).then(
+      const keychain = findKeychain()
+      if (!keychain) return fail(`Only the app can read the builder’s saved key. Open it first, or ${INSTEAD}.`)
+      return keychain.decrypt(sealed).then(
         (key) => ok(key),
         () => fail('The builder’s saved key cannot be read. Unlock your keychain, or save the key again in Settings.'),
       )

@@ -1,10 +1,10 @@
 import { readdir, stat } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
+import type { Finding } from '#core/contract/history.ts'
 import { messageOf } from '#core/result.ts'
 import { isMissing } from '../../../system/files/folder.ts'
 import { SUBAGENTS_FOLDER } from './claude.ts'
 import { conversationIn, EVENTS_FOLDER, isEventFile } from './openhands.ts'
-import type { Finding } from './report.ts'
 import type { Candidate } from './source.ts'
 
 /** Deep enough for `sessions/YEAR/MONTH/DAY` under an agent's own folder, without searching a whole disk. */

@@ -1,7 +1,7 @@
 import type { SubagentLink } from '#adapters/history-line.ts'
+import type { Finding } from '#core/contract/history.ts'
 import { oneLine } from '#core/text.ts'
 import { readJsonRecords } from './json-file.ts'
-import type { Finding } from './report.ts'
 import type { Mention, RecordFacts, SubagentFile } from './source.ts'
 import type { Conversation } from './survey.ts'
 

@@ -1,11 +1,11 @@
 import { win32 } from 'node:path'
+import type { Finding } from '#core/contract/history.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { oneLine } from '#core/text.ts'
 import type { Parser } from '#core/transcript/entry.ts'
 import { TITLE_CHARS } from '../../sessions/session.ts'
 import { readJsonRecords } from './json-file.ts'
 import { keyOf } from './record-keys.ts'
-import type { Finding } from './report.ts'
 import type { Candidate, HistorySource, RecordFacts } from './source.ts'
 import { SOURCES, unsupportedHistory } from './sources.ts'
 

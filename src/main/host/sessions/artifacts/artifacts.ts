@@ -31,6 +31,7 @@ export function createArtifacts(data: SessionData, shells: Shells, host: Artifac
   const changed = createSignal()
   const drafts = createDrafts(changed.emit)
   const commands = createCommands({
+    session: data.record().id,
     folder,
     shells,
     secretVariables: host.secretVariables,

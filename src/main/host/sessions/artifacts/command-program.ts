@@ -3,6 +3,7 @@ import { ok } from '#core/result.ts'
 import { childEnvironment } from '../../processes/child-environment.ts'
 import type { Environment } from '../../processes/environment.ts'
 import { findExecutable } from '../../processes/executable.ts'
+import { AGENT_SESSION_VARIABLE } from '../../processes/process-list.ts'
 import { findShell } from '../terminals/command.ts'
 import type { FindProgram } from '../terminals/shell.ts'
 
@@ -13,11 +14,15 @@ const UNATTENDED = { PAGER: 'cat', GIT_PAGER: 'cat', BROWSER: 'none' }
 export type SecretVariables = (env: Environment) => Promise<string[]>
 
 /** Not the user's own shell: models write bash, and that is also what the guard has judged. */
-export function commandProgram(command: string, secretVariables: SecretVariables): FindProgram {
+export function commandProgram(command: string, secretVariables: SecretVariables, session: string): FindProgram {
   return async (login) => {
     // The model writes these commands and reads what they print, so it must not be able to get at its own key.
     const withheld = [KEY_VARIABLE, ...(await secretVariables(login))].map((name) => [name, undefined])
-    const env = childEnvironment(login, { ...UNATTENDED, ...Object.fromEntries(withheld) })
+    const env = childEnvironment(login, {
+      ...UNATTENDED,
+      ...Object.fromEntries(withheld),
+      [AGENT_SESSION_VARIABLE]: session,
+    })
     if (process.platform !== 'win32') {
       const bash = await findExecutable('bash', env)
       return ok({ env, executable: { file: bash.ok ? bash.value.file : '/bin/sh', args: ['-c', '--', command] } })

@@ -36,6 +36,7 @@ interface Started {
 }
 
 interface CommandsHost {
+  session: string
   folder: string
   shells: Shells
   secretVariables: SecretVariables
@@ -52,7 +53,7 @@ function outcomeOf(state: TerminalState, output: string): CommandOutcome {
 export type Commands = ReturnType<typeof createCommands>
 
 /** Runs the commands of a session's artifacts, each in a terminal of its own. */
-export function createCommands({ folder, shells, secretVariables, onChange, onCrash }: CommandsHost) {
+export function createCommands({ session, folder, shells, secretVariables, onChange, onCrash }: CommandsHost) {
   const started = new Map<string, Started>()
 
   const stopWhere = (wanted: (each: Started) => boolean) =>
@@ -72,7 +73,7 @@ export function createCommands({ folder, shells, secretVariables, onChange, onCr
   function start({ id, artifact, command, server }: CommandRequest) {
     let printed = ''
     const output = () => withoutExitReport(printed)
-    const shell = shells.runCommand(id, folder, commandProgram(command, secretVariables), (text) => {
+    const shell = shells.runCommand(id, folder, commandProgram(command, secretVariables, session), (text) => {
       printed = tail(printed + text, OUTPUT_CHARS)
     })
     const view: CommandView = { id, command, running: true }

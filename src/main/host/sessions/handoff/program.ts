@@ -3,6 +3,7 @@ import { fail, ok, type Result } from '#core/result.ts'
 import type { Purpose } from '#core/session/handoff.ts'
 import type { SessionRecord } from '#core/session/session.ts'
 import type { Bookmark } from '../../store/bookmark-table.ts'
+import { AGENT_SESSION_VARIABLE } from '../../processes/process-list.ts'
 import type { SessionServices } from '../session.ts'
 import type { Program } from '../terminals/shell.ts'
 import { markHistory } from './history-file.ts'
@@ -26,7 +27,7 @@ export async function prepareProgram(
   if (!ownTerminal) return fail(`Signalbox cannot open ${adapter.name} in a terminal. Run it in the Terminal tab.`)
   const programOf = (launch: Launch): Program => ({
     executable: { file: executable.file, args: [...executable.args, ...args, ...launch.args] },
-    env: environment(launch.env),
+    env: environment({ ...launch.env, [AGENT_SESSION_VARIABLE]: id }),
   })
   if (purpose === 'sign-in') return ok({ program: programOf(ownTerminal.signIn) })
 

@@ -1,17 +1,19 @@
 import { fail, ok } from '#core/result.ts'
 import type { SessionRecord, SessionView } from '#core/session/session.ts'
 import type { Catalog } from '../../agents/catalog.ts'
+import { AGENT_SESSION_VARIABLE } from '../../processes/process-list.ts'
 import type { Session } from '../session.ts'
 import type { FindProgram, Shell } from './shell.ts'
 
 /** A `terminal` agent's command, as it is at each start. */
-export function agentProgram(catalog: Catalog, { agent, folder }: SessionRecord): FindProgram {
+export function agentProgram(catalog: Catalog, { id, agent, folder }: SessionRecord): FindProgram {
   return async () => {
     const located = await catalog.locate(agent, folder)
     if (!located.ok) return fail(located.error.message)
     const { executable, environment } = located.value
     const [, ...args] = catalog.definitions()[agent]?.command ?? []
-    return ok({ executable: { file: executable.file, args: [...executable.args, ...args] }, env: environment() })
+    const env = environment({ [AGENT_SESSION_VARIABLE]: id })
+    return ok({ executable: { file: executable.file, args: [...executable.args, ...args] }, env })
   }
 }
 

@@ -1,0 +1,77 @@
+import { setTimeout as delay } from 'node:timers/promises'
+import type { AppState, Topic } from '#core/contract/contract.ts'
+import { ok, type Result } from '#core/result.ts'
+import type { Client } from '../client/client.ts'
+import { connectOrStart } from '../client/detached.ts'
+import type { Bundle } from '../system/bundle.ts'
+import type { Paths } from '../system/paths.ts'
+import { interruption } from './interrupt.ts'
+import { complain } from './output.ts'
+
+/** A person reads the progress, so this much delay costs nothing, and one look serves a burst of changes. */
+const GATHER_MS = 50
+
+/** A subcommand's connection to the host. */
+export interface Connected {
+  client: Client
+  /** The user has asked the command to stop. */
+  interrupted: AbortSignal
+}
+
+/** Says each problem of the host once, as it appears: a full disk, a broken settings file. */
+function showProblems(client: Client): (app: AppState) => void {
+  let shown: string[] = []
+  function show({ problems }: AppState): void {
+    for (const problem of problems) if (!shown.includes(problem)) complain(problem)
+    shown = problems
+  }
+  client.on('app', show)
+  return show
+}
+
+/** Runs a subcommand against the host, which it starts if there is none. Gives the work's exit code. */
+export async function withHost(
+  paths: Paths,
+  bundle: Bundle,
+  topics: Topic[],
+  work: (connected: Connected) => Promise<number>,
+): Promise<Result<number>> {
+  const interrupted = interruption()
+  const connected = await connectOrStart(paths, bundle, {
+    signal: interrupted,
+    onWait: () => complain('Another Signalbox process is using your data. Waiting for it to finish…'),
+  })
+  if (!connected.ok) return connected
+  const client = connected.value
+  try {
+    const show = showProblems(client)
+    await client.call('subscribe', { topics: ['app', ...topics] })
+    const app = await client.call('appState', {})
+    if (app.ok) show(app.value)
+    return ok(await work({ client, interrupted }))
+  } finally {
+    // A detached host that has nothing left to do closes first, so that all is stored when the command returns.
+    await client.call('leave', {})
+    client.close()
+  }
+}
+
+/** Calls `look` now and after each burst of events, until it gives a value. Gives nothing if the host goes away. */
+export async function lookUntil<T>(client: Client, look: () => T | undefined): Promise<T | undefined> {
+  let changed = Promise.withResolvers<void>()
+  let isClosed = false
+  const unsubscribe = client.onAny(() => changed.resolve())
+  void client.closed.then(() => {
+    isClosed = true
+    changed.resolve()
+  })
+  let found = look()
+  while (found === undefined && !isClosed) {
+    await changed.promise
+    await delay(GATHER_MS)
+    changed = Promise.withResolvers()
+    found = look()
+  }
+  unsubscribe()
+  return found
+}

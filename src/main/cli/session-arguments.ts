@@ -1,0 +1,92 @@
+import { Argument, type Command, InvalidArgumentError } from 'commander'
+import { MODES, type Mode } from '#core/policy/request.ts'
+import { choice, DEFAULT_AGENT, TRUST_HELP } from './options.ts'
+import { resolveTyped } from './typed-path.ts'
+
+const VERDICTS = ['allow', 'deny'] as const
+type Verdict = (typeof VERDICTS)[number]
+
+interface StartOptions {
+  prompt: string
+  mode?: Mode
+  worktree?: boolean
+  branch?: string
+  base?: string
+  trust?: boolean
+  wait?: boolean
+}
+
+export interface StartRequest extends StartOptions {
+  action: 'start'
+  folder: string
+  agents: string[]
+}
+
+/** `session` and `request` are as typed: an id, or the start of one. */
+export type SessionRequest =
+  | StartRequest
+  | { action: 'send'; session: string; text: string; wait: boolean }
+  | { action: 'wait' | 'stop'; session: string }
+  | { action: 'inbox' }
+  | { action: 'answer'; request: string; verdict: Verdict }
+
+const WAIT_HELP = 'return when the session rests, and print its answer'
+
+/** An unset variable in a script must not pass for a choice. */
+function notBlank(typed: string): string {
+  if (typed.trim() === '') throw new InvalidArgumentError('It is empty.')
+  return typed
+}
+
+function verdictOf(typed: string): Verdict {
+  const verdict = VERDICTS.find((known) => known === typed.toLowerCase())
+  if (!verdict) throw new InvalidArgumentError(`Choose one of: ${VERDICTS.join(', ')}.`)
+  return verdict
+}
+
+export function defineSessionCommands(
+  program: Command,
+  cwd: string,
+  choose: (request: SessionRequest, json: boolean) => void,
+): void {
+  const define = (name: string, description: string) =>
+    program.command(name).description(description).option('--json', 'print JSON')
+  const sessionId = () => new Argument('<id>', 'the session’s id, or the start of it').argParser(notBlank)
+  const addAgent = (typed: string, earlier: string[] = []) => [...earlier, notBlank(typed)]
+
+  define('start', 'start a session with no window')
+    .argument('[folder]', 'where it works (default: this folder)', notBlank)
+    .requiredOption('--prompt <text>', 'its first prompt', notBlank)
+    .option('--agent <type>', `its agent (default: ${DEFAULT_AGENT}); several make one attempt each`, addAgent)
+    .addOption(choice('--mode <mode>', 'its permission mode', MODES))
+    .option('--worktree', 'work in a new worktree')
+    .option('--branch <name>', 'name the worktree’s branch', notBlank)
+    .option('--base <branch>', 'start the worktree from this branch', notBlank)
+    .option('--trust', TRUST_HELP)
+    .option('--wait', WAIT_HELP)
+    .action((folder: string | undefined, options: StartOptions & { agent?: string[]; json?: boolean }) => {
+      const { agent: agents = [DEFAULT_AGENT], json = false, ...rest } = options
+      choose({ ...rest, action: 'start', folder: resolveTyped(cwd, folder ?? '.'), agents }, json)
+    })
+
+  define('send', 'send a message to a session, or queue it')
+    .addArgument(sessionId())
+    .argument('<text>', 'the message', notBlank)
+    .option('--wait', WAIT_HELP)
+    .action((session, text, { wait = false, json = false }) => choose({ action: 'send', session, text, wait }, json))
+
+  define('wait', 'return when a session rests, and print its answer')
+    .addArgument(sessionId())
+    .action((session, { json = false }) => choose({ action: 'wait', session }, json))
+
+  define('stop', 'stop a session’s turn')
+    .addArgument(sessionId())
+    .action((session, { json = false }) => choose({ action: 'stop', session }, json))
+
+  define('inbox', 'list what waits for you').action(({ json = false }) => choose({ action: 'inbox' }, json))
+
+  define('answer', 'allow or deny a request in the inbox')
+    .argument('<request>', 'its id, or the start of it', notBlank)
+    .argument('<verdict>', VERDICTS.join(' or '), verdictOf)
+    .action((request, verdict, { json = false }) => choose({ action: 'answer', request, verdict }, json))
+}

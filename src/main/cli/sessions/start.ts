@@ -1,0 +1,73 @@
+import { fail, ok, type Result } from '#core/result.ts'
+import { type SessionView, TERMINAL } from '#core/session/session.ts'
+import type { Client } from '../../client/client.ts'
+import { findFolder } from '../../system/files/folder.ts'
+import { pathsFor } from '../../system/paths.ts'
+import type { Connected } from '../host.ts'
+import { print, printJson, WRONG_USAGE } from '../output.ts'
+import { refuse } from '../refusal.ts'
+import type { StartRequest } from '../session-arguments.ts'
+import { describeSession } from '../stored.ts'
+import { tell } from '../terminal.ts'
+import { ensureTrust } from '../trust.ts'
+import { describeRest, exitCodeOf, printRest, waitForAll } from './wait.ts'
+
+/** All are looked up first, so that a slip in the last does not leave the others running. */
+async function findAgents(client: Client, typed: string[]): Promise<Result<string[]>> {
+  const agents: string[] = []
+  for (const agent of typed) {
+    if (agent === TERMINAL) return fail('A terminal needs a window. Open one with `signalbox --agent terminal`.')
+    const found = await client.call('findAgent', { agent })
+    if (!found.ok) return found
+    agents.push(found.value)
+  }
+  return ok(agents)
+}
+
+async function startEach(client: Client, request: StartRequest): Promise<Result<SessionView[]>> {
+  const { agents, folder, mode, prompt, worktree, branch, base } = request
+  const areAttempts = agents.length > 1
+  const inWorktree = worktree || areAttempts || branch !== undefined || base !== undefined
+  const sessions: SessionView[] = []
+  for (const [index, agent] of agents.entries()) {
+    const session = { agent, folder, mode, prompt }
+    const ownBranch = branch !== undefined && areAttempts ? `${branch}-${index + 1}` : branch
+    const started = inWorktree
+      ? await client.call('createWorktreeSession', { ...session, branch: ownBranch, base })
+      : await client.call('createSession', session)
+    if (!started.ok && sessions.length === 0) return started
+    if (!started.ok) return fail(`${started.error} Started before that: ${sessions.map(({ id }) => id).join(', ')}.`)
+    sessions.push(started.value)
+  }
+  return ok(sessions)
+}
+
+async function waitAndReport(connected: Connected, sessions: SessionView[], json: boolean): Promise<number> {
+  for (const { id, agent } of sessions) tell(`Started ${id} with ${agent}.`)
+  const ids = sessions.map(({ id }) => id)
+  const rests = await waitForAll(connected, ids)
+  if (!rests.ok) return refuse(rests.error, json)
+  if (json) await printJson(rests.value.map(describeRest))
+  for (const rest of json ? [] : rests.value) {
+    if (sessions.length > 1) await print(`== ${rest.session.id} (${rest.session.agent})\n`)
+    await printRest(rest)
+  }
+  return exitCodeOf(rests.value)
+}
+
+export async function start(connected: Connected, request: StartRequest, json: boolean): Promise<number> {
+  const { client } = connected
+  const folder = await findFolder(request.folder, pathsFor().home)
+  if (!folder.ok) return refuse(folder.error, json, WRONG_USAGE)
+  const agents = await findAgents(client, request.agents)
+  if (!agents.ok) return refuse(agents.error, json, WRONG_USAGE)
+  const trusted = await ensureTrust(connected, folder.value, agents.value, request.trust === true)
+  if (!trusted.ok) return refuse(trusted.error, json)
+
+  const started = await startEach(client, { ...request, agents: agents.value })
+  if (!started.ok) return refuse(started.error, json)
+  if (request.wait) return waitAndReport(connected, started.value, json)
+  if (json) await printJson(started.value.map(describeSession))
+  else await print(started.value.map(({ id }) => `${id}\n`).join(''))
+  return 0
+}

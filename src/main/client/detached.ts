@@ -1,0 +1,79 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { createInterface } from 'node:readline'
+import { setTimeout as delay } from 'node:timers/promises'
+import { fail, messageOf, ok, type Result } from '#core/result.ts'
+import { lockDataFolder } from '../host/store/lock.ts'
+import type { Bundle } from '../system/bundle.ts'
+import type { Paths } from '../system/paths.ts'
+import type { Client } from './client.ts'
+import { SERVE_FLAG } from './serve-flag.ts'
+import { connectBySocket } from './socket.ts'
+
+/** How often to look again. A lock gives no sign when it is released. */
+const RETRY_MS = 100
+/** A host that is starting or closing is done sooner, so that wait is not worth a word. */
+const QUIET_MS = 3000
+
+interface Waiting {
+  signal: AbortSignal
+  /** Called once, if another process keeps the data folder for long and takes no clients. */
+  onWait(): void
+}
+
+function commandOf(bundle: Bundle): [string, string[]] {
+  const { APPIMAGE, APPDIR } = process.env
+  // An AppImage's files vanish when the process that mounted them ends, so the host mounts its own.
+  if (APPIMAGE && APPDIR && process.execPath.startsWith(APPDIR)) return [APPIMAGE, [SERVE_FLAG]]
+  return [process.execPath, ['--disable-warning=ExperimentalWarning', bundle.script('cli'), SERVE_FLAG]]
+}
+
+/** Resolves when a host listens, be it the new one or another that got there first. */
+async function startDetachedHost(paths: Paths, bundle: Bundle): Promise<Result<void>> {
+  const child = spawn(...commandOf(bundle), {
+    // The caller's folder may be a worktree that is about to be removed.
+    cwd: paths.data,
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+    detached: true,
+    windowsHide: true,
+    stdio: ['ignore', 'pipe', 'ignore'],
+  })
+  try {
+    await once(child, 'spawn')
+    for await (const line of createInterface(child.stdout)) return line === '' ? ok() : fail(line)
+    return fail(`Signalbox ended while it was starting. ${paths.log} may say why.`)
+  } catch (error) {
+    return fail(`Signalbox could not be started (${messageOf(error)}). Try again, and reinstall it if this goes on.`)
+  } finally {
+    child.stdout?.destroy()
+    child.unref()
+  }
+}
+
+/** Connects a subcommand to the data folder's host, and starts a detached one if there is none. */
+export async function connectOrStart(
+  paths: Paths,
+  bundle: Bundle,
+  { signal, onWait }: Waiting,
+): Promise<Result<Client>> {
+  const notice = setTimeout(onWait, QUIET_MS)
+  try {
+    while (!signal.aborted) {
+      const connected = await connectBySocket(paths.data, { kind: 'subcommand' })
+      if (connected.ok || connected.code !== 'disconnected') return connected
+      const lock = lockDataFolder(paths.data)
+      if (!lock.ok) return lock
+      if (!lock.value.held) {
+        await delay(RETRY_MS)
+        continue
+      }
+      lock.value.release()
+      clearTimeout(notice)
+      const started = await startDetachedHost(paths, bundle)
+      if (!started.ok) return started
+    }
+    return fail('Stopped. Run the same command to carry on.', 'cancelled')
+  } finally {
+    clearTimeout(notice)
+  }
+}

@@ -1,0 +1,23 @@
+import { fail, ok, type Result } from '#core/result.ts'
+
+/** The one whose id is `typed`, or else the only one whose id starts with it. `advice` says where ids are listed. */
+export function findByPrefix<Thing extends { id: string }>(
+  things: Thing[],
+  typed: string,
+  { kind, advice }: { kind: string; advice: string },
+): Result<Thing> {
+  const exact = things.find(({ id }) => id === typed)
+  if (exact) return ok(exact)
+  // An unset variable in a script must not stand for the only session.
+  const fitting = typed === '' ? [] : things.filter(({ id }) => id.toLowerCase().startsWith(typed.toLowerCase()))
+  const [first, second] = fitting
+  if (!first) return fail(`There is no ${kind} ${typed}. ${advice}`, 'not-found')
+  if (!second) return ok(first)
+  return fail(
+    `${typed} is the start of ${fitting.length} ${kind}s, such as ${first.id} and ${second.id}. Give more of it.`,
+  )
+}
+
+export function findSession<Session extends { id: string }>(sessions: Session[], typed: string): Result<Session> {
+  return findByPrefix(sessions, typed, { kind: 'session', advice: '`signalbox sessions` lists them.' })
+}

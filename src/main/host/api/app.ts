@@ -1,0 +1,51 @@
+import { join } from 'node:path'
+import type { AppState } from '#core/contract/contract.ts'
+import { withHiddenValues, withStoredValues } from '#core/hidden-values.ts'
+import { ok } from '#core/result.ts'
+import type { Services } from '../services.ts'
+import type { Handlers } from './handlers.ts'
+
+export type AppSources = Pick<Services, 'store' | 'settings' | 'catalog' | 'models' | 'rules' | 'addons' | 'paths'>
+
+export function appStateOf({ store, settings, catalog, models, rules, addons, paths }: AppSources): AppState {
+  const problems = [store.problem(), store.warning(), settings.problem(), catalog.problem()]
+  return {
+    agents: catalog.list().map((agent) => ({ ...agent, models: models.of(agent.id) })),
+    settings: withHiddenValues(settings.current()),
+    settingsFile: paths.settings,
+    rules: rules.list(),
+    addons: addons.list(),
+    addonsFolder: join(paths.config, 'addons'),
+    safeMode: addons.safeMode(),
+    home: paths.home,
+    problems: problems.filter((problem) => problem !== undefined),
+  }
+}
+
+/** Settings, rules and the catalog of agents. */
+export function appHandlers({ settings, catalog, rules }: Pick<Services, 'settings' | 'catalog' | 'rules'>) {
+  return {
+    setTheme: ({ theme }) => settings.update(['theme'], theme),
+    setEditor: ({ command }) => settings.update(['editor'], command.trim() || undefined),
+    setScreenReader: ({ on }) => settings.update(['screenReader'], on),
+    setIdleMinutes: ({ minutes }) => settings.update(['idleMinutes'], minutes),
+
+    async checkAgents({ again }) {
+      if (again) await catalog.check()
+      else await catalog.checkOnce()
+      return ok()
+    },
+
+    async removeRule({ rule }) {
+      await rules.remove(rule)
+      return ok()
+    },
+
+    configureAgent({ agent, settings: edited }) {
+      const own = withStoredValues(edited, settings.current().agents[agent])
+      if (!own.ok) return own
+      const isEmpty = Object.values(own.value).every((value) => value === undefined)
+      return settings.update(['agents', agent], isEmpty ? undefined : own.value)
+    },
+  } satisfies Partial<Handlers>
+}

@@ -1,0 +1,73 @@
+import { BoundedMap } from '#core/bounded-map.ts'
+import { MAX_LINE_BYTES } from '#core/log.ts'
+import { fail, ok, type Result } from '#core/result.ts'
+import { MAX_IMAGES } from '#core/session/images.ts'
+import type { Services } from '../services.ts'
+import { NOBODY } from '../workstreams/command.ts'
+import type { Handlers } from './handlers.ts'
+import { onStoredSession } from './on-session.ts'
+
+/** Room for the protocol's own fields around a prompt. */
+const ENVELOPE_BYTES = 4096
+/** A client repeats a call within moments, long before this many others have come. */
+const REMEMBERED_IDS = 10_000
+
+function checkPrompt(text: string, images: string[] = []): Result<void> {
+  if (text.trim() === '' && images.length === 0) return fail('Write a message first.')
+  if (images.length > MAX_IMAGES) return fail(`A message can hold ${MAX_IMAGES} images. Send the rest in another.`)
+  if (Buffer.byteLength(JSON.stringify([text, images])) + ENVELOPE_BYTES <= MAX_LINE_BYTES) return ok()
+  return fail(`A message can hold ${MAX_LINE_BYTES / 1024 / 1024} MB. Save this as a file, and name the file instead.`)
+}
+
+/** Starting, steering and stopping a session's turns, and answering its requests. */
+export function turnHandlers({ sessions, store, workstreams }: Pick<Services, 'sessions' | 'store' | 'workstreams'>) {
+  const on = onStoredSession(sessions, store)
+  /** Only prompts are also stored, since no request outlives its host. */
+  const taken = new BoundedMap<string, true>(REMEMBERED_IDS)
+
+  /** The batch has to follow its workstream's turn, or the work would never be checked and merged. */
+  function retryWorkstreamOf(session: string): Promise<Result<void>> | undefined {
+    for (const batch of workstreams.list().filter(({ specsFolder }) => specsFolder)) {
+      const workstream = batch.workstreams.find((each) => each.session === session && each.can.includes('retry'))
+      if (workstream) return workstreams.retry(batch.id, workstream.id)
+    }
+    return undefined
+  }
+
+  return {
+    unqueuePrompt: on((session, { prompt }) => session.unqueue(prompt)),
+    steerPrompt: on((session, { prompt }) => session.steer(prompt)),
+    stopTask: on((session, { task }) => session.stopTask(task)),
+    releaseQueue: on((session) => ok(session.wake())),
+    stop: on((session) => ok(session.stop())),
+    refuse: on((session, { approval }) => ok(session.refuse(approval, NOBODY))),
+
+    sendPrompt: on((session, { id, session: sessionId, text, images }) => {
+      const key = `prompt ${sessionId} ${id}`
+      if (taken.has(key)) return ok()
+      const problem = store.problem()
+      if (problem) return fail(problem)
+      const checked = checkPrompt(text, images)
+      if (!checked.ok) return checked
+      taken.set(key, true)
+      session.submit(text, images)
+      return ok()
+    }),
+
+    answer: on((session, { id, approval, reply }) => {
+      const key = `answer ${approval} ${id}`
+      if (taken.has(key)) return ok()
+      const answered = session.answer(approval, reply)
+      if (answered.ok) taken.set(key, true)
+      return answered
+    }),
+
+    retry: on(async (session) => {
+      const { id, failure } = session.view()
+      const retried = failure?.kind === 'interrupted' ? retryWorkstreamOf(id) : undefined
+      if (retried) return retried
+      await session.retry()
+      return ok()
+    }),
+  } satisfies Partial<Handlers>
+}
