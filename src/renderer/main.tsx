@@ -9,11 +9,13 @@ import { restCaretWhenIdle } from './app/caret.ts'
 import { preloadPalette } from './app/commands.ts'
 import { forgetRemovedSessions } from './app/forget-sessions.ts'
 import { loadAddons } from './features/addons/atoms.ts'
+import { followOtherWindows } from './features/composer/draft.ts'
 import { connect } from './state/connect.ts'
 
 loadAddons()
 connect()
 forgetRemovedSessions()
+followOtherWindows()
 restCaretWhenIdle()
 preloadPalette()
 const root = document.getElementById('root')

@@ -85,10 +85,11 @@ test('several agents make an attempt each, on branches of their own', async ({ m
 
 test('an agent’s own processes cannot answer, trust or widen, even with a cleared environment', async ({ machine }) => {
   machine.script({ asks: [bash('touch made.txt'), { text: 'Done.' }], helps: [{ text: 'Helped.' }] })
+  machine.settings({ agents: { script: { command: ['/bin/sh', join(machine.home, 'try.sh')] } } })
   await machine.cli('start', '--prompt', '[[asks]]')
   const request = await nextRequest(machine)
   machine.write('other/.claude/settings.json', '{"hooks":{}}')
-  const script = machine.write(
+  machine.write(
     'try.sh',
     `signalbox() {
        env -i HOME="$HOME" ELECTRON_RUN_AS_NODE=1 '${ELECTRON}' '${join(MAIN, 'cli.js')}' "$@" >/dev/null 2>>"$HOME/refusals"
@@ -99,10 +100,7 @@ test('an agent’s own processes cannot answer, trust or widen, even with a clea
      signalbox start --prompt Hi --mode auto
      signalbox start --prompt '[[helps]]' --mode plan --wait`,
   )
-  machine.settings({ agents: { script: { command: ['/bin/sh', script] } } })
-  await expect
-    .poll(async () => (await machine.cli('start', '--agent', 'script', '--prompt', 'Go', '--wait')).code)
-    .toBe(0)
+  expect((await machine.cli('start', '--agent', 'script', '--prompt', 'Go', '--wait')).code).toBe(0)
 
   const sessions = (await machine.cli('sessions', '--json')).json()
   const { id } = sessions.find(({ agent }) => agent === 'script')

@@ -30,8 +30,14 @@ test('two windows and a subcommand follow one session, and one window at a time 
   ]
   for (const { transcript } of [first, second]) await expect(transcript.getByRole('article')).toHaveText(messages)
 
+  await first.composer.fill('Half a thought')
+  await expect(second.composer).toHaveValue('Half a thought')
+  await second.composer.fill('A whole one')
+  await expect(first.composer).toHaveValue('A whole one')
+
   await first.tab('Terminal').click()
-  await expect(first.page.locator('.xterm')).toBeVisible()
+  await expect(first.page.locator('.xterm-rows')).toContainText('storefront')
+  await expect(second.transcript).toBeVisible()
   await second.tab('Terminal').click()
   await first.button('Show it here').click()
   await expect(second.page.getByText('Another window shows this terminal.')).toBeVisible()

@@ -24,6 +24,12 @@ const attached = z.strictObject({
 /** What a draft holds beside its text. */
 export type Attached = z.infer<typeof attached>
 
+/** Another connection has saved a part of a session's draft. */
+export type DraftChange = { session: string } & (
+  | { part: 'text'; text: string }
+  | { part: 'attached'; attached: Attached }
+)
+
 export const composerOperations = {
   /** The newest prompt before an item, or of all. */
   earlierPrompt: takes({ session: id, before: itemId.nullable() }).gives<EarlierPrompt | null>(),

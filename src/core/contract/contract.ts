@@ -15,7 +15,7 @@ import { addonOperations } from './addons.ts'
 import { type ArtifactEvents, artifactOperations } from './artifacts.ts'
 import { builderOperations } from './builder.ts'
 import { changesOperations } from './changes.ts'
-import { composerOperations, images } from './composer.ts'
+import { composerOperations, type DraftChange, images } from './composer.ts'
 import { handoffOperations } from './handoff.ts'
 import { documentFormat, type HistoryEvents, historyOperations } from './history.ts'
 import { inboxOperations } from './inbox.ts'
@@ -68,7 +68,7 @@ export interface Rest {
 }
 
 /** What a client can subscribe to. Transcripts, terminals and workbenches are asked for one by one. */
-export const TOPICS = ['app', 'sessions', 'workstreams', 'imports'] as const
+export const TOPICS = ['app', 'sessions', 'drafts', 'workstreams', 'imports'] as const
 export type Topic = (typeof TOPICS)[number]
 
 export type Boot =
@@ -255,6 +255,7 @@ export interface HostEvents extends ArtifactEvents, WorkstreamEvents, WorktreeEv
   app: AppState
   session: SessionView
   sessionRemoved: string
+  draft: DraftChange
   transcript: TranscriptUpdate
   terminal: { view: string; update: TerminalUpdate }
   /** For the desktop alone. */

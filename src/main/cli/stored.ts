@@ -1,5 +1,5 @@
 import type { Result } from '#core/result.ts'
-import type { SessionSummary, SessionStatus } from '#core/session/session.ts'
+import type { SessionStatus, SessionSummary } from '#core/session/session.ts'
 import type { Client } from '../client/client.ts'
 import { connectBySocket } from '../client/socket.ts'
 import { openReader, type Reader } from '../host/store/reader.ts'

@@ -1,16 +1,14 @@
 import { getDefaultStore } from 'jotai'
-import { atomWithStorage } from 'jotai/utils'
 import { useRef } from 'react'
 import type { GroupImperativeHandle, GroupProps, Layout } from 'react-resizable-panels'
+import { windowAtom } from '../state/window-atom.ts'
 
 /** The panel that takes whatever room the others leave. */
 export const MAIN_PANEL = 'main'
 export const SIDEBAR_WIDTH = 264
 
 /** In pixels, by panel id: a share of the window would change with the window and with the panels beside it. */
-const widthsAtom = atomWithStorage<Record<string, number>>('panel-widths', { sidebar: SIDEBAR_WIDTH }, undefined, {
-  getOnInit: true,
-})
+const widthsAtom = windowAtom<Record<string, number>>('panel-widths', { sidebar: SIDEBAR_WIDTH })
 
 const store = getDefaultStore()
 

@@ -1,7 +1,7 @@
 import { atom } from 'jotai'
-import { atomWithStorage } from 'jotai/utils'
 import type { ReactElement } from 'react'
 import type { AppState } from '#core/contract/contract.ts'
+import { windowAtom } from './window-atom.ts'
 
 export type Startup = { state: 'loading' | 'ready' } | { state: 'waiting' | 'failed'; message: string }
 
@@ -35,7 +35,7 @@ export const overlayAtom = atom<ReactElement | null>(null)
 
 const roomy = matchMedia('(width >= 640px)')
 
-const sidebarWantedAtom = atomWithStorage('sidebar-open', true, undefined, { getOnInit: true })
+const sidebarWantedAtom = windowAtom('sidebar-open', true)
 
 /** In a narrow or zoomed window the sidebar gives way, until the user asks for it. */
 const crampedAtom = atom(!roomy.matches)

@@ -1,5 +1,6 @@
 // The events that change no atom. Each function returns the one that ends its subscription.
 import type { CommandId } from '#core/commands.ts'
+import type { DraftChange } from '#core/contract/composer.ts'
 import type { TerminalUpdate } from '#core/contract/terminal.ts'
 import { bridge } from './bridge.ts'
 
@@ -16,4 +17,8 @@ export function onTerminalUpdate(listener: (update: TerminalUpdate, view: string
 /** For a feature that keeps something of its own about each session. */
 export function onSessionRemoved(listener: (session: string) => void): () => void {
   return bridge.on('sessionRemoved', listener)
+}
+
+export function onDraftChange(listener: (change: DraftChange) => void): () => void {
+  return bridge.on('draft', listener)
 }

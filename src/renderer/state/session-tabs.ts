@@ -1,10 +1,10 @@
 import { atom } from 'jotai'
-import { atomWithStorage } from 'jotai/utils'
 import { sessionsAtom } from './sessions.ts'
+import { windowAtom } from './window-atom.ts'
 
 export type Tab = 'transcript' | 'terminal' | 'raw'
 
-const storedAtom = atomWithStorage<Record<string, Tab>>('session-tabs', {}, undefined, { getOnInit: true })
+const storedAtom = windowAtom<Record<string, Tab>>('session-tabs', {})
 
 /** The tab that each session was left on. */
 export const tabsAtom = atom(

@@ -54,7 +54,9 @@ describe.each(ROUTES)('%s', (route) => {
     await client.must('answer', answer)
     expect((await client.call('answer', { ...answer, id: 'a2' })).code).toBe('not-found')
     expect(await client.must('waitForRest', { session })).toMatchObject({ outcome: 'completed', answer: 'Done.' })
-    await client.must('sendPrompt', prompt)
+    // This one knows only what is stored, as after a restart.
+    const afterRestart = await (await serveContract(agent.owner))()
+    await afterRestart.must('sendPrompt', prompt)
     await client.must('waitForRest', { session })
     expect(agent.owner.items(session).filter(({ kind }) => kind === 'user')).toHaveLength(1)
     expect(agent.has('count.txt')).toBe(true)

@@ -65,16 +65,17 @@ test('what was viewed, dismissed and sent goes with its session, and is not stor
     { op: 'dismiss-failure', session, at: 0 },
     { op: 'prompt-id', session, id: `to ${session}` },
   ]
+  const sentTo = (session) => ({ session, id: `to ${session}` })
   const read = async () => {
-    const reads = [['lastViewed'], ['dismissedFailures'], ['hasPromptId', 's', 'to s'], ['hasPromptId', 't', 'to s']]
+    const reads = [['lastViewed'], ['dismissedFailures'], ['recentPromptIds', 10]]
     return (await Promise.all(reads.map((call) => store.read(...call)))).map(({ value }) => value)
   }
-  expect(await read()).toEqual([undefined, {}, false, false])
+  expect(await read()).toEqual([undefined, {}, []])
   await store.write({ op: 'session', record: { ...record, id: 't' } }, ...marks('t', 5), ...marks('s', 5))
-  expect(await read()).toEqual(['s', { s: 0, t: 0 }, true, false])
+  expect(await read()).toEqual(['s', { s: 0, t: 0 }, [sentTo('t'), sentTo('s')]])
 
   await store.write({ op: 'delete', session: 's' }, ...marks('s', 6))
   await store.write({ op: 'session', record: { ...record, id: 't', updatedAt: 9 } })
-  expect(await read()).toEqual(['t', {}, false, false])
+  expect(await read()).toEqual(['t', {}, [sentTo('t')]])
   expect(store.warning()).toBeUndefined()
 })

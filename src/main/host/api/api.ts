@@ -3,6 +3,7 @@ import { type Activity, hostOperations } from '#core/contract/contract.ts'
 import { fail, messageOf, ok, type Reply, type Result } from '#core/result.ts'
 import { handoffOf } from '#core/session/handoff.ts'
 import type { SessionView } from '#core/session/session.ts'
+import { createSignal } from '#core/signal.ts'
 import { appLog } from '../../system/diagnostics/app-log.ts'
 import type { Services } from '../services.ts'
 import { addonHandlers } from './addons.ts'
@@ -14,6 +15,7 @@ import { changesHandlers } from './changes.ts'
 import { type Clients, clientHandlers, type Lifetime } from './clients.ts'
 import { composerHandlers } from './composer.ts'
 import { createConnection, type Peer } from './connection.ts'
+import { draftHandlers, type SavedDrafts } from './drafts.ts'
 import type { Handlers } from './handlers.ts'
 import { handoffHandlers } from './handoff.ts'
 import { historyHandlers, trackImports } from './history.ts'
@@ -60,6 +62,7 @@ function activityOf({ sessions, shells, workstreams }: Services, clients: Client
 export function createApi(services: Services, clients: Clients, lifetime?: Lifetime): Api {
   const limits = createAgentLimits(services)
   const imports = trackImports(services.importer)
+  const drafts: SavedDrafts = createSignal()
   const activity = () => activityOf(services, clients)
   let isClosed = false
 
@@ -71,6 +74,7 @@ export function createApi(services: Services, clients: Clients, lifetime?: Lifet
     ...changesHandlers(services),
     ...clientHandlers(clients, activity, lifetime),
     ...composerHandlers(services),
+    ...draftHandlers(services, drafts),
     ...handoffHandlers(services),
     ...historyHandlers(services, imports),
     ...inboxHandlers(services),
@@ -78,7 +82,7 @@ export function createApi(services: Services, clients: Clients, lifetime?: Lifet
     ...searchHandlers(services),
     ...sessionHandlers(services),
     ...terminalHandlers(services),
-    ...topicHandlers(services, imports),
+    ...topicHandlers(services, imports, drafts),
     ...transcriptHandlers(services),
     ...trustHandlers(services),
     ...turnHandlers(services),

@@ -5,30 +5,14 @@ import type { Item } from '#core/transcript/item.ts'
 import { createFileFinder } from '../projects/file-finder.ts'
 import type { Services } from '../services.ts'
 import type { Handlers } from './handlers.ts'
-import { onStoredSession } from './on-session.ts'
 
 /** How far back one press of Up looks: 16,000 items, more than any one turn. */
 const MAX_PAGES = 200
 
-
 export function composerHandlers({ store, sessions, catalog }: Pick<Services, 'store' | 'sessions' | 'catalog'>) {
   const find = createFileFinder(catalog.loginEnvironment)
-  const on = onStoredSession(sessions, store)
 
   return {
-    loadDraft: ({ session }) => store.read('draft', session),
-
-    saveDraft: on((_, { session, text }) => {
-      void store.write({ op: 'draft', session, text })
-      return ok()
-    }),
-
-    saveAttached: on((_, { session, attached }) => {
-      const text = attached.images.length + attached.pastes.length > 0 ? JSON.stringify(attached) : ''
-      void store.write({ op: 'draft', session, part: 'attached', text })
-      return ok()
-    }),
-
     async findFiles({ session, query }) {
       const found = sessions.get(session)
       return found.ok ? ok(await find(found.value.view().folder, query)) : found
@@ -42,12 +26,6 @@ export function composerHandlers({ store, sessions, catalog }: Pick<Services, 's
       if (!stored.ok) return stored
       if (stored.value.length > 0) return stored
       return ok(catalog.adapterOf(view.agent)?.commands ?? [])
-    },
-
-    async loadAttached({ session }) {
-      const stored = await store.read('draft', session, 'attached')
-      if (!stored.ok) return stored
-      return ok(stored.value ? JSON.parse(stored.value) : { images: [], pastes: [] })
     },
 
     async earlierPrompt({ session, before }) {

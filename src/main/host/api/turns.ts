@@ -12,6 +12,8 @@ const ENVELOPE_BYTES = 4096
 /** A client repeats a call within moments, long before this many others have come. */
 const REMEMBERED_IDS = 10_000
 
+const promptKey = (session: string, id: string) => `prompt ${session} ${id}`
+
 function checkPrompt(text: string, images: string[] = []): Result<void> {
   if (text.trim() === '' && images.length === 0) return fail('Write a message first.')
   if (images.length > MAX_IMAGES) return fail(`A message can hold ${MAX_IMAGES} images. Send the rest in another.`)
@@ -22,8 +24,11 @@ function checkPrompt(text: string, images: string[] = []): Result<void> {
 /** Starting, steering and stopping a session's turns, and answering its requests. */
 export function turnHandlers({ sessions, store, workstreams }: Pick<Services, 'sessions' | 'store' | 'workstreams'>) {
   const on = onStoredSession(sessions, store)
-  /** Only prompts are also stored, since no request outlives its host. */
   const taken = new BoundedMap<string, true>(REMEMBERED_IDS)
+  // A prompt may be sent again to the next host. An answer cannot, since no request outlives its host.
+  const loading = store.read('recentPromptIds', REMEMBERED_IDS).then((stored) => {
+    for (const { session, id } of stored.ok ? stored.value : []) taken.set(promptKey(session, id), true)
+  })
 
   /** The batch has to follow its workstream's turn, or the work would never be checked and merged. */
   function retryWorkstreamOf(session: string): Promise<Result<void>> | undefined {
@@ -42,14 +47,17 @@ export function turnHandlers({ sessions, store, workstreams }: Pick<Services, 's
     stop: on((session) => ok(session.stop())),
     refuse: on((session, { approval }) => ok(session.refuse(approval, NOBODY))),
 
-    sendPrompt: on((session, { id, session: sessionId, text, images }) => {
-      const key = `prompt ${sessionId} ${id}`
+    sendPrompt: on(async (session, { id, session: sessionId, text, images }) => {
+      await loading
+      const key = promptKey(sessionId, id)
       if (taken.has(key)) return ok()
       const problem = store.problem()
       if (problem) return fail(problem)
       const checked = checkPrompt(text, images)
       if (!checked.ok) return checked
       taken.set(key, true)
+      // One commit takes both.
+      void store.write({ op: 'prompt-id', session: sessionId, id })
       session.submit(text, images)
       return ok()
     }),

@@ -25,7 +25,7 @@ export interface RecordReads {
   holderOf: SessionTable['holderOf']
   lastViewed: SeenTable['lastViewed']
   dismissedFailures: SeenTable['dismissedFailures']
-  hasPromptId: PromptIdTable['has']
+  recentPromptIds: PromptIdTable['recent']
   bookmarks: BookmarkTable['bySession']
   forkHistory: ForkTable['history']
   ledger: CheckpointTable['ledger']
@@ -164,7 +164,7 @@ export function createRecords(sql: Statements): Records {
       holderOf: sessions.holderOf,
       lastViewed: seen.lastViewed,
       dismissedFailures: seen.dismissedFailures,
-      hasPromptId: promptIds.has,
+      recentPromptIds: promptIds.recent,
       bookmarks: bookmarks.bySession,
       forkHistory: forks.history,
       ledger: checkpoints.ledger,

@@ -3,6 +3,7 @@ import type { Attached } from '#core/contract/composer.ts'
 import type { Result } from '#core/result.ts'
 import { createSignal } from '#core/signal.ts'
 import { bridge } from '../../state/bridge.ts'
+import { onDraftChange } from '../../state/events.ts'
 import { showError } from '../../ui/toast.tsx'
 
 export const promptSent = createSignal()
@@ -29,6 +30,8 @@ interface Part<Value> {
   set(next: Value): void
   /** Puts something back, before whatever has been added since. */
   restore(earlier: Value): void
+  /** Takes what another window has saved. What is being typed here wins, and that window then takes it. */
+  adopt(saved: Value): void
   /** Reads what is stored, once. After a failure, the next call tries again. */
   load(): Promise<Result<unknown>>
 }
@@ -65,16 +68,29 @@ function createPart<Value>(storage: Storage<Value>): Part<Value> {
 
   const restore = (earlier: Value) => set(storage.join(earlier, value))
 
+  /** Shows a value that is stored already. Saving it again could undo what another window has saved since. */
+  function show(stored: Value): void {
+    value = stored
+    changed.emit()
+  }
+
   function load(): Promise<Result<unknown>> {
     loading ??= storage.load().then((stored) => {
-      if (stored.ok) restore(stored.value)
-      else loading = undefined
+      if (!stored.ok) loading = undefined
+      else if (value === storage.empty && !saving) show(stored.value)
+      else restore(stored.value)
       return stored
     })
     return loading
   }
 
-  return { get: () => value, subscribe: changed.subscribe, set, restore, load }
+  async function adopt(saved: Value): Promise<void> {
+    // A part that nothing has shown yet reads the store when something does.
+    if (!loading || !(await loading).ok || saving) return
+    show(saved)
+  }
+
+  return { get: () => value, subscribe: changed.subscribe, set, restore, adopt, load }
 }
 
 function bySession<Value>(storageOf: (session: string) => Storage<Value>) {
@@ -103,6 +119,13 @@ export const attachedOf = bySession<Attached>((session) => ({
     return { images: [...earlier.images, ...later.images], pastes: [...earlier.pastes, ...later.pastes] }
   },
 }))
+
+export function followOtherWindows(): void {
+  onDraftChange((change) => {
+    if (change.part === 'text') draftOf(change.session).adopt(change.text)
+    else attachedOf(change.session).adopt(change.attached)
+  })
+}
 
 export function useDraft<Value>(part: Part<Value>): Value {
   useEffect(() => void part.load(), [part])

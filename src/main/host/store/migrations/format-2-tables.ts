@@ -37,7 +37,7 @@ export const FORMAT_2_TABLES = `
 
   CREATE TABLE session_views (${SESSION} PRIMARY KEY, viewed_at INTEGER NOT NULL) STRICT;
   CREATE TABLE dismissed_failures (${SESSION} PRIMARY KEY, failed_at INTEGER NOT NULL) STRICT;
-  CREATE TABLE prompt_ids (${SESSION}, id TEXT NOT NULL, PRIMARY KEY (session, id)) STRICT, WITHOUT ROWID;
+  CREATE TABLE prompt_ids (${SESSION}, id TEXT NOT NULL, UNIQUE (session, id)) STRICT;
   CREATE TABLE handoff_bookmarks (
     ${SESSION} PRIMARY KEY, file TEXT NOT NULL, length INTEGER NOT NULL, format TEXT NOT NULL
   ) STRICT;
