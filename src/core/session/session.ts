@@ -9,6 +9,8 @@ import type { LiveFacts } from './live.ts'
 export const TERMINAL = 'terminal'
 /** And for one that only runs a workstream's set-up or `verify` command. */
 export const COMMAND = 'command'
+/** The most that a title holds: more than the sidebar or the window's title bar shows. */
+export const TITLE_CHARS = 100
 
 export interface ModelChoice {
   id: string

@@ -108,7 +108,7 @@ export async function startServices(
   void tracker.moveRefs()
   sessions.onRemove(tracker.forget)
   sessions.onRemove(forks.forget)
-  builder.tend(sessions)
+  builder.followSessions(sessions)
   const host = createSessionHost(sessions, catalog, paths.home)
 
   const base: BaseServices = {

@@ -29,13 +29,12 @@ async function setUp(more = {}) {
     nativeId: 'abc-1',
     ...more,
   })
-  const { handoffs } = owner.sessions
   return {
     ...owner,
     file,
     session,
-    handOver: () => handoffs.handOver('s', 'conversation'),
-    takeBack: () => handoffs.takeBack('s'),
+    handOver: () => session.handOver('conversation'),
+    takeBack: () => session.takeBack().then(() => owner.store.unlessStalled()),
     texts: (kind) => owner.items('s').flatMap((item) => (item.kind === kind ? item.text : [])),
     notes: async () => [...(await owner.store.read('bookmarks')).value],
   }

@@ -163,7 +163,7 @@ test('a queued message stays whole when its agent turns out to be a terminal one
   await owner.addons.enable('acme', true)
   const after = owner.sessions.get('s').value
   expect(after).not.toBe(before)
-  expect(after.unqueue('p').value).toEqual(prompt)
+  expect([after.kind, after.record().queue]).toEqual(['terminal', [prompt]])
 })
 
 test('a stop ends a plain command whose line still waits for its checkpoint', async () => {

@@ -3,7 +3,7 @@ import { listFiles } from '../projects/file-finder.ts'
 import type { Services } from '../services.ts'
 import { placeOf, readPlace } from '../sessions/artifacts/files.ts'
 import type { Handlers } from './handlers.ts'
-import { onSession } from './on-session.ts'
+import { onConversation } from './on-session.ts'
 
 /** A streaming file changes with every token. Twenty times a second reads as live. */
 const PACE_MS = 50
@@ -11,7 +11,7 @@ const PACE_MS = 50
 const MAX_TREE_FILES = 5000
 
 export function artifactHandlers({ sessions, catalog }: Pick<Services, 'sessions' | 'catalog'>) {
-  const on = onSession(sessions, (act, { view }) =>
+  const on = onConversation(sessions, (act, { view }) =>
     catalog.adapterOf(view().agent)?.artifacts ? act() : fail('This session’s agent has no workbench.'),
   )
 

@@ -1,9 +1,16 @@
+import { ok } from '#core/result.ts'
 import type { Services } from '../services.ts'
 import type { Handlers } from './handlers.ts'
+import { onStoredConversation } from './on-session.ts'
 
-export function handoffHandlers({ sessions: { handoffs } }: Pick<Services, 'sessions'>) {
+export function handoffHandlers({ sessions, store }: Pick<Services, 'sessions' | 'store'>) {
+  const on = onStoredConversation(sessions, store)
   return {
-    handOver: ({ session, purpose }) => handoffs.handOver(session, purpose),
-    takeBack: ({ session }) => handoffs.takeBack(session),
+    handOver: on((session, { purpose }) => session.handOver(purpose)),
+
+    takeBack: on(async (session) => {
+      await session.takeBack()
+      return ok()
+    }),
   } satisfies Partial<Handlers>
 }

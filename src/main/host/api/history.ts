@@ -11,7 +11,7 @@ import { fail, ok, type Result } from '#core/result.ts'
 import { createSignal } from '#core/signal.ts'
 import { findFolder } from '../../system/files/folder.ts'
 import { findPlaces, sizesIn } from '../history/import/discover.ts'
-import { type AgentHome, findHomes, type HomeServices } from '../history/import/homes.ts'
+import { type AgentHome, findHomes, type HomeNeeds } from '../history/import/homes.ts'
 import type { Importer } from '../history/import/importer.ts'
 import type { Services } from '../services.ts'
 import type { Handlers } from './handlers.ts'
@@ -47,7 +47,7 @@ export function trackImports(importer: Importer): ImportTracker {
 }
 
 export function historyHandlers(
-  services: HomeServices & Pick<Services, 'importer' | 'store' | 'paths'>,
+  services: HomeNeeds & Pick<Services, 'importer' | 'store' | 'paths'>,
   imports: ImportTracker,
 ) {
   const { importer, store } = services

@@ -1,5 +1,5 @@
 import type { Result } from '#core/result.ts'
-import type { Session } from '../sessions/session.ts'
+import { type ConversationSession, conversationOf, type Session } from '../sessions/session.ts'
 import type { Sessions } from '../sessions/sessions.ts'
 import type { Store } from '../store/store.ts'
 import type { Caller } from './handlers.ts'
@@ -21,11 +21,28 @@ export function onSession(sessions: Sessions, around: Around = (act) => act()) {
     }
 }
 
-/** As `onSession`, but each answer waits until what its operation changed is committed. */
-export function onStoredSession(sessions: Sessions, store: Store) {
-  return onSession(sessions, async (act) => {
+/** As `onSession`, for an operation that only a conversation has. It fails for any other kind. */
+export function onConversation(sessions: Sessions, around?: Around) {
+  const on = onSession(sessions, around)
+  return <Input extends { session: string }, Value>(
+    act: (conversation: ConversationSession, input: Input, caller: Caller) => Answer<Value>,
+  ) =>
+    on((session, input: Input, caller) => {
+      const conversation = conversationOf(session)
+      return conversation.ok ? act(conversation.value, input, caller) : conversation
+    })
+}
+
+/** Makes each answer wait until what its operation changed is committed. */
+function untilCommitted(store: Store): Around {
+  return async (act) => {
     const result = await act()
     await store.unlessStalled()
     return result
-  })
+  }
 }
+
+export const onStoredSession = (sessions: Sessions, store: Store) => onSession(sessions, untilCommitted(store))
+
+export const onStoredConversation = (sessions: Sessions, store: Store) =>
+  onConversation(sessions, untilCommitted(store))

@@ -1,10 +1,10 @@
 import { mkdir } from 'node:fs/promises'
 import { fail, ok } from '#core/result.ts'
+import { TITLE_CHARS } from '#core/session/session.ts'
 import { oneLine } from '#core/text.ts'
 import type { Services } from '../services.ts'
-import { TITLE_CHARS } from '../sessions/session.ts'
 import type { Handlers } from './handlers.ts'
-import { onStoredSession } from './on-session.ts'
+import { onStoredConversation, onStoredSession } from './on-session.ts'
 
 /** Making, naming, setting and removing sessions. */
 export function sessionHandlers({
@@ -13,13 +13,14 @@ export function sessionHandlers({
   workstreams,
 }: Pick<Services, 'sessions' | 'store' | 'workstreams'>) {
   const on = onStoredSession(sessions, store)
+  const inConversation = onStoredConversation(sessions, store)
 
   return {
     listSessions: () => ok(sessions.list()),
     deleteSession: ({ session }) => sessions.remove(session),
     setMode: on((session, { mode }) => ok(session.setMode(mode))),
-    setModel: on((session, { model }) => ok(session.setModel(model))),
-    setEffort: on((session, { effort }) => ok(session.setEffort(effort ?? undefined))),
+    setModel: inConversation((session, { model }) => ok(session.setModel(model))),
+    setEffort: inConversation((session, { effort }) => ok(session.setEffort(effort ?? undefined))),
 
     async createSession(input) {
       const created = await sessions.create(input)

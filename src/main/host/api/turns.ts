@@ -3,9 +3,10 @@ import { MAX_LINE_BYTES } from '#core/log.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { MAX_IMAGES } from '#core/session/images.ts'
 import type { Services } from '../services.ts'
+import { turnControlsOf } from '../sessions/session.ts'
 import { NOBODY } from '../workstreams/command.ts'
 import type { Handlers } from './handlers.ts'
-import { onStoredSession } from './on-session.ts'
+import { onStoredConversation, onStoredSession } from './on-session.ts'
 
 /** Room for the protocol's own fields around a prompt. */
 const ENVELOPE_BYTES = 4096
@@ -24,6 +25,7 @@ function checkPrompt(text: string, images: string[] = []): Result<void> {
 /** Starting, steering and stopping a session's turns, and answering its requests. */
 export function turnHandlers({ sessions, store, workstreams }: Pick<Services, 'sessions' | 'store' | 'workstreams'>) {
   const on = onStoredSession(sessions, store)
+  const inConversation = onStoredConversation(sessions, store)
   const taken = new BoundedMap<string, true>(REMEMBERED_IDS)
   // A prompt may be sent again to the next host. An answer cannot, since no request outlives its host.
   const loading = store.read('recentPromptIds', REMEMBERED_IDS).then((stored) => {
@@ -40,12 +42,12 @@ export function turnHandlers({ sessions, store, workstreams }: Pick<Services, 's
   }
 
   return {
-    unqueuePrompt: on((session, { prompt }) => session.unqueue(prompt)),
-    steerPrompt: on((session, { prompt }) => session.steer(prompt)),
-    stopTask: on((session, { task }) => session.stopTask(task)),
+    unqueuePrompt: inConversation((session, { prompt }) => session.unqueue(prompt)),
+    steerPrompt: inConversation((session, { prompt }) => session.steer(prompt)),
+    stopTask: inConversation((session, { task }) => session.stopTask(task)),
     releaseQueue: on((session) => ok(session.wake())),
-    stop: on((session) => ok(session.stop())),
-    refuse: on((session, { approval }) => ok(session.refuse(approval, NOBODY))),
+    stop: on((session) => ok(turnControlsOf(session)?.stop())),
+    refuse: on((session, { approval }) => ok(turnControlsOf(session)?.refuse(approval, NOBODY))),
 
     sendPrompt: on(async (session, { id, session: sessionId, text, images }) => {
       await loading
@@ -65,7 +67,9 @@ export function turnHandlers({ sessions, store, workstreams }: Pick<Services, 's
     answer: on((session, { id, approval, reply }) => {
       const key = `answer ${approval} ${id}`
       if (taken.has(key)) return ok()
-      const answered = session.answer(approval, reply)
+      const controls = turnControlsOf(session)
+      if (!controls) return fail('A terminal has no requests to answer.', 'not-found')
+      const answered = controls.answer(approval, reply)
       if (answered.ok) taken.set(key, true)
       return answered
     }),

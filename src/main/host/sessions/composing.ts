@@ -4,6 +4,7 @@ import { isCommand } from '#core/session/live.ts'
 import type { SessionEvent } from '#core/session/machine.ts'
 import type { Prompt } from '#core/session/session.ts'
 import type { Run } from './run.ts'
+import type { ConversationSession } from './session.ts'
 import type { SessionData } from './session-data.ts'
 
 const SENT = 'That message has already been sent.'
@@ -12,12 +13,14 @@ export function promptRecord({ text, images }: Prompt, checkpoint?: string): Con
   return { type: 'prompt', text, checkpoint, attachments: images?.map((url) => ({ kind: 'image', url })) }
 }
 
-/** What the controls around the composer do to a session. */
+/** What the controls around the composer do to a conversation. */
+type Composing = Pick<ConversationSession, 'setModel' | 'setEffort' | 'unqueue' | 'steer' | 'stopTask'>
+
 export function createComposing(
   data: SessionData,
   current: () => Run | undefined,
   dispatch: (event: SessionEvent) => void,
-) {
+): Composing {
   const queued = (id: string) => data.state().queue.find((prompt) => prompt.id === id)
 
   return {
@@ -39,7 +42,8 @@ export function createComposing(
     },
 
     async steer(id: string): Promise<Result<void>> {
-      const [prompt, run] = [queued(id), current()]
+      const prompt = queued(id)
+      const run = current()
       if (!prompt) return fail(SENT)
       if (isCommand(prompt.text)) return fail('A command needs a turn of its own, so it stays in the queue.')
       const taking = data.state().turn === 'running' && run?.driver.steer?.(prompt.text, prompt.images)
@@ -47,7 +51,10 @@ export function createComposing(
       // At once, or a turn that ends meanwhile would send it a second time.
       dispatch({ type: 'unqueued', id })
       const taken = await taking
-      if (taken.ok) return ok(void run.log.record(promptRecord(prompt)))
+      if (taken.ok) {
+        void run.log.record(promptRecord(prompt))
+        return ok()
+      }
       // Otherwise it would start again an agent that was stopped meanwhile.
       const { process, turn } = data.state()
       const stopped = process !== 'up' || turn === 'stopping'

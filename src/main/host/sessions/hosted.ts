@@ -1,8 +1,8 @@
 import type { HostedSession, SessionHost, TurnEnd } from '#adapters/runs/host.ts'
-import { ok } from '#core/result.ts'
+import { fail, ok } from '#core/result.ts'
 import { findFolder } from '../../system/files/folder.ts'
 import type { Catalog } from '../agents/catalog.ts'
-import type { Session } from './session.ts'
+import { conversationOf, type Session, turnControlsOf } from './session.ts'
 import { newSessionId, type Sessions } from './sessions.ts'
 
 /** When background work ends, the turn that reports it starts a moment later. */
@@ -42,7 +42,7 @@ export function runTurn(
   const subscriptions = [
     sessions.onChange((view) => view.id === id && look()),
     sessions.onRemove((removed) => removed === id && resolve({ outcome: 'stopped' })),
-    session.onStop(() => {
+    turnControlsOf(session)?.onStop(() => {
       stopped = true
     }),
   ]
@@ -50,7 +50,7 @@ export function runTurn(
   else session.submit(prompt)
   return promise.finally(() => {
     clearTimeout(timer)
-    for (const unsubscribe of subscriptions) unsubscribe()
+    for (const unsubscribe of subscriptions) unsubscribe?.()
   })
 }
 
@@ -60,12 +60,16 @@ export function createSessionHost(sessions: Sessions, catalog: Catalog, home: st
     async open({ agent, folder, title, mode, model = null, outputSchema, env }) {
       const definition = catalog.require(agent)
       if (!definition.ok) return definition
+      if (catalog.isTerminal(agent)) return fail(`“${agent}” runs in a terminal, so only a person can use it.`)
       const found = await findFolder(folder, home)
       if (!found.ok) return found
       const id = only ?? newSessionId()
       const known = sessions.get(id)
-      const session = known.ok ? known.value : sessions.adopt({ id, agent, folder: found.value, title, mode, model })
-      session.setExtras({ outputSchema, env })
+      const stored = known.ok ? known.value : sessions.adopt({ id, agent, folder: found.value, title, mode, model })
+      const conversation = conversationOf(stored)
+      if (!conversation.ok) return conversation
+      const session = conversation.value
+      session.setLaunchOptions({ outputSchema, env })
 
       // Approving a plan would take a read-only call out of plan mode.
       const unsubscribe = sessions.onChange((view) => {
@@ -80,7 +84,7 @@ export function createSessionHost(sessions: Sessions, catalog: Catalog, home: st
         stop: session.stop,
         close() {
           unsubscribe()
-          session.setExtras({})
+          session.setLaunchOptions({})
           return session.close('idle')
         },
       })

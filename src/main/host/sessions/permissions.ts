@@ -20,14 +20,32 @@ import { fail, ok, type Result } from '#core/result.ts'
 import type { SessionEvent } from '#core/session/machine.ts'
 import type { Approval } from '#core/session/session.ts'
 import { isWithin, placeInside } from '../../system/files/folder.ts'
+import type { Paths } from '../../system/paths.ts'
 import { searchesStayInside } from '../projects/searches.ts'
 import { withReplacedText } from './replaced-text.ts'
-import type { SessionData, SessionServices } from './session-data.ts'
+import type { Rules } from './rules.ts'
+import type { SessionData } from './session-data.ts'
 
 /** What an agent did in yet another worktree would be left out of the merge. */
 const STAY_HERE = 'This session already has a worktree of its own, and only the work in it is merged. Go on here.'
 
-export interface PermissionsHost {
+export interface PermissionNeeds {
+  rules: Rules
+  paths: Paths
+}
+
+/** Takes a session's requests to the policy and, where it asks, to the user. Each ends once, and in the log. */
+export interface Permissions {
+  /** Resolves with the answer of the policy or of the user, once that is in the log. */
+  ask(request: PermissionRequest, withdrawn: AbortSignal): Promise<Answer>
+  /** Gives the policy's ruling without asking the user. Only a denial is logged. */
+  screen(request: PermissionRequest): Promise<Ruling>
+  answer(approval: Approval, reply: UserReply): Result<void>
+  refuse(approval: string, reason: string): void
+  expire(approval: string): void
+}
+
+interface PermissionCallbacks {
   dispatch(event: SessionEvent): void
   /** Resolves when the record is committed. */
   log(record: ConsoleRecord): Promise<void>
@@ -45,8 +63,11 @@ function answerOf(reply: UserReply): Answer {
   return { verdict: 'deny', reason: instruction ? `${DENIED_SAYING} ${instruction}` : DENIED }
 }
 
-/** Takes a session's requests to the policy and, where it asks, to the user. Each ends once, and in the log. */
-export function createPermissions(data: SessionData, { rules, paths }: SessionServices, host: PermissionsHost) {
+export function createPermissions(
+  data: SessionData,
+  { rules, paths }: PermissionNeeds,
+  session: PermissionCallbacks,
+): Permissions {
   const open = new Map<string, (answer: Answer, by?: Decider) => void>()
 
   function placeWith(more: Grant[]): PolicyScope {
@@ -55,7 +76,7 @@ export function createPermissions(data: SessionData, { rules, paths }: SessionSe
   }
 
   async function judge(request: PermissionRequest, supposing: Grant[] = []): Promise<Ruling> {
-    await host.moved()
+    await session.moved()
     const place = placeWith(supposing)
     const { folder } = place
     if (request.movesSession && isWithin(join(await realpath(paths.data), 'worktrees'), folder)) {
@@ -82,7 +103,7 @@ export function createPermissions(data: SessionData, { rules, paths }: SessionSe
     const told = answer.verdict === 'deny' ? answer.reason : ''
     // The log keeps the user's own words, without the sentence around them that is meant for the model.
     const reason = (by === 'user' ? told.slice(`${DENIED_SAYING} `.length) : told) || undefined
-    await host.log({ type: 'decision', decision: { verdict: answer.verdict, by, ...inShort(request), reason } })
+    await session.log({ type: 'decision', decision: { verdict: answer.verdict, by, ...inShort(request), reason } })
     return answer
   }
 
@@ -91,7 +112,7 @@ export function createPermissions(data: SessionData, { rules, paths }: SessionSe
     if (!resolve) return
     open.delete(id)
     resolve(answer, by)
-    host.dispatch({ type: 'settled', id })
+    session.dispatch({ type: 'settled', id })
   }
 
   /** A new rule also answers the requests that are already waiting behind the one that made it. */
@@ -142,8 +163,8 @@ export function createPermissions(data: SessionData, { rules, paths }: SessionSe
       return new Promise((resolve) => {
         open.set(approval.id, (answer, by) => resolve(conclude(request, answer, by)))
         withdrawn.addEventListener('abort', () => expire(approval.id), { once: true })
-        void host.log({ type: 'asked', ...inShort(request) })
-        host.dispatch({ type: 'asked', approval })
+        void session.log({ type: 'asked', ...inShort(request) })
+        session.dispatch({ type: 'asked', approval })
       })
     },
   }

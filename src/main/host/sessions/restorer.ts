@@ -6,9 +6,11 @@ import { type SessionView, TERMINAL } from '#core/session/session.ts'
 import { foldersOverlap } from '../../system/files/folder.ts'
 import type { Tracker } from '../projects/changes/tracker.ts'
 import { describeMemory } from '../projects/changes/wording.ts'
-import type { Services } from '../services.ts'
 import type { Memory } from '../store/fork-table.ts'
+import type { Store } from '../store/store.ts'
+import type { Forks } from './forks.ts'
 import type { Session } from './session.ts'
+import type { Sessions } from './sessions.ts'
 
 const NO_FORK = 'The agent cannot take its conversation back to that message. Rewind only the files.'
 
@@ -22,7 +24,19 @@ const mark = ({ note }: Session, text: string, checkpoint: string) =>
   note({ type: 'notice', level: 'info', text, checkpoint })
 
 /** Puts back a session's files, its conversation or both. */
-export function createRestorer({ sessions, tracker, forks, store }: Services) {
+export interface Restorer {
+  preview(session: Session, restoration: Restoration): Promise<Result<RestorePreview>>
+  restore(session: Session, restoration: Restoration): Promise<Result<void>>
+}
+
+interface RestorerNeeds {
+  sessions: Pick<Sessions, 'list'>
+  tracker: Tracker
+  forks: Forks
+  store: Store
+}
+
+export function createRestorer({ sessions, tracker, forks, store }: RestorerNeeds): Restorer {
   /** Files must not be put back under an agent's hands, be it this session's or another's in the same folder. */
   function refusal({ id, folder }: Pick<SessionView, 'id' | 'folder'>, files: boolean): Result<never> | undefined {
     const matters = (other: SessionView) => (files ? foldersOverlap(folder, other.folder) : other.id === id)
@@ -43,8 +57,8 @@ export function createRestorer({ sessions, tracker, forks, store }: Services) {
     if (notice) await forks.addJump(session, { to, at: notice.id })
   }
 
-  const restoreFiles: Tracker['restore'] = async (place, ...rest) =>
-    refusal(place, true) ?? tracker.restore(place, ...rest)
+  const restoreFiles: Tracker['restore'] = async (session, ...rest) =>
+    refusal(session, true) ?? tracker.restore(session, ...rest)
 
   async function restoreConversation(
     session: Session,

@@ -1,55 +1,57 @@
+import { type ConsoleRecord, consoleLine } from '#core/log.ts'
+import type { HandedView, Handoff } from '#core/session/handoff.ts'
 import type { LiveFacts } from '#core/session/live.ts'
-import { failureIfEndedNow, type SessionState, statusOf } from '#core/session/machine.ts'
+import { failureIfEndedNow, restingState, type SessionState, statusOf } from '#core/session/machine.ts'
 import { COMMAND, type SessionRecord, type SessionView } from '#core/session/session.ts'
 import { head } from '#core/text.ts'
-import type { Bundle } from '../../system/bundle.ts'
-import type { Paths } from '../../system/paths.ts'
-import type { SettingsFile } from '../../system/settings/settings-file.ts'
-import type { Catalog } from '../agents/catalog.ts'
-import type { Models } from '../agents/models.ts'
-import type { Environment } from '../processes/environment.ts'
-import type { Tracker } from '../projects/changes/tracker.ts'
+import { plainText } from '#core/transcript/plain-text.ts'
 import type { Projects } from '../projects/projects.ts'
-import type { Trust } from '../projects/trust/trust.ts'
 import type { Store } from '../store/store.ts'
 import type { Write } from '../store/writes.ts'
-import type { Forks } from './forks.ts'
-import type { Rules } from './rules.ts'
-import type { Shells } from './terminals/shells.ts'
 
 /** The window lists queued messages by their start. */
 const QUEUE_PREVIEW_CHARS = 300
 
-export interface SessionServices {
-  store: Store
-  catalog: Catalog
-  models: Models
-  rules: Rules
-  settings: SettingsFile
-  paths: Paths
-  bundle: Bundle
-  tracker: Tracker
-  forks: Forks
-  shells: Shells
-  trust: Trust
-  projects: Projects
-  /** Those of `env` that hold the key with which Signalbox calls this agent's model. */
-  secretVariables(agent: string, env: Environment): Promise<string[]>
-}
-
-export type SessionData = ReturnType<typeof createSessionData>
-
 type Fields = Omit<SessionRecord, 'queue'>
 
 /** A session's record and state: stored as they change, and announced once they are. */
+export interface SessionData {
+  view(): HandedView
+  record(): Fields
+  recordWithQueue(): SessionRecord
+  update(changes: Partial<Fields>): void
+  state(): SessionState
+  setState(next: SessionState): void
+  setLive(facts: LiveFacts): void
+  setActivity(tool: string | undefined): void
+  setHandoff(handoff: Handoff | undefined): void
+  /** Announces the view, once what has been written so far is committed. */
+  publish(): void
+  write(...writes: Write[]): void
+  /** Logs a record in a run of its own. No other run may be open. */
+  logAlone(record: ConsoleRecord): void
+  /** Keeps the session from opening a run until some other work has ended, such as an import that has one open. */
+  holdUntil(work: Promise<unknown>): void
+  /** Resolves when every hold so far has ended. */
+  whenReleased(): Promise<void>
+  discard(): void
+  isDiscarded(): boolean
+}
+
+export interface SessionDataNeeds {
+  store: Store
+  projects: Projects
+}
+
 export function createSessionData(
-  { queue: _, ...fields }: SessionRecord,
-  initial: SessionState,
-  { store, projects }: { store: Store; projects: Projects },
+  { queue, ...fields }: SessionRecord,
+  { store, projects }: SessionDataNeeds,
   announce: (view: SessionView) => void,
-) {
+): SessionData {
   let record: Fields = fields
-  let state = initial
+  let state = restingState(queue, fields.failure)
+  let handoff: Handoff | undefined
+  let released = Promise.resolve()
   let activity: string | undefined
   let live: LiveFacts = {}
   let version = 0
@@ -61,7 +63,7 @@ export function createSessionData(
     if (!discarded) void store.write(...writes)
   }
 
-  function view(): SessionView {
+  function view(): HandedView {
     const queue = state.queue.map(({ images, ...prompt }) => ({
       ...prompt,
       text: head(prompt.text, QUEUE_PREVIEW_CHARS),
@@ -78,6 +80,7 @@ export function createSessionData(
       approvals: state.approvals,
       activity,
       live,
+      handoff,
     }
   }
 
@@ -109,14 +112,35 @@ export function createSessionData(
     publish,
     write,
     record: () => record,
+    recordWithQueue: () => ({ ...record, queue: state.queue }),
+    whenReleased: () => released,
     state: () => state,
     isDiscarded: () => discarded,
 
-    discard(): void {
+    holdUntil(work) {
+      released = Promise.allSettled([released, work]).then(() => {})
+    },
+
+    logAlone(logged) {
+      const session = record.id
+      const ts = Date.now()
+      write(
+        { op: 'begin-run', session, format: plainText.id },
+        { op: 'append', session, lines: [consoleLine(logged, ts)] },
+        { op: 'end-run', session, exit: { type: 'exit', reason: 'idle' }, ts },
+      )
+    },
+
+    setHandoff(next) {
+      handoff = next
+      publish()
+    },
+
+    discard() {
       discarded = true
     },
 
-    setState(next: SessionState): void {
+    setState(next) {
       if (next.queue !== state.queue) write({ op: 'queue', session: record.id, queue: next.queue })
       if (next.turn === 'none') activity = undefined
       // A usage limit is the account's, so it outlasts the process.
@@ -129,12 +153,12 @@ export function createSessionData(
       else publish()
     },
 
-    setLive(facts: LiveFacts): void {
+    setLive(facts) {
       live = { ...live, ...facts }
       publish()
     },
 
-    setActivity(tool: string | undefined): void {
+    setActivity(tool) {
       activity = tool
       publish()
     },

@@ -1,14 +1,19 @@
 import { randomBytes } from 'node:crypto'
 import type { Mode } from '#core/policy/request.ts'
 import { fail, ok, type Result } from '#core/result.ts'
-import { NO_USAGE, type SessionRecord, type SessionView, TERMINAL } from '#core/session/session.ts'
+import { COMMAND, NO_USAGE, type SessionRecord, type SessionView, TERMINAL } from '#core/session/session.ts'
 import { createSignal } from '#core/signal.ts'
 import { findFolder } from '../../system/files/folder.ts'
 import type { Addons } from '../agents/addons/addons.ts'
-import { createHandoffs } from './handoff/handoffs.ts'
+import type { LocatedAgent } from '../agents/catalog.ts'
+import { createCommandSession } from './command-session.ts'
+import { type ConversationNeeds, createConversationSession } from './conversation-session.ts'
+import { createBookmarks } from './handoff/bookmarks.ts'
+import { createImportSession } from './import-session.ts'
 import { createSamples } from './sample.ts'
-import { createSession, type Session, type SessionServices } from './session.ts'
-import { agentProgram, asTerminalSession, withTerminalTab } from './terminals/terminal-session.ts'
+import { type CommandSession, conversationOf, type ImportSession, type Session } from './session.ts'
+import { createSessionData, type SessionData } from './session-data.ts'
+import { agentProgram, createTerminalSession } from './terminal-session.ts'
 
 export interface NewSession {
   agent: string
@@ -21,36 +26,67 @@ export interface NewSession {
 
 export const newSessionId = (): string => randomBytes(6).toString('hex')
 
-export type Sessions = ReturnType<typeof createSessions>
+/** What is known of a session when it is first stored. Without an id, it gets a new one. */
+export type SessionSeed = Pick<SessionRecord, 'agent' | 'folder'> & Partial<SessionRecord>
 
 /** All the sessions. Each costs next to nothing until it is given work. */
-export function createSessions(stored: SessionRecord[], services: SessionServices & { addons: Addons }) {
-  const { store, catalog, paths, bundle, shells, addons, projects } = services
+export interface Sessions {
+  get(id: string): Result<Session>
+  list(): SessionView[]
+  /** Starts the agent at once, so that its models are known and its first answer is quick. */
+  create(request: NewSession): Promise<Result<Session>>
+  /** Stores a new conversation or terminal, without starting anything. */
+  adopt(seed: SessionSeed): Session
+  /** Stores a new session that can run this program once. */
+  adoptCommand(seed: Omit<SessionSeed, 'agent'>, program: LocatedAgent): CommandSession
+  /** Gives a conversation's log to an import, until that calls `finish`. */
+  beginImport(id: string): Result<ImportSession>
+  /** Ends the agent of a conversation as idling would. */
+  rest(id: string): void
+  /** Removes what Signalbox stored. The user's folder and the agent's own history are not touched. */
+  remove(id: string): Promise<Result<void>>
+  onChange(listener: (view: SessionView) => void): () => void
+  onRemove(listener: (id: string) => void): () => void
+  close(): Promise<void>
+}
+
+interface SessionsNeeds extends Omit<ConversationNeeds, 'bookmarks'> {
+  addons: Addons
+}
+
+export function createSessions(stored: SessionRecord[], needs: SessionsNeeds): Sessions {
+  const { store, catalog, paths, bundle, shells, addons, projects } = needs
   const samples = createSamples(bundle.resources, paths.data)
-  const handoffs = createHandoffs(services)
+  const conversationNeeds = { ...needs, bookmarks: createBookmarks(store) }
   const changed = createSignal<SessionView>()
   const removed = createSignal<string>()
   const sessions = new Map<string, Session>()
-  const terminals = new WeakSet<Session>()
+  /** Each stands in front of its conversation, while an import writes that. */
+  const imports = new Map<string, ImportSession>()
   let retiring: Promise<unknown> = Promise.resolve()
 
-  function createAgentSession(record: SessionRecord, announce: (view: SessionView) => void): Session {
-    const create = (tell: typeof announce) => createSession(record, services, tell)
-    return catalog.adapterOf(record.agent)?.ownTerminal ? handoffs.equip(create, announce) : create(announce)
+  const isTerminal = (agent: string) => agent === TERMINAL || catalog.isTerminal(agent)
+
+  function register<Kind extends Session>(record: SessionRecord, create: (data: SessionData) => Kind): Kind {
+    const data = createSessionData(record, needs, (view) => {
+      // One that has been deleted or replaced says nothing more.
+      if (sessions.get(record.id) !== session) return
+      changed.emit(session.kind === 'terminal' ? session.view() : view)
+    })
+    const session = create(data)
+    sessions.set(record.id, session)
+    return session
   }
 
+  /** A session's kind follows from its agent. */
   function add(record: SessionRecord): Session {
-    const { id, agent } = record
-    const announce = (view: SessionView) => sessions.get(id) === session && changed.emit(view)
-    const announceShell = () => announce(session.view())
-    const program = catalog.isTerminal(agent) ? agentProgram(catalog, record) : undefined
-    const session: Session =
-      agent === TERMINAL || program
-        ? asTerminalSession(createSession(record, services, announceShell), shells.of(record, program), announceShell)
-        : withTerminalTab(createAgentSession(record, announce), () => shells.stop(id))
-    if (program) terminals.add(session)
-    sessions.set(id, session)
-    return session
+    const { agent } = record
+    // The settings may define an agent of that name.
+    const isCommand = agent === COMMAND && !catalog.adapterOf(agent)
+    if (isCommand) return register(record, (data) => createCommandSession(data, needs))
+    if (!isTerminal(agent)) return register(record, (data) => createConversationSession(data, conversationNeeds))
+    const shell = shells.of(record, agent === TERMINAL ? undefined : agentProgram(catalog, record))
+    return register(record, (data) => createTerminalSession(data, shell))
   }
 
   /** An addon that comes or changes can turn an agent into a terminal one, or back. One that goes changes nothing. */
@@ -58,25 +94,40 @@ export function createSessions(stored: SessionRecord[], services: SessionService
     const known = new Set(catalog.list().map(({ id }) => id))
     for (const [id, session] of sessions) {
       const record = session.record()
-      if (!known.has(record.agent) || catalog.isTerminal(record.agent) === terminals.has(session)) continue
+      if (!known.has(record.agent) || isTerminal(record.agent) === (session.kind === 'terminal')) continue
       retiring = Promise.all([retiring, session.close('stopped')])
       shells.forget(id)
       changed.emit(add({ ...record, failure: null }).view())
     }
   }
 
-  /** Stores a new session, without starting anything. */
-  function adopt(known: Pick<SessionRecord, 'id' | 'agent' | 'folder'> & Partial<SessionRecord>): Session {
+  function newRecord(seed: SessionSeed): SessionRecord {
     const now = Date.now()
-    const blank = { title: '', nativeId: null, model: null, archived: false, usage: NO_USAGE, failure: null, queue: [] }
-    const workspace = projects.workspaceAt(known.folder).folder
-    const session = add({ ...blank, workspace, mode: 'ask', createdAt: now, updatedAt: now, ...known })
+    return {
+      id: newSessionId(),
+      workspace: projects.workspaceAt(seed.folder).folder,
+      title: '',
+      nativeId: null,
+      mode: 'ask',
+      model: null,
+      createdAt: now,
+      updatedAt: now,
+      archived: false,
+      usage: NO_USAGE,
+      failure: null,
+      queue: [],
+      ...seed,
+    }
+  }
+
+  function adopt(seed: SessionSeed): Session {
+    const session = add(newRecord(seed))
     session.update({})
     return session
   }
 
   function get(id: string): Result<Session> {
-    const session = sessions.get(id)
+    const session = imports.get(id) ?? sessions.get(id)
     return session ? ok(session) : fail(`There is no session ${id}. \`signalbox sessions\` lists them.`, 'not-found')
   }
 
@@ -91,13 +142,34 @@ export function createSessions(stored: SessionRecord[], services: SessionService
   return {
     get,
     adopt,
-    handoffs,
-    list: (): SessionView[] => [...sessions.values()].map((session) => session.view()),
+    list: () => [...sessions.values()].map((session) => session.view()),
     onChange: changed.subscribe,
     onRemove: removed.subscribe,
 
-    /** Starts the agent at once, so that its models are known and its first answer is quick. */
-    async create({ agent, folder, mode = 'ask', prompt, trust }: NewSession): Promise<Result<Session>> {
+    adoptCommand(seed, program) {
+      const session = register(newRecord({ ...seed, agent: COMMAND }), (data) =>
+        createCommandSession(data, needs, program),
+      )
+      session.update({})
+      return session
+    },
+
+    rest(id) {
+      const session = sessions.get(id)
+      if (session?.kind === 'conversation') session.rest()
+    },
+
+    beginImport(id) {
+      const session = get(id)
+      if (!session.ok) return session
+      const conversation = conversationOf(session.value)
+      if (!conversation.ok) return conversation
+      const importing = createImportSession(conversation.value, () => imports.delete(id))
+      imports.set(id, importing)
+      return ok(importing)
+    },
+
+    async create({ agent, folder, mode = 'ask', prompt, trust }) {
       if (agent !== TERMINAL && !catalog.adapterOf(agent)) await addons.catchUp()
       const adapter = agent === TERMINAL ? ok(undefined) : catalog.require(agent)
       if (!adapter.ok) return adapter
@@ -105,7 +177,7 @@ export function createSessions(stored: SessionRecord[], services: SessionService
       const id = newSessionId()
       const found = await findFolder(sample ? await samples.copy(sample.project, id) : folder, paths.home)
       if (!found.ok) return found
-      if (trust) await services.trust.grant(found.value, [agent])
+      if (trust) await needs.trust.grant(found.value, [agent])
       const session = adopt({ id, agent, folder: found.value, mode })
       const first = prompt?.trim() ? prompt : sample?.prompt
       if (first) session.submit(first)
@@ -114,12 +186,11 @@ export function createSessions(stored: SessionRecord[], services: SessionService
       return ok(session)
     },
 
-    /** Removes what Signalbox stored. The user's folder and the agent's own history are not touched. */
-    async remove(id: string): Promise<Result<void>> {
+    async remove(id) {
       const session = get(id)
       if (!session.ok) return session
       sessions.delete(id)
-      handoffs.forget(id)
+      imports.delete(id)
       session.value.discard()
       await session.value.close('stopped')
       shells.forget(id)
@@ -130,7 +201,7 @@ export function createSessions(stored: SessionRecord[], services: SessionService
       return ok()
     },
 
-    async close(): Promise<void> {
+    async close() {
       for (const unsubscribe of subscriptions) unsubscribe()
       await Promise.all([retiring, ...[...sessions.values()].map((session) => session.close('quit'))])
     },

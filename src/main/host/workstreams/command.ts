@@ -93,7 +93,6 @@ export async function runCommand(step: Step, command: Command): Promise<CommandE
   step.say(`${kind}: ${line}`)
   const id = await newSideSession(step)
   const title = `${kind}: ${spec.title}`
-  const session = sessions.adopt({ id, agent: COMMAND, folder, title, mode: modeOf(step) })
   let output = ''
   let problem: string | undefined
   let ran = false
@@ -123,7 +122,8 @@ export async function runCommand(step: Step, command: Command): Promise<CommandE
   })
   const executable = { file: process.execPath, args: ['-e', RUNNER] }
   const environment = () => childEnvironment(login, { ...command.env, ELECTRON_RUN_AS_NODE: '1' })
-  session.setExtras({ program: { adapter, executable, args: [], environment } })
+  const program = { adapter, executable, args: [], environment }
+  const session = sessions.adoptCommand({ id, folder, title, mode: modeOf(step) }, program)
   // There is no turn to interrupt, so Stop ends the process.
   const unsubscribe = session.onStop(() => {
     unsubscribe()
@@ -134,7 +134,6 @@ export async function runCommand(step: Step, command: Command): Promise<CommandE
   unsubscribe()
   clearTimeout(deadline)
   await session.close('idle')
-  session.setExtras({})
   archive(step, id)
 
   if (problem || turn.outcome === 'stopped')

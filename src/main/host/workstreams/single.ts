@@ -1,10 +1,10 @@
 import { mkdir } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import { ok, type Result } from '#core/result.ts'
+import { TITLE_CHARS } from '#core/session/session.ts'
 import { oneLine } from '#core/text.ts'
 import { slugOf } from '#core/workstreams/names.ts'
 import { describeProblem, type Spec } from '#core/workstreams/spec.ts'
-import { TITLE_CHARS } from '../sessions/session.ts'
 import type { Batches } from './batches.ts'
 import { newBatch, newWorkstream } from './lay-out.ts'
 import { checkIdentity, checkNewBranch, findPlace } from './place.ts'
@@ -59,7 +59,12 @@ export async function startSession(
     void session.note({ type: 'notice', level: 'warning', text: describeProblem(warning) })
   const recorded = runner.update(runner.batch())
   // The agent starts after the set-up. If that fails, the prompt waits in the queue.
-  session.setExtras({ after: runner.phaseEnd(spec.id).then(() => workstream().halt && session.stop()) })
+  if (session.kind === 'conversation') {
+    const prepared = runner.phaseEnd(spec.id).then(() => {
+      if (workstream().halt) session.stop()
+    })
+    session.holdUntil(prepared)
+  }
   if (prompt.trim()) session.submit(prompt)
   else session.wake()
   await recorded

@@ -27,7 +27,9 @@ async function send(step: Step): Promise<TurnEnd> {
   const before = session?.view()
   if (before?.failure?.kind === 'context-lost') session?.update({ nativeId: null })
   // A prompt that a kill or a failed start left unsent is replaced by this one.
-  for (const { id, text } of before?.queue ?? []) if (text.startsWith(BRIEF.slice(0, 80))) session?.unqueue(id)
+  if (session?.kind === 'conversation') {
+    for (const { id, text } of session.view().queue) if (text.startsWith(BRIEF.slice(0, 80))) session.unqueue(id)
+  }
 
   const remembers = Boolean(session?.view().nativeId)
   const { success, stopped, error } = await agentIn(step, workstream.session)

@@ -9,13 +9,20 @@ import { createSignal } from '#core/signal.ts'
 import type { Paths } from '../../../system/paths.ts'
 import type { SettingsFile } from '../../../system/settings/settings-file.ts'
 import type { Environment } from '../../processes/environment.ts'
-import type { Sessions } from '../../sessions/sessions.ts'
 import type { LocatedAgent } from '../catalog.ts'
 import { findAddress } from './address.ts'
 import { createKeys, type FindKeychain, readKey } from './keys.ts'
 import { conversationFile, SETUP_VARIABLE, type Setup } from './setup.ts'
 
 export type Builder = ReturnType<typeof createBuilder>
+
+/** What the builder asks of the host's sessions. */
+interface FollowedSessions {
+  list(): SessionView[]
+  onChange(listener: (view: SessionView) => void): unknown
+  onRemove(listener: (id: string) => void): unknown
+  rest(id: string): void
+}
 
 /** The owner's side of the builder agent: what its process is started with, and what it leaves behind. */
 export function createBuilder(paths: Paths, settings: SettingsFile, findKeychain: FindKeychain) {
@@ -80,15 +87,14 @@ export function createBuilder(paths: Paths, settings: SettingsFile, findKeychain
     },
 
     /** Ends a process whose set-up is out of date once it rests, and deletes a conversation with its session. */
-    tend(sessions: Sessions): void {
+    followSessions(sessions: FollowedSessions): void {
       const nativeIds = new Map<string, string>()
       const outdated = new Set<string>()
 
       function look({ id, agent, nativeId, status }: SessionView): void {
         if (agent === BUILDER && nativeId) nativeIds.set(id, nativeId)
         if ((status !== 'idle' && status !== 'failed') || !outdated.delete(id)) return
-        const session = sessions.get(id)
-        if (session.ok) session.value.rest()
+        sessions.rest(id)
       }
 
       sessions.list().forEach(look)

@@ -2,13 +2,13 @@ import { enclose } from '#adapters/history-line.ts'
 import type { Finding, ImportedSession } from '#core/contract/history.ts'
 import { ok, type Result } from '#core/result.ts'
 import { addUsage } from '#core/session/session.ts'
-import type { Session } from '../../sessions/session.ts'
 import type { RunOutline } from '../../store/engine.ts'
 import { BLOCK_BYTES, packLines } from '../../store/log-codec.ts'
+import type { ImportTarget, TargetSession } from './import-target.ts'
 import { recall, wasUp } from './recall.ts'
 import { type KnownRecords, openKnownRecords } from './record-keys.ts'
 import { type Reading, recordsOf } from './records.ts'
-import { type Batch, createSessionWriter, emptyBatch, findSession, type ImportServices } from './session-writer.ts'
+import { type Batch, createSessionWriter, emptyBatch, findSession } from './session-writer.ts'
 import { createStamps } from './stamps.ts'
 import { type Conversation, usableTime } from './survey.ts'
 
@@ -21,7 +21,7 @@ const UNREADABLE_TIME =
 
 const ORPHAN = 'It is a review or a subagent that is linked to no conversation here, so it is a session of its own.'
 
-export type ImportContext = ImportServices & Omit<Reading, 'onSubagent'>
+export type ImportContext = ImportTarget & Omit<Reading, 'onSubagent'>
 
 /** What the session has already, and a count of the records that turn out to be among it. */
 interface Memory {
@@ -69,7 +69,7 @@ async function* newBatches(found: Conversation, memory: Memory, reading: Reading
   if (!reading.signal.aborted) yield { ...(isSuccess ? batch : emptyBatch()), names: [...names] }
 }
 
-async function copy(found: Conversation, known: Session | undefined, memory: Memory, context: ImportContext) {
+async function copy(found: Conversation, known: TargetSession | undefined, memory: Memory, context: ImportContext) {
   const writer = createSessionWriter(context, found, known && { session: known, runs: memory.runs.length })
   const stamps = createStamps(found)
   let isClean = true
@@ -100,7 +100,10 @@ async function copy(found: Conversation, known: Session | undefined, memory: Mem
   return ok({ session, added })
 }
 
-export function describeImport(session: Session, outcome: Omit<ImportedSession, 'id' | 'title' | 'agent' | 'folder'>) {
+export function describeImport(
+  session: TargetSession,
+  outcome: Omit<ImportedSession, 'id' | 'title' | 'agent' | 'folder'>,
+) {
   const { id, title, agent, folder } = session.view()
   return { id, title, agent, folder, ...outcome } satisfies ImportedSession
 }

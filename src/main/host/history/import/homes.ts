@@ -1,11 +1,17 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import type { Paths } from '../../../system/paths.ts'
+import type { SettingsFile } from '../../../system/settings/settings-file.ts'
+import type { Catalog } from '../../agents/catalog.ts'
+import { historyHome } from '../../agents/history-home.ts'
 import { childEnvironment } from '../../processes/environment.ts'
-import type { BaseServices } from '../../services.ts'
-import { historyHome } from '../../sessions/handoff/history-file.ts'
 import { SOURCES } from './sources.ts'
 
-export type HomeServices = Pick<BaseServices, 'catalog' | 'settings' | 'paths'>
+export interface HomeNeeds {
+  catalog: Catalog
+  settings: SettingsFile
+  paths: Paths
+}
 
 export interface AgentHome {
   agent: string
@@ -15,7 +21,7 @@ export interface AgentHome {
 }
 
 /** Where each agent keeps its history when Signalbox starts it. The agent itself need not be installed any more. */
-export async function findHomes({ catalog, settings, paths }: HomeServices): Promise<AgentHome[]> {
+export async function findHomes({ catalog, settings, paths }: HomeNeeds): Promise<AgentHome[]> {
   const login = await catalog.loginEnvironment()
   return SOURCES.flatMap(({ agent, folders }) => {
     const history = catalog.adapterOf(agent)?.ownTerminal?.history

@@ -4,10 +4,10 @@ import { messageOf } from '#core/result.ts'
 import { createSignal } from '#core/signal.ts'
 import { describeImport, type ImportContext, importConversation } from './conversation.ts'
 import { findPlaces, type Place, sizesIn } from './discover.ts'
-import { findHomes, type HomeServices } from './homes.ts'
+import { findHomes, type HomeNeeds } from './homes.ts'
+import type { ImportTarget } from './import-target.ts'
 import { createProgress, type Progress } from './progress.ts'
 import { addFinding, emptyReport } from './report.ts'
-import type { ImportServices } from './session-writer.ts'
 import type { Candidate } from './source.ts'
 import { NO_HISTORY } from './sources.ts'
 import { findUnchanged } from './stamps.ts'
@@ -76,8 +76,8 @@ async function importPlace({ path, candidates }: Place, job: Job): Promise<void>
 export type Importer = ReturnType<typeof createImporter>
 
 /** The owner's imports. They take turns, so that two of the same conversation cannot both find it new. */
-export function createImporter(services: ImportServices & HomeServices) {
-  const { store, sessions } = services
+export function createImporter(needs: ImportTarget & HomeNeeds) {
+  const { store, sessions } = needs
   const closing = new AbortController()
   const progressed = createSignal<ImportProgress>()
   const finished = createSignal<ImportReport>()
@@ -93,7 +93,7 @@ export function createImporter(services: ImportServices & HomeServices) {
     const atHome = given.length === 0
     const job = { store, sessions, signal, report, progress, atHome, onFinding, onBytes: progress.addBytes }
     try {
-      const paths = atHome ? (await findHomes(services)).flatMap(({ folders }) => folders) : given
+      const paths = atHome ? (await findHomes(needs)).flatMap(({ folders }) => folders) : given
       const places = await Array.fromAsync(findPlaces(paths, signal))
       progress.plan(await sizesIn(places))
       for (const place of places) if (!signal.aborted) await importPlace(place, job)

@@ -2,17 +2,13 @@ import { dirname } from 'node:path'
 import type { LogLine } from '#core/log.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { handoffOf, isAtRest } from '#core/session/handoff.ts'
-import { addUsage, NO_USAGE } from '#core/session/session.ts'
+import { addUsage, NO_USAGE, TITLE_CHARS } from '#core/session/session.ts'
 import { oneLine } from '#core/text.ts'
 import type { Usage } from '#core/transcript/item.ts'
-import type { BaseServices } from '../../services.ts'
-import { type Session, TITLE_CHARS } from '../../sessions/session.ts'
-import { newSessionId } from '../../sessions/sessions.ts'
 import { conversationAlias } from '../../store/session-table.ts'
 import type { Write } from '../../store/writes.ts'
+import type { ImportTarget, TargetSession } from './import-target.ts'
 import type { Conversation } from './survey.ts'
-
-export type ImportServices = Pick<BaseServices, 'store' | 'sessions'>
 
 export interface Batch {
   lines: LogLine[]
@@ -29,7 +25,7 @@ export const emptyBatch = (): Batch => ({ lines: [], spent: NO_USAGE })
 
 /** A session that has some of the conversation, and how many runs it had when that was looked at. */
 export interface Known {
-  session: Session
+  session: TargetSession
   runs: number
 }
 
@@ -38,8 +34,10 @@ const AT_WORK = 'Its session is at work. Import it again when that has finished.
 const firstRecordAlias = ({ source, firstKey }: Conversation) => `first:${source.agent}:${firstKey}`
 
 /** The session that holds this conversation: by its id, or by its first record where either side has no id. */
-export async function findSession(services: ImportServices, found: Conversation): Promise<Result<Session | undefined>> {
-  const { store, sessions } = services
+export async function findSession(
+  { store, sessions }: ImportTarget,
+  found: Conversation,
+): Promise<Result<TargetSession | undefined>> {
   const { agent } = found.source
   const nativeId = found.nativeId ?? ''
   await store.settled()
@@ -66,19 +64,23 @@ export async function findSession(services: ImportServices, found: Conversation)
 const fallbackFolder = ({ path, files }: Conversation): string => (files[0] === path ? dirname(path) : path)
 
 /** Appends a conversation's lines to one run. A new session is stored together with its first lines, or not at all. */
-export function createSessionWriter({ store, sessions }: ImportServices, found: Conversation, known?: Known) {
-  const id = known?.session.view().id ?? newSessionId()
+export function createSessionWriter({ store, sessions }: ImportTarget, found: Conversation, known?: Known) {
   const format = found.source.format.id
   let session = known?.session
   let lastTime: number | undefined
-  const ended = Promise.withResolvers<void>()
-  const isDeleted = () => session !== undefined && !sessions.get(id).ok
+  let importing: { finish(): void } | undefined
+  const isDeleted = () => session !== undefined && !sessions.get(session.view().id).ok
 
-  function create(ts: number): Session {
+  function holdAgent(id: string): Result<unknown> {
+    const begun = sessions.beginImport(id)
+    if (begun.ok) importing = begun.value
+    return begun
+  }
+
+  function create(ts: number): TargetSession {
     const { nativeId = null, archived = false, folder = fallbackFolder(found) } = found
     const createdAt = found.startedAt ?? ts
     const created = sessions.adopt({
-      id,
       agent: found.source.agent,
       folder,
       nativeId,
@@ -86,7 +88,8 @@ export function createSessionWriter({ store, sessions }: ImportServices, found: 
       createdAt,
       updatedAt: ts,
     })
-    created.setExtras({ after: ended.promise })
+    const { id } = created.view()
+    holdAgent(id)
     void store.write({ op: 'alias', alias: { name: firstRecordAlias(found), session: id, note: '' } })
     return created
   }
@@ -94,7 +97,9 @@ export function createSessionWriter({ store, sessions }: ImportServices, found: 
   /** Gets a session's log to itself. An agent that waits for a prompt still has its run open. */
   async function takeOver({ session, runs }: Known): Promise<Result<void>> {
     if (!isAtRest(session.view()) || handoffOf(session.view())) return fail(AT_WORK)
-    session.setExtras({ after: ended.promise })
+    const { id } = session.view()
+    const held = holdAgent(id)
+    if (!held.ok) return held
     await session.close('idle')
     await store.settled()
     const outline = await store.read('outline', id)
@@ -103,7 +108,7 @@ export function createSessionWriter({ store, sessions }: ImportServices, found: 
   }
 
   /** A title that the user gave stays. */
-  function refresh(current: Session, { spent, newest = 0, names = [] }: Batch): void {
+  function refresh(current: TargetSession, { spent, newest = 0, names = [] }: Batch): void {
     const { title, updatedAt, usage } = current.view()
     const given = names.map((name) => oneLine(name, TITLE_CHARS))
     current.update({
@@ -126,6 +131,7 @@ export function createSessionWriter({ store, sessions }: ImportServices, found: 
       if (isDeleted()) return fail('Its session was deleted during the import.')
       if (!taken.ok) return taken
       session ??= create(batch.newest ?? last.ts)
+      const { id } = session.view()
       refresh(session, batch)
       lastTime = last.ts
       const opening: Write[] = isFirst ? [{ op: 'resume-run', session: id, format }] : []
@@ -134,10 +140,11 @@ export function createSessionWriter({ store, sessions }: ImportServices, found: 
     },
 
     async end(): Promise<void> {
-      if (lastTime !== undefined && !isDeleted()) {
+      if (session && lastTime !== undefined && !isDeleted()) {
+        const { id } = session.view()
         await store.write({ op: 'end-run', session: id, exit: { type: 'exit', reason: 'exited' }, ts: lastTime })
       }
-      ended.resolve()
+      importing?.finish()
     },
   }
 }

@@ -8,16 +8,16 @@ import type { Shells } from '../terminals/shells.ts'
 import { ActionRunner, type RunnerHost } from './action-runner.ts'
 import { createArtifactReader } from './artifact-reader.ts'
 import type { SecretVariables } from './command-program.ts'
-import { createCommands } from './commands.ts'
-import { createDrafts } from './drafts.ts'
+import { type Commands, createCommands } from './commands.ts'
+import { createDrafts, type Drafts } from './drafts.ts'
 
 const NAMED_COMMAND_CHARS = 100
 
 type TurnEnd = DriverEvent & { type: 'turn-ended' | 'failed' }
 
-interface ArtifactsHost extends Pick<RunnerHost, 'ask' | 'log' | 'checkpointed' | 'tell'> {
-  /** The agent whose process is up. */
+interface ArtifactCallbacks extends Pick<RunnerHost, 'ask' | 'log' | 'checkpointed' | 'tell'> {
   secretVariables: SecretVariables
+  /** The agent whose process is up. */
   agent(): AgentDefinition | undefined
   /** Passes a driver's event on to the session. */
   emit(event: DriverEvent): void
@@ -26,7 +26,22 @@ interface ArtifactsHost extends Pick<RunnerHost, 'ask' | 'log' | 'checkpointed' 
 }
 
 /** Stands between a session and its driver: it carries out the agent's artifacts, and keeps the turn open meanwhile. */
-export function createArtifacts(data: SessionData, shells: Shells, host: ArtifactsHost) {
+export interface Artifacts {
+  drafts: Drafts
+  commands: Commands
+  view(): WorkbenchView
+  onChange(listener: () => void): () => void
+  beginTurn(): void
+  onDriverEvent(event: DriverEvent): void
+  /** Whether only the artifacts keep the turn open, so that the agent has nothing to interrupt. */
+  holdsTurn(): boolean
+  /** Ends the running action, and skips the rest. Servers that are up stay up. */
+  stop(): void
+  /** The process is gone, but what it asked for is still done. Gives whether the agent had ended its turn. */
+  finish(): Promise<boolean>
+}
+
+export function createArtifacts(data: SessionData, shells: Shells, callbacks: ArtifactCallbacks): Artifacts {
   const { id: session, folder } = data.record()
   const changed = createSignal()
   const drafts = createDrafts(changed.emit)
@@ -34,11 +49,12 @@ export function createArtifacts(data: SessionData, shells: Shells, host: Artifac
     session: data.record().id,
     folder,
     shells,
-    secretVariables: host.secretVariables,
+    secretVariables: callbacks.secretVariables,
     onChange: changed.emit,
     onCrash,
   })
-  let [opened, settled] = [0, 0]
+  let opened = 0
+  let settled = 0
   let current: ActionRunner | undefined
   let settling = Promise.resolve()
   /** How the turn will end. While this is set, the agent itself has none. */
@@ -47,12 +63,12 @@ export function createArtifacts(data: SessionData, shells: Shells, host: Artifac
 
   function runner(): ActionRunner {
     if (!current) drafts.clear()
-    current ??= new ActionRunner({ ...host, folder, drafts, commands })
+    current ??= new ActionRunner({ ...callbacks, folder, drafts, commands })
     return current
   }
 
   const reader = createArtifactReader({
-    log: host.log,
+    log: callbacks.log,
     drafts,
     runner,
     onOpen() {
@@ -61,7 +77,7 @@ export function createArtifacts(data: SessionData, shells: Shells, host: Artifac
       // A plain command has no turns, so its artifact makes one.
       if (runner().halted || data.state().turn !== 'none') return
       held = { type: 'turn-ended', outcome: 'completed' }
-      host.emit({ type: 'turn-started' })
+      callbacks.emit({ type: 'turn-started' })
     },
     onClose(artifact) {
       const own = runner()
@@ -70,18 +86,18 @@ export function createArtifacts(data: SessionData, shells: Shells, host: Artifac
   })
 
   function settle(artifact: string, stopped: boolean): void {
-    void host.log({ type: 'artifact-settled', artifact, stopped })
+    void callbacks.log({ type: 'artifact-settled', artifact, stopped })
     settled++
     changed.emit()
     if (settled < opened || !held || exited) return
     const end = held
     held = undefined
-    host.emit(stopped && end.type === 'turn-ended' ? { ...end, outcome: 'interrupted' } : end)
+    callbacks.emit(stopped && end.type === 'turn-ended' ? { ...end, outcome: 'interrupted' } : end)
   }
 
   function onCrash(command: string, code: number): void {
     const text = `The server “${oneLine(command, NAMED_COMMAND_CHARS)}” exited with code ${code}.`
-    host.note({ type: 'notice', level: 'error', text })
+    callbacks.note({ type: 'notice', level: 'error', text })
   }
 
   /** A failure or a stop halts the actions of one turn only. */
@@ -97,8 +113,8 @@ export function createArtifacts(data: SessionData, shells: Shells, host: Artifac
     onChange: changed.subscribe,
     view: (): WorkbenchView => ({ session, opened, settled, drafts: drafts.list(), commands: commands.list() }),
 
-    hear(event: DriverEvent): void {
-      const { artifacts, conversational } = host.agent() ?? {}
+    onDriverEvent(event) {
+      const { artifacts, conversational } = callbacks.agent() ?? {}
       const { process, turn } = data.state()
       // What an agent says as it is being stopped begins nothing.
       const listening = artifacts && (reader.isInArtifact() || (process !== 'closing' && turn !== 'stopping'))
@@ -108,19 +124,16 @@ export function createArtifacts(data: SessionData, shells: Shells, host: Artifac
       if (event.type === 'turn-ended' && event.outcome === 'interrupted') current?.stop()
       if (conversational && (isEnd || event.type === 'said')) reader.endMessage()
       if (isEnd && settled < opened) held = event
-      else host.emit(event)
+      else callbacks.emit(event)
     },
 
-    /** Whether only the artifacts keep the turn open, so that the agent has nothing to interrupt. */
     holdsTurn: () => held !== undefined || exited,
 
-    /** Ends the running action, and skips the rest. Servers that are up stay up. */
     stop(): void {
       current?.stop()
-      if (!host.agent()?.conversational) reader.endMessage()
+      if (!callbacks.agent()?.conversational) reader.endMessage()
     },
 
-    /** The process is gone, but what it asked for is still done. Gives whether the agent had ended its turn. */
     async finish(): Promise<boolean> {
       exited = true
       reader.endMessage()
@@ -129,7 +142,7 @@ export function createArtifacts(data: SessionData, shells: Shells, host: Artifac
       exited = false
       held = current = undefined
       // An ordinary end is left to the exit, or the next prompt would go to the process that is gone.
-      if (end?.type === 'failed') host.emit(end)
+      if (end?.type === 'failed') callbacks.emit(end)
       return end !== undefined
     },
   }

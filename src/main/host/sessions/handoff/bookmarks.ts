@@ -4,7 +4,7 @@ import type { Result } from '#core/result.ts'
 import { addUsage } from '#core/session/session.ts'
 import type { Bookmark } from '../../store/bookmark-table.ts'
 import type { Store } from '../../store/store.ts'
-import type { Session } from '../session.ts'
+import type { SessionData } from '../session-data.ts'
 import { type Added, readAdded } from './history-file.ts'
 
 /** For each session that is away, where its history ended when it left. They are stored, so a crash loses none. */
@@ -12,7 +12,7 @@ export interface Bookmarks {
   /** Resolves once it is committed. */
   put(session: string, bookmark: Bookmark): Promise<void>
   /** Appends what follows the session's bookmark, if it has one. One commit does that and drops the bookmark. */
-  catchUp(session: Pick<Session, 'view' | 'update'>): Promise<void>
+  catchUp(session: Pick<SessionData, 'view' | 'update'>): Promise<void>
 }
 
 function linesOf(added: Result<Added>, ts: number): LogLine[] {

@@ -1,110 +1,122 @@
 import { randomUUID } from 'node:crypto'
 import type { TerminalState } from '#core/contract/terminal.ts'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
-import { type HandedView, type Handoff, isAtRest, type Purpose } from '#core/session/handoff.ts'
-import type { Extras } from '../lifetime.ts'
-import type { Session, SessionServices } from '../session.ts'
+import { type Handoff, isAtRest, type Purpose } from '#core/session/handoff.ts'
+import type { Store } from '../../store/store.ts'
+import type { SessionData } from '../session-data.ts'
 import type { Shells } from '../terminals/shells.ts'
+import type { Turns } from '../turns.ts'
 import type { Bookmarks } from './bookmarks.ts'
-import { prepareProgram } from './program.ts'
+import { type ProgramNeeds, prepareProgram } from './program.ts'
 
-export type HandoffServices = Pick<SessionServices, 'store' | 'catalog' | 'paths' | 'forks'> & { shells: Shells }
+export interface HandoffNeeds extends ProgramNeeds {
+  store: Store
+  shells: Shells
+  bookmarks: Bookmarks
+}
 
-export type SessionHandoff = ReturnType<typeof createHandoff>
+/** Takes one session to its agent's own terminal and back. The two programs never run at the same time. */
+export interface SessionHandoff {
+  /** Resolves when the program has been started, or cannot be. */
+  handOver(purpose: Purpose): Promise<Result<void>>
+  takeBack(): Promise<void>
+  isAway(): boolean
+  /** Drops what a program that failed has left on the screen. */
+  dismissLastScreen(): void
+}
+
+type OnStart = (started: Result<void>) => void
 
 function problemOf(ending: TerminalState): string | undefined {
   if (ending.type === 'failed') return ending.message
   return ending.type === 'exited' && ending.code !== 0 ? `It exited with code ${ending.code}.` : undefined
 }
 
-/** Takes one session to its agent's own terminal and back. The two programs never run at the same time. */
-export function createHandoff(inner: Session, services: HandoffServices, bookmarks: Bookmarks, announce: () => void) {
-  const { store, shells } = services
-  const { id } = inner.view()
+export function createHandoff(
+  data: SessionData,
+  turns: Pick<Turns, 'close' | 'retry'>,
+  needs: HandoffNeeds,
+): SessionHandoff {
+  const { store, shells, bookmarks, catalog } = needs
+  const { id, agent } = data.record()
+  const hasOwnTerminal = () => catalog.adapterOf(agent)?.ownTerminal !== undefined
   let shown: Handoff | undefined
   /** Set from the request until the return. Aborting it asks for the return. */
   let away: AbortController | undefined
-  let extras: Extras = {}
   /** Settles when the log holds all that was done elsewhere. At first, that is what a crash may have left. */
-  let back = bookmarks.catchUp(inner)
-
-  /** A start waits for the return, whatever else it waits for. */
-  const holdStarts = () => inner.setExtras({ ...extras, after: back.then(() => extras.after) })
+  let returned = Promise.resolve()
+  if (hasOwnTerminal()) {
+    returned = bookmarks.catchUp(data)
+    data.holdUntil(returned)
+  }
 
   function show(next: Handoff | undefined): void {
     if (next === shown) return
     shown = next
     if (!next) shells.dismissGuest(id)
-    announce()
+    data.setHandoff(next)
   }
 
   /** Gives how the program ended, unless it never ran. */
-  async function visit(purpose: Purpose, recalled: AbortSignal, onStart: (started: Result<void>) => void) {
-    await inner.close('idle')
+  async function runProgram(
+    purpose: Purpose,
+    recalled: AbortSignal,
+    onStart: OnStart,
+  ): Promise<TerminalState | undefined> {
+    await turns.close('idle')
     // A slow login shell or a full disk must not hold up a quit.
     const abandoned = new Promise<undefined>((resolve) => recalled.addEventListener('abort', () => resolve(undefined)))
     if (recalled.aborted) return undefined
-    const prepared = await Promise.race([prepareProgram(services, inner.view(), purpose), abandoned])
-    if (!prepared?.ok) return void onStart(prepared ?? ok())
+    const prepared = await Promise.race([prepareProgram(needs, data.view(), purpose), abandoned])
+    if (!prepared?.ok) {
+      onStart(prepared ?? ok())
+      return undefined
+    }
     const { program, bookmark } = prepared.value
     if (bookmark) await Promise.race([bookmarks.put(id, bookmark), abandoned])
     if (recalled.aborted) return undefined
 
-    const guest = shells.runGuest(inner.view(), program)
+    const guest = shells.runGuest(data.record(), program)
     void abandoned.then(guest.stop)
     show({ id: randomUUID(), purpose })
     onStart(ok())
     return guest.ended
   }
 
-  async function roundTrip(purpose: Purpose, recalled: AbortSignal, onStart: (started: Result<void>) => void) {
-    const ending = await visit(purpose, recalled, onStart).catch(
-      (error) => void onStart(fail(`The terminal could not be opened: ${messageOf(error)}`)),
-    )
-    await bookmarks.catchUp(inner)
+  async function roundTrip(purpose: Purpose, recalled: AbortSignal, onStart: OnStart): Promise<void> {
+    let ending: TerminalState | undefined
+    try {
+      ending = await runProgram(purpose, recalled, onStart)
+    } catch (error) {
+      onStart(fail(`The terminal could not be opened: ${messageOf(error)}`))
+    }
+    await bookmarks.catchUp(data)
     const problem = ending && problemOf(ending)
     away = undefined
     show(shown && problem !== undefined ? { ...shown, problem } : undefined)
     onStart(ok())
     const signedIn = purpose === 'sign-in' && ending?.type === 'exited' && problem === undefined
-    if (signedIn && !recalled.aborted && inner.view().failure) void inner.retry()
+    if (signedIn && !recalled.aborted && data.record().failure) void turns.retry()
   }
 
-  async function takeBack(): Promise<void> {
-    away?.abort()
-    await back
+  function dismissLastScreen(): void {
     if (!away) show(undefined)
   }
 
-  holdStarts()
-
-  const session: Session = {
-    ...inner,
-    view: (): HandedView => ({ ...inner.view(), ...(shown && { handoff: shown }) }),
-    hasProcess: () => away !== undefined || inner.hasProcess(),
-    submit(...message) {
-      // Whoever goes on has read the last screen of a program that failed.
-      if (!away) show(undefined)
-      return inner.submit(...message)
-    },
-    setExtras(next) {
-      extras = next
-      holdStarts()
-    },
-    async close(reason) {
-      await Promise.all([inner.close(reason), takeBack()])
-    },
-  }
-
   return {
-    session,
-    takeBack,
-    current: () => shown,
+    dismissLastScreen,
+    isAway: () => away !== undefined,
 
-    /** Resolves when the program has been started, or cannot be. */
-    async handOver(purpose: Purpose): Promise<Result<void>> {
+    async takeBack() {
+      away?.abort()
+      await returned
+      dismissLastScreen()
+    },
+
+    async handOver(purpose) {
+      if (!hasOwnTerminal()) return fail('Only a Claude Code or Codex session can be handed over.')
       if (away) return fail('This session is in its agent’s own terminal already.')
-      if (!isAtRest(inner.view())) return fail('The agent is still at work. Wait for it, or stop it first.')
+      if (!isAtRest(data.view())) return fail('The agent is still at work. Wait for it, or stop it first.')
       const problem = store.problem()
       if (problem) return fail(problem)
       away = new AbortController()
@@ -112,9 +124,9 @@ export function createHandoff(inner: Session, services: HandoffServices, bookmar
       const started = Promise.withResolvers<Result<void>>()
       show(undefined)
       // A program at work must have a row in the sidebar.
-      if (inner.view().archived) inner.update({ archived: false })
-      back = Promise.all([back, extras.after]).then(() => roundTrip(purpose, signal, started.resolve))
-      holdStarts()
+      if (data.record().archived) data.update({ archived: false })
+      returned = data.whenReleased().then(() => roundTrip(purpose, signal, started.resolve))
+      data.holdUntil(returned)
       return started.promise
     },
   }

@@ -1,13 +1,13 @@
 import { createReadStream } from 'node:fs'
 import { glob, stat } from 'node:fs/promises'
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
 import type { OwnTerminal } from '#adapters/definition.ts'
 import { type LogLine, MAX_LINE_BYTES } from '#core/log.ts'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import { addUsage, NO_USAGE } from '#core/session/session.ts'
 import type { Entry, Format } from '#core/transcript/entry.ts'
 import type { Usage } from '#core/transcript/item.ts'
-import type { Environment } from '../../processes/environment.ts'
+import { historyHome, type Surroundings } from '../../agents/history-home.ts'
 import { createLineSplitter } from '../../processes/line-splitter.ts'
 import type { Bookmark } from '../../store/bookmark-table.ts'
 
@@ -22,17 +22,6 @@ export interface Added {
   usage: Usage
   /** Opening and closing a conversation adds lines too, but none that a transcript shows. */
   shows: boolean
-}
-
-interface Surroundings {
-  env: Environment
-  folder: string
-  home: string
-}
-
-/** The agent's own folder. */
-export function historyHome({ home }: OwnTerminal['history'], where: Surroundings): string {
-  return resolve(where.folder, where.env[home.variable] || join(where.env.HOME ?? where.home, home.fallback))
 }
 
 /** Marks the present end of a conversation's history, if the agent has one. */

@@ -2,11 +2,19 @@ import type { Launch } from '#adapters/definition.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import type { Purpose } from '#core/session/handoff.ts'
 import type { SessionRecord } from '#core/session/session.ts'
+import type { Paths } from '../../../system/paths.ts'
+import type { Catalog } from '../../agents/catalog.ts'
 import { AGENT_SESSION_VARIABLE } from '../../processes/process-list.ts'
 import type { Bookmark } from '../../store/bookmark-table.ts'
-import type { SessionServices } from '../session.ts'
+import type { Forks } from '../forks.ts'
 import type { Program } from '../terminals/shell.ts'
 import { markHistory } from './history-file.ts'
+
+export interface ProgramNeeds {
+  catalog: Catalog
+  paths: Paths
+  forks: Forks
+}
 
 interface Prepared {
   program: Program
@@ -16,7 +24,7 @@ interface Prepared {
 
 /** Works out what a session's terminal is to run. The agent's process must be gone, or its history could still grow. */
 export async function prepareProgram(
-  { catalog, paths, forks }: Pick<SessionServices, 'catalog' | 'paths' | 'forks'>,
+  { catalog, paths, forks }: ProgramNeeds,
   { id, agent, folder, nativeId, mode, model }: SessionRecord,
   purpose: Purpose,
 ): Promise<Result<Prepared>> {

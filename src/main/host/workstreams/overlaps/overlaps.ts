@@ -8,6 +8,7 @@ import { placeInside } from '../../../system/files/folder.ts'
 import { writingTo } from '../../projects/git/object-folders.ts'
 import { openRepository, type Repository } from '../../projects/git/repository.ts'
 import type { BaseServices } from '../../services.ts'
+import { turnControlsOf } from '../../sessions/session.ts'
 import { branchOf, type Checkout, committedOnBranch, locateCheckout, readWork, type Work } from './checkout.ts'
 import { compareSides, type Side } from './compare.ts'
 import { paced } from './paced.ts'
@@ -76,7 +77,7 @@ export function watchOverlaps({ sessions, store, catalog, tracker, paths }: Need
   function counts(each: Watched): each is Located {
     const session = sessions.get(each.id)
     if (!each.checkout || !session.ok || session.value.view().archived) return false
-    return each.checkout.linked || session.value.hasProcess()
+    return each.checkout.linked || turnControlsOf(session.value)?.hasProcess() === true
   }
 
   /**

@@ -1,9 +1,10 @@
 import { fail, ok } from '#core/result.ts'
 import type { SessionRecord, SessionView } from '#core/session/session.ts'
-import type { Catalog } from '../../agents/catalog.ts'
-import { AGENT_SESSION_VARIABLE } from '../../processes/process-list.ts'
-import type { Session } from '../session.ts'
-import type { FindProgram, Shell } from './shell.ts'
+import type { Catalog } from '../agents/catalog.ts'
+import { AGENT_SESSION_VARIABLE } from '../processes/process-list.ts'
+import type { TerminalSession } from './session.ts'
+import type { SessionData } from './session-data.ts'
+import type { FindProgram, Shell } from './terminals/shell.ts'
 
 /** A `terminal` agent's command, as it is at each start. */
 export function agentProgram(catalog: Catalog, { id, agent, folder }: SessionRecord): FindProgram {
@@ -32,36 +33,32 @@ function liveFields(shell: Shell): Pick<SessionView, 'status' | 'failure' | 'act
   }
 }
 
-/** Puts a shell in the place of a session's agent. Nothing that the shell prints is stored, not even its title. */
-export function asTerminalSession(session: Session, shell: Shell, announce: () => void): Session {
-  let was = liveFields(shell).status
+export function createTerminalSession(data: SessionData, shell: Shell): TerminalSession {
+  let lastStatus = liveFields(shell).status
   shell.onChange(() => {
     const { status } = liveFields(shell)
     // The session's age is that of its last command.
-    if (status === was) announce()
-    else session.update({ updatedAt: Date.now() })
-    was = status
+    if (status === lastStatus) data.publish()
+    else data.update({ updatedAt: Date.now() })
+    lastStatus = status
   })
 
   return {
-    ...session,
-    view() {
-      const stored = session.view()
-      return { ...stored, ...liveFields(shell), title: stored.title || shell.activity().name }
-    },
+    kind: 'terminal',
+    record: data.recordWithQueue,
+    update: data.update,
+    publish: data.publish,
+    discard: data.discard,
+    note: async (record) => data.logAlone(record),
+    setMode: (mode) => data.update({ mode }),
     submit: shell.enter,
     wake: shell.start,
     retry: async () => shell.start(),
     close: shell.stop,
-  }
-}
 
-/** Closing an agent's session ends the shell in its Terminal tab too, unless it is only that the agent is idle. */
-export function withTerminalTab(session: Session, stopShell: () => Promise<void>): Session {
-  return {
-    ...session,
-    async close(reason) {
-      await Promise.all([session.close(reason), reason === 'idle' || stopShell()])
+    view() {
+      const stored = data.view()
+      return { ...stored, ...liveFields(shell), title: stored.title || shell.activity().name }
     },
   }
 }

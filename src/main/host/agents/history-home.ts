@@ -1,0 +1,15 @@
+import { join, resolve } from 'node:path'
+import type { OwnTerminal } from '#adapters/definition.ts'
+import type { Environment } from '../processes/environment.ts'
+
+/** What an agent is started with. */
+export interface Surroundings {
+  env: Environment
+  folder: string
+  home: string
+}
+
+/** The folder in which an agent keeps its own history. */
+export function historyHome({ home }: OwnTerminal['history'], where: Surroundings): string {
+  return resolve(where.folder, where.env[home.variable] || join(where.env.HOME ?? where.home, home.fallback))
+}

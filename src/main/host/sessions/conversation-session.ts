@@ -1,0 +1,73 @@
+import type { ExitReason } from '#core/log.ts'
+import type { Catalog } from '../agents/catalog.ts'
+import { createComposing } from './composing.ts'
+import { createHandoff, type HandoffNeeds } from './handoff/handoff.ts'
+import type { ConversationSession, LaunchOptions } from './session.ts'
+import type { SessionData } from './session-data.ts'
+import { createTurns, type TurnNeeds } from './turns.ts'
+
+export interface ConversationNeeds extends TurnNeeds, HandoffNeeds {
+  catalog: Catalog
+}
+
+export function createConversationSession(data: SessionData, needs: ConversationNeeds): ConversationSession {
+  const { id, agent } = data.record()
+  let launchOptions: LaunchOptions = {}
+
+  const turns = createTurns(data, needs, {
+    locate: (folder) => needs.catalog.locate(agent, folder),
+    launchOptions: () => launchOptions,
+  })
+  const composing = createComposing(data, turns.run, turns.dispatch)
+  const handoff = createHandoff(data, turns, needs)
+
+  /** The shell in its Terminal tab ends too, unless it is only that the agent is idle. */
+  async function close(reason: ExitReason): Promise<void> {
+    const endings = [turns.close(reason), handoff.takeBack()]
+    if (reason !== 'idle') endings.push(needs.shells.stop(id))
+    await Promise.all(endings)
+  }
+
+  return {
+    kind: 'conversation',
+    view: data.view,
+    record: data.recordWithQueue,
+    update: data.update,
+    publish: data.publish,
+    discard: data.discard,
+    holdUntil: data.holdUntil,
+
+    artifacts: turns.artifacts,
+    note: turns.note,
+    wake: turns.wake,
+    retry: turns.retry,
+    stop: turns.stop,
+    setMode: turns.setMode,
+    answer: turns.answer,
+    refuse: turns.refuse,
+    onStop: turns.onStop,
+    onEvent: turns.onEvent,
+    rest: () => turns.dispatch({ type: 'close-requested', reason: 'idle' }),
+    hasProcess: () => handoff.isAway() || turns.hasProcess(),
+    close,
+
+    setModel: composing.setModel,
+    setEffort: composing.setEffort,
+    unqueue: composing.unqueue,
+    steer: composing.steer,
+    stopTask: composing.stopTask,
+
+    handOver: handoff.handOver,
+    takeBack: handoff.takeBack,
+
+    submit(text, images) {
+      // Whoever goes on has read the last screen of a program that failed.
+      handoff.dismissLastScreen()
+      turns.submit(text, images)
+    },
+
+    setLaunchOptions(options) {
+      launchOptions = options
+    },
+  }
+}

@@ -1,0 +1,302 @@
+import { randomUUID } from 'node:crypto'
+import type { DriverEvent } from '#adapters/definition.ts'
+import type { ConsoleRecord, ExitReason } from '#core/log.ts'
+import type { Mode } from '#core/policy/request.ts'
+import { fail, messageOf } from '#core/result.ts'
+import { continuationOf } from '#core/session/failure.ts'
+import { isIdle, type SessionEffect, type SessionEvent, transition } from '#core/session/machine.ts'
+import { addUsage, type Prompt, TITLE_CHARS } from '#core/session/session.ts'
+import { createSignal } from '#core/signal.ts'
+import { oneLine } from '#core/text.ts'
+import { findFolder } from '../../system/files/folder.ts'
+import type { SettingsFile } from '../../system/settings/settings-file.ts'
+import type { Catalog } from '../agents/catalog.ts'
+import type { Models } from '../agents/models.ts'
+import type { Environment } from '../processes/environment.ts'
+import type { Tracker } from '../projects/changes/tracker.ts'
+import { type Artifacts, createArtifacts } from './artifacts/artifacts.ts'
+import { promptRecord } from './composing.ts'
+import { createPermissions, type PermissionNeeds } from './permissions.ts'
+import type { Run } from './run.ts'
+import type { TurnControls } from './session.ts'
+import type { SessionData } from './session-data.ts'
+import { type Launcher, type ProcessNeeds, type SessionProcess, startSessionProcess } from './session-process.ts'
+import type { Shells } from './terminals/shells.ts'
+
+/** An agent answers an interrupt within a second or two. One that takes longer than this is ended. */
+const STOP_DEADLINE_MS = 5000
+
+export interface TurnNeeds extends ProcessNeeds, PermissionNeeds {
+  catalog: Pick<Catalog, 'adapterOf'>
+  models: Models
+  settings: SettingsFile
+  tracker: Tracker
+  shells: Shells
+  /** Those of `env` that hold the key with which Signalbox calls this agent's model. */
+  secretVariables(agent: string, env: Environment): Promise<string[]>
+}
+
+/** Carries out what the state machine decides, for one conversation or command. */
+export interface Turns extends TurnControls {
+  artifacts: Artifacts
+  dispatch(event: SessionEvent): void
+  /** The process, while it is up. */
+  run(): Run | undefined
+  submit(text: string, images?: string[]): void
+  wake(): void
+  /** Tries again what failed: the start, or the last prompt. A lost conversation goes on as a fresh one. */
+  retry(): Promise<void>
+  setMode(mode: Mode): void
+  /** Adds a record to the log: in a run of its own, if no process is up. Resolves when the store has been given it. */
+  note(record: ConsoleRecord): Promise<void>
+  onEvent(listener: (event: DriverEvent) => void): () => void
+  /** Resolves when the process tree is gone. */
+  close(reason: ExitReason): Promise<void>
+}
+
+export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launcher): Turns {
+  const { store, catalog, models, settings, tracker, forks, projects, shells, paths } = needs
+  const { id: session, agent } = data.record()
+  const logToRun = async (record: ConsoleRecord) => current?.run?.log.record(record)
+  const permissions = createPermissions(data, needs, { dispatch, log: logToRun, moved: () => moving })
+  const artifacts = createArtifacts(data, shells, {
+    secretVariables: (env) => needs.secretVariables(agent, env),
+    agent: () => current?.run?.adapter,
+    ask: permissions.ask,
+    log: logToRun,
+    checkpointed: () => delivery,
+    tell: submit,
+    emit: onDriverEvent,
+    note,
+  })
+  const events = createSignal<DriverEvent>()
+  const stops = createSignal()
+  let current: SessionProcess | undefined
+  /** Set while a prompt waits for its checkpoint. */
+  let undelivered: AbortController | undefined
+  let delivery = Promise.resolve()
+  /** The agent's next step waits for this, so that the new folder's checkpoint comes before any edit. */
+  let moving = Promise.resolve()
+  let deadline: { reason: ExitReason; timer: NodeJS.Timeout } | undefined
+
+  function dispatch(event: SessionEvent): void {
+    if (data.isDiscarded() && (event.type === 'submitted' || event.type === 'woken')) return
+    if (event.type === 'stop-requested' || event.type === 'close-requested') stops.emit()
+    if (event.type === 'exited' || event.type === 'failed') withdraw()
+    const { state, effects } = transition(data.state(), event)
+    data.setState(state)
+    for (const effect of effects) perform(effect)
+    setDeadline()
+  }
+
+  function perform(effect: SessionEffect): void {
+    switch (effect.type) {
+      case 'spawn':
+        // An agent at work must have a row in the sidebar, to say when it needs the user.
+        if (data.record().archived) data.update({ archived: false })
+        current = startSessionProcess(data, needs, launcher, {
+          dispatch,
+          emit: artifacts.onDriverEvent,
+          finish: artifacts.finish,
+          screen: permissions.screen,
+          ask: permissions.ask,
+        })
+        break
+      case 'send':
+        artifacts.beginTurn()
+        if (current?.run) delivery = deliver(current.run, effect.prompt)
+        break
+      case 'interrupt':
+        interrupt()
+        break
+      case 'close':
+        withdraw()
+        artifacts.stop()
+        if (effect.reason !== 'idle') void artifacts.commands.close()
+        current?.close(effect.reason)
+        break
+      case 'expire':
+        permissions.expire(effect.id)
+    }
+  }
+
+  async function deliver({ log, driver, adapter }: Run, prompt: Prompt): Promise<void> {
+    undelivered = new AbortController()
+    const { signal } = undelivered
+    void log.record(promptRecord(prompt, prompt.id))
+    const { text, warning } = await tracker
+      .beforePrompt(data.record(), prompt, adapter.conversational, signal)
+      .catch((error) => ({ text: prompt.text, warning: `No checkpoint was taken. ${messageOf(error)}` }))
+    if (signal.aborted) return
+    undelivered = undefined
+    if (warning) void log.record({ type: 'notice', level: 'warning', text: warning })
+    if (adapter.forks) void forks.beforePrompt(data.record(), prompt.id)
+    driver.prompt(text, prompt.images)
+  }
+
+  async function moveTo(named: string): Promise<void> {
+    const from = data.record().folder
+    const found = await findFolder(named, paths.home)
+    if (!found.ok || found.value === from) return
+    const folder = found.value
+    const warning = await tracker.afterMove({ id: session, folder }, from).catch(messageOf)
+    data.update({ folder, workspace: projects.workspaceAt(folder).folder })
+    shells.forgetUnlessLive(session)
+    void logToRun({ type: 'notice', level: 'info', text: `The session goes on in ${folder}.` })
+    if (warning) void logToRun({ type: 'notice', level: 'warning', text: warning })
+  }
+
+  function withdraw(): void {
+    undelivered?.abort()
+    undelivered = undefined
+  }
+
+  function interrupt(): void {
+    artifacts.stop()
+    const atWork = !undelivered && !artifacts.holdsTurn()
+    if (atWork || data.state().background > 0) current?.run?.driver.interrupt()
+    if (!undelivered) return
+    withdraw()
+    void current?.run?.log.record({ type: 'withdrawn' })
+    artifacts.onDriverEvent({ type: 'turn-ended', outcome: 'interrupted' })
+    // A plain command is at work without the line too, and has no interrupt.
+    if (current?.run?.adapter.conversational === false) dispatch({ type: 'close-requested', reason: 'stopped' })
+  }
+
+  async function note(record: ConsoleRecord): Promise<void> {
+    // A log has one open run at most, and an import or a hand-off may be writing it.
+    if (!current?.run) await data.whenReleased()
+    if (current?.run) void current.run.log.record(record)
+    else data.logAlone(record)
+  }
+
+  function reasonToEnd(): ExitReason | undefined {
+    const state = data.state()
+    if (state.process === 'up' && state.turn === 'stopping') return 'stopped'
+    return isIdle(state) ? 'idle' : undefined
+  }
+
+  /** Ends a process that stays idle too long, or that ignores an interrupt. */
+  function setDeadline(): void {
+    const reason = reasonToEnd()
+    if (reason === deadline?.reason) return
+    clearTimeout(deadline?.timer)
+    const wait = reason === 'stopped' ? STOP_DEADLINE_MS : settings.current().idleMinutes * 60_000
+    deadline = reason && { reason, timer: setTimeout(dispatch, wait, { type: 'timed-out', reason }) }
+  }
+
+  function onDriverEvent(event: DriverEvent): void {
+    events.emit(event)
+    const { usage, nativeId } = data.record()
+    switch (event.type) {
+      case 'identified':
+        if (event.nativeId !== nativeId) data.update({ nativeId: event.nativeId })
+        break
+      case 'reached':
+        void forks.reach(session, event.nativeId, event.at)
+        break
+      case 'models':
+        models.remember(agent, event.models)
+        break
+      case 'cleared':
+        data.update({ nativeId: null, usage: { ...usage, context: undefined } })
+        break
+      case 'commands':
+        data.write({
+          op: 'slash-commands',
+          agent,
+          folder: data.record().folder,
+          commands: event.commands,
+        })
+        break
+      case 'live':
+        data.setLive(event.facts)
+        break
+      case 'usage':
+        data.update({ usage: addUsage(usage, event.usage) })
+        break
+      case 'context':
+        data.update({ usage: { ...usage, context: { used: event.used, size: event.size } } })
+        break
+      case 'moved':
+        moving = moving.then(() => moveTo(event.folder))
+        break
+      case 'planning':
+        data.update({ mode: 'plan' })
+        break
+      case 'tool-started':
+      case 'tool-ended':
+        data.setActivity(event.type === 'tool-started' ? event.tool : undefined)
+        break
+      case 'notice':
+        void current?.run?.log.record(event)
+        break
+      case 'saying':
+      case 'said':
+      case 'structured':
+        break
+      case 'turn-ended':
+        // A turn that the agent began by itself is not that of the prompt which waits.
+        if (!undelivered) dispatch(event)
+        break
+      case 'failed':
+        // An agent that is being ended may call that a failure.
+        if (!current?.closing) dispatch(event)
+        break
+      default:
+        dispatch(event)
+    }
+  }
+
+  function submit(text: string, images?: string[]): void {
+    if (data.record().title === '') data.update({ title: oneLine(text, TITLE_CHARS) })
+    dispatch({ type: 'submitted', prompt: { id: randomUUID(), text, images } })
+  }
+
+  function setMode(mode: Mode): void {
+    data.update({ mode })
+    current?.run?.driver.setMode(mode)
+  }
+
+  return {
+    artifacts,
+    dispatch,
+    run: () => current?.run,
+    onEvent: events.subscribe,
+    onStop: stops.subscribe,
+    refuse: permissions.refuse,
+    hasProcess: () => data.state().process !== 'none',
+    submit,
+    note,
+    setMode,
+    wake: () => dispatch({ type: 'woken' }),
+    stop: () => dispatch({ type: 'stop-requested' }),
+
+    answer(id, reply) {
+      const approval = data.state().approvals.find((open) => open.id === id)
+      if (!approval) return fail('That request is no longer open.', 'not-found')
+      if (approval.subject.kind === 'plan' && reply.verdict === 'allow') {
+        const { mode } = data.record()
+        setMode(reply.mode ?? (mode === 'plan' ? 'ask' : mode))
+      }
+      return permissions.answer(approval, reply)
+    },
+
+    async retry() {
+      const { failure } = data.state()
+      const resend = failure?.unanswered && catalog.adapterOf(agent)?.conversational
+      const prompt = resend ? await store.read('lastPrompt', session) : undefined
+      if (data.state().failure !== failure) return
+      if (failure?.kind === 'context-lost') data.update({ nativeId: null })
+      if (!prompt?.ok || prompt.value === undefined) return dispatch({ type: 'woken' })
+      const { text, images } = prompt.value
+      submit(failure?.kind === 'interrupted' ? continuationOf(text) : text, images)
+    },
+
+    async close(reason) {
+      if (data.state().process !== 'none') dispatch({ type: 'close-requested', reason })
+      await current?.ended
+      await artifacts.commands.close()
+    },
+  }
+}
