@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { StreamingMessageParser } from '#core/artifacts/index.ts'
 import { ACTION_CLOSE } from '#core/artifacts/markers.ts'
-import { placeOf } from '../host/sessions/artifacts/files.ts'
+import { resolveArtifactPath } from '../host/sessions/artifacts/files.ts'
 import type { Project } from './context.ts'
 
 /** Keeps an answer from replacing a file that the model has not read. Signalbox carries out all the text that passes. */
@@ -32,7 +32,7 @@ export function createReplacementGate(folder: string, project: Project, mayBeCut
 
   /** The place of a file whose content would be lost. One that this answer has made is the model's own. */
   async function existing(path: string): Promise<string | undefined> {
-    const place = await placeOf(folder, path)
+    const place = await resolveArtifactPath(folder, path)
     const stats = place.ok && (await stat(join(folder, place.value)).catch(() => undefined))
     if (!place.ok || !stats || stats.size === 0) return undefined
     return project.listed.has(place.value) || stats.mtimeMs < project.readAt ? place.value : undefined

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import { MODES, type Mode } from '#core/policy/request.ts'
 import { DEFAULT_AT_ONCE, MAX_AT_ONCE } from '#core/workstreams/view.ts'
-import type { SpecsPlace } from '../host/workstreams/service.ts'
+import type { SpecsLocation } from '../host/workstreams/service.ts'
 import { choice, DEFAULT_AGENT, TRUST_HELP } from './options.ts'
 
 interface Options {
@@ -16,7 +16,7 @@ interface Options {
 
 export interface WorkstreamRequest extends Options {
   action: 'plan' | 'run' | 'status' | 'cleanup'
-  place: SpecsPlace
+  place: SpecsLocation
 }
 
 const AGENT_HELP: Partial<Record<WorkstreamRequest['action'], string>> = {

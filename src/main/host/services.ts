@@ -18,14 +18,14 @@ import { createForks, type Forks } from './sessions/forks.ts'
 import { createSessionHost } from './sessions/hosted.ts'
 import { loadRules, type Rules } from './sessions/rules.ts'
 import { createSessions, type Sessions } from './sessions/sessions.ts'
-import { createShells, type Shells } from './sessions/terminals/shells.ts'
+import { createTerminals, type Terminals } from './sessions/terminals/terminals.ts'
 import { openStore, type Store } from './store/store.ts'
 import { type Overlaps, watchOverlaps } from './workstreams/overlaps/overlaps.ts'
 import { createPlanner, type Planner } from './workstreams/plan/planner.ts'
 import { openWorkstreams, type Workstreams } from './workstreams/workstreams.ts'
 
-/** Sessions, and all that they need. */
-export interface BaseServices {
+/** All that a host runs. Only the contract's handlers see it whole: every other module names the parts that it needs. */
+export interface Services {
   paths: Paths
   store: Store
   settings: SettingsFile
@@ -35,18 +35,14 @@ export interface BaseServices {
   models: Models
   rules: Rules
   sessions: Sessions
-  shells: Shells
+  terminals: Terminals
   projects: Projects
   trust: Trust
   tracker: Tracker
   forks: Forks
   overlaps: Overlaps
-  /** An agent type whose runs are sessions of this owner. */
+  /** An agent type whose runs are sessions of this host. */
   adapter(type: string, credentials?: Omit<AdapterConfig, 'type' | 'agents' | 'host'>): Adapter
-}
-
-/** What the owner of the data folder runs, with or without a window. */
-export interface Services extends BaseServices {
   bundle: Bundle
   importer: Importer
   workstreams: Workstreams
@@ -84,7 +80,7 @@ export async function startServices(
   addons.follow()
   const builder = createBuilder(paths, settings, findKeychain)
   const catalog = createCatalog(settings, bundle, addons, builder.equip)
-  const shells = createShells(catalog.loginEnvironment)
+  const terminals = createTerminals(catalog.loginEnvironment)
   const tracker = createTracker(store, catalog.loginEnvironment)
   const forks = createForks(store)
   const trust = createTrust({ store, projects, home: paths.home, definitionOf: catalog.adapterOf })
@@ -95,7 +91,7 @@ export async function startServices(
     secretVariables: builder.secretVariables,
     forks,
     tracker,
-    shells,
+    terminals,
     addons,
     store,
     catalog,
@@ -109,43 +105,47 @@ export async function startServices(
   sessions.onRemove(tracker.forget)
   sessions.onRemove(forks.forget)
   builder.followSessions(sessions)
-  const host = createSessionHost(sessions, catalog, paths.home)
+  logTroubles({ store, sessions, settings })
 
-  const base: BaseServices = {
+  const sessionHost = createSessionHost(sessions, catalog, paths.home)
+  const adapter: Services['adapter'] = (type, credentials) => publicAdapter(catalog, sessionHost, type, credentials)
+  const importer = createImporter({ store, sessions, catalog, settings, paths })
+  const overlaps = watchOverlaps({ sessions, store, catalog, tracker, paths })
+  const workstreams = await openWorkstreams(
+    { store, sessions, terminals, projects, trust, catalog, addons, adapter, overlaps, paths },
+    bundle.resources,
+  )
+  const planner = createPlanner({ store, sessions, catalog, adapter }, workstreams)
+
+  async function close(): Promise<void> {
+    settings.close()
+    await Promise.all([importer.close(), workstreams.close(), planner.close(), overlaps.close()])
+    await Promise.all([addons.close(), sessions.close()])
+    await tracker.close()
+    await store.close()
+  }
+
+  return ok({
     paths,
+    bundle,
     store,
     settings,
     addons,
     builder,
     catalog,
     models,
-    rules,
-    sessions,
-    shells,
+    adapter,
     projects,
     trust,
     tracker,
+    rules,
     forks,
-    overlaps: watchOverlaps({ sessions, store, catalog, tracker, paths }),
-    adapter: (type, credentials) => publicAdapter(catalog, host, type, credentials),
-  }
-  logTroubles(base)
-  const importer = createImporter(base)
-  const workstreams = await openWorkstreams(base, bundle.resources)
-  const planner = createPlanner(base, workstreams)
-
-  return ok({
-    ...base,
-    bundle,
+    terminals,
+    sessions,
     importer,
+    overlaps,
     workstreams,
     planner,
-    async close() {
-      settings.close()
-      await Promise.all([importer.close(), workstreams.close(), planner.close(), base.overlaps.close()])
-      await Promise.all([addons.close(), sessions.close()])
-      await tracker.close()
-      await store.close()
-    },
+    close,
   })
 }

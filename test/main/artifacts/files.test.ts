@@ -10,7 +10,7 @@ import {
 } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { placeOf, readPlace, writePlace } from '#main/host/sessions/artifacts/files.ts'
+import { readArtifactFile, resolveArtifactPath, writeArtifactFile } from '#main/host/sessions/artifacts/files.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 
 function project() {
@@ -34,15 +34,16 @@ test('each way out of the folder or into .git is refused, and says which', async
     'control character': ['a\0b', 'a\nb'],
   }
   for (const [why, paths] of Object.entries(refused)) {
-    for (const path of paths) expect((await placeOf(folder, path)).error, path).toContain(why)
+    for (const path of paths) expect((await resolveArtifactPath(folder, path)).error, path).toContain(why)
   }
 })
 
 test('a path that stays inside is given its real place', async () => {
   const { folder } = project()
   const paths = ['./src/a', ' src/a ', 'src\\a', 'lib/a', 'src/../src/a', join(folder, 'src/a')]
-  for (const path of paths) expect((await placeOf(folder, path)).value, path).toBe('src/a')
-  for (const path of ['.gitignore', '.github/x', '..a']) expect((await placeOf(folder, path)).value).toBe(path)
+  for (const path of paths) expect((await resolveArtifactPath(folder, path)).value, path).toBe('src/a')
+  for (const path of ['.gitignore', '.github/x', '..a'])
+    expect((await resolveArtifactPath(folder, path)).value).toBe(path)
 })
 
 test('a write keeps the mode, leaves no draft, and reaches through no link made meanwhile', async () => {
@@ -50,8 +51,8 @@ test('a write keeps the mode, leaves no draft, and reaches through no link made 
   writeFileSync(join(folder, 'src/run'), 'old')
   const usualMode = statSync(join(folder, 'src/run')).mode
   chmodSync(join(folder, 'src/run'), 0o777)
-  expect((await writePlace(folder, 'src/run', 'new')).value).toBe('old')
-  expect((await writePlace(folder, 'src/fresh', 'new')).value).toBe(null)
+  expect((await writeArtifactFile(folder, 'src/run', 'new')).value).toBe('old')
+  expect((await writeArtifactFile(folder, 'src/fresh', 'new')).value).toBe(null)
   const modes = ['run', 'fresh'].map((name) => statSync(join(folder, 'src', name)).mode)
   expect([modes, readdirSync(join(folder, 'src'))]).toEqual([
     [0o100777, usualMode],
@@ -59,15 +60,15 @@ test('a write keeps the mode, leaves no draft, and reaches through no link made 
   ])
 
   linkSync(join(outside, 'theirs.txt'), join(folder, 'hard'))
-  expect((await writePlace(folder, 'hard', 'ours')).ok).toBe(true)
-  expect((await writePlace(folder, 'out.txt', 'ours')).error).toContain('outside')
-  expect((await writePlace(folder, 'lib/run', 'ours')).error).toContain('has become a link')
-  expect((await writePlace(folder, 'src/run/x', 'ours')).error).toContain('could not be written')
+  expect((await writeArtifactFile(folder, 'hard', 'ours')).ok).toBe(true)
+  expect((await writeArtifactFile(folder, 'out.txt', 'ours')).error).toContain('outside')
+  expect((await writeArtifactFile(folder, 'lib/run', 'ours')).error).toContain('has become a link')
+  expect((await writeArtifactFile(folder, 'src/run/x', 'ours')).error).toContain('could not be written')
   expect(readFileSync(join(outside, 'theirs.txt'), 'utf8')).toBe('theirs')
 })
 
 test('a binary file is not read as text', async () => {
   const { folder } = project()
   writeFileSync(join(folder, 'logo.png'), Buffer.from([0x89, 0x50, 0x4e, 0x47, 0, 0, 0, 13]))
-  expect((await readPlace(folder, 'logo.png')).error).toBe('logo.png is not a text file.')
+  expect((await readArtifactFile(folder, 'logo.png')).error).toBe('logo.png is not a text file.')
 })

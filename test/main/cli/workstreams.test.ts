@@ -1,10 +1,10 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { run } from '#main/cli/workstreams/run.ts'
 import { serveContract } from '../../support/contract.ts'
-import { spec, startYard } from '../workstreams/harness.ts'
+import { spec, startRepository } from '../workstreams/harness.ts'
 
-async function connectTo(yard) {
-  const client = await (await serveContract(yard))({ kind: 'subcommand' })
+async function connectTo(project) {
+  const client = await (await serveContract(project))({ kind: 'subcommand' })
   await client.must('subscribe', { topics: ['sessions', 'workstreams'] })
   return { client, interrupted: new AbortController().signal }
 }
@@ -17,27 +17,27 @@ function capture() {
 }
 
 test('a check that nobody could be asked about tells the user how to run it', async () => {
-  const yard = await startYard()
-  const connected = await connectTo(yard)
+  const project = await startRepository()
+  const connected = await connectTo(project)
   const printed = capture()
-  yard.write({ 'specs/a.md': spec({ verify: 'touch checked' }, 'build: echo a > a.txt') })
-  await run(connected, { place: { folder: yard.folder }, agent: 'scripted', mode: 'edits', atOnce: 1 }, true)
+  project.write({ 'specs/a.md': spec({ verify: 'touch checked' }, 'build: echo a > a.txt') })
+  await run(connected, { place: { folder: project.folder }, agent: 'scripted', mode: 'edits', atOnce: 1 }, true)
   expect(printed().workstreams[0].problem).toMatch(/was not run\. There was no terminal.*--mode auto\.$/)
 })
 
 test('a run asks for one inspection, and names every problem of the specs and of the default agent', async () => {
-  const yard = await startYard()
-  const connected = await connectTo(yard)
+  const project = await startRepository()
+  const connected = await connectTo(project)
   const call = vi.spyOn(connected.client, 'call')
-  const request = { place: { folder: yard.folder }, agent: 'scripted', mode: 'auto', atOnce: 1 }
+  const request = { place: { folder: project.folder }, agent: 'scripted', mode: 'auto', atOnce: 1 }
   const printed = capture()
 
-  yard.write({ 'specs/a.md': 'build: echo a > a.txt' })
+  project.write({ 'specs/a.md': 'build: echo a > a.txt' })
   expect(await run(connected, request, true)).toBe(0)
   expect(printed()).toMatchObject({ state: 'merged' })
   expect(call.mock.calls.filter(([name]) => name === 'inspectSpecs')).toHaveLength(1)
 
-  yard.write({
+  project.write({
     'specs/b.md': spec({ dependsOn: 'absent' }, 'Build.'),
     'specs/c.md': spec({ requiredCapabilities: 'web_fetch' }, 'Fetch.'),
   })

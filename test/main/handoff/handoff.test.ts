@@ -70,9 +70,9 @@ test('notes that could not be read at first are not written over', async () => {
 })
 
 test('a quit ends the program and stores its turns', async () => {
-  const { file, sessions, store, shells, handOver, texts, notes } = await setUp()
+  const { file, sessions, store, terminals, handOver, texts, notes } = await setUp()
   await handOver()
-  const guest = shells.guestOf('s')
+  const guest = terminals.guestOf('s')
   await until(() => guest.state().type).toBe('running')
   appendFileSync(file, AFTER)
   await sessions.close()
@@ -83,14 +83,14 @@ test('a quit ends the program and stores its turns', async () => {
 })
 
 test('a program that fails gives its turns back, and its screen stays until the next message', async () => {
-  const { file, session, shells, handOver, texts } = await setUp()
+  const { file, session, terminals, handOver, texts } = await setUp()
   await handOver()
   appendFileSync(file, AFTER)
-  shells.guestOf('s').write('\x04')
+  terminals.guestOf('s').write('\x04')
   await until(() => session.view().handoff.problem).toBe('It exited with code 1.')
   await until(() => texts('user')).toHaveLength(2)
   session.submit('Hello')
-  expect([session.view().handoff, shells.guestOf('s')]).toEqual([undefined, undefined])
+  expect([session.view().handoff, terminals.guestOf('s')]).toEqual([undefined, undefined])
 })
 
 test('deleting a session that is away leaves no note, and the store working', async () => {

@@ -12,7 +12,7 @@ export const mark = (name) => `touch "$HOME/${name}"`
 export const waitFor = (name) => `for i in $(seq 900); do test -e "$HOME/${name}" && break; sleep 0.05; done`
 
 /** A repository with these files, and Signalbox with an agent that does what a spec's shell lines say. */
-export async function startYard(files = { 'notes.txt': 'one\n' }) {
+export async function startRepository(files = { 'notes.txt': 'one\n' }) {
   const owner = await startOwner({
     agents: { scripted: { command: [process.execPath, AGENT], env: { ELECTRON_RUN_AS_NODE: '1' } } },
   })

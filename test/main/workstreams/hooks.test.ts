@@ -2,45 +2,45 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { until } from '../../support/services.ts'
-import { startYard } from './harness.ts'
+import { startRepository } from './harness.ts'
 
 const NO_SECRETS = 'if git diff --cached --name-only --diff-filter=A | grep secret; then echo No secrets; exit 1; fi'
 
 test('the user’s hooks judge each commit, and the agent is told of a refusal', async () => {
-  const yard = await startYard({ '.gitignore': 'specs\n.hooks\n' })
+  const project = await startRepository({ '.gitignore': 'specs\n.hooks\n' })
   // As with Husky, the folder is generated, so no worktree has it.
-  yard.git('config', 'core.hooksPath', '.hooks')
-  yard.hook('pre-commit', `sleep 600 &\n${NO_SECRETS}`, '.hooks')
-  yard.hook('commit-msg', 'echo Checked-by: hook >> "$1"', '.hooks')
-  const states = await yard.run({
+  project.git('config', 'core.hooksPath', '.hooks')
+  project.hook('pre-commit', `sleep 600 &\n${NO_SECRETS}`, '.hooks')
+  project.hook('commit-msg', 'echo Checked-by: hook >> "$1"', '.hooks')
+  const states = await project.run({
     mends: 'build: touch a.txt a.secret\nrepair: echo "$PROMPT" | grep -q "^No secrets" && echo a.secret >> .gitignore',
     never: 'build: touch b.secret\nrepair: true',
     bypasses: 'build: touch c.secret; git add .; git commit -qnm Own\nrepair: true',
   })
   expect(states).toEqual({ mends: 'merged', never: 'failed', bypasses: 'failed' })
-  for (const id of ['never', 'bypasses']) expect(yard.one(id).problem).toContain('\nNo secrets\n')
-  expect(yard.git('ls-tree', '-r', '--name-only', 'main')).toBe('.gitignore\na.txt\n')
-  expect(yard.git('log', '-1', '--format=%B', 'main^2')).toMatch(/^mends\n\nBuilt from.*\nChecked-by: hook/)
-  expect(yard.git('log', '--all', '--merges', '--format=%s')).not.toContain('Merge bypasses')
+  for (const id of ['never', 'bypasses']) expect(project.one(id).problem).toContain('\nNo secrets\n')
+  expect(project.git('ls-tree', '-r', '--name-only', 'main')).toBe('.gitignore\na.txt\n')
+  expect(project.git('log', '-1', '--format=%B', 'main^2')).toMatch(/^mends\n\nBuilt from.*\nChecked-by: hook/)
+  expect(project.git('log', '--all', '--merges', '--format=%s')).not.toContain('Merge bypasses')
 })
 
 test('a commit with hooks passes the policy, since they can run what the agent wrote', async () => {
-  const yard = await startYard()
-  yard.hook('pre-commit', 'touch "$HOME/hooked"')
-  const single = await yard.startSingle('build: echo a > a.txt')
-  yard.session(single.session).setMode('plan')
+  const project = await startRepository()
+  project.hook('pre-commit', 'touch "$HOME/hooked"')
+  const single = await project.startSingle('build: echo a > a.txt')
+  project.session(single.session).setMode('plan')
   const merging = single.merge()
-  const asking = () => single.view().asking && yard.session(single.view().asking)
+  const asking = () => single.view().asking && project.session(single.view().asking)
   await until(() => asking()?.view().approvals[0]?.subject.command).toMatch(/^git commit /)
-  expect(existsSync(join(yard.home, 'hooked'))).toBe(false)
+  expect(existsSync(join(project.home, 'hooked'))).toBe(false)
   asking().answer(asking().view().approvals[0].id, { verdict: 'allow' })
-  expect([await merging, existsSync(join(yard.home, 'hooked'))]).toEqual(['merged', true])
+  expect([await merging, existsSync(join(project.home, 'hooked'))]).toEqual(['merged', true])
 })
 
 test('a single session is told of a hook that refuses its merge', async () => {
-  const yard = await startYard()
-  yard.hook('pre-commit', 'test ! -e secret || { echo "repair: mv secret public"; exit 1; }')
-  const single = await yard.startSingle('build: touch secret')
-  expect([await single.merge(), yard.merges()]).toEqual(['open', []])
-  expect([await single.merge(), yard.read('secret'), yard.read('public')]).toEqual(['merged', null, ''])
+  const project = await startRepository()
+  project.hook('pre-commit', 'test ! -e secret || { echo "repair: mv secret public"; exit 1; }')
+  const single = await project.startSingle('build: touch secret')
+  expect([await single.merge(), project.merges()]).toEqual(['open', []])
+  expect([await single.merge(), project.read('secret'), project.read('public')]).toEqual(['merged', null, ''])
 })

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { changesHandlers } from '#main/host/api/changes.ts'
-import { startYard } from './harness.ts'
+import { startRepository } from './harness.ts'
 import {
   BASE_FILES,
   FOLLOW_UPS,
@@ -39,26 +39,26 @@ const story = fc.record({
 
 /** A session in the user's checkout and one in a worktree, and the account of which tokens must still exist. */
 async function play({ oddities, start, steps }) {
-  const yard = await startYard(BASE_FILES)
-  for (const name of oddities) ODDITIES[name](yard)
-  const single = await yard.startSingle('build: true')
-  yard.sessions.adopt({ id: 'checkout', agent: 'scripted', folder: yard.folder })
-  const api = changesHandlers(yard)
+  const project = await startRepository(BASE_FILES)
+  for (const name of oddities) ODDITIES[name](project)
+  const single = await project.startSingle('build: true')
+  project.sessions.adopt({ id: 'checkout', agent: 'scripted', folder: project.folder })
+  const api = changesHandlers(project)
   const places = {
-    checkout: { session: 'checkout', folder: yard.folder, turns: [], undos: [] },
+    checkout: { session: 'checkout', folder: project.folder, turns: [], undos: [] },
     worktree: { session: single.session, folder: single.worktree, turns: [], undos: [] },
   }
   const searched = [
-    yard.folder,
-    join(yard.home, 'outside'),
+    project.folder,
+    join(project.home, 'outside'),
     dirname(single.worktree),
-    join(yard.paths.data, 'set-aside'),
+    join(project.paths.data, 'set-aside'),
   ]
   const wanted = new Set()
   let written = 0
 
   const read = (folder, path) => (existsSync(join(folder, path)) ? readFileSync(join(folder, path), 'utf8') : null)
-  const existing = () => surviving(yard, searched.filter(existsSync))
+  const existing = () => surviving(project, searched.filter(existsSync))
 
   /** For what the user does themselves: whatever that destroys, they asked for. */
   function byHand(action) {
@@ -70,7 +70,7 @@ async function play({ oddities, start, steps }) {
   async function turn(place) {
     const id = crypto.randomUUID()
     const record = { id: place.session, folder: place.folder }
-    await yard.tracker.beforePrompt(record, { id, text: 'Go' }, false, new AbortController().signal)
+    await project.tracker.beforePrompt(record, { id, text: 'Go' }, false, new AbortController().signal)
     place.turns.push(id)
   }
 
@@ -81,7 +81,7 @@ async function play({ oddities, start, steps }) {
     const restored = await api.restoreFiles({ session, restoration })
     if (!restored.ok || paths.length === 0) return false
     for (const token of Object.values(overwritten).flatMap(tokensIn)) wanted.delete(token)
-    undos.push({ checkpoint: yard.items(session).at(-1).checkpoint, overwritten })
+    undos.push({ checkpoint: project.items(session).at(-1).checkpoint, overwritten })
     expect((await api.previewRestore({ session, restoration })).value.paths, 'all is as it was').toEqual([])
     return true
   }
@@ -93,11 +93,11 @@ async function play({ oddities, start, steps }) {
       wanted.add(token)
       byHand(() => {
         writeFile(join(folder, path), `${token}\n`)
-        FOLLOW_UPS[followUp](yard, realpathSync(join(folder, path)))
+        FOLLOW_UPS[followUp](project, realpathSync(join(folder, path)))
       })
     },
-    'stop in a merge': ({ folder }) => byHand(() => stopHalfWay(yard, folder, 'merge')),
-    'stop in a rebase': ({ folder }) => byHand(() => stopHalfWay(yard, folder, 'rebase')),
+    'stop in a merge': ({ folder }) => byHand(() => stopHalfWay(project, folder, 'merge')),
+    'stop in a rebase': ({ folder }) => byHand(() => stopHalfWay(project, folder, 'rebase')),
     rewind: (place, { pick }) =>
       restore(place, { kind: 'rewind', checkpoint: place.turns[pick % place.turns.length], prompt: 'Go' }),
     async revert(place, { pick }) {
@@ -115,19 +115,19 @@ async function play({ oddities, start, steps }) {
       }
     },
     async merge() {
-      const [batch] = yard.workstreams.list()
-      if (!batch || !(await yard.workstreams.merge(batch.id, single.id)).ok) return
-      if ((await yard.rested())[single.id] !== 'merged') return
-      const inBase = tokensIn(tryGit(yard, yard.folder, 'log', '--patch', '-m', '--submodule=diff', 'main'))
+      const [batch] = project.workstreams.list()
+      if (!batch || !(await project.workstreams.merge(batch.id, single.id)).ok) return
+      if ((await project.rested())[single.id] !== 'merged') return
+      const inBase = tokensIn(tryGit(project, project.folder, 'log', '--patch', '-m', '--submodule=diff', 'main'))
       const work = PATHS.filter((path) => !/\.log$|^out\/|^linked\//.test(path))
       const tokens = work.flatMap((path) => tokensIn(read(single.worktree, path)))
       expect(inBase, 'merged work is in the base').toEqual(expect.arrayContaining(tokens))
     },
     async cleanup() {
-      if (yard.batch()) await single.cleanup()
+      if (project.batch()) await single.cleanup()
     },
-    archive: ({ session }) => yard.session(session)?.update({ archived: true }),
-    delete: ({ session }) => yard.sessions.remove(session),
+    archive: ({ session }) => project.session(session)?.update({ archived: true }),
+    delete: ({ session }) => project.sessions.remove(session),
   }
 
   for (const place of Object.values(places)) await turn(place)

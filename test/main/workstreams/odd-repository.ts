@@ -14,17 +14,17 @@ export const BASE_FILES = {
 
 /** What a repository can have before a session starts in it. */
 export const ODDITIES = {
-  submodule: (yard) => yard.addSubmodule('vendor/lib', { tracked: 'base\n', '.gitignore': '*.log\n' }),
-  'submodule not checked out'(yard) {
-    yard.addSubmodule('vendor/absent', { tracked: 'base\n' })
-    yard.git('submodule', '--quiet', 'deinit', 'vendor/absent')
+  submodule: (project) => project.addSubmodule('vendor/lib', { tracked: 'base\n', '.gitignore': '*.log\n' }),
+  'submodule not checked out'(project) {
+    project.addSubmodule('vendor/absent', { tracked: 'base\n' })
+    project.git('submodule', '--quiet', 'deinit', 'vendor/absent')
   },
-  link(yard) {
-    mkdirSync(join(yard.home, 'outside'))
-    symlinkSync(join(yard.home, 'outside'), join(yard.folder, 'linked'))
-    yard.commit({})
+  link(project) {
+    mkdirSync(join(project.home, 'outside'))
+    symlinkSync(join(project.home, 'outside'), join(project.folder, 'linked'))
+    project.commit({})
   },
-  sparse: (yard) => yard.git('sparse-checkout', 'set', 'src', 'vendor'),
+  sparse: (project) => project.git('sparse-checkout', 'set', 'src', 'vendor'),
 }
 
 /** Where work is written, in the user's checkout or in the worktree. Without its oddity, a path is an ordinary one. */
@@ -44,9 +44,9 @@ export const PATHS = [
 ]
 
 /** Git may refuse what a user tries, which then changes nothing. */
-export function tryGit(yard, folder, ...args) {
+export function tryGit(project, folder, ...args) {
   try {
-    return yard.git('-C', folder, ...args)
+    return project.git('-C', folder, ...args)
   } catch {
     return undefined
   }
@@ -60,34 +60,35 @@ export function writeFile(path, text) {
 /** What the user or an agent can do after writing a file. */
 export const FOLLOW_UPS = {
   nothing() {},
-  stage: (yard, file) => tryGit(yard, dirname(file), 'add', '--sparse', file),
-  commit(yard, file) {
-    tryGit(yard, dirname(file), 'add', '--sparse', file)
-    tryGit(yard, dirname(file), 'commit', '--message=Work', file)
+  stage: (project, file) => tryGit(project, dirname(file), 'add', '--sparse', file),
+  commit(project, file) {
+    tryGit(project, dirname(file), 'add', '--sparse', file)
+    tryGit(project, dirname(file), 'commit', '--message=Work', file)
   },
-  'git init'(yard, file) {
-    if (tryGit(yard, dirname(file), 'rev-parse', '--show-prefix')?.trim()) initRepository(dirname(file), yard.home)
+  'git init'(project, file) {
+    if (tryGit(project, dirname(file), 'rev-parse', '--show-prefix')?.trim())
+      initRepository(dirname(file), project.home)
   },
-  'commit in a new repository'(yard, file) {
-    FOLLOW_UPS['git init'](yard, file)
-    FOLLOW_UPS.commit(yard, file)
+  'commit in a new repository'(project, file) {
+    FOLLOW_UPS['git init'](project, file)
+    FOLLOW_UPS.commit(project, file)
   },
 }
 
 /** Leaves a checkout in a merge or a rebase that has stopped on a conflict, if git will start one. */
-export function stopHalfWay(yard, top, command) {
-  const side = join(yard.home, 'side')
-  const head = yard.git('-C', top, 'rev-parse', 'HEAD').trim()
-  yard.git('worktree', 'add', '--quiet', '--detach', side, head)
+export function stopHalfWay(project, top, command) {
+  const side = join(project.home, 'side')
+  const head = project.git('-C', top, 'rev-parse', 'HEAD').trim()
+  project.git('worktree', 'add', '--quiet', '--detach', side, head)
   const commitIn = (folder) => {
     writeFile(join(folder, 'contested'), `${folder} ${head}\n`)
-    return tryGit(yard, folder, 'commit', '--message=Contest', 'contested')
+    return tryGit(project, folder, 'commit', '--message=Contest', 'contested')
   }
   commitIn(side)
-  const rival = yard.git('-C', side, 'rev-parse', 'HEAD').trim()
+  const rival = project.git('-C', side, 'rev-parse', 'HEAD').trim()
   rmSync(side, { recursive: true })
-  yard.git('worktree', 'remove', '--force', side)
-  if (commitIn(top) !== undefined) tryGit(yard, top, command, rival)
+  project.git('worktree', 'remove', '--force', side)
+  if (commitIn(top) !== undefined) tryGit(project, top, command, rival)
 }
 
 export const tokensIn = (text) => text?.match(TOKEN) ?? []
@@ -105,11 +106,11 @@ export function survey(folder, found = { tokens: new Set(), repositories: [] }) 
 }
 
 /** The tokens on the disk, or that a ref or an index leads to. Checkpoints, reflogs and the database do not count. */
-export function surviving(yard, folders) {
+export function surviving(project, folders) {
   const { tokens, repositories } = folders.reduce((found, folder) => survey(folder, found), undefined)
   for (const repository of repositories) {
-    const history = tryGit(yard, repository, 'log', '--all', '--patch', '-m', '--format=')
-    const staged = tryGit(yard, repository, 'grep', '--cached', 'token-')
+    const history = tryGit(project, repository, 'log', '--all', '--patch', '-m', '--format=')
+    const staged = tryGit(project, repository, 'grep', '--cached', 'token-')
     for (const token of [...tokensIn(history), ...tokensIn(staged)]) tokens.add(token)
   }
   return tokens

@@ -3,39 +3,39 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { openReader } from '#main/host/store/reader.ts'
 import { until } from '../../support/services.ts'
-import { startYard } from './harness.ts'
+import { startRepository } from './harness.ts'
 
 const EDITS = [{ kind: 'edit' }]
 
 test('a session starts on the branch that it names, from another base, and is merged into that', async () => {
-  const yard = await startYard()
-  const { workstreams, folder, git } = yard
+  const project = await startRepository()
+  const { workstreams, folder, git } = project
   git('switch', '--quiet', '-c', 'release')
-  yard.commit({ 'notes.txt': 'released\n' })
+  project.commit({ 'notes.txt': 'released\n' })
   git('switch', '--quiet', '--detach', 'main')
   const request = { folder, agent: 'scripted', mode: 'auto', prompt: 'build: echo fix > fix.txt' }
   const { batch, session } = (await workstreams.startSession({ ...request, branch: 'fix/login', base: 'release' }))
     .value
-  const [{ id, worktree }] = yard.batch().workstreams
-  await until(() => yard.one(id)).toMatchObject({ state: 'open', diff: { files: 1 } })
+  const [{ id, worktree }] = project.batch().workstreams
+  await until(() => project.one(id)).toMatchObject({ state: 'open', diff: { files: 1 } })
 
   const where = { workspace: worktree, project: { folder, name: 'project' }, branch: 'fix/login' }
-  expect(yard.session(session).view()).toMatchObject({ ...where, mode: 'auto' })
-  expect(yard.projects.workspace(worktree)).toMatchObject({ kind: 'worktree', project: folder, base: 'release' })
+  expect(project.session(session).view()).toMatchObject({ ...where, mode: 'auto' })
+  expect(project.projects.workspace(worktree)).toMatchObject({ kind: 'worktree', project: folder, base: 'release' })
   expect(readFileSync(join(worktree, 'notes.txt'), 'utf8')).toBe('released\n')
 
   await workstreams.merge(batch, id)
-  expect(await yard.rested()).toEqual({ [id]: 'merged' })
-  expect([git('show', 'release:fix.txt'), yard.merges()]).toEqual(['fix\n', []])
+  expect(await project.rested()).toEqual({ [id]: 'merged' })
+  expect([git('show', 'release:fix.txt'), project.merges()]).toEqual(['fix\n', []])
 
   await workstreams.cleanup(batch)
-  const reader = openReader(yard.paths.database).value
+  const reader = openReader(project.paths.database).value
   expect([reader.sessions(), reader.batches()]).toMatchObject([[where], []])
   reader.close()
 })
 
 test('a name that is taken or invalid, or a base that is missing, starts nothing', async () => {
-  const { workstreams, sessions, folder, git } = await startYard()
+  const { workstreams, sessions, folder, git } = await startRepository()
   git('branch', 'fix/old')
   const refusals = [
     [{ branch: 'main' }, /“main” already exists/],
@@ -51,9 +51,9 @@ test('a name that is taken or invalid, or a base that is missing, starts nothing
 })
 
 test('a worktree has its project’s rules, and its sessions follow a renamed branch', async () => {
-  const yard = await startYard()
-  const { rules, sessions, folder } = yard
-  const { worktree, session } = await yard.startSingle('build: echo two > notes.txt')
+  const project = await startRepository()
+  const { rules, sessions, folder } = project
+  const { worktree, session } = await project.startSingle('build: echo two > notes.txt')
   rules.add(worktree, EDITS)
   expect(rules.list()).toMatchObject([{ folder }])
   expect([folder, worktree, join(folder, 'web')].map(rules.grantsIn)).toEqual([EDITS, EDITS, []])
@@ -62,14 +62,14 @@ test('a worktree has its project’s rules, and its sessions follow a renamed br
   const inCheckout = sessions.adopt({ id: 'checkout', agent: 'scripted', folder })
   const announced = new Map()
   sessions.onChange(({ id, branch }) => announced.set(id, branch))
-  yard.session(session).submit('build: git branch -m renamed')
+  project.session(session).submit('build: git branch -m renamed')
   await until(() => [announced.get(session), announced.get('neighbour')]).toEqual(['renamed', 'renamed'])
   expect(neighbour.view().project).toEqual(inCheckout.view().project)
   expect(inCheckout.view()).toMatchObject({ workspace: folder, branch: null })
 })
 
 test('“trust” trusts the project, and with it the new worktree', async () => {
-  const { workstreams, trust, folder, settings } = await startYard({ '.mcp.json': '{}' })
+  const { workstreams, trust, folder, settings } = await startRepository({ '.mcp.json': '{}' })
   // Only the folder's trust is in question, so the agent need not start.
   expect(await settings.update(['agents', 'claude_local'], { command: 'not-installed' })).toEqual({ ok: true })
   const untrusted = () => trust.untrustedFiles(workstreams.list()[0].workstreams[0].worktree, ['claude_local'])

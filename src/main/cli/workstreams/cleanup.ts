@@ -1,11 +1,11 @@
 import { count } from '#core/text.ts'
 import { withoutScratch } from '../../host/workstreams/cleanup.ts'
-import type { SpecsPlace } from '../../host/workstreams/service.ts'
+import type { SpecsLocation } from '../../host/workstreams/service.ts'
 import type { Connected } from '../host.ts'
 import { FAILURE, plain, print, printJson } from '../output.ts'
 import { refuse } from '../refusal.ts'
 
-export async function cleanup({ client }: Connected, place: SpecsPlace, json: boolean): Promise<number> {
+export async function cleanup({ client }: Connected, place: SpecsLocation, json: boolean): Promise<number> {
   const cleaned = await client.call('cleanUpSpecs', place)
   if (!cleaned.ok) return refuse(cleaned.error, json)
   const { removed, kept } = withoutScratch(cleaned.value)

@@ -2,11 +2,11 @@ import { present } from '#core/workstreams/present.ts'
 import { afterRestart } from '#core/workstreams/schedule.ts'
 import { describeProblem } from '#core/workstreams/spec.ts'
 import type { Environment } from '../../host/processes/environment.ts'
-import { createGits } from '../../host/workstreams/gits.ts'
-import { batchesIn, findPlace, specsPath } from '../../host/workstreams/place.ts'
+import { createGitRunner } from '../../host/projects/git/git-runner.ts'
 import { checkPatterns, readPreparation } from '../../host/workstreams/preparation.ts'
 import { readSpecs } from '../../host/workstreams/read-specs.ts'
-import type { SpecsPlace } from '../../host/workstreams/service.ts'
+import type { SpecsLocation } from '../../host/workstreams/service.ts'
+import { batchesIn, findStartingPoint, specsPath } from '../../host/workstreams/starting-point.ts'
 import { findWarnings } from '../../host/workstreams/warnings.ts'
 import { findFolder } from '../../system/files/folder.ts'
 import type { Paths } from '../../system/paths.ts'
@@ -17,13 +17,13 @@ import { tell } from '../terminal.ts'
 import { report } from './report.ts'
 
 /** Needs no host. If there is one, it says what is happening at this moment. */
-export function status(paths: Paths, asked: SpecsPlace, json: boolean): Promise<number> {
+export function status(paths: Paths, asked: SpecsLocation, json: boolean): Promise<number> {
   return withReader(paths, async (reader) => {
-    const gits = createGits(async () => process.env as Environment)
-    const place = await findPlace(gits, asked.folder, paths.home)
-    if (!place.ok) return refuse(place.error, json)
-    const { repository, base } = place.value
-    const all = await batchesIn(gits, repository, reader.batches().map(afterRestart))
+    const gitRunner = createGitRunner(async () => process.env as Environment)
+    const start = await findStartingPoint(gitRunner, asked.folder, paths.home)
+    if (!start.ok) return refuse(start.error, json)
+    const { repository, base } = start.value
+    const all = await batchesIn(gitRunner, repository, reader.batches().map(afterRestart))
     const batches = all.filter((batch) => batch.specsFolder && batch.base === base)
     const named = await findFolder(specsPath(asked, repository), paths.home)
     const batch =
@@ -36,8 +36,8 @@ export function status(paths: Paths, asked: SpecsPlace, json: boolean): Promise<
     if (!batch && !read.ok) return refuse(read.error, json)
     const { specs = [], problems = [] } = read.ok ? read.value : {}
     for (const problem of problems) tell(describeProblem(problem))
-    if (read.ok) showWarnings(await findWarnings(gits, read.value, batch))
-    const git = gits.at(repository)
+    if (read.ok) showWarnings(await findWarnings(gitRunner, read.value, batch))
+    const git = gitRunner.at(repository)
     showWarnings((await checkPatterns(git, (await readPreparation(git)).copy)).warnings)
 
     const sessions = new Map(reader.sessions().map((session) => [session.id, session]))

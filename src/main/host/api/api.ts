@@ -48,8 +48,8 @@ export interface Api {
   close(): void
 }
 
-function activityOf({ sessions, shells, workstreams }: Services, clients: Clients): Activity {
-  const inTerminal = new Set(shells.running().map(({ id }) => id))
+function activityOf({ sessions, terminals, workstreams }: Services, clients: Clients): Activity {
+  const inTerminal = new Set(terminals.running().map(({ id }) => id))
   const isResting = ({ status }: SessionView) => status === 'idle' || status === 'failed'
   const isAtWork = (view: SessionView) => handoffOf(view) || inTerminal.has(view.id) || !isResting(view)
   return {

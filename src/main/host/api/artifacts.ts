@@ -1,7 +1,7 @@
 import { fail, ok } from '#core/result.ts'
 import { listFiles } from '../projects/file-finder.ts'
 import type { Services } from '../services.ts'
-import { placeOf, readPlace } from '../sessions/artifacts/files.ts'
+import { readArtifactFile, resolveArtifactPath } from '../sessions/artifacts/files.ts'
 import type { Handlers } from './handlers.ts'
 import { onConversation } from './on-session.ts'
 
@@ -40,8 +40,8 @@ export function artifactHandlers({ sessions, catalog }: Pick<Services, 'sessions
 
     workbenchFile: on(async ({ view, artifacts }, { path }) => {
       const { folder } = view()
-      const place = await placeOf(folder, path)
-      const text = place.ok ? await readPlace(folder, place.value) : place
+      const resolved = await resolveArtifactPath(folder, path)
+      const text = resolved.ok ? await readArtifactFile(folder, resolved.value) : resolved
       return text.ok ? ok({ text: text.value, replaced: artifacts.drafts.replaced(path) }) : text
     }),
 

@@ -3,11 +3,11 @@ import type { InputOf } from '#core/contract/contract.ts'
 import { ok, type Result } from '#core/result.ts'
 import type { CleanupReport } from '#core/workstreams/view.ts'
 import { findFolder } from '../../system/files/folder.ts'
+import { createGitRunner } from '../projects/git/git-runner.ts'
 import type { Services } from '../services.ts'
 import { findAgent } from '../workstreams/agents.ts'
 import { withoutScratch } from '../workstreams/cleanup.ts'
-import { createGits } from '../workstreams/gits.ts'
-import { findTop, specsPath } from '../workstreams/place.ts'
+import { findTop, specsPath } from '../workstreams/starting-point.ts'
 import type { Clients } from './clients.ts'
 import type { Handlers } from './handlers.ts'
 
@@ -30,11 +30,12 @@ export function workstreamHandlers(
     if (isRunning && !clients.desktop) stopping = Promise.all([stopping, workstreams.stop(batch)])
   }
 
-  async function cleanUpSpecs(place: InputOf<'cleanUpSpecs'>): Promise<Result<CleanupReport>> {
-    const top = await findTop(createGits(catalog.loginEnvironment), place.folder, paths.home)
+  async function cleanUpSpecs(location: InputOf<'cleanUpSpecs'>): Promise<Result<CleanupReport>> {
+    const top = await findTop(createGitRunner(catalog.loginEnvironment), location.folder, paths.home)
     if (!top.ok) return top
     const { repository } = top.value
-    const only = place.specs === undefined ? ok(undefined) : await findFolder(specsPath(place, repository), paths.home)
+    const only =
+      location.specs === undefined ? ok(undefined) : await findFolder(specsPath(location, repository), paths.home)
     if (!only.ok) return only
     const report: CleanupReport = { removed: [], kept: [] }
     for (const batch of workstreams.list().filter((each) => each.repository === repository)) {
@@ -50,15 +51,15 @@ export function workstreamHandlers(
   }
 
   return {
-    inspectSpecs: (place) => workstreams.inspect(place),
+    inspectSpecs: (location) => workstreams.inspect(location),
     makeDemoRepository: () => workstreams.makeDemo(),
     loadPreparation: ({ folder }) => workstreams.preparation(folder),
     savePreparation: ({ folder, ...preparation }) => workstreams.setPreparation(folder, preparation),
 
-    latestPlan: (place) => planner.latest(place),
+    latestPlan: (location) => planner.latest(location),
     planSpecs: (request, { signal }) => planner.run(request, { signal }),
     stopPlanning: async ({ specsFolder }) => ok(await planner.stop(specsFolder)),
-    acceptPlan: ({ plan, ...place }) => planner.accept(place, plan),
+    acceptPlan: ({ plan, ...location }) => planner.accept(location, plan),
     discardPlan: ({ specsFolder }) => planner.discard(specsFolder),
 
     listBatches: () => ok(workstreams.list()),

@@ -23,7 +23,7 @@ export function createCommandSession(data: SessionData, needs: TurnNeeds, progra
   /** The shell in its Terminal tab ends too, unless it is only that the command is over. */
   async function close(reason: ExitReason): Promise<void> {
     const endings = [turns.close(reason)]
-    if (reason !== 'idle') endings.push(needs.shells.stop(data.record().id))
+    if (reason !== 'idle') endings.push(needs.terminals.stop(data.record().id))
     await Promise.all(endings)
   }
 

@@ -24,7 +24,7 @@ export function createConversationSession(data: SessionData, needs: Conversation
   /** The shell in its Terminal tab ends too, unless it is only that the agent is idle. */
   async function close(reason: ExitReason): Promise<void> {
     const endings = [turns.close(reason), handoff.takeBack()]
-    if (reason !== 'idle') endings.push(needs.shells.stop(id))
+    if (reason !== 'idle') endings.push(needs.terminals.stop(id))
     await Promise.all(endings)
   }
 

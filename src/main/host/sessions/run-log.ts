@@ -9,10 +9,20 @@ const HIGH_WATER = 1024 * 1024
 /** What a line costs beside its text, so that a flood of empty lines counts too. */
 const LINE_COST = 100
 
-export type RunLog = ReturnType<typeof openRunLog>
-
 /** One run's part of the log. It holds the producer back when the store falls behind. */
-export function openRunLog(store: Store, session: string, format: string, producer: { pause(): void; resume(): void }) {
+export interface RunLog {
+  /** Resolves when the lines are committed. After the end, it drops them. */
+  append(lines: LogLine[]): Promise<void>
+  record(record: ConsoleRecord): Promise<void>
+  end(exit: ConsoleRecord & { type: 'exit' }): void
+}
+
+export function openRunLog(
+  store: Store,
+  session: string,
+  format: string,
+  producer: { pause(): void; resume(): void },
+): RunLog {
   let waiting = 0
   let paused = false
   let ended = false

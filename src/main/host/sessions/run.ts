@@ -25,7 +25,7 @@ export interface RunRequest {
   env?: Launch['env']
   store: Store
   relayScript: string
-  host: Omit<DriverContext, 'write'>
+  driverContext: Omit<DriverContext, 'write'>
 }
 
 /** One process of a session, with its driver and its part of the log. */
@@ -106,7 +106,7 @@ export async function startRun(request: RunRequest): Promise<Result<Run, Failure
     child.stop()
   }
 
-  const driver = prepared.createDriver({ ...request.host, write }, options)
+  const driver = prepared.createDriver({ ...request.driverContext, write }, options)
   const exited = child.exited.then(async ({ code }) => {
     stopped = true
     driver.dispose?.()

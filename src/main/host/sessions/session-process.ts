@@ -92,7 +92,7 @@ export function startSessionProcess(
       env,
       store,
       relayScript: bundle.script('relay'),
-      host: callbacks,
+      driverContext: callbacks,
     })
     if (!started.ok) return started
     // The user may have chosen again meanwhile; and a resumed conversation keeps its model until it is told otherwise.

@@ -55,7 +55,7 @@ interface SessionsNeeds extends Omit<ConversationNeeds, 'bookmarks'> {
 }
 
 export function createSessions(stored: SessionRecord[], needs: SessionsNeeds): Sessions {
-  const { store, catalog, paths, bundle, shells, addons, projects } = needs
+  const { store, catalog, paths, bundle, terminals, addons, projects } = needs
   const samples = createSamples(bundle.resources, paths.data)
   const conversationNeeds = { ...needs, bookmarks: createBookmarks(store) }
   const changed = createSignal<SessionView>()
@@ -85,8 +85,8 @@ export function createSessions(stored: SessionRecord[], needs: SessionsNeeds): S
     const isCommand = agent === COMMAND && !catalog.adapterOf(agent)
     if (isCommand) return register(record, (data) => createCommandSession(data, needs))
     if (!isTerminal(agent)) return register(record, (data) => createConversationSession(data, conversationNeeds))
-    const shell = shells.of(record, agent === TERMINAL ? undefined : agentProgram(catalog, record))
-    return register(record, (data) => createTerminalSession(data, shell))
+    const terminal = terminals.of(record, agent === TERMINAL ? undefined : agentProgram(catalog, record))
+    return register(record, (data) => createTerminalSession(data, terminal))
   }
 
   /** An addon that comes or changes can turn an agent into a terminal one, or back. One that goes changes nothing. */
@@ -96,7 +96,7 @@ export function createSessions(stored: SessionRecord[], needs: SessionsNeeds): S
       const record = session.record()
       if (!known.has(record.agent) || isTerminal(record.agent) === (session.kind === 'terminal')) continue
       retiring = Promise.all([retiring, session.close('stopped')])
-      shells.forget(id)
+      terminals.forget(id)
       changed.emit(add({ ...record, failure: null }).view())
     }
   }
@@ -193,7 +193,7 @@ export function createSessions(stored: SessionRecord[], needs: SessionsNeeds): S
       imports.delete(id)
       session.value.discard()
       await session.value.close('stopped')
-      shells.forget(id)
+      terminals.forget(id)
       await store.write({ op: 'delete', session: id })
       removed.emit(id)
       const { folder } = session.value.view()

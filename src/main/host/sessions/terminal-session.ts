@@ -4,7 +4,7 @@ import type { Catalog } from '../agents/catalog.ts'
 import { AGENT_SESSION_VARIABLE } from '../processes/process-list.ts'
 import type { TerminalSession } from './session.ts'
 import type { SessionData } from './session-data.ts'
-import type { FindProgram, Shell } from './terminals/shell.ts'
+import type { FindProgram, RestartableTerminal } from './terminals/restartable-terminal.ts'
 
 /** A `terminal` agent's command, as it is at each start. */
 export function agentProgram(catalog: Catalog, { id, agent, folder }: SessionRecord): FindProgram {
@@ -18,14 +18,14 @@ export function agentProgram(catalog: Catalog, { id, agent, folder }: SessionRec
   }
 }
 
-function liveFields(shell: Shell): Pick<SessionView, 'status' | 'failure' | 'activity'> {
-  const state = shell.state()
+function liveFields(terminal: RestartableTerminal): Pick<SessionView, 'status' | 'failure' | 'activity'> {
+  const state = terminal.state()
   switch (state.type) {
     case 'starting':
     case 'stopped':
       return { status: 'idle', failure: null }
     case 'running':
-      return { status: shell.activity().busy ? 'background' : 'idle', failure: null }
+      return { status: terminal.activity().busy ? 'background' : 'idle', failure: null }
     case 'exited':
       return { status: 'idle', failure: null, activity: state.code === 0 ? 'exited' : `exited with code ${state.code}` }
     case 'failed':
@@ -33,10 +33,10 @@ function liveFields(shell: Shell): Pick<SessionView, 'status' | 'failure' | 'act
   }
 }
 
-export function createTerminalSession(data: SessionData, shell: Shell): TerminalSession {
-  let lastStatus = liveFields(shell).status
-  shell.onChange(() => {
-    const { status } = liveFields(shell)
+export function createTerminalSession(data: SessionData, terminal: RestartableTerminal): TerminalSession {
+  let lastStatus = liveFields(terminal).status
+  terminal.onChange(() => {
+    const { status } = liveFields(terminal)
     // The session's age is that of its last command.
     if (status === lastStatus) data.publish()
     else data.update({ updatedAt: Date.now() })
@@ -51,14 +51,14 @@ export function createTerminalSession(data: SessionData, shell: Shell): Terminal
     discard: data.discard,
     note: async (record) => data.logAlone(record),
     setMode: (mode) => data.update({ mode }),
-    submit: shell.enter,
-    wake: shell.start,
-    retry: async () => shell.start(),
-    close: shell.stop,
+    submit: terminal.enter,
+    wake: terminal.start,
+    retry: async () => terminal.start(),
+    close: terminal.stop,
 
     view() {
       const stored = data.view()
-      return { ...stored, ...liveFields(shell), title: stored.title || shell.activity().name }
+      return { ...stored, ...liveFields(terminal), title: stored.title || terminal.activity().name }
     },
   }
 }

@@ -21,7 +21,7 @@ import type { Run } from './run.ts'
 import type { TurnControls } from './session.ts'
 import type { SessionData } from './session-data.ts'
 import { type Launcher, type ProcessNeeds, type SessionProcess, startSessionProcess } from './session-process.ts'
-import type { Shells } from './terminals/shells.ts'
+import type { Terminals } from './terminals/terminals.ts'
 
 /** An agent answers an interrupt within a second or two. One that takes longer than this is ended. */
 const STOP_DEADLINE_MS = 5000
@@ -31,7 +31,7 @@ export interface TurnNeeds extends ProcessNeeds, PermissionNeeds {
   models: Models
   settings: SettingsFile
   tracker: Tracker
-  shells: Shells
+  terminals: Terminals
   /** Those of `env` that hold the key with which Signalbox calls this agent's model. */
   secretVariables(agent: string, env: Environment): Promise<string[]>
 }
@@ -55,11 +55,11 @@ export interface Turns extends TurnControls {
 }
 
 export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launcher): Turns {
-  const { store, catalog, models, settings, tracker, forks, projects, shells, paths } = needs
+  const { store, catalog, models, settings, tracker, forks, projects, terminals, paths } = needs
   const { id: session, agent } = data.record()
   const logToRun = async (record: ConsoleRecord) => current?.run?.log.record(record)
   const permissions = createPermissions(data, needs, { dispatch, log: logToRun, moved: () => moving })
-  const artifacts = createArtifacts(data, shells, {
+  const artifacts = createArtifacts(data, terminals, {
     secretVariables: (env) => needs.secretVariables(agent, env),
     agent: () => current?.run?.adapter,
     ask: permissions.ask,
@@ -141,7 +141,7 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
     const folder = found.value
     const warning = await tracker.afterMove({ id: session, folder }, from).catch(messageOf)
     data.update({ folder, workspace: projects.workspaceAt(folder).folder })
-    shells.forgetUnlessLive(session)
+    terminals.forgetUnlessLive(session)
     void logToRun({ type: 'notice', level: 'info', text: `The session goes on in ${folder}.` })
     if (warning) void logToRun({ type: 'notice', level: 'warning', text: warning })
   }

@@ -46,8 +46,6 @@ export interface Nested {
   depth: number
 }
 
-export type ItemTable = ReturnType<typeof createItemTable>
-
 /** One transcript, as the window reads it. */
 export interface ItemView {
   /** The texts that are still being written, of which the table has only the start. */
@@ -58,8 +56,20 @@ export interface ItemView {
   lastPrompt(): { text: string; images?: string[] } | undefined
 }
 
-/** A cache of items: a preview of each, and the whole of the big ones compressed. `key` names what owns them. */
-export function createItemTable(sql: Statements, table = 'items', key = 'session') {
+/** A cache of items: a preview of each, and the whole of the big ones compressed. Ranges are of log positions. */
+export interface ItemTable {
+  /** Gives what the window needs to show them. */
+  saveChanges(owner: string, changes: ItemChanges): ItemPatch[]
+  clear(owner: string, from: number, to: number): void
+  between(owner: string, from: number, to: number): Generator<Item>
+  /** The items of a range, each followed by those inside it. */
+  tree(owner: string, from: number, to: number): Generator<Nested>
+  /** `growing` are the items that are newer in their builder than in the table. */
+  view(owner: string, growing: Item[]): ItemView
+}
+
+/** `key` is the column that names what owns the items: a session, or a layer. */
+export function createItemTable(sql: Statements, table = 'items', key = 'session'): ItemTable {
   const wholes = `SELECT preview, body FROM ${table}`
   const inList = `SELECT preview FROM ${table} WHERE ${key} = ? AND parent = ? AND (position, ordinal)`
   const newestFirst = 'ORDER BY position DESC, ordinal DESC'
@@ -101,7 +111,6 @@ export function createItemTable(sql: Statements, table = 'items', key = 'session
   }
 
   return {
-    /** Gives what the window needs to show them. */
     saveChanges: (owner: string, { changed, grown }: ItemChanges): ItemPatch[] => [
       ...changed.map((item) => save(owner, item)),
       ...growthPatches(grown),
@@ -116,7 +125,7 @@ export function createItemTable(sql: Statements, table = 'items', key = 'session
       for (const row of sql.each<Row>(query, owner, from, to)) yield wholeOf(row)
     },
 
-    /** The items of a range, each followed by those inside it. No query stays open, as they would nest. */
+    /** No query stays open, as they would nest. */
     *tree(owner: string, from: number, to: number): Generator<Nested> {
       const next = `WHERE ${key} = ? AND parent = ? AND (position, ordinal) > (?, ?) AND position < ?
                     ORDER BY position, ordinal`
@@ -133,7 +142,6 @@ export function createItemTable(sql: Statements, table = 'items', key = 'session
       }
     },
 
-    /** `growing` are the items that are newer in their builder than in the table. */
     view(owner: string, growing: Item[]): ItemView {
       const newest = (id: ItemId) => growing.find((item) => item.id === id)
       return {

@@ -15,7 +15,7 @@ function makePrivate(folder: string): void {
 }
 
 /**
- * Tries to become the owner of the data folder. Node has no file locks of its own; SQLite's work on every
+ * Tries to become the host of the data folder. Node has no file locks of its own; SQLite's work on every
  * system, are not inherited by children, and end with the process however it dies.
  */
 export function lockDataFolder(folder: string): Result<Lock> {

@@ -20,6 +20,13 @@ export interface Run {
   parser: string | null
 }
 
+interface Appended {
+  /** The position of the first new line. */
+  first: number
+  /** The size of the uncompressed tail now. */
+  tailBytes: number
+}
+
 interface Block {
   first: number
   count: number
@@ -41,10 +48,28 @@ function pageAt(anchor: Anchor<number>, total: number): { from: number; to: numb
   return 'before' in anchor ? endingAt(anchor.before) : startingAt(anchor.after + 1)
 }
 
-export type LogTable = ReturnType<typeof createLogTable>
-
 /** The append-only log: compressed blocks, then a tail of one row for each append. */
-export function createLogTable(sql: Statements) {
+export interface LogTable {
+  /** How many lines a session's log has. */
+  length(session: string): number
+  lineAt(session: string, position: number): StoredLine | undefined
+  /** The lines from `from` up to `to`, a block at a time. No query stays open in between, so writes may interleave. */
+  read(session: string, from: number, to: number): Generator<StoredLine[]>
+  page(session: string, anchor: Anchor<number>): Page<RawLine>
+  /** `tailBytes` is the size of the tail so far. */
+  append(session: string, lines: readonly LogLine[], tailBytes: number): Appended
+  /** Adds a block that `packLines` has made. */
+  appendPacked(session: string, count: number, data: Uint8Array): Appended
+  /** Compresses the tail into one block. */
+  seal(session: string): void
+  /** Takes back the last line, which must be the exit record of a run that is to go on. */
+  unclose(session: string): void
+  runs(session: string): Run[]
+  openRuns(): Run[]
+  saveRun(run: Run): void
+}
+
+export function createLogTable(sql: Statements): LogTable {
   function length(session: string): number {
     const query = 'SELECT first + count AS end FROM log WHERE session = ? ORDER BY first DESC LIMIT 1'
     return sql.get<{ end: number }>(query, session)?.end ?? 0
@@ -72,7 +97,6 @@ export function createLogTable(sql: Statements) {
     insert(session, sealed(oldest.first, count, data))
   }
 
-  /** The lines from `from` up to `to`, a block at a time. No query stays open in between, so writes may interleave. */
   function* read(session: string, from: number, to: number): Generator<StoredLine[]> {
     for (let next = from; next < to; ) {
       const query = 'SELECT * FROM log WHERE session = ? AND first <= ? ORDER BY first DESC LIMIT 1'
@@ -99,8 +123,7 @@ export function createLogTable(sql: Statements) {
     seal,
     read,
 
-    /** Takes the size of the tail so far, and gives its new size with the lines' first position. */
-    append(session: string, lines: readonly LogLine[], tailBytes: number): { first: number; tailBytes: number } {
+    append(session: string, lines: readonly LogLine[], tailBytes: number): Appended {
       const first = length(session)
       const added = { first, count: lines.length, compressed: 0, data: encodeLines(lines) }
       const size = tailBytes + added.data.length
@@ -109,15 +132,13 @@ export function createLogTable(sql: Statements) {
       return { first, tailBytes: size < BLOCK_BYTES ? size : 0 }
     },
 
-    /** Adds a block that `packLines` has made. */
-    appendPacked(session: string, count: number, data: Uint8Array): { first: number; tailBytes: number } {
+    appendPacked(session: string, count: number, data: Uint8Array): Appended {
       const first = length(session)
       seal(session)
       insert(session, { first, count, compressed: 1, data })
       return { first, tailBytes: 0 }
     },
 
-    /** Takes back the last line, which must be the exit record of a run that is to go on. */
     unclose(session: string): void {
       const block = sql.get<Block>('SELECT * FROM log WHERE session = ? ORDER BY first DESC LIMIT 1', session)
       if (!block) return

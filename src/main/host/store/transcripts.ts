@@ -144,7 +144,7 @@ export function createTranscripts(db: DatabaseSync, log: LogTable, items: ItemTa
       return patches
     },
 
-    /** Closes the runs that the last owner left open. Their items are rebuilt when they are next looked at. */
+    /** Closes the runs that the last host left open. Their items are rebuilt when they are next looked at. */
     recover(): void {
       for (const run of log.openRuns()) {
         const last = log.lineAt(run.session, log.length(run.session) - 1)

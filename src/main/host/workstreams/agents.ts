@@ -4,10 +4,14 @@ import { fail, ok, type Result } from '#core/result.ts'
 import type { Spec, SpecProblem } from '#core/workstreams/spec.ts'
 import type { Catalog } from '../agents/catalog.ts'
 import { publicAdapter } from '../agents/public-adapter.ts'
-import type { BaseServices } from '../services.ts'
 import { createSessionHost } from '../sessions/hosted.ts'
-import { newSessionId } from '../sessions/sessions.ts'
-import type { Step, Yard } from './step.ts'
+import { newSessionId, type Sessions } from '../sessions/sessions.ts'
+import type { Step } from './step.ts'
+
+export interface AgentNeeds {
+  catalog: Catalog
+  adapter(type: string): Adapter
+}
 
 /** `Claude Code`, `claude` and `CLAUDE_LOCAL` are one agent. */
 export function findAgent(catalog: Catalog, name: string): Result<string> {
@@ -21,7 +25,7 @@ export function findAgent(catalog: Catalog, name: string): Result<string> {
   return catalog.isTerminal(id) ? fail(`“${id}” runs in a terminal, so only a person can use it.`) : ok(id)
 }
 
-function lacking({ catalog, adapter }: BaseServices, type: string, { requiredCapabilities }: Spec): string | undefined {
+function lacking({ catalog, adapter }: AgentNeeds, type: string, { requiredCapabilities }: Spec): string | undefined {
   const missing = requiredCapabilities.filter((capability) => !adapter(type).hasCapabilities([capability]))
   if (missing.length === 0) return undefined
   const able = catalog
@@ -32,13 +36,13 @@ function lacking({ catalog, adapter }: BaseServices, type: string, { requiredCap
 }
 
 /** Finds each spec's agent, and checks that it can do what the spec needs. */
-export function checkAgents(services: BaseServices, specs: Spec[], fallback: string | undefined) {
+export function checkAgents(needs: AgentNeeds, specs: Spec[], fallback: string | undefined) {
   const problems: SpecProblem[] = []
   const checked = specs.map((spec): Spec => {
     const name = spec.adapter ?? fallback
     if (name === undefined) return spec
-    const agent = findAgent(services.catalog, name)
-    const message = agent.ok ? lacking(services, agent.value, spec) : agent.error
+    const agent = findAgent(needs.catalog, name)
+    const message = agent.ok ? lacking(needs, agent.value, spec) : agent.error
     if (message) problems.push({ file: spec.file, message })
     return agent.ok && spec.adapter ? { ...spec, adapter: agent.value } : spec
   })
@@ -47,7 +51,7 @@ export function checkAgents(services: BaseServices, specs: Spec[], fallback: str
 
 /** A workstream's agent, whose runs go to this one session. */
 export function agentIn(step: Step, session: string): Adapter {
-  const { sessions, catalog, paths } = step.services
+  const { sessions, catalog, paths } = step
   const usual = createSessionHost(sessions, catalog, paths.home, session)
   const { mode } = step.batch().options
   // Nobody may be there to answer in a run that was told to ask nothing.
@@ -63,13 +67,13 @@ export async function newSideSession(step: Step): Promise<string> {
 }
 
 /** A session whose work is over would only crowd the sidebar. */
-export function archive({ services }: Yard, id: string): void {
-  const session = services.sessions.get(id)
+export function archive(sessions: Sessions, id: string): void {
+  const session = sessions.get(id)
   if (session.ok) session.value.update({ archived: true })
 }
 
 /** Adds a notice to a session's transcript, if the session is still there. */
-export async function notify({ services }: Yard, id: string, text: string): Promise<void> {
-  const session = services.sessions.get(id)
+export async function notify(sessions: Sessions, id: string, text: string): Promise<void> {
+  const session = sessions.get(id)
   if (session.ok) await session.value.note({ type: 'notice', level: 'info', text })
 }

@@ -3,12 +3,15 @@ import type { SessionView } from '#core/session/session.ts'
 import { advance, type Batch, halted, isDue, type Workstream, type WorkstreamEvent } from '#core/workstreams/batch.ts'
 import { present } from '#core/workstreams/present.ts'
 import { toStart } from '#core/workstreams/schedule.ts'
+import type { BatchView } from '#core/workstreams/view.ts'
+import type { Store } from '../store/store.ts'
 import type { Write } from '../store/writes.ts'
 import { changedFiles, sizeOf } from './diff.ts'
 import { merge } from './merge.ts'
+import type { Overlaps } from './overlaps/overlaps.ts'
 import { paced } from './overlaps/paced.ts'
 import { prepare } from './prepare.ts'
-import type { Step, Yard } from './step.ts'
+import type { Step, StepNeeds } from './step.ts'
 import { work } from './work.ts'
 
 interface Activity {
@@ -38,11 +41,34 @@ export function batchWrite({ workstreams, ...batch }: Batch, before?: Batch): Wr
   return { op: 'batch', change: { batch, order, changed } }
 }
 
-export type BatchRunner = ReturnType<typeof createBatchRunner>
+export interface BatchNeeds extends StepNeeds {
+  store: Store
+  overlaps: Overlaps
+}
 
 /** Carries out what the model of one batch decides. Each phase starts only once the way to it is committed. */
-export function createBatchRunner(stored: Batch, yard: Yard, changed: () => void) {
-  const { store, sessions, overlaps } = yard.services
+export interface BatchRunner {
+  batch(): Batch
+  view(): BatchView
+  find(id: string): Workstream | undefined
+  /** Resolves when the change is committed. */
+  save(id: string, changes: Partial<Workstream>): Promise<void>
+  /** One of its phases is running. */
+  isActive(id: string): boolean
+  /** Resolves when the phase that it is in has ended. */
+  phaseEnd(id: string): Promise<void>
+  /** Takes a new version of the batch, and starts what is due. */
+  update(next: Batch): Promise<void>
+  /** Applies an event to those of these workstreams that are not active, and starts what is due. */
+  send(ids: string[], event: WorkstreamEvent): Promise<void>
+  stop(ids: string[]): Promise<void>
+  /** Is told of a change to any session, and of the tool that it then used. */
+  onSessionChange(session: string, tool?: string): void
+  close(): Promise<void>
+}
+
+export function createBatchRunner(stored: Batch, needs: BatchNeeds, changed: () => void): BatchRunner {
+  const { store, sessions, overlaps } = needs
   const active = new Map<string, Activity>()
   const closing = new AbortController()
   const unmeasured = new Set<string>()
@@ -71,13 +97,14 @@ export function createBatchRunner(stored: Batch, yard: Yard, changed: () => void
   function stepFor(first: Workstream, signal: AbortSignal): Step {
     const { id } = first.spec
     return {
-      ...yard,
+      ...needs,
       signal,
       batch: () => batch,
       workstream: () => find(id) ?? first,
       save: (changes) => save(id, changes),
       say(doing) {
-        Object.assign(active.get(id) ?? {}, { doing })
+        const activity = active.get(id)
+        if (activity) activity.doing = doing
         changed()
       },
     }
@@ -117,7 +144,8 @@ export function createBatchRunner(stored: Batch, yard: Yard, changed: () => void
   }
 
   async function end(id: string, reason: 'stopped' | 'quit'): Promise<void> {
-    const [activity, workstream] = [active.get(id), find(id)]
+    const activity = active.get(id)
+    const workstream = find(id)
     if (!activity || !workstream) return
     activity.stop.abort(reason)
     const own = [workstream.session, ...workstream.sideSessions].map(sessions.get)
@@ -129,7 +157,7 @@ export function createBatchRunner(stored: Batch, yard: Yard, changed: () => void
       unmeasured.delete(id)
       const workstream = find(id)
       if (workstream?.phase !== 'working' || closing.signal.aborted) continue
-      const diff = await changedFiles(yard.gits, batch, workstream).then(sizeOf, () => workstream.diff)
+      const diff = await changedFiles(needs.gitRunner, batch, workstream).then(sizeOf, () => workstream.diff)
       if (find(id) === workstream && JSON.stringify(diff) !== JSON.stringify(workstream.diff)) void save(id, { diff })
     }
   }, closing.signal)
@@ -140,10 +168,8 @@ export function createBatchRunner(stored: Batch, yard: Yard, changed: () => void
     find,
     save,
     isActive: (id: string) => active.has(id),
-    /** Resolves when the phase that it is in has ended. */
     phaseEnd: async (id: string) => active.get(id)?.done,
 
-    /** Takes a new version of the batch, and starts what is due. */
     async update(next: Batch): Promise<void> {
       void replace(next)
       schedule()
@@ -163,8 +189,7 @@ export function createBatchRunner(stored: Batch, yard: Yard, changed: () => void
       await store.settled()
     },
 
-    /** Hears of a change to any session, and of the tool that it then used. */
-    notice(session: string, tool?: string): void {
+    onSessionChange(session: string, tool?: string): void {
       const workstream = batch.workstreams.find(
         (each) => each.session === session || each.sideSessions.includes(session),
       )
@@ -172,7 +197,8 @@ export function createBatchRunner(stored: Batch, yard: Yard, changed: () => void
       changed()
       if (workstream.session !== session || workstream.retired) return
       const { id } = workstream.spec
-      const [activity, view] = [active.get(id), sessionOf(session)]
+      const activity = active.get(id)
+      const view = sessionOf(session)
       if (activity && workstream.phase === 'working') {
         // Files change while a tool runs, so its end is the time to look.
         if (activity.tool && activity.tool !== tool) {

@@ -3,17 +3,31 @@ import { createSignal } from '#core/signal.ts'
 import type { Batch } from '#core/workstreams/batch.ts'
 import { afterRestart } from '#core/workstreams/schedule.ts'
 import type { BatchView } from '#core/workstreams/view.ts'
-import { type BatchRunner, batchWrite, createBatchRunner } from './batch-runner.ts'
-import type { Yard } from './step.ts'
+import { type BatchNeeds, type BatchRunner, batchWrite, createBatchRunner } from './batch-runner.ts'
 
 /** Sessions change many times a second, and one announcement serves a burst. */
 const GATHER_MS = 30
 
-export type Batches = Awaited<ReturnType<typeof openBatches>>
+/** All the batches. */
+export interface Batches {
+  get(id: string): BatchRunner | undefined
+  /** Oldest first. */
+  records(): Batch[]
+  /** Newest first. */
+  views(): BatchView[]
+  /** Stores a new batch. Nothing starts until its runner is updated. */
+  add(batch: Batch): BatchRunner
+  /** The batch that this is an agent's session of. One that was forgotten is taken up again. */
+  recall(session: string): Promise<BatchRunner | undefined>
+  /** Takes a batch off the list, once its worktrees are gone. */
+  forget(runner: BatchRunner): Promise<void>
+  onChange(listener: (batch: BatchView) => void): () => void
+  onRemove(listener: (id: string) => void): () => void
+  close(): Promise<void>
+}
 
-/** All the batches, and the news of them. */
-export async function openBatches(yard: Yard) {
-  const { store, sessions } = yard.services
+export async function openBatches(needs: BatchNeeds): Promise<Batches> {
+  const { store, sessions } = needs
   const runners = new Map<string, BatchRunner>()
   const announced = new Map<string, string>()
   const pending = new Set<string>()
@@ -34,7 +48,7 @@ export async function openBatches(yard: Yard) {
   }
 
   function track(batch: Batch): BatchRunner {
-    const runner = createBatchRunner(batch, yard, () => void announce(batch.id))
+    const runner = createBatchRunner(batch, needs, () => void announce(batch.id))
     runners.set(batch.id, runner)
     return runner
   }
@@ -49,10 +63,13 @@ export async function openBatches(yard: Yard) {
   if (!stored.ok) throw new Error(stored.error)
   for (const batch of stored.value) track(afterRestart(batch))
 
-  function notice(session: string, tool?: string): void {
-    for (const runner of runners.values()) runner.notice(session, tool)
+  function onSessionChange(session: string, tool?: string): void {
+    for (const runner of runners.values()) runner.onSessionChange(session, tool)
   }
-  const subscriptions = [sessions.onChange(({ id, activity }) => notice(id, activity)), sessions.onRemove(notice)]
+  const subscriptions = [
+    sessions.onChange(({ id, activity }) => onSessionChange(id, activity)),
+    sessions.onRemove(onSessionChange),
+  ]
 
   return {
     get: (id: string) => runners.get(id),
@@ -62,7 +79,6 @@ export async function openBatches(yard: Yard) {
     onRemove: removed.subscribe,
     add,
 
-    /** The batch that this is an agent's session of. One that was forgotten is taken up again. */
     async recall(session: string): Promise<BatchRunner | undefined> {
       const cleaned = await store.read('cleanedBatchOf', session)
       if (!cleaned.ok) throw new Error(cleaned.error)

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { ask, commitOf, type Git, lineOf } from '../projects/git/git.ts'
-import { isAncestor } from './gits.ts'
+import { isAncestor } from '../projects/git/git-runner.ts'
 import type { Step } from './step.ts'
 
 /** What git keeps in a worktree's own git folder while each command is stopped half-way. */
@@ -37,7 +37,7 @@ async function isMadeSince(git: Git, branch: string, time: number): Promise<bool
 export async function followBranch(step: Step): Promise<void> {
   const { branch, worktree } = step.workstream()
   const { base, createdAt } = step.batch()
-  const git = step.gits.at(worktree)
+  const git = step.gitRunner.at(worktree)
   const [ref, unfinished] = await Promise.all([ask(git, 'symbolic-ref', '--quiet', 'HEAD'), unfinishedCommand(git)])
   if (unfinished) throw new Error(`A ${unfinished} is under way in ${worktree}. Finish or abort it, then try again.`)
   const current = ref?.replace(/^refs\/heads\//, '')
@@ -55,6 +55,6 @@ export async function followBranch(step: Step): Promise<void> {
     return
   }
   await step.save({ branch: current })
-  step.services.projects.refreshBranch(worktree)
+  step.projects.refreshBranch(worktree)
   if (tip && isNamedByUs(branch)) await ask(git, 'branch', '--quiet', '-D', branch)
 }

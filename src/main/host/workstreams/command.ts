@@ -78,7 +78,7 @@ function defineProgram({ kind, folder, input }: Command, description: string, li
 /** A single session's merge follows the mode that it has now. The user asked for it, so plan mode asks and does not refuse. */
 function modeOf(step: Step): Mode {
   const { phase, session } = step.workstream()
-  const own = step.services.sessions.get(session)
+  const own = step.sessions.get(session)
   if (!isSingle(step.batch()) || phase !== 'merging') return step.batch().options.mode
   const { mode } = own.ok ? own.value.view() : step.batch().options
   return mode === 'plan' ? 'ask' : mode
@@ -86,7 +86,7 @@ function modeOf(step: Step): Mode {
 
 /** Runs a command as a session, so that it is shown, judged, logged and ended just as an agent's would be. */
 export async function runCommand(step: Step, command: Command): Promise<CommandEnd> {
-  const { sessions, catalog } = step.services
+  const { sessions, catalog } = step
   const { kind, line, folder } = command
   const { spec } = step.workstream()
   const login = await catalog.loginEnvironment()
@@ -134,7 +134,7 @@ export async function runCommand(step: Step, command: Command): Promise<CommandE
   unsubscribe()
   clearTimeout(deadline)
   await session.close('idle')
-  archive(step, id)
+  archive(step.sessions, id)
 
   if (problem || turn.outcome === 'stopped')
     return { outcome: 'unsettled', event: halted(problem ? 'failed' : 'stopped', problem) }

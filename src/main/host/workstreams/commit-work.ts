@@ -2,13 +2,13 @@ import { join } from 'node:path'
 import { halted, isSingle, type WorkstreamEvent } from '#core/workstreams/batch.ts'
 import { hookPrompt } from '#core/workstreams/prompts.ts'
 import { ask, commitOf, type Git, joinFields, lineOf } from '../projects/git/git.ts'
+import { excluding, literal, PATHS_FROM_INPUT } from '../projects/git/git-runner.ts'
 import { withScratchIndex } from '../projects/git/repository.ts'
 import { copyIndex } from '../projects/git/snapshot.ts'
 import { readStatus, type StatusEntry } from '../projects/git/status.ts'
 import { notify } from './agents.ts'
 import { followBranch } from './branch.ts'
 import { lastLines, runCommand } from './command.ts'
-import { excluding, literal, PATHS_FROM_INPUT } from './gits.ts'
 import { COMMIT_HOOKS, findHooks } from './hooks.ts'
 import { stageAll } from './preparation.ts'
 import { setStagedAside } from './set-aside.ts'
@@ -23,7 +23,7 @@ export type Committed = { tip: string; event?: never } | { tip?: never; event: W
 
 /** A check has failed. Its agent is told so, if it has one that can be told. */
 export function checkFailed(step: Step, feedback: string, problem: string): WorkstreamEvent {
-  const { catalog, sessions } = step.services
+  const { catalog, sessions } = step
   const { agent, session } = step.workstream()
   const isOutOfReach = catalog.isTerminal(agent) || (isSingle(step.batch()) && !sessions.get(session).ok)
   return isOutOfReach ? halted('failed', problem) : { type: 'check-failed', feedback, problem }
@@ -37,7 +37,7 @@ async function checkNoMarkers(git: Git, worktree: string): Promise<void> {
 
 /** Hooks run what the agent wrote, such as its tests, so a commit that has any passes the policy as `verify` does. */
 async function commit(step: Step, git: Git, index: string, message: string): Promise<WorkstreamEvent | undefined> {
-  const hooks = await findHooks(step.gits, step.batch().repository, COMMIT_HOOKS)
+  const hooks = await findHooks(step.gitRunner, step.batch().repository, COMMIT_HOOKS)
   if (hooks.names.length === 0) {
     await git(COMMIT, { input: message })
     return undefined
@@ -66,9 +66,9 @@ async function keepStagedVersions(step: Step, status: StatusEntry[], leftOut: st
     .filter(({ code, path }) => /[AMT][MDT]/.test(code) && isFile(path) && !leftOut.includes(path))
     .map(({ path }) => path)
   if (paths.length === 0) return
-  const folder = await setStagedAside(step.gits, step.services.paths.data, worktree, paths)
+  const folder = await setStagedAside(step.gitRunner, step.paths.data, worktree, paths)
   const text = `The commit took ${nameFiles(paths)} from the folder. What was staged before is in ${folder}.`
-  await notify(step, session, text)
+  await notify(step.sessions, session, text)
 }
 
 /**
@@ -76,11 +76,11 @@ async function keepStagedVersions(step: Step, status: StatusEntry[], leftOut: st
  * repository in it. It stages in a copy of the index, so that a commit that is refused leaves nothing staged.
  */
 export async function commitWork(step: Step, message: string): Promise<Committed> {
-  const { gits } = step
+  const { gitRunner } = step
   const { worktree, copied, unticked = [] } = step.workstream()
-  const git = gits.at(worktree)
+  const git = gitRunner.at(worktree)
   await followBranch(step)
-  const lagging = await updateSubmodules(gits, [step.batch().repository], worktree)
+  const lagging = await updateSubmodules(gitRunner, [step.batch().repository], worktree)
   const [status, merging] = await Promise.all([readStatus({ git }, { gitlinks: true }), commitOf(git, 'MERGE_HEAD')])
   if (status.some(({ code }) => /U|AA|DD/.test(code))) await checkNoMarkers(git, worktree)
 
@@ -89,7 +89,7 @@ export async function commitWork(step: Step, message: string): Promise<Committed
   if (leftOut.length < unticked.length) await step.save({ unticked: leftOut })
   const skipped = [...leftOut, ...lagging, ...[...changed].filter((path) => path.endsWith('/'))]
   if (merging || [...changed].some((path) => !leftOut.includes(path))) {
-    const repository = await gits.open(worktree)
+    const repository = await gitRunner.open(worktree)
     const event = await withScratchIndex({ git }, async (staging, index) => {
       await copyIndex(repository.indexFile, index)
       await stageAll(staging, copied, skipped)
@@ -101,7 +101,7 @@ export async function commitWork(step: Step, message: string): Promise<Committed
     if (event) return { event }
     await keepStagedVersions(step, status, leftOut)
     await git(['reset', '--quiet', ...PATHS_FROM_INPUT], { input: excluding(leftOut) })
-    await updateSubmodules(gits, [step.batch().repository], worktree)
+    await updateSubmodules(gitRunner, [step.batch().repository], worktree)
   }
   return { tip: lineOf(await git(['rev-parse', 'HEAD'])) }
 }

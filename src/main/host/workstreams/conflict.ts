@@ -2,11 +2,11 @@ import { fail, ok, type Result } from '#core/result.ts'
 import { conflictPrompt } from '#core/workstreams/prompts.ts'
 import { compareSnapshots } from '../projects/git/compare.ts'
 import { ask, commitOf } from '../projects/git/git.ts'
+import { isAncestor, literal } from '../projects/git/git-runner.ts'
 import { withScratchObjects } from '../projects/git/object-folders.ts'
 import type { Repository } from '../projects/git/repository.ts'
 import { takeSnapshot } from '../projects/git/snapshot.ts'
 import { agentIn, archive, newSideSession } from './agents.ts'
-import { isAncestor, literal } from './gits.ts'
 import type { Step } from './step.ts'
 import { commitMessage } from './work.ts'
 import { filesWithMarkers, mergeFolderOf, nameFiles, unmergedFiles } from './worktree.ts'
@@ -22,7 +22,7 @@ export interface Sides {
 /** The merged specs that changed these files. */
 async function rivalsFor(step: Step, files: string[]) {
   const { repository, workstreams } = step.batch()
-  const git = step.gits.at(repository)
+  const git = step.gitRunner.at(repository)
   const rivals = []
   for (const { spec, range, phase } of workstreams) {
     if (phase !== 'merged' || !range) continue
@@ -34,7 +34,7 @@ async function rivalsFor(step: Step, files: string[]) {
 
 /** Has the conflict agent settle the merge that has stopped in the merge worktree. It fails with what is left. */
 export async function settleConflict(step: Step, files: string[], sides: Sides): Promise<Result<void>> {
-  const repository = await step.gits.open(mergeFolderOf(step.batch()))
+  const repository = await step.gitRunner.open(mergeFolderOf(step.batch()))
   return withScratchObjects(repository, [], (watched) => settleAndCheck(step, watched, files, sides))
 }
 
@@ -45,9 +45,9 @@ async function settleAndCheck(
   { base, tip }: Sides,
 ): Promise<Result<void>> {
   const folder = mergeFolderOf(step.batch())
-  const git = step.gits.at(folder)
+  const git = step.gitRunner.at(folder)
   const { spec, agent } = step.workstream()
-  if (step.services.catalog.isTerminal(agent)) return fail('Its agent runs in a terminal, so it cannot be asked.')
+  if (step.catalog.isTerminal(agent)) return fail('Its agent runs in a terminal, so it cannot be asked.')
   step.say(`Settling a conflict in ${nameFiles(files)}`)
   const before = await takeSnapshot(repository)
   const incoming = spec.file ? spec : { ...spec, title: commitMessage(step) }
@@ -58,7 +58,7 @@ async function settleAndCheck(
     prompt: conflictPrompt(files, step.batch().base, incoming, await rivalsFor(step, files)),
     signal: step.signal,
   })
-  archive(step, session)
+  archive(step.sessions, session)
   step.signal.throwIfAborted()
   if (!result.success) return fail(`The conflict agent did not finish. ${result.error}`)
 

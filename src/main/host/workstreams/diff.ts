@@ -3,27 +3,27 @@ import type { Batch, Workstream } from '#core/workstreams/batch.ts'
 import type { DiffSize } from '#core/workstreams/view.ts'
 import { describeChanges } from '../projects/git/compare.ts'
 import { ask } from '../projects/git/git.ts'
+import type { GitRunner } from '../projects/git/git-runner.ts'
 import { takeDeepSnapshot, withSubmoduleFiles } from '../projects/git/nested.ts'
 import { withScratchObjects } from '../projects/git/object-folders.ts'
 import type { Repository } from '../projects/git/repository.ts'
 import { readTexts } from '../projects/git/texts.ts'
-import type { Gits } from './gits.ts'
 import { isCheckout } from './worktree.ts'
 
 const asSnapshot = (tree: string) => ({ tree, leftOut: [] })
 
 export function changedBetween(
-  gits: Gits,
+  gitRunner: GitRunner,
   batch: Batch,
   { from, to }: { from: string; to: string },
 ): Promise<ChangedFile[]> {
-  return describeChanges({ git: gits.at(batch.repository) }, asSnapshot(from), asSnapshot(to))
+  return describeChanges({ git: gitRunner.at(batch.repository) }, asSnapshot(from), asSnapshot(to))
 }
 
 /** What a commit would bring to the base. */
-export async function changedUpTo(gits: Gits, batch: Batch, to: string): Promise<ChangedFile[]> {
-  const from = await ask(gits.at(batch.repository), 'merge-base', `refs/heads/${batch.base}`, to)
-  return from ? changedBetween(gits, batch, { from, to }) : []
+export async function changedUpTo(gitRunner: GitRunner, batch: Batch, to: string): Promise<ChangedFile[]> {
+  const from = await ask(gitRunner.at(batch.repository), 'merge-base', `refs/heads/${batch.base}`, to)
+  return from ? changedBetween(gitRunner, batch, { from, to }) : []
 }
 
 async function changedInWorktree(repository: Repository, batch: Batch, workstream: Workstream): Promise<ChangedFile[]> {
@@ -42,7 +42,7 @@ async function changedInWorktree(repository: Repository, batch: Batch, workstrea
 
 /** Lends a workstream's changes, and a repository that can read them for as long as `use` runs. */
 async function withChanges<T>(
-  gits: Gits,
+  gitRunner: GitRunner,
   batch: Batch,
   workstream: Workstream,
   use: (files: ChangedFile[], repository: Repository) => T | Promise<T>,
@@ -50,21 +50,28 @@ async function withChanges<T>(
   const { phase, range, worktree, checkout, branch } = workstream
   const merged = phase === 'merged' ? range : undefined
   if (!merged && checkout !== 'none' && isCheckout(worktree)) {
-    return withScratchObjects(await gits.open(worktree), [], async (repository) =>
+    return withScratchObjects(await gitRunner.open(worktree), [], async (repository) =>
       use(await changedInWorktree(repository, batch, workstream), repository),
     )
   }
-  const files = merged ? changedBetween(gits, batch, merged) : changedUpTo(gits, batch, `refs/heads/${branch}`)
-  return use(await files, await gits.open(batch.repository))
+  const files = merged
+    ? changedBetween(gitRunner, batch, merged)
+    : changedUpTo(gitRunner, batch, `refs/heads/${branch}`)
+  return use(await files, await gitRunner.open(batch.repository))
 }
 
 /** What a workstream would bring to its base, uncommitted work included; or what it brought. */
-export const changedFiles = (gits: Gits, batch: Batch, workstream: Workstream): Promise<ChangedFile[]> =>
-  withChanges(gits, batch, workstream, (files) => files)
+export const changedFiles = (gitRunner: GitRunner, batch: Batch, workstream: Workstream): Promise<ChangedFile[]> =>
+  withChanges(gitRunner, batch, workstream, (files) => files)
 
 /** Both sides of one of those files. */
-export const changedTexts = (gits: Gits, batch: Batch, workstream: Workstream, path: string): Promise<Texts> =>
-  withChanges(gits, batch, workstream, (files, repository) => readTexts(repository, files, path))
+export const changedTexts = (
+  gitRunner: GitRunner,
+  batch: Batch,
+  workstream: Workstream,
+  path: string,
+): Promise<Texts> =>
+  withChanges(gitRunner, batch, workstream, (files, repository) => readTexts(repository, files, path))
 
 export function sizeOf(files: ChangedFile[]): DiffSize {
   const sum = (side: 'added' | 'removed') => files.reduce((all, { lines }) => all + (lines?.[side] ?? 0), 0)

@@ -3,7 +3,7 @@ import { access, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Environment } from '../processes/environment.ts'
 import { lineOf } from '../projects/git/git.ts'
-import type { Gits } from './gits.ts'
+import type { GitRunner } from '../projects/git/git-runner.ts'
 
 /** Git LFS installs this in every repository that uses it. It checks nothing, so it is not worth a question. */
 const ONLY_LFS = /^#!\/bin\/sh\ncommand -v git-lfs .*\ngit lfs [\w-]+ "\$@"\s*$/
@@ -31,9 +31,9 @@ async function isHook(file: string): Promise<boolean> {
  * Finds hooks where the user's own checkout has them. With a relative `core.hooksPath`, a worktree's folder would be
  * missing if it is generated, as Husky's is, and the agent could edit it if it is committed.
  */
-export async function findHooks(gits: Gits, repository: string, wanted: string[]): Promise<Hooks> {
+export async function findHooks(gitRunner: GitRunner, repository: string, wanted: string[]): Promise<Hooks> {
   const asked = ['rev-parse', '--path-format=absolute', '--git-path', 'hooks']
-  const folder = lineOf(await gits.at(repository)(asked, { hooks: true }))
+  const folder = lineOf(await gitRunner.at(repository)(asked, { hooks: true }))
   const exists = await Promise.all(wanted.map((name) => isHook(join(folder, name))))
   const env = { GIT_CONFIG_COUNT: '1', GIT_CONFIG_KEY_0: 'core.hooksPath', GIT_CONFIG_VALUE_0: folder }
   return { folder, names: wanted.filter((_, index) => exists[index]), env }

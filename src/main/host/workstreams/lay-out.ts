@@ -5,12 +5,13 @@ import { advance, type Batch, revise, takeCheck, type Workstream } from '#core/w
 import { freeSlug, slugOf } from '#core/workstreams/names.ts'
 import type { Spec } from '#core/workstreams/spec.ts'
 import type { RunOptions } from '#core/workstreams/view.ts'
+import type { Paths } from '../../system/paths.ts'
 import { lineOf } from '../projects/git/git.ts'
+import type { GitRunner } from '../projects/git/git-runner.ts'
 import { newSessionId } from '../sessions/sessions.ts'
-import type { Yard } from './step.ts'
 
 /** In the data folder, which no reboot empties. It holds a folder for each batch, and that its worktrees. */
-export async function worktreesFolder({ paths }: Yard['services']): Promise<string> {
+export async function worktreesFolder(paths: Paths): Promise<string> {
   const all = join(paths.data, 'worktrees')
   await mkdir(all, { recursive: true })
   return realpath(all)
@@ -18,15 +19,15 @@ export async function worktreesFolder({ paths }: Yard['services']): Promise<stri
 
 /** A batch with no workstreams yet. */
 export async function newBatch(
-  { gits, services }: Yard,
+  { gitRunner, paths }: { gitRunner: GitRunner; paths: Paths },
   { repository, base, specsFolder }: Pick<Batch, 'repository' | 'base' | 'specsFolder'>,
   options: RunOptions,
 ): Promise<Batch> {
   const id = randomBytes(4).toString('hex')
   const root = lineOf(
-    await gits.at(repository)(['rev-list', '--max-parents=0', '--first-parent', `refs/heads/${base}`, '--']),
+    await gitRunner.at(repository)(['rev-list', '--max-parents=0', '--first-parent', `refs/heads/${base}`, '--']),
   )
-  const folder = join(await worktreesFolder(services), `${slugOf(basename(repository))}-${id}`)
+  const folder = join(await worktreesFolder(paths), `${slugOf(basename(repository))}-${id}`)
   return { id, repository, root, specsFolder, base, folder, options, createdAt: Date.now(), workstreams: [] }
 }
 

@@ -1,11 +1,11 @@
 import { halted, type WorkstreamEvent } from '#core/workstreams/batch.ts'
 import { repairPrompt } from '#core/workstreams/prompts.ts'
 import { ask, type Git, lineOf } from '../projects/git/git.ts'
+import { isAncestor, tipOf } from '../projects/git/git-runner.ts'
 import { type Command, type CommandEnd, lastLines, runCommand } from './command.ts'
 import { checkFailed, commitWork } from './commit-work.ts'
 import { type Sides, settleConflict } from './conflict.ts'
 import { changedBetween, sizeOf } from './diff.ts'
-import { isAncestor, tipOf } from './gits.ts'
 import { findHooks, hookLine } from './hooks.ts'
 import { findUnmergeable } from './nested-work.ts'
 import { copyIgnored, readPreparation, stageAll } from './preparation.ts'
@@ -25,12 +25,12 @@ const MERGE = ['-c', 'rerere.enabled=false', 'merge', '--quiet', '--no-ff', '--n
 /** Puts the merge worktree's submodules at the commits that its index names. Gives those that lag behind. */
 function resetSubmodules(step: Step): Promise<string[]> {
   const sources = [step.batch().repository, step.workstream().worktree]
-  return updateSubmodules(step.gits, sources, mergeFolderOf(step.batch()), { discard: true })
+  return updateSubmodules(step.gitRunner, sources, mergeFolderOf(step.batch()), { discard: true })
 }
 
 /** The merge worktree holds nothing but copies. Ignored files stay, to spare the next set-up. */
 async function resetTo(step: Step, commit: string): Promise<void> {
-  const git = step.gits.at(mergeFolderOf(step.batch()))
+  const git = step.gitRunner.at(mergeFolderOf(step.batch()))
   await git(['checkout', '--quiet', '--force', '--detach', commit])
   await git(['clean', '--quiet', '--force', '--force', '-d'])
   await resetSubmodules(step)
@@ -44,7 +44,7 @@ async function openMergeWorktree(step: Step, base: string): Promise<void> {
   } catch {
     // A power cut may have left a lock in it. It is made anew.
   }
-  await step.queue.run(repository, () => addWorktree(step.gits.at(repository), folder, '--detach', base))
+  await step.queue.run(repository, () => addWorktree(step.gitRunner.at(repository), folder, '--detach', base))
 }
 
 /** Gives the files that conflict. */
@@ -83,9 +83,9 @@ async function commitMerge(step: Step, git: Git, { base, tip }: Sides): Promise<
  */
 async function mergeHooks(step: Step, { base, tip }: Sides, hadConflicts: boolean): Promise<Command[]> {
   const folder = mergeFolderOf(step.batch())
-  const hooks = await findHooks(step.gits, step.batch().repository, ['pre-commit', 'pre-merge-commit'])
+  const hooks = await findHooks(step.gitRunner, step.batch().repository, ['pre-commit', 'pre-merge-commit'])
   if (hooks.names.length === 0) return []
-  const commits = lineOf(await step.gits.at(folder)(['rev-list', `${base}..${tip}`])).split('\n')
+  const commits = lineOf(await step.gitRunner.at(folder)(['rev-list', `${base}..${tip}`])).split('\n')
   const isSeen = !hadConflicts && commits.every((commit) => step.workstream().hooked?.includes(commit))
   const names = hooks.names.filter((name) => name !== 'pre-commit' || !isSeen)
   return names.map((name) => ({ kind: 'Hook', line: hookLine(hooks, name), folder, env: hooks.env }))
@@ -106,9 +106,9 @@ async function check(
   const hooks = await mergeHooks(step, sides, hadConflicts)
   if (!verify && hooks.length === 0) return undefined
   const folder = mergeFolderOf(step.batch())
-  const git = step.gits.at(folder)
-  const { setup, copy } = await readPreparation(step.gits.at(repository))
-  await copyIgnored(step.gits, repository, folder, copy)
+  const git = step.gitRunner.at(folder)
+  const { setup, copy } = await readPreparation(step.gitRunner.at(repository))
+  await copyIgnored(step.gitRunner, repository, folder, copy)
   const commands: Command[] = [
     { kind: 'Set-up', line: setup, folder },
     ...hooks,
@@ -127,13 +127,13 @@ async function check(
 /** Puts the merged result on the workstream's own branch, where its agent or the next try finds it. */
 async function keepOnBranch(step: Step, { base, tip }: Sides, merged: string): Promise<void> {
   const { worktree } = step.workstream()
-  const git = step.gits.at(worktree)
+  const git = step.gitRunner.at(worktree)
   if (await isAncestor(git, base, tip)) return
   const commit = await commitTree(git, `${merged}^{tree}`, [tip, base], `Catch up with ${step.batch().base}`)
   // By its reflog, a session's Changes tells a commit that was made here from one that came from elsewhere.
   const logging: Git = (args) => git(args, { env: { GIT_REFLOG_ACTION: 'commit (catch-up)' } })
   await moveCheckout(logging, worktree, tip, commit)
-  await updateSubmodules(step.gits, [step.batch().repository], worktree)
+  await updateSubmodules(step.gitRunner, [step.batch().repository], worktree)
 }
 
 /** No agent can mend a set-up that fails without its work too. Gives nothing if it passes on the base. */
@@ -159,7 +159,7 @@ function leaveToUser(step: Step, files: string[], why: string, output = ''): Wor
 /** One try, in the merge worktree. Gives nothing if the base moved meanwhile. */
 async function attempt(step: Step, sides: Sides): Promise<WorkstreamEvent | undefined> {
   const batch = step.batch()
-  const git = step.gits.at(mergeFolderOf(batch))
+  const git = step.gitRunner.at(mergeFolderOf(batch))
   const conflicts = await startMerge(git, sides.tip)
   const settled = conflicts.length > 0 ? await settleConflict(step, conflicts, sides) : undefined
   if (settled && !settled.ok) return leaveToUser(step, conflicts, settled.error)
@@ -179,7 +179,7 @@ async function attempt(step: Step, sides: Sides): Promise<WorkstreamEvent | unde
   }
 
   step.signal.throwIfAborted()
-  const publication = await publish(step.gits, batch, sides.base, merged)
+  const publication = await publish(step.gitRunner, batch, sides.base, merged)
   if (publication.outcome === 'published') return { type: 'merged' }
   await keepOnBranch(step, sides, merged)
   if (publication.outcome === 'overtaken') return undefined
@@ -188,7 +188,7 @@ async function attempt(step: Step, sides: Sides): Promise<WorkstreamEvent | unde
 
 async function mergeInTurn(step: Step): Promise<WorkstreamEvent> {
   const { repository, base: branch } = step.batch()
-  const git = step.gits.at(repository)
+  const git = step.gitRunner.at(repository)
   for (let tries = 0; tries < MAX_TRIES; tries++) {
     step.say(`Merging into ${branch}`)
     const [base, tip] = await Promise.all([tipOf(git, branch), tipOf(git, step.workstream().branch)])
@@ -198,13 +198,13 @@ async function mergeInTurn(step: Step): Promise<WorkstreamEvent> {
     if (from === tip) return { type: 'merged' }
     const range = { from, to: tip }
     const { worktree, branch: own } = step.workstream()
-    const stranded = await handOverCommits(step.gits, { worktree, repository }, range, own)
+    const stranded = await handOverCommits(step.gitRunner, { worktree, repository }, range, own)
     if (stranded) {
       const problem = `The submodule ${stranded} is at a commit that exists only in ${worktree}.`
       return halted('waiting', `${problem} Push that commit, then merge again.`)
     }
     const [diff] = await Promise.all([
-      changedBetween(step.gits, step.batch(), range).then(sizeOf, () => undefined),
+      changedBetween(step.gitRunner, step.batch(), range).then(sizeOf, () => undefined),
       openMergeWorktree(step, base),
     ])
     await step.save({ range, diff })
@@ -227,11 +227,11 @@ async function mergeInTurn(step: Step): Promise<WorkstreamEvent> {
 export async function merge(step: Step): Promise<WorkstreamEvent> {
   const { worktree, branch } = step.workstream()
   // Without either, the worktree would be made anew from the base, and an empty branch would count as merged.
-  if (!isCheckout(worktree)) await tipOf(step.gits.at(step.batch().repository), branch)
+  if (!isCheckout(worktree)) await tipOf(step.gitRunner.at(step.batch().repository), branch)
   await ensureWorktree(step)
   const { event } = await commitWork(step, commitMessage(step))
   if (event) return event
-  const unmergeable = await findUnmergeable(step.gits, step.batch(), step.workstream())
+  const unmergeable = await findUnmergeable(step.gitRunner, step.batch(), step.workstream())
   if (unmergeable) return halted('waiting', `${unmergeable} Then merge again.`)
   step.say('Waits for its turn to merge')
   const { repository, base } = step.batch()

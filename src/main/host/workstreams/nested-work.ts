@@ -2,10 +2,10 @@ import { lstat, readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Batch, Workstream } from '#core/workstreams/batch.ts'
 import { ask } from '../projects/git/git.ts'
+import type { GitRunner } from '../projects/git/git-runner.ts'
 import { contentsOfGitlink } from '../projects/git/nested.ts'
 import { readStatus } from '../projects/git/status.ts'
 import { gitlinksIn } from '../projects/git/trees.ts'
-import type { Gits } from './gits.ts'
 import { listSubmodules } from './submodules.ts'
 import { nameFiles } from './worktree.ts'
 
@@ -24,15 +24,15 @@ async function namesAt(top: string, path: string): Promise<string[]> {
   return (await readdir(join(top, path))).map((name) => `${path}/${name}`)
 }
 
-export async function findSubmoduleWork(gits: Gits, top: string): Promise<SubmoduleWork> {
+export async function findSubmoduleWork(gitRunner: GitRunner, top: string): Promise<SubmoduleWork> {
   const work: SubmoduleWork = { uncommitted: [], stray: [], repositories: [] }
-  for (const path of (await gitlinksIn(gits.at(top), 'HEAD')).keys()) {
+  for (const path of (await gitlinksIn(gitRunner.at(top), 'HEAD')).keys()) {
     const contents = await contentsOfGitlink(top, path)
     if (contents === 'files') work.stray.push(...(await namesAt(top, path)))
     if (contents !== 'repository') continue
     const fromTop = (names: string[]) => names.map((name) => `${path}/${name}`)
-    const status = await readStatus({ git: gits.at(join(top, path)) }, { gitlinks: true })
-    const inner = await findSubmoduleWork(gits, join(top, path))
+    const status = await readStatus({ git: gitRunner.at(join(top, path)) }, { gitlinks: true })
+    const inner = await findSubmoduleWork(gitRunner, join(top, path))
     work.uncommitted.push(...fromTop([...status.map((entry) => entry.path), ...inner.uncommitted]))
     work.stray.push(...fromTop(inner.stray))
     work.repositories.push(path, ...fromTop(inner.repositories))
@@ -41,21 +41,25 @@ export async function findSubmoduleWork(gits: Gits, top: string): Promise<Submod
 }
 
 /** The gitlinks that a branch has added without making them submodules, as `git add` does for any repository. */
-async function danglingGitlinks(gits: Gits, { base }: Batch, worktree: string): Promise<string[]> {
-  const git = gits.at(worktree)
+async function danglingGitlinks(gitRunner: GitRunner, { base }: Batch, worktree: string): Promise<string[]> {
+  const git = gitRunner.at(worktree)
   const gitlinks = [...(await gitlinksIn(git, 'HEAD')).keys()]
   const from = gitlinks.length > 0 && (await ask(git, 'merge-base', `refs/heads/${base}`, 'HEAD'))
   if (!from) return []
-  const [inherited, submodules] = await Promise.all([gitlinksIn(git, from), listSubmodules(gits, worktree)])
+  const [inherited, submodules] = await Promise.all([gitlinksIn(git, from), listSubmodules(gitRunner, worktree)])
   return gitlinks.filter((path) => !inherited.has(path) && !submodules.has(path))
 }
 
 /** Says what a merge of a committed worktree would leave behind, and what to do about it. */
-export async function findUnmergeable(gits: Gits, batch: Batch, { worktree }: Workstream): Promise<string | undefined> {
+export async function findUnmergeable(
+  gitRunner: GitRunner,
+  batch: Batch,
+  { worktree }: Workstream,
+): Promise<string | undefined> {
   const [status, dangling, { uncommitted, stray }] = await Promise.all([
-    readStatus({ git: gits.at(worktree) }),
-    danglingGitlinks(gits, batch, worktree),
-    findSubmoduleWork(gits, worktree),
+    readStatus({ git: gitRunner.at(worktree) }),
+    danglingGitlinks(gitRunner, batch, worktree),
+    findSubmoduleWork(gitRunner, worktree),
   ])
   const [linked] = dangling
   const nested = linked ?? status.find(({ path }) => path.endsWith('/'))?.path.slice(0, -1)

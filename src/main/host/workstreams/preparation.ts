@@ -1,8 +1,8 @@
 import type { SpecProblem } from '#core/workstreams/spec.ts'
 import type { Preparation } from '#core/workstreams/view.ts'
 import { ask, fieldsOf, type Git, joinFields } from '../projects/git/git.ts'
+import { excluding, type GitRunner, PATHS_FROM_INPUT } from '../projects/git/git-runner.ts'
 import { copyFiles } from './copy-files.ts'
-import { excluding, type Gits, PATHS_FROM_INPUT } from './gits.ts'
 
 // Kept in the repository's own git configuration, which no commit can bring in.
 const SETUP = 'signalbox.setup'
@@ -55,11 +55,16 @@ export async function checkPatterns(git: Git, patterns: string[]) {
  * Copies the ignored files that the patterns name, and gives their paths. Git does the matching, so no pattern leads
  * out of the repository. A file that the worktree tracks stays as it is.
  */
-export async function copyIgnored(gits: Gits, from: string, to: string, patterns: string[]): Promise<string[]> {
+export async function copyIgnored(
+  gitRunner: GitRunner,
+  from: string,
+  to: string,
+  patterns: string[],
+): Promise<string[]> {
   if (patterns.length === 0) return []
   const globs = patterns.map(asGlob)
-  const paths = await listIgnored(gits.at(from), globs)
-  const tracked = new Set(fieldsOf(await gits.at(to)(['ls-files', '-z', '--', ...globs])))
+  const paths = await listIgnored(gitRunner.at(from), globs)
+  const tracked = new Set(fieldsOf(await gitRunner.at(to)(['ls-files', '-z', '--', ...globs])))
   const copied = paths.filter((path) => !tracked.has(path))
   await copyFiles(from, to, copied)
   return copied

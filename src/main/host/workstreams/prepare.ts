@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs'
 import { mkdir } from 'node:fs/promises'
 import { halted, type WorkstreamEvent } from '#core/workstreams/batch.ts'
 import { commitOf } from '../projects/git/git.ts'
+import { tipOf } from '../projects/git/git-runner.ts'
 import { lastLines, runCommand } from './command.ts'
-import { tipOf } from './gits.ts'
 import { copyIgnored, readPreparation } from './preparation.ts'
 import type { Step } from './step.ts'
 import { updateSubmodules } from './submodules.ts'
@@ -11,7 +11,7 @@ import { addWorktree, isCheckout } from './worktree.ts'
 
 /** Makes a workstream's worktree, or makes it again at the same path if it is gone. Says whether it had to. */
 export async function ensureWorktree(
-  step: Pick<Step, 'batch' | 'workstream' | 'save' | 'gits' | 'queue' | 'services'>,
+  step: Pick<Step, 'batch' | 'workstream' | 'save' | 'gitRunner' | 'queue' | 'projects'>,
 ) {
   const { repository, base, folder } = step.batch()
   const { worktree, branch, checkout, start } = step.workstream()
@@ -20,13 +20,13 @@ export async function ensureWorktree(
     throw new Error(`${worktree} is no longer a worktree. Move away what it holds and the folder, then try again.`)
   if (checkout !== 'none') await step.save({ checkout: 'none' })
 
-  const git = step.gits.at(repository)
+  const git = step.gitRunner.at(repository)
   const [tip, own] = await Promise.all([tipOf(git, base), commitOf(git, `refs/heads/${branch}`)])
   await mkdir(folder, { recursive: true })
   // One `worktree add` can trip over the half-written records of another.
   await step.queue.run(repository, () => addWorktree(git, worktree, ...(own ? [branch] : ['-b', branch, tip])))
-  step.services.projects.saveWorktree({ folder: worktree, repository, branch, base })
-  await updateSubmodules(step.gits, [repository], worktree)
+  step.projects.saveWorktree({ folder: worktree, repository, branch, base })
+  await updateSubmodules(step.gitRunner, [repository], worktree)
   await step.save({ checkout: 'made', start: own ? (start ?? own) : tip })
   return true
 }
@@ -37,8 +37,8 @@ export async function prepare(step: Step): Promise<WorkstreamEvent> {
   const { worktree, checkout } = step.workstream()
   if (checkout === 'ready') return { type: 'prepared' }
 
-  const { setup, copy } = await readPreparation(step.gits.at(repository))
-  const copied = await copyIgnored(step.gits, repository, worktree, copy)
+  const { setup, copy } = await readPreparation(step.gitRunner.at(repository))
+  const copied = await copyIgnored(step.gitRunner, repository, worktree, copy)
   if (copied.length > 0) await step.save({ copied })
   const end = setup ? await runCommand(step, { kind: 'Set-up', line: setup, folder: worktree }) : undefined
   if (end?.outcome === 'unsettled') return end.event

@@ -1,11 +1,11 @@
 import { messageOf } from '#core/result.ts'
 import type { Batch } from '#core/workstreams/batch.ts'
 import { fieldsOf, type Git, lineOf } from '../projects/git/git.ts'
+import { type GitRunner, isAncestor, tipOf } from '../projects/git/git-runner.ts'
 import { foldersAbove } from '../projects/git/names.ts'
 import { findObstacle } from '../projects/git/obstacles.ts'
 import { readStatus, type StatusEntry } from '../projects/git/status.ts'
 import { changesBetween, GITLINK } from '../projects/git/trees.ts'
-import { type Gits, isAncestor, tipOf } from './gits.ts'
 import { followGitlinks } from './submodules.ts'
 import { nameFiles } from './worktree.ts'
 
@@ -52,19 +52,24 @@ export async function moveCheckout(git: Git, checkout: string, from: string, to:
 }
 
 /** Moves the base branch forward from one commit to another, with the checkout that has it, if one does. */
-export async function publish(gits: Gits, { repository, base }: Batch, from: string, to: string): Promise<Publication> {
-  const git = gits.at(repository)
+export async function publish(
+  gitRunner: GitRunner,
+  { repository, base }: Batch,
+  from: string,
+  to: string,
+): Promise<Publication> {
+  const git = gitRunner.at(repository)
   const ref = `refs/heads/${base}`
   const checkout = lineOf(await git(['for-each-ref', '--format=%(worktreepath)', ref]))
   if ((await tipOf(git, base)) !== from) return { outcome: 'overtaken' }
   try {
-    if (checkout) await moveCheckout(gits.at(checkout), checkout, from, to)
+    if (checkout) await moveCheckout(gitRunner.at(checkout), checkout, from, to)
     else await git([...MOVE_BRANCH, `${to}:${ref}`])
   } catch (error) {
     if ((await tipOf(git, base)) === from) return { outcome: 'blocked', why: messageOf(error) }
   }
   // The branch itself is the proof: the user may have committed or switched in that very moment.
   if (!(await isAncestor(git, to, ref))) return { outcome: 'overtaken' }
-  if (checkout) await followGitlinks(gits, checkout, from, to)
+  if (checkout) await followGitlinks(gitRunner, checkout, from, to)
   return { outcome: 'published' }
 }

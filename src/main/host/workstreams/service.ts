@@ -10,7 +10,7 @@ import type {
   WorkstreamDiff,
 } from '#core/workstreams/view.ts'
 
-export interface SpecsPlace {
+export interface SpecsLocation {
   /** Any folder of the repository. */
   folder: string
   /** The specs folder: absolute, or from `folder`. Without it, `specs` at the top of the repository. */
@@ -33,9 +33,9 @@ export interface WorktreeSession {
 /** Runs workstreams. An action resolves once it is recorded and under way; `onChange` tells how it goes on. */
 export interface Workstreams {
   /** Reads and checks the repository, the specs and, for `agent` and those that they name, the capabilities. */
-  inspect(place: SpecsPlace & { agent?: string }): Promise<Result<Inspection>>
+  inspect(location: SpecsLocation & { agent?: string }): Promise<Result<Inspection>>
   /** Starts a run, or carries on: whatever is not merged is taken up again, with the specs as they are now. */
-  start(request: SpecsPlace & RunOptions): Promise<Result<BatchView>>
+  start(request: SpecsLocation & RunOptions): Promise<Result<BatchView>>
   /** Starts one session in a worktree of its own. It is a batch of one workstream, which `merge` merges. */
   startSession(request: WorktreeSession): Promise<Result<{ batch: string; session: string }>>
   /** Makes a session's worktree again and lets it go on there. Gives `false` if it is no worktree that is gone. */

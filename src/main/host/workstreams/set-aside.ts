@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs'
 import { mkdir, mkdtemp, rename } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { ask, joinFields } from '../projects/git/git.ts'
+import type { GitRunner } from '../projects/git/git-runner.ts'
 import { bytesOf, foldersAbove, onDisk } from '../projects/git/names.ts'
 import { readStatus } from '../projects/git/status.ts'
-import type { Gits } from './gits.ts'
 
 /** Tools make these again, and they can take gigabytes. */
 const CACHES = new Set(['node_modules', '__pycache__', '.next', '.nuxt', '.turbo', '.gradle', '.tox', '.DS_Store'])
@@ -20,18 +20,19 @@ export interface WorktreeFiles {
 }
 
 /** A worktree's ignored files and folders, apart from caches and from copies that are still the same as the user's. */
-export async function findIgnoredWork(gits: Gits, files: WorktreeFiles): Promise<string[]> {
+export async function findIgnoredWork(gitRunner: GitRunner, files: WorktreeFiles): Promise<string[]> {
   const { repository, worktree, submodules, copied } = files
   const copies = new Set(copied.flatMap((path) => [path, ...foldersAbove(path)]))
   const isCache = (path: string) =>
     path.split('/').some((name) => CACHES.has(name)) ||
     CACHE_MARKS.some((mark) => existsSync(onDisk(worktree, `${path}/${mark}`)))
   const isSameAsOriginal = async (path: string) =>
-    (await ask(gits.at(worktree), 'diff', '--no-index', '--quiet', '--', join(repository, path), path)) !== undefined
+    (await ask(gitRunner.at(worktree), 'diff', '--no-index', '--quiet', '--', join(repository, path), path)) !==
+    undefined
 
   const work: string[] = []
   for (const top of ['', ...submodules.map((path) => `${path}/`)]) {
-    for (const entry of await readStatus({ git: gits.at(join(worktree, top)) }, { ignored: true })) {
+    for (const entry of await readStatus({ git: gitRunner.at(join(worktree, top)) }, { ignored: true })) {
       const path = (top + entry.path).replace(/\/$/, '')
       if (entry.code !== '!!' || isCache(path)) continue
       if (!copies.has(path) || !(await isSameAsOriginal(path))) work.push(path)
@@ -53,9 +54,14 @@ async function newFolderFor(data: string, worktree: string): Promise<string> {
 }
 
 /** Writes out the staged versions of these files, and gives the folder that has them. */
-export async function setStagedAside(gits: Gits, data: string, worktree: string, paths: string[]): Promise<string> {
+export async function setStagedAside(
+  gitRunner: GitRunner,
+  data: string,
+  worktree: string,
+  paths: string[],
+): Promise<string> {
   const folder = await newFolderFor(data, worktree)
-  await gits.at(worktree)(['checkout-index', `--prefix=${folder}/`, '-z', '--stdin'], { input: joinFields(paths) })
+  await gitRunner.at(worktree)(['checkout-index', `--prefix=${folder}/`, '-z', '--stdin'], { input: joinFields(paths) })
   return folder
 }
 

@@ -5,36 +5,45 @@ import { TITLE_CHARS } from '#core/session/session.ts'
 import { oneLine } from '#core/text.ts'
 import { slugOf } from '#core/workstreams/names.ts'
 import { describeProblem, type Spec } from '#core/workstreams/spec.ts'
+import type { Addons } from '../agents/addons/addons.ts'
+import type { Trust } from '../projects/trust/trust.ts'
+import type { Store } from '../store/store.ts'
 import type { Batches } from './batches.ts'
 import { newBatch, newWorkstream } from './lay-out.ts'
-import { checkIdentity, checkNewBranch, findPlace } from './place.ts'
 import { checkPatterns, readPreparation } from './preparation.ts'
 import { ensureWorktree } from './prepare.ts'
 import type { WorktreeSession } from './service.ts'
-import type { Yard } from './step.ts'
+import { checkIdentity, checkNewBranch, findStartingPoint } from './starting-point.ts'
+import type { StepNeeds } from './step.ts'
+
+export interface SingleSessionNeeds extends StepNeeds {
+  store: Store
+  addons: Addons
+  trust: Trust
+}
 
 /** Starts a session in a worktree of its own, as a batch of one workstream that has no spec. */
 export async function startSession(
-  yard: Yard,
+  needs: SingleSessionNeeds,
   batches: Batches,
   { folder, agent, mode = 'ask', prompt = '', branch, base, trust }: WorktreeSession,
 ): Promise<Result<{ batch: string; session: string }>> {
-  const { catalog, sessions, paths, store, addons } = yard.services
+  const { catalog, sessions, paths, store, addons, gitRunner } = needs
   if (!catalog.adapterOf(agent)) await addons.catchUp()
   const adapter = catalog.require(agent)
   if (!adapter.ok) return adapter
-  const place = await findPlace(yard.gits, folder, paths.home, base)
-  if (!place.ok) return place
-  const identity = await checkIdentity(yard.gits, place.value.repository)
+  const start = await findStartingPoint(gitRunner, folder, paths.home, base)
+  if (!start.ok) return start
+  const identity = await checkIdentity(gitRunner, start.value.repository)
   if (!identity.ok) return identity
 
-  const git = yard.gits.at(place.value.repository)
+  const git = gitRunner.at(start.value.repository)
   const named = branch === undefined ? ok() : await checkNewBranch(git, branch)
   if (!named.ok) return named
-  if (trust) await yard.services.trust.grant(resolve(place.value.repository, place.value.prefix), [agent])
+  if (trust) await needs.trust.grant(resolve(start.value.repository, start.value.prefix), [agent])
 
   const { warnings } = await checkPatterns(git, (await readPreparation(git)).copy)
-  const batch = await newBatch(yard, place.value, { agent, mode, atOnce: 1, review: false })
+  const batch = await newBatch(needs, start.value, { agent, mode, atOnce: 1, review: false })
   const title = oneLine(prompt, TITLE_CHARS) || 'Session'
   const spec: Spec = { id: slugOf(title), file: '', title, body: '', requiredCapabilities: [], dependsOn: [] }
   const first = newWorkstream(batch, spec)
@@ -43,7 +52,7 @@ export async function startSession(
   await store.settled()
   const workstream = () => runner.find(spec.id) ?? first
   await ensureWorktree({
-    ...yard,
+    ...needs,
     batch: runner.batch,
     workstream,
     save: (changes) => runner.save(spec.id, changes),
@@ -51,7 +60,7 @@ export async function startSession(
     await batches.forget(runner)
     throw error
   })
-  const own = resolve(first.worktree, place.value.prefix)
+  const own = resolve(first.worktree, start.value.prefix)
   await mkdir(own, { recursive: true })
 
   const session = sessions.adopt({ id: first.session, agent, folder: own, mode })

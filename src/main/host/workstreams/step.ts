@@ -1,17 +1,24 @@
 import type { Batch, Workstream } from '#core/workstreams/batch.ts'
 import type { KeyedQueue } from '../../system/keyed-queue.ts'
-import type { BaseServices } from '../services.ts'
-import type { Gits } from './gits.ts'
+import type { Paths } from '../../system/paths.ts'
+import type { Catalog } from '../agents/catalog.ts'
+import type { GitRunner } from '../projects/git/git-runner.ts'
+import type { Projects } from '../projects/projects.ts'
+import type { Sessions } from '../sessions/sessions.ts'
 
-/** What all batches share. */
-export interface Yard {
-  services: BaseServices
-  gits: Gits
+/** What preparing, working and merging need. */
+export interface StepNeeds {
+  sessions: Sessions
+  catalog: Catalog
+  projects: Projects
+  paths: Paths
+  gitRunner: GitRunner
+  /** Keeps changes to one repository's worktrees, and merges into one branch, from overlapping. */
   queue: KeyedQueue
 }
 
 /** One phase of one workstream, while it runs. A phase gives the event that ends it, or throws a sentence. */
-export interface Step extends Yard {
+export interface Step extends StepNeeds {
   batch(): Batch
   workstream(): Workstream
   /** Resolves when the change is committed. */

@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs'
 import { lstat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { ask, commitOf, type Git, lineOf } from '../projects/git/git.ts'
+import { type GitRunner, literal } from '../projects/git/git-runner.ts'
 import { onDisk } from '../projects/git/names.ts'
 import { unwatchedIn } from '../projects/git/put-back.ts'
 import { readStatus } from '../projects/git/status.ts'
 import { foldersIn, GITLINK } from '../projects/git/trees.ts'
 import { unfinishedCommand } from './branch.ts'
-import { type Gits, literal } from './gits.ts'
 import { findSubmoduleWork } from './nested-work.ts'
 import { isCheckout, nameFiles } from './worktree.ts'
 
@@ -30,34 +30,37 @@ async function hiddenRepositories(git: Git, top: string): Promise<string[]> {
 }
 
 /** Whether a submodule has a commit or a stash that neither a remote nor the user's own copy of it has. */
-async function hasOwnCommits(gits: Gits, folder: string, original: string): Promise<boolean> {
-  const input = await gits.at(folder)(['rev-list', '--all', '--not', '--remotes'])
+async function hasOwnCommits(gitRunner: GitRunner, folder: string, original: string): Promise<boolean> {
+  const input = await gitRunner.at(folder)(['rev-list', '--all', '--not', '--remotes'])
   if (input.length === 0) return false
   if (!isCheckout(original)) return true
-  return / missing$/m.test(lineOf(await gits.at(original)(['cat-file', '--batch-check'], { input })))
+  return / missing$/m.test(lineOf(await gitRunner.at(original)(['cat-file', '--batch-check'], { input })))
 }
 
 /**
  * Throws, naming it, if a worktree holds anything but ignored files that git would not have once it is gone. Gives the
  * paths of its submodules.
  */
-export async function checkAllIsSaved(gits: Gits, repository: string, worktree: string): Promise<string[]> {
-  const git = gits.at(worktree)
+export async function checkAllIsSaved(gitRunner: GitRunner, repository: string, worktree: string): Promise<string[]> {
+  const git = gitRunner.at(worktree)
   const unfinished = (await commitOf(git, 'MERGE_HEAD')) ? 'merge' : await unfinishedCommand(git)
   if (unfinished) throw new Error(`A ${unfinished} is under way in it.`)
 
-  const { uncommitted, stray, repositories } = await findSubmoduleWork(gits, worktree)
+  const { uncommitted, stray, repositories } = await findSubmoduleWork(gitRunner, worktree)
   const status = await readStatus({ git }, { gitlinks: true })
   const unsaved = [...status.map(({ path }) => path), ...uncommitted, ...stray]
   for (const path of ['', ...repositories]) {
     const top = join(worktree, path)
-    const hidden = [...(await hiddenEdits(gits.at(top), top)), ...(await hiddenRepositories(gits.at(top), top))]
+    const hidden = [
+      ...(await hiddenEdits(gitRunner.at(top), top)),
+      ...(await hiddenRepositories(gitRunner.at(top), top)),
+    ]
     unsaved.push(...hidden.map((name) => (path ? `${path}/${name}` : name)))
   }
   if (unsaved.length > 0) throw new Error(`It has uncommitted changes: ${nameFiles(unsaved)}.`)
 
   for (const path of repositories) {
-    if (await hasOwnCommits(gits, join(worktree, path), join(repository, path)))
+    if (await hasOwnCommits(gitRunner, join(worktree, path), join(repository, path)))
       throw new Error(`Its submodule ${path} has commits or a stash that exist nowhere else.`)
   }
   return repositories

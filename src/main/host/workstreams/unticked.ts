@@ -1,11 +1,16 @@
 import { relative } from 'node:path'
 import { isWithin } from '../../system/files/folder.ts'
+import type { GitRunner } from '../projects/git/git-runner.ts'
 import type { Batches } from './batches.ts'
 import { changedFiles, sizeOf } from './diff.ts'
-import type { Yard } from './step.ts'
 
 /** Records which files of a folder the user left out of a commit, if the folder is in a workstream's worktree. */
-export async function noteCommit({ gits }: Yard, batches: Batches, folder: string, names: string[]): Promise<void> {
+export async function noteCommit(
+  gitRunner: GitRunner,
+  batches: Batches,
+  folder: string,
+  names: string[],
+): Promise<void> {
   for (const batch of batches.records()) {
     const workstream = batch.workstreams.find(({ worktree }) => isWithin(worktree, folder))
     const runner = batches.get(batch.id)
@@ -17,7 +22,10 @@ export async function noteCommit({ gits }: Yard, batches: Batches, folder: strin
     // A commit after the merge is more to merge.
     const phase = workstream.phase === 'merged' ? 'open' : workstream.phase
     await runner.save(workstream.spec.id, { unticked, phase })
-    const diff = await changedFiles(gits, batch, { ...workstream, unticked, phase }).then(sizeOf, () => workstream.diff)
+    const diff = await changedFiles(gitRunner, batch, { ...workstream, unticked, phase }).then(
+      sizeOf,
+      () => workstream.diff,
+    )
     await runner.save(workstream.spec.id, { diff })
   }
 }

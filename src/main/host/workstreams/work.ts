@@ -11,8 +11,8 @@ import { findUnmergeable } from './nested-work.ts'
 import { ensureWorktree, prepare } from './prepare.ts'
 import type { Step } from './step.ts'
 
-export function sessionOf({ services, workstream }: Step): Session | undefined {
-  const found = services.sessions.get(workstream().session)
+export function sessionOf({ sessions, workstream }: Step): Session | undefined {
+  const found = sessions.get(workstream().session)
   return found.ok ? found.value : undefined
 }
 
@@ -48,7 +48,7 @@ async function send(step: Step): Promise<TurnEnd> {
 
 /** Waits for the end of a turn that the user began, or that `prompt` begins. */
 async function follow(step: Step, session: Session, prompt?: string): Promise<TurnEnd> {
-  const { sessions, catalog } = step.services
+  const { sessions, catalog } = step
   const conversational = catalog.adapterOf(session.view().agent)?.conversational ?? true
   // A single session keeps its process, and may be merged while a server that it started runs on.
   if (isSingle(step.batch())) return runTurn(sessions, session, prompt, conversational, 0)
@@ -68,13 +68,13 @@ async function takeTurn(step: Step): Promise<TurnEnd | undefined> {
 
 /** Commits a spec's finished work. */
 async function finishSpec(step: Step): Promise<WorkstreamEvent> {
-  const { gits } = step
+  const { gitRunner } = step
   const { tip, event } = await commitWork(step, commitMessage(step))
   // The merge will say what is wrong with work in a submodule. It is not true that the agent changed nothing.
-  const isWhole = tip !== undefined && !(await findUnmergeable(gits, step.batch(), step.workstream()))
+  const isWhole = tip !== undefined && !(await findUnmergeable(gitRunner, step.batch(), step.workstream()))
   await saveDiff(
     step,
-    isWhole ? changedUpTo(gits, step.batch(), tip) : changedFiles(gits, step.batch(), step.workstream()),
+    isWhole ? changedUpTo(gitRunner, step.batch(), tip) : changedFiles(gitRunner, step.batch(), step.workstream()),
   )
   if (event) return event
   const { start, landed } = step.workstream()
@@ -102,7 +102,7 @@ export async function work(step: Step): Promise<WorkstreamEvent> {
   const end = await takeTurn(step)
   if (step.signal.reason === 'quit') step.signal.throwIfAborted()
   if (!single && end?.outcome === 'completed') return finishSpec(step)
-  await saveDiff(step, changedFiles(step.gits, step.batch(), step.workstream()))
+  await saveDiff(step, changedFiles(step.gitRunner, step.batch(), step.workstream()))
   if (single) return { type: 'worked' }
   return end?.outcome === 'failed' ? halted('failed', end.message) : halted('stopped')
 }

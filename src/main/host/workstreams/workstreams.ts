@@ -12,23 +12,21 @@ import { reviewPrompt } from '#core/workstreams/prompts.ts'
 import { describeProblem } from '#core/workstreams/spec.ts'
 import type { BatchView, RunOptions, WorkstreamAction, WorkstreamView } from '#core/workstreams/view.ts'
 import { createKeyedQueue } from '../../system/keyed-queue.ts'
-import type { BaseServices } from '../services.ts'
+import { createGitRunner } from '../projects/git/git-runner.ts'
 import { findAgent } from './agents.ts'
-import type { BatchRunner } from './batch-runner.ts'
+import type { BatchNeeds, BatchRunner } from './batch-runner.ts'
 import { openBatches } from './batches.ts'
-import { cleanUp } from './cleanup.ts'
+import { type CleanupNeeds, cleanUp } from './cleanup.ts'
 import { makeDemo } from './demo.ts'
 import { changedFiles, changedTexts } from './diff.ts'
-import { createGits } from './gits.ts'
-import { inspect } from './inspect.ts'
+import { type InspectNeeds, inspect } from './inspect.ts'
 import { newBatch, withSpecs } from './lay-out.ts'
-import { checkIdentity, findTop } from './place.ts'
 import { readPreparation, writePreparation } from './preparation.ts'
 import { reread } from './reread.ts'
 import { restoreWorktree } from './restore.ts'
-import type { SpecsPlace, Workstreams } from './service.ts'
-import { startSession } from './single.ts'
-import type { Yard } from './step.ts'
+import type { SpecsLocation, Workstreams } from './service.ts'
+import { type SingleSessionNeeds, startSession } from './single.ts'
+import { checkIdentity, findTop } from './starting-point.ts'
 import { noteCommit } from './unticked.ts'
 
 export type { Workstreams }
@@ -54,31 +52,36 @@ function workstreamOf(runner: BatchRunner, id: string): Workstream {
   return workstream
 }
 
-export async function openWorkstreams(services: BaseServices, resources: string): Promise<Workstreams> {
-  const gits = createGits(services.catalog.loginEnvironment)
-  const yard: Yard = { services, gits, queue: createKeyedQueue() }
-  const batches = await openBatches(yard)
+/** What its parts need, apart from the two things that it makes for them. */
+type WorkstreamsNeeds = Omit<BatchNeeds & InspectNeeds & SingleSessionNeeds & CleanupNeeds, 'gitRunner' | 'queue'>
 
-  async function start({ folder, specs, ...chosen }: SpecsPlace & RunOptions): Promise<Result<BatchView>> {
+export async function openWorkstreams(given: WorkstreamsNeeds, resources: string): Promise<Workstreams> {
+  const { catalog, sessions, trust, paths } = given
+  const gitRunner = createGitRunner(catalog.loginEnvironment)
+  const queue = createKeyedQueue()
+  const needs = { ...given, gitRunner, queue }
+  const batches = await openBatches(needs)
+
+  async function start({ folder, specs, ...chosen }: SpecsLocation & RunOptions): Promise<Result<BatchView>> {
     if (chosen.mode === 'plan') return fail(READ_ONLY)
-    const found = await inspect(yard, batches.records(), { folder, specs, agent: chosen.agent })
+    const found = await inspect(needs, batches.records(), { folder, specs, agent: chosen.agent })
     if (!found.ok) return found
     const { problems, repository, batch: known } = found.value
     if (problems.length > 0) return fail(['Nothing was started.', ...problems.map(describeProblem)].join('\n'))
-    const agent = findAgent(services.catalog, chosen.agent)
+    const agent = findAgent(catalog, chosen.agent)
     if (!agent.ok) return agent
-    const identity = await checkIdentity(gits, repository)
+    const identity = await checkIdentity(gitRunner, repository)
     if (!identity.ok) return identity
     const agents = [agent.value, ...found.value.specs.flatMap(({ adapter }) => adapter ?? [])]
-    const untrusted = await services.trust.untrustedFiles(repository, agents)
+    const untrusted = await trust.untrustedFiles(repository, agents)
     if (untrusted.length > 0) return fail(`You have not yet trusted ${repository}. ${describeUntrusted(untrusted)}`)
     // Otherwise a spec that adds a skill would stop those that follow it.
-    await services.trust.grant(repository, agents)
+    await trust.grant(repository, agents)
 
     const options = { ...chosen, agent: agent.value }
-    const runner = batches.get(known ?? '') ?? batches.add(await newBatch(yard, found.value, options))
+    const runner = batches.get(known ?? '') ?? batches.add(await newBatch(needs, found.value, options))
     for (const { session, landed } of runner.batch().workstreams) {
-      const existing = services.sessions.get(session)
+      const existing = sessions.get(session)
       if (existing.ok && !landed) existing.value.setMode(options.mode)
     }
     await runner.update(withSpecs({ ...runner.batch(), options }, found.value.specs, runner.isActive))
@@ -107,7 +110,7 @@ export async function openWorkstreams(services: BaseServices, resources: string)
       return ok(await perform(runner, id === undefined ? ids : [id]))
     })
 
-  const filesOf = (runner: BatchRunner, id: string) => changedFiles(gits, runner.batch(), workstreamOf(runner, id))
+  const filesOf = (runner: BatchRunner, id: string) => changedFiles(gitRunner, runner.batch(), workstreamOf(runner, id))
 
   /** Only a single session, and only before its first merge. If its diff cannot be read, the merge says why. */
   async function hasNothingToMerge(runner: BatchRunner, id: string): Promise<boolean> {
@@ -117,7 +120,7 @@ export async function openWorkstreams(services: BaseServices, resources: string)
 
   const inRepository = <T>(folder: string, work: (repository: string) => Promise<T>) =>
     guarded(async () => {
-      const top = await findTop(gits, folder, services.paths.home)
+      const top = await findTop(gitRunner, folder, paths.home)
       return top.ok ? ok(await work(top.value.repository)) : top
     })
 
@@ -126,13 +129,13 @@ export async function openWorkstreams(services: BaseServices, resources: string)
     onChange: batches.onChange,
     onRemove: batches.onRemove,
     close: batches.close,
-    makeDemo: () => guarded(async () => ok(await makeDemo(yard, resources))),
-    inspect: (place) => guarded(() => inspect(yard, batches.records(), place)),
+    makeDemo: () => guarded(async () => ok(await makeDemo(gitRunner, resources, paths.data))),
+    inspect: (location) => guarded(() => inspect(needs, batches.records(), location)),
     // One at a time, or two starts at once would make two batches of one folder.
-    start: (request) => guarded(() => yard.queue.run('starts', () => start(request))),
-    startSession: (request) => guarded(() => startSession(yard, batches, request)),
-    restoreWorktree: (session) => guarded(() => restoreWorktree(yard, batches, session)),
-    noteCommit: (folder, unticked) => noteCommit(yard, batches, folder, unticked),
+    start: (request) => guarded(() => queue.run('starts', () => start(request))),
+    startSession: (request) => guarded(() => startSession(needs, batches, request)),
+    restoreWorktree: (session) => guarded(() => restoreWorktree(needs, batches, session)),
+    noteCommit: (folder, unticked) => noteCommit(gitRunner, batches, folder, unticked),
     stop: (...target) => act('stop', target, (runner, ids) => runner.stop(ids)),
     approve: (...target) => act('approve', target, requestMerge),
 
@@ -161,16 +164,19 @@ export async function openWorkstreams(services: BaseServices, resources: string)
       }),
 
     texts: (batch, id, path) =>
-      onBatch(batch, async (runner) => ok(await changedTexts(gits, runner.batch(), workstreamOf(runner, id), path))),
+      onBatch(batch, async (runner) =>
+        ok(await changedTexts(gitRunner, runner.batch(), workstreamOf(runner, id), path)),
+      ),
 
     cleanup: (batch) =>
       onBatch(batch, async (runner) => {
-        const report = await yard.queue.run(runner.batch().repository, () => cleanUp(yard, runner))
+        const report = await queue.run(runner.batch().repository, () => cleanUp(needs, runner))
         if (isSingle(runner.batch()) && report.kept.length === 0) await batches.forget(runner)
         return ok(report)
       }),
 
-    preparation: (folder) => inRepository(folder, (top) => readPreparation(gits.at(top))),
-    setPreparation: (folder, preparation) => inRepository(folder, (top) => writePreparation(gits.at(top), preparation)),
+    preparation: (folder) => inRepository(folder, (top) => readPreparation(gitRunner.at(top))),
+    setPreparation: (folder, preparation) =>
+      inRepository(folder, (top) => writePreparation(gitRunner.at(top), preparation)),
   }
 }

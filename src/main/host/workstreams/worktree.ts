@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path'
 import type { Batch } from '#core/workstreams/batch.ts'
 import { nameFiles as nameSome } from '#core/worktrees/overlap.ts'
 import { ask, fieldsOf, type Git, lineOf } from '../projects/git/git.ts'
-import { literal } from './gits.ts'
+import { literal } from '../projects/git/git-runner.ts'
 
 const MARKER = '^(<{7}|={7}|>{7}|[|]{7})([[:space:]]|$)'
 

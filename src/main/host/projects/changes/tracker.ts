@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import type { Changes, Scope } from '#core/changes/changes.ts'
+import type { Changes, Scope, Texts } from '#core/changes/changes.ts'
 import type { Restoration } from '#core/contract/changes.ts'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import { isCommand } from '#core/session/live.ts'
@@ -29,19 +29,53 @@ const MAX_LISTED_FILES = 1000
 
 const NO_CHECKPOINT = 'There is no checkpoint to compare with. Your next message takes one.'
 
-type Place = Pick<SessionRecord, 'id' | 'folder'>
+type TrackedSession = Pick<SessionRecord, 'id' | 'folder'>
 
-interface Terms<T> {
+/** Is given the checkpoint of what was overwritten, also when only some of the files could be. */
+type MarkRestore = (notice: string, checkpoint: string) => void | Promise<void>
+
+interface GitTerms<T> {
   ms?: number
   stop?: AbortSignal
   /** Answers for a folder that has no repository. */
   absent?(why: string): Result<T>
 }
 
-export type Tracker = ReturnType<typeof createTracker>
-
 /** Keeps the checkpoints of all sessions, and compares their folders with them. */
-export function createTracker(store: Store, loginEnvironment: () => Promise<Environment>) {
+export interface Tracker {
+  /** Takes a prompt's checkpoint. Gives the text for the agent, and a warning if the checkpoint is not whole. */
+  beforePrompt(
+    session: TrackedSession,
+    prompt: Prompt,
+    conversational: boolean,
+    stop: AbortSignal,
+  ): Promise<{ text: string; warning?: string }>
+  /** Takes the first checkpoint in the folder to which the agent has moved. Gives a warning if it is not whole. */
+  afterMove(session: TrackedSession, from: string): Promise<string | undefined>
+  list(session: TrackedSession, scope: Scope): Promise<Changes>
+  /** Both sides of one changed file. */
+  texts(session: TrackedSession, scope: Scope, path: string): Promise<Result<Texts>>
+  /** The files that `restore` would write or delete. */
+  preview(session: TrackedSession, restoration: Restoration): Promise<Result<string[]>>
+  /** Puts files back. Unless `tell` is false, the agent is told so with the next prompt. */
+  restore(
+    session: TrackedSession,
+    restoration: Restoration,
+    mark: MarkRestore,
+    options?: { tell?: boolean },
+  ): Promise<Result<void>>
+  /** Gives the files that had changes too, and were not chosen. */
+  commit(session: TrackedSession, paths: string[], message: string): Promise<Result<string[]>>
+  /** What is checked out now, or `null` outside a repository. */
+  branch(session: TrackedSession): Promise<Result<string | null>>
+  /** Moves the checkpoints that release 0.1.0 kept as refs. */
+  moveRefs(): Promise<void>
+  /** Deletes the checkpoints of a session that is gone. */
+  forget(session: string): Promise<void>
+  close(): Promise<void>
+}
+
+export function createTracker(store: Store, loginEnvironment: () => Promise<Environment>): Tracker {
   const ledgers = createLedgers(store)
   /** A key for each session, and one that the listings of all share. */
   const queue = createKeyedQueue()
@@ -54,7 +88,7 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
   /** Git's failures become values here. */
   async function inRepository<T>(
     folder: string,
-    { ms = READ_DEADLINE_MS, stop = closing.signal, absent = fail }: Terms<T>,
+    { ms = READ_DEADLINE_MS, stop = closing.signal, absent = fail }: GitTerms<T>,
     job: (repository: Repository) => Promise<Result<T>>,
   ): Promise<Result<T>> {
     const deadline = AbortSignal.timeout(ms)
@@ -67,7 +101,7 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
   }
 
   /** For looking at a session's folder and checkpoints, which writes nothing that lasts. */
-  const looking = <T>({ id, folder }: Place, job: (repository: Repository) => Promise<Result<T>>) =>
+  const looking = <T>({ id, folder }: TrackedSession, job: (repository: Repository) => Promise<Result<T>>) =>
     inRepository(folder, {}, (repository) => readingCheckpoints(repository, id, job))
 
   /** One that is missing may still be a ref, in a repository that was out of reach when the others were moved. */
@@ -79,13 +113,13 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
     })
   }
 
-  async function changesIn(repository: Repository, { id: session, folder }: Place, scope: Scope) {
+  async function changesIn(repository: Repository, { id: session, folder }: TrackedSession, scope: Scope) {
     const checkpoint = await findCheckpoint(repository, session, baseOf(await ledgers.read(session), scope, folder))
     const { target, now, hasIncoming } = await compareWithCheckpoint(repository, checkpoint)
     return { now, hasIncoming, files: withoutGitlinks(await describeChanges(repository, target, now)) }
   }
 
-  async function plan(repository: Repository, { id: session, folder }: Place, restoration: Restoration) {
+  async function plan(repository: Repository, { id: session, folder }: TrackedSession, restoration: Restoration) {
     const ledger = await ledgers.read(session)
     if (restoration.kind !== 'revert') {
       const wanted = checkpointFor(ledger, restoration.checkpoint, folder)
@@ -98,7 +132,7 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
 
   /** Gives a warning if the checkpoint is not whole. One that is stopped leaves the ledger's turns as they were. */
   async function takeCheckpoint(
-    { id, folder }: Place,
+    { id, folder }: TrackedSession,
     checkpoint: string,
     stop: AbortSignal,
   ): Promise<string | undefined> {
@@ -118,6 +152,36 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
     return taken.ok ? taken.value : `No checkpoint was taken, so there is no rewinding to here. ${taken.error}`
   }
 
+  async function restoreIn(
+    opened: Repository,
+    session: TrackedSession,
+    restoration: Restoration,
+    mark: MarkRestore,
+    tell: boolean,
+  ): Promise<Result<void>> {
+    const { id, folder } = session
+    const repository = await writingCheckpoints(opened, id)
+    const { target, now, files, paths } = await plan(repository, session, restoration)
+    if (files.length === 0) return ok()
+
+    const checkpoint = randomUUID()
+    await checkpoints.save(repository, id, checkpoint, now, paths)
+    await ledgers.addCheckpoint(id, { id: checkpoint, isTurn: false, folder })
+    const { notice, told } = describeRestoration(restoration, paths)
+    if (tell) {
+      const { untold } = await ledgers.read(id)
+      await ledgers.update(id, { untold: [...untold, told] })
+    }
+    try {
+      await putBack(repository, target, now, files)
+    } catch (error) {
+      await mark(`Not all files could be put back. ${messageOf(error)}`, checkpoint)
+      throw error
+    }
+    await mark(notice, checkpoint)
+    return ok()
+  }
+
   async function moveAllRefs(): Promise<void> {
     const isDue = await store.read('isUpgradeDue', 'move-checkpoint-refs')
     if (!isDue.ok || !isDue.value) return
@@ -133,8 +197,7 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
   const toTheEnd = { ms: WRITE_DEADLINE_MS, stop: new AbortController().signal }
 
   return {
-    /** Takes a prompt's checkpoint. Gives the text for the agent, and a warning if the checkpoint is not whole. */
-    beforePrompt: ({ id, folder }: Place, prompt: Prompt, conversational: boolean, stop: AbortSignal) =>
+    beforePrompt: ({ id, folder }, prompt, conversational, stop) =>
       queue.run(id, async (): Promise<{ text: string; warning?: string }> => {
         const { untold, warned } = await ledgers.read(id)
         const warning = await takeCheckpoint({ id, folder }, prompt.id, stop)
@@ -151,19 +214,18 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
         }
       }),
 
-    /** Takes the first checkpoint in the folder to which the agent has moved. Gives a warning if it is not whole. */
-    afterMove: (place: Place, from: string) =>
-      queue.run(place.id, async (): Promise<string | undefined> => {
-        const { firstFolder = from } = await ledgers.read(place.id)
-        await ledgers.update(place.id, { firstFolder })
-        return takeCheckpoint(place, randomUUID(), closing.signal)
+    afterMove: (session, from) =>
+      queue.run(session.id, async (): Promise<string | undefined> => {
+        const { firstFolder = from } = await ledgers.read(session.id)
+        await ledgers.update(session.id, { firstFolder })
+        return takeCheckpoint(session, randomUUID(), closing.signal)
       }),
 
-    list: (place: Place, scope: Scope) =>
+    list: (session, scope) =>
       queue.run('polls', async (): Promise<Changes> => {
-        const turns = turnsOf(await ledgers.read(place.id)).map(({ id }) => id)
-        const listed = await looking(place, async (repository) => {
-          const { files: all, now, hasIncoming } = await changesIn(repository, place, scope)
+        const turns = turnsOf(await ledgers.read(session.id)).map(({ id }) => id)
+        const listed = await looking(session, async (repository) => {
+          const { files: all, now, hasIncoming } = await changesIn(repository, session, scope)
           const files = all.slice(0, MAX_LISTED_FILES).map((file) => ({
             ...file,
             uncommitted: now.uncommitted.has(file.path) || now.uncommitted.has(file.renamedFrom ?? file.path),
@@ -175,58 +237,35 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
       }),
 
     /** A listing keeps no objects, so this compares again. */
-    texts: (place: Place, scope: Scope, path: string) =>
-      looking(place, async (repository) => {
-        const { files } = await changesIn(repository, place, scope)
+    texts: (session, scope, path) =>
+      looking(session, async (repository) => {
+        const { files } = await changesIn(repository, session, scope)
         return ok(await readTexts(repository, files, path))
       }),
 
-    preview: (place: Place, restoration: Restoration) =>
-      looking(place, async (repository) => ok((await plan(repository, place, restoration)).paths)),
+    preview: (session, restoration) =>
+      looking(session, async (repository) => ok((await plan(repository, session, restoration)).paths)),
 
-    /** Moves the checkpoints that release 0.1.0 kept as refs. */
     moveRefs: () => queue.run('refs', moveAllRefs).catch(() => {}),
 
-    /** `mark` is given the checkpoint of what was overwritten, also when only some of the files could be. */
-    restore: (
-      { id, folder }: Place,
-      restoration: Restoration,
-      mark: (notice: string, checkpoint: string) => void | Promise<void>,
-      { tell = true } = {},
-    ) =>
-      queue.run(id, () =>
-        restores.run(folder, () =>
-          inRepository(folder, toTheEnd, async (opened) => {
-            const repository = await writingCheckpoints(opened, id)
-            const { target, now, files, paths } = await plan(repository, { id, folder }, restoration)
-            if (files.length === 0) return ok()
-            const checkpoint = randomUUID()
-            await checkpoints.save(repository, id, checkpoint, now, paths)
-            await ledgers.addCheckpoint(id, { id: checkpoint, isTurn: false, folder })
-            const { notice, told } = describeRestoration(restoration, paths)
-            if (tell) await ledgers.update(id, { untold: [...(await ledgers.read(id)).untold, told] })
-            await putBack(repository, target, now, files).catch(async (error) => {
-              await mark(`Not all files could be put back. ${messageOf(error)}`, checkpoint)
-              throw error
-            })
-            await mark(notice, checkpoint)
-            return ok()
-          }),
-        ),
-      ),
+    restore(session, restoration, mark, { tell = true } = {}) {
+      const { id, folder } = session
+      const putFilesBack = (repository: Repository) => restoreIn(repository, { id, folder }, restoration, mark, tell)
+      return queue.run(id, () => restores.run(folder, () => inRepository(folder, toTheEnd, putFilesBack)))
+    },
 
-    commit: ({ folder }: Place, paths: string[], message: string) =>
+    commit: ({ folder }, paths, message) =>
       commits.run(folder, async () => {
         await restores.settled(folder)
         return inRepository(folder, { ms: WRITE_DEADLINE_MS }, (repository) => commitOnly(repository, paths, message))
       }),
 
-    branch: ({ folder }: Place) =>
+    branch: ({ folder }) =>
       inRepository<string | null>(folder, { absent: () => ok(null) }, async (repository) =>
         ok(await branchOf(repository)),
       ),
 
-    forget: (session: string) =>
+    forget: (session) =>
       queue.run(session, async () => {
         const { gitFolder } = await ledgers.read(session)
         ledgers.forget(session)

@@ -4,12 +4,12 @@ import type { ConsoleRecord } from '#core/log.ts'
 import { DENIED_SAYING } from '#core/policy/request.ts'
 import { summarise } from '#core/policy/summary.ts'
 import { messageOf } from '#core/result.ts'
-import { jobFor, type Outcome, refusal, stepActionOf, type Task, type Workplace } from './jobs.ts'
+import { type JobContext, jobFor, type Outcome, refusal, stepActionOf, type Task } from './jobs.ts'
 
 const UNFINISHED = 'The answer ended before this action did, so it was not carried out.'
 const SKIPPED: Outcome = { stage: 'skipped' }
 
-export interface RunnerHost extends Workplace, Pick<DriverContext, 'ask'> {
+export interface RunnerContext extends JobContext, Pick<DriverContext, 'ask'> {
   /** Resolves when the record is committed. */
   log(record: ConsoleRecord): Promise<void>
   /** Resolves when the turn's checkpoint has been taken. */
@@ -20,15 +20,15 @@ export interface RunnerHost extends Workplace, Pick<DriverContext, 'ask'> {
 
 /** Carries out the actions of one turn, in order, until one fails or it is stopped. */
 export class ActionRunner {
-  readonly #host: RunnerHost
+  readonly #context: RunnerContext
   readonly #stopping = new AbortController()
   /** A disk that takes no writes must not hold up a stop. */
   readonly #stopped = once(this.#stopping.signal, 'abort').then(() => undefined)
   #queue = Promise.resolve()
   #failed = false
 
-  constructor(host: RunnerHost) {
-    this.#host = host
+  constructor(context: RunnerContext) {
+    this.#context = context
   }
 
   get stopped(): boolean {
@@ -60,7 +60,7 @@ export class ActionRunner {
   }
 
   #enqueue({ id, artifact, action }: Task, execute: () => Promise<Outcome | undefined>): void {
-    const { log, drafts } = this.#host
+    const { log, drafts } = this.#context
     void log({ type: 'action', id, artifact, stage: 'waiting', action: stepActionOf(action) })
     this.#queue = this.#queue.then(async () => {
       const outcome = this.halted ? SKIPPED : await execute().catch((error) => refusal(messageOf(error)))
@@ -73,11 +73,11 @@ export class ActionRunner {
 
   /** Gives nothing for a denial, which the policy has logged. */
   async #execute(task: Task): Promise<Outcome | undefined> {
-    const { ask, log, checkpointed, tell } = this.#host
+    const { ask, log, checkpointed, tell } = this.#context
     const { signal } = this.#stopping
     const { id, artifact } = task
     await Promise.race([checkpointed(), this.#stopped])
-    const job = await jobFor(this.#host, task)
+    const job = await jobFor(this.#context, task)
     if (!job.ok) return refusal(job.error)
 
     const request = { ...job.value.request, toolCallId: id }

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto'
 import { StreamingMessageParser } from '#core/artifacts/index.ts'
 import type { ActionCallbackData } from '#core/artifacts/types.ts'
 import { oneLine } from '#core/text.ts'
-import type { ActionRunner, RunnerHost } from './action-runner.ts'
+import type { ActionRunner, RunnerContext } from './action-runner.ts'
 import { stepActionOf, type Task } from './jobs.ts'
 
 /** An open artifact is held in memory. One that goes on past this is taken to have been cut off. */
@@ -11,14 +11,14 @@ const TITLE_CHARS = 200
 /** There is one at a time. */
 const MESSAGE = 'live'
 
-interface ReaderHost extends Pick<RunnerHost, 'log' | 'drafts'> {
+interface ReaderContext extends Pick<RunnerContext, 'log' | 'drafts'> {
   runner(): ActionRunner
   onOpen(): void
   onClose(artifact: string): void
 }
 
 /** Parses an agent's live text, logs what it finds and hands each action to the runner as it closes. */
-export function createArtifactReader({ log, drafts, runner, onOpen, onClose }: ReaderHost) {
+export function createArtifactReader({ log, drafts, runner, onOpen, onClose }: ReaderContext) {
   let artifact = ''
   /** How long the open artifact is, if there is one. */
   let openChars: number | undefined

@@ -4,8 +4,8 @@ import type { ConsoleRecord } from '#core/log.ts'
 import { createSignal } from '#core/signal.ts'
 import { oneLine } from '#core/text.ts'
 import type { SessionData } from '../session-data.ts'
-import type { Shells } from '../terminals/shells.ts'
-import { ActionRunner, type RunnerHost } from './action-runner.ts'
+import type { Terminals } from '../terminals/terminals.ts'
+import { ActionRunner, type RunnerContext } from './action-runner.ts'
 import { createArtifactReader } from './artifact-reader.ts'
 import type { SecretVariables } from './command-program.ts'
 import { type Commands, createCommands } from './commands.ts'
@@ -15,7 +15,7 @@ const NAMED_COMMAND_CHARS = 100
 
 type TurnEnd = DriverEvent & { type: 'turn-ended' | 'failed' }
 
-interface ArtifactCallbacks extends Pick<RunnerHost, 'ask' | 'log' | 'checkpointed' | 'tell'> {
+interface ArtifactCallbacks extends Pick<RunnerContext, 'ask' | 'log' | 'checkpointed' | 'tell'> {
   secretVariables: SecretVariables
   /** The agent whose process is up. */
   agent(): AgentDefinition | undefined
@@ -41,14 +41,14 @@ export interface Artifacts {
   finish(): Promise<boolean>
 }
 
-export function createArtifacts(data: SessionData, shells: Shells, callbacks: ArtifactCallbacks): Artifacts {
+export function createArtifacts(data: SessionData, terminals: Terminals, callbacks: ArtifactCallbacks): Artifacts {
   const { id: session, folder } = data.record()
   const changed = createSignal()
   const drafts = createDrafts(changed.emit)
   const commands = createCommands({
     session: data.record().id,
     folder,
-    shells,
+    terminals,
     secretVariables: callbacks.secretVariables,
     onChange: changed.emit,
     onCrash,

@@ -5,7 +5,7 @@ import type { Environment } from '../../processes/environment.ts'
 import { findExecutable } from '../../processes/executable.ts'
 import { AGENT_SESSION_VARIABLE } from '../../processes/process-list.ts'
 import { findShell } from '../terminals/command.ts'
-import type { FindProgram } from '../terminals/shell.ts'
+import type { FindProgram } from '../terminals/restartable-terminal.ts'
 
 /** On a terminal, a pager would wait for a key and a development server would open the user's browser. */
 const UNATTENDED = { PAGER: 'cat', GIT_PAGER: 'cat', BROWSER: 'none' }

@@ -3,8 +3,8 @@ import type { CommandView } from '#core/contract/artifacts.ts'
 import type { TerminalState } from '#core/contract/terminal.ts'
 import { tail } from '#core/text.ts'
 import { withoutExitReport } from '../terminals/command.ts'
-import type { Shell } from '../terminals/shell.ts'
-import type { Shells } from '../terminals/shells.ts'
+import type { RestartableTerminal } from '../terminals/restartable-terminal.ts'
+import type { Terminals } from '../terminals/terminals.ts'
 import { commandProgram, type SecretVariables } from './command-program.ts'
 import { findAddress, mayServe } from './server-address.ts'
 
@@ -32,13 +32,13 @@ export type CommandOutcome = { output: string } & (
 interface Started {
   view: CommandView
   artifact: string
-  shell: Shell
+  terminal: RestartableTerminal
 }
 
-interface CommandsHost {
+interface CommandsContext {
   session: string
   folder: string
-  shells: Shells
+  terminals: Terminals
   secretVariables: SecretVariables
   onChange(): void
   /** A server that had started has ended by itself, with an error. */
@@ -50,22 +50,36 @@ function outcomeOf(state: TerminalState, output: string): CommandOutcome {
   return state.type === 'failed' ? { type: 'failed', output: state.message } : { type: 'stopped', output }
 }
 
-export type Commands = ReturnType<typeof createCommands>
-
 /** Runs the commands of a session's artifacts, each in a terminal of its own. */
-export function createCommands({ session, folder, shells, secretVariables, onChange, onCrash }: CommandsHost) {
+export interface Commands {
+  list(): CommandView[]
+  /** Resolves when the command has ended, or has proved to be a server. */
+  run(request: CommandRequest, stopped: AbortSignal): Promise<CommandOutcome>
+  stop(id: string): Promise<unknown>
+  /** Ends them all, servers too. */
+  close(): Promise<void>
+}
+
+export function createCommands({
+  session,
+  folder,
+  terminals,
+  secretVariables,
+  onChange,
+  onCrash,
+}: CommandsContext): Commands {
   const started = new Map<string, Started>()
 
   const stopWhere = (wanted: (each: Started) => boolean) =>
     Promise.all(
-      [...started.values()].filter((each) => each.view.running && wanted(each)).map(({ shell }) => shell.stop()),
+      [...started.values()].filter((each) => each.view.running && wanted(each)).map(({ terminal }) => terminal.stop()),
     )
 
   function forgetEnded(keep: number): void {
     const ended = [...started.values()].filter(({ view }) => !view.running)
     for (const { view } of ended.slice(0, Math.max(0, ended.length - keep))) {
       started.delete(view.id)
-      shells.forgetCommand(view.id)
+      terminals.forgetCommand(view.id)
     }
     onChange()
   }
@@ -73,14 +87,14 @@ export function createCommands({ session, folder, shells, secretVariables, onCha
   function start({ id, artifact, command, server }: CommandRequest) {
     let printed = ''
     const output = () => withoutExitReport(printed)
-    const shell = shells.runCommand(id, folder, commandProgram(command, secretVariables, session), (text) => {
+    const terminal = terminals.runCommand(id, folder, commandProgram(command, secretVariables, session), (text) => {
       printed = tail(printed + text, OUTPUT_CHARS)
     })
     const view: CommandView = { id, command, running: true }
-    started.set(id, { view, artifact, shell })
+    started.set(id, { view, artifact, terminal })
     onChange()
 
-    const ended = shell.ended().then((state) => {
+    const ended = terminal.ended().then((state) => {
       view.running = false
       view.url = undefined
       forgetEnded(KEPT_TERMINALS)
@@ -95,7 +109,7 @@ export function createCommands({ session, folder, shells, secretVariables, onCha
         resolve()
       })
     })
-    return { view, shell, output, ended, listening }
+    return { view, terminal, output, ended, listening }
   }
 
   return {
@@ -107,23 +121,23 @@ export function createCommands({ session, folder, shells, secretVariables, onCha
       forgetEnded(0)
     },
 
-    /** Resolves when the command has ended, or has proved to be a server. */
     async run(request: CommandRequest, stopped: AbortSignal): Promise<CommandOutcome> {
       // An older server would still have the port.
       await stopWhere(
         ({ view, artifact }) => view.command === request.command || (request.server && artifact !== request.artifact),
       )
       if (stopped.aborted) return { type: 'stopped', output: '' }
-      const { view, shell, output, ended, listening } = start(request)
+      const { view, terminal, output, ended, listening } = start(request)
       const decided = new AbortController()
       const { signal } = decided
-      stopped.addEventListener('abort', shell.stop, { signal })
+      stopped.addEventListener('abort', terminal.stop, { signal })
       const patience = delay(request.server ? SERVER_GRACE_MS : COMMAND_DEADLINE_MS, 'late' as const, { signal })
       const first = await Promise.race([ended, listening, patience])
       decided.abort()
 
       if (typeof first === 'object' || stopped.aborted) return ended
-      if (first === 'late' && !request.server) return shell.stop().then(() => ({ type: 'timed-out', output: output() }))
+      if (first === 'late' && !request.server)
+        return terminal.stop().then(() => ({ type: 'timed-out', output: output() }))
       void ended.then((end) => {
         if (end.type !== 'exited' || end.code === 0) return
         view.crash = { code: end.code, output: end.output }

@@ -10,10 +10,20 @@ interface Kept extends Omit<Draft, 'length'> {
   replaced?: string | null
 }
 
-export type Drafts = ReturnType<typeof createDrafts>
-
 /** The files of the latest turn's artifacts, for the workbench to show before and after they are written. */
-export function createDrafts(onChange: () => void) {
+export interface Drafts {
+  /** `named` is the path as the model wrote it. */
+  begin(id: string, named: string): void
+  update(id: string, changes: Partial<Kept>): void
+  forget(id: string): void
+  clear(): void
+  text(id: string): string | undefined
+  /** What a file held before the turn first wrote it: `null` if it was new. */
+  replaced(path: string): string | null | undefined
+  list(): Draft[]
+}
+
+export function createDrafts(onChange: () => void): Drafts {
   const drafts = new BoundedMap<string, Kept>(MAX_DRAFTS)
 
   return {
@@ -37,7 +47,6 @@ export function createDrafts(onChange: () => void) {
 
     clear: () => drafts.clear(),
     text: (id: string) => drafts.get(id)?.text,
-    /** What a file held before the turn first wrote it. */
     replaced: (path: string) =>
       [...drafts.values()].find((draft) => draft.path === path && draft.state === 'written')?.replaced,
 

@@ -18,51 +18,52 @@ const IGNORABLE = /\p{Default_Ignorable_Code_Point}/gu
 
 const entersGit = (path: string) => path.split('/').some((part) => GIT_FOLDER.test(part.replace(IGNORABLE, '')))
 
-/** The real place in the folder of a file that a model has named, if an artifact may touch it. */
-export async function placeOf(folder: string, named: string): Promise<Result<string>> {
+/** The real path, from the folder, of a file that a model has named, if an artifact may touch it. */
+export async function resolveArtifactPath(folder: string, named: string): Promise<Result<string>> {
   const path = named.trim().replaceAll('\\', '/')
   if (/\p{Cc}/u.test(path)) return fail('The path holds a control character.')
   const foreign = process.platform !== 'win32' && /^[a-z]:\//i.test(path)
-  const [place, git] = await Promise.all([placeInside(folder, path), placeInside(folder, '.git')])
-  if (place === undefined || foreign) {
+  const [realPath, git] = await Promise.all([placeInside(folder, path), placeInside(folder, '.git')])
+  if (realPath === undefined || foreign) {
     return fail(`${path} leads outside the session’s folder. Use a path relative to that folder.`)
   }
-  if (entersGit(path) || entersGit(place) || (git && `${place}/`.startsWith(`${git}/`))) {
+  if (entersGit(path) || entersGit(realPath) || (git && `${realPath}/`.startsWith(`${git}/`))) {
     return fail(`${path} leads into .git, which only git may change.`)
   }
-  const stats = await stat(join(folder, place)).catch(() => undefined)
+  const stats = await stat(join(folder, realPath)).catch(() => undefined)
   if (path.endsWith('/') || stats?.isDirectory()) return fail(`${path} is a folder. Name a file in it.`)
-  return stats && !stats.isFile() ? fail(`${path} is not an ordinary file.`) : ok(place)
+  return stats && !stats.isFile() ? fail(`${path} is not an ordinary file.`) : ok(realPath)
 }
 
-/** The text at a place that `placeOf` gave, or `null` if there is no file. */
-export async function readPlace(folder: string, place: string): Promise<Result<string | null>> {
-  const file = join(folder, place)
+/** The text at a path that `resolveArtifactPath` gave, or `null` if there is no file. */
+export async function readArtifactFile(folder: string, realPath: string): Promise<Result<string | null>> {
+  const file = join(folder, realPath)
   try {
-    if ((await stat(file)).size > MAX_READ_BYTES) return fail(`${place} is too large to show. Open it in your editor.`)
+    if ((await stat(file)).size > MAX_READ_BYTES)
+      return fail(`${realPath} is too large to show. Open it in your editor.`)
     const bytes = await readFile(file)
     const text = decodeLeniently(bytes)
-    return text.slice(0, SNIFFED_BYTES).includes('\0') ? fail(`${place} is not a text file.`) : ok(text)
+    return text.slice(0, SNIFFED_BYTES).includes('\0') ? fail(`${realPath} is not a text file.`) : ok(text)
   } catch (error) {
-    return isMissing(error) ? ok(null) : fail(`${place} cannot be read: ${messageOf(error)}`)
+    return isMissing(error) ? ok(null) : fail(`${realPath} cannot be read: ${messageOf(error)}`)
   }
 }
 
 /** Writes a file whole or not at all. Gives what it held: `null` if it is new, `undefined` if that is not text. */
-export async function writePlace(
+export async function writeArtifactFile(
   folder: string,
-  place: string,
+  realPath: string,
   text: string,
 ): Promise<Result<string | null | undefined>> {
   // An approval can take hours, and a link may have been made meanwhile.
-  const now = await placeOf(folder, place)
+  const now = await resolveArtifactPath(folder, realPath)
   if (!now.ok) return now
-  if (now.value !== place) return fail(`${place} has become a link to ${now.value}, so it was not written.`)
-  const replaced = await readPlace(folder, place)
+  if (now.value !== realPath) return fail(`${realPath} has become a link to ${now.value}, so it was not written.`)
+  const replaced = await readArtifactFile(folder, realPath)
   try {
-    await writeAtomically(join(folder, place), text, NEW_FILE_MODE)
+    await writeAtomically(join(folder, realPath), text, NEW_FILE_MODE)
     return ok(replaced.ok ? replaced.value : undefined)
   } catch (error) {
-    return fail(`${place} could not be written: ${messageOf(error)}`)
+    return fail(`${realPath} could not be written: ${messageOf(error)}`)
   }
 }

@@ -6,7 +6,7 @@ import { textParts } from '#core/transcript/content.ts'
 import type { Action, Observation } from '#core/transcript/tools.ts'
 import type { Commands } from './commands.ts'
 import type { Drafts } from './drafts.ts'
-import { placeOf, writePlace } from './files.ts'
+import { resolveArtifactPath, writeArtifactFile } from './files.ts'
 
 /** An action of an artifact, under Signalbox's own ids: a model may use one id twice. */
 export interface Task {
@@ -26,7 +26,7 @@ export interface Job {
   perform(stopped: AbortSignal): Promise<Outcome>
 }
 
-export interface Workplace {
+export interface JobContext {
   folder: string
   drafts: Drafts
   commands: Commands
@@ -44,18 +44,18 @@ export const refusal = (reason: string): Outcome => ({
   observation: { kind: 'AgentErrorObservation', is_error: true, content: textParts(reason) },
 })
 
-async function fileJob({ folder, drafts }: Workplace, id: string, action: FileAction): Promise<Result<Job>> {
-  const place = await placeOf(folder, action.filePath)
-  if (!place.ok) {
+async function fileJob({ folder, drafts }: JobContext, id: string, action: FileAction): Promise<Result<Job>> {
+  const resolved = await resolveArtifactPath(folder, action.filePath)
+  if (!resolved.ok) {
     drafts.forget(id)
-    return place
+    return resolved
   }
-  const [path, text] = [place.value, action.content]
+  const [path, text] = [resolved.value, action.content]
   drafts.update(id, { path })
   return ok({
     request: { tool: 'Write', subject: { kind: 'edit', changes: [{ path, change: 'add', new_text: text }] } },
     async perform() {
-      const written = await writePlace(folder, path, text)
+      const written = await writeArtifactFile(folder, path, text)
       if (!written.ok) return refusal(written.error)
       drafts.update(id, { state: 'written', replaced: written.value })
       const change = { path, prev_exist: written.value !== null, old_content: written.value, new_content: text }
@@ -67,7 +67,7 @@ async function fileJob({ folder, drafts }: Workplace, id: string, action: FileAc
   })
 }
 
-function commandJob({ commands }: Workplace, { id, artifact }: Task, action: CommandAction): Result<Job> {
+function commandJob({ commands }: JobContext, { id, artifact }: Task, action: CommandAction): Result<Job> {
   const command = action.content
   if (command === '') return fail(`The ${action.type} action holds no command.`)
   if (command.includes('\0')) return fail('The command holds a zero byte.')
@@ -88,8 +88,8 @@ function commandJob({ commands }: Workplace, { id, artifact }: Task, action: Com
 }
 
 /** Fails for an action that no mode and no approval can make acceptable. */
-export async function jobFor(workplace: Workplace, task: Task): Promise<Result<Job>> {
+export async function jobFor(context: JobContext, task: Task): Promise<Result<Job>> {
   const { id, action } = task
   if (action.type === 'invalid') return fail(action.reason)
-  return action.type === 'file' ? fileJob(workplace, id, action) : commandJob(workplace, task, action)
+  return action.type === 'file' ? fileJob(context, id, action) : commandJob(context, task, action)
 }

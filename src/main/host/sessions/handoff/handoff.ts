@@ -4,14 +4,14 @@ import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import { type Handoff, isAtRest, type Purpose } from '#core/session/handoff.ts'
 import type { Store } from '../../store/store.ts'
 import type { SessionData } from '../session-data.ts'
-import type { Shells } from '../terminals/shells.ts'
+import type { Terminals } from '../terminals/terminals.ts'
 import type { Turns } from '../turns.ts'
 import type { Bookmarks } from './bookmarks.ts'
 import { type ProgramNeeds, prepareProgram } from './program.ts'
 
 export interface HandoffNeeds extends ProgramNeeds {
   store: Store
-  shells: Shells
+  terminals: Terminals
   bookmarks: Bookmarks
 }
 
@@ -37,7 +37,7 @@ export function createHandoff(
   turns: Pick<Turns, 'close' | 'retry'>,
   needs: HandoffNeeds,
 ): SessionHandoff {
-  const { store, shells, bookmarks, catalog } = needs
+  const { store, terminals, bookmarks, catalog } = needs
   const { id, agent } = data.record()
   const hasOwnTerminal = () => catalog.adapterOf(agent)?.ownTerminal !== undefined
   let shown: Handoff | undefined
@@ -53,7 +53,7 @@ export function createHandoff(
   function show(next: Handoff | undefined): void {
     if (next === shown) return
     shown = next
-    if (!next) shells.dismissGuest(id)
+    if (!next) terminals.dismissGuest(id)
     data.setHandoff(next)
   }
 
@@ -76,7 +76,7 @@ export function createHandoff(
     if (bookmark) await Promise.race([bookmarks.put(id, bookmark), abandoned])
     if (recalled.aborted) return undefined
 
-    const guest = shells.runGuest(data.record(), program)
+    const guest = terminals.runGuest(data.record(), program)
     void abandoned.then(guest.stop)
     show({ id: randomUUID(), purpose })
     onStart(ok())

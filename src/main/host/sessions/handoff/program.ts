@@ -7,7 +7,7 @@ import type { Catalog } from '../../agents/catalog.ts'
 import { AGENT_SESSION_VARIABLE } from '../../processes/process-list.ts'
 import type { Bookmark } from '../../store/bookmark-table.ts'
 import type { Forks } from '../forks.ts'
-import type { Program } from '../terminals/shell.ts'
+import type { Program } from '../terminals/restartable-terminal.ts'
 import { markHistory } from './history-file.ts'
 
 export interface ProgramNeeds {

@@ -30,18 +30,18 @@ export function watchActivity(readCommand: () => Promise<string | undefined>, on
     lastCommand = command || lastCommand
     const next = { name: oneLine(title || lastCommand, NAME_CHARS), busy: command !== undefined }
     clearTimeout(later)
-    if (next.busy) later = setTimeout(stir, BUSY_POLL_MS)
+    if (next.busy) later = setTimeout(checkSoon, BUSY_POLL_MS)
     if (next.name === current.name && next.busy === current.busy) return
     current = next
     onChange(next)
   }
 
-  function stir(): void {
+  function checkSoon(): void {
     if (!stopped) soon ??= setTimeout(look, SETTLE_MS)
   }
 
   return {
-    stir,
+    checkSoon,
     titled(text: string): void {
       title = text
     },

@@ -19,10 +19,18 @@ export interface ScreenOptions {
   onDrawn(text: string): void
 }
 
-export type Screen = ReturnType<typeof createScreen>
-
 /** The terminal that a program talks to, shown or not. The page only mirrors it. */
-export function createScreen({ size, palette, onReply, onDrawn }: ScreenOptions) {
+export interface Screen {
+  terminal: Terminal
+  size(): TerminalSize
+  /** Text that takes another terminal of the same size to this one's state. */
+  snapshot(): string
+  write(text: string): void
+  /** Resolves when all that was written has been drawn. */
+  settled(): Promise<void>
+}
+
+export function createScreen({ size, palette, onReply, onDrawn }: ScreenOptions): Screen {
   const terminal = new Terminal({
     ...size,
     scrollback: SCROLLBACK_LINES,
@@ -61,7 +69,6 @@ export function createScreen({ size, palette, onReply, onDrawn }: ScreenOptions)
         drawn += text
       })
     },
-    /** Resolves when all that was written has been drawn. */
     settled: () => new Promise<void>((resolve) => terminal.write('', resolve)),
   }
 }

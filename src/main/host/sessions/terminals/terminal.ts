@@ -88,7 +88,7 @@ function run({ pty, runId, startedAt, callOff }: Started, options: TerminalOptio
     onReply: input.write,
     onDrawn(text) {
       flow.drawn(text)
-      activity.stir()
+      activity.checkSoon()
       if (screen.terminal.modes.bracketedPasteMode) enterWaiting()
     },
   })
@@ -129,7 +129,7 @@ function run({ pty, runId, startedAt, callOff }: Started, options: TerminalOptio
     }
   }
 
-  async function live(): Promise<{ code: number }> {
+  async function runToExit(): Promise<{ code: number }> {
     await ending.promise
     input.close()
     activity.stop()
@@ -153,7 +153,7 @@ function run({ pty, runId, startedAt, callOff }: Started, options: TerminalOptio
 
   return {
     write,
-    exited: live(),
+    exited: runToExit(),
     stop: ending.resolve,
     acknowledge: flow.acknowledge,
 

@@ -13,7 +13,7 @@ export interface Part {
   whole(id: ItemId): Item | undefined
 }
 
-/** Where the items are. The owner and a mere reader come by them in different ways. */
+/** Where the items are. The host and a mere reader come by them in different ways. */
 export interface Corpus {
   sessions(): SessionRecord[]
   /** The newest first. */

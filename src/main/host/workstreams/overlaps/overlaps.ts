@@ -5,10 +5,14 @@ import { type SessionView, TERMINAL } from '#core/session/session.ts'
 import { createSignal } from '#core/signal.ts'
 import { type Overlap, overlapKey } from '#core/worktrees/overlap.ts'
 import { placeInside } from '../../../system/files/folder.ts'
+import type { Paths } from '../../../system/paths.ts'
+import type { Catalog } from '../../agents/catalog.ts'
+import type { Tracker } from '../../projects/changes/tracker.ts'
 import { writingTo } from '../../projects/git/object-folders.ts'
 import { openRepository, type Repository } from '../../projects/git/repository.ts'
-import type { BaseServices } from '../../services.ts'
 import { turnControlsOf } from '../../sessions/session.ts'
+import type { Sessions } from '../../sessions/sessions.ts'
+import type { Store } from '../../store/store.ts'
 import { branchOf, type Checkout, committedOnBranch, locateCheckout, readWork, type Work } from './checkout.ts'
 import { compareSides, type Side } from './compare.ts'
 import { paced } from './paced.ts'
@@ -35,17 +39,23 @@ export interface Overlaps {
   close(): Promise<void>
 }
 
-type Needs = Pick<BaseServices, 'sessions' | 'store' | 'catalog' | 'tracker' | 'paths'>
+interface OverlapNeeds {
+  sessions: Sessions
+  store: Store
+  catalog: Catalog
+  tracker: Tracker
+  paths: Paths
+}
 
 /** Finds the sessions that change the same files. It looks only when one has done something, and only if it has company. */
-export function watchOverlaps({ sessions, store, catalog, tracker, paths }: Needs): Overlaps {
+export function watchOverlaps({ sessions, store, catalog, tracker, paths }: OverlapNeeds): Overlaps {
   const watched = new BoundedMap<string, Watched>(MAX_WATCHED)
   const trials = createTrials()
   const changed = createSignal<Overlap[]>()
   const closing = new AbortController()
   const looks = paced(look, closing.signal)
   /** The sessions whose files may have changed since the last look began. */
-  const stirred = new Set<string>()
+  const changedSessions = new Set<string>()
   /** Holds the objects of uncommitted work and of trial merges, which no repository should gain by being looked at. */
   const scratch = join(paths.data, 'overlaps')
   const sweep = () => rm(scratch, { recursive: true, force: true }).catch(() => {})
@@ -53,14 +63,11 @@ export function watchOverlaps({ sessions, store, catalog, tracker, paths }: Need
   let overlaps: Overlap[] = []
 
   /** Warnings are a courtesy: a folder that git cannot read has none, and its Changes tab says why. */
-  async function inRepository<T>(
-    folder: string,
-    batch: (repository: Repository) => Promise<T>,
-  ): Promise<T | undefined> {
+  async function inRepository<T>(folder: string, work: (repository: Repository) => Promise<T>): Promise<T | undefined> {
     const signal = AbortSignal.any([closing.signal, AbortSignal.timeout(DEADLINE_MS)])
     try {
       const opened = await openRepository(folder, await catalog.loginEnvironment(), signal)
-      return opened.ok ? await batch(await writingTo(opened.value, scratch)) : undefined
+      return opened.ok ? await work(await writingTo(opened.value, scratch)) : undefined
     } catch {
       return undefined
     }
@@ -123,8 +130,8 @@ export function watchOverlaps({ sessions, store, catalog, tracker, paths }: Need
     const all = [...watched.values()]
     const isSweepDue = looked++ % LOOKS_PER_SWEEP === 0
     if (isSweepDue) await sweep()
-    for (const each of all) if (isSweepDue || stirred.has(each.id)) each.work = each.changed = undefined
-    stirred.clear()
+    for (const each of all) if (isSweepDue || changedSessions.has(each.id)) each.work = each.changed = undefined
+    changedSessions.clear()
     if (all.length > 1) {
       for (const each of all) {
         if (each.checkout === undefined) each.checkout = (await inRepository(each.folder, locate)) ?? null
@@ -139,8 +146,8 @@ export function watchOverlaps({ sessions, store, catalog, tracker, paths }: Need
     changed.emit(found)
   }
 
-  function stir(id: string): void {
-    stirred.add(id)
+  function markChanged(id: string): void {
+    changedSessions.add(id)
     looks.request()
   }
 
@@ -150,19 +157,19 @@ export function watchOverlaps({ sessions, store, catalog, tracker, paths }: Need
       // At rest, a change of its view is its agent going, or the session being put away.
       const quiet = status === known.status && status !== 'idle' && !archived
       known.status = status
-      if (!quiet) stir(id)
+      if (!quiet) markChanged(id)
     } else if ((status === 'working' || status === 'background') && mode !== 'plan' && agent !== TERMINAL) {
       watched.set(id, { id, folder, status, named: new Set(), edited: new Set() })
-      stir(id)
+      markChanged(id)
     }
   }
 
   const subscriptions = [
     sessions.onChange(follow),
     sessions.onRemove((id) => watched.delete(id) && looks.request()),
-    store.onTranscriptUpdate((news) => {
-      const known = watched.get(news.session)
-      if (known && takeUpdates(known, news)) stir(known.id)
+    store.onTranscriptUpdate((update) => {
+      const known = watched.get(update.session)
+      if (known && takeUpdates(known, update)) markChanged(known.id)
     }),
   ]
 
@@ -172,7 +179,7 @@ export function watchOverlaps({ sessions, store, catalog, tracker, paths }: Need
     settled: looks.settled,
 
     recheck(): void {
-      for (const id of overlaps.flatMap((overlap) => overlap.sessions)) stir(id)
+      for (const id of overlaps.flatMap((overlap) => overlap.sessions)) markChanged(id)
     },
 
     async close(): Promise<void> {

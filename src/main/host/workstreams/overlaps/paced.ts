@@ -5,8 +5,8 @@ const MIN_REST_MS = 400
 /** In a repository where a look is slow, looking takes a fifth of the time at most. */
 const REST_PER_WORK = 4
 
-/** Runs a batch when asked, one run at a time and with a rest after each. Requests made meanwhile share the next run. */
-export function paced(batch: () => Promise<void>, stop: AbortSignal) {
+/** Does some work when asked, one run at a time and with a rest after each. Requests made meanwhile share the next run. */
+export function paced(work: () => Promise<void>, stop: AbortSignal) {
   let next: Promise<void> | undefined
   let last = Promise.resolve()
   let restUntil = 0
@@ -16,7 +16,7 @@ export function paced(batch: () => Promise<void>, stop: AbortSignal) {
     next = undefined
     if (stop.aborted) return
     const started = performance.now()
-    await batch()
+    await work()
     const ended = performance.now()
     restUntil = ended + Math.max(MIN_REST_MS, REST_PER_WORK * (ended - started))
   }

@@ -5,10 +5,15 @@ import type { Work } from './checkout.ts'
 /** Enough for every pair of the sessions that are watched at once. */
 const REMEMBERED_ANSWERS = 1000
 
-export type Trials = ReturnType<typeof createTrials>
-
 /** Asks git how two lines of work relate. Commits never change, so each question is asked once. */
-export function createTrials() {
+export interface Trials {
+  /** The files that both have changed since they parted. */
+  changedByBoth(git: Git, one: Work, other: Work): Promise<string[]>
+  /** The files on which a merge would stop, or nothing if this git cannot try one. */
+  conflicts(git: Git, one: Work, other: Work): Promise<string[] | undefined>
+}
+
+export function createTrials(): Trials {
   const answers = new BoundedMap<string, Buffer>(REMEMBERED_ANSWERS)
 
   async function ask(git: Git, args: string[], input = ''): Promise<Buffer> {
@@ -22,7 +27,6 @@ export function createTrials() {
     fieldsOf(await ask(git, ['diff-tree', '-r', '-z', '--name-only', '--no-renames', from, to]))
 
   return {
-    /** The files that both have changed since they parted. */
     async changedByBoth(git: Git, one: Work, other: Work): Promise<string[]> {
       if (!one.head || !one.commit || !other.head || !other.commit) return []
       const base =
@@ -34,7 +38,6 @@ export function createTrials() {
       return (await changed(git, base, one.commit)).filter((path) => theirs.has(path))
     },
 
-    /** The files on which a merge would stop, or nothing if this git cannot try one. */
     async conflicts(git: Git, one: Work, other: Work): Promise<string[] | undefined> {
       // With --stdin a conflict is an answer, and not an exit code.
       const args = ['merge-tree', '--write-tree', '--stdin', '--name-only', '--no-messages']

@@ -28,7 +28,7 @@ export interface Watched {
 const mayHaveWritten = (item: Item) =>
   item.kind === 'step' ? item.state !== 'running' : item.kind === 'stdout' || item.kind === 'stderr'
 
-/** Notes the files that the news names as edited. Says whether any file may have changed, as a command can change any. */
+/** Notes the files that an update names as edited. Says whether any file may have changed, as a command can change any. */
 export function takeUpdates({ named, edited }: Watched, { patches }: TranscriptUpdate): boolean {
   if (patches === null) return true
   const items = patches.flatMap((patch) => (patch.op === 'put' ? [patch.item] : []))
@@ -43,7 +43,7 @@ export async function traceEdits({ folder, named, edited }: Watched, { top, pref
   for (const path of named) {
     named.delete(path)
     const within = await placeInside(folder, path)
-    const place = within === undefined ? await placeInside(top, path) : prefix + within
-    if (place !== undefined) edited.add(place)
+    const fromTop = within === undefined ? await placeInside(top, path) : prefix + within
+    if (fromTop !== undefined) edited.add(fromTop)
   }
 }

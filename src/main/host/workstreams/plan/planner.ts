@@ -3,14 +3,16 @@ import { createSignal } from '#core/signal.ts'
 import type { Call, Placement, PlanStep, PlanView } from '#core/workstreams/plan.ts'
 import { describeProblem, type Spec } from '#core/workstreams/spec.ts'
 import type { Inspection } from '#core/workstreams/view.ts'
-import type { BaseServices } from '../../services.ts'
-import type { SpecsPlace, Workstreams } from '../service.ts'
+import type { Sessions } from '../../sessions/sessions.ts'
+import type { Store } from '../../store/store.ts'
+import type { AgentNeeds } from '../agents.ts'
+import type { SpecsLocation, Workstreams } from '../service.ts'
 import { writeDependencies } from './accept.ts'
 import { consult } from './consult.ts'
 import { digestOf } from './questions.ts'
 import { loadAnswers } from './saved.ts'
 
-export interface PlanRequest extends SpecsPlace {
+export interface PlanRequest extends SpecsLocation {
   agent: string
   steps: PlanStep[]
 }
@@ -23,11 +25,11 @@ export interface Planner {
     watch?: { signal?: AbortSignal; onProgress?(view: PlanView): void },
   ): Promise<Result<PlanView>>
   /** What is under way, or else the last answers, which outlast a restart. */
-  latest(place: SpecsPlace): Promise<Result<PlanView>>
+  latest(location: SpecsLocation): Promise<Result<PlanView>>
   onChange(listener: (view: PlanView) => void): () => void
   stop(specsFolder: string): Promise<void>
   /** Writes the dependencies into the specs' frontmatter and remembers the order. Gives the files that changed. */
-  accept(place: SpecsPlace, plan: Placement[]): Promise<Result<string[]>>
+  accept(location: SpecsLocation, plan: Placement[]): Promise<Result<string[]>>
   discard(specsFolder: string): Promise<Result<void>>
   close(): Promise<void>
 }
@@ -44,14 +46,19 @@ function dated<Known extends Call<unknown>>(call: Known, specs: Spec[]): Known {
   return call.state === 'answered' ? { ...call, outdated: call.digest !== digestOf(specs) } : call
 }
 
+interface PlannerNeeds extends AgentNeeds {
+  store: Store
+  sessions: Sessions
+}
+
 export function createPlanner(
-  { store, sessions, catalog, adapter }: Pick<BaseServices, 'store' | 'sessions' | 'catalog' | 'adapter'>,
+  { store, sessions, catalog, adapter }: PlannerNeeds,
   workstreams: Pick<Workstreams, 'inspect'>,
 ): Planner {
   const runs = new Map<string, Run>()
   const changed = createSignal<PlanView>()
 
-  async function inspectSound({ folder, specs }: SpecsPlace): Promise<Result<Inspection>> {
+  async function inspectSound({ folder, specs }: SpecsLocation): Promise<Result<Inspection>> {
     const found = await workstreams.inspect({ folder, specs })
     const problems = found.ok ? found.value.problems : []
     return problems.length > 0 ? fail(problems.map(describeProblem).join('\n')) : found
@@ -95,10 +102,10 @@ export function createPlanner(
     discard,
     stop,
 
-    async run({ agent, steps, ...place }, { signal, onProgress } = {}) {
+    async run({ agent, steps, ...location }, { signal, onProgress } = {}) {
       const known = catalog.require(agent)
       if (!known.ok) return known
-      const found = await inspectSound(place)
+      const found = await inspectSound(location)
       if (!found.ok) return found
       const inspection = found.value
       const earlier = await answersFor(inspection)
@@ -137,8 +144,8 @@ export function createPlanner(
       return ok(runs.get(found.value.specsFolder)?.view ?? answers)
     },
 
-    async accept(place, plan) {
-      const found = await inspectSound(place)
+    async accept(location, plan) {
+      const found = await inspectSound(location)
       if (!found.ok) return found
       const { specsFolder, specs } = found.value
       if (runs.has(specsFolder)) return fail(BUSY)

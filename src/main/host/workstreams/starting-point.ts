@@ -4,8 +4,8 @@ import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import type { Batch } from '#core/workstreams/batch.ts'
 import { findFolder } from '../../system/files/folder.ts'
 import { ask, commitOf, type Git, lineOf } from '../projects/git/git.ts'
-import type { Gits } from './gits.ts'
-import type { SpecsPlace } from './service.ts'
+import type { GitRunner } from '../projects/git/git-runner.ts'
+import type { SpecsLocation } from './service.ts'
 
 const NO_COMMIT = 'This repository has no commit yet. Commit your files first: each worktree starts from a commit.'
 const DETACHED =
@@ -14,19 +14,25 @@ const NO_IDENTITY =
   'Git has no identity to commit with. Run “git config --global user.name NAME” and “git config --global user.email ADDRESS”.'
 
 /** Where work starts from, and where it is merged. */
-export interface Place {
+export interface StartingPoint {
   repository: string
   /** The way from the top to the folder that was named. */
   prefix: string
   base: string
 }
 
-export async function findTop(gits: Gits, name: string, home: string): Promise<Result<Omit<Place, 'base'>>> {
+export async function findTop(
+  gitRunner: GitRunner,
+  name: string,
+  home: string,
+): Promise<Result<Omit<StartingPoint, 'base'>>> {
   const folder = await findFolder(name, home)
   if (!folder.ok) return folder
   try {
     const asked = ['rev-parse', '--show-toplevel', '--show-prefix']
-    const [top = '', prefix = ''] = lineOf(await gits.within(folder.value)(asked, { env: { LC_ALL: 'C' } })).split('\n')
+    const [top = '', prefix = ''] = lineOf(await gitRunner.within(folder.value)(asked, { env: { LC_ALL: 'C' } })).split(
+      '\n',
+    )
     return ok({ repository: await realpath(top), prefix })
   } catch (error) {
     return /not a git repository|in a work tree/.test(messageOf(error))
@@ -56,10 +62,15 @@ export async function checkNewBranch(git: Git, name: string): Promise<Result<voi
 }
 
 /** Without `base`, the branch that is checked out is the base. */
-export async function findPlace(gits: Gits, folder: string, home: string, base?: string): Promise<Result<Place>> {
-  const top = await findTop(gits, folder, home)
+export async function findStartingPoint(
+  gitRunner: GitRunner,
+  folder: string,
+  home: string,
+  base?: string,
+): Promise<Result<StartingPoint>> {
+  const top = await findTop(gitRunner, folder, home)
   if (!top.ok) return top
-  const git = gits.at(top.value.repository)
+  const git = gitRunner.at(top.value.repository)
   if (base !== undefined) {
     const branches = await listBranches(git)
     if (branches.includes(base)) return ok({ ...top.value, base })
@@ -70,21 +81,21 @@ export async function findPlace(gits: Gits, folder: string, home: string, base?:
   return ref ? ok({ ...top.value, base: ref.replace(/^refs\/heads\//, '') }) : fail(DETACHED)
 }
 
-export async function checkIdentity(gits: Gits, repository: string): Promise<Result<void>> {
-  const git = gits.at(repository)
+export async function checkIdentity(gitRunner: GitRunner, repository: string): Promise<Result<void>> {
+  const git = gitRunner.at(repository)
   const found = await Promise.all(['AUTHOR', 'COMMITTER'].map((role) => ask(git, 'var', `GIT_${role}_IDENT`)))
   return found.every(Boolean) ? ok() : fail(NO_IDENTITY)
 }
 
-export function specsPath({ folder, specs }: SpecsPlace, repository: string): string {
+export function specsPath({ folder, specs }: SpecsLocation, repository: string): string {
   if (specs === undefined) return join(repository, 'specs')
   return isAbsolute(specs) || /^(~[\\/]|")/.test(specs) ? specs : join(folder, specs)
 }
 
 /** The batches of a repository. One that was deleted, and made anew at the same path, has none. */
-export async function batchesIn(gits: Gits, repository: string, batches: Batch[]): Promise<Batch[]> {
+export async function batchesIn(gitRunner: GitRunner, repository: string, batches: Batch[]): Promise<Batch[]> {
   const here = batches.filter((batch) => batch.repository === repository)
   const roots = new Set(here.map(({ root }) => root))
-  for (const root of roots) if (!(await commitOf(gits.at(repository), root))) roots.delete(root)
+  for (const root of roots) if (!(await commitOf(gitRunner.at(repository), root))) roots.delete(root)
   return here.filter(({ root }) => roots.has(root))
 }

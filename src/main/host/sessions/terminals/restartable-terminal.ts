@@ -10,7 +10,7 @@ import type { Terminal } from './terminal.ts'
 /** What is typed while the shell starts is kept for it, up to this many keys and pastes. */
 const MAX_EARLY_WRITES = 1000
 
-export interface ShellServices {
+export interface TerminalContext {
   loginEnvironment(): Promise<Environment>
   palette(): Palette | undefined
   onOutput?(text: string): void
@@ -26,10 +26,36 @@ export type FindProgram = (login: Environment) => Promise<Result<Program>>
 
 type Viewer = (update: TerminalUpdate) => void
 
-export type Shell = ReturnType<typeof createShell>
-
 /** A session's terminal: the user's shell or an agent, started on demand and again after it has ended. */
-export function createShell(folder: string, services: ShellServices, findProgram: FindProgram = findShell) {
+export interface RestartableTerminal {
+  folder: string
+  state(): TerminalState
+  /** It is starting or running. */
+  isLive(): boolean
+  activity(): Activity
+  onChange(listener: () => void): () => void
+  /** Does nothing while it is live. */
+  start(): void
+  /** Resolves when the process tree is gone. */
+  stop(): Promise<void>
+  /** How the latest start ended, once its process tree is gone. */
+  ended(): Promise<TerminalState>
+  write(data: string | Buffer): Result<void>
+  /** Starts it if need be, pastes a text and presses Enter. */
+  enter(text: string): void
+  /** Sends the viewer the whole screen, and then each change. It has one viewer at most. */
+  attach(viewer: Viewer, size: TerminalSize): void
+  detach(): void
+  /** The viewer has drawn this much more. */
+  acknowledge(chars: number): void
+  resize(size: TerminalSize): void
+}
+
+export function createRestartableTerminal(
+  folder: string,
+  context: TerminalContext,
+  findProgram: FindProgram = findShell,
+): RestartableTerminal {
   const changed = createSignal()
   let state: TerminalState = { type: 'stopped' }
   let activity: Activity = { name: '', busy: false }
@@ -37,7 +63,7 @@ export function createShell(folder: string, services: ShellServices, findProgram
   let viewer: Viewer | undefined
   let size: TerminalSize | undefined
   let early: ((started: Terminal) => void)[] = []
-  let life = Promise.resolve()
+  let latestRun = Promise.resolve()
   let stopping = new AbortController()
 
   const isLive = () => state.type === 'starting' || state.type === 'running'
@@ -56,23 +82,25 @@ export function createShell(folder: string, services: ShellServices, findProgram
   /** Gives nothing if it is stopped first: a slow login shell must not hold up a quit. */
   async function launch(stopped: Promise<undefined>): Promise<Result<Terminal> | undefined> {
     const [login, { createTerminal }] = await Promise.all([
-      Promise.race([services.loginEnvironment(), stopped]),
+      Promise.race([context.loginEnvironment(), stopped]),
       import('./terminal.ts'),
     ])
     if (!login) return undefined
-    const shell = await findProgram(login)
-    if (!shell.ok) return shell
-    const { palette, onOutput } = services
-    return createTerminal({ ...shell.value, cwd: folder, size, palette, onActivity, onOutput })
+    const program = await findProgram(login)
+    if (!program.ok) return program
+    const { palette, onOutput } = context
+    return createTerminal({ ...program.value, cwd: folder, size, palette, onActivity, onOutput })
   }
 
-  async function live(): Promise<void> {
+  async function runToExit(): Promise<void> {
     stopping = new AbortController()
     const { signal } = stopping
     const stopped = new Promise<undefined>((resolve) => signal.addEventListener('abort', () => resolve(undefined)))
     activity = { name: '', busy: false }
     setState({ type: 'starting' })
-    const launched = await launch(stopped).catch((error) => fail(`The shell could not be started: ${messageOf(error)}`))
+    const launched = await launch(stopped).catch((error) =>
+      fail(`The program could not be started: ${messageOf(error)}`),
+    )
     const typed = early
     early = []
     if (!launched?.ok) return setState(launched ? { type: 'failed', message: launched.error } : { type: 'stopped' })
@@ -93,7 +121,7 @@ export function createShell(folder: string, services: ShellServices, findProgram
   }
 
   function start(): void {
-    if (!isLive()) life = live()
+    if (!isLive()) latestRun = runToExit()
   }
 
   function write(data: string | Buffer): Result<void> {
@@ -109,8 +137,7 @@ export function createShell(folder: string, services: ShellServices, findProgram
     start,
     write,
     state: () => state,
-    /** How the latest start ended, once its process tree is gone. */
-    ended: () => life.then(() => state),
+    ended: () => latestRun.then(() => state),
     activity: () => activity,
     onChange: changed.subscribe,
     acknowledge: (chars: number) => terminal?.acknowledge(chars),
@@ -138,10 +165,9 @@ export function createShell(folder: string, services: ShellServices, findProgram
       terminal?.resize(size)
     },
 
-    /** Resolves when the process tree is gone. */
     async stop(): Promise<void> {
       stopping.abort()
-      await life
+      await latestRun
       // A screen that nobody is looking at is not worth its memory.
       if (!viewer) terminal = undefined
     },

@@ -1,18 +1,25 @@
 import { dirname } from 'node:path'
-import type { Environment } from '../processes/environment.ts'
-import { findExecutable } from '../processes/executable.ts'
-import { ask, commitOf, type Git, gitIn, joinFields } from '../projects/git/git.ts'
-import { openRepository, type Repository } from '../projects/git/repository.ts'
+import type { Environment } from '../../processes/environment.ts'
+import { findExecutable } from '../../processes/executable.ts'
+import { ask, commitOf, type Git, gitIn, joinFields } from './git.ts'
+import { openRepository, type Repository } from './repository.ts'
 
 /** A checkout of a very large repository, with files to fetch from LFS. */
 const DEADLINE_MS = 15 * 60_000
 
 export const NO_GIT = 'Git was not found. Install it, then try again.'
 
-export type Gits = ReturnType<typeof createGits>
+/** Runs git for worktrees and merges. No stop or quit ends a command half-way: each is short, and leaves git in order. */
+export interface GitRunner {
+  /** In any folder of a repository. */
+  within(folder: string): Git
+  /** At the top of a checkout. If that has lost its `.git`, git does not go on to a repository around it. */
+  at(top: string): Git
+  /** For snapshots and diffs. */
+  open(top: string): Promise<Repository>
+}
 
-/** Runs git for workstreams. No stop or quit ends a command half-way: each is short, and leaves git in order. */
-export function createGits(loginEnvironment: () => Promise<Environment>) {
+export function createGitRunner(loginEnvironment: () => Promise<Environment>): GitRunner {
   async function run(folder: string, own: Environment, ...[args, options]: Parameters<Git>): Promise<Buffer> {
     const login = await loginEnvironment()
     const program = await findExecutable('git', login)
@@ -21,17 +28,14 @@ export function createGits(loginEnvironment: () => Promise<Environment>) {
   }
 
   return {
-    /** In any folder of a repository. */
     within(folder: string): Git {
       return (...call) => run(folder, {}, ...call)
     },
 
-    /** At the top of a checkout. If that has lost its `.git`, git must not go on to a repository around it. */
     at(top: string): Git {
       return (...call) => run(top, { GIT_CEILING_DIRECTORIES: dirname(top) }, ...call)
     },
 
-    /** For snapshots and diffs. */
     async open(top: string): Promise<Repository> {
       const env = { ...(await loginEnvironment()), GIT_CEILING_DIRECTORIES: dirname(top) }
       const opened = await openRepository(top, env, AbortSignal.timeout(DEADLINE_MS))
