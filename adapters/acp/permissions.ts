@@ -1,6 +1,6 @@
 import type { RequestPermissionResponse } from '@agentclientprotocol/sdk'
 import { isRecord } from '#core/json.ts'
-import { DENIED, DENIED_SAYING } from '#core/policy/request.ts'
+import type { Denial } from '#core/policy/request.ts'
 import { summarise } from '#core/policy/summary.ts'
 import { messageOf } from '#core/result.ts'
 import type { DriverContext } from '../definition.ts'
@@ -41,9 +41,9 @@ export function createPermissions(context: DriverContext, calls: Calls, folder: 
 
   const warn = (text: string) => context.emit({ type: 'notice', level: 'warning', text })
 
-  function worthTelling(reason: string): boolean {
-    if (reason === DENIED) return false
-    return reason.startsWith(DENIED_SAYING) || reasonsLeft-- > 0
+  function worthTelling({ from, instruction }: Denial): boolean {
+    if (from === 'user') return instruction !== undefined
+    return reasonsLeft-- > 0
   }
 
   async function decide(
@@ -73,7 +73,7 @@ export function createPermissions(context: DriverContext, calls: Calls, folder: 
     if (answer.verdict === 'expired' || withdrawn.aborted) return CANCELLED
     if (answer.verdict === 'allow') return choose('allow_once')
     const reason = `${summarise(request)}\n${answer.reason}`
-    return { ...choose('reject_once'), ...(worthTelling(answer.reason) && noting({ reason })) }
+    return { ...choose('reject_once'), ...(worthTelling(answer) && noting({ reason })) }
   }
 
   return {

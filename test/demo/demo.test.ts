@@ -6,6 +6,7 @@ import { createInterface } from 'node:readline'
 import { stripVTControlCharacters } from 'node:util'
 import { expect, onTestFinished, test } from 'vitest'
 import { demoAdapter } from '#adapters/demo/index.ts'
+import { denialByUser } from '#core/policy/request.ts'
 import { todosOf } from '#core/transcript/todos.ts'
 import { ALLOW, DENY, outline, printed, startDriver, stepsIn, unanswered } from '../adapters/acp/harness.ts'
 import { scratchFolder } from '../support/scratch.ts'
@@ -93,7 +94,7 @@ test.for([
 })
 
 test('an instruction gets an honest answer', async () => {
-  const demo = startDemo({ answer: () => ({ verdict: 'deny', reason: 'The user denied this and said: try again' }) })
+  const demo = startDemo({ answer: () => denialByUser('try again') })
   await demo.prompt(PROMPT)
   expect([demo.asked.length, demo.lastWords()]).toEqual([1, expect.stringContaining('cannot act on that')])
 })

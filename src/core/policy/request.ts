@@ -47,14 +47,27 @@ export type Ruling =
   /** When the guard asks, the agent's own allow rules must not answer in the user's place. */
   | { verdict: 'ask'; by: 'guard' | 'mode'; reason?: string }
 
-/** How the user's denial is put to the agent, without and with an instruction. */
 export const DENIED = 'The user denied this.'
-export const DENIED_SAYING = 'The user denied this and said:'
+
+export interface Denial {
+  verdict: 'deny'
+  /** What the agent is told. */
+  reason: string
+  /** Missing for the policy's own denials. `nobody`: the user could not be asked. */
+  from?: 'user' | 'nobody'
+  /** What the user told the agent to do instead, in their own words. */
+  instruction?: string
+}
+
+export function denialByUser(instruction?: string): Denial {
+  if (!instruction) return { verdict: 'deny', reason: DENIED, from: 'user' }
+  return { verdict: 'deny', reason: `The user denied this and said: ${instruction}`, from: 'user', instruction }
+}
 
 /** The final answer that the agent gets. `answers` maps each question to what the user chose. */
 export type Answer =
   | { verdict: 'allow'; answers?: Record<string, string>; byUser?: boolean }
-  | { verdict: 'deny'; reason: string }
+  | Denial
   /** Withdrawn, or overtaken by a stop or an exit. */
   | { verdict: 'expired' }
 

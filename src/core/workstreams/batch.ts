@@ -4,14 +4,13 @@ import type { DiffSize, RunOptions } from './view.ts'
 /** How often a failed `verify` or git hook goes back to the agent. One that fails three times needs a person. */
 export const MAX_REPAIRS = 2
 
-export const NO_CHANGE = 'The agent changed nothing. Read its session to see why, then tell it more or retry.'
-
 /** What a workstream does next. Each phase can be run again from its start, which is all that recovery takes. */
 export type Phase = 'queued' | 'preparing' | 'working' | 'open' | 'review' | 'merging' | 'merged'
 
 /** Why a workstream stays in its phase until the user acts. */
 export interface Halt {
-  kind: 'waiting' | 'failed' | 'stopped' | 'interrupted'
+  /** `unchanged`: the agent finished without changing anything. It is shown as a failure, but can be merged. */
+  kind: 'waiting' | 'failed' | 'unchanged' | 'stopped' | 'interrupted'
   problem?: string
 }
 

@@ -1,6 +1,6 @@
 import type { SessionView } from '../session/session.ts'
 import { count } from '../text.ts'
-import { type Batch, type Halt, isDue, isSingle, NO_CHANGE, type Phase, type Workstream } from './batch.ts'
+import { type Batch, type Halt, isDue, isSingle, type Phase, type Workstream } from './batch.ts'
 import { findHeld, missingFor } from './schedule.ts'
 import type { BatchView, WorkstreamAction, WorkstreamState, WorkstreamView } from './view.ts'
 
@@ -20,13 +20,14 @@ const AT_REST: Partial<Record<Phase, string>> = {
 const HALTED: Record<Halt['kind'], string> = {
   waiting: 'Waits for you',
   failed: 'Failed',
+  unchanged: 'Failed',
   stopped: 'Stopped',
   interrupted: 'Signalbox ended before it did',
 }
 
 function standing(workstream: Workstream, batch: Batch, heldBy?: string, step?: string): [WorkstreamState, string] {
   const { phase, halt, unticked = [] } = workstream
-  if (halt) return [halt.kind, HALTED[halt.kind]]
+  if (halt) return [halt.kind === 'unchanged' ? 'failed' : halt.kind, HALTED[halt.kind]]
   if (phase === 'merged' && unticked.length > 0)
     return [phase, `Merged, without ${count(unticked.length, 'unticked file')}`]
   if (!isDue(workstream)) return [phase, AT_REST[phase] ?? '']
@@ -37,7 +38,7 @@ function standing(workstream: Workstream, batch: Batch, heldBy?: string, step?: 
 
 /** Merging nothing counts a spec as built and sets its dependents going, so the agent must have finished. */
 const hasResult = ({ phase, diff, halt }: Workstream): boolean =>
-  (phase === 'working' || phase === 'review') && (Boolean(diff?.files) || halt?.problem === NO_CHANGE)
+  (phase === 'working' || phase === 'review') && (Boolean(diff?.files) || halt?.kind === 'unchanged')
 
 function actionsFor(workstream: Workstream, state: WorkstreamState, batch: Batch): WorkstreamAction[] {
   switch (state) {

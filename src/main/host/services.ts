@@ -79,7 +79,7 @@ export async function startServices(
   const addons = await openAddons(paths, settings, { safeMode })
   addons.follow()
   const builder = createBuilder(paths, settings, findKeychain)
-  const catalog = createCatalog(settings, bundle, addons, builder.equip)
+  const catalog = createCatalog(settings, bundle, addons, builder.prepareLaunch)
   const terminals = createTerminals(catalog.loginEnvironment)
   const tracker = createTracker(store, catalog.loginEnvironment)
   const forks = createForks(store)

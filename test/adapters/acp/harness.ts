@@ -1,12 +1,13 @@
 import { onTestFinished } from 'vitest'
 import { acpFormat, createAcpAdapter } from '#adapters/acp/index.ts'
+import { denialByUser } from '#core/policy/request.ts'
 import { textOf } from '#core/transcript/content.ts'
 import { describeStep } from '#core/transcript/describe.ts'
 import { record, transcriptOf } from '../../support/transcript.ts'
 
 export const FOLDER = '/tmp/demo-repo'
 export const ALLOW = { verdict: 'allow' }
-export const DENY = { verdict: 'deny', reason: 'The user denied this.' }
+export const DENY = denialByUser()
 
 /** An answer that comes only as an expiry, like a user who is away. */
 export const unanswered = (_request, withdrawn) =>

@@ -1,8 +1,10 @@
 import { describe, expect, test } from 'vitest'
+import { denialByUser } from '#core/policy/request.ts'
 import { busyAgent, command, OPTIONS, text } from './fake-agent.ts'
 import { DENY, FOLDER, outline, stepsIn, unanswered } from './harness.ts'
 
 const denying = (reason) => ({ answer: () => ({ verdict: 'deny', reason }) })
+const instructing = { answer: () => denialByUser('use a database') }
 const INSTRUCTION = 'The user denied this and said: use a database'
 const only = (...kinds) => OPTIONS.filter(({ kind }) => kinds.includes(kind))
 
@@ -40,7 +42,7 @@ describe('an answer', () => {
 
 describe('the reason for a denial', () => {
   test('follows as a prompt, inside the same turn', async () => {
-    const agent = await busyAgent(denying(INSTRUCTION))
+    const agent = await busyAgent(instructing)
     await agent.requestPermission(command('touch a'))
     agent.update('tool_call_update', { toolCallId: 'touch a', status: 'failed', content: [text('Rejected')] })
     agent.say('Skipped.')
@@ -76,7 +78,7 @@ describe('the reason for a denial', () => {
   })
 
   test('does not follow a stop', async () => {
-    const agent = await busyAgent(denying(INSTRUCTION))
+    const agent = await busyAgent(instructing)
     await agent.requestPermission(command('touch a'))
     agent.driver.interrupt()
     await agent.next('session/cancel')

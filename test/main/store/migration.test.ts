@@ -128,6 +128,17 @@ const batch = {
   options: { agent: 'demo', mode: 'ask', atOnce: 1, review: true },
 }
 
+test('a workstream whose agent changed nothing is still told from one that failed', async () => {
+  const problem = 'The agent changed nothing. Read its session to see why, then tell it more or retry.'
+  const unchanged = { ...workstream, halt: { kind: 'failed', problem } }
+  const file = writeOldDatabase({
+    sessions: [{ id: 's', folder: '/w/one' }],
+    state: { 'cleaned-job:s': { ...batch, workstreams: [unchanged] } },
+  })
+  const { read } = await migrate(file)
+  expect((await read('cleanedBatchOf', 's')).workstreams[0].halt).toEqual({ kind: 'unchanged', problem })
+})
+
 test('the records that the release’s own file lacks are moved too', async () => {
   const answered = { state: 'answered', session: 's', digest: 'd' }
   const plan = {

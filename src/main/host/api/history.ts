@@ -10,7 +10,7 @@ import type {
 import { fail, ok, type Result } from '#core/result.ts'
 import { createSignal } from '#core/signal.ts'
 import { findFolder } from '../../system/files/folder.ts'
-import { findPlaces, sizesIn } from '../history/import/discover.ts'
+import { findCandidates, sizesIn } from '../history/import/discover.ts'
 import { type AgentHome, findHomes, type HomeNeeds } from '../history/import/homes.ts'
 import type { Importer } from '../history/import/importer.ts'
 import type { Services } from '../services.ts'
@@ -24,7 +24,7 @@ export interface ImportTracker {
 }
 
 async function measure({ agent, home, folders }: AgentHome, signal: AbortSignal): Promise<AgentHistory> {
-  const sizes = await sizesIn(await Array.fromAsync(findPlaces(folders, signal)))
+  const sizes = await sizesIn(await Array.fromAsync(findCandidates(folders, signal)))
   return { agent, home, files: sizes.length, bytes: sizes.reduce((sum, size) => sum + size, 0) }
 }
 

@@ -74,7 +74,7 @@ export function createSessionHost(sessions: Sessions, catalog: Catalog, home: st
       // Approving a plan would take a read-only call out of plan mode.
       const unsubscribe = sessions.onChange((view) => {
         const plan = view.id === id && outputSchema && view.approvals.find(({ subject }) => subject.kind === 'plan')
-        if (plan) session.refuse(plan.id, NO_PLANS)
+        if (plan) session.refuse(plan.id, { verdict: 'deny', reason: NO_PLANS })
       })
 
       return ok<HostedSession>({

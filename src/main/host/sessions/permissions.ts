@@ -8,9 +8,9 @@ import { decide, grantsFor, type PolicyScope, pathsOf, searchesOf } from '#core/
 import {
   type Answer,
   type Asked,
-  DENIED,
-  DENIED_SAYING,
   type Decider,
+  type Denial,
+  denialByUser,
   type PermissionRequest,
   type Ruling,
 } from '#core/policy/request.ts'
@@ -41,7 +41,7 @@ export interface Permissions {
   /** Gives the policy's ruling without asking the user. Only a denial is logged. */
   screen(request: PermissionRequest): Promise<Ruling>
   answer(approval: Approval, reply: UserReply): Result<void>
-  refuse(approval: string, reason: string): void
+  refuse(approval: string, denial: Denial): void
   expire(approval: string): void
 }
 
@@ -59,8 +59,13 @@ function inShort(request: PermissionRequest): Asked {
 
 function answerOf(reply: UserReply): Answer {
   if (reply.verdict === 'allow') return { verdict: 'allow', answers: reply.answers, byUser: true }
-  const instruction = reply.instruction?.trim()
-  return { verdict: 'deny', reason: instruction ? `${DENIED_SAYING} ${instruction}` : DENIED }
+  return denialByUser(reply.instruction?.trim())
+}
+
+/** The log keeps the user's own words, without the sentence around them that is meant for the model. */
+function loggedReason(answer: Answer): string | undefined {
+  if (answer.verdict !== 'deny') return undefined
+  return answer.from === 'user' ? answer.instruction : answer.reason
 }
 
 export function createPermissions(
@@ -100,9 +105,7 @@ export function createPermissions(
 
   /** The agent hears nothing that the log could lose. */
   async function conclude(request: PermissionRequest, answer: Answer, by?: Decider): Promise<Answer> {
-    const told = answer.verdict === 'deny' ? answer.reason : ''
-    // The log keeps the user's own words, without the sentence around them that is meant for the model.
-    const reason = (by === 'user' ? told.slice(`${DENIED_SAYING} `.length) : told) || undefined
+    const reason = loggedReason(answer)
     await session.log({ type: 'decision', decision: { verdict: answer.verdict, by, ...inShort(request), reason } })
     return answer
   }
@@ -127,7 +130,7 @@ export function createPermissions(
 
   return {
     expire,
-    refuse: (id: string, reason: string) => settle(id, { verdict: 'deny', reason }, 'mode'),
+    refuse: (id, denial) => settle(id, denial, 'mode'),
 
     answer({ id, offer, subject }: Approval, reply: UserReply): Result<void> {
       if (subject.kind === 'form' && reply.verdict === 'allow') {

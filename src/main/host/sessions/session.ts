@@ -1,7 +1,7 @@
 import type { DriverEvent, Launch, RunOptions } from '#adapters/definition.ts'
 import type { UserReply } from '#core/contract/contract.ts'
 import type { ConsoleRecord, ExitReason } from '#core/log.ts'
-import type { Mode } from '#core/policy/request.ts'
+import type { Denial, Mode } from '#core/policy/request.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import type { Purpose } from '#core/session/handoff.ts'
 import type { Prompt, SessionRecord, SessionView } from '#core/session/session.ts'
@@ -41,7 +41,7 @@ export interface TurnControls {
   onStop(listener: () => void): () => void
   answer(approval: string, reply: UserReply): Result<void>
   /** Denies a request on behalf of the mode, not of the user. */
-  refuse(approval: string, reason: string): void
+  refuse(approval: string, denial: Denial): void
 }
 
 /** What code that drives a conversation adds to its agent's starts. It is never stored: the variables may hold a key. */

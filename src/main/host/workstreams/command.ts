@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util'
 import type { AgentDefinition, Driver, DriverContext } from '#adapters/definition.ts'
-import { type Answer, DENIED, type Mode } from '#core/policy/request.ts'
+import type { Answer, Denial, Mode } from '#core/policy/request.ts'
 import { COMMAND } from '#core/session/session.ts'
 import { tail } from '#core/text.ts'
 import { plainText } from '#core/transcript/plain-text.ts'
@@ -16,13 +16,17 @@ const DEADLINE_MINUTES = 60
 const OUTPUT_CHARS = 6000
 
 /** What an agent is told of a question that the command line had no terminal for. */
-export const NOBODY = 'Nobody is there to ask, so this is denied. Go on without it if you can.'
+export const NOBODY: Denial = {
+  verdict: 'deny',
+  from: 'nobody',
+  reason: 'Nobody is there to ask, so this is denied. Go on without it if you can.',
+}
 
-/** These denials are worded for a model, and a command's is read by a person. */
-const FOR_THE_USER = new Map([
-  [NOBODY, 'There was no terminal to ask on. Run again in a terminal, or with --mode auto.'],
-  [DENIED, 'You denied it.'],
-])
+/** A denial's reason is worded for a model, and a command's is read by a person. */
+function explainDenial({ from, instruction, reason }: Denial): string {
+  if (from === 'nobody') return 'There was no terminal to ask on. Run again in a terminal, or with --mode auto.'
+  return from === 'user' && !instruction ? 'You denied it.' : reason
+}
 
 /** Waits for one command, which comes only once the policy has let it pass, and runs it in the system's shell. */
 const RUNNER = `require('node:readline').createInterface(process.stdin).once('line', (line) => {
@@ -112,7 +116,7 @@ export async function runCommand(step: Step, command: Command): Promise<CommandE
   const adapter = defineProgram(command, purposes[kind], {
     answered(answer) {
       ran = answer.verdict === 'allow'
-      if (answer.verdict === 'deny') end(`was not run. ${FOR_THE_USER.get(answer.reason) ?? answer.reason}`)
+      if (answer.verdict === 'deny') end(`was not run. ${explainDenial(answer)}`)
       if (ran)
         deadline = setTimeout(end, DEADLINE_MINUTES * 60_000, `ran for ${DEADLINE_MINUTES} minutes, and was ended.`)
     },

@@ -1,6 +1,6 @@
 import type { TurnEnd } from '#adapters/runs/host.ts'
 import type { ChangedFile } from '#core/changes/changes.ts'
-import { halted, isSingle, NO_CHANGE, type WorkstreamEvent } from '#core/workstreams/batch.ts'
+import { halted, isSingle, type WorkstreamEvent } from '#core/workstreams/batch.ts'
 import { BRIEF, promptFor } from '#core/workstreams/prompts.ts'
 import { runTurn } from '../sessions/hosted.ts'
 import type { Session } from '../sessions/session.ts'
@@ -10,6 +10,8 @@ import { changedFiles, changedUpTo, sizeOf } from './diff.ts'
 import { findUnmergeable } from './nested-work.ts'
 import { ensureWorktree, prepare } from './prepare.ts'
 import type { Step } from './step.ts'
+
+const NO_CHANGE = 'The agent changed nothing. Read its session to see why, then tell it more or retry.'
 
 export function sessionOf({ sessions, workstream }: Step): Session | undefined {
   const found = sessions.get(workstream().session)
@@ -78,7 +80,7 @@ async function finishSpec(step: Step): Promise<WorkstreamEvent> {
   )
   if (event) return event
   const { start, landed } = step.workstream()
-  return isWhole && tip === start && !landed ? halted('failed', NO_CHANGE) : { type: 'worked' }
+  return isWhole && tip === start && !landed ? halted('unchanged', NO_CHANGE) : { type: 'worked' }
 }
 
 /** A diff that cannot be shown is no reason to stop. */

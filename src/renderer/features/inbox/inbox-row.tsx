@@ -44,6 +44,7 @@ export function InboxRow({ item, settled, number, onFocus, onAnswer }: Props) {
     onAnswer: (byKey: boolean) => row.current && onAnswer(row.current, byKey),
   }
   const state = settled ? 'is settled' : stateOf(item)
+  const tone = item.kind === 'approval' ? 'waiting' : 'bad'
   return (
     <li
       ref={row}
@@ -54,7 +55,7 @@ export function InboxRow({ item, settled, number, onFocus, onAnswer }: Props) {
       onFocus={onFocus}
     >
       <div className="inbox-source row">
-        <Dot tone={settled ? 'idle' : item.kind === 'approval' ? 'waiting' : 'bad'} />
+        <Dot tone={settled ? 'idle' : tone} />
         <SessionLink session={session} />
         <span className="muted small ellipsis" title={session.folder}>
           {agent.name} · {baseName(session.folder)}

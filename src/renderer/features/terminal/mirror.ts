@@ -19,20 +19,31 @@ interface MirrorEvents {
   onFind(): void
 }
 
-export type Mirror = ReturnType<typeof createMirror>
+export interface Mirror {
+  /** Shows the terminal here, also if another window has taken it. */
+  attach(): Promise<void>
+  focus(): void
+  setScreenReader(on: boolean): void
+  onMatches: SearchAddon['onDidChangeResults']
+  /** Upwards is the usual way: the newest output is at the bottom. */
+  find(text: string, direction: 'up' | 'down', incremental?: boolean): void
+  endFind(): void
+  dispose(): void
+}
 
-/** Shows in `host` the screen that main keeps for a session. */
-export function createMirror(host: HTMLElement, session: string, { onState, onFind }: MirrorEvents) {
-  const terminal = createXterm(host)
-  const [fit, search] = [new FitAddon(), new SearchAddon()]
-  const life = new AbortController()
-  const { signal } = life
+/** Shows in `container` the screen that main keeps for a session. */
+export function createMirror(container: HTMLElement, session: string, { onState, onFind }: MirrorEvents): Mirror {
+  const terminal = createXterm(container)
+  const fit = new FitAddon()
+  const search = new SearchAddon()
+  const disposed = new AbortController()
+  const { signal } = disposed
   let colours = applyTheme()
   let view: string | undefined
   let resizing: number | undefined
 
   function applyTheme() {
-    const read = readTheme(host)
+    const read = readTheme(container)
     terminal.options.theme = read.theme
     void bridge.setTerminalPalette({ palette: read.palette })
     return read
@@ -93,9 +104,9 @@ export function createMirror(host: HTMLElement, session: string, { onState, onFi
   const observer = new ResizeObserver(() => {
     resizing ??= window.setTimeout(resize, RESIZE_MS)
   })
-  observer.observe(host)
+  observer.observe(container)
   // Its cells change size with the zoom and from one display to another.
-  for (const screen of host.getElementsByClassName('xterm-screen')) observer.observe(screen)
+  for (const screen of container.getElementsByClassName('xterm-screen')) observer.observe(screen)
   const onTheme = () => {
     colours = applyTheme()
   }
@@ -112,7 +123,6 @@ export function createMirror(host: HTMLElement, session: string, { onState, onFi
     },
     onMatches: search.onDidChangeResults,
 
-    /** Upwards is the usual way: the newest output is at the bottom. */
     find(text: string, direction: 'up' | 'down', incremental = false): void {
       const { match } = colours
       const decorations = {
@@ -125,7 +135,7 @@ export function createMirror(host: HTMLElement, session: string, { onState, onFi
     endFind: () => search.clearDecorations(),
 
     dispose(): void {
-      life.abort()
+      disposed.abort()
       detach()
       unsubscribe()
       observer.disconnect()

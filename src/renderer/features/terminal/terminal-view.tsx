@@ -48,7 +48,7 @@ export interface TerminalProps {
 }
 
 export function TerminalView({ session, guest, label = 'Terminal', takesFocus = true }: TerminalProps) {
-  const host = useRef<HTMLDivElement>(null)
+  const container = useRef<HTMLDivElement>(null)
   const findField = useRef<HTMLInputElement>(null)
   const [mirror, setMirror] = useState<Mirror>()
   const [state, setState] = useState<MirrorState>({ type: 'starting' })
@@ -56,8 +56,8 @@ export function TerminalView({ session, guest, label = 'Terminal', takesFocus = 
   const [finding, setFinding] = useState(false)
 
   useEffect(() => {
-    if (!host.current) return
-    const created = createMirror(host.current, session, {
+    if (!container.current) return
+    const created = createMirror(container.current, session, {
       onState: setState,
       onFind() {
         setFinding(true)
@@ -87,7 +87,7 @@ export function TerminalView({ session, guest, label = 'Terminal', takesFocus = 
       aria-label={label}
       aria-description={`Control and backquote leaves it.${screenReader ? '' : ' To hear its output, turn on screen reader mode in Settings.'}`}
     >
-      <div ref={host} className="terminal-screen" />
+      <div ref={container} className="terminal-screen" />
       {finding && mirror && <FindBar mirror={mirror} field={findField} onClose={() => setFinding(false)} />}
       {state.type === 'elsewhere' && (
         <Ended text="Another window shows this terminal." action="Show it here" onStart={showHere} />

@@ -14,8 +14,6 @@ import { findAddress } from './address.ts'
 import { createKeys, type FindKeychain, readKey } from './keys.ts'
 import { conversationFile, SETUP_VARIABLE, type Setup } from './setup.ts'
 
-export type Builder = ReturnType<typeof createBuilder>
-
 /** What the builder asks of the host's sessions. */
 interface FollowedSessions {
   list(): SessionView[]
@@ -24,8 +22,22 @@ interface FollowedSessions {
   rest(id: string): void
 }
 
-/** The owner's side of the builder agent: what its process is started with, and what it leaves behind. */
-export function createBuilder(paths: Paths, settings: SettingsFile, findKeychain: FindKeychain) {
+export interface Builder {
+  /** The server, key and model that the builder would use in this environment. */
+  setupIn(env: Environment): Promise<Result<Setup>>
+  /** The set-up is added at the launch alone, so that no command of the session inherits the key. */
+  prepareLaunch(agent: LocatedAgent): Promise<Result<LocatedAgent, Failure>>
+  /** The names of the variables that hold the builder's key. Empty for any other agent. */
+  secretVariables(agent: string, env: Environment): Promise<string[]>
+  status(env: Environment): Promise<BuilderStatus>
+  /** Saves the key of the current server, or forgets it with `null`. */
+  setKey(key: string | null, env: Environment): Promise<Result<void>>
+  /** Ends a process whose set-up is out of date once it rests, and deletes a conversation with its session. */
+  followSessions(sessions: FollowedSessions): void
+}
+
+/** The host's side of the builder agent: what its process is started with, and what it leaves behind. */
+export function createBuilder(paths: Paths, settings: SettingsFile, findKeychain: FindKeychain): Builder {
   const keys = createKeys(join(paths.data, 'builder', 'keys.json'), findKeychain)
   const conversations = join(paths.data, 'builder', 'conversations')
   const changed = createSignal()
@@ -51,8 +63,7 @@ export function createBuilder(paths: Paths, settings: SettingsFile, findKeychain
   return {
     setupIn,
 
-    /** The set-up is added at the launch alone, so that no command of the session inherits the key. */
-    async equip(agent: LocatedAgent): Promise<Result<LocatedAgent, Failure>> {
+    async prepareLaunch(agent: LocatedAgent): Promise<Result<LocatedAgent, Failure>> {
       if (agent.adapter.id !== BUILDER) return ok(agent)
       const setup = await setupIn(agent.environment())
       if (!setup.ok) return fail({ kind: 'not-found', message: setup.error })
@@ -86,7 +97,6 @@ export function createBuilder(paths: Paths, settings: SettingsFile, findKeychain
       return saved
     },
 
-    /** Ends a process whose set-up is out of date once it rests, and deletes a conversation with its session. */
     followSessions(sessions: FollowedSessions): void {
       const nativeIds = new Map<string, string>()
       const outdated = new Set<string>()

@@ -12,7 +12,7 @@ import { type Batch, createSessionWriter, emptyBatch, findSession } from './sess
 import { createStamps } from './stamps.ts'
 import { type Conversation, usableTime } from './survey.ts'
 
-/** Bookkeeping alone is no news, so it waits for a record that is shown. But not in memory without bound. */
+/** Records that show nothing are held until one that is shown comes, up to this size. */
 const HELD_CHARS = 16 * BLOCK_BYTES
 
 const UNREADABLE_TIME =
@@ -36,7 +36,7 @@ async function* newBatches(found: Conversation, memory: Memory, reading: Reading
   let batch = emptyBatch()
   let size = 0
   const names = new Set<string>()
-  let isSuccess = false
+  let isWorthStoring = false
   let timesAreSound = true
 
   for await (const { file, line, text, facts, subagent } of recordsOf(found, reading)) {
@@ -58,15 +58,15 @@ async function* newBatches(found: Conversation, memory: Memory, reading: Reading
     batch.lines.push({ stream: 'stdout', ts, text: subagent ? enclose(subagent, text) : text })
     if (facts.spent) batch.spent = addUsage(batch.spent, facts.spent)
     if (facts.shown) batch.newest = Math.max(batch.newest ?? 0, ts)
-    isSuccess ||= facts.shown || facts.unknown !== undefined
+    isWorthStoring ||= facts.shown || facts.unknown !== undefined
     size += text.length
-    if (size < (isSuccess ? BLOCK_BYTES : HELD_CHARS)) continue
-    isSuccess = true
+    if (size < (isWorthStoring ? BLOCK_BYTES : HELD_CHARS)) continue
+    isWorthStoring = true
     yield { ...batch, packed: await packLines(batch.lines) }
     batch = emptyBatch()
     size = 0
   }
-  if (!reading.signal.aborted) yield { ...(isSuccess ? batch : emptyBatch()), names: [...names] }
+  if (!reading.signal.aborted) yield { ...(isWorthStoring ? batch : emptyBatch()), names: [...names] }
 }
 
 async function copy(found: Conversation, known: TargetSession | undefined, memory: Memory, context: ImportContext) {
@@ -124,11 +124,13 @@ export async function importConversation(
   try {
     const had = before && { session: before.id, runs: runs.value, source: found.source }
     const recalled = had ? await recall(memory.records, had, context) : ok()
-    const copied = recalled.ok ? await copy(found, known.value, memory, context) : recalled
+    if (!recalled.ok) return recalled
+    const copied = await copy(found, known.value, memory, context)
     if (!copied.ok) return copied
     const { session, added } = copied.value
     if (!session) return ok(undefined)
-    const status = !before ? 'created' : added > 0 ? 'updated' : 'unchanged'
+    const ofKnownSession = added > 0 ? 'updated' : 'unchanged'
+    const status = before ? ofKnownSession : 'created'
     const notes = [
       found.isOrphan && ORPHAN,
       !found.folder && `Its records name no folder, so its folder is ${session.view().folder}.`,

@@ -14,7 +14,7 @@ const PASSED_OVER = new Set(['.git', 'node_modules', SUBAGENTS_FOLDER])
 const JSON_LINES = /\.(?:jsonl|ndjson)(?:\.zst)?$/i
 
 /** One of the paths that the user gave, and what is in it. */
-export interface Place {
+export interface GivenPath {
   path: string
   candidates: (Candidate | Finding)[]
 }
@@ -55,7 +55,7 @@ async function* walk(folder: string, depth: number, signal: AbortSignal): AsyncG
   }
 }
 
-async function placeAt(path: string, signal: AbortSignal): Promise<Place> {
+async function candidatesAt(path: string, signal: AbortSignal): Promise<GivenPath> {
   try {
     const stats = await stat(path)
     if (stats.isDirectory()) return { path, candidates: await Array.fromAsync(walk(path, 0, signal)) }
@@ -67,14 +67,14 @@ async function placeAt(path: string, signal: AbortSignal): Promise<Place> {
 }
 
 /** The paths must be absolute. */
-export async function* findPlaces(paths: string[], signal: AbortSignal): AsyncGenerator<Place> {
+export async function* findCandidates(paths: string[], signal: AbortSignal): AsyncGenerator<GivenPath> {
   const unique = [...new Set(paths)]
   // A shell turns `events/*` into a path for each event, and they are still one conversation.
   for (const [folder, files] of Map.groupBy(unique.filter(isEventFile), (file) => dirname(file))) {
     const names = files.map((file) => basename(file))
     yield { path: folder, candidates: [await conversationIn(folder, names)] }
   }
-  for (const path of unique.filter((each) => !isEventFile(each))) yield await placeAt(path, signal)
+  for (const path of unique.filter((each) => !isEventFile(each))) yield await candidatesAt(path, signal)
 }
 
 /** In bytes. Event files are taken to be as large as the first, which spares a look at thousands. */
@@ -82,6 +82,6 @@ async function sizeOf({ files: [first = ''], files }: Candidate): Promise<number
   return ((await stat(first).catch(() => undefined))?.size ?? 0) * files.length
 }
 
-export function sizesIn(places: Place[]): Promise<number[]> {
-  return Promise.all(places.flatMap(({ candidates }) => candidates.filter((each) => 'files' in each)).map(sizeOf))
+export function sizesIn(givenPaths: GivenPath[]): Promise<number[]> {
+  return Promise.all(givenPaths.flatMap(({ candidates }) => candidates.filter((each) => 'files' in each)).map(sizeOf))
 }

@@ -3,7 +3,7 @@ import type { Finding, ImportProgress, ImportReport } from '#core/contract/histo
 import { messageOf } from '#core/result.ts'
 import { createSignal } from '#core/signal.ts'
 import { describeImport, type ImportContext, importConversation } from './conversation.ts'
-import { findPlaces, type Place, sizesIn } from './discover.ts'
+import { findCandidates, type GivenPath, sizesIn } from './discover.ts'
 import { findHomes, type HomeNeeds } from './homes.ts'
 import type { ImportTarget } from './import-target.ts'
 import { createProgress, type Progress } from './progress.ts'
@@ -18,7 +18,7 @@ const OF_SUBAGENT = 'This is a subagent’s file. Import its conversation, which
 interface Job extends ImportContext {
   report: ImportReport
   progress: Progress
-  /** The places are the agents' own, where it is no mistake that there is nothing. */
+  /** The paths are the agents' own, where it is no mistake that there is nothing. */
   atHome: boolean
 }
 
@@ -43,7 +43,7 @@ async function importCandidate(candidate: Candidate, job: Job): Promise<Refusal 
 }
 
 /** A folder holds all sorts of files, so a sound one that is not history gets a word only if nothing else is found. */
-async function importPlace({ path, candidates }: Place, job: Job): Promise<void> {
+async function importGivenPath({ path, candidates }: GivenPath, job: Job): Promise<void> {
   const { signal, onFinding } = job
   const unsupported = new Set<string>()
   let reported = false
@@ -73,10 +73,22 @@ async function importPlace({ path, candidates }: Place, job: Job): Promise<void>
     onFinding({ path, message: own.ofSubagent ? OF_SUBAGENT : NO_HISTORY })
 }
 
-export type Importer = ReturnType<typeof createImporter>
+export interface Importer {
+  /**
+   * Takes absolute paths; with none, it looks where the agents keep their history. When the signal aborts, it stops
+   * after the batch in hand, and what is stored stays.
+   */
+  run(paths: string[], signal: AbortSignal): Promise<ImportReport>
+  /** Stops the import that is under way, whoever asked for it. */
+  cancel(): void
+  onProgress(listener: (progress: ImportProgress) => void): () => void
+  onFinish(listener: (report: ImportReport) => void): () => void
+  /** Call it before the store closes. */
+  close(): Promise<void>
+}
 
-/** The owner's imports. They take turns, so that two of the same conversation cannot both find it new. */
-export function createImporter(needs: ImportTarget & HomeNeeds) {
+/** Imports take turns, so that two of the same conversation cannot both find it new. */
+export function createImporter(needs: ImportTarget & HomeNeeds): Importer {
   const { store, sessions } = needs
   const closing = new AbortController()
   const progressed = createSignal<ImportProgress>()
@@ -94,9 +106,9 @@ export function createImporter(needs: ImportTarget & HomeNeeds) {
     const job = { store, sessions, signal, report, progress, atHome, onFinding, onBytes: progress.addBytes }
     try {
       const paths = atHome ? (await findHomes(needs)).flatMap(({ folders }) => folders) : given
-      const places = await Array.fromAsync(findPlaces(paths, signal))
-      progress.plan(await sizesIn(places))
-      for (const place of places) if (!signal.aborted) await importPlace(place, job)
+      const givenPaths = await Array.fromAsync(findCandidates(paths, signal))
+      progress.plan(await sizesIn(givenPaths))
+      for (const givenPath of givenPaths) if (!signal.aborted) await importGivenPath(givenPath, job)
     } finally {
       report.interrupted = signal.aborted
       finished.emit(report)
@@ -105,20 +117,14 @@ export function createImporter(needs: ImportTarget & HomeNeeds) {
   }
 
   return {
-    /**
-     * Takes absolute paths; with none, it looks where the agents keep their history. When the signal aborts, it stops
-     * after the batch in hand, and what is stored stays.
-     */
     run(paths: string[], signal: AbortSignal): Promise<ImportReport> {
       return queue.add(() => importPaths(paths, signal))
     },
 
-    /** Stops the import that is under way, whoever asked for it. */
     cancel: () => current?.abort(),
     onProgress: progressed.subscribe,
     onFinish: finished.subscribe,
 
-    /** Call it before the store closes. */
     async close(): Promise<void> {
       closing.abort()
       await store.unlessStalled(queue.onIdle())

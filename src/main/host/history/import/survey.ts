@@ -47,7 +47,14 @@ function promptIn(parser: Parser, line: string): string {
   return oneLine(prompt.text.replace(LEADING_ELEMENTS, '') || prompt.text, TITLE_CHARS)
 }
 
-function begin(candidate: Candidate, source: HistorySource) {
+/** A candidate whose source has been recognised. */
+interface Started {
+  found: Conversation
+  read(record: unknown): RecordFacts | undefined
+  parser: Parser
+}
+
+function begin(candidate: Candidate, source: HistorySource): Started {
   const about = { ...candidate, folder: absolute(candidate.folder), ...source.aboutFile?.(candidate.path) }
   const found: Conversation = { ...about, source, title: '', firstKey: '' }
   return { found, read: source.openConversation()(), parser: source.format.createParser() }
@@ -60,7 +67,7 @@ async function standsAlone({ source, path }: Conversation, { standsAloneWithout 
 
 /** Reads the start of a candidate, for what a session needs before its first line is stored. */
 export async function survey(candidate: Candidate, signal: AbortSignal): Promise<Result<Conversation, Refusal>> {
-  let reading: ReturnType<typeof begin> | undefined
+  let reading: Started | undefined
   let damaged: Refusal | undefined
   let ofSubagent: boolean | undefined
   let seen = 0

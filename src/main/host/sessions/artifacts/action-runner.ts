@@ -1,7 +1,6 @@
 import { once } from 'node:events'
 import type { DriverContext } from '#adapters/definition.ts'
 import type { ConsoleRecord } from '#core/log.ts'
-import { DENIED_SAYING } from '#core/policy/request.ts'
 import { summarise } from '#core/policy/summary.ts'
 import { messageOf } from '#core/result.ts'
 import { type JobContext, jobFor, type Outcome, refusal, stepActionOf, type Task } from './jobs.ts'
@@ -83,8 +82,8 @@ export class ActionRunner {
     const request = { ...job.value.request, toolCallId: id }
     const answer = await Promise.race([ask(request, signal), this.#stopped])
     if (answer?.verdict === 'deny') {
-      if (answer.reason.startsWith(DENIED_SAYING)) {
-        const instruction = answer.reason.slice(DENIED_SAYING.length).trim()
+      const { instruction } = answer
+      if (instruction) {
         tell(`I denied “${summarise(request)}”, so it and the actions after it were not carried out.\n\n${instruction}`)
       }
       return undefined

@@ -6,10 +6,15 @@ const INSERT_BATCH = `
     ?1 ->> 'folder', ?1 ->> '$.options.agent', ?1 ->> '$.options.mode', ?1 ->> '$.options.atOnce',
     ?1 ->> '$.options.review', ?1 ->> 'createdAt', ?2)`
 
+/** Format 1 marked an agent that changed nothing only by this sentence. */
+const HALT_KIND = `
+  iif(?3 ->> '$.halt.problem' = 'The agent changed nothing. Read its session to see why, then tell it more or retry.',
+    'unchanged', ?3 ->> '$.halt.kind')`
+
 const INSERT_WORKSTREAM = `
   INSERT INTO workstreams VALUES (?1, ?2, ?3 ->> '$.spec.id', ?3 ->> '$.spec.file', ?3 ->> '$.spec.title',
     ?3 ->> '$.spec.body', ?3 ->> '$.spec.requiredCapabilities', ?3 ->> '$.spec.adapter', ?3 ->> '$.spec.dependsOn',
-    ?3 ->> '$.spec.verify', ?3 ->> 'agent', ?3 ->> 'phase', ?3 ->> '$.halt.kind', ?3 ->> '$.halt.problem',
+    ?3 ->> '$.spec.verify', ?3 ->> 'agent', ?3 ->> 'phase', ${HALT_KIND}, ?3 ->> '$.halt.problem',
     ?3 ->> 'branch', ?3 ->> 'worktree', ?3 ->> 'checkout', ?3 ->> 'start', ?3 ->> 'copied', ?3 ->> 'unticked',
     ?3 ->> 'hooked', ?3 ->> 'session', ?3 ->> 'sideSessions', ?3 ->> 'feedback', ifnull(?3 ->> 'told', 0),
     ?3 ->> 'repairs', ifnull(?3 ->> 'landed', 0), ?3 ->> '$.range.from', ?3 ->> '$.range.to', ?3 ->> '$.diff.files',
