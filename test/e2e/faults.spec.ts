@@ -67,7 +67,7 @@ test('quitting with an approval open expires it, ends the tree, and keeps the qu
   await expect(second.queue).toContainText('Then this')
   await expect(second.approval).toBeHidden()
   await expect(
-    second.call('answer', { session: id, approval: approvals[0].id, reply: { verdict: 'allow' } }),
+    second.call('answer', { id: 'late', session: id, approval: approvals[0].id, reply: { verdict: 'allow' } }),
   ).rejects.toThrow('no longer open')
 })
 

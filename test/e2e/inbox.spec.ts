@@ -154,7 +154,7 @@ test('what arrives or is answered elsewhere moves nothing, and the desktop is to
   expect(await allow.boundingBox()).toEqual(place)
 
   const { approvals } = (await box.call('boot')).sessions.find(({ id }) => id === one)
-  await box.call('answer', { session: one, approval: approvals[0].id, reply: { verdict: 'allow' } })
+  await box.call('answer', { id: 'a', session: one, approval: approvals[0].id, reply: { verdict: 'allow' } })
   await expect(row(/^One is settled/)).toBeFocused()
   await page.keyboard.press(`${MOD}+Enter`)
   await page.keyboard.press('ArrowDown')
@@ -188,7 +188,7 @@ test('a docked request that is settled elsewhere keeps the next from under the p
   const { id: session, approvals } = await waiting()
   await box.page.clock.install()
   await box.page.clock.pauseAt(Date.now() + 60_000)
-  await box.call('answer', { session, approval: approvals[0].id, reply: { verdict: 'deny' } })
+  await box.call('answer', { id: 'a', session, approval: approvals[0].id, reply: { verdict: 'deny' } })
   await expect(box.page.getByText('Needs you: touch two.txt')).toBeAttached()
   await expect(box.page.locator('.approval')).toContainText(/No longer open.*one\.txt/)
   await box.page.mouse.down()

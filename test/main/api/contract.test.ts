@@ -68,7 +68,7 @@ describe.each(ROUTES)('%s', (route) => {
     const watchers = [await connect(), await connect(), await connect({ kind: 'subcommand' })]
     for (const watcher of watchers) {
       watcher.on('transcript', () => watcher.call('nextUpdates', {}))
-      await watcher.must('watch', { sessions: [session] })
+      for (const id of [other, session]) await watcher.must('watch', { sessions: [id] })
     }
     for (const id of [session, other]) await client.must('sendPrompt', { id: 'p', session: id, text: 'items=60' })
     for (const id of [session, other]) await client.must('waitForRest', { session: id })

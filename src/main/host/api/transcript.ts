@@ -48,7 +48,10 @@ export function transcriptHandlers({ store, sessions, addons }: Pick<Services, '
       const { transcripts, peer } = connection
       const opened = wanted.filter((session) => !transcripts.isWatching(session) && sessions.get(session).ok)
       if (peer.kind === 'app') for (const session of opened) void store.write({ op: 'viewed', session, at: Date.now() })
-      connection.hold('transcripts', updates.subscribe(transcripts.add))
+      connection.hold(
+        'transcripts',
+        updates.subscribe((update) => transcripts.add(update)),
+      )
       transcripts.watch(wanted)
       return ok()
     },
