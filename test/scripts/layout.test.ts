@@ -8,6 +8,7 @@ const ROOT = join(import.meta.dirname, '../..')
 const LAYERS = 'plugin'
 const RESTRICTED = 'lint/style/noRestrictedImports'
 const PROPERTY = 'lint/nursery/noJsRestrictedProperties'
+const CYCLE = 'lint/suspicious/noImportCycles'
 
 /** A project with the real configuration and only these sources. */
 function plant(files) {
@@ -43,6 +44,17 @@ function pairs(root, order) {
 }
 
 const CASES = [
+  ...pairs('src/main/host', ['api', 'workstreams', 'sessions', 'projects', 'history', 'agents', 'processes', 'store']),
+  ['src/main/host/store/alias.ts', importing('#main/host/api/a.ts'), [LAYERS]],
+  ['src/main/host/store/client.ts', importing('../../client/a.ts'), [LAYERS]],
+  ['src/main/host/store/top.ts', importing('../a.ts'), [LAYERS]],
+  ['src/main/host/store/search/top.ts', importing('../../a.ts'), [LAYERS]],
+  ['src/main/host/store/search/own.ts', importing('../a.ts'), []],
+  ['src/main/host/store/core.ts', importing('#core/workstreams/a.ts'), []],
+  ['src/main/host/store/system.ts', importing('../../system/a.ts'), []],
+  ['src/main/host/root.ts', importing('./api/a.ts'), []],
+  ['src/main/host/cycle-a.ts', "import type { B } from './cycle-b.ts'\nexport type A = B[]", [CYCLE]],
+  ['src/main/host/cycle-b.ts', "import type { A } from './cycle-a.ts'\nexport type B = { a: A }", [CYCLE]],
   ['src/main/host/unlisted/a.ts', importing('../store/a.ts'), [LAYERS]],
   ['src/main/system/host.ts', importing('../host/store/a.ts'), [LAYERS]],
   ['src/main/cli/electron.ts', importing('electron'), [RESTRICTED]],

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, vi } from 'vitest'
-import { startServices } from '#main/host/services.ts'
+import { startServices } from '#main/host/api/services.ts'
 import { openReader } from '#main/host/store/reader.ts'
 import { pathsFor } from '#main/system/paths.ts'
 import { scratchFolder } from './scratch.ts'

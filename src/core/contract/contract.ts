@@ -42,7 +42,7 @@ export interface AppState {
   problems: string[]
 }
 
-export interface Snapshot {
+interface Snapshot {
   app: AppState
   sessions: SessionView[]
   /** The session that a client began to watch most recently, if it is still there. */
@@ -109,7 +109,7 @@ function anchor<Id extends z.ZodType>(row: Id) {
 }
 export type Anchor<Id> = 'start' | 'end' | { before: Id } | { after: Id }
 
-export const userReply = z.discriminatedUnion('verdict', [
+const userReply = z.discriminatedUnion('verdict', [
   z.strictObject({
     verdict: z.literal('allow'),
     answers: z.record(z.string(), message).optional(),
@@ -242,7 +242,7 @@ export const pageOperations = { ...sharedOperations, ...desktopOperations }
 
 type Operations = typeof hostOperations & typeof pageOperations
 
-export type OperationName = keyof Operations
+type OperationName = keyof Operations
 export type HostOperation = keyof typeof hostOperations
 export type PageOperation = keyof typeof pageOperations
 export type DesktopOperation = keyof typeof desktopOperations

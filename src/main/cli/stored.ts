@@ -41,7 +41,7 @@ export async function withStatus<Stored extends SessionSummary>(
   return stored.map((session) => ({ ...session, ...live.get(session.id) }))
 }
 
-export function stateOf({ failure, status = failure ? 'failed' : 'idle' }: KnownSession): string {
+function stateOf({ failure, status = failure ? 'failed' : 'idle' }: KnownSession): string {
   return status === 'failed' && failure?.kind === 'interrupted' ? 'interrupted' : status
 }
 

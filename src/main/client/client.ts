@@ -2,7 +2,7 @@ import type { HostEvents, HostOperation, InputOf, Keychain, ReplyOf } from '#cor
 import type { Reply } from '#core/result.ts'
 import { createSignal } from '#core/signal.ts'
 
-export type HostEvent = { [Name in keyof HostEvents]: { name: Name; payload: HostEvents[Name] } }[keyof HostEvents]
+type HostEvent = { [Name in keyof HostEvents]: { name: Name; payload: HostEvents[Name] } }[keyof HostEvents]
 
 /** Who is connecting. */
 export interface Identity {

@@ -33,7 +33,7 @@ async function startHost(
   // The store's thread loads its code while this one loads the rest.
   const opening = openStore(bundle.script('store-worker'), paths.database)
   const [{ startServices }, { createApi }, { listenForClients }] = await Promise.all([
-    import('./services.ts'),
+    import('./api/services.ts'),
     import('./api/api.ts'),
     import('./api/socket.ts'),
   ])

@@ -20,7 +20,7 @@ const threadsOf = (pid) => (read(`${pid}/stat`) ? readdirSync(`/proc/${pid}/task
 const sum = (values) => values.reduce((total, value) => total + value, 0)
 
 /** A process and all its descendants. */
-export function treeOf(root) {
+function treeOf(root) {
   const parentOf = (pid) => Number(read(`${pid}/stat`).split(') ').at(-1).split(' ')[1])
   const pids = readdirSync('/proc').map(Number).filter(Number.isInteger)
   const parents = new Map(pids.map((pid) => [pid, parentOf(pid)]))

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path'
 import { expect, onTestFinished, vi } from 'vitest'
 import { spawnAgent } from '#main/host/processes/agent-process.ts'
 
-export const relayScript = join(import.meta.dirname, '../../../src/main/host/processes/relay.ts')
+const relayScript = join(import.meta.dirname, '../../../src/main/host/processes/relay.ts')
 export const fakeAgent = { file: process.execPath, args: [join(import.meta.dirname, '../../support/fake-agent.mjs')] }
 export const fakeEnv = { ELECTRON_RUN_AS_NODE: '1' }
 

@@ -4,7 +4,7 @@ import { createScreen } from '#main/host/sessions/terminals/screen.ts'
 import { createTerminal } from '#main/host/sessions/terminals/terminal.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 
-export const PROGRAMS = join(import.meta.dirname, 'programs.mjs')
+const PROGRAMS = join(import.meta.dirname, 'programs.mjs')
 
 export function emptyScreen(size = { cols: 80, rows: 24 }, more = {}) {
   const screen = createScreen({ size, palette: () => undefined, onReply() {}, onDrawn() {}, ...more })
@@ -18,7 +18,7 @@ export function emptyScreen(size = { cols: 80, rows: 24 }, more = {}) {
 }
 
 /** What a page that attached now would show, a string for each row. */
-export async function linesOf(source) {
+async function linesOf(source) {
   const screen = emptyScreen()
   source.watch((update) => {
     if (update.type === 'size') screen.terminal.resize(update.size.cols, update.size.rows)

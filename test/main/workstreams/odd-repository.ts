@@ -94,7 +94,7 @@ export function stopHalfWay(project, top, command) {
 export const tokensIn = (text) => text?.match(TOKEN) ?? []
 
 /** The tokens in the files below a folder, and the repositories there. Links are not followed. */
-export function survey(folder, found = { tokens: new Set(), repositories: [] }) {
+function survey(folder, found = { tokens: new Set(), repositories: [] }) {
   for (const entry of readdirSync(folder, { withFileTypes: true })) {
     const path = join(folder, entry.name)
     if (entry.name === '.git') found.repositories.push(folder)

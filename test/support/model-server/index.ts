@@ -9,7 +9,7 @@ import { responses } from './responses.ts'
 import { locate, type ModelRequest, replyTo, type Scripts } from './script.ts'
 import type { WireEvent, WireFormat } from './wire.ts'
 
-export { createGate, type ModelRequest, type Reply, type Scripts, type Step } from './script.ts'
+export { createGate, type Scripts } from './script.ts'
 
 const FORMATS: WireFormat[] = [anthropic, responses, gemini, chat]
 

@@ -14,7 +14,7 @@ export interface ModelRequest {
   headers: Record<string, string | string[] | undefined>
 }
 
-export interface ToolResult {
+interface ToolResult {
   text: string
   isError: boolean
 }
@@ -51,7 +51,7 @@ export interface Reply {
   beforeGate?: string
 }
 
-export type Step = Reply | ((request: ModelRequest) => Reply | Promise<Reply>)
+type Step = Reply | ((request: ModelRequest) => Reply | Promise<Reply>)
 
 /** By marker name. `default` answers a conversation that has no marker. */
 export type Scripts = Record<string, Step[]>

@@ -2,7 +2,7 @@ import { type Random, times } from './random.ts'
 import { linesOf, type Writer } from './writer.ts'
 
 /** As in real files, the output is stored twice: in `content` for the model, and in `detail` for the CLI. */
-export interface ToolCall {
+interface ToolCall {
   input: object
   content: string
   detail: object | string

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { ok } from '#core/result.ts'
-import type { Services } from '../services.ts'
 import type { Handlers } from './handlers.ts'
+import type { Services } from './services.ts'
 
 const PARSER_PATH = /^\/api\/adapters\/([\w.-]+)\/ui-parser\.js$/
 

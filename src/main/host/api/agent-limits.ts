@@ -2,8 +2,8 @@ import type { HostOperation, InputOf } from '#core/contract/contract.ts'
 import type { Mode } from '#core/policy/request.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { agentSessionsAbove } from '../processes/ancestry.ts'
-import type { Services } from '../services.ts'
 import type { Peer } from './connection.ts'
+import type { Services } from './services.ts'
 
 const NARROWEST_FIRST: Mode[] = ['plan', 'ask', 'edits', 'auto']
 

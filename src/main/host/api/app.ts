@@ -2,8 +2,8 @@ import { join } from 'node:path'
 import type { AppState } from '#core/contract/contract.ts'
 import { withHiddenValues, withStoredValues } from '#core/hidden-values.ts'
 import { ok } from '#core/result.ts'
-import type { Services } from '../services.ts'
 import type { Handlers } from './handlers.ts'
+import type { Services } from './services.ts'
 
 export type AppSources = Pick<Services, 'store' | 'settings' | 'catalog' | 'models' | 'rules' | 'addons' | 'paths'>
 

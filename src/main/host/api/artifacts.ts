@@ -1,9 +1,9 @@
 import { fail, ok } from '#core/result.ts'
 import { listFiles } from '../projects/file-finder.ts'
-import type { Services } from '../services.ts'
 import { readArtifactFile, resolveArtifactPath } from '../sessions/artifacts/files.ts'
 import type { Handlers } from './handlers.ts'
 import { onConversation } from './on-session.ts'
+import type { Services } from './services.ts'
 
 /** A streaming file changes with every token. Twenty times a second reads as live. */
 const PACE_MS = 50

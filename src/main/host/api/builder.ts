@@ -2,8 +2,8 @@ import { BUILDER } from '#core/builder.ts'
 import { fail, ok } from '#core/result.ts'
 import { readAddress } from '../agents/builder/address.ts'
 import { childEnvironment } from '../processes/environment.ts'
-import type { Services } from '../services.ts'
 import type { Handlers } from './handlers.ts'
+import type { Services } from './services.ts'
 
 export function builderHandlers({ builder, catalog, settings }: Pick<Services, 'builder' | 'catalog' | 'settings'>) {
   const environment = async () =>

@@ -1,8 +1,8 @@
 import { ok } from '#core/result.ts'
-import type { Services } from '../services.ts'
 import { createRestorer } from '../sessions/restorer.ts'
 import type { Handlers } from './handlers.ts'
 import { onSession } from './on-session.ts'
+import type { Services } from './services.ts'
 
 export function changesHandlers(services: Services) {
   const { sessions, tracker, forks, store, workstreams } = services

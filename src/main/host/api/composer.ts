@@ -3,8 +3,8 @@ import { ok, type Result } from '#core/result.ts'
 import { asEarlierPrompt } from '#core/session/earlier-prompt.ts'
 import type { Item } from '#core/transcript/item.ts'
 import { createFileFinder } from '../projects/file-finder.ts'
-import type { Services } from '../services.ts'
 import type { Handlers } from './handlers.ts'
+import type { Services } from './services.ts'
 
 /** How far back one press of Up looks: 16,000 items, more than any one turn. */
 const MAX_PAGES = 200

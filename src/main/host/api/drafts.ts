@@ -1,10 +1,10 @@
 import type { DraftChange } from '#core/contract/composer.ts'
 import { ok } from '#core/result.ts'
 import type { Signal } from '#core/signal.ts'
-import type { Services } from '../services.ts'
 import type { Connection } from './connection.ts'
 import type { Handlers } from './handlers.ts'
 import { onStoredSession } from './on-session.ts'
+import type { Services } from './services.ts'
 
 /** A draft that one connection has saved. The others hear of it, or they would later write their old one over it. */
 export type SavedDrafts = Signal<{ change: DraftChange; by: Connection }>

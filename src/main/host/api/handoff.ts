@@ -1,7 +1,7 @@
 import { ok } from '#core/result.ts'
-import type { Services } from '../services.ts'
 import type { Handlers } from './handlers.ts'
 import { onStoredConversation } from './on-session.ts'
+import type { Services } from './services.ts'
 
 export function handoffHandlers({ sessions, store }: Pick<Services, 'sessions' | 'store'>) {
   const on = onStoredConversation(sessions, store)

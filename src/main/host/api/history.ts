@@ -13,8 +13,8 @@ import { findFolder } from '../../system/files/folder.ts'
 import { findCandidates, sizesIn } from '../history/import/discover.ts'
 import { type AgentHome, findHomes, type HomeNeeds } from '../history/import/homes.ts'
 import type { Importer } from '../history/import/importer.ts'
-import type { Services } from '../services.ts'
 import type { Handlers } from './handlers.ts'
+import type { Services } from './services.ts'
 import { unlessCancelled } from './unless-cancelled.ts'
 
 /** The import that is under way, or else the last one, whichever client asked for it. */

@@ -1,5 +1,5 @@
-import type { Services } from '../services.ts'
 import type { Handlers } from './handlers.ts'
+import type { Services } from './services.ts'
 
 export function inboxHandlers({ store }: Pick<Services, 'store'>) {
   return {

@@ -1,11 +1,11 @@
 import type { Anchor, Page, Rest } from '#core/contract/contract.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import type { Item } from '#core/transcript/item.ts'
-import type { Services } from '../services.ts'
 import { runTurn } from '../sessions/hosted.ts'
 import type { Store } from '../store/store.ts'
 import type { Handlers } from './handlers.ts'
 import { onSession } from './on-session.ts'
+import type { Services } from './services.ts'
 import { unlessCancelled } from './unless-cancelled.ts'
 
 interface LastTurn {

@@ -1,7 +1,7 @@
 import { ok } from '#core/result.ts'
 import { databaseSize, folderUsage } from '../history/disk-usage.ts'
-import type { Services } from '../services.ts'
 import type { Handlers } from './handlers.ts'
+import type { Services } from './services.ts'
 import { unlessCancelled } from './unless-cancelled.ts'
 
 export function searchHandlers({ store, sessions, paths }: Pick<Services, 'store' | 'sessions' | 'paths'>) {

@@ -2,9 +2,9 @@ import { mkdir } from 'node:fs/promises'
 import { fail, ok } from '#core/result.ts'
 import { TITLE_CHARS } from '#core/session/session.ts'
 import { oneLine } from '#core/text.ts'
-import type { Services } from '../services.ts'
 import type { Handlers } from './handlers.ts'
 import { onStoredConversation, onStoredSession } from './on-session.ts'
+import type { Services } from './services.ts'
 
 /** Making, naming, setting and removing sessions. */
 export function sessionHandlers({

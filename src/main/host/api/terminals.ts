@@ -1,8 +1,8 @@
 import { ok, type Result } from '#core/result.ts'
-import type { Services } from '../services.ts'
 import type { RestartableTerminal } from '../sessions/terminals/restartable-terminal.ts'
 import type { Connection } from './connection.ts'
 import type { Caller, Handlers } from './handlers.ts'
+import type { Services } from './services.ts'
 
 interface Target {
   terminal: RestartableTerminal

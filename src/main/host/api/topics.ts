@@ -1,11 +1,11 @@
 import { TOPICS, type Topic } from '#core/contract/contract.ts'
 import { ok } from '#core/result.ts'
-import type { Services } from '../services.ts'
 import { type AppSources, appStateOf } from './app.ts'
 import type { Connection } from './connection.ts'
 import type { SavedDrafts } from './drafts.ts'
 import type { Handlers } from './handlers.ts'
 import type { ImportTracker } from './history.ts'
+import type { Services } from './services.ts'
 
 type Sources = AppSources & Pick<Services, 'sessions' | 'workstreams' | 'planner' | 'overlaps'>
 

@@ -1,9 +1,9 @@
 import type { TranscriptUpdate } from '#core/contract/contract.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { createSignal } from '#core/signal.ts'
-import type { Services } from '../services.ts'
 import type { Handlers } from './handlers.ts'
 import { createLayerLeases } from './layer-leases.ts'
+import type { Services } from './services.ts'
 
 function present<T>(read: Result<T | undefined>): Result<T> {
   if (!read.ok) return read

@@ -1,7 +1,7 @@
 import { ok } from '#core/result.ts'
 import { findFolder } from '../../system/files/folder.ts'
-import type { Services } from '../services.ts'
 import type { Handlers } from './handlers.ts'
+import type { Services } from './services.ts'
 
 export function trustHandlers({ trust, paths }: Pick<Services, 'trust' | 'paths'>) {
   return {

@@ -2,11 +2,11 @@ import { BoundedMap } from '#core/bounded-map.ts'
 import { MAX_LINE_BYTES } from '#core/log.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { MAX_IMAGES } from '#core/session/images.ts'
-import type { Services } from '../services.ts'
 import { turnControlsOf } from '../sessions/session.ts'
 import { NOBODY } from '../workstreams/command.ts'
 import type { Handlers } from './handlers.ts'
 import { onStoredConversation, onStoredSession } from './on-session.ts'
+import type { Services } from './services.ts'
 
 /** Room for the protocol's own fields around a prompt. */
 const ENVELOPE_BYTES = 4096

@@ -4,12 +4,12 @@ import { ok, type Result } from '#core/result.ts'
 import type { CleanupReport } from '#core/workstreams/view.ts'
 import { findFolder } from '../../system/files/folder.ts'
 import { createGitRunner } from '../projects/git/git-runner.ts'
-import type { Services } from '../services.ts'
 import { findAgent } from '../workstreams/agents.ts'
 import { withoutScratch } from '../workstreams/cleanup.ts'
 import { findTop, specsPath } from '../workstreams/starting-point.ts'
 import type { Clients } from './clients.ts'
 import type { Handlers } from './handlers.ts'
+import type { Services } from './services.ts'
 
 export function workstreamHandlers(
   {

@@ -1,6 +1,6 @@
 import { ok } from '#core/result.ts'
-import type { Services } from '../services.ts'
 import type { Handlers } from './handlers.ts'
+import type { Services } from './services.ts'
 
 export function worktreeHandlers({
   overlaps,

@@ -9,7 +9,7 @@ import type { ProjectRecord } from '../store/project-table.ts'
 import type { Store } from '../store/store.ts'
 
 /** A worktree that Signalbox has made. */
-export interface NewWorktree {
+interface NewWorktree {
   folder: string
   /** The checkout that it was made from, which may be a worktree itself. */
   repository: string

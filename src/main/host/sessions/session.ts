@@ -8,7 +8,7 @@ import type { Prompt, SessionRecord, SessionView } from '#core/session/session.t
 import type { Artifacts } from './artifacts/artifacts.ts'
 
 /** What can be changed in a session's record. Its queue changes only through its state machine. */
-export type SessionChanges = Partial<Omit<SessionRecord, 'queue'>>
+type SessionChanges = Partial<Omit<SessionRecord, 'queue'>>
 
 /** What a session of any kind can do. */
 interface SessionBase {

@@ -15,7 +15,7 @@ import { type CommandSession, conversationOf, type ImportSession, type Session }
 import { createSessionData, type SessionData } from './session-data.ts'
 import { agentProgram, createTerminalSession } from './terminal-session.ts'
 
-export interface NewSession {
+interface NewSession {
   agent: string
   folder: string
   mode?: Mode
@@ -27,7 +27,7 @@ export interface NewSession {
 export const newSessionId = (): string => randomBytes(6).toString('hex')
 
 /** What is known of a session when it is first stored. Without an id, it gets a new one. */
-export type SessionSeed = Pick<SessionRecord, 'agent' | 'folder'> & Partial<SessionRecord>
+type SessionSeed = Pick<SessionRecord, 'agent' | 'folder'> & Partial<SessionRecord>
 
 /** All the sessions. Each costs next to nothing until it is given work. */
 export interface Sessions {

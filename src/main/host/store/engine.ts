@@ -20,7 +20,7 @@ import { measureUsage } from './usage.ts'
 import type { Write } from './writes.ts'
 
 /** For each session whose log grew, how its items changed; `null` if that is not known. */
-export type Committed = Map<string, ItemPatch[] | null>
+type Committed = Map<string, ItemPatch[] | null>
 
 /** A write that the database can never take, and why. */
 export interface Refusal {

@@ -13,7 +13,7 @@ import type { Alias, DraftPart } from './session-table.ts'
 import type { UpgradeTask } from './upgrade-table.ts'
 
 /** Changes a session's log, and so its transcript. */
-export type LogWrite =
+type LogWrite =
   | { op: 'begin-run' | 'resume-run'; session: string; format: string }
   /** `packed` is the same lines from `packLines`. */
   | { op: 'append'; session: string; lines: LogLine[]; packed?: Uint8Array }

@@ -13,7 +13,7 @@ import type { Step } from './step.ts'
 
 const NO_CHANGE = 'The agent changed nothing. Read its session to see why, then tell it more or retry.'
 
-export function sessionOf({ sessions, workstream }: Step): Session | undefined {
+function sessionOf({ sessions, workstream }: Step): Session | undefined {
   const found = sessions.get(workstream().session)
   return found.ok ? found.value : undefined
 }

@@ -7,7 +7,7 @@ import { openRepository, type Repository } from './repository.ts'
 /** A checkout of a very large repository, with files to fetch from LFS. */
 const DEADLINE_MS = 15 * 60_000
 
-export const NO_GIT = 'Git was not found. Install it, then try again.'
+const NO_GIT = 'Git was not found. Install it, then try again.'
 
 /** Runs git for worktrees and merges. No stop or quit ends a command half-way: each is short, and leaves git in order. */
 export interface GitRunner {

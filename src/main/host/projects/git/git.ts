@@ -26,7 +26,7 @@ const UNOBTRUSIVE = [
   'submodule.recurse=false',
 ].flatMap((setting) => ['-c', setting])
 
-export interface GitOptions {
+interface GitOptions {
   input?: string | Buffer
   env?: Environment
   /** The user asked for this very command, so their hooks run. */

@@ -17,14 +17,14 @@ const COMMAND_DEADLINE_MS = 30 * 60_000
 /** Each holds a screen with its scrollback. */
 const KEPT_TERMINALS = 8
 
-export interface CommandRequest {
+interface CommandRequest {
   id: string
   artifact: string
   command: string
   server: boolean
 }
 
-export type CommandOutcome = { output: string } & (
+type CommandOutcome = { output: string } & (
   | { type: 'exited'; code: number }
   | { type: 'serving' | 'stopped' | 'timed-out' | 'failed' }
 )

@@ -10,7 +10,7 @@ import {
 } from './restartable-terminal.ts'
 
 /** A terminal in which something runs that a quit or a cleanup would end. */
-export interface RunningTerminal {
+interface RunningTerminal {
   /** That of its session, or of its artifact's command. */
   id: string
   folder: string

@@ -9,7 +9,7 @@ const CHUNK_BLOCK = 16_384
 const POSITION_BLOCK = 2048
 
 /** A stretch of a session's log. `growing` are items that have more text than is stored. */
-export interface Stretch {
+interface Stretch {
   session: string
   from: number
   to: number

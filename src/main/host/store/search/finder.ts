@@ -8,7 +8,7 @@ import { createCandidates, type Sieve } from './candidates.ts'
 import { hitIn, needleOf } from './hits.ts'
 
 /** Some of a session's items: those that may match, the newest first, with `undefined` for a break. */
-export interface Part {
+interface Part {
   candidates: Iterable<ItemId | undefined>
   whole(id: ItemId): Item | undefined
 }

@@ -12,7 +12,7 @@ import { consult } from './consult.ts'
 import { digestOf } from './questions.ts'
 import { loadAnswers } from './saved.ts'
 
-export interface PlanRequest extends SpecsLocation {
+interface PlanRequest extends SpecsLocation {
   agent: string
   steps: PlanStep[]
 }

@@ -1,8 +1,8 @@
 import type { SessionView } from '#core/session/session.ts'
-import { appLog } from '../system/diagnostics/app-log.ts'
-import type { SettingsFile } from '../system/settings/settings-file.ts'
-import type { Sessions } from './sessions/sessions.ts'
-import type { Store } from './store/store.ts'
+import { appLog } from '../../system/diagnostics/app-log.ts'
+import type { SettingsFile } from '../../system/settings/settings-file.ts'
+import type { Sessions } from '../sessions/sessions.ts'
+import type { Store } from '../store/store.ts'
 
 interface Sources {
   store: Store
