@@ -42,6 +42,8 @@ async function startHost(
   const started = await startServices(paths, bundle, { safeMode: options.safeMode, findKeychain, opening })
   if (!started.ok) return started
   const services = started.value
+  // A login shell can take seconds, so the app asks it before the first agent needs it.
+  if (!options.lifetime) void services.catalog.loginEnvironment()
   const api = createApi(services, clients, options.lifetime)
 
   const listener = await listenForClients(paths.data, api).catch((error: unknown) => messageOf(error))

@@ -7,6 +7,7 @@ import { BUILDER } from '#core/builder.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import type { Failure } from '#core/session/failure.ts'
 import { createSignal } from '#core/signal.ts'
+import { appLog } from '../../system/diagnostics/app-log.ts'
 import type { Bundle } from '../../system/bundle.ts'
 import type { SettingsFile } from '../../system/settings/settings-file.ts'
 import {
@@ -98,7 +99,11 @@ export function createCatalog(
   const adapterOf = (id: string) => adapters().find((adapter) => adapter.id === id)
 
   async function loginEnvironment(): Promise<Environment> {
-    login ??= readLoginEnvironment()
+    login ??= readLoginEnvironment().then((read) => {
+      // What a profile exports is often a key, and must not reach the log file.
+      appLog.hide(read.env)
+      return read
+    })
     const found = await login
     if (problem !== found.problem) {
       problem = found.problem

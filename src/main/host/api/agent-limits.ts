@@ -13,6 +13,7 @@ const HARMLESS = new Set<HostOperation>([
   'appState',
   'listSessions',
   'hasDesktop',
+  'showWindow',
   'leave',
   'dismissedFailures',
   'watch',

@@ -57,7 +57,7 @@ export function workstreamHandlers(
     savePreparation: ({ folder, ...preparation }) => workstreams.setPreparation(folder, preparation),
 
     latestPlan: (location) => planner.latest(location),
-    planSpecs: (request, { signal }) => planner.run(request, { signal }),
+    planSpecs: (request, { signal }) => planner.run(request, signal),
     stopPlanning: async ({ specsFolder }) => ok(await planner.stop(specsFolder)),
     acceptPlan: ({ plan, ...location }) => planner.accept(location, plan),
     discardPlan: ({ specsFolder }) => planner.discard(specsFolder),

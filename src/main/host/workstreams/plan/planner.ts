@@ -22,7 +22,7 @@ export interface Planner {
   /** Resolves when every call has ended. It fails only if none could be made; a call that failed says so in the view. */
   run(
     request: PlanRequest,
-    watch?: { signal?: AbortSignal; onProgress?(view: PlanView): void },
+    signal?: AbortSignal,
   ): Promise<Result<PlanView>>
   /** What is under way, or else the last answers, which outlast a restart. */
   latest(location: SpecsLocation): Promise<Result<PlanView>>
@@ -102,7 +102,7 @@ export function createPlanner(
     discard,
     stop,
 
-    async run({ agent, steps, ...location }, { signal, onProgress } = {}) {
+    async run({ agent, steps, ...location }, signal) {
       const known = catalog.require(agent)
       if (!known.ok) return known
       const found = await inspectSound(location)
@@ -128,7 +128,6 @@ export function createPlanner(
           shown = Promise.all([shown, store.write({ op: 'plan-answers', plan: now })]).then(() => {
             run.view = now
             if (!now.running) runs.delete(inspection.specsFolder)
-            onProgress?.(now)
             changed.emit(now)
           })
         },
