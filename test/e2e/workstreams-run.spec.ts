@@ -33,12 +33,13 @@ function setUp(machine, files) {
     merges: () => repository.git('log', '--merges', '--first-parent', '--format=%s').split('\n').slice(0, -1).sort(),
     status: async () => (await machine.cli('status', '--json')).json(),
 
-    /** Starts a run, and gives the function that ends it with a signal. */
+    /** Starts a run, and gives the function that ends it with a signal, to the command or to its host. */
     startRun() {
       const child = spawn(ELECTRON, [...CLI, 'run', '--mode', 'auto'], { ...options, stdio: 'ignore' })
       const exited = once(child, 'exit')
-      return async (signal) => {
-        child.kill(signal)
+      return async (signal, target = 'command') => {
+        if (target === 'host') await machine.endHost(signal)
+        else child.kill(signal)
         const [code] = await exited
         await expect.poll(() => processesIn(machine.home)).toEqual([])
         return code
@@ -112,7 +113,7 @@ test('Claude and Codex build four specs, through a kill in the run and two in a 
   await expect
     .poll(async () => (await repository.status()).workstreams[0].diff)
     .toEqual({ files: 2, added: 2, removed: 1 })
-  await end('SIGKILL')
+  expect(await end('SIGKILL', 'host')).toBe(1)
   expect(statesOf(await repository.status())).toMatchObject({ alpha: 'interrupted', gamma: 'held' })
 
   release()
@@ -132,7 +133,10 @@ test('Claude and Codex build four specs, through a kill in the run and two in a 
   const calls = machine.model.requests.length
   machine.write('go', '')
   killAfterGit(machine, 'echo "$*" | grep -q -e --ff-only')
-  expect((await machine.cli('run', '--mode', 'auto')).code).toBeNull()
+  expect(await machine.cli('run', '--mode', 'auto')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('Signalbox has closed'),
+  })
   expect([repository.merges().length, statesOf(await repository.status()).gamma]).toEqual([4, 'interrupted'])
 
   const last = await machine.cli('run', '--mode', 'auto', '--json')

@@ -68,13 +68,13 @@ test('a worktree has its project’s rules, and its sessions follow a renamed br
   expect(inCheckout.view()).toMatchObject({ workspace: folder, branch: null })
 })
 
-test('“trust” trusts the project, and with it the new worktree', async () => {
+test('trusting the project also trusts its worktrees', async () => {
   const { workstreams, trust, folder, settings } = await startRepository({ '.mcp.json': '{}' })
   // Only the folder's trust is in question, so the agent need not start.
   expect(await settings.update(['agents', 'claude_local'], { command: 'not-installed' })).toEqual({ ok: true })
   const untrusted = () => trust.untrustedFiles(workstreams.list()[0].workstreams[0].worktree, ['claude_local'])
   await workstreams.startSession({ folder, agent: 'claude_local' })
   expect(await untrusted()).toEqual(['.mcp.json'])
-  await workstreams.startSession({ folder, agent: 'claude_local', trust: true })
+  await trust.grant(folder, ['claude_local'])
   expect(await untrusted()).toEqual([])
 })

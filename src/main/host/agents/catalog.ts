@@ -7,8 +7,8 @@ import { BUILDER } from '#core/builder.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import type { Failure } from '#core/session/failure.ts'
 import { createSignal } from '#core/signal.ts'
-import { appLog } from '../../system/diagnostics/app-log.ts'
 import type { Bundle } from '../../system/bundle.ts'
+import { appLog } from '../../system/diagnostics/app-log.ts'
 import type { SettingsFile } from '../../system/settings/settings-file.ts'
 import {
   childEnvironment,

@@ -20,8 +20,6 @@ interface NewSession {
   folder: string
   mode?: Mode
   prompt?: string
-  /** The user trusts the folder. */
-  trust?: boolean
 }
 
 export const newSessionId = (): string => randomBytes(6).toString('hex')
@@ -169,7 +167,7 @@ export function createSessions(stored: SessionRecord[], needs: SessionsNeeds): S
       return ok(importing)
     },
 
-    async create({ agent, folder, mode = 'ask', prompt, trust }) {
+    async create({ agent, folder, mode = 'ask', prompt }) {
       if (agent !== TERMINAL && !catalog.adapterOf(agent)) await addons.catchUp()
       const adapter = agent === TERMINAL ? ok(undefined) : catalog.require(agent)
       if (!adapter.ok) return adapter
@@ -177,7 +175,6 @@ export function createSessions(stored: SessionRecord[], needs: SessionsNeeds): S
       const id = newSessionId()
       const found = await findFolder(sample ? await samples.copy(sample.project, id) : folder, paths.home)
       if (!found.ok) return found
-      if (trust) await needs.trust.grant(found.value, [agent])
       const session = adopt({ id, agent, folder: found.value, mode })
       const first = prompt?.trim() ? prompt : sample?.prompt
       if (first) session.submit(first)

@@ -26,8 +26,6 @@ export interface WorktreeSession {
   branch?: string
   /** The branch that it starts from and is merged into. Without it, the one that is checked out. */
   base?: string
-  /** The user trusts the project. */
-  trust?: boolean
 }
 
 /** Runs workstreams. An action resolves once it is recorded and under way; `onChange` tells how it goes on. */

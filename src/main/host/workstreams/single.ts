@@ -6,7 +6,6 @@ import { oneLine } from '#core/text.ts'
 import { slugOf } from '#core/workstreams/names.ts'
 import { describeProblem, type Spec } from '#core/workstreams/spec.ts'
 import type { Addons } from '../agents/addons/addons.ts'
-import type { Trust } from '../projects/trust/trust.ts'
 import type { Store } from '../store/store.ts'
 import type { Batches } from './batches.ts'
 import { newBatch, newWorkstream } from './lay-out.ts'
@@ -19,14 +18,13 @@ import type { StepNeeds } from './step.ts'
 export interface SingleSessionNeeds extends StepNeeds {
   store: Store
   addons: Addons
-  trust: Trust
 }
 
 /** Starts a session in a worktree of its own, as a batch of one workstream that has no spec. */
 export async function startSession(
   needs: SingleSessionNeeds,
   batches: Batches,
-  { folder, agent, mode = 'ask', prompt = '', branch, base, trust }: WorktreeSession,
+  { folder, agent, mode = 'ask', prompt = '', branch, base }: WorktreeSession,
 ): Promise<Result<{ batch: string; session: string }>> {
   const { catalog, sessions, paths, store, addons, gitRunner } = needs
   if (!catalog.adapterOf(agent)) await addons.catchUp()
@@ -40,7 +38,6 @@ export async function startSession(
   const git = gitRunner.at(start.value.repository)
   const named = branch === undefined ? ok() : await checkNewBranch(git, branch)
   if (!named.ok) return named
-  if (trust) await needs.trust.grant(resolve(start.value.repository, start.value.prefix), [agent])
 
   const { warnings } = await checkPatterns(git, (await readPreparation(git)).copy)
   const batch = await newBatch(needs, start.value, { agent, mode, atOnce: 1, review: false })

@@ -13,6 +13,7 @@ import { describeProblem } from '#core/workstreams/spec.ts'
 import type { BatchView, RunOptions, WorkstreamAction, WorkstreamView } from '#core/workstreams/view.ts'
 import { createKeyedQueue } from '../../system/keyed-queue.ts'
 import { createGitRunner } from '../projects/git/git-runner.ts'
+import type { Trust } from '../projects/trust/trust.ts'
 import { findAgent } from './agents.ts'
 import type { BatchNeeds, BatchRunner } from './batch-runner.ts'
 import { openBatches } from './batches.ts'
@@ -53,7 +54,9 @@ function workstreamOf(runner: BatchRunner, id: string): Workstream {
 }
 
 /** What its parts need, apart from the two things that it makes for them. */
-type WorkstreamsNeeds = Omit<BatchNeeds & InspectNeeds & SingleSessionNeeds & CleanupNeeds, 'gitRunner' | 'queue'>
+type WorkstreamsNeeds = Omit<BatchNeeds & InspectNeeds & SingleSessionNeeds & CleanupNeeds, 'gitRunner' | 'queue'> & {
+  trust: Trust
+}
 
 export async function openWorkstreams(given: WorkstreamsNeeds, resources: string): Promise<Workstreams> {
   const { catalog, sessions, trust, paths } = given

@@ -20,10 +20,7 @@ interface PlanRequest extends SpecsLocation {
 /** Asks agents about a folder of specs. Each call is a read-only session in the user's checkout. */
 export interface Planner {
   /** Resolves when every call has ended. It fails only if none could be made; a call that failed says so in the view. */
-  run(
-    request: PlanRequest,
-    signal?: AbortSignal,
-  ): Promise<Result<PlanView>>
+  run(request: PlanRequest, signal?: AbortSignal): Promise<Result<PlanView>>
   /** What is under way, or else the last answers, which outlast a restart. */
   latest(location: SpecsLocation): Promise<Result<PlanView>>
   onChange(listener: (view: PlanView) => void): () => void
