@@ -1,5 +1,6 @@
-import { cpSync, readdirSync, readFileSync } from 'node:fs'
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { initRepository } from '../support/git.ts'
 import { expect, test } from './support/machine.ts'
 import { exportAll, RELEASES } from './support/releases.ts'
 
@@ -9,6 +10,18 @@ for (const version of readdirSync(RELEASES)) {
     const config = join(machine.home, '.config/signalbox')
     cpSync(join(kept, 'config'), config, { recursive: true })
     cpSync(join(kept, 'signalbox.db'), machine.database)
+    const exported = JSON.parse(readFileSync(join(kept, 'sessions.json'), 'utf8'))
+
+    await test.step('the commands that only read need no migration, and make none', async () => {
+      expect(await exportAll(machine)).toMatchObject(exported)
+      expect((await machine.cli('search', 'GRÖSSE', '--kind', 'command', '--json')).json()).toHaveLength(1)
+      initRepository(machine.folder, machine.home).commit({ 'specs/one.md': '# One' })
+      expect((await machine.cli('status', '--json')).json().workstreams).toMatchObject([{ id: 'one', state: 'new' }])
+      rmSync(machine.folder, { recursive: true })
+      mkdirSync(machine.folder)
+      expect(readFileSync(machine.database).equals(readFileSync(join(kept, 'signalbox.db')))).toBe(true)
+    })
+
     const box = await machine.launch()
     const { page, sidebar, transcript } = box
 
@@ -19,7 +32,7 @@ for (const version of readdirSync(RELEASES)) {
     })
 
     await test.step('every item and every byte of output', async () => {
-      expect(await exportAll(machine)).toMatchObject(JSON.parse(readFileSync(join(kept, 'sessions.json'), 'utf8')))
+      expect(await exportAll(machine)).toMatchObject(exported)
       expect((await machine.cli('search', 'GRÖSSE', '--kind', 'command', '--json')).json()).toMatchObject([
         { title: 'Make two files', step: 'touch Größe.txt' },
       ])

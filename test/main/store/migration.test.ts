@@ -120,7 +120,7 @@ test('a release that knows only the first format refuses the new one, and opens 
 const spec = { id: 'one', file: '', title: 'One', body: '', requiredCapabilities: [], dependsOn: [] }
 const workstream = {
   ...{ spec, agent: 'demo', phase: 'merging', branch: 'mine', worktree: '/w/one', checkout: 'none', copied: ['.env'] },
-  ...{ halt: { kind: 'waiting', problem: 'A conflict.' }, unticked: ['a'], hooked: ['c0ffee'], feedback: 'Again' },
+  ...{ halt: { kind: 'waiting', problem: 'A conflict.' }, unticked: ['a'], hooked: ['c0ffee'], feedback: 'A \0 in it' },
   ...{ session: 's', sideSessions: [], told: true, repairs: 1, retired: true },
 }
 const batch = {

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto'
-import { isDeepStrictEqual } from 'node:util'
 import type { Grant, Rule } from '#core/policy/rules.ts'
 import { ok, type Result } from '#core/result.ts'
 import { createSignal } from '#core/signal.ts'
@@ -37,7 +36,7 @@ export async function loadRules(store: Store, projects: Projects): Promise<Resul
     add(folder, grants) {
       const { project } = projects.workspaceAt(folder)
       for (const grant of grants) {
-        const isKnown = grantsIn(folder).some((known) => isDeepStrictEqual(known, grant))
+        const isKnown = grantsIn(folder).some((known) => JSON.stringify(known) === JSON.stringify(grant))
         if (isKnown) continue
         const rule = { id: randomUUID(), folder: projects.checkoutFolderOf(folder), grant, createdAt: Date.now() }
         rules = [...rules, rule]

@@ -75,6 +75,14 @@ interface WorkstreamRow {
   ended_at: number | null
 }
 
+/** Node reads a text only up to its first zero byte. A spec or a command's output may hold one, so these come as JSON. */
+interface WholeTexts {
+  texts: string
+}
+
+const SELECT_WORKSTREAMS = `SELECT *, json_array(body, feedback, halt_problem) AS texts FROM workstreams
+                            WHERE batch = ? ORDER BY position`
+
 const flagIn = (column: number): true | undefined => column === 1 || undefined
 
 function rowOf(batch: string, position: number, workstream: Workstream): WorkstreamRow {
@@ -118,13 +126,14 @@ function rowOf(batch: string, position: number, workstream: Workstream): Workstr
   }
 }
 
-function workstreamOf(row: WorkstreamRow): Workstream {
+function workstreamOf(row: WorkstreamRow & WholeTexts): Workstream {
+  const [body, feedback, problem]: [string, string | null, string | null] = JSON.parse(row.texts)
   const workstream: Workstream = {
     spec: {
       id: row.id,
       file: row.file,
       title: row.title,
-      body: row.body,
+      body,
       requiredCapabilities: listIn(row.required_capabilities) ?? [],
       adapter: row.adapter ?? undefined,
       dependsOn: listIn(row.depends_on) ?? [],
@@ -141,7 +150,7 @@ function workstreamOf(row: WorkstreamRow): Workstream {
     hooked: listIn(row.hooked),
     session: row.session,
     sideSessions: listIn(row.side_sessions) ?? [],
-    feedback: row.feedback ?? undefined,
+    feedback: feedback ?? undefined,
     told: flagIn(row.told),
     repairs: row.repairs,
     landed: flagIn(row.landed),
@@ -149,7 +158,7 @@ function workstreamOf(row: WorkstreamRow): Workstream {
     startedAt: row.started_at ?? undefined,
     endedAt: row.ended_at ?? undefined,
   }
-  if (row.halt_kind !== null) workstream.halt = { kind: row.halt_kind, problem: row.halt_problem ?? undefined }
+  if (row.halt_kind !== null) workstream.halt = { kind: row.halt_kind, problem: problem ?? undefined }
   if (row.range_from !== null && row.range_to !== null) workstream.range = { from: row.range_from, to: row.range_to }
   if (row.diff_files !== null) {
     workstream.diff = { files: row.diff_files, added: row.diff_added ?? 0, removed: row.diff_removed ?? 0 }
@@ -159,7 +168,7 @@ function workstreamOf(row: WorkstreamRow): Workstream {
 
 export function createBatchTable(sql: Statements): BatchTable {
   function batchOf(row: BatchRow): Batch {
-    const workstreams = sql.all<WorkstreamRow>('SELECT * FROM workstreams WHERE batch = ? ORDER BY position', row.id)
+    const workstreams = sql.all<WorkstreamRow & WholeTexts>(SELECT_WORKSTREAMS, row.id)
     return {
       id: row.id,
       repository: row.repository,
