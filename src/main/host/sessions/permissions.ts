@@ -103,7 +103,7 @@ export function createPermissions(
     return { ...request, id: randomUUID(), subject, warning, offer: wouldPass ? offer : undefined }
   }
 
-  /** The agent hears nothing that the log could lose. */
+  /** Logs a decision. The agent gets it only once it is committed. */
   async function conclude(request: PermissionRequest, answer: Answer, by?: Decider): Promise<Answer> {
     const reason = loggedReason(answer)
     await session.log({ type: 'decision', decision: { verdict: answer.verdict, by, ...inShort(request), reason } })

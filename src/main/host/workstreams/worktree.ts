@@ -50,7 +50,8 @@ export async function filesWithMarkers(git: Git, files: string[], sides: string[
     const lines = await markerLines(git, file)
     if (lines.length === 0) continue
     const inherited = (await Promise.all(sides.map((side) => markerLines(git, file, side)))).flat()
-    const [now, before] = [Map.groupBy(lines, String), Map.groupBy(inherited, String)]
+    const now = Map.groupBy(lines, String)
+    const before = Map.groupBy(inherited, String)
     if ([...now].some(([line, { length }]) => length > (before.get(line)?.length ?? 0))) marked.push(file)
   }
   return marked

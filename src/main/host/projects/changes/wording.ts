@@ -25,7 +25,8 @@ export const INCOMING_REMARK = 'Changes that came with commits from elsewhere, a
 
 /** What the transcript says of files that were put back, and what the agent is told. */
 export function describeRestoration(restoration: Restoration, paths: string[]): { notice: string; told: string } {
-  const [files, names] = [count(paths.length, 'file'), listOf(paths)]
+  const files = count(paths.length, 'file')
+  const names = listOf(paths)
   switch (restoration.kind) {
     case 'revert': {
       const when = restoration.scope === 'turn' ? 'the last turn' : 'this session'

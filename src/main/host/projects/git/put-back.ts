@@ -45,7 +45,8 @@ async function keepingPermissions(files: Buffer[], write: () => Promise<unknown>
   const before = await Promise.all(files.map(permissionsOf))
   await write()
   for (const [index, file] of files.entries()) {
-    const [was, is] = [before[index], await permissionsOf(file)]
+    const was = before[index]
+    const is = await permissionsOf(file)
     if (was === undefined || is === undefined || was === is) continue
     await chmod(file, (was ^ is) & OWNER_RUNS ? is & (was | OWNER_RUNS) : was)
   }

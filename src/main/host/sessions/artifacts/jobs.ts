@@ -50,7 +50,8 @@ async function fileJob({ folder, drafts }: JobContext, id: string, action: FileA
     drafts.forget(id)
     return resolved
   }
-  const [path, text] = [resolved.value, action.content]
+  const path = resolved.value
+  const text = action.content
   drafts.update(id, { path })
   return ok({
     request: { tool: 'Write', subject: { kind: 'edit', changes: [{ path, change: 'add', new_text: text }] } },

@@ -4,7 +4,9 @@ import type { Palette } from '#core/contract/terminal.ts'
 /** Longer than any way to write a colour. */
 const MAX_COLOUR_CHARS = 32
 const INDEXED = 4
-const [FOREGROUND, BACKGROUND, CURSOR] = [10, 11, 12]
+const FOREGROUND = 10
+const BACKGROUND = 11
+const CURSOR = 12
 /** The code that resets a colour is this much above the one that sets it. */
 const RESET = 100
 
@@ -14,10 +16,18 @@ export const DEFAULT_PALETTE: Palette = { foreground: '#e4e6ea', background: '#1
 const osc = (text: string | number) => `\x1b]${text}\x1b\\`
 
 /** The standard 256: the eight colours twice, a cube of six levels, and a ramp of greys. */
+function standardChannels(index: number): number[] {
+  if (index < 16) return [1, 2, 4].map((bit) => (index & bit ? 255 : 0))
+  if (index < 232) {
+    const levels = [36, 6, 1].map((step) => Math.floor((index - 16) / step) % 6)
+    return levels.map((level) => (level === 0 ? 0 : 55 + level * 40))
+  }
+  const grey = 8 + (index - 232) * 10
+  return [grey, grey, grey]
+}
+
 function standardColour(index: number): string {
-  const cube = [36, 6, 1].map((step) => Math.floor((index - 16) / step) % 6).map((level) => level && 55 + level * 40)
-  const basic = [1, 2, 4].map((bit) => (index & bit ? 255 : 0))
-  const channels = index < 16 ? basic : index < 232 ? cube : cube.map(() => 8 + (index - 232) * 10)
+  const channels = standardChannels(index)
   return `#${channels.map((channel) => channel.toString(16).padStart(2, '0')).join('')}`
 }
 

@@ -17,7 +17,9 @@ const UNDERLINE_SHIFT = 26
 /** `base` is 30 for the text, 40 for the background and 50 for the underline. */
 function colourCode(base: number, packed: number): string | false {
   const kind = (packed >> KIND_SHIFT) & 3
-  const [red, green, low] = [(packed >> 16) & 255, (packed >> 8) & 255, packed & 255]
+  const red = (packed >> 16) & 255
+  const green = (packed >> 8) & 255
+  const low = packed & 255
   if (kind === 3) return `${base + 8};2;${red};${green};${low}`
   if (kind === 2) return `${base + 8};5;${low}`
   return kind === 1 && `${base + (low & 7) + (low & 8 ? 60 : 0)}`
@@ -50,8 +52,17 @@ export function styleOf(terminal: Terminal, pen: Pen): string {
 /** Draws a line on the cursor's row. Starts and ends with the plain style. */
 function paintLine(terminal: Terminal, line: IBufferLine): string {
   const cell = blankCell(terminal)
-  let [text, style, column, fg, bg] = ['', '', -1, 0, 0]
-  const unstyle = () => (style === '' ? '' : style.endsWith('m') ? `${CSI}m` : PLAIN)
+  let text = ''
+  let style = ''
+  let column = -1
+  let fg = 0
+  let bg = 0
+
+  function unstyle(): string {
+    if (style === '') return ''
+    const hasLink = !style.endsWith('m')
+    return hasLink ? PLAIN : `${CSI}m`
+  }
 
   for (let x = 0; x < terminal.cols && line.getCell(x, cell); x++) {
     const chars = cell.getChars()
@@ -60,7 +71,9 @@ function paintLine(terminal: Terminal, line: IBufferLine): string {
     if (cell.fg !== fg || cell.bg !== bg || cell.hasExtendedAttrs()) {
       const next = styleOf(terminal, cell)
       if (next !== style) text += unstyle() + next
-      ;[style, fg, bg] = [next, cell.fg, cell.bg]
+      style = next
+      fg = cell.fg
+      bg = cell.bg
     }
     if (x !== column) text += `${CSI}${x + 1}G`
     // An erased cell has a colour but no character, and so is not copied as a space.
@@ -77,7 +90,8 @@ export function paintBuffer(terminal: Terminal, buffer: IBuffer): string {
   const joinNextRow = `${edge}--\r${CSI}X${CSI}A${edge}${CSI}X`
   const rows: string[] = []
   for (let y = 0; y < buffer.length; y++) {
-    const [line, next] = [buffer.getLine(y), buffer.getLine(y + 1)]
+    const line = buffer.getLine(y)
+    const next = buffer.getLine(y + 1)
     const text = line ? paintLine(terminal, line) : ''
     if (y === buffer.length - 1) rows.push(text)
     else rows.push(next?.isWrapped ? `${joinNextRow}${text}${CSI}B` : `${text}\r\n`)

@@ -54,7 +54,8 @@ export function createScreen({ size, palette, onReply, onDrawn }: ScreenOptions)
     drawn = ''
     const between = internalsOf(terminal)._inputHandler._parser.currentState === GROUND_STATE
     const start = text.lastIndexOf('\x1b')
-    unfinished = between ? '' : (start < 0 ? unfinished + text : text.slice(start)).slice(0, MAX_UNFINISHED_CHARS)
+    const lastSequence = start < 0 ? unfinished + text : text.slice(start)
+    unfinished = between ? '' : lastSequence.slice(0, MAX_UNFINISHED_CHARS)
     onDrawn(text)
   }
   // xterm parses in slices of 12 ms, and says so after each.

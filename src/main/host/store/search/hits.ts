@@ -52,6 +52,11 @@ export function excerptIn(item: Item, needle: string, nth: number): Excerpt | un
   return undefined
 }
 
+function containerOf(item: Item): Hit['inside'] {
+  if ('artifact' in item) return 'an artifact'
+  return item.parent ? 'a subagent' : undefined
+}
+
 /** Checks an item against its text, which alone decides what is a hit. */
 export function hitIn(
   item: Item,
@@ -67,6 +72,6 @@ export function hitIn(
   }
   if (!first) return undefined
   const step = item.kind === 'step' ? describeStep(item).subject : undefined
-  const inside = 'artifact' in item ? 'an artifact' : item.parent ? 'a subagent' : undefined
+  const inside = containerOf(item)
   return { ...first, item: item.id, ts: item.ts, step, inside, matches }
 }

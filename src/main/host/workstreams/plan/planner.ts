@@ -85,7 +85,8 @@ export function createPlanner(
     if (runs.has(specsFolder)) return fail(BUSY)
     const view = { ...(await loadAnswers(store, specsFolder)), proposal: undefined }
     await store.write({ op: 'plan-answers', plan: view })
-    return ok(changed.emit(view))
+    changed.emit(view)
+    return ok()
   }
 
   async function stop(specsFolder: string): Promise<void> {
