@@ -83,6 +83,27 @@ test('several agents make an attempt each, on branches of their own', async ({ m
   expect(new Set([machine.folder, ...started.json().map(({ folder }) => folder)]).size).toBe(3)
 })
 
+test('a worktree’s set-up that asks, fails or is cut short is no success', async ({ machine }) => {
+  machine.streamingAgent()
+  const { git, identify, commit } = initRepository(machine.folder, machine.home)
+  identify()
+  commit({ 'a.txt': 'a\n' })
+  git('config', 'signalbox.setup', 'touch made.txt; exit 3')
+  const start = (...more) => machine.cli('start', '--agent', 'streaming', '--worktree', '--prompt', 'say=hi', ...more)
+  const waiting = start('--wait', '--json')
+  const request = await nextRequest(machine)
+  await machine.cli('answer', request.id, 'allow')
+  const failed = await waiting
+  expect(failed).toMatchObject({ code: 1, stderr: expect.stringContaining(`signalbox answer ${request.id}`) })
+  expect(failed.json()).toMatchObject([{ outcome: 'failed', error: expect.stringMatching(/set-up/i) }])
+  expect((await machine.cli('wait', failed.json()[0].id)).code).toBe(1)
+
+  const id = (await start()).stdout.trim()
+  await nextRequest(machine)
+  await machine.endHost('SIGKILL')
+  expect(await inboxOf(machine)).toMatchObject([{ session: id, kind: 'interrupted' }])
+})
+
 test('an agent’s own processes cannot answer, trust or widen, even with a cleared environment', async ({ machine }) => {
   machine.script({ asks: [bash('touch made.txt'), { text: 'Done.' }], helps: [{ text: 'Helped.' }] })
   machine.settings({ agents: { script: { command: ['/bin/sh', join(machine.home, 'try.sh')] } } })

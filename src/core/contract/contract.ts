@@ -65,6 +65,8 @@ export interface Rest {
   outcome: 'completed' | 'stopped' | 'failed'
   /** The agent's last message since the last prompt. Empty if there is none. */
   answer: string
+  /** Why it failed. */
+  error?: string
 }
 
 /** What a client can subscribe to. Transcripts, terminals and workbenches are asked for one by one. */

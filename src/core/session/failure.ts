@@ -29,6 +29,12 @@ export const INTERRUPTED: Failure = {
   unanswered: true,
 }
 
+/** The prompt is still in the queue, so going on only has to release it. */
+export const INTERRUPTED_BEFORE_TURN: Failure = {
+  kind: 'interrupted',
+  message: 'Signalbox was closed before the agent got your message.',
+}
+
 const CONTINUE = 'Your work on this message was interrupted. Check what is already done, then finish it.'
 
 /** Repeats the prompt, since the agent may have been ended before it read it. */

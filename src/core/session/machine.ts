@@ -1,5 +1,5 @@
 import type { ExitReason } from '../log.ts'
-import { type Failure, INTERRUPTED } from './failure.ts'
+import { type Failure, INTERRUPTED, INTERRUPTED_BEFORE_TURN } from './failure.ts'
 import type { Approval, Prompt, SessionStatus } from './session.ts'
 
 export interface SessionState {
@@ -67,7 +67,8 @@ function failing(state: SessionState, failure: Failure): SessionState {
 
 /** What the next launch should say if this one goes no further. It is stored in advance, since a crash stores nothing. */
 export function failureIfEndedNow(state: SessionState): Failure | null {
-  return state.turn === 'running' ? INTERRUPTED : state.failure
+  if (state.turn === 'running') return INTERRUPTED
+  return state.queue.some(({ held }) => !held) ? INTERRUPTED_BEFORE_TURN : state.failure
 }
 
 function to(state: SessionState, ...effects: SessionEffect[]): Transition {

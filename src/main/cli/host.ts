@@ -1,3 +1,4 @@
+import { addAbortListener } from 'node:events'
 import { setTimeout as delay } from 'node:timers/promises'
 import type { AppState, Topic } from '#core/contract/contract.ts'
 import { ok, type Result } from '#core/result.ts'
@@ -10,6 +11,9 @@ import { complain } from './output.ts'
 
 /** A person reads the progress, so this much delay costs nothing, and one look serves a burst of changes. */
 const GATHER_MS = 50
+
+/** After Ctrl-C a host ends the work within seconds. One that has not by now is not waited for. */
+const STOP_DEADLINE_MS = 30_000
 
 /** A subcommand's connection to the host. */
 export interface Connected {
@@ -43,6 +47,7 @@ export async function withHost(
   })
   if (!connected.ok) return connected
   const client = connected.value
+  addAbortListener(interrupted, () => setTimeout(client.close, STOP_DEADLINE_MS).unref())
   try {
     const show = showProblems(client)
     await client.call('subscribe', { topics: ['app', ...topics] })

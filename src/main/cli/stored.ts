@@ -6,6 +6,9 @@ import { openReader, type Reader } from '../host/store/reader.ts'
 import type { Paths } from '../system/paths.ts'
 import { complain } from './output.ts'
 
+/** A busy host greets within a second. One that takes this long is suspended or stuck. */
+const GREETING_DEADLINE_MS = 5000
+
 /** Runs a command on the stored data, and gives its exit code. */
 export async function withReader(paths: Paths, work: (reader: Reader) => Promise<number>): Promise<number> {
   const reader = openReader(paths.database)
@@ -25,7 +28,10 @@ export async function askRunningHost<T>(
   paths: Paths,
   ask: (client: Client) => Promise<Result<T>>,
 ): Promise<T | undefined> {
-  const connected = await connectBySocket(paths.data, { kind: 'subcommand' })
+  const deadline = AbortSignal.timeout(GREETING_DEADLINE_MS)
+  const connected = await connectBySocket(paths.data, { kind: 'subcommand' }, deadline)
+  if (!connected.ok && deadline.aborted)
+    complain('The running Signalbox does not answer, so this is only what it has stored.')
   if (!connected.ok) return undefined
   const answer = await ask(connected.value).finally(connected.value.close)
   return answer.ok ? answer.value : undefined

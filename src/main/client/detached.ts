@@ -59,7 +59,7 @@ export async function connectOrStart(
   const notice = setTimeout(onWait, QUIET_MS)
   try {
     while (!signal.aborted) {
-      const connected = await connectBySocket(paths.data, { kind: 'subcommand' })
+      const connected = await connectBySocket(paths.data, { kind: 'subcommand' }, signal)
       if (connected.ok || connected.code !== 'disconnected') return connected
       const lock = lockDataFolder(paths.data)
       if (!lock.ok) return lock

@@ -29,8 +29,15 @@ async function request(rpc: MessageConnection, name: string, input: unknown, sig
   }
 }
 
-/** Connects to the host of a data folder. The code is `disconnected` if there is none, or if it is closing. */
-export async function connectBySocket(data: string, { kind, keychain }: Identity): Promise<Reply<Client>> {
+/**
+ * Connects to the host of a data folder. The code is `disconnected` if there is none, or if it is closing.
+ * `giveUp` ends the wait for a host that does not greet back, such as a suspended one.
+ */
+export async function connectBySocket(
+  data: string,
+  { kind, keychain }: Identity,
+  giveUp?: AbortSignal,
+): Promise<Reply<Client>> {
   const host = await readHostAddress(data)
   if (!host) return fail(NOT_RUNNING, 'disconnected')
   const socket = connect(host.address)
@@ -52,7 +59,9 @@ export async function connectBySocket(data: string, { kind, keychain }: Identity
 
   const agentSession = process.env[AGENT_SESSION_VARIABLE]
   const greeting: Greeting = { version: VERSION, token: host.token, kind, pid: process.pid, agentSession }
+  const listener = giveUp && addAbortListener(giveUp, () => socket.destroy())
   const greeted = await request(rpc, GREETING, greeting)
+  listener?.[Symbol.dispose]()
   if (!greeted.ok) {
     socket.destroy()
     return greeted

@@ -1,3 +1,5 @@
+import { symlinkSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { hostOperations } from '#core/contract/contract.ts'
 import { createAgentLimits } from '#main/host/api/agent-limits.ts'
@@ -11,32 +13,50 @@ async function setUp() {
   for (const mode of MODES) add(mode, 'claude_local', mode)
   add('shell', 'terminal', 'ask')
   const limits = createAgentLimits(services)
-  return { limits, passes: (behind, name, input = {}) => limits.check(behind, name, input).ok }
+  const passes = async (behind, name, input) =>
+    (await limits.check(behind, name, { folder: services.folder, ...input })).ok
+  return { ...services, limits, passes }
 }
 
 test('an agent gives work to its own mode and to narrower ones', async () => {
   const { passes } = await setUp()
   for (const [rank, own] of MODES.entries()) {
-    const expected = MODES.slice(0, rank + 1)
-    for (const name of ['createSession', 'createWorktreeSession', 'startBatch']) {
-      expect(MODES.filter((mode) => passes([own], name, { agent: 'codex_local', mode }))).toEqual(expected)
+    for (const [otherRank, mode] of MODES.entries()) {
+      const outcomes = [
+        await passes([own], 'createSession', { agent: 'codex_local', mode }),
+        await passes([own], 'createWorktreeSession', { agent: 'codex_local', mode }),
+        await passes([own], 'sendPrompt', { session: mode }),
+      ]
+      expect(outcomes, `${own} to ${mode}`).toEqual(Array(3).fill(otherRank <= rank))
     }
-    expect(MODES.filter((session) => passes([own], 'sendPrompt', { session }))).toEqual(expected)
   }
-  expect(passes(['plan'], 'createSession', { agent: 'codex_local' })).toBe(false)
-  expect(passes(['auto', 'ask'], 'sendPrompt', { session: 'auto' })).toBe(false)
+  expect(await passes(['plan'], 'createSession', { agent: 'codex_local' })).toBe(false)
+  expect(await passes(['auto', 'ask'], 'sendPrompt', { session: 'auto' })).toBe(false)
 })
 
-test('even in auto, it cannot answer, trust, change a mode or a setting, or reach a shell', async () => {
+test('only in auto does it give work outside its own folder', async () => {
+  const { passes, sessions, home, folder } = await setUp()
+  symlinkSync(home, join(folder, 'link'))
+  sessions.adopt({ id: 'outside', agent: 'claude_local', folder: home, mode: 'plan' })
+  for (const own of MODES) {
+    for (const outside of [home, '~', join(folder, '..'), join(folder, 'link')]) {
+      const work = { agent: 'codex_local', mode: 'plan', folder: outside }
+      expect(await passes([own], 'createSession', work), `${own} to ${outside}`).toBe(own === 'auto')
+    }
+    expect(await passes([own], 'sendPrompt', { session: 'outside' })).toBe(own === 'auto')
+  }
+})
+
+test('even in auto, it cannot answer, trust, run a batch, change a mode or a setting, or reach a shell', async () => {
   const { limits, passes } = await setUp()
   const userOnly = ['answer', 'refuse', 'trustFolder', 'setMode', 'configureAgent', 'installAddon', 'writeTerminal']
-  for (const name of [...userOnly, 'attachDesktop', 'retry', 'approveWork', 'mergeWork', 'shutDown']) {
+  for (const name of [...userOnly, 'attachDesktop', 'retry', 'startBatch', 'approveWork', 'mergeWork', 'shutDown']) {
     expect(hostOperations).toHaveProperty(name)
-    expect(limits.check(['auto'], name, {}).code, name).toBe('forbidden')
-    expect(passes([], name)).toBe(true)
+    expect((await limits.check(['auto'], name, {})).code, name).toBe('forbidden')
+    expect(await passes([], name)).toBe(true)
   }
-  for (const agent of ['terminal', 'plain']) expect(passes(['auto'], 'createSession', { agent })).toBe(false)
-  expect(passes(['auto'], 'sendPrompt', { session: 'shell' })).toBe(false)
+  for (const agent of ['terminal', 'plain']) expect(await passes(['auto'], 'createSession', { agent })).toBe(false)
+  expect(await passes(['auto'], 'sendPrompt', { session: 'shell' })).toBe(false)
 })
 
 test('only the sessions of this host count', async () => {

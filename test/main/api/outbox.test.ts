@@ -1,3 +1,4 @@
+import { setImmediate as nextTask } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import { createOutbox } from '#main/host/api/outbox.ts'
 
@@ -16,20 +17,17 @@ test('a client that stops reading is owed one event for each thing, and gets the
   for (let n = 0; n < 100_000; n++) outbox.send('session', n, `session ${n % 2}`)
   outbox.send('terminal', 'a')
   outbox.send('terminal', 'b')
-  const flushed = outbox.flushed()
   read()
-  await flushed
+  await nextTask()
   expect(delivered).toEqual([0, 99_999, 99_998, 'a', 'b'])
 })
 
 test('closing lets go of what waits', async () => {
   const { outbox, delivered, read } = stalled()
   for (const n of [1, 2]) outbox.send('session', n)
-  const flushed = outbox.flushed()
   outbox.close()
-  await flushed
   read()
   outbox.send('session', 3)
-  await outbox.flushed()
+  await nextTask()
   expect(delivered).toEqual([1])
 })

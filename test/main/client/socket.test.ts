@@ -83,6 +83,13 @@ test('a command waits for a host that does not take clients yet, unless it is st
   expect(api.connect).toHaveBeenCalledTimes(2)
 })
 
+test('a command can stop waiting for a host that is suspended', async () => {
+  const data = scratchFolder()
+  const child = await inOtherProcess(data, OTHER_HOST)
+  child.kill('SIGSTOP')
+  expect((await reach(data, AbortSignal.timeout(100))).code).toBe('cancelled')
+})
+
 test.each([
   ['subcommand', true],
   ['app', false],

@@ -1,7 +1,7 @@
 import type { Rest } from '#core/contract/contract.ts'
 import { summarise } from '#core/policy/summary.ts'
 import { fail, ok, type Result } from '#core/result.ts'
-import type { SessionView } from '#core/session/session.ts'
+import { COMMAND, type SessionView } from '#core/session/session.ts'
 import { mirrorSessions } from '../../client/sessions.ts'
 import type { Connected } from '../host.ts'
 import { complain, FAILURE, print, printJson } from '../output.ts'
@@ -10,9 +10,8 @@ import { describeSession } from '../stored.ts'
 import { plainLines, tell } from '../terminal.ts'
 
 /** A session at rest, as scripts see it. These names are public. */
-export function describeRest({ session, outcome, answer }: Rest) {
-  const error = outcome === 'failed' ? (session.failure?.message ?? null) : null
-  return { ...describeSession(session), outcome, answer, error }
+export function describeRest({ session, outcome, answer, error }: Rest) {
+  return { ...describeSession(session), outcome, answer, error: error ?? null }
 }
 
 export const exitCodeOf = (rests: Rest[]): number =>
@@ -20,17 +19,21 @@ export const exitCodeOf = (rests: Rest[]): number =>
 
 /** Waits until each session rests. Meanwhile it says how to answer what they ask, since they stand still until then. */
 export async function waitForAll({ client, interrupted }: Connected, ids: string[]): Promise<Result<Rest[]>> {
+  const sessions = await mirrorSessions(client)
+  if (!sessions.ok) return sessions
+  const workspaces = new Set(ids.map((id) => sessions.value.get(id)?.workspace))
   const told = new Set<string>()
-  function showRequests({ id, approvals }: SessionView): void {
-    if (!ids.includes(id)) return
+
+  function showRequests({ id, agent, workspace, approvals }: SessionView): void {
+    // A worktree's set-up asks in a session of its own.
+    const isSetUp = agent === COMMAND && workspaces.has(workspace)
+    if (!ids.includes(id) && !isSetUp) return
     for (const approval of approvals.filter((each) => !told.has(each.id))) {
       told.add(approval.id)
       tell(`${id} needs you: ${summarise(approval)}\n  signalbox answer ${approval.id} allow|deny`)
     }
   }
 
-  const sessions = await mirrorSessions(client)
-  if (!sessions.ok) return sessions
   sessions.value.list().forEach(showRequests)
   const unsubscribe = sessions.value.onChange(showRequests)
   const replies = await Promise.all(ids.map((session) => client.call('waitForRest', { session }, interrupted)))
@@ -46,10 +49,10 @@ export async function waitForAll({ client, interrupted }: Connected, ids: string
 }
 
 /** A terminal must not be driven by an agent's text. A file or a pipe gets it as it was written. */
-export async function printRest({ session, outcome, answer }: Rest): Promise<void> {
+export async function printRest({ session, outcome, answer, error }: Rest): Promise<void> {
   if (answer !== '') await print(`${process.stdout.isTTY ? plainLines(answer) : answer}\n`)
   if (outcome === 'stopped') complain(`The turn of ${session.id} was stopped.`)
-  if (outcome === 'failed') complain(plainLines(session.failure?.message ?? `The turn of ${session.id} failed.`))
+  if (outcome === 'failed') complain(plainLines(error ?? `The turn of ${session.id} failed.`))
 }
 
 export async function waitForOne(connected: Connected, id: string, json: boolean): Promise<number> {

@@ -42,6 +42,9 @@ async function consult(
   const agent = request.agent ?? DEFAULT_AGENT
   const planned = await client.call('planSpecs', { ...request.place, agent, steps }, interrupted)
   unsubscribe()
+  // The reply can arrive before the last event.
+  if (planned.ok) view = planned.value
+  showProgress()
   await follower.end()
   return planned
 }

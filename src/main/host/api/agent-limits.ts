@@ -1,6 +1,8 @@
 import type { HostOperation, InputOf } from '#core/contract/contract.ts'
 import type { Mode } from '#core/policy/request.ts'
 import { fail, ok, type Result } from '#core/result.ts'
+import type { SessionView } from '#core/session/session.ts'
+import { findFolder, isWithin } from '../../system/files/folder.ts'
 import { agentSessionsAbove } from '../processes/ancestry.ts'
 import type { Peer } from './connection.ts'
 import type { Services } from './services.ts'
@@ -40,35 +42,59 @@ const USER_ONLY = 'Refused: this comes from an agent’s own process, and only t
 interface Work {
   agent: string
   mode: Mode
+  /** As the client named it. */
+  folder: string
 }
 
 /** What an agent's own processes may ask of the host: never more than the agent could do itself. */
 export interface AgentLimits {
   /** The sessions whose agents this client descends from. For the user's own clients there are none. */
   sessionsBehind(peer: Peer): Promise<string[]>
-  check(behind: string[], name: HostOperation, input: unknown): Result<void>
+  check(behind: string[], name: HostOperation, input: unknown): Promise<Result<void>>
 }
 
-export function createAgentLimits({ sessions, catalog }: Pick<Services, 'sessions' | 'catalog'>): AgentLimits {
-  function workOf(id: string): Work | undefined {
+export function createAgentLimits({
+  sessions,
+  catalog,
+  paths,
+}: Pick<Services, 'sessions' | 'catalog' | 'paths'>): AgentLimits {
+  function viewOf(id: string): SessionView | undefined {
     const session = sessions.get(id)
     return session.ok ? session.value.view() : undefined
   }
 
-  const inNewSession = ({ agent, mode = 'ask' }: { agent: string; mode?: Mode }): Work => ({ agent, mode })
+  const inNewSession = ({ agent, folder, mode = 'ask' }: InputOf<'createSession'>): Work => ({ agent, folder, mode })
+
+  // `startBatch` is not among these: a run trusts the repository, lets each spec name its agent, and merges.
   const gives: { [Name in HostOperation]?: (input: InputOf<Name>) => Work | undefined } = {
     createSession: inNewSession,
     createWorktreeSession: inNewSession,
-    startBatch: inNewSession,
-    planSpecs: ({ agent }) => ({ agent, mode: 'plan' }),
-    sendPrompt: ({ session }) => workOf(session),
+    planSpecs: ({ agent, folder }) => ({ agent, folder, mode: 'plan' }),
+    sendPrompt({ session }) {
+      const target = viewOf(session)
+      // A worktree counts as the folder that it was made from.
+      return target && { ...target, folder: target.branch === null ? target.folder : target.project.folder }
+    },
   }
 
-  function checkWork(work: Work, own: Mode): Result<void> {
+  async function checkWork(work: Work, own: SessionView | undefined): Promise<Result<void>> {
     // A shell, a terminal agent and a plain command take their input past the policy.
-    if (!catalog.adapterOf(work.agent)?.conversational) return fail(USER_ONLY, 'forbidden')
-    if (NARROWEST_FIRST.indexOf(work.mode) <= NARROWEST_FIRST.indexOf(own)) return ok()
-    return fail(`Refused: an agent in ${own} mode cannot give work to a session in ${work.mode} mode.`, 'forbidden')
+    if (!own || !catalog.adapterOf(work.agent)?.conversational) return fail(USER_ONLY, 'forbidden')
+    if (NARROWEST_FIRST.indexOf(work.mode) > NARROWEST_FIRST.indexOf(own.mode)) {
+      return fail(
+        `Refused: an agent in ${own.mode} mode cannot give work to a session in ${work.mode} mode.`,
+        'forbidden',
+      )
+    }
+    if (own.mode === 'auto') return ok()
+    // The other modes let a session read or edit only its own folder unasked.
+    const folder = await findFolder(work.folder, paths.home)
+    if (!folder.ok) return folder
+    if (isWithin(own.folder, folder.value)) return ok()
+    return fail(
+      `Refused: an agent in ${own.mode} mode cannot give work to a session outside its own folder.`,
+      'forbidden',
+    )
   }
 
   return {
@@ -79,12 +105,12 @@ export function createAgentLimits({ sessions, catalog }: Pick<Services, 'session
       return [...named].filter((id) => sessions.get(id).ok)
     },
 
-    check(behind, name, input) {
+    async check(behind, name, input) {
       if (behind.length === 0 || HARMLESS.has(name)) return ok()
       const findWork = gives[name]
       const work: Work | undefined = findWork && Reflect.apply(findWork, undefined, [input])
       if (!work) return fail(USER_ONLY, 'forbidden')
-      const checks = behind.map((id) => checkWork(work, workOf(id)?.mode ?? 'plan'))
+      const checks = await Promise.all(behind.map((id) => checkWork(work, viewOf(id))))
       return checks.find((check) => !check.ok) ?? ok()
     },
   }

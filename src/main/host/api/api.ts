@@ -99,7 +99,7 @@ export function createApi(services: Services, clients: Clients, lifetime?: Lifet
       const call = validateCall(hostOperations, name, input)
       if (!call.ok) return call
       agentSessions ??= limits.sessionsBehind(peer)
-      const allowed = limits.check(await agentSessions, call.value.name, call.value.input)
+      const allowed = await limits.check(await agentSessions, call.value.name, call.value.input)
       if (!allowed.ok) return allowed
       if (isClosed || !clients.all.has(connection)) return fail(CLOSED, 'disconnected')
       return Reflect.apply(handlers[call.value.name], undefined, [call.value.input, { connection, signal }])
@@ -111,7 +111,6 @@ export function createApi(services: Services, clients: Clients, lifetime?: Lifet
           appLog.error(`${name} threw`, error)
           return fail(`That did not work: ${messageOf(error)}`, 'internal')
         })
-        await connection.outbox.flushed()
         return toReply(result)
       },
 

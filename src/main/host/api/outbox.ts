@@ -6,18 +6,16 @@ export type Deliver = <Name extends keyof HostEvents>(event: Name, payload: Host
 /**
  * The events that wait for one client. Most events tell the whole state of something, so a newer one replaces an older
  * one about the same thing. A client that stops reading therefore costs one event for each thing, at most.
+ * Replies do not wait here. An event that follows a reply is the newest about its thing, so it is never the staler.
  */
 export interface Outbox {
   /** `about` names the thing. Without it the event replaces none, and its sender must pace itself. */
   send<Name extends keyof HostEvents>(event: Name, payload: HostEvents[Name], about?: string): void
-  /** Resolves when the events that wait now have been delivered, so that an answer does not overtake them. */
-  flushed(): Promise<void>
   close(): void
 }
 
 export function createOutbox(deliver: Deliver): Outbox {
   const waiting = new Map<string | symbol, () => void | Promise<void>>()
-  const flushes = new Set<() => void>()
   let isDelivering = false
   let isClosed = false
 
@@ -32,29 +30,16 @@ export function createOutbox(deliver: Deliver): Outbox {
     isDelivering = false
   }
 
-  function add(key: string | symbol, deliverOne: () => void | Promise<void>): void {
-    waiting.set(key, deliverOne)
-    if (!isDelivering) void deliverAll()
-  }
-
   return {
     send(event, payload, about) {
-      if (!isClosed) add(about ?? Symbol(), () => deliver(event, payload))
-    },
-
-    async flushed() {
-      if (waiting.size === 0) return
-      const { promise, resolve } = Promise.withResolvers<void>()
-      flushes.add(resolve)
-      add(Symbol(), resolve)
-      await promise
-      flushes.delete(resolve)
+      if (isClosed) return
+      waiting.set(about ?? Symbol(), () => deliver(event, payload))
+      if (!isDelivering) void deliverAll()
     },
 
     close() {
       isClosed = true
       waiting.clear()
-      for (const resolve of flushes) resolve()
     },
   }
 }

@@ -1,5 +1,6 @@
 import type { Anchor, Page, Rest } from '#core/contract/contract.ts'
 import { fail, ok, type Result } from '#core/result.ts'
+import type { SessionView } from '#core/session/session.ts'
 import type { Item } from '#core/transcript/item.ts'
 import { runTurn } from '../sessions/hosted.ts'
 import type { Store } from '../store/store.ts'
@@ -25,10 +26,11 @@ async function* newestFirst(store: Store, session: string): AsyncGenerator<Item>
   }
 }
 
-async function readLastTurn(store: Store, session: string): Promise<LastTurn> {
+/** Gives nothing if the session has had no turn. */
+async function readLastTurn(store: Store, session: string): Promise<LastTurn | undefined> {
   let wasStopped: boolean | undefined
   for await (const item of newestFirst(store, session)) {
-    if (item.kind === 'user') break
+    if (item.kind === 'user') return { answer: '', wasStopped: wasStopped ?? false }
     if (item.kind === 'turn') wasStopped ??= item.outcome === 'interrupted'
     // What a plain command printed is its answer.
     if (item.kind !== 'assistant' && item.kind !== 'stdout') continue
@@ -37,10 +39,22 @@ async function readLastTurn(store: Store, session: string): Promise<LastTurn> {
     const answer = whole.value && 'text' in whole.value ? whole.value.text : undefined
     return { answer: answer ?? '', wasStopped: wasStopped ?? false }
   }
-  return { answer: '', wasStopped: wasStopped ?? false }
+  return undefined
 }
 
-export function restHandlers({ sessions, store, catalog }: Pick<Services, 'sessions' | 'store' | 'catalog'>) {
+export function restHandlers({
+  sessions,
+  store,
+  catalog,
+  workstreams,
+}: Pick<Services, 'sessions' | 'store' | 'catalog' | 'workstreams'>) {
+  /** Its first prompt is still in the queue, so something kept the agent from starting. */
+  function neverBegan(session: SessionView): Rest {
+    const all = workstreams.list().flatMap((batch) => batch.workstreams)
+    const error = all.find((workstream) => workstream.session === session.id)?.problem
+    return { session, outcome: error ? 'failed' : 'stopped', answer: '', error }
+  }
+
   return {
     waitForRest: onSession(sessions)(async (session, { session: id }, { signal }): Promise<Result<Rest>> => {
       const isConversational = catalog.adapterOf(session.view().agent)?.conversational ?? false
@@ -48,9 +62,13 @@ export function restHandlers({ sessions, store, catalog }: Pick<Services, 'sessi
       if (!end.ok) return end
       if (!sessions.get(id).ok) return fail('The session was deleted.', 'not-found')
       await store.unlessStalled()
-      const { answer, wasStopped } = await readLastTurn(store, id)
-      const outcome = end.value.outcome === 'completed' && wasStopped ? 'stopped' : end.value.outcome
-      return ok({ session: session.view(), outcome, answer })
+      const view = session.view()
+      const lastTurn = await readLastTurn(store, id)
+      const { answer = '', wasStopped = false } = lastTurn ?? {}
+      if (end.value.outcome === 'failed')
+        return ok({ session: view, outcome: 'failed', answer, error: end.value.message })
+      if (!lastTurn && view.queue.length > 0) return ok(neverBegan(view))
+      return ok({ session: view, outcome: wasStopped ? 'stopped' : end.value.outcome, answer })
     }),
   } satisfies Partial<Handlers>
 }

@@ -101,8 +101,9 @@ export function createSessionData(
   function update(changes: Partial<Fields>): void {
     record = { ...record, ...changes }
     // A workstream runs its commands again by itself, so they have nothing to continue.
-    const isInTurn = state.turn === 'running' && record.agent !== COMMAND
-    write({ op: 'session', record: isInTurn ? { ...record, failure: failureIfEndedNow(state) } : record })
+    const failure = failureIfEndedNow(state)
+    const isAtWork = failure !== state.failure && record.agent !== COMMAND
+    write({ op: 'session', record: isAtWork ? { ...record, failure } : record })
     publish()
   }
 
@@ -147,9 +148,11 @@ export function createSessionData(
       if (next.process === 'none') live = { limitResetsAt: live.limitResetsAt }
       const turned = next.turn !== state.turn
       const hasWorked = (turned && next.turn === 'none') || (state.process !== 'none' && next.process === 'none')
+      const endsDifferently = failureIfEndedNow(next) !== failureIfEndedNow(state)
       state = next
       if (hasWorked) projects.refreshBranch(record.workspace)
       if (turned || next.failure !== record.failure) update({ failure: next.failure, updatedAt: Date.now() })
+      else if (endsDifferently) update({})
       else publish()
     },
 
