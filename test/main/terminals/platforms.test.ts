@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { operations } from '#core/contract/contract.ts'
+import { hostOperations } from '#core/contract/contract.ts'
 import { findShell, heldCommand, reportedCode } from '#main/host/sessions/terminals/command.ts'
 import { parseProc, parsePs } from '#main/host/sessions/terminals/foreground.ts'
 import { actionOf } from '#renderer/features/terminal/keys.ts'
@@ -67,7 +67,7 @@ test.each([
 })
 
 test('sizes, input and colours are bounded at the border', () => {
-  const passes = (name, input) => operations[name].input.safeParse(input).success
+  const passes = (name, input) => hostOperations[name].input.safeParse(input).success
   const sized = (cols) => passes('resizeTerminal', { session: 'a', size: { cols, rows: 10 } })
   expect([80, 0, 1.5, 1e6].map(sized)).toEqual([true, false, false, false])
   const written = (chars) => passes('writeTerminal', { session: 'a', text: 'x'.repeat(chars) })
