@@ -35,7 +35,8 @@ export function defineAddonCommands(
     .addOption(new Option('--for <type>', 'the agent whose output an adapter package parses').conflicts('command'))
     .option('--command <command>', 'the command of a new agent, whose output an adapter package parses')
     .action((folder, { json = false, link = false, for: type, command }) => {
-      const target = type !== undefined ? { type } : command !== undefined ? { command } : undefined
+      const newAgent = command === undefined ? undefined : { command }
+      const target = type === undefined ? newAgent : { type }
       choose({ action: 'install', folder, link, target }, json)
     })
   subcommand('list', 'list the addons, what each adds, and its errors').action(({ json = false }) =>

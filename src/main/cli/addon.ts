@@ -128,7 +128,7 @@ async function perform(request: AddonRequest, addons: Addons, bundle: Bundle): P
   }
 }
 
-/** It changes only the addons folder and the settings. A running app follows both, so it needs no owner. */
+/** It changes only the addons folder and the settings. A running app follows both, so it needs no host. */
 export async function addon(paths: Paths, bundle: Bundle, request: AddonRequest, json: boolean): Promise<number> {
   const settings = await openSettings(paths.settings)
   settings.close()

@@ -1,3 +1,5 @@
+import type { AddonInfo } from '#core/addons/addon.ts'
+import type { AgentInfo } from '#core/agent.ts'
 import { BUILDER } from '#core/builder.ts'
 import { openAddons } from '../host/agents/addons/addons.ts'
 import { createCatalog } from '../host/agents/catalog.ts'
@@ -14,6 +16,23 @@ import { openSettings } from '../system/settings/settings-file.ts'
 
 /** Enough to show what led up to a failure. The file has the rest. */
 const RECENT_ERRORS = 5
+
+/** What `doctor` reports. These names are public. */
+export interface Examination {
+  desktop?: string
+  program: string
+  git: string | null
+  settings: string
+  data: string
+  /** `sessions` is `null` if the database cannot be read. */
+  database: { bytes: number; sessions: number | null }
+  log: string
+  agents: ({ type: string } & Pick<AgentInfo, 'name' | 'install'> & AgentInfo['availability'])[]
+  addons: Pick<AddonInfo, 'id' | 'version' | 'enabled' | 'trusted'>[]
+  recentErrors: string[]
+  warnings: string[]
+  problems: string[]
+}
 
 async function gitVersion(env: Environment): Promise<string | null> {
   const git = await findExecutable('git', env)
@@ -32,13 +51,11 @@ async function examineDatabase(paths: Paths) {
   }
 }
 
-export type Examination = Awaited<ReturnType<typeof examine>>
-
 /**
  * Gathers what a bug report needs, and shows `redactor` the secrets that it meets. A problem is anything broken, or
  * having no installed agent at all. Missing one among several is ordinary.
  */
-export async function examine(paths: Paths, bundle: Bundle, redactor: Redactor) {
+export async function examine(paths: Paths, bundle: Bundle, redactor: Redactor): Promise<Examination> {
   const settings = await openSettings(paths.settings)
   const addons = await openAddons(paths, settings, { compile: true })
   const catalog = createCatalog(settings, bundle, addons)

@@ -58,7 +58,8 @@ export function search(paths: Paths, { query, limit, offset }: SearchRequest, js
       const session = hit && sessions.get(hit.session)
       if (!hit || !session || skipped++ < offset) continue
       if (json) await print(`${last ? ',' : '['}\n  ${JSON.stringify(describeHit(hit, session))}`)
-      else await print((session === last ? '' : (last ? '\n' : '') + heading(session)) + hitLine(hit))
+      else if (session === last) await print(hitLine(hit))
+      else await print((last ? '\n' : '') + heading(session) + hitLine(hit))
       last = session
       if (++printed === limit) break
     }

@@ -23,6 +23,8 @@ export interface Client {
   /** Each of these gives the function that ends the subscription. */
   on<Name extends keyof HostEvents>(name: Name, listener: (payload: HostEvents[Name]) => void): () => void
   onAny(listener: (event: HostEvent) => void): () => void
+  /** Takes no events until then. The host merges those that wait. Over a socket, replies wait too. */
+  holdEvents(until: Promise<void>): void
   /** Resolves when either side has closed the connection. */
   closed: Promise<void>
   close(): void
@@ -31,6 +33,7 @@ export interface Client {
 /** What differs between the ways of reaching a host. */
 export interface Transport {
   call(name: string, input: unknown, signal?: AbortSignal): Promise<Reply<unknown>>
+  holdEvents(until: Promise<void>): void
   closed: Promise<void>
   close(): void
 }
@@ -44,11 +47,12 @@ export function prepareClient(): { receive: Receive; clientOver(transport: Trans
   // Both ends are of one version, so the contract's types hold for what the host sends.
   return {
     receive: (name, payload) => events.emit({ name, payload } as HostEvent),
-    clientOver: ({ call, closed, close }) => ({
+    clientOver: ({ call, holdEvents, closed, close }) => ({
       call: call as Client['call'],
       forward: call,
       on: (wanted, listener) => events.subscribe(({ name, payload }) => name === wanted && listener(payload as never)),
       onAny: events.subscribe,
+      holdEvents,
       closed,
       close,
     }),

@@ -68,6 +68,10 @@ export async function connectBySocket(
   }
   const client = clientOver({
     call: (name, input, signal) => request(rpc, name, input, signal),
+    holdEvents(until) {
+      socket.pause()
+      void until.then(() => socket.resume())
+    },
     closed,
     close: () => socket.destroy(),
   })

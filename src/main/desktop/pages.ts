@@ -3,6 +3,7 @@ import type { Reply } from '#core/result.ts'
 import { createSignal } from '#core/signal.ts'
 import type { Client } from '../client/client.ts'
 import type { HostLink } from './host-link.ts'
+import { paceEvents } from './pace-events.ts'
 import { sendTo, type Windows } from './windows.ts'
 
 /** Each loaded page has a connection of its own, so that its subscriptions end with it. */
@@ -25,6 +26,7 @@ export function trackPages(windows: Windows): Pages {
     connected.value.onAny((event) => {
       if (event.name !== 'windowWanted') sendTo(window, event.name, event.payload)
     })
+    paceEvents(connected.value, async () => window.webContents.mainFrame.executeJavaScript('0'))
     return connected
   }
 

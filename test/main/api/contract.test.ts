@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { hostOperations } from '#core/contract/contract.ts'
+import { paceEvents } from '#main/desktop/pace-events.ts'
 import { openReader } from '#main/host/store/reader.ts'
 import { DONE, startAgent } from '../../adapters/conformance/harness.ts'
 import { claude } from '../../adapters/conformance/profiles.ts'
@@ -100,6 +101,22 @@ describe.each(ROUTES)('%s', (route) => {
     await client.must('setTheme', { theme: 'light' })
     await until(() => other.heard('app').at(-1)?.settings.theme).toBe('light')
     expect(other.heard('session')).toHaveLength(before)
+  })
+
+  test('a page that hangs is sent a bounded number of events, and the newest once it answers', async () => {
+    const { services, connect, client, create } = await setUp()
+    const session = await create()
+    const page = await connect()
+    const answered = Promise.withResolvers()
+    await page.must('subscribe', { topics: ['drafts'] })
+    paceEvents(page, () => answered.promise)
+    const padding = ' '.repeat(2000)
+    const save = (n) => client.must('saveDraft', { session, text: `${n}${padding}` })
+    for (let n = 0; n < 1000; n += 10) await Promise.all(Array.from({ length: 10 }, (_, more) => save(n + more)))
+    await services.store.settled()
+    answered.resolve()
+    await until(() => page.heard('draft').at(-1).text.trim()).toBe('999')
+    expect(page.heard('draft').length).toBeLessThan(700)
   })
 
   test('two connections can give their searches the same name', async () => {

@@ -12,11 +12,13 @@ import { program, run, sh } from './harness.ts'
 
 const BASH = ['/bin/bash', '--norc']
 
-test('100 programs that print 20 kB and exit at once lose nothing', async () => {
+const BATCHES_OF_TEN = process.env.SIGNALBOX_TEST_FULL ? 10 : 2
+
+test('programs that print 20 kB and exit at once lose nothing', async () => {
   const expected = Array.from({ length: 400 }, (_, n) => `${n} é漢 `.padEnd(50, '.'))
   const file = join(scratchFolder(), 'text')
   writeFileSync(file, expected.join('\n'))
-  for (let batch = 0; batch < 10; batch++) {
+  for (let batch = 0; batch < BATCHES_OF_TEN; batch++) {
     const runs = Array.from({ length: 10 }, async (_, code) => {
       const terminal = await sh(`cat ${file}; exit ${code}`)
       expect(await terminal.exited).toEqual({ code })

@@ -4,7 +4,8 @@ import { askLine, tell } from '../terminal.ts'
 
 function promptFor(field: FormField): string {
   const title = [field.label, field.description].filter(Boolean).join('. ')
-  const otherwise = field.initial ? ` [${field.initial}]` : field.required ? '' : ' (optional)'
+  const optional = field.required ? '' : ' (optional)'
+  const otherwise = field.initial ? ` [${field.initial}]` : optional
   if (field.type === 'flag') return `${title} [y]es, [n]o:`
   if (field.type !== 'choice' && field.type !== 'choices') return `${title}${otherwise}:`
   const listed = field.choices.map(({ label }, at) => `  ${at + 1}. ${label}`)

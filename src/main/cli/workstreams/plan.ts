@@ -1,5 +1,13 @@
 import type { Result } from '#core/result.ts'
-import { ADVICE_WORDS, arrange, PLAN_STEPS, type Placement, type PlanView } from '#core/workstreams/plan.ts'
+import {
+  ADVICE_WORDS,
+  arrange,
+  PLAN_STEPS,
+  type Placement,
+  type PlanView,
+  type Proposal,
+  type SpecReview,
+} from '#core/workstreams/plan.ts'
 import { describeProblem, type Spec } from '#core/workstreams/spec.ts'
 import type { Inspection } from '#core/workstreams/view.ts'
 import { mirrorSessions } from '../../client/sessions.ts'
@@ -50,8 +58,16 @@ async function consult(
 }
 
 /** The answers as scripts see them. These names are public. */
-function describe({ specsFolder, proposal, reviews }: PlanView, request: WorkstreamRequest) {
-  const [asked, reviewed] = [request.propose ? proposal : undefined, request.review ? reviews : []]
+interface Answers {
+  specsFolder: string
+  proposal: Proposal | null
+  reviews: ({ id: string } & SpecReview)[]
+  errors: string[]
+}
+
+function describe({ specsFolder, proposal, reviews }: PlanView, request: WorkstreamRequest): Answers {
+  const asked = request.propose ? proposal : undefined
+  const reviewed = request.review ? reviews : []
   return {
     specsFolder,
     proposal: asked?.state === 'answered' ? asked.answer : null,
@@ -63,7 +79,7 @@ function describe({ specsFolder, proposal, reviews }: PlanView, request: Workstr
   }
 }
 
-function linesOf({ proposal, reviews, errors }: ReturnType<typeof describe>): string[] {
+function linesOf({ proposal, reviews, errors }: Answers): string[] {
   const order = proposal?.workstreams.map(
     ({ id, dependsOn, reason }, at) =>
       `${at + 1}. ${id}${dependsOn.length > 0 ? `, after ${dependsOn.join(', ')}` : ''}. ${reason}`,
@@ -84,7 +100,8 @@ async function change(plan: Placement[], signal: AbortSignal): Promise<Placement
   for (const { id, dependsOn } of plan) {
     const typed = await askLine(`${id} [${dependsOn.join(', ') || '-'}]:`, signal)
     if (typed === undefined) return undefined
-    changed.push({ id, dependsOn: typed === '' ? dependsOn : typed === '-' ? [] : [typed] })
+    if (typed === '') changed.push({ id, dependsOn })
+    else changed.push({ id, dependsOn: typed === '-' ? [] : [typed] })
   }
   return changed
 }

@@ -43,7 +43,8 @@ export async function report(
   const rows: Row[] = [...batch.workstreams, ...fresh.map((spec) => ({ ...spec, state: 'new' as const }))]
   const merged = rows.filter(({ state }) => state === 'merged').length
   const done = merged === rows.length
-  const state = batch.state === 'running' ? 'running' : done ? 'merged' : 'unfinished'
+  const stateAtRest = done ? 'merged' : 'unfinished'
+  const state = batch.state === 'running' ? 'running' : stateAtRest
 
   if (json) await printJson({ repository, specsFolder, base, state, workstreams: rows.map(describe), denied })
   else {
