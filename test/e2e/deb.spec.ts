@@ -140,6 +140,7 @@ test('an ordinary user runs Claude, a terminal, an addon, a parser and the build
 }) => {
   machine.script({
     default: [bash('echo "made by $(id -u)" | tee made.txt'), { text: 'It is made.' }],
+    again: [{ text: 'With no window.' }],
     copy: [{ text: ARTIFACT }],
   })
   const user = await ordinaryUser(machine, scratch)
@@ -187,12 +188,15 @@ test('an ordinary user runs Claude, a terminal, an addon, a parser and the build
       timeout: 30_000,
     })
 
-    const { address } = JSON.parse(readFileSync(join(data, 'owner.json'), 'utf8'))
-    expect([data, dirname(address), join(data, 'owner.json')].map(modeOf)).toEqual(['700', '700', '600'])
+    const { address } = JSON.parse(readFileSync(join(data, 'host.json'), 'utf8'))
+    expect([data, dirname(address), join(data, 'host.json')].map(modeOf)).toEqual(['700', '700', '600'])
   })
   expect(code).toBe(0)
   await expect.poll(() => processesIn(machine.home)).toEqual([])
   const { id } = JSON.parse(await signalbox('sessions', '--json')).find(({ agent }) => agent === 'claude_local')
+  // With the app closed, this starts a host from the package's archive.
+  expect(await signalbox('send', id, 'Again [[again]]', '--wait')).toContain('With no window.')
+  await expect.poll(() => processesIn(machine.home)).toEqual([])
 
   const kept = () =>
     [data, join(machine.home, '.config/signalbox')].map((folder) => readdirSync(folder, { recursive: true }))
