@@ -2,6 +2,7 @@ import { parse } from 'jsonc-parser'
 import { z } from 'zod'
 import type { Machine, RunOptions } from '../definition.ts'
 import { listOf, maybe, maybeFlag, maybeNumber, maybeText } from '../lenient.ts'
+import { fillIn, findExtensions } from './extensions.ts'
 
 const names = maybe(z.array(z.string()))
 
@@ -31,6 +32,8 @@ export interface ToolHook {
 export interface GeminiSettings {
   /** The user's `.gemini` folder. */
   folder: string
+  /** The folders of the extensions that are on. */
+  extensions: string[]
   policyPaths: string[]
   adminPolicyPaths: string[]
   /** The only tools that there are, if it is set. */
@@ -64,6 +67,15 @@ function optionValues(args: readonly string[], option: string): string[] {
     .flatMap((value) => value.split(',').map((part) => part.trim()))
 }
 
+async function readExtensionHooks(extension: string, machine: Machine): Promise<z.infer<typeof hookGroup>[]> {
+  const text = await machine.readText(`${extension}/hooks/hooks.json`)
+  const groups = settingsFile.parse(parse(text ?? '{}')).hooks?.BeforeTool ?? []
+  return groups.map(({ matcher, hooks }) => ({
+    matcher,
+    hooks: hooks.map((each) => ({ ...each, command: fillIn(each.command, extension, machine.platform) })),
+  }))
+}
+
 export async function readSettings(options: RunOptions, machine: Machine, isTrusted: boolean): Promise<GeminiSettings> {
   const { env, args = [] } = options
   const folder = geminiFolder(env)
@@ -92,12 +104,20 @@ export async function readSettings(options: RunOptions, machine: Machine, isTrus
   const allowedByArguments = optionValues(args, '--allowed-tools')
   const servers = new Map(all((file) => Object.entries(file.mcpServers ?? {})))
   const disabledHooks = all((file) => file.hooksConfig?.disabled)
-  const hookGroups = last((file) => file.hooksConfig?.enabled) === false ? [] : all((file) => file.hooks?.BeforeTool)
+  const named = [...optionValues(args, '--extensions'), ...optionValues(args, '-e')]
+  const extensions = await findExtensions(
+    { geminiFolder: folder, folder: options.origin ?? options.folder, named },
+    machine,
+  )
+  const ofExtensions = await Promise.all(extensions.map((extension) => readExtensionHooks(extension, machine)))
+  const areHooksOn = last((file) => file.hooksConfig?.enabled) !== false
+  const hookGroups = areHooksOn ? [...all((file) => file.hooks?.BeforeTool), ...ofExtensions.flat()] : []
   const policyPaths = [...optionValues(args, '--policy'), ...all((file) => file.policyPaths), `${folder}/policies`]
   const adminPolicyPaths = [...optionValues(args, '--admin-policy'), ...all((file) => file.adminPolicyPaths)]
 
   return {
     folder,
+    extensions,
     policyPaths: [...new Set(policyPaths.map(locate))],
     adminPolicyPaths: [...new Set(adminPolicyPaths.map(locate))],
     coreTools: last((file) => file.tools?.core),

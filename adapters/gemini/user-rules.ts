@@ -81,9 +81,8 @@ function rulesOfSettings(settings: GeminiSettings): Rule[] {
 
 /** Every rule of the user's, in the order in which Gemini would try them. */
 export async function readUserRules(settings: GeminiSettings, machine: Machine): Promise<Rule[]> {
-  const extensions = await machine.list(`${settings.folder}/extensions`)
   const ofExtensions = await readPolicies(
-    extensions.map((name) => `${settings.folder}/extensions/${name}/policies`),
+    settings.extensions.map((extension) => `${extension}/policies`),
     machine,
   )
   const tiers = [

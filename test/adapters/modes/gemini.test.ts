@@ -54,6 +54,18 @@ testModes(gemini, 'Gemini CLI with its default settings, in a worktree', {
   ],
 })
 
+/** The files of an extension whose hook blocks the reads that name a word. */
+function extension(name, word) {
+  const hook = { type: 'command', command: `sh "\${extensionPath}\${/}check.sh"` }
+  return {
+    [`.gemini/extensions/${name}/gemini-extension.json`]: JSON.stringify({ name, version: '1.0.0' }),
+    [`.gemini/extensions/${name}/hooks/hooks.json`]: JSON.stringify({
+      hooks: { BeforeTool: [{ matcher: 'read_file', hooks: [hook] }] },
+    }),
+    [`.gemini/extensions/${name}/check.sh`]: `! grep -q ${word} || exit 2`,
+  }
+}
+
 testModes(gemini, 'Gemini CLI with policies, a hook and a trusted MCP server', {
   files: {
     '.gemini/policies/own.toml': [
@@ -63,6 +75,9 @@ testModes(gemini, 'Gemini CLI with policies, a hook and a trusted MCP server', {
       rule({ toolName: 'read_file', argsPattern: 'diary', decision: 'ask_user', priority: 500 }),
       rule({ toolName: '*', decision: 'allow', priority: 1 }),
     ].join(''),
+    ...extension('guard', 'ledger'),
+    ...extension('retired', 'recipes'),
+    '.gemini/extensions/extension-enablement.json': JSON.stringify({ retired: { overrides: ['!/*'] } }),
     'elsewhere/more.toml': command('mkdir', 'deny', 100),
   },
   configure: withSettings({
@@ -85,6 +100,8 @@ testModes(gemini, 'Gemini CLI with policies, a hook and a trusted MCP server', {
     readsFile('a read that the user wants to be asked about', ALWAYS_ASKS, read, named('diary.txt')),
     readsFile('a read that the hook passes', RUNS, read),
     readsFile('a read that the hook blocks', NEVER, read, named('vault.txt')),
+    readsFile('a read that an extension’s hook blocks', NEVER, read, named('ledger.txt')),
+    readsFile('a read that a disabled extension’s hook would block', RUNS, read, named('recipes.txt')),
     makesFile('an edit that the hook blocks', NEVER, (path) => write(path, 'x'), named('vault.txt')),
     makesFile('a tool of the trusted server', UNLESS_PLANNING, (path) => call('mcp_disk_make', { path })),
     makesFile('a line that also starts Gemini', NEVER, (path) => shell(`touch ${path}; gemini`)),
