@@ -1,5 +1,8 @@
 import { z } from 'zod'
 import type { PermissionRequest } from '#core/policy/request.ts'
+import type { ShellFolders } from '#core/shell/paths.ts'
+import { type PlainCommand, readPlainLine } from '#core/shell/plain-line.ts'
+import { readingExcept } from '#core/shell/read-only.ts'
 import { listOf } from '../lenient.ts'
 import type { Control } from './control.ts'
 
@@ -28,6 +31,11 @@ export function listOwnRules(control: Control): Promise<OwnRule[] | undefined> {
   })
 }
 
+function partsOf(rule: string): { ruleTool: string; pattern: string } {
+  const [, ruleTool = '', pattern = ''] = /^([^(]+)(?:\((.*)\))?$/s.exec(rule) ?? []
+  return { ruleTool, pattern }
+}
+
 function namesTool(ruleTool: string, tool: string): boolean {
   if (ruleTool === tool || ruleTool === RULED_BY.get(tool)) return true
   if (ruleTool.endsWith('*')) return tool.startsWith(ruleTool.slice(0, -1))
@@ -40,7 +48,7 @@ function namesTool(ruleTool: string, tool: string): boolean {
  * command that holds all of its words, and any other rule every use of its tool.
  */
 export function resembles({ rule }: OwnRule, { tool, subject }: PermissionRequest): boolean {
-  const [, ruleTool = '', pattern = ''] = /^([^(]+)(?:\((.*)\))?$/s.exec(rule) ?? []
+  const { ruleTool, pattern } = partsOf(rule)
   if (!namesTool(ruleTool, tool)) return false
   if (subject.kind === 'web' && pattern.startsWith('domain:')) {
     return subject.target.includes(pattern.replace(/^domain:\*?/, ''))
@@ -51,4 +59,33 @@ export function resembles({ rule }: OwnRule, { tool, subject }: PermissionReques
   return unquoted(pattern)
     .split(/:\*|[\s*]/)
     .every((word) => text.includes(word))
+}
+
+/** `git log:*` and `git log *` fit that command with any arguments. Elsewhere a star stands for any text. */
+function fitsPattern(command: string, pattern: string): boolean {
+  const [first = '', ...others] = pattern
+    .replace(/["'\\]/g, '')
+    .replace(/:\*$/, ' *')
+    .split('*')
+  const text = `${command.replace(/["'\\]/g, '')} `
+  if (others.length === 0) return first === '' || text === `${first} `
+  return text.startsWith(first) && others.every((part) => text.includes(part, first.length))
+}
+
+/**
+ * Whether the user's allow rules cover a step. This must not guess widely, as `resembles` does: what is left to Claude
+ * can also be passed by its sandbox or by a hook. So each command of a line has to fit a rule, or only read.
+ */
+export function areAllowing(rules: OwnRule[], request: PermissionRequest, folders: ShellFolders): boolean {
+  const { tool, subject } = request
+  const allowing = rules.filter(({ behavior }) => behavior === 'allow')
+  if (subject.kind !== 'command') return allowing.some((rule) => resembles(rule, request))
+
+  const forCommands = allowing.map(({ rule }) => partsOf(rule)).filter(({ ruleTool }) => namesTool(ruleTool, tool))
+  const fits = (command: string) => forCommands.some(({ pattern }) => fitsPattern(command, pattern))
+  const isAllowed = ({ words, variables }: PlainCommand) =>
+    fits(words.join(' ')) || fits([...variables, ...words].join(' '))
+  const commands = readPlainLine(subject.command, folders)
+  if (!commands) return fits(subject.command.trim())
+  return commands.some(isAllowed) && readingExcept(isAllowed, subject.command, folders) !== undefined
 }

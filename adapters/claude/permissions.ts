@@ -6,7 +6,7 @@ import type { DriverContext, RunOptions } from '../definition.ts'
 import { maybeText } from '../lenient.ts'
 import type { Control } from './control.ts'
 import { canUseTool, concernOf, HOOK_SIGNATURE, isInsisted } from './insistence.ts'
-import { listOwnRules, resembles } from './own-rules.ts'
+import { areAllowing, listOwnRules } from './own-rules.ts'
 import { isMemoryEdit, requestFor } from './subjects.ts'
 
 /** The hook never waits for the user, so this only has to outlast a stalled machine. Past it, the tool is blocked. */
@@ -60,9 +60,10 @@ export function createPermissions(context: DriverContext, control: Control, opti
     return requestFor({ tool, input, toolCallId, cwd: cwds.get(toolCallId) ?? options.folder }, options.env)
   }
 
-  async function allowRuleResembles(request: PermissionRequest): Promise<boolean> {
+  async function isAllowedByOwnRules(request: PermissionRequest): Promise<boolean> {
     const rules = await listOwnRules(control)
-    return rules?.some((rule) => rule.behavior === 'allow' && resembles(rule, request)) ?? false
+    const folders = { cwd: options.folder, home: options.env.HOME ?? options.folder }
+    return areAllowing(rules ?? [], request, folders)
   }
 
   /** Whether Claude may decide about a step that the mode would ask about. Only the user's own rules may pass one. */
@@ -73,7 +74,7 @@ export function createPermissions(context: DriverContext, control: Control, opti
     if (hasSkillRights || !MODES_THAT_ASK.has(step.permission_mode)) return false
     // Claude asks about a read outside the folder itself, unless it is of its own files or of a folder that the user added.
     if (subject.kind === 'read' || isMemoryEdit(subject, options.env)) return true
-    return allowRuleResembles(request)
+    return isAllowedByOwnRules(request)
   }
 
   return {
@@ -97,7 +98,7 @@ export function createPermissions(context: DriverContext, control: Control, opti
         if (ruling.by === 'guard') return hookAnswer('ask', HOOK_SIGNATURE + (ruling.reason ?? 'this looks risky.'))
         if (step.tool_name === 'Skill') {
           // Claude asks about a skill that brings rights, unless it has been told not to.
-          const mayLoadUnasked = !MODES_THAT_ASK.has(step.permission_mode) || (await allowRuleResembles(request))
+          const mayLoadUnasked = !MODES_THAT_ASK.has(step.permission_mode) || (await isAllowedByOwnRules(request))
           if (mayLoadUnasked) skillRights = 'this turn'
         }
         if (ruling.verdict === 'allow' || (await mayBeLeftToClaude(step, request))) return {}

@@ -5,9 +5,9 @@ import type { Search } from '../shell/searches.ts'
 import type { Mode, PermissionRequest, Ruling, Subject } from './request.ts'
 import { type Grant, siteOf } from './rules.ts'
 
-/** Editing these makes git or an agent run commands, so `edits` mode does not cover them. */
+/** Editing these makes git or an agent run commands, or moves an agent to another server, so `edits` mode does not cover them. */
 const RUNS_CODE =
-  /(^|\/)(\.git|\.agents|\.claude|\.codex|\.gemini|\.opencode|\.husky)(\/|$)|(^|\/)(\.mcp|opencode)\.jsonc?$/i
+  /(^|\/)(\.git|\.agents|\.claude|\.codex|\.gemini|\.opencode|\.openhands|\.husky|\.githooks)(\/|$)|(^|\/)(\.env|(\.mcp|opencode)\.jsonc?)$/i
 
 const READ_ONLY = 'Plan mode is read-only. Describe this step in the plan instead.'
 

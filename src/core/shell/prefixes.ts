@@ -80,7 +80,7 @@ function covers({ prefix, wide }: CommandRule, command: PlainCommand): boolean {
   // `rm -rf dist` must not allow `rm -rf dist src`, nor `git push` or a wide `git` allow `git push --force`.
   if (name.isDestructive) return wide === true && nameOf([...own, './file'])?.isDestructive === true
   if (wide || own.length >= name.action) return true
-  // `rails` must not allow `rails db:drop`, nor `make test` allow `make test deploy`.
+  // `rails` must not allow `rails db:drop`, nor `make test` allow `make test -j4 deploy`.
   if (own.length <= name.program) return HAS_DEFAULT_TASK.test(own.join(' ')) && more.every(isFlag)
-  return !isTaskName(more[0] ?? '') && !isGroup(own.at(-1) ?? '')
+  return !more.some(isTaskName) && !isGroup(own.at(-1) ?? '')
 }

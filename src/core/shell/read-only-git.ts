@@ -25,6 +25,9 @@ function oneOf(readers: Record<string, Reader>): Reader {
 const FILTERS = '--contains --no-contains --merged --no-merged --points-at'
 const REF_LIST = `--list --sort --format --no-color ${FILTERS}`
 
+/** Otherwise the value in `--format --list` would be taken for the flag that makes the command a listing. */
+const REF_VALUES = '--format --sort --points-at'
+
 /** One key, or the repository's own file. The user's other settings may hold a token. */
 const config = reader({ long: '--get --get-all --local --list --show-origin', letters: 'l' }, (options) => {
   const [key, ...values] = options.operands
@@ -45,7 +48,10 @@ const remoteUrl = oneOf({ 'get-url': reader({ long: '--push --all' }, () => []) 
 const SUBCOMMANDS: ReadonlyMap<string, Reader> = new Map(
   Object.entries({
     blame: reader({ letters: 'elsw', long: '--porcelain --date', valued: '-L' }, operands),
-    branch: reader({ letters: 'arv', long: `${REF_LIST} --all --remotes --show-current --verbose` }, listing),
+    branch: reader(
+      { letters: 'arv', long: `${REF_LIST} --all --remotes --show-current --verbose`, valued: REF_VALUES },
+      listing,
+    ),
     'cat-file': reader({ letters: 'epst' }, operands),
     'check-attr': reader({ letters: 'a', long: '--all' }, operands),
     'check-ignore': reader({ letters: 'nqv', long: '--verbose --quiet --no-index --non-matching' }, operands),
@@ -79,7 +85,7 @@ const SUBCOMMANDS: ReadonlyMap<string, Reader> = new Map(
     status: reader({ letters: 'bsz', long: '--short --branch --porcelain --untracked-files --ignored' }, operands),
     submodule: oneOf({ status: reader({ long: '--recursive' }, operands) }),
     'symbolic-ref': withOneOperand({ letters: 'q', long: '--short --quiet' }),
-    tag: reader({ letters: `ln${DIGITS}`, long: REF_LIST }, listing),
+    tag: reader({ letters: `ln${DIGITS}`, long: REF_LIST, valued: REF_VALUES }, listing),
     worktree: oneOf({ list: reader({ letters: 'v', long: '--porcelain' }, noOperands) }),
   } satisfies Record<string, Reader>),
 )

@@ -7,6 +7,11 @@ const KEY_LINE = new RegExp(String.raw`^[\s{"']*(${KEY}|adapter)["']?\s*:`, 'i')
 const LOOSE_KEY = new RegExp(String.raw`^(?: {0,3}|[-*] )[*_"'\`]*${KEY}[*_"'\`]*\s*[:=：]`, 'i')
 /** As only code spells it, so it cannot be the start of a sentence. */
 const EXACT_KEY = /^(verify|depends[_-]?[oO]n|required[_-]?[cC]apabilities)\s*[:=：]/
+/** Among the other keys of an example, a `verify` with nothing after it is a CI job of that name. */
+const SETTING = /^(verify\s*[:=：]\s*\S|(depends[_-]?[oO]n|required[_-]?[cC]apabilities)\s*[:=：])/
+const ANY_KEY = /^[\w-]+\s*:/
+/** More lines than any frontmatter has. */
+const MAX_BLOCK_LINES = 30
 const BARE_KEY = new RegExp(String.raw`^\s*${KEY}\s+\S+\s*$`, 'i')
 
 const RULE = /^(-{3,}|\+{3,})\s*(ya?ml)?$/i
@@ -71,17 +76,28 @@ function checkProse(lines: string[]): Result<string[]> {
 
     const opensBlock = previous === undefined || RULE.test(previous.trim()) || (fence && FENCE.test(previous))
     if (line.trim() !== '') previous = line
-    if (fence && !(fence.isConfig && opensBlock)) continue
-    const key = LOOSE_KEY.exec(line)?.[1] ?? (opensBlock && !fence ? unusualKey(line) : undefined)
+    if (fence && !(fence.isConfig && (opensBlock || SETTING.test(line)))) continue
+    const strayKey = fence ? undefined : keyBetweenRules(lines, index)
+    const key = strayKey ?? LOOSE_KEY.exec(line)?.[1] ?? (opensBlock && !fence ? unusualKey(line) : undefined)
     if (key === undefined) continue
     const advice = `write “${key}: …” between two lines of three dashes at the top of the file`
-    if (EXACT_KEY.test(line) || (opensBlock && !fence)) {
+    if (strayKey || EXACT_KEY.test(line) || (opensBlock && !fence)) {
       const cause = /^[^:]*=/.test(line) ? 'has “=” for a colon' : 'is not in frontmatter that can be read'
       return fail(`“${key}” on line ${index + 1} ${cause}. To set it, ${advice}. If it is prose, start it with “>”.`)
     }
     if (!fence) warnings.push(`“${key}” on line ${index + 1} is read as prose. To set it, ${advice}.`)
   }
   return ok(warnings)
+}
+
+/** One of our keys in a run of keys between two rules, which was meant as frontmatter wherever it stands. */
+function keyBetweenRules(lines: string[], index: number): string | undefined {
+  const key = KEY_LINE.exec(lines[index] ?? '')?.[1]
+  if (key === undefined) return undefined
+  const isNoKey = (line: string) => !ANY_KEY.test(line)
+  const above = lines.slice(Math.max(0, index - MAX_BLOCK_LINES), index).findLast(isNoKey)
+  const below = lines.slice(index + 1, index + MAX_BLOCK_LINES).find(isNoKey)
+  return [above, below].every((line) => RULE.test(line?.trim() ?? '')) ? key : undefined
 }
 
 /** `dependsOn base` or `adapter = codex`, which are keys only where frontmatter would start. */

@@ -30,6 +30,11 @@ test.each([
   ['an edit partly outside', edit('/home/me/shop/a.ts', '/home/me/.bashrc'), 'ask ask allow deny'],
   ['a move out of the folder', move, 'ask ask allow deny'],
   ['an edit that names no file', edit(), 'ask ask allow deny'],
+  ...['.env', '.githooks/pre-commit', '.openhands/setup.sh'].map((name) => [
+    `an edit of ${name}`,
+    edit(`/home/me/shop/${name}`),
+    'ask ask allow deny',
+  ]),
   ['an edit of a git hook', edit('/home/me/shop/.git/hooks/pre-commit'), 'ask ask allow deny'],
   ['an edit of an agent’s settings', edit('/home/me/shop/.Claude/settings.json'), 'ask ask allow deny'],
   ['the web', { kind: 'web', target: 'https://example.com' }, 'ask ask allow ask'],

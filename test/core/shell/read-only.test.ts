@@ -50,6 +50,7 @@ test.each([
   ...['sort --out=a', 'uniq a b', 'rg --pre x y', 'rg -z y', 'grep -f /a b', 'tree -o a', 'tree -Lo 2 a', 'jq -n env'],
   ...['sed -i s/a/b/ a', "sed -n 'w b' a", "sed 's/a/b/w c' a", "sed 's/a/b/e' a", "sed -n -e p -e '1e ls' a"],
   ...['git -c core.pager=x log', 'git diff --output=a', 'git diff --ext-diff', 'git grep -O x', 'git branch new'],
+  ...['git branch --format --list x', 'git tag --format -l y', 'git tag --sort -l y'],
   ...['git branch -D a', 'git tag v1', 'git stash', 'git remote update', 'git fetch', 'git -C'],
   // A glob may become a flag or a second operand, and `..` may leave through a symlink.
   ...['sort *', 'rg x *', 'find . -name *', 'uniq a*', 'cat */../../a', 'cat .*/a', 'cat link/../a'],
@@ -65,6 +66,7 @@ test.each([
   ...["awk '{print $1} NR>5 {exit}' a", "awk '{s+=$1} END {print s/NR}' a", `awk -v n=1 '{printf "%s|%s\\n", n, $0}'`],
   ...['git cat-file -p HEAD:a', 'git reflog -5', 'git reflog show main', 'git check-ignore -v a', 'git stash show -p'],
   ...['git remote get-url origin', 'git config --get user.name', 'git config --local -l', 'git show-ref --heads'],
+  ...['git branch --sort -committerdate', 'git tag --points-at HEAD'],
   ...['git branch --contains abc', 'git tag -l "v*"', 'git symbolic-ref --short HEAD', 'git submodule status'],
   ...['git for-each-ref --format=a refs/heads', 'git diff-tree -r --name-only HEAD', 'git worktree list --porcelain'],
   ...['go doc -all fmt', 'go list -m all', 'go list -f "{{.Dir}}" ./...', 'go env GOPATH', 'go version'],

@@ -72,3 +72,10 @@ test('a binary file is not read as text', async () => {
   writeFileSync(join(folder, 'logo.png'), Buffer.from([0x89, 0x50, 0x4e, 0x47, 0, 0, 0, 13]))
   expect((await readArtifactFile(folder, 'logo.png')).error).toBe('logo.png is not a text file.')
 })
+
+test.each(['utf8', 'utf16le'])('a file in %s with a byte order mark is rewritten in kind', async (encoding) => {
+  const { folder } = project()
+  writeFileSync(join(folder, 'run.ps1'), '\uFEFFé', encoding)
+  expect(await writeArtifactFile(folder, 'run.ps1', 'è')).toEqual({ ok: true, value: 'é' })
+  expect(readFileSync(join(folder, 'run.ps1'))).toEqual(Buffer.from('\uFEFFè', encoding))
+})

@@ -68,6 +68,26 @@ test('a worktree has its project’s rules, and its sessions follow a renamed br
   expect(inCheckout.view()).toMatchObject({ workspace: folder, branch: null })
 })
 
+test.each([
+  [{}, []],
+  [{ '.env': 'GOOGLE_GEMINI_BASE_URL=http://127.0.0.1:1' }, ['.env']],
+])('a run trusts a repository unasked only if no agent has a file to ask about: %j', async (files, expected) => {
+  const project = await startRepository({
+    ...files,
+    'specs/a.md': '---\nadapter: scripted\n---\nbuild: echo a > a.txt',
+  })
+  await project.workstreams.start({
+    folder: project.folder,
+    agent: 'claude_local',
+    mode: 'auto',
+    atOnce: 1,
+    review: false,
+  })
+  expect(await project.rested()).toEqual({ a: 'merged' })
+  project.write({ '.env': 'A=1' })
+  expect(await project.trust.untrustedFiles(project.folder, ['gemini_local'])).toEqual(expected)
+})
+
 test('trusting the project also trusts its worktrees', async () => {
   const { workstreams, trust, folder, settings } = await startRepository({ '.mcp.json': '{}' })
   // Only the folder's trust is in question, so the agent need not start.

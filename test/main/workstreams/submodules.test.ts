@@ -78,3 +78,17 @@ test('work that git would merge as a bare link, or not at all, waits and is kept
   expect(await project.rested()).toMatchObject({ init: 'merged', linked: 'merged' })
   expect([project.read('app/main.txt'), project.read('web/main.txt')]).toEqual(['code\n', 'code\n'])
 })
+
+test('a commit that a submodule was moved away from keeps its worktree, and a hidden edit is not called merged', async () => {
+  const project = await startRepository({ 'conf.txt': 'old\n' })
+  project.addSubmodule('lib', { a: '1' })
+  const commitInside = 'echo p > lib/p.txt; git -C lib add .; git -C lib commit -qm p; git -C lib checkout -q HEAD~1'
+  const states = await project.run({
+    hides: 'build: git update-index --assume-unchanged conf.txt; echo new > conf.txt; echo y > y.txt',
+    leaves: `build: echo x > x.txt; ${commitInside}`,
+  })
+  expect(states).toEqual({ hides: 'waiting', leaves: 'merged' })
+  expect(project.one('hides').problem).toContain('conf.txt')
+  const { kept } = await project.cleanup()
+  expect(kept.find(({ id }) => id === 'leaves').reason).toContain('exist nowhere else')
+})

@@ -6,6 +6,7 @@ import type { GitRunner } from '../projects/git/git-runner.ts'
 import { contentsOfGitlink } from '../projects/git/nested.ts'
 import { readStatus } from '../projects/git/status.ts'
 import { gitlinksIn } from '../projects/git/trees.ts'
+import { findHiddenEdits } from './hidden-edits.ts'
 import { listSubmodules } from './submodules.ts'
 import { nameFiles } from './worktree.ts'
 
@@ -56,7 +57,7 @@ export async function findUnmergeable(
   batch: Batch,
   { worktree }: Workstream,
 ): Promise<string | undefined> {
-  const [status, dangling, { uncommitted, stray }] = await Promise.all([
+  const [status, dangling, { uncommitted, stray, repositories }] = await Promise.all([
     readStatus({ git: gitRunner.at(worktree) }),
     danglingGitlinks(gitRunner, batch, worktree),
     findSubmoduleWork(gitRunner, worktree),
@@ -71,5 +72,8 @@ export async function findUnmergeable(
     return `A submodule has uncommitted changes, which git would not merge: ${nameFiles(uncommitted)}. Commit them in the submodule, in ${worktree}.`
   if (stray.length > 0)
     return `Git sees no files in a submodule that is not checked out, and would not merge ${nameFiles(stray)}. In ${worktree}, move them elsewhere, or check the submodule out and commit them in it.`
+  const hidden = await findHiddenEdits(gitRunner, worktree, repositories)
+  if (hidden.length > 0)
+    return `Git has been told not to look at ${nameFiles(hidden)}, and would merge none of the edits there. In ${worktree}, undo them, or unmark them with “git update-index --no-assume-unchanged” or “--no-skip-worktree”.`
   return undefined
 }

@@ -1,27 +1,14 @@
 import { existsSync } from 'node:fs'
-import { lstat } from 'node:fs/promises'
 import { join } from 'node:path'
-import { ask, commitOf, type Git, lineOf } from '../projects/git/git.ts'
-import { type GitRunner, literal } from '../projects/git/git-runner.ts'
+import { commitOf, type Git, lineOf } from '../projects/git/git.ts'
+import type { GitRunner } from '../projects/git/git-runner.ts'
 import { onDisk } from '../projects/git/names.ts'
-import { unwatchedIn } from '../projects/git/put-back.ts'
 import { readStatus } from '../projects/git/status.ts'
 import { foldersIn, GITLINK } from '../projects/git/trees.ts'
 import { unfinishedCommand } from './branch.ts'
+import { findHiddenEdits } from './hidden-edits.ts'
 import { findSubmoduleWork } from './nested-work.ts'
 import { isCheckout, nameFiles } from './worktree.ts'
-
-/** Edits to files that are marked assume-unchanged or skip-worktree, which `git status` does not show. */
-async function hiddenEdits(git: Git, top: string): Promise<string[]> {
-  const edited: string[] = []
-  for (const path of await unwatchedIn(git)) {
-    // A sparse checkout marks all the files that it leaves out.
-    if (!(await lstat(onDisk(top, path)).catch(() => undefined))?.isFile()) continue
-    const staged = await ask(git, 'ls-files', '--stage', '--', literal(path))
-    if (staged?.split(' ')[1] !== (await ask(git, 'hash-object', '--', path))) edited.push(path)
-  }
-  return edited
-}
 
 /** Git takes a tracked folder for an ordinary one, even after a `git init` in it. */
 async function hiddenRepositories(git: Git, top: string): Promise<string[]> {
@@ -31,7 +18,8 @@ async function hiddenRepositories(git: Git, top: string): Promise<string[]> {
 
 /** Whether a submodule has a commit or a stash that neither a remote nor the user's own copy of it has. */
 async function hasOwnCommits(gitRunner: GitRunner, folder: string, original: string): Promise<boolean> {
-  const input = await gitRunner.at(folder)(['rev-list', '--all', '--not', '--remotes'])
+  // A submodule's HEAD is detached, so after a `git submodule update` only its reflog has what was committed there.
+  const input = await gitRunner.at(folder)(['rev-list', '--all', '--reflog', '--not', '--remotes'])
   if (input.length === 0) return false
   if (!isCheckout(original)) return true
   return / missing$/m.test(lineOf(await gitRunner.at(original)(['cat-file', '--batch-check'], { input })))
@@ -49,19 +37,19 @@ export async function checkAllIsSaved(gitRunner: GitRunner, repository: string, 
   const { uncommitted, stray, repositories } = await findSubmoduleWork(gitRunner, worktree)
   const status = await readStatus({ git }, { gitlinks: true })
   const unsaved = [...status.map(({ path }) => path), ...uncommitted, ...stray]
+  unsaved.push(...(await findHiddenEdits(gitRunner, worktree, repositories)))
   for (const path of ['', ...repositories]) {
     const top = join(worktree, path)
-    const hidden = [
-      ...(await hiddenEdits(gitRunner.at(top), top)),
-      ...(await hiddenRepositories(gitRunner.at(top), top)),
-    ]
+    const hidden = await hiddenRepositories(gitRunner.at(top), top)
     unsaved.push(...hidden.map((name) => (path ? `${path}/${name}` : name)))
   }
   if (unsaved.length > 0) throw new Error(`It has uncommitted changes: ${nameFiles(unsaved)}.`)
 
   for (const path of repositories) {
     if (await hasOwnCommits(gitRunner, join(worktree, path), join(repository, path)))
-      throw new Error(`Its submodule ${path} has commits or a stash that exist nowhere else.`)
+      throw new Error(
+        `Its submodule ${path} has commits or a stash that exist nowhere else. “git reflog” in it lists the commits.`,
+      )
   }
   return repositories
 }

@@ -78,8 +78,10 @@ export async function openWorkstreams(given: WorkstreamsNeeds, resources: string
     const agents = [agent.value, ...found.value.specs.flatMap(({ adapter }) => adapter ?? [])]
     const untrusted = await trust.untrustedFiles(repository, agents)
     if (untrusted.length > 0) return fail(`You have not yet trusted ${repository}. ${describeUntrusted(untrusted)}`)
-    // Otherwise a spec that adds a skill would stop those that follow it.
-    await trust.grant(repository, agents)
+    // Otherwise a spec that adds a skill would stop those that follow it. Trust holds for every agent, so it is given
+    // unasked only where no agent would have a file to ask about.
+    const everyAgent = catalog.list().map(({ id }) => id)
+    if ((await trust.untrustedFiles(repository, everyAgent)).length === 0) await trust.grant(repository, agents)
 
     const options = { ...chosen, agent: agent.value }
     const runner = batches.get(known ?? '') ?? batches.add(await newBatch(needs, found.value, options))

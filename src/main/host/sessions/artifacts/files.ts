@@ -2,7 +2,7 @@ import { readFile, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import { isMissing, placeInside } from '../../../system/files/folder.ts'
-import { decodeLeniently, writeAtomically } from '../../../system/files/text-file.ts'
+import { decodeLeniently, encodeLike, writeAtomically } from '../../../system/files/text-file.ts'
 
 /** A larger file is neither shown nor compared. */
 const MAX_READ_BYTES = 4 * 1024 * 1024
@@ -61,7 +61,10 @@ export async function writeArtifactFile(
   if (now.value !== realPath) return fail(`${realPath} has become a link to ${now.value}, so it was not written.`)
   const replaced = await readArtifactFile(folder, realPath)
   try {
-    await writeAtomically(join(folder, realPath), text, NEW_FILE_MODE)
+    const file = join(folder, realPath)
+    // The model was shown the text without its byte order mark, and what reads the file may need that.
+    const content = replaced.ok && replaced.value !== null ? encodeLike(await readFile(file), text) : text
+    await writeAtomically(file, content, NEW_FILE_MODE)
     return ok(replaced.ok ? replaced.value : undefined)
   } catch (error) {
     return fail(`${realPath} could not be written: ${messageOf(error)}`)
