@@ -29,6 +29,13 @@ const TABLE = {
   handOver: { title: 'Continue in the agent’s own terminal' },
   takeBack: { title: 'Take back from the terminal' },
   stop: { title: 'Stop the turn', keys: 'Esc' },
+  review: { title: 'Review the changes', keys: 'Mod+Shift+G', menu: 'Go' },
+  nextFile: { title: 'Next file of the review', keys: 'Mod+J' },
+  previousFile: { title: 'Previous file of the review', keys: 'Mod+Shift+J' },
+  markViewed: { title: 'Mark this file as viewed', keys: 'Mod+Shift+K' },
+  commit: { title: 'Commit…', keys: 'Mod+Shift+O' },
+  files: { title: 'Show the files', keys: 'Mod+Shift+E' },
+  openFile: { title: 'Open a file…', keys: 'Mod+P', menu: 'Go' },
   darkTheme: { title: 'Theme: Dark' },
   lightTheme: { title: 'Theme: Light' },
   systemTheme: { title: 'Theme: Follow the system' },
@@ -38,7 +45,7 @@ const TABLE = {
 export type CommandId = keyof typeof TABLE
 
 /** What each command does at some moment. One that does not apply has no action. */
-export type Actions = Record<CommandId, (() => void) | undefined>
+export type Actions = Partial<Record<CommandId, () => void>>
 
 /** The one table behind the shortcuts, the palette, the list of shortcuts and the native menus. */
 export const COMMANDS = Object.entries(TABLE).map(([id, command]): Command & { id: CommandId } => ({

@@ -8,10 +8,12 @@ import { exportSession } from '../features/history/export.tsx'
 import { ShortcutList } from '../features/palette/shortcut-list.tsx'
 import { openFind } from '../features/search/find.ts'
 import { toggleTerminal } from '../features/terminal/toggle.ts'
+import { offeredActions } from '../state/actions.ts'
 import { appAtom, overlayAtom, type Screen, screenAtom, shownSessionAtom, sidebarOpenAtom } from '../state/app.ts'
 import { bridge } from '../state/bridge.ts'
 import type { Tab } from '../state/session-tabs.ts'
 import { agentOf, sessionsAtom } from '../state/sessions.ts'
+import { openSidePanel } from '../state/side-panel.ts'
 import { attempt, showError } from '../ui/toast.tsx'
 
 /** By then the launch is over, and the first session is drawn. */
@@ -73,6 +75,8 @@ export function currentActions(): Actions {
     darkTheme: setTheme('dark'),
     lightTheme: setTheme('light'),
     systemTheme: setTheme('system'),
+    review: session && !onlyTerminal ? () => openSidePanel({ session: session.id, tab: 'changes' }) : undefined,
+    ...offeredActions(),
   }
 }
 
