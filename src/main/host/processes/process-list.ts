@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process'
+import { readFileSync } from 'node:fs'
 import { readdir, readFile } from 'node:fs/promises'
 import { win32 } from 'node:path'
 import { promisify } from 'node:util'
@@ -13,6 +14,8 @@ const AGENT_SESSION = new RegExp(`(?:^|[\\0 ])${AGENT_SESSION_VARIABLE}=([\\w.:-
 
 /** Processes read from /proc at once: enough to fill the thread pool, far from any limit on open files. */
 const PROC_BATCH = 32
+/** In the flags of `/proc/PID/stat`. Most of a Linux system's processes have it, and none can be an agent's. */
+const KERNEL_THREAD = 0x20_0000
 /** `ps` prints every process's whole environment. */
 const MAX_LISTING_BYTES = 256 * 1024 * 1024
 /** PowerShell can take seconds to start on a cold machine. */
@@ -73,7 +76,9 @@ async function listFromProc(runId: string): Promise<ProcessInfo[]> {
   const found: ProcessInfo[] = []
   for (let start = 0; start < pids.length; start += PROC_BATCH) {
     const batch = pids.slice(start, start + PROC_BATCH).map(async (pid) => {
-      const info = parseProcEntry(await readProc(pid, 'stat'), await readProc(pid, 'environ'), runId)
+      const stat = readStat(pid)
+      if (Number(fieldsOf(stat)[6]) & KERNEL_THREAD) return
+      const info = parseProcEntry(stat, await readEnviron(pid), runId)
       if (info) found.push(info)
     })
     await Promise.all(batch)
@@ -81,14 +86,27 @@ async function listFromProc(runId: string): Promise<ProcessInfo[]> {
   return found
 }
 
-/** Empty for a process that has just gone, or is another user's. */
-function readProc(pid: string, name: string): Promise<string> {
-  return readFile(`/proc/${pid}/${name}`, 'latin1').catch(() => '')
+/** Empty for a process that has just gone. The kernel answers from memory, far sooner than the thread pool would. */
+function readStat(pid: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/stat`, 'utf8')
+  } catch {
+    return ''
+  }
+}
+
+/** Empty for a process that has just gone, or is another user's. It can block, as it reads that process's memory. */
+function readEnviron(pid: string): Promise<string> {
+  return readFile(`/proc/${pid}/environ`, 'latin1').catch(() => '')
+}
+
+/** The name before these fields is in brackets, and may hold spaces and brackets itself. */
+function fieldsOf(stat: string): string[] {
+  return stat.slice(stat.lastIndexOf(')') + 2).split(' ')
 }
 
 export function parseProcEntry(stat: string, environ: string, runId: string): ProcessInfo | undefined {
-  // The name before these fields is in brackets, and may hold spaces and brackets itself.
-  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
+  const fields = fieldsOf(stat)
   const [state, parent, , session] = fields
   if (!session || state === 'Z' || state === 'X') return undefined
   return {
