@@ -1,17 +1,42 @@
 import { availableParallelism } from 'node:os'
-import { defineConfig } from 'vitest/config'
+import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config'
+
+const EVERY_TEST = 'test/**/*.test.{ts,tsx}'
+const NOT_TESTS = ['**/node_modules/**', 'test/fixtures/**']
+/** These need a window or replace modules, so each file gets a thread or a process of its own. */
+const OF_THE_PAGE = 'test/renderer/**/*.test.{ts,tsx}'
+const WITH_MOCKED_MODULES = 'test/main/{addons,diagnostics}/*.test.ts'
+
+function project(own: TestProjectInlineConfiguration['test']): TestProjectInlineConfiguration {
+  return {
+    test: {
+      exclude: NOT_TESTS,
+      setupFiles: ['test/support/setup.ts'],
+      // Real processes and CLIs start slowly on a busy machine; no test depends on this being short.
+      testTimeout: 120_000,
+      hookTimeout: 120_000,
+      expect: { poll: { timeout: 45_000 } },
+      execArgv: ['--disable-warning=ExperimentalWarning'],
+      ...own,
+    },
+  }
+}
 
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.{ts,tsx}'],
-    exclude: ['**/node_modules/**', 'test/fixtures/**'],
-    setupFiles: ['test/support/setup.ts'],
-    // Real processes and CLIs start slowly on a busy machine; no test depends on this being short.
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
-    expect: { poll: { timeout: 45_000 } },
+    globalSetup: ['test/support/bundle-programs.ts'],
     // Most tests wait on other processes, so with one worker a core, a fifth of the time would go unused.
     maxWorkers: availableParallelism() + 1,
-    execArgv: ['--disable-warning=ExperimentalWarning'],
+    projects: [
+      // These files share a process, because loading the host takes longer than most of them do.
+      project({
+        name: 'host',
+        include: [EVERY_TEST],
+        exclude: [...NOT_TESTS, OF_THE_PAGE, WITH_MOCKED_MODULES],
+        isolate: false,
+      }),
+      project({ name: 'mocked', include: [WITH_MOCKED_MODULES] }),
+      project({ name: 'page', include: [OF_THE_PAGE], pool: 'threads' }),
+    ],
   },
 })

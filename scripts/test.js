@@ -30,12 +30,13 @@ await runScript(async () => {
   const home = mkdtempSync(path.join(tmpdir(), 'signalbox-home-'))
   const env = testEnvironment(process.env, { home, electron, out, agents: TEST_AGENTS })
   if (suite === 'full') env.SIGNALBOX_TEST_FULL = '1'
+  // Thousands of processes and threads would each compile the same code. A benchmark must pay for that as a user does.
+  if (suite !== 'bench') env.NODE_COMPILE_CACHE = path.join(home, 'compiled')
   const colour = process.stdout.isTTY ? [] : ['--no-color']
   const runUnit = () =>
     runInForeground(electron, [TOOLS.vitest, 'run', ...colour, ...args], {
       cwd: ROOT,
-      // Each store thread and relay would otherwise strip the types of its source again.
-      env: { ...env, ELECTRON_RUN_AS_NODE: '1', NODE_COMPILE_CACHE: path.join(home, 'compiled') },
+      env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
     })
   const config = suite === 'bench' ? ['--config', 'test/bench'] : []
   const runEndToEnd = () =>

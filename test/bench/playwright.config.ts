@@ -5,6 +5,7 @@ export default defineConfig({
   outputDir: '../../test-results/bench',
   // Nothing may run beside a measurement.
   workers: 1,
+  use: { agents: ['claude', 'codex', 'gemini', 'opencode'] },
   forbidOnly: true,
   timeout: 20 * 60_000,
   expect: { timeout: 5 * 60_000 },

@@ -9,6 +9,7 @@ import { demoAdapter } from '#adapters/demo/index.ts'
 import { denialByUser } from '#core/policy/request.ts'
 import { todosOf } from '#core/transcript/todos.ts'
 import { ALLOW, DENY, outline, printed, startDriver, stepsIn, unanswered } from '../adapters/acp/harness.ts'
+import { programPath } from '../support/programs.ts'
 import { scratchFolder } from '../support/scratch.ts'
 
 const ROOT = join(import.meta.dirname, '../..')
@@ -25,7 +26,7 @@ function copyProject() {
 
 /** The real program behind the real driver, with nothing on its PATH. */
 function startDemo({ folder = copyProject(), ...options } = {}) {
-  const child = spawn(process.execPath, [join(ROOT, 'src/demo/index.ts')], {
+  const child = spawn(process.execPath, [programPath('demo-agent')], {
     env: { ELECTRON_RUN_AS_NODE: '1', HOME: folder, PATH: '' },
     stdio: ['pipe', 'pipe', 'ignore'],
   })

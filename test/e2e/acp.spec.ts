@@ -2,6 +2,8 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test, tool } from './support/machine.ts'
 
+test.use({ agents: ['opencode'] })
+
 /** opencode sets up its database on a first start. */
 const STARTED = { timeout: 60_000 }
 

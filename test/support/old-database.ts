@@ -2,9 +2,10 @@ import { join } from 'node:path'
 import { openDatabase } from '#main/host/store/database.ts'
 import { FORMAT_1 } from '#main/host/store/migrations/format-1.ts'
 import { openStore } from '#main/host/store/store.ts'
+import { programPath } from './programs.ts'
 import { scratchFolder } from './scratch.ts'
 
-const WORKER = join(import.meta.dirname, '../../src/main/host/store/worker.ts')
+const WORKER = programPath('store-worker')
 
 /** A database in the format of release 0.1.0. A value of `state` that is no string is stored as JSON. */
 export function writeOldDatabase({ sessions = [], state = {} }) {

@@ -4,17 +4,11 @@ import { expect, onTestFinished, vi } from 'vitest'
 import { startServices } from '#main/host/api/services.ts'
 import { openReader } from '#main/host/store/reader.ts'
 import { pathsFor } from '#main/system/paths.ts'
+import { programPath } from './programs.ts'
 import { scratchFolder } from './scratch.ts'
 
 const ROOT = join(import.meta.dirname, '../..')
-/** Node runs TypeScript as it is, so these tests need no build. */
-const SCRIPTS = {
-  'store-worker': 'src/main/host/store/worker.ts',
-  relay: 'src/main/host/processes/relay.ts',
-  'builder-agent': 'src/main/builder-agent/index.ts',
-  'demo-agent': 'src/demo/index.ts',
-}
-const bundle = { script: (name) => join(ROOT, SCRIPTS[name]), resources: join(ROOT, 'resources') }
+const bundle = { script: programPath, resources: join(ROOT, 'resources') }
 
 export const until = (read) => expect.poll(read)
 

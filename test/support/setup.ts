@@ -1,4 +1,12 @@
-import { afterEach } from 'vitest'
+import { afterAll, afterEach, vi } from 'vitest'
+
+// Files share a process, so each leaves it as it was.
+afterAll(() => {
+  vi.useRealTimers()
+  vi.restoreAllMocks()
+  vi.unstubAllEnvs()
+  vi.unstubAllGlobals()
+})
 
 if ('window' in globalThis) {
   const { cleanup, configure } = await import('@testing-library/react')

@@ -1,12 +1,22 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { buffer, text } from 'node:stream/consumers'
 import { fileURLToPath } from 'node:url'
 import { _electron, test as base, expect } from '@playwright/test'
-import { CLAUDE_STATE, claudeEnv, finishOnboarding } from '../../support/claude-env.ts'
+import { AGENTS_BIN, CLAUDE_STATE, claudeEnv, finishOnboarding } from '../../support/claude-env.ts'
+import { IS_FULL } from '../../support/full.ts'
 import { startModelServer } from '../../support/model-server/index.ts'
 import { steadyCalls } from './steady-calls.ts'
 import { windowParts } from './window.ts'
@@ -18,6 +28,8 @@ export const MAIN = join(process.env.SIGNALBOX_OUT_DIR, 'main')
 export const FAKE_AGENT = fileURLToPath(new URL('../../support/fake-agent.mjs', import.meta.url))
 export const STREAMING_AGENT = fileURLToPath(new URL('../../support/streaming-agent.mjs', import.meta.url))
 
+const TAKES_PICTURES = IS_FULL || Boolean(process.env.SIGNALBOX_TEST_PICTURES)
+
 /** A process that has ended stays listed until it is reaped, which in a container nobody may do. */
 function isAlive(pid) {
   try {
@@ -28,15 +40,24 @@ function isAlive(pid) {
   }
 }
 
+/** Makes a folder for the PATH that holds only these of the pinned agents. */
+function installAgents(home, names) {
+  const bin = join(home, '.bin')
+  mkdirSync(bin)
+  for (const name of names) symlinkSync(join(AGENTS_BIN, name), join(bin, name))
+  return bin
+}
+
 /** A user's machine: an empty home folder with one project, and a scripted model. */
-async function createMachine(testInfo) {
+async function createMachine(testInfo, agents) {
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'sb-')))
   const folder = join(home, 'storefront')
   mkdirSync(folder)
   const scripts = {}
   const model = await startModelServer(scripts)
-  const { DISPLAY, XAUTHORITY } = process.env
-  const env = { ...claudeEnv(home, model.url), SHELL: '/bin/bash' }
+  const { DISPLAY, XAUTHORITY, NODE_COMPILE_CACHE } = process.env
+  const env = { ...claudeEnv(home, model.url), SHELL: '/bin/bash', ...(NODE_COMPILE_CACHE && { NODE_COMPILE_CACHE }) }
+  env.PATH = env.PATH.replace(AGENTS_BIN, installAgents(home, agents))
   const display = { ...(DISPLAY && { DISPLAY }), ...(XAUTHORITY && { XAUTHORITY }) }
   const apps = []
   const pageErrors = []
@@ -97,8 +118,10 @@ async function createMachine(testInfo) {
         child.kill('SIGKILL')
         await exited
       },
-      /** Saves a picture under test-results, for a person to look at. */
-      shot: (name) => page.screenshot({ path: testInfo.outputPath(`${name}.png`) }),
+      /** Saves a picture under test-results, if a person wants to look at them. */
+      async shot(name) {
+        if (TAKES_PICTURES) await page.screenshot({ path: testInfo.outputPath(`${name}.png`) })
+      },
     }
   }
 
@@ -147,9 +170,10 @@ async function createMachine(testInfo) {
 }
 
 export const test = base.extend({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
-  machine: async ({}, use, testInfo) => {
-    const machine = await createMachine(testInfo)
+  // The start screen asks each agent for its version, which takes Gemini CLI and opencode longer than the app's launch.
+  agents: [['claude', 'codex'], { option: true }],
+  machine: async ({ agents }, use, testInfo) => {
+    const machine = await createMachine(testInfo, agents)
     await use(machine)
     await machine.dispose()
   },

@@ -1,12 +1,12 @@
 import { join } from 'node:path'
-import { fileURLToPath } from 'node:url'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { NO_USAGE } from '#core/session/session.ts'
 import { openStore } from '#main/host/store/store.ts'
+import { programPath } from '../../support/programs.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 import { WORKSPACE_WRITES } from '../../support/workspace.ts'
 
-const WORKER = fileURLToPath(new URL('../../../src/main/host/store/worker.ts', import.meta.url))
+const WORKER = programPath('store-worker')
 const times = { createdAt: 0, updatedAt: 0 }
 const blank = { title: '', nativeId: null, model: null, archived: false, usage: NO_USAGE, failure: null }
 const record = { id: 's', agent: 'a', folder: '/f', workspace: '/f', mode: 'ask', ...times, ...blank }
