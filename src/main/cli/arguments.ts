@@ -2,7 +2,6 @@ import { statSync } from 'node:fs'
 import { Command, CommanderError } from 'commander'
 import { MODES, type Mode } from '#core/policy/request.ts'
 import type { OpenRequest } from '../client/open-request.ts'
-import { SERVE_FLAG } from '../client/serve-flag.ts'
 import { VERSION } from '../system/version.ts'
 import { type AddonRequest, defineAddonCommands } from './addon-arguments.ts'
 import { CHROMIUM_SWITCH } from './chromium-switch.ts'
@@ -28,8 +27,6 @@ export type Invocation =
   | { command: 'export'; request: ExportRequest }
   | { command: 'import'; paths: string[]; json: boolean }
   | { command: 'session'; request: SessionRequest; json: boolean }
-  /** Runs as a detached host. */
-  | { command: 'serve' }
   | { command: 'guard'; line: string | undefined; json: boolean }
   | { command: 'addon'; request: AddonRequest; json: boolean }
   | { command: 'search'; request: SearchRequest; json: boolean }
@@ -71,7 +68,6 @@ function expandHelp(argv: readonly string[], cwd: string): readonly string[] {
 
 /** Reads a command line. It prints nothing and changes nothing. */
 export function parseArguments(argv: readonly string[], cwd: string): Invocation {
-  if (argv.length === 1 && argv[0] === SERVE_FLAG) return { command: 'serve' }
   let text = ''
   let invocation: Invocation | undefined
   const collect = (part: string) => {

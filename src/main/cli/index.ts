@@ -1,8 +1,8 @@
 import { messageOf } from '#core/result.ts'
+import { SERVE_FLAG } from '../client/serve-flag.ts'
 import { bundleAt } from '../system/bundle.ts'
 import { appLog } from '../system/diagnostics/app-log.ts'
 import { pathsFor } from '../system/paths.ts'
-import { parseArguments } from './arguments.ts'
 import { complain, print } from './output.ts'
 
 /** Each command is loaded on its own, so that opening the window does not wait for the others' code. */
@@ -10,6 +10,9 @@ async function run(argv: string[]): Promise<number> {
   const paths = pathsFor()
   appLog.open(paths)
   const bundle = bundleAt(import.meta.dirname)
+  // A subcommand is waiting for this host, so it does not load the parser of arguments.
+  if (argv.length === 1 && argv[0] === SERVE_FLAG) return (await import('./serve.ts')).serve(paths, bundle)
+  const { parseArguments } = await import('./arguments.ts')
   const invocation = parseArguments(argv, process.cwd())
   switch (invocation.command) {
     case 'print':
@@ -31,8 +34,6 @@ async function run(argv: string[]): Promise<number> {
         invocation.request,
         invocation.json,
       )
-    case 'serve':
-      return (await import('./serve.ts')).serve(paths, bundle)
     case 'search':
       return (await import('./search.ts')).search(paths, invocation.request, invocation.json)
     case 'workstreams':

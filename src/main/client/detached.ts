@@ -1,14 +1,14 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
+import { existsSync } from 'node:fs'
 import { createInterface } from 'node:readline'
 import { setTimeout as delay } from 'node:timers/promises'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import { lockDataFolder } from '../host/store/lock.ts'
 import type { Bundle } from '../system/bundle.ts'
-import type { Paths } from '../system/paths.ts'
+import { hostAddressFile, type Paths } from '../system/paths.ts'
 import type { Client } from './client.ts'
 import { SERVE_FLAG } from './serve-flag.ts'
-import { connectBySocket } from './socket.ts'
 
 /** How often to look again. A lock gives no sign when it is released. */
 const RETRY_MS = 100
@@ -20,6 +20,9 @@ interface Waiting {
   /** Called once, if another process keeps the data folder for long and takes no clients. */
   onWait(): void
 }
+
+/** Not imported at the top: where a host must start first, it does so while this loads. */
+const loadSocketClient = () => import('./socket.ts')
 
 function commandOf(bundle: Bundle): [string, string[]] {
   const { APPIMAGE, APPDIR } = process.env
@@ -59,8 +62,11 @@ export async function connectOrStart(
   const notice = setTimeout(onWait, QUIET_MS)
   try {
     while (!signal.aborted) {
-      const connected = await connectBySocket(paths.data, { kind: 'subcommand' }, signal)
-      if (connected.ok || connected.code !== 'disconnected') return connected
+      if (existsSync(hostAddressFile(paths.data))) {
+        const { connectBySocket } = await loadSocketClient()
+        const connected = await connectBySocket(paths.data, { kind: 'subcommand' }, signal)
+        if (connected.ok || connected.code !== 'disconnected') return connected
+      }
       const lock = lockDataFolder(paths.data)
       if (!lock.ok) return lock
       if (!lock.value.held) {
@@ -69,7 +75,7 @@ export async function connectOrStart(
       }
       lock.value.release()
       clearTimeout(notice)
-      const started = await startDetachedHost(paths, bundle)
+      const [started] = await Promise.all([startDetachedHost(paths, bundle), loadSocketClient()])
       if (!started.ok) return started
     }
     return fail('Stopped. Run the same command to carry on.', 'cancelled')

@@ -32,3 +32,6 @@ export function pathsFor(env: Env = process.env, platform = process.platform, ho
     log: join(data, 'logs', 'signalbox.log'),
   }
 }
+
+/** Says where the host of this data folder listens, while it has one. */
+export const hostAddressFile = (data: string): string => path.join(data, 'host.json')
