@@ -2,6 +2,7 @@ import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { join } from 'node:path'
 import { fixturePath, jsonLines, longConversation, user } from '../adapters/openhands/events.ts'
+import { claudeRecords } from '../support/claude-records.ts'
 import { holdDataFolder } from './support/database.ts'
 import { ELECTRON, expect, MAIN, test } from './support/machine.ts'
 
@@ -65,6 +66,17 @@ test('import needs no display, and its exit code says how it went', async ({ mac
   })
   for (const args of [[], [''], ['--bogus', 'a']]) expect((await machine.cli('import', ...args)).code).toBe(2)
   expect((await machine.cli('sessions', '--json')).json()).toHaveLength(2)
+})
+
+test('import reads the folders that its own environment names, although a host is running', async ({ machine }) => {
+  machine.streamingAgent()
+  await machine.cli('start', '--agent', 'streaming', '--prompt', 'wait=100000')
+  const host = machine.hostPid()
+  const { sessionId, user, reply } = claudeRecords(undefined, machine.folder)
+  machine.write(`storefront/work/projects/-storefront/${sessionId}.jsonl`, jsonLines([user('At work'), reply('Yes.')]))
+  machine.env.CLAUDE_CONFIG_DIR = 'work'
+  expect((await machine.cli('import', '--json')).json().sessions).toMatchObject([{ title: 'At work' }])
+  expect(machine.hostPid()).toBe(host)
 })
 
 test('after Ctrl-C and after a kill, importing again leaves no trace of either', async ({ machine }) => {

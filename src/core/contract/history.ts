@@ -75,6 +75,8 @@ export const historyOperations = {
     agent: id.optional(),
     folder: path.optional(),
     paths: z.array(path).optional(),
+    /** Where the client's own environment puts the agents' folders, by variable: `CLAUDE_CONFIG_DIR`, for instance. */
+    homes: z.record(id, path).optional(),
   }).gives<ImportReport>(),
   cancelImport: takes({}).gives(),
 }

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path'
 import type { ImportedSession, ImportProgress, ImportReport } from '#core/contract/history.ts'
 import { count } from '#core/text.ts'
 import type { Bundle } from '../system/bundle.ts'
@@ -43,10 +44,23 @@ async function finishIndexing({ client, interrupted }: Connected): Promise<void>
   showStatus('')
 }
 
+/** The agents' folders that this command's environment names. A host that is already running has its starter's. */
+async function homesInEnvironment(): Promise<Record<string, string>> {
+  const { builtInAdapters } = await import('#adapters/registry.ts')
+  const homes: Record<string, string> = {}
+  for (const { ownTerminal } of builtInAdapters) {
+    const variable = ownTerminal?.history.home.variable
+    const folder = variable && process.env[variable]
+    if (folder) homes[variable] = resolve(folder)
+  }
+  return homes
+}
+
 async function importPaths(connected: Connected, paths: string[], json: boolean): Promise<number> {
   const { client, interrupted } = connected
   const unsubscribe = client.on('importStatus', (status) => status.state === 'running' && showProgress(status))
-  const imported = await client.call('importHistory', { paths }, interrupted)
+  const homes = paths.length === 0 ? await homesInEnvironment() : undefined
+  const imported = await client.call('importHistory', { paths, homes }, interrupted)
   unsubscribe()
   showStatus('')
   if (!imported.ok) return complain(imported.code === 'cancelled' ? STOPPED : imported.error)

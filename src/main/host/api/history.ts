@@ -52,13 +52,13 @@ export function historyHandlers(
 ) {
   const { importer, store } = services
 
-  async function pathsOf({ agent, folder, paths = [] }: InputOf<'importHistory'>): Promise<Result<string[]>> {
+  async function pathsOf({ agent, folder, paths = [], homes }: InputOf<'importHistory'>): Promise<Result<string[]>> {
     if (folder !== undefined) {
       const found = await findFolder(folder, services.paths.home)
       return found.ok ? ok([found.value]) : found
     }
     if (agent !== undefined) {
-      const folders = (await findHomes(services)).find((home) => home.agent === agent)?.folders
+      const folders = (await findHomes(services, homes)).find((home) => home.agent === agent)?.folders
       return folders?.length ? ok(folders) : fail('That agent has no history in its folder.')
     }
     // The host has another working folder than its client.
@@ -77,7 +77,7 @@ export function historyHandlers(
     async importHistory(request, { signal }) {
       const chosen = await pathsOf(request)
       if (!chosen.ok) return chosen
-      const report = importer.run(chosen.value, signal)
+      const report = importer.run(chosen.value, signal, request.homes)
       const ended = await unlessCancelled(report, signal)
       if (ended.ok) return ended
       // A stopped import still reports what it stored, but on a full disk it never gets that far.

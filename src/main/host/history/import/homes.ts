@@ -20,9 +20,18 @@ export interface AgentHome {
   folders: string[]
 }
 
-/** Where each agent keeps its history when Signalbox starts it. The agent itself need not be installed any more. */
-export async function findHomes({ catalog, settings, paths }: HomeNeeds): Promise<AgentHome[]> {
-  const login = await catalog.loginEnvironment()
+/** Folders by the name of the variable that holds them, such as `CODEX_HOME`. */
+export type HomeVariables = Record<string, string>
+
+/**
+ * Where each agent keeps its history when Signalbox starts it. The agent itself need not be installed any more.
+ * `given` takes the place of what the host's own environment says.
+ */
+export async function findHomes(
+  { catalog, settings, paths }: HomeNeeds,
+  given: HomeVariables = {},
+): Promise<AgentHome[]> {
+  const login = { ...(await catalog.loginEnvironment()), ...given }
   return SOURCES.flatMap(({ agent, folders }) => {
     const history = catalog.adapterOf(agent)?.ownTerminal?.history
     if (!history || !folders) return []

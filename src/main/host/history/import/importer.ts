@@ -4,7 +4,7 @@ import { messageOf } from '#core/result.ts'
 import { createSignal } from '#core/signal.ts'
 import { describeImport, type ImportContext, importConversation } from './conversation.ts'
 import { findCandidates, type GivenPath, sizesIn } from './discover.ts'
-import { findHomes, type HomeNeeds } from './homes.ts'
+import { findHomes, type HomeNeeds, type HomeVariables } from './homes.ts'
 import type { ImportTarget } from './import-target.ts'
 import { createProgress, type Progress } from './progress.ts'
 import { addFinding, emptyReport } from './report.ts'
@@ -78,7 +78,7 @@ export interface Importer {
    * Takes absolute paths; with none, it looks where the agents keep their history. When the signal aborts, it stops
    * after the batch in hand, and what is stored stays.
    */
-  run(paths: string[], signal: AbortSignal): Promise<ImportReport>
+  run(paths: string[], signal: AbortSignal, homes?: HomeVariables): Promise<ImportReport>
   /** Stops the import that is under way, whoever asked for it. */
   cancel(): void
   onProgress(listener: (progress: ImportProgress) => void): () => void
@@ -96,7 +96,7 @@ export function createImporter(needs: ImportTarget & HomeNeeds): Importer {
   let current: AbortController | undefined
   const queue = new PQueue({ concurrency: 1 })
 
-  async function importPaths(given: string[], abandoned: AbortSignal): Promise<ImportReport> {
+  async function importPaths(given: string[], abandoned: AbortSignal, homes?: HomeVariables): Promise<ImportReport> {
     current = new AbortController()
     const signal = AbortSignal.any([abandoned, current.signal, closing.signal])
     const report = emptyReport()
@@ -105,7 +105,7 @@ export function createImporter(needs: ImportTarget & HomeNeeds): Importer {
     const atHome = given.length === 0
     const job = { store, sessions, signal, report, progress, atHome, onFinding, onBytes: progress.addBytes }
     try {
-      const paths = atHome ? (await findHomes(needs)).flatMap(({ folders }) => folders) : given
+      const paths = atHome ? (await findHomes(needs, homes)).flatMap(({ folders }) => folders) : given
       const givenPaths = await Array.fromAsync(findCandidates(paths, signal))
       progress.plan(await sizesIn(givenPaths))
       for (const givenPath of givenPaths) if (!signal.aborted) await importGivenPath(givenPath, job)
@@ -117,8 +117,8 @@ export function createImporter(needs: ImportTarget & HomeNeeds): Importer {
   }
 
   return {
-    run(paths: string[], signal: AbortSignal): Promise<ImportReport> {
-      return queue.add(() => importPaths(paths, signal))
+    run(paths: string[], signal: AbortSignal, homes?: HomeVariables): Promise<ImportReport> {
+      return queue.add(() => importPaths(paths, signal, homes))
     },
 
     cancel: () => current?.abort(),
