@@ -2,6 +2,8 @@ import type { HostEvents, HostOperation, InputOf, Keychain, ReplyOf } from '#cor
 import type { Reply } from '#core/result.ts'
 import { createSignal } from '#core/signal.ts'
 
+export const HOST_GONE = 'Signalbox has closed. Run the same command to carry on.'
+
 type HostEvent = { [Name in keyof HostEvents]: { name: Name; payload: HostEvents[Name] } }[keyof HostEvents]
 
 /** Who is connecting. */

@@ -1,4 +1,6 @@
 import { fail, ok, type Result } from '#core/result.ts'
+import type { SessionView } from '#core/session/session.ts'
+import type { Client } from './client.ts'
 
 /** The one whose id is `typed`, or else the only one whose id starts with it. `advice` says where ids are listed. */
 export function findByPrefix<Thing extends { id: string }>(
@@ -20,4 +22,10 @@ export function findByPrefix<Thing extends { id: string }>(
 
 export function findSession<Session extends { id: string }>(sessions: Session[], typed: string): Result<Session> {
   return findByPrefix(sessions, typed, { kind: 'session', advice: '`signalbox sessions` lists them.' })
+}
+
+/** As `findSession`, among the sessions that the client's host has now. */
+export async function askForSession(client: Client, typed: string): Promise<Result<SessionView>> {
+  const sessions = await client.call('listSessions', {})
+  return sessions.ok ? findSession(sessions.value, typed) : sessions
 }

@@ -1,7 +1,7 @@
 import type { Mode } from '#core/policy/request.ts'
 import { ok, type Result } from '#core/result.ts'
 import type { Client } from './client.ts'
-import { findSession } from './find.ts'
+import { askForSession } from './find.ts'
 
 /** What `signalbox [FOLDER]` asks the app to show. With nothing set, it is the session that was last viewed. */
 export interface OpenRequest {
@@ -14,8 +14,7 @@ export interface OpenRequest {
 /** Starts the session that the request describes, if any. Gives the session to show. */
 export async function sessionToShow(client: Client, request: OpenRequest): Promise<Result<string | undefined>> {
   if (request.session !== undefined) {
-    const sessions = await client.call('listSessions', {})
-    const found = sessions.ok ? findSession(sessions.value, request.session) : sessions
+    const found = await askForSession(client, request.session)
     return found.ok ? ok(found.value.id) : found
   }
   if (!request.start) return ok(undefined)

@@ -8,10 +8,9 @@ import { AGENT_SESSION_VARIABLE } from '../host/processes/process-list.ts'
 import { readHostAddress } from '../system/host-address.ts'
 import { openJsonRpc } from '../system/json-rpc.ts'
 import { VERSION } from '../system/version.ts'
-import { type Client, type Identity, prepareClient } from './client.ts'
+import { type Client, HOST_GONE, type Identity, prepareClient } from './client.ts'
 
 const NOT_RUNNING = 'Signalbox is not running.'
-const GONE = 'Signalbox has closed. Run the same command to carry on.'
 
 const errorCode = z.enum(ERROR_CODES).catch('failed')
 
@@ -23,7 +22,7 @@ async function request(rpc: MessageConnection, name: string, input: unknown, sig
     return { ok: true, value } satisfies Reply<unknown>
   } catch (error) {
     const isFromHost = error instanceof ResponseError && error.code === FAILED_OPERATION
-    return isFromHost ? fail(error.message, errorCode.parse(error.data)) : fail(GONE, 'disconnected')
+    return isFromHost ? fail(error.message, errorCode.parse(error.data)) : fail(HOST_GONE, 'disconnected')
   } finally {
     listener?.[Symbol.dispose]()
   }

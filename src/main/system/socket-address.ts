@@ -16,6 +16,12 @@ const PIPE_PREFIX = '\\\\.\\pipe\\'
 
 let swept = false
 
+export const fitsInSocketAddress = (path: string): boolean => Buffer.byteLength(path) <= MAX_ADDRESS_BYTES
+
+/** Whether this is a socket that `createSocketAddress` made, and so one that may be removed. */
+export const isCreatedSocket = (address: string): boolean =>
+  posix.basename(address) === SOCKET_NAME && posix.basename(posix.dirname(address)).startsWith(FOLDER_PREFIX)
+
 /** A fresh place to listen: a socket in a folder that only this user can enter, or a named pipe. */
 export async function createSocketAddress(platform = process.platform): Promise<string> {
   if (platform === 'win32') return `${PIPE_PREFIX}${FOLDER_PREFIX}${randomUUID()}`
@@ -58,7 +64,7 @@ async function isListening(address: string): Promise<boolean> {
 
 async function makeFolder(parent: string): Promise<string> {
   const prefix = posix.resolve(parent, FOLDER_PREFIX)
-  if (Buffer.byteLength(`${prefix}XXXXXX/${SOCKET_NAME}`) > MAX_ADDRESS_BYTES) {
+  if (!fitsInSocketAddress(`${prefix}XXXXXX/${SOCKET_NAME}`)) {
     throw new Error(`${parent} is too long a path for a socket`)
   }
   return mkdtemp(prefix)

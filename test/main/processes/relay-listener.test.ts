@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { listenForRelay } from '#main/host/processes/relay-listener.ts'
 import { CHANNELS, greeting } from '#main/host/processes/relay-protocol.ts'
-import { createSocketAddress, removeStaleAddresses } from '#main/host/processes/socket-address.ts'
+import { createSocketAddress, removeStaleAddresses } from '#main/system/socket-address.ts'
 import { scratchFolder, writeScript } from './harness.ts'
 
 test('the socket is private, takes only connections with the token, and goes when closed', async () => {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { findSession } from '../../client/find.ts'
+import { askForSession } from '../../client/find.ts'
 import type { Bundle } from '../../system/bundle.ts'
 import type { Paths } from '../../system/paths.ts'
 import { type Connected, withHost } from '../host.ts'
@@ -15,11 +15,7 @@ type OnOneSession = Extract<SessionRequest, { session: string }>
 
 async function actOnSession(connected: Connected, request: OnOneSession, json: boolean): Promise<number> {
   const { client, interrupted } = connected
-  const find = async () => {
-    const sessions = await client.call('listSessions', {})
-    return sessions.ok ? findSession(sessions.value, request.session) : sessions
-  }
-  const found = await find()
+  const found = await askForSession(client, request.session)
   if (!found.ok) return refuse(found.error, json)
   const session = found.value.id
 
@@ -35,7 +31,7 @@ async function actOnSession(connected: Connected, request: OnOneSession, json: b
   }
 
   if (!json) return 0
-  const now = await find()
+  const now = await askForSession(client, session)
   if (!now.ok) return refuse(now.error, json)
   await printJson(describeSession(now.value))
   return 0

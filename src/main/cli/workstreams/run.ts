@@ -2,6 +2,7 @@ import { addAbortListener } from 'node:events'
 import { count } from '#core/text.ts'
 import type { BatchView, Inspection } from '#core/workstreams/view.ts'
 import { describeOverlap, type Overlap } from '#core/worktrees/overlap.ts'
+import { HOST_GONE } from '../../client/client.ts'
 import { mirrorSessions, type SessionMirror } from '../../client/sessions.ts'
 import { type Connected, lookUntil } from '../host.ts'
 import { DEFAULT_AGENT } from '../options.ts'
@@ -59,7 +60,7 @@ async function follow(connected: Connected, batch: string, json: boolean): Promi
     return view?.state === 'running' ? undefined : { view }
   })
   const denied = await follower.end()
-  if (!ended) return refuse('Signalbox has closed. Run the same command to carry on.', json)
+  if (!ended) return refuse(HOST_GONE, json)
   return ended.view ? report(ended.view, { json, denied }) : refuse('The batch is no longer there.', json)
 }
 

@@ -11,7 +11,7 @@ import { appHandlers } from './app.ts'
 import { artifactHandlers } from './artifacts.ts'
 import { builderHandlers } from './builder.ts'
 import { changesHandlers } from './changes.ts'
-import { type Clients, clientHandlers, type Lifetime } from './clients.ts'
+import { type Clients, clientHandlers, disconnect, type Lifetime } from './clients.ts'
 import { composerHandlers } from './composer.ts'
 import { createConnection, type Peer } from './connection.ts'
 import { draftHandlers, type SavedDrafts } from './drafts.ts'
@@ -114,10 +114,7 @@ export function createApi(services: Services, clients: Clients, lifetime?: Lifet
         return toReply(result)
       },
 
-      close() {
-        clients.all.delete(connection)
-        connection.close()
-      },
+      close: () => disconnect(clients, connection),
     }
   }
 
@@ -132,8 +129,7 @@ export function createApi(services: Services, clients: Clients, lifetime?: Lifet
 
     close() {
       isClosed = true
-      for (const connection of clients.all) connection.close()
-      clients.all.clear()
+      for (const connection of clients.all) disconnect(clients, connection)
     },
   }
 }

@@ -16,6 +16,12 @@ export interface Lifetime {
   close(): Promise<void>
 }
 
+/** Ends a connection's subscriptions, and refuses its calls from now on. */
+export function disconnect(clients: Clients, connection: Connection): void {
+  clients.all.delete(connection)
+  connection.close()
+}
+
 /** What clients ask about the host itself, and of each other through it. */
 export function clientHandlers(clients: Clients, activity: () => Activity, lifetime: Lifetime | undefined) {
   return {
@@ -38,8 +44,7 @@ export function clientHandlers(clients: Clients, activity: () => Activity, lifet
     },
 
     async leave(_, { connection }) {
-      clients.all.delete(connection)
-      connection.close()
+      disconnect(clients, connection)
       await lifetime?.closeIfIdle()
       return ok()
     },

@@ -1,9 +1,8 @@
-import type { Anchor, Page } from '#core/contract/contract.ts'
-import { ok, type Result } from '#core/result.ts'
+import { ok } from '#core/result.ts'
 import { asEarlierPrompt } from '#core/session/earlier-prompt.ts'
-import type { Item } from '#core/transcript/item.ts'
 import { createFileFinder } from '../projects/file-finder.ts'
 import type { Handlers } from './handlers.ts'
+import { newestFirst } from './newest-first.ts'
 import type { Services } from './services.ts'
 
 /** How far back one press of Up looks: 16,000 items, more than any one turn. */
@@ -29,19 +28,13 @@ export function composerHandlers({ store, sessions, catalog }: Pick<Services, 's
     },
 
     async earlierPrompt({ session, before }) {
-      let anchor: Anchor<string> = before === null ? 'end' : { before }
-      for (let pages = 0; pages < MAX_PAGES; pages++) {
-        const page: Result<Page<Item>> = await store.read('itemPage', session, null, anchor, false)
-        if (!page.ok) return page
-        const { rows, hasOlder }: Page<Item> = page.value
-        const prompt = rows.findLast((item) => item.kind === 'user' && item.text !== '')
-        if (prompt) {
-          const whole = await store.read('wholeItem', session, prompt.id, false)
-          if (!whole.ok) return whole
-          return ok(whole.value?.kind === 'user' ? asEarlierPrompt(whole.value) : null)
-        }
-        if (!hasOlder || !rows[0]) break
-        anchor = { before: rows[0].id }
+      const anchor = before === null ? 'end' : { before }
+      for await (const item of newestFirst(store, session, { anchor, maxPages: MAX_PAGES })) {
+        if (!item.ok) return item
+        if (item.value.kind !== 'user' || item.value.text === '') continue
+        const whole = await store.read('wholeItem', session, item.value.id, false)
+        if (!whole.ok) return whole
+        return ok(whole.value?.kind === 'user' ? asEarlierPrompt(whole.value) : null)
       }
       return ok(null)
     },

@@ -1,10 +1,10 @@
-import type { Anchor, Page, Rest } from '#core/contract/contract.ts'
+import type { Rest } from '#core/contract/contract.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import type { SessionView } from '#core/session/session.ts'
-import type { Item } from '#core/transcript/item.ts'
 import { runTurn } from '../sessions/hosted.ts'
 import type { Store } from '../store/store.ts'
 import type { Handlers } from './handlers.ts'
+import { newestFirst } from './newest-first.ts'
 import { onSession } from './on-session.ts'
 import type { Services } from './services.ts'
 import { unlessCancelled } from './unless-cancelled.ts'
@@ -14,22 +14,12 @@ interface LastTurn {
   wasStopped: boolean
 }
 
-async function* newestFirst(store: Store, session: string): AsyncGenerator<Item> {
-  let anchor: Anchor<string> = 'end'
-  for (;;) {
-    const page: Result<Page<Item>> = await store.read('itemPage', session, null, anchor, false)
-    if (!page.ok) throw new Error(page.error)
-    const { rows, hasOlder }: Page<Item> = page.value
-    yield* rows.toReversed()
-    if (!hasOlder || !rows[0]) return
-    anchor = { before: rows[0].id }
-  }
-}
-
 /** Gives nothing if the session has had no turn. */
 async function readLastTurn(store: Store, session: string): Promise<LastTurn | undefined> {
   let wasStopped: boolean | undefined
-  for await (const item of newestFirst(store, session)) {
+  for await (const read of newestFirst(store, session)) {
+    if (!read.ok) throw new Error(read.error)
+    const item = read.value
     if (item.kind === 'user') return { answer: '', wasStopped: wasStopped ?? false }
     if (item.kind === 'turn') wasStopped ??= item.outcome === 'interrupted'
     // What a plain command printed is its answer.

@@ -2,8 +2,8 @@ import { once } from 'node:events'
 import { createServer, type Socket } from 'node:net'
 import type { HookChannel } from '#adapters/definition.ts'
 import { MAX_LINE_BYTES } from '#core/log.ts'
+import { createSocketAddress, removeSocketAddress } from '../../system/socket-address.ts'
 import { createLineSplitter } from './line-splitter.ts'
-import { createSocketAddress, removeSocketAddress } from './socket-address.ts'
 
 /** Gives the line that answers a hook's line. `withdrawn` is aborted if the hook's process ends first. */
 export type AnswerHook = (line: string, withdrawn: AbortSignal) => Promise<string>

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { createServer, type Socket } from 'node:net'
+import { createSocketAddress, removeSocketAddress } from '../../system/socket-address.ts'
 import { CHANNELS, type Channels, greeting } from './relay-protocol.ts'
-import { createSocketAddress, removeSocketAddress } from './socket-address.ts'
 
 export interface RelayListener {
   address: string

@@ -5,6 +5,7 @@ import { once } from 'node:events'
 import { connect, type Socket } from 'node:net'
 import type { Readable } from 'node:stream'
 import { finished } from 'node:stream/promises'
+import { removeSocketAddress } from '../../system/socket-address.ts'
 import { drain } from './drain.ts'
 import { RUN_ID_VARIABLE } from './process-list.ts'
 import { endTree, exitCodeOf, type TreeRoot } from './process-tree.ts'
@@ -20,7 +21,6 @@ import {
   send,
   TOKEN_VARIABLE,
 } from './relay-protocol.ts'
-import { removeSocketAddress } from './socket-address.ts'
 
 /** Output held for a paused host once the tree is gone. Pipes hold far less; only an escaped writer gets here. */
 const MAX_TAIL_BYTES = 16 * 1024 * 1024
