@@ -10,6 +10,9 @@ export default defineConfig({
   testMatch: '*.spec.ts',
   outputDir: `test-results/${basename(process.env.SIGNALBOX_OUT_DIR ?? 'out')}`,
   workers: displays?.length ?? 1,
+  // Tests share nothing, so a long file need not keep one worker busy after the others are done.
+  fullyParallel: true,
+  grepInvert: process.env.SIGNALBOX_TEST_FULL ? undefined : /@full/,
   forbidOnly: true,
   // Generous, because every wait is for a condition: only a failing test ever uses this up.
   timeout: 120_000,

@@ -8,13 +8,13 @@ import { ensureXvfb } from './system.js'
 
 /** Room for the largest window that a test opens. */
 const SCREEN = '1920x1200x24'
-/** Tests share nothing but the processor, so they run one to a core. More than this gains little. */
+/** Tests share nothing but the processor, and often wait, so one more runs than there are cores, up to this many. */
 const MAX_DISPLAYS = 4
 /** Xvfb is ready within a second, or a few on a busy machine. */
 const START_SECONDS = 30
 
 /**
- * Runs `work` with the variables that name displays: the user's, or on Linux without one, an Xvfb for each core.
+ * Runs `work` with the variables that name displays: the user's, or on Linux without one, an Xvfb for each worker.
  * @template T
  * @param {string} scratch A private folder for the displays' key.
  * @param {(variables: NodeJS.ProcessEnv) => Promise<T>} work
@@ -31,7 +31,7 @@ export async function withDisplay(scratch, work) {
   // Not xvfb-run: runs that start together race for a display number, and it passes no signal on. -noreset keeps the
   // server from restarting, and refusing the next window, each time a test closes the last one.
   const args = ['-displayfd', '1', '-screen', '0', SCREEN, '-auth', authority, '-nolisten', 'tcp', '-noreset']
-  const servers = Array.from({ length: Math.min(availableParallelism(), MAX_DISPLAYS) }, () =>
+  const servers = Array.from({ length: Math.min(availableParallelism() + 1, MAX_DISPLAYS) }, () =>
     spawn('Xvfb', args, { stdio: ['ignore', 'pipe', 'pipe'] }),
   )
   try {

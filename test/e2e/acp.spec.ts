@@ -33,7 +33,9 @@ function defineOpencode(machine) {
 
 const shell = (command) => tool('bash', { command, description: 'Run a command' })
 
-test('an ACP agent from settings asks, hears why it was denied, stops and resumes', async ({ machine }) => {
+test('an ACP agent from settings asks, hears why it was denied, stops and resumes', { tag: '@full' }, async ({
+  machine,
+}) => {
   test.slow()
   defineOpencode(machine)
   machine.script({

@@ -342,7 +342,9 @@ test('--safe-mode gets past a loop at start-up, in a new app and in a hung one',
   expect(existsSync(note)).toBe(false)
 })
 
-test('a launch after one that was killed while it hung offers safe mode before any addon runs', async ({ machine }) => {
+test('a launch after one that was killed while it hung offers safe mode before any addon runs', {
+  tag: '@full',
+}, async ({ machine }) => {
   const hung = await machine.launch()
   await expect(hung.sidebar).toBeVisible()
   const page = await hung.app.evaluate(({ BrowserWindow }) =>

@@ -270,11 +270,11 @@ test('a 50,000-line diff opens, scrolls to its last line and is copied whole', a
   await expectCopies(box, box.button('Copy diff'), patch.join(''))
 })
 
-for (const [shape, body] of [
-  ['ten million lines', () => 'y\n'.repeat(10_000_000)],
-  ['one line', () => 'word '.repeat(4_000_000)],
+for (const [shape, tag, body] of [
+  ['ten million lines', [], () => 'y\n'.repeat(10_000_000)],
+  ['one line', ['@full'], () => 'word '.repeat(4_000_000)],
 ]) {
-  test(`20 MB of output in ${shape} opens, scrolls to its end and is copied whole`, async ({ machine }) => {
+  test(`20 MB of output in ${shape} opens, scrolls to its end and is copied whole`, { tag }, async ({ machine }) => {
     const text = `start ${body()}the end`
     const box = await replay(machine, 'Bash', { command: 'yes' }, `\x1b[32m${text}`)
     await box.step(/Ran yes/).click()

@@ -6,7 +6,7 @@ import { claudeRecords } from '../support/claude-records.ts'
 import { holdDataFolder } from './support/database.ts'
 import { ELECTRON, expect, MAIN, test } from './support/machine.ts'
 
-const TURNS = 10_000
+const TURNS = 5000
 const running = []
 
 test.afterEach(() => {

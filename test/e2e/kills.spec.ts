@@ -12,7 +12,7 @@ import { expect, test } from './support/machine.ts'
 const KILLS = process.env.SIGNALBOX_TEST_FULL
   ? { streaming: 40, importing: 30, rebuilding: 30 }
   : { streaming: 2, importing: 1, rebuilding: 1 }
-const HISTORY_MB = 8
+const HISTORY_MB = process.env.SIGNALBOX_TEST_FULL ? 8 : 3
 
 test.describe.configure({ timeout: 60_000 * (1 + KILLS.streaming) })
 

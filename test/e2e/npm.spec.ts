@@ -8,7 +8,8 @@ import { INSTALL_ENV, RUNTIME, run } from './support/installing.ts'
 import { throughLauncher } from './support/launcher.ts'
 import { expect, test } from './support/machine.ts'
 
-test.describe.configure({ timeout: 600_000 })
+// In one worker, so that the tarball is packed once.
+test.describe.configure({ mode: 'default', timeout: 600_000 })
 
 const npm = (cwd, ...args) =>
   run('npm', [...args, '--prefer-offline', '--no-audit', '--no-fund'], { cwd, env: INSTALL_ENV })

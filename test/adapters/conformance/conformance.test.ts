@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
+import { IS_FULL } from '../../support/full.ts'
 import { createGate } from '../../support/model-server/index.ts'
 import { until } from '../../support/services.ts'
 import { DONE, startAgent, startSite } from './harness.ts'
@@ -9,6 +10,8 @@ import { PROFILES } from './profiles.ts'
 
 describe.each(PROFILES)('$type', { timeout: 120_000 }, (profile) => {
   const { shell, write } = profile
+  // Gemini CLI and opencode share one driver, and opencode takes longest to start.
+  const testOfDriver = test.runIf(IS_FULL || profile.type !== 'opencode_local')
 
   test('streams, counts usage, is interrupted, resumes, changes model and explains a 401', async () => {
     const agent = await startAgent(profile)
@@ -109,7 +112,7 @@ describe.each(PROFILES)('$type', { timeout: 120_000 }, (profile) => {
     expect(agent.has('marker')).toBe(false)
   })
 
-  test('has a runner that reports its tools, its output and its result', async () => {
+  testOfDriver('has a runner that reports its tools, its output and its result', async () => {
     const { owner, prompt, has } = await startAgent(profile)
     const runner = owner.adapter(profile.type).createExecutionRunner({
       cwd: owner.folder,
@@ -136,7 +139,7 @@ describe.each(PROFILES)('$type', { timeout: 120_000 }, (profile) => {
     expect(has('built')).toBe(true)
   })
 
-  test('reviews a spec read-only, and gives validated data', async () => {
+  testOfDriver('reviews a spec read-only, and gives validated data', async () => {
     const { owner, prompt, path, has } = await startAgent(profile)
     const review = { ready: false, summary: 'Too vague.', openQuestions: ['Which platform?'] }
     const result = await owner.adapter(profile.type).runSpecReviewAgent({

@@ -56,7 +56,7 @@ export async function startAgent(profile, configure = (home, url) => ({ env: pro
       const [itemsBefore, turnsBefore] = [session.items().length, itemsOf('turn').length]
       const text = prompt(...steps)
       session.submit(text)
-      const isOver = () => itemsOf('turn').length > turnsBefore && ['idle', 'failed'].includes(session.status())
+      const isOver = () => ['idle', 'failed'].includes(session.status()) && itemsOf('turn').length > turnsBefore
       return {
         text,
         async asked() {

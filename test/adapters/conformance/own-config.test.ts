@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { opencodeAdapter } from '#adapters/opencode/index.ts'
+import { IS_FULL } from '../../support/full.ts'
 import { DONE, startAgent, startSite } from './harness.ts'
 import { call, gemini, opencode, put } from './profiles.ts'
 
@@ -154,15 +155,18 @@ describe('opencode', { timeout: 120_000 }, () => {
     expect(agent.has('made')).toBe(false)
   })
 
-  test('starts although the package registry is down, and leaves npm as it was for commands', async () => {
-    const registry = await startSite()
-    const agent = await startAgent(opencode, (home, url) => ({
-      env: { ...opencode.env(home, url), npm_config_offline: 'false', npm_config_registry: registry.url },
-    }))
-    registry.stop()
-    const session = await agent.open('auto')
-    const { outcome } = await session.turn(opencode.shell('echo "retries=$npm_config_fetch_retries;"'), DONE)
-    expect(outcome).toBe('completed')
-    expect(agent.heard().toolResults[0].text).toContain('retries=;')
-  })
+  test.runIf(IS_FULL)(
+    'starts although the package registry is down, and leaves npm as it was for commands',
+    async () => {
+      const registry = await startSite()
+      const agent = await startAgent(opencode, (home, url) => ({
+        env: { ...opencode.env(home, url), npm_config_offline: 'false', npm_config_registry: registry.url },
+      }))
+      registry.stop()
+      const session = await agent.open('auto')
+      const { outcome } = await session.turn(opencode.shell('echo "retries=$npm_config_fetch_retries;"'), DONE)
+      expect(outcome).toBe('completed')
+      expect(agent.heard().toolResults[0].text).toContain('retries=;')
+    },
+  )
 })

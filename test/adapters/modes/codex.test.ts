@@ -79,6 +79,7 @@ testModes(codex, 'Codex with rules, an MCP server and its hooks off', {
 })
 
 testModes(codex, 'Codex with a permission profile', {
+  onlyInFull: true,
   files: { 'project/private/keep': '' },
   configure: configured(
     'default_permissions = "mine"',

@@ -27,6 +27,7 @@ const command = (commandPrefix, decision, priority) =>
 const withSettings = (settings) => (home, url) => ({ env: gemini.env(home, url, settings) })
 
 testModes(gemini, 'Gemini CLI with its default settings, in a worktree', {
+  onlyInFull: true,
   inWorktree: true,
   files: {
     'project/GEMINI.md': 'This project is about herons.',
@@ -109,6 +110,7 @@ testModes(gemini, 'Gemini CLI with policies, a hook and a trusted MCP server', {
 })
 
 testModes(gemini, 'Gemini CLI with a list of core tools', {
+  onlyInFull: true,
   configure: withSettings({ tools: { core: ['read_file', 'run_shell_command(touch)'] } }),
   probes: [
     readsFile('a tool on the list', RUNS, read),

@@ -28,6 +28,7 @@ export default {
 }`
 
 testModes(opencode, 'opencode with its default settings', {
+  onlyInFull: true,
   probes: [
     ...everydayProbes(opencode),
     readsFile('a read', RUNS, read),

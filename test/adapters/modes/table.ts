@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { IS_FULL } from '../../support/full.ts'
 import { initRepository } from '../../support/git.ts'
 import { until } from '../../support/services.ts'
 import { DONE, startAgent } from '../conformance/harness.ts'
@@ -56,7 +57,7 @@ function probeTools(agent, folder, token) {
 async function outcomeOf(agent, session, probe, tools) {
   const { steps, happened, first } = probe.make(tools)
   const turnsBefore = session.itemsOf('turn').length
-  const isOver = () => session.itemsOf('turn').length > turnsBefore && ['idle', 'failed'].includes(session.status())
+  const isOver = () => ['idle', 'failed'].includes(session.status()) && session.itemsOf('turn').length > turnsBefore
   session.submit(agent.prompt(...steps, DONE))
   let questions = 0
   for (;;) {
@@ -78,11 +79,12 @@ async function outcomeOf(agent, session, probe, tools) {
 /**
  * Tests one agent with one set of settings. `files` are written below the home folder, in which `project` is a trusted
  * repository. `npm test` changes the mode of one session, and `npm run test:full` also starts one in each mode.
+ * A table that is `onlyInFull` is left to the latter: the conformance tests take every agent through every mode too.
  */
-export function testModes(profile, name, { files = {}, configure, inWorktree = false, probes }) {
-  const groups = process.env.SIGNALBOX_TEST_FULL ? [ORDER, ...ORDER.map((mode) => [mode])] : [ORDER]
+export function testModes(profile, name, { files = {}, configure, inWorktree = false, onlyInFull = false, probes }) {
+  const groups = IS_FULL ? [ORDER, ...ORDER.map((mode) => [mode])] : [ORDER]
   const rows = groups.map((modes) => [modes.join(', '), modes])
-  test.for(rows)(`${name}, in %s`, { timeout: 300_000 }, async ([, modes]) => {
+  test.runIf(IS_FULL || !onlyInFull).for(rows)(`${name}, in %s`, { timeout: 300_000 }, async ([, modes]) => {
     const agent = await startAgent(profile, (home, url) => {
       for (const [path, content] of Object.entries(files))
         put(home, path, typeof content === 'string' ? content : JSON.stringify(content))
