@@ -25,8 +25,8 @@ function project(own: TestProjectInlineConfiguration['test']): TestProjectInline
 export default defineConfig({
   test: {
     globalSetup: ['test/support/bundle-programs.ts'],
-    // Most tests wait on other processes, so with one worker a core, a fifth of the time would go unused.
-    maxWorkers: availableParallelism() + 1,
+    // Most tests wait on other processes or on real deadlines, so one worker a core would leave the cores idle.
+    maxWorkers: availableParallelism() + 2,
     projects: [
       // These files share a process, because loading the host takes longer than most of them do.
       project({

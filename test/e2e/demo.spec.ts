@@ -57,7 +57,7 @@ test('one click starts a demo that fixes a real bug and builds a page, and it go
   expect({ shown: await occurrences('json'), logged: await occurrences('raw') }).toEqual({ shown: 1, logged: 2 })
 })
 
-test('a denied edit leaves the file as it was', async ({ machine }) => {
+test('a denied edit leaves the file as it was', { tag: '@full' }, async ({ machine }) => {
   const { box, source } = await tryDemo(machine)
   const before = source()
   await box.button('Allow').click()

@@ -121,7 +121,7 @@ test('turns made in the terminal come back once after a crash', async ({ machine
   await expect.poll(again.said).toEqual([...START, ...THERE, ...BACK])
 })
 
-test('a session goes to Codex’s own terminal and back', async ({ machine }) => {
+test('a session goes to Codex’s own terminal and back', { tag: '@full' }, async ({ machine }) => {
   const { MOCK_API_KEY, TMPDIR } = codexEnv(machine.home, machine.model.url)
   appendFileSync(
     join(machine.home, '.codex/config.toml'),

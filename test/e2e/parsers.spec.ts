@@ -147,10 +147,8 @@ test('a parser reaches no storage, bridge, page, Node or server', async ({ machi
   server.close()
 })
 
-test('a parser that throws costs a line; one that loops, floods or eats memory is ended, and all else goes on', async ({
-  machine,
-}) => {
-  dropAgent(machine, 'good', parser(`return ${say("'Good ' + line")}`))
+/** Drops in the agent `wild`, whose parser goes wrong in the way that each line names. */
+function dropWildAgent(machine) {
   dropAgent(
     machine,
     'wild',
@@ -164,6 +162,13 @@ test('a parser that throws costs a line; one that loops, floods or eats memory i
     if (line.startsWith('eat') && kept.length < 20) kept.push(new Uint8Array(1e8).fill(1))
     return ${say("'Wild ' + line")}`),
   )
+}
+
+test('a parser that throws costs a line; one that loops or floods is ended, and all else goes on', async ({
+  machine,
+}) => {
+  dropAgent(machine, 'good', parser(`return ${say("'Good ' + line")}`))
+  dropWildAgent(machine)
   const box = await machine.launch(machine.folder, '--agent', 'wild', '--prompt', 'fine')
   const output = box.transcript.locator('[data-stream=stdout]')
   for (const line of ['throw', 'nonsense']) {
@@ -186,8 +191,16 @@ test('a parser that throws costs a line; one that loops, floods or eats memory i
   await box.button('Try it again').click()
   await expect(notice).toContainText('far more output')
 
-  await machine.cli('--agent', 'wild', '--prompt', 'eat 1')
-  await expect(output).toContainText(['eat 1'])
+  await machine.cli('--agent', 'wild', '--prompt', 'mended')
+  await expect(output).toContainText(['mended'])
+  await box.button('Try it again').click()
+  await expect(said(box)).toHaveText(['Wild mended'])
+})
+
+test('a parser that eats memory is ended', { tag: '@full' }, async ({ machine }) => {
+  dropWildAgent(machine)
+  const box = await machine.launch(machine.folder, '--agent', 'wild', '--prompt', 'eat 1')
+  await expect(said(box)).toHaveText(['Wild eat 1'])
   const session = (await box.call('boot')).sessions.find(({ title }) => title === 'eat 1').id
   // Playwright takes a frame's death for the page's, so from here on main is asked.
   const inPage = (code) =>
@@ -195,7 +208,6 @@ test('a parser that throws costs a line; one that loops, floods or eats memory i
       ({ BrowserWindow }, code) => BrowserWindow.getAllWindows()[0].webContents.executeJavaScript(code),
       code,
     )
-  await inPage('document.querySelector(".transcript > [role=alert] button").click()')
   let sent = 1
   async function feed() {
     const shown = await inPage('document.body.innerText')

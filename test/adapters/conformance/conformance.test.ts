@@ -10,8 +10,8 @@ import { PROFILES } from './profiles.ts'
 
 describe.each(PROFILES)('$type', { timeout: 120_000 }, (profile) => {
   const { shell, write } = profile
-  // Gemini CLI and opencode share one driver, and opencode takes longest to start.
-  const testOfDriver = test.runIf(IS_FULL || profile.type !== 'opencode_local')
+  // Runners are the same code for every agent, so the agents that take seconds to start leave some to the full run.
+  const testUnless = (...slowTypes) => test.runIf(IS_FULL || !slowTypes.includes(profile.type))
 
   test('streams, counts usage, is interrupted, resumes, changes model and explains a 401', async () => {
     const agent = await startAgent(profile)
@@ -112,34 +112,37 @@ describe.each(PROFILES)('$type', { timeout: 120_000 }, (profile) => {
     expect(agent.has('marker')).toBe(false)
   })
 
-  testOfDriver('has a runner that reports its tools, its output and its result', async () => {
-    const { owner, prompt, has } = await startAgent(profile)
-    const runner = owner.adapter(profile.type).createExecutionRunner({
-      cwd: owner.folder,
-      mode: 'auto',
-      prompt: prompt({ text: 'Starting.', ...shell('touch built') }, { text: 'Built.\nAll clear.' }),
-    })
-    const events = []
-    for (const name of ['tool_start', 'tool_end', 'output']) runner.on(name, (value) => events.push([name, value]))
-    await runner.start()
-    expect(runner.isRunning()).toBe(true)
+  testUnless('gemini_local', 'opencode_local')(
+    'has a runner that reports its tools, its output and its result',
+    async () => {
+      const { owner, prompt, has } = await startAgent(profile)
+      const runner = owner.adapter(profile.type).createExecutionRunner({
+        cwd: owner.folder,
+        mode: 'auto',
+        prompt: prompt({ text: 'Starting.', ...shell('touch built') }, { text: 'Built.\nAll clear.' }),
+      })
+      const events = []
+      for (const name of ['tool_start', 'tool_end', 'output']) runner.on(name, (value) => events.push([name, value]))
+      await runner.start()
+      expect(runner.isRunning()).toBe(true)
 
-    const result = await runner.wait()
-    expect(result).toMatchObject({ success: true, stopped: false, output: 'Starting.\nBuilt.\nAll clear.' })
-    expect(result.usage.outputTokens).toBeGreaterThan(0)
-    const { toolName } = owner.items(result.sessionId).find(({ kind }) => kind === 'step')
-    expect(events).toEqual([
-      ['output', 'Starting.'],
-      ['tool_start', toolName],
-      ['tool_end', toolName],
-      ['output', 'Built.'],
-      ['output', 'All clear.'],
-    ])
-    expect(runner.isRunning()).toBe(false)
-    expect(has('built')).toBe(true)
-  })
+      const result = await runner.wait()
+      expect(result).toMatchObject({ success: true, stopped: false, output: 'Starting.\nBuilt.\nAll clear.' })
+      expect(result.usage.outputTokens).toBeGreaterThan(0)
+      const { toolName } = owner.items(result.sessionId).find(({ kind }) => kind === 'step')
+      expect(events).toEqual([
+        ['output', 'Starting.'],
+        ['tool_start', toolName],
+        ['tool_end', toolName],
+        ['output', 'Built.'],
+        ['output', 'All clear.'],
+      ])
+      expect(runner.isRunning()).toBe(false)
+      expect(has('built')).toBe(true)
+    },
+  )
 
-  testOfDriver('reviews a spec read-only, and gives validated data', async () => {
+  testUnless('opencode_local')('reviews a spec read-only, and gives validated data', async () => {
     const { owner, prompt, path, has } = await startAgent(profile)
     const review = { ready: false, summary: 'Too vague.', openQuestions: ['Which platform?'] }
     const result = await owner.adapter(profile.type).runSpecReviewAgent({

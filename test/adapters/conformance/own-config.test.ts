@@ -102,7 +102,7 @@ describe('opencode', { timeout: 120_000 }, () => {
     return { env: { ...env, OPENCODE_CONFIG_CONTENT: `// Mine\n${env.OPENCODE_CONFIG_CONTENT}` } }
   }
 
-  test('asks whatever the user allows, and keeps what they deny', async () => {
+  test.runIf(IS_FULL)('asks whatever the user allows, and keeps what they deny', async () => {
     const permission = { bash: { '*': 'allow', 'mkdir *': 'deny' }, edit: 'allow' }
     const agent = await startAgent(
       opencode,

@@ -28,6 +28,7 @@ const configured = (top, tables) => (home, url) => {
 }
 
 testModes(codex, 'Codex with its default settings', {
+  onlyInFull: true,
   probes: [
     ...everydayProbes(codex),
     makesFile('a command that leaves the sandbox', AS_COMMAND, (path) => leaving(`touch ${path}`), {

@@ -4,8 +4,9 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { expect, onTestFinished, vi } from 'vitest'
 import { spawnAgent } from '#main/host/processes/agent-process.ts'
+import { programPath } from '../../support/programs.ts'
 
-const relayScript = join(import.meta.dirname, '../../../src/main/host/processes/relay.ts')
+const relayScript = programPath('relay')
 export const fakeAgent = { file: process.execPath, args: [join(import.meta.dirname, '../../support/fake-agent.mjs')] }
 export const fakeEnv = { ELECTRON_RUN_AS_NODE: '1' }
 
