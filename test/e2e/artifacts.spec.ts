@@ -59,7 +59,7 @@ function parts(box) {
   const panel = box.page.getByRole('complementary', { name: 'Side panel' })
   return {
     panel,
-    tree: panel.getByRole('navigation', { name: 'Files' }),
+    tree: panel.getByRole('tree', { name: 'Files' }),
     code: panel.getByRole('group', { name: 'Code' }),
     terminal: panel.getByRole('region', { name: 'Command terminal' }),
     actions: (title) => box.page.getByRole('group', { name: `Artifact: ${title}` }).locator('.step-line'),
@@ -94,7 +94,7 @@ test('an artifact streams into the workbench, is approved and previewed, and nev
   await expect(actions('Bakery')).toHaveText([/needs you/, /waiting/, /waiting/, /waiting/, /waiting/])
   await expect(box.transcript).toContainText(/I will build it\..*Bakery.*Enjoy\./s)
   await expect(box.transcript).not.toContainText('boltA')
-  await tree.getByRole('button', { name: /index\.html/ }).click()
+  await tree.getByRole('treeitem', { name: /index\.html/ }).click()
   await box.tab('Diff').click()
   await expect(panel.getByRole('group', { name: 'Diff' })).toContainText(/eight.*seven/s)
   await audit(box, 'approval')

@@ -99,7 +99,6 @@ test('specs are run, reviewed and merged from the board', async ({ machine }) =>
   const { page, sidebar } = box
   const field = (name) => page.getByLabel(name, { exact: true })
   const card = (name) => page.getByRole('article', { name })
-  const dialog = page.getByRole('dialog').last()
 
   await test.step('the run shows its graph, and sees the conflict coming', async () => {
     await box.button('Workstreams').click()
@@ -136,12 +135,15 @@ test('specs are run, reviewed and merged from the board', async ({ machine }) =>
     await box.button('Add a comment on src/gift.js:1').press('Enter')
     await page.keyboard.insertText('[[more]] Say when they expire.')
     await auditBothSizes(box, 'review')
-    await press(dialog, 'Send 1 comment')
+    await press(page, 'Send 1 comment')
+    await expect(box.transcript).toContainText('Say when they expire.')
+    await press(page, 'Board')
     await expect(card('Gift cards')).toContainText(/\+3 −1.*to review/)
     expect(repo.read('src/gift.js')).toBe(null)
     for (const name of ['Gift cards', 'Tax by region', 'Receipt']) {
       await press(card(name), 'Review')
-      await press(dialog, 'Approve and merge')
+      await press(page, 'Approve and merge')
+      await press(page, 'Board')
       await expect(card(name)).toContainText(name === 'Tax by region' ? 'blocked' : '· merged')
     }
     expect(repo.read('src/receipt.js')).toBe('RATE=8\nset up\ngift\nnever expires\n')
@@ -243,12 +245,12 @@ if (process.env.SIGNALBOX_TEST_FULL) {
     await audit(box, 'send-back')
     await box.button('Send back').click()
     await expect(box.page.getByRole('dialog')).toHaveCount(0)
-    await box.page.getByRole('article').first().getByRole('heading').getByRole('button').click()
     await expect(box.transcript).toContainText('Name it better.')
     await box.button('Board').click()
     for (const merged of [1, 2, 3, 4]) {
       await box.button('Review').first().click()
       await box.button('Approve and merge').click()
+      await box.button('Board').click()
       await expect(cards('· merged')).toHaveCount(merged)
     }
     await auditBothSizes(box, 'merged')

@@ -86,15 +86,15 @@ test('Claude’s commands, reads, searches and edits each reach their card', asy
     'The cart total is sometimes a cent off. Find out why and fix it.',
   )
 
-  // Before the edit is made, only a snippet of the file is known.
-  await expect(box.approval.locator('.diff-line')).toHaveText([
-    /^- {2}return sum/,
-    /^\+ {2}const net/,
-    /^\+ {2}return Math/,
+  await expect(box.approval.locator('.diff-line:not([data-sign=" "])')).toHaveText([
+    /^12- {2}return sum/,
+    /^12\+ {2}const net/,
+    /^13\+ {2}return Math/,
   ])
-  await box.approval.getByRole('button', { name: 'Open src/cart/total.ts' }).click()
+  await expect(box.approval.locator('.diff-line').first()).toHaveText(/^99 /)
+  await box.approval.getByRole('button', { name: 'Open src/cart/total.ts:12' }).click()
   const lastOpened = () => existsSync(opened) && readFileSync(opened, 'utf8').trim()
-  await expect.poll(lastOpened).toBe(`${file_path}:1`)
+  await expect.poll(lastOpened).toBe(`${file_path}:12`)
   await expect(box.approval.getByText('const', { exact: true })).toHaveAttribute('style', /keyword/)
   await checkThemes(box, 'approval')
   await box.button('Allow').click()
@@ -111,6 +111,7 @@ test('Claude’s commands, reads, searches and edits each reach their card', asy
 
   const diff = pane(box.transcript, 'Diff')
   await expect(diff.locator('[data-sign="-"] .line-number')).toHaveText(['12', ''])
+  await expect(card(box, 'file-editor').getByRole('button', { name: 'Open src/cart/total.ts:12' })).toBeAttached()
   await expect(diff.locator('mark').first()).toBeVisible()
   await expect(diff.getByText('export', { exact: true })).toHaveAttribute('style', /keyword/)
   await checkThemes(box, 'cards')

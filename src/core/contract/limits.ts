@@ -11,3 +11,6 @@ export const MAX_IDLE_MINUTES = 10_080
 
 /** More transcripts than any screen shows at once. */
 export const MAX_WATCHED_SESSIONS = 64
+
+/** The files whose texts are asked for at once. At their largest, they just fit in what git may print. */
+export const MAX_TEXTS_AT_ONCE = 7

@@ -1,5 +1,4 @@
 import { z } from 'zod'
-import type { Texts } from '../changes/changes.ts'
 import { MAX_LINE_BYTES } from '../log.ts'
 import { MODES } from '../policy/request.ts'
 import { PLAN_STEPS, type PlanView } from '../workstreams/plan.ts'
@@ -9,7 +8,6 @@ import {
   type Inspection,
   MAX_AT_ONCE,
   type Preparation,
-  type WorkstreamDiff,
 } from '../workstreams/view.ts'
 import { id, path, takes } from './operation.ts'
 
@@ -49,8 +47,6 @@ export const workstreamOperations = {
   approveWork: takes(work).gives(),
   rejectWork: takes({ ...work, comment: z.string().max(MAX_LINE_BYTES).optional() }).gives(),
   mergeWork: takes(work).gives(),
-  workDiff: takes(work).gives<WorkstreamDiff>(),
-  workTexts: takes({ ...work, path: z.string() }).gives<Texts>(),
   cleanUpBatch: takes({ batch: id }).gives<CleanupReport>(),
 }
 

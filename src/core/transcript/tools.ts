@@ -14,6 +14,8 @@ const fileChange = z.object({
   diff: maybeText,
   old_text: maybeText,
   new_text: maybeText,
+  /** The line of the file that both texts start at, where that is known. */
+  first_line: z.number().optional(),
   /** The texts are snippets, and every occurrence of the old one is replaced. */
   everywhere: z.boolean().optional(),
 })

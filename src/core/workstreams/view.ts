@@ -1,4 +1,3 @@
-import type { ChangedFile } from '../changes/changes.ts'
 import type { Mode } from '../policy/request.ts'
 import type { SpecSet } from './spec.ts'
 
@@ -114,12 +113,6 @@ export interface Inspection extends SpecSet {
   batch?: string
   /** Its options, while some of it is not merged. */
   unfinished?: RunOptions
-}
-
-export interface WorkstreamDiff {
-  /** The first of them, if there are very many. */
-  files: ChangedFile[]
-  total: number
 }
 
 export interface CleanupReport {

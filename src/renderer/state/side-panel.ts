@@ -2,9 +2,11 @@ import { atom, getDefaultStore } from 'jotai'
 import type { Scope } from '#core/changes/changes.ts'
 import { screenAtom } from './app.ts'
 
+export type SidePanelTab = 'changes' | 'workbench' | 'plan'
+
 export interface SidePanelRequest {
   session: string
-  tab: 'changes' | 'plan'
+  tab: SidePanelTab
   /** Without it, the review shows the scope that suits the session. */
   scope?: Scope
 }

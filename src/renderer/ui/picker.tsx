@@ -1,5 +1,5 @@
 import { Menu } from '@base-ui/react/menu'
-import { Check } from 'lucide-react'
+import { Check, ChevronDown } from 'lucide-react'
 import type { ReactNode } from 'react'
 
 export interface Choice<Id> {
@@ -42,6 +42,7 @@ export function Picker<Id extends string>({ label, value, choices, onChange }: P
     <Menu.Root>
       <Menu.Trigger className="button quiet" aria-label={`${label}: ${current}`}>
         {current}
+        <ChevronDown />
       </Menu.Trigger>
       <Menu.Portal role="region" aria-label={`${label} menu`}>
         <Menu.Positioner side="top" align="start" sideOffset={6}>

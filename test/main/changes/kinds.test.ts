@@ -33,7 +33,8 @@ test('a file in Git LFS has its real size and text, and comes back whatever LFS 
     { path: 'image.csv', lfs: { after: 2000 }, lines: undefined },
   ])
   expect(await box.texts('data.csv')).toEqual({ oldText: 'a\nb\n', newText: 'a\nb\nc\n' })
-  expect((await box.api.changedTexts({ session: 'one', scope: 'turn', path: 'image.csv' })).error).toContain('binary')
+  const [image] = (await box.api.changedTexts({ session: 'one', scope: 'turn', paths: ['image.csv'] })).value
+  expect(image.error).toContain('binary')
   expect(await box.rewind(first)).toEqual({ ok: true })
   expect([box.read('data.csv'), box.read('image.csv')]).toEqual(['a\nb\n', null])
   await box.undo()

@@ -23,7 +23,11 @@ export async function setUp(below = '') {
     list,
     restore,
     hasCheckpoints: () => existsSync(join(owner.folder, '.git/signalbox')),
-    texts: async (path) => (await api.changedTexts({ session, scope: 'session', path })).value,
+    async texts(path) {
+      await list()
+      const [{ value }] = (await api.changedTexts({ session, scope: 'session', paths: [path] })).value
+      return { oldText: value.oldText, newText: value.newText }
+    },
     paths: async (scope) => (await list(scope)).files.map(({ path }) => path),
     rewind: ({ id }) => restore({ kind: 'rewind', checkpoint: id, prompt: 'Go' }),
     undo: () => restore({ kind: 'undo', checkpoint: owner.items(session).at(-1).checkpoint }),

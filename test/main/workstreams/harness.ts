@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
+import { changesHandlers } from '#main/host/api/changes.ts'
 import { initRepository } from '../../support/git.ts'
 import { startOwner, until } from '../../support/services.ts'
 
@@ -47,6 +48,16 @@ export async function startRepository(files = { 'notes.txt': 'one\n' }) {
     merges: () =>
       repository.git('log', '--first-parent', '--merges', '--reverse', '--format=%s', 'main').split('\n').slice(0, -1),
     inWorktree: (id, path) => readFileSync(join(one(id).worktree, path), 'utf8'),
+    /** The files of a workstream's review, and both sides of one. */
+    reviewed: async (id) => (await changesHandlers(owner).changes({ session: one(id).session })).value.files,
+    async texts(id, path) {
+      const read = await changesHandlers(owner).changedTexts({
+        session: one(id).session,
+        scope: 'branch',
+        paths: [path],
+      })
+      return read.value[0].value
+    },
     marked: (name) => until(() => existsSync(join(home, name))).toBe(true),
     release: (name) => writeFileSync(join(home, name), ''),
     /** Starts a single session in a worktree, and waits until it has run these shell lines. */

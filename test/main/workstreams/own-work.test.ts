@@ -10,9 +10,9 @@ import { startRepository } from './harness.ts'
 test('a file that was unticked in a commit is not merged until the user commits it', async () => {
   const project = await startRepository()
   const single = await project.startSingle('build: echo a > a.txt; echo 1 > debug.txt; git add debug.txt')
-  const commit = (path) =>
-    changesHandlers(project).commitFiles({ session: single.session, paths: [path], message: 'Mine' })
-  expect(await commit('a.txt')).toEqual({ ok: true })
+  const commit = (path, unticked) =>
+    changesHandlers(project).commitFiles({ session: single.session, paths: [path], unticked, message: 'Mine' })
+  expect(await commit('a.txt', ['debug.txt'])).toEqual({ ok: true })
   writeFileSync(join(single.worktree, 'later.txt'), 'later')
   expect(await single.merge()).toBe('merged')
   expect(['a.txt', 'later.txt', 'debug.txt'].map((path) => project.read(path))).toEqual(['a\n', 'later', null])

@@ -38,7 +38,7 @@ test('a failure holds back its dependents only, a retry frees them, and cleanup 
     /^main\nmine\nsignalbox\/flaky-\w+\nsignalbox\/idle-\w+\n$/,
   )
   expect((await project.workstreams.cleanup(project.batch().id)).value.removed).toEqual([])
-  expect((await project.workstreams.diff(project.batch().id, 'after')).value.files).toMatchObject([{ path: 'b.txt' }])
+  expect(await project.reviewed('after')).toMatchObject([{ path: 'b.txt' }])
 })
 
 test('set-up and verify pass the policy, and copied files are there but never committed', async () => {
@@ -88,8 +88,8 @@ test('a workstream waits for a place, and can be stopped, told more and reviewed
   project.session(project.one('a').session).submit('build: echo 2 >> a.txt')
   await project.workstreams.reject(id, 'b', 'Make it better.')
   await until(project.states).toEqual({ a: 'review', b: 'review' })
-  const [{ path }] = (await project.workstreams.diff(id, 'b')).value.files
-  expect((await project.workstreams.texts(id, 'b', path)).value).toEqual({ oldText: '', newText: 'better\n' })
+  const [{ path }] = await project.reviewed('b')
+  expect(await project.texts('b', path)).toMatchObject({ oldText: '', newText: 'better\n' })
   expect(project.merges()).toEqual([])
 
   rmSync(project.one('a').worktree, { recursive: true })

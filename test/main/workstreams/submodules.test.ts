@@ -24,8 +24,7 @@ test('a worktree has its submodules, and work in one is merged only once it is c
   project.git('-C', lib, 'commit', '--quiet', '--message=Patch')
   await project.workstreams.merge(project.batch().id, 'patch')
   expect(await project.rested()).toEqual({ patch: 'merged', reads: 'merged' })
-  const { files } = (await project.workstreams.diff(project.batch().id, 'patch')).value
-  expect(files).toMatchObject([{ path: 'vendor/lib', submodule: true }])
+  expect(await project.reviewed('patch')).toMatchObject([{ path: 'vendor/lib', submodule: true }])
   expect([project.read('vendor/lib/patch.txt'), project.git('status', '--porcelain')]).toEqual(['patch\n', ''])
   expect(project.git('-C', 'vendor/lib', 'branch', '--contains')).toContain('signalbox/patch-')
 

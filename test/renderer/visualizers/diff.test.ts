@@ -44,7 +44,7 @@ test('the lines of a patch have the numbers that they have in the files', async 
 test('no layout hides or reorders a changed line', async () => {
   const property = fc.property(someText, someText, fc.boolean(), (oldText, newText, split) => {
     const { lines } = readDiff({ oldText, newText })
-    const rows = layOut(lines, split, new Set()).flat()
+    const rows = layOut(lines, split, new Map()).flat()
     const texts = (cells, sign) => cells.filter((cell) => cell?.sign === sign).map(({ text }) => text)
     expect(
       texts(
@@ -81,7 +81,7 @@ test('CRLF reads like LF, unless the line ends are the change', () => {
 
 test('a huge line is laid out in parts that add up to it', () => {
   const newText = `x${'😀'.repeat(10_000)}`
-  const chunks = layOut(readDiff({ oldText: '', newText }).lines, false, new Set())
+  const chunks = layOut(readDiff({ oldText: '', newText }).lines, false, new Map())
   const parts = chunks.flat().map(({ right }) => right.text)
   expect(chunks.length).toBeGreaterThan(4)
   expect(parts.every((part) => part.isWellFormed())).toBe(true)

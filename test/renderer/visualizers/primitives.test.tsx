@@ -48,7 +48,7 @@ test('an exact diff spells out hidden characters, and any diff does where they a
 
 test.each(['Home', 'End'])('%s scrolls a diff, but is left to a note that is being typed in it', (key) => {
   render(
-    <LineNotesContext value={{ label: () => 'Add a note', below: () => <textarea /> }}>
+    <LineNotesContext value={{ label: () => 'Add a note', tools: () => null, below: () => <textarea /> }}>
       <DiffView newText="a" firstLine={1} />
     </LineNotesContext>,
   )

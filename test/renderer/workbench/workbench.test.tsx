@@ -1,5 +1,5 @@
 // @vitest-environment happy-dom
-import { fireEvent, render, screen } from '@testing-library/react'
+import { act, fireEvent, render, screen } from '@testing-library/react'
 import { getDefaultStore } from 'jotai'
 import { expect, test, vi } from 'vitest'
 import { fail, ok } from '#core/result.ts'
@@ -17,7 +17,8 @@ getDefaultStore().set(workbenchAtom, { session: 'one', opened: 1, settled: 0, dr
 test('asking for the same action again goes back to its file', async () => {
   bridge.workbenchFiles = async () => ok({ paths: ['b.js'], more: false })
   const { rerender } = render(<Workbench request={{ action: 'write-a' }} />)
-  fireEvent.click(await screen.findByTitle('b.js'))
+  await act(async () => {})
+  for (const key of ['ArrowDown', 'Enter']) fireEvent.keyDown(screen.getByRole('tree'), { key })
   expect(screen.getByRole('article').textContent).toBe('b.js')
   rerender(<Workbench request={{ action: 'write-a' }} />)
   expect(screen.getByRole('article').textContent).toBe('a.js')

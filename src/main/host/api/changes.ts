@@ -1,37 +1,81 @@
+import { relative } from 'node:path'
+import { markOf, type Scope } from '#core/changes/changes.ts'
+import { proposeCommitMessage } from '#core/changes/commit-message.ts'
+import type { Anchor } from '#core/contract/contract.ts'
 import { ok } from '#core/result.ts'
+import type { SessionView } from '#core/session/session.ts'
+import type { ItemId, MessageItem } from '#core/transcript/item.ts'
+import type { TrackedSession } from '../projects/changes/scopes.ts'
 import { createRestorer } from '../sessions/restorer.ts'
 import type { Handlers } from './handlers.ts'
-import { onSession } from './on-session.ts'
+import { onSession, onStoredSession } from './on-session.ts'
 import type { Services } from './services.ts'
+
+/** A commit message needs the last few turns, however long the session is. */
+const MAX_PAGES_READ = 10
+
+/** The files that the user has left out of earlier commits in a worktree, from the session's folder. */
+function untickedIn({ folder, work }: TrackedSession): string[] {
+  if (!work) return []
+  return work.unticked.map((path) => relative(folder, `${work.top}/${path}`).replaceAll('\\', '/'))
+}
 
 export function changesHandlers(services: Services) {
   const { sessions, tracker, forks, store, workstreams } = services
-  const restorer = createRestorer(services)
+  const tracked = ({ id, folder }: SessionView): TrackedSession => ({ id, folder, work: workstreams.workIn(folder) })
+  const restorer = createRestorer({ ...services, tracked })
   const on = onSession(sessions)
+  const onStored = onStoredSession(sessions, store)
+
+  /** A session's latest prompts, oldest first. */
+  async function readPrompts(session: string, anchor: Anchor<ItemId> = 'end', pages = 1): Promise<MessageItem[]> {
+    const page = await store.read('itemPage', session, null, anchor, false)
+    if (!page.ok) return []
+    const { rows, hasOlder } = page.value
+    const first = hasOlder && pages < MAX_PAGES_READ ? rows[0] : undefined
+    const older = first ? await readPrompts(session, { before: first.id }, pages + 1) : []
+    return [...older, ...rows.filter((item): item is MessageItem => item.kind === 'user')]
+  }
 
   return {
-    changes: on(async ({ view }, { session, scope }) => {
-      const changes = await tracker.list(view(), scope)
+    changes: on(async ({ view }, { session, scope: chosen }) => {
+      const subject = tracked(view())
+      const scope: Scope = chosen ?? (subject.work ? 'branch' : 'session')
+      const [changes, marks] = await Promise.all([tracker.list(subject, scope), store.read('viewedFiles', session)])
+      const viewed = new Set(marks.ok ? marks.value.map(markOf) : [])
       const checkpoints = new Set([...changes.checkpoints, ...(await forks.points(session)).keys()])
-      return ok({ ...changes, checkpoints: [...checkpoints], jumps: await forks.jumps(session) })
+      return ok({
+        ...changes,
+        scope,
+        viewed: changes.files.map(markOf).filter((mark) => viewed.has(mark)),
+        checkpoints: [...checkpoints],
+        jumps: await forks.jumps(session),
+      })
     }),
     currentBranch: on(({ view }) => tracker.branch(view())),
-    changedTexts: on(({ view }, { scope, path }) => tracker.texts(view(), scope, path)),
-    previewRestore: on((session, { restoration }) => restorer.preview(session, restoration)),
-    restoreFiles: on(async (session, { restoration }) => {
-      const restored = await restorer.restore(session, restoration)
-      await store.unlessStalled()
-      return restored
+    changedTexts: on(({ view }, { scope, paths }) => tracker.texts(tracked(view()), scope, paths)),
+    markViewed: onStored((_, { session, file, viewed }) => {
+      void store.write({ op: 'viewed-file', session, mark: { ...file, path: file.path.toWellFormed() }, viewed })
+      return ok()
     }),
-    commitFiles: on(async ({ view }, { paths, message }) => {
+    previewRestore: on((session, { restoration }) => restorer.preview(session, restoration)),
+    restoreFiles: onStored((session, { restoration }) => restorer.restore(session, restoration)),
+
+    proposeCommit: on(async ({ view }, { session, paths }) => {
+      const [all, committedAt] = await Promise.all([readPrompts(session), tracker.lastCommitTime(view())])
+      const prompts = all.filter(({ ts }) => ts >= committedAt).map(({ text }) => text)
+      // The title describes the whole task, so it suits only the first commit.
+      const title = prompts.length === all.length ? view().title : undefined
+      return ok(proposeCommitMessage({ title, prompts, paths }))
+    }),
+
+    commitFiles: on(async ({ view }, { paths, message, unticked = [] }) => {
+      const leftOut = new Set([...untickedIn(tracked(view())), ...unticked])
       const committed = await tracker.commit(view(), paths, message)
       if (!committed.ok) return committed
-      // A file that Changes does not list had no box to untick.
-      const { files } = await tracker.list(view(), 'session')
-      const listed = new Set(files.flatMap(({ path, renamedFrom = path }) => [path, renamedFrom]))
       await workstreams.noteCommit(
         view().folder,
-        committed.value.filter((path) => listed.has(path)),
+        committed.value.filter((path) => leftOut.has(path)),
       )
       return ok()
     }),

@@ -68,8 +68,6 @@ export function workstreamHandlers(
     approveWork: ({ batch, id }) => workstreams.approve(batch, id),
     rejectWork: ({ batch, id, comment }) => workstreams.reject(batch, id, comment),
     mergeWork: ({ batch, id }) => workstreams.merge(batch, id),
-    workDiff: ({ batch, id }) => workstreams.diff(batch, id),
-    workTexts: ({ batch, id, path }) => workstreams.texts(batch, id, path),
     cleanUpSpecs,
 
     async findAgent({ agent }) {

@@ -4,6 +4,7 @@ import { fail, ok, type Result } from '#core/result.ts'
 import { type HandedView, isAtRest, isAway } from '#core/session/handoff.ts'
 import { type SessionView, TERMINAL } from '#core/session/session.ts'
 import { foldersOverlap } from '../../system/files/folder.ts'
+import type { TrackedSession } from '../projects/changes/scopes.ts'
 import type { Tracker } from '../projects/changes/tracker.ts'
 import { describeMemory } from '../projects/changes/wording.ts'
 import type { Memory } from '../store/fork-table.ts'
@@ -34,9 +35,10 @@ interface RestorerNeeds {
   tracker: Tracker
   forks: Forks
   store: Store
+  tracked(session: SessionView): TrackedSession
 }
 
-export function createRestorer({ sessions, tracker, forks, store }: RestorerNeeds): Restorer {
+export function createRestorer({ sessions, tracker, forks, store, tracked }: RestorerNeeds): Restorer {
   /** Files must not be put back under an agent's hands, be it this session's or another's in the same folder. */
   function refusal({ id, folder }: Pick<SessionView, 'id' | 'folder'>, files: boolean): Result<never> | undefined {
     const matters = (other: SessionView) => (files ? foldersOverlap(folder, other.folder) : other.id === id)
@@ -47,7 +49,7 @@ export function createRestorer({ sessions, tracker, forks, store }: RestorerNeed
   }
 
   const pointOf = async (session: string, restoration: Restoration) =>
-    restoration.kind === 'revert' ? undefined : (await forks.points(session)).get(restoration.checkpoint)
+    'checkpoint' in restoration ? (await forks.points(session)).get(restoration.checkpoint) : undefined
 
   /** The notice has no id until it is stored. */
   async function noteJump(session: string, to: string, checkpoint: string): Promise<void> {
@@ -72,7 +74,7 @@ export function createRestorer({ sessions, tracker, forks, store }: RestorerNeed
       files = { text, checkpoint }
     }
     // The agent is not told of the files: they match what it will remember.
-    const restored = withFiles ? await restoreFiles(view(), restoration, keep, { tell: false }) : ok()
+    const restored = withFiles ? await restoreFiles(tracked(view()), restoration, keep, { tell: false }) : ok()
     // A message may have been sent while git worked.
     const stopped = restored.ok ? refusal(view(), false) : restored
     if (stopped) {
@@ -95,7 +97,7 @@ export function createRestorer({ sessions, tracker, forks, store }: RestorerNeed
       const busy = refusal(view(), false)
       if (busy) return busy
       if (point?.alone) return ok({ conversation: true })
-      const paths = refusal(view(), true) ?? (await tracker.preview(view(), restoration))
+      const paths = refusal(view(), true) ?? (await tracker.preview(tracked(view()), restoration))
       if (paths.ok) return ok({ paths: paths.value, conversation: point !== undefined })
       return point && restoration.kind === 'rewind' ? ok({ conversation: true, remark: paths.error }) : paths
     },
@@ -105,7 +107,7 @@ export function createRestorer({ sessions, tracker, forks, store }: RestorerNeed
       const point = parts === 'files' ? undefined : await pointOf(session.view().id, restoration)
       if (point) return restoreConversation(session, restoration, point, parts !== 'conversation' && !point.alone)
       if (parts && parts !== 'files') return fail(NO_FORK)
-      return restoreFiles(session.view(), restoration, (text, checkpoint) => mark(session, text, checkpoint))
+      return restoreFiles(tracked(session.view()), restoration, (text, checkpoint) => mark(session, text, checkpoint))
     },
   }
 }

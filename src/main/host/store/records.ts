@@ -12,6 +12,7 @@ import { createSessionTable, type SessionTable } from './session-table.ts'
 import { createSlashCommandTable, type SlashCommandTable } from './slash-command-table.ts'
 import type { Statements } from './statements.ts'
 import { createUpgradeTable, type UpgradeTable } from './upgrade-table.ts'
+import { createViewedFileTable, type ViewedFileTable } from './viewed-file-table.ts'
 import type { RecordWrite } from './writes.ts'
 
 /** What `store.read` can ask of the records. */
@@ -30,6 +31,7 @@ export interface RecordReads {
   forkHistory: ForkTable['history']
   ledger: CheckpointTable['ledger']
   checkpointGitFolders: CheckpointTable['gitFolders']
+  viewedFiles: ViewedFileTable['list']
   models: ModelTable['byAgent']
   slashCommands: SlashCommandTable['list']
   batches: BatchTable['list']
@@ -48,7 +50,14 @@ export interface Records {
 }
 
 /** These may still be on their way when their session is deleted, and are then dropped without a warning. */
-const DROPPED_WITH_SESSION = new Set<RecordWrite['op']>(['viewed', 'dismiss-failure', 'prompt-id', 'bookmark', 'fork'])
+const DROPPED_WITH_SESSION = new Set<RecordWrite['op']>([
+  'viewed',
+  'dismiss-failure',
+  'prompt-id',
+  'bookmark',
+  'fork',
+  'viewed-file',
+])
 
 export function createRecords(sql: Statements): Records {
   const projects = createProjectTable(sql)
@@ -59,6 +68,7 @@ export function createRecords(sql: Statements): Records {
   const bookmarks = createBookmarkTable(sql)
   const forks = createForkTable(sql)
   const checkpoints = createCheckpointTable(sql)
+  const viewedFiles = createViewedFileTable(sql)
   const models = createModelTable(sql)
   const slashCommands = createSlashCommandTable(sql)
   const batches = createBatchTable(sql)
@@ -119,6 +129,9 @@ export function createRecords(sql: Statements): Records {
       case 'delete-ledger':
         checkpoints.remove(write.session)
         break
+      case 'viewed-file':
+        viewedFiles.set(write.session, write.mark, write.viewed)
+        break
       case 'models':
         models.replace(write.agent, write.models)
         break
@@ -169,6 +182,7 @@ export function createRecords(sql: Statements): Records {
       forkHistory: forks.history,
       ledger: checkpoints.ledger,
       checkpointGitFolders: checkpoints.gitFolders,
+      viewedFiles: viewedFiles.list,
       models: models.byAgent,
       slashCommands: slashCommands.list,
       batches: batches.list,

@@ -1,3 +1,4 @@
+import type { ViewedMark } from '#core/changes/changes.ts'
 import type { ConsoleRecord, LogLine } from '#core/log.ts'
 import type { Rule } from '#core/policy/rules.ts'
 import type { Workspace } from '#core/project.ts'
@@ -40,6 +41,7 @@ export type RecordWrite =
   | { op: 'ledger'; session: string; state: LedgerState }
   | { op: 'checkpoint'; session: string; checkpoint: CheckpointEntry }
   | { op: 'delete-ledger'; session: string }
+  | { op: 'viewed-file'; session: string; mark: ViewedMark; viewed: boolean }
   | { op: 'models'; agent: string; models: ModelChoice[] }
   | { op: 'slash-commands'; agent: string; folder: string; commands: AgentCommand[] }
   | { op: 'batch'; change: BatchChange }

@@ -1,14 +1,7 @@
-import type { Texts } from '#core/changes/changes.ts'
 import type { Mode } from '#core/policy/request.ts'
 import type { Result } from '#core/result.ts'
-import type {
-  BatchView,
-  CleanupReport,
-  Inspection,
-  Preparation,
-  RunOptions,
-  WorkstreamDiff,
-} from '#core/workstreams/view.ts'
+import type { BatchView, CleanupReport, Inspection, Preparation, RunOptions } from '#core/workstreams/view.ts'
+import type { BranchWork } from '../projects/changes/branch.ts'
 
 export interface SpecsLocation {
   /** Any folder of the repository. */
@@ -54,10 +47,8 @@ export interface Workstreams {
   merge(batch: string, id: string): Promise<Result<void>>
   /** The user has committed in a folder, and left these of its files out. If it is in a worktree, no merge takes them. */
   noteCommit(folder: string, unticked: string[]): Promise<void>
-  /** What it changes, uncommitted work included. */
-  diff(batch: string, id: string): Promise<Result<WorkstreamDiff>>
-  /** Both sides of a file of that diff. */
-  texts(batch: string, id: string, path: string): Promise<Result<Texts>>
+  /** What a merge would take from the worktree that holds a folder, or what it took. */
+  workIn(folder: string): BranchWork | undefined
   /** Removes the batch's worktrees and branches that are clean and merged. */
   cleanup(batch: string): Promise<Result<CleanupReport>>
   /** Of the repository that holds this folder. */

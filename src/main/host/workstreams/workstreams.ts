@@ -19,7 +19,7 @@ import type { BatchNeeds, BatchRunner } from './batch-runner.ts'
 import { openBatches } from './batches.ts'
 import { type CleanupNeeds, cleanUp } from './cleanup.ts'
 import { makeDemo } from './demo.ts'
-import { changedFiles, changedTexts } from './diff.ts'
+import { changedFiles, findWorkIn } from './diff.ts'
 import { type InspectNeeds, inspect } from './inspect.ts'
 import { newBatch, withSpecs } from './lay-out.ts'
 import { readPreparation, writePreparation } from './preparation.ts'
@@ -31,9 +31,6 @@ import { checkIdentity, findTop } from './starting-point.ts'
 import { noteCommit } from './unticked.ts'
 
 export type { Workstreams }
-
-/** Each is a row in the review. */
-const MAX_LISTED_FILES = 1000
 
 const READ_ONLY = 'Nothing can be built in plan mode, which is read-only. Choose ask, edits or auto.'
 const NOTHING_TO_MERGE = 'The session has changed nothing, so there is nothing to merge.'
@@ -141,6 +138,7 @@ export async function openWorkstreams(given: WorkstreamsNeeds, resources: string
     startSession: (request) => guarded(() => startSession(needs, batches, request)),
     restoreWorktree: (session) => guarded(() => restoreWorktree(needs, batches, session)),
     noteCommit: (folder, unticked) => noteCommit(gitRunner, batches, folder, unticked),
+    workIn: (folder) => findWorkIn(batches.records(), folder),
     stop: (...target) => act('stop', target, (runner, ids) => runner.stop(ids)),
     approve: (...target) => act('approve', target, requestMerge),
 
@@ -161,17 +159,6 @@ export async function openWorkstreams(given: WorkstreamsNeeds, resources: string
         if (await hasNothingToMerge(runner, id)) throw new Error(NOTHING_TO_MERGE)
         await requestMerge(runner, ids)
       }),
-
-    diff: (batch, id) =>
-      onBatch(batch, async (runner) => {
-        const files = await filesOf(runner, id)
-        return ok({ files: files.slice(0, MAX_LISTED_FILES), total: files.length })
-      }),
-
-    texts: (batch, id, path) =>
-      onBatch(batch, async (runner) =>
-        ok(await changedTexts(gitRunner, runner.batch(), workstreamOf(runner, id), path)),
-      ),
 
     cleanup: (batch) =>
       onBatch(batch, async (runner) => {

@@ -1,94 +1,132 @@
 import './changes.css'
-import { useSetAtom } from 'jotai'
-import { Undo2 } from 'lucide-react'
-import { useCallback, useState } from 'react'
-import type { ChangedFile, Scope } from '#core/changes/changes.ts'
+import './review.css'
+import { useAtom } from 'jotai'
+import { Columns2, ListTree, Rows2 } from 'lucide-react'
+import { useEffect, useMemo, useRef, useState } from 'react'
+import type { Changes, Scope } from '#core/changes/changes.ts'
 import { count } from '#core/text.ts'
-import { bridge } from '../../state/bridge.ts'
+import { windowAtom } from '../../state/window-atom.ts'
 import { Button } from '../../ui/button.tsx'
+import { Empty } from '../../ui/empty.tsx'
 import { LineCounts } from '../../ui/line-counts.tsx'
-import { Picker } from '../../ui/picker.tsx'
 import { OverlapWarnings } from '../worktrees/overlap-warnings.tsx'
-import { CommitButton } from './commit-button.tsx'
-import { FileButton } from './file-button.tsx'
-import { askToRestoreAtom } from './restore-dialog.tsx'
-import { Review } from './review.tsx'
-import type { ScopedChanges } from './use-changes.ts'
+import { StrayComments } from './comments.tsx'
+import type { Commit } from './commit-dialog.tsx'
+import { createDiffLoader } from './diff-loader.ts'
+import { type FileMemory, ReviewContext } from './review-context.ts'
+import { ReviewFooter } from './review-footer.tsx'
+import { ReviewList } from './review-list.tsx'
+import { ScopePicker } from './scope-picker.tsx'
+import type { ListedChanges } from './use-changes.ts'
+import { useViewed } from './use-viewed.ts'
 
-const SCOPE_CHOICES = [
-  { id: 'session', name: 'Whole session', description: 'Since your first message' },
-  { id: 'turn', name: 'Last turn', description: 'Since your last message' },
-] as const
+/** One choice for each width: side by side suits the widened panel, and is cramped in the usual one. */
+const splitAtoms = { usual: windowAtom('review-split', false), wide: windowAtom('review-split-wide', false) }
+
+const NOTHING_SINCE: Record<Scope, string> = {
+  turn: 'No file has changed since your last message.',
+  session: 'No file has changed since your first message.',
+  uncommitted: 'Everything is committed.',
+  branch: 'This branch has nothing that its base lacks.',
+}
 
 interface Props {
   session: string
-  changes: ScopedChanges | undefined
+  changes: ListedChanges | undefined
+  commit: Commit
+  /** The panel has been widened, so there is room for the tree. */
+  isWide: boolean
+  /** The user has asked for the review by a key or a button, and it has yet to take the focus. */
+  wantsFocus: boolean
+  onFocused(): void
   onScope(scope: Scope): void
 }
 
-export function ChangesTab({ session, changes, onScope }: Props) {
-  const [reviewed, setReviewed] = useState<string>()
-  const askToRestore = useSetAtom(askToRestoreAtom)
-  const scope = changes?.scope ?? 'session'
-  const readTexts = useCallback((path: string) => bridge.changedTexts({ session, scope, path }), [session, scope])
-  if (!changes) return <p className="changes-remark muted">Looking for changes…</p>
-  const { files, total, remark, checkpoints } = changes
-  const revert = ({ path, renamedFrom }: ChangedFile) =>
-    askToRestore({ session, restoration: { kind: 'revert', scope, path, renamedFrom } })
+function totalLines({ files }: Changes) {
   const sum = (side: 'added' | 'removed') => files.reduce((all, { lines }) => all + (lines?.[side] ?? 0), 0)
+  return { added: sum('added'), removed: sum('removed') }
+}
 
-  return (
-    <>
-      {checkpoints.length > 0 && (
-        <div className="changes-summary row small">
-          <span className="grow muted">
-            {total === 0 ? 'No changes' : count(total, 'file')}
-            {total > 0 && total === files.length && (
-              <>
-                {' · '}
-                <LineCounts added={sum('added')} removed={sum('removed')} />
-              </>
-            )}
-          </span>
-          <Picker label="Show" value={scope} choices={SCOPE_CHOICES} onChange={onScope} />
-        </div>
-      )}
-      <div className="changes-list grow">
-        <ul aria-label="Changed files">
-          {files.map((file) => (
-            <li key={file.path} className="row">
-              <FileButton file={file} onClick={() => setReviewed(file.path)} />
-              <Button
-                look="icon"
-                aria-label={`Revert ${file.path}`}
-                title="Revert this file"
-                onClick={() => revert(file)}
-              >
-                <Undo2 />
-              </Button>
-            </li>
-          ))}
-        </ul>
-        {total > files.length && <p className="changes-remark muted">Only the first {files.length} are listed.</p>}
-        {remark && <p className="changes-remark muted">{remark}</p>}
-        <OverlapWarnings among={[session]} />
-      </div>
-      {files.length > 0 && (
-        <footer className="changes-actions row">
-          <Button onClick={() => setReviewed('')}>Review</Button>
-          <CommitButton session={session} files={files.filter((file) => file.uncommitted)} />
-        </footer>
-      )}
-      {reviewed !== undefined && (
-        <Review
-          session={session}
-          files={files}
-          path={reviewed}
-          readTexts={readTexts}
-          onChoose={setReviewed}
-          onClose={() => setReviewed(undefined)}
-        />
-      )}
-    </>
+function Review({
+  session,
+  changes,
+  commit,
+  isWide,
+  wantsFocus,
+  onFocused,
+  onScope,
+}: Props & { changes: ListedChanges }) {
+  const { scope, files, total, base, remark, readOnlyIn } = changes
+  const [split, setSplit] = useAtom(isWide ? splitAtoms.wide : splitAtoms.usual)
+  const [wantsTree, setWantsTree] = useState<boolean>()
+  const showsTree = wantsTree ?? isWide
+  const viewed = useViewed(session, changes)
+  const kept = useMemo(
+    () => ({ loader: createDiffLoader(session, scope), memories: new Map<string, FileMemory>() }),
+    [session, scope],
   )
+  const review = useMemo(
+    () => ({ session, scope, readOnlyIn, split, ...kept }),
+    [session, scope, readOnlyIn, split, kept],
+  )
+  const paths = useMemo(() => new Set(files.map(({ path }) => path)), [files])
+
+  const bar = useRef<HTMLDivElement>(null)
+  const scroller = useRef<HTMLDivElement>(null)
+  useEffect(() => {
+    if (!wantsFocus) return
+    const target = scroller.current ?? bar.current?.querySelector('button')
+    target?.focus({ preventScroll: true })
+    onFocused()
+  }, [wantsFocus, onFocused])
+
+  const layoutLabel = split ? 'Show unified' : 'Show side by side'
+  return (
+    <ReviewContext value={review}>
+      <div ref={bar} className="review-bar panel-bar row small">
+        <ScopePicker scope={scope} base={base} onScope={onScope} />
+        {total > 0 && (
+          <>
+            {total === files.length && <LineCounts {...totalLines(changes)} />}
+            <span className="review-progress grow ellipsis muted">
+              {viewed.marks.size.toLocaleString('en')} of {total.toLocaleString('en')}
+              <span> viewed</span>
+            </span>
+            <Button
+              look="icon"
+              aria-label="Tree of files"
+              title="Tree of files"
+              aria-pressed={showsTree}
+              onClick={() => setWantsTree(!showsTree)}
+            >
+              <ListTree />
+            </Button>
+            <Button look="icon" aria-label={layoutLabel} title={layoutLabel} onClick={() => setSplit(!split)}>
+              {split ? <Rows2 /> : <Columns2 />}
+            </Button>
+          </>
+        )}
+      </div>
+      <div className="review-notes">
+        {total > files.length && (
+          <p className="review-remark muted">Only the first {count(files.length, 'file')} are listed.</p>
+        )}
+        {total > 0 && remark && <p className="review-remark muted">{remark}</p>}
+        <OverlapWarnings among={[session]} />
+        <StrayComments session={session} among={({ path }) => !paths.has(path)} />
+      </div>
+      {total === 0 ? (
+        <Empty title="No changes" text={remark ?? NOTHING_SINCE[scope]} />
+      ) : (
+        <ReviewList key={scope} files={files} viewed={viewed} showsTree={showsTree} scroller={scroller} />
+      )}
+      <ReviewFooter session={session} changes={changes} commit={commit} />
+    </ReviewContext>
+  )
+}
+
+/** The review of a session's changes. */
+export function ChangesTab({ changes, ...props }: Props) {
+  if (!changes) return <p className="review-remark muted">Looking for changes…</p>
+  return <Review changes={changes} {...props} />
 }

@@ -16,20 +16,18 @@ function modeSummary({ before, after }: NonNullable<ChangedFile['modes']>): stri
   return before === 'executable' ? 'no longer executable' : 'now a file'
 }
 
-/** A few words for a row of a list, where counts of lines would not say what changed. */
-export function summaryOf({
-  before,
-  after,
-  lines,
-  modes,
-  lfs,
-  submodule,
-  renamedFrom,
-}: ChangedFile): string | undefined {
+/** A new file that no snapshot holds, for its size. */
+export const isTooLarge = ({ before, after }: ChangedFile): boolean => before === null && after === null
+
+/** A few words for a file's header, where counts of lines would not say what changed. */
+export function summaryOf(file: ChangedFile): string | undefined {
+  const { before, after, lines, modes, lfs, submodule, renamedFrom } = file
   if (modes) return modeSummary(modes)
   if (submodule) return 'submodule'
-  if (renamedFrom !== undefined && before === after) return 'renamed'
+  if (renamedFrom !== undefined) return 'renamed'
   if (lfs) return `LFS, ${formatSize(lfs.after ?? lfs.before ?? 0)}`
+  if (before === null) return 'new'
+  if (after === null) return 'deleted'
   return lines ? undefined : 'binary'
 }
 
@@ -57,5 +55,6 @@ export function describeChange(file: ChangedFile): string[] {
   if (modes) sentences.push(`${path} was ${KINDS[modes.before]}, and is now ${KINDS[modes.after]}.`)
   else if (submodule) sentences.push(describeSubmodule(file))
   if (lfs) sentences.push(describeLfs(lfs, file))
+  if (isTooLarge(file)) sentences.push(`${path} is new, and too large to show.`)
   return sentences
 }

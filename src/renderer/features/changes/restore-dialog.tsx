@@ -13,7 +13,7 @@ import { attempt } from '../../ui/toast.tsx'
 import { attachedOf, draftOf } from '../composer/draft.ts'
 import { filesTouched } from './use-changes.ts'
 
-/** The same number of files as the Changes panel lists. */
+/** More would hold up the dialog. */
 const MAX_LISTED = 1000
 
 interface Request {
@@ -34,10 +34,13 @@ export const askToRestoreAtom = atom(null, async (get, set, request: Omit<Reques
   // Git may have been slow, and by now the user may be in another session, or reading an earlier question.
   if (get(shownSessionAtom) !== session || get(restoreRequestAtom)) return
   if (preview.ok) set(restoreRequestAtom, { ...request, preview: preview.value })
+  // The refusal may be that the review is behind the files.
+  else filesTouched.emit()
 })
 
 const WORDS = {
   revert: { title: 'Revert this file?', action: 'Revert', when: 'the changes listed' },
+  'revert-hunk': { title: 'Revert this change?', action: 'Revert', when: 'this change' },
   rewind: { title: 'Rewind to before this message?', action: 'Rewind', when: 'this message' },
   undo: { title: 'Undo this?', action: 'Undo', when: 'this' },
 }
@@ -79,12 +82,22 @@ function allThatCanRewind({ paths, conversation }: Request['preview']): RewindPa
   return paths ? 'both' : 'conversation'
 }
 
+function describeHunk({ path, hunk }: Extract<Restoration, { kind: 'revert-hunk' }>): string {
+  const deeds = [
+    hunk.new.count > 0 && `takes out ${count(hunk.new.count, 'added line')}`,
+    hunk.old.count > 0 && `puts back ${count(hunk.old.count, 'removed line')}`,
+  ]
+  return `This ${deeds.filter(Boolean).join(' and ')}, at line ${hunk.new.start + 1} of ${path}. The rest of the file stays as it is.`
+}
+
 function Question({ request, onClose }: { request: Request; onClose(): void }) {
   const { restoration, preview } = request
   const { paths, conversation, remark } = preview
   const [parts, setParts] = useState<RewindParts>(allThatCanRewind(preview))
   const { title, action, when } = WORDS[restoration.kind]
   const isRewind = restoration.kind === 'rewind'
+  const changesFiles = paths !== undefined && parts !== 'conversation'
+  const hunk = restoration.kind === 'revert-hunk' ? restoration : undefined
   const tellsAgent = paths?.length ? '; your next message tells it that the files were put back' : ''
   const submit = () => void restore(isRewind ? { ...request, restoration: { ...restoration, parts } } : request)
   return (
@@ -106,11 +119,9 @@ function Question({ request, onClose }: { request: Request; onClose(): void }) {
             : 'The agent goes back to the conversation that it had before this, and forgets what was said since.'}
         </p>
       )}
-      {paths && parts !== 'conversation' ? (
-        <Files paths={paths} when={when} />
-      ) : (
-        <p>The files stay as they are. {remark}</p>
-      )}
+      {changesFiles && hunk && <p>{describeHunk(hunk)} You can undo it from the transcript.</p>}
+      {changesFiles && !hunk && <Files paths={paths} when={when} />}
+      {!changesFiles && <p>The files stay as they are. {remark}</p>}
       {isRewind && (
         <p className="muted">
           The message goes to the composer for editing.

@@ -6,6 +6,7 @@ import type { Result } from '#core/result.ts'
 import type { SessionView } from '#core/session/session.ts'
 import { createSignal } from '#core/signal.ts'
 import type { ItemPatch } from '#core/transcript/item.ts'
+import type { WorkstreamState } from '#core/workstreams/view.ts'
 import { bridge } from '../../state/bridge.ts'
 import { onTranscriptUpdate } from '../../state/transcript-updates.ts'
 import { createPoller } from './poller.ts'
@@ -22,11 +23,32 @@ export const filesTouched = createSignal()
 const mayChangeFiles = (patch: ItemPatch) =>
   patch.op === 'put' && patch.item.kind === 'step' && patch.item.state !== 'running'
 
-export type ScopedChanges = Changes & { scope: Scope }
+export interface ListedChanges extends Changes {
+  /** The state that the session's workstream was in before git was asked. */
+  workState?: WorkstreamState
+}
 
-/** Asks when the agent has done something, and on a timer too while `live`. */
-export function useChanges({ id: session, status }: SessionView, scope: Scope, live: boolean) {
-  const [changes, setChanges] = useState<ScopedChanges>()
+interface Wanted {
+  /** Without it, the host chooses. */
+  scope: Scope | undefined
+  /** Whether to ask on a timer too. */
+  live: boolean
+  workState: WorkstreamState | undefined
+}
+
+/** An answer that says the same keeps the same objects, so that a poll draws nothing again. */
+function keepingUnchanged(known: ListedChanges | undefined, next: ListedChanges): ListedChanges {
+  if (!known) return next
+  const isSame = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b)
+  return isSame(known.files, next.files) ? { ...next, files: known.files } : next
+}
+
+/** Asks when the agent has done something. */
+export function useChanges(
+  { id: session, status }: SessionView,
+  { scope, live, workState }: Wanted,
+): ListedChanges | undefined {
+  const [changes, setChanges] = useState<ListedChanges>()
   const setCheckpoints = useSetAtom(checkpointsAtom)
   const setJumps = useSetAtom(jumpsAtom)
   useLayoutEffect(() => () => setJumps([]), [session, setJumps])
@@ -35,9 +57,10 @@ export function useChanges({ id: session, status }: SessionView, scope: Scope, l
 
   useEffect(() => {
     function onAnswer(answer: Result<Changes>): void {
-      const found: Changes = answer.ok ? answer.value : { files: [], total: 0, checkpoints: [], remark: answer.error }
+      const nothing = { scope: scope ?? 'session', files: [], total: 0, viewed: [], checkpoints: [] }
+      const found: Changes = answer.ok ? answer.value : { ...nothing, remark: answer.error, hasFailed: true }
       const { checkpoints, jumps } = found
-      setChanges({ ...found, scope })
+      setChanges((known) => keepingUnchanged(known, { ...found, workState }))
       // Rows of the transcript follow these two, and are not drawn again for an answer that says the same.
       setCheckpoints((known) => {
         const same = known.size === checkpoints.length && checkpoints.every((id) => known.has(id))
@@ -57,7 +80,7 @@ export function useChanges({ id: session, status }: SessionView, scope: Scope, l
       poller.end()
       for (const unsubscribe of subscriptions) unsubscribe()
     }
-  }, [session, scope, live, statusChanged, setCheckpoints, setJumps])
+  }, [session, scope, live, workState, statusChanged, setCheckpoints, setJumps])
 
   return changes
 }

@@ -3,7 +3,7 @@ import type { Draft } from '#core/contract/artifacts.ts'
 import { Empty } from '../../ui/empty.tsx'
 import { CodeBlock } from '../../visualizers/primitives/code-block.tsx'
 import { DiffView } from '../../visualizers/primitives/diff/diff-view.tsx'
-import { DRAFT_MARKS } from './file-tree.tsx'
+import { DRAFT_MARKS } from './draft-tree.tsx'
 import { useFile } from './use-files.ts'
 
 interface Props {

@@ -3,13 +3,14 @@ import { Tabs } from '@base-ui/react/tabs'
 import { useAtomValue } from 'jotai'
 import { useState } from 'react'
 import type { WorkbenchView } from '#core/contract/artifacts.ts'
+import type { Result } from '#core/result.ts'
 import { bridge } from '../../state/bridge.ts'
 import { workbenchAtom } from '../../state/workbench.ts'
 import { Empty } from '../../ui/empty.tsx'
 import { useLoaded } from '../../ui/use-loaded.ts'
 import { CommandPane } from './command-pane.tsx'
+import { DraftTree } from './draft-tree.tsx'
 import { FilePane } from './file-pane.tsx'
-import { FileTree } from './file-tree.tsx'
 import { Preview } from './preview.tsx'
 import { useDiskVersion } from './use-files.ts'
 
@@ -29,6 +30,17 @@ function useChoice<T>(occasion: unknown, request: Props['request'], requested: T
   const choose = (value: T | undefined) => setChoice({ occasion, request, value })
   if (choice.request !== request) choose(requested)
   return [choice.occasion === occasion ? choice.value : undefined, choose] as const
+}
+
+function ListingRemark({ listed }: { listed: Result<{ more: boolean }> | undefined }) {
+  if (listed?.ok === false) {
+    return (
+      <p className="listing-remark error small" role="alert">
+        The files could not be listed. {listed.error}
+      </p>
+    )
+  }
+  return listed?.value.more && <p className="listing-remark muted small">The folder has more files than are listed.</p>
 }
 
 function Bench({ view, request }: Props & { view: WorkbenchView }) {
@@ -66,9 +78,10 @@ function Bench({ view, request }: Props & { view: WorkbenchView }) {
         <Tabs.Tab value="diff">Diff</Tabs.Tab>
         <Tabs.Tab value="preview">Preview</Tabs.Tab>
       </Tabs.List>
-      <Tabs.Panel value={tab === 'diff' ? 'diff' : 'code'} className="workbench-files" tabIndex={-1}>
-        <FileTree listed={listed} drafts={drafts} shown={path} onShow={show} />
+      <Tabs.Panel value={tab === 'diff' ? 'diff' : 'code'} className="with-tree" tabIndex={-1}>
+        <DraftTree onDisk={listed?.ok ? listed.value.paths : undefined} drafts={drafts} shown={path} onShow={show} />
         <div className="workbench-file">
+          <ListingRemark listed={listed} />
           {path === undefined ? (
             <Empty title="No file is open" text="Choose one, or ask for something to be built." />
           ) : (

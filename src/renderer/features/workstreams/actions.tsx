@@ -1,19 +1,18 @@
 import { useAtomValue, useSetAtom } from 'jotai'
-import { type RefObject, useState } from 'react'
+import type { RefObject } from 'react'
 import type { Result } from '#core/result.ts'
 import { shownSessionAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
+import { openSidePanel } from '../../state/side-panel.ts'
 import { showSessionAtom, type WorkInBatch } from '../../state/workstreams.ts'
 import { Button } from '../../ui/button.tsx'
 import { attempt } from '../../ui/toast.tsx'
-import { WorkReview } from './work-review.tsx'
 
 /** All that can be done to a workstream now. A button goes when it is used, so the focus moves to `home`. */
 export function WorkActions({ batch, work, home }: WorkInBatch & { home: RefObject<HTMLElement | null> }) {
-  const [reviewing, setReviewing] = useState(false)
   const showSession = useSetAtom(showSessionAtom)
   const shown = useAtomValue(shownSessionAtom)
-  const { id, can, asking, diff } = work
+  const { id, can, asking, diff, session } = work
   const composerStops = work.state === 'working' && shown === work.session
   const target = { batch: batch.id, id }
 
@@ -21,10 +20,8 @@ export function WorkActions({ batch, work, home }: WorkInBatch & { home: RefObje
     home.current?.focus()
     void attempt(action(target))
   }
-  function review(): void {
-    home.current?.focus()
-    setReviewing(true)
-  }
+  const review = session === undefined ? undefined : () => openSidePanel({ session, tab: 'changes', scope: 'branch' })
+  const awaitsReview = can.includes('approve')
 
   return (
     <>
@@ -33,17 +30,17 @@ export function WorkActions({ batch, work, home }: WorkInBatch & { home: RefObje
           Answer
         </Button>
       )}
-      {can.includes('approve') ? (
+      {awaitsReview && review && (
         <Button look="primary" onClick={review}>
           Review
         </Button>
-      ) : (
-        diff && diff.files > 0 && <Button onClick={review}>Diff</Button>
       )}
+      {/* The review is beside its session, and that has been deleted. */}
+      {awaitsReview && !review && <Button onClick={act(bridge.approveWork)}>Merge without a review</Button>}
+      {!awaitsReview && review && diff && diff.files > 0 && <Button onClick={review}>Diff</Button>}
       {can.includes('retry') && <Button onClick={act(bridge.retryWork)}>Retry</Button>}
       {can.includes('merge') && <Button onClick={act(bridge.mergeWork)}>Merge</Button>}
       {can.includes('stop') && !composerStops && <Button onClick={act(bridge.stopWork)}>Stop</Button>}
-      {reviewing && <WorkReview batch={batch} work={work} onClose={() => setReviewing(false)} />}
     </>
   )
 }

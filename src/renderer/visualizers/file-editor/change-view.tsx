@@ -1,6 +1,8 @@
+import { useMemo } from 'react'
 import type { FileChange } from '#core/transcript/tools.ts'
 import { DiffView } from '../primitives/diff/diff-view.tsx'
 import { FilePathChip } from '../primitives/file-path-chip.tsx'
+import { firstChangedLine } from './first-change.ts'
 import { OpenFile } from './open-file.tsx'
 
 /** An agent may call it an addition when it writes over a file that exists, so none is called new. */
@@ -20,19 +22,15 @@ interface Props {
 }
 
 /** The change to one file. */
-export function ChangeView({
-  change: { path, change, moved_to, diff, old_text, new_text },
-  firstLine,
-  named,
-  exact,
-}: Props) {
+export function ChangeView({ change: whole, firstLine, named, exact }: Props) {
+  const { path, change, moved_to, diff, old_text, new_text, first_line } = whole
   // The texts of an update may be snippets. Those of a file that comes or goes are all of it.
-  const start = firstLine ?? (change === 'update' ? undefined : 1)
-  const line = Number(/^@@ -\S+ \+(\d+)/m.exec(diff ?? '')?.[1]) || start
+  const start = firstLine ?? first_line ?? (change === 'update' ? undefined : 1)
+  const line = useMemo(() => firstChangedLine(whole, start), [diff, old_text, new_text, start])
   const isUnknown = !diff && typeof old_text !== 'string' && typeof new_text !== 'string'
   const header = (named || moved_to || isUnknown) && (
     <>
-      <FilePathChip path={path} />
+      <FilePathChip path={path} range={line !== undefined && change === 'update' ? [line] : undefined} />
       {moved_to && (
         <>
           <span className="muted">moved to</span>

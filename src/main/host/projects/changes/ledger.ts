@@ -1,4 +1,3 @@
-import type { Scope } from '#core/changes/changes.ts'
 import type { CheckpointEntry, Ledger, LedgerState } from '../../store/checkpoint-table.ts'
 import type { Store } from '../../store/store.ts'
 
@@ -19,7 +18,7 @@ function folderOf(ledger: Ledger, checkpoint: CheckpointEntry | undefined, prese
 }
 
 /** The checkpoint that a folder's changes are measured from. */
-export function baseOf(ledger: Ledger, scope: Scope, folder: string): string | undefined {
+export function baseOf(ledger: Ledger, scope: 'turn' | 'session', folder: string): string | undefined {
   const here = turnsOf(ledger).filter((turn) => folderOf(ledger, turn, folder) === folder)
   if (scope === 'session') return here[0]?.id
   return ledger.skipped ? undefined : here.at(-1)?.id

@@ -1,11 +1,14 @@
 import type { ChangedFile } from '#core/changes/changes.ts'
+import type { Revert } from '#core/contract/changes.ts'
 import type { Checkpoint } from '../git/checkpoints.ts'
-import { compareSnapshots } from '../git/compare.ts'
+import { compareSnapshots, withLfsSizes } from '../git/compare.ts'
 import { withIncomingCommits } from '../git/incoming.ts'
 import { type DeepSnapshot, takeDeepSnapshot, withSubmoduleFiles } from '../git/nested.ts'
 import { findObstacle } from '../git/obstacles.ts'
-import { unwatchedFiles } from '../git/put-back.ts'
+import { putBack, unwatchedFiles } from '../git/put-back.ts'
 import type { Repository } from '../git/repository.ts'
+import { prepareHunkRevert } from './revert-hunk.ts'
+import { changedMeanwhile } from './wording.ts'
 
 /** A checkpoint and the folder as it is now, ready to be compared. */
 export interface Comparison {
@@ -18,6 +21,8 @@ export interface Comparison {
 export interface RestorePlan extends Comparison {
   files: ChangedFile[]
   paths: string[]
+  /** Changes the files. */
+  write(): Promise<void>
 }
 
 export async function compareWithCheckpoint(repository: Repository, checkpoint: Checkpoint): Promise<Comparison> {
@@ -40,7 +45,22 @@ export async function planRestore(
   const files = withoutGitlinks(changed).filter(({ path }) => (!wanted || wanted.has(path)) && !unwatched.has(path))
   const obstacle = await findObstacle(repository.folder, files)
   if (obstacle) throw new Error(`${obstacle} is in the way and would be lost. Move it, then try again.`)
-  return { ...comparison, files, paths: files.map(({ path }) => path) }
+  const write = () => putBack(repository, comparison.target, comparison.now, files)
+  return { ...comparison, files, paths: files.map(({ path }) => path), write }
+}
+
+/** Works out a revert, and throws if the file's change is no longer the one that the user saw. */
+export async function planRevert(repository: Repository, start: Checkpoint, revert: Revert): Promise<RestorePlan> {
+  const { path, renamedFrom = path, seen } = revert
+  const plan = await planRestore(repository, start, [path, renamedFrom])
+  if (!seen) return plan
+  const { before } = plan.files.find((file) => file.path === renamedFrom) ?? {}
+  const { after } = plan.files.find((file) => file.path === path) ?? {}
+  if (before !== seen.before || after !== seen.after) throw new Error(changedMeanwhile(path))
+  if (revert.kind === 'revert') return plan
+
+  const [file = { path, ...seen }] = await withLfsSizes(repository.git, [{ path, ...seen }])
+  return { ...plan, files: [file], paths: [path], write: await prepareHunkRevert(repository, file, revert.hunk) }
 }
 
 /** A session's changes are to files. Where a file and an empty submodule have swapped places, the file counts. */

@@ -1,35 +1,51 @@
 import { randomUUID } from 'node:crypto'
-import type { Changes, Scope, Texts } from '#core/changes/changes.ts'
+import type { ChangeList, FileTexts, Scope } from '#core/changes/changes.ts'
 import type { Restoration } from '#core/contract/changes.ts'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import { isCommand } from '#core/session/live.ts'
-import type { Prompt, SessionRecord } from '#core/session/session.ts'
+import type { Prompt } from '#core/session/session.ts'
 import { foldersOverlap } from '../../../system/files/folder.ts'
 import { createKeyedQueue } from '../../../system/keyed-queue.ts'
 import type { Environment } from '../../processes/environment.ts'
 import type { Store } from '../../store/store.ts'
-import { type Checkpoint, readCheckpoint, readingCheckpoints, writingCheckpoints } from '../git/checkpoints.ts'
+import {
+  type Checkpoint,
+  objectFoldersOf,
+  readCheckpoint,
+  readingCheckpoints,
+  writingCheckpoints,
+} from '../git/checkpoints.ts'
 import { commitOnly } from '../git/commit.ts'
-import { describeChanges } from '../git/compare.ts'
+import { ask } from '../git/git.ts'
 import { takeDeepSnapshot } from '../git/nested.ts'
-import { putBack } from '../git/put-back.ts'
+import { withScratchObjects, writingTo } from '../git/object-folders.ts'
 import { branchOf, openRepository, type Repository } from '../git/repository.ts'
 import { readTexts } from '../git/texts.ts'
 import { createCheckpointStore } from './checkpoint-store.ts'
+import { createKeptListings, type Listing } from './kept-listings.ts'
 import { baseOf, checkpointFor, createLedgers, turnsOf } from './ledger.ts'
-import { compareWithCheckpoint, planRestore, withoutGitlinks } from './restore-plan.ts'
+import { planRestore, planRevert, type RestorePlan } from './restore-plan.ts'
+import {
+  baseRefOf,
+  changesInScope,
+  type FindCheckpoint,
+  folderOfScope,
+  type ScopeChanges,
+  showsOwnFolder,
+  startOfScope,
+  type TrackedSession,
+} from './scopes.ts'
 import { describeRestoration, INCOMING_REMARK, leftOutRemark, withUntold } from './wording.ts'
 
 /** A prompt waits for its checkpoint. A repository of 100,000 files needs a few seconds on a cold disk. */
 const READ_DEADLINE_MS = 15_000
 /** A commit's hooks may run a whole test suite. */
 const WRITE_DEADLINE_MS = 300_000
-/** Each is a row in the panel. */
-const MAX_LISTED_FILES = 1000
+/** The list crosses to the window whole, at each poll. */
+const MAX_LISTED_FILES = 10_000
 
 const NO_CHECKPOINT = 'There is no checkpoint to compare with. Your next message takes one.'
-
-type TrackedSession = Pick<SessionRecord, 'id' | 'folder'>
+const NOT_OWN_FOLDER = 'These are not the files of the session’s folder as it is now. Revert in another scope.'
 
 /** Is given the checkpoint of what was overwritten, also when only some of the files could be. */
 type MarkRestore = (notice: string, checkpoint: string) => void | Promise<void>
@@ -52,9 +68,9 @@ export interface Tracker {
   ): Promise<{ text: string; warning?: string }>
   /** Takes the first checkpoint in the folder to which the agent has moved. Gives a warning if it is not whole. */
   afterMove(session: TrackedSession, from: string): Promise<string | undefined>
-  list(session: TrackedSession, scope: Scope): Promise<Changes>
-  /** Both sides of one changed file. */
-  texts(session: TrackedSession, scope: Scope, path: string): Promise<Result<Texts>>
+  list(session: TrackedSession, scope: Scope): Promise<ChangeList>
+  /** Both sides of some changed files, as they were last listed. */
+  texts(session: TrackedSession, scope: Scope, paths: string[]): Promise<Result<Result<FileTexts>[]>>
   /** The files that `restore` would write or delete. */
   preview(session: TrackedSession, restoration: Restoration): Promise<Result<string[]>>
   /** Puts files back. Unless `tell` is false, the agent is told so with the next prompt. */
@@ -66,6 +82,8 @@ export interface Tracker {
   ): Promise<Result<void>>
   /** Gives the files that had changes too, and were not chosen. */
   commit(session: TrackedSession, paths: string[], message: string): Promise<Result<string[]>>
+  /** In milliseconds since 1970, and 0 if there is no commit. */
+  lastCommitTime(session: TrackedSession): Promise<number>
   /** What is checked out now, or `null` outside a repository. */
   branch(session: TrackedSession): Promise<Result<string | null>>
   /** Moves the checkpoints that release 0.1.0 kept as refs. */
@@ -73,6 +91,24 @@ export interface Tracker {
   /** Deletes the checkpoints of a session that is gone. */
   forget(session: string): Promise<void>
   close(): Promise<void>
+}
+
+function asChangeList({ files: all, now, hasIncoming }: ScopeChanges): Omit<ChangeList, 'checkpoints'> {
+  const uncommitted = now?.uncommitted ?? new Set<string>()
+  const files = all.slice(0, MAX_LISTED_FILES).map((file) => ({
+    ...file,
+    uncommitted: uncommitted.has(file.path) || uncommitted.has(file.renamedFrom ?? file.path),
+  }))
+  const listed = new Set(all.flatMap(({ path, renamedFrom = path }) => [path, renamedFrom]))
+  // A name that ends in a slash is another repository.
+  const others = [...uncommitted].filter((path) => !listed.has(path) && !path.endsWith('/'))
+  const remarks = [now && leftOutRemark(now), hasIncoming && INCOMING_REMARK]
+  return {
+    files,
+    total: all.length,
+    remark: remarks.filter(Boolean).join(' ') || undefined,
+    otherUncommitted: others.length > 0 ? others.slice(0, MAX_LISTED_FILES) : undefined,
+  }
 }
 
 export function createTracker(store: Store, loginEnvironment: () => Promise<Environment>): Tracker {
@@ -84,6 +120,7 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
   const commits = createKeyedQueue(foldersOverlap)
   const closing = new AbortController()
   const checkpoints = createCheckpointStore(loginEnvironment, closing.signal)
+  const listings = createKeptListings()
 
   /** Git's failures become values here. */
   async function inRepository<T>(
@@ -113,21 +150,43 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
     })
   }
 
-  async function changesIn(repository: Repository, { id: session, folder }: TrackedSession, scope: Scope) {
-    const checkpoint = await findCheckpoint(repository, session, baseOf(await ledgers.read(session), scope, folder))
-    const { target, now, hasIncoming } = await compareWithCheckpoint(repository, checkpoint)
-    return { now, hasIncoming, files: withoutGitlinks(await describeChanges(repository, target, now)) }
+  function promptCheckpoints(repository: Repository, { id, folder }: TrackedSession): FindCheckpoint {
+    return async (scope) => findCheckpoint(repository, id, baseOf(await ledgers.read(id), scope, folder))
   }
 
-  async function plan(repository: Repository, { id: session, folder }: TrackedSession, restoration: Restoration) {
-    const ledger = await ledgers.read(session)
-    if (restoration.kind !== 'revert') {
-      const wanted = checkpointFor(ledger, restoration.checkpoint, folder)
-      return planRestore(repository, await findCheckpoint(repository, session, wanted))
+  /** Compares, and keeps the listing for `texts`. The repository gains nothing. */
+  function compare(opened: Repository, session: TrackedSession, scope: Scope): Promise<ScopeChanges> {
+    return listings.make(`${session.id} ${scope}`, async (scratch) => {
+      const repository = await writingTo(opened, scratch, objectFoldersOf(opened.gitFolder, session.id))
+      const changes = await changesInScope(repository, session, scope, promptCheckpoints(repository, session))
+      return { ...changes, objectFolders: repository.readableObjectFolders() }
+    })
+  }
+
+  async function list(session: TrackedSession, scope: Scope): Promise<ChangeList> {
+    const nothing = { files: [], total: 0, checkpoints: turnsOf(await ledgers.read(session.id)).map(({ id }) => id) }
+    const folder = folderOfScope(session, scope)
+    const readOnlyIn = showsOwnFolder(session, scope) ? undefined : folder
+    // Known even if this scope cannot be listed, so that the user can go to the branch from it.
+    let base: string | undefined
+    const listed = await inRepository(folder, {}, async (repository) => {
+      const comparing = compare(repository, session, scope)
+      const [baseRef] = await Promise.all([baseRefOf(repository, session), comparing.catch(() => {})])
+      base = baseRef?.replace(/^refs\/(heads|remotes)\//, '')
+      return ok(asChangeList(await comparing))
+    })
+    base ??= session.work?.base
+    return { ...nothing, ...(listed.ok ? listed.value : { remark: listed.error, hasFailed: true }), base, readOnlyIn }
+  }
+
+  async function plan(repository: Repository, session: TrackedSession, restoration: Restoration): Promise<RestorePlan> {
+    if ('checkpoint' in restoration) {
+      const wanted = checkpointFor(await ledgers.read(session.id), restoration.checkpoint, session.folder)
+      return planRestore(repository, await findCheckpoint(repository, session.id, wanted))
     }
-    const { scope, path, renamedFrom = path } = restoration
-    const checkpoint = await findCheckpoint(repository, session, baseOf(ledger, scope, folder))
-    return planRestore(repository, checkpoint, [path, renamedFrom])
+    if (!showsOwnFolder(session, restoration.scope)) throw new Error(NOT_OWN_FOLDER)
+    const start = await startOfScope(repository, session, restoration.scope, promptCheckpoints(repository, session))
+    return planRevert(repository, start, restoration)
   }
 
   /** Gives a warning if the checkpoint is not whole. One that is stopped leaves the ledger's turns as they were. */
@@ -161,10 +220,11 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
   ): Promise<Result<void>> {
     const { id, folder } = session
     const repository = await writingCheckpoints(opened, id)
-    const { target, now, files, paths } = await plan(repository, session, restoration)
-    if (files.length === 0) return ok()
+    const { now, paths, write } = await plan(repository, session, restoration)
+    if (paths.length === 0) return ok()
 
     const checkpoint = randomUUID()
+    await ledgers.update(id, { gitFolder: repository.gitFolder })
     await checkpoints.save(repository, id, checkpoint, now, paths)
     await ledgers.addCheckpoint(id, { id: checkpoint, isTurn: false, folder })
     const { notice, told } = describeRestoration(restoration, paths)
@@ -173,7 +233,7 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
       await ledgers.update(id, { untold: [...untold, told] })
     }
     try {
-      await putBack(repository, target, now, files)
+      await write()
     } catch (error) {
       await mark(`Not all files could be put back. ${messageOf(error)}`, checkpoint)
       throw error
@@ -221,26 +281,17 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
         return takeCheckpoint(session, randomUUID(), closing.signal)
       }),
 
-    list: (session, scope) =>
-      queue.run('polls', async (): Promise<Changes> => {
-        const turns = turnsOf(await ledgers.read(session.id)).map(({ id }) => id)
-        const listed = await looking(session, async (repository) => {
-          const { files: all, now, hasIncoming } = await changesIn(repository, session, scope)
-          const files = all.slice(0, MAX_LISTED_FILES).map((file) => ({
-            ...file,
-            uncommitted: now.uncommitted.has(file.path) || now.uncommitted.has(file.renamedFrom ?? file.path),
-          }))
-          const remark = [leftOutRemark(now), hasIncoming && INCOMING_REMARK].filter(Boolean).join(' ') || undefined
-          return ok({ files, total: all.length, remark, checkpoints: turns })
-        })
-        return listed.ok ? listed.value : { files: [], total: 0, remark: listed.error, checkpoints: turns }
-      }),
+    list: (session, scope) => queue.run('polls', () => list(session, scope)),
 
-    /** A listing keeps no objects, so this compares again. */
-    texts: (session, scope, path) =>
-      looking(session, async (repository) => {
-        const { files } = await changesIn(repository, session, scope)
-        return ok(await readTexts(repository, files, path))
+    texts: (session, scope, paths) =>
+      inRepository(folderOfScope(session, scope), {}, async (opened) => {
+        const key = `${session.id} ${scope}`
+        const read = ({ files, objectFolders }: Listing) =>
+          withScratchObjects(opened, objectFolders, (repository) => readTexts(repository, files, paths))
+        const kept = await listings.read(key, read)
+        if (kept) return ok(kept)
+        await queue.run('polls', () => compare(opened, session, scope))
+        return ok((await listings.read(key, read)) ?? [])
       }),
 
     preview: (session, restoration) =>
@@ -250,7 +301,7 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
 
     restore(session, restoration, mark, { tell = true } = {}) {
       const { id, folder } = session
-      const putFilesBack = (repository: Repository) => restoreIn(repository, { id, folder }, restoration, mark, tell)
+      const putFilesBack = (repository: Repository) => restoreIn(repository, session, restoration, mark, tell)
       return queue.run(id, () => restores.run(folder, () => inRepository(folder, toTheEnd, putFilesBack)))
     },
 
@@ -259,6 +310,12 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
         await restores.settled(folder)
         return inRepository(folder, { ms: WRITE_DEADLINE_MS }, (repository) => commitOnly(repository, paths, message))
       }),
+
+    async lastCommitTime({ folder }) {
+      const format = ['--no-show-signature', '--format=%ct']
+      const seconds = await inRepository(folder, {}, async ({ git }) => ok(await ask(git, 'log', '-1', ...format)))
+      return seconds.ok ? Number(seconds.value ?? 0) * 1000 : 0
+    },
 
     branch: ({ folder }) =>
       inRepository<string | null>(folder, { absent: () => ok(null) }, async (repository) =>
@@ -276,7 +333,7 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
     async close(): Promise<void> {
       closing.abort(new Error('Signalbox is closing.'))
       await Promise.all([queue.settled(), commits.settled()])
-      await checkpoints.settled()
+      await Promise.all([checkpoints.settled(), listings.close()])
     },
   }
 }

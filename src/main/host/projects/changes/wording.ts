@@ -1,3 +1,4 @@
+import type { Scope } from '#core/changes/changes.ts'
 import type { Restoration } from '#core/contract/changes.ts'
 import { count } from '#core/text.ts'
 import type { DeepSnapshot } from '../git/nested.ts'
@@ -23,17 +24,29 @@ export function leftOutRemark({ large, unreadable }: DeepSnapshot): string | und
 
 export const INCOMING_REMARK = 'Changes that came with commits from elsewhere, as in a rebase or a pull, are left out.'
 
+export const changedMeanwhile = (path: string): string =>
+  `${path} has changed since you looked at it, so nothing was reverted. Look at it again first.`
+
+const SCOPE_STARTS: Record<Scope, string> = {
+  turn: 'before the last turn',
+  session: 'before this session',
+  uncommitted: 'the last commit',
+  branch: 'the start of the branch',
+}
+
 /** What the transcript says of files that were put back, and what the agent is told. */
 export function describeRestoration(restoration: Restoration, paths: string[]): { notice: string; told: string } {
   const files = count(paths.length, 'file')
   const names = listOf(paths)
   switch (restoration.kind) {
-    case 'revert': {
-      const when = restoration.scope === 'turn' ? 'the last turn' : 'this session'
+    case 'revert':
       return {
-        notice: `Reverted ${names} to before ${when}.`,
-        told: `The user put ${names} back as it was before ${when}.`,
+        notice: `Reverted ${names} to ${SCOPE_STARTS[restoration.scope]}.`,
+        told: `The user put ${names} back to ${SCOPE_STARTS[restoration.scope]}.`,
       }
+    case 'revert-hunk': {
+      const change = `the change at line ${restoration.hunk.new.start + 1} of ${names}`
+      return { notice: `Reverted ${change}.`, told: `The user took back ${change}.` }
     }
     case 'rewind':
       return {

@@ -35,7 +35,8 @@ export const storeFolderOf = (gitFolder: string): string => join(gitFolder, 'sig
 
 const sessionFolderOf = (gitFolder: string, session: string) => join(storeFolderOf(gitFolder), 'sessions', session)
 
-const objectFoldersOf = (gitFolder: string, session: string) =>
+/** Where the objects of a session's checkpoints are. */
+export const objectFoldersOf = (gitFolder: string, session: string): string[] =>
   [sessionFolderOf(gitFolder, session), storeFolderOf(gitFolder)].map((folder) => join(folder, 'objects'))
 
 /** Lends the repository with a session's checkpoints readable in it. Nothing that `use` writes is kept. */

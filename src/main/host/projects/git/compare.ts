@@ -1,6 +1,6 @@
 import type { ChangedFile, FileMode } from '#core/changes/changes.ts'
 import { fieldsOf, type Git } from './git.ts'
-import { readPointers } from './lfs.ts'
+import { POINTER_LINES, readPointers } from './lfs.ts'
 import { foldersAbove } from './names.ts'
 import type { Repository } from './repository.ts'
 import type { Snapshot } from './snapshot.ts'
@@ -59,17 +59,27 @@ async function joinRenames(git: Git, from: Snapshot, to: Snapshot, files: Change
   return [...byPath.values()]
 }
 
+/** A side cannot lose or gain more lines than it has, and a pointer has few. */
+function mayBePointer({ submodule, lines }: ChangedFile): boolean {
+  return !submodule && (!lines || Math.min(lines.added, lines.removed) <= POINTER_LINES)
+}
+
+/** Gives each file that is in Git LFS its sizes, in place of its pointer's lines. */
+export async function withLfsSizes(git: Git, files: ChangedFile[]): Promise<ChangedFile[]> {
+  const blobs = files.filter(mayBePointer).flatMap(({ before, after }) => [before, after])
+  const pointers = await readPointers(git, blobs)
+  return files.map((file) => {
+    const [before, after] = [file.before, file.after].map((blob) => pointers.get(blob ?? '')?.size)
+    return before === undefined && after === undefined ? file : { ...file, lines: undefined, lfs: { before, after } }
+  })
+}
+
 /** The comparison as a person reads it: a rename is one entry, and a file in Git LFS has sizes in place of lines. */
 export async function describeChanges(
   repository: Pick<Repository, 'git'>,
   from: Snapshot,
   to: Snapshot,
 ): Promise<ChangedFile[]> {
-  const files = await joinRenames(repository.git, from, to, await compareSnapshots(repository, from, to))
-  const blobs = files.filter(({ submodule }) => !submodule).flatMap(({ before, after }) => [before, after])
-  const pointers = await readPointers(repository.git, blobs)
-  return files.map((file) => {
-    const [before, after] = [file.before, file.after].map((blob) => pointers.get(blob ?? '')?.size)
-    return before === undefined && after === undefined ? file : { ...file, lines: undefined, lfs: { before, after } }
-  })
+  const { git } = repository
+  return withLfsSizes(git, await joinRenames(git, from, to, await compareSnapshots(repository, from, to)))
 }

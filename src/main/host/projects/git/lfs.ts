@@ -3,7 +3,8 @@ import { join } from 'node:path'
 import { type Git, lineOf } from './git.ts'
 import type { Repository } from './repository.ts'
 
-/** A pointer has three lines, of which only the size varies in length. */
+export const POINTER_LINES = 3
+/** Of those lines, only the size varies in length. */
 const POINTER_BYTES = { least: 120, most: 150 }
 const POINTER = /^(\w+) blob \d+\nversion https:\/\/git-lfs\.github\.com\/spec\/v1\noid sha256:(\w{64})\nsize (\d+)$/gm
 

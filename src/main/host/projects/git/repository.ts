@@ -112,13 +112,19 @@ export async function openGitFolder(gitFolder: string, env: Environment, signal:
   return (await describe(gitFolder, env, signal, git)).repository
 }
 
-/** Lends an empty folder that only this user can read. */
+/** An empty folder that only this user can read. */
+export const makeScratchFolder = (): Promise<string> => mkdtemp(join(tmpdir(), 'signalbox-git-'))
+
+export const removeScratchFolder = (folder: string): Promise<void> =>
+  rm(folder, { recursive: true, force: true, maxRetries: 3 })
+
+/** Lends such a folder. */
 export async function withScratchFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
-  const scratch = await mkdtemp(join(tmpdir(), 'signalbox-git-'))
+  const scratch = await makeScratchFolder()
   try {
     return await use(scratch)
   } finally {
-    await rm(scratch, { recursive: true, force: true, maxRetries: 3 })
+    await removeScratchFolder(scratch)
   }
 }
 

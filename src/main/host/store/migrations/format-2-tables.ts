@@ -50,6 +50,8 @@ export const FORMAT_2_TABLES = `
     position INTEGER PRIMARY KEY, session TEXT NOT NULL, id TEXT NOT NULL, is_turn INTEGER NOT NULL, folder TEXT
   ) STRICT;
   CREATE INDEX checkpoints_by_session ON checkpoints (session);
+  CREATE TABLE viewed_files (${SESSION}, path TEXT NOT NULL, before TEXT, after TEXT) STRICT;
+  CREATE INDEX viewed_files_by_path ON viewed_files (session, path);
 
   CREATE TABLE fork_points (
     ${SESSION}, checkpoint TEXT NOT NULL, native_id TEXT, at TEXT, alone INTEGER NOT NULL,

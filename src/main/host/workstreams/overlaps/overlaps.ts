@@ -98,7 +98,7 @@ export function watchOverlaps({ sessions, store, catalog, tracker, paths }: Over
     }
     await traceEdits(each, each.checkout)
     if (!alone) return each.edited
-    each.changed ??= (await tracker.list(each, 'session')).files
+    each.changed ??= (await tracker.list({ id: each.id, folder: each.folder }, 'session')).files
       .filter(({ uncommitted }) => uncommitted)
       .flatMap(({ path, renamedFrom = path }) => [path, renamedFrom])
       .map((path) => each.checkout.prefix + path)

@@ -7,7 +7,7 @@ import { CopyButton } from '../../../ui/copy-button.tsx'
 import { LongText, ScrollBox } from '../../../ui/long-text.tsx'
 import { reveal } from '../../../ui/reveal.tsx'
 import { Pane, type PaneSlots } from '../pane.tsx'
-import { layOut } from './layout.ts'
+import { layOut, type Unfolded } from './layout.ts'
 import type { Diff, DiffSource } from './read-diff.ts'
 import { Rows } from './rows.tsx'
 import { useDiff } from './use-diff.ts'
@@ -32,8 +32,8 @@ type Shared = Pick<DiffViewProps, 'header' | 'tools' | 'language' | 'exact'>
 
 function Compared({ diff: { lines, patch }, header, tools, language, exact = false }: Shared & { diff: Diff }) {
   const [sideBySide, setSideBySide] = useAtom(sideBySideAtom)
-  const [unfolded, setUnfolded] = useState<ReadonlySet<number>>(new Set())
-  const onUnfold = useCallback((at: number) => setUnfolded((all) => new Set(all).add(at)), [])
+  const [unfolded, setUnfolded] = useState<Unfolded>(new Map())
+  const onUnfold = useCallback((at: number, lines: number) => setUnfolded((all) => new Map(all).set(at, lines)), [])
   const { highest, twoSided } = useMemo(
     () => ({
       highest: lines.reduce((most, line) => Math.max(most, line.old ?? 0, line.new ?? 0), 0),

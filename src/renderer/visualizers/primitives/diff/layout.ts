@@ -16,6 +16,9 @@ export interface Cell extends DiffLine {
   partner?: string
 }
 
+/** For each fold that was opened, by its `at`: how many more lines it shows beside each change. */
+export type Unfolded = ReadonlyMap<number, number>
+
 export type Row =
   /** A unified row has one cell; a row side by side has one on either side or both. */
   | { kind: 'line'; left?: Cell; right?: Cell }
@@ -66,15 +69,16 @@ function changeRows(block: DiffLine[], split: boolean): Row[] {
   ]
 }
 
-function contextRows(run: DiffLine[], at: number, total: number, unfolded: ReadonlySet<number>): Row[] {
+function contextRows(run: DiffLine[], at: number, total: number, unfolded: Unfolded): Row[] {
   const rowsOf = (lines: DiffLine[]) => lines.map((line): Row => ({ kind: 'line', left: line, right: line }))
-  const start = at === 0 ? 0 : CONTEXT_LINES
-  const end = run.length - (at + run.length === total ? 0 : CONTEXT_LINES)
-  if (end - start < MIN_FOLDED_LINES || unfolded.has(at)) return rowsOf(run)
+  const context = CONTEXT_LINES + (unfolded.get(at) ?? 0)
+  const start = at === 0 ? 0 : context
+  const end = run.length - (at + run.length === total ? 0 : context)
+  if (end - start < MIN_FOLDED_LINES) return rowsOf(run)
   return [...rowsOf(run.slice(0, start)), { kind: 'fold', at, lines: end - start }, ...rowsOf(run.slice(end))]
 }
 
-function* rowsOf(lines: readonly DiffLine[], split: boolean, unfolded: ReadonlySet<number>): Generator<Row> {
+function* rowsOf(lines: readonly DiffLine[], split: boolean, unfolded: Unfolded): Generator<Row> {
   const roleOf = (at: number) => (lines[at]?.sign === '+' ? '-' : lines[at]?.sign)
   for (let at = 0, end = 0; at < lines.length; at = end) {
     const role = roleOf(at)
@@ -110,8 +114,8 @@ function* shortRows(row: Row): Generator<Row> {
   }
 }
 
-/** The rows to draw, in chunks. Only unchanged lines are ever folded; `unfolded` holds the `at` of the folds that were opened. */
-export function layOut(lines: readonly DiffLine[], split: boolean, unfolded: ReadonlySet<number>): Row[][] {
+/** The rows to draw, in chunks. Only unchanged lines are ever folded. */
+export function layOut(lines: readonly DiffLine[], split: boolean, unfolded: Unfolded): Row[][] {
   const chunks: Row[][] = []
   let chars = 0
   for (const whole of rowsOf(lines, split, unfolded)) {

@@ -1,4 +1,3 @@
-import { Plus } from 'lucide-react'
 import { Fragment, type MouseEvent, memo, use, useMemo } from 'react'
 import { count } from '#core/text.ts'
 import { type Span, useHighlight } from '../../../ui/highlight/highlight.ts'
@@ -11,12 +10,17 @@ import { changedWords } from './words.ts'
 /** Such a character makes code read as something else, so it is spelt out in every diff. */
 const REORDERS = /\p{Bidi_Control}/u
 
+/** What a fold in a review adds beside each change, at one press. */
+const UNFOLD_LINES = 20
+
 interface Look {
   language: string | undefined
   split: boolean
   numbered: boolean
   /** False for a file that had no lines before. */
   twoSided: boolean
+  /** A unified line has only its new number. */
+  narrowGutter?: boolean
   exact: boolean
 }
 
@@ -26,17 +30,28 @@ interface CellProps {
   /** Which of the line's numbers to show. */
   sides: readonly ('old' | 'new')[]
   exact: boolean
+  /** Side by side, an unchanged line is there twice and takes notes once. */
+  takesNotes: boolean
 }
 
 const isNumbered = (cell: Cell | undefined): cell is Cell => (cell?.old ?? cell?.new) !== undefined
 
-function NoteButton({ cell }: { cell: Cell }) {
+function LineButtons({ cell }: { cell: Cell }) {
   const notes = use(LineNotesContext)
   if (!notes || !isNumbered(cell)) return null
   return (
-    <button type="button" className="diff-note" aria-label={notes.label(cell)} onClick={() => notes.add(cell)}>
-      <Plus />
-    </button>
+    <>
+      {/* The arrow keys reach it. Tab would have to pass every line. */}
+      <button
+        type="button"
+        className="diff-note"
+        aria-label={notes.label(cell)}
+        tabIndex={-1}
+        data-stop
+        onClick={() => notes.add(cell)}
+      />
+      {notes.tools(cell)}
+    </>
   )
 }
 
@@ -48,7 +63,7 @@ function Notes({ row }: { row: Row }) {
   return cells.filter(isNumbered).map((cell) => <Fragment key={cell.sign}>{notes.below(cell)}</Fragment>)
 }
 
-function CellView({ cell, spans, sides, exact }: CellProps) {
+function CellView({ cell, spans, sides, exact, takesNotes }: CellProps) {
   const { sign, text, partner } = cell
   const words = useMemo(() => {
     if (partner === undefined) return undefined
@@ -62,7 +77,7 @@ function CellView({ cell, spans, sides, exact }: CellProps) {
   )
   return (
     <div className="diff-line" data-sign={sign}>
-      <NoteButton cell={cell} />
+      {takesNotes && <LineButtons cell={cell} />}
       {sides.map((side) => (
         <span key={side} className="line-number">
           {cell[side]}
@@ -83,23 +98,49 @@ function codeOf(rows: readonly Row[] | undefined, side: 'left' | 'right'): strin
 interface Props extends Look {
   rows: readonly Row[]
   before: readonly Row[] | undefined
-  onUnfold(at: number): void
+  onUnfold(at: number, lines: number): void
 }
 
-export const Rows = memo(function Rows({ rows, before, language, split, numbered, twoSided, exact, onUnfold }: Props) {
+function Fold({ at, lines, onUnfold }: Pick<Props, 'onUnfold'> & { at: number; lines: number }) {
+  const isInReview = use(LineNotesContext) !== undefined
+
+  function unfoldCard(event: MouseEvent): void {
+    // The button is about to go, and would take the focus with it.
+    event.currentTarget.closest<HTMLElement>('.long-text')?.focus({ preventScroll: true })
+    onUnfold(at, lines)
+  }
+
+  if (!isInReview) {
+    return (
+      <button type="button" className="diff-remark" aria-expanded={false} onClick={unfoldCard}>
+        Show {count(lines, 'unchanged line')}
+      </button>
+    )
+  }
+  return (
+    <div className="diff-fold">
+      <button type="button" aria-expanded={false} tabIndex={-1} data-stop onClick={() => onUnfold(at, UNFOLD_LINES)}>
+        {count(lines, 'more line')}
+      </button>
+      {lines > 2 * UNFOLD_LINES && (
+        <button type="button" aria-expanded={false} tabIndex={-1} data-stop onClick={() => onUnfold(at, lines)}>
+          Show all
+        </button>
+      )}
+    </div>
+  )
+}
+
+export const Rows = memo(function Rows(props: Props) {
+  const { rows, before, language, split, numbered, twoSided, narrowGutter, exact, onUnfold } = props
   const oldColours = useHighlight(codeOf(rows, 'left'), language, codeOf(before, 'left'))
   const newColours = useHighlight(codeOf(rows, 'right'), language, codeOf(before, 'right'))
 
   function cellView(cell: Cell | undefined, index: number, ...sides: CellProps['sides']) {
     if (!cell) return <div className="diff-absent" />
     const spans = (cell.sign === '-' ? oldColours : newColours)[index]
-    return <CellView cell={cell} spans={spans} sides={numbered ? sides : []} exact={exact} />
-  }
-
-  function unfold(event: MouseEvent, at: number): void {
-    // The button is about to go, and would take the focus with it.
-    event.currentTarget.closest<HTMLElement>('.long-text')?.focus({ preventScroll: true })
-    onUnfold(at)
+    const takesNotes = cell.sign === '-' || sides.includes('new')
+    return <CellView cell={cell} spans={spans} sides={numbered ? sides : []} exact={exact} takesNotes={takesNotes} />
   }
 
   function draw(row: Row, index: number) {
@@ -107,18 +148,9 @@ export const Rows = memo(function Rows({ rows, before, language, split, numbered
       case 'remark':
         return <div className="diff-remark">{reveal(row.text)}</div>
       case 'fold':
-        return (
-          <button
-            type="button"
-            className="diff-remark"
-            aria-expanded={false}
-            onClick={(event) => unfold(event, row.at)}
-          >
-            Show {count(row.lines, 'unchanged line')}
-          </button>
-        )
+        return <Fold at={row.at} lines={row.lines} onUnfold={onUnfold} />
       case 'line':
-        if (!twoSided) return cellView(row.right, index, 'new')
+        if (!twoSided || (narrowGutter && !split)) return cellView(row.right ?? row.left, index, 'new')
         if (!split) return cellView(row.right ?? row.left, index, 'old', 'new')
         return (
           <>

@@ -22,13 +22,26 @@ function leadsTo(earlier: DiffSource | undefined, later: DiffSource | undefined)
 }
 
 /** `undefined` if it is work for a worker. */
-function diffAtOnce(source: DiffSource): Outcome | undefined {
+export function diffAtOnce(source: DiffSource): Outcome | undefined {
   const texts = 'diff' in source ? [source.diff] : [source.oldText, source.newText]
   if (hasMoreLines(texts, MAX_LINES)) return 'plain'
   const isBig =
     texts.reduce((sum, text) => sum + text.length, 0) > AT_ONCE_CHARS ||
     hasMoreLines(texts, AT_ONCE_LINES['diff' in source ? 'read' : 'compared'])
   return isBig ? undefined : readDiff(source)
+}
+
+/** Each diff has its own worker. Gives the function that ends the work. */
+export function diffInWorker(source: DiffSource, onDone: (outcome: Outcome) => void): () => void {
+  const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' })
+  function finish(outcome: Outcome): void {
+    worker.terminate()
+    onDone(outcome)
+  }
+  worker.onmessage = ({ data }: MessageEvent<Diff>) => finish(data)
+  worker.onerror = () => finish('plain')
+  worker.postMessage(source)
+  return () => worker.terminate()
 }
 
 /** A text may stream in faster than it is compared, so the last diff stays on screen until the next is ready. */
@@ -38,17 +51,7 @@ function useDiffInWorker(source: DiffSource | undefined): Outcome | undefined {
   if (asked !== source && (asked === done?.source || !leadsTo(asked, source))) setAsked(source)
 
   useEffect(() => {
-    if (!asked) return
-    // Each card has its own worker, so that closing the card ends the work.
-    const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' })
-    const finish = (outcome: Outcome) => {
-      worker.terminate()
-      setDone({ source: asked, outcome })
-    }
-    worker.onmessage = ({ data }: MessageEvent<Diff>) => finish(data)
-    worker.onerror = () => finish('plain')
-    worker.postMessage(asked)
-    return () => worker.terminate()
+    return asked && diffInWorker(asked, (outcome) => setDone({ source: asked, outcome }))
   }, [asked])
 
   return leadsTo(done?.source, source) ? done?.outcome : undefined
