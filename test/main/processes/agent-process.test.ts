@@ -30,7 +30,7 @@ describe('starting', () => {
       'head -c 300000 /dev/zero >/dev/tty && echo tty; [ -t 0 -o -t 1 -o -t 2 ]; echo $?; ps -ww -o args= -p $PPID'
     const { agent, texts } = await startFake([], shell(script))
     await agent.exited
-    expect(texts()).toEqual(['tty', '1', expect.stringMatching(/relay\.ts$/)])
+    expect(texts()).toEqual(['tty', '1', expect.stringMatching(/relay\.mjs$/)])
   })
 
   test('no callback fires before the caller has the process', async () => {
