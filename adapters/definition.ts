@@ -15,6 +15,8 @@ export type DriverEvent =
   /** Where the conversation ends now, as `forkAt` takes it. Without `at`, it cannot be forked here. */
   | { type: 'reached'; nativeId: string; at?: string }
   | { type: 'models'; models: ModelChoice[] }
+  /** The model that the agent has opened the conversation with. */
+  | { type: 'model-in-use'; model: string }
   | { type: 'commands'; commands: AgentCommand[] }
   /** Facts that are left out stay as they were. */
   | { type: 'live'; facts: LiveFacts }

@@ -86,6 +86,7 @@ export function createChoices(link: Link, emit: DriverContext['emit'], options: 
       selectors = selectorsIn(reply)
       defaultModel = selectors.model?.current
       if (selectors.model) emit({ type: 'models', models: selectors.model.choices })
+      if (defaultModel) emit({ type: 'model-in-use', model: defaultModel })
     },
 
     beforePrompt(): Promise<void> {

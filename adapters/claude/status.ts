@@ -35,9 +35,10 @@ export function offersIn(reply: unknown): DriverEvent[] {
   return commands.length > 0 ? [listed, { type: 'commands', commands }] : [listed]
 }
 
-/** Returns the function that reports what a message says of background work, MCP servers and usage limits. */
+/** Returns the function that reports what a message says of the model, background work, MCP servers and usage limits. */
 export function createStatus(emit: (event: DriverEvent) => void) {
   let anyFailed = false
+  let model: string | undefined
 
   return (message: Message): void => {
     if (message.type === 'rate_limit_event') {
@@ -45,6 +46,8 @@ export function createStatus(emit: (event: DriverEvent) => void) {
       const reached = status === 'rejected' && !isUsingOverage
       emit({ type: 'live', facts: { limitResetsAt: reached && resetsAt ? resetsAt * 1000 : undefined } })
     } else if (message.type === 'system' && message.subtype === 'init') {
+      if (message.model && message.model !== model) emit({ type: 'model-in-use', model: message.model })
+      model = message.model
       const failedServers = message.mcp_servers.filter(({ status }) => status === 'failed').map(({ name }) => name)
       if (anyFailed || failedServers.length > 0) emit({ type: 'live', facts: { failedServers } })
       anyFailed = failedServers.length > 0

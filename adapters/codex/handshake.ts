@@ -131,6 +131,7 @@ export function createHandshake(link: Link, emit: DriverContext['emit'], { folde
     const opened = await openThread(fresh, user, hookStates)
     if (!opened.ok) return opened
     const { thread, model, reasoningEffort } = openedThread.parse(opened.value)
+    if (model) emit({ type: 'model-in-use', model })
     const conversation = { threadId: thread.id, defaultModel: model, effort: reasoningEffort, user }
     if (await hasSandbox) return ok({ ...conversation, hasSandbox: true })
     if (!fresh) emit({ type: 'notice', level: 'warning', text: user.isConfined ? NO_SANDBOX_CONFINED : NO_SANDBOX })

@@ -27,4 +27,6 @@ export interface AgentInfo {
   availability: Availability
   /** As the agent last listed them. */
   models: ModelChoice[]
+  /** The model that it last used when none was chosen. */
+  defaultModel?: string
 }

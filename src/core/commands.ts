@@ -1,3 +1,5 @@
+import { chordOn } from './keys.ts'
+
 export interface Command {
   title: string
   /** `Mod` is Ctrl, or Cmd on macOS. */
@@ -16,7 +18,11 @@ const TABLE = {
   inbox: { title: 'Inbox', keys: 'Mod+I', menu: 'Go' },
   search: { title: 'Search every session', keys: 'Mod+Shift+F', menu: 'Go' },
   find: { title: 'Find in this session', keys: 'Mod+F', menu: 'Go' },
-  workstreams: { title: 'Workstreams', menu: 'Go' },
+  board: { title: 'Board', keys: 'Mod+Shift+B', menu: 'Go' },
+  workstreams: { title: 'Workstreams: run specs', menu: 'Go' },
+  nextWaiting: { title: 'Next session that needs me', keys: 'Mod+E', menu: 'Go' },
+  lastSession: { title: 'Last session', keys: 'Ctrl+Tab', menu: 'Go' },
+  project: { title: 'Project settings' },
   addons: { title: 'Addons', menu: 'Go' },
   agentSettings: { title: 'Settings: Agents' },
   permissionSettings: { title: 'Settings: Permissions' },
@@ -28,6 +34,19 @@ const TABLE = {
   raw: { title: 'Show the raw log' },
   handOver: { title: 'Continue in the agent’s own terminal' },
   takeBack: { title: 'Take back from the terminal' },
+  split: { title: 'Split the window, or join it again', keys: 'Mod+\\', menu: 'View' },
+  otherPane: { title: 'Go to the other pane', keys: 'F6' },
+  moveToWindow: { title: 'Move this session to a new window' },
+  pin: { title: 'Pin or unpin this session' },
+  rename: { title: 'Rename this session…' },
+  fork: { title: 'Fork this session' },
+  archive: { title: 'Archive or restore this session' },
+  delete: { title: 'Delete this session…' },
+  allow: { title: 'Allow the request', keys: 'Mod+Shift+Y' },
+  deny: { title: 'Deny the request', keys: 'Mod+Shift+D' },
+  update: { title: 'Update from the base branch' },
+  finish: { title: 'Finish: merge, then clean up', keys: 'Mod+Shift+M' },
+  discard: { title: 'Discard this worktree…' },
   stop: { title: 'Stop the turn', keys: 'Esc' },
   review: { title: 'Review the changes', keys: 'Mod+Shift+G', menu: 'Go' },
   nextFile: { title: 'Next file of the review', keys: 'Mod+J' },
@@ -53,4 +72,15 @@ export const COMMANDS = Object.entries(TABLE).map(([id, command]): Command & { i
   ...command,
 }))
 
-export const keysOf = (id: CommandId): string | undefined => COMMANDS.find((command) => command.id === id)?.keys
+/** By command, the keys that the user has given it. An empty text is none. */
+export type OwnKeys = Partial<Record<string, string>>
+
+/** The commands with the user's keys. One whose own keys the user has given to another has none. */
+export function commandsWith(own: OwnKeys = {}, isMac: boolean): typeof COMMANDS {
+  const taken = new Set(Object.values(own).map((keys = '') => chordOn(keys, isMac)))
+  return COMMANDS.map((command) => {
+    const usual = command.keys && !taken.has(chordOn(command.keys, isMac)) ? command.keys : undefined
+    const keys = own[command.id] ?? usual
+    return { ...command, keys: keys ? chordOn(keys, isMac) : undefined }
+  })
+}

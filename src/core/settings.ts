@@ -1,8 +1,11 @@
 import { z } from 'zod'
 import { MAX_CONTEXT_TOKENS, MIN_CONTEXT_TOKENS } from './builder.ts'
 import { splitWords } from './command-words.ts'
+import { COMMANDS } from './commands.ts'
 import { MAX_IDLE_MINUTES } from './contract/limits.ts'
 import { anyCaseEnum, anyCaseObject, flag, mustBe, PLAINLY, text } from './fields.ts'
+import { parseChord } from './keys.ts'
+import { ok } from './result.ts'
 
 export const THEMES = ['system', 'dark', 'light'] as const
 export const PROTOCOLS = ['lines', 'acp'] as const
@@ -61,6 +64,25 @@ export const builderSettings = anyCaseObject({
 })
 export type BuilderSettings = z.infer<typeof builderSettings>
 
+/** An empty text leaves the command without keys. */
+const chord = text.transform((typed, context) => {
+  const parsed = typed.trim() === '' ? ok('') : parseChord(typed)
+  if (!parsed.ok) context.addIssue({ code: 'custom', message: parsed.error })
+  return parsed.ok ? parsed.value : z.NEVER
+})
+
+const keys = anyCaseObject(Object.fromEntries(COMMANDS.map(({ id }) => [id, chord.optional()]))).superRefine(
+  (bound, context) => {
+    const owners = new Map<string, string>()
+    for (const [id, keys] of Object.entries(bound)) {
+      if (!keys) continue
+      const owner = owners.get(keys)
+      if (owner) context.addIssue({ code: 'custom', path: [id], message: `“${owner}” has ${keys} too` })
+      owners.set(keys, id)
+    }
+  },
+)
+
 export const settings = anyCaseObject({
   theme: anyCaseEnum(THEMES).default('system'),
   /** An agent with nothing to do exits after this long, and resumes with the next prompt. */
@@ -71,6 +93,8 @@ export const settings = anyCaseObject({
   editor: command.optional(),
   agents: z.record(agentType, agentSettings, PLAINLY).default({}),
   builder: builderSettings.optional(),
+  /** By command, the keys that take the place of its own. */
+  keys: keys.optional(),
   addons: z.record(text, addonSettings, PLAINLY).default({}),
 })
 export type Settings = z.infer<typeof settings>

@@ -1,9 +1,9 @@
 import { z } from 'zod'
 import { MAX_LINE_BYTES } from '../log.ts'
-import { type EarlierPrompt, isSendableImage } from '../session/earlier-prompt.ts'
+import type { EarlierPrompt } from '../session/earlier-prompt.ts'
 import { MAX_IMAGES } from '../session/images.ts'
 import type { AgentCommand } from '../session/live.ts'
-import { id, itemId, takes } from './operation.ts'
+import { id, images, itemId, label, path, takes } from './operation.ts'
 
 /** A draft can hold more than a message: each prompt that is rewound or taken out of the queue brings its own back. */
 const MAX_DRAFT_IMAGES = 10 * MAX_IMAGES
@@ -11,8 +11,6 @@ const MAX_DRAFT_IMAGES = 10 * MAX_IMAGES
 const MAX_DRAFT_PASTES = 1000
 
 const fitInOneMessage = (pastes: string[]) => pastes.reduce((sum, { length }) => sum + length, 0) <= MAX_LINE_BYTES
-
-export const images = z.array(z.string().refine(isSendableImage, 'not an image that a model takes'))
 
 const attached = z.strictObject({
   images: images.max(MAX_DRAFT_IMAGES, `a draft keeps ${MAX_DRAFT_IMAGES} images, so remove some`),
@@ -33,8 +31,10 @@ export type DraftChange = { session: string } & (
 export const composerOperations = {
   /** The newest prompt before an item, or of all. */
   earlierPrompt: takes({ session: id, before: itemId.nullable() }).gives<EarlierPrompt | null>(),
-  /** As the agent last listed them in the session's folder. */
-  listCommands: takes({ session: id }).gives<AgentCommand[]>(),
+  /** The few paths in a folder that match best. */
+  findFiles: takes({ folder: path, query: label }).gives<string[]>(),
+  /** As the agent last listed them in that folder. */
+  listCommands: takes({ agent: id, folder: path }).gives<AgentCommand[]>(),
   /** Sends a queued message into the running turn. */
   steerPrompt: takes({ session: id, prompt: id }).gives(),
   stopTask: takes({ session: id, task: z.string().max(1000) }).gives(),

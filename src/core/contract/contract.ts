@@ -5,6 +5,7 @@ import type { CommandId } from '../commands.ts'
 import { MAX_LINE_BYTES, type Stream } from '../log.ts'
 import { MODES } from '../policy/request.ts'
 import type { Rule } from '../policy/rules.ts'
+import type { ProjectView } from '../project.ts'
 import type { Reply } from '../result.ts'
 import type { Prompt, SessionView } from '../session/session.ts'
 import { agentSettings, agentType, type Settings, THEMES } from '../settings.ts'
@@ -15,13 +16,14 @@ import { addonOperations } from './addons.ts'
 import { type ArtifactEvents, artifactOperations } from './artifacts.ts'
 import { builderOperations } from './builder.ts'
 import { changesOperations } from './changes.ts'
-import { composerOperations, type DraftChange, images } from './composer.ts'
+import { composerOperations, type DraftChange } from './composer.ts'
 import { handoffOperations } from './handoff.ts'
 import { documentFormat, type HistoryEvents, historyOperations } from './history.ts'
 import { inboxOperations } from './inbox.ts'
 import { MAX_IDLE_MINUTES, MAX_WATCHED_SESSIONS } from './limits.ts'
-import { id, itemId, newSession, type Operation, path, takes } from './operation.ts'
+import { id, images, itemId, label, newSession, type Operation, path, takes } from './operation.ts'
 import { parserOperations } from './parsers.ts'
+import { projectOperations } from './projects.ts'
 import { searchOperations } from './search.ts'
 import { type TerminalUpdate, terminalOperations } from './terminal.ts'
 import { type WorkstreamEvents, workstreamOperations } from './workstreams.ts'
@@ -32,6 +34,8 @@ export interface AppState {
   agents: AgentInfo[]
   settings: Settings
   settingsFile: string
+  /** Those that are listed or trusted, oldest first. */
+  projects: ProjectView[]
   rules: Rule[]
   addons: AddonInfo[]
   addonsFolder: string
@@ -102,7 +106,6 @@ export interface TranscriptUpdate {
 }
 
 const position = z.int().nonnegative()
-const label = z.string().max(1000)
 const message = z.string().max(MAX_LINE_BYTES)
 
 /** Which page: the newest, the oldest, or the one next to a row. */
@@ -193,6 +196,13 @@ const sharedOperations = {
   createSession: takes(newSession).gives<SessionView>(),
   renameSession: takes({ session: id, title: label }).gives(),
   archiveSession: takes({ session: id, archived: z.boolean() }).gives(),
+  /** What is left out stays as it is. */
+  markSession: takes({ session: id, pinned: z.boolean().optional(), unread: z.boolean().optional() }).gives(),
+  /** The user has seen the session's changes as they are now. */
+  markReviewed: takes({ session: id }).gives(),
+  /** Starts a new session from the end of a turn. */
+  forkSession: takes({ session: id, turn: itemId }).gives<SessionView>(),
+  /** A worktree that only this session used goes too, unless it holds work that is not merged. */
   deleteSession: takes({ session: id }).gives(),
   restoreFolder: takes({ session: id }).gives(),
   setMode: takes({ session: id, mode: z.enum(MODES) }).gives(),
@@ -209,8 +219,6 @@ const sharedOperations = {
   answer: takes({ id, session: id, approval: id, reply: userReply }).gives(),
   loadDraft: takes({ session: id }).gives<string>(),
   saveDraft: takes({ session: id, text: message }).gives(),
-  /** The few paths in the session's folder that match best. */
-  findFiles: takes({ session: id, query: label }).gives<string[]>(),
 
   /** Names the sessions whose transcripts this connection follows. After each update, more wait for `nextUpdates`. */
   watch: takes({ sessions: z.array(id).max(MAX_WATCHED_SESSIONS) }).gives(),
@@ -228,6 +236,7 @@ const sharedOperations = {
   ...handoffOperations,
   ...changesOperations,
   ...composerOperations,
+  ...projectOperations,
   ...searchOperations,
   ...historyOperations,
   ...worktreeOperations,

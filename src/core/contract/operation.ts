@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { MAX_LINE_BYTES } from '../log.ts'
 import { MODES } from '../policy/request.ts'
+import { isSendableImage } from '../session/earlier-prompt.ts'
 
 export interface Operation<Input, Reply> {
   input: z.ZodType<Input>
@@ -19,6 +20,13 @@ export const id = z.string().regex(/^[\w.:-]{1,128}$/)
 /** No system takes a longer one. */
 export const path = z.string().min(1).max(4096)
 
+export const label = z.string().max(1000)
+
+/** Git decides which names are valid. */
+export const branchName = z.string().min(1).max(1000)
+
+export const images = z.array(z.string().refine(isSendableImage, 'not an image that a model takes'))
+
 export const itemId = z.string().regex(/^\d{1,15}\.\d{1,9}$/)
 
 /** What every new session is given, in the checkout or in a worktree. */
@@ -26,5 +34,8 @@ export const newSession = {
   agent: id,
   folder: path,
   mode: z.enum(MODES).optional(),
+  model: label.optional(),
+  effort: id.optional(),
   prompt: z.string().max(MAX_LINE_BYTES).optional(),
+  images: images.optional(),
 }

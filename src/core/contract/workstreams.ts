@@ -6,10 +6,12 @@ import {
   type BatchView,
   type CleanupReport,
   type Inspection,
+  type Landing,
+  type Losses,
   MAX_AT_ONCE,
-  type Preparation,
 } from '../workstreams/view.ts'
-import { id, path, takes } from './operation.ts'
+import { MAX_COMMIT_MESSAGE_CHARS } from './limits.ts'
+import { id, label, path, takes } from './operation.ts'
 
 /** A file name, in any script. It only ever selects among the specs that main has read. */
 const spec = z.string().min(1).max(1000)
@@ -21,8 +23,6 @@ export const workstreamOperations = {
   inspectSpecs: takes({ ...place, agent: id.optional() }).gives<Inspection>(),
   /** Gives the folder of a throw-away repository whose specs the demo agent can build. */
   makeDemoRepository: takes({}).gives<string>(),
-  loadPreparation: takes({ folder: path }).gives<Preparation>(),
-  savePreparation: takes({ folder: path, setup: z.string().max(10_000), copy: z.array(path).max(1000) }).gives(),
 
   latestPlan: takes(place).gives<PlanView>(),
   /** Answers when the agents have. Meanwhile `planned` tells how far they are. */
@@ -46,7 +46,16 @@ export const workstreamOperations = {
   retryWork: takes(some).gives(),
   approveWork: takes(work).gives(),
   rejectWork: takes({ ...work, comment: z.string().max(MAX_LINE_BYTES).optional() }).gives(),
-  mergeWork: takes(work).gives(),
+  /** Looks at worktrees again, for what was done outside Signalbox. Without a batch, at all that are at rest. */
+  refreshWork: takes({ batch: id.optional() }).gives(),
+  /** Merges the base into a single session's branch. Conflicts go to its agent. */
+  updateWork: takes(work).gives(),
+  previewMerge: takes(work).gives<Landing>(),
+  /** With `squash`, the base gets one commit with that message. */
+  mergeWork: takes({ ...work, squash: z.string().trim().min(1).max(MAX_COMMIT_MESSAGE_CHARS).optional() }).gives(),
+  previewDiscard: takes(work).gives<Losses>(),
+  /** Refused unless `digest` is that of a preview which still holds. */
+  discardWork: takes({ ...work, digest: label }).gives<CleanupReport>(),
   cleanUpBatch: takes({ batch: id }).gives<CleanupReport>(),
 }
 

@@ -1,15 +1,13 @@
-import { z } from 'zod'
 import type { SessionView } from '../session/session.ts'
 import type { Overlap } from '../worktrees/overlap.ts'
-import { newSession, takes } from './operation.ts'
-
-/** Git decides which names are valid. */
-const branchName = z.string().min(1).max(1000)
+import { branchName, newSession, takes } from './operation.ts'
 
 export const worktreeOperations = {
   createWorktreeSession: takes({
     ...newSession,
     branch: branchName.optional(),
+    /** A branch that is there already, in place of a new one. */
+    existing: branchName.optional(),
     base: branchName.optional(),
   }).gives<SessionView>(),
   listOverlaps: takes({}).gives<Overlap[]>(),

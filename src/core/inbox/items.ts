@@ -1,5 +1,10 @@
+import { summarise } from '../policy/summary.ts'
 import type { Failure } from '../session/failure.ts'
-import type { Approval, SessionView } from '../session/session.ts'
+import type { Approval, SessionChange, SessionView } from '../session/session.ts'
+import { count, oneLine } from '../text.ts'
+
+/** Enough of an error to say what it is about. */
+const FAILURE_CHARS = 400
 
 /** For each session whose failure was dismissed, its `updatedAt` then. The next failure has another. */
 export type Dismissed = Record<string, number>
@@ -7,12 +12,19 @@ export type Dismissed = Record<string, number>
 export type InboxItem = { key: string; session: SessionView } & (
   | { kind: 'approval'; approval: Approval }
   | { kind: 'failure'; failure: Failure }
+  | { kind: 'review'; change: SessionChange }
 )
 
-/** All that waits for the user. Requests come first, since an agent stands still for each; then the oldest turn. */
+/** Its work has ended, and has changes that nobody has reviewed. */
+export function awaitsReview({ status, archived, change, reviewed }: SessionView): boolean {
+  const isAtRest = status === 'idle' || status === 'background'
+  return isAtRest && !archived && change !== undefined && change.digest !== reviewed
+}
+
+/** All that waits for the user. Requests come first, since an agent stands still for each; then failures and reviews. */
 export function inboxItems(sessions: Iterable<SessionView>, dismissed: Dismissed): InboxItem[] {
   const concerned = [...sessions]
-    .filter(({ status }) => status === 'waiting' || status === 'failed')
+    .filter((session) => session.status === 'waiting' || session.status === 'failed' || awaitsReview(session))
     .sort((a, b) => a.updatedAt - b.updatedAt)
   const requests = concerned.flatMap((session) =>
     session.approvals.map((approval): InboxItem => ({ kind: 'approval', key: approval.id, session, approval })),
@@ -22,5 +34,16 @@ export function inboxItems(sessions: Iterable<SessionView>, dismissed: Dismissed
     if (status !== 'failed' || !failure || archived || dismissed[id] === updatedAt) return []
     return [{ kind: 'failure', key: `${id}:${updatedAt}`, session, failure }]
   })
-  return [...requests, ...failures]
+  const reviews = concerned.flatMap((session): InboxItem[] => {
+    const { id, change } = session
+    return change && awaitsReview(session) ? [{ kind: 'review', key: `${id}:${change.digest}`, session, change }] : []
+  })
+  return [...requests, ...failures, ...reviews]
+}
+
+/** An item on one line. */
+export function summariseItem(item: InboxItem): string {
+  if (item.kind === 'approval') return summarise(item.approval)
+  if (item.kind === 'failure') return oneLine(item.failure.message, FAILURE_CHARS)
+  return `${count(item.change.files, 'file')} to review`
 }

@@ -14,6 +14,8 @@ export interface BackgroundTask {
 export interface LiveFacts {
   /** It takes a message in the middle of a turn. */
   steerable?: boolean
+  /** The model that it uses when none is chosen. */
+  defaultModel?: string
   tasks?: BackgroundTask[]
   /** The names of the MCP servers that did not start. */
   failedServers?: string[]

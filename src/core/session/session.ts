@@ -1,3 +1,4 @@
+import type { DiffSize } from '../changes/size.ts'
 import type { Mode, PermissionRequest } from '../policy/request.ts'
 import type { Offer } from '../policy/rules.ts'
 import type { Project } from '../project.ts'
@@ -9,8 +10,6 @@ import type { LiveFacts } from './live.ts'
 export const TERMINAL = 'terminal'
 /** And for one that only runs a workstream's set-up or `verify` command. */
 export const COMMAND = 'command'
-/** The most that a title holds: more than the sidebar or the window's title bar shows. */
-export const TITLE_CHARS = 100
 
 export interface ModelChoice {
   id: string
@@ -45,6 +44,12 @@ export function addUsage(total: SessionUsage, spent: Usage): SessionUsage {
   }
 }
 
+/** What a session has changed since its first prompt. */
+export interface SessionChange extends DiffSize {
+  /** Differs whenever the changed files do. */
+  digest: string
+}
+
 /** What is stored about a session. Nothing here says whether it runs: only a live process can. */
 export interface SessionRecord {
   id: string
@@ -63,6 +68,13 @@ export interface SessionRecord {
   createdAt: number
   updatedAt: number
   archived: boolean
+  pinned?: boolean
+  /** Its work ended, and no window has shown it since. */
+  unread?: boolean
+  /** As of the end of its last turn. Missing if it has changed nothing. */
+  change?: SessionChange
+  /** The digest of the change that the user last reviewed. */
+  reviewed?: string
   usage: SessionUsage
   /** How the last turn failed. */
   failure: Failure | null

@@ -1,11 +1,12 @@
+import type { DiffSize } from '../changes/size.ts'
 import type { Spec } from './spec.ts'
-import type { DiffSize, RunOptions } from './view.ts'
+import type { RunOptions } from './view.ts'
 
 /** How often a failed `verify` or git hook goes back to the agent. One that fails three times needs a person. */
 export const MAX_REPAIRS = 2
 
 /** What a workstream does next. Each phase can be run again from its start, which is all that recovery takes. */
-export type Phase = 'queued' | 'preparing' | 'working' | 'open' | 'review' | 'merging' | 'merged'
+export type Phase = 'queued' | 'preparing' | 'working' | 'open' | 'updating' | 'review' | 'merging' | 'merged'
 
 /** Why a workstream stays in its phase until the user acts. */
 export interface Halt {
@@ -21,6 +22,8 @@ export interface Workstream {
   phase: Phase
   halt?: Halt
   branch: string
+  /** The branch that Signalbox made for a single session. A spec's is known by its name. */
+  madeBranch?: string
   worktree: string
   /** Nobody works in a worktree until it is `made`. It is `ready` after its set-up. */
   checkout: 'none' | 'made' | 'ready'
@@ -40,6 +43,8 @@ export interface Workstream {
   feedback?: string
   /** The turn that is under way is the user's own, so there is nothing to send. */
   told?: boolean
+  /** Its merge makes one commit, with this message. */
+  squashMessage?: string
   repairs: number
   /** It has been merged once, whatever it has been told since. */
   landed?: boolean
@@ -69,7 +74,8 @@ export interface Batch {
 }
 
 export type WorkstreamEvent =
-  | { type: 'started' | 'prepared' | 'worked' | 'merge-requested' | 'merged' | 'retried' }
+  | { type: 'started' | 'prepared' | 'worked' | 'update-requested' | 'merged' | 'retried' }
+  | { type: 'merge-requested'; squashMessage?: string }
   /** The user sent its session a message. */
   | { type: 'told' }
   | { type: 'rejected'; feedback: string }
@@ -106,7 +112,9 @@ function changesFor(workstream: Workstream, event: WorkstreamEvent, batch: Batch
     case 'rejected':
       return { phase: 'working', feedback: event.feedback }
     case 'merge-requested':
-      return { phase: 'merging', feedback: undefined, repairs: 0 }
+      return { phase: 'merging', feedback: undefined, repairs: 0, squashMessage: event.squashMessage }
+    case 'update-requested':
+      return { phase: 'updating', feedback: undefined, repairs: 0 }
     case 'check-failed':
       return repairs < MAX_REPAIRS
         ? { phase: 'working', feedback: event.feedback, repairs: repairs + 1 }

@@ -2,12 +2,13 @@ import type { SessionView } from '../session/session.ts'
 import { count } from '../text.ts'
 import { type Batch, type Halt, isDue, isSingle, type Phase, type Workstream } from './batch.ts'
 import { findHeld, missingFor } from './schedule.ts'
-import type { BatchView, WorkstreamAction, WorkstreamState, WorkstreamView } from './view.ts'
+import type { BatchView, Standing, WorkstreamAction, WorkstreamState, WorkstreamView } from './view.ts'
 
 /** What is known only while Signalbox runs. */
 export interface Live {
   /** What a workstream is doing, if it is in the middle of a step. */
   stepOf(id: string): string | undefined
+  standingOf(id: string): Standing | undefined
   sessionOf(id: string): (Pick<SessionView, 'title' | 'usage'> & Partial<SessionView>) | undefined
 }
 
@@ -25,7 +26,7 @@ const HALTED: Record<Halt['kind'], string> = {
   interrupted: 'Signalbox ended before it did',
 }
 
-function standing(workstream: Workstream, batch: Batch, heldBy?: string, step?: string): [WorkstreamState, string] {
+function stateOf(workstream: Workstream, batch: Batch, heldBy?: string, step?: string): [WorkstreamState, string] {
   const { phase, halt, unticked = [] } = workstream
   if (halt) return [halt.kind === 'unchanged' ? 'failed' : halt.kind, HALTED[halt.kind]]
   if (phase === 'merged' && unticked.length > 0)
@@ -45,11 +46,12 @@ function actionsFor(workstream: Workstream, state: WorkstreamState, batch: Batch
     case 'queued':
     case 'preparing':
     case 'working':
+    case 'updating':
     case 'merging':
       return ['stop']
     case 'open':
     case 'waiting':
-      return ['merge']
+      return isSingle(batch) ? ['merge', 'update'] : ['merge']
     case 'review':
       return ['approve', 'reject']
     case 'held':
@@ -64,11 +66,12 @@ function actionsFor(workstream: Workstream, state: WorkstreamState, batch: Batch
 
 function presentOne(workstream: Workstream, batch: Batch, live: Live, heldBy?: string): WorkstreamView {
   const { spec, agent, halt, branch, worktree, checkout, diff, startedAt, endedAt } = workstream
-  const [state, step] = standing(workstream, batch, heldBy, live.stepOf(spec.id))
+  const [state, step] = stateOf(workstream, batch, heldBy, live.stepOf(spec.id))
   const known = [workstream.session, ...workstream.sideSessions].filter((id) => live.sessionOf(id))
   const own = live.sessionOf(workstream.session)
   const asking = known.find((id) => live.sessionOf(id)?.approvals?.length)
   const tool = state === 'working' && own?.activity
+  const canDiscard = checkout !== 'none' && !isDue(workstream)
   const doing = tool ? `Using ${tool}` : step
   return {
     id: spec.id,
@@ -80,11 +83,11 @@ function presentOne(workstream: Workstream, batch: Batch, live: Live, heldBy?: s
     state,
     step: asking ? 'Has a question for you' : doing,
     problem: halt?.problem,
-    can: actionsFor(workstream, state, batch),
+    can: [...actionsFor(workstream, state, batch), ...(canDiscard ? ['discard' as const] : [])],
     session: own && workstream.session,
     sideSession: known.findLast((id) => id !== workstream.session),
     asking,
-    ...(checkout !== 'none' && { branch, worktree }),
+    ...(checkout !== 'none' && { branch, worktree, standing: live.standingOf(spec.id) }),
     diff,
     unticked: workstream.unticked,
     costUsd: known.reduce((sum, id) => sum + (live.sessionOf(id)?.usage.costUsd ?? 0), 0),

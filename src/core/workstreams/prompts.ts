@@ -34,6 +34,13 @@ export function hookPrompt(output: string): string {
   return `${lead} If they refuse only the message, commit the work yourself with one that they accept.\n\n${output}`
 }
 
+export function updatePrompt(files: string[], base: string): string {
+  const lead = `I am merging ${base} into this branch, and these files conflict:`
+  const how =
+    'Settle each conflict so that the work of both sides is kept. Do not abort the merge: it is committed for you.'
+  return `${lead}\n${files.map((file) => `- ${file}`).join('\n')}\n\n${how}`
+}
+
 export const reviewPrompt = (comment: string): string => `The user reviewed your changes, and said:\n\n${comment}`
 
 export function conflictPrompt(files: string[], base: string, incoming: Spec, merged: Spec[]): string {

@@ -7,7 +7,7 @@ export function missingFor({ spec }: Workstream, batch: Batch): string[] {
 
 /** Finished work and the user's own messages are not held back by `atOnce`. What has begun comes before what has not. */
 function priorityOf({ phase, told }: Workstream): 'urgent' | 'begun' | 'fresh' {
-  if (told || phase === 'merging') return 'urgent'
+  if (told || phase === 'merging' || phase === 'updating') return 'urgent'
   return phase === 'queued' ? 'fresh' : 'begun'
 }
 

@@ -1,4 +1,6 @@
+import type { DiffSize } from '../changes/size.ts'
 import type { Mode } from '../policy/request.ts'
+import type { Preparation } from '../project.ts'
 import type { SpecSet } from './spec.ts'
 
 /** Each agent is a process of a few hundred megabytes. */
@@ -15,14 +17,6 @@ export interface RunOptions {
   review: boolean
 }
 
-/** What makes a new worktree of one repository ready for work. */
-export interface Preparation {
-  /** A shell command, or empty. */
-  setup: string
-  /** Ignored files and folders to copy from the checkout: paths or globs from its top. */
-  copy: string[]
-}
-
 export type WorkstreamState =
   /** It waits for its dependencies, or for one of the `atOnce` slots. */
   | 'queued'
@@ -32,6 +26,8 @@ export type WorkstreamState =
   | 'working'
   /** A single session that is at rest, and merges when the user says so. */
   | 'open'
+  /** Its base is being merged into it. */
+  | 'updating'
   | 'review'
   | 'merging'
   /** Its work is safe, but a conflict or the user's uncommitted work is in the way, or git cannot merge all of it. */
@@ -43,12 +39,46 @@ export type WorkstreamState =
   | 'interrupted'
 
 /** Each is a method of the workstreams service. */
-export type WorkstreamAction = 'stop' | 'retry' | 'approve' | 'reject' | 'merge'
+export type WorkstreamAction = 'stop' | 'retry' | 'approve' | 'reject' | 'merge' | 'update' | 'discard'
 
-export interface DiffSize {
-  files: number
-  added: number
-  removed: number
+/** How a worktree stands to its base. */
+export interface Standing {
+  /** In commits. */
+  ahead: number
+  behind: number
+  /** In files. */
+  uncommitted: number
+}
+
+/** The start of a list that may be long. */
+export interface Sample {
+  first: string[]
+  total: number
+}
+
+/** What a merge would bring to the base. */
+export interface Landing {
+  /** By their subjects, oldest first. */
+  commits: Sample
+  /** The files that the merge commits first. */
+  uncommitted: Sample
+  /** The files whose committed changes conflict with the base. */
+  conflicts: Sample
+  diff: DiffSize
+}
+
+/** What discarding a worktree would destroy. */
+export interface Losses {
+  /** By their subjects, those that exist nowhere else. */
+  commits: Sample
+  /** The files with uncommitted changes. */
+  files: Sample
+  /** A sentence for each other thing. */
+  others: string[]
+  /** Signalbox did not make the branch, so it stays. */
+  keepsBranch: boolean
+  /** Names the state of the worktree that this describes. */
+  digest: string
 }
 
 export interface WorkstreamView {
@@ -75,6 +105,8 @@ export interface WorkstreamView {
   branch?: string
   worktree?: string
   diff?: DiffSize
+  /** As of the last look at its worktree. */
+  standing?: Standing
   /** The files that the user left out of a commit, which no merge takes. */
   unticked?: string[]
   costUsd: number

@@ -1,5 +1,6 @@
 import { hasFinished } from '#core/inbox/finished.ts'
 import { summarise } from '#core/policy/summary.ts'
+import { describePlace } from '#core/session/place.ts'
 import type { SessionView } from '#core/session/session.ts'
 import { oneLine } from '#core/text.ts'
 import type { SessionMirror } from '../client/sessions.ts'
@@ -66,7 +67,7 @@ export function watchAttention(sessions: SessionMirror, kindOf: KindOf, notifier
     if (message === undefined && !overtaken) return
     withdraw(id)
     if (message !== undefined && !now.archived && !isInSight(id)) {
-      const title = plain(now.title || 'New session', TITLE_CHARS)
+      const title = `${plain(now.title || 'New session', TITLE_CHARS)} · ${plain(describePlace(now), TITLE_CHARS)}`
       notices.set(id, notifier.notify({ session: id, title, body: plain(message, BODY_CHARS) }))
     }
     count()

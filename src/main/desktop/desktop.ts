@@ -1,4 +1,6 @@
+import { isDeepStrictEqual } from 'node:util'
 import { app, type BrowserWindow, nativeTheme } from 'electron'
+import type { OwnKeys } from '#core/commands.ts'
 import { type Activity, type AppState, type Boot, type ShowRequest, TOPICS } from '#core/contract/contract.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { type OpenRequest, sessionToShow } from '../client/open-request.ts'
@@ -33,18 +35,16 @@ interface DesktopOptions {
   request: OpenRequest
   /** How many sessions need the user has changed. */
   onCount(count: number): void
+  /** Is given the user's own keys, whenever they change. */
+  onKeys(keys: OwnKeys | undefined): void
 }
 
 function hasWindowCode({ safeMode, addons }: AppState): boolean {
   return !safeMode && addons.some(({ trusted, enabled }) => trusted && enabled)
 }
 
-function applyTheme({ settings }: AppState): void {
-  nativeTheme.themeSource = settings.theme
-}
-
 /** Reaches the host at once, while the first page loads. If that fails, each `boot` tries again. */
-export function createDesktop({ paths, bundle, windows, onCount, ...launch }: DesktopOptions): Desktop {
+export function createDesktop({ paths, bundle, windows, onCount, onKeys, ...launch }: DesktopOptions): Desktop {
   const pages = trackPages(windows)
   let request = launch.request
   let linking: Promise<Result<HostLink | undefined>> | undefined
@@ -58,6 +58,14 @@ export function createDesktop({ paths, bundle, windows, onCount, ...launch }: De
     enterSafeMode: async () => link?.client.call('setSafeMode', { on: true }),
     haveWindowCode: () => link !== undefined && hasWindowCode(link.appState()),
   })
+
+  let ownKeys: OwnKeys | undefined
+  function applySettings({ settings }: AppState): void {
+    nativeTheme.themeSource = settings.theme
+    if (isDeepStrictEqual(settings.keys, ownKeys)) return
+    ownKeys = settings.keys
+    onKeys(ownKeys)
+  }
 
   function show({ session, safeMode }: ShowRequest): void {
     const showing = windows.all().findLast((window) => session !== undefined && pages.sessionIn(window) === session)
@@ -91,8 +99,8 @@ export function createDesktop({ paths, bundle, windows, onCount, ...launch }: De
     }
     link = reached.value.link
     const { client } = link
-    applyTheme(link.appState())
-    client.on('app', applyTheme)
+    applySettings(link.appState())
+    client.on('app', applySettings)
     client.on('windowWanted', show)
     void client.closed.then(startOver)
     notifications = connectNotifications(link, windows, pages, { onCount, onClick: (session) => show({ session }) })

@@ -12,7 +12,7 @@ import { registerSchemes, serveApp } from './app-protocol.ts'
 import { serveBridge } from './bridge.ts'
 import { createDesktop } from './desktop.ts'
 import { logCrashes } from './log-crashes.ts'
-import { installMenu } from './menu.ts'
+import { installMenu, type MenuActions } from './menu.ts'
 import { createQuit, stayWhileNeeded } from './quitting.ts'
 import { restrictPages } from './restrictions.ts'
 import { serveSandbox } from './sandbox-protocol.ts'
@@ -86,8 +86,15 @@ async function main(): Promise<void> {
       needing = count
       tray.setCount(count)
     },
+    // In a later task than the first menu, which is made when the app is ready.
+    onKeys: (keys) => void app.whenReady().then(() => setImmediate(installMenu, menuActions, keys)),
   })
   const quit = createQuit(windows, desktop.activity)
+  const menuActions: MenuActions = {
+    run: (command) => sendTo(windows.show(), 'command', command),
+    quit,
+    showLog: () => shell.showItemInFolder(paths.log),
+  }
   const tray = createTray(icon, { open: () => windows.show(), quit })
   stayWhileNeeded(windows, tray, { activity: desktop.activity, hasUnseen: () => needing > 0 })
   serveBridge(windows, desktop.route)
@@ -99,11 +106,7 @@ async function main(): Promise<void> {
   await app.whenReady()
   serveApp(join(here, '../renderer'), desktop.addonFile)
   serveSandbox()
-  installMenu({
-    run: (command) => sendTo(windows.show(), 'command', command),
-    quit,
-    showLog: () => shell.showItemInFolder(paths.log),
-  })
+  installMenu(menuActions)
   windows.show()
   app.on('activate', () => windows.show())
 }

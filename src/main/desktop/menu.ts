@@ -1,29 +1,31 @@
 import { type MenuItemConstructorOptions as Item, Menu } from 'electron'
-import { COMMANDS, type Command, type CommandId } from '#core/commands.ts'
+import { type Command, type CommandId, commandsWith, type OwnKeys } from '#core/commands.ts'
 
 const SEPARATOR: Item = { type: 'separator' }
 
 const roles = (...names: Item['role'][]): Item[] => names.map((role) => (role ? { role } : SEPARATOR))
 
-interface MenuActions {
+export interface MenuActions {
   run(command: CommandId): void
   quit(): void
   showLog(): void
 }
 
-export function installMenu({ run, quit, showLog }: MenuActions): void {
+export function installMenu({ run, quit, showLog }: MenuActions, ownKeys?: OwnKeys): void {
   const mac = process.platform === 'darwin'
   const commandsIn = (name: Command['menu']) =>
-    COMMANDS.filter(({ menu }) => menu === name).map(
-      ({ id, title, keys }): Item => ({
-        id,
-        label: title,
-        accelerator: keys?.replace('Mod', 'CmdOrCtrl'),
-        // The page takes the keys itself, since only it knows whether a terminal has the focus.
-        registerAccelerator: false,
-        click: () => run(id),
-      }),
-    )
+    commandsWith(ownKeys, mac)
+      .filter(({ menu }) => menu === name)
+      .map(
+        ({ id, title, keys }): Item => ({
+          id,
+          label: title,
+          accelerator: keys?.replace('Mod', 'CmdOrCtrl'),
+          // The page takes the keys itself, since only it knows whether a terminal has the focus.
+          registerAccelerator: false,
+          click: () => run(id),
+        }),
+      )
   // Not the role, which would quit without asking.
   const quitItem: Item = { id: 'quit', label: 'Quit Signalbox', accelerator: 'CmdOrCtrl+Q', click: quit }
   const appMenu: Item = {

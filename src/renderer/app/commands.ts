@@ -2,18 +2,34 @@ import { getDefaultStore } from 'jotai'
 import { createElement } from 'react'
 import type { Actions, CommandId } from '#core/commands.ts'
 import { isAway } from '#core/session/handoff.ts'
+import type { SessionView } from '#core/session/session.ts'
 import type { Settings } from '#core/settings.ts'
 import { handOver, shownTabAtom, takeBack } from '../features/handoff/actions.ts'
 import { exportSession } from '../features/history/export.tsx'
+import { nextItem, openItem } from '../features/inbox/open-item.ts'
 import { ShortcutList } from '../features/palette/shortcut-list.tsx'
 import { openFind } from '../features/search/find.ts'
+import { sessionActions } from '../features/sessions/session-actions.tsx'
 import { toggleTerminal } from '../features/terminal/toggle.ts'
+import { finishActions } from '../features/worktrees/finish-actions.tsx'
 import { offeredActions } from '../state/actions.ts'
-import { appAtom, overlayAtom, type Screen, screenAtom, shownSessionAtom, sidebarOpenAtom } from '../state/app.ts'
+import {
+  appAtom,
+  leaveSessionAtom,
+  overlayAtom,
+  previousSessionAtom,
+  type Screen,
+  screenAtom,
+  showBesideAtom,
+  shownSessionAtom,
+  sidebarOpenAtom,
+  visibleSessionsAtom,
+} from '../state/app.ts'
 import { bridge } from '../state/bridge.ts'
 import type { Tab } from '../state/session-tabs.ts'
-import { agentOf, sessionsAtom } from '../state/sessions.ts'
+import { agentOf, companionAtom, sessionsAtom } from '../state/sessions.ts'
 import { openSidePanel } from '../state/side-panel.ts'
+import { workOfAtom } from '../state/workstreams.ts'
 import { attempt, showError } from '../ui/toast.tsx'
 
 /** By then the launch is over, and the first session is drawn. */
@@ -22,6 +38,7 @@ const PRELOAD_AFTER_MS = 3000
 const store = getDefaultStore()
 
 const show = (screen: Screen) => () => store.set(screenAtom, screen)
+const showSession = (id: string) => store.set(screenAtom, { name: 'session', id })
 const closeOverlay = () => store.set(overlayAtom, null)
 const setTheme = (theme: Settings['theme']) => () => void attempt(bridge.setTheme({ theme }))
 
@@ -39,6 +56,30 @@ async function openPalette(): Promise<void> {
   store.set(overlayAtom, createElement(loaded.Palette, { actions: currentActions, onClose: closeOverlay }))
 }
 
+/** Moving between sessions and panes. */
+function movingActions(): Actions {
+  const shown = store.get(shownSessionAtom)
+  const previous = store.get(previousSessionAtom)
+  const other = store.get(visibleSessionsAtom).find((id) => id !== shown)
+  const companion = shown === null ? undefined : store.get(companionAtom)
+  const waiting = nextItem()
+  const actions: Actions = { nextWaiting: waiting && (() => openItem(waiting)) }
+  if (previous !== undefined) actions.lastSession = () => showSession(previous)
+  if (companion !== undefined) actions.split = () => store.set(showBesideAtom, companion)
+  if (other !== undefined) {
+    actions.split = () => store.set(leaveSessionAtom, other)
+    actions.otherPane = () => showSession(other)
+  }
+  return actions
+}
+
+function worktreeActions(session: SessionView): Actions {
+  const placed = store.get(workOfAtom)(session)
+  if (!placed) return {}
+  const { update, merge, cleanUp, discard } = finishActions(placed)
+  return { update, discard, finish: merge ?? cleanUp }
+}
+
 export function currentActions(): Actions {
   const session = store.get(sessionsAtom).get(store.get(shownSessionAtom) ?? '')
   const inTurn = session?.status === 'working' || session?.status === 'waiting'
@@ -47,7 +88,12 @@ export function currentActions(): Actions {
   const showTab = (tab: Tab) => (session && !onlyTerminal ? () => store.set(shownTabAtom, session, tab) : undefined)
 
   return {
-    newSession: show({ name: 'start' }),
+    ...movingActions(),
+    ...(session && sessionActions(session)),
+    ...(session && worktreeActions(session)),
+    newSession: show({ name: 'start', project: agent?.demo ? undefined : session?.project.folder }),
+    project: session && show({ name: 'project', folder: session.project.folder }),
+    board: show({ name: 'board' }),
     newWindow: () => void attempt(bridge.newWindow({ session: session?.id ?? null })),
     settings: show({ name: 'settings', page: 'general' }),
     agentSettings: show({ name: 'settings', page: 'agents' }),

@@ -2,30 +2,35 @@ import './frame.css'
 import { useAtom, useAtomValue } from 'jotai'
 import { PanelLeft } from 'lucide-react'
 import { Group, Panel, Separator } from 'react-resizable-panels'
-import { keysOf } from '#core/commands.ts'
 import { AddonsScreen } from '../features/addons/addons-screen.tsx'
 import { AddonNotices } from '../features/addons/notices.tsx'
+import { BoardScreen } from '../features/board/board-screen.tsx'
 import { InboxScreen } from '../features/inbox/inbox-screen.tsx'
+import { ProjectScreen } from '../features/projects/project-screen.tsx'
 import { SearchScreen } from '../features/search/search-screen.tsx'
-import { SessionScreen } from '../features/sessions/session-screen.tsx'
 import { Sidebar } from '../features/sessions/sidebar.tsx'
 import { SettingsScreen } from '../features/settings/settings-screen.tsx'
 import { SidePanel } from '../features/side-panel/side-panel.tsx'
 import { StartScreen } from '../features/start/start-screen.tsx'
 import { WorkstreamsScreen } from '../features/workstreams/workstreams-screen.tsx'
 import { appAtom, overlayAtom, screenAtom, shownSessionAtom, sidebarOpenAtom } from '../state/app.ts'
+import { useKeys } from '../state/keys.ts'
 import { Button } from '../ui/button.tsx'
-import { keyLabel } from '../ui/keys.ts'
 import { Announcer } from './announcer.tsx'
 import { runCommand } from './commands.ts'
 import { MAIN_PANEL, SIDEBAR_WIDTH, usePanelWidths } from './panel-widths.ts'
+import { Panes } from './panes.tsx'
 import { useShortcuts } from './shortcuts.ts'
 
 function CurrentScreen() {
   const screen = useAtomValue(screenAtom)
   switch (screen.name) {
     case 'start':
-      return <StartScreen />
+      return <StartScreen key={screen.project} project={screen.project} />
+    case 'board':
+      return <BoardScreen />
+    case 'project':
+      return <ProjectScreen key={screen.folder} folder={screen.folder} />
     case 'addons':
       return <AddonsScreen />
     case 'inbox':
@@ -37,7 +42,7 @@ function CurrentScreen() {
     case 'settings':
       return <SettingsScreen page={screen.page} />
     case 'session':
-      return <SessionScreen key={screen.id} id={screen.id} />
+      return <Panes />
   }
 }
 
@@ -55,6 +60,7 @@ export function Frame() {
   const session = useAtomValue(shownSessionAtom)
   const overlay = useAtomValue(overlayAtom)
   const widths = usePanelWidths()
+  const sidebarKeys = useKeys('sidebar')
   useShortcuts()
   return (
     <Group className="app-frame" {...widths}>
@@ -82,7 +88,7 @@ export function Frame() {
                 look="icon"
                 className="show-sidebar"
                 aria-label="Show the sidebar"
-                title={keyLabel(keysOf('sidebar'))}
+                title={sidebarKeys}
                 onClick={() => setSidebarOpen(true)}
               >
                 <PanelLeft />

@@ -1,12 +1,15 @@
 import { getDefaultStore } from 'jotai'
 import { useEffect } from 'react'
-import { COMMANDS } from '#core/commands.ts'
-import { isTerminalToggle } from '../features/terminal/keys.ts'
+import type { CommandId } from '#core/commands.ts'
 import { screenAtom } from '../state/app.ts'
 import { onMenuCommand } from '../state/events.ts'
+import { commandOf } from '../state/keys.ts'
 import { listedSessionsAtom } from '../state/sessions.ts'
-import { hasMod, isComposing, modChord } from '../ui/keys.ts'
+import { hasMod, isComposing } from '../ui/keys.ts'
 import { currentActions, runCommand } from './commands.ts'
+
+/** A key that is held must not go on to the next request, or from a merge to its clean-up. */
+const NEVER_REPEATED = new Set<CommandId>(['allow', 'deny', 'finish'])
 
 const store = getDefaultStore()
 
@@ -15,17 +18,12 @@ function showNth(index: number): void {
   if (session) store.set(screenAtom, { name: 'session', id: session.id })
 }
 
-/** The keys as `COMMANDS` spells them. */
-function chordOf(event: KeyboardEvent): string | undefined {
-  if (event.key === 'Escape') return 'Esc'
-  return isTerminalToggle(event) ? 'Ctrl+`' : modChord(event)
-}
-
 function actionFor(event: KeyboardEvent): (() => void) | undefined {
-  if (hasMod(event) && /^Digit[1-9]$/.test(event.code)) return () => showNth(Number(event.code.at(-1)) - 1)
-  const pressed = chordOf(event)
-  const command = pressed && COMMANDS.find(({ keys }) => keys === pressed)
-  return command ? currentActions()[command.id] : undefined
+  // Windows reports AltGr, which types a character, as Ctrl with Alt.
+  const command = event.getModifierState('AltGraph') ? undefined : commandOf(event)
+  if (command) return event.repeat && NEVER_REPEATED.has(command) ? undefined : currentActions()[command]
+  const isNth = hasMod(event) && /^Digit[1-9]$/.test(event.code)
+  return isNth ? () => showNth(Number(event.code.at(-1)) - 1) : undefined
 }
 
 /** A key that an inner element has handled, such as a terminal, is not a shortcut. */

@@ -1,6 +1,13 @@
-import { getDefaultStore } from 'jotai'
+import { atom, getDefaultStore } from 'jotai'
 import { showError } from '../ui/toast.tsx'
-import { bootedAppAtom, screenAtom, shownSessionAtom, startupAtom } from './app.ts'
+import {
+  bootedAppAtom,
+  leaveSessionAtom,
+  screenAtom,
+  shownSessionAtom,
+  startupAtom,
+  visibleSessionsAtom,
+} from './app.ts'
 import { bridge } from './bridge.ts'
 import { putSessionAtom, removeSessionAtom, sessionsAtom } from './sessions.ts'
 import { followTranscripts } from './transcript-updates.ts'
@@ -10,6 +17,12 @@ import { followWorkstreams } from './workstreams.ts'
 const WAIT_MS = 500
 
 const store = getDefaultStore()
+
+/** The current session comes first, since the desktop takes that for the one in sight. */
+const watchedAtom = atom((get) => {
+  const shown = get(shownSessionAtom)
+  return shown === null ? [] : [...new Set([shown, ...get(visibleSessionsAtom)])]
+})
 
 function show(session: string | null): void {
   store.set(screenAtom, session === null ? { name: 'start' } : { name: 'session', id: session })
@@ -35,16 +48,13 @@ export function connect(): void {
   bridge.on('app', (app) => store.set(bootedAppAtom, app))
   bridge.on('session', (session) => store.set(putSessionAtom, session))
   bridge.on('sessionRemoved', (id) => {
-    if (store.get(shownSessionAtom) === id) show(null)
+    store.set(leaveSessionAtom, id)
     store.set(removeSessionAtom, id)
   })
   bridge.on('show', show)
   followTranscripts()
   followWorkstreams()
   // Here and not in an effect: main must be watching before the session's first page is read.
-  store.sub(shownSessionAtom, () => {
-    const shown = store.get(shownSessionAtom)
-    void bridge.watch({ sessions: shown === null ? [] : [shown] })
-  })
+  store.sub(watchedAtom, () => void bridge.watch({ sessions: store.get(watchedAtom) }))
   void boot()
 }

@@ -1,49 +1,41 @@
-import { atom, useAtomValue } from 'jotai'
-import { atomWithStorage } from 'jotai/utils'
+import { atom, getDefaultStore, useAtomValue } from 'jotai'
 import { useMemo } from 'react'
 import type { AgentInfo } from '#core/agent.ts'
-import { hasFinished } from '#core/inbox/finished.ts'
+import type { Project } from '#core/project.ts'
+import type { Result } from '#core/result.ts'
 import { COMMAND, type SessionView, TERMINAL } from '#core/session/session.ts'
-import { appAtom, bootedAppAtom, shownSessionAtom } from './app.ts'
+import { attempt } from '../ui/toast.tsx'
+import { appAtom, previousSessionAtom, screenAtom, shownSessionAtom } from './app.ts'
 import { openRunsAtom, workOfSessionAtom } from './workstreams.ts'
 
 export const sessionsAtom = atom<ReadonlyMap<string, SessionView>>(new Map())
 
-/** The sessions that finished while another screen was shown, and have not been opened since. */
-export const unseenAtom = atomWithStorage<string[]>('unseen-sessions', [], undefined, { getOnInit: true })
-
-export const seeSessionAtom = atom(null, (get, set, id: string) => {
-  if (get(unseenAtom).includes(id))
-    set(
-      unseenAtom,
-      get(unseenAtom).filter((other) => other !== id),
-    )
-})
-
 export const putSessionAtom = atom(null, (get, set, session: SessionView) => {
-  const { id, status } = session
-  const was = get(sessionsAtom).get(id)
-  set(sessionsAtom, new Map(get(sessionsAtom)).set(id, session))
-  if (!was || was.status === status || id === get(shownSessionAtom)) return
-  if (status === 'working') set(seeSessionAtom, id)
-  else if (hasFinished(agentOf(get(bootedAppAtom)?.agents ?? [], session.agent), was.status, status))
-    set(unseenAtom, [...get(unseenAtom), id])
+  set(sessionsAtom, new Map(get(sessionsAtom)).set(session.id, session))
 })
+
+/** Shows a session once the host has made it, or else says why it has not. */
+export async function showNewSession(creating: Promise<Result<SessionView>>): Promise<void> {
+  const created = await attempt(creating)
+  if (!created.ok) return
+  const store = getDefaultStore()
+  store.set(putSessionAtom, created.value)
+  store.set(screenAtom, { name: 'session', id: created.value.id })
+}
 
 export const removeSessionAtom = atom(null, (get, set, id: string) => {
   const rest = new Map(get(sessionsAtom))
   rest.delete(id)
   set(sessionsAtom, rest)
-  set(seeSessionAtom, id)
 })
 
 /** Sorted by creation, not by activity: a row must not jump from under the pointer. */
-const newestFirstAtom = atom((get) => [...get(sessionsAtom).values()].sort((a, b) => b.createdAt - a.createdAt))
+export const newestFirstAtom = atom((get) => [...get(sessionsAtom).values()].sort((a, b) => b.createdAt - a.createdAt))
 
-/** The folder that the user knows a session by: for one in a worktree, the repository. */
-export const folderOfAtom = atom((get) => {
-  const placed = get(workOfSessionAtom)
-  return ({ id, folder }: SessionView) => placed.get(id)?.batch.repository ?? folder
+/** The agent of the newest session, for a project that has had none. */
+export const lastAgentAtom = atom((get) => {
+  const { agents } = get(appAtom)
+  return get(newestFirstAtom).find(({ agent }) => agents.some(({ id, demo }) => id === agent && !demo))?.agent
 })
 
 /** The sessions of a batch that is still open are listed with that batch. */
@@ -55,18 +47,44 @@ const unarchivedAtom = atom((get) => {
   return Object.groupBy(unarchived, (session) => (isInRun(session) ? 'inRuns' : 'others'))
 })
 
-export const foldersAtom = atom((get) => Map.groupBy(get(unarchivedAtom).others ?? [], get(folderOfAtom)))
+export const pinnedSessionsAtom = atom((get) => (get(unarchivedAtom).others ?? []).filter(({ pinned }) => pinned))
 
-export const listedSessionsAtom = atom((get) =>
-  [...get(foldersAtom).values(), get(unarchivedAtom).inRuns?.toReversed() ?? []].flat(),
+/** The sidebar's projects with their sessions. Those that have none come last. */
+export const projectGroupsAtom = atom((get) => {
+  const groups = new Map<string, { project: Project; sessions: SessionView[] }>()
+  for (const session of get(unarchivedAtom).others ?? []) {
+    const { project } = session
+    const group = groups.get(project.folder) ?? { project, sessions: [] }
+    groups.set(project.folder, group)
+    if (!session.pinned) group.sessions.push(session)
+  }
+  for (const project of get(appAtom).projects.toReversed()) {
+    if (project.listed && !groups.has(project.folder)) groups.set(project.folder, { project, sessions: [] })
+  }
+  return [...groups.values()]
+})
+
+/** In the order of the sidebar. */
+export const listedSessionsAtom = atom((get) => [
+  ...get(pinnedSessionsAtom),
+  ...get(projectGroupsAtom).flatMap(({ sessions }) => sessions),
+  ...(get(unarchivedAtom).inRuns?.toReversed() ?? []),
+])
+/** The session that a split opens: the one that was shown before, or else the first other. */
+export const companionAtom = atom(
+  (get) => get(previousSessionAtom) ?? get(listedSessionsAtom).find(({ id }) => id !== get(shownSessionAtom))?.id,
 )
+
 export const archivedSessionsAtom = atom((get) => get(newestFirstAtom).filter(({ archived }) => archived))
 
 export function useSession(id: string): SessionView | undefined {
   return useAtomValue(useMemo(() => atom((get) => get(sessionsAtom).get(id)), [id]))
 }
 
-type Agent = Pick<AgentInfo, 'name' | 'conversational' | 'models' | 'terminal' | 'ownTerminal' | 'artifacts'>
+type Agent = Pick<
+  AgentInfo,
+  'name' | 'conversational' | 'demo' | 'models' | 'defaultModel' | 'terminal' | 'ownTerminal' | 'artifacts'
+>
 
 const NAMES_WITHOUT_AGENT = new Map([
   [TERMINAL, 'Terminal'],
@@ -79,6 +97,7 @@ export function agentOf(agents: AgentInfo[], id: string): Agent {
   const unlisted = {
     name: NAMES_WITHOUT_AGENT.get(id) ?? id,
     conversational: false,
+    demo: false,
     models: [],
     terminal,
     ownTerminal: false,

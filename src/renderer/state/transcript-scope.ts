@@ -7,6 +7,7 @@ export interface TranscriptScope {
   folder: string
   /** The agent's artifacts are carried out. */
   hasArtifacts?: boolean
+  canFork?: boolean
   /** The tool calls that wait for the user, which only a live process can say. */
   waiting: ReadonlySet<string | undefined>
 }

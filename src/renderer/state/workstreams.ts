@@ -1,4 +1,5 @@
-import { atom, getDefaultStore } from 'jotai'
+import { atom, getDefaultStore, useAtomValue } from 'jotai'
+import type { SessionView } from '#core/session/session.ts'
 import type { BatchView, WorkstreamView } from '#core/workstreams/view.ts'
 import type { Overlap } from '#core/worktrees/overlap.ts'
 import { screenAtom, startupAtom } from './app.ts'
@@ -25,6 +26,20 @@ export const workOfSessionAtom = atom((get) => {
   return bySession
 })
 
+const workOfWorktreeAtom = atom((get) => {
+  const all = get(batchesAtom).flatMap((batch) => batch.workstreams.map((work) => ({ batch, work })))
+  return new Map(all.map((placed) => [placed.work.worktree, placed]))
+})
+
+/** The workstream that a session belongs to, or whose worktree it shares. */
+export const workOfAtom = atom((get) => {
+  const bySession = get(workOfSessionAtom)
+  const byWorktree = get(workOfWorktreeAtom)
+  return ({ id, workspace }: SessionView): WorkInBatch | undefined => bySession.get(id) ?? byWorktree.get(workspace)
+})
+
+export const useWorkOf = (session: SessionView): WorkInBatch | undefined => useAtomValue(workOfAtom)(session)
+
 /** Nothing is left to do, not even to clean up. */
 export const isOver = ({ state, workstreams }: BatchView): boolean =>
   state === 'merged' && workstreams.every(({ worktree }) => worktree === undefined)
@@ -34,11 +49,11 @@ export const openRunsAtom = atom((get) =>
   get(batchesAtom).filter((batch) => batch.specsFolder !== undefined && !isOver(batch)),
 )
 
-/** Which tab the user has asked for, and on the board, which batch. */
-export const boardViewAtom = atom<{ tab?: 'board' | 'specs'; batch?: string }>({})
+/** Which tab the user has asked for, on the Workstreams screen, and among the runs, which batch. */
+export const boardViewAtom = atom<{ tab?: 'runs' | 'specs'; batch?: string }>({})
 
 export const showBatchAtom = atom(null, (_, set, batch: string) => {
-  set(boardViewAtom, { tab: 'board', batch })
+  set(boardViewAtom, { tab: 'runs', batch })
   set(screenAtom, { name: 'workstreams' })
 })
 

@@ -6,18 +6,22 @@ import { showError } from './toast.tsx'
 
 const CONFIRMED_MS = 1500
 
-export function CopyButton({ text, label = 'Copy' }: { text: string; label?: string }) {
+/** A text that is not at hand is given as the function that loads it. */
+export function CopyButton({ text, label = 'Copy' }: { text: string | (() => Promise<string>); label?: string }) {
   const [copied, setCopied] = useState(false)
   useEffect(() => {
     const timer = copied ? setTimeout(setCopied, CONFIRMED_MS, false) : undefined
     return () => clearTimeout(timer)
   }, [copied])
 
-  const copy = () =>
-    navigator.clipboard.writeText(text).then(
-      () => setCopied(true),
-      (error) => showError(`Nothing was copied: ${messageOf(error)}`),
-    )
+  async function copy(): Promise<void> {
+    try {
+      await navigator.clipboard.writeText(typeof text === 'string' ? text : await text())
+      setCopied(true)
+    } catch (error) {
+      showError(`Nothing was copied: ${messageOf(error)}`)
+    }
+  }
 
   return (
     <Button look="icon" className="copy" aria-label={copied ? 'Copied' : label} title={label} onClick={copy}>

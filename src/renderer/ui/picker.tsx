@@ -1,15 +1,22 @@
 import { Menu } from '@base-ui/react/menu'
 import { Check, ChevronDown } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { Fragment, type ReactNode } from 'react'
 
 export interface Choice<Id> {
   id: Id
   name: string
   description?: string
+  /** The heading that it stands under. */
+  group?: string
 }
 
 interface Props<Id> {
   label: string
+  icon?: ReactNode
+  /** A word before the current choice. */
+  lead?: string
+  side?: 'top' | 'bottom'
+  className?: string
   value: Id
   choices: readonly Choice<Id>[]
   onChange(id: Id): void
@@ -36,22 +43,31 @@ export function MenuChoice({ value, description, isChosen, children }: MenuChoic
 }
 
 /** A quiet button that shows the current choice and opens the others. */
-export function Picker<Id extends string>({ label, value, choices, onChange }: Props<Id>) {
+export function Picker<Id extends string>(props: Props<Id>) {
+  const { label, icon, lead, side = 'top', className = '', value, choices, onChange } = props
   const current = choices.find(({ id }) => id === value)?.name ?? value
   return (
     <Menu.Root>
-      <Menu.Trigger className="button quiet" aria-label={`${label}: ${current}`}>
-        {current}
+      <Menu.Trigger className={`button quiet picker ${className}`} aria-label={`${label}: ${current}`}>
+        {icon}
+        <span className="ellipsis">{lead ? `${lead} ${current}` : current}</span>
         <ChevronDown />
       </Menu.Trigger>
       <Menu.Portal role="region" aria-label={`${label} menu`}>
-        <Menu.Positioner side="top" align="start" sideOffset={6}>
+        <Menu.Positioner side={side} align="start" sideOffset={6}>
           <Menu.Popup className="popup">
             <Menu.RadioGroup value={value} onValueChange={onChange}>
-              {choices.map(({ id, name, description }) => (
-                <MenuChoice key={id} value={id} description={description} isChosen={id === value}>
-                  {name}
-                </MenuChoice>
+              {choices.map(({ id, name, description, group }, index) => (
+                <Fragment key={id}>
+                  {group !== choices[index - 1]?.group && (
+                    <div className="menu-heading muted small" role="presentation">
+                      {group}
+                    </div>
+                  )}
+                  <MenuChoice value={id} description={description} isChosen={id === value}>
+                    {name}
+                  </MenuChoice>
+                </Fragment>
               ))}
             </Menu.RadioGroup>
           </Menu.Popup>

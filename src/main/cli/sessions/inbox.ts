@@ -1,8 +1,6 @@
 import { randomUUID } from 'node:crypto'
-import { type InboxItem, inboxItems } from '#core/inbox/items.ts'
-import { summarise } from '#core/policy/summary.ts'
+import { type InboxItem, inboxItems, summariseItem } from '#core/inbox/items.ts'
 import { ok, type Result } from '#core/result.ts'
-import { oneLine } from '#core/text.ts'
 import type { Client } from '../../client/client.ts'
 import { findByPrefix } from '../../client/find.ts'
 import type { Connected } from '../host.ts'
@@ -12,7 +10,6 @@ import type { SessionRequest } from '../session-arguments.ts'
 
 /** As much of a request's id as the table shows. It is enough for `answer`. */
 const SHORT_ID_CHARS = 8
-const FAILURE_CHARS = 400
 
 async function readInbox(client: Client): Promise<Result<InboxItem[]>> {
   const dismissed = await client.call('dismissedFailures', {})
@@ -21,7 +18,8 @@ async function readInbox(client: Client): Promise<Result<InboxItem[]>> {
   return sessions.ok ? ok(inboxItems(sessions.value, dismissed.value)) : sessions
 }
 
-function kindOf(item: InboxItem): 'approval' | 'question' | 'failure' | 'interrupted' {
+function kindOf(item: InboxItem): 'approval' | 'question' | 'failure' | 'interrupted' | 'review' {
+  if (item.kind === 'review') return 'review'
   if (item.kind === 'failure') return item.failure.kind === 'interrupted' ? 'interrupted' : 'failure'
   const { kind } = item.approval.subject
   return kind === 'question' || kind === 'form' ? 'question' : 'approval'
@@ -29,7 +27,7 @@ function kindOf(item: InboxItem): 'approval' | 'question' | 'failure' | 'interru
 
 /** An item as scripts see it. These names are public. */
 function describeItem(item: InboxItem) {
-  const summary = item.kind === 'approval' ? summarise(item.approval) : oneLine(item.failure.message, FAILURE_CHARS)
+  const summary = summariseItem(item)
   const warning = item.kind === 'approval' ? item.approval.warning : undefined
   return { id: item.key, session: item.session.id, kind: kindOf(item), summary, warning: warning ?? null }
 }

@@ -2,8 +2,9 @@ import { present } from '#core/workstreams/present.ts'
 import { afterRestart } from '#core/workstreams/schedule.ts'
 import { describeProblem } from '#core/workstreams/spec.ts'
 import type { Environment } from '../../host/processes/environment.ts'
+import { readCommands } from '../../host/projects/commands.ts'
 import { createGitRunner } from '../../host/projects/git/git-runner.ts'
-import { checkPatterns, readPreparation } from '../../host/workstreams/preparation.ts'
+import { checkPatterns } from '../../host/workstreams/preparation.ts'
 import { readSpecs } from '../../host/workstreams/read-specs.ts'
 import type { SpecsLocation } from '../../host/workstreams/service.ts'
 import { batchesIn, findStartingPoint, specsPath } from '../../host/workstreams/starting-point.ts'
@@ -38,12 +39,14 @@ export function status(paths: Paths, asked: SpecsLocation, json: boolean): Promi
     for (const problem of problems) tell(describeProblem(problem))
     if (read.ok) showWarnings(await findWarnings(gitRunner, read.value, batch))
     const git = gitRunner.at(repository)
-    showWarnings((await checkPatterns(git, (await readPreparation(git)).copy)).warnings)
+    showWarnings((await checkPatterns(git, (await readCommands(git)).copy)).warnings)
 
     const sessions = new Map(reader.sessions().map((session) => [session.id, session]))
     const running = batch && (await askRunningHost(paths, (client) => client.call('listBatches', {})))
     const live = running?.find(({ id }) => id === batch?.id)
-    const stored = batch && present(batch, { stepOf: () => undefined, sessionOf: (id) => sessions.get(id) })
+    const stored =
+      batch &&
+      present(batch, { stepOf: () => undefined, standingOf: () => undefined, sessionOf: (id) => sessions.get(id) })
     const view = live ?? stored ?? { repository, specsFolder, base, workstreams: [] }
     const fresh = specs.filter(({ id }) => !view.workstreams.some((each) => each.id === id))
     const code = await report(view, { json, fresh })

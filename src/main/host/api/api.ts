@@ -19,6 +19,7 @@ import type { Handlers } from './handlers.ts'
 import { handoffHandlers } from './handoff.ts'
 import { historyHandlers, trackImports } from './history.ts'
 import { inboxHandlers } from './inbox.ts'
+import { projectHandlers } from './projects.ts'
 import { restHandlers } from './rest.ts'
 import { searchHandlers } from './search.ts'
 import type { Services } from './services.ts'
@@ -78,6 +79,7 @@ export function createApi(services: Services, clients: Clients, lifetime?: Lifet
     ...handoffHandlers(services),
     ...historyHandlers(services, imports),
     ...inboxHandlers(services),
+    ...projectHandlers(services),
     ...restHandlers(services),
     ...searchHandlers(services),
     ...sessionHandlers(services),

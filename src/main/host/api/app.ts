@@ -5,14 +5,21 @@ import { ok } from '#core/result.ts'
 import type { Handlers } from './handlers.ts'
 import type { Services } from './services.ts'
 
-export type AppSources = Pick<Services, 'store' | 'settings' | 'catalog' | 'models' | 'rules' | 'addons' | 'paths'>
+export type AppSources = Pick<
+  Services,
+  'store' | 'settings' | 'catalog' | 'models' | 'projects' | 'rules' | 'addons' | 'paths'
+>
 
-export function appStateOf({ store, settings, catalog, models, rules, addons, paths }: AppSources): AppState {
+export function appStateOf(sources: AppSources): AppState {
+  const { store, settings, catalog, models, projects, rules, addons, paths } = sources
   const problems = [store.problem(), store.warning(), settings.problem(), catalog.problem()]
   return {
-    agents: catalog.list().map((agent) => ({ ...agent, models: models.of(agent.id) })),
+    agents: catalog
+      .list()
+      .map((agent) => ({ ...agent, models: models.of(agent.id), defaultModel: models.defaultOf(agent.id) })),
     settings: withHiddenValues(settings.current()),
     settingsFile: paths.settings,
+    projects: projects.list().filter(({ listed, trusted }) => listed || trusted),
     rules: rules.list(),
     addons: addons.list(),
     addonsFolder: join(paths.config, 'addons'),

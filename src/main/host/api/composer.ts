@@ -1,5 +1,6 @@
 import { ok } from '#core/result.ts'
 import { asEarlierPrompt } from '#core/session/earlier-prompt.ts'
+import { findFolder } from '../../system/files/folder.ts'
 import { createFileFinder } from '../projects/file-finder.ts'
 import type { Handlers } from './handlers.ts'
 import { newestFirst } from './newest-first.ts'
@@ -8,23 +9,20 @@ import type { Services } from './services.ts'
 /** How far back one press of Up looks: 16,000 items, more than any one turn. */
 const MAX_PAGES = 200
 
-export function composerHandlers({ store, sessions, catalog }: Pick<Services, 'store' | 'sessions' | 'catalog'>) {
+export function composerHandlers({ store, catalog, paths }: Pick<Services, 'store' | 'catalog' | 'paths'>) {
   const find = createFileFinder(catalog.loginEnvironment)
 
   return {
-    async findFiles({ session, query }) {
-      const found = sessions.get(session)
-      return found.ok ? ok(await find(found.value.view().folder, query)) : found
+    async findFiles({ folder, query }) {
+      const found = await findFolder(folder, paths.home)
+      return found.ok ? ok(await find(found.value, query)) : found
     },
 
-    async listCommands({ session }) {
-      const found = sessions.get(session)
-      if (!found.ok) return found
-      const view = found.value.view()
-      const stored = await store.read('slashCommands', view.agent, view.folder)
+    async listCommands({ agent, folder }) {
+      const stored = await store.read('slashCommands', agent, folder)
       if (!stored.ok) return stored
       if (stored.value.length > 0) return stored
-      return ok(catalog.adapterOf(view.agent)?.commands ?? [])
+      return ok(catalog.adapterOf(agent)?.commands ?? [])
     },
 
     async earlierPrompt({ session, before }) {

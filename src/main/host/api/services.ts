@@ -15,6 +15,7 @@ import { loadProjects, type Projects } from '../projects/projects.ts'
 import { createTrust, type Trust, trustFoldersOfOldSessions } from '../projects/trust/trust.ts'
 import { createForks, type Forks } from '../sessions/forks.ts'
 import { createSessionHost } from '../sessions/hosted.ts'
+import { type Outcomes, watchOutcomes } from '../sessions/outcomes.ts'
 import { loadRules, type Rules } from '../sessions/rules.ts'
 import { createSessions, type Sessions } from '../sessions/sessions.ts'
 import { createTerminals, type Terminals } from '../sessions/terminals/terminals.ts'
@@ -40,6 +41,7 @@ export interface Services {
   trust: Trust
   tracker: Tracker
   forks: Forks
+  outcomes: Outcomes
   overlaps: Overlaps
   /** An agent type whose runs are sessions of this host. */
   adapter(type: string, credentials?: Omit<AdapterConfig, 'type' | 'agents' | 'host'>): Adapter
@@ -115,13 +117,16 @@ export async function startServices(
     { store, sessions, terminals, projects, trust, catalog, addons, adapter, overlaps, paths },
     bundle.resources,
   )
+  const outcomes = watchOutcomes({ sessions, catalog, tracker, isUnattended: workstreams.isUnattended })
+  workstreams.onMerged(outcomes.markReviewed)
   const planner = createPlanner({ store, sessions, catalog, adapter }, workstreams)
 
   async function close(): Promise<void> {
     settings.close()
     await Promise.all([importer.close(), workstreams.close(), planner.close(), overlaps.close()])
+    const measured = outcomes.close()
     await Promise.all([addons.close(), sessions.close()])
-    await tracker.close()
+    await Promise.all([tracker.close(), measured])
     await store.close()
   }
 
@@ -143,6 +148,7 @@ export async function startServices(
     terminals,
     sessions,
     importer,
+    outcomes,
     overlaps,
     workstreams,
     planner,

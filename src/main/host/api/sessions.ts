@@ -1,7 +1,9 @@
 import { mkdir } from 'node:fs/promises'
 import { fail, ok } from '#core/result.ts'
-import { TITLE_CHARS } from '#core/session/session.ts'
+import { TITLE_CHARS } from '#core/session/title.ts'
 import { oneLine } from '#core/text.ts'
+import { forkSession } from '../sessions/fork-session.ts'
+import { checkPrompt } from './check-prompt.ts'
 import type { Handlers } from './handlers.ts'
 import { onStoredConversation, onStoredSession } from './on-session.ts'
 import type { Services } from './services.ts'
@@ -10,19 +12,39 @@ import type { Services } from './services.ts'
 export function sessionHandlers({
   sessions,
   store,
+  forks,
+  outcomes,
   workstreams,
-}: Pick<Services, 'sessions' | 'store' | 'workstreams'>) {
+}: Pick<Services, 'sessions' | 'store' | 'forks' | 'outcomes' | 'workstreams'>) {
   const on = onStoredSession(sessions, store)
   const inConversation = onStoredConversation(sessions, store)
 
   return {
     listSessions: () => ok(sessions.list()),
-    deleteSession: ({ session }) => sessions.remove(session),
     setMode: on((session, { mode }) => ok(session.setMode(mode))),
     setModel: inConversation((session, { model }) => ok(session.setModel(model))),
     setEffort: inConversation((session, { effort }) => ok(session.setEffort(effort ?? undefined))),
 
+    markSession: on((session, { session: _, ...marks }) => ok(session.update(marks))),
+    markReviewed: on(async (_, { session }) => ok(await outcomes.markReviewed(session))),
+
+    async deleteSession({ session }) {
+      const found = sessions.get(session)
+      if (!found.ok) return found
+      const { workspace } = found.value.view()
+      const removed = await sessions.remove(session)
+      if (removed.ok) await workstreams.releaseWorktree(workspace)
+      return removed
+    },
+
+    forkSession: inConversation(async (source, { turn }) => {
+      const fork = await forkSession({ sessions, forks, store }, source, turn)
+      return fork.ok ? ok(fork.value.view()) : fork
+    }),
+
     async createSession(input) {
+      const checked = checkPrompt(input.prompt, input.images)
+      if (!checked.ok) return checked
       const created = await sessions.create(input)
       return created.ok ? ok(created.value.view()) : created
     },

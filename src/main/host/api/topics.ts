@@ -11,12 +11,13 @@ type Sources = AppSources & Pick<Services, 'sessions' | 'workstreams' | 'planner
 
 /** Subscriptions to what every client sees alike, and the state that they start from. */
 export function topicHandlers(sources: Sources, imports: ImportTracker, drafts: SavedDrafts) {
-  const { store, settings, catalog, models, rules, addons, sessions, workstreams, planner, overlaps } = sources
+  const { store, settings, catalog, models, projects, rules, addons, sessions, workstreams, planner, overlaps } =
+    sources
 
   /** For each topic, what starts its events and gives the functions that end them. */
   const follow: Record<Topic, (connection: Connection) => (() => void)[]> = {
     app({ outbox: { send } }) {
-      const signals = [settings, catalog, models, rules, addons].map(({ onChange }) => onChange)
+      const signals = [settings, catalog, models, projects, rules, addons].map(({ onChange }) => onChange)
       const sendState = () => send('app', appStateOf(sources), 'app')
       return [...signals, store.onProblem, store.onWarning].map((subscribe) => subscribe(sendState))
     },

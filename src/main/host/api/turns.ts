@@ -1,26 +1,16 @@
 import { BoundedMap } from '#core/bounded-map.ts'
-import { MAX_LINE_BYTES } from '#core/log.ts'
 import { fail, ok, type Result } from '#core/result.ts'
-import { MAX_IMAGES } from '#core/session/images.ts'
 import { turnControlsOf } from '../sessions/session.ts'
 import { NOBODY } from '../workstreams/command.ts'
+import { checkPrompt } from './check-prompt.ts'
 import type { Handlers } from './handlers.ts'
 import { onStoredConversation, onStoredSession } from './on-session.ts'
 import type { Services } from './services.ts'
 
-/** Room for the protocol's own fields around a prompt. */
-const ENVELOPE_BYTES = 4096
 /** A client repeats a call within moments, long before this many others have come. */
 const REMEMBERED_IDS = 10_000
 
 const promptKey = (session: string, id: string) => `prompt ${session} ${id}`
-
-function checkPrompt(text: string, images: string[] = []): Result<void> {
-  if (text.trim() === '' && images.length === 0) return fail('Write a message first.')
-  if (images.length > MAX_IMAGES) return fail(`A message can hold ${MAX_IMAGES} images. Send the rest in another.`)
-  if (Buffer.byteLength(JSON.stringify([text, images])) + ENVELOPE_BYTES <= MAX_LINE_BYTES) return ok()
-  return fail(`A message can hold ${MAX_LINE_BYTES / 1024 / 1024} MB. Save this as a file, and name the file instead.`)
-}
 
 /** Starting, steering and stopping a session's turns, and answering its requests. */
 export function turnHandlers({ sessions, store, workstreams }: Pick<Services, 'sessions' | 'store' | 'workstreams'>) {
@@ -55,6 +45,7 @@ export function turnHandlers({ sessions, store, workstreams }: Pick<Services, 's
       if (taken.has(key)) return ok()
       const problem = store.problem()
       if (problem) return fail(problem)
+      if (text.trim() === '' && !images?.length) return fail('Write a message first.')
       const checked = checkPrompt(text, images)
       if (!checked.ok) return checked
       taken.set(key, true)

@@ -38,6 +38,7 @@ export function workstreamHandlers(
       location.specs === undefined ? ok(undefined) : await findFolder(specsPath(location, repository), paths.home)
     if (!only.ok) return only
     const report: CleanupReport = { removed: [], kept: [] }
+    for (const batch of workstreams.list()) if (batch.repository === repository) await workstreams.refresh(batch.id)
     for (const batch of workstreams.list().filter((each) => each.repository === repository)) {
       const isOfOtherSpecs = only.value !== undefined && batch.specsFolder !== only.value
       const isOpenSession = !batch.specsFolder && batch.state !== 'merged'
@@ -53,8 +54,6 @@ export function workstreamHandlers(
   return {
     inspectSpecs: (location) => workstreams.inspect(location),
     makeDemoRepository: () => workstreams.makeDemo(),
-    loadPreparation: ({ folder }) => workstreams.preparation(folder),
-    savePreparation: ({ folder, ...preparation }) => workstreams.setPreparation(folder, preparation),
 
     latestPlan: (location) => planner.latest(location),
     planSpecs: (request, { signal }) => planner.run(request, signal),
@@ -67,7 +66,12 @@ export function workstreamHandlers(
     retryWork: ({ batch, id }) => workstreams.retry(batch, id),
     approveWork: ({ batch, id }) => workstreams.approve(batch, id),
     rejectWork: ({ batch, id, comment }) => workstreams.reject(batch, id, comment),
-    mergeWork: ({ batch, id }) => workstreams.merge(batch, id),
+    refreshWork: async ({ batch }) => ok(await workstreams.refresh(batch)),
+    updateWork: ({ batch, id }) => workstreams.update(batch, id),
+    previewMerge: ({ batch, id }) => workstreams.previewMerge(batch, id),
+    mergeWork: ({ batch, id, squash }) => workstreams.merge(batch, id, squash),
+    previewDiscard: ({ batch, id }) => workstreams.previewDiscard(batch, id),
+    discardWork: ({ batch, id, digest }) => workstreams.discard(batch, id, digest),
     cleanUpSpecs,
 
     async findAgent({ agent }) {

@@ -1,4 +1,5 @@
 import { ok } from '#core/result.ts'
+import { checkPrompt } from './check-prompt.ts'
 import type { Handlers } from './handlers.ts'
 import type { Services } from './services.ts'
 
@@ -11,6 +12,8 @@ export function worktreeHandlers({
     listOverlaps: () => ok(overlaps.list()),
 
     async createWorktreeSession(request) {
+      const checked = checkPrompt(request.prompt, request.images)
+      if (!checked.ok) return checked
       const started = await workstreams.startSession(request)
       if (!started.ok) return started
       const session = sessions.get(started.value.session)

@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import type { Project, Workspace } from '#core/project.ts'
+import type { Project, ProjectView, Workspace } from '#core/project.ts'
 import { ok, type Result } from '#core/result.ts'
 import { createSignal } from '#core/signal.ts'
 import { findWorkspace, projectAt, realPathOf } from '../../system/files/checkout.ts'
-import type { ProjectRecord } from '../store/project-table.ts'
 import type { Store } from '../store/store.ts'
 
 /** A worktree that Signalbox has made. */
@@ -19,6 +18,12 @@ interface NewWorktree {
 
 /** The projects and their workspaces. All folders are real paths. */
 export interface Projects {
+  /** Oldest first. */
+  list(): ProjectView[]
+  /** The project that holds a folder, as the disk has it now. Nothing is recorded. */
+  projectAt(folder: string): ProjectView
+  /** What is undefined stays as it is. */
+  update(project: string, changes: Partial<Omit<ProjectView, 'folder'>>): ProjectView
   /** The workspace that holds a folder. It and its project are recorded, or brought up to date, from the disk. */
   workspaceAt(folder: string): Workspace
   /** A recorded workspace, by its own folder. */
@@ -34,6 +39,7 @@ export interface Projects {
   isTrusted(project: string): boolean
   /** Resolves when it is committed. */
   trust(projects: string[]): Promise<void>
+  onChange(listener: () => void): () => void
   onWorkspaceChange(listener: (workspace: Workspace) => void): () => void
 }
 
@@ -44,17 +50,32 @@ export async function loadProjects(store: Store, homeFolder: string): Promise<Re
   const projects = new Map(storedProjects.value.map((project) => [project.folder, project]))
   const workspaces = new Map(storedWorkspaces.value.map((workspace) => [workspace.folder, workspace]))
   const changed = createSignal<Workspace>()
+  const projectChanged = createSignal()
   const home = realPathOf(homeFolder)
 
-  function saveProject(project: ProjectRecord): void {
-    projects.set(project.folder, project)
+  function recordOf(folder: string): ProjectView {
+    const unknown = { ...projectAt(folder), trusted: false, listed: false, defaults: { inWorktree: false } }
+    return projects.get(folder) ?? unknown
+  }
+
+  const update: Projects['update'] = (folder, changes) => {
+    const before = recordOf(folder)
+    const { name = before.name, trusted = before.trusted, listed = before.listed, defaults = before.defaults } = changes
+    const project = { folder, name, trusted, listed, defaults }
+    if (projects.has(folder) && isDeepStrictEqual(project, before)) return before
+    projects.set(folder, project)
     void store.write({ op: 'project', project })
+    // An import records many projects, and no screen lists those.
+    if (listed || trusted || before.listed || before.trusted) projectChanged.emit()
+    if (name === before.name) return project
+    for (const workspace of workspaces.values()) if (workspace.project === folder) changed.emit(workspace)
+    return project
   }
 
   function saveWorkspace(workspace: Workspace): void {
     const known = workspaces.get(workspace.folder)
     if (known && isDeepStrictEqual({ ...known }, workspace)) return
-    if (!projects.has(workspace.project)) saveProject({ ...projectAt(workspace.project), trusted: false })
+    if (!projects.has(workspace.project)) update(workspace.project, {})
     workspaces.set(workspace.folder, workspace)
     void store.write({ op: 'workspace', workspace })
     if (known) changed.emit(workspace)
@@ -83,14 +104,18 @@ export async function loadProjects(store: Store, homeFolder: string): Promise<Re
   }
 
   return ok({
+    update,
     workspaceAt,
+    list: () => [...projects.values()],
+    projectAt: (folder) => recordOf(findWorkspace(folder, home).project),
+    onChange: projectChanged.subscribe,
     workspace: (folder) => workspaces.get(folder) ?? workspaceAt(folder),
     findProjectFolder: (folder) => findWorkspace(folder, home).project,
     isTrusted: (project) => projects.get(project)?.trusted === true,
     onWorkspaceChange: changed.subscribe,
 
     projectOf({ project }) {
-      const { folder, name } = projects.get(project) ?? projectAt(project)
+      const { folder, name } = projects.get(project) ?? recordOf(project)
       return { folder, name }
     },
 
@@ -112,10 +137,7 @@ export async function loadProjects(store: Store, homeFolder: string): Promise<Re
     },
 
     trust(folders) {
-      for (const folder of folders) {
-        const project = projects.get(folder) ?? { ...projectAt(folder), trusted: false }
-        if (!project.trusted) saveProject({ ...project, trusted: true })
-      }
+      for (const folder of folders) update(folder, { trusted: true })
       return store.settled()
     },
   })

@@ -10,8 +10,14 @@ export interface Forks {
   /** By checkpoint. */
   points(session: string): Promise<ReadonlyMap<string, ForkPoint>>
   jumps(session: string): Promise<Jump[]>
-  /** Where the next start must fork the conversation, if a rewind still waits for that. */
-  pending(session: SessionIds): Promise<string | undefined>
+  /** The conversation that the next start takes up. With `at`, it must fork it there, after a rewind or as a new fork. */
+  toResume(session: SessionIds): Promise<Memory>
+  /** What the agent remembers now. Without `at`, where that ends is not known. */
+  latest(session: SessionIds): Promise<Memory>
+  /** Has a new session begin as a fork of another's conversation. */
+  borrow(session: string, memory: Memory): Promise<void>
+  /** The session has a conversation of its own now, or is to start afresh. */
+  endBorrowing(session: string): Promise<void>
   /** Keeps what the agent remembers now under a prompt's checkpoint. */
   beforePrompt(session: SessionIds, checkpoint: string): Promise<void>
   /** Notes where a conversation ends. Without `at`, it has grown by something unknown. */
@@ -23,8 +29,15 @@ export interface Forks {
   forget(session: string): void
 }
 
-function pendingForkIn({ chosen }: ForkHistory, nativeId: string | null): string | undefined {
-  return chosen?.nativeId === nativeId ? chosen.at : undefined
+function memoryToResume({ chosen }: ForkHistory, nativeId: string | null): Memory {
+  const applies = chosen?.borrowed ? nativeId === null : chosen?.nativeId === nativeId
+  return chosen && applies ? chosen : { nativeId }
+}
+
+function latestMemory(history: ForkHistory, own: string | null): Memory {
+  const memory = memoryToResume(history, own)
+  if (memory.nativeId === null || memory.at !== undefined) return memory
+  return { ...memory, at: history.ends.get(memory.nativeId) }
 }
 
 function applyChange(history: ForkHistory, change: ForkChange): void {
@@ -44,14 +57,14 @@ function applyChange(history: ForkHistory, change: ForkChange): void {
   }
 }
 
-function changesBeforePrompt(history: ForkHistory, nativeId: string | null, checkpoint: string): ForkChange[] {
-  if (nativeId === null) return [{ type: 'point', checkpoint, point: { nativeId } }]
-  const pendingFork = pendingForkIn(history, nativeId)
-  const at = pendingFork ?? history.ends.get(nativeId)
+function changesBeforePrompt(history: ForkHistory, own: string | null, checkpoint: string): ForkChange[] {
+  const point = latestMemory(history, own)
+  const { nativeId } = point
+  if (nativeId === null) return [{ type: 'point', checkpoint, point }]
   const changes: ForkChange[] = []
-  if (at !== undefined) changes.push({ type: 'point', checkpoint, point: { nativeId, at } })
+  if (point.at !== undefined) changes.push({ type: 'point', checkpoint, point })
   // A turn that is killed never says where it ended.
-  if (pendingFork === undefined) changes.push({ type: 'end', nativeId })
+  if (memoryToResume(history, own).at === undefined) changes.push({ type: 'end', nativeId })
   return changes
 }
 
@@ -84,9 +97,16 @@ export function createForks(store: Store): Forks {
   return {
     points: async (session) => (await read(session)).points,
     jumps: async (session) => (await read(session)).jumps,
-    pending: async ({ id, nativeId }) => pendingForkIn(await read(id), nativeId),
+    toResume: async ({ id, nativeId }) => memoryToResume(await read(id), nativeId),
+    latest: async ({ id, nativeId }) => latestMemory(await read(id), nativeId),
+    borrow: (session, memory) =>
+      edit(session, () => [{ type: 'chosen', memory: { nativeId: memory.nativeId, at: memory.at, borrowed: true } }]),
     reach: (session, nativeId, at) => edit(session, () => [{ type: 'end', nativeId, at }]),
     addJump: (session, jump) => edit(session, () => [{ type: 'jump', jump }]),
+
+    endBorrowing(session) {
+      return edit(session, ({ chosen }) => (chosen?.borrowed ? [{ type: 'chosen', memory: { nativeId: null } }] : []))
+    },
 
     beforePrompt({ id, nativeId }, checkpoint) {
       return edit(id, (history) => changesBeforePrompt(history, nativeId, checkpoint))
@@ -94,8 +114,8 @@ export function createForks(store: Store): Forks {
 
     choose({ id, nativeId }, target, { checkpoint, alone }) {
       return edit(id, (history) => [
-        { type: 'point', checkpoint, point: { nativeId, at: pendingForkIn(history, nativeId), alone } },
-        { type: 'chosen', memory: { nativeId: target.nativeId, at: target.at } },
+        { type: 'point', checkpoint, point: { ...memoryToResume(history, nativeId), alone } },
+        { type: 'chosen', memory: { nativeId: target.nativeId, at: target.at, borrowed: target.borrowed } },
       ])
     },
 

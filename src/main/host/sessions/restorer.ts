@@ -84,7 +84,7 @@ export function createRestorer({ sessions, tracker, forks, store, tracked }: Res
 
     const checkpoint = files?.checkpoint ?? randomUUID()
     await forks.choose(view(), point, { checkpoint, alone: !files })
-    session.update({ nativeId: point.nativeId, usage: { ...view().usage, context: undefined } })
+    session.update({ nativeId: point.borrowed ? null : point.nativeId, usage: { ...view().usage, context: undefined } })
     await mark(session, [files?.text, describeMemory(restoration)].filter(Boolean).join(' '), checkpoint)
     await session.close('idle')
     if ('item' in restoration && restoration.item) await noteJump(view().id, restoration.item, checkpoint)

@@ -74,7 +74,7 @@ export function startSessionProcess(
     }
 
     const { mode, model, nativeId, usage } = data.record()
-    const forkAt = await forks.pending({ id, nativeId })
+    const memory = await forks.toResume({ id, nativeId })
     const started = await startRun({
       session: id,
       agent: agent.value,
@@ -83,8 +83,8 @@ export function startSessionProcess(
         origin: projects.checkoutFolderOf(found.value),
         mode,
         model: model || undefined,
-        resume: nativeId ?? undefined,
-        forkAt,
+        resume: memory.nativeId ?? undefined,
+        forkAt: memory.at,
         spentUsd: usage.costUsd,
         outputSchema,
         resources: bundle.resources,

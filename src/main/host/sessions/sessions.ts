@@ -15,11 +15,14 @@ import { type CommandSession, conversationOf, type ImportSession, type Session }
 import { createSessionData, type SessionData } from './session-data.ts'
 import { agentProgram, createTerminalSession } from './terminal-session.ts'
 
-interface NewSession {
+export interface NewSession {
   agent: string
   folder: string
   mode?: Mode
+  model?: string
+  effort?: string
   prompt?: string
+  images?: string[]
 }
 
 export const newSessionId = (): string => randomBytes(6).toString('hex')
@@ -167,7 +170,7 @@ export function createSessions(stored: SessionRecord[], needs: SessionsNeeds): S
       return ok(importing)
     },
 
-    async create({ agent, folder, mode = 'ask', prompt }) {
+    async create({ agent, folder, mode = 'ask', model = null, effort, prompt, images }) {
       if (agent !== TERMINAL && !catalog.adapterOf(agent)) await addons.catchUp()
       const adapter = agent === TERMINAL ? ok(undefined) : catalog.require(agent)
       if (!adapter.ok) return adapter
@@ -175,9 +178,10 @@ export function createSessions(stored: SessionRecord[], needs: SessionsNeeds): S
       const id = newSessionId()
       const found = await findFolder(sample ? await samples.copy(sample.project, id) : folder, paths.home)
       if (!found.ok) return found
-      const session = adopt({ id, agent, folder: found.value, mode })
+      const session = adopt({ id, agent, folder: found.value, mode, model, effort })
+      if (!sample && adapter.value) projects.update(session.view().project.folder, { listed: true })
       const first = prompt?.trim() ? prompt : sample?.prompt
-      if (first) session.submit(first)
+      if (first || images?.length) session.submit(first ?? '', images)
       else session.wake()
       await store.settled()
       return ok(session)

@@ -5,9 +5,9 @@ import type { Mode } from '#core/policy/request.ts'
 import { fail, messageOf } from '#core/result.ts'
 import { continuationOf } from '#core/session/failure.ts'
 import { isIdle, type SessionEffect, type SessionEvent, transition } from '#core/session/machine.ts'
-import { addUsage, type Prompt, TITLE_CHARS } from '#core/session/session.ts'
+import { addUsage, type Prompt } from '#core/session/session.ts'
+import { titleFrom } from '#core/session/title.ts'
 import { createSignal } from '#core/signal.ts'
-import { oneLine } from '#core/text.ts'
 import { findFolder } from '../../system/files/folder.ts'
 import type { SettingsFile } from '../../system/settings/settings-file.ts'
 import type { Catalog } from '../agents/catalog.ts'
@@ -185,11 +185,18 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
     deadline = reason && { reason, timer: setTimeout(dispatch, wait, { type: 'timed-out', reason }) }
   }
 
+  /** A project's own settings can name another default than the user's, so the session keeps its own too. */
+  function noteDefaultModel(model: string): void {
+    data.setLive({ defaultModel: model })
+    models.rememberDefault(agent, model)
+  }
+
   function onDriverEvent(event: DriverEvent): void {
     events.emit(event)
     const { usage, nativeId } = data.record()
     switch (event.type) {
       case 'identified':
+        if (nativeId === null) void forks.endBorrowing(session)
         if (event.nativeId !== nativeId) data.update({ nativeId: event.nativeId })
         break
       case 'reached':
@@ -198,7 +205,11 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
       case 'models':
         models.remember(agent, event.models)
         break
+      case 'model-in-use':
+        if (data.record().model === null) noteDefaultModel(event.model)
+        break
       case 'cleared':
+        void forks.endBorrowing(session)
         data.update({ nativeId: null, usage: { ...usage, context: undefined } })
         break
       case 'commands':
@@ -249,7 +260,7 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
   }
 
   function submit(text: string, images?: string[]): void {
-    if (data.record().title === '') data.update({ title: oneLine(text, TITLE_CHARS) })
+    if (data.record().title === '') data.update({ title: titleFrom(text) })
     dispatch({ type: 'submitted', prompt: { id: randomUUID(), text, images } })
   }
 
@@ -287,7 +298,10 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
       const resend = failure?.unanswered && catalog.adapterOf(agent)?.conversational
       const prompt = resend ? await store.read('lastPrompt', session) : undefined
       if (data.state().failure !== failure) return
-      if (failure?.kind === 'context-lost') data.update({ nativeId: null })
+      if (failure?.kind === 'context-lost') {
+        data.update({ nativeId: null })
+        await forks.endBorrowing(session)
+      }
       if (!prompt?.ok || prompt.value === undefined) return dispatch({ type: 'woken' })
       const { text, images } = prompt.value
       submit(failure?.kind === 'interrupted' ? continuationOf(text) : text, images)

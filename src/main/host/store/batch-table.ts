@@ -73,6 +73,8 @@ interface WorkstreamRow {
   retired: number
   started_at: number | null
   ended_at: number | null
+  made_branch: string | null
+  squash_message: string | null
 }
 
 /** Node reads a text only up to its first zero byte. A spec or a command's output may hold one, so these come as JSON. */
@@ -123,6 +125,8 @@ function rowOf(batch: string, position: number, workstream: Workstream): Workstr
     retired: Number(workstream.retired === true),
     started_at: workstream.startedAt ?? null,
     ended_at: workstream.endedAt ?? null,
+    made_branch: workstream.madeBranch ?? null,
+    squash_message: workstream.squashMessage ?? null,
   }
 }
 
@@ -157,6 +161,8 @@ function workstreamOf(row: WorkstreamRow & WholeTexts): Workstream {
     retired: flagIn(row.retired),
     startedAt: row.started_at ?? undefined,
     endedAt: row.ended_at ?? undefined,
+    madeBranch: row.made_branch ?? undefined,
+    squashMessage: row.squash_message ?? undefined,
   }
   if (row.halt_kind !== null) workstream.halt = { kind: row.halt_kind, problem: problem ?? undefined }
   if (row.range_from !== null && row.range_to !== null) workstream.range = { from: row.range_from, to: row.range_to }

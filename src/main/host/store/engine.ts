@@ -95,6 +95,9 @@ export function createEngine(db: DatabaseSync): Engine {
         layers.forget(write.session)
         committed.set(write.session, null)
         break
+      case 'copy-log':
+        log.copy(write.from, write.session, write.lines)
+        break
       case 'append':
         report(write.session, transcripts.append(write.session, write.lines, write.packed))
         decisions.add(write.session, write.lines)

@@ -5,6 +5,8 @@ import type { Statements } from './statements.ts'
 export interface Memory {
   nativeId: string | null
   at?: string
+  /** It is another session's conversation, which this one forks at its first start. */
+  borrowed?: boolean
 }
 
 export interface ForkPoint extends Memory {
@@ -39,6 +41,7 @@ export interface ForkTable {
 interface MemoryRow {
   native_id: string | null
   at: string | null
+  borrowed: number
 }
 
 interface PointRow extends MemoryRow {
@@ -46,14 +49,22 @@ interface PointRow extends MemoryRow {
   alone: number
 }
 
-const memoryOf = (row: MemoryRow): Memory => ({ nativeId: row.native_id, at: row.at ?? undefined })
-const rowOf = ({ nativeId, at }: Memory): MemoryRow => ({ native_id: nativeId, at: at ?? null })
+const memoryOf = (row: MemoryRow): Memory => ({
+  nativeId: row.native_id,
+  at: row.at ?? undefined,
+  borrowed: row.borrowed === 1 || undefined,
+})
+const rowOf = ({ nativeId, at, borrowed }: Memory): MemoryRow => ({
+  native_id: nativeId,
+  at: at ?? null,
+  borrowed: Number(borrowed === true),
+})
 
 export function createForkTable(sql: Statements): ForkTable {
   return {
     history(session) {
       const points = sql.all<PointRow>('SELECT * FROM fork_points WHERE session = ? ORDER BY rowid', session)
-      const ends = sql.all<Record<keyof MemoryRow, string>>(
+      const ends = sql.all<{ native_id: string; at: string }>(
         'SELECT * FROM conversation_ends WHERE session = ?',
         session,
       )
@@ -74,7 +85,8 @@ export function createForkTable(sql: Statements): ForkTable {
           return sql.put('fork_points', { session, checkpoint, ...rowOf(point), alone: Number(point.alone === true) })
         }
         case 'end':
-          if (change.at !== undefined) return sql.put('conversation_ends', { session, ...rowOf(change) })
+          if (change.at !== undefined)
+            return sql.put('conversation_ends', { session, native_id: change.nativeId, at: change.at })
           return sql.run('DELETE FROM conversation_ends WHERE session = ? AND native_id = ?', session, change.nativeId)
         case 'chosen':
           return sql.put('chosen_forks', { session, ...rowOf(change.memory) })

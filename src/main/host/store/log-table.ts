@@ -1,6 +1,6 @@
 import { zstdCompressSync, zstdDecompressSync } from 'node:zlib'
 import type { Anchor, Page, RawLine } from '#core/contract/contract.ts'
-import type { LogLine, StoredLine } from '#core/log.ts'
+import { consoleLine, type LogLine, type StoredLine } from '#core/log.ts'
 import { head } from '#core/text.ts'
 import { BLOCK_BYTES, decodeLines, encodeLines } from './log-codec.ts'
 import type { Statements } from './statements.ts'
@@ -64,6 +64,8 @@ export interface LogTable {
   seal(session: string): void
   /** Takes back the last line, which must be the exit record of a run that is to go on. */
   unclose(session: string): void
+  /** Gives a session the first lines of another's log, as closed runs whose items are yet to be made. */
+  copy(from: string, to: string, lines: number): void
   runs(session: string): Run[]
   openRuns(): Run[]
   saveRun(run: Run): void
@@ -117,8 +119,31 @@ export function createLogTable(sql: Statements): LogTable {
     return lines?.[0]
   }
 
+  const runs = (session: string) => sql.all<Run>('SELECT * FROM runs WHERE session = ? ORDER BY first', session)
+
+  function saveRun({ session, first, end, format, parser }: Run): void {
+    sql.run('INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?)', session, first, end, format, parser)
+  }
+
+  function copy(from: string, to: string, lines: number): void {
+    const wholeBlocks = `INSERT INTO log SELECT ?, first, count, compressed, data FROM log
+                         WHERE session = ? AND first + count <= ?`
+    sql.run(wholeBlocks, to, from, lines)
+    const first = length(to)
+    const rest: LogLine[] = [...read(from, first, lines)].flat()
+    for (const run of runs(from).filter((each) => each.first < lines)) {
+      const isCut = run.end === null || run.end > lines
+      if (isCut) rest.push(consoleLine({ type: 'exit', reason: 'idle' }, Date.now()))
+      saveRun({ ...run, session: to, end: isCut ? lines + 1 : run.end, parser: null })
+    }
+    seal(to, rest.length > 0 ? { first, count: rest.length, compressed: 0, data: encodeLines(rest) } : undefined)
+  }
+
   return {
     length,
+    runs,
+    saveRun,
+    copy,
     lineAt,
     seal,
     read,
@@ -155,10 +180,6 @@ export function createLogTable(sql: Statements): LogTable {
       return { rows, hasOlder: from > 0, hasNewer: to < total }
     },
 
-    runs: (session: string) => sql.all<Run>('SELECT * FROM runs WHERE session = ? ORDER BY first', session),
     openRuns: () => sql.all<Run>('SELECT * FROM runs WHERE end IS NULL'),
-    saveRun({ session, first, end, format, parser }: Run): void {
-      sql.run('INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?)', session, first, end, format, parser)
-    },
   }
 }

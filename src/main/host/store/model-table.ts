@@ -5,6 +5,9 @@ import { listColumn, listIn, type Statements } from './statements.ts'
 export interface ModelTable {
   byAgent(): Map<string, ModelChoice[]>
   replace(agent: string, models: ModelChoice[]): void
+  /** By agent, the model that it last used when none was chosen. */
+  defaults(): Map<string, string>
+  saveDefault(agent: string, model: string): void
 }
 
 interface Row {
@@ -22,6 +25,13 @@ function modelOf({ id, name, description, efforts }: Row): ModelChoice {
 
 export function createModelTable(sql: Statements): ModelTable {
   return {
+    saveDefault: (agent, model) => sql.put('default_models', { agent, model }),
+
+    defaults() {
+      const rows = sql.all<{ agent: string; model: string }>('SELECT * FROM default_models')
+      return new Map(rows.map(({ agent, model }) => [agent, model]))
+    },
+
     byAgent() {
       const rows = sql.all<Row>('SELECT * FROM models ORDER BY agent, position')
       const models = new Map<string, ModelChoice[]>()

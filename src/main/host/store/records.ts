@@ -33,6 +33,7 @@ export interface RecordReads {
   checkpointGitFolders: CheckpointTable['gitFolders']
   viewedFiles: ViewedFileTable['list']
   models: ModelTable['byAgent']
+  defaultModels: ModelTable['defaults']
   slashCommands: SlashCommandTable['list']
   batches: BatchTable['list']
   cleanedBatchOf: BatchTable['cleanedBatchOf']
@@ -135,6 +136,9 @@ export function createRecords(sql: Statements): Records {
       case 'models':
         models.replace(write.agent, write.models)
         break
+      case 'default-model':
+        models.saveDefault(write.agent, write.model)
+        break
       case 'slash-commands':
         slashCommands.replace(write.agent, write.folder, write.commands)
         break
@@ -184,6 +188,7 @@ export function createRecords(sql: Statements): Records {
       checkpointGitFolders: checkpoints.gitFolders,
       viewedFiles: viewedFiles.list,
       models: models.byAgent,
+      defaultModels: models.defaults,
       slashCommands: slashCommands.list,
       batches: batches.list,
       cleanedBatchOf: batches.cleanedBatchOf,

@@ -33,6 +33,10 @@ interface Row {
   failure: string | null
   queue: string | null
   workspace: string
+  pinned: number
+  unread: number
+  change: string | null
+  reviewed: string | null
   project: string
   project_name: string
   branch: string | null
@@ -61,6 +65,10 @@ function summaryOf(row: Row): SessionSummary {
     createdAt: row.created_at,
     updatedAt: row.updated_at,
     archived: row.archived === 1,
+    pinned: row.pinned === 1 || undefined,
+    unread: row.unread === 1 || undefined,
+    change: objectIn(row.change),
+    reviewed: row.reviewed ?? undefined,
     usage: objectIn(row.usage) ?? NO_USAGE,
     failure: objectIn(row.failure) ?? null,
     queue: objectIn(row.queue) ?? [],
@@ -115,15 +123,21 @@ export function createSessionTable(sql: Statements): SessionTable {
       // An agent that hands out an id again has given it to another conversation.
       sql.run('UPDATE sessions SET native_id = NULL WHERE agent = ? AND native_id = ? AND id <> ?', agent, nativeId, id)
       sql.run(
-        `INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
-           (native_id, folder, title, mode, model, updated_at, archived, usage, failure, effort, workspace) =
+        `INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
+           (native_id, folder, title, mode, model, updated_at, archived, usage, failure, effort, workspace,
+            pinned, unread, change, reviewed) =
            (excluded.native_id, excluded.folder, excluded.title, excluded.mode, excluded.model, excluded.updated_at,
-            excluded.archived, excluded.usage, excluded.failure, excluded.effort, excluded.workspace)`,
+            excluded.archived, excluded.usage, excluded.failure, excluded.effort, excluded.workspace,
+            excluded.pinned, excluded.unread, excluded.change, excluded.reviewed)`,
         ...[id, agent, nativeId, folder, title, mode, model, createdAt, updatedAt, Number(archived)],
         JSON.stringify(usage),
         failure && JSON.stringify(failure),
         record.effort ?? null,
         record.workspace,
+        Number(record.pinned === true),
+        Number(record.unread === true),
+        record.change ? JSON.stringify(record.change) : null,
+        record.reviewed ?? null,
       )
     },
 

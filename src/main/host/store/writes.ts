@@ -1,7 +1,7 @@
 import type { ViewedMark } from '#core/changes/changes.ts'
 import type { ConsoleRecord, LogLine } from '#core/log.ts'
 import type { Rule } from '#core/policy/rules.ts'
-import type { Workspace } from '#core/project.ts'
+import type { ProjectView, Workspace } from '#core/project.ts'
 import type { AgentCommand } from '#core/session/live.ts'
 import type { ModelChoice, Prompt, SessionRecord } from '#core/session/session.ts'
 import type { PlanView } from '#core/workstreams/plan.ts'
@@ -9,7 +9,6 @@ import type { BatchChange } from './batch-table.ts'
 import type { Bookmark } from './bookmark-table.ts'
 import type { CheckpointEntry, LedgerState } from './checkpoint-table.ts'
 import type { ForkChange } from './fork-table.ts'
-import type { ProjectRecord } from './project-table.ts'
 import type { Alias, DraftPart } from './session-table.ts'
 import type { UpgradeTask } from './upgrade-table.ts'
 
@@ -19,11 +18,13 @@ type LogWrite =
   /** `packed` is the same lines from `packLines`. */
   | { op: 'append'; session: string; lines: LogLine[]; packed?: Uint8Array }
   | { op: 'end-run'; session: string; exit: ConsoleRecord & { type: 'exit' }; ts: number }
+  /** Gives a session that has no log the first `lines` of another's. */
+  | { op: 'copy-log'; session: string; from: string; lines: number }
   | { op: 'delete'; session: string }
 
 /** Changes any other table. */
 export type RecordWrite =
-  | { op: 'project'; project: ProjectRecord }
+  | { op: 'project'; project: ProjectView }
   | { op: 'workspace'; workspace: Workspace }
   | { op: 'rule'; project: string; rule: Rule }
   | { op: 'delete-rule'; id: string }
@@ -43,6 +44,7 @@ export type RecordWrite =
   | { op: 'delete-ledger'; session: string }
   | { op: 'viewed-file'; session: string; mark: ViewedMark; viewed: boolean }
   | { op: 'models'; agent: string; models: ModelChoice[] }
+  | { op: 'default-model'; agent: string; model: string }
   | { op: 'slash-commands'; agent: string; folder: string; commands: AgentCommand[] }
   | { op: 'batch'; change: BatchChange }
   | { op: 'batch-cleaned'; id: string }

@@ -1,18 +1,22 @@
+import { sizeOf } from '#core/changes/size.ts'
 import { messageOf } from '#core/result.ts'
 import type { SessionView } from '#core/session/session.ts'
 import { advance, type Batch, halted, isDue, type Workstream, type WorkstreamEvent } from '#core/workstreams/batch.ts'
 import { present } from '#core/workstreams/present.ts'
 import { toStart } from '#core/workstreams/schedule.ts'
-import type { BatchView } from '#core/workstreams/view.ts'
+import type { BatchView, Standing } from '#core/workstreams/view.ts'
 import type { Store } from '../store/store.ts'
 import type { Write } from '../store/writes.ts'
-import { changedFiles, sizeOf } from './diff.ts'
+import { changedFiles } from './diff.ts'
 import { merge } from './merge.ts'
 import type { Overlaps } from './overlaps/overlaps.ts'
 import { paced } from './overlaps/paced.ts'
 import { prepare } from './prepare.ts'
+import { catchUpWithDisk, glanceAt, standingOf } from './standing.ts'
 import type { Step, StepNeeds } from './step.ts'
+import { update } from './update.ts'
 import { work } from './work.ts'
+import { isCheckout } from './worktree.ts'
 
 interface Activity {
   doing: string
@@ -26,6 +30,7 @@ interface Activity {
 const PHASES = {
   preparing: { run: prepare, doing: 'Preparing its worktree' },
   working: { run: work, doing: 'Working' },
+  updating: { run: update, doing: 'Updating' },
   merging: { run: merge, doing: 'Committing' },
 }
 
@@ -62,6 +67,8 @@ export interface BatchRunner {
   /** Applies an event to those of these workstreams that are not active, and starts what is due. */
   send(ids: string[], event: WorkstreamEvent): Promise<void>
   stop(ids: string[]): Promise<void>
+  /** Looks again at the worktrees that are at rest, for what was done to them or to the base outside a phase. */
+  refresh(): Promise<void>
   /** Is told of a change to any session, and of the tool that it then used. */
   onSessionChange(session: string, tool?: string): void
   close(): Promise<void>
@@ -72,6 +79,9 @@ export function createBatchRunner(stored: Batch, needs: BatchNeeds, changed: () 
   const active = new Map<string, Activity>()
   const closing = new AbortController()
   const unmeasured = new Set<string>()
+  /** By workstream, how it stood at the last look, and the digest of the worktree then. */
+  const looks = new Map<string, { standing: Standing; digest: string }>()
+  let refreshing = Promise.resolve()
   let batch = stored
 
   const find = (id: string) => batch.workstreams.find(({ spec }) => spec.id === id)
@@ -128,7 +138,8 @@ export function createBatchRunner(stored: Batch, needs: BatchNeeds, changed: () 
   function launch(workstream: Workstream): void {
     const { phase, spec } = workstream
     if (phase === 'queued') apply(spec.id, { type: 'started' })
-    const { run, doing } = PHASES[phase === 'working' || phase === 'merging' ? phase : 'preparing']
+    const { run, doing } =
+      PHASES[phase === 'working' || phase === 'updating' || phase === 'merging' ? phase : 'preparing']
     const stop = new AbortController()
     const done = store
       .settled()
@@ -162,9 +173,32 @@ export function createBatchRunner(stored: Batch, needs: BatchNeeds, changed: () 
     }
   }, closing.signal)
 
+  async function look(id: string): Promise<void> {
+    const workstream = find(id)
+    if (!workstream || isDue(workstream) || closing.signal.aborted || !isCheckout(workstream.worktree)) return
+    const glance = await glanceAt(needs.gitRunner, batch, workstream)
+    if (looks.get(id)?.digest === glance.digest) return
+    const standing = await standingOf(needs.gitRunner, batch, glance)
+    const changes = await catchUpWithDisk(needs.gitRunner, batch, workstream, glance)
+    // A phase may have begun meanwhile, and what was seen is then out of date.
+    if (find(id) !== workstream || closing.signal.aborted) return
+    looks.set(id, { standing, digest: glance.digest })
+    if (Object.keys(changes).length > 0) await save(id, changes)
+    changed()
+    schedule()
+  }
+
+  function refresh(): Promise<void> {
+    // A worktree that git cannot read keeps what was last known of it. Its next merge says why.
+    for (const { spec } of batch.workstreams) refreshing = refreshing.then(() => look(spec.id)).catch(() => {})
+    return refreshing
+  }
+
   return {
+    refresh,
     batch: () => batch,
-    view: () => present(batch, { stepOf: (id) => active.get(id)?.doing, sessionOf }),
+    view: () =>
+      present(batch, { stepOf: (id) => active.get(id)?.doing, standingOf: (id) => looks.get(id)?.standing, sessionOf }),
     find,
     save,
     isActive: (id: string) => active.has(id),
@@ -215,7 +249,7 @@ export function createBatchRunner(stored: Batch, needs: BatchNeeds, changed: () 
 
     async close(): Promise<void> {
       closing.abort()
-      await Promise.all([measuring.settled(), ...[...active.keys()].map((id) => end(id, 'quit'))])
+      await Promise.all([measuring.settled(), refreshing, ...[...active.keys()].map((id) => end(id, 'quit'))])
     },
   }
 }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import type { Workstream } from '#core/workstreams/batch.ts'
 import { ask, commitOf, type Git, lineOf } from '../projects/git/git.ts'
 import { isAncestor } from '../projects/git/git-runner.ts'
 import type { Step } from './step.ts'
@@ -13,8 +14,10 @@ const UNFINISHED = {
   BISECT_LOG: 'bisect',
 }
 
-/** Any other branch was named by the user or the agent, and is theirs to delete. */
-export const isNamedByUs = (branch: string): boolean => branch.startsWith('signalbox/')
+/** Any other branch was made by the user or the agent, and is theirs to delete. */
+export function isOwnBranch({ branch, madeBranch }: Workstream): boolean {
+  return branch === madeBranch || branch.startsWith('signalbox/')
+}
 
 /** The git command that has stopped half-way in a checkout, if any. A merge is not one, since a commit finishes it. */
 export async function unfinishedCommand(git: Git): Promise<string | undefined> {
@@ -54,7 +57,8 @@ export async function followBranch(step: Step): Promise<void> {
     await git(['checkout', '--quiet', '-B', branch])
     return
   }
+  const wasOurs = isOwnBranch(step.workstream())
   await step.save({ branch: current })
   step.projects.refreshBranch(worktree)
-  if (tip && isNamedByUs(branch)) await ask(git, 'branch', '--quiet', '-D', branch)
+  if (tip && wasOurs) await ask(git, 'branch', '--quiet', '-D', branch)
 }

@@ -7,12 +7,12 @@ import { isWithin } from '../../system/files/folder.ts'
 import type { Paths } from '../../system/paths.ts'
 import { ask, commitOf } from '../projects/git/git.ts'
 import type { GitRunner } from '../projects/git/git-runner.ts'
-import { isAncestor } from '../projects/git/git-runner.ts'
 import type { Sessions } from '../sessions/sessions.ts'
 import type { Terminals } from '../sessions/terminals/terminals.ts'
+import { bringsNothing, isInBase } from './absorbed.ts'
 import { archive, notify } from './agents.ts'
 import type { BatchRunner } from './batch-runner.ts'
-import { isNamedByUs } from './branch.ts'
+import { isOwnBranch } from './branch.ts'
 import type { Overlaps } from './overlaps/overlaps.ts'
 import { findIgnoredWork, setAsideAndRemove } from './set-aside.ts'
 import { checkAllIsSaved } from './unsaved.ts'
@@ -50,7 +50,7 @@ async function closeSessionsIn({ sessions, terminals }: CleanupNeeds, folder: st
  * The merge worktree has no `workstream`, and nothing but copies.
  */
 async function removeWorktree(needs: CleanupNeeds, batch: Batch, worktree: string, workstream?: Workstream) {
-  const { gitRunner, paths } = needs
+  const { gitRunner } = needs
   const { repository } = batch
   const git = gitRunner.at(repository)
   const listed = await isListed(git, worktree)
@@ -61,14 +61,48 @@ async function removeWorktree(needs: CleanupNeeds, batch: Batch, worktree: strin
   await closeSessionsIn(needs, worktree)
   if (!listed) return undefined
   const submodules = exists ? await checkAllIsSaved(gitRunner, repository, worktree) : []
+  return removeFolder(needs, batch, worktree, { workstream, submodules, force: false })
+}
 
-  // Git removes a worktree with submodules only by force. Without any, it has the last word on what is clean.
-  const remove = () => git(['worktree', 'remove', ...(submodules.length > 0 ? ['--force'] : []), worktree])
-  const files = workstream && exists && { repository, worktree, submodules, copied: workstream.copied }
+/** Gives the folder that the worktree's ignored files were moved to, if it had any worth keeping. */
+export async function removeFolder(
+  { gitRunner, paths }: CleanupNeeds,
+  { repository }: Batch,
+  worktree: string,
+  { workstream, submodules, force }: { workstream?: Workstream; submodules: string[]; force: boolean },
+): Promise<string | undefined> {
+  // Git removes a worktree with submodules only by force. Otherwise it has the last word on what is clean.
+  const flags = force || submodules.length > 0 ? ['--force'] : []
+  const remove = () => gitRunner.at(repository)(['worktree', 'remove', ...flags, worktree])
+  const files = workstream && existsSync(worktree) && { repository, worktree, submodules, copied: workstream.copied }
   const ignored = files ? await findIgnoredWork(gitRunner, files) : []
   if (ignored.length > 0) return setAsideAndRemove(paths.data, worktree, ignored, remove)
   await remove()
   return undefined
+}
+
+export async function deleteBranch(gitRunner: GitRunner, batch: Batch, workstream: Workstream): Promise<void> {
+  // Git refuses if the user has checked the branch out, and then it is theirs.
+  if (isOwnBranch(workstream)) await ask(gitRunner.at(batch.repository), 'branch', '--quiet', '-D', workstream.branch)
+}
+
+export async function noteIgnoredFiles(sessions: Sessions, { session }: Workstream, folder?: string): Promise<void> {
+  if (folder) await notify(sessions, session, `The worktree was removed. Its ignored files are in ${folder}.`)
+}
+
+async function holdsUnmergedCommits(gitRunner: GitRunner, batch: Batch, workstream: Workstream): Promise<boolean> {
+  const { repository, base } = batch
+  const git = gitRunner.at(repository)
+  const tips = [
+    await commitOf(git, `refs/heads/${workstream.branch}`),
+    await commitOf(gitRunner.at(workstream.worktree), 'HEAD'),
+  ]
+  for (const tip of new Set(tips)) {
+    if (tip === undefined || (await isInBase(gitRunner, repository, base, tip))) continue
+    const wasSquashed = workstream.squashMessage !== undefined && workstream.phase === 'merged'
+    if (!wasSquashed || !(await bringsNothing(git, base, tip))) return true
+  }
+  return false
 }
 
 async function removeWorkstream(
@@ -76,24 +110,15 @@ async function removeWorkstream(
   batch: Batch,
   workstream: Workstream,
 ): Promise<string | undefined> {
-  const { worktree, branch, phase, retired } = workstream
+  const { worktree, phase, retired } = workstream
   if (isDue(workstream)) throw new Error('It is under way.')
   if (phase !== 'merged' && !retired && !isSingle(batch)) throw new Error('It is not merged.')
-  const git = needs.gitRunner.at(batch.repository)
-  const tips = [await commitOf(git, `refs/heads/${branch}`), await commitOf(needs.gitRunner.at(worktree), 'HEAD')]
-  for (const tip of tips) {
-    if (tip && !(await isAncestor(git, tip, `refs/heads/${batch.base}`)))
-      throw new Error(`It has commits that ${batch.base} lacks.`)
+  if (await holdsUnmergedCommits(needs.gitRunner, batch, workstream)) {
+    throw new Error(`It has commits that ${batch.base} lacks.`)
   }
   const ignoredFiles = await removeWorktree(needs, batch, worktree, workstream)
-  // Git refuses if the user has checked the branch out, and then it is theirs.
-  if (isNamedByUs(branch)) await ask(git, 'branch', '--quiet', '-D', branch)
-  if (ignoredFiles)
-    await notify(
-      needs.sessions,
-      workstream.session,
-      `The worktree was removed. Its ignored files are in ${ignoredFiles}.`,
-    )
+  await deleteBranch(needs.gitRunner, batch, workstream)
+  await noteIgnoredFiles(needs.sessions, workstream, ignoredFiles)
   return ignoredFiles
 }
 
@@ -116,7 +141,8 @@ export async function cleanUp(needs: CleanupNeeds, runner: BatchRunner): Promise
     if (!workstream || workstream.checkout === 'none') continue
     await attempt(spec.id, workstream.worktree, async () => {
       const ignoredFiles = await removeWorkstream(needs, batch, workstream)
-      archive(needs.sessions, workstream.session)
+      const inside = needs.sessions.list().filter(({ folder }) => isWithin(workstream.worktree, folder))
+      for (const id of [workstream.session, ...inside.map((session) => session.id)]) archive(needs.sessions, id)
       await runner.save(spec.id, { checkout: 'none', unticked: undefined })
       return ignoredFiles
     })

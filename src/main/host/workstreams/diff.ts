@@ -1,6 +1,5 @@
 import type { ChangedFile } from '#core/changes/changes.ts'
 import type { Batch, Workstream } from '#core/workstreams/batch.ts'
-import type { DiffSize } from '#core/workstreams/view.ts'
 import { isWithin } from '../../system/files/folder.ts'
 import { asSnapshot, type BranchWork, changedSince } from '../projects/changes/branch.ts'
 import { describeChanges } from '../projects/git/compare.ts'
@@ -51,9 +50,4 @@ export async function changedFiles(gitRunner: GitRunner, batch: Batch, workstrea
     const from = await ask(repository.git, 'merge-base', `refs/heads/${batch.base}`, 'HEAD')
     return from ? (await changedSince(repository, from, work)).files : []
   })
-}
-
-export function sizeOf(files: ChangedFile[]): DiffSize {
-  const sum = (side: 'added' | 'removed') => files.reduce((all, { lines }) => all + (lines?.[side] ?? 0), 0)
-  return { files: files.length, added: sum('added'), removed: sum('removed') }
 }

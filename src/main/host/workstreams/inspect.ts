@@ -4,11 +4,12 @@ import type { Inspection } from '#core/workstreams/view.ts'
 import { findFolder } from '../../system/files/folder.ts'
 import type { Paths } from '../../system/paths.ts'
 import type { Addons } from '../agents/addons/addons.ts'
+import { readCommands } from '../projects/commands.ts'
 import type { GitRunner } from '../projects/git/git-runner.ts'
 import type { Store } from '../store/store.ts'
 import { type AgentNeeds, checkAgents, findAgent } from './agents.ts'
 import { inAcceptedOrder } from './plan/saved.ts'
-import { checkPatterns, readPreparation } from './preparation.ts'
+import { checkPatterns } from './preparation.ts'
 import { readSpecs } from './read-specs.ts'
 import type { SpecsLocation } from './service.ts'
 import { batchesIn, findStartingPoint, specsPath } from './starting-point.ts'
@@ -44,7 +45,7 @@ export async function inspect(
   const ordered = await inAcceptedOrder(store, folder.value, read.value.specs)
   const { specs, problems } = checkAgents(needs, ordered, agent?.value)
   const done = new Set(batch?.workstreams.filter(({ landed }) => landed).map(({ spec }) => spec.file))
-  const preparation = await readPreparation(gitRunner.at(repository))
+  const preparation = await readCommands(gitRunner.at(repository))
   const copy = await checkPatterns(gitRunner.at(repository), preparation.copy)
   return ok({
     specs,

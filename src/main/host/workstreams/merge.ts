@@ -1,14 +1,17 @@
+import { sizeOf } from '#core/changes/size.ts'
 import { halted, type WorkstreamEvent } from '#core/workstreams/batch.ts'
 import { repairPrompt } from '#core/workstreams/prompts.ts'
+import { readCommands } from '../projects/commands.ts'
 import { ask, type Git, lineOf } from '../projects/git/git.ts'
 import { isAncestor, tipOf } from '../projects/git/git-runner.ts'
+import { isInBase } from './absorbed.ts'
 import { type Command, type CommandEnd, lastLines, runCommand } from './command.ts'
 import { checkFailed, commitWork } from './commit-work.ts'
 import { type Sides, settleConflict } from './conflict.ts'
-import { changedBetween, sizeOf } from './diff.ts'
+import { changedBetween } from './diff.ts'
 import { findHooks, hookLine } from './hooks.ts'
 import { findUnmergeable } from './nested-work.ts'
-import { copyIgnored, readPreparation, stageAll } from './preparation.ts'
+import { copyIgnored, stageAll } from './preparation.ts'
 import { ensureWorktree } from './prepare.ts'
 import { moveCheckout, publish } from './publish.ts'
 import type { Step } from './step.ts'
@@ -67,12 +70,13 @@ async function commitTree(git: Git, tree: string, parents: string[], message: st
 }
 
 async function commitMerge(step: Step, git: Git, { base, tip }: Sides): Promise<string> {
-  const { spec, copied } = step.workstream()
+  const { spec, copied, squashMessage } = step.workstream()
   await stageAll(git, copied, await resetSubmodules(step))
   const tree = lineOf(await git(['write-tree']))
   const message = spec.file ? `Merge ${spec.id}: ${spec.title}` : `Merge: ${commitMessage(step)}`
-  // Its parents are these two, whatever the conflict agent has committed.
-  const commit = await commitTree(git, tree, [base, tip], message)
+  // Its parents are these, whatever the conflict agent has committed.
+  const parents = squashMessage === undefined ? [base, tip] : [base]
+  const commit = await commitTree(git, tree, parents, squashMessage ?? message)
   await git(['checkout', '--quiet', '--force', '--detach', commit])
   return commit
 }
@@ -107,7 +111,7 @@ async function check(
   if (!verify && hooks.length === 0) return undefined
   const folder = mergeFolderOf(step.batch())
   const git = step.gitRunner.at(folder)
-  const { setup, copy } = await readPreparation(step.gitRunner.at(repository))
+  const { setup, copy } = await readCommands(step.gitRunner.at(repository))
   await copyIgnored(step.gitRunner, repository, folder, copy)
   const commands: Command[] = [
     { kind: 'Set-up', line: setup, folder },
@@ -180,7 +184,12 @@ async function attempt(step: Step, sides: Sides): Promise<WorkstreamEvent | unde
 
   step.signal.throwIfAborted()
   const publication = await publish(step.gitRunner, batch, sides.base, merged)
-  if (publication.outcome === 'published') return { type: 'merged' }
+  if (publication.outcome === 'published') {
+    // Later work on the branch must start from the squashed commit, or it would bring the same changes again.
+    const isSquashed = step.workstream().squashMessage !== undefined
+    if (isSquashed) await keepOnBranch(step, { base: merged, tip: sides.tip }, merged).catch(() => {})
+    return { type: 'merged' }
+  }
   await keepOnBranch(step, sides, merged)
   if (publication.outcome === 'overtaken') return undefined
   return halted('waiting', `${publication.why} The result waits on ${step.workstream().branch} until you merge again.`)
@@ -196,6 +205,8 @@ async function mergeInTurn(step: Step): Promise<WorkstreamEvent> {
     if (!from) throw new Error(`It has no history in common with ${branch}. Rebase it, then merge again.`)
     // Git knows what is merged even where a kill kept the record from saying so.
     if (from === tip) return { type: 'merged' }
+    const isSquash = step.workstream().squashMessage !== undefined
+    if (isSquash && (await isInBase(step.gitRunner, repository, branch, tip))) return { type: 'merged' }
     const range = { from, to: tip }
     const { worktree, branch: own } = step.workstream()
     const stranded = await handOverCommits(step.gitRunner, { worktree, repository }, range, own)

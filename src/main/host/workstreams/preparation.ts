@@ -1,29 +1,8 @@
 import type { SpecProblem } from '#core/workstreams/spec.ts'
-import type { Preparation } from '#core/workstreams/view.ts'
+import { CONFIG_KEYS } from '../projects/commands.ts'
 import { ask, fieldsOf, type Git, joinFields } from '../projects/git/git.ts'
 import { excluding, type GitRunner, PATHS_FROM_INPUT } from '../projects/git/git-runner.ts'
 import { copyFiles } from './copy-files.ts'
-
-// Kept in the repository's own git configuration, which no commit can bring in.
-const SETUP = 'signalbox.setup'
-const COPY = 'signalbox.copy'
-
-export async function readPreparation(git: Git): Promise<Preparation> {
-  const [setup = '', copy = ''] = await Promise.all([
-    ask(git, 'config', '--get', SETUP),
-    ask(git, 'config', '--get-all', COPY),
-  ])
-  return { setup: setup.trim(), copy: copy.split('\n').flatMap((line) => line.trim() || []) }
-}
-
-export async function writePreparation(git: Git, { setup, copy }: Preparation): Promise<void> {
-  for (const key of [SETUP, COPY]) {
-    if ((await ask(git, 'config', '--local', '--get-all', key)) !== undefined)
-      await git(['config', '--local', '--unset-all', key])
-  }
-  const entries = [[SETUP, setup], ...copy.map((pattern) => [COPY, pattern])] as const
-  for (const [key, value] of entries) if (value?.trim()) await git(['config', '--local', '--add', key, value.trim()])
-}
 
 const asGlob = (pattern: string) => `:(glob)${pattern.replaceAll('\\', '/').replace(/^\/+/, '')}`
 
@@ -45,7 +24,7 @@ export async function checkPatterns(git: Git, patterns: string[]) {
     if ((await listIgnored(git, [asGlob(pattern)]).catch(() => [])).length > 0) matching.push(pattern)
     else {
       const message = `Nothing is copied for “${pattern}”, which matches ${await whyNothingIsCopied(git, pattern)}.`
-      warnings.push({ file: COPY, message })
+      warnings.push({ file: CONFIG_KEYS.copy, message })
     }
   }
   return { matching, warnings }

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs'
 import { mkdir } from 'node:fs/promises'
 import { halted, type WorkstreamEvent } from '#core/workstreams/batch.ts'
-import { commitOf } from '../projects/git/git.ts'
+import { readCommands } from '../projects/commands.ts'
+import { ask, commitOf } from '../projects/git/git.ts'
 import { tipOf } from '../projects/git/git-runner.ts'
 import { lastLines, runCommand } from './command.ts'
-import { copyIgnored, readPreparation } from './preparation.ts'
+import { copyIgnored } from './preparation.ts'
 import type { Step } from './step.ts'
 import { updateSubmodules } from './submodules.ts'
 import { addWorktree, isCheckout } from './worktree.ts'
@@ -27,7 +28,8 @@ export async function ensureWorktree(
   await step.queue.run(repository, () => addWorktree(git, worktree, ...(own ? [branch] : ['-b', branch, tip])))
   step.projects.saveWorktree({ folder: worktree, repository, branch, base })
   await updateSubmodules(step.gitRunner, [repository], worktree)
-  await step.save({ checkout: 'made', start: own ? (start ?? own) : tip })
+  const parted = own && ((await ask(git, 'merge-base', tip, own)) ?? own)
+  await step.save({ checkout: 'made', start: own ? (start ?? parted) : tip })
   return true
 }
 
@@ -37,7 +39,7 @@ export async function prepare(step: Step): Promise<WorkstreamEvent> {
   const { worktree, checkout } = step.workstream()
   if (checkout === 'ready') return { type: 'prepared' }
 
-  const { setup, copy } = await readPreparation(step.gitRunner.at(repository))
+  const { setup, copy } = await readCommands(step.gitRunner.at(repository))
   const copied = await copyIgnored(step.gitRunner, repository, worktree, copy)
   if (copied.length > 0) await step.save({ copied })
   const end = setup ? await runCommand(step, { kind: 'Set-up', line: setup, folder: worktree }) : undefined

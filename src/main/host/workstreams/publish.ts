@@ -1,7 +1,7 @@
 import { messageOf } from '#core/result.ts'
 import type { Batch } from '#core/workstreams/batch.ts'
-import { fieldsOf, type Git, lineOf } from '../projects/git/git.ts'
-import { type GitRunner, isAncestor, tipOf } from '../projects/git/git-runner.ts'
+import { ask, fieldsOf, type Git, lineOf } from '../projects/git/git.ts'
+import { type GitRunner, isAncestor, literal, tipOf } from '../projects/git/git-runner.ts'
 import { foldersAbove } from '../projects/git/names.ts'
 import { findObstacle } from '../projects/git/obstacles.ts'
 import { readStatus, type StatusEntry } from '../projects/git/status.ts'
@@ -32,6 +32,18 @@ async function untrackedInTheWay(git: Git, checkout: string, from: string, to: s
     .filter(({ before }) => before?.mode !== GITLINK)
     .map(({ path, before, after }) => ({ path, before: before?.id ?? null, after: after?.id ?? null }))
   return findObstacle(checkout, files)
+}
+
+/** The files that are not committed, and that a change from one commit to another would overwrite. */
+export async function filesInTheWay(git: Git, checkout: string, from: string, to: string): Promise<string[]> {
+  const [obstacles, untracked] = await Promise.all([
+    inTheWay(git, from, to),
+    untrackedInTheWay(git, checkout, from, to),
+  ])
+  const paths = obstacles.map(({ path }) => path)
+  // A file that both sides have added is a conflict, and git keeps both.
+  const isTracked = untracked !== undefined && Boolean(await ask(git, 'ls-files', '--', literal(untracked)))
+  return untracked === undefined || isTracked ? paths : [...new Set([...paths, untracked])]
 }
 
 /** Moves a checkout forward from one commit to another. Throws if that would touch anything that is not committed. */

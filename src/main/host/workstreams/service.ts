@@ -1,7 +1,14 @@
-import type { Mode } from '#core/policy/request.ts'
 import type { Result } from '#core/result.ts'
-import type { BatchView, CleanupReport, Inspection, Preparation, RunOptions } from '#core/workstreams/view.ts'
+import type {
+  BatchView,
+  CleanupReport,
+  Inspection,
+  Landing,
+  Losses,
+  RunOptions,
+} from '#core/workstreams/view.ts'
 import type { BranchWork } from '../projects/changes/branch.ts'
+import type { NewSession } from '../sessions/sessions.ts'
 
 export interface SpecsLocation {
   /** Any folder of the repository. */
@@ -10,13 +17,11 @@ export interface SpecsLocation {
   specs?: string
 }
 
-export interface WorktreeSession {
-  folder: string
-  agent: string
-  mode?: Mode
-  prompt?: string
+export interface WorktreeSession extends NewSession {
   /** The name of its new branch. Without it, one is made from the prompt. */
   branch?: string
+  /** A branch that is there already, in place of a new one. */
+  existing?: string
   /** The branch that it starts from and is merged into. Without it, the one that is checked out. */
   base?: string
 }
@@ -44,16 +49,26 @@ export interface Workstreams {
   /** The comment goes to the agent, which works on. Without one, the workstream stops. */
   reject(batch: string, id: string, comment?: string): Promise<Result<void>>
   /** Merges what the worktree holds: a single session's, a merge that waits, or work that failed or was stopped. */
-  merge(batch: string, id: string): Promise<Result<void>>
+  merge(batch: string, id: string, squashMessage?: string): Promise<Result<void>>
+  previewMerge(batch: string, id: string): Promise<Result<Landing>>
+  /** Merges the base into a single session's branch. */
+  update(batch: string, id: string): Promise<Result<void>>
+  /** Looks again at the worktrees that are at rest: those of one batch, or all. */
+  refresh(batch?: string): Promise<void>
+  previewDiscard(batch: string, id: string): Promise<Result<Losses>>
+  discard(batch: string, id: string, digest: string): Promise<Result<CleanupReport>>
+  /** A session of this workspace has been deleted. Its worktree goes to another session, or goes if it holds nothing. */
+  releaseWorktree(workspace: string): Promise<void>
+  /** Whether a session builds a spec that is merged without a review. */
+  isUnattended(session: string): boolean
+  /** Gives each session of a worktree whose work has just been merged. */
+  onMerged(listener: (session: string) => unknown): () => void
   /** The user has committed in a folder, and left these of its files out. If it is in a worktree, no merge takes them. */
   noteCommit(folder: string, unticked: string[]): Promise<void>
   /** What a merge would take from the worktree that holds a folder, or what it took. */
   workIn(folder: string): BranchWork | undefined
   /** Removes the batch's worktrees and branches that are clean and merged. */
   cleanup(batch: string): Promise<Result<CleanupReport>>
-  /** Of the repository that holds this folder. */
-  preparation(folder: string): Promise<Result<Preparation>>
-  setPreparation(folder: string, preparation: Preparation): Promise<Result<void>>
   /** Makes a repository whose specs the demo agent can build, and gives its folder. */
   makeDemo(): Promise<Result<string>>
   close(): Promise<void>

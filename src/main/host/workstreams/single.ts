@@ -1,18 +1,18 @@
 import { mkdir } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import { ok, type Result } from '#core/result.ts'
-import { TITLE_CHARS } from '#core/session/session.ts'
-import { oneLine } from '#core/text.ts'
+import { titleFrom } from '#core/session/title.ts'
 import { slugOf } from '#core/workstreams/names.ts'
 import { describeProblem, type Spec } from '#core/workstreams/spec.ts'
 import type { Addons } from '../agents/addons/addons.ts'
+import { readCommands } from '../projects/commands.ts'
 import type { Store } from '../store/store.ts'
 import type { Batches } from './batches.ts'
 import { newBatch, newWorkstream } from './lay-out.ts'
-import { checkPatterns, readPreparation } from './preparation.ts'
+import { checkPatterns } from './preparation.ts'
 import { ensureWorktree } from './prepare.ts'
 import type { WorktreeSession } from './service.ts'
-import { checkIdentity, checkNewBranch, findStartingPoint } from './starting-point.ts'
+import { checkIdentity, chooseBranch, findStartingPoint } from './starting-point.ts'
 import type { StepNeeds } from './step.ts'
 
 export interface SingleSessionNeeds extends StepNeeds {
@@ -24,9 +24,10 @@ export interface SingleSessionNeeds extends StepNeeds {
 export async function startSession(
   needs: SingleSessionNeeds,
   batches: Batches,
-  { folder, agent, mode = 'ask', prompt = '', branch, base }: WorktreeSession,
+  request: WorktreeSession,
 ): Promise<Result<{ batch: string; session: string }>> {
-  const { catalog, sessions, paths, store, addons, gitRunner } = needs
+  const { catalog, sessions, projects, paths, store, addons, gitRunner } = needs
+  const { folder, agent, mode = 'ask', model = null, effort, prompt = '', images, base } = request
   if (!catalog.adapterOf(agent)) await addons.catchUp()
   const adapter = catalog.require(agent)
   if (!adapter.ok) return adapter
@@ -36,15 +37,16 @@ export async function startSession(
   if (!identity.ok) return identity
 
   const git = gitRunner.at(start.value.repository)
-  const named = branch === undefined ? ok() : await checkNewBranch(git, branch)
-  if (!named.ok) return named
+  const task = titleFrom(prompt)
+  const branch = await chooseBranch(git, { ...request, base: start.value.base, title: task })
+  if (!branch.ok) return branch
 
-  const { warnings } = await checkPatterns(git, (await readPreparation(git)).copy)
+  const { warnings } = await checkPatterns(git, (await readCommands(git)).copy)
   const batch = await newBatch(needs, start.value, { agent, mode, atOnce: 1, review: false })
-  const title = oneLine(prompt, TITLE_CHARS) || 'Session'
-  const spec: Spec = { id: slugOf(title), file: '', title, body: '', requiredCapabilities: [], dependsOn: [] }
-  const first = newWorkstream(batch, spec)
-  if (branch !== undefined) first.branch = branch
+  const title = task || branch.value
+  const spec: Spec = { id: slugOf(branch.value), file: '', title, body: '', requiredCapabilities: [], dependsOn: [] }
+  const madeBranch = request.existing === undefined ? branch.value : undefined
+  const first = { ...newWorkstream(batch, spec), branch: branch.value, madeBranch }
   const runner = batches.add({ ...batch, workstreams: [first] })
   await store.settled()
   const workstream = () => runner.find(spec.id) ?? first
@@ -60,7 +62,8 @@ export async function startSession(
   const own = resolve(first.worktree, start.value.prefix)
   await mkdir(own, { recursive: true })
 
-  const session = sessions.adopt({ id: first.session, agent, folder: own, mode })
+  const session = sessions.adopt({ id: first.session, agent, folder: own, mode, model, effort })
+  projects.update(session.view().project.folder, { listed: true })
   for (const warning of warnings)
     void session.note({ type: 'notice', level: 'warning', text: describeProblem(warning) })
   const recorded = runner.update(runner.batch())
@@ -71,7 +74,7 @@ export async function startSession(
     })
     session.holdUntil(prepared)
   }
-  if (prompt.trim()) session.submit(prompt)
+  if (prompt.trim() || images?.length) session.submit(prompt, images)
   else session.wake()
   await recorded
   return ok({ batch: batch.id, session: first.session })

@@ -2,7 +2,9 @@ import { realpath } from 'node:fs/promises'
 import { isAbsolute, join } from 'node:path'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import type { Batch } from '#core/workstreams/batch.ts'
+import { branchNameFor } from '#core/workstreams/names.ts'
 import { findFolder } from '../../system/files/folder.ts'
+import { listBranches } from '../projects/branches.ts'
 import { ask, commitOf, type Git, lineOf } from '../projects/git/git.ts'
 import type { GitRunner } from '../projects/git/git-runner.ts'
 import type { SpecsLocation } from './service.ts'
@@ -41,24 +43,40 @@ export async function findTop(
   }
 }
 
-async function listBranches(git: Git): Promise<string[]> {
-  const names = lineOf(await git(['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads/']))
-  return names.split('\n').filter(Boolean)
-}
+const branchNames = async (git: Git) => (await listBranches(git)).map(({ name }) => name)
 
 /** Checks that git would make a branch of this name. */
-export async function checkNewBranch(git: Git, name: string): Promise<Result<void>> {
+async function checkNewBranch(git: Git, name: string): Promise<Result<void>> {
   // Not `check-ref-format --branch`, which expands names such as `@{-1}`.
   const isSpecial = name.startsWith('-') || name === 'HEAD' || name === '@' || name.includes('\0')
   const isValid = !isSpecial && (await ask(git, 'check-ref-format', `refs/heads/${name}`)) !== undefined
   if (!isValid) return fail(`“${name}” is not a valid name for a branch. Choose one such as “fix/login”.`)
 
-  const branches = await listBranches(git)
+  const branches = await branchNames(git)
   if (branches.includes(name)) return fail(`The branch “${name}” already exists. Choose another name.`)
   // Git keeps a branch as a file, so one name cannot be a folder of another.
   const clash = branches.find((other) => other.startsWith(`${name}/`) || name.startsWith(`${other}/`))
   if (clash) return fail(`Git cannot have a branch “${name}” beside the branch “${clash}”. Choose another name.`)
   return ok()
+}
+
+async function checkExistingBranch(git: Git, name: string, base: string): Promise<Result<void>> {
+  const found = (await listBranches(git)).find((branch) => branch.name === name)
+  if (!found) return fail(`There is no branch “${name}”.`)
+  if (found.checkedOutIn) return fail(`“${name}” is checked out in ${found.checkedOutIn}. Start the session there.`)
+  return name === base ? fail(`“${name}” cannot be its own base. Choose another.`) : ok()
+}
+
+/** The branch of a single session: the one that was asked for, or a new one that is named after the task. */
+export async function chooseBranch(
+  git: Git,
+  { branch, existing, base, title }: { branch?: string; existing?: string; base: string; title: string },
+): Promise<Result<string>> {
+  if (existing !== undefined && branch !== undefined) return fail('Name a new branch or an existing one, not both.')
+  const name = existing ?? branch
+  if (name === undefined) return ok(branchNameFor(title, await branchNames(git)))
+  const checked = existing === undefined ? await checkNewBranch(git, name) : await checkExistingBranch(git, name, base)
+  return checked.ok ? ok(name) : checked
 }
 
 /** Without `base`, the branch that is checked out is the base. */
@@ -72,7 +90,7 @@ export async function findStartingPoint(
   if (!top.ok) return top
   const git = gitRunner.at(top.value.repository)
   if (base !== undefined) {
-    const branches = await listBranches(git)
+    const branches = await branchNames(git)
     if (branches.includes(base)) return ok({ ...top.value, base })
     return fail(`There is no branch “${base}” to start from. “git branch” lists the local ones.`)
   }

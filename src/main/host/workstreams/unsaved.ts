@@ -25,14 +25,20 @@ async function hasOwnCommits(gitRunner: GitRunner, folder: string, original: str
   return / missing$/m.test(lineOf(await gitRunner.at(original)(['cat-file', '--batch-check'], { input })))
 }
 
-/**
- * Throws, naming it, if a worktree holds anything but ignored files that git would not have once it is gone. Gives the
- * paths of its submodules.
- */
-export async function checkAllIsSaved(gitRunner: GitRunner, repository: string, worktree: string): Promise<string[]> {
+/** What a worktree holds, apart from ignored files, that git would not have once it is gone. */
+interface Unsaved {
+  /** Those with uncommitted changes. */
+  files: string[]
+  /** A sentence for each other thing. */
+  others: string[]
+  /** The paths of all its submodules. */
+  submodules: string[]
+}
+
+export async function findUnsaved(gitRunner: GitRunner, repository: string, worktree: string): Promise<Unsaved> {
   const git = gitRunner.at(worktree)
   const unfinished = (await commitOf(git, 'MERGE_HEAD')) ? 'merge' : await unfinishedCommand(git)
-  if (unfinished) throw new Error(`A ${unfinished} is under way in it.`)
+  const others = unfinished ? [`A ${unfinished} is under way in it.`] : []
 
   const { uncommitted, stray, repositories } = await findSubmoduleWork(gitRunner, worktree)
   const status = await readStatus({ git }, { gitlinks: true })
@@ -43,13 +49,20 @@ export async function checkAllIsSaved(gitRunner: GitRunner, repository: string, 
     const hidden = await hiddenRepositories(gitRunner.at(top), top)
     unsaved.push(...hidden.map((name) => (path ? `${path}/${name}` : name)))
   }
-  if (unsaved.length > 0) throw new Error(`It has uncommitted changes: ${nameFiles(unsaved)}.`)
 
   for (const path of repositories) {
     if (await hasOwnCommits(gitRunner, join(worktree, path), join(repository, path)))
-      throw new Error(
+      others.push(
         `Its submodule ${path} has commits or a stash that exist nowhere else. “git reflog” in it lists the commits.`,
       )
   }
-  return repositories
+  return { files: unsaved, others, submodules: repositories }
+}
+
+/** Throws, naming it, if a worktree holds anything unsaved. Gives the paths of its submodules. */
+export async function checkAllIsSaved(gitRunner: GitRunner, repository: string, worktree: string): Promise<string[]> {
+  const { files, others, submodules } = await findUnsaved(gitRunner, repository, worktree)
+  const reasons = files.length > 0 ? [...others, `It has uncommitted changes: ${nameFiles(files)}.`] : others
+  if (reasons.length > 0) throw new Error(reasons.join(' '))
+  return submodules
 }

@@ -1,8 +1,9 @@
 import { relative } from 'node:path'
+import { sizeOf } from '#core/changes/size.ts'
 import { isWithin } from '../../system/files/folder.ts'
 import type { GitRunner } from '../projects/git/git-runner.ts'
 import type { Batches } from './batches.ts'
-import { changedFiles, sizeOf } from './diff.ts'
+import { changedFiles } from './diff.ts'
 
 /** Records which files of a folder the user left out of a commit, if the folder is in a workstream's worktree. */
 export async function noteCommit(

@@ -1,12 +1,14 @@
 import type { TurnEnd } from '#adapters/runs/host.ts'
 import type { ChangedFile } from '#core/changes/changes.ts'
+import { sizeOf } from '#core/changes/size.ts'
 import { halted, isSingle, type WorkstreamEvent } from '#core/workstreams/batch.ts'
 import { BRIEF, promptFor } from '#core/workstreams/prompts.ts'
+import { commitOf } from '../projects/git/git.ts'
 import { runTurn } from '../sessions/hosted.ts'
 import type { Session } from '../sessions/session.ts'
 import { agentIn } from './agents.ts'
 import { commitWork } from './commit-work.ts'
-import { changedFiles, changedUpTo, sizeOf } from './diff.ts'
+import { changedFiles, changedUpTo } from './diff.ts'
 import { findUnmergeable } from './nested-work.ts'
 import { ensureWorktree, prepare } from './prepare.ts'
 import type { Step } from './step.ts'
@@ -22,6 +24,8 @@ export function commitMessage(step: Step): string {
   const { title, file } = step.workstream().spec
   return file ? `${title}\n\nBuilt from the spec ${file}.` : sessionOf(step)?.view().title || title
 }
+
+export const updateMessage = (step: Step): string => `Update from ${step.batch().base}`
 
 async function send(step: Step): Promise<TurnEnd> {
   const workstream = step.workstream()
@@ -59,7 +63,7 @@ async function follow(step: Step, session: Session, prompt?: string): Promise<Tu
   return end
 }
 
-/** A single session's turns are the user's, apart from the one that tells it of a failed hook. */
+/** A single session's turns are the user's, apart from those that tell it of a failed hook or of conflicts. */
 async function takeTurn(step: Step): Promise<TurnEnd | undefined> {
   const { told, feedback } = step.workstream()
   const session = sessionOf(step)
@@ -88,6 +92,15 @@ async function saveDiff(step: Step, files: Promise<ChangedFile[]>): Promise<void
   await step.save({ diff: await files.then(sizeOf, () => undefined) })
 }
 
+export const measureWork = (step: Step): Promise<void> =>
+  saveDiff(step, changedFiles(step.gitRunner, step.batch(), step.workstream()))
+
+/** Commits the merge of an update, once the agent has settled its conflicts. Throws if markers are left. */
+async function concludeUpdate(step: Step): Promise<WorkstreamEvent | undefined> {
+  const isMerging = await commitOf(step.gitRunner.at(step.workstream().worktree), 'MERGE_HEAD')
+  return isMerging ? (await commitWork(step, updateMessage(step))).event : undefined
+}
+
 export async function work(step: Step): Promise<WorkstreamEvent> {
   const single = isSingle(step.batch())
   const session = step.workstream().told ? sessionOf(step) : undefined
@@ -104,7 +117,9 @@ export async function work(step: Step): Promise<WorkstreamEvent> {
   const end = await takeTurn(step)
   if (step.signal.reason === 'quit') step.signal.throwIfAborted()
   if (!single && end?.outcome === 'completed') return finishSpec(step)
-  await saveDiff(step, changedFiles(step.gitRunner, step.batch(), step.workstream()))
-  if (single) return { type: 'worked' }
+  const wasAsked = single && end?.outcome === 'completed' && !step.workstream().told
+  const refusal = wasAsked ? await concludeUpdate(step) : undefined
+  await measureWork(step)
+  if (single) return refusal ?? { type: 'worked' }
   return end?.outcome === 'failed' ? halted('failed', end.message) : halted('stopped')
 }

@@ -1,4 +1,5 @@
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
+import { type SessionView, TERMINAL } from '#core/session/session.ts'
 import { describeUntrusted } from '#core/trust.ts'
 import {
   halted,
@@ -10,7 +11,7 @@ import {
 } from '#core/workstreams/batch.ts'
 import { reviewPrompt } from '#core/workstreams/prompts.ts'
 import { describeProblem } from '#core/workstreams/spec.ts'
-import type { BatchView, RunOptions, WorkstreamAction, WorkstreamView } from '#core/workstreams/view.ts'
+import type { BatchView, CleanupReport, RunOptions, WorkstreamAction, WorkstreamView } from '#core/workstreams/view.ts'
 import { createKeyedQueue } from '../../system/keyed-queue.ts'
 import { createGitRunner } from '../projects/git/git-runner.ts'
 import type { Trust } from '../projects/trust/trust.ts'
@@ -20,14 +21,15 @@ import { openBatches } from './batches.ts'
 import { type CleanupNeeds, cleanUp } from './cleanup.ts'
 import { makeDemo } from './demo.ts'
 import { changedFiles, findWorkIn } from './diff.ts'
+import { discard, findLosses } from './discard.ts'
 import { type InspectNeeds, inspect } from './inspect.ts'
+import { previewLanding } from './landing.ts'
 import { newBatch, withSpecs } from './lay-out.ts'
-import { readPreparation, writePreparation } from './preparation.ts'
 import { reread } from './reread.ts'
 import { restoreWorktree } from './restore.ts'
 import type { SpecsLocation, Workstreams } from './service.ts'
 import { type SingleSessionNeeds, startSession } from './single.ts'
-import { checkIdentity, findTop } from './starting-point.ts'
+import { checkIdentity } from './starting-point.ts'
 import { noteCommit } from './unticked.ts'
 
 export type { Workstreams }
@@ -39,9 +41,9 @@ const NOTHING_TO_MERGE = 'The session has changed nothing, so there is nothing t
 const guarded = <T>(work: () => Promise<Result<T>>): Promise<Result<T>> =>
   work().catch((error) => fail(messageOf(error)))
 
-async function requestMerge(runner: BatchRunner, ids: string[]): Promise<void> {
+async function requestMerge(runner: BatchRunner, ids: string[], squashMessage?: string): Promise<void> {
   await reread(runner, ids, takeCheck)
-  await runner.send(ids, { type: 'merge-requested' })
+  await runner.send(ids, { type: 'merge-requested', squashMessage })
 }
 
 function workstreamOf(runner: BatchRunner, id: string): Workstream {
@@ -120,11 +122,27 @@ export async function openWorkstreams(given: WorkstreamsNeeds, resources: string
     return (await filesOf(runner, id).catch(() => undefined))?.length === 0
   }
 
-  const inRepository = <T>(folder: string, work: (repository: string) => Promise<T>) =>
-    guarded(async () => {
-      const top = await findTop(gitRunner, folder, paths.home)
-      return top.ok ? ok(await work(top.value.repository)) : top
-    })
+  const sessionsIn = (worktree: string) =>
+    sessions.list().filter(({ workspace, archived }) => workspace === worktree && !archived)
+
+  function singleIn(worktree: string): BatchRunner | undefined {
+    const batch = batches.records().find((each) => isSingle(each) && each.workstreams[0]?.worktree === worktree)
+    return batch && batches.get(batch.id)
+  }
+
+  /** A worktree can have more sessions than its own, and half of another's turn must not be committed. */
+  function checkNobodyWorksIn({ worktree, session: own }: Workstream): void {
+    const isInTurn = ({ id, status, agent }: SessionView) =>
+      id !== own && agent !== TERMINAL && (status === 'working' || status === 'waiting')
+    const busy = sessionsIn(worktree).find(isInTurn)
+    if (busy) throw new Error(`The session “${busy.title}” is at work in this worktree. Stop it, or let it finish.`)
+  }
+
+  async function cleanUpBatch(runner: BatchRunner): Promise<CleanupReport> {
+    const report = await queue.run(runner.batch().repository, () => cleanUp(needs, runner))
+    if (isSingle(runner.batch()) && report.kept.length === 0) await batches.forget(runner)
+    return report
+  }
 
   return {
     list: batches.views,
@@ -135,7 +153,8 @@ export async function openWorkstreams(given: WorkstreamsNeeds, resources: string
     inspect: (location) => guarded(() => inspect(needs, batches.records(), location)),
     // One at a time, or two starts at once would make two batches of one folder.
     start: (request) => guarded(() => queue.run('starts', () => start(request))),
-    startSession: (request) => guarded(() => startSession(needs, batches, request)),
+    // Likewise, or two sessions with one task would both choose the same name for their branch.
+    startSession: (request) => guarded(() => queue.run('starts', () => startSession(needs, batches, request))),
     restoreWorktree: (session) => guarded(() => restoreWorktree(needs, batches, session)),
     noteCommit: (folder, unticked) => noteCommit(gitRunner, batches, folder, unticked),
     workIn: (folder) => findWorkIn(batches.records(), folder),
@@ -154,21 +173,69 @@ export async function openWorkstreams(given: WorkstreamsNeeds, resources: string
       return act('reject', [batch, id], (runner, ids) => runner.send(ids, event))
     },
 
-    merge: (batch, id) =>
-      act('merge', [batch, id], async (runner, ids) => {
-        if (await hasNothingToMerge(runner, id)) throw new Error(NOTHING_TO_MERGE)
-        await requestMerge(runner, ids)
+    update: (batch, id) =>
+      act('update', [batch, id], async (runner, ids) => {
+        checkNobodyWorksIn(workstreamOf(runner, id))
+        await runner.send(ids, { type: 'update-requested' })
       }),
 
-    cleanup: (batch) =>
+    previewMerge: (batch, id) =>
+      onBatch(batch, async (runner) => ok(await previewLanding(gitRunner, runner.batch(), workstreamOf(runner, id)))),
+
+    previewDiscard: (batch, id) =>
+      onBatch(batch, async (runner) => ok(await findLosses(gitRunner, runner.batch(), workstreamOf(runner, id)))),
+
+    discard: (batch, id, digest) =>
       onBatch(batch, async (runner) => {
-        const report = await queue.run(runner.batch().repository, () => cleanUp(needs, runner))
-        if (isSingle(runner.batch()) && report.kept.length === 0) await batches.forget(runner)
-        return ok(report)
+        const { repository } = runner.batch()
+        const { worktree } = workstreamOf(runner, id)
+        const ignoredFiles = await queue.run(repository, () => discard(needs, runner, workstreamOf(runner, id), digest))
+        if (isSingle(runner.batch())) await cleanUpBatch(runner)
+        return ok({ removed: [{ id, worktree, ignoredFiles }], kept: [] })
       }),
 
-    preparation: (folder) => inRepository(folder, (top) => readPreparation(gitRunner.at(top))),
-    setPreparation: (folder, preparation) =>
-      inRepository(folder, (top) => writePreparation(gitRunner.at(top), preparation)),
+    async releaseWorktree(workspace) {
+      const runner = singleIn(workspace)
+      const workstream = runner?.batch().workstreams[0]
+      if (!runner || !workstream || sessions.get(workstream.session).ok) return
+      const heir = sessionsIn(workspace).find(({ agent }) => catalog.adapterOf(agent)?.conversational)
+      if (heir) return runner.save(workstream.spec.id, { session: heir.id, agent: heir.agent })
+      await runner.phaseEnd(workstream.spec.id)
+      if (sessionsIn(workspace).length === 0) await cleanUpBatch(runner)
+    },
+
+    async refresh(batch) {
+      const ids = batch === undefined ? batches.records().map(({ id }) => id) : [batch]
+      for (const id of ids) await batches.get(id)?.refresh()
+    },
+
+    isUnattended(session) {
+      const isOwn = ({ session: own, sideSessions }: Workstream) => own === session || sideSessions.includes(session)
+      const batch = batches.records().find(({ workstreams }) => workstreams.some(isOwn))
+      if (!batch) return false
+      const isSide = !batch.workstreams.some((each) => each.session === session)
+      return isSide || (!isSingle(batch) && !batch.options.review)
+    },
+
+    onMerged(listener) {
+      const merged = new Set<string>()
+      return batches.onChange(({ workstreams }) => {
+        for (const { worktree, state } of workstreams) {
+          if (worktree === undefined) continue
+          if (state === 'merged' && !merged.has(worktree)) for (const { id } of sessionsIn(worktree)) listener(id)
+          if (state === 'merged') merged.add(worktree)
+          else merged.delete(worktree)
+        }
+      })
+    },
+
+    merge: (batch, id, squashMessage) =>
+      act('merge', [batch, id], async (runner, ids) => {
+        checkNobodyWorksIn(workstreamOf(runner, id))
+        if (await hasNothingToMerge(runner, id)) throw new Error(NOTHING_TO_MERGE)
+        await requestMerge(runner, ids, squashMessage)
+      }),
+
+    cleanup: (batch) => onBatch(batch, async (runner) => ok(await cleanUpBatch(runner))),
   }
 }

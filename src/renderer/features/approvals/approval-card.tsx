@@ -6,12 +6,12 @@ import { BoundedMap } from '#core/bounded-map.ts'
 import type { UserReply } from '#core/contract/contract.ts'
 import { type Form, type FormAnswers, formContent } from '#core/form.ts'
 import type { Subject } from '#core/policy/request.ts'
+import { describePlace } from '#core/session/place.ts'
 import { bridge } from '../../state/bridge.ts'
 import { useAgent } from '../../state/sessions.ts'
 import { workOfSessionAtom } from '../../state/workstreams.ts'
 import { Button } from '../../ui/button.tsx'
 import { directionOfLines } from '../../ui/direction.ts'
-import { baseName } from '../../ui/format.ts'
 import { isComposing } from '../../ui/keys.ts'
 import { attempt } from '../../ui/toast.tsx'
 import { AlwaysAllow } from './always-allow.tsx'
@@ -87,9 +87,9 @@ export function ApprovalCard({ session, approval, note, settled, place, onAnswer
   // A later question may be below the fold, and Answer waits for it.
   const progress =
     answers.length > 1 && `${answers.filter(([, answer]) => answer).length} of ${answers.length} answered`
-  // A side session may be in the scratch worktree, whose own name says nothing.
-  const worktree =
-    placed?.work.sideSession === session.id ? `a worktree of ${baseName(placed.batch.repository)}` : undefined
+  // A worktree's folder says little, and that of the scratch worktree nothing.
+  const branch = session.branch ?? placed?.work.branch ?? null
+  const worktree = branch === null ? undefined : describePlace({ project: session.project, branch })
   const heading = headingOf(subject, approval.tool, session.folder, agent.name, worktree)
   return (
     <section className="approval stack" aria-label={name('Approval')} inert={settled} ref={card}>

@@ -1,7 +1,9 @@
 import { useAtomValue } from 'jotai'
-import { useEffect, useState } from 'react'
+import { useEffect, useRef, useState } from 'react'
 import { summarise } from '#core/policy/summary.ts'
 import type { Approval, SessionView } from '#core/session/session.ts'
+import { useAction } from '../../state/actions.ts'
+import { shownSessionAtom, visibleSessionsAtom } from '../../state/app.ts'
 import { inboxAtom } from '../inbox/atoms.ts'
 import { ApprovalCard } from './approval-card.tsx'
 
@@ -30,6 +32,15 @@ export function ApprovalDock({ session }: { session: SessionView }) {
     setPointed(undefined)
   }
 
+  const dock = useRef<HTMLDivElement>(null)
+  const isCurrent = useAtomValue(shownSessionAtom) === session.id
+  const isOnRight = useAtomValue(visibleSessionsAtom)[1] === session.id
+  /** Presses the card's own button, so that a key answers only what is on the screen, and as the button would. */
+  const press = (answer: string) => () => dock.current?.querySelector<HTMLElement>(`[data-answer="${answer}"]`)?.click()
+  const takesKeys = isCurrent && first !== undefined && !held
+  useAction('allow', takesKeys ? press('yes') : undefined)
+  useAction('deny', takesKeys ? press('no') : undefined)
+
   const shown = held ?? first
   const number = inbox.findIndex(({ key }) => key === first?.id) + 1
   const place = inbox.length > 1 ? `${number} of ${inbox.length} in the inbox` : undefined
@@ -40,6 +51,7 @@ export function ApprovalDock({ session }: { session: SessionView }) {
       </p>
       {shown && (
         <div
+          ref={dock}
           className="approval-dock"
           onPointerOver={() => setPointed(shown)}
           onPointerLeave={() => held || setPointed(undefined)}
@@ -48,6 +60,7 @@ export function ApprovalDock({ session }: { session: SessionView }) {
             key={shown.id}
             session={session}
             approval={shown}
+            place={isOnRight ? 'right pane' : undefined}
             settled={held !== undefined}
             note={held ? 'No longer open' : place}
             onAnswer={() => onAnswer(shown)}

@@ -12,7 +12,7 @@ export function SendBack({ session, action, report }: { session: string; action:
   async function send(): Promise<void> {
     setSent(true)
     const result = await attempt(bridge.sendPrompt({ id: crypto.randomUUID(), session, text: report() }))
-    if (result.ok) promptSent.emit()
+    if (result.ok) promptSent.emit(session)
     else setSent(false)
   }
 

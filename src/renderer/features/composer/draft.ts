@@ -1,12 +1,17 @@
+import * as kept from 'idb-keyval'
 import { useEffect, useSyncExternalStore } from 'react'
 import type { Attached } from '#core/contract/composer.ts'
-import type { Result } from '#core/result.ts'
+import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import { createSignal } from '#core/signal.ts'
 import { bridge } from '../../state/bridge.ts'
 import { onDraftChange } from '../../state/events.ts'
 import { showError } from '../../ui/toast.tsx'
 
-export const promptSent = createSignal()
+/** Gives the session. */
+export const promptSent = createSignal<string>()
+
+/** Stands for a session's id where a draft is the start screen's. No session has this id. */
+export const NEW_SESSION = ''
 
 const sessionForgotten = createSignal<string>()
 
@@ -93,24 +98,35 @@ function createPart<Value>(storage: Storage<Value>): Part<Value> {
   return { get: () => value, subscribe: changed.subscribe, set, restore, adopt, load }
 }
 
-function bySession<Value>(storageOf: (session: string) => Storage<Value>) {
+/** The host keeps drafts only for sessions, so the window keeps the start screen's. */
+function inWindow<Value>(key: string, storage: Storage<Value>): Storage<Value> {
+  const failure = (error: unknown) => fail(messageOf(error))
+  return {
+    ...storage,
+    load: () => kept.get<Value>(key).then((stored) => ok(stored ?? storage.empty), failure),
+    save: (value) => kept.set(key, value).then(() => ok(), failure),
+  }
+}
+
+function bySession<Value>(key: string, storageOf: (session: string) => Storage<Value>) {
   const parts = new Map<string, Part<Value>>()
   sessionForgotten.subscribe((session) => parts.delete(session))
   return (session: string): Part<Value> => {
-    const part = parts.get(session) ?? createPart(storageOf(session))
+    const storage = session === NEW_SESSION ? inWindow(key, storageOf(session)) : storageOf(session)
+    const part = parts.get(session) ?? createPart(storage)
     parts.set(session, part)
     return part
   }
 }
 
-export const draftOf = bySession<string>((session) => ({
+export const draftOf = bySession<string>('start-text', (session) => ({
   empty: '',
   load: () => bridge.loadDraft({ session }),
   save: (text) => bridge.saveDraft({ session, text }),
   join: (earlier, later) => [earlier, later].filter(Boolean).join('\n\n'),
 }))
 
-export const attachedOf = bySession<Attached>((session) => ({
+export const attachedOf = bySession<Attached>('start-attached', (session) => ({
   empty: NOTHING_ATTACHED,
   load: () => bridge.loadAttached({ session }),
   save: (attached) => bridge.saveAttached({ session, attached }),

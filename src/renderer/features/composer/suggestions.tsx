@@ -1,7 +1,7 @@
 import { File } from 'lucide-react'
 import { type ComponentProps, type RefObject, useEffect, useId, useState } from 'react'
 import type { Result } from '#core/result.ts'
-import { type Suggestion, suggest } from './choices.ts'
+import { type Recipient, type Suggestion, suggest } from './choices.ts'
 import { type Mention, mentionAt } from './mention.ts'
 
 const NO_MATCH = { '@': 'No file in this folder matches.', '/': 'The agent has listed no such command.' }
@@ -49,7 +49,11 @@ function ChoiceList({ id, sign, choices, active, onPick }: ListProps) {
 }
 
 /** Offers files after `@` and commands after `/`. The focus stays in the field, which points at the choice. */
-export function useSuggestions(session: string, field: RefObject<HTMLTextAreaElement | null>, text: string) {
+export function useSuggestions(
+  { agent, folder }: Recipient,
+  field: RefObject<HTMLTextAreaElement | null>,
+  text: string,
+) {
   const listId = useId()
   const [typed, setTyped] = useState<Mention & { text: string }>()
   const [found, setFound] = useState<{ query: string; sign: string; choices: Result<Suggestion[]> }>()
@@ -63,7 +67,7 @@ export function useSuggestions(session: string, field: RefObject<HTMLTextAreaEle
   useEffect(() => {
     if (query === undefined || !sign) return setFound(undefined)
     let wanted = true
-    void suggest(session, sign, query).then((choices) => {
+    void suggest({ agent, folder }, sign, query).then((choices) => {
       if (!wanted) return
       setFound({ query, sign, choices })
       setActive(0)
@@ -71,7 +75,7 @@ export function useSuggestions(session: string, field: RefObject<HTMLTextAreaEle
     return () => {
       wanted = false
     }
-  }, [session, sign, query])
+  }, [agent, folder, sign, query])
 
   function pick(choice: Suggestion | undefined): void {
     const element = field.current
@@ -98,7 +102,9 @@ export function useSuggestions(session: string, field: RefObject<HTMLTextAreaEle
     if (key === 'Escape') setTyped(undefined)
     else if (picking && !isCurrent) {
       // Typed faster than the list follows: pick from the list that was meant.
-      void suggest(session, mention.sign, mention.query).then((late) => pick(late.ok ? late.value[0] : undefined))
+      void suggest({ agent, folder }, mention.sign, mention.query).then((late) =>
+        pick(late.ok ? late.value[0] : undefined),
+      )
     } else if (choices.length === 0) return false
     else if (picking) pick(choices[active])
     else if (key === 'ArrowDown') move((active + 1) % choices.length)

@@ -1,9 +1,9 @@
 import { useEffect, useEffectEvent } from 'react'
 
 /** Takes the files that are dropped anywhere in the window: nobody aims a drag at a field of two lines. */
-export function useFileDrop(onFiles: (files: FileList) => void): void {
+export function useFileDrop(onFiles?: (files: FileList) => void): void {
   const onDrag = useEffectEvent((event: DragEvent) => {
-    if (event.defaultPrevented || !event.dataTransfer?.types.includes('Files')) return
+    if (!onFiles || event.defaultPrevented || !event.dataTransfer?.types.includes('Files')) return
     event.preventDefault()
     if (event.type === 'drop') onFiles(event.dataTransfer.files)
   })

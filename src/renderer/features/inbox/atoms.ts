@@ -18,5 +18,5 @@ export const dismissAtom = atom(null, async (_, set, failure: { session: string;
 export const inboxAtom = atom((get) => {
   const dismissed = get(dismissedAtom)
   const items = inboxItems(get(sessionsAtom).values(), dismissed ?? {})
-  return dismissed ? items : items.filter(({ kind }) => kind === 'approval')
+  return dismissed ? items : items.filter(({ kind }) => kind !== 'failure')
 })

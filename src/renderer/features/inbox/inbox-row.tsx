@@ -1,25 +1,20 @@
 import { Check } from 'lucide-react'
 import { useLayoutEffect, useRef } from 'react'
-import type { InboxItem } from '#core/inbox/items.ts'
-import { summarise } from '#core/policy/summary.ts'
-import { oneLine } from '#core/text.ts'
+import { type InboxItem, summariseItem } from '#core/inbox/items.ts'
+import { describePlace } from '#core/session/place.ts'
 import { useAgent } from '../../state/sessions.ts'
 import { Dot } from '../../ui/dot.tsx'
-import { baseName } from '../../ui/format.ts'
 import { ApprovalCard } from '../approvals/approval-card.tsx'
 import { titleOf } from '../sessions/status.ts'
 import { FailureCard } from './failure-card.tsx'
+import { TONES } from './open-item.ts'
+import { ReviewCard } from './review-card.tsx'
 import { SessionLink } from './session-link.tsx'
 import type { Slot } from './slots.ts'
 
-/** A row's name is read out whole each time that it gets the focus. */
-const NAME_CHARS = 400
-
-const summaryOf = (item: InboxItem) =>
-  item.kind === 'approval' ? summarise(item.approval) : oneLine(item.failure.message, NAME_CHARS)
-
 function stateOf(item: InboxItem): string {
   if (item.kind === 'approval') return 'needs you'
+  if (item.kind === 'review') return 'has finished'
   return item.failure.kind === 'interrupted' ? 'was interrupted' : 'failed'
 }
 
@@ -44,35 +39,32 @@ export function InboxRow({ item, settled, number, onFocus, onAnswer }: Props) {
     onAnswer: (byKey: boolean) => row.current && onAnswer(row.current, byKey),
   }
   const state = settled ? 'is settled' : stateOf(item)
-  const tone = item.kind === 'approval' ? 'waiting' : 'bad'
   return (
     <li
       ref={row}
       className="inbox-row"
-      aria-label={`${titleOf(session)} ${state}: ${summaryOf(item)}`}
+      aria-label={`${titleOf(session)} ${state}: ${summariseItem(item)}`}
       data-settled={settled}
       tabIndex={-1}
       onFocus={onFocus}
     >
       <div className="inbox-source row">
-        <Dot tone={settled ? 'idle' : tone} />
+        <Dot tone={settled ? 'idle' : TONES[item.kind]} />
         <SessionLink session={session} />
         <span className="muted small ellipsis" title={session.folder}>
-          {agent.name} · {baseName(session.folder)}
+          {agent.name} · {describePlace(session)}
         </span>
       </div>
       <div className="inbox-card">
         {/* Hidden and not removed, it keeps the row's exact height. */}
         <div inert={settled}>
-          {item.kind === 'approval' ? (
-            <ApprovalCard approval={item.approval} {...card} />
-          ) : (
-            <FailureCard failure={item.failure} {...card} />
-          )}
+          {item.kind === 'approval' && <ApprovalCard approval={item.approval} {...card} />}
+          {item.kind === 'failure' && <FailureCard failure={item.failure} {...card} />}
+          {item.kind === 'review' && <ReviewCard item={item} onAnswer={card.onAnswer} />}
         </div>
         {settled && (
           <p className="inbox-settled row muted">
-            <Check /> <span className="ellipsis">No longer open: {summaryOf(item)}</span>
+            <Check /> <span className="ellipsis">No longer open: {summariseItem(item)}</span>
           </p>
         )}
       </div>

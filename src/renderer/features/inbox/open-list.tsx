@@ -88,12 +88,15 @@ export function OpenList({ visit }: { visit?: object }) {
         {count(items.length, 'item')} in the inbox
       </p>
       {slots.length === 0 ? (
-        <Empty title="Nothing needs you" text="Approvals, questions and failures of every session gather here." />
+        <Empty
+          title="Nothing needs you"
+          text="Approvals, questions, failures and finished work of every session gather here."
+        />
       ) : (
         <div className="column">
           <p className="inbox-keys muted small">
-            <kbd>↑</kbd> <kbd>↓</kbd> move · <kbd>Tab</kbd> into an item · <kbd>{MOD} Enter</kbd> allow or try again ·{' '}
-            <kbd>{MOD} Backspace</kbd> deny or dismiss
+            <kbd>↑</kbd> <kbd>↓</kbd> move · <kbd>Tab</kbd> into an item · <kbd>{MOD} Enter</kbd> allow, try again or
+            review · <kbd>{MOD} Backspace</kbd> deny or dismiss
           </p>
           <ol className="inbox-list" aria-label="Inbox">
             {slots.map(({ item, settled }, index) => (

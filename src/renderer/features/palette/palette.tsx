@@ -4,12 +4,14 @@ import { useAtomValue, useSetAtom } from 'jotai'
 import { ChevronRight, Search, TextSearch } from 'lucide-react'
 import { useMemo, useState } from 'react'
 import { flushSync } from 'react-dom'
-import { type Actions, COMMANDS } from '#core/commands.ts'
+import type { Actions } from '#core/commands.ts'
 import { type Hit, MAX_SEARCH_CHARS } from '#core/search/query.ts'
+import { describePlace } from '#core/session/place.ts'
 import { screenAtom } from '../../state/app.ts'
+import { commandsAtom } from '../../state/keys.ts'
+import { recentProjectsAtom } from '../../state/projects.ts'
 import { archivedSessionsAtom, listedSessionsAtom, sessionsAtom } from '../../state/sessions.ts'
 import { Dot, type Tone } from '../../ui/dot.tsx'
-import { baseName } from '../../ui/format.ts'
 import { keyLabel } from '../../ui/keys.ts'
 import { keyOfHit, openSearch } from '../search/atoms.ts'
 import { openHit } from '../search/find.ts'
@@ -41,7 +43,7 @@ interface Entry {
   run(): void
 }
 
-const optionId = ({ id }: Entry) => `palette-${id}`
+const optionId = ({ id }: Entry) => `palette-${encodeURIComponent(id)}`
 
 function useEntries(query: string, actions: Actions): Entry[] {
   const setScreen = useSetAtom(screenAtom)
@@ -51,19 +53,27 @@ function useEntries(query: string, actions: Actions): Entry[] {
     return {
       id: `session:${session.id}`,
       title: titleOf(session),
-      folder: baseName(session.folder),
+      folder: describePlace(session),
       note: session.archived ? 'archived' : words,
       tone,
       run: () => setScreen({ name: 'session', id: session.id }),
     }
   })
-  const commands = COMMANDS.flatMap(({ id, title, keys }): Entry[] => {
+  const commands = useAtomValue(commandsAtom).flatMap(({ id, title, keys }): Entry[] => {
     const run = actions[id]
     return run && id !== 'palette' ? [{ id, title, note: keys && keyLabel(keys), run }] : []
   })
+  const projects = useAtomValue(recentProjectsAtom).flatMap(({ folder, name }): Entry[] => [
+    {
+      id: `start:${folder}`,
+      title: `New session in ${name}`,
+      run: () => setScreen({ name: 'start', project: folder }),
+    },
+    { id: `project:${folder}`, title: `Settings of ${name}`, run: () => setScreen({ name: 'project', folder }) },
+  ])
   if (query === '') return [...sessions.slice(0, RECENT_SESSIONS), ...commands]
   return fuzzysort
-    .go(query, [...commands, ...sessions], { keys: ['title', 'folder'], limit: MAX_SHOWN, threshold: 0 })
+    .go(query, [...commands, ...sessions, ...projects], { keys: ['title', 'folder'], limit: MAX_SHOWN, threshold: 0 })
     .map(({ obj }) => obj)
 }
 

@@ -1,11 +1,13 @@
+import { useAtomValue } from 'jotai'
 import { X } from 'lucide-react'
-import { COMMANDS, type Command } from '#core/commands.ts'
+import type { Command } from '#core/commands.ts'
+import { commandsAtom } from '../../state/keys.ts'
 import { Button } from '../../ui/button.tsx'
 import { keyLabel } from '../../ui/keys.ts'
 import { Overlay } from './overlay.tsx'
 
-const GROUPS: [string, Command[]][] = [
-  ['Getting around', [...COMMANDS, { title: 'Switch session', keys: 'Mod+1…9' }]],
+const groupsOf = (commands: Command[]): [string, Command[]][] => [
+  ['Getting around', [...commands, { title: 'Switch session', keys: 'Mod+1…9' }]],
   [
     'Writing',
     [
@@ -20,6 +22,7 @@ const GROUPS: [string, Command[]][] = [
 ]
 
 export function ShortcutList({ onClose }: { onClose(): void }) {
+  const all = useAtomValue(commandsAtom)
   return (
     <Overlay label="Keyboard shortcuts" onClose={onClose}>
       <div className="shortcuts">
@@ -29,7 +32,7 @@ export function ShortcutList({ onClose }: { onClose(): void }) {
             <X />
           </Button>
         </div>
-        {GROUPS.map(([heading, commands]) => (
+        {groupsOf(all).map(([heading, commands]) => (
           <div key={heading}>
             <h3 className="muted small">{heading}</h3>
             <dl>
@@ -47,7 +50,9 @@ export function ShortcutList({ onClose }: { onClose(): void }) {
             </dl>
           </div>
         ))}
-        <p className="muted small">A focused terminal keeps the keys that shells use.</p>
+        <p className="muted small">
+          A focused terminal keeps the keys that shells use. Change any under <code>keys</code> in settings.json.
+        </p>
       </div>
     </Overlay>
   )

@@ -1,11 +1,11 @@
 import { useAtomValue } from 'jotai'
-import { Folder, GitBranch } from 'lucide-react'
+import { GitBranch } from 'lucide-react'
 import { useEffect, useState } from 'react'
 import type { SessionView } from '#core/session/session.ts'
 import { appAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
-import { workOfSessionAtom } from '../../state/workstreams.ts'
-import { baseName, withTilde } from '../../ui/format.ts'
+import { useWorkOf } from '../../state/workstreams.ts'
+import { withTilde } from '../../ui/format.ts'
 
 /** A branch can be switched in any terminal, so it is polled. That costs git a few milliseconds. */
 const POLL_MS = 5000
@@ -34,20 +34,19 @@ function useBranch({ id: session, status, folder }: SessionView): string | null 
   return branch
 }
 
-/** Where a session works: its branch, or its folder if that is in no repository. */
+/** Where a session works: its project, and in the checkout its branch. A worktree's branch is in its bar. */
 export function SessionLocation({ session }: { session: SessionView }) {
   const { home } = useAtomValue(appAtom)
-  // A workstream's branch outlasts its folder.
-  const planned = useAtomValue(workOfSessionAtom).get(session.id)?.work.branch
-  const found = useBranch(session)
-  const branch = found ?? planned
+  const hasBar = useWorkOf(session) !== undefined
+  const branch = useBranch(session) ?? session.branch
   const folder = withTilde(home, session.folder)
   return (
     <span className="session-place row muted" title={branch ? `${branch} in ${folder}` : folder}>
-      {(branch || found === null) && (
+      <span className="ellipsis">{session.project.name}</span>
+      {branch && !hasBar && (
         <>
-          {branch ? <GitBranch role="img" aria-label="Branch" /> : <Folder role="img" aria-label="Folder" />}
-          <span className="ellipsis">{branch ?? baseName(session.folder)}</span>
+          <GitBranch role="img" aria-label="Branch" />
+          <span className="ellipsis">{branch}</span>
         </>
       )}
     </span>

@@ -1,10 +1,14 @@
 import { atom, useAtomValue, useSetAtom } from 'jotai'
-import { memo, useDeferredValue } from 'react'
+import { type MouseEvent, memo, useDeferredValue, useState } from 'react'
+import { describePlace } from '#core/session/place.ts'
 import type { SessionView } from '#core/session/session.ts'
 import { screenAtom } from '../../state/app.ts'
-import { unseenAtom, useAgent } from '../../state/sessions.ts'
+import { useAgent } from '../../state/sessions.ts'
+import { useWorkOf } from '../../state/workstreams.ts'
 import { Dot } from '../../ui/dot.tsx'
 import { formatAge } from '../../ui/format.ts'
+import { LineCounts } from '../../ui/line-counts.tsx'
+import { describeWork } from '../workstreams/status.ts'
 import { SessionMenu } from './session-menu.tsx'
 import { describeStatus, titleOf } from './status.ts'
 
@@ -20,28 +24,50 @@ export const SessionRow = memo(function SessionRow({ session, shown }: { session
   const setScreen = useSetAtom(screenAtom)
   const now = useAtomValue(minuteAtom)
   const agent = useAgent(session.agent)
-  const unseen = useAtomValue(unseenAtom).includes(session.id)
-  const { tone, words } = describeStatus(session, unseen)
+  const work = useWorkOf(session)?.work
+  const [menuAt, setMenuAt] = useState<DOMRect>()
+  const unread = session.unread === true && !shown
+  const own = describeStatus({ ...session, unread })
+  // A worktree's own state, such as merging, matters once its agent has nothing to say.
+  const isWorktreesTurn = work !== undefined && session.status === 'idle' && work.state !== 'open'
+  const { tone, words } = isWorktreesTurn ? describeWork(work) : own
+  const size = work ? work.diff : session.change
+  const source = session.pinned ? session.project.name : agent.name
+
+  function openMenu(event: MouseEvent): void {
+    event.preventDefault()
+    setMenuAt(new DOMRect(event.clientX, event.clientY))
+  }
+
   // The menu is most of the cost of rendering a row, and is hidden until the row is hovered.
   const hasMenu = useDeferredValue(true, false)
   return (
-    <div className="session-row" data-shown={shown} data-unseen={unseen}>
+    <div className="session-row" data-shown={shown} data-unread={unread}>
       <button
         type="button"
         className="row"
         aria-current={shown}
+        onContextMenu={openMenu}
         onClick={() => setScreen({ name: 'session', id: session.id })}
       >
         <Dot tone={tone} />
         <span className="grow">
-          <span className="ellipsis" dir="auto" title={titleOf(session)} elementtiming="sidebar">
+          <span
+            className="ellipsis"
+            dir="auto"
+            title={`${titleOf(session)}\n${describePlace(session)}`}
+            elementtiming="sidebar"
+          >
             {titleOf(session)}
           </span>
-          <span className="ellipsis muted small">{words ? `${agent.name} · ${words}` : agent.name}</span>
+          <span className="ellipsis muted small">{words ? `${source} · ${words}` : source}</span>
+          {unread && <span className="visually-hidden">, unread</span>}
         </span>
-        <span className="age muted small">{formatAge(now - session.updatedAt)}</span>
+        <span className="age muted small">
+          {size?.files ? <LineCounts {...size} /> : formatAge(now - session.updatedAt)}
+        </span>
       </button>
-      {hasMenu && <SessionMenu session={session} />}
+      {hasMenu && <SessionMenu session={session} at={menuAt} onClose={() => setMenuAt(undefined)} />}
     </div>
   )
 })

@@ -1,11 +1,15 @@
 import './session-screen.css'
 import { Tabs } from '@base-ui/react/tabs'
-import { useAtom, useSetAtom } from 'jotai'
-import { Archive } from 'lucide-react'
+import { useAtom, useAtomValue, useSetAtom } from 'jotai'
+import { Archive, Columns2, X } from 'lucide-react'
 import { type ReactNode, useEffect } from 'react'
 import { handoffOf } from '#core/session/handoff.ts'
 import type { SessionView } from '#core/session/session.ts'
-import { seeSessionAtom, useAgent, useSession } from '../../state/sessions.ts'
+import { leaveSessionAtom, showBesideAtom, visibleSessionsAtom } from '../../state/app.ts'
+import { bridge } from '../../state/bridge.ts'
+import { useKeys } from '../../state/keys.ts'
+import { companionAtom, useAgent, useSession } from '../../state/sessions.ts'
+import { Button } from '../../ui/button.tsx'
 import { ApprovalDock } from '../approvals/approval-dock.tsx'
 import { AgentStatus } from '../composer/agent-status.tsx'
 import { Composer } from '../composer/composer.tsx'
@@ -21,6 +25,33 @@ import { SessionLocation } from './location.tsx'
 import { SessionMenu } from './session-menu.tsx'
 import { titleOf } from './status.ts'
 
+/** Opens another session beside this one, or closes this one's pane. */
+function SplitButton({ session }: { session: string }) {
+  const isSplit = useAtomValue(visibleSessionsAtom).length > 1
+  const companion = useAtomValue(companionAtom)
+  const showBeside = useSetAtom(showBesideAtom)
+  const leave = useSetAtom(leaveSessionAtom)
+  const keys = useKeys('split')
+  if (isSplit) {
+    return (
+      <Button look="icon" aria-label="Close this pane" title="Close this pane" onClick={() => leave(session)}>
+        <X />
+      </Button>
+    )
+  }
+  if (companion === undefined) return null
+  return (
+    <Button
+      look="icon"
+      aria-label="Split the window"
+      title={`Split the window. ${keys}`}
+      onClick={() => showBeside(companion)}
+    >
+      <Columns2 />
+    </Button>
+  )
+}
+
 function Header({ session, children }: { session: SessionView; children?: ReactNode }) {
   return (
     <header className="session-header row">
@@ -34,6 +65,7 @@ function Header({ session, children }: { session: SessionView; children?: ReactN
       )}
       <SessionLocation session={session} />
       {children}
+      <SplitButton session={session.id} />
       <SessionMenu session={session} />
     </header>
   )
@@ -81,7 +113,7 @@ function AgentScreen({ session }: { session: SessionView }) {
         {!handoff && session.status === 'failed' && session.failure && (
           <FailureBar session={id} agent={agent.name} failure={session.failure} />
         )}
-        <WorktreeBar session={id} />
+        <WorktreeBar session={session} />
         <ApprovalDock session={session} />
         {tab !== 'terminal' && (
           <>
@@ -98,8 +130,10 @@ function AgentScreen({ session }: { session: SessionView }) {
 export function SessionScreen({ id }: { id: string }) {
   const session = useSession(id)
   const { terminal } = useAgent(session?.agent ?? '')
-  const see = useSetAtom(seeSessionAtom)
-  useEffect(() => see(id), [see, id])
+  const isUnread = session?.unread
+  useEffect(() => {
+    if (isUnread) void bridge.markSession({ session: id, unread: false })
+  }, [isUnread, id])
   if (!session) return null
   return terminal ? <TerminalScreen session={session} /> : <AgentScreen session={session} />
 }

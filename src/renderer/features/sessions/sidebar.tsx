@@ -1,23 +1,38 @@
 import './sidebar.css'
 import { atom, useAtom, useAtomValue } from 'jotai'
-import { ChevronDown, ChevronRight, Folder, GitBranch, Inbox, Puzzle, Search, Settings, SquarePen } from 'lucide-react'
+import {
+  ChevronDown,
+  ChevronRight,
+  Columns3,
+  Folder,
+  Inbox,
+  Pin,
+  Plus,
+  Puzzle,
+  Search,
+  Settings,
+  SquarePen,
+} from 'lucide-react'
 import type { ReactNode } from 'react'
 import { VList } from 'virtua'
-import { type CommandId, keysOf } from '#core/commands.ts'
+import type { CommandId } from '#core/commands.ts'
+import type { Project } from '#core/project.ts'
 import type { SessionView } from '#core/session/session.ts'
 import type { BatchView } from '#core/workstreams/view.ts'
 import { type Screen, screenAtom, shownSessionAtom } from '../../state/app.ts'
-import { archivedSessionsAtom, foldersAtom } from '../../state/sessions.ts'
+import { useKeys } from '../../state/keys.ts'
+import { archivedSessionsAtom, pinnedSessionsAtom, projectGroupsAtom } from '../../state/sessions.ts'
 import { openRunsAtom, type WorkInBatch } from '../../state/workstreams.ts'
+import { Button } from '../../ui/button.tsx'
 import { distinctName } from '../../ui/format.ts'
-import { keyLabel } from '../../ui/keys.ts'
 import { BrokenAddons } from '../addons/notices.tsx'
 import { InboxCount } from '../inbox/inbox-count.tsx'
 import { BatchHeading, WaitingCount, WorkRow } from '../workstreams/sidebar-rows.tsx'
 import { SessionRow } from './session-row.tsx'
 
 type Row =
-  | { kind: 'folder'; folder: string }
+  | { kind: 'pinned' }
+  | { kind: 'project'; project: Project }
   | { kind: 'session'; session: SessionView }
   | { kind: 'batch'; batch: BatchView }
   | ({ kind: 'work' } & WorkInBatch)
@@ -27,10 +42,15 @@ const archiveOpenAtom = atom(false)
 
 const rowsAtom = atom((get): Row[] => {
   const rowsOf = (sessions: SessionView[]) => sessions.map((session): Row => ({ kind: 'session', session }))
-  const rows = [...get(foldersAtom)].flatMap(([folder, sessions]): Row[] => [
-    { kind: 'folder', folder },
-    ...rowsOf(sessions),
-  ])
+  const pinned = get(pinnedSessionsAtom)
+  const rows: Row[] = pinned.length > 0 ? [{ kind: 'pinned' }, ...rowsOf(pinned)] : []
+  const groups = get(projectGroupsAtom)
+  const namesakes = Map.groupBy(groups, ({ project }) => project.name)
+  for (const { project, sessions } of groups) {
+    const folders = namesakes.get(project.name)?.map((group) => group.project.folder) ?? []
+    const name = folders.length > 1 ? distinctName(project.folder, folders) : project.name
+    rows.push({ kind: 'project', project: { ...project, name } }, ...rowsOf(sessions))
+  }
   for (const batch of get(openRunsAtom)) {
     rows.push({ kind: 'batch', batch }, ...batch.workstreams.map((work): Row => ({ kind: 'work', batch, work })))
   }
@@ -61,11 +81,37 @@ function CommandLink({ command, to, onCommand, children }: CommandLinkProps) {
   )
 }
 
-const Keys = ({ of }: { of: CommandId }) => <kbd aria-hidden>{keyLabel(keysOf(of))}</kbd>
+const Keys = ({ of }: { of: CommandId }) => <kbd aria-hidden>{useKeys(of)}</kbd>
+
+function ProjectHeading({ folder, name }: Project) {
+  const [screen, setScreen] = useAtom(screenAtom)
+  return (
+    <div className="sidebar-project row">
+      <h2 className="grow">
+        <button
+          type="button"
+          className="sidebar-heading row"
+          title={folder}
+          aria-current={screen.name === 'project' && screen.folder === folder}
+          onClick={() => setScreen({ name: 'project', folder })}
+        >
+          <Folder /> <span className="ellipsis">{name}</span>
+        </button>
+      </h2>
+      <Button
+        look="icon"
+        aria-label={`Start in ${name}`}
+        title="New session here"
+        onClick={() => setScreen({ name: 'start', project: folder })}
+      >
+        <Plus />
+      </Button>
+    </div>
+  )
+}
 
 export function Sidebar({ onCommand }: { onCommand(command: CommandId): void }) {
   const rows = useAtomValue(rowsAtom)
-  const folders = [...useAtomValue(foldersAtom).keys()]
   const shown = useAtomValue(shownSessionAtom)
   const [archiveOpen, setArchiveOpen] = useAtom(archiveOpenAtom)
 
@@ -73,12 +119,14 @@ export function Sidebar({ onCommand }: { onCommand(command: CommandId): void }) 
     switch (row.kind) {
       case 'session':
         return <SessionRow key={row.session.id} session={row.session} shown={row.session.id === shown} />
-      case 'folder':
+      case 'pinned':
         return (
-          <h2 key={row.folder} className="sidebar-heading row" title={row.folder}>
-            <Folder /> <span className="ellipsis">{distinctName(row.folder, folders)}</span>
+          <h2 key="pinned" className="sidebar-heading row">
+            <Pin /> Pinned
           </h2>
         )
+      case 'project':
+        return <ProjectHeading key={row.project.folder} {...row.project} />
       case 'batch':
         return <BatchHeading key={row.batch.id} batch={row.batch} />
       case 'work':
@@ -109,8 +157,8 @@ export function Sidebar({ onCommand }: { onCommand(command: CommandId): void }) 
       <CommandLink command="inbox" to="inbox" onCommand={onCommand}>
         <Inbox /> Inbox <InboxCount />
       </CommandLink>
-      <CommandLink command="workstreams" to="workstreams" onCommand={onCommand}>
-        <GitBranch /> Workstreams <WaitingCount />
+      <CommandLink command="board" to="board" onCommand={onCommand}>
+        <Columns3 /> Board <WaitingCount />
       </CommandLink>
       <VList className="sidebar-list" data={rows}>
         {draw}

@@ -1,4 +1,5 @@
 import { BUILDER } from '#core/builder.ts'
+import { awaitsReview } from '#core/inbox/items.ts'
 import type { FailureKind } from '#core/session/failure.ts'
 import { handoffOf } from '#core/session/handoff.ts'
 import { type SessionView, TERMINAL } from '#core/session/session.ts'
@@ -20,13 +21,14 @@ const FAILURE_WORDS: Record<FailureKind, string> = {
 export const titleOf = ({ title, agent }: SessionView): string =>
   title || (agent === TERMINAL ? 'Shell' : 'New session')
 
-export function describeStatus(session: SessionView, unseen = false): { tone: Tone; words?: string } {
+export function describeStatus(session: SessionView): { tone: Tone; words?: string } {
   const { agent, status, failure, activity } = session
   const handoff = handoffOf(session)
   if (handoff && handoff.problem === undefined) {
     return { tone: 'working', words: handoff.purpose === 'sign-in' ? 'signing in' : 'in its terminal' }
   }
-  if (unseen && (status === 'idle' || status === 'background')) return { tone: 'ok', words: 'finished' }
+  if (awaitsReview(session)) return { tone: 'ok', words: 'to review' }
+  if (session.unread && (status === 'idle' || status === 'background')) return { tone: 'ok', words: 'finished' }
   switch (status) {
     case 'idle':
       return { tone: 'idle', words: agent === TERMINAL ? activity : undefined }

@@ -1,5 +1,5 @@
 import { useAtomValue } from 'jotai'
-import { describeGrant } from '#core/policy/rules.ts'
+import { describeGrant, type Rule } from '#core/policy/rules.ts'
 import { appAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
 import { Button } from '../../ui/button.tsx'
@@ -7,11 +7,10 @@ import { withTilde } from '../../ui/format.ts'
 import { reveal } from '../../ui/reveal.tsx'
 import { attempt } from '../../ui/toast.tsx'
 
-export function RulesSection() {
-  const { rules, home } = useAtomValue(appAtom)
+export function RuleList({ rules }: { rules: Rule[] }) {
+  const { home } = useAtomValue(appAtom)
   return (
-    <section className="stack" aria-label="Always allowed">
-      <h2>Always allowed</h2>
+    <>
       {rules.length === 0 ? (
         <p className="muted">Nothing yet. “Always allow” on a request adds a rule for its folder here.</p>
       ) : (
@@ -37,6 +36,15 @@ export function RulesSection() {
           ))}
         </div>
       )}
+    </>
+  )
+}
+
+export function RulesSection() {
+  return (
+    <section className="stack" aria-label="Always allowed">
+      <h2>Always allowed</h2>
+      <RuleList rules={useAtomValue(appAtom).rules} />
     </section>
   )
 }

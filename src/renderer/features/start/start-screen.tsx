@@ -1,111 +1,98 @@
 import './start.css'
-import { useAtomValue, useSetAtom } from 'jotai'
-import { Play, Terminal } from 'lucide-react'
-import { type FormEvent, useState } from 'react'
-import type { InputOf } from '#core/contract/contract.ts'
-import type { Result } from '#core/result.ts'
-import type { SessionView } from '#core/session/session.ts'
-import { TERMINAL } from '#core/session/session.ts'
-import { appAtom, screenAtom } from '../../state/app.ts'
+import { useAtomValue } from 'jotai'
+import { useCallback, useEffect, useState } from 'react'
+import type { ProjectDefaults } from '#core/project.ts'
+import { appAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
-import { putSessionAtom, sessionsAtom } from '../../state/sessions.ts'
-import { Button } from '../../ui/button.tsx'
+import { recentProjectsAtom } from '../../state/projects.ts'
+import { lastAgentAtom, sessionsAtom } from '../../state/sessions.ts'
 import { ImportOffer } from '../history/import-offer.tsx'
-import { savePreparation } from '../worktrees/preparation-fields.tsx'
+import { AvailabilityHelp } from '../settings/availability.tsx'
 import { AgentChoice } from './agent-choice.tsx'
+import { findAgent, withAgent } from './defaults-pickers.tsx'
 import { FolderField } from './folder-field.tsx'
-import { recentAtom } from './recent.ts'
-import { useTrust } from './trust.tsx'
-import { WorktreeOption } from './worktree-option.tsx'
+import { OtherStarts } from './other-starts.tsx'
+import type { Place } from './place.ts'
+import { ProjectPicker } from './project-picker.tsx'
+import { StartComposer } from './start-composer.tsx'
+import { usePlaces } from './use-places.ts'
+import { WaitingList } from './waiting-list.tsx'
 
-type Create = (request: InputOf<'createSession'>) => Promise<Result<SessionView>>
+/** A new session. Without a `project`, it is in the one that was used last. */
+export function StartScreen({ project }: { project?: string }) {
+  const { agents } = useAtomValue(appAtom)
+  const recent = useAtomValue(recentProjectsAtom)
+  const hasNoSession = useAtomValue(sessionsAtom).size === 0
+  const lastAgent = useAtomValue(lastAgentAtom)
+  const [isFirstRun] = useState(hasNoSession && recent.length === 0)
+  const [folder, setFolder] = useState(project ?? recent[0]?.folder ?? '')
+  const [isTypingFolder, setTypingFolder] = useState(folder === '')
+  const [chosen, setChosen] = useState<Partial<ProjectDefaults>>({})
+  const [place, setPlace] = useState<Place>()
+  useEffect(() => void bridge.checkAgents({ again: false }), [])
 
-/** The form's set-up command is stored first, since the new worktree runs it. */
-const createInWorktree =
-  (form: HTMLFormElement): Create =>
-  async (request) => {
-    const saved = await savePreparation(request.folder, form)
-    return saved.ok ? bridge.createWorktreeSession(request) : saved
-  }
+  const found = usePlaces(folder.trim())
+  const places = found?.ok ? found.value : undefined
+  const wanted = { inWorktree: false, ...places?.project.defaults, ...chosen }
+  const agent = findAgent(agents, wanted.agent ?? lastAgent)
+  // The models that were chosen for an agent which has gone mean nothing to another.
+  const defaults = agent && wanted.agent !== agent.id ? { ...wanted, ...withAgent(agent.id), ...chosen } : wanted
 
-export function StartScreen() {
-  const { agents: all, home } = useAtomValue(appAtom)
-  const isFirstRun = useAtomValue(sessionsAtom).size === 0
-  const recent = useAtomValue(recentAtom)
-  const setScreen = useSetAtom(screenAtom)
-  const putSession = useSetAtom(putSessionAtom)
-  const trust = useTrust()
+  const choose = useCallback((changes: Partial<ProjectDefaults>) => setChosen((old) => ({ ...old, ...changes })), [])
+  const chooseProject = useCallback((next: string) => {
+    setFolder(next)
+    setTypingFolder(next === '')
+    setChosen({})
+    setPlace(undefined)
+  }, [])
 
-  const demo = all.find((agent) => agent.demo)
-  const agents = all.filter((agent) => !agent.demo)
-  const hasNoAgent = agents.every(({ availability }) => availability.state === 'missing')
-
-  const [folder, setFolder] = useState(recent.folders[0] ?? '')
-  const [picked, setPicked] = useState(recent.agent)
-  const [ownWorktree, setOwnWorktree] = useState(false)
-  const [error, setError] = useState<string>()
-  const [starting, setStarting] = useState(false)
-  const agent =
-    agents.find(({ id }) => id === picked) ??
-    agents.find(({ availability }) => availability.state !== 'missing') ??
-    agents[0]
-  // The user's own command may be relative to the folder, so it is tried even if it was not found.
-  const startable = agent && folder.trim() !== '' && (agent.custom || agent.availability.state !== 'missing')
-
-  function submit(event: FormEvent<HTMLFormElement>): void {
-    event.preventDefault()
-    if (!startable) return
-    const create = ownWorktree && !agent.terminal ? createInWorktree(event.currentTarget) : bridge.createSession
-    const begin = () => start(agent.id, create)
-    void trust.check(folder, [agent.id], begin)
-  }
-
-  async function start(type: string, create: Create = bridge.createSession): Promise<void> {
-    setStarting(true)
-    const created = await create({ agent: type, folder: folder.trim() || home })
-    setStarting(false)
-    if (!created.ok) return setError(created.error)
-    putSession(created.value)
-    setScreen({ name: 'session', id: created.value.id })
+  function typeFolder(next: string): void {
+    setFolder(next)
+    setPlace(undefined)
   }
 
   return (
-    <div className="page start">
-      <form className="column" onSubmit={submit}>
-        <header>
-          <h1>{isFirstRun ? 'Welcome to Signalbox' : 'New session'}</h1>
-          <p className="muted">
-            Choose a folder and an agent. It uses its own sign-in, and its risky steps wait for you.
-          </p>
-        </header>
-        <FolderField folder={folder} recent={recent.folders} onChange={setFolder} />
-        <AgentChoice agents={agents} chosen={agent} onChoose={setPicked} />
-        {!agent?.terminal && <WorktreeOption folder={folder.trim()} chosen={ownWorktree} onChange={setOwnWorktree} />}
-        <div className="start-actions row wrap">
-          <Button type="submit" look="primary" disabled={starting || !startable}>
-            Start session
-          </Button>
-          <Button disabled={starting} onClick={() => start(TERMINAL)}>
-            <Terminal /> Open a terminal
-          </Button>
-          <span className="error" role="alert">
-            {error}
-          </span>
+    <div className="page start" data-first-run={isFirstRun}>
+      <div className="column">
+        <div className="stack">
+          {recent.length === 0 ? (
+            <h1>{isFirstRun ? 'Welcome to Signalbox' : 'New session'}</h1>
+          ) : (
+            <h1 className="row">
+              What next in <ProjectPicker folder={folder.trim()} onChange={chooseProject} />
+            </h1>
+          )}
+          {isFirstRun && (
+            <p className="muted">
+              Choose a folder and describe a task. The agent uses its own sign-in, and its risky steps wait for you.
+            </p>
+          )}
+          {isTypingFolder && <FolderField folder={folder} recent={[]} onChange={typeFolder} />}
+          {found?.ok === false && <p className="muted small">{found.error}</p>}
+          {agent && (
+            <StartComposer
+              agent={agent}
+              places={places}
+              defaults={defaults}
+              place={place}
+              autoFocus={!isTypingFolder}
+              onDefaults={choose}
+              onPlace={setPlace}
+            />
+          )}
+          {agent && !isFirstRun && <AvailabilityHelp agent={agent} />}
         </div>
-        <ImportOffer />
-        {demo && (
-          <section className="demo row">
-            <div className="grow">
-              <h2>{hasNoAgent ? 'No agent yet?' : 'Want a look around first?'}</h2>
-              <p className="muted">A scripted agent fixes a real bug in a throw-away project. It needs no account.</p>
-            </div>
-            <Button disabled={starting} onClick={() => start(demo.id)}>
-              <Play /> Try the demo
-            </Button>
-          </section>
+        {isFirstRun && (
+          <AgentChoice
+            agents={agents.filter(({ demo }) => !demo)}
+            chosen={agent}
+            onChoose={(id) => choose(withAgent(id))}
+          />
         )}
-      </form>
-      {trust.dialog}
+        <WaitingList />
+        <ImportOffer />
+        <OtherStarts folder={folder.trim()} isFirstRun={isFirstRun} />
+      </div>
     </div>
   )
 }

@@ -2,6 +2,7 @@ import type { Terminal } from '@xterm/xterm'
 import { messageOf } from '#core/result.ts'
 import { MAX_INPUT_CHARS } from '#core/terminal.ts'
 import { bridge } from '../../state/bridge.ts'
+import { commandOf } from '../../state/keys.ts'
 import { IS_MAC, isComposing } from '../../ui/keys.ts'
 import { attempt, showError } from '../../ui/toast.tsx'
 import { actionOf, type KeyAction } from './keys.ts'
@@ -35,6 +36,7 @@ export function connectInput(terminal: Terminal, session: string, onFind: () => 
 
   // xterm prevents the default of each key that it sends, which keeps it from the app's shortcuts and from the menu.
   terminal.attachCustomKeyEventHandler((event) => {
+    if (event.type === 'keydown' && commandOf(event) === 'terminal') return false
     const action = event.type === 'keydown' && !isComposing(event) ? actionOf(event, IS_MAC) : undefined
     if (!action) return true
     if (action.type !== 'app') event.preventDefault()

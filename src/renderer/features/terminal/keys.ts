@@ -17,11 +17,6 @@ const COMMANDS: Record<string, KeyAction> = {
 const NEW_LINE = '\x1b\r'
 const UNDO = '\x1f'
 
-/** By the key's position, since many layouts have no backquote. */
-export function isTerminalToggle(key: Key): boolean {
-  return key.code === 'Backquote' && key.ctrlKey && !key.altKey && !key.metaKey && !key.shiftKey
-}
-
 /** The letter as labelled, or on a layout without Latin letters, by the key's position. */
 function letterOf({ key, code }: Key): string {
   return (/^[ -~]$/.test(key) ? key : code.replace(/^Key/, '')).toLowerCase()
@@ -31,7 +26,6 @@ function letterOf({ key, code }: Key): string {
 export function actionOf(key: Key, mac: boolean): KeyAction | undefined {
   const { ctrlKey, shiftKey, metaKey } = key
   if (key.altKey) return undefined
-  if (isTerminalToggle(key)) return { type: 'app' }
   if (key.key === 'Enter' && shiftKey && !ctrlKey && !metaKey) return { type: 'send', text: NEW_LINE }
   if (key.key === '/' && ctrlKey && !metaKey) return { type: 'send', text: UNDO }
   if (mac ? !metaKey || ctrlKey : !ctrlKey || metaKey) return undefined

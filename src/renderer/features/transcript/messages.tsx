@@ -2,6 +2,7 @@ import { Brain, Info, TriangleAlert } from 'lucide-react'
 import { type ReactNode, use } from 'react'
 import { oneLine } from '#core/text.ts'
 import type { MessageItem, NoticeItem, OutputItem } from '#core/transcript/item.ts'
+import { bridge } from '../../state/bridge.ts'
 import { ScopeContext, useDisclosure } from '../../state/transcript-scope.ts'
 import { Button } from '../../ui/button.tsx'
 import { CopyButton } from '../../ui/copy-button.tsx'
@@ -52,6 +53,16 @@ function Clipped({ item, children }: { item: MessageItem | OutputItem | NoticeIt
   )
 }
 
+function CopyMessage({ item }: { item: MessageItem }) {
+  const { session } = use(ScopeContext)
+  async function wholeText(): Promise<string> {
+    const whole = await bridge.wholeItem({ session, item: item.id })
+    if (!whole.ok) throw new Error(whole.error)
+    return whole.value.kind === item.kind ? whole.value.text : item.text
+  }
+  return <CopyButton text={item.fullSize === undefined ? item.text : wholeText} label="Copy the message" />
+}
+
 export function UserMessage({ item }: { item: MessageItem }) {
   // A preview cuts pictures and skills short too, and they are of no use in part.
   const hasExtras = Boolean(item.attachments?.length || item.skills?.length)
@@ -68,7 +79,10 @@ export function UserMessage({ item }: { item: MessageItem }) {
       <SkillList title="Activated skills" owner={item.id} skills={whole?.skills ?? []} />
       {hasExtras && loaded?.ok === false && <p className="error">{loaded.error}</p>}
       <RewoundMark item={item.id} />
-      <RewindButton session={session} item={item} />
+      <div className="message-actions row">
+        {item.text && <CopyMessage item={item} />}
+        <RewindButton session={session} item={item} />
+      </div>
     </article>
   )
 }
@@ -79,6 +93,9 @@ export function AssistantMessage({ item }: { item: MessageItem }) {
       <Clipped item={item}>
         <ArtifactText item={item}>{(text) => <Markdown text={text} />}</ArtifactText>
       </Clipped>
+      <div className="message-actions row">
+        <CopyMessage item={item} />
+      </div>
     </article>
   )
 }

@@ -3,11 +3,11 @@ import { useAtomValue } from 'jotai'
 import { type RefObject, useEffect, useMemo, useRef, useState } from 'react'
 import type { SessionView } from '#core/session/session.ts'
 import { ParserLayer } from '../../parsers/parser-layer.tsx'
+import { usePaneName } from '../../state/app.ts'
 import { useAgent } from '../../state/sessions.ts'
 import { ScopeContext } from '../../state/transcript-scope.ts'
 import { Dot } from '../../ui/dot.tsx'
 import { Empty } from '../../ui/empty.tsx'
-import { baseName } from '../../ui/format.ts'
 import { type ListHandle, WindowedList } from '../../ui/paging/windowed-list.tsx'
 import { Rewindable } from '../changes/rewind.tsx'
 import { promptSent } from '../composer/draft.ts'
@@ -53,20 +53,27 @@ function Items({ session, root }: { session: SessionView; root: RefObject<HTMLEl
   const { list, state } = useItems(id, null)
   const rows = useRows(id, state.rows)
   const handle = useRef<ListHandle>(null)
-  useEffect(() => promptSent.subscribe(() => handle.current?.toEnd()), [])
+  useEffect(() => promptSent.subscribe((sentIn) => sentIn === id && handle.current?.toEnd()), [id])
+  const label = usePaneName(id, 'Transcript')
   useSpotlight(root, handle, state, rows)
 
   const waitingFor = JSON.stringify(approvals.map(({ toolCallId }) => toolCallId))
   const scope = useMemo(
-    () => ({ session: id, folder, hasArtifacts: agent.artifacts, waiting: new Set<string>(JSON.parse(waitingFor)) }),
-    [id, folder, agent.artifacts, waitingFor],
+    () => ({
+      session: id,
+      folder,
+      hasArtifacts: agent.artifacts,
+      canFork: agent.conversational,
+      waiting: new Set<string>(JSON.parse(waitingFor)),
+    }),
+    [id, folder, agent.artifacts, agent.conversational, waitingFor],
   )
 
   const busy = useIsSlow(!state.loaded && !state.error) ? 'Preparing the transcript' : BUSY[status]
   if (state.loaded && rows.length === 0 && !busy) {
     return (
       <Empty
-        title={`${agent.name} in ${baseName(folder)}`}
+        title={`${agent.name} in ${session.project.name}`}
         text={status === 'failed' ? undefined : 'Write the first message below.'}
       />
     )
@@ -81,7 +88,7 @@ function Items({ session, root }: { session: SessionView; root: RefObject<HTMLEl
     <ScopeContext value={scope}>
       <WindowedList
         ref={handle}
-        label="Transcript"
+        label={label}
         list={list}
         state={state}
         shown={rows}

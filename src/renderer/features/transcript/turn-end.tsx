@@ -1,8 +1,11 @@
+import { GitFork } from 'lucide-react'
 import { use } from 'react'
 import { count } from '#core/text.ts'
 import type { TurnItem, Usage } from '#core/transcript/item.ts'
 import { ScopeContext } from '../../state/transcript-scope.ts'
+import { Button } from '../../ui/button.tsx'
 import { formatCost, formatCount, formatDuration, relativeTo } from '../../ui/format.ts'
+import { forkAfter } from '../sessions/session-actions.tsx'
 
 function describeUsage({ inputTokens, cachedTokens, outputTokens, costUsd }: Usage): (string | false)[] {
   const input = inputTokens + cachedTokens
@@ -12,8 +15,8 @@ function describeUsage({ inputTokens, cachedTokens, outputTokens, costUsd }: Usa
   ]
 }
 
-export function TurnEnd({ item: { outcome, text, durationMs, usage, files } }: { item: TurnItem }) {
-  const { folder } = use(ScopeContext)
+export function TurnEnd({ item: { id, outcome, text, durationMs, usage, files } }: { item: TurnItem }) {
+  const { session, folder, canFork } = use(ScopeContext)
   const facts = [
     outcome === 'interrupted' && (text ? `Interrupted. ${text}` : 'Stopped'),
     durationMs !== undefined && formatDuration(durationMs),
@@ -28,9 +31,16 @@ export function TurnEnd({ item: { outcome, text, durationMs, usage, files } }: {
   return (
     <div className="turn-end stack" data-outcome={outcome}>
       {outcome === 'failed' && <p className="callout bad">{text || 'The turn failed.'}</p>}
-      <p className="muted small" title={details.filter(Boolean).join('\n')} elementtiming="transcript">
-        {facts.filter(Boolean).join(' · ')}
-      </p>
+      <div className="row">
+        <p className="muted small" title={details.filter(Boolean).join('\n')} elementtiming="transcript">
+          {facts.filter(Boolean).join(' · ')}
+        </p>
+        {canFork && (
+          <Button look="icon" aria-label="Fork from here" title="Fork from here" onClick={() => forkAfter(session, id)}>
+            <GitFork />
+          </Button>
+        )}
+      </div>
     </div>
   )
 }

@@ -14,17 +14,15 @@ import { Graph } from './graph.tsx'
 import { Problem } from './problem.tsx'
 import { progressOf } from './status.ts'
 
-/** One run of a specs folder, or one session in a worktree of its own. */
+/** One run of a specs folder. */
 export function Batch({ batch }: { batch: BatchView }) {
-  const { id, repository, specsFolder, base, workstreams } = batch
+  const { id, repository, specsFolder = '', base, workstreams } = batch
   const view = useAtomValue(boardViewAtom)
   const editBatch = useSetAtom(editBatchAtom)
   const [open, setOpen] = useState(!isOver(batch))
   const heading = useRef<HTMLButtonElement>(null)
-  // A single session that has changed nothing never merges, so this is the only way to be rid of its worktree.
-  const unused = specsFolder === undefined && batch.state !== 'running' && !workstreams[0]?.diff?.files
-  const cleanup = useCleanup(batch, () => heading.current?.focus(), unused)
-  const name = `${baseName(repository)} · ${specsFolder ? relativeTo(repository, specsFolder) : 'single session'}`
+  const cleanup = useCleanup(batch, () => heading.current?.focus())
+  const name = `${baseName(repository)} · ${relativeTo(repository, specsFolder)}`
   const cost = workstreams.reduce((sum, { costUsd }) => sum + costUsd, 0)
 
   useEffect(() => {
@@ -54,18 +52,14 @@ export function Batch({ batch }: { batch: BatchView }) {
           <span role="status">{progressOf(batch)}</span>
           {cost > 0 && ` · ${formatCost(cost)}`}
         </span>
-        {specsFolder !== undefined && (
-          <>
-            <Button look="quiet" onClick={() => editBatch(batch)}>
-              Specs and options
-            </Button>
-            {workstreams.some(({ can }) => can.includes('stop')) && (
-              <Button onClick={act(bridge.stopWork)}>Stop all</Button>
-            )}
-            {workstreams.some(({ can, state }) => can.includes('retry') || state === 'waiting') && (
-              <Button onClick={act(bridge.retryWork)}>Carry on</Button>
-            )}
-          </>
+        <Button look="quiet" onClick={() => editBatch(batch)}>
+          Specs and options
+        </Button>
+        {workstreams.some(({ can }) => can.includes('stop')) && (
+          <Button onClick={act(bridge.stopWork)}>Stop all</Button>
+        )}
+        {workstreams.some(({ can, state }) => can.includes('retry') || state === 'waiting') && (
+          <Button onClick={act(bridge.retryWork)}>Carry on</Button>
         )}
         {cleanup.button}
       </div>

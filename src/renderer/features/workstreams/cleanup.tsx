@@ -3,9 +3,9 @@ import { count } from '#core/text.ts'
 import type { BatchView, CleanupReport } from '#core/workstreams/view.ts'
 import { bridge } from '../../state/bridge.ts'
 import { Button } from '../../ui/button.tsx'
-import { attempt, showSuccess } from '../../ui/toast.tsx'
+import { attempt } from '../../ui/toast.tsx'
 
-function describe({ removed, kept }: CleanupReport, { workstreams }: BatchView): string {
+export function describeCleanup({ removed, kept }: CleanupReport, { workstreams }: BatchView): string {
   const titleOf = (id: string) => workstreams.find((work) => work.id === id)?.title ?? id
   const reasons = kept.map(({ id, reason }) => `Kept “${titleOf(id)}”: ${reason}`)
   const moved = removed.flatMap(({ id, ignoredFiles }) =>
@@ -15,18 +15,15 @@ function describe({ removed, kept }: CleanupReport, { workstreams }: BatchView):
 }
 
 /** The button, while there is something to remove, and what the last cleanup did. */
-export function useCleanup(batch: BatchView, onStart: () => void, alsoDue = false) {
+export function useCleanup(batch: BatchView, onStart: () => void) {
   const [report, setReport] = useState<CleanupReport>()
   async function cleanUp(): Promise<void> {
     onStart()
     const done = await attempt(bridge.cleanUpBatch({ batch: batch.id }))
     if (!done.ok) return
     setReport(done.value)
-    // A single session's bar disappears with its worktree, and would take the report with it.
-    if (batch.specsFolder === undefined && done.value.removed.some(({ ignoredFiles }) => ignoredFiles))
-      showSuccess(describe(done.value, batch))
   }
-  const due = alsoDue || batch.workstreams.some(({ state, worktree }) => state === 'merged' && worktree !== undefined)
+  const due = batch.workstreams.some(({ state, worktree }) => state === 'merged' && worktree !== undefined)
   return {
     button: due && (
       <Button title="Removes the worktrees that are merged and clean" onClick={cleanUp}>
@@ -35,7 +32,7 @@ export function useCleanup(batch: BatchView, onStart: () => void, alsoDue = fals
     ),
     report: (
       <p className="cleanup-report muted small" role="status">
-        {report && describe(report, batch)}
+        {report && describeCleanup(report, batch)}
       </p>
     ),
   }

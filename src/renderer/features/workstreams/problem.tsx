@@ -4,10 +4,9 @@ import { oneLine } from '#core/text.ts'
 import type { WorkstreamView } from '#core/workstreams/view.ts'
 import { shownSessionAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
-import { putSessionAtom, useSession } from '../../state/sessions.ts'
+import { showNewSession, useSession } from '../../state/sessions.ts'
 import { showSessionAtom } from '../../state/workstreams.ts'
 import { Button } from '../../ui/button.tsx'
-import { attempt } from '../../ui/toast.tsx'
 import { titleOf } from '../sessions/status.ts'
 
 /** What a button has room for beside another. */
@@ -17,17 +16,11 @@ const TITLE_CHARS = 32
 export function Problem({ work }: { work: WorkstreamView }) {
   const { title, problem, state, worktree } = work
   const showSession = useSetAtom(showSessionAtom)
-  const putSession = useSetAtom(putSessionAtom)
   const shown = useAtomValue(shownSessionAtom)
   const side = useSession(work.sideSession ?? '')
   if (problem === undefined) return null
 
-  async function openTerminal(folder: string): Promise<void> {
-    const created = await attempt(bridge.createSession({ agent: TERMINAL, folder }))
-    if (!created.ok) return
-    putSession(created.value)
-    showSession(created.value.id)
-  }
+  const openTerminal = (folder: string) => showNewSession(bridge.createSession({ agent: TERMINAL, folder }))
 
   return (
     <div className={`work-problem callout stack ${state === 'failed' ? 'bad' : ''}`}>

@@ -3,13 +3,15 @@ import { type FormEvent, useState } from 'react'
 import { count } from '#core/text.ts'
 import { appAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
+import { recentProjectsAtom } from '../../state/projects.ts'
+import { lastAgentAtom } from '../../state/sessions.ts'
 import { useInspection } from '../../state/specs.ts'
 import { batchesAtom, showBatchAtom } from '../../state/workstreams.ts'
 import { Button } from '../../ui/button.tsx'
+import { withTilde } from '../../ui/format.ts'
+import { CommandFields, saveCommands } from '../projects/command-fields.tsx'
 import { BrowseButton, FolderField } from '../start/folder-field.tsx'
-import { recentAtom } from '../start/recent.ts'
 import { useTrust } from '../start/trust.tsx'
-import { PreparationFields, savePreparation } from '../worktrees/preparation-fields.tsx'
 import { DemoOffer } from './demo-offer.tsx'
 import { type Draft, draftAtom } from './draft.ts'
 import { RunOptionFields } from './run-options.tsx'
@@ -18,7 +20,9 @@ import { SpecsSection } from './specs-section.tsx'
 /** Chooses a folder of specs, shows what is in it, and starts the run. */
 export function RunForm() {
   const [draft, setDraft] = useAtom(draftAtom)
-  const recent = useAtomValue(recentAtom)
+  const { home } = useAtomValue(appAtom)
+  const recent = useAtomValue(recentProjectsAtom).map(({ folder }) => withTilde(home, folder))
+  const lastAgent = useAtomValue(lastAgentAtom)
   const batches = useAtomValue(batchesAtom)
   const agents = useAtomValue(appAtom).agents.filter(({ terminal }) => !terminal)
   const showBatch = useSetAtom(showBatchAtom)
@@ -26,9 +30,9 @@ export function RunForm() {
   const [starting, setStarting] = useState(false)
   const [error, setError] = useState<string>()
 
-  const folder = draft.folder ?? recent.folders[0] ?? ''
+  const folder = draft.folder ?? recent[0] ?? ''
   const agent =
-    agents.find(({ id }) => id === (draft.agent ?? recent.agent)) ??
+    agents.find(({ id }) => id === (draft.agent ?? lastAgent)) ??
     agents.find(({ availability }) => availability.state !== 'missing')
   const { found, current, reread } = useInspection(folder.trim(), draft.specs.trim(), agent?.id)
   const inspection = found?.ok ? found.value : undefined
@@ -50,7 +54,7 @@ export function RunForm() {
     const agents = [agent.id, ...inspection.specs.flatMap(({ adapter }) => adapter ?? [])]
     void trust.check(repository, agents, async () => {
       setStarting(true)
-      const saved = await savePreparation(repository, form)
+      const saved = await saveCommands(repository, form)
       const request = { ...draft, folder: repository, specs: specsFolder, agent: agent.id }
       const started = saved.ok ? await bridge.startBatch(request) : saved
       setStarting(false)
@@ -66,12 +70,7 @@ export function RunForm() {
           <p className="muted">
             Agents build Markdown specs side by side, each in its own git worktree, and merge them one at a time.
           </p>
-          <FolderField
-            label="Repository"
-            folder={folder}
-            recent={recent.folders}
-            onChange={(folder) => change({ folder })}
-          />
+          <FolderField label="Repository" folder={folder} recent={recent} onChange={(folder) => change({ folder })} />
           <section className="stack">
             <h2>Specs folder</h2>
             <div className="row">
@@ -107,7 +106,7 @@ export function RunForm() {
               />
               <section className="stack">
                 <h2>Each new worktree</h2>
-                <PreparationFields key={inspection.repository} folder={inspection.repository} />
+                <CommandFields key={inspection.repository} folder={inspection.repository} />
               </section>
             </>
           )}

@@ -2,7 +2,7 @@ import { useEffect } from 'react'
 import type { AgentInfo } from '#core/agent.ts'
 import { MAX_AT_ONCE } from '#core/workstreams/view.ts'
 import { bridge } from '../../state/bridge.ts'
-import { MODE_CHOICES } from '../composer/controls.tsx'
+import { MODE_CHOICES } from '../composer/choice-pickers.tsx'
 import { describeAvailability } from '../settings/availability.tsx'
 import type { Draft } from './draft.ts'
 

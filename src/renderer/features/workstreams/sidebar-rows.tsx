@@ -1,7 +1,7 @@
 import { useAtomValue, useSetAtom } from 'jotai'
 import { GitFork } from 'lucide-react'
 import type { BatchView } from '#core/workstreams/view.ts'
-import { shownSessionAtom } from '../../state/app.ts'
+import { appAtom, shownSessionAtom } from '../../state/app.ts'
 import { useAgent, useSession } from '../../state/sessions.ts'
 import { batchesAtom, showBatchAtom, showSessionAtom, type WorkInBatch } from '../../state/workstreams.ts'
 import { Dot } from '../../ui/dot.tsx'
@@ -11,12 +11,13 @@ import { describeWork, progressOf } from './status.ts'
 
 export function BatchHeading({ batch }: { batch: BatchView }) {
   const showBatch = useSetAtom(showBatchAtom)
-  const { specsFolder = '' } = batch
+  const { repository, specsFolder = '' } = batch
+  const project = useAtomValue(appAtom).projects.find(({ folder }) => folder === repository)
   return (
     <button type="button" className="sidebar-heading row" title={specsFolder} onClick={() => showBatch(batch.id)}>
       <GitFork />
       <span className="ellipsis">
-        {baseName(specsFolder)} · {progressOf(batch)}
+        {project?.name ?? baseName(repository)} · {baseName(specsFolder)} · {progressOf(batch)}
       </span>
     </button>
   )
@@ -58,9 +59,9 @@ export function WorkRow({ batch, work }: WorkInBatch) {
   )
 }
 
-/** How many wait for a review, or for something in the way of their merge. Questions are counted by the inbox. */
+/** How many have something in the way of their merge. Questions and reviews are counted by the inbox. */
 export function WaitingCount() {
   const all = useAtomValue(batchesAtom).flatMap(({ workstreams }) => workstreams)
-  const waiting = all.filter(({ state }) => state === 'review' || state === 'waiting').length
+  const waiting = all.filter(({ state }) => state === 'waiting').length
   return waiting > 0 && <span className="inbox-count">{waiting}</span>
 }

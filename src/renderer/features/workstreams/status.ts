@@ -7,6 +7,7 @@ const STATES: Record<WorkstreamState, { tone: Tone; words: string }> = {
   preparing: { tone: 'working', words: 'preparing' },
   working: { tone: 'working', words: 'working' },
   open: { tone: 'idle', words: 'not merged' },
+  updating: { tone: 'working', words: 'updating' },
   review: { tone: 'waiting', words: 'to review' },
   merging: { tone: 'working', words: 'merging' },
   waiting: { tone: 'waiting', words: 'blocked' },

@@ -8,25 +8,25 @@ import { Batch } from './batch.tsx'
 import { RunForm } from './run-form.tsx'
 
 export function WorkstreamsScreen() {
-  const batches = useAtomValue(batchesAtom)
+  const batches = useAtomValue(batchesAtom).filter(({ specsFolder }) => specsFolder !== undefined)
   const [view, setView] = useAtom(boardViewAtom)
   return (
     <Tabs.Root
       className="session"
-      value={view.tab ?? (batches.length > 0 ? 'board' : 'specs')}
+      value={view.tab ?? (batches.length > 0 ? 'runs' : 'specs')}
       onValueChange={(tab) => setView({ tab })}
     >
       <header className="session-header row">
         <h1 className="grow">Workstreams</h1>
         <Tabs.List className="tabs" aria-label="View">
           <Tabs.Tab value="specs">Specs</Tabs.Tab>
-          <Tabs.Tab value="board">Board</Tabs.Tab>
+          <Tabs.Tab value="runs">Runs</Tabs.Tab>
         </Tabs.List>
       </header>
       <Tabs.Panel value="specs" className="board-view" tabIndex={-1}>
         <RunForm />
       </Tabs.Panel>
-      <Tabs.Panel value="board" className="board-view" tabIndex={-1}>
+      <Tabs.Panel value="runs" className="board-view" tabIndex={-1}>
         {batches.map((batch) => (
           <Batch key={batch.id} batch={batch} />
         ))}

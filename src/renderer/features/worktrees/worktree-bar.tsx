@@ -1,40 +1,72 @@
 import './worktrees.css'
-import { useAtomValue, useSetAtom } from 'jotai'
+import { useSetAtom } from 'jotai'
+import { GitBranch } from 'lucide-react'
 import { useRef } from 'react'
+import type { SessionView } from '#core/session/session.ts'
 import { nameFiles } from '#core/worktrees/overlap.ts'
-import { showBatchAtom, type WorkInBatch, workOfSessionAtom } from '../../state/workstreams.ts'
+import { usePaneName } from '../../state/app.ts'
+import { useKeys } from '../../state/keys.ts'
+import { showBatchAtom, useWorkOf, type WorkInBatch } from '../../state/workstreams.ts'
 import { Button } from '../../ui/button.tsx'
-import { Dot } from '../../ui/dot.tsx'
 import { LineCounts } from '../../ui/line-counts.tsx'
 import { WorkActions } from '../workstreams/actions.tsx'
-import { useCleanup } from '../workstreams/cleanup.tsx'
 import { Problem } from '../workstreams/problem.tsx'
 import { describeWork } from '../workstreams/status.ts'
+import { finishActions } from './finish-actions.tsx'
 import { OverlapWarnings } from './overlap-warnings.tsx'
+import { useRefresh } from './use-refresh.ts'
 
-function Bar({ batch, work }: WorkInBatch) {
+/** How the branch stands to its base, or what is being done to it. */
+function describeStanding({ batch: { base }, work: { state, step, standing, diff } }: WorkInBatch): string {
+  if (state === 'merged') return step === 'Merged' ? `Merged into ${base}` : step
+  if (state !== 'open' && state !== 'working') return step
+  const { ahead = 0, behind = 0 } = standing ?? {}
+  if (behind > 0) return ahead > 0 ? `${ahead} ahead, ${behind} behind ${base}` : `${behind} behind ${base}`
+  if (ahead > 0) return `${ahead} ahead of ${base}`
+  return diff?.files || state === 'working' ? `From ${base}` : `Same as ${base}`
+}
+
+function Bar({ session, ...placed }: WorkInBatch & { session: SessionView }) {
+  const { batch, work } = placed
   const bar = useRef<HTMLElement>(null)
   const showBatch = useSetAtom(showBatchAtom)
-  const cleanup = useCleanup(batch, () => bar.current?.focus())
-  const { tone, words } = describeWork(work)
+  const name = usePaneName(session.id, 'Worktree')
+  const finishKeys = useKeys('finish')
+  const { update, cleanUp } = finishActions(placed)
   const { unticked = [] } = work
+  useRefresh(batch.id, `${work.state} ${session.status} ${session.reviewed}`)
   return (
-    <section ref={bar} className="worktree-bar stack" aria-label="Worktree" tabIndex={-1}>
+    <section ref={bar} className="worktree-bar stack" aria-label={name} tabIndex={-1}>
       <Problem work={work} />
       <div className="work-foot row small">
-        <Dot tone={tone} />
+        <GitBranch className="muted" />
+        <span className="work-branch ellipsis mono">{work.branch}</span>
         <span className="visually-hidden" role="status">
-          {words}
+          {describeWork(work).words}
         </span>
-        <span className="ellipsis" title={work.step}>
-          {work.step}
+        <span className="ellipsis muted" title={describeStanding(placed)}>
+          {describeStanding(placed)}
         </span>
-        <span className="ellipsis grow muted">
-          {work.state === 'merged' ? 'into' : 'merges into'} {batch.base}
-        </span>
+        {/* Far from Merge, so that it does not appear under the pointer that pressed that. */}
+        {cleanUp && (
+          <button type="button" className="link-button" title={`Removes the worktree. ${finishKeys}`} onClick={cleanUp}>
+            Clean up
+          </button>
+        )}
+        {update && (
+          <button
+            type="button"
+            className="link-button"
+            title={`Merges ${batch.base} into this branch`}
+            onClick={update}
+          >
+            Update
+          </button>
+        )}
+        <span className="grow" />
         {work.diff && work.diff.files > 0 && <LineCounts {...work.diff} />}
         <WorkActions batch={batch} work={work} home={bar} />
-        {batch.specsFolder === undefined ? cleanup.button : <Button onClick={() => showBatch(batch.id)}>Board</Button>}
+        {batch.specsFolder !== undefined && <Button onClick={() => showBatch(batch.id)}>All specs</Button>}
       </div>
       {unticked.length > 0 && (
         <p className="muted small">
@@ -42,18 +74,17 @@ function Bar({ batch, work }: WorkInBatch) {
           {nameFiles({ files: unticked, total: unticked.length })}.
         </p>
       )}
-      {cleanup.report}
     </section>
   )
 }
 
 /** Above the composer: who else changes this session's files, and the way from its worktree to the base branch. */
-export function WorktreeBar({ session }: { session: string }) {
-  const placed = useAtomValue(workOfSessionAtom).get(session)
+export function WorktreeBar({ session }: { session: SessionView }) {
+  const placed = useWorkOf(session)
   return (
     <>
-      <OverlapWarnings among={[session]} />
-      {placed && <Bar {...placed} />}
+      <OverlapWarnings among={[session.id]} />
+      {placed && <Bar session={session} {...placed} />}
     </>
   )
 }

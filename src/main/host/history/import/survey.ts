@@ -1,7 +1,7 @@
 import { win32 } from 'node:path'
 import type { Finding } from '#core/contract/history.ts'
 import { fail, ok, type Result } from '#core/result.ts'
-import { TITLE_CHARS } from '#core/session/session.ts'
+import { TITLE_CHARS } from '#core/session/title.ts'
 import { oneLine } from '#core/text.ts'
 import type { Parser } from '#core/transcript/entry.ts'
 import { readJsonRecords } from './json-file.ts'

@@ -40,7 +40,7 @@ export async function prepareProgram(
   if (purpose === 'sign-in') return ok({ program: programOf(ownTerminal.signIn) })
 
   if (nativeId === null) return fail('There is no conversation to hand over yet. Send a message first.')
-  if (await forks.pending({ id, nativeId }))
+  if ((await forks.toResume({ id, nativeId })).at !== undefined)
     return fail('The rewound conversation begins with your next message. Send it first, or undo the rewind.')
   const env = environment()
   const marked = await markHistory(ownTerminal.history, nativeId, { env, folder, home: paths.home })

@@ -17,7 +17,7 @@ export function moveProjects(sql: Statements, records: StateRecords): void {
   const batches = sql.all<BatchRow>('SELECT repository, folder, base FROM batches')
 
   function addProject(folder: string): void {
-    sql.run('INSERT OR IGNORE INTO projects VALUES (?, ?, 0)', folder, projectAt(folder).name)
+    sql.run('INSERT OR IGNORE INTO projects (folder, name, trusted) VALUES (?, ?, 0)', folder, projectAt(folder).name)
   }
 
   /** A batch still knows the worktrees that have been cleaned up, which the disk does not. */
@@ -45,8 +45,12 @@ export function moveProjects(sql: Statements, records: StateRecords): void {
     const workspace = workspaces.get(folder) ?? workspaceAt(folder)
     workspaces.set(folder, workspace)
     addWorkspace(workspace)
-    sql.run('INSERT INTO new_sessions SELECT *, ? FROM sessions WHERE id = ?', workspace.folder, id)
+    sql.run('INSERT INTO new_sessions SELECT *, ?, 0, 0, NULL, NULL FROM sessions WHERE id = ?', workspace.folder, id)
   }
+
+  sql.run(`UPDATE projects SET listed = 1 WHERE folder IN (
+             SELECT project FROM workspaces JOIN new_sessions ON workspace = workspaces.folder
+             WHERE NOT archived AND agent NOT IN ('demo', 'terminal'))`)
 
   records.moveEach('trust', (json) => {
     const folder: unknown = JSON.parse(json)

@@ -6,7 +6,8 @@ const list = (name: string) => `${name} TEXT CHECK (json_type(${name}) = 'array'
 /** The tables that format 2 adds. `new_sessions` takes the place of `sessions` once it is filled. */
 export const FORMAT_2_TABLES = `
   CREATE TABLE projects (
-    folder TEXT PRIMARY KEY, name TEXT NOT NULL, trusted INTEGER NOT NULL
+    folder TEXT PRIMARY KEY, name TEXT NOT NULL, trusted INTEGER NOT NULL, listed INTEGER NOT NULL DEFAULT 0,
+    agent TEXT, model TEXT, effort TEXT, mode TEXT, in_worktree INTEGER NOT NULL DEFAULT 0, base TEXT
   ) STRICT;
   CREATE TABLE workspaces (
     folder TEXT PRIMARY KEY, project TEXT NOT NULL REFERENCES projects,
@@ -16,7 +17,8 @@ export const FORMAT_2_TABLES = `
     id TEXT PRIMARY KEY, agent TEXT NOT NULL, native_id TEXT, folder TEXT NOT NULL, title TEXT NOT NULL,
     mode TEXT NOT NULL, model TEXT, created_at INTEGER NOT NULL, updated_at INTEGER NOT NULL,
     archived INTEGER NOT NULL, usage TEXT NOT NULL, failure TEXT, effort TEXT,
-    workspace TEXT NOT NULL REFERENCES workspaces,
+    workspace TEXT NOT NULL REFERENCES workspaces, pinned INTEGER NOT NULL, unread INTEGER NOT NULL,
+    change TEXT, reviewed TEXT,
     UNIQUE (agent, native_id)
   ) STRICT;
   CREATE TABLE rules (
@@ -30,6 +32,7 @@ export const FORMAT_2_TABLES = `
     ${list('efforts')},
     PRIMARY KEY (agent, position)
   ) STRICT;
+  CREATE TABLE default_models (agent TEXT PRIMARY KEY, model TEXT NOT NULL) STRICT;
   CREATE TABLE slash_commands (
     agent TEXT NOT NULL, folder TEXT NOT NULL, position INTEGER NOT NULL, name TEXT NOT NULL, description TEXT,
     PRIMARY KEY (agent, folder, position)
@@ -55,9 +58,10 @@ export const FORMAT_2_TABLES = `
 
   CREATE TABLE fork_points (
     ${SESSION}, checkpoint TEXT NOT NULL, native_id TEXT, at TEXT, alone INTEGER NOT NULL,
+    borrowed INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (session, checkpoint)
   ) STRICT;
-  CREATE TABLE chosen_forks (${SESSION} PRIMARY KEY, native_id TEXT, at TEXT) STRICT;
+  CREATE TABLE chosen_forks (${SESSION} PRIMARY KEY, native_id TEXT, at TEXT, borrowed INTEGER NOT NULL) STRICT;
   CREATE TABLE conversation_ends (
     ${SESSION}, native_id TEXT NOT NULL, at TEXT NOT NULL, PRIMARY KEY (session, native_id)
   ) STRICT;
@@ -81,7 +85,7 @@ export const FORMAT_2_TABLES = `
     session TEXT NOT NULL, ${list('side_sessions')} NOT NULL,
     feedback TEXT, told INTEGER NOT NULL, repairs INTEGER NOT NULL, landed INTEGER NOT NULL,
     range_from TEXT, range_to TEXT, diff_files INTEGER, diff_added INTEGER, diff_removed INTEGER,
-    retired INTEGER NOT NULL, started_at INTEGER, ended_at INTEGER,
+    retired INTEGER NOT NULL, started_at INTEGER, ended_at INTEGER, made_branch TEXT, squash_message TEXT,
     PRIMARY KEY (batch, id)
   ) STRICT;
 

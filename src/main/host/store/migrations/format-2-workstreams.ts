@@ -18,7 +18,8 @@ const INSERT_WORKSTREAM = `
     ?3 ->> 'branch', ?3 ->> 'worktree', ?3 ->> 'checkout', ?3 ->> 'start', ?3 ->> 'copied', ?3 ->> 'unticked',
     ?3 ->> 'hooked', ?3 ->> 'session', ?3 ->> 'sideSessions', ?3 ->> 'feedback', ifnull(?3 ->> 'told', 0),
     ?3 ->> 'repairs', ifnull(?3 ->> 'landed', 0), ?3 ->> '$.range.from', ?3 ->> '$.range.to', ?3 ->> '$.diff.files',
-    ?3 ->> '$.diff.added', ?3 ->> '$.diff.removed', ifnull(?3 ->> 'retired', 0), ?3 ->> 'startedAt', ?3 ->> 'endedAt')`
+    ?3 ->> '$.diff.added', ?3 ->> '$.diff.removed', ifnull(?3 ->> 'retired', 0), ?3 ->> 'startedAt', ?3 ->> 'endedAt',
+    NULL, NULL)`
 
 function outlineOf(sql: Statements, json: string): { id: string; workstreams: unknown[] } {
   const query = "SELECT ?1 ->> 'id' AS id, ?1 -> 'workstreams' AS workstreams"

@@ -89,10 +89,12 @@ function insertLedger(sql: Statements, session: string, json: string): void {
 function insertForks(sql: Statements, session: string, json: string): void {
   if (!sql.get('SELECT 1 FROM sessions WHERE id = ?', session)) return
   const inserts = [
-    `INSERT INTO fork_points SELECT ?1, key, value ->> 'nativeId', value ->> 'at', ifnull(value ->> 'alone', 0)
+    `INSERT INTO fork_points (session, checkpoint, native_id, at, alone)
+     SELECT ?1, key, value ->> 'nativeId', value ->> 'at', ifnull(value ->> 'alone', 0)
      FROM json_each(?2, '$.points')`,
     `INSERT INTO conversation_ends SELECT ?1, key, value FROM json_each(?2, '$.ends')`,
-    `INSERT INTO chosen_forks SELECT ?1, ?2 ->> '$.chosen.nativeId', ?2 ->> '$.chosen.at' WHERE ?2 ->> 'chosen' NOT NULL`,
+    `INSERT INTO chosen_forks SELECT ?1, ?2 ->> '$.chosen.nativeId', ?2 ->> '$.chosen.at', 0
+     WHERE ?2 ->> 'chosen' NOT NULL`,
     `INSERT INTO conversation_jumps SELECT NULL, ?1, value ->> 'to', value ->> 'at' FROM json_each(?2, '$.jumps')
      ORDER BY key`,
   ]

@@ -1,31 +1,32 @@
-import './worktrees.css'
+import './projects.css'
 import { type FocusEvent, useEffect, useState } from 'react'
+import type { ProjectCommands } from '#core/project.ts'
 import { ok, type Result } from '#core/result.ts'
-import type { Preparation } from '#core/workstreams/view.ts'
 import { bridge } from '../../state/bridge.ts'
 import { attempt } from '../../ui/toast.tsx'
 
-/** Stores what the form's `PreparationFields` hold, if it shows them. */
-export async function savePreparation(folder: string, form: HTMLFormElement): Promise<Result<void>> {
+/** Stores what the form's `CommandFields` hold, if it shows them. */
+export async function saveCommands(folder: string, form: HTMLFormElement): Promise<Result<void>> {
   const fields = new FormData(form)
   if (fields.get('repository') !== folder) return ok()
   const lines = String(fields.get('copy')).split('\n')
   const copy = lines.map((line) => line.trim()).filter(Boolean)
-  return bridge.savePreparation({ folder, setup: String(fields.get('setup')).trim(), copy })
+  const run = fields.has('run') ? String(fields.get('run')) : undefined
+  return bridge.saveCommands({ folder, setup: String(fields.get('setup')).trim(), copy, run })
 }
 
-/** What makes a repository's new worktrees ready. It is stored on leaving a field, so that no run meets half a command. */
-export function PreparationFields({ folder }: { folder: string }) {
-  const [stored, setStored] = useState<Result<Preparation>>()
-  useEffect(() => void bridge.loadPreparation({ folder }).then(setStored), [folder])
+/** A repository's commands, for a form. They are stored on leaving a field, so that no run meets half a command. */
+export function CommandFields({ folder, withRun }: { folder: string; withRun?: boolean }) {
+  const [stored, setStored] = useState<Result<ProjectCommands>>()
+  useEffect(() => void bridge.loadCommands({ folder }).then(setStored), [folder])
   if (!stored) return null
   if (!stored.ok) return <p className="callout">{stored.error}</p>
 
   function save({ target: { form } }: FocusEvent<HTMLInputElement | HTMLTextAreaElement>): void {
-    if (form) void attempt(savePreparation(folder, form))
+    if (form) void attempt(saveCommands(folder, form))
   }
   return (
-    <div className="preparation">
+    <div className="project-fields">
       <input type="hidden" name="repository" value={folder} />
       <label>
         Set-up command
@@ -47,6 +48,18 @@ export function PreparationFields({ folder }: { folder: string }) {
           onBlur={save}
         />
       </label>
+      {withRun && (
+        <label>
+          Run command
+          <input
+            className="input mono"
+            name="run"
+            placeholder="npm run dev -- --port $PORT"
+            defaultValue={stored.value.run}
+            onBlur={save}
+          />
+        </label>
+      )}
     </div>
   )
 }

@@ -1,0 +1,92 @@
+import { isForgotten, type Jump } from '#core/changes/forgotten.ts'
+import type { Page } from '#core/contract/contract.ts'
+import { fail, ok, type Result } from '#core/result.ts'
+import { TITLE_CHARS } from '#core/session/title.ts'
+import { oneLine, tail } from '#core/text.ts'
+import { compareItemIds, type Item, type ItemId, splitItemId } from '#core/transcript/item.ts'
+import type { Memory } from '../store/fork-table.ts'
+import type { Store } from '../store/store.ts'
+import type { Forks } from './forks.ts'
+import type { ConversationSession, Session } from './session.ts'
+import type { Sessions } from './sessions.ts'
+
+/** About 12,000 tokens, which leaves a small model room to work. The newest messages are kept. */
+const RETOLD_CHARS = 50_000
+
+const SHARED_FILES = 'Both sessions work on the same files, as they are now.'
+const REMEMBERS = `The agent remembers the conversation up to here. ${SHARED_FILES}`
+const RETOLD = `The agent cannot take up the conversation here, so its messages are attached to your next one. ${SHARED_FILES}`
+
+interface ForkNeeds {
+  sessions: Pick<Sessions, 'adopt'>
+  forks: Forks
+  store: Store
+}
+
+/** The items on one side of another, the nearest first. */
+async function* itemsBeside(store: Store, session: string, start: ItemId, side: 'before' | 'after') {
+  let from: ItemId | undefined = start
+  while (from !== undefined) {
+    const anchor: { before: ItemId } | { after: ItemId } = side === 'before' ? { before: from } : { after: from }
+    const page: Result<Page<Item>> = await store.read('itemPage', session, null, anchor, false)
+    if (!page.ok) throw new Error(page.error)
+    const rows: Item[] = side === 'before' ? page.value.rows.toReversed() : page.value.rows
+    yield* rows
+    const hasMore: boolean = side === 'before' ? page.value.hasOlder : page.value.hasNewer
+    from = hasMore ? rows.at(-1)?.id : undefined
+  }
+}
+
+/** What the agent remembered when a turn ended, if it can be taken back there. */
+async function memoryAfter({ forks, store }: ForkNeeds, source: Session, turn: ItemId): Promise<Memory | undefined> {
+  const view = source.view()
+  const points = await forks.points(view.id)
+  for await (const item of itemsBeside(store, view.id, turn, 'after')) {
+    const point = item.checkpoint === undefined ? undefined : points.get(item.checkpoint)
+    if (point || item.kind === 'user' || item.kind === 'turn') return point
+  }
+  return forks.latest(view)
+}
+
+/** The messages up to a turn's end, as text for an agent that remembers none of them. */
+async function retell(store: Store, session: string, turn: ItemId, jumps: Jump[]): Promise<string> {
+  let told = ''
+  for await (const item of itemsBeside(store, session, turn, 'before')) {
+    if (told.length >= RETOLD_CHARS) break
+    if ((item.kind !== 'user' && item.kind !== 'assistant') || isForgotten(jumps, item.id)) continue
+    const whole = item.fullSize === undefined ? undefined : await store.read('wholeItem', session, item.id, false)
+    const text = whole?.ok && whole.value?.kind === item.kind ? whole.value.text : item.text
+    told = `${item.kind === 'user' ? 'Me' : 'You'}: ${text}\n\n${told}`
+  }
+  return `Our conversation before this message:\n\n${tail(told, RETOLD_CHARS).trim()}`
+}
+
+/** Starts a new session in the same workspace, with the transcript and the context as they were when a turn ended. */
+export async function forkSession(
+  needs: ForkNeeds,
+  source: ConversationSession,
+  turn: ItemId,
+): Promise<Result<Session>> {
+  const { sessions, forks, store } = needs
+  const { id: from, agent, folder, title, mode, model, effort } = source.view()
+  const item = await store.read('wholeItem', from, turn, false)
+  if (!item.ok) return item
+  if (item.value?.kind !== 'turn') return fail('That turn is no longer there. Open the session again.', 'not-found')
+
+  const jumps = (await forks.jumps(from)).filter(({ at }) => compareItemIds(at, turn) < 0)
+  const memory = await memoryAfter(needs, source, turn)
+  // Without a place to fork at, the agent would go on in the source's own conversation.
+  const canFork = memory !== undefined && (memory.nativeId === null || memory.at !== undefined)
+  const retold = canFork ? undefined : await retell(store, from, turn, jumps)
+
+  const fork = sessions.adopt({ agent, folder, mode, model, effort, title: oneLine(`Fork: ${title}`, TITLE_CHARS) })
+  const session = fork.view().id
+  void store.write({ op: 'copy-log', session, from, lines: splitItemId(turn)[0] + 1 })
+  if (canFork) await forks.borrow(session, memory)
+  for (const jump of jumps) await forks.addJump(session, jump)
+  if (retold !== undefined) {
+    void store.write({ op: 'draft', session, part: 'attached', text: JSON.stringify({ images: [], pastes: [retold] }) })
+  }
+  await fork.note({ type: 'notice', level: 'info', text: `Forked from “${title}”. ${canFork ? REMEMBERS : RETOLD}` })
+  return ok(fork)
+}

@@ -1,0 +1,74 @@
+import { halted, type WorkstreamEvent } from '#core/workstreams/batch.ts'
+import { updatePrompt } from '#core/workstreams/prompts.ts'
+import { ask, commitOf, type Git, lineOf } from '../projects/git/git.ts'
+import { isAncestor, tipOf } from '../projects/git/git-runner.ts'
+import { notify } from './agents.ts'
+import { followBranch } from './branch.ts'
+import { commitWork } from './commit-work.ts'
+import { ensureWorktree } from './prepare.ts'
+import { filesInTheWay } from './publish.ts'
+import type { Step } from './step.ts'
+import { updateSubmodules } from './submodules.ts'
+import { commitMessage, measureWork, updateMessage } from './work.ts'
+import { filesWithMarkers, nameFiles, unmergedFiles } from './worktree.ts'
+
+/** Whatever the user's configuration says, git neither stashes their work nor settles a conflict from memory. */
+const MERGE = ['-c', 'rerere.enabled=false', 'merge', '--quiet', '--ff', '--no-squash', '--commit', '--no-autostash']
+
+/** Git merges beside uncommitted work, if none of it is staged or lies where the base has changed. */
+async function obstaclesTo(git: Git, worktree: string, base: string): Promise<string[]> {
+  const from = lineOf(await git(['merge-base', base, 'HEAD']))
+  const staged = await ask(git, 'diff-index', '--cached', '--name-only', 'HEAD', '--')
+  return [...(await filesInTheWay(git, worktree, from, base)), ...(staged ? staged.split('\n') : [])]
+}
+
+async function handConflictsOver(step: Step, git: Git, files: string[]): Promise<WorkstreamEvent> {
+  const { base } = step.batch()
+  if (step.sessions.get(step.workstream().session).ok) return { type: 'rejected', feedback: updatePrompt(files, base) }
+  await git(['merge', '--abort'])
+  return halted('failed', `It conflicts with ${base} in ${nameFiles(files)}, and has no session left to settle that.`)
+}
+
+/** Gives an event if the merge is not finished. */
+async function mergeBase(step: Step, git: Git, base: string): Promise<WorkstreamEvent | undefined> {
+  const { worktree, session } = step.workstream()
+  if ((await obstaclesTo(git, worktree, base)).length > 0) {
+    const { event } = await commitWork(step, commitMessage(step))
+    if (event) return event
+    await notify(step.sessions, session, 'The work so far was committed, since the update changes the same files.')
+    const left = await obstaclesTo(git, worktree, base)
+    if (left.length > 0) return halted('failed', `${nameFiles(left)} would be overwritten. Put that aside, then retry.`)
+  }
+  try {
+    await git([...MERGE, '--no-verify-signatures', '--message', updateMessage(step), base])
+    return undefined
+  } catch (error) {
+    const files = await unmergedFiles(git)
+    if (files.length === 0) throw error
+    return handConflictsOver(step, git, files)
+  }
+}
+
+/** Goes on with a merge that a conflict, a stop or a restart has left open. */
+async function finishOpenMerge(step: Step, git: Git): Promise<WorkstreamEvent | undefined> {
+  const marked = await filesWithMarkers(git, await unmergedFiles(git), ['HEAD', 'MERGE_HEAD'])
+  if (marked.length > 0) return handConflictsOver(step, git, marked)
+  return (await commitWork(step, updateMessage(step))).event
+}
+
+/** Brings the base into a single session's branch. Conflicts go to its agent. */
+export async function update(step: Step): Promise<WorkstreamEvent> {
+  await ensureWorktree(step)
+  await followBranch(step)
+  const { worktree } = step.workstream()
+  const git = step.gitRunner.at(worktree)
+  const base = await tipOf(git, step.batch().base)
+  const isOpen = (await commitOf(git, 'MERGE_HEAD')) !== undefined
+  const event = isOpen ? await finishOpenMerge(step, git) : await mergeBase(step, git, base)
+  if (event) return event
+  // A branch with no commit of its own has only moved, and must not look merged.
+  if (await isAncestor(git, 'HEAD', base)) await step.save({ start: base })
+  await updateSubmodules(step.gitRunner, [step.batch().repository], worktree)
+  await measureWork(step)
+  return { type: 'worked' }
+}

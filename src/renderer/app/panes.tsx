@@ -1,0 +1,46 @@
+import { useAtomValue, useSetAtom } from 'jotai'
+import { Fragment, useEffect } from 'react'
+import { Group, Panel, Separator } from 'react-resizable-panels'
+import { SessionScreen } from '../features/sessions/session-screen.tsx'
+import { screenAtom, shownSessionAtom, visibleSessionsAtom } from '../state/app.ts'
+
+/** Brings the focus into the pane that has become the current one, unless it is there already. */
+function focusPane(session: string): void {
+  const pane = document.getElementById(`pane-${session}`)
+  if (!pane || pane.contains(document.activeElement) || !document.activeElement?.closest('.panes, .sidebar')) return
+  const field = pane.querySelector<HTMLElement>('.composer textarea') ?? pane.querySelector<HTMLElement>('textarea')
+  field?.focus()
+}
+
+/** One session, or two side by side. The side panel and the keys are for the one that was used last. */
+export function Panes() {
+  const sessions = useAtomValue(visibleSessionsAtom)
+  const current = useAtomValue(shownSessionAtom)
+  const setScreen = useSetAtom(screenAtom)
+  const isSplit = sessions.length > 1
+  useEffect(() => {
+    if (isSplit && current !== null) focusPane(current)
+  }, [isSplit, current])
+  return (
+    <Group className="panes">
+      {sessions.map((id, index) => {
+        const makeCurrent = () => id === current || setScreen({ name: 'session', id })
+        return (
+          <Fragment key={id}>
+            {index > 0 && <Separator className="separator" title="Resize the panes" />}
+            <Panel id={`pane-${id}`} minSize="25%">
+              <div
+                className="pane-body"
+                data-marked={isSplit && id === current}
+                onFocusCapture={makeCurrent}
+                onPointerDownCapture={makeCurrent}
+              >
+                <SessionScreen id={id} />
+              </div>
+            </Panel>
+          </Fragment>
+        )
+      })}
+    </Group>
+  )
+}

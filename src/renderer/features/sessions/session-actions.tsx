@@ -1,0 +1,59 @@
+import { getDefaultStore } from 'jotai'
+import type { Actions } from '#core/commands.ts'
+import { handoffOf, isAtRest } from '#core/session/handoff.ts'
+import type { SessionView } from '#core/session/session.ts'
+import type { ItemId } from '#core/transcript/item.ts'
+import { appAtom, leaveSessionAtom, showBesideAtom, shownSessionAtom, showOverlay } from '../../state/app.ts'
+import { bridge } from '../../state/bridge.ts'
+import { agentOf, showNewSession } from '../../state/sessions.ts'
+import { attempt, showError } from '../../ui/toast.tsx'
+import { DeleteDialog } from './delete-dialog.tsx'
+import { ArchiveDialog, RenameDialog } from './session-dialogs.tsx'
+
+const store = getDefaultStore()
+
+export const forkAfter = (session: string, turn: ItemId) => showNewSession(bridge.forkSession({ session, turn }))
+
+async function forkAtEnd(session: string): Promise<void> {
+  const page = await attempt(bridge.itemPage({ session, parent: null, anchor: 'end' }))
+  if (!page.ok) return
+  const turn = page.value.rows.findLast(({ kind }) => kind === 'turn')
+  if (turn) await forkAfter(session, turn.id)
+  else showError('No turn has ended lately. Fork from the end of an earlier one, in the transcript.')
+}
+
+function toggleArchived(session: SessionView): void {
+  const { id, archived } = session
+  const stopsNothing = archived || (isAtRest(session) && !handoffOf(session))
+  if (stopsNothing) void attempt(bridge.archiveSession({ session: id, archived: !archived }))
+  else showOverlay((close) => <ArchiveDialog session={session} onClose={close} />)
+}
+
+async function moveToWindow(session: string): Promise<void> {
+  const opened = await attempt(bridge.newWindow({ session }))
+  if (opened.ok) store.set(leaveSessionAtom, session)
+}
+
+/** What can be done to a session, from its menu and from the palette. */
+export function sessionActions(session: SessionView): Actions {
+  const { id, pinned } = session
+  const { conversational } = agentOf(store.get(appAtom).agents, session.agent)
+  return {
+    pin: () => void attempt(bridge.markSession({ session: id, pinned: !pinned })),
+    rename: () => showOverlay((close) => <RenameDialog session={session} onClose={close} />),
+    fork: conversational ? () => void forkAtEnd(id) : undefined,
+    moveToWindow: () => void moveToWindow(id),
+    archive: () => toggleArchived(session),
+    delete: () => showOverlay((close) => <DeleteDialog session={session} onClose={close} />),
+  }
+}
+
+/** What can be done only to a session that is not the one on the screen. */
+export function otherSessionActions({ id, unread }: SessionView): { openBeside?(): void; markUnread?(): void } {
+  const shown = store.get(shownSessionAtom)
+  if (shown === id) return {}
+  return {
+    openBeside: shown === null ? undefined : () => store.set(showBesideAtom, id),
+    markUnread: () => void attempt(bridge.markSession({ session: id, unread: !unread })),
+  }
+}

@@ -1,0 +1,40 @@
+import { useAtomValue } from 'jotai'
+import { memo } from 'react'
+import type { AgentInfo } from '#core/agent.ts'
+import type { ProjectDefaults } from '#core/project.ts'
+import { appAtom } from '../../state/app.ts'
+import { Picker } from '../../ui/picker.tsx'
+import { ModelPickers, ModePicker } from '../composer/choice-pickers.tsx'
+import { describeAvailability } from '../settings/availability.tsx'
+
+/** The agent that is wanted, or else the first that this machine has. */
+export function findAgent(all: AgentInfo[], wanted: string | undefined): AgentInfo | undefined {
+  const agents = all.filter(({ demo }) => !demo)
+  const found = agents.find(({ availability }) => availability.state !== 'missing')
+  return agents.find(({ id }) => id === wanted) ?? found ?? agents[0]
+}
+
+/** Another agent has other models. */
+export const withAgent = (agent: string): Partial<ProjectDefaults> => ({ agent, model: undefined, effort: undefined })
+
+interface Props extends Pick<ProjectDefaults, 'model' | 'effort' | 'mode'> {
+  agent: AgentInfo
+  onChange(changes: Partial<ProjectDefaults>): void
+}
+
+/** The agent, model, effort and mode of a session that has not started. Menus are too slow to render at every key. */
+export const DefaultsPickers = memo(function DefaultsPickers({ agent, model, effort, mode = 'ask', onChange }: Props) {
+  const choices = useAtomValue(appAtom)
+    .agents.filter(({ demo }) => !demo)
+    .map(({ id, name, availability }) => ({ id, name, description: describeAvailability(availability).words }))
+  const { models, defaultModel } = agent
+  return (
+    <>
+      <Picker label="Agent" value={agent.id} choices={choices} onChange={(id) => onChange(withAgent(id))} />
+      <ModelPickers models={models} defaultModel={defaultModel} model={model} effort={effort} onChange={onChange} />
+      {(agent.conversational || agent.artifacts) && (
+        <ModePicker mode={mode} onChange={(chosen) => onChange({ mode: chosen })} />
+      )}
+    </>
+  )
+})

@@ -1,0 +1,131 @@
+import { useSetAtom } from 'jotai'
+import { type KeyboardEvent, useRef, useState } from 'react'
+import type { AgentInfo } from '#core/agent.ts'
+import type { Places, ProjectDefaults } from '#core/project.ts'
+import { titleFrom } from '#core/session/title.ts'
+import { branchNameFor } from '#core/workstreams/names.ts'
+import { screenAtom } from '../../state/app.ts'
+import { putSessionAtom } from '../../state/sessions.ts'
+import { Button } from '../../ui/button.tsx'
+import { hasMod, MOD } from '../../ui/keys.ts'
+import { draftOf, NEW_SESSION, useDraft } from '../composer/draft.ts'
+import { MessageField } from '../composer/message-field.tsx'
+import { DefaultsPickers } from './defaults-pickers.tsx'
+import { baseOf, defaultPlace, makesWorktree, type Place } from './place.ts'
+import { BasePicker, PlacePicker } from './place-picker.tsx'
+import { folderOf, type StartChoices, startSession } from './start-session.ts'
+import { useTrust } from './trust.tsx'
+
+const CHECKOUT: Place = { kind: 'checkout' }
+
+interface Props {
+  agent: AgentInfo
+  /** Missing while there is no folder to start in. */
+  places?: Places
+  defaults: ProjectDefaults
+  /** The user's own choice of a place, if they have made one. */
+  place?: Place
+  autoFocus: boolean
+  onDefaults(changes: Partial<ProjectDefaults>): void
+  onPlace(place: Place): void
+}
+
+function invitationFor({ name, terminal, conversational }: AgentInfo): string {
+  if (terminal) return `${name} opens in a terminal, where you type to it`
+  return conversational ? 'Describe a task. @ for files, / for commands' : `A first line for ${name}, if it takes one`
+}
+
+/** The first message, with the agent and the place beside it. */
+export function StartComposer({ agent, places, defaults, autoFocus, onDefaults, onPlace, ...props }: Props) {
+  const setScreen = useSetAtom(screenAtom)
+  const putSession = useSetAtom(putSessionAtom)
+  const field = useRef<HTMLTextAreaElement>(null)
+  const text = useDraft(draftOf(NEW_SESSION))
+  const trust = useTrust()
+  const [branch, setBranch] = useState('')
+  const [error, setError] = useState<string>()
+  const [isStarting, setStarting] = useState(false)
+
+  const hasPlaces = places !== undefined && places.branches.length > 0 && !agent.terminal
+  const place = hasPlaces ? (props.place ?? defaultPlace(places, defaults)) : CHECKOUT
+  const base = places && baseOf(places, defaults)
+  const choices = places && { places, place, branch, defaults: { ...defaults, agent: agent.id } }
+  const hasNoName = place.kind === 'new-worktree' && text.trim() === '' && branch.trim() === ''
+  // The user's own command may be relative to the folder, so it is tried even if it was not found.
+  const isAgentThere = agent.custom || agent.availability.state !== 'missing'
+  const canStart = choices !== undefined && isAgentThere && !hasNoName && !isStarting
+
+  async function begin(chosen: StartChoices, stays: boolean): Promise<void> {
+    setStarting(true)
+    const started = await startSession(chosen, !agent.terminal)
+    setStarting(false)
+    setError(started.ok ? undefined : started.error)
+    if (!started.ok) return
+    setBranch('')
+    if (place.kind === 'branch') onPlace(defaultPlace(chosen.places, defaults))
+    putSession(started.value)
+    if (!stays) setScreen({ name: 'session', id: started.value.id })
+  }
+
+  function start(stays: boolean): void {
+    if (canStart) void trust.check(folderOf(choices), [agent.id], () => begin(choices, stays))
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key !== 'Enter' || event.shiftKey) return
+    event.preventDefault()
+    start(hasMod(event.nativeEvent))
+  }
+
+  const names = places?.branches.map(({ name }) => name) ?? []
+  const proposed = text.trim() === '' ? 'its branch' : branchNameFor(titleFrom(text), names)
+  return (
+    <>
+      <MessageField
+        owner={NEW_SESSION}
+        recipient={{ agent: agent.id, folder: choices ? folderOf(choices) : '' }}
+        field={field}
+        placeholder={invitationFor(agent)}
+        readOnly={agent.terminal}
+        isActive
+        autoFocus={autoFocus}
+        onKeyDown={onKeyDown}
+      >
+        <DefaultsPickers
+          agent={agent}
+          model={defaults.model}
+          effort={defaults.effort}
+          mode={defaults.mode}
+          onChange={onDefaults}
+        />
+        <div className="composer-actions row">
+          <Button look="primary" aria-label="Start session" disabled={!canStart} onClick={() => start(false)}>
+            Start
+          </Button>
+        </div>
+      </MessageField>
+      <div className="start-place row wrap">
+        {hasPlaces && <PlacePicker places={places} place={place} onChange={onPlace} />}
+        {hasPlaces && base !== undefined && makesWorktree(place) && (
+          <BasePicker places={places} base={base} onChange={(chosen) => onDefaults({ base: chosen })} />
+        )}
+        {place.kind === 'new-worktree' && (
+          <input
+            className="start-branch mono"
+            aria-label="Branch"
+            placeholder={proposed}
+            spellCheck={false}
+            value={branch}
+            onChange={(event) => setBranch(event.target.value)}
+            onKeyDown={onKeyDown}
+          />
+        )}
+        <span className="start-hint muted small">{MOD} Enter starts it and stays here</span>
+      </div>
+      <p className="error" role="alert">
+        {error}
+      </p>
+      {trust.dialog}
+    </>
+  )
+}

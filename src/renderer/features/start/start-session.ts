@@ -1,0 +1,48 @@
+import type { Places, ProjectDefaults } from '#core/project.ts'
+import type { Result } from '#core/result.ts'
+import type { SessionView } from '#core/session/session.ts'
+import { bridge } from '../../state/bridge.ts'
+import { attachedOf, draftOf, NEW_SESSION, NOTHING_ATTACHED } from '../composer/draft.ts'
+import { messageFrom } from '../composer/send.ts'
+import { baseOf, type Place } from './place.ts'
+
+export interface StartChoices {
+  places: Places
+  place: Place
+  defaults: ProjectDefaults & { agent: string }
+  /** The name that the user typed for a new branch. Without one, the host names it after the task. */
+  branch: string
+}
+
+export const folderOf = ({ places, place }: StartChoices): string =>
+  place.kind === 'workspace' ? place.folder : places.folder
+
+function create(choices: StartChoices, text: string, images?: string[]): Promise<Result<SessionView>> {
+  const { places, place, defaults, branch } = choices
+  const { agent, model, effort, mode } = defaults
+  const request = { agent, model, effort, mode, folder: folderOf(choices), prompt: text, images }
+  const base = baseOf(places, defaults)
+  if (place.kind === 'branch') return bridge.createWorktreeSession({ ...request, base, existing: place.branch })
+  if (place.kind !== 'new-worktree') return bridge.createSession(request)
+  return bridge.createWorktreeSession({ ...request, base, branch: branch.trim() || undefined })
+}
+
+/** Starts a session with the start screen's draft, and makes its choices the project's defaults. */
+export async function startSession(choices: StartChoices, takesPrompt: boolean): Promise<Result<SessionView>> {
+  const draft = draftOf(NEW_SESSION)
+  const attachments = attachedOf(NEW_SESSION)
+  const typed = takesPrompt ? draft.get() : ''
+  const attached = takesPrompt ? attachments.get() : NOTHING_ATTACHED
+  const { text, images } = messageFrom(typed, attached)
+  const created = await create(choices, text, images)
+  if (!created.ok) return created
+
+  // A worktree takes a moment, and the next task may have been begun meanwhile.
+  if (draft.get().startsWith(typed)) draft.set(draft.get().slice(typed.length))
+  if (attachments.get() === attached) attachments.set(NOTHING_ATTACHED)
+  const { places, place, defaults } = choices
+  const isUsualPlace = place.kind === 'checkout' || place.kind === 'new-worktree'
+  const inWorktree = isUsualPlace ? place.kind === 'new-worktree' : defaults.inWorktree
+  await bridge.updateProject({ folder: places.folder, defaults: { ...defaults, inWorktree } })
+  return created
+}
