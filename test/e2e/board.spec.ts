@@ -1,6 +1,6 @@
 import { initRepository } from '../support/git.ts'
 import { createGate } from '../support/model-server/script.ts'
-import { audit } from './support/audit.ts'
+import { audit, auditBothSizes } from './support/audit.ts'
 import { bash, expect, test } from './support/machine.ts'
 
 const DONE = { text: 'Done.' }
@@ -11,15 +11,6 @@ function makeRepository(machine, files) {
   repo.git('config', 'user.name', 'Ada')
   repo.git('config', 'user.email', 'ada@example.com')
   return repo
-}
-
-async function auditBothSizes(box, name) {
-  await audit(box, name)
-  if (!process.env.SIGNALBOX_TEST_FULL) return
-  const size = await box.page.evaluate(() => ({ width: innerWidth, height: innerHeight }))
-  await box.page.setViewportSize({ width: 900, height: 600 })
-  await audit(box, `${name}-small`)
-  await box.page.setViewportSize(size)
 }
 
 const SPECS = {
@@ -40,7 +31,7 @@ test('specs are checked and planned', async ({ machine }) => {
   const field = (name) => page.getByLabel(name, { exact: true })
 
   await test.step('problems are named with their file', async () => {
-    await box.button('Workstreams').click()
+    await box.openWorkstreams()
     await press(page, 'Try the demo')
     await expect(box.button('Run 4 specs')).toBeEnabled()
     await field('Repository').fill('~')
@@ -101,7 +92,7 @@ test('specs are run, reviewed and merged from the board', async ({ machine }) =>
   const card = (name) => page.getByRole('article', { name })
 
   await test.step('the run shows its graph, and sees the conflict coming', async () => {
-    await box.button('Workstreams').click()
+    await box.openWorkstreams()
     await field('Repository').fill('~/storefront')
     await expect(box.button('Run 3 specs')).toBeEnabled()
     await page.getByRole('combobox', { name: 'Mode' }).selectOption('auto')
@@ -114,13 +105,13 @@ test('specs are run, reviewed and merged from the board', async ({ machine }) =>
     await expect(card('Receipt')).toContainText(/queued.*Depends on Gift cards/)
     await expect(page.locator('.graph .edge')).toHaveCount(1)
     await expect(page.getByText('both change src/total.js. The two would conflict.')).toBeVisible()
-    await expect(sidebar.getByRole('button', { name: 'specs · 0 of 3 merged' })).toBeVisible()
+    await expect(sidebar.getByRole('button', { name: 'storefront · specs · 0 of 3 merged' })).toBeVisible()
     await auditBothSizes(box, 'board')
 
     await press(card('Tax by region'), 'Tax by region')
     await expect(page.getByRole('complementary')).toContainText('Gift cards is also changing src/total.js.')
     await audit(box, 'session')
-    await press(page, 'Board')
+    await press(page, 'All specs')
     await press(card('Tax by region'), 'Stop')
     await expect(card('Tax by region')).toContainText('stopped')
     await expect(card('Tax by region')).toBeFocused()
@@ -130,7 +121,7 @@ test('specs are run, reviewed and merged from the board', async ({ machine }) =>
 
   await test.step('a diff is sent back, then approved', async () => {
     await page.reload()
-    await sidebar.getByRole('button', { name: /^specs ·/ }).click()
+    await sidebar.getByRole('button', { name: /^storefront · specs/ }).click()
     await press(card('Gift cards'), 'Review')
     await box.button('Add a comment on src/gift.js:1').press('Enter')
     await page.keyboard.insertText('[[more]] Say when they expire.')
@@ -159,8 +150,9 @@ test('specs are run, reviewed and merged from the board', async ({ machine }) =>
     await expect(page.locator('.xterm')).toContainText('/tax')
     await page.keyboard.type('git merge -q -X ours --no-edit main; echo "settled $?"\n')
     await expect(page.locator('.xterm')).toContainText('settled 0')
-    await sidebar.getByRole('button', { name: 'specs · 2 of 3 merged' }).click()
-    await press(card('Tax by region'), 'Merge')
+    await sidebar.getByRole('button', { name: 'storefront · specs · 2 of 3 merged' }).click()
+    await press(card('Tax by region'), 'Merge…')
+    await press(dialog, 'Merge')
     await expect(page.getByRole('main')).toContainText('3 of 3 merged')
     expect(repo.read('src/total.js')).toBe('const rate = 8\n')
     await press(page, 'Clean up')
@@ -176,25 +168,26 @@ test('a single session works in a worktree of its own, and merges from its bar',
   })
   const box = await machine.launch()
   const { page } = box
+  async function merge() {
+    await box.button('Merge…').click()
+    await box.button('Merge').click()
+  }
   const bar = page.getByRole('region', { name: 'Worktree' })
   await page.getByRole('textbox', { name: 'Folder' }).fill('~/storefront')
-  await page.getByRole('checkbox', { name: 'In a worktree of its own' }).check()
-  await expect(page.getByLabel('Set-up command')).toBeVisible()
-  await audit(box, 'start')
-  await box.button('Start session').click()
+  await box.choose('Place', 'New worktree')
   await box.choose('Mode', 'Auto')
   await box.send('[[fix]] Fix the rate')
-  await expect(bar).toContainText(/Not merged yet.*main.*\+1 −1/)
+  await expect(bar).toContainText(/From main.*\+1 −1/)
   await expect(box.sidebar.getByRole('heading')).toHaveText('storefront')
   expect(repo.read('src/total.js')).toBe('const rate = 0\n')
 
   repo.write({ 'src/total.js': 'the user’s\n' })
-  await box.button('Merge').click()
+  await merge()
   await expect(bar).toContainText(/uncommitted.*src\/total\.js|src\/total\.js.*uncommitted/)
   await auditBothSizes(box, 'bar')
   expect(repo.read('src/total.js')).toBe('the user’s\n')
   repo.write({ 'src/total.js': 'const rate = 0\n' })
-  await box.button('Merge').click()
+  await merge()
   await box.button('Clean up').click()
   await expect(bar).toBeHidden()
   expect(repo.read('src/total.js')).toBe('const rate = 1\n')
@@ -202,14 +195,14 @@ test('a single session works in a worktree of its own, and merges from its bar',
 
   await box.send('[[more]] Copy it')
   await box.button('Make the folder again').click()
-  await expect(bar).toContainText(/Not merged yet.*main.*\+1 −0/)
+  await expect(bar).toContainText(/From main.*\+1 −0/)
 })
 
 if (process.env.SIGNALBOX_TEST_FULL) {
   test('the demo’s run is answered, killed, carried on, stopped and sent back from the board', async ({ machine }) => {
     test.slow()
     let box = await machine.launch()
-    await box.button('Workstreams').click()
+    await box.openWorkstreams()
     await audit(box, 'empty')
     await box.button('Try the demo').click()
     await box.button('Propose a plan').click()
@@ -226,9 +219,9 @@ if (process.env.SIGNALBOX_TEST_FULL) {
 
     box = await machine.launch()
     const cards = (text) => box.page.getByRole('article').filter({ hasText: text })
-    await box.button('Workstreams').click()
+    await box.openWorkstreams()
     await expect(cards('interrupted')).toHaveCount(3)
-    await expect(box.button('Merge')).toHaveCount(0)
+    await expect(box.button('Merge…')).toHaveCount(0)
     await auditBothSizes(box, 'interrupted')
     await box.button('Carry on').click()
     await expect(box.button('Answer')).toHaveCount(3)

@@ -44,7 +44,7 @@ for (const version of readdirSync(RELEASES)) {
       await page.keyboard.press('ControlOrMeta+i')
       await box.tab('History').click()
       await expect(page.getByRole('list', { name: 'Decisions' })).toContainText('touch Größe.txt')
-      await box.button('Workstreams').click()
+      await box.openWorkstreams()
       await expect(page.getByText('4 of 4 merged').first()).toBeVisible()
       await box.button('Settings').click()
       await box.tab('Permissions').click()

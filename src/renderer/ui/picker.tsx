@@ -46,11 +46,12 @@ export function MenuChoice({ value, description, isChosen, children }: MenuChoic
 export function Picker<Id extends string>(props: Props<Id>) {
   const { label, icon, lead, side = 'top', className = '', value, choices, onChange } = props
   const current = choices.find(({ id }) => id === value)?.name ?? value
+  const shown = lead ? `${lead} ${current}` : current
   return (
     <Menu.Root>
-      <Menu.Trigger className={`button quiet picker ${className}`} aria-label={`${label}: ${current}`}>
+      <Menu.Trigger className={`button quiet picker ${className}`} aria-label={`${label}: ${shown}`}>
         {icon}
-        <span className="ellipsis">{lead ? `${lead} ${current}` : current}</span>
+        <span className="ellipsis">{shown}</span>
         <ChevronDown />
       </Menu.Trigger>
       <Menu.Portal role="region" aria-label={`${label} menu`}>

@@ -24,3 +24,13 @@ export async function audit(box, name) {
   }
   await page.emulateMedia({ colorScheme: null })
 }
+
+/** In the full run, and when pictures are wanted, also in the smallest window that Signalbox supports. */
+export async function auditBothSizes(box, name) {
+  await audit(box, name)
+  if (!process.env.SIGNALBOX_TEST_FULL && !process.env.SIGNALBOX_TEST_PICTURES) return
+  const size = await box.page.evaluate(() => ({ width: innerWidth, height: innerHeight }))
+  await box.page.setViewportSize({ width: 900, height: 600 })
+  await audit(box, `${name}-small`)
+  await box.page.setViewportSize(size)
+}

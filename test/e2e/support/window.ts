@@ -24,6 +24,11 @@ export function windowParts(page) {
       await composer.press('Enter')
     },
 
+    async openWorkstreams() {
+      await button('Board').click()
+      await button('Run specs…').click()
+    },
+
     async choose(picker, choice) {
       await page.getByRole('button', { name: new RegExp(`^${picker}:`) }).click()
       await page.getByRole('menuitemradio', { name: new RegExp(`^${choice}`) }).click()

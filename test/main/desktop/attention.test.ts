@@ -22,7 +22,17 @@ function watch(agent = 'chat') {
   return {
     ...attention,
     remove: () => removed.emit('s'),
-    become: (status, more) => changed.emit({ id: 's', agent, title: 'Cart', status, approvals: [], ...more }),
+    become: (status, more) =>
+      changed.emit({
+        id: 's',
+        agent,
+        title: 'Cart',
+        project: { name: 'shop' },
+        branch: 'fix',
+        status,
+        approvals: [],
+        ...more,
+      }),
     focus(focused) {
       desk.focused = focused
       attention.lookAgain()
@@ -31,6 +41,7 @@ function watch(agent = 'chat') {
       desk.shown = session
       attention.lookAgain()
     },
+    titles: () => [...desk.up].map(({ title }) => title),
     seen: () => [desk.badge, ...[...desk.up].map(({ body }) => body)],
   }
 }
@@ -48,6 +59,7 @@ test('a request out of sight is announced on one plain line, until it is answere
   const desk = watch()
   desk.become('waiting', asking('ls\n\u202e-l'))
   expect(desk.seen()).toEqual([1, 'Needs you: ls \ufffd-l'])
+  expect(desk.titles()).toEqual(['Cart · shop · fix'])
   desk.become('waiting', asking('pwd', 'r2'))
   expect(desk.seen()).toEqual([1, 'Needs you: pwd'])
   desk.become('working')

@@ -2,6 +2,8 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
 import { changesHandlers } from '#main/host/api/changes.ts'
+import { writeCommands } from '#main/host/projects/commands.ts'
+import { createGitRunner } from '#main/host/projects/git/git-runner.ts'
 import { initRepository } from '../../support/git.ts'
 import { startOwner, until } from '../../support/services.ts'
 
@@ -43,6 +45,7 @@ export async function startRepository(files = { 'notes.txt': 'one\n' }) {
     states,
     rested,
     start,
+    setCommands: (commands) => writeCommands(createGitRunner(owner.catalog.loginEnvironment).at(folder), commands),
     session: (id) => owner.sessions.get(id).value,
     tip: (branch = 'main') => repository.git('rev-parse', branch).trim(),
     merges: () =>

@@ -89,7 +89,7 @@ test('work whose worktree and branch are both gone is not called merged', async 
 test('cleanup sets ignored work aside, and drops only caches and unchanged copies', async () => {
   const project = await startRepository({ '.gitignore': '.env*\nnode_modules\nnotes/\n', config: '1' })
   project.write({ '.env': 'same', '.env.local': 'old' })
-  await project.workstreams.setPreparation(project.folder, { setup: '', copy: ['.env*'] })
+  await project.setCommands({ setup: '', copy: ['.env*'] })
   const single = await project.startSingle(
     'build: mkdir notes node_modules; touch a.txt node_modules/a; echo idea > notes/a; echo new > .env.local',
   )
@@ -112,7 +112,7 @@ test('a pattern that copies nothing is a warning that says why', async () => {
   const project = await startRepository()
   project.write({ '.env': '1', 'local.json': '1', 'specs/a.md': 'Build.' })
   const copy = ['.env', '.evn', 'local.json', 'notes.txt']
-  await project.workstreams.setPreparation(project.folder, { setup: '', copy })
+  await project.setCommands({ setup: '', copy })
   const { copiedPatterns, warnings } = (await project.workstreams.inspect({ folder: project.folder })).value
   const reasons = [/“\.evn”.*no file/, /“local\.json”.*does not ignore/, /“notes\.txt”.*tracked/]
   const messages = reasons.map((reason) => expect.stringMatching(reason))

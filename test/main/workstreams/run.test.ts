@@ -45,8 +45,7 @@ test('set-up and verify pass the policy, and copied files are there but never co
   const project = await startRepository()
   project.write({ '.env': 'KEY=1\n' })
   const preparation = { setup: 'cp .env "$HOME/seen"', copy: ['.env', 'absent/*'] }
-  await project.workstreams.setPreparation(project.folder, preparation)
-  expect((await project.workstreams.preparation(project.folder)).value).toEqual(preparation)
+  await project.setCommands(preparation)
   await project.start(
     { a: spec({ verify: 'npm --version || true' }, 'build: echo specs > .gitignore') },
     { mode: 'ask' },
@@ -62,7 +61,7 @@ test('set-up and verify pass the policy, and copied files are there but never co
   expect(project.one('a').problem).toContain('was not run. You denied it.')
   expect(existsSync(join(project.home, 'seen'))).toBe(false)
 
-  await project.workstreams.setPreparation(project.folder, { ...preparation, setup: 'mkdir -p cache' })
+  await project.setCommands({ ...preparation, setup: 'mkdir -p cache' })
   await project.workstreams.retry(project.batch().id)
   // The rule is the repository's, so the set-up of the merge worktree does not ask again.
   await answer('mkdir -p cache', { verdict: 'allow', always: true })
@@ -101,7 +100,7 @@ test('a workstream waits for a place, and can be stopped, told more and reviewed
 
 test('a single session works in a worktree of its own, and merges when told to', async () => {
   const project = await startRepository({ 'app/main.txt': 'old\n' })
-  await project.workstreams.setPreparation(project.folder, { setup: 'echo ready > .env', copy: [] })
+  await project.setCommands({ setup: 'echo ready > .env', copy: [] })
   const request = { folder: join(project.folder, 'app'), agent: 'scripted', mode: 'auto' }
   const started = await project.workstreams.startSession({ ...request, prompt: 'build: cat ../.env > main.txt' })
   const { batch, session } = started.value

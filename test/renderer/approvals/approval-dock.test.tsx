@@ -43,13 +43,21 @@ test.each([
   expect(screen.getByRole('heading').textContent).toBe(`Run this command in ${place}?`)
 })
 
-test('a check names its repository, and takes no instruction', () => {
+test('a check names its project and branch, and takes no instruction', () => {
   getDefaultStore().set(batchesAtom, [
-    { repository: '/work/shop', workstreams: [{ session: 'own', sideSession: 'check' }] },
+    { repository: '/work/shop', workstreams: [{ session: 'own', sideSession: 'check', branch: 'fix' }] },
   ])
   render(
-    <ApprovalDock session={{ id: 'check', agent: 'command', folder: '/data/_merge', approvals: [asking('make')] }} />,
+    <ApprovalDock
+      session={{
+        id: 'check',
+        agent: 'command',
+        folder: '/data/_merge',
+        project: { name: 'shop' },
+        approvals: [asking('make')],
+      }}
+    />,
   )
-  expect(screen.getByRole('heading').textContent).toBe('Run this command in a worktree of shop?')
+  expect(screen.getByRole('heading').textContent).toBe('Run this command in shop · fix?')
   expect(screen.queryByRole('textbox')).toBeNull()
 })

@@ -7,12 +7,14 @@ import { StartScreen } from '#renderer/features/start/start-screen.tsx'
 import { bootedAppAtom } from '#renderer/state/app.ts'
 
 vi.mock('#renderer/state/bridge.ts', () => ({ bridge: { checkAgents: async () => ({ ok: true }) } }))
+vi.mock('#renderer/features/start/waiting-list.tsx', () => ({ WaitingList: () => null }))
+vi.mock('idb-keyval', () => ({ get: async () => undefined }))
 vi.mock('#renderer/features/history/import-offer.tsx', () => ({ ImportOffer: () => null }))
 
 function boot(state) {
   const demo = { id: 'demo', demo: true, availability: { state: 'found' } }
-  const agents = [demo, { id: 'codex', name: 'Codex', availability: { state, searched: [] } }]
-  getDefaultStore().set(bootedAppAtom, { home: '/home/ada', agents })
+  const agents = [demo, { id: 'codex', name: 'Codex', models: [], availability: { state, searched: [] } }]
+  getDefaultStore().set(bootedAppAtom, { home: '/home/ada', agents, projects: [], settings: {} })
 }
 
 test.each([

@@ -16,14 +16,14 @@ const inspection = { repository: '/shop', specsFolder: '/shop/specs', specs: [sp
 
 function openForm(folder) {
   const agents = [{ id: 'demo', name: 'Demo', demo: true, availability: { state: 'found' } }]
-  store.set(bootedAppAtom, { home: '/home', agents })
+  store.set(bootedAppAtom, { home: '/home', agents, projects: [] })
   store.set(draftAtom, { folder, specs: '', mode: 'edits', atOnce: 4, review: false })
   Object.assign(bridge, {
     checkAgents: async () => ok(),
     inspectSpecs: async () => ok(inspection),
     latestPlan: async () => ok({ reviews: [] }),
-    loadPreparation: async () => ok({ setup: '', copy: [] }),
-    savePreparation: async () => ok(),
+    loadCommands: async () => ok({ setup: '', copy: [] }),
+    saveCommands: async () => ok(),
     trustFolder: vi.fn(async () => ok()),
     untrustedFiles: vi.fn(async () => ok([])),
     planSpecs: vi.fn(async () => ok()),

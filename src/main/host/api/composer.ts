@@ -2,8 +2,8 @@ import { ok } from '#core/result.ts'
 import { asEarlierPrompt } from '#core/session/earlier-prompt.ts'
 import { findFolder } from '../../system/files/folder.ts'
 import { createFileFinder } from '../projects/file-finder.ts'
+import { walkItems } from '../store/walk-items.ts'
 import type { Handlers } from './handlers.ts'
-import { newestFirst } from './newest-first.ts'
 import type { Services } from './services.ts'
 
 /** How far back one press of Up looks: 16,000 items, more than any one turn. */
@@ -27,7 +27,7 @@ export function composerHandlers({ store, catalog, paths }: Pick<Services, 'stor
 
     async earlierPrompt({ session, before }) {
       const anchor = before === null ? 'end' : { before }
-      for await (const item of newestFirst(store, session, { anchor, maxPages: MAX_PAGES })) {
+      for await (const item of walkItems(store, session, { anchor, maxPages: MAX_PAGES })) {
         if (!item.ok) return item
         if (item.value.kind !== 'user' || item.value.text === '') continue
         const whole = await store.read('wholeItem', session, item.value.id, false)

@@ -3,8 +3,8 @@ import { fail, ok, type Result } from '#core/result.ts'
 import type { SessionView } from '#core/session/session.ts'
 import { runTurn } from '../sessions/hosted.ts'
 import type { Store } from '../store/store.ts'
+import { walkItems } from '../store/walk-items.ts'
 import type { Handlers } from './handlers.ts'
-import { newestFirst } from './newest-first.ts'
 import { onSession } from './on-session.ts'
 import type { Services } from './services.ts'
 import { unlessCancelled } from './unless-cancelled.ts'
@@ -17,7 +17,7 @@ interface LastTurn {
 /** Gives nothing if the session has had no turn. */
 async function readLastTurn(store: Store, session: string): Promise<LastTurn | undefined> {
   let wasStopped: boolean | undefined
-  for await (const read of newestFirst(store, session)) {
+  for await (const read of walkItems(store, session)) {
     if (!read.ok) throw new Error(read.error)
     const item = read.value
     if (item.kind === 'user') return { answer: '', wasStopped: wasStopped ?? false }

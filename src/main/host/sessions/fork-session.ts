@@ -1,11 +1,11 @@
 import { isForgotten, type Jump } from '#core/changes/forgotten.ts'
-import type { Page } from '#core/contract/contract.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { TITLE_CHARS } from '#core/session/title.ts'
 import { oneLine, tail } from '#core/text.ts'
-import { compareItemIds, type Item, type ItemId, splitItemId } from '#core/transcript/item.ts'
+import { compareItemIds, type ItemId, splitItemId } from '#core/transcript/item.ts'
 import type { Memory } from '../store/fork-table.ts'
 import type { Store } from '../store/store.ts'
+import { walkItems } from '../store/walk-items.ts'
 import type { Forks } from './forks.ts'
 import type { ConversationSession, Session } from './session.ts'
 import type { Sessions } from './sessions.ts'
@@ -23,25 +23,13 @@ interface ForkNeeds {
   store: Store
 }
 
-/** The items on one side of another, the nearest first. */
-async function* itemsBeside(store: Store, session: string, start: ItemId, side: 'before' | 'after') {
-  let from: ItemId | undefined = start
-  while (from !== undefined) {
-    const anchor: { before: ItemId } | { after: ItemId } = side === 'before' ? { before: from } : { after: from }
-    const page: Result<Page<Item>> = await store.read('itemPage', session, null, anchor, false)
-    if (!page.ok) throw new Error(page.error)
-    const rows: Item[] = side === 'before' ? page.value.rows.toReversed() : page.value.rows
-    yield* rows
-    const hasMore: boolean = side === 'before' ? page.value.hasOlder : page.value.hasNewer
-    from = hasMore ? rows.at(-1)?.id : undefined
-  }
-}
-
 /** What the agent remembered when a turn ended, if it can be taken back there. */
 async function memoryAfter({ forks, store }: ForkNeeds, source: Session, turn: ItemId): Promise<Memory | undefined> {
   const view = source.view()
   const points = await forks.points(view.id)
-  for await (const item of itemsBeside(store, view.id, turn, 'after')) {
+  for await (const read of walkItems(store, view.id, { anchor: { after: turn } })) {
+    if (!read.ok) throw new Error(read.error)
+    const item = read.value
     const point = item.checkpoint === undefined ? undefined : points.get(item.checkpoint)
     if (point || item.kind === 'user' || item.kind === 'turn') return point
   }
@@ -51,7 +39,9 @@ async function memoryAfter({ forks, store }: ForkNeeds, source: Session, turn: I
 /** The messages up to a turn's end, as text for an agent that remembers none of them. */
 async function retell(store: Store, session: string, turn: ItemId, jumps: Jump[]): Promise<string> {
   let told = ''
-  for await (const item of itemsBeside(store, session, turn, 'before')) {
+  for await (const read of walkItems(store, session, { anchor: { before: turn } })) {
+    if (!read.ok) throw new Error(read.error)
+    const item = read.value
     if (told.length >= RETOLD_CHARS) break
     if ((item.kind !== 'user' && item.kind !== 'assistant') || isForgotten(jumps, item.id)) continue
     const whole = item.fullSize === undefined ? undefined : await store.read('wholeItem', session, item.id, false)

@@ -69,7 +69,7 @@ export function BoardScreen() {
   const tasks = all.filter(({ project }) => filter === '' || project.folder === filter)
 
   function runSpecs(): void {
-    setView({ tab: 'specs' })
+    setView({})
     setScreen({ name: 'workstreams' })
   }
 

@@ -97,7 +97,8 @@ export function TaskCard({ task }: { task: Task }) {
   const showBatch = useSetAtom(showBatchAtom)
   const agent = useAgent(placed?.work.agent ?? session?.agent ?? '')
   const size = placed ? placed.work.diff : session?.change
-  const place = [project.name, placed?.work.branch ?? session?.branch, agent.name].filter(Boolean).join(' · ')
+  const facts = [project.name, placed?.work.branch ?? session?.branch, agent.name]
+  const place = placed || session ? facts.filter(Boolean).join(' · ') : 'Its own folder'
 
   function open(): void {
     const folder = placed?.work.worktree

@@ -77,7 +77,7 @@ export function Composer({ session }: { session: SessionView }) {
           <Button onClick={() => attempt(bridge.releaseQueue({ session: id }))}>Run again</Button>
         )}
         {(!inTurn || !blank) && (
-          <Button look="primary" disabled={blank} onClick={() => send(id)}>
+          <Button look={blank ? undefined : 'primary'} disabled={blank} onClick={() => send(id)}>
             {inTurn ? 'Queue' : 'Send'}
           </Button>
         )}

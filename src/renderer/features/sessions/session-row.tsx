@@ -63,7 +63,7 @@ export const SessionRow = memo(function SessionRow({ session, shown }: { session
           <span className="ellipsis muted small">{words ? `${source} · ${words}` : source}</span>
           {unread && <span className="visually-hidden">, unread</span>}
         </span>
-        <span className="age muted small">
+        <span className="age work-size muted small">
           {size?.files ? <LineCounts {...size} /> : formatAge(now - session.updatedAt)}
         </span>
       </button>

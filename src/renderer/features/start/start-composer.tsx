@@ -28,6 +28,7 @@ interface Props {
   autoFocus: boolean
   onDefaults(changes: Partial<ProjectDefaults>): void
   onPlace(place: Place): void
+  onStarted(): void
 }
 
 function invitationFor({ name, terminal, conversational }: AgentInfo): string {
@@ -64,6 +65,7 @@ export function StartComposer({ agent, places, defaults, autoFocus, onDefaults, 
     setBranch('')
     if (place.kind === 'branch') onPlace(defaultPlace(chosen.places, defaults))
     putSession(started.value)
+    props.onStarted()
     if (!stays) setScreen({ name: 'session', id: started.value.id })
   }
 

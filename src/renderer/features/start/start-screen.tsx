@@ -24,7 +24,7 @@ export function StartScreen({ project }: { project?: string }) {
   const recent = useAtomValue(recentProjectsAtom)
   const hasNoSession = useAtomValue(sessionsAtom).size === 0
   const lastAgent = useAtomValue(lastAgentAtom)
-  const [isFirstRun] = useState(hasNoSession && recent.length === 0)
+  const isFirstRun = hasNoSession && recent.length === 0
   const [folder, setFolder] = useState(project ?? recent[0]?.folder ?? '')
   const [isTypingFolder, setTypingFolder] = useState(folder === '')
   const [chosen, setChosen] = useState<Partial<ProjectDefaults>>({})
@@ -45,6 +45,11 @@ export function StartScreen({ project }: { project?: string }) {
     setChosen({})
     setPlace(undefined)
   }, [])
+
+  function settleFolder(): void {
+    if (places) setFolder(places.folder)
+    setTypingFolder(false)
+  }
 
   function typeFolder(next: string): void {
     setFolder(next)
@@ -78,6 +83,7 @@ export function StartScreen({ project }: { project?: string }) {
               autoFocus={!isTypingFolder}
               onDefaults={choose}
               onPlace={setPlace}
+              onStarted={settleFolder}
             />
           )}
           {agent && !isFirstRun && <AvailabilityHelp agent={agent} />}

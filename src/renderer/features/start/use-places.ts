@@ -23,5 +23,6 @@ export function usePlaces(folder: string): Result<Places> | undefined {
     addEventListener('focus', ask, { signal: unmounted.signal })
     return () => unmounted.abort()
   }, [folder, projects, worktrees])
-  return answer?.folder === folder ? answer.places : undefined
+  const isForFolder = answer?.folder === folder || (answer?.places.ok && answer.places.value.folder === folder)
+  return isForFolder ? answer?.places : undefined
 }

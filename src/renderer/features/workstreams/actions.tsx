@@ -7,6 +7,7 @@ import { openSidePanel } from '../../state/side-panel.ts'
 import { showSessionAtom, type WorkInBatch } from '../../state/workstreams.ts'
 import { Button } from '../../ui/button.tsx'
 import { attempt } from '../../ui/toast.tsx'
+import { finishActions } from '../worktrees/finish-actions.tsx'
 
 /** All that can be done to a workstream now. A button goes when it is used, so the focus moves to `home`. */
 export function WorkActions({ batch, work, home }: WorkInBatch & { home: RefObject<HTMLElement | null> }) {
@@ -22,6 +23,11 @@ export function WorkActions({ batch, work, home }: WorkInBatch & { home: RefObje
   }
   const review = session === undefined ? undefined : () => openSidePanel({ session, tab: 'changes', scope: 'branch' })
   const awaitsReview = can.includes('approve')
+  const { merge } = finishActions({ batch, work })
+  function askToMerge(): void {
+    home.current?.focus()
+    merge?.()
+  }
 
   return (
     <>
@@ -39,7 +45,11 @@ export function WorkActions({ batch, work, home }: WorkInBatch & { home: RefObje
       {awaitsReview && !review && <Button onClick={act(bridge.approveWork)}>Merge without a review</Button>}
       {!awaitsReview && review && diff && diff.files > 0 && <Button onClick={review}>Diff</Button>}
       {can.includes('retry') && <Button onClick={act(bridge.retryWork)}>Retry</Button>}
-      {can.includes('merge') && <Button onClick={act(bridge.mergeWork)}>Merge</Button>}
+      {merge && (
+        <Button look={batch.specsFolder === undefined ? 'primary' : undefined} onClick={askToMerge}>
+          Merge…
+        </Button>
+      )}
       {can.includes('stop') && !composerStops && <Button onClick={act(bridge.stopWork)}>Stop</Button>}
     </>
   )

@@ -63,8 +63,7 @@ function Bar({ session, ...placed }: WorkInBatch & { session: SessionView }) {
             Update
           </button>
         )}
-        <span className="grow" />
-        {work.diff && work.diff.files > 0 && <LineCounts {...work.diff} />}
+        <span className="work-size">{work.diff && work.diff.files > 0 && <LineCounts {...work.diff} />}</span>
         <WorkActions batch={batch} work={work} home={bar} />
         {batch.specsFolder !== undefined && <Button onClick={() => showBatch(batch.id)}>All specs</Button>}
       </div>
