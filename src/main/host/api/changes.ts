@@ -21,7 +21,7 @@ function untickedIn({ folder, work }: TrackedSession): string[] {
 }
 
 export function changesHandlers(services: Services) {
-  const { sessions, tracker, forks, store, workstreams } = services
+  const { sessions, tracker, forks, store, outcomes, workstreams } = services
   const tracked = ({ id, folder }: SessionView): TrackedSession => ({ id, folder, work: workstreams.workIn(folder) })
   const restorer = createRestorer({ ...services, tracked })
   const on = onSession(sessions)
@@ -59,7 +59,11 @@ export function changesHandlers(services: Services) {
       return ok()
     }),
     previewRestore: on((session, { restoration }) => restorer.preview(session, restoration)),
-    restoreFiles: onStored((session, { restoration }) => restorer.restore(session, restoration)),
+    restoreFiles: onStored(async (session, { restoration }) => {
+      const restored = await restorer.restore(session, restoration)
+      void outcomes.measure(session.view().id)
+      return restored
+    }),
 
     proposeCommit: on(async ({ view }, { session, paths }) => {
       const [all, committedAt] = await Promise.all([readPrompts(session), tracker.lastCommitTime(view())])

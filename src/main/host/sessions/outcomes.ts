@@ -10,7 +10,7 @@ import type { Sessions } from './sessions.ts'
 
 /** Marks a session as unread when its work ends, and keeps the size of what it has changed. */
 export interface Outcomes {
-  /** Looks at a session's files again, after something other than a turn has changed them. */
+  /** Looks at a session's files again, after the user has changed them. What was reviewed stays so. */
   measure(session: string): Promise<void>
   /** The user has seen its changes as they are now. */
   markReviewed(session: string): Promise<void>
@@ -70,8 +70,14 @@ export function watchOutcomes({ sessions, catalog, tracker, isUnattended }: Outc
   const subscriptions = [sessions.onChange(follow), sessions.onRemove((id) => statuses.delete(id))]
 
   return {
-    measure: (session) => measure(session, false),
     markReviewed: (session) => measure(session, true),
+
+    async measure(id) {
+      const session = sessions.get(id)
+      if (!session.ok || isUnattended(id)) return
+      const { change, reviewed } = session.value.view()
+      await measure(id, change?.digest === reviewed)
+    },
 
     async close() {
       isClosed = true

@@ -1,12 +1,5 @@
 import type { Result } from '#core/result.ts'
-import type {
-  BatchView,
-  CleanupReport,
-  Inspection,
-  Landing,
-  Losses,
-  RunOptions,
-} from '#core/workstreams/view.ts'
+import type { BatchView, CleanupReport, Inspection, Landing, Losses, RunOptions } from '#core/workstreams/view.ts'
 import type { BranchWork } from '../projects/changes/branch.ts'
 import type { NewSession } from '../sessions/sessions.ts'
 
@@ -26,8 +19,30 @@ export interface WorktreeSession extends NewSession {
   base?: string
 }
 
+/** The ways from a worktree at rest to its end. */
+export interface Finishing {
+  approve(batch: string, id: string): Promise<Result<void>>
+  /** Merges what the worktree holds: a single session's, a merge that waits, or work that failed or was stopped. */
+  merge(batch: string, id: string, squashMessage?: string): Promise<Result<void>>
+  previewMerge(batch: string, id: string): Promise<Result<Landing>>
+  /** Merges the base into a single session's branch. */
+  update(batch: string, id: string): Promise<Result<void>>
+  /** Looks again at the worktrees that are at rest: those of one batch, or all. */
+  refresh(batch?: string): Promise<void>
+  previewDiscard(batch: string, id: string): Promise<Result<Losses>>
+  discard(batch: string, id: string, digest: string): Promise<Result<CleanupReport>>
+  /** A session of this workspace has been deleted. Its worktree goes to another session, or goes if it holds nothing. */
+  releaseWorktree(workspace: string): Promise<void>
+  /** Whether a session builds a spec that is merged without a review. */
+  isUnattended(session: string): boolean
+  /** Gives each session of a worktree whose work has just been merged. */
+  onMerged(listener: (session: string) => unknown): () => void
+  /** Removes the batch's worktrees and branches that are clean and merged. */
+  cleanup(batch: string): Promise<Result<CleanupReport>>
+}
+
 /** Runs workstreams. An action resolves once it is recorded and under way; `onChange` tells how it goes on. */
-export interface Workstreams {
+export interface Workstreams extends Finishing {
   /** Reads and checks the repository, the specs and, for `agent` and those that they name, the capabilities. */
   inspect(location: SpecsLocation & { agent?: string }): Promise<Result<Inspection>>
   /** Starts a run, or carries on: whatever is not merged is taken up again, with the specs as they are now. */
@@ -45,30 +60,12 @@ export interface Workstreams {
   stop(batch: string, id?: string): Promise<Result<void>>
   /** Without an id, all of the batch that is not merged, on the batch's own base branch and options. */
   retry(batch: string, id?: string): Promise<Result<void>>
-  approve(batch: string, id: string): Promise<Result<void>>
   /** The comment goes to the agent, which works on. Without one, the workstream stops. */
   reject(batch: string, id: string, comment?: string): Promise<Result<void>>
-  /** Merges what the worktree holds: a single session's, a merge that waits, or work that failed or was stopped. */
-  merge(batch: string, id: string, squashMessage?: string): Promise<Result<void>>
-  previewMerge(batch: string, id: string): Promise<Result<Landing>>
-  /** Merges the base into a single session's branch. */
-  update(batch: string, id: string): Promise<Result<void>>
-  /** Looks again at the worktrees that are at rest: those of one batch, or all. */
-  refresh(batch?: string): Promise<void>
-  previewDiscard(batch: string, id: string): Promise<Result<Losses>>
-  discard(batch: string, id: string, digest: string): Promise<Result<CleanupReport>>
-  /** A session of this workspace has been deleted. Its worktree goes to another session, or goes if it holds nothing. */
-  releaseWorktree(workspace: string): Promise<void>
-  /** Whether a session builds a spec that is merged without a review. */
-  isUnattended(session: string): boolean
-  /** Gives each session of a worktree whose work has just been merged. */
-  onMerged(listener: (session: string) => unknown): () => void
   /** The user has committed in a folder, and left these of its files out. If it is in a worktree, no merge takes them. */
   noteCommit(folder: string, unticked: string[]): Promise<void>
   /** What a merge would take from the worktree that holds a folder, or what it took. */
   workIn(folder: string): BranchWork | undefined
-  /** Removes the batch's worktrees and branches that are clean and merged. */
-  cleanup(batch: string): Promise<Result<CleanupReport>>
   /** Makes a repository whose specs the demo agent can build, and gives its folder. */
   makeDemo(): Promise<Result<string>>
   close(): Promise<void>

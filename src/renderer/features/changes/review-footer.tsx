@@ -29,7 +29,7 @@ function SendButton({ session, placed }: { session: string; placed: WorkInBatch 
     setSending(false)
     if (!sent.ok) return
     comments.remove(...comments.list)
-    promptSent.emit()
+    promptSent.emit(session)
   }
 
   if (written.length === 0) return null

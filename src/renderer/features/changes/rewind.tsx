@@ -1,4 +1,4 @@
-import { useAtomValue, useSetAtom } from 'jotai'
+import { useSetAtom } from 'jotai'
 import { History } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { isForgotten } from '#core/changes/forgotten.ts'
@@ -9,25 +9,25 @@ import type { ItemId, MessageItem } from '#core/transcript/item.ts'
 import { bridge } from '../../state/bridge.ts'
 import { Button } from '../../ui/button.tsx'
 import { askToRestoreAtom } from './restore-dialog.tsx'
-import { checkpointsAtom, jumpsAtom } from './use-changes.ts'
+import { useRewinds } from './rewinds.ts'
 
 /** Enough of a prompt to tell it from the others. */
 const QUOTED_CHARS = 60
 
 /** Labels a message that the agent no longer remembers. */
 export function RewoundMark({ item }: { item: ItemId }) {
-  const forgotten = isForgotten(useAtomValue(jumpsAtom), item)
+  const forgotten = isForgotten(useRewinds().jumps, item)
   return forgotten && <p className="rewound-mark small">Rewound: the agent no longer remembers this turn</p>
 }
 
 /** Sets apart a row of a turn that the agent no longer remembers. */
 export function Rewindable({ item, children }: { item: ItemId; children: ReactNode }) {
-  return <div className={isForgotten(useAtomValue(jumpsAtom), item) ? 'rewound' : undefined}>{children}</div>
+  return <div className={isForgotten(useRewinds().jumps, item) ? 'rewound' : undefined}>{children}</div>
 }
 
 /** Drawn only on a message that the files or the conversation can go back to. */
 export function RewindButton({ session, item }: { session: string; item: MessageItem }) {
-  const checkpoints = useAtomValue(checkpointsAtom)
+  const { checkpoints } = useRewinds()
   const ask = useSetAtom(askToRestoreAtom)
   const { checkpoint } = item
   if (!checkpoint || !checkpoints.has(checkpoint)) return null

@@ -1,7 +1,6 @@
-import { atom, useSetAtom } from 'jotai'
-import { useEffect, useLayoutEffect, useState } from 'react'
+import { useSetAtom } from 'jotai'
+import { useEffect, useState } from 'react'
 import type { Changes, Scope } from '#core/changes/changes.ts'
-import type { Jump } from '#core/changes/forgotten.ts'
 import type { Result } from '#core/result.ts'
 import type { SessionView } from '#core/session/session.ts'
 import { createSignal } from '#core/signal.ts'
@@ -10,12 +9,7 @@ import type { WorkstreamState } from '#core/workstreams/view.ts'
 import { bridge } from '../../state/bridge.ts'
 import { onTranscriptUpdate } from '../../state/transcript-updates.ts'
 import { createPoller } from './poller.ts'
-
-/** The prompts of the session on screen that can be rewound to. */
-export const checkpointsAtom = atom<ReadonlySet<string>>(new Set<string>())
-
-/** The rewinds of that session's conversation. */
-export const jumpsAtom = atom<readonly Jump[]>([])
+import { noteRewindsAtom } from './rewinds.ts'
 
 /** Signalbox itself has changed files, or committed them. */
 export const filesTouched = createSignal()
@@ -49,9 +43,7 @@ export function useChanges(
   { scope, live, workState }: Wanted,
 ): ListedChanges | undefined {
   const [changes, setChanges] = useState<ListedChanges>()
-  const setCheckpoints = useSetAtom(checkpointsAtom)
-  const setJumps = useSetAtom(jumpsAtom)
-  useLayoutEffect(() => () => setJumps([]), [session, setJumps])
+  const noteRewinds = useSetAtom(noteRewindsAtom)
   const [statusChanged] = useState(() => createSignal())
   useEffect(() => statusChanged.emit(), [statusChanged, status])
 
@@ -59,14 +51,8 @@ export function useChanges(
     function onAnswer(answer: Result<Changes>): void {
       const nothing = { scope: scope ?? 'session', files: [], total: 0, viewed: [], checkpoints: [] }
       const found: Changes = answer.ok ? answer.value : { ...nothing, remark: answer.error, hasFailed: true }
-      const { checkpoints, jumps } = found
       setChanges((known) => keepingUnchanged(known, { ...found, workState }))
-      // Rows of the transcript follow these two, and are not drawn again for an answer that says the same.
-      setCheckpoints((known) => {
-        const same = known.size === checkpoints.length && checkpoints.every((id) => known.has(id))
-        return same ? known : new Set(checkpoints)
-      })
-      if (jumps) setJumps((known) => (known.length === jumps.length ? known : jumps))
+      noteRewinds(session, found)
     }
 
     const poller = createPoller({ ask: () => bridge.changes({ session, scope }), onAnswer, live })
@@ -80,7 +66,7 @@ export function useChanges(
       poller.end()
       for (const unsubscribe of subscriptions) unsubscribe()
     }
-  }, [session, scope, live, workState, statusChanged, setCheckpoints, setJumps])
+  }, [session, scope, live, workState, statusChanged, noteRewinds])
 
   return changes
 }
