@@ -31,7 +31,7 @@ test('a new user starts a session, approves, stops, quits and carries on', async
     dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] })
   }, machine.folder)
   await first.button('Browse…').click()
-  await first.button('Start session').click()
+  await first.start()
 
   await first.send('[[hello]] The word is marmalade')
   await expect(first.transcript).toContainText('First half,')

@@ -11,7 +11,7 @@ async function start(machine) {
     dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] })
   }, machine.folder)
   await box.button('Browse…').click()
-  await box.button('Start session').click()
+  await box.start()
   await expect(box.button('Effort: Default effort')).toBeVisible()
   return box
 }

@@ -36,7 +36,7 @@ test('the example agent is installed, used, edited live, disabled and removed', 
   expect((await machine.cli('addon', 'install', join(EXAMPLES, 'acme'))).code).toBe(0)
   await box.page.getByRole('textbox', { name: 'Folder' }).fill('~/storefront')
   await box.page.getByRole('radio', { name: /Acme/ }).check()
-  await box.button('Start session').click()
+  await box.start()
   await box.send('read notes.txt')
   await expect(said(box)).toHaveText(['notes.txt has 2 lines.'])
   await box.step(/Read notes.txt/).click()

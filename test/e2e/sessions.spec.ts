@@ -81,7 +81,7 @@ test('any command becomes an agent from Settings', async ({ machine }) => {
   await box.page.keyboard.press('Control+n')
   await box.page.getByRole('textbox', { name: 'Folder' }).fill('~/storefront')
   await box.page.getByRole('radio', { name: /Parrot/ }).check()
-  await box.button('Start session').click()
+  await box.start()
   await expect(box.sidebar).toContainText('Parrot · running')
   await box.send('world')
   await expect(box.transcript.getByText('Hello world', { exact: true })).toHaveCSS('color', /^rgb\(23, 121, 74\)$/)

@@ -24,6 +24,12 @@ export function windowParts(page) {
       await composer.press('Enter')
     },
 
+    /** Starts a session from the start screen, whose own composer must be gone before anything is typed. */
+    async start() {
+      await button('Start session').click()
+      await expect(button('Start session')).toBeHidden()
+    },
+
     async openWorkstreams() {
       await button('Board').click()
       await button('Run specs…').click()
