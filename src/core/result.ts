@@ -5,6 +5,8 @@ export const ERROR_CODES = [
   'not-found',
   /** An agent's own process asked for what only the user may do. */
   'forbidden',
+  /** What was to be replaced has changed since the client read it. */
+  'conflict',
   'cancelled',
   /** The host is gone, or is closing. */
   'disconnected',

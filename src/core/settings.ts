@@ -8,6 +8,7 @@ import { parseChord } from './keys.ts'
 import { ok } from './result.ts'
 
 export const THEMES = ['system', 'dark', 'light'] as const
+export const FILE_PLACES = ['viewer', 'editor'] as const
 export const PROTOCOLS = ['lines', 'acp'] as const
 
 function splitIfText(value: unknown, context: z.RefinementCtx): unknown {
@@ -91,6 +92,8 @@ export const settings = anyCaseObject({
   screenReader: flag.default(false),
   /** Opens a file. `{file}` and `{line}` are filled in; without `{file}`, the path is added at the end. */
   editor: command.optional(),
+  /** Where a path that is clicked opens. Without it: in the editor if one is named, and else in the viewer. */
+  openFilesIn: anyCaseEnum(FILE_PLACES).optional(),
   agents: z.record(agentType, agentSettings, PLAINLY).default({}),
   builder: builderSettings.optional(),
   /** By command, the keys that take the place of its own. */

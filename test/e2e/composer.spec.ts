@@ -71,14 +71,14 @@ test('images, long pastes and the effort survive a restart and reach the model',
   const first = await start(machine)
   await first.choose('Effort', 'Low effort')
   for (const [file, refusal] of [
-    [{ name: 'a.pdf', type: 'application/pdf' }, 'a.pdf is not a PNG'],
+    [{ name: 'a.pdf', type: 'application/pdf' }, 'a.pdf is not on the disk'],
     [{ name: 'big.png', size: 4_000_000 }, 'big.png is over 3.5 MB'],
     [{ name: 'broken.png', size: 10 }, 'broken.png could not be read'],
   ]) {
     await give(first, 'drop', { files: [file] })
     await expect(first.page.getByText(refusal)).toBeVisible()
   }
-  const [chooser] = await Promise.all([first.page.waitForEvent('filechooser'), first.button('Attach images').click()])
+  const [chooser] = await Promise.all([first.page.waitForEvent('filechooser'), first.button('Attach files').click()])
   await chooser.setFiles(machine.write('one.png', Buffer.from(PIXEL, 'base64')))
   await expect(first.button('Remove image 1')).toBeVisible()
   await give({ composer: first.sidebar }, 'drop', { files: Array(6).fill({ name: 'more.png' }) })

@@ -35,7 +35,6 @@ export interface WorkbenchView {
 export const artifactOperations = {
   /** Sends `workbench` for this session, now and at each change. */
   watchWorkbench: takes({ session: id }).gives(),
-  workbenchFiles: takes({ session: id }).gives<{ paths: string[]; more: boolean }>(),
   /** A file in the session's folder, and what it held before an artifact wrote it. `null` is no file. */
   workbenchFile: takes({ session: id, path }).gives<{ text: string | null; replaced?: string | null }>(),
   draftText: takes({ session: id, draft: id, from: z.int().nonnegative() }).gives<string>(),

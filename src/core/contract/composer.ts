@@ -31,8 +31,6 @@ export type DraftChange = { session: string } & (
 export const composerOperations = {
   /** The newest prompt before an item, or of all. */
   earlierPrompt: takes({ session: id, before: itemId.nullable() }).gives<EarlierPrompt | null>(),
-  /** The few paths in a folder that match best. */
-  findFiles: takes({ folder: path, query: label }).gives<string[]>(),
   /** As the agent last listed them in that folder. */
   listCommands: takes({ agent: id, folder: path }).gives<AgentCommand[]>(),
   /** Sends a queued message into the running turn. */

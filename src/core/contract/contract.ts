@@ -8,7 +8,7 @@ import type { Rule } from '../policy/rules.ts'
 import type { ProjectView } from '../project.ts'
 import type { Reply } from '../result.ts'
 import type { Prompt, SessionView } from '../session/session.ts'
-import { agentSettings, agentType, type Settings, THEMES } from '../settings.ts'
+import { agentSettings, agentType, FILE_PLACES, type Settings, THEMES } from '../settings.ts'
 import type { Item, ItemPatch } from '../transcript/item.ts'
 import type { Todo } from '../transcript/tools.ts'
 import type { CleanupReport } from '../workstreams/view.ts'
@@ -17,6 +17,7 @@ import { type ArtifactEvents, artifactOperations } from './artifacts.ts'
 import { builderOperations } from './builder.ts'
 import { changesOperations } from './changes.ts'
 import { composerOperations, type DraftChange } from './composer.ts'
+import { fileOperations } from './files.ts'
 import { handoffOperations } from './handoff.ts'
 import { documentFormat, type HistoryEvents, historyOperations } from './history.ts'
 import { inboxOperations } from './inbox.ts'
@@ -185,6 +186,7 @@ const sharedOperations = {
   setSafeMode: takes({ on: z.boolean() }).gives(),
   removeRule: takes({ rule: id }).gives(),
   setEditor: takes({ command: label }).gives(),
+  setOpenFilesIn: takes({ place: z.enum(FILE_PLACES) }).gives(),
   setScreenReader: takes({ on: z.boolean() }).gives(),
   setIdleMinutes: takes({ minutes: z.number().positive().max(MAX_IDLE_MINUTES) }).gives(),
   /** With no field set, the agent's entry is removed. */
@@ -235,6 +237,7 @@ const sharedOperations = {
   ...inboxOperations,
   ...handoffOperations,
   ...changesOperations,
+  ...fileOperations,
   ...composerOperations,
   ...projectOperations,
   ...searchOperations,

@@ -14,3 +14,9 @@ export const MAX_WATCHED_SESSIONS = 64
 
 /** The files whose texts are asked for at once. At their largest, they just fit in what git may print. */
 export const MAX_TEXTS_AT_ONCE = 7
+
+/** A file's whole text crosses to the viewer, and back with each save. */
+export const MAX_VIEWED_FILE_BYTES = 4 * 1024 * 1024
+
+/** The paths that are looked up at once. Each takes a few calls to the file system. */
+export const MAX_LOCATED_PATHS = 200

@@ -1,6 +1,7 @@
 import { useAtomValue } from 'jotai'
 import { ErrorBoundary, type FallbackProps } from 'react-error-boundary'
 import { messageOf } from '#core/result.ts'
+import { ContextMenu } from '../features/context-menu/context-menu.tsx'
 import { startupAtom } from '../state/app.ts'
 import { boot } from '../state/connect.ts'
 import { Button } from '../ui/button.tsx'
@@ -38,6 +39,7 @@ export function App() {
   return (
     <ErrorBoundary FallbackComponent={Crashed}>
       <Content />
+      <ContextMenu />
       <Toast />
     </ErrorBoundary>
   )

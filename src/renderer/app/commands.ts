@@ -4,6 +4,7 @@ import type { Actions, CommandId } from '#core/commands.ts'
 import { isAway } from '#core/session/handoff.ts'
 import type { SessionView } from '#core/session/session.ts'
 import type { Settings } from '#core/settings.ts'
+import { loadQuickOpen } from '../features/files/open-quickly.ts'
 import { handOver, shownTabAtom, takeBack } from '../features/handoff/actions.ts'
 import { exportSession } from '../features/history/export.tsx'
 import { nextItem, openItem } from '../features/inbox/open-item.ts'
@@ -46,7 +47,7 @@ const loadPalette = () => import('../features/palette/palette.tsx').catch(() => 
 
 /** Keys that are typed while the palette loads go elsewhere, so it is loaded before it is asked for. */
 export function preloadPalette(): void {
-  setTimeout(() => requestIdleCallback(() => void loadPalette()), PRELOAD_AFTER_MS)
+  setTimeout(() => requestIdleCallback(() => void loadPalette().then(loadQuickOpen)), PRELOAD_AFTER_MS)
 }
 
 async function openPalette(): Promise<void> {

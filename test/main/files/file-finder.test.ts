@@ -14,13 +14,14 @@ function folderWith(...paths) {
   }
   const env = { PATH: process.env.PATH, HOME: folder }
   const git = (...args) => execFileSync('git', args, { cwd: folder, env })
-  return { folder, git, find: (query) => createFileFinder(async () => env)(folder, query) }
+  return { folder, git, find: (query) => createFileFinder(async () => env).find(folder, query) }
 }
 
 test('a plain folder is walked, without its packages or a loop of links', async () => {
   const { folder, find } = folderWith('src/cart/Total.ts', 'node_modules/x/total.js', 'README.md')
   symlinkSync('..', join(folder, 'src/up'))
   expect(await find('total')).toEqual(['src/cart/Total.ts'])
+  expect(await find('cart')).toEqual(['src/cart/', 'src/cart/Total.ts'])
   expect(await find('zzz')).toEqual([])
 })
 
@@ -45,5 +46,5 @@ test('a submodule gives its tracked files', async () => {
   git('-C', 'lib', 'add', '.')
   git('-C', 'lib', '-c', 'user.name=Ada', '-c', 'user.email=ada@example.com', 'commit', '-qm', 'Start')
   git('submodule', '-q', 'add', './lib', 'lib')
-  expect(await find('lib')).toEqual(['lib/parse.c'])
+  expect(await find('lib')).toEqual(['lib/', 'lib/parse.c'])
 })

@@ -15,7 +15,7 @@ const drafts = [{ id: 'write-a', path: 'a.js', state: 'streaming', length: 0 }]
 getDefaultStore().set(workbenchAtom, { session: 'one', opened: 1, settled: 0, drafts, commands: [] })
 
 test('asking for the same action again goes back to its file', async () => {
-  bridge.workbenchFiles = async () => ok({ paths: ['b.js'], more: false })
+  bridge.listFiles = async () => ok({ paths: ['b.js'], more: false })
   const { rerender } = render(<Workbench request={{ action: 'write-a' }} />)
   await act(async () => {})
   for (const key of ['ArrowDown', 'Enter']) fireEvent.keyDown(screen.getByRole('tree'), { key })
@@ -25,7 +25,7 @@ test('asking for the same action again goes back to its file', async () => {
 })
 
 test('a folder that cannot be listed says why', async () => {
-  bridge.workbenchFiles = async () => fail('The folder is gone.')
+  bridge.listFiles = async () => fail('The folder is gone.')
   render(<Workbench />)
   expect((await screen.findByRole('alert')).textContent).toContain('The folder is gone.')
 })

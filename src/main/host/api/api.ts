@@ -15,6 +15,7 @@ import { type Clients, clientHandlers, disconnect, type Lifetime } from './clien
 import { composerHandlers } from './composer.ts'
 import { createConnection, type Peer } from './connection.ts'
 import { draftHandlers, type SavedDrafts } from './drafts.ts'
+import { fileHandlers } from './files.ts'
 import type { Handlers } from './handlers.ts'
 import { handoffHandlers } from './handoff.ts'
 import { historyHandlers, trackImports } from './history.ts'
@@ -76,6 +77,7 @@ export function createApi(services: Services, clients: Clients, lifetime?: Lifet
     ...clientHandlers(clients, activity, lifetime),
     ...composerHandlers(services),
     ...draftHandlers(services, drafts),
+    ...fileHandlers(services),
     ...handoffHandlers(services),
     ...historyHandlers(services, imports),
     ...inboxHandlers(services),

@@ -34,6 +34,7 @@ export function appHandlers({ settings, catalog, rules }: Pick<Services, 'settin
   return {
     setTheme: ({ theme }) => settings.update(['theme'], theme),
     setEditor: ({ command }) => settings.update(['editor'], command.trim() || undefined),
+    setOpenFilesIn: ({ place }) => settings.update(['openFilesIn'], place),
     setScreenReader: ({ on }) => settings.update(['screenReader'], on),
     setIdleMinutes: ({ minutes }) => settings.update(['idleMinutes'], minutes),
 

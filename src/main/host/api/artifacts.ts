@@ -1,5 +1,4 @@
 import { fail, ok } from '#core/result.ts'
-import { listFiles } from '../projects/file-finder.ts'
 import { readArtifactFile, resolveArtifactPath } from '../sessions/artifacts/files.ts'
 import type { Handlers } from './handlers.ts'
 import { onConversation } from './on-session.ts'
@@ -7,8 +6,6 @@ import type { Services } from './services.ts'
 
 /** A streaming file changes with every token. Twenty times a second reads as live. */
 const PACE_MS = 50
-/** The tree is for a project that a model can hold in mind. */
-const MAX_TREE_FILES = 5000
 
 export function artifactHandlers({ sessions, catalog }: Pick<Services, 'sessions' | 'catalog'>) {
   const on = onConversation(sessions, (act, { view }) =>
@@ -31,11 +28,6 @@ export function artifactHandlers({ sessions, catalog }: Pick<Services, 'sessions
       })
       tell()
       return ok()
-    }),
-
-    workbenchFiles: on(async ({ view }) => {
-      const paths = await listFiles(view().folder, await catalog.loginEnvironment())
-      return ok({ paths: paths.slice(0, MAX_TREE_FILES), more: paths.length > MAX_TREE_FILES })
     }),
 
     workbenchFile: on(async ({ view, artifacts }, { path }) => {

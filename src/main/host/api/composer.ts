@@ -1,7 +1,5 @@
 import { ok } from '#core/result.ts'
 import { asEarlierPrompt } from '#core/session/earlier-prompt.ts'
-import { findFolder } from '../../system/files/folder.ts'
-import { createFileFinder } from '../projects/file-finder.ts'
 import { walkItems } from '../store/walk-items.ts'
 import type { Handlers } from './handlers.ts'
 import type { Services } from './services.ts'
@@ -9,15 +7,8 @@ import type { Services } from './services.ts'
 /** How far back one press of Up looks: 16,000 items, more than any one turn. */
 const MAX_PAGES = 200
 
-export function composerHandlers({ store, catalog, paths }: Pick<Services, 'store' | 'catalog' | 'paths'>) {
-  const find = createFileFinder(catalog.loginEnvironment)
-
+export function composerHandlers({ store, catalog }: Pick<Services, 'store' | 'catalog'>) {
   return {
-    async findFiles({ folder, query }) {
-      const found = await findFolder(folder, paths.home)
-      return found.ok ? ok(await find(found.value, query)) : found
-    },
-
     async listCommands({ agent, folder }) {
       const stored = await store.read('slashCommands', agent, folder)
       if (!stored.ok) return stored

@@ -3,11 +3,12 @@ import { join } from 'node:path'
 import fuzzysort from 'fuzzysort'
 import type { Environment } from '../processes/environment.ts'
 import { fieldsOf } from './git/git.ts'
+import { foldersAbove } from './git/names.ts'
 import { findGit } from './git/repository.ts'
 import { listAcrossRepositories } from './nested-repositories.ts'
 
 /** Ranking runs on the main thread at each key, and must stay within a frame or two. */
-const MAX_FILES = 50_000
+export const MAX_FILES = 50_000
 /** Bounds the walk of a folder that is no repository, such as a home folder. */
 const MAX_FOLDERS = 2000
 /** What fits above the composer in the smallest window. */
@@ -18,15 +19,18 @@ const FRESH_MS = 5000
 const GIT_DEADLINE_MS = 5000
 const NOT_WALKED = /^(\.|node_modules$|__pycache__$)/
 
-/** Two listings, because git enters submodules only for tracked files. */
+/** Git enters submodules only for tracked files, and lists those also when they are deleted. */
 async function listedByGit(folder: string, env: Environment, deadline: AbortSignal): Promise<string[]> {
   const git = await findGit(folder, env, deadline)
   if (!git.ok) return []
   const listings = await Promise.all([
     git.value(['ls-files', '-z', '--others', '--exclude-standard']),
     git.value(['ls-files', '-z', '--cached', '--recurse-submodules']),
+    git.value(['ls-files', '-z', '--deleted']),
   ]).catch(() => [])
-  return listings.flatMap(fieldsOf)
+  const [untracked = [], tracked = [], deleted] = listings.map(fieldsOf)
+  const gone = new Set(deleted)
+  return [...untracked, ...tracked.filter((path) => !gone.has(path))]
 }
 
 /** Breadth first, so that a limit cuts off the deepest files. Links are listed and never followed. */
@@ -51,20 +55,56 @@ export async function listFiles(folder: string, env: Environment): Promise<strin
   return known.length > 0 ? [...new Set(known.slice(0, MAX_FILES))] : walk(folder)
 }
 
-/** Finds a folder's files by some letters of their paths, best first. */
-export function createFileFinder(environment: () => Promise<Environment>) {
-  let last: { folder: string; at: number; files: Promise<string[]> } | undefined
+export interface FileFinder {
+  /** A folder's files and folders by some letters of their paths, best first. A folder ends in a slash. */
+  find(folder: string, query: string): Promise<string[]>
+  /** The path of the only file that ends in these whole names. */
+  complete(folder: string, end: string): Promise<string | undefined>
+}
 
-  return async (folder: string, query: string): Promise<string[]> => {
-    if (last?.folder !== folder || Date.now() - last.at > FRESH_MS)
-      last = { folder, at: Date.now(), files: environment().then((env) => listFiles(folder, env)) }
-    const files = await last.files
-    // More than is shown, since git still lists a file that was deleted.
-    const limit = 4 * MAX_MATCHES
-    const best = query
-      ? fuzzysort.go(query, files, { limit, threshold: 0 }).map(({ target }) => target)
-      : files.slice(0, limit)
-    const present = await Promise.all(best.map((path) => lstat(join(folder, path)).catch(() => undefined)))
-    return best.filter((_, index) => present[index]).slice(0, MAX_MATCHES)
+interface Index {
+  /** The files, and then the folders that hold them. */
+  paths: string[]
+  filesByName: Map<string, string[]>
+}
+
+const nameOf = (path: string) => path.slice(path.lastIndexOf('/') + 1)
+
+function indexOf(files: string[]): Index {
+  const parents = new Set(files.map((path) => path.slice(0, path.lastIndexOf('/') + 1)))
+  const folders = new Set([...parents].flatMap(foldersAbove).map((folder) => `${folder}/`))
+  return { paths: [...files, ...folders], filesByName: Map.groupBy(files, nameOf) }
+}
+
+export function createFileFinder(environment: () => Promise<Environment>): FileFinder {
+  let last: { folder: string; at: number; index: Promise<Index> } | undefined
+
+  function indexFor(folder: string): Promise<Index> {
+    if (last?.folder !== folder || Date.now() - last.at > FRESH_MS) {
+      const index = environment()
+        .then((env) => listFiles(folder, env))
+        .then(indexOf)
+      last = { folder, at: Date.now(), index }
+    }
+    return last.index
+  }
+
+  return {
+    async find(folder, query) {
+      const { paths } = await indexFor(folder)
+      // More than is shown, since some may have been deleted since they were listed.
+      const limit = 4 * MAX_MATCHES
+      const best = query
+        ? fuzzysort.go(query, paths, { limit, threshold: 0 }).map(({ target }) => target)
+        : paths.slice(0, limit)
+      const present = await Promise.all(best.map((path) => lstat(join(folder, path)).catch(() => undefined)))
+      return best.filter((_, index) => present[index]).slice(0, MAX_MATCHES)
+    },
+
+    async complete(folder, end) {
+      const { filesByName } = await indexFor(folder)
+      const matches = filesByName.get(nameOf(end))?.filter((path) => path.endsWith(`/${end}`))
+      return matches?.length === 1 ? matches[0] : undefined
+    },
   }
 }

@@ -37,11 +37,15 @@ export function encodeLike(original: Uint8Array, edited: string): Uint8Array {
   return marked === 'utf-16be' ? bytes.swap16() : bytes
 }
 
-/** Replaces a file whole or not at all. A link, as dotfile managers make them, stays a link. */
+/**
+ * Replaces a file whole or not at all. A link, as dotfile managers make them, stays a link.
+ * `beforeReplacing` runs at the last moment, and leaves the file as it is by throwing.
+ */
 export async function writeAtomically(
   file: string,
   content: string | Uint8Array | Iterable<string | Uint8Array>,
   newMode = 0o600,
+  beforeReplacing?: () => Promise<void>,
 ): Promise<void> {
   const target = await realpath(file).catch(() => file)
   const old = await stat(target).catch(() => undefined)
@@ -51,6 +55,7 @@ export async function writeAtomically(
     await writeFile(draft, content, { mode: old?.mode ?? newMode, flush: true })
     // The umask has taken bits from it. A file system with no modes refuses.
     if (old) await chmod(draft, old.mode).catch(() => {})
+    await beforeReplacing?.()
     await rename(draft, target)
   } catch (error) {
     await rm(draft, { force: true })

@@ -21,5 +21,5 @@ export function ScopePicker({ scope, base, onScope }: Props) {
     description: 'The whole branch, committed or not',
   }
   const choices = base !== undefined || scope === 'branch' ? [...CHOICES, branch] : CHOICES
-  return <Picker label="Show" value={scope} choices={choices} onChange={onScope} />
+  return <Picker label="Show" side="bottom" value={scope} choices={choices} onChange={onScope} />
 }

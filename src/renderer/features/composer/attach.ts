@@ -1,10 +1,22 @@
 import { IMAGE_TYPES, MAX_IMAGE_BYTES, MAX_IMAGES } from '#core/session/images.ts'
+import { bridge } from '../../state/bridge.ts'
+import { relativeTo } from '../../ui/format.ts'
 import { showError } from '../../ui/toast.tsx'
-import { attachedOf } from './draft.ts'
+import { attachedOf, draftOf } from './draft.ts'
+import { mentionOf } from './mention.ts'
 
 /** More than this would push what the user is writing out of the field. */
 const FOLD_CHARS = 2000
 const FOLD_LINES = 20
+
+/** The message that files are given to. */
+interface Target {
+  /** Whose draft it is. */
+  owner: string
+  /** Where its agent works. Empty until the user has chosen. */
+  folder: string
+  takesImages: boolean
+}
 
 export const isLong = (text: string): boolean =>
   text.length > FOLD_CHARS || text.split('\n', FOLD_LINES + 1).length > FOLD_LINES
@@ -23,8 +35,6 @@ async function readImage(file: File): Promise<string | undefined> {
 
 /** Returns the reason, if the file is refused. */
 async function attachImage(session: string, file: File): Promise<string | undefined> {
-  if (!IMAGE_TYPES.includes(file.type))
-    return `${file.name} is not a PNG, JPEG, GIF or WebP image. Name other files with @.`
   if (file.size > MAX_IMAGE_BYTES) return `${file.name} is over ${MAX_IMAGE_BYTES / 1024 / 1024} MB. Crop or shrink it.`
   const url = await readImage(file)
   if (!url) return `${file.name} could not be read as an image.`
@@ -35,9 +45,27 @@ async function attachImage(session: string, file: File): Promise<string | undefi
   return undefined
 }
 
-export async function attachImages(session: string, files: File[]): Promise<void> {
+/** Puts a text at the end of a draft. */
+export function addToDraft(owner: string, text: string, separator = ' '): void {
+  const draft = draftOf(owner)
+  draft.set([draft.get().trimEnd(), text].filter(Boolean).join(separator))
+}
+
+/** Returns the reason, if the file is refused. */
+function mentionFile({ owner, folder }: Target, file: File): string | undefined {
+  const path = bridge.pathOfDropped(file)
+  if (!path.ok) return `${file.name} is not on the disk, where the agent could read it. Save it first.`
+  addToDraft(owner, mentionOf(folder === '' ? path.value : relativeTo(folder, path.value)))
+  return undefined
+}
+
+/** An image goes with the message, if the agent takes images. Any other file, or a folder, is named by its path. */
+export async function attachFiles(target: Target, files: File[]): Promise<void> {
   const refusals = new Set<string | undefined>()
-  for (const file of files) refusals.add(await attachImage(session, file))
+  for (const file of files) {
+    const isImage = target.takesImages && IMAGE_TYPES.includes(file.type)
+    refusals.add(isImage ? await attachImage(target.owner, file) : mentionFile(target, file))
+  }
   refusals.delete(undefined)
   if (refusals.size > 0) showError([...refusals].slice(0, MAX_IMAGES).join(' '))
 }

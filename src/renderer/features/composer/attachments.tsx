@@ -1,7 +1,6 @@
 import { FileText, Paperclip, X } from 'lucide-react'
 import { useRef } from 'react'
 import type { Attached } from '#core/contract/composer.ts'
-import { IMAGE_TYPES } from '#core/session/images.ts'
 import { oneLine } from '#core/text.ts'
 import { Button } from '../../ui/button.tsx'
 import { formatSize } from '../../ui/format.ts'
@@ -62,13 +61,12 @@ export function AttachButton({ onFiles }: { onFiles(files: FileList): void }) {
   const chooser = useRef<HTMLInputElement>(null)
   return (
     <>
-      <Button look="icon" aria-label="Attach images" title="Attach images" onClick={() => chooser.current?.click()}>
+      <Button look="icon" aria-label="Attach files" title="Attach files" onClick={() => chooser.current?.click()}>
         <Paperclip />
       </Button>
       <input
         ref={chooser}
         type="file"
-        accept={IMAGE_TYPES.join()}
         multiple
         hidden
         onChange={({ target }) => {

@@ -1,6 +1,5 @@
 import { fail, ok, type Result } from '#core/result.ts'
 import { bridge } from '../../state/bridge.ts'
-import { baseName } from '../../ui/format.ts'
 import { type Mention, matchCommands, mentionOf } from './mention.ts'
 
 export interface Suggestion {
@@ -14,6 +13,12 @@ export interface Suggestion {
 export interface Recipient {
   agent: string
   folder: string
+}
+
+/** A folder's name keeps its slash. */
+function suggestionOf(path: string): Suggestion {
+  const nameStart = path.lastIndexOf('/', path.length - 2) + 1
+  return { insert: mentionOf(path), name: path.slice(nameStart), detail: path.slice(0, Math.max(0, nameStart - 1)) }
 }
 
 export async function suggest(
@@ -32,6 +37,5 @@ export async function suggest(
   }
   const files = await bridge.findFiles({ folder, query })
   if (!files.ok) return files
-  const folderOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf('/')))
-  return ok(files.value.map((path) => ({ insert: mentionOf(path), name: baseName(path), detail: folderOf(path) })))
+  return ok(files.value.map(suggestionOf))
 }

@@ -3,8 +3,7 @@ import type { ClipboardEvent, KeyboardEvent, ReactNode, RefObject } from 'react'
 import { useAgent } from '../../state/sessions.ts'
 import { directionOfLines } from '../../ui/direction.ts'
 import { isComposing } from '../../ui/keys.ts'
-import { showError } from '../../ui/toast.tsx'
-import { attachImages, isLong } from './attach.ts'
+import { attachFiles, isLong } from './attach.ts'
 import { AttachButton, Attachments } from './attachments.tsx'
 import type { Recipient } from './choices.ts'
 import { attachedOf, draftOf, useDraft } from './draft.ts'
@@ -44,8 +43,7 @@ export function MessageField(props: Props) {
   }
 
   function takeFiles(files: FileList): void {
-    if (agent.conversational) void attachImages(owner, [...files])
-    else showError(`${agent.name} takes only text.`)
+    if (!readOnly) void attachFiles({ owner, folder: recipient.folder, takesImages: agent.conversational }, [...files])
     field.current?.focus()
   }
 

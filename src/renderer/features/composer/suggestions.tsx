@@ -1,4 +1,4 @@
-import { File } from 'lucide-react'
+import { File, Folder } from 'lucide-react'
 import { type ComponentProps, type RefObject, useEffect, useId, useState } from 'react'
 import type { Result } from '#core/result.ts'
 import { type Recipient, type Suggestion, suggest } from './choices.ts'
@@ -39,7 +39,7 @@ function ChoiceList({ id, sign, choices, active, onPick }: ListProps) {
             onPick(choice)
           }}
         >
-          {sign === '@' && <File />}
+          {sign === '@' && (choice.name.endsWith('/') ? <Folder /> : <File />)}
           <span className="ellipsis">{choice.name}</span>
           <span className="grow ellipsis muted small">{choice.detail}</span>
         </div>

@@ -6,6 +6,7 @@ import type { Settings } from '#core/settings.ts'
 import { count } from '#core/text.ts'
 import { appAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
+import { whereFilesOpen } from '../../state/files.ts'
 import { Button } from '../../ui/button.tsx'
 import { attempt } from '../../ui/toast.tsx'
 
@@ -36,7 +37,7 @@ function ThemeSection({ current }: { current: Settings['theme'] }) {
   )
 }
 
-function EditorSection({ current }: { current: string }) {
+function EditorSection({ current, opensClicked }: { current: string; opensClicked: boolean }) {
   function save(event: FormEvent<HTMLFormElement>): void {
     event.preventDefault()
     void attempt(bridge.setEditor({ command: String(new FormData(event.currentTarget).get('editor')) }))
@@ -58,6 +59,14 @@ function EditorSection({ current }: { current: string }) {
       <p className="muted small" role="status">
         {current ? `Files open with ${current}.` : 'Files open in the first well-known editor that is installed.'}
       </p>
+      <label className="row">
+        <input
+          type="checkbox"
+          checked={opensClicked}
+          onChange={({ target }) => attempt(bridge.setOpenFilesIn({ place: target.checked ? 'editor' : 'viewer' }))}
+        />
+        A click on a path opens it there, instead of in the side panel
+      </label>
     </form>
   )
 }
@@ -114,7 +123,7 @@ export function GeneralPage() {
   return (
     <>
       <ThemeSection current={settings.theme} />
-      <EditorSection current={joinWords(settings.editor ?? [])} />
+      <EditorSection current={joinWords(settings.editor ?? [])} opensClicked={whereFilesOpen(settings) === 'editor'} />
       <IdleSection current={settings.idleMinutes} />
       <AccessibilitySection screenReader={settings.screenReader} />
     </>

@@ -1,4 +1,4 @@
-import { FileDiff, Hammer, ListChecks } from 'lucide-react'
+import { FileDiff, FolderTree, Hammer, ListChecks } from 'lucide-react'
 import { Panel } from 'react-resizable-panels'
 import { count } from '#core/text.ts'
 import type { Todo } from '#core/transcript/tools.ts'
@@ -24,6 +24,9 @@ export function Strip({ changed, hasWorkbench, todos, onShow }: StripProps) {
         <Button look="icon" aria-label={changesLabel} title={changesLabel} onClick={() => onShow('changes')}>
           <FileDiff />
           {changed > 0 && changed}
+        </Button>
+        <Button look="icon" aria-label="Show the files" title="Show the files" onClick={() => onShow('files')}>
+          <FolderTree />
         </Button>
         {hasWorkbench && (
           <Button

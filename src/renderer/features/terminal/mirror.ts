@@ -4,6 +4,7 @@ import type { TerminalSize, TerminalState, TerminalUpdate } from '#core/contract
 import { MAX_SIZE, MIN_SIZE } from '#core/terminal.ts'
 import { bridge } from '../../state/bridge.ts'
 import { onTerminalUpdate } from '../../state/events.ts'
+import { fileLinks } from './file-links.ts'
 import { connectInput } from './input.ts'
 import { readTheme } from './theme.ts'
 import { createXterm } from './xterm.ts'
@@ -97,6 +98,7 @@ export function createMirror(container: HTMLElement, session: string, { onState,
 
   terminal.loadAddon(fit)
   terminal.loadAddon(search)
+  terminal.registerLinkProvider(fileLinks(terminal, session))
   connectInput(terminal, session, onFind, signal)
   const unsubscribe = onTerminalUpdate((update, to) => {
     if (to === view) apply(update, to)

@@ -51,7 +51,7 @@ function Bench({ view, request }: Props & { view: WorkbenchView }) {
   const [chosenPath, choosePath] = useChoice(opened, request, asked)
   const [chosenCommand, chooseCommand] = useChoice(commands.at(-1)?.id, request, request?.action)
   const diskVersion = useDiskVersion(view)
-  const listed = useLoaded(() => bridge.workbenchFiles({ session }), diskVersion)
+  const listed = useLoaded(() => bridge.listFiles({ session }), diskVersion)
 
   const server = commands.findLast(({ url }) => url)
   const command = commands.find(({ id }) => id === chosenCommand)

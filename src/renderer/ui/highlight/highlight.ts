@@ -33,19 +33,21 @@ function highlight(request: HighlightRequest): Promise<Span[][]> {
   })
 }
 
+/** Gives the function that withdraws the request. If it has been sent by then, its answer still comes. */
+export function highlightInTurn(request: HighlightRequest, onColours: (lines: Span[][]) => void): () => void {
+  let wanted = true
+  turn = turn.then(async () => {
+    // Code that cannot be coloured is still readable.
+    if (wanted) onColours(await highlight(request).catch(() => PLAIN))
+  })
+  return () => {
+    wanted = false
+  }
+}
+
 /** The colours of each line, off the UI thread. They lag behind the code, so a line may have none, or old ones. */
 export function useHighlight(code: string, hint: string | undefined, before = ''): Span[][] {
   const [lines, setLines] = useState(PLAIN)
-  useEffect(() => {
-    if (!hint || !code) return
-    let wanted = true
-    turn = turn.then(async () => {
-      // Code that cannot be coloured is still readable.
-      if (wanted) setLines(await highlight({ code, before, hint }).catch(() => PLAIN))
-    })
-    return () => {
-      wanted = false
-    }
-  }, [code, hint, before])
+  useEffect(() => (hint && code ? highlightInTurn({ code, before, hint }, setLines) : undefined), [code, hint, before])
   return hint ? lines : PLAIN
 }

@@ -27,10 +27,11 @@ export function ChangeView({ change: whole, firstLine, named, exact }: Props) {
   // The texts of an update may be snippets. Those of a file that comes or goes are all of it.
   const start = firstLine ?? first_line ?? (change === 'update' ? undefined : 1)
   const line = useMemo(() => firstChangedLine(whole, start), [diff, old_text, new_text, start])
+  const opensAtLine = line !== undefined && change === 'update' && !moved_to
   const isUnknown = !diff && typeof old_text !== 'string' && typeof new_text !== 'string'
   const header = (named || moved_to || isUnknown) && (
     <>
-      <FilePathChip path={path} range={line !== undefined && change === 'update' ? [line] : undefined} />
+      <FilePathChip path={path} range={opensAtLine ? [line] : undefined} />
       {moved_to && (
         <>
           <span className="muted">moved to</span>

@@ -2,7 +2,9 @@
 import { decodeHTMLStrict } from 'entities'
 import type { MarkedToken, Token, Tokens } from 'marked'
 import { createElement, memo, type ReactNode } from 'react'
+import { readReference } from '#core/files/paths-in-text.ts'
 import { directionOf } from '../../ui/direction.ts'
+import { FileLink, withFileLinks } from '../parts/file-link.tsx'
 import { Link } from '../parts/link.tsx'
 import { CodeBlock } from '../primitives/code-block.tsx'
 import type { RankedHeading } from './headings.ts'
@@ -34,7 +36,7 @@ function draw(token: MarkedToken): ReactNode {
     case 'def':
       return null
     case 'text':
-      return token.tokens ? drawAll(token.tokens) : decodeHTMLStrict(token.raw)
+      return token.tokens ? drawAll(token.tokens) : withFileLinks(decodeHTMLStrict(token.raw))
     case 'escape':
       return token.text
     case 'html':
@@ -54,7 +56,11 @@ function draw(token: MarkedToken): ReactNode {
     case 'hr':
       return createElement(token.type)
     case 'codespan':
-      return <code dir="ltr">{token.text}</code>
+      return (
+        <FileLink to={readReference(token.text)}>
+          <code dir="ltr">{token.text}</code>
+        </FileLink>
+      )
     case 'code':
       return <CodeBlock code={token.text} language={token.lang?.split(/\s/)[0]} wrapLongLines={false} />
     case 'link':

@@ -1,6 +1,7 @@
 import './primitives.css'
 import Anser from 'anser'
-import { type CSSProperties, memo } from 'react'
+import { type CSSProperties, Fragment, memo } from 'react'
+import { withFileLinks } from '../parts/file-link.tsx'
 
 /** By hue, a sixth of the circle each. */
 const HUES = ['red', 'yellow', 'green', 'cyan', 'blue', 'magenta']
@@ -43,10 +44,10 @@ export const AnsiText = memo(function AnsiText({ text }: { text: string }) {
   return Anser.ansiToJson(text, { remove_empty: true }).map((run, index) =>
     run.was_processed ? (
       <span key={index} style={styleOf(run)}>
-        {run.content}
+        {withFileLinks(run.content)}
       </span>
     ) : (
-      run.content
+      <Fragment key={index}>{withFileLinks(run.content)}</Fragment>
     ),
   )
 })

@@ -1,10 +1,9 @@
 import './primitives.css'
 import { type ReactNode, use } from 'react'
-import { bridge } from '../../state/bridge.ts'
+import { openClicked } from '../../state/files.ts'
 import { ScopeContext } from '../../state/transcript-scope.ts'
 import { relativeTo } from '../../ui/format.ts'
 import { reveal } from '../../ui/reveal.tsx'
-import { attempt } from '../../ui/toast.tsx'
 
 export interface FilePathChipProps {
   /** Absolute, or from the session's folder. */
@@ -19,7 +18,7 @@ export function describeRange([first, last = first]: readonly number[]): string 
   return last === first ? `${first}` : `${first}–${last === -1 ? 'end' : last}`
 }
 
-/** A file's name, which opens the file in the user's editor. */
+/** A file's name, which opens the file in the viewer or in the user's editor. */
 export function FilePathChip({ path, range, children }: FilePathChipProps) {
   const { session, folder } = use(ScopeContext)
   const first = range?.[0]
@@ -30,8 +29,11 @@ export function FilePathChip({ path, range, children }: FilePathChipProps) {
       type="button"
       className={children ? 'file-chip' : 'file-chip mono'}
       aria-label={`Open ${name}`}
-      title={`Open ${name} in your editor`}
-      onClick={() => void attempt(bridge.openFile({ session, path, line }))}
+      title={`Open ${name}`}
+      data-session={session}
+      data-file={path}
+      data-line={line}
+      onClick={(event) => openClicked(session, { path, line }, event)}
     >
       {children ?? reveal(name)}
     </button>
