@@ -123,6 +123,7 @@ test('a review is done by keyboard, from the first file to the commit', async ({
   await page.setViewportSize({ width: 1520, height: 900 })
   await expect(box.turns).toHaveCount(1)
   await expect(bar).toContainText('0 of 4 viewed')
+  await expect(box.sidebar).toContainText('to review')
 
   await press('ControlOrMeta+Shift+G')
   await expect(page.getByRole('group', { name: 'Changed files' })).toBeFocused()
@@ -171,6 +172,7 @@ test('a review is done by keyboard, from the first file to the commit', async ({
   await press('ControlOrMeta+Enter')
   await expect(page.getByText('All of this is committed')).toBeVisible()
   expect(repo.git('log', '-1', '--format=%s')).toBe('Round the prices once\n')
+  await expect(box.sidebar).not.toContainText('to review')
 })
 
 test('the panel gives way in a narrow window, and a refused commit is explained in its dialog', async ({ machine }) => {
@@ -190,6 +192,9 @@ test('the panel gives way in a narrow window, and a refused commit is explained 
   await narrow()
   await expect(strip).toBeVisible()
   await widen()
+  await expect(box.sidebar).toContainText('to review')
+  await page.getByRole('checkbox', { name: 'Viewed a.txt' }).check()
+  await expect(box.sidebar).not.toContainText('to review')
   await box.button('Hide the side panel').click()
   for (const resize of [narrow, widen, narrow]) {
     await resize()

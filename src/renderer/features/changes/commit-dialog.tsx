@@ -7,6 +7,7 @@ import { bridge } from '../../state/bridge.ts'
 import { RefusableDialog } from '../../ui/dialog.tsx'
 import { hasMod } from '../../ui/keys.ts'
 import { LineCounts } from '../../ui/line-counts.tsx'
+import { reportReviewed } from './reviewed.ts'
 import { filesTouched } from './use-changes.ts'
 
 /** Rows of each group that are drawn. More would hold up the dialog, and nobody ticks them one by one. */
@@ -97,6 +98,7 @@ export function useCommit(session: string, changes: Changes | undefined): Commit
       if (!done.ok) return done
       setTyped(undefined)
       setTicks(new Map([...ticks].filter(([, isTicked]) => !isTicked)))
+      reportReviewed(session)
       return done
     }
 

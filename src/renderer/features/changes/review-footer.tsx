@@ -10,6 +10,7 @@ import { promptSent } from '../composer/draft.ts'
 import { WorkVerdict } from '../workstreams/work-verdict.tsx'
 import { useComments } from './comments.tsx'
 import type { Commit } from './commit-dialog.tsx'
+import { reportReviewed } from './reviewed.ts'
 import type { ListedChanges } from './use-changes.ts'
 
 /** A workstream that waits for its review is sent back with the comments, so that it is reviewed again afterwards. */
@@ -30,6 +31,7 @@ function SendButton({ session, placed }: { session: string; placed: WorkInBatch 
     if (!sent.ok) return
     comments.remove(...comments.list)
     promptSent.emit(session)
+    reportReviewed(session)
   }
 
   if (written.length === 0) return null

@@ -1,7 +1,8 @@
-import { useCallback, useEffect, useMemo, useState } from 'react'
+import { useCallback, useEffect, useMemo, useRef, useState } from 'react'
 import { type ChangedFile, type Changes, markOf } from '#core/changes/changes.ts'
 import { bridge } from '../../state/bridge.ts'
 import { attempt } from '../../ui/toast.tsx'
+import { reportReviewed } from './reviewed.ts'
 
 export interface Viewed {
   /** The `markOf` each file that is marked. */
@@ -24,12 +25,17 @@ export function useViewed(session: string, changes: Changes): Viewed {
     setChoices((all) => new Map([...all].filter(([mark, viewed]) => stored.has(mark) !== viewed)))
   }, [changes.viewed])
 
+  const latest = useRef({ marks, total: changes.total })
+  latest.current = { marks, total: changes.total }
+
   const set = useCallback(
     async ({ path, before, after }: ChangedFile, viewed: boolean) => {
       const file = { path, before, after }
+      const isLastOne = viewed && new Set(latest.current.marks).add(markOf(file)).size === latest.current.total
       setChoices((all) => new Map(all).set(markOf(file), viewed))
       const stored = await attempt(bridge.markViewed({ session, file, viewed }))
       if (!stored.ok) setChoices((all) => new Map(all).set(markOf(file), !viewed))
+      else if (isLastOne) reportReviewed(session)
     },
     [session],
   )
