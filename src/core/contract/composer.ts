@@ -3,7 +3,7 @@ import { MAX_LINE_BYTES } from '../log.ts'
 import type { EarlierPrompt } from '../session/earlier-prompt.ts'
 import { MAX_IMAGES } from '../session/images.ts'
 import type { AgentCommand } from '../session/live.ts'
-import { id, images, itemId, label, path, takes } from './operation.ts'
+import { id, images, itemId, path, takes } from './operation.ts'
 
 /** A draft can hold more than a message: each prompt that is rewound or taken out of the queue brings its own back. */
 const MAX_DRAFT_IMAGES = 10 * MAX_IMAGES

@@ -24,7 +24,9 @@ const copy = (text: string) => () => void navigator.clipboard.writeText(text).ca
 /** The session that a part of the page belongs to. If its composer is on screen, `write` adds to the message there. */
 function sessionAt(element: Element) {
   const id = element.closest<HTMLElement>('[data-session]')?.dataset.session ?? store.get(shownSessionAtom) ?? ''
-  const composer = document.getElementById(`pane-${id}`)?.querySelector<HTMLElement>('.composer textarea:not([readonly])')
+  const composer = document
+    .getElementById(`pane-${id}`)
+    ?.querySelector<HTMLElement>('.composer textarea:not([readonly])')
   function write(text: string, separator?: string): void {
     addToDraft(id, text, separator)
     composer?.focus()
@@ -32,7 +34,8 @@ function sessionAt(element: Element) {
   return { session: store.get(sessionsAtom).get(id), write: composer ? write : undefined }
 }
 
-const offered = (items: (MenuItem | false | undefined)[]): MenuItem[] => items.filter((item) => typeof item === 'object')
+const offered = (items: (MenuItem | false | undefined)[]): MenuItem[] =>
+  items.filter((item) => typeof item === 'object')
 
 /** Any element with `data-file` stands for that file, or that folder if it ends in a slash. */
 function fileItems(element: Element): MenuItem[] {

@@ -18,6 +18,7 @@ export interface Listing {
 export interface KeptListings {
   /** `list` is given an empty folder for its objects. What it gives replaces the listing that had this key. */
   make<T extends Listing>(key: string, list: (scratch: string) => Promise<T>): Promise<T>
+  has(key: string): boolean
   /** Gives nothing if no listing is kept. */
   read<T>(key: string, use: (listing: Listing) => Promise<T>): Promise<T | undefined>
   close(): Promise<void>
@@ -53,6 +54,8 @@ export function createKeptListings(): KeptListings {
         throw error
       }
     },
+
+    has: (key) => kept.has(key),
 
     async read(key, use) {
       const listing = kept.get(key)

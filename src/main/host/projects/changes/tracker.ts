@@ -290,7 +290,8 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
           withScratchObjects(opened, objectFolders, (repository) => readTexts(repository, files, paths))
         const kept = await listings.read(key, read)
         if (kept) return ok(kept)
-        await queue.run('polls', () => compare(opened, session, scope))
+        // A listing that is under way will do.
+        await queue.run('polls', async () => listings.has(key) || compare(opened, session, scope))
         return ok((await listings.read(key, read)) ?? [])
       }),
 
