@@ -128,13 +128,13 @@ test('specs are run, reviewed and merged from the board', async ({ machine }) =>
     await auditBothSizes(box, 'review')
     await press(page, 'Send 1 comment')
     await expect(box.transcript).toContainText('Say when they expire.')
-    await press(page, 'Board')
+    await press(page, 'All specs')
     await expect(card('Gift cards')).toContainText(/\+3 −1.*to review/)
     expect(repo.read('src/gift.js')).toBe(null)
     for (const name of ['Gift cards', 'Tax by region', 'Receipt']) {
       await press(card(name), 'Review')
       await press(page, 'Approve and merge')
-      await press(page, 'Board')
+      await press(page, 'All specs')
       await expect(card(name)).toContainText(name === 'Tax by region' ? 'blocked' : '· merged')
     }
     expect(repo.read('src/receipt.js')).toBe('RATE=8\nset up\ngift\nnever expires\n')

@@ -263,6 +263,7 @@ test('a refused request is explained in plain words and can be tried again', asy
     [0, 'signed out'],
   ]) {
     await expect(box.sidebar).toContainText(words)
+    await expect(box.page.locator('.callout'), 'one banner for one failure').toHaveCount(1)
     await box.shot(words)
     status = next
     await box.button('Try again').click()

@@ -8,6 +8,12 @@ import { keyboardOf } from './support/keyboard.ts'
 import { bash, expect, test, tool } from './support/machine.ts'
 
 const DONE = { text: 'Done.' }
+const ANSWER = [
+  'Changed **it**.',
+  '$$A = \\pi r^2 \\href{https://example.com}{x}$$',
+  '```mermaid\nflowchart LR\n  Cart --> Total["Total <img src=x onerror=alert(1)>"]\n  click Cart "https://example.com"\n```',
+  '```mermaid\nnot a diagram\n```',
+].join('\n\n')
 
 function makeRepository(machine, name, files) {
   mkdirSync(join(machine.home, name), { recursive: true })
@@ -23,15 +29,16 @@ test('three tasks in two repositories go from the first message to cleaned up, b
   const shop = makeRepository(machine, 'storefront', { 'total.js': 'round(line)\n', 'gift.js': 'none\n' })
   const api = makeRepository(machine, 'api', { 'hooks.js': 'once\n' })
   const slow = createGate()
+  const settleOrFinish = ({ prompts }) =>
+    prompts.join().includes('these files conflict') ? bash('echo "round(sum + tax)" > total.js') : DONE
   machine.settings({
     agents: { codex_local: { env: codex.env(machine.home, machine.model.url) } },
     keys: { board: 'ctrl+shift+l' },
   })
   machine.script({
-    total: [bash('echo "round(sum)" > total.js'), { text: 'It is rounded once now.' }],
+    total: [bash('echo "round(sum)" > total.js'), settleOrFinish, DONE],
     gift: [{ ...bash('echo cards > gift.js'), text: 'On it now.', gate: slow.gate }, DONE],
     hooks: [codex.shell('echo retried > hooks.js'), DONE],
-    default: [bash('echo "round(sum + tax)" > total.js'), DONE],
   })
   const box = await machine.launch()
   const { page, sidebar, composer } = box
@@ -157,7 +164,7 @@ test('a session is forked, pinned, put beside another and discarded, and its pro
     ],
   }
   machine.script({
-    first: [bash('echo two > total.js'), { text: 'Changed **it**.' }],
+    first: [bash('echo two > total.js'), { text: ANSWER }],
     ask: [tool('AskUserQuestion', { questions: [question] }), DONE],
   })
   await machine.cli(
@@ -177,7 +184,13 @@ test('a session is forked, pinned, put beside another and discarded, and its pro
   await row(/^Change the total.*unread/).click()
   await expect(row(/unread/)).toHaveCount(0)
   await box.transcript.getByRole('article', { name: 'Agent' }).getByRole('button', { name: 'Copy the message' }).click()
-  expect(await box.app.evaluate(({ clipboard }) => clipboard.readText())).toBe('Changed **it**.')
+  expect(await box.app.evaluate(({ clipboard }) => clipboard.readText())).toBe(ANSWER)
+  await expect(box.transcript.locator('.formula math')).toContainText('π')
+  const diagram = box.transcript.getByRole('img', { name: /^Diagram: flowchart/ })
+  await expect.poll(() => diagram.evaluate((image) => image.naturalWidth)).toBeGreaterThan(0)
+  await expect(box.transcript.getByText('This could not be drawn.')).toHaveCount(1)
+  await expect(box.transcript.locator('a[href]')).toHaveCount(0)
+  await auditBothSizes(box, 'figures')
 
   await box.button('Fork from here').click()
   await expect(box.transcript).toContainText(/Changed it.*Forked from “Change the total of the cart”/)
@@ -198,9 +211,9 @@ test('a session is forked, pinned, put beside another and discarded, and its pro
   await page.keyboard.press('Control+Shift+D')
   await auditBothSizes(box, 'split')
   await expect(box.approval, 'the keys are for the pane that has the focus').toBeVisible()
-  await left.click()
-  await page.keyboard.press('Control+Shift+D')
-  await expect(box.transcript.first()).toContainText('Done.')
+  await box.approval.getByRole('radio', { name: 'Low' }).check()
+  await page.keyboard.press('Control+Shift+Y')
+  await expect(box.transcript.first().getByRole('button', { name: /^Asked/ })).toContainText('Which rate? → Low')
 
   const opening = box.app.waitForEvent('window')
   await box.button('Actions for Fork: Change the total of the cart').last().click()

@@ -140,7 +140,7 @@ test('what arrives or is answered elsewhere moves nothing, and the desktop is to
     box.start('claude_local', 'One', '[[one]]'),
     box.start('claude_local', 'Late', '[[late]]'),
   ])
-  await expect.poll(told).toEqual([1, expect.stringMatching(/^One: Needs you: echo "[<＜]b[>＞]"/)])
+  await expect.poll(told).toEqual([1, expect.stringMatching(/^One · storefront: Needs you: echo "[<＜]b[>＞]"/)])
   await expect.poll(() => machine.model.requests.map(({ script }) => script)).toContain('late')
   await box.start('claude_local', 'Two', '[[two]]')
   const allow = row(/^Two/).getByRole('button', { name: 'Allow', exact: true })
@@ -166,18 +166,23 @@ test('what arrives or is answered elsewhere moves nothing, and the desktop is to
 
   await expect
     .poll(told)
-    .toEqual([3, 'Two: Needs you: touch two.txt', 'Late: Needs you: touch late.txt', 'One: Finished.'])
+    .toEqual([
+      3,
+      'Two · storefront: Needs you: touch two.txt',
+      'Late · storefront: Needs you: touch late.txt',
+      'One · storefront: Finished.',
+    ])
   await app.evaluate(() => [...desktop.up][0].emit('click'))
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('Two')
   await expect(box.approval).toContainText('2 of 2 in the inbox')
-  await expect.poll(told).toEqual([2, 'Late: Needs you: touch late.txt', 'One: Finished.'])
+  await expect.poll(told).toEqual([2, 'Late · storefront: Needs you: touch late.txt', 'One · storefront: Finished.'])
   await box.shot('docked')
 
   const finished = box.sidebar.getByRole('button', { name: /^One.*finished/ })
   await page.reload()
   await finished.click()
   await expect(finished).toBeHidden()
-  await expect.poll(told).toEqual([2, 'Late: Needs you: touch late.txt'])
+  await expect.poll(told).toEqual([2, 'Late · storefront: Needs you: touch late.txt'])
 })
 
 test('a docked request that is settled elsewhere keeps the next from under the pointer', async ({ machine }) => {

@@ -59,9 +59,17 @@ export interface Denial {
   instruction?: string
 }
 
+const DENIED_AND_SAID = 'The user denied this and said: '
+
+/** Why a request was denied, for the user: their own words, or the policy's. A bare denial has no reason. */
+export function reasonForUser({ reason }: Pick<Decision, 'reason'>): string | undefined {
+  if (reason === DENIED) return undefined
+  return reason?.startsWith(DENIED_AND_SAID) ? reason.slice(DENIED_AND_SAID.length) : reason
+}
+
 export function denialByUser(instruction?: string): Denial {
   if (!instruction) return { verdict: 'deny', reason: DENIED, from: 'user' }
-  return { verdict: 'deny', reason: `The user denied this and said: ${instruction}`, from: 'user', instruction }
+  return { verdict: 'deny', reason: DENIED_AND_SAID + instruction, from: 'user', instruction }
 }
 
 /** The final answer that the agent gets. `answers` maps each question to what the user chose. */

@@ -1,3 +1,4 @@
+import { reasonForUser } from '../policy/request.ts'
 import { count, oneLine } from '../text.ts'
 import type { StepItem } from './item.ts'
 
@@ -123,4 +124,12 @@ export function outcomeOf({ state, decision, observation, background }: StepItem
     if (observation.exit_code) return `exit ${observation.exit_code}`
   }
   return state === 'failed' ? 'failed' : undefined
+}
+
+/** What the user answered to a question, or why a step was denied. */
+export function replyTo({ state, decision, observation }: StepItem): string | undefined {
+  let reply: string | undefined
+  if (state === 'denied') reply = decision && reasonForUser(decision)
+  else if (observation?.kind === 'QuestionObservation') reply = Object.values(observation.answers).join(' · ')
+  return reply ? oneLine(reply, SUBJECT_CHARS) : undefined
 }

@@ -15,7 +15,10 @@ test('a failure holds back its dependents only, a retry frees them, and cleanup 
   })
   expect(states).toEqual({ flaky: 'failed', after: 'held', 'Ünï 文': 'merged', idle: 'failed' })
   expect(project.one('idle').problem).toContain('changed nothing')
-  expect([project.one('idle').can, project.one('flaky').can]).toEqual([['retry', 'merge'], ['retry']])
+  expect([project.one('idle').can, project.one('flaky').can]).toEqual([
+    ['retry', 'merge', 'discard'],
+    ['retry', 'discard'],
+  ])
   expect(project.one('Ünï 文').diff).toEqual({ files: 1, added: 1, removed: 0 })
 
   project.release('mended')

@@ -19,6 +19,9 @@ const PIECES = [
   '| a | b |\n|---|---|\n',
   '| 1 | 2 |\n',
   '---\n',
+  '$$\n',
+  '$$x$$',
+  '\\[ y \\]\n',
   '[link][r] ',
   '[r]: https://a.example\n',
 ]
@@ -37,6 +40,18 @@ test('however a text is cut into deltas, its blocks are those of the whole', asy
     ),
     { seed: 1, numRuns: 400 },
   )
+})
+
+test.each([
+  ['$$a^2$$', ['a^2']],
+  ['So:\r\n$$\r\na - b\r\n- c\r\n$$\r\nand on', ['a - b\n- c']],
+  ['\\[ x \\]\n\n```math\ny\n```', ['x', 'y']],
+  ['It costs $$5 or $$6, and `kill $$` ends it', []],
+  ['$$ is the pid\n\nas is $$', []],
+  ['```sh\n$$a$$\n```', []],
+])('%j has the formulas %j', (text, formulas) => {
+  const math = tokensOf(readBlocks(text, NO_BLOCKS)).filter(({ lang }) => lang === 'math')
+  expect(math.map((token) => token.text)).toEqual(formulas)
 })
 
 test('a delta after 200 kB reads only the last blocks again', () => {

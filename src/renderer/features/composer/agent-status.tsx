@@ -10,28 +10,32 @@ import { attempt } from '../../ui/toast.tsx'
 const TICK_MS = 30_000
 const RESET_TIME = new Intl.DateTimeFormat('en', { weekday: 'long', hour: 'numeric', minute: '2-digit' })
 
-function UsageLimit({ resetsAt }: { resetsAt: number }) {
+/** When a usage limit ends, as a sentence. There is none once it has ended, and it is empty if that is no date. */
+export function useLimitReset(resetsAt: number | undefined): string | undefined {
   const [now, setNow] = useState(Date.now)
   useEffect(() => {
+    if (resetsAt === undefined) return
     const timer = setInterval(() => setNow(Date.now()), TICK_MS)
     return () => clearInterval(timer)
-  }, [])
-  if (resetsAt <= now) return null
+  }, [resetsAt])
+  if (resetsAt === undefined || resetsAt <= now) return undefined
   const time = formatDate(RESET_TIME, resetsAt)
-  return (
-    <p className="agent-note row" role="status">
-      <Hourglass />
-      Usage limit reached.{time && ` It resets on ${time}.`}
-    </p>
-  )
+  return time ? `It resets on ${time}.` : ''
 }
 
 /** What the agent is doing outside the turn, and what holds it back. */
-export function AgentStatus({ session: { id: session, live = {} } }: { session: SessionView }) {
+export function AgentStatus({ session: { id: session, status, live = {} } }: { session: SessionView }) {
   const { tasks = [], failedServers = [], limitResetsAt } = live
+  const reset = useLimitReset(limitResetsAt)
   return (
     <>
-      {limitResetsAt !== undefined && <UsageLimit resetsAt={limitResetsAt} />}
+      {/* After a failure, its own bar says this. */}
+      {reset !== undefined && status !== 'failed' && (
+        <p className="agent-note row" role="status">
+          <Hourglass />
+          {`Usage limit reached. ${reset}`.trim()}
+        </p>
+      )}
       {failedServers.length > 0 && (
         <p className="agent-note row" role="status">
           <TriangleAlert />

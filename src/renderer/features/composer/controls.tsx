@@ -42,14 +42,13 @@ export const Pickers = memo(function Pickers({ session, hasModes }: { session: S
 
 export const UsageNote = memo(({ usage }: { usage: SessionUsage }) => {
   const { context, costUsd, inputTokens, cachedTokens, outputTokens } = usage
-  const facts = [
-    context && context.size > 0 && `${Math.ceil((100 * context.used) / context.size)}% of context`,
-    costUsd > 0 && formatCost(costUsd),
-  ]
+  const percent = context && context.size > 0 ? Math.ceil((100 * context.used) / context.size) : undefined
+  const details = [percent !== undefined && ' of context', costUsd > 0 && formatCost(costUsd)]
   const tokens = `${inputTokens.toLocaleString('en')} tokens in, ${cachedTokens.toLocaleString('en')} cached, ${outputTokens.toLocaleString('en')} out`
   return (
-    <span className="usage ellipsis muted small" title={tokens}>
-      {facts.filter(Boolean).join(' · ')}
+    <span className="usage ellipsis muted small" title={costUsd > 0 ? `${formatCost(costUsd)} for ${tokens}` : tokens}>
+      {percent !== undefined && `${percent}%`}
+      <span className="usage-details">{details.filter(Boolean).join(' · ')}</span>
     </span>
   )
 })

@@ -22,7 +22,7 @@ export function ReviewCard({
   }
   return (
     <div className="approval inbox-review row wrap">
-      <h2>{summariseItem(item)}</h2>
+      <span>{summariseItem(item)}</span>
       <span className="grow small">
         <LineCounts {...item.change} />
       </span>

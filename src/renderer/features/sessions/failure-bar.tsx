@@ -8,6 +8,7 @@ import { bridge } from '../../state/bridge.ts'
 import { useAgent, useSession } from '../../state/sessions.ts'
 import { Button } from '../../ui/button.tsx'
 import { attempt } from '../../ui/toast.tsx'
+import { useLimitReset } from '../composer/agent-status.tsx'
 import { handOver } from '../handoff/actions.ts'
 
 const HEADLINES: Partial<Record<FailureKind, string>> = {
@@ -53,10 +54,12 @@ export function Remedy({ session, failure: { kind } }: { session: string; failur
 
 /** The next step after a failure. The transcript has the details, unless the agent never ran. */
 export function FailureBar({ session, agent, failure }: { session: string; agent: string; failure: Failure }) {
+  const reset = useLimitReset(useSession(session)?.live?.limitResetsAt)
   return (
     <div className="callout bad row wrap" role="alert">
       <span className="grow failure-text">
         {failedToStart(failure) ? failure.message : `${agent} ${HEADLINES[failure.kind] ?? 'stopped with an error.'}`}
+        {reset && ` ${reset}`}
       </span>
       <Remedy session={session} failure={failure} />
       <Button onClick={() => attempt(bridge.retry({ session }))}>{retryLabel(failure)}</Button>

@@ -13,7 +13,7 @@ import {
   Terminal,
 } from 'lucide-react'
 import { type ReactNode, use } from 'react'
-import { describeStep, outcomeOf, type StepFamily, verbOf } from '#core/transcript/describe.ts'
+import { describeStep, outcomeOf, replyTo, type StepFamily, verbOf } from '#core/transcript/describe.ts'
 import type { StepItem, StepState } from '#core/transcript/item.ts'
 import { ScopeContext, useDisclosure } from '../../state/transcript-scope.ts'
 import { Button } from '../../ui/button.tsx'
@@ -93,6 +93,7 @@ export function Step({ step, children }: { step: StepItem; children: ReactNode }
         icon={ICONS[family]}
         verb={verbOf(step, verb, state === 'waiting')}
         subject={isPath ? relativeTo(folder, subject) : subject}
+        reply={open ? undefined : replyTo(step)}
         open={open}
         onToggle={choose}
       >

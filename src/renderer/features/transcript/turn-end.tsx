@@ -30,7 +30,7 @@ export function TurnEnd({ item: { id, outcome, text, durationMs, usage, files } 
   ]
   return (
     <div className="turn-end stack" data-outcome={outcome}>
-      {outcome === 'failed' && <p className="callout bad">{text || 'The turn failed.'}</p>}
+      {outcome === 'failed' && <p className="turn-failure error">{text || 'The turn failed.'}</p>}
       <div className="row">
         <p className="muted small" title={details.filter(Boolean).join('\n')} elementtiming="transcript">
           {facts.filter(Boolean).join(' · ')}

@@ -43,7 +43,7 @@ export function WorkActions({ batch, work, home }: WorkInBatch & { home: RefObje
       )}
       {/* The review is beside its session, and that has been deleted. */}
       {awaitsReview && !review && <Button onClick={act(bridge.approveWork)}>Merge without a review</Button>}
-      {!awaitsReview && review && diff && diff.files > 0 && <Button onClick={review}>Diff</Button>}
+      {!awaitsReview && review && diff && diff.files > 0 && <Button onClick={review}>Review</Button>}
       {can.includes('retry') && <Button onClick={act(bridge.retryWork)}>Retry</Button>}
       {merge && (
         <Button look={batch.specsFolder === undefined ? 'primary' : undefined} onClick={askToMerge}>

@@ -6,7 +6,7 @@ import { readReference } from '#core/files/paths-in-text.ts'
 import { directionOf } from '../../ui/direction.ts'
 import { FileLink, withFileLinks } from '../parts/file-link.tsx'
 import { Link } from '../parts/link.tsx'
-import { CodeBlock } from '../primitives/code-block.tsx'
+import { CodeOrFigure } from './figures.tsx'
 import type { RankedHeading } from './headings.ts'
 
 // Tokens become React elements directly. No string is ever parsed as HTML, so there is nothing to sanitise.
@@ -62,7 +62,7 @@ function draw(token: MarkedToken): ReactNode {
         </FileLink>
       )
     case 'code':
-      return <CodeBlock code={token.text} language={token.lang?.split(/\s/)[0]} wrapLongLines={false} />
+      return <CodeOrFigure token={token} />
     case 'link':
       return <Link url={token.href}>{token.autolink ? token.text : drawAll(token.tokens)}</Link>
     case 'image':
