@@ -57,7 +57,7 @@ test('a new user starts a session, approves, stops, quits and carries on', async
   await first.page.getByRole('textbox', { name: 'What to do instead' }).fill('use a database')
   await first.page.keyboard.press('Enter')
   await expect(first.transcript).toContainText(/Heard: .*use a database/)
-  await expect(first.step(/Did not run touch denied.txt denied/)).toBeVisible()
+  await expect(first.step(/Did not run touch denied.txt → use a database denied/)).toBeVisible()
   expect(existsSync(join(machine.folder, 'denied.txt'))).toBe(false)
 
   await first.send('[[slow]] Ramble')

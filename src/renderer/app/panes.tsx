@@ -1,5 +1,5 @@
 import { useAtomValue, useSetAtom } from 'jotai'
-import { Fragment, useEffect } from 'react'
+import { Fragment, useEffect, useState } from 'react'
 import { Group, Panel, Separator } from 'react-resizable-panels'
 import { SessionScreen } from '../features/sessions/session-screen.tsx'
 import { screenAtom, shownSessionAtom, visibleSessionsAtom } from '../state/app.ts'
@@ -12,35 +12,50 @@ function focusPane(session: string): void {
   field?.focus()
 }
 
+/** Becoming the current pane can open or close the side panel. That waits for a click to land, or the click would miss. */
+function Pane({ id, isCurrent, isSplit }: { id: string; isCurrent: boolean; isSplit: boolean }) {
+  const setScreen = useSetAtom(screenAtom)
+  const [isPressed, setPressed] = useState(false)
+
+  function makeCurrent(): void {
+    setPressed(false)
+    if (!isCurrent) setScreen({ name: 'session', id })
+  }
+
+  return (
+    <div
+      className="pane-body"
+      data-marked={isSplit && isCurrent}
+      onPointerDownCapture={() => setPressed(!isCurrent)}
+      onPointerLeave={() => isPressed && makeCurrent()}
+      onClickCapture={makeCurrent}
+      onContextMenuCapture={makeCurrent}
+      onKeyDownCapture={makeCurrent}
+      onFocusCapture={() => isPressed || makeCurrent()}
+    >
+      <SessionScreen id={id} />
+    </div>
+  )
+}
+
 /** One session, or two side by side. The side panel and the keys are for the one that was used last. */
 export function Panes() {
   const sessions = useAtomValue(visibleSessionsAtom)
   const current = useAtomValue(shownSessionAtom)
-  const setScreen = useSetAtom(screenAtom)
   const isSplit = sessions.length > 1
   useEffect(() => {
     if (isSplit && current !== null) focusPane(current)
   }, [isSplit, current])
   return (
     <Group className="panes">
-      {sessions.map((id, index) => {
-        const makeCurrent = () => id === current || setScreen({ name: 'session', id })
-        return (
-          <Fragment key={id}>
-            {index > 0 && <Separator className="separator" title="Resize the panes" />}
-            <Panel id={`pane-${id}`} minSize="25%">
-              <div
-                className="pane-body"
-                data-marked={isSplit && id === current}
-                onFocusCapture={makeCurrent}
-                onPointerDownCapture={makeCurrent}
-              >
-                <SessionScreen id={id} />
-              </div>
-            </Panel>
-          </Fragment>
-        )
-      })}
+      {sessions.map((id, index) => (
+        <Fragment key={id}>
+          {index > 0 && <Separator className="separator" title="Resize the panes" />}
+          <Panel id={`pane-${id}`} minSize="25%">
+            <Pane id={id} isCurrent={id === current} isSplit={isSplit} />
+          </Panel>
+        </Fragment>
+      ))}
     </Group>
   )
 }

@@ -1,5 +1,6 @@
 import { Lexer, type Token } from 'marked'
 import { type Outline, rankHeadings } from './headings.ts'
+import { mayBeInFormula } from './math-blocks.ts'
 import { MARKDOWN_OPTIONS } from './options.ts'
 
 /** Emphasis and link matching are quadratic in the worst case, so a paragraph longer than any prose stays plain. */
@@ -55,7 +56,8 @@ export function readBlocks(source: string, before: Blocks): Blocks {
   const cut = starts.at(-OPEN_BLOCKS) ?? 0
   const done = tokens.slice(0, cut)
   const doneText = done.map(({ raw }) => raw).join('')
-  if (cut === 0 || !text.startsWith(doneText, base.openFrom)) return { ...base, text, open: tokens }
+  const staysOpen = cut === 0 || mayBeInFormula(text.slice(base.openFrom), doneText.length)
+  if (staysOpen || !text.startsWith(doneText, base.openFrom)) return { ...base, text, open: tokens }
   return {
     text,
     settled: [...base.settled, ...done],

@@ -27,7 +27,7 @@ function Source({ code, problem }: { code: string; problem?: string }) {
     <>
       <CodeBlock code={code} wrapLongLines={false} />
       {problem !== undefined && (
-        <p className="muted small">This could not be drawn. {oneLine(problem, PROBLEM_CHARS)}</p>
+        <p className="muted small">This could not be drawn. {oneLine(problem.split('\n')[0] ?? '', PROBLEM_CHARS)}</p>
       )}
     </>
   )

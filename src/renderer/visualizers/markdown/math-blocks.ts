@@ -5,6 +5,12 @@ const FORMULA =
   /^ {0,3}(?:\$\$((?:(?!\$\$|\n\s*\n)[\s\S]){1,5000})\$\$|\\\[((?:(?!\\\]|\n\s*\n)[\s\S]){1,5000})\\\]) *(?:\n|$)/
 const OPENING = /\n {0,3}(?:\$\$|\\\[)/g
 
+/** Whether more text could make a formula of something before this place, since no blank line lies between. */
+export function mayBeInFormula(text: string, place: number): boolean {
+  const stretchStart = text.lastIndexOf('\n\n') + 1
+  return stretchStart < place && `\n${text.slice(stretchStart)}`.search(OPENING) !== -1
+}
+
 /** Reads `$$…$$` and `\[…\]` as a code block in the language `math`. */
 export const mathBlocks: TokenizerExtension = {
   name: 'math',
