@@ -12,7 +12,7 @@ function focusPane(session: string): void {
   field?.focus()
 }
 
-/** Becoming the current pane can open or close the side panel. That waits for a click to land, or the click would miss. */
+/** Becoming the current pane can open or close the side panel. That waits for the button to come up, or the click would miss. */
 function Pane({ id, isCurrent, isSplit }: { id: string; isCurrent: boolean; isSplit: boolean }) {
   const setScreen = useSetAtom(screenAtom)
   const [isPressed, setPressed] = useState(false)
@@ -28,8 +28,7 @@ function Pane({ id, isCurrent, isSplit }: { id: string; isCurrent: boolean; isSp
       data-marked={isSplit && isCurrent}
       onPointerDownCapture={() => setPressed(!isCurrent)}
       onPointerLeave={() => isPressed && makeCurrent()}
-      onClickCapture={makeCurrent}
-      onContextMenuCapture={makeCurrent}
+      onPointerUpCapture={makeCurrent}
       onKeyDownCapture={makeCurrent}
       onFocusCapture={() => isPressed || makeCurrent()}
     >
