@@ -101,6 +101,8 @@ export function createEngine(db: DatabaseSync): Engine {
       case 'append':
         report(write.session, transcripts.append(write.session, write.lines, write.packed))
         decisions.add(write.session, write.lines)
+        // A whole block of an import has more items than a page, and sending them back would slow this thread.
+        if (write.packed) committed.set(write.session, null)
         break
       case 'end-run':
         report(write.session, transcripts.end(write.session, write.exit, write.ts))
