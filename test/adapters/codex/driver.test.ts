@@ -38,7 +38,8 @@ test('the models of every page are listed', async () => {
     more: { data: [{ model: 'b' }], nextCursor: null },
   }
   const answer = (method, params) => (method === 'model/list' ? pages[params.cursor ?? 'first'] : {})
-  const { events } = await looseDriver({ answer })
+  const { events, modelsInUse } = await looseDriver({ answer })
+  expect(modelsInUse).toEqual(['usual'])
   expect(events.filter(({ type }) => type === 'models')).toMatchObject([{ models: [{ id: 'a' }, { id: 'b' }] }])
 })
 

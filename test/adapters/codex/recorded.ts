@@ -49,6 +49,8 @@ export async function looseDriver({
 } = {}) {
   const written = []
   const events = []
+  /** Apart from the other events, since every start has one. */
+  const modelsInUse = []
   const asked = []
   const results = {
     'config/read': { config },
@@ -68,7 +70,7 @@ export async function looseDriver({
   const driver = codexAdapter.createDriver(
     {
       write,
-      emit: (event) => events.push(event),
+      emit: (event) => (event.type === 'model-in-use' ? modelsInUse.push(event.model) : events.push(event)),
       ask(request, withdrawn) {
         asked.push(request)
         return ask(request, withdrawn)
@@ -81,6 +83,7 @@ export async function looseDriver({
   return {
     driver,
     events,
+    modelsInUse,
     asked,
     sent: (method) => written.filter((message) => message.method === method).map(({ params }) => params),
     replies: () => written.filter(({ method }) => method === undefined),

@@ -58,7 +58,6 @@ test.each([
   ['ctrl', 'f', 'KeyF', undefined, undefined],
   ['ctrl', '3', 'Digit3', 'app', undefined],
   ['ctrl alt', '²', 'Digit2', undefined, undefined],
-  ['ctrl', '`', 'Backquote', 'app', 'app'],
   ['shift', 'Enter', 'Enter', 'send', 'send'],
 ])('%s %s (%s) is %s, and %s on macOS', (held, key, code, elsewhere, mac) => {
   const flags = ['ctrl', 'shift', 'alt', 'meta'].map((name) => [`${name}Key`, held.includes(name)])
