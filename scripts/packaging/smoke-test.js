@@ -32,7 +32,7 @@ export async function useDemo(page) {
   }
   await expect(page.getByRole('region', { name: 'Transcript' })).toContainText('The tests pass.')
 
-  await page.getByRole('tab', { name: 'Terminal' }).click()
+  await press('Open a terminal')
   const terminal = page.getByRole('region', { name: 'Terminal' })
   await expect(terminal).toContainText('storefront')
   await terminal.getByRole('textbox', { name: 'Terminal input' }).focus()

@@ -123,7 +123,7 @@ test('a working session, in both themes and a small window', async ({ machine })
   await expect(box.button('Stop')).toBeInViewport({ ratio: 1 })
   await box.shot('small')
 
-  await box.tab('Raw').click()
+  await box.showRawLog()
   await box.page.getByRole('button', { name: /can_use_tool.*npx vitest/ }).click()
   await expect(box.page.getByRole('group', { name: /^Line \d+/ })).toContainText('"tool_use_id"')
   await box.shot('raw')

@@ -160,7 +160,7 @@ test('an ordinary user runs Claude, a terminal, an addon, a parser and the build
     await box.step(/made\.txt/).click()
     await expect(box.transcript.locator('.starter-card')).toContainText(/Your own card.*made by [1-9]/s)
 
-    await box.tab('Terminal').click()
+    await box.button('Open a terminal').click()
     const terminal = box.page.getByRole('region', { name: 'Terminal' })
     await expect(terminal).toContainText('storefront')
     await terminal.getByRole('textbox', { name: 'Terminal input' }).focus()

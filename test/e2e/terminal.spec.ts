@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'no
 import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { processesIn } from '../support/processes-in.ts'
+import { audit, auditBothSizes } from './support/audit.ts'
 import { bash, expect, test } from './support/machine.ts'
 
 const PROGRAMS = fileURLToPath(new URL('../main/terminals/programs.mjs', import.meta.url))
@@ -278,27 +279,48 @@ test('the view follows output again after the scrollback is erased under it', as
   await expect.poll(() => window.lastLines(2)).toEqual(['1300', '$'])
 })
 
-test('an agent’s session has a terminal tab, which sends nothing while it is hidden', async ({ machine }) => {
+test('an agent’s session has a dock of terminals, which sends nothing while it is collapsed', async ({ machine }) => {
   machine.script({ make: [bash('touch made.txt'), { text: 'Made it.' }] })
   const window = await open(machine, 'claude_local', '--prompt', '[[make]] Make a file')
   const { page, approval, press } = window
+  const tabs = page.getByRole('tablist', { name: 'Terminals' }).getByRole('tab')
+  const height = async () => Math.round((await page.locator('.terminal-dock').boundingBox()).height)
   await expect(approval).toContainText('touch made.txt')
-  await expect(page.locator('.session-header').getByRole('tab')).toHaveText(['Transcript', 'Terminal', 'Raw'])
   expect(processesIn(machine.home)).not.toContain('/bin/bash -l')
   await press('Control+`')
   await window.run('until [ -e go ]; do sleep 0.05; done; seq 200000; touch done')
   expect(processesIn(machine.home)).toContain('/bin/bash -l')
   await press('Escape')
-  await page.reload()
-  await expect(window.field).toBeFocused()
-  await window.shows(expect.stringContaining('seq 200000'))
-  await expect(approval).toBeVisible()
-  await window.shot('tab')
 
+  const { x, y } = await page.getByRole('separator', { name: 'Resize the terminals' }).boundingBox()
+  await page.mouse.move(x + 100, y)
+  await page.mouse.down()
+  await page.mouse.move(x + 100, y - 60, { steps: 3 })
+  await page.mouse.up()
+  await expect.poll(() => page.evaluate(() => Number(localStorage['dock-height']))).toBeGreaterThan(250)
+  const dragged = await height()
+  await page.reload()
+  await window.shows(expect.stringContaining('seq 200000'))
+  expect(Math.abs((await height()) - dragged)).toBeLessThan(2)
+  await expect(approval).toBeVisible()
+
+  // A chord with Shift is the app's, also in a terminal.
   await press('Control+`')
-  await expect(window.composer).toBeFocused()
-  await window.button('Allow').click()
+  await expect(window.field).toBeFocused()
+  await press('Control+Shift+`')
+  await expect(tabs).toHaveCount(2)
+  await window.atPrompt()
+  await auditBothSizes(window, 'dock')
+  await expect(window.field).toBeFocused()
+  await press('Control+Shift+Y')
   await expect(window.transcript).toContainText('Made it.')
+  await window.run('exit 0')
+  await expect(tabs).toHaveCount(1)
+  await expect(window.composer).toBeFocused()
+
+  await window.button('Hide the terminals').click()
+  await expect(window.terminal).toHaveCount(0)
+  await audit(window, 'dock-collapsed')
   await page.evaluate(() => {
     window.heard = 0
     window.signalbox.on('terminal', () => window.heard++)
@@ -306,13 +328,15 @@ test('an agent’s session has a terminal tab, which sends nothing while it is h
   machine.write('storefront/go', '')
   await expect.poll(() => existsSync(join(machine.folder, 'done'))).toBe(true)
   expect(await page.evaluate(() => window.heard)).toBe(0)
-  await window.tab('Terminal').click()
+  await tabs.click()
   await window.shows('200000')
   await expect(window.field).toBeFocused()
+  await press('Control+`')
+  await expect(window.composer).toBeFocused()
 
   await window.choose('Archive')
-  await expect(window.terminal.getByRole('alert')).toContainText('not running')
-  expect(processesIn(machine.home)).not.toContain('/bin/bash -l')
+  await expect(tabs).toHaveCount(0)
+  await expect.poll(() => processesIn(machine.home)).not.toContain('/bin/bash -l')
 })
 
 test('Shift+Enter is a new line in Claude Code’s own interface', async ({ machine }) => {

@@ -17,6 +17,7 @@ import { type ArtifactEvents, artifactOperations } from './artifacts.ts'
 import { builderOperations } from './builder.ts'
 import { changesOperations } from './changes.ts'
 import { composerOperations, type DraftChange } from './composer.ts'
+import { type DockEvents, dockOperations } from './dock.ts'
 import { fileOperations } from './files.ts'
 import { handoffOperations } from './handoff.ts'
 import { documentFormat, type HistoryEvents, historyOperations } from './history.ts'
@@ -58,6 +59,8 @@ interface Snapshot {
 export interface Activity {
   /** Sessions that closing the host would interrupt. */
   sessions: number
+  /** Terminals of docks in which a command runs. */
+  terminals: number
   /** Batches that are running. */
   batches: number
   /** Subcommands that are connected. */
@@ -74,7 +77,7 @@ export interface Rest {
   error?: string
 }
 
-/** What a client can subscribe to. Transcripts, terminals and workbenches are asked for one by one. */
+/** What a client can subscribe to. Transcripts, terminals, docks and workbenches are asked for one by one. */
 export const TOPICS = ['app', 'sessions', 'drafts', 'workstreams', 'imports'] as const
 export type Topic = (typeof TOPICS)[number]
 
@@ -232,6 +235,7 @@ const sharedOperations = {
   wholeLine: takes({ session: id, position }).gives<string>(),
 
   ...terminalOperations,
+  ...dockOperations,
   ...addonOperations,
   ...parserOperations,
   ...inboxOperations,
@@ -265,7 +269,7 @@ export type ReplyOf<Name extends OperationName> =
   Operations[Name] extends Operation<unknown, infer Value> ? Value : never
 
 /** What a host tells its clients. */
-export interface HostEvents extends ArtifactEvents, WorkstreamEvents, WorktreeEvents, HistoryEvents {
+export interface HostEvents extends ArtifactEvents, DockEvents, WorkstreamEvents, WorktreeEvents, HistoryEvents {
   app: AppState
   session: SessionView
   sessionRemoved: string

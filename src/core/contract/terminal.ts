@@ -32,16 +32,20 @@ export type TerminalUpdate =
   /** Another view has attached. A terminal has one size, so it has one view. */
   | { type: 'replaced' }
 
-/** `view` names one attachment, so that what is still on its way from or to an earlier one does nothing. */
+/**
+ * `terminal` is the id of a dock's terminal, of an artifact's command, or of a session that is a terminal or is handed over.
+ * `view` names one attachment, so that what is still on its way from or to an earlier one does nothing.
+ */
 export const terminalOperations = {
-  /** Starts the session's shell on first use, and sends the whole screen and then each change to it. */
-  attachTerminal: takes({ session: id, view: id, size }).gives(),
+  /** Sends the whole screen, and then each change. A session that is a terminal starts on first use. */
+  attachTerminal: takes({ terminal: id, view: id, size }).gives(),
   detachTerminal: takes({ view: id }).gives(),
   acknowledgeTerminal: takes({ view: id, chars: z.int().positive() }).gives(),
-  resizeTerminal: takes({ session: id, size }).gives(),
+  resizeTerminal: takes({ terminal: id, size }).gives(),
   /** With `binary`, each character is one byte, as in the oldest kind of mouse report. */
-  writeTerminal: takes({ session: id, text: z.string().max(MAX_INPUT_CHARS), binary: z.boolean().optional() }).gives(),
-  restartTerminal: takes({ session: id }).gives(),
+  writeTerminal: takes({ terminal: id, text: z.string().max(MAX_INPUT_CHARS), binary: z.boolean().optional() }).gives(),
+  /** Starts one that has ended. A dock's terminal is ended first, if need be. */
+  restartTerminal: takes({ terminal: id }).gives(),
   /** What a program is told when it asks for the terminal's colours. */
   setTerminalPalette: takes({ palette }).gives(),
 }

@@ -3,7 +3,7 @@ import type { SessionView } from './session.ts'
 export const PURPOSES = ['conversation', 'sign-in'] as const
 export type Purpose = (typeof PURPOSES)[number]
 
-/** The agent's own program has the session's Terminal tab. */
+/** The agent's own program runs in a terminal, in the place of the transcript. */
 export interface Handoff {
   id: string
   purpose: Purpose

@@ -16,8 +16,9 @@ interface Reasons {
   hasUnseen(): boolean
 }
 
-function describeWork({ sessions, batches }: Activity): string | undefined {
+function describeWork({ sessions, terminals, batches }: Activity): string | undefined {
   if (sessions > 0) return `${count(sessions, 'session')} ${sessions === 1 ? 'is' : 'are'} still at work.`
+  if (terminals > 0) return `A command is still running in ${count(terminals, 'terminal')}.`
   return batches > 0 ? 'Workstreams are still running.' : undefined
 }
 
@@ -60,7 +61,7 @@ export function stayWhileNeeded(windows: Windows, tray: AppTray, { activity, has
   async function look(isInTray: boolean): Promise<void> {
     const now = await activity()
     if (windows.all().length > 0) return
-    const isBusy = now !== undefined && now.sessions + now.batches + now.subcommands > 0
+    const isBusy = now !== undefined && now.sessions + now.terminals + now.batches + now.subcommands > 0
     const isNeeded = isBusy || (isInTray && hasUnseen())
     if (!isNeeded) return app.quit()
     tray.show()

@@ -4,6 +4,8 @@ import type { Actions, CommandId } from '#core/commands.ts'
 import { isAway } from '#core/session/handoff.ts'
 import type { SessionView } from '#core/session/session.ts'
 import type { Settings } from '#core/settings.ts'
+import { dockActions } from '../features/dock/actions.tsx'
+import { toggleTerminal } from '../features/dock/toggle.ts'
 import { loadQuickOpen } from '../features/files/open-quickly.ts'
 import { handOver, shownTabAtom, takeBack } from '../features/handoff/actions.ts'
 import { exportSession } from '../features/history/export.tsx'
@@ -11,7 +13,6 @@ import { nextItem, openItem } from '../features/inbox/open-item.ts'
 import { ShortcutList } from '../features/palette/shortcut-list.tsx'
 import { openFind } from '../features/search/find.ts'
 import { sessionActions } from '../features/sessions/session-actions.tsx'
-import { toggleTerminal } from '../features/terminal/toggle.ts'
 import { finishActions } from '../features/worktrees/finish-actions.tsx'
 import { offeredActions } from '../state/actions.ts'
 import {
@@ -92,6 +93,7 @@ export function currentActions(): Actions {
     ...movingActions(),
     ...(session && sessionActions(session)),
     ...(session && worktreeActions(session)),
+    ...(session && !onlyTerminal && dockActions(session)),
     newSession: show({ name: 'start', project: agent?.demo ? undefined : session?.project.folder }),
     project: session && show({ name: 'project', folder: session.project.folder }),
     board: show({ name: 'board' }),

@@ -9,6 +9,7 @@ import {
   visibleSessionsAtom,
 } from './app.ts'
 import { bridge } from './bridge.ts'
+import { followDocks } from './docks.ts'
 import { putSessionAtom, removeSessionAtom, sessionsAtom } from './sessions.ts'
 import { followTranscripts } from './transcript-updates.ts'
 import { followWorkstreams } from './workstreams.ts'
@@ -54,6 +55,7 @@ export function connect(): void {
   bridge.on('show', show)
   followTranscripts()
   followWorkstreams()
+  followDocks()
   // Here and not in an effect: main must be watching before the session's first page is read.
   store.sub(watchedAtom, () => void bridge.watch({ sessions: store.get(watchedAtom) }))
   void boot()

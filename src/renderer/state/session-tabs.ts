@@ -2,6 +2,7 @@ import { atom } from 'jotai'
 import { sessionsAtom } from './sessions.ts'
 import { windowAtom } from './window-atom.ts'
 
+/** What fills a session's screen. `terminal` is the agent's own interface, during a hand-over. */
 export type Tab = 'transcript' | 'terminal' | 'raw'
 
 const storedAtom = windowAtom<Record<string, Tab>>('session-tabs', {})

@@ -30,6 +30,11 @@ export function windowParts(page) {
       await expect(button('Start session')).toBeHidden()
     },
 
+    async showRawLog() {
+      await page.locator('.session-header .session-menu').click()
+      await page.getByRole('menuitem', { name: 'Show the raw log' }).click()
+    },
+
     async openWorkstreams() {
       await button('Board').click()
       await button('Run specs…').click()

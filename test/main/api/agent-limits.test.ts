@@ -50,6 +50,7 @@ test('only in auto does it give work outside its own folder', async () => {
 test('even in auto, it cannot answer, trust, run a batch, change a mode or a setting, or reach a shell', async () => {
   const { limits, passes } = await setUp()
   const userOnly = ['answer', 'refuse', 'trustFolder', 'setMode', 'configureAgent', 'installAddon', 'writeTerminal']
+  userOnly.push('openTerminal', 'startRun', 'closeTerminal', 'watchDocks')
   for (const name of [...userOnly, 'attachDesktop', 'retry', 'startBatch', 'approveWork', 'mergeWork', 'shutDown']) {
     expect(hostOperations).toHaveProperty(name)
     expect((await limits.check(['auto'], name, {})).code, name).toBe('forbidden')

@@ -135,11 +135,13 @@ describe.each(ROUTES)('%s', (route) => {
     const { connect, client, create } = await setUp()
     const session = await create('terminal')
     const other = await connect()
-    await client.must('attachTerminal', { session, view: 'first', size: SIZE })
-    await other.must('attachTerminal', { session, view: 'second', size: SIZE })
+    await client.must('attachTerminal', { terminal: session, view: 'first', size: SIZE })
+    await other.must('attachTerminal', { terminal: session, view: 'second', size: SIZE })
     await until(() => client.heard('terminal').at(-1)).toEqual({ view: 'first', update: { type: 'replaced' } })
     client.close()
-    await until(async () => (await other.call('writeTerminal', { session, text: 'echo $((6 * 7))x\r' })).ok).toBe(true)
+    await until(
+      async () => (await other.call('writeTerminal', { terminal: session, text: 'echo $((6 * 7))x\r' })).ok,
+    ).toBe(true)
     await until(() => JSON.stringify(other.heard('terminal'))).toContain('42x')
   })
 

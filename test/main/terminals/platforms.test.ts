@@ -67,9 +67,9 @@ test.each([
 
 test('sizes, input and colours are bounded at the border', () => {
   const passes = (name, input) => hostOperations[name].input.safeParse(input).success
-  const sized = (cols) => passes('resizeTerminal', { session: 'a', size: { cols, rows: 10 } })
+  const sized = (cols) => passes('resizeTerminal', { terminal: 'a', size: { cols, rows: 10 } })
   expect([80, 0, 1.5, 1e6].map(sized)).toEqual([true, false, false, false])
-  const written = (chars) => passes('writeTerminal', { session: 'a', text: 'x'.repeat(chars) })
+  const written = (chars) => passes('writeTerminal', { terminal: 'a', text: 'x'.repeat(chars) })
   expect([1, 9e6].map(written)).toEqual([true, false])
   const coloured = (colour) =>
     passes('setTerminalPalette', { palette: { foreground: colour, background: colour, ansi: Array(16).fill(colour) } })

@@ -33,13 +33,13 @@ test('a staged version that the merge’s commit replaces is set aside', async (
   expect(readFileSync(join(folder, 'a.txt'), 'utf8')).toBe('staged\n')
 })
 
-test('a command in a Terminal tab counts as work, and cleanup ends what an idle shell left running', async () => {
+test('a command in a dock’s terminal counts as work, and cleanup ends what an idle shell left running', async () => {
   const project = await startRepository()
   const client = await (await serveContract(project))()
-  const atWork = async () => (await client.must('activity')).sessions
+  const atWork = async () => (await client.must('activity')).terminals
   const single = await project.startSingle('build: echo a > a.txt')
   await single.merge()
-  const shell = project.terminals.of(project.session(single.session).view())
+  const shell = project.docks.get(await client.must('openTerminal', { session: single.session }))
   const servers = () => processesIn(project.home).filter((line) => line.startsWith('sleep 60'))
   expect(await atWork()).toBe(0)
   shell.enter('sleep 601 & sleep 600')

@@ -14,6 +14,7 @@ import { changesHandlers } from './changes.ts'
 import { type Clients, clientHandlers, disconnect, type Lifetime } from './clients.ts'
 import { composerHandlers } from './composer.ts'
 import { createConnection, type Peer } from './connection.ts'
+import { dockHandlers } from './docks.ts'
 import { draftHandlers, type SavedDrafts } from './drafts.ts'
 import { fileHandlers } from './files.ts'
 import type { Handlers } from './handlers.ts'
@@ -50,12 +51,13 @@ export interface Api {
   close(): void
 }
 
-function activityOf({ sessions, terminals, workstreams }: Services, clients: Clients): Activity {
+function activityOf({ sessions, terminals, docks, workstreams }: Services, clients: Clients): Activity {
   const inTerminal = new Set(terminals.running().map(({ id }) => id))
   const isResting = ({ status }: SessionView) => status === 'idle' || status === 'failed'
   const isAtWork = (view: SessionView) => handoffOf(view) || inTerminal.has(view.id) || !isResting(view)
   return {
     sessions: sessions.list().filter(isAtWork).length,
+    terminals: docks.busy().length,
     batches: workstreams.list().filter(({ state, specsFolder }) => specsFolder && state === 'running').length,
     subcommands: [...clients.all].filter(({ peer }) => peer.kind === 'subcommand').length,
   }
@@ -76,6 +78,7 @@ export function createApi(services: Services, clients: Clients, lifetime?: Lifet
     ...changesHandlers(services),
     ...clientHandlers(clients, activity, lifetime),
     ...composerHandlers(services),
+    ...dockHandlers(services),
     ...draftHandlers(services, drafts),
     ...fileHandlers(services),
     ...handoffHandlers(services),
@@ -127,8 +130,8 @@ export function createApi(services: Services, clients: Clients, lifetime?: Lifet
 
     isIdle() {
       if (clients.all.size > 0) return false
-      const { sessions, batches } = activity()
-      return sessions + batches === 0
+      const { sessions, terminals, batches } = activity()
+      return sessions + terminals + batches === 0
     },
 
     close() {

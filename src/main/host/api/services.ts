@@ -11,13 +11,18 @@ import { loadModels, type Models } from '../agents/models.ts'
 import { publicAdapter } from '../agents/public-adapter.ts'
 import { createImporter, type Importer } from '../history/import/importer.ts'
 import { createTracker, type Tracker } from '../projects/changes/tracker.ts'
+import { readCommands } from '../projects/commands.ts'
+import { createGitRunner } from '../projects/git/git-runner.ts'
+import { loadPortBlocks } from '../projects/port-blocks.ts'
 import { loadProjects, type Projects } from '../projects/projects.ts'
 import { createTrust, type Trust, trustFoldersOfOldSessions } from '../projects/trust/trust.ts'
 import { createForks, type Forks } from '../sessions/forks.ts'
 import { createSessionHost } from '../sessions/hosted.ts'
 import { type Outcomes, watchOutcomes } from '../sessions/outcomes.ts'
+import { createPorts, type Ports } from '../sessions/ports.ts'
 import { loadRules, type Rules } from '../sessions/rules.ts'
 import { createSessions, type Sessions } from '../sessions/sessions.ts'
+import { createDocks, type Docks } from '../sessions/terminals/docks.ts'
 import { createTerminals, type Terminals } from '../sessions/terminals/terminals.ts'
 import { openStore, type Store } from '../store/store.ts'
 import { type Overlaps, watchOverlaps } from '../workstreams/overlaps/overlaps.ts'
@@ -37,6 +42,8 @@ export interface Services {
   rules: Rules
   sessions: Sessions
   terminals: Terminals
+  docks: Docks
+  ports: Ports
   projects: Projects
   trust: Trust
   tracker: Tracker
@@ -70,10 +77,16 @@ export async function startServices(
   if (!opened.ok) return opened
   const store = opened.value
   const giveUp = (error: string) => store.close().then(() => fail(error))
-  const [stored, storedProjects] = await Promise.all([store.read('sessions'), loadProjects(store, paths.home)])
+  const [stored, storedProjects, storedBlocks] = await Promise.all([
+    store.read('sessions'),
+    loadProjects(store, paths.home),
+    loadPortBlocks(store),
+  ])
   if (!stored.ok) return giveUp(stored.error)
   if (!storedProjects.ok) return giveUp(storedProjects.error)
+  if (!storedBlocks.ok) return giveUp(storedBlocks.error)
   const projects = storedProjects.value
+  const portBlocks = storedBlocks.value
   const storedRules = await loadRules(store, projects)
   if (!storedRules.ok) return giveUp(storedRules.error)
   const rules = storedRules.value
@@ -82,13 +95,16 @@ export async function startServices(
   addons.follow()
   const builder = createBuilder(paths, settings, findKeychain)
   const catalog = createCatalog(settings, bundle, addons, builder.prepareLaunch)
-  const terminals = createTerminals(catalog.loginEnvironment)
+  const terminals = createTerminals(catalog.loginEnvironment, projects, portBlocks)
+  const gitRunner = createGitRunner(catalog.loginEnvironment)
+  const docks = createDocks(terminals, async (workspace) => (await readCommands(gitRunner.within(workspace))).run)
   const tracker = createTracker(store, catalog.loginEnvironment)
   const forks = createForks(store)
   const trust = createTrust({ store, projects, home: paths.home, definitionOf: catalog.adapterOf })
   await trustFoldersOfOldSessions({ store, projects, definitionOf: catalog.adapterOf }, stored.value)
   const sessions = createSessions(stored.value, {
     projects,
+    portBlocks,
     trust,
     secretVariables: builder.secretVariables,
     forks,
@@ -103,6 +119,7 @@ export async function startServices(
     paths,
     bundle,
   })
+  const ports = createPorts({ portBlocks, sessions, terminals, docks })
   void tracker.moveRefs()
   sessions.onRemove(tracker.forget)
   sessions.onRemove(forks.forget)
@@ -114,7 +131,7 @@ export async function startServices(
   const importer = createImporter({ store, sessions, catalog, settings, paths })
   const overlaps = watchOverlaps({ sessions, store, catalog, tracker, paths })
   const workstreams = await openWorkstreams(
-    { store, sessions, terminals, projects, trust, catalog, addons, adapter, overlaps, paths },
+    { store, sessions, terminals, docks, projects, trust, catalog, addons, adapter, overlaps, paths },
     bundle.resources,
   )
   const outcomes = watchOutcomes({ sessions, catalog, tracker, isUnattended: workstreams.isUnattended })
@@ -125,7 +142,7 @@ export async function startServices(
     settings.close()
     await Promise.all([importer.close(), workstreams.close(), planner.close(), overlaps.close()])
     const measured = outcomes.close()
-    await Promise.all([addons.close(), sessions.close()])
+    await Promise.all([addons.close(), sessions.close(), docks.closeAll()])
     await Promise.all([tracker.close(), measured])
     await store.close()
   }
@@ -146,6 +163,8 @@ export async function startServices(
     rules,
     forks,
     terminals,
+    docks,
+    ports,
     sessions,
     importer,
     outcomes,

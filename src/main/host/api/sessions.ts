@@ -12,12 +12,22 @@ import type { Services } from './services.ts'
 export function sessionHandlers({
   sessions,
   store,
+  docks,
   forks,
   outcomes,
   workstreams,
-}: Pick<Services, 'sessions' | 'store' | 'forks' | 'outcomes' | 'workstreams'>) {
+}: Pick<Services, 'sessions' | 'store' | 'docks' | 'forks' | 'outcomes' | 'workstreams'>) {
   const on = onStoredSession(sessions, store)
   const inConversation = onStoredConversation(sessions, store)
+
+  /** Only an agent's session shows the dock. Once a workspace has none in the sidebar, nothing may run on unseen. */
+  async function closeUnusedDock(workspace: string): Promise<void> {
+    const others = sessions.list().filter((session) => session.workspace === workspace && !session.archived)
+    const showsDock = others
+      .map(({ id }) => sessions.get(id))
+      .some((found) => found.ok && found.value.kind !== 'terminal')
+    if (!showsDock) await docks.closeWorkspace(workspace)
+  }
 
   return {
     listSessions: () => ok(sessions.list()),
@@ -33,7 +43,9 @@ export function sessionHandlers({
       if (!found.ok) return found
       const { workspace } = found.value.view()
       const removed = await sessions.remove(session)
-      if (removed.ok) await workstreams.releaseWorktree(workspace)
+      if (!removed.ok) return removed
+      await closeUnusedDock(workspace)
+      await workstreams.releaseWorktree(workspace)
       return removed
     },
 
@@ -57,7 +69,7 @@ export function sessionHandlers({
 
     archiveSession: on(async (session, { archived }) => {
       session.update({ archived })
-      if (archived) await session.close('stopped')
+      if (archived) await Promise.all([session.close('stopped'), closeUnusedDock(session.view().workspace)])
       return ok()
     }),
 

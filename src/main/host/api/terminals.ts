@@ -1,14 +1,17 @@
-import { ok, type Result } from '#core/result.ts'
+import { fail, ok, type Result } from '#core/result.ts'
 import type { RestartableTerminal } from '../sessions/terminals/restartable-terminal.ts'
 import type { Connection } from './connection.ts'
 import type { Caller, Handlers } from './handlers.ts'
 import type { Services } from './services.ts'
 
+type Answer = Result<void> | Promise<Result<void>>
+
 interface Target {
   terminal: RestartableTerminal
-  /** An artifact's command, or an agent's own interface, runs once and is never started from here. */
-  runsOnce: boolean
-  isArchived?: boolean
+  /** Only a session that is a terminal starts by being looked at. */
+  startsWhenShown?: boolean
+  /** An artifact's command, or an agent's own interface, runs once and has none. */
+  restart?(): unknown
 }
 
 interface Attachment {
@@ -17,7 +20,7 @@ interface Attachment {
 }
 
 /** Each terminal has one view at most: the one that attached last. */
-export function terminalHandlers({ sessions, terminals }: Pick<Services, 'sessions' | 'terminals'>) {
+export function terminalHandlers({ sessions, terminals, docks }: Pick<Services, 'sessions' | 'terminals' | 'docks'>) {
   const attachments = new Map<string, Attachment>()
 
   function replaceViewsOf(replaced: RestartableTerminal): void {
@@ -28,22 +31,29 @@ export function terminalHandlers({ sessions, terminals }: Pick<Services, 'sessio
     }
   }
 
-  /** `session` may also name an artifact's command. */
-  function on<Input extends { session: string }>(act: (target: Target, input: Input, caller: Caller) => Result<void>) {
-    return (input: Input, caller: Caller): Result<void> => {
-      const once = terminals.commandOf(input.session) ?? terminals.guestOf(input.session)
-      if (once) return act({ terminal: once, runsOnce: true }, input, caller)
-      const session = sessions.get(input.session)
-      if (!session.ok) return session
-      const view = session.value.view()
-      return act({ terminal: terminals.of(view), runsOnce: false, isArchived: view.archived }, input, caller)
+  function find(id: string): Target | undefined {
+    const docked = docks.get(id)
+    if (docked) return { terminal: docked, restart: () => docks.restart(id) }
+    const once = terminals.commandOf(id) ?? terminals.guestOf(id)
+    if (once) return { terminal: once }
+    const session = sessions.get(id)
+    if (!session.ok || session.value.kind !== 'terminal') return undefined
+    const view = session.value.view()
+    const terminal = terminals.of(view)
+    return { terminal, startsWhenShown: !view.archived, restart: terminal.start }
+  }
+
+  function on<Input extends { terminal: string }>(act: (target: Target, input: Input, caller: Caller) => Answer) {
+    return (input: Input, caller: Caller): Answer => {
+      const target = find(input.terminal)
+      return target ? act(target, input, caller) : fail('That terminal has been closed.', 'not-found')
     }
   }
 
   return {
-    attachTerminal: on(({ terminal, runsOnce, isArchived }, { view, size }, { connection }) => {
+    attachTerminal: on(({ terminal, startsWhenShown }, { view, size }, { connection }) => {
       replaceViewsOf(terminal)
-      if (terminal.state().type === 'stopped' && !isArchived && !runsOnce) terminal.start()
+      if (terminal.state().type === 'stopped' && startsWhenShown) terminal.start()
       connection.release(`terminal ${view}`)
       attachments.set(view, { terminal, connection })
       terminal.attach((update) => {
@@ -61,8 +71,8 @@ export function terminalHandlers({ sessions, terminals }: Pick<Services, 'sessio
     writeTerminal: on(({ terminal }, { text, binary }) => terminal.write(binary ? Buffer.from(text, 'latin1') : text)),
     setTerminalPalette: ({ palette }) => ok(terminals.setPalette(palette)),
 
-    restartTerminal: on(({ terminal, runsOnce }) => {
-      if (!runsOnce) terminal.start()
+    restartTerminal: on(async ({ restart }) => {
+      await restart?.()
       return ok()
     }),
   } satisfies Partial<Handlers>

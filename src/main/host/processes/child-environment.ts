@@ -1,4 +1,4 @@
-import { AGENT_SESSION_VARIABLE, RUN_ID_VARIABLE } from './process-list.ts'
+import { AGENT_SESSION_VARIABLE, PORT_VARIABLE, RUN_ID_VARIABLE } from './process-list.ts'
 
 export type Environment = Record<string, string>
 
@@ -6,6 +6,7 @@ export type Environment = Record<string, string>
 const ADDED_BY_APP = [
   RUN_ID_VARIABLE,
   AGENT_SESSION_VARIABLE,
+  PORT_VARIABLE,
   'SIGNALBOX_OUT_DIR',
   'ELECTRON_RUN_AS_NODE',
   'ELECTRON_NO_ATTACH_CONSOLE',

@@ -10,6 +10,11 @@ export const RUN_ID_VARIABLE = 'SIGNALBOX_RUN_ID'
 /** Names the session in the environment of each agent, and so of all that it starts. */
 export const AGENT_SESSION_VARIABLE = 'SIGNALBOX_AGENT_SESSION'
 
+/** The first of a workspace's own ports. Each of its processes has it, so it also tells whose a server is. */
+export const PORT_VARIABLE = 'SIGNALBOX_PORT'
+
+const FIRST_PORT = new RegExp(`(?:^|[\\0 ])${PORT_VARIABLE}=(\\d+)`)
+const PORT = /(?:^|[\0 ])PORT=(\d+)/
 const AGENT_SESSION = new RegExp(`(?:^|[\\0 ])${AGENT_SESSION_VARIABLE}=([\\w.:-]+)`)
 
 /** Processes read from /proc at once: enough to fill the thread pool, far from any limit on open files. */
@@ -38,6 +43,14 @@ export interface ProcessInfo {
   marked: boolean
   /** The value of `AGENT_SESSION_VARIABLE` that it was started with. */
   agentSession?: string
+  /** The values of `PORT_VARIABLE` and of `PORT` that it was started with. */
+  firstPort?: number
+  port?: number
+}
+
+function variablesIn(environment: string): Pick<ProcessInfo, 'agentSession' | 'firstPort' | 'port'> {
+  const numberOf = (variable: RegExp) => Number(variable.exec(environment)?.[1]) || undefined
+  return { agentSession: AGENT_SESSION.exec(environment)?.[1], firstPort: numberOf(FIRST_PORT), port: numberOf(PORT) }
 }
 
 /** Every live process. Zombies are left out: they cannot be ended, and in a container nobody may ever reap them. */
@@ -115,7 +128,7 @@ export function parseProcEntry(stat: string, environ: string, runId: string): Pr
     leader: Number(session),
     started: Number(fields[19]),
     marked: `\0${environ}`.includes(`\0${RUN_ID_VARIABLE}=${runId}\0`),
-    agentSession: AGENT_SESSION.exec(environ)?.[1],
+    ...variablesIn(environ),
   }
 }
 
@@ -127,7 +140,7 @@ export function parsePsListing(text: string, runId: string): ProcessInfo[] {
     if (state.startsWith('Z')) return []
     const marked = `${row} `.includes(` ${RUN_ID_VARIABLE}=${runId} `)
     const ids = { pid: Number(pid), parent: Number(parent), leader: Number(group) }
-    return { ...ids, started: Date.parse(started), marked, agentSession: AGENT_SESSION.exec(row)?.[1] }
+    return { ...ids, started: Date.parse(started), marked, ...variablesIn(row) }
   })
 }
 

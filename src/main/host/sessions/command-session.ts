@@ -1,4 +1,3 @@
-import type { ExitReason } from '#core/log.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import type { Failure } from '#core/session/failure.ts'
 import type { LocatedAgent } from '../agents/catalog.ts'
@@ -20,13 +19,6 @@ export function createCommandSession(data: SessionData, needs: TurnNeeds, progra
 
   const turns = createTurns(data, needs, { locate, launchOptions: () => ({}) })
 
-  /** The shell in its Terminal tab ends too, unless it is only that the command is over. */
-  async function close(reason: ExitReason): Promise<void> {
-    const endings = [turns.close(reason)]
-    if (reason !== 'idle') endings.push(needs.terminals.stop(data.record().id))
-    await Promise.all(endings)
-  }
-
   return {
     kind: 'command',
     view: data.view,
@@ -44,6 +36,6 @@ export function createCommandSession(data: SessionData, needs: TurnNeeds, progra
     refuse: turns.refuse,
     onStop: turns.onStop,
     hasProcess: turns.hasProcess,
-    close,
+    close: turns.close,
   }
 }

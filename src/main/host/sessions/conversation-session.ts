@@ -11,7 +11,7 @@ export interface ConversationNeeds extends TurnNeeds, HandoffNeeds {
 }
 
 export function createConversationSession(data: SessionData, needs: ConversationNeeds): ConversationSession {
-  const { id, agent } = data.record()
+  const { agent } = data.record()
   let launchOptions: LaunchOptions = {}
 
   const turns = createTurns(data, needs, {
@@ -21,11 +21,8 @@ export function createConversationSession(data: SessionData, needs: Conversation
   const composing = createComposing(data, turns.run, turns.dispatch)
   const handoff = createHandoff(data, turns, needs)
 
-  /** The shell in its Terminal tab ends too, unless it is only that the agent is idle. */
   async function close(reason: ExitReason): Promise<void> {
-    const endings = [turns.close(reason), handoff.takeBack()]
-    if (reason !== 'idle') endings.push(needs.terminals.stop(id))
-    await Promise.all(endings)
+    await Promise.all([turns.close(reason), handoff.takeBack()])
   }
 
   return {

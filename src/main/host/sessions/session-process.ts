@@ -8,6 +8,7 @@ import type { Bundle } from '../../system/bundle.ts'
 import { findFolder } from '../../system/files/folder.ts'
 import type { Paths } from '../../system/paths.ts'
 import type { LocatedAgent } from '../agents/catalog.ts'
+import type { PortBlocks } from '../projects/port-blocks.ts'
 import type { Projects } from '../projects/projects.ts'
 import type { Trust } from '../projects/trust/trust.ts'
 import type { Store } from '../store/store.ts'
@@ -21,6 +22,7 @@ export interface ProcessNeeds {
   store: Store
   trust: Trust
   projects: Projects
+  portBlocks: PortBlocks
   forks: Forks
   paths: Paths
   bundle: Bundle
@@ -50,7 +52,7 @@ export interface SessionProcess {
 
 export function startSessionProcess(
   data: SessionData,
-  { store, trust, projects, forks, paths, bundle }: ProcessNeeds,
+  { store, trust, projects, portBlocks, forks, paths, bundle }: ProcessNeeds,
   launcher: Launcher,
   callbacks: ProcessCallbacks,
 ): SessionProcess {
@@ -73,6 +75,7 @@ export function startSessionProcess(
       })
     }
 
+    const ports = await portBlocks.environmentOf(data.record().workspace)
     const { mode, model, nativeId, usage } = data.record()
     const memory = await forks.toResume({ id, nativeId })
     const started = await startRun({
@@ -89,7 +92,7 @@ export function startSessionProcess(
         outputSchema,
         resources: bundle.resources,
       },
-      env,
+      env: { ...ports, ...env },
       store,
       relayScript: bundle.script('relay'),
       driverContext: callbacks,

@@ -141,7 +141,6 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
     const folder = found.value
     const warning = await tracker.afterMove({ id: session, folder }, from).catch(messageOf)
     data.update({ folder, workspace: projects.workspaceAt(folder).folder })
-    terminals.forgetUnlessLive(session)
     void logToRun({ type: 'notice', level: 'info', text: `The session goes on in ${folder}.` })
     if (warning) void logToRun({ type: 'notice', level: 'warning', text: warning })
   }

@@ -4,6 +4,7 @@ import { type CheckpointTable, createCheckpointTable } from './checkpoint-table.
 import { createForkTable, type ForkTable } from './fork-table.ts'
 import { createModelTable, type ModelTable } from './model-table.ts'
 import { createPlanTable, type PlanTable } from './plan-table.ts'
+import { createPortBlockTable, type PortBlockTable } from './port-block-table.ts'
 import { createProjectTable, type ProjectTable } from './project-table.ts'
 import { createPromptIdTable, type PromptIdTable } from './prompt-id-table.ts'
 import { createRuleTable, type RuleTable } from './rule-table.ts'
@@ -19,6 +20,7 @@ import type { RecordWrite } from './writes.ts'
 export interface RecordReads {
   projects: ProjectTable['projects']
   workspaces: ProjectTable['workspaces']
+  portBlocks: PortBlockTable['list']
   rules: RuleTable['list']
   sessions: SessionTable['list']
   draft: SessionTable['draft']
@@ -62,6 +64,7 @@ const DROPPED_WITH_SESSION = new Set<RecordWrite['op']>([
 
 export function createRecords(sql: Statements): Records {
   const projects = createProjectTable(sql)
+  const portBlocks = createPortBlockTable(sql)
   const rules = createRuleTable(sql)
   const sessions = createSessionTable(sql)
   const seen = createSeenTable(sql)
@@ -84,6 +87,9 @@ export function createRecords(sql: Statements): Records {
         break
       case 'workspace':
         projects.saveWorkspace(write.workspace)
+        break
+      case 'port-block':
+        portBlocks.save(write.block)
         break
       case 'rule':
         rules.add(write.project, write.rule)
@@ -174,6 +180,7 @@ export function createRecords(sql: Statements): Records {
     reads: {
       projects: projects.projects,
       workspaces: projects.workspaces,
+      portBlocks: portBlocks.list,
       rules: rules.list,
       sessions: sessions.list,
       draft: sessions.draft,

@@ -9,6 +9,7 @@ import type { BatchChange } from './batch-table.ts'
 import type { Bookmark } from './bookmark-table.ts'
 import type { CheckpointEntry, LedgerState } from './checkpoint-table.ts'
 import type { ForkChange } from './fork-table.ts'
+import type { PortBlock } from './port-block-table.ts'
 import type { Alias, DraftPart } from './session-table.ts'
 import type { UpgradeTask } from './upgrade-table.ts'
 
@@ -26,6 +27,7 @@ type LogWrite =
 export type RecordWrite =
   | { op: 'project'; project: ProjectView }
   | { op: 'workspace'; workspace: Workspace }
+  | { op: 'port-block'; block: PortBlock }
   | { op: 'rule'; project: string; rule: Rule }
   | { op: 'delete-rule'; id: string }
   | { op: 'session'; record: Omit<SessionRecord, 'queue'> }

@@ -8,6 +8,7 @@ import type { Paths } from '../../system/paths.ts'
 import { ask, commitOf } from '../projects/git/git.ts'
 import type { GitRunner } from '../projects/git/git-runner.ts'
 import type { Sessions } from '../sessions/sessions.ts'
+import type { Docks } from '../sessions/terminals/docks.ts'
 import type { Terminals } from '../sessions/terminals/terminals.ts'
 import { bringsNothing, isInBase } from './absorbed.ts'
 import { archive, notify } from './agents.ts'
@@ -21,6 +22,7 @@ import { isListed, mergeFolderOf } from './worktree.ts'
 export interface CleanupNeeds {
   sessions: Sessions
   terminals: Terminals
+  docks: Docks
   overlaps: Overlaps
   gitRunner: GitRunner
   paths: Paths
@@ -35,14 +37,19 @@ export const withoutScratch = ({ removed, kept }: CleanupReport): CleanupReport 
   kept,
 })
 
-/** Ends the idle agents and shells in a folder, with all that they left running. Throws if anything is at work there. */
-async function closeSessionsIn({ sessions, terminals }: CleanupNeeds, folder: string): Promise<void> {
+/**
+ * Ends the idle agents and shells in a folder, with all that they left running, and its run command, which holds no work.
+ * Throws if anything else is at work there.
+ */
+async function closeSessionsIn({ sessions, terminals, docks }: CleanupNeeds, folder: string): Promise<void> {
   const inside = sessions.list().filter((session) => isWithin(folder, session.folder))
-  const running = terminals.running().find((terminal) => isWithin(folder, terminal.folder))
+  const typed = docks.busy().filter(({ kind }) => kind === 'shell')
+  const running = [...terminals.running(), ...typed].find((terminal) => isWithin(folder, terminal.folder))
   if (running) throw new Error(`A terminal in it is running ${running.name ? `“${running.name}”` : 'a command'}.`)
   if (inside.some(({ status }) => status !== 'idle' && status !== 'failed'))
     throw new Error('A session is at work in it.')
   for (const session of inside.map(({ id }) => sessions.get(id))) if (session.ok) await session.value.close('stopped')
+  await docks.closeWithin(folder)
 }
 
 /**

@@ -5,7 +5,9 @@ import { COMMAND } from '#core/session/session.ts'
 import { tail } from '#core/text.ts'
 import { plainText } from '#core/transcript/plain-text.ts'
 import { halted, isSingle, type WorkstreamEvent } from '#core/workstreams/batch.ts'
+import type { LocatedAgent } from '../agents/catalog.ts'
 import { childEnvironment, type Environment } from '../processes/environment.ts'
+import { PORT_VARIABLE } from '../processes/process-list.ts'
 import { runTurn } from '../sessions/hosted.ts'
 import { archive, newSideSession } from './agents.ts'
 import type { Step } from './step.ts'
@@ -125,7 +127,9 @@ export async function runCommand(step: Step, command: Command): Promise<CommandE
     },
   })
   const executable = { file: process.execPath, args: ['-e', RUNNER] }
-  const environment = () => childEnvironment(login, { ...command.env, ELECTRON_RUN_AS_NODE: '1' })
+  // It is no agent, so of all that a session adds it takes only its workspace's ports.
+  const environment: LocatedAgent['environment'] = (added) =>
+    childEnvironment(login, { [PORT_VARIABLE]: added?.[PORT_VARIABLE], ...command.env, ELECTRON_RUN_AS_NODE: '1' })
   const program = { adapter, executable, args: [], environment }
   const session = sessions.adoptCommand({ id, folder, title, mode: modeOf(step) }, program)
   // There is no turn to interrupt, so Stop ends the process.

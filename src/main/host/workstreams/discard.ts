@@ -61,6 +61,7 @@ export async function discard(needs: CleanupNeeds, runner: BatchRunner, workstre
   await checkUnchanged()
   const inside = sessions.list().filter(({ folder }) => isWithin(worktree, folder))
   for (const session of inside.map(({ id }) => sessions.get(id))) if (session.ok) await session.value.close('stopped')
+  await needs.docks.closeWithin(worktree)
   await checkUnchanged()
 
   const submodules = isCheckout(worktree) ? (await findUnsaved(gitRunner, batch.repository, worktree)).submodules : []

@@ -17,7 +17,9 @@ export const shownTabAtom = atom(
     const away = get(awayTabsAtom)
     return (session: SessionView): Tab => {
       const handoff = handoffOf(session)
-      return handoff ? (away[handoff.id] ?? 'terminal') : (own[session.id] ?? 'transcript')
+      if (handoff) return away[handoff.id] ?? 'terminal'
+      // An earlier release also stored `terminal` here.
+      return own[session.id] === 'raw' ? 'raw' : 'transcript'
     }
   },
   (get, set, session: SessionView, tab: Tab) => {
@@ -27,7 +29,7 @@ export const shownTabAtom = atom(
   },
 )
 
-/** Shows the session, with its agent's own interface or sign-in in the Terminal tab. */
+/** Shows the session, with its agent's own interface or sign-in in the place of the transcript. */
 export async function handOver(session: string, purpose: Purpose): Promise<void> {
   const store = getDefaultStore()
   store.set(tabsAtom, session, 'transcript')

@@ -1,6 +1,8 @@
+import { useAtom } from 'jotai'
 import type { Handoff } from '#core/session/handoff.ts'
+import type { SessionView } from '#core/session/session.ts'
 import { Button } from '../../ui/button.tsx'
-import { takeBack } from './actions.ts'
+import { shownTabAtom, takeBack } from './actions.ts'
 
 function wordsFor(agent: string, { purpose, problem }: Handoff): { text: string; action: string } {
   if (problem !== undefined) return { text: `${agent} has left the terminal. ${problem}`, action: 'Close' }
@@ -14,12 +16,17 @@ function wordsFor(agent: string, { purpose, problem }: Handoff): { text: string;
 }
 
 /** Shown while the session is in the agent's own terminal, with the button that takes it back. */
-export function HandoffBar({ session, agent, handoff }: { session: string; agent: string; handoff: Handoff }) {
+export function HandoffBar({ session, agent, handoff }: { session: SessionView; agent: string; handoff: Handoff }) {
   const { text, action } = wordsFor(agent, handoff)
+  const [tabOf, setTab] = useAtom(shownTabAtom)
+  const other = tabOf(session) === 'terminal' ? 'transcript' : 'terminal'
   return (
-    <div className={`callout row ${handoff.problem === undefined ? '' : 'bad'}`} role="status">
+    <div className={`handoff-bar callout row wrap ${handoff.problem === undefined ? '' : 'bad'}`} role="status">
       <span className="grow">{text}</span>
-      <Button onClick={() => takeBack(session)}>{action}</Button>
+      <Button look="quiet" onClick={() => setTab(session, other)}>
+        Show the {other}
+      </Button>
+      <Button onClick={() => takeBack(session.id)}>{action}</Button>
     </div>
   )
 }

@@ -17,6 +17,7 @@ import type { SessionView } from '#core/session/session.ts'
 import { useWorkOf } from '../../state/workstreams.ts'
 import { HandoffMenuItem } from '../handoff/handoff-menu-item.tsx'
 import { ExportMenuItems } from '../history/export.tsx'
+import { RawMenuItem } from '../raw/raw-menu-item.tsx'
 import { finishActions } from '../worktrees/finish-actions.tsx'
 import { otherSessionActions, sessionActions } from './session-actions.tsx'
 import { titleOf } from './status.ts'
@@ -57,6 +58,7 @@ function Items({ session }: { session: SessionView }) {
       <Item action={actions.fork}>
         <GitFork /> Fork
       </Item>
+      <RawMenuItem session={session} />
       <ExportMenuItems session={session} />
       <Item action={actions.archive}>
         {archived ? <ArchiveRestore /> : <Archive />} {archived ? 'Restore' : 'Archive'}

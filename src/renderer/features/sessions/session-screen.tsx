@@ -1,7 +1,6 @@
 import './session-screen.css'
-import { Tabs } from '@base-ui/react/tabs'
 import { useAtom, useAtomValue, useSetAtom } from 'jotai'
-import { Archive, Columns2, X } from 'lucide-react'
+import { Archive, ArrowLeft, Columns2, X } from 'lucide-react'
 import { type ReactNode, useEffect } from 'react'
 import { handoffOf } from '#core/session/handoff.ts'
 import type { SessionView } from '#core/session/session.ts'
@@ -14,6 +13,8 @@ import { ApprovalDock } from '../approvals/approval-dock.tsx'
 import { AgentStatus } from '../composer/agent-status.tsx'
 import { Composer } from '../composer/composer.tsx'
 import { Queue } from '../composer/queue.tsx'
+import { WithDock } from '../dock/dock.tsx'
+import { RunControls } from '../dock/run-controls.tsx'
 import { shownTabAtom } from '../handoff/actions.ts'
 import { HandoffBar } from '../handoff/handoff-bar.tsx'
 import { RawView } from '../raw/raw-view.tsx'
@@ -76,9 +77,24 @@ function TerminalScreen({ session }: { session: SessionView }) {
     <div className="session">
       <Header session={session} />
       <div className="session-view">
-        <TerminalPane session={session.id} />
+        <TerminalPane id={session.id} />
       </div>
     </div>
+  )
+}
+
+function RawScreen({ session, onBack }: { session: string; onBack(): void }) {
+  return (
+    <>
+      <div className="raw-bar row">
+        <Button look="quiet" onClick={onBack}>
+          <ArrowLeft /> Back to the transcript
+        </Button>
+      </div>
+      <div className="session-view">
+        <RawView session={session} />
+      </div>
+    </>
   )
 }
 
@@ -89,41 +105,39 @@ function AgentScreen({ session }: { session: SessionView }) {
   const tab = tabOf(session)
   const handoff = handoffOf(session)
   return (
-    <Tabs.Root className="session" value={tab} onValueChange={(chosen) => setTab(session, chosen)}>
+    <div className="session">
       <Header session={session}>
-        <Tabs.List className="tabs" aria-label="View">
-          <Tabs.Tab value="transcript">Transcript</Tabs.Tab>
-          <Tabs.Tab value="terminal" title="Ctrl `">
-            Terminal
-          </Tabs.Tab>
-          <Tabs.Tab value="raw">Raw</Tabs.Tab>
-        </Tabs.List>
+        <RunControls session={session} />
       </Header>
-      <Tabs.Panel value="transcript" className="session-view" tabIndex={-1}>
-        <Transcript session={session} />
-      </Tabs.Panel>
-      <Tabs.Panel value="terminal" className="session-view" tabIndex={-1}>
-        <TerminalPane key={handoff?.id} session={id} guest={handoff && agent.name} />
-      </Tabs.Panel>
-      <Tabs.Panel value="raw" className="session-view" tabIndex={-1}>
-        <RawView session={id} />
-      </Tabs.Panel>
-      <div className="dock column stack">
-        {handoff && <HandoffBar session={id} agent={agent.name} handoff={handoff} />}
-        {!handoff && session.status === 'failed' && session.failure && (
-          <FailureBar session={id} agent={agent.name} failure={session.failure} />
+      <WithDock session={session} isHidden={tab === 'terminal'}>
+        {tab === 'transcript' && (
+          <div className="session-view">
+            <Transcript session={session} />
+          </div>
         )}
-        <WorktreeBar session={session} />
-        <ApprovalDock session={session} />
-        {tab !== 'terminal' && (
-          <>
-            <AgentStatus session={session} />
-            <Queue session={session} />
-            <Composer session={session} />
-          </>
+        {tab === 'terminal' && (
+          <div className="session-view">
+            <TerminalPane key={handoff?.id} id={id} guest={agent.name} />
+          </div>
         )}
-      </div>
-    </Tabs.Root>
+        {tab === 'raw' && <RawScreen session={id} onBack={() => setTab(session, 'transcript')} />}
+        <div className="dock column stack">
+          {handoff && <HandoffBar session={session} agent={agent.name} handoff={handoff} />}
+          {!handoff && session.status === 'failed' && session.failure && (
+            <FailureBar session={id} agent={agent.name} failure={session.failure} />
+          )}
+          <WorktreeBar session={session} />
+          <ApprovalDock session={session} />
+          {tab !== 'terminal' && (
+            <>
+              <AgentStatus session={session} />
+              <Queue session={session} />
+              <Composer session={session} />
+            </>
+          )}
+        </div>
+      </WithDock>
+    </div>
   )
 }
 

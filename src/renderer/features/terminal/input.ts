@@ -7,10 +7,10 @@ import { IS_MAC, isComposing } from '../../ui/keys.ts'
 import { attempt, showError } from '../../ui/toast.tsx'
 import { actionOf, type KeyAction } from './keys.ts'
 
-/** Takes the keyboard, the mouse and the clipboard to the session's terminal, until `signal` says to stop. */
-export function connectInput(terminal: Terminal, session: string, onFind: () => void, signal: AbortSignal): void {
+/** Takes the keyboard, the mouse and the clipboard to the host's terminal, until `signal` says to stop. */
+export function connectInput(terminal: Terminal, id: string, onFind: () => void, signal: AbortSignal): void {
   function send(text: string, binary = false): void {
-    if (text.length <= MAX_INPUT_CHARS) void attempt(bridge.writeTerminal({ session, text, binary }))
+    if (text.length <= MAX_INPUT_CHARS) void attempt(bridge.writeTerminal({ terminal: id, text, binary }))
     else showError(`A paste can hold ${MAX_INPUT_CHARS / 2 ** 20} MB. Save this as a file, and use the file instead.`)
   }
 
@@ -36,9 +36,12 @@ export function connectInput(terminal: Terminal, session: string, onFind: () => 
 
   // xterm prevents the default of each key that it sends, which keeps it from the app's shortcuts and from the menu.
   terminal.attachCustomKeyEventHandler((event) => {
-    if (event.type === 'keydown' && commandOf(event) === 'terminal') return false
-    const action = event.type === 'keydown' && !isComposing(event) ? actionOf(event, IS_MAC) : undefined
-    if (!action) return true
+    if (event.type !== 'keydown') return true
+    const command = commandOf(event)
+    if (command === 'terminal' || command === 'newTerminal') return false
+    const action = isComposing(event) ? undefined : actionOf(event, IS_MAC)
+    // A program cannot tell Ctrl+Shift+R from Ctrl+R, so it loses nothing to the app's chords with Shift.
+    if (!action) return !(command && (event.ctrlKey || event.metaKey) && event.shiftKey)
     if (action.type !== 'app') event.preventDefault()
     perform(action).catch((error) => showError(`The clipboard could not be used: ${messageOf(error)}`))
     return false

@@ -12,7 +12,7 @@ import { createXterm } from './xterm.ts'
 /** Each new width wraps the whole scrollback again, in main too, so a drag is followed in steps. */
 const RESIZE_MS = 50
 
-/** `elsewhere`: another window has attached to the terminal since this one did. */
+/** `elsewhere`: another window or pane has attached to the terminal since this one did. */
 export type MirrorState = TerminalState | { type: 'elsewhere' }
 
 interface MirrorEvents {
@@ -32,8 +32,8 @@ export interface Mirror {
   dispose(): void
 }
 
-/** Shows in `container` the screen that main keeps for a session. */
-export function createMirror(container: HTMLElement, session: string, { onState, onFind }: MirrorEvents): Mirror {
+/** Shows in `container` the screen that the host keeps for a terminal. */
+export function createMirror(container: HTMLElement, id: string, { onState, onFind }: MirrorEvents): Mirror {
   const terminal = createXterm(container)
   const fit = new FitAddon()
   const search = new SearchAddon()
@@ -59,7 +59,7 @@ export function createMirror(container: HTMLElement, session: string, { onState,
 
   async function attach(): Promise<void> {
     view = crypto.randomUUID()
-    const attached = await bridge.attachTerminal({ session, view, size: fittingSize() })
+    const attached = await bridge.attachTerminal({ terminal: id, view, size: fittingSize() })
     if (!attached.ok) onState({ type: 'failed', message: attached.error })
   }
 
@@ -93,13 +93,13 @@ export function createMirror(container: HTMLElement, session: string, { onState,
 
   function resize(): void {
     resizing = undefined
-    if (view) void bridge.resizeTerminal({ session, size: fittingSize() })
+    if (view) void bridge.resizeTerminal({ terminal: id, size: fittingSize() })
   }
 
   terminal.loadAddon(fit)
   terminal.loadAddon(search)
-  terminal.registerLinkProvider(fileLinks(terminal, session))
-  connectInput(terminal, session, onFind, signal)
+  terminal.registerLinkProvider(fileLinks(terminal, id))
+  connectInput(terminal, id, onFind, signal)
   const unsubscribe = onTerminalUpdate((update, to) => {
     if (to === view) apply(update, to)
   })

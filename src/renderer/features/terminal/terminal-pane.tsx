@@ -7,7 +7,7 @@ const TerminalView = lazy(async () => {
   return { default: loaded.TerminalView }
 })
 
-/** A session's terminal. xterm is loaded when the first one is shown. */
+/** One of the host's terminals. xterm is loaded when the first one is shown. */
 export function TerminalPane(props: TerminalProps) {
   return (
     <Suspense>

@@ -21,16 +21,16 @@ function Ended({ text, bad, action, onStart }: { text: string; bad?: boolean; ac
   )
 }
 
-function StateNote({ state, onStart }: { state: TerminalState; onStart(): void }) {
+function StateNote({ state, program, onStart }: { state: TerminalState; program: string; onStart(): void }) {
   switch (state.type) {
     case 'running':
       return null
     case 'starting':
-      return <p className="terminal-starting muted">Starting your shell…</p>
+      return <p className="terminal-starting muted">Starting the {program}…</p>
     case 'stopped':
-      return <Ended text="The shell is not running." action="Start it" onStart={onStart} />
+      return <Ended text={`The ${program} is not running.`} action="Start it" onStart={onStart} />
     case 'exited': {
-      const text = `The shell exited with code ${state.code}.`
+      const text = `The ${program} exited with code ${state.code}.`
       return <Ended text={text} bad={state.code !== 0} action="Start again" onStart={onStart} />
     }
     case 'failed':
@@ -39,15 +39,19 @@ function StateNote({ state, onStart }: { state: TerminalState; onStart(): void }
 }
 
 export interface TerminalProps {
-  session: string
+  id: string
+  /** What it runs, if that can be started again. */
+  program?: 'shell' | 'run command'
   /** The name of the agent that has the terminal in place of the shell. */
   guest?: string
   label?: string
   /** Off for a terminal that appears by itself. */
   takesFocus?: boolean
+  onFocused?(): void
 }
 
-export function TerminalView({ session, guest, label = 'Terminal', takesFocus = true }: TerminalProps) {
+export function TerminalView(props: TerminalProps) {
+  const { id, program = 'shell', guest, label = 'Terminal', takesFocus = true, onFocused } = props
   const container = useRef<HTMLDivElement>(null)
   const findField = useRef<HTMLInputElement>(null)
   const [mirror, setMirror] = useState<Mirror>()
@@ -57,22 +61,27 @@ export function TerminalView({ session, guest, label = 'Terminal', takesFocus = 
 
   useEffect(() => {
     if (!container.current) return
-    const created = createMirror(container.current, session, {
+    const created = createMirror(container.current, id, {
       onState: setState,
       onFind() {
         setFinding(true)
         findField.current?.select()
       },
     })
-    if (takesFocus) created.focus()
     setMirror(created)
     return created.dispose
-  }, [session, takesFocus])
+  }, [id])
+
+  useEffect(() => {
+    if (!mirror || !takesFocus) return
+    mirror.focus()
+    onFocused?.()
+  }, [mirror, takesFocus])
 
   useEffect(() => mirror?.setScreenReader(screenReader), [mirror, screenReader])
 
   function start(): void {
-    void attempt(bridge.restartTerminal({ session }))
+    void attempt(bridge.restartTerminal({ terminal: id }))
     mirror?.focus()
   }
 
@@ -90,9 +99,11 @@ export function TerminalView({ session, guest, label = 'Terminal', takesFocus = 
       <div ref={container} className="terminal-screen" />
       {finding && mirror && <FindBar mirror={mirror} field={findField} onClose={() => setFinding(false)} />}
       {state.type === 'elsewhere' && (
-        <Ended text="Another window shows this terminal." action="Show it here" onStart={showHere} />
+        <Ended text="Another window or pane shows this terminal." action="Show it here" onStart={showHere} />
       )}
-      {state.type !== 'elsewhere' && guest === undefined && <StateNote state={state} onStart={start} />}
+      {state.type !== 'elsewhere' && guest === undefined && (
+        <StateNote state={state} program={program} onStart={start} />
+      )}
       {state.type === 'starting' && guest !== undefined && <p className="terminal-starting muted">Starting {guest}…</p>}
     </section>
   )

@@ -20,7 +20,7 @@ export function readTheme(element: HTMLElement) {
   const colour = (variable: string) => resolveColour(element, variable)
   const palette: Palette = {
     foreground: colour('text'),
-    background: colour('background'),
+    background: colour('terminal-background'),
     ansi: ANSI.map((name) => colour(`terminal-${name}`)),
   }
   const { foreground, background, ansi } = palette

@@ -49,7 +49,7 @@ export function CommandPane({ session, commands, shown: { id, command, running }
       </div>
       {open && (
         <div className="command-screen">
-          <TerminalPane key={id} session={id} guest="the command" label="Command terminal" takesFocus={false} />
+          <TerminalPane key={id} id={id} guest="the command" label="Command terminal" takesFocus={false} />
         </div>
       )}
     </div>

@@ -32,7 +32,8 @@ export async function prepareProgram(
   if (!located.ok) return fail(located.error.message)
   const { adapter, executable, args, environment } = located.value
   const { ownTerminal } = adapter
-  if (!ownTerminal) return fail(`Signalbox cannot open ${adapter.name} in a terminal. Run it in the Terminal tab.`)
+  if (!ownTerminal)
+    return fail(`Signalbox cannot open ${adapter.name} in a terminal. Open a terminal, and run it there.`)
   const programOf = (launch: Launch): Program => ({
     executable: { file: executable.file, args: [...executable.args, ...args, ...launch.args] },
     env: environment({ ...launch.env, [AGENT_SESSION_VARIABLE]: id }),

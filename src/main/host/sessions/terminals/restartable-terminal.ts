@@ -12,6 +12,8 @@ const MAX_EARLY_WRITES = 1000
 
 export interface TerminalContext {
   loginEnvironment(): Promise<Environment>
+  /** What every process of the terminal's workspace is given. */
+  workspaceEnvironment(): Promise<Environment>
   palette(): Palette | undefined
   onOutput?(text: string): void
 }
@@ -21,12 +23,12 @@ export interface Program {
   env: Environment
 }
 
-/** Finds what a terminal runs, given the login shell's environment. */
+/** Finds what a terminal runs, given the login shell's environment with its workspace's variables. */
 export type FindProgram = (login: Environment) => Promise<Result<Program>>
 
 type Viewer = (update: TerminalUpdate) => void
 
-/** A session's terminal: the user's shell or an agent, started on demand and again after it has ended. */
+/** A terminal of a session or a dock: a shell, a command or an agent, started on demand and again after it has ended. */
 export interface RestartableTerminal {
   folder: string
   state(): TerminalState
@@ -86,10 +88,12 @@ export function createRestartableTerminal(
       import('./terminal.ts'),
     ])
     if (!login) return undefined
-    const program = await findProgram(login)
+    const added = await context.workspaceEnvironment()
+    const program = await findProgram({ ...login, ...added })
     if (!program.ok) return program
+    const { executable, env } = program.value
     const { palette, onOutput } = context
-    return createTerminal({ ...program.value, cwd: folder, size, palette, onActivity, onOutput })
+    return createTerminal({ executable, env: { ...env, ...added }, cwd: folder, size, palette, onActivity, onOutput })
   }
 
   async function runToExit(): Promise<void> {

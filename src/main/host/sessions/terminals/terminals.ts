@@ -1,6 +1,9 @@
 import type { Palette, TerminalState } from '#core/contract/terminal.ts'
 import { ok } from '#core/result.ts'
 import type { SessionRecord } from '#core/session/session.ts'
+import { createSignal } from '#core/signal.ts'
+import type { PortBlocks } from '../../projects/port-blocks.ts'
+import type { Projects } from '../../projects/projects.ts'
 import {
   createRestartableTerminal,
   type FindProgram,
@@ -20,16 +23,18 @@ interface RunningTerminal {
 
 type SessionFolder = Pick<SessionRecord, 'id' | 'folder'>
 
-/** All the host's terminals. */
+/** Makes the host's terminals, and keeps those that belong to a session. `Docks` keeps those of workspaces. */
 export interface Terminals {
-  /** A session's own terminal, which is made on first use. By default it runs the user's shell. */
-  of(session: SessionFolder, findProgram?: FindProgram): RestartableTerminal
-  stop(session: string): Promise<void>
-  forget(session: string): void
-  /** The next terminal then starts in the session's present folder. One that the user has open is left alone. */
-  forgetUnlessLive(session: string): void
+  /** A terminal that the caller keeps, starts and stops. */
+  create(folder: string, findProgram: FindProgram): RestartableTerminal
+  /** Gives the workspace of each terminal that prints something. */
+  onOutput(listener: (workspace: string) => void): () => void
 
-  /** Runs a program, once, in front of the session's own terminal, which goes on behind it. */
+  /** That of a session which is a terminal. It is made on first use, and by default runs the user's shell. */
+  of(session: SessionFolder, findProgram?: FindProgram): RestartableTerminal
+  forget(session: string): void
+
+  /** Runs a program, once, in the place of a session's transcript. */
   runGuest(session: SessionFolder, program: Program): { stop(): Promise<void>; ended: Promise<TerminalState> }
   guestOf(session: string): RestartableTerminal | undefined
   /** Drops the last screen of a guest that has ended. */
@@ -50,22 +55,46 @@ export interface Terminals {
   setPalette(palette: Palette): void
 }
 
-export function createTerminals(loginEnvironment: TerminalContext['loginEnvironment']): Terminals {
+export function createTerminals(
+  loginEnvironment: TerminalContext['loginEnvironment'],
+  projects: Pick<Projects, 'workspaceAt'>,
+  portBlocks: Pick<PortBlocks, 'environmentOf'>,
+): Terminals {
   const terminals = new Map<string, RestartableTerminal>()
   const guests = new Map<string, RestartableTerminal>()
   const commands = new Map<string, RestartableTerminal>()
   let palette: Palette | undefined
-  const context = { loginEnvironment, palette: () => palette }
+  const printed = createSignal<string>()
+
+  function create(folder: string, findProgram?: FindProgram, onOutput?: (text: string) => void): RestartableTerminal {
+    let workspace = folder
+    const context: TerminalContext = {
+      loginEnvironment,
+      palette: () => palette,
+      workspaceEnvironment() {
+        workspace = projects.workspaceAt(folder).folder
+        return portBlocks.environmentOf(workspace)
+      },
+      onOutput(text) {
+        printed.emit(workspace)
+        onOutput?.(text)
+      },
+    }
+    return createRestartableTerminal(folder, context, findProgram)
+  }
 
   return {
+    create,
+    onOutput: printed.subscribe,
+
     of({ id, folder }: SessionFolder, findProgram?: FindProgram): RestartableTerminal {
-      const terminal = terminals.get(id) ?? createRestartableTerminal(folder, context, findProgram)
+      const terminal = terminals.get(id) ?? create(folder, findProgram)
       terminals.set(id, terminal)
       return terminal
     },
 
     runGuest({ id, folder }: SessionFolder, program: Program) {
-      const guest = createRestartableTerminal(folder, context, async () => ok(program))
+      const guest = create(folder, async () => ok(program))
       guests.set(id, guest)
       guest.start()
       return { stop: guest.stop, ended: guest.ended() }
@@ -79,7 +108,7 @@ export function createTerminals(loginEnvironment: TerminalContext['loginEnvironm
       findProgram: FindProgram,
       onOutput: (text: string) => void,
     ): RestartableTerminal {
-      const terminal = createRestartableTerminal(folder, { ...context, onOutput }, findProgram)
+      const terminal = create(folder, findProgram, onOutput)
       commands.set(id, terminal)
       terminal.start()
       return terminal
@@ -95,11 +124,6 @@ export function createTerminals(loginEnvironment: TerminalContext['loginEnvironm
 
     setPalette(next: Palette): void {
       palette = next
-    },
-    stop: async (session: string) => terminals.get(session)?.stop(),
-
-    forgetUnlessLive(session: string): void {
-      if (!terminals.get(session)?.isLive()) terminals.delete(session)
     },
 
     forget: (session: string) => terminals.delete(session),

@@ -13,6 +13,7 @@ export const FORMAT_2_TABLES = `
     folder TEXT PRIMARY KEY, project TEXT NOT NULL REFERENCES projects,
     kind TEXT NOT NULL CHECK (kind IN ('checkout', 'worktree')), branch TEXT, base TEXT
   ) STRICT;
+  CREATE TABLE port_blocks (workspace TEXT PRIMARY KEY, first_port INTEGER NOT NULL UNIQUE) STRICT;
   CREATE TABLE new_sessions (
     id TEXT PRIMARY KEY, agent TEXT NOT NULL, native_id TEXT, folder TEXT NOT NULL, title TEXT NOT NULL,
     mode TEXT NOT NULL, model TEXT, created_at INTEGER NOT NULL, updated_at INTEGER NOT NULL,
