@@ -18,7 +18,7 @@ import {
 import { commitOnly } from '../git/commit.ts'
 import { ask } from '../git/git.ts'
 import { takeDeepSnapshot } from '../git/nested.ts'
-import { withScratchObjects, writingTo } from '../git/object-folders.ts'
+import { withScratchObjects, writingToScratch } from '../git/object-folders.ts'
 import { branchOf, openRepository, type Repository } from '../git/repository.ts'
 import { readTexts } from '../git/texts.ts'
 import { createCheckpointStore } from './checkpoint-store.ts'
@@ -157,7 +157,7 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
   /** Compares, and keeps the listing for `texts`. The repository gains nothing. */
   function compare(opened: Repository, session: TrackedSession, scope: Scope): Promise<ScopeChanges> {
     return listings.make(`${session.id} ${scope}`, async (scratch) => {
-      const repository = await writingTo(opened, scratch, objectFoldersOf(opened.gitFolder, session.id))
+      const repository = await writingToScratch(opened, scratch, objectFoldersOf(opened.gitFolder, session.id))
       const changes = await changesInScope(repository, session, scope, promptCheckpoints(repository, session))
       return { ...changes, objectFolders: repository.readableObjectFolders() }
     })
