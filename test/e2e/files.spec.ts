@@ -56,6 +56,9 @@ test('a path opens at its line, is edited beside an agent, and goes into a messa
     await box.button('Save').click()
     await expect.poll(() => repo.read('src/cart.js')).toBe(theirs.replace('export const price150', '// $&'))
     await expect(box.button('Save')).toHaveCount(0)
+    // What came from the disk is no step to undo.
+    await page.getByRole('textbox', { name: 'Text of src/cart.js' }).press('ControlOrMeta+Z')
+    await expect(box.button('Save')).toHaveCount(0)
   })
 
   await test.step('the tree and the context menus', async () => {

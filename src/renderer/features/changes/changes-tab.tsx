@@ -1,13 +1,14 @@
 import './changes.css'
 import './review.css'
 import { useAtom } from 'jotai'
-import { Columns2, ListTree, Rows2 } from 'lucide-react'
+import { Columns2, Rows2 } from 'lucide-react'
 import { useEffect, useMemo, useRef, useState } from 'react'
 import type { Changes, Scope } from '#core/changes/changes.ts'
 import { count } from '#core/text.ts'
 import { windowAtom } from '../../state/window-atom.ts'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
+import { TreeToggle } from '../../ui/file-tree/tree-toggle.tsx'
 import { LineCounts } from '../../ui/line-counts.tsx'
 import { OverlapWarnings } from '../worktrees/overlap-warnings.tsx'
 import { StrayComments } from './comments.tsx'
@@ -73,12 +74,17 @@ function Review({
 
   const bar = useRef<HTMLDivElement>(null)
   const scroller = useRef<HTMLDivElement>(null)
+  /** What was given the focus. The listing that follows a request can put another list in its place. */
+  const focused = useRef<HTMLElement>(null)
   useEffect(() => {
-    if (!wantsFocus) return
-    const target = scroller.current ?? bar.current?.querySelector('button')
-    target?.focus({ preventScroll: true })
+    const { activeElement, body } = document
+    const isStillThere =
+      activeElement === focused.current || (focused.current?.isConnected === false && activeElement === body)
+    if (!wantsFocus && !isStillThere) return
+    focused.current = scroller.current ?? bar.current?.querySelector('button') ?? null
+    focused.current?.focus({ preventScroll: true })
     onFocused()
-  }, [wantsFocus, onFocused])
+  }, [wantsFocus, onFocused, scope, total === 0])
 
   const layoutLabel = split ? 'Show unified' : 'Show side by side'
   return (
@@ -92,15 +98,7 @@ function Review({
               {viewed.marks.size.toLocaleString('en')} of {total.toLocaleString('en')}
               <span> viewed</span>
             </span>
-            <Button
-              look="icon"
-              aria-label="Tree of files"
-              title="Tree of files"
-              aria-pressed={showsTree}
-              onClick={() => setWantsTree(!showsTree)}
-            >
-              <ListTree />
-            </Button>
+            <TreeToggle isShown={showsTree} onChange={setWantsTree} />
             <Button look="icon" aria-label={layoutLabel} title={layoutLabel} onClick={() => setSplit(!split)}>
               {split ? <Rows2 /> : <Columns2 />}
             </Button>

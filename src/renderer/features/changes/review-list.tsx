@@ -123,6 +123,7 @@ export function ReviewList({ files, viewed, showsTree, scroller }: Props) {
           bufferSize={AHEAD_PX}
           keepMounted={[place.current]}
           onScroll={place.onScroll}
+          onScrollEnd={place.onScroll}
         >
           {(file) => (
             <FileSection

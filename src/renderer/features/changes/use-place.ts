@@ -1,6 +1,7 @@
 import { type RefObject, useLayoutEffect, useRef, useState } from 'react'
 import type { VirtualizerHandle } from 'virtua'
 import type { ChangedFile } from '#core/changes/changes.ts'
+import { type FilePlace, filesInView, holdInPlace, sectionOf } from './file-places.ts'
 
 /** Where the reader is in the review's scroll. */
 export interface Place {
@@ -12,21 +13,34 @@ export interface Place {
   goTo(index: number, focus?: boolean): void
   /** Brings a file's start into view if it is above it. Call it before the file folds away. */
   keepInView(path: string): void
-  onScroll(offset: number): void
+  onScroll(): void
 }
 
 export function usePlace(files: readonly ChangedFile[], scroller: RefObject<HTMLElement | null>): Place {
   const list = useRef<VirtualizerHandle>(null)
   const [chosen, setChosen] = useState<{ path: string; wantsFocus?: boolean }>()
-  const top = useRef<{ path: string; index: number; within: number }>(undefined)
+  const top = useRef<FilePlace & { index: number }>(undefined)
   const indexOf = (wanted: string | undefined) => files.findIndex(({ path }) => path === wanted)
   const current = Math.max(0, indexOf(chosen?.path))
 
+  /** While a file is being brought to its place, the others that pass through the view do not count. */
+  const isHeld = useRef(false)
+  const letGo = useRef<() => void>(undefined)
+  function scrollTo(index: number, place: FilePlace): void {
+    if (!scroller.current) return
+    letGo.current?.()
+    isHeld.current = true
+    top.current = { ...place, index }
+    list.current?.scrollToIndex(index, { offset: place.within })
+    letGo.current = holdInPlace(scroller.current, place, () => {
+      isHeld.current = false
+    })
+  }
+
   // The current file is always mounted, so its name is there as soon as this render is.
   useLayoutEffect(() => {
-    if (!chosen?.wantsFocus) return
-    const sections = [...(scroller.current?.querySelectorAll<HTMLElement>('[data-path]') ?? [])]
-    const name = sections.find(({ dataset }) => dataset.path === chosen.path)?.querySelector('button')
+    if (!chosen?.wantsFocus || !scroller.current) return
+    const name = sectionOf(scroller.current, chosen.path)?.querySelector('button')
     // It is invisible, and so takes no focus, until the list has measured it.
     let frame = 0
     function focus(): void {
@@ -41,9 +55,20 @@ export function usePlace(files: readonly ChangedFile[], scroller: RefObject<HTML
   useLayoutEffect(() => {
     const index = indexOf(top.current?.path)
     if (!top.current || index < 0 || index === top.current.index) return
-    top.current.index = index
-    list.current?.scrollToIndex(index, { offset: top.current.within })
+    scrollTo(index, top.current)
   }, [files])
+
+  const follow = useRef(() => {})
+  follow.current = () => {
+    const inView = scroller.current ? filesInView(scroller.current) : []
+    const [first] = inView
+    if (!first || !scroller.current || isHeld.current) return
+    top.current = scroller.current.scrollTop > 0 ? { ...first, index: indexOf(first.path) } : undefined
+    if (inView.some(({ path }) => path === files[current]?.path)) return
+    // The file that had the focus is about to be unmounted, and the keys must go on scrolling.
+    if (document.activeElement?.closest('[data-path]')) scroller.current.focus({ preventScroll: true })
+    setChosen({ path: first.path })
+  }
 
   return {
     list,
@@ -54,25 +79,15 @@ export function usePlace(files: readonly ChangedFile[], scroller: RefObject<HTML
       const path = files[index]?.path
       if (path === undefined) return
       setChosen({ path, wantsFocus: focus })
-      list.current?.scrollToIndex(index)
+      scrollTo(index, { path, within: 0 })
     },
 
     keepInView(path) {
-      if (top.current?.path === path && top.current.within > 0) list.current?.scrollToIndex(top.current.index)
+      const [first] = scroller.current ? filesInView(scroller.current) : []
+      if (first?.path === path && first.within > 0) scrollTo(indexOf(path), { path, within: 0 })
     },
 
-    onScroll(offset) {
-      if (!list.current) return
-      // A pixel further, since a file that was scrolled to may start a fraction below the edge.
-      const index = list.current.findItemIndex(offset + 1)
-      const last = list.current.findItemIndex(offset + list.current.viewportSize)
-      const path = files[index]?.path
-      if (path === undefined) return
-      top.current = offset > 0 ? { path, index, within: offset - list.current.getItemOffset(index) } : undefined
-      if (current >= index && current <= last) return
-      // The file that had the focus is about to be unmounted, and the keys must go on scrolling.
-      if (document.activeElement?.closest('[data-path]')) scroller.current?.focus({ preventScroll: true })
-      setChosen({ path })
-    },
+    // By the next frame the list has drawn the files that were scrolled to.
+    onScroll: () => void requestAnimationFrame(() => follow.current()),
   }
 }

@@ -17,7 +17,11 @@ import { coloursFor } from './editor-colours.ts'
 /** Marks a change that the user did not type. */
 const fromOutside = Annotation.define<true>()
 
+/** Mod+Shift+G is the app's. F3 and Enter still go from match to match. */
+const FIND_KEYS = searchKeymap.filter(({ key }) => key === 'Mod-f' || key === 'F3' || key === 'Escape')
+
 const readOnly = new Compartment()
+const undoSteps = new Compartment()
 
 export interface EditorHandle {
   /** The line of the caret. */
@@ -31,7 +35,7 @@ interface Props {
   isReadOnly: boolean
   wantsFocus: boolean
   ref: Ref<EditorHandle>
-  onFocused(): void
+  onFocused?(): void
   onEdit(text: string): void
   onSave(): void
 }
@@ -68,10 +72,10 @@ export function Editor({ target, text, isReadOnly, wantsFocus, ref, onFocused, o
       highlightActiveLine(),
       highlightActiveLineGutter(),
       highlightSpecialChars(),
-      history(),
+      undoSteps.of(history()),
       search({ top: true }),
       coloursFor(target.path),
-      keymap.of([{ key: 'Mod-s', run: () => save() }, ...standardKeymap, ...historyKeymap, ...searchKeymap]),
+      keymap.of([{ key: 'Mod-s', run: () => save() }, ...standardKeymap, ...historyKeymap, ...FIND_KEYS]),
       EditorView.updateListener.of(({ docChanged, transactions, state }) => {
         if (docChanged && !transactions.some((each) => each.annotation(fromOutside))) edited(state.doc.toString())
       }),
@@ -83,8 +87,11 @@ export function Editor({ target, text, isReadOnly, wantsFocus, ref, onFocused, o
 
   useLayoutEffect(() => {
     const shown = view.current?.state.doc.toString()
-    if (shown !== undefined && shown !== text)
-      view.current?.dispatch({ changes: changeBetween(shown, text), annotations: fromOutside.of(true) })
+    if (shown === undefined || shown === text) return
+    // The history starts afresh. Undoing what came from the disk, and saving, would overwrite it with no warning.
+    const changes = changeBetween(shown, text)
+    view.current?.dispatch({ changes, annotations: fromOutside.of(true), effects: undoSteps.reconfigure([]) })
+    view.current?.dispatch({ effects: undoSteps.reconfigure(history()) })
   }, [text])
 
   useEffect(() => {
@@ -101,7 +108,7 @@ export function Editor({ target, text, isReadOnly, wantsFocus, ref, onFocused, o
   useEffect(() => {
     if (!wantsFocus) return
     view.current?.focus()
-    onFocused()
+    onFocused?.()
   }, [wantsFocus, onFocused])
 
   useImperativeHandle(ref, () => ({

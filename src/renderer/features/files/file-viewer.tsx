@@ -1,9 +1,11 @@
+import './files.css'
 import { SquareArrowOutUpRight } from 'lucide-react'
-import { type ReactNode, useRef } from 'react'
+import { type ReactNode, useRef, useState } from 'react'
 import type { FileReference } from '#core/files/paths-in-text.ts'
 import { openInEditor } from '../../state/files.ts'
 import { Button } from '../../ui/button.tsx'
 import { CopyButton } from '../../ui/copy-button.tsx'
+import { Dialog } from '../../ui/dialog.tsx'
 import { Empty } from '../../ui/empty.tsx'
 import { PathLabel } from '../../ui/path-label.tsx'
 import { Editor, type EditorHandle } from './editor.tsx'
@@ -12,10 +14,10 @@ import { type OpenFile, useOpenFile } from './use-open-file.ts'
 interface Props {
   session: string
   target: FileReference
-  wantsFocus: boolean
+  wantsFocus?: boolean
   /** The tab's own buttons, for the end of the bar. */
-  tools: ReactNode
-  onFocused(): void
+  tools?: ReactNode
+  onFocused?(): void
 }
 
 function Outdated({ file: { disk, text = '', carryOver } }: { file: OpenFile }) {
@@ -34,11 +36,12 @@ function Outdated({ file: { disk, text = '', carryOver } }: { file: OpenFile }) 
 }
 
 /** One file, to read and to make small edits in. It must be keyed by its path. */
-export function FileViewer({ session, target, wantsFocus, tools, onFocused }: Props) {
+export function FileViewer({ session, target, wantsFocus = false, tools, onFocused }: Props) {
   const { path } = target
   const file = useOpenFile(session, path)
   const { disk, text, isEdited, isOutdated } = file
   const editor = useRef<EditorHandle>(null)
+  const [isDiscarding, setDiscarding] = useState(false)
   const readOnly = disk?.ok ? disk.value.readOnly : undefined
   const isGone = disk?.ok === false && disk.code === 'not-found'
   const openOutside = () => openInEditor(session, { path, line: editor.current?.line() ?? target.line })
@@ -50,8 +53,8 @@ export function FileViewer({ session, target, wantsFocus, tools, onFocused }: Pr
           <PathLabel path={path} />
         </span>
         {isEdited && (
-          <Button look="quiet" onClick={file.discard}>
-            Discard edits
+          <Button look="quiet" onClick={() => setDiscarding(true)}>
+            Discard…
           </Button>
         )}
         {isEdited && !isOutdated && <Button onClick={file.save}>Save</Button>}
@@ -78,6 +81,17 @@ export function FileViewer({ session, target, wantsFocus, tools, onFocused }: Pr
         <Empty title={isGone ? 'No such file' : 'Not shown here'} text={disk.error}>
           {!isGone && <Button onClick={openOutside}>Open it in your editor</Button>}
         </Empty>
+      )}
+      {isDiscarding && (
+        <Dialog
+          title="Discard your edits?"
+          action="Discard"
+          danger
+          onSubmit={file.discard}
+          onClose={() => setDiscarding(false)}
+        >
+          <p>What you typed in {path} and did not save will be lost. The file stays as it is.</p>
+        </Dialog>
       )}
     </div>
   )

@@ -1,6 +1,6 @@
 import './files.css'
 import { useAtomValue, useSetAtom } from 'jotai'
-import { ListTree, Search } from 'lucide-react'
+import { Search } from 'lucide-react'
 import { useEffect, useRef, useState } from 'react'
 import { count } from '#core/text.ts'
 import { viewedFilesAtom, viewFileAtom } from '../../state/files.ts'
@@ -8,6 +8,7 @@ import { Button } from '../../ui/button.tsx'
 import { Dot } from '../../ui/dot.tsx'
 import { Empty } from '../../ui/empty.tsx'
 import { FileTree } from '../../ui/file-tree/file-tree.tsx'
+import { TreeToggle } from '../../ui/file-tree/tree-toggle.tsx'
 import { FileViewer } from './file-viewer.tsx'
 import { openQuickly } from './open-quickly.ts'
 import { hasUnsavedAtom } from './unsaved.ts'
@@ -54,15 +55,7 @@ export function FilesTab({ session, isWide, wantsFocus, onFocused }: Props) {
   const tools = (
     <>
       {findButton}
-      <Button
-        look="icon"
-        aria-label="Tree of files"
-        title="Tree of files"
-        aria-pressed={showsTree}
-        onClick={() => setWantsTree(!showsTree)}
-      >
-        <ListTree />
-      </Button>
+      <TreeToggle isShown={showsTree} onChange={setWantsTree} />
     </>
   )
 

@@ -1,11 +1,9 @@
-import { Command } from 'cmdk'
 import fuzzysort from 'fuzzysort'
 import { useAtomValue, useSetAtom } from 'jotai'
-import { ChevronRight, Search, TextSearch } from 'lucide-react'
+import { ChevronRight, TextSearch } from 'lucide-react'
 import { useMemo, useState } from 'react'
-import { flushSync } from 'react-dom'
 import type { Actions } from '#core/commands.ts'
-import { type Hit, MAX_SEARCH_CHARS } from '#core/search/query.ts'
+import type { Hit } from '#core/search/query.ts'
 import { describePlace } from '#core/session/place.ts'
 import { screenAtom } from '../../state/app.ts'
 import { commandsAtom } from '../../state/keys.ts'
@@ -18,7 +16,7 @@ import { openHit } from '../search/find.ts'
 import { Snippet } from '../search/snippet.tsx'
 import { useSearch } from '../search/use-search.ts'
 import { describeStatus, titleOf } from '../sessions/status.ts'
-import { Overlay } from './overlay.tsx'
+import { SearchSheet, type SheetEntry } from './search-sheet.tsx'
 
 /** More than anyone reads before typing another letter. */
 const MAX_SHOWN = 50
@@ -33,17 +31,13 @@ const HIT_CHARS = 3
 /** What a row has room for before the match. */
 const LEAD_CHARS = 20
 
-interface Entry {
-  id: string
+interface Entry extends SheetEntry {
   title: string
   folder?: string
   note?: string
   tone?: Tone
   hit?: Hit
-  run(): void
 }
-
-const optionId = ({ id }: Entry) => `palette-${encodeURIComponent(id)}`
 
 function useEntries(query: string, actions: Actions): Entry[] {
   const setScreen = useSetAtom(screenAtom)
@@ -120,47 +114,15 @@ function EntryView({ entry: { title, folder, note, tone, hit } }: { entry: Entry
 export function Palette({ actions, onClose }: { actions(): Actions; onClose(): void }) {
   const [query, setQuery] = useState('')
   const entries = useEntries(query.trim(), actions()).toSpliced(ABOVE_HITS, 0, ...useHitEntries(query.trim()))
-  const [value, setValue] = useState('')
-  const active = entries.find(({ id }) => id === value)
-
-  function choose({ run }: Entry): void {
-    // The dialog restores the focus first, so that the command can then move it.
-    flushSync(onClose)
-    queueMicrotask(run)
-  }
-
   return (
-    <Overlay label="Search" onClose={onClose}>
-      <Command
-        className="palette"
-        label="Search commands and sessions"
-        value={value}
-        onValueChange={setValue}
-        shouldFilter={false}
-        loop
-      >
-        <div className="palette-field row">
-          <Search />
-          {/* cmdk loses the active option when the list is filtered for it, so the ids are our own. */}
-          <Command.Input asChild value={query} onValueChange={setQuery} autoFocus>
-            <input
-              className="grow"
-              placeholder="Search commands, sessions and transcripts"
-              maxLength={MAX_SEARCH_CHARS}
-              aria-activedescendant={active && optionId(active)}
-            />
-          </Command.Input>
-        </div>
-        <Command.List label="Results">
-          {entries.map((entry) => (
-            <Command.Item asChild key={entry.id} value={entry.id} onSelect={() => choose(entry)}>
-              <div id={optionId(entry)} className="menu-item">
-                <EntryView entry={entry} />
-              </div>
-            </Command.Item>
-          ))}
-        </Command.List>
-      </Command>
-    </Overlay>
+    <SearchSheet
+      labels={{ sheet: 'Search', field: 'Search commands and sessions' }}
+      placeholder="Search commands, sessions and transcripts"
+      query={query}
+      entries={entries}
+      draw={(entry) => <EntryView entry={entry} />}
+      onQuery={setQuery}
+      onClose={onClose}
+    />
   )
 }

@@ -1,8 +1,9 @@
-import { useDeferredValue } from 'react'
+import { useDeferredValue, useMemo } from 'react'
 import type { Draft } from '#core/contract/artifacts.ts'
 import { Empty } from '../../ui/empty.tsx'
 import { CodeBlock } from '../../visualizers/primitives/code-block.tsx'
 import { DiffView } from '../../visualizers/primitives/diff/diff-view.tsx'
+import { FileViewer } from '../files/file-viewer.tsx'
 import { DRAFT_MARKS } from './draft-tree.tsx'
 import { useFile } from './use-files.ts'
 
@@ -14,14 +15,17 @@ interface Props {
   asDiff: boolean
 }
 
-/** One file: as the model is writing it, or else as it is on the disk. */
+/** One file: as the model is writing it, as a diff, or else in the viewer, as it is on the disk. */
 export function FilePane({ session, path, draft, diskVersion, asDiff }: Props) {
   const { disk, unwritten } = useFile(session, path, draft, diskVersion)
   const file = disk?.ok ? disk.value : undefined
   const text = unwritten ?? file?.text
   const compared = useDeferredValue(text)
+  const target = useMemo(() => ({ path }), [path])
 
-  if (disk?.ok === false && (asDiff || unwritten === undefined)) return <Empty title="Not shown" text={disk.error} />
+  const isOnlyOnDisk = unwritten === undefined
+  if (!asDiff && isOnlyOnDisk) return <FileViewer session={session} target={target} />
+  if (asDiff && disk?.ok === false) return <Empty title="Not shown" text={disk.error} />
   if (text === undefined || (asDiff && !file)) return null
   if (text === null) return <Empty title="No such file" text={`${path} is not in the folder any more.`} />
 
