@@ -124,7 +124,7 @@ test('an artifact streams into the workbench, is approved and previewed, and nev
   await address.fill('shop.invalid:80')
   await address.press('Enter')
   await expect(panel.getByRole('alert')).toContainText('Only this machine')
-  await expect(box.page.getByTitle('Preview')).toHaveAttribute('src', url)
+  await expect(box.page.getByTitle('Preview', { exact: true })).toHaveAttribute('src', url)
 
   machine.write('part-3', `${artifact('Slow', shell('echo begun >> runs.txt; sleep 600'), file('late.txt', 'late'))}\n`)
   await box.button('Allow').click()

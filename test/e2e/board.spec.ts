@@ -152,7 +152,7 @@ test('specs are run, reviewed and merged from the board', async ({ machine }) =>
     await expect(page.locator('.xterm')).toContainText('settled 0')
     await sidebar.getByRole('button', { name: 'storefront · specs · 2 of 3 merged' }).click()
     await press(card('Tax by region'), 'Merge…')
-    await press(dialog, 'Merge')
+    await page.getByRole('dialog').getByRole('button', { name: 'Merge', exact: true }).click()
     await expect(page.getByRole('main')).toContainText('3 of 3 merged')
     expect(repo.read('src/total.js')).toBe('const rate = 8\n')
     await press(page, 'Clean up')
@@ -239,11 +239,11 @@ if (process.env.SIGNALBOX_TEST_FULL) {
     await box.button('Send back').click()
     await expect(box.page.getByRole('dialog')).toHaveCount(0)
     await expect(box.transcript).toContainText('Name it better.')
-    await box.button('Board').click()
+    await box.button('All specs').click()
     for (const merged of [1, 2, 3, 4]) {
       await box.button('Review').first().click()
       await box.button('Approve and merge').click()
-      await box.button('Board').click()
+      await box.button('All specs').click()
       await expect(cards('· merged')).toHaveCount(merged)
     }
     await auditBothSizes(box, 'merged')
