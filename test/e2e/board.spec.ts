@@ -241,7 +241,7 @@ if (process.env.SIGNALBOX_TEST_FULL) {
     await expect(box.transcript).toContainText('Name it better.')
     await box.button('All specs').click()
     for (const merged of [1, 2, 3, 4]) {
-      await box.button('Review').first().click()
+      await cards('to review').first().getByRole('button', { name: 'Review', exact: true }).click()
       await box.button('Approve and merge').click()
       await box.button('All specs').click()
       await expect(cards('· merged')).toHaveCount(merged)
