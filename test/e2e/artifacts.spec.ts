@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { artifact, cutInFile, file, SERVER, shell, start } from '../support/artifacts.ts'
 import { audit } from './support/audit.ts'
 import { expect, STREAMING_AGENT, test } from './support/machine.ts'
+import { previewIn } from './support/preview.ts'
 
 const PAGE = `<!doctype html>
 <html lang="en">
@@ -43,12 +44,14 @@ async function reachable() {
   }
   const attempts = {
     bridge: () => window.signalbox.boot,
-    parent: () => parent.signalbox,
+    parent: () => parent.signalbox.boot,
+    node: () => process.pid,
+    files: () => fetch('file:///', { mode: 'no-cors' }),
     addons: () => readAddon('cors'),
     addonsInWorker: () => inWorker('cors'),
     addonsInWorkerWithoutCors: () => inWorker('no-cors'),
     clipboard: () => navigator.clipboard.readText(),
-    navigation: () => top.location.assign(location.href),
+    notifications: async () => ({ granted: {} })[await Notification.requestPermission()].valueOf(),
     windows: () => open('/').name,
   }
   const results = await Promise.allSettled(Object.values(attempts).map(async (attempt) => attempt()))
@@ -110,21 +113,25 @@ test('an artifact streams into the workbench, is approved and previewed, and nev
   await expect(box.approval).toContainText('node server.mjs')
   await box.button('Allow').click()
   await expect(actions('Bakery')).toHaveText([/done/, /done/, /done/, /done/, /Start node server\.mjs\s+running/])
-  const preview = box.page.frameLocator('iframe[title="Preview"]')
-  await expect(preview.getByRole('heading')).toHaveText('Corner bakery')
+  const preview = previewIn(box)
+  await preview.shows('h1', 'Corner bakery')
+  await box.tab('Workbench').click()
   await expect(terminal).toContainText('Serving on')
+  await box.tab('Preview').click()
   expect([read('index.html'), read('runs.txt')]).toEqual([`${PAGE}\n`, 'rye\n'])
   await audit(box, 'preview')
 
   const readParser = async () => (await fetch('/api/adapters/own/ui-parser.js')).text()
   expect(await box.page.evaluate(readParser)).toContain('parseStdoutLine')
-  expect(await preview.locator('body').evaluate(reachable)).toEqual([])
+  expect(await preview.evaluate(reachable)).toEqual([])
   const address = panel.getByRole('textbox', { name: 'Preview address' })
   const url = await address.inputValue()
   await address.fill('shop.invalid:80')
   await address.press('Enter')
   await expect(panel.getByRole('alert')).toContainText('Only this machine')
-  await expect(box.page.getByTitle('Preview', { exact: true })).toHaveAttribute('src', url)
+  await preview.evaluate(() => location.assign('http://shop.invalid/'))
+  await expect(panel).toContainText('Not on this machine: http://shop.invalid/')
+  expect(await preview.evaluate(() => location.href)).toBe(url)
 
   machine.write('part-3', `${artifact('Slow', shell('echo begun >> runs.txt; sleep 600'), file('late.txt', 'late'))}\n`)
   await box.button('Allow').click()
@@ -183,7 +190,8 @@ test('escapes are refused, a cut stream leaves the old file, and a failure goes 
 
   await hear(artifact('Quiet', start('cat')))
   await box.tab('Preview').click()
-  await expect(panel).toContainText('It has named no address yet')
+  await expect(panel).toContainText('Nothing listens yet')
+  await box.tab('Workbench').click()
   await box.button('Stop cat').click()
   await expect(actions('Quiet')).toHaveText([/no longer running/])
 

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { processesIn } from '../support/processes-in.ts'
 import { audit } from './support/audit.ts'
 import { expect, test } from './support/machine.ts'
+import { previewIn } from './support/preview.ts'
 
 const KEY = 'dummy-key-0123456789'
 const SERVER = `const server = require('http').createServer((_, response) => response.end(require('fs').readFileSync('index.html')))
@@ -60,7 +61,7 @@ test('the builder is set up, turns a prompt into a running site, and runs nothin
     await expect(box.approval).toContainText(command)
     await box.button('Allow').click()
   }
-  await expect(page.frameLocator('iframe[title="Preview"]').getByRole('heading')).toHaveText('Hello from the builder')
+  await previewIn(box).shows('h1', 'Hello from the builder')
   await expect(box.turns).toHaveCount(1)
   expect([read('serve.cjs'), read('runs.txt')]).toEqual([`${SERVER}\n`, 'ran\n'])
   expect(machine.model.requests[0].headers.authorization).toBe(`Bearer ${KEY}`)

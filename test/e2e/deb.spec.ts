@@ -108,6 +108,18 @@ async function expectLockedDown(box, server) {
         () => true,
         () => false,
       )
+    /** Views are attached in order, so this one has been decided by the time that a proper preview is there. */
+    async function attaches(attributes) {
+      const views = [attributes, { src: 'http://localhost:1/', partition: 'preview:a' }].map((each) => {
+        const view = document.createElement('webview')
+        for (const [name, value] of Object.entries(each)) view.setAttribute(name, value)
+        return document.body.appendChild(view)
+      })
+      await new Promise((attached) => views[1].addEventListener('did-attach', attached))
+      const isAttached = await works(async () => views[0].getURL())
+      for (const view of views) view.remove()
+      return isAttached
+    }
     document.body.append(Object.assign(document.createElement('script'), { textContent: 'window.inline = true' }))
     const own = await fetch(location.href)
     return {
@@ -117,7 +129,7 @@ async function expectLockedDown(box, server) {
       network: await works(() => fetch(server, { mode: 'no-cors' })),
       beyondThePage: (await fetch('/..%2fmain/cli.js')).status,
       popup: window.open('about:blank') !== null,
-      webview: 'loadURL' in document.createElement('webview'),
+      webviewInOwnSession: await attaches({ src: server }),
       notifications: await Notification.requestPermission(),
     }
   }, server)
@@ -128,7 +140,7 @@ async function expectLockedDown(box, server) {
     network: false,
     beyondThePage: 404,
     popup: false,
-    webview: false,
+    webviewInOwnSession: false,
     notifications: 'denied',
   })
   await expect(box.call('boot', { surprise: 1 })).rejects.toThrow('Refused: malformed')

@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { processesIn } from '../support/processes-in.ts'
 import { expect, test } from './support/machine.ts'
+import { previewIn } from './support/preview.ts'
 
 /** Starts the demo on a machine that has no agent and no Node. */
 async function tryDemo(machine) {
@@ -43,8 +44,7 @@ test('one click starts a demo that fixes a real bug and builds a page, and it go
     await expect(box.approval).toContainText(subject)
     await box.button('Allow').click()
   }
-  const preview = box.page.frameLocator('iframe[title="Preview"]')
-  await expect(preview.getByRole('status')).toHaveText('$64.92')
+  await previewIn(box).shows('output, [role=status]', '$64.92')
   await box.shot('page')
   await box.quit()
   await expect.poll(() => processesIn(machine.home)).toEqual([])

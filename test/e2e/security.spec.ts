@@ -4,6 +4,9 @@ import { join } from 'node:path'
 import { bash, expect, MAIN, test } from './support/machine.ts'
 
 test('the page has no Node and nothing but the bridge, and main refuses malformed calls', async ({ machine }) => {
+  const server = createServer((_, response) => response.end('A page'))
+  await once(server.listen(0, '127.0.0.1').unref(), 'listening')
+  const url = `http://127.0.0.1:${server.address().port}/`
   const { page, app, call } = await machine.launch()
   await expect(page.getByRole('heading', { name: 'Welcome to Signalbox' })).toBeVisible()
   expect(
@@ -29,8 +32,32 @@ test('the page has no Node and nothing but the bridge, and main refuses malforme
     webSecurity: true,
     allowRunningInsecureContent: false,
     experimentalFeatures: false,
-    webviewTag: false,
   })
+  const attaching = [
+    { src: 'http://shop.invalid/', partition: 'preview:a' },
+    { src: 'signalbox://app/index.html', partition: 'preview:a' },
+    { src: url },
+    { src: url, partition: 'persist:a' },
+    { src: url, partition: 'preview:a', webpreferences: 'partition=' },
+    { src: url, partition: 'preview:a', nodeintegration: '', disablewebsecurity: '', webpreferences: 'sandbox=no' },
+  ]
+  await page.evaluate((all) => {
+    for (const attributes of all) {
+      const view = document.createElement('webview')
+      for (const [name, value] of Object.entries(attributes)) view.setAttribute(name, value)
+      document.body.append(view)
+    }
+  }, attaching)
+  await expect
+    .poll(() =>
+      app.evaluate(({ webContents }) => {
+        const views = webContents.getAllWebContents().filter((each) => each.getType() === 'webview')
+        return views.map((view) => ({ ...view.getLastWebPreferences(), isSaved: view.session.isPersistent() }))
+      }),
+    )
+    .toMatchObject([{ sandbox: true, nodeIntegration: false, webSecurity: true, webviewTag: false, isSaved: false }])
+  server.close()
+  await expect(call('capturePreview', { page: 1 })).rejects.toThrow('That preview has been closed')
   const permissions = await page.evaluate(() =>
     Promise.all(['clipboard-read', 'camera'].map(async (name) => (await navigator.permissions.query({ name })).state)),
   )

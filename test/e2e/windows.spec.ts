@@ -40,7 +40,7 @@ test('two windows and a subcommand follow one session, and one window at a time 
   await expect(second.page.locator('.xterm-rows')).toHaveCount(0)
   await second.button('Show the terminals').click()
   await first.button('Show it here').click()
-  await expect(second.page.getByText('Another window or pane shows this terminal.')).toBeVisible()
+  await expect(second.page.getByText('This terminal is shown elsewhere.')).toBeVisible()
   await expect(first.button('Show it here')).toBeHidden()
   await second.page.screenshot({ path: test.info().outputPath('terminal-elsewhere.png') })
 })

@@ -25,6 +25,7 @@ import { inboxOperations } from './inbox.ts'
 import { MAX_IDLE_MINUTES, MAX_WATCHED_SESSIONS } from './limits.ts'
 import { id, images, itemId, label, newSession, type Operation, path, takes } from './operation.ts'
 import { parserOperations } from './parsers.ts'
+import { type PreviewKey, previewOperations } from './preview.ts'
 import { projectOperations } from './projects.ts'
 import { searchOperations } from './search.ts'
 import { type TerminalUpdate, terminalOperations } from './terminal.ts'
@@ -148,6 +149,7 @@ const desktopOperations = {
   openFile: takes({ session: id, path, line: z.int().positive().optional() }).gives(),
   /** Asks the user where to save it. Gives the file, once it is written. */
   exportSession: takes({ session: id, format: documentFormat }).gives<string | null>(),
+  ...previewOperations,
 }
 
 /** The host's operations that the page has no use for, and so cannot reach. */
@@ -286,6 +288,7 @@ export interface PageEvents extends Omit<HostEvents, 'windowWanted'> {
   show: string | null
   /** Chosen from a native menu. */
   command: CommandId
+  previewKey: PreviewKey
 }
 
 /** The system's keychain, which the desktop lends to its host. Each call rejects if it is locked or missing. */

@@ -1,5 +1,5 @@
-/** All that the window may frame. A content security policy cannot name an IPv6 address, so `localhost` stands for it. */
-export const PREVIEW_SOURCES = ['http://localhost:*', 'http://127.0.0.1:*']
+/** A partition without `persist:` is never written to the disk. */
+const PARTITION_PREFIX = 'preview:'
 
 const HOST = String.raw`localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\]`
 const TYPED = new RegExp(String.raw`^(?:http://)?(?:(${HOST}):|:)?(\d{1,5})([/?#]\S*)?$`, 'i')
@@ -8,6 +8,18 @@ const PRINTED = new RegExp(
   'gi',
 )
 const HIGHEST_PORT = 65_535
+
+/** Whether a preview may show this address. */
+export function isPreviewable(url: string): boolean {
+  return /^http:\/\/(localhost|127\.0\.0\.1)(:\d+)?([/?#]|$)/.test(url)
+}
+
+/** Names the cookies and storage of a workspace's preview. Cookies know no ports, so two worktrees would share them. */
+export const previewPartitionOf = (workspace: string): string => PARTITION_PREFIX + encodeURIComponent(workspace)
+
+export const isPreviewPartition = (partition: string): boolean => partition.startsWith(PARTITION_PREFIX)
+
+export const urlOfPort = (port: number): string => `http://localhost:${port}/`
 
 /** The address to preview, if the text is a loopback address with a port, or only a port. */
 export function loopbackUrl(text: string): string | undefined {

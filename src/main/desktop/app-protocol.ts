@@ -2,7 +2,6 @@ import { readFile } from 'node:fs/promises'
 import { extname, join } from 'node:path'
 import { app, protocol, session } from 'electron'
 import { APP_ORIGIN, SANDBOX_SCHEME } from '#core/contract/addresses.ts'
-import { PREVIEW_SOURCES } from '#core/session/preview.ts'
 
 const SCHEME = 'signalbox'
 
@@ -14,7 +13,7 @@ const CONTENT_SECURITY_POLICY = [
   "img-src 'self' data:",
   "font-src 'self'",
   "connect-src 'self'",
-  `frame-src ${SANDBOX_SCHEME}: ${PREVIEW_SOURCES.join(' ')}`,
+  `frame-src ${SANDBOX_SCHEME}:`,
   "base-uri 'none'",
   "form-action 'none'",
   "frame-ancestors 'none'",
@@ -51,7 +50,7 @@ const HEADERS = {
 }
 
 /**
- * Electron applies no CORS to a handled scheme, and 41 does not tell the handler who asks, so a previewed page could
+ * Electron applies no CORS to a handled scheme, and 41 does not tell the handler who asks, so any frame in the window could
  * read the user's addons. Requests from frames pass by here first, and those from workers do not.
  */
 function watchPageRequests(): (url: string) => boolean {

@@ -9,6 +9,7 @@ import type { Bundle } from '../system/bundle.ts'
 import type { HostLink } from './host-link.ts'
 import { openInEditor } from './open-in-editor.ts'
 import type { Pages } from './pages.ts'
+import { cancelPick, capture, findPreview, pickElement } from './previews.ts'
 import type { Windows } from './windows.ts'
 
 const GONE = 'That session is gone.'
@@ -49,6 +50,21 @@ export function desktopHandlers(windows: Windows, pages: Pages, bundle: Bundle):
       if (folder === undefined) return fail(GONE, 'not-found')
       login ??= readLoginEnvironment()
       return openInEditor(resolve(folder, path), line, link.appState().settings.editor, (await login).env)
+    },
+
+    async capturePreview({ page }, { window }) {
+      const preview = findPreview(window, page)
+      return preview.ok ? capture(preview.value) : preview
+    },
+
+    async pickElement({ page }, { window }) {
+      const preview = findPreview(window, page)
+      return preview.ok ? pickElement(preview.value) : preview
+    },
+
+    async cancelPick({ page }, { window }) {
+      const preview = findPreview(window, page)
+      return preview.ok ? ok(cancelPick(preview.value)) : preview
     },
 
     async exportSession({ session, format }, { window, link }) {

@@ -24,7 +24,7 @@ export function logCrashes(windows: Windows): void {
       if (reason !== 'clean-exit') appLog.error(`The window’s process is gone (${reason}, code ${exitCode})`)
     })
     page.on('console-message', ({ level, message, frame, sourceId, lineNumber }) => {
-      // What a parser or a preview prints is the user's own.
+      // What a parser prints is the user's own.
       if (level === 'error' && frame === page.mainFrame && !HARMLESS.test(message))
         appLog.error(`In the window: ${message}\nat ${sourceId}:${lineNumber}`)
     })

@@ -1,5 +1,6 @@
 import { app, type Session } from 'electron'
 import { PAGE_URL } from './app-protocol.ts'
+import { checkAttachment, restrictPreview } from './preview-restrictions.ts'
 
 const PAGE_PERMISSIONS = new Set(['clipboard-sanitized-write', 'clipboard-read'])
 
@@ -20,7 +21,8 @@ export function restrictPages(): void {
   app.on('session-created', restrictSession)
   app.on('web-contents-created', (_, page) => {
     page.setWindowOpenHandler(() => ({ action: 'deny' }))
-    page.on('will-navigate', (event) => event.url !== PAGE_URL && event.preventDefault())
-    page.on('will-attach-webview', (event) => event.preventDefault())
+    if (page.getType() === 'webview') restrictPreview(page)
+    else page.on('will-navigate', (event) => event.url !== PAGE_URL && event.preventDefault())
+    page.on('will-attach-webview', (event, preferences, { src }) => checkAttachment(page, event, preferences, src))
   })
 }

@@ -1,4 +1,4 @@
-import { BrowserWindow, nativeTheme, screen } from 'electron'
+import { BrowserWindow, nativeTheme, screen, type WebContents } from 'electron'
 import { EVENT_CHANNEL } from '#core/contract/addresses.ts'
 import type { PageEvents } from '#core/contract/contract.ts'
 import { createSignal } from '#core/signal.ts'
@@ -32,6 +32,15 @@ export function sendTo<Name extends keyof PageEvents>(window: BrowserWindow, eve
   window.webContents.send(EVENT_CHANNEL, event, payload)
 }
 
+/** A focused preview lets through the keys that a terminal does. On macOS the menu takes those that a page leaves. */
+function passOnKeys(preview: WebContents, window: BrowserWindow): void {
+  if (process.platform === 'darwin') return
+  preview.on('before-input-event', (_, { type, key, code, control, shift, alt, isAutoRepeat }) => {
+    if (type !== 'keyDown' || isAutoRepeat || !control || !(shift || code === 'Backquote')) return
+    sendTo(window, 'previewKey', { key, code, ctrlKey: control, shiftKey: shift, altKey: alt })
+  })
+}
+
 const cascaded = (area: Area): Area => ({ ...area, x: area.x + CASCADE_PIXELS, y: area.y + CASCADE_PIXELS })
 
 export function createWindows({ preload, icon, placementFile }: WindowFiles): Windows {
@@ -55,7 +64,15 @@ export function createWindows({ preload, icon, placementFile }: WindowFiles): Wi
       minHeight: 480,
       autoHideMenuBar: true,
       backgroundColor: nativeTheme.shouldUseDarkColors ? '#131417' : '#ffffff',
-      webPreferences: { preload, sandbox: true, contextIsolation: true, nodeIntegration: false, spellcheck: false },
+      webPreferences: {
+        preload,
+        sandbox: true,
+        contextIsolation: true,
+        nodeIntegration: false,
+        spellcheck: false,
+        // For previews. `restrictPages` checks each one that is attached.
+        webviewTag: true,
+      },
     })
     if (placement?.maximized) created.maximize()
     windows.add(created)
@@ -68,6 +85,7 @@ export function createWindows({ preload, icon, placementFile }: WindowFiles): Wi
     created.on('closed', () => windows.delete(created))
     const page = created.webContents
     page.on('render-process-gone', () => setTimeout(() => !created.isDestroyed() && page.reload(), RELOAD_DELAY_MS))
+    page.on('did-attach-webview', (_, preview) => passOnKeys(preview, created))
     creation.emit(created)
     void created.loadURL(PAGE_URL).catch(() => {})
     return created

@@ -2,7 +2,7 @@ import { atom, getDefaultStore } from 'jotai'
 import type { Scope } from '#core/changes/changes.ts'
 import { screenAtom } from './app.ts'
 
-export type SidePanelTab = 'changes' | 'files' | 'workbench' | 'plan'
+export type SidePanelTab = 'changes' | 'files' | 'preview' | 'workbench' | 'plan'
 
 export interface SidePanelRequest {
   session: string

@@ -72,7 +72,7 @@ export function Dispatcher({ registry, step, children }: { registry: Registry; s
           </Suspense>
         </ErrorBoundary>
       )}
-      {!chosen && thrown.size > 0 && <p className="error">This could not be drawn. The Raw view has it.</p>}
+      {!chosen && thrown.size > 0 && <p className="error">This could not be drawn. The raw log has it.</p>}
       {leftOut}
       <NotRun step={step} />
       <Explanation choice={choice} events={whole} />

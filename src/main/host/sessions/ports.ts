@@ -51,7 +51,7 @@ export function createPorts({ portBlocks, sessions, terminals, docks }: PortsNee
     const isInBlock = (port: number) => port >= first && port < first + BLOCK_SIZE
     // A container's port is held by its daemon, and Windows shows no process's environment.
     const isOwn = ({ port, firstPort }: Server) => (firstPort === undefined ? isInBlock(port) : firstPort === first)
-    const run = docks.list(workspace).find(({ kind, state }) => kind === 'run' && state.type === 'running')
+    const run = docks.list(workspace).find(({ kind }) => kind === 'run')
     const own = servers.filter((server) => isOwn(server) && !isAgent(server.program))
     const ports = own.map((server): ListeningPort => {
       const { port, program } = server
@@ -103,7 +103,8 @@ export function createPorts({ portBlocks, sessions, terminals, docks }: PortsNee
 
   sessions.onChange(({ workspace }) => stir(workspace))
   terminals.onOutput(stir)
-  docks.onChange(stir)
+  // At once, so that a server which the user has stopped is not shown for a moment longer.
+  docks.onChange((workspace) => stir(workspace, 0))
 
   return {
     of: portsOf,

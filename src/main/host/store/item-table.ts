@@ -32,7 +32,7 @@ function encode(item: Item): { shown: Item; body: Uint8Array | null } {
     return { shown: { ...short, fullSize: whole.length }, body: zstdCompressSync(whole, BODY_COMPRESSION) }
   } catch {
     // JSON nested thousands deep parses, and then overflows the stack on its way out.
-    const text = 'A step is nested too deeply to show. The Raw view has it.'
+    const text = 'A step is nested too deeply to show. The raw log has it.'
     return {
       shown: { id: item.id, parent: item.parent, ts: item.ts, kind: 'notice', level: 'warning', text },
       body: null,

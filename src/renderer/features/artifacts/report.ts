@@ -1,15 +1,14 @@
 import type { CommandView } from '#core/contract/artifacts.ts'
+import { fenced } from '#core/text.ts'
 import { textOf } from '#core/transcript/content.ts'
 import { describeStep, outcomeOf } from '#core/transcript/describe.ts'
 import type { StepItem } from '#core/transcript/item.ts'
 import { settle, withoutStyles } from '../../visualizers/primitives/terminal-text.ts'
 
-/** In a fence that nothing inside can close, so that a model which repeats it carries out nothing. */
+/** In a fence, so that a model which repeats it carries out nothing. */
 function quoted(output: string): string {
   const text = withoutStyles(settle(output)).trim()
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2)
-  const fence = '`'.repeat(longest + 1)
-  return text === '' ? 'It printed nothing.' : `${fence}\n${text}\n${fence}`
+  return text === '' ? 'It printed nothing.' : fenced(text)
 }
 
 /** Tells the model of an action that failed or was refused. */

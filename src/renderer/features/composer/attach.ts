@@ -37,7 +37,11 @@ async function readImage(file: File): Promise<string | undefined> {
 async function attachImage(session: string, file: File): Promise<string | undefined> {
   if (file.size > MAX_IMAGE_BYTES) return `${file.name} is over ${MAX_IMAGE_BYTES / 1024 / 1024} MB. Crop or shrink it.`
   const url = await readImage(file)
-  if (!url) return `${file.name} could not be read as an image.`
+  return url ? addImage(session, url) : `${file.name} could not be read as an image.`
+}
+
+/** Adds a `data:` URL to a draft. Returns the reason, if it is refused. */
+export function addImage(session: string, url: string): string | undefined {
   const attached = attachedOf(session)
   const { images, pastes } = attached.get()
   if (images.length >= MAX_IMAGES) return `A message can hold ${MAX_IMAGES} images. Send the rest in another.`

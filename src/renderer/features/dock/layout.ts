@@ -17,8 +17,8 @@ const store = getDefaultStore()
 /** By session. */
 export const layoutsAtom = windowAtom<Record<string, DockLayout>>('docks', {})
 
-/** In pixels. */
-export const heightAtom = windowAtom('dock-height', 200)
+/** In pixels. A short window starts with less, so that the composer stays whole. */
+export const heightAtom = windowAtom('dock-height', Math.min(200, Math.round(innerHeight / 4)))
 
 /** The terminal that takes the focus as soon as it is drawn. */
 export const focusWantedAtom = atom<{ session: string; terminal: string } | undefined>(undefined)

@@ -1,11 +1,10 @@
 import { Play, SquareTerminal } from 'lucide-react'
 import type { SessionView } from '#core/session/session.ts'
-import { bridge } from '../../state/bridge.ts'
 import { useDock } from '../../state/docks.ts'
 import { useKeys } from '../../state/keys.ts'
+import { openSidePanel } from '../../state/side-panel.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dot } from '../../ui/dot.tsx'
-import { attempt } from '../../ui/toast.tsx'
 import { isLive, openTerminal, run } from './actions.tsx'
 import { showInDock } from './layout.ts'
 
@@ -16,6 +15,7 @@ export function RunControls({ session }: { session: SessionView }) {
   const terminalKeys = useKeys('terminal')
   const running = terminals.find((terminal) => terminal.kind === 'run' && isLive(terminal))
   const [first, ...others] = ports
+  const shownPorts = others.length > 0 ? `:${first?.port} +${others.length}` : `:${first?.port}`
   return (
     <>
       {!running && (
@@ -35,16 +35,13 @@ export function RunControls({ session }: { session: SessionView }) {
       {first && (
         <Button
           className="serving"
-          aria-label={`Preview ${first.name} :${first.port}`}
+          aria-label={`Preview ${first.name} ${shownPorts}`}
           title={`Preview. Listening: ${ports.map(({ name, port }) => `${name} :${port}`).join(', ')}`}
-          onClick={() => attempt(bridge.openLink({ url: `http://localhost:${first.port}/` }))}
+          onClick={() => openSidePanel({ session: session.id, tab: 'preview' })}
         >
           <Dot tone="ok" />
           <span className="serving-name ellipsis">{first.name}</span>
-          <span className="muted">
-            :{first.port}
-            {others.length > 0 && ` +${others.length}`}
-          </span>
+          <span className="muted">{shownPorts}</span>
         </Button>
       )}
       {terminals.length === 0 && (

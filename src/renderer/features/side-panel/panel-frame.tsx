@@ -13,6 +13,8 @@ export interface PanelTab {
   content: ReactNode
   /** It is plain content that scrolls as a whole, with no focus of its own. */
   isPadded?: boolean
+  /** It keeps its state while another tab is in front. */
+  staysMounted?: boolean
 }
 
 /** The panel while it is open. */
@@ -43,10 +45,11 @@ export function PanelFrame({ tabs, panel: { tab, room, setTab, show } }: { tabs:
               <PanelRightClose />
             </Button>
           </header>
-          {tabs.map(({ id, content, isPadded }) => (
+          {tabs.map(({ id, content, isPadded, staysMounted }) => (
             <Tabs.Panel
               key={id}
               value={id}
+              keepMounted={staysMounted}
               className={isPadded ? 'side-tab padded' : 'side-tab'}
               tabIndex={isPadded ? 0 : -1}
             >

@@ -1,11 +1,10 @@
 import { atom, useAtom, useAtomValue } from 'jotai'
-import { lazy, useCallback, useEffect, useState } from 'react'
+import { lazy, useState } from 'react'
 import type { Scope } from '#core/changes/changes.ts'
 import { type SessionView, TERMINAL } from '#core/session/session.ts'
 import { useAction } from '../../state/actions.ts'
 import { useAgent, useSession } from '../../state/sessions.ts'
 import { openSidePanel } from '../../state/side-panel.ts'
-import { useWorkbenchFeed, workbenchWanted } from '../../state/workbench.ts'
 import { workOfSessionAtom } from '../../state/workstreams.ts'
 import { ChangesTab } from '../changes/changes-tab.tsx'
 import { useCommit } from '../changes/commit-dialog.tsx'
@@ -14,12 +13,14 @@ import { useChanges } from '../changes/use-changes.ts'
 import { openQuickly } from '../files/open-quickly.ts'
 import { PlanTab } from '../plan/plan-tab.tsx'
 import { usePlan } from '../plan/use-plan.ts'
+import { useFollowing } from '../workbench/use-following.ts'
 import { PanelFrame, type PanelTab } from './panel-frame.tsx'
 import { heldShutAtom } from './room.ts'
 import { Strip } from './strip.tsx'
 import { type PanelState, usePanelState } from './use-panel-state.ts'
 
 const Workbench = lazy(async () => ({ default: (await import('../workbench/workbench.tsx')).Workbench }))
+const PreviewTab = lazy(async () => ({ default: (await import('../preview/preview-tab.tsx')).PreviewTab }))
 const FilesTab = lazy(async () => ({ default: (await import('../files/files-tab.tsx')).FilesTab }))
 
 /** The scope that the user has chosen, by session. */
@@ -36,17 +37,12 @@ function AgentPanel({ session }: { session: SessionView }) {
   const panel = usePanelState(id, ({ scope }) => scope && setScope(scope))
   const { tab, setTab } = panel
 
-  const [benchRequest, setBenchRequest] = useState<{ action: string }>()
   const { artifacts } = useAgent(session.agent)
-  const showWorkbench = useCallback(
-    (action?: string) => {
-      setBenchRequest(action === undefined ? undefined : { action })
-      setTab('workbench')
-    },
-    [setTab],
-  )
-  useWorkbenchFeed(id, artifacts, showWorkbench)
-  useEffect(() => workbenchWanted.subscribe(showWorkbench), [showWorkbench])
+  const following = useFollowing(id, artifacts, panel)
+  const [hasPreviewed, setPreviewed] = useState(false)
+  if (tab === 'preview' && !hasPreviewed) setPreviewed(true)
+  if (!tab && hasPreviewed) setPreviewed(false)
+  useAction('preview', () => openSidePanel({ session: id, tab: 'preview' }))
 
   const todos = usePlan(id)
   const workState = useAtomValue(workOfSessionAtom).get(id)?.work.state
@@ -65,10 +61,14 @@ function AgentPanel({ session }: { session: SessionView }) {
   const review = (
     <ChangesTab session={id} changes={changes} commit={commit} onScope={setScope} {...panel.propsOf('changes')} />
   )
-  const workbench: PanelTab = { id: 'workbench', name: 'Workbench', content: <Workbench request={benchRequest} /> }
+  const workbench: PanelTab = { id: 'workbench', name: 'Workbench', content: <Workbench {...following} /> }
+  const preview = (
+    <PreviewTab key={session.workspace} session={session} isShown={tab === 'preview'} {...panel.propsOf('preview')} />
+  )
   const tabs: PanelTab[] = [
     { id: 'changes', name: 'Changes', content: review },
     filesTab(id, panel),
+    { id: 'preview', name: 'Preview', content: preview, staysMounted: hasPreviewed },
     ...(artifacts ? [workbench] : []),
     { id: 'plan', name: 'Plan', content: <PlanTab todos={todos} />, isPadded: true },
   ]
@@ -91,7 +91,7 @@ function TerminalPanel({ session }: { session: string }) {
   return panel.tab === 'files' && <PanelFrame tabs={[filesTab(session, panel)]} panel={panel} />
 }
 
-/** A session's changes, files, workbench and plan beside its transcript. It is a strip until there is something to show. */
+/** A session's changes, files, preview, workbench and plan beside its transcript. It is a strip until there is something to show. */
 export function SidePanel({ session: id }: { session: string }) {
   const session = useSession(id)
   const { terminal } = useAgent(session?.agent ?? TERMINAL)

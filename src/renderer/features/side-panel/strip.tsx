@@ -1,4 +1,4 @@
-import { FileDiff, FolderTree, Hammer, ListChecks } from 'lucide-react'
+import { FileDiff, FolderTree, Globe, Hammer, ListChecks } from 'lucide-react'
 import { Panel } from 'react-resizable-panels'
 import { count } from '#core/text.ts'
 import type { Todo } from '#core/transcript/tools.ts'
@@ -27,6 +27,9 @@ export function Strip({ changed, hasWorkbench, todos, onShow }: StripProps) {
         </Button>
         <Button look="icon" aria-label="Show the files" title="Show the files" onClick={() => onShow('files')}>
           <FolderTree />
+        </Button>
+        <Button look="icon" aria-label="Show the preview" title="Show the preview" onClick={() => onShow('preview')}>
+          <Globe />
         </Button>
         {hasWorkbench && (
           <Button

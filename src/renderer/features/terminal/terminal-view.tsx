@@ -99,7 +99,7 @@ export function TerminalView(props: TerminalProps) {
       <div ref={container} className="terminal-screen" />
       {finding && mirror && <FindBar mirror={mirror} field={findField} onClose={() => setFinding(false)} />}
       {state.type === 'elsewhere' && (
-        <Ended text="Another window or pane shows this terminal." action="Show it here" onStart={showHere} />
+        <Ended text="This terminal is shown elsewhere." action="Show it here" onStart={showHere} />
       )}
       {state.type !== 'elsewhere' && guest === undefined && (
         <StateNote state={state} program={program} onStart={start} />

@@ -88,7 +88,7 @@ function draw(item: Item) {
   }
 }
 
-const UNDRAWABLE = <p className="error">This could not be drawn. The Raw view has it.</p>
+const UNDRAWABLE = <p className="error">This could not be drawn. The raw log has it.</p>
 
 const ItemView = memo(({ item, grouped }: { item: Item; grouped: boolean }) => (
   <div className={grouped ? 'item grouped' : 'item'} data-item={item.id}>

@@ -11,21 +11,16 @@ import { useLoaded } from '../../ui/use-loaded.ts'
 import { CommandPane } from './command-pane.tsx'
 import { DraftTree } from './draft-tree.tsx'
 import { FilePane } from './file-pane.tsx'
-import { Preview } from './preview.tsx'
 import { useDiskVersion } from './use-files.ts'
+import type { Following } from './use-following.ts'
 
-type Tab = 'code' | 'diff' | 'preview'
-
-interface Props {
-  /** The action to show. Each click makes a new object, so the same action can be asked for again. */
-  request?: { action: string }
-}
+type Tab = 'code' | 'diff'
 
 /**
  * The user's choice, which holds until `occasion` changes. Then the workbench follows the work again.
  * A new `request` chooses `requested`.
  */
-function useChoice<T>(occasion: unknown, request: Props['request'], requested: T | undefined) {
+function useChoice<T>(occasion: unknown, request: Following['request'], requested: T | undefined) {
   const [choice, setChoice] = useState({ occasion, request, value: requested })
   const choose = (value: T | undefined) => setChoice({ occasion, request, value })
   if (choice.request !== request) choose(requested)
@@ -43,8 +38,8 @@ function ListingRemark({ listed }: { listed: Result<{ more: boolean }> | undefin
   return listed?.value.more && <p className="listing-remark muted small">The folder has more files than are listed.</p>
 }
 
-function Bench({ view, request }: Props & { view: WorkbenchView }) {
-  const { session, opened, settled, commands } = view
+function Bench({ view, request, onChoice }: Following & { view: WorkbenchView }) {
+  const { session, opened, commands } = view
   const drafts = new Map(view.drafts.map((draft) => [draft.path, draft]))
   const asked = view.drafts.find(({ id }) => id === request?.action)?.path
   const [chosenTab, chooseTab] = useChoice<Tab>(opened, request, asked === undefined ? undefined : 'code')
@@ -53,12 +48,8 @@ function Bench({ view, request }: Props & { view: WorkbenchView }) {
   const diskVersion = useDiskVersion(view)
   const listed = useLoaded(() => bridge.listFiles({ session }), diskVersion)
 
-  const server = commands.findLast(({ url }) => url)
-  const command = commands.find(({ id }) => id === chosenCommand)
-  const shownCommand = command ?? commands.at(-1)
-  const previewed = command?.url ? command : server
-  const wentWell = settled === opened && !view.drafts.some(({ state }) => state === 'dropped')
-  const tab = chosenTab ?? (server && wentWell ? 'preview' : 'code')
+  const shownCommand = commands.find(({ id }) => id === chosenCommand) ?? commands.at(-1)
+  const tab = chosenTab ?? 'code'
   // The file that waits for an approval matters more than the last one that arrived.
   const followed =
     view.drafts.find(({ state }) => state === 'streaming') ??
@@ -68,17 +59,21 @@ function Bench({ view, request }: Props & { view: WorkbenchView }) {
 
   function show(next: string): void {
     choosePath(next)
-    chooseTab(tab)
+    onChoice()
+  }
+
+  function showTab(next: Tab): void {
+    chooseTab(next)
+    onChoice()
   }
 
   return (
-    <Tabs.Root className="workbench" value={tab} onValueChange={chooseTab}>
+    <Tabs.Root className="workbench" value={tab} onValueChange={showTab}>
       <Tabs.List className="tabs small" aria-label="Workbench">
         <Tabs.Tab value="code">Code</Tabs.Tab>
         <Tabs.Tab value="diff">Diff</Tabs.Tab>
-        <Tabs.Tab value="preview">Preview</Tabs.Tab>
       </Tabs.List>
-      <Tabs.Panel value={tab === 'diff' ? 'diff' : 'code'} className="with-tree" tabIndex={-1}>
+      <Tabs.Panel value={tab} className="with-tree" tabIndex={-1}>
         <DraftTree onDisk={listed?.ok ? listed.value.paths : undefined} drafts={drafts} shown={path} onShow={show} />
         <div className="workbench-file">
           <ListingRemark listed={listed} />
@@ -89,14 +84,6 @@ function Bench({ view, request }: Props & { view: WorkbenchView }) {
           )}
         </div>
       </Tabs.Panel>
-      <Tabs.Panel value="preview" className="workbench-preview" keepMounted tabIndex={-1}>
-        <Preview
-          key={previewed?.id}
-          found={previewed?.url}
-          isRunning={commands.some(({ running }) => running)}
-          version={settled}
-        />
-      </Tabs.Panel>
       {shownCommand && (
         <CommandPane session={session} commands={commands} shown={shownCommand} onShow={chooseCommand} />
       )}
@@ -105,7 +92,7 @@ function Bench({ view, request }: Props & { view: WorkbenchView }) {
 }
 
 /** What a session's artifacts are building. */
-export function Workbench({ request }: Props) {
+export function Workbench(following: Following) {
   const view = useAtomValue(workbenchAtom)
-  return view && <Bench view={view} request={request} />
+  return view && <Bench view={view} {...following} />
 }

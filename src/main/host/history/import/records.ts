@@ -66,7 +66,7 @@ export async function* recordsOf(
         onFinding({
           path: file,
           line,
-          message: `Signalbox cannot show this “${kind}” record. The Raw tab has it, and any like it.`,
+          message: `Signalbox cannot show this “${kind}” record. The raw log has it, and any like it.`,
         })
       }
       if (facts.before?.length) yield* mentioned(facts.before)

@@ -1,0 +1,127 @@
+import './preview.css'
+import { useAtomValue } from 'jotai'
+import { Camera, CircleAlert, MousePointerClick, Play } from 'lucide-react'
+import { useEffect } from 'react'
+import { urlOfPort } from '#core/session/preview.ts'
+import type { SessionView } from '#core/session/session.ts'
+import { count } from '#core/text.ts'
+import { useDock } from '../../state/docks.ts'
+import { onPreviewKey } from '../../state/events.ts'
+import { workbenchAtom } from '../../state/workbench.ts'
+import { Button } from '../../ui/button.tsx'
+import { Empty } from '../../ui/empty.tsx'
+import { LongText } from '../../ui/long-text.tsx'
+import { isLive, run } from '../dock/actions.tsx'
+import { AddressBar } from './address-bar.tsx'
+import { type PreviewedPage, usePage } from './use-page.ts'
+import { type Sending, useSending } from './use-sending.ts'
+
+interface NoPageProps {
+  page: PreviewedPage
+  /** Something runs that may yet listen. */
+  isStarting: boolean
+  /** Missing while the run command is running. */
+  onRun?(): void
+}
+
+function NoPage({ page: { url, failure, reload }, isStarting, onRun }: NoPageProps) {
+  const runButton = onRun && (
+    <Button onClick={onRun}>
+      <Play /> Run the project
+    </Button>
+  )
+  if (failure === 'ended') {
+    return (
+      <Empty title="The page has crashed, or closed itself">
+        <Button onClick={reload}>Load it again</Button>
+      </Empty>
+    )
+  }
+  if (url !== undefined) {
+    return (
+      <Empty title={`Nothing answers at ${new URL(url).host}`} text="The page loads when its server is back.">
+        {runButton ?? <Button onClick={reload}>Try again</Button>}
+      </Empty>
+    )
+  }
+  if (isStarting) {
+    return <Empty title="Waiting for the server" text="Nothing listens yet. If you know its port, type it above." />
+  }
+  return (
+    <Empty title="No server is running" text="When you or the agent start one, its page appears here.">
+      {runButton}
+    </Empty>
+  )
+}
+
+function Footer({ errors, sending }: { errors: string[]; sending: Sending }) {
+  const { addErrors, addScreenshot, togglePick, isPicking } = sending
+  return (
+    <div className="preview-footer">
+      {errors.length > 0 && (
+        <LongText className="preview-errors mono" label="Console errors" text={errors.join('\n')} />
+      )}
+      <div className="row wrap">
+        {addErrors && (
+          <Button look="danger" title="Add the console’s errors to your message" onClick={addErrors}>
+            <CircleAlert /> Add {count(errors.length, 'error')}
+          </Button>
+        )}
+        <span className="grow muted small ellipsis" role="status">
+          {isPicking && 'Click an element'}
+        </span>
+        <Button
+          aria-label="Pick an element"
+          title="Pick an element, and add it to your message"
+          aria-pressed={isPicking}
+          onClick={togglePick}
+        >
+          <MousePointerClick /> <span className="preview-word">Pick</span>
+        </Button>
+        {addScreenshot && (
+          <Button aria-label="Add a screenshot" title="Add a screenshot to your message" onClick={addScreenshot}>
+            <Camera /> <span className="preview-word">Screenshot</span>
+          </Button>
+        )}
+      </div>
+    </div>
+  )
+}
+
+interface Props {
+  session: SessionView
+  /** It keeps its page while another tab is in front. */
+  isShown: boolean
+  wantsFocus: boolean
+  onFocused(): void
+}
+
+/** The page that a session's workspace serves, whoever started its server. */
+export function PreviewTab({ session, isShown, wantsFocus, onFocused }: Props) {
+  const { terminals, ports } = useDock(session.workspace)
+  const { commands = [], settled = 0 } = useAtomValue(workbenchAtom) ?? {}
+  // An artifact's server has named its address, which may have a path.
+  const named = commands.findLast(({ url }) => url)?.url
+  const found = named ?? (ports[0] && urlOfPort(ports[0].port))
+  const page = usePage(session.workspace, { found, ports: ports.map(({ port }) => port), version: settled })
+  const sending = useSending(session, page, isShown)
+  const isRunning = terminals.some((terminal) => terminal.kind === 'run' && isLive(terminal))
+  const hasPage = page.url !== undefined && !page.failure
+  useEffect(() => onPreviewKey((key) => window.dispatchEvent(new KeyboardEvent('keydown', key))), [])
+
+  return (
+    <>
+      <AddressBar page={page} ports={ports} wantsFocus={wantsFocus} onFocused={onFocused} />
+      <section ref={page.container} className="preview-page" aria-label="Previewed page" hidden={!hasPage} />
+      {hasPage ? (
+        <Footer errors={page.errors} sending={sending} />
+      ) : (
+        <NoPage
+          page={page}
+          isStarting={isRunning || commands.some(({ running }) => running)}
+          onRun={isRunning ? undefined : () => run(session)}
+        />
+      )}
+    </>
+  )
+}
