@@ -288,7 +288,7 @@ test('an agent’s session has a dock of terminals, which sends nothing while it
   await expect(approval).toContainText('touch made.txt')
   expect(processesIn(machine.home)).not.toContain('/bin/bash -l')
   await press('Control+`')
-  await window.run('until [ -e go ]; do sleep 0.05; done; seq 200000; touch done')
+  await window.run('sh -c "until [ -e go ]; do sleep 0.05; done"; seq 200000; touch done')
   expect(processesIn(machine.home)).toContain('/bin/bash -l')
   await press('Escape')
 
@@ -317,6 +317,18 @@ test('an agent’s session has a dock of terminals, which sends nothing while it
   await window.run('exit 0')
   await expect(tabs).toHaveCount(1)
   await expect(window.composer).toBeFocused()
+
+  await expect(window.turns).toHaveCount(1)
+  const question = await window.app.evaluate(({ dialog, Menu }) => {
+    const asked = Promise.withResolvers()
+    dialog.showMessageBox = async (_, { message, cancelId }) => {
+      asked.resolve(message)
+      return { response: cancelId }
+    }
+    Menu.getApplicationMenu().getMenuItemById('quit').click()
+    return asked.promise
+  })
+  expect(question).toBe('A command is still running in 1 terminal. Quit anyway?')
 
   await window.button('Hide the terminals').click()
   await expect(window.terminal).toHaveCount(0)
