@@ -69,8 +69,14 @@ test('what 0.1.0 stored is all in the tables', async () => {
   expect({ points: Object.fromEntries(forks.points), ends: Object.fromEntries(forks.ends) }).toMatchObject(
     json('forks:1bda2705a7ef'),
   )
-  expect(query(file, 'SELECT * FROM search_progress')).toEqual([{ next_chunk: 75, merge_owed: 0 }])
   expect([query(file, 'SELECT * FROM unreadable_records'), store.warning()]).toEqual([[], undefined])
+})
+
+test('its search index goes on from where it was', () => {
+  const file = copyOfRelease()
+  // A whole store would start its indexer, which moves this on.
+  openDatabase(file, 'write').value.close()
+  expect(query(file, 'SELECT * FROM search_progress')).toEqual([{ next_chunk: 75, merge_owed: 0 }])
 })
 
 test('its sessions belong to their projects, although every folder is gone', async () => {
