@@ -28,11 +28,16 @@ test.each([
   expect(propose(undefined, prompts)).toBe(subject)
 })
 
-test('whatever was typed, the subject is one line that git shows whole', () => {
+test('whatever was typed, the subject is one line that git shows whole', async () => {
   const text = fc.string({ unit: 'grapheme', maxLength: 200, size: 'max' })
   const property = fc.property(text, fc.array(text), (title, prompts) => {
     const [subject, gap = ''] = propose(title, prompts).split('\n')
     expect([subject.trim() !== '', subject.length <= 72, subject.isWellFormed(), gap]).toEqual([true, true, true, ''])
   })
-  fc.assert(property, { seed: 7, numRuns: 100 })
+  await fc.assert(property, { seed: 7, numRuns: 100 })
+})
+
+test('a task that begins with a heading is not listed under itself', () => {
+  const facts = { title: 'The total is off', prompts: ['# The total is off\n\nBy a cent.'], paths: ['total.js'] }
+  expect(proposeCommitMessage(facts)).toBe('The total is off')
 })

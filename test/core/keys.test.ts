@@ -29,14 +29,14 @@ test.each([
   expect(parseChord(typed).error).toMatch(message)
 })
 
-test('any text is refused, or read as a chord that reads the same again', () => {
+test('any text is refused, or read as a chord that reads the same again', async () => {
   const part = fc.constantFrom('mod', 'Ctrl', 'alt', 'SHIFT', '+', '-', ' ', 't', 'F3', 'up', 'é', '\\')
   const typed = fc.array(part, { maxLength: 7 }).map((parts) => parts.join(''))
   const isStable = (text) => {
     const parsed = parseChord(text)
     if (parsed.ok) expect(parseChord(parsed.value)).toEqual(parsed)
   }
-  fc.assert(fc.property(typed, isStable), { seed: 1, numRuns: 2000 })
+  await fc.assert(fc.property(typed, isStable), { seed: 1, numRuns: 2000 })
 })
 
 test.each([false, true])('the usual keys are well spelled, and no two commands share any (macOS: %s)', (isMac) => {

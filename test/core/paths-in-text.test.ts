@@ -19,7 +19,7 @@ test.each([
   expect(found(text)).toEqual(paths)
 })
 
-test('a path is found with its line, whatever stands around it', () => {
+test('a path is found with its line, whatever stands around it', async () => {
   const name = fc.stringMatching(/^[a-zé_][a-z0-9_-]{0,6}$/)
   const path = fc
     .tuple(fc.array(name, { maxLength: 3 }), name)
@@ -35,10 +35,10 @@ test('a path is found with its line, whatever stands around it', () => {
       { path, line },
     ])
   })
-  fc.assert(property, SEEDED)
+  await fc.assert(property, SEEDED)
 })
 
-test('in any text, the paths are in order, apart, and where they are said to be', () => {
+test('in any text, the paths are in order, apart, and where they are said to be', async () => {
   const text = fc.string({
     unit: fc.constantFrom('a', '.', '/', '\\', ':', '1', '#L', '(', ')', ' ', '-', '😀'),
     maxLength: 40,
@@ -51,7 +51,7 @@ test('in any text, the paths are in order, apart, and where they are said to be'
       passed = end
     }
   })
-  fc.assert(property, SEEDED)
+  await fc.assert(property, SEEDED)
 })
 
 test.each([

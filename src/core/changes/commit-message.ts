@@ -23,7 +23,7 @@ export interface CommitFacts {
 
 /** The first sentence of a text, as an instruction that fits on a line. */
 function asInstruction(text: string): string {
-  const [line = ''] = head(text.trim(), READ_CHARS).replace(COURTESY, '').split('\n')
+  const [line = ''] = head(text.trim(), READ_CHARS).replace(/^#+ +/, '').replace(COURTESY, '').split('\n')
   const [sentence = ''] = line.split(/(?<=[.!?])\s|(?<=[。！？])/)
   const plain = sentence.replace(/\s+/g, ' ').replace(/(?:,? please)?[\s.!?:…。！？]*$/i, '')
   const fitting = plain.length > SUBJECT_CHARS ? head(plain, SUBJECT_CHARS + 1).replace(/[,;]? \S*$/, '') : plain

@@ -25,12 +25,12 @@ test('a branch’s name avoids those that git could not have beside it', () => {
   expect(branchNameFor('HEAD', [])).toBe('head-2')
 })
 
-test('any prompt gives a title on one line, and a name that git takes', () => {
+test('any prompt gives a title on one line, and a name that git takes', async () => {
   const isTame = (prompt) => {
     const title = titleFrom(prompt)
     expect(title.length).toBeLessThanOrEqual(TITLE_CHARS)
     expect(title).not.toContain('\n')
     expect(branchNameFor(title, [])).toMatch(/^[\p{L}\p{N}][\p{L}\p{M}\p{N}-]*$/u)
   }
-  fc.assert(fc.property(fc.string({ unit: 'binary', maxLength: 300 }), isTame), { seed: 1, numRuns: 500 })
+  await fc.assert(fc.property(fc.string({ unit: 'binary', maxLength: 300 }), isTame), { seed: 1, numRuns: 500 })
 })

@@ -59,14 +59,14 @@ test('a save keeps the byte order mark, the encoding, the line ends and the mode
   }
 })
 
-test('whatever its line ends, a text that was not edited comes back as it was, and an edit changes nothing else', () => {
+test('whatever its line ends, a text that was not edited comes back as it was, and an edit changes nothing else', async () => {
   const text = fc.string({ unit: fc.constantFrom('a', 'b', '\n', '\r\n', '\r'), maxLength: 30, size: 'max' })
   const property = fc.property(text, (original) => {
     const shown = withLineFeeds(original)
     expect(withLineEndsOf(original, shown)).toBe(original)
     expect(withLineEndsOf(original, `new\n${shown}`).replace(/^new\r?\n/, '')).toBe(original)
   })
-  fc.assert(property, { seed: 3, numRuns: 300 })
+  await fc.assert(property, { seed: 3, numRuns: 300 })
 })
 
 test('a save never overwrites what was written meanwhile, nor brings back a deleted file', async () => {

@@ -12,16 +12,16 @@ const textOf = (...lines) =>
 const hunksIn = (oldText, newText) =>
   hunksOf(readDiff({ oldText, newText, firstLine: 1 }).lines).map(({ hunk }) => hunk)
 
-test('taking back every hunk that is drawn, from the last, gives the old text', () => {
+test('taking back every hunk that is drawn, from the last, gives the old text', async () => {
   const text = textOf('a\n', 'b\n', 'a\r\n', '\n', 'c\rd\n', '\uFEFFa\n')
   const property = fc.property(text, text, (before, after) => {
     const reverted = hunksIn(before, after).reduceRight((now, hunk) => withoutHunk(before, now, now, hunk), after)
     expect(reverted).toBe(before)
   })
-  fc.assert(property, SEEDED)
+  await fc.assert(property, SEEDED)
 })
 
-test('where git converts line ends, the lines that come back have those of the file', () => {
+test('where git converts line ends, the lines that come back have those of the file', async () => {
   const text = textOf('a\n', 'b\n', 'c\n', '\n')
   const asCheckedOut = (stored) => stored.replaceAll('\n', '\r\n')
   const property = fc.property(text, text, (before, after) => {
@@ -31,7 +31,7 @@ test('where git converts line ends, the lines that come back have those of the f
       expect(withoutHunk(before, after, asCheckedOut(after), hunk)).toBe(asCheckedOut(stored))
     }
   })
-  fc.assert(property, SEEDED)
+  await fc.assert(property, SEEDED)
 })
 
 test('a hunk that does not fit, or a file that a filter has rewritten, gives nothing', () => {
