@@ -17,6 +17,7 @@ export default defineConfig({
           cli: 'src/main/cli/index.ts',
           'builder-agent': 'src/main/builder-agent/index.ts',
           'demo-agent': 'src/demo/index.ts',
+          askpass: 'src/main/host/projects/forge/askpass.ts',
           relay: 'src/main/host/processes/relay.ts',
           'store-worker': 'src/main/host/store/worker.ts',
         },

@@ -9,7 +9,7 @@ import { outFolder, ROOT, TEST_AGENTS, TOOLS } from './lib/paths.js'
 import { prepareElectron } from './lib/prepare.js'
 import { runInForeground } from './lib/run.js'
 import { report, runScript } from './lib/script.js'
-import { ensureGitLfs } from './lib/system.js'
+import { ensureGh, ensureGitLfs } from './lib/system.js'
 import { testEnvironment } from './lib/test-environment.js'
 
 await runScript(async () => {
@@ -25,6 +25,7 @@ await runScript(async () => {
   const electron = await prepareElectron()
   await ensureDependencies(TEST_AGENTS)
   await ensureGitLfs()
+  await ensureGh()
   if (suite !== 'unit') await ensureBuild(out)
 
   const home = mkdtempSync(path.join(tmpdir(), 'signalbox-home-'))

@@ -45,6 +45,10 @@ export async function ensureGitLfs() {
   if (!isOnPath('git-lfs') && !isOnPath('git-lfs.exe')) await installPackages('Git LFS', ['git-lfs'])
 }
 
+export async function ensureGh() {
+  if (!isOnPath('gh') && !isOnPath('gh.exe')) await installPackages('the GitHub CLI', ['gh'])
+}
+
 /**
  * @param {string} need What is missing, in the user's terms.
  * @param {string[]} packages

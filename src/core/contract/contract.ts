@@ -27,6 +27,7 @@ import { id, images, itemId, label, newSession, type Operation, path, takes } fr
 import { parserOperations } from './parsers.ts'
 import { type PreviewKey, previewOperations } from './preview.ts'
 import { projectOperations } from './projects.ts'
+import { type PullRequestEvents, pullRequestOperations } from './pull-requests.ts'
 import { searchOperations } from './search.ts'
 import { type TerminalUpdate, terminalOperations } from './terminal.ts'
 import { type WorkstreamEvents, workstreamOperations } from './workstreams.ts'
@@ -79,7 +80,7 @@ export interface Rest {
 }
 
 /** What a client can subscribe to. Transcripts, terminals, docks and workbenches are asked for one by one. */
-export const TOPICS = ['app', 'sessions', 'drafts', 'workstreams', 'imports'] as const
+export const TOPICS = ['app', 'sessions', 'drafts', 'workstreams', 'imports', 'credentials'] as const
 export type Topic = (typeof TOPICS)[number]
 
 export type Boot =
@@ -246,6 +247,7 @@ const sharedOperations = {
   ...fileOperations,
   ...composerOperations,
   ...projectOperations,
+  ...pullRequestOperations,
   ...searchOperations,
   ...historyOperations,
   ...worktreeOperations,
@@ -271,7 +273,13 @@ export type ReplyOf<Name extends OperationName> =
   Operations[Name] extends Operation<unknown, infer Value> ? Value : never
 
 /** What a host tells its clients. */
-export interface HostEvents extends ArtifactEvents, DockEvents, WorkstreamEvents, WorktreeEvents, HistoryEvents {
+export interface HostEvents
+  extends ArtifactEvents,
+    DockEvents,
+    WorkstreamEvents,
+    WorktreeEvents,
+    HistoryEvents,
+    PullRequestEvents {
   app: AppState
   session: SessionView
   sessionRemoved: string

@@ -20,3 +20,7 @@ export const MAX_VIEWED_FILE_BYTES = 4 * 1024 * 1024
 
 /** The paths that are looked up at once. Each takes a few calls to the file system. */
 export const MAX_LOCATED_PATHS = 200
+
+/** GitHub's own limits for a pull request. */
+export const MAX_REQUEST_TITLE_CHARS = 256
+export const MAX_REQUEST_BODY_CHARS = 65_536

@@ -25,6 +25,8 @@ export const label = z.string().max(1000)
 /** Git decides which names are valid. */
 export const branchName = z.string().min(1).max(1000)
 
+export const commit = z.string().regex(/^[\da-f]{40,64}$/)
+
 export const images = z.array(z.string().refine(isSendableImage, 'not an image that a model takes'))
 
 export const itemId = z.string().regex(/^\d{1,15}\.\d{1,9}$/)

@@ -41,6 +41,7 @@ export const workstreamOperations = {
     mode: z.enum(MODES),
     atOnce: z.int().min(1).max(MAX_AT_ONCE),
     review: z.boolean(),
+    pullRequests: z.boolean().optional(),
   }).gives<BatchView>(),
   stopWork: takes(some).gives(),
   retryWork: takes(some).gives(),

@@ -1,6 +1,7 @@
+import { type News, unseenNews } from '../forge/pull-request.ts'
 import { summarise } from '../policy/summary.ts'
 import type { Failure } from '../session/failure.ts'
-import type { Approval, SessionChange, SessionView } from '../session/session.ts'
+import { type Approval, COMMAND, type SessionChange, type SessionView, TERMINAL } from '../session/session.ts'
 import { count, oneLine } from '../text.ts'
 
 /** Enough of an error to say what it is about. */
@@ -12,6 +13,7 @@ export type Dismissed = Record<string, number>
 export type InboxItem = { key: string; session: SessionView } & (
   | { kind: 'approval'; approval: Approval }
   | { kind: 'failure'; failure: Failure }
+  | { kind: 'pull-request'; news: News }
   | { kind: 'review'; change: SessionChange }
 )
 
@@ -21,9 +23,26 @@ export function awaitsReview({ status, archived, change, reviewed }: SessionView
   return isAtRest && !archived && change !== undefined && change.digest !== reviewed
 }
 
+/** The sessions of a worktree share its pull request, whose news goes to the one that was used last. */
+function newsItems(sessions: SessionView[]): InboxItem[] {
+  const items = new Map<string, InboxItem>()
+  const following = sessions.filter(
+    ({ pullRequest, archived, agent }) => pullRequest && !archived && agent !== TERMINAL && agent !== COMMAND,
+  )
+  for (const session of following.sort((a, b) => a.updatedAt - b.updatedAt)) {
+    const { pullRequest } = session
+    for (const news of pullRequest ? unseenNews(pullRequest) : []) {
+      const key = `${pullRequest?.url} ${news.key}`
+      items.set(key, { kind: 'pull-request', key, session, news })
+    }
+  }
+  return [...items.values()]
+}
+
 /** All that waits for the user. Requests come first, since an agent stands still for each; then failures and reviews. */
 export function inboxItems(sessions: Iterable<SessionView>, dismissed: Dismissed): InboxItem[] {
-  const concerned = [...sessions]
+  const all = [...sessions]
+  const concerned = all
     .filter((session) => session.status === 'waiting' || session.status === 'failed' || awaitsReview(session))
     .sort((a, b) => a.updatedAt - b.updatedAt)
   const requests = concerned.flatMap((session) =>
@@ -38,12 +57,13 @@ export function inboxItems(sessions: Iterable<SessionView>, dismissed: Dismissed
     const { id, change } = session
     return change && awaitsReview(session) ? [{ kind: 'review', key: `${id}:${change.digest}`, session, change }] : []
   })
-  return [...requests, ...failures, ...reviews]
+  return [...requests, ...failures, ...newsItems(all), ...reviews]
 }
 
 /** An item on one line. */
 export function summariseItem(item: InboxItem): string {
   if (item.kind === 'approval') return summarise(item.approval)
   if (item.kind === 'failure') return oneLine(item.failure.message, FAILURE_CHARS)
+  if (item.kind === 'pull-request') return oneLine(item.news.summary, FAILURE_CHARS)
   return `${count(item.change.files, 'file')} to review`
 }

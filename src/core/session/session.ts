@@ -1,4 +1,5 @@
 import type { DiffSize } from '../changes/size.ts'
+import type { PullRequest } from '../forge/pull-request.ts'
 import type { Mode, PermissionRequest } from '../policy/request.ts'
 import type { Offer } from '../policy/rules.ts'
 import type { Project } from '../project.ts'
@@ -104,6 +105,7 @@ export interface SessionView extends SessionSummary {
   /** Each by the start of its text, and without its images. */
   queue: (Prompt & { imageCount?: number })[]
   live?: LiveFacts
+  pullRequest?: PullRequest
   status: SessionStatus
   approvals: Approval[]
   /** The tool in use, while there is one. */

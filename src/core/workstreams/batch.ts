@@ -6,7 +6,8 @@ import type { RunOptions } from './view.ts'
 export const MAX_REPAIRS = 2
 
 /** What a workstream does next. Each phase can be run again from its start, which is all that recovery takes. */
-export type Phase = 'queued' | 'preparing' | 'working' | 'open' | 'updating' | 'review' | 'merging' | 'merged'
+export type Phase =
+  'queued' | 'preparing' | 'working' | 'open' | 'updating' | 'review' | 'merging' | 'published' | 'merged'
 
 /** Why a workstream stays in its phase until the user acts. */
 export interface Halt {
@@ -45,8 +46,12 @@ export interface Workstream {
   told?: boolean
   /** Its merge makes one commit, with this message. */
   squashMessage?: string
+  /** The branch of the spec that its pull request is stacked on. It takes the place of the batch's base. */
+  stackedOn?: string
+  /** Its branch is a stranger's, and the user did not want the set-up command to run on it. */
+  skipsSetup?: boolean
   repairs: number
-  /** It has been merged once, whatever it has been told since. */
+  /** It has been merged or published once, whatever it has been told since. */
   landed?: boolean
   /** The two commits between which its latest merge lies. */
   range?: { from: string; to: string }
@@ -74,7 +79,7 @@ export interface Batch {
 }
 
 export type WorkstreamEvent =
-  | { type: 'started' | 'prepared' | 'worked' | 'update-requested' | 'merged' | 'retried' }
+  | { type: 'started' | 'prepared' | 'worked' | 'update-requested' | 'published' | 'merged' | 'retried' }
   | { type: 'merge-requested'; squashMessage?: string }
   /** The user sent its session a message. */
   | { type: 'told' }
@@ -89,9 +94,13 @@ export const halted = (kind: Halt['kind'], problem?: string): WorkstreamEvent =>
 
 export const isSingle = (batch: Pick<Batch, 'specsFolder'>): boolean => batch.specsFolder === undefined
 
+/** The batch as one workstream sees it. */
+export const seenFrom = (batch: Batch, { stackedOn }: Workstream): Batch =>
+  stackedOn === undefined ? batch : { ...batch, base: stackedOn }
+
 /** Whether there is a next step that does not wait for the user. */
 export const isDue = ({ phase, halt, retired }: Workstream): boolean =>
-  !halt && !retired && phase !== 'open' && phase !== 'review' && phase !== 'merged'
+  !halt && !retired && phase !== 'open' && phase !== 'review' && phase !== 'published' && phase !== 'merged'
 
 function afterWork({ landed, diff }: Workstream, batch: Batch): Phase {
   if (isSingle(batch)) return landed && diff?.files === 0 ? 'merged' : 'open'
@@ -119,6 +128,8 @@ function changesFor(workstream: Workstream, event: WorkstreamEvent, batch: Batch
       return repairs < MAX_REPAIRS
         ? { phase: 'working', feedback: event.feedback, repairs: repairs + 1 }
         : { halt: { kind: 'failed', problem: event.problem } }
+    case 'published':
+      return { phase: 'published', landed: true }
     case 'merged':
       return { phase: 'merged', landed: true }
     case 'halted':

@@ -1,3 +1,4 @@
+import type { PullRequest } from '../forge/pull-request.ts'
 import type { SessionView } from '../session/session.ts'
 import { count } from '../text.ts'
 import { type Batch, type Halt, isDue, isSingle, type Phase, type Workstream } from './batch.ts'
@@ -9,12 +10,14 @@ export interface Live {
   /** What a workstream is doing, if it is in the middle of a step. */
   stepOf(id: string): string | undefined
   standingOf(id: string): Standing | undefined
+  pullRequestOf(worktree: string): PullRequest | undefined
   sessionOf(id: string): (Pick<SessionView, 'title' | 'usage'> & Partial<SessionView>) | undefined
 }
 
 const AT_REST: Partial<Record<Phase, string>> = {
   open: 'Not merged yet',
   review: 'Waits for your review',
+  published: 'Its pull request is open',
   merged: 'Merged',
 }
 
@@ -54,6 +57,8 @@ function actionsFor(workstream: Workstream, state: WorkstreamState, batch: Batch
       return isSingle(batch) ? ['merge', 'update'] : ['merge']
     case 'review':
       return ['approve', 'reject']
+    case 'published':
+      return ['update']
     case 'held':
     case 'merged':
       return []
@@ -87,7 +92,12 @@ function presentOne(workstream: Workstream, batch: Batch, live: Live, heldBy?: s
     session: own && workstream.session,
     sideSession: known.findLast((id) => id !== workstream.session),
     asking,
-    ...(checkout !== 'none' && { branch, worktree, standing: live.standingOf(spec.id) }),
+    ...(checkout !== 'none' && {
+      branch,
+      worktree,
+      standing: live.standingOf(spec.id),
+      pullRequest: live.pullRequestOf(worktree),
+    }),
     diff,
     unticked: workstream.unticked,
     costUsd: known.reduce((sum, id) => sum + (live.sessionOf(id)?.usage.costUsd ?? 0), 0),
@@ -104,7 +114,9 @@ export function present(batch: Batch, live: Live): BatchView {
   const workstreams = current.map((each) => presentOne(each, batch, live, held.get(each.spec.id)))
   const running = current.some(({ spec }) => live.stepOf(spec.id) !== undefined)
   const merged = workstreams.every(({ state }) => state === 'merged')
-  const atRest = merged ? 'merged' : 'unfinished'
+  const published = workstreams.every(({ state }) => state === 'merged' || state === 'published')
+  const notMerged = published ? 'published' : 'unfinished'
+  const atRest = merged ? 'merged' : notMerged
   const state = running ? 'running' : atRest
   return { id, repository, specsFolder, base, options, state, createdAt, workstreams }
 }

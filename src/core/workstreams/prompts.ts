@@ -28,6 +28,9 @@ export function repairPrompt(command: string, output: string, base: string): str
   return `${lead} Fix the cause.\n\n$ ${command}\n${output}`
 }
 
+export const verifyPrompt = (command: string, output: string): string =>
+  `This command fails on your work. Fix the cause.\n\n$ ${command}\n${output}`
+
 export function hookPrompt(output: string): string {
   const lead =
     'The git hooks of this repository refused the commit of your work. Fix the cause, and do not bypass them.'

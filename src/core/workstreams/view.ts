@@ -1,6 +1,8 @@
 import type { DiffSize } from '../changes/size.ts'
+import type { PullRequest } from '../forge/pull-request.ts'
 import type { Mode } from '../policy/request.ts'
 import type { Preparation } from '../project.ts'
+import type { Sample } from '../sample.ts'
 import type { SpecSet } from './spec.ts'
 
 /** Each agent is a process of a few hundred megabytes. */
@@ -15,6 +17,8 @@ export interface RunOptions {
   atOnce: number
   /** Each diff waits for the user before it is merged. */
   review: boolean
+  /** Each workstream ends as a pull request, and nothing is merged here. */
+  pullRequests?: boolean
 }
 
 export type WorkstreamState =
@@ -32,6 +36,8 @@ export type WorkstreamState =
   | 'merging'
   /** Its work is safe, but a conflict or the user's uncommitted work is in the way, or git cannot merge all of it. */
   | 'waiting'
+  /** Its pull request is open. */
+  | 'published'
   | 'merged'
   | 'failed'
   | 'stopped'
@@ -48,12 +54,10 @@ export interface Standing {
   behind: number
   /** In files. */
   uncommitted: number
-}
-
-/** The start of a list that may be long. */
-export interface Sample {
-  first: string[]
-  total: number
+  /** The repository has a remote to push to. */
+  hasRemote: boolean
+  /** It has commits that its pull request lacks. */
+  isUnpushed: boolean
 }
 
 /** What a merge would bring to the base. */
@@ -107,6 +111,7 @@ export interface WorkstreamView {
   diff?: DiffSize
   /** As of the last look at its worktree. */
   standing?: Standing
+  pullRequest?: PullRequest
   /** The files that the user left out of a commit, which no merge takes. */
   unticked?: string[]
   costUsd: number
@@ -115,8 +120,8 @@ export interface WorkstreamView {
   endedAt?: number
 }
 
-/** `unfinished`: nothing is under way, and not everything is merged. */
-type BatchState = 'running' | 'unfinished' | 'merged'
+/** `unfinished`: nothing is under way, and not everything is merged or published. */
+type BatchState = 'running' | 'unfinished' | 'published' | 'merged'
 
 /** The workstreams of one specs folder on one base branch, or one session in a worktree of its own. */
 export interface BatchView {

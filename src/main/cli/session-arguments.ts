@@ -27,6 +27,7 @@ export type SessionRequest =
   | StartRequest
   | { action: 'send'; session: string; text: string; wait: boolean }
   | { action: 'wait' | 'stop'; session: string }
+  | { action: 'pr'; session: string; title?: string; draft: boolean }
   | { action: 'inbox' }
   | { action: 'answer'; request: string; verdict: Verdict }
 
@@ -82,6 +83,12 @@ export function defineSessionCommands(
   define('stop', 'stop a session’s turn')
     .addArgument(sessionId())
     .action((session, { json = false }) => choose({ action: 'stop', session }, json))
+
+  define('pr', 'commit and push a session’s work and open its pull request, or say how that stands')
+    .addArgument(sessionId())
+    .option('--title <text>', 'its title (default: the session’s)', notBlank)
+    .option('--draft', 'open it as a draft')
+    .action((session, { title, draft = false, json = false }) => choose({ action: 'pr', session, title, draft }, json))
 
   define('inbox', 'list what waits for you').action(({ json = false }) => choose({ action: 'inbox' }, json))
 

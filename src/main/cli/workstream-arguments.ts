@@ -11,6 +11,7 @@ interface Options {
   propose: boolean
   review: boolean
   accept?: true
+  pr?: true
   trust?: true
 }
 
@@ -66,6 +67,7 @@ export function defineWorkstreamCommands(
     .option('--no-review', 'only propose an order')
   define('run', 'build each spec in a worktree of its own, and merge them into this branch')
     .option('-j, --at-once <count>', 'how many are built at the same time', atOnce, DEFAULT_AT_ONCE)
+    .option('--pr', 'end each as a pull request, stacked on those that it depends on, in place of merging it')
     .addHelpText('after', PREPARATION)
   define('status', 'say how far each workstream is')
   define('cleanup', 'remove the worktrees and branches that are clean and merged')

@@ -1,3 +1,4 @@
+import { newsOf, unseenNews } from '#core/forge/pull-request.ts'
 import { hasFinished } from '#core/inbox/finished.ts'
 import { summarise } from '#core/policy/summary.ts'
 import { describePlace } from '#core/session/place.ts'
@@ -41,6 +42,9 @@ export function watchAttention(sessions: SessionMirror, kindOf: KindOf, notifier
   function messageFor(was: SessionView | undefined, now: SessionView): string | undefined {
     const asked = now.approvals.find(({ id }) => !was?.approvals.some((open) => open.id === id))
     if (asked) return `Needs you: ${summarise(asked)}`
+    const known = was?.pullRequest ? newsOf(was.pullRequest).map(({ key }) => key) : undefined
+    const news = known && now.pullRequest && unseenNews(now.pullRequest).find(({ key }) => !known.includes(key))
+    if (news) return news.summary
     if (now.status === 'failed' && now.failure && was?.status !== 'failed') return `Failed: ${now.failure.message}`
     return was && hasFinished(kindOf(now.agent), was.status, now.status) ? 'Finished.' : undefined
   }

@@ -2,6 +2,7 @@ import { useAtomValue } from 'jotai'
 import { ErrorBoundary, type FallbackProps } from 'react-error-boundary'
 import { messageOf } from '#core/result.ts'
 import { ContextMenu } from '../features/context-menu/context-menu.tsx'
+import { CredentialDialog } from '../features/pull-requests/credential-dialog.tsx'
 import { startupAtom } from '../state/app.ts'
 import { boot } from '../state/connect.ts'
 import { Button } from '../ui/button.tsx'
@@ -39,6 +40,7 @@ export function App() {
   return (
     <ErrorBoundary FallbackComponent={Crashed}>
       <Content />
+      <CredentialDialog />
       <ContextMenu />
       <Toast />
     </ErrorBoundary>

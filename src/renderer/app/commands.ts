@@ -11,6 +11,7 @@ import { handOver, shownTabAtom, takeBack } from '../features/handoff/actions.ts
 import { exportSession } from '../features/history/export.tsx'
 import { nextItem, openItem } from '../features/inbox/open-item.ts'
 import { ShortcutList } from '../features/palette/shortcut-list.tsx'
+import { requestActions } from '../features/pull-requests/actions.tsx'
 import { openFind } from '../features/search/find.ts'
 import { sessionActions } from '../features/sessions/session-actions.tsx'
 import { finishActions } from '../features/worktrees/finish-actions.tsx'
@@ -75,11 +76,11 @@ function movingActions(): Actions {
   return actions
 }
 
-function worktreeActions(session: SessionView): Actions {
+function branchActions(session: SessionView): Actions {
   const placed = store.get(workOfAtom)(session)
-  if (!placed) return {}
-  const { update, merge, cleanUp, discard } = finishActions(placed)
-  return { update, discard, finish: merge ?? cleanUp }
+  const { update, merge, cleanUp, discard } = placed ? finishActions(placed) : {}
+  const { create, push, merge: mergeRequest, fixChecks, answerReview } = requestActions(session, placed)
+  return { update, discard, fixChecks, answerReview, publish: create ?? push, finish: mergeRequest ?? merge ?? cleanUp }
 }
 
 export function currentActions(): Actions {
@@ -92,7 +93,7 @@ export function currentActions(): Actions {
   return {
     ...movingActions(),
     ...(session && sessionActions(session)),
-    ...(session && worktreeActions(session)),
+    ...(session && branchActions(session)),
     ...(session && !onlyTerminal && dockActions(session)),
     newSession: show({ name: 'start', project: agent?.demo ? undefined : session?.project.folder }),
     project: session && show({ name: 'project', folder: session.project.folder }),

@@ -10,6 +10,7 @@ import {
 } from './app.ts'
 import { bridge } from './bridge.ts'
 import { followDocks } from './docks.ts'
+import { followPullRequests } from './pull-requests.ts'
 import { putSessionAtom, removeSessionAtom, sessionsAtom } from './sessions.ts'
 import { followTranscripts } from './transcript-updates.ts'
 import { followWorkstreams } from './workstreams.ts'
@@ -56,6 +57,7 @@ export function connect(): void {
   followTranscripts()
   followWorkstreams()
   followDocks()
+  followPullRequests()
   // Here and not in an effect: main must be watching before the session's first page is read.
   store.sub(watchedAtom, () => void bridge.watch({ sessions: store.get(watchedAtom) }))
   void boot()

@@ -4,7 +4,12 @@ import { advance, MAX_REPAIRS, revise } from '#core/workstreams/batch.ts'
 import { present } from '#core/workstreams/present.ts'
 import { afterRestart, toStart } from '#core/workstreams/schedule.ts'
 
-const NOTHING_LIVE = { standingOf: () => undefined, stepOf: () => undefined, sessionOf: () => undefined }
+const NOTHING_LIVE = {
+  standingOf: () => undefined,
+  pullRequestOf: () => undefined,
+  stepOf: () => undefined,
+  sessionOf: () => undefined,
+}
 const CHECK_FAILED = { type: 'check-failed', feedback: 'Mend it.', problem: 'It still fails.' }
 const SUCCESS = { preparing: 'prepared', working: 'worked', merging: 'merged' }
 

@@ -8,10 +8,11 @@ import { refuse } from '../refusal.ts'
 import type { SessionRequest } from '../session-arguments.ts'
 import { describeSession } from '../stored.ts'
 import { answerRequest, listInbox } from './inbox.ts'
+import { pullRequest } from './pull-request.ts'
 import { start } from './start.ts'
 import { waitForOne } from './wait.ts'
 
-type OnOneSession = Extract<SessionRequest, { session: string }>
+type OnOneSession = Extract<SessionRequest, { action: 'send' | 'wait' | 'stop' }>
 
 async function actOnSession(connected: Connected, request: OnOneSession, json: boolean): Promise<number> {
   const { client, interrupted } = connected
@@ -41,6 +42,8 @@ function perform(connected: Connected, request: SessionRequest, json: boolean): 
   switch (request.action) {
     case 'start':
       return start(connected, request, json)
+    case 'pr':
+      return pullRequest(connected, request, json)
     case 'inbox':
       return listInbox(connected, json)
     case 'answer':
@@ -50,7 +53,7 @@ function perform(connected: Connected, request: SessionRequest, json: boolean): 
   }
 }
 
-/** `start`, `send`, `wait`, `stop`, `inbox` and `answer`. */
+/** `start`, `send`, `wait`, `stop`, `pr`, `inbox` and `answer`. */
 export async function runSessionCommand(
   paths: Paths,
   bundle: Bundle,

@@ -18,8 +18,8 @@ async function readInbox(client: Client): Promise<Result<InboxItem[]>> {
   return sessions.ok ? ok(inboxItems(sessions.value, dismissed.value)) : sessions
 }
 
-function kindOf(item: InboxItem): 'approval' | 'question' | 'failure' | 'interrupted' | 'review' {
-  if (item.kind === 'review') return 'review'
+function kindOf(item: InboxItem): 'approval' | 'question' | 'failure' | 'interrupted' | 'review' | 'pull-request' {
+  if (item.kind === 'review' || item.kind === 'pull-request') return item.kind
   if (item.kind === 'failure') return item.failure.kind === 'interrupted' ? 'interrupted' : 'failure'
   const { kind } = item.approval.subject
   return kind === 'question' || kind === 'form' ? 'question' : 'approval'

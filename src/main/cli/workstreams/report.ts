@@ -18,7 +18,18 @@ const dateOf = (time: number | undefined) => (time === undefined ? null : new Da
 function describe({ id, title, dependsOn, state, costUsd = 0, startedAt, endedAt, ...row }: Row) {
   const optional = ['file', 'agent', 'step', 'problem', 'session', 'branch', 'worktree', 'diff'] as const
   const rest = Object.fromEntries(optional.map((name) => [name, row[name] ?? null]))
-  return { id, title, dependsOn, state, ...rest, costUsd, startedAt: dateOf(startedAt), endedAt: dateOf(endedAt) }
+  const pullRequest = row.pullRequest ? { number: row.pullRequest.number, url: row.pullRequest.url } : null
+  return {
+    id,
+    title,
+    dependsOn,
+    state,
+    ...rest,
+    pullRequest,
+    costUsd,
+    startedAt: dateOf(startedAt),
+    endedAt: dateOf(endedAt),
+  }
 }
 
 function cellsOf({ id, state, agent = '', diff, costUsd, startedAt, endedAt = Date.now(), step = '', problem }: Row) {
@@ -42,20 +53,25 @@ export async function report(
   const { repository, specsFolder, base } = batch
   const rows: Row[] = [...batch.workstreams, ...fresh.map((spec) => ({ ...spec, state: 'new' as const }))]
   const merged = rows.filter(({ state }) => state === 'merged').length
-  const done = merged === rows.length
-  const stateAtRest = done ? 'merged' : 'unfinished'
+  const published = rows.filter(({ state }) => state === 'published')
+  const done = merged + published.length === rows.length
+  const stateWhenDone = published.length > 0 ? 'published' : 'merged'
+  const stateAtRest = done ? stateWhenDone : 'unfinished'
   const state = batch.state === 'running' ? 'running' : stateAtRest
 
   if (json) await printJson({ repository, specsFolder, base, state, workstreams: rows.map(describe), denied })
   else {
     await print(table([['WORKSTREAM', 'STATE', 'AGENT', 'DIFF', 'COST', 'TIME', 'NOW'], ...rows.map(cellsOf)]))
     for (const { id, problem } of rows) if (problem) await print(`\n${plain(id)}:\n${plainLines(problem, '  ')}\n`)
+    if (published.length > 0)
+      await print(`\n${table(published.map(({ id, pullRequest }) => [id, pullRequest?.url ?? '']))}`)
     if (denied.length > 0) await print('\nDenied, with no terminal to ask on:\n')
     for (const { about, request } of denied) await print(`  ${plain(`${about}: ${request}`)}\n`)
     const inReview = rows.some((row) => row.state === 'review')
     const advice = inReview ? ' The diffs wait for your review in the app.' : ' `signalbox run` takes up the rest.'
+    const open = published.length > 0 ? `, and ${count(published.length, 'pull request')} open` : ''
     const next = state === 'unfinished' ? advice : ''
-    await print(`\n${merged} of ${rows.length} merged into ${plain(base)}.${next}\n`)
+    await print(`\n${merged} of ${rows.length} merged into ${plain(base)}${open}.${next}\n`)
   }
   return done ? 0 : FAILURE
 }

@@ -4,6 +4,7 @@ import type { BatchView, Inspection } from '#core/workstreams/view.ts'
 import { describeOverlap, type Overlap } from '#core/worktrees/overlap.ts'
 import { HOST_GONE } from '../../client/client.ts'
 import { mirrorSessions, type SessionMirror } from '../../client/sessions.ts'
+import { answerCredentials } from '../credentials.ts'
 import { type Connected, lookUntil } from '../host.ts'
 import { DEFAULT_AGENT } from '../options.ts'
 import { refuse, showWarnings } from '../refusal.ts'
@@ -76,11 +77,13 @@ export async function run(connected: Connected, request: WorkstreamRequest, json
   // Carrying on neither hands the work to another agent nor merges what the user wanted to review.
   const agent = request.agent ?? unfinished?.agent ?? DEFAULT_AGENT
   const review = unfinished?.review ?? false
+  const pullRequests = request.pr ?? unfinished?.pullRequests
+  if (pullRequests) await answerCredentials(connected, ['sessions', 'workstreams'])
   const agents = [agent, ...specs.flatMap(({ adapter }) => adapter ?? [])]
   const trusted = await ensureTrust(connected, found.value.repository, agents, request.trust === true)
   if (!trusted.ok) return refuse(trusted.error, json)
   // The specs' problems are left to the start, which adds those that they have with this agent.
-  const started = await client.call('startBatch', { ...place, agent, mode, atOnce, review })
+  const started = await client.call('startBatch', { ...place, agent, mode, atOnce, review, pullRequests })
   if (!started.ok) return refuse(started.error, json)
   const hasDesktop = await client.call('hasDesktop', {})
   const where = hasDesktop.ok && hasDesktop.value ? ', in the running app' : ''

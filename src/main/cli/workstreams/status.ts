@@ -42,11 +42,17 @@ export function status(paths: Paths, asked: SpecsLocation, json: boolean): Promi
     showWarnings((await checkPatterns(git, (await readCommands(git)).copy)).warnings)
 
     const sessions = new Map(reader.sessions().map((session) => [session.id, session]))
+    const requests = reader.pullRequests()
     const running = batch && (await askRunningHost(paths, (client) => client.call('listBatches', {})))
     const live = running?.find(({ id }) => id === batch?.id)
     const stored =
       batch &&
-      present(batch, { stepOf: () => undefined, standingOf: () => undefined, sessionOf: (id) => sessions.get(id) })
+      present(batch, {
+        stepOf: () => undefined,
+        standingOf: () => undefined,
+        pullRequestOf: (worktree) => requests.get(worktree),
+        sessionOf: (id) => sessions.get(id),
+      })
     const view = live ?? stored ?? { repository, specsFolder, base, workstreams: [] }
     const fresh = specs.filter(({ id }) => !view.workstreams.some((each) => each.id === id))
     const code = await report(view, { json, fresh })

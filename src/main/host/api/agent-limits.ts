@@ -68,7 +68,8 @@ export function createAgentLimits({
   // `startBatch` is not among these: a run trusts the repository, lets each spec name its agent, and merges.
   const gives: { [Name in HostOperation]?: (input: InputOf<Name>) => Work | undefined } = {
     createSession: inNewSession,
-    createWorktreeSession: inNewSession,
+    // Only the user can take in code from the forge.
+    createWorktreeSession: (input) => (input.pullRequest ? undefined : inNewSession(input)),
     planSpecs: ({ agent, folder }) => ({ agent, folder, mode: 'plan' }),
     sendPrompt({ session }) {
       const target = viewOf(session)

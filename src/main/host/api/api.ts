@@ -22,6 +22,7 @@ import { handoffHandlers } from './handoff.ts'
 import { historyHandlers, trackImports } from './history.ts'
 import { inboxHandlers } from './inbox.ts'
 import { projectHandlers } from './projects.ts'
+import { pullRequestHandlers } from './pull-requests.ts'
 import { restHandlers } from './rest.ts'
 import { searchHandlers } from './search.ts'
 import type { Services } from './services.ts'
@@ -85,6 +86,7 @@ export function createApi(services: Services, clients: Clients, lifetime?: Lifet
     ...historyHandlers(services, imports),
     ...inboxHandlers(services),
     ...projectHandlers(services),
+    ...pullRequestHandlers(services),
     ...restHandlers(services),
     ...searchHandlers(services),
     ...sessionHandlers(services),

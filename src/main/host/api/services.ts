@@ -12,6 +12,8 @@ import { publicAdapter } from '../agents/public-adapter.ts'
 import { createImporter, type Importer } from '../history/import/importer.ts'
 import { createTracker, type Tracker } from '../projects/changes/tracker.ts'
 import { readCommands } from '../projects/commands.ts'
+import { loadFollowed } from '../projects/forge/followed.ts'
+import { createPullRequests, type PullRequests } from '../projects/forge/pull-requests.ts'
 import { createGitRunner } from '../projects/git/git-runner.ts'
 import { loadPortBlocks } from '../projects/port-blocks.ts'
 import { loadProjects, type Projects } from '../projects/projects.ts'
@@ -45,6 +47,7 @@ export interface Services {
   docks: Docks
   ports: Ports
   projects: Projects
+  pullRequests: PullRequests
   trust: Trust
   tracker: Tracker
   forks: Forks
@@ -77,14 +80,16 @@ export async function startServices(
   if (!opened.ok) return opened
   const store = opened.value
   const giveUp = (error: string) => store.close().then(() => fail(error))
-  const [stored, storedProjects, storedBlocks] = await Promise.all([
+  const [stored, storedProjects, storedBlocks, followed] = await Promise.all([
     store.read('sessions'),
     loadProjects(store, paths.home),
     loadPortBlocks(store),
+    loadFollowed(store),
   ])
   if (!stored.ok) return giveUp(stored.error)
   if (!storedProjects.ok) return giveUp(storedProjects.error)
   if (!storedBlocks.ok) return giveUp(storedBlocks.error)
+  if (!followed.ok) return giveUp(followed.error)
   const projects = storedProjects.value
   const portBlocks = storedBlocks.value
   const storedRules = await loadRules(store, projects)
@@ -99,12 +104,19 @@ export async function startServices(
   const gitRunner = createGitRunner(catalog.loginEnvironment)
   const docks = createDocks(terminals, async (workspace) => (await readCommands(gitRunner.within(workspace))).run)
   const tracker = createTracker(store, catalog.loginEnvironment)
+  const pullRequests = createPullRequests({
+    followed: followed.value,
+    askpassScript: bundle.script('askpass'),
+    loginEnvironment: catalog.loginEnvironment,
+    moreConfigNames: () => catalog.list().flatMap(({ id }) => catalog.adapterOf(id)?.configFiles ?? []),
+  })
   const forks = createForks(store)
   const trust = createTrust({ store, projects, home: paths.home, definitionOf: catalog.adapterOf })
   await trustFoldersOfOldSessions({ store, projects, definitionOf: catalog.adapterOf }, stored.value)
   const sessions = createSessions(stored.value, {
     projects,
     portBlocks,
+    followed: followed.value,
     trust,
     secretVariables: builder.secretVariables,
     forks,
@@ -123,6 +135,7 @@ export async function startServices(
   void tracker.moveRefs()
   sessions.onRemove(tracker.forget)
   sessions.onRemove(forks.forget)
+  sessions.onRemove((id) => pullRequests.followed.set(id, undefined))
   builder.followSessions(sessions)
   logTroubles({ store, sessions, settings })
 
@@ -131,7 +144,7 @@ export async function startServices(
   const importer = createImporter({ store, sessions, catalog, settings, paths })
   const overlaps = watchOverlaps({ sessions, store, catalog, tracker, paths })
   const workstreams = await openWorkstreams(
-    { store, sessions, terminals, docks, projects, trust, catalog, addons, adapter, overlaps, paths },
+    { store, sessions, terminals, docks, projects, pullRequests, trust, catalog, addons, adapter, overlaps, paths },
     bundle.resources,
   )
   const outcomes = watchOutcomes({ sessions, catalog, tracker, isUnattended: workstreams.isUnattended })
@@ -140,7 +153,7 @@ export async function startServices(
 
   async function close(): Promise<void> {
     settings.close()
-    await Promise.all([importer.close(), workstreams.close(), planner.close(), overlaps.close()])
+    await Promise.all([pullRequests.close(), importer.close(), workstreams.close(), planner.close(), overlaps.close()])
     const measured = outcomes.close()
     await Promise.all([addons.close(), sessions.close(), docks.closeAll()])
     await Promise.all([tracker.close(), measured])
@@ -158,6 +171,7 @@ export async function startServices(
     models,
     adapter,
     projects,
+    pullRequests,
     trust,
     tracker,
     rules,

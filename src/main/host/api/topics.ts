@@ -7,7 +7,7 @@ import type { Handlers } from './handlers.ts'
 import type { ImportTracker } from './history.ts'
 import type { Services } from './services.ts'
 
-type Sources = AppSources & Pick<Services, 'sessions' | 'workstreams' | 'planner' | 'overlaps'>
+type Sources = AppSources & Pick<Services, 'sessions' | 'workstreams' | 'planner' | 'overlaps' | 'pullRequests'>
 
 /** Subscriptions to what every client sees alike, and the state that they start from. */
 export function topicHandlers(sources: Sources, imports: ImportTracker, drafts: SavedDrafts) {
@@ -35,6 +35,9 @@ export function topicHandlers(sources: Sources, imports: ImportTracker, drafts: 
       workstreams.onRemove((id) => send('batchRemoved', id, `batch ${id}`)),
       planner.onChange((plan) => send('planned', plan, `plan ${plan.specsFolder}`)),
       overlaps.onChange((all) => send('overlaps', all, 'overlaps')),
+    ],
+    credentials: ({ outbox: { send } }) => [
+      sources.pullRequests.credentials.follow((prompts) => send('credentialPrompts', prompts, 'credentials')),
     ],
     imports: ({ outbox: { send } }) => [imports.onChange((status) => send('importStatus', status, 'import'))],
   }

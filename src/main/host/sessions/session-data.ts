@@ -5,6 +5,7 @@ import { failureIfEndedNow, restingState, type SessionState, statusOf } from '#c
 import { COMMAND, type SessionRecord, type SessionView } from '#core/session/session.ts'
 import { head } from '#core/text.ts'
 import { plainText } from '#core/transcript/plain-text.ts'
+import { type Followed, holderOf } from '../projects/forge/followed.ts'
 import type { Projects } from '../projects/projects.ts'
 import type { Store } from '../store/store.ts'
 import type { Write } from '../store/writes.ts'
@@ -41,11 +42,12 @@ export interface SessionData {
 export interface SessionDataNeeds {
   store: Store
   projects: Projects
+  followed: Followed
 }
 
 export function createSessionData(
   { queue, ...fields }: SessionRecord,
-  { store, projects }: SessionDataNeeds,
+  { store, projects, followed }: SessionDataNeeds,
   announce: (view: SessionView) => void,
 ): SessionData {
   let record: Fields = fields
@@ -75,6 +77,7 @@ export function createSessionData(
       ...record,
       project,
       branch: workspace.branch,
+      pullRequest: followed.get(holderOf(workspace, record.id)),
       queue,
       status: statusOf(state),
       approvals: state.approvals,

@@ -12,7 +12,7 @@ import { createBookmarks } from './handoff/bookmarks.ts'
 import { createImportSession } from './import-session.ts'
 import { createSamples } from './sample.ts'
 import { type CommandSession, conversationOf, type ImportSession, type Session } from './session.ts'
-import { createSessionData, type SessionData } from './session-data.ts'
+import { createSessionData, type SessionData, type SessionDataNeeds } from './session-data.ts'
 import { agentProgram, createTerminalSession } from './terminal-session.ts'
 
 export interface NewSession {
@@ -51,7 +51,7 @@ export interface Sessions {
   close(): Promise<void>
 }
 
-interface SessionsNeeds extends Omit<ConversationNeeds, 'bookmarks'> {
+interface SessionsNeeds extends Omit<ConversationNeeds, 'bookmarks'>, SessionDataNeeds {
   addons: Addons
 }
 
@@ -135,6 +135,10 @@ export function createSessions(stored: SessionRecord[], needs: SessionsNeeds): S
   for (const record of stored) add(record)
   const subscriptions = [
     catalog.onChange(followProtocols),
+    needs.followed.onChange((holder) => {
+      for (const [id, session] of sessions)
+        if (id === holder || session.record().workspace === holder) session.publish()
+    }),
     projects.onWorkspaceChange(({ folder }) => {
       for (const session of sessions.values()) if (session.record().workspace === folder) session.publish()
     }),

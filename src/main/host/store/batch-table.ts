@@ -34,6 +34,7 @@ interface BatchRow {
   mode: Mode
   at_once: number
   review: number
+  pull_requests: number
   created_at: number
 }
 
@@ -75,6 +76,8 @@ interface WorkstreamRow {
   ended_at: number | null
   made_branch: string | null
   squash_message: string | null
+  stacked_on: string | null
+  skips_setup: number
 }
 
 /** Node reads a text only up to its first zero byte. A spec or a command's output may hold one, so these come as JSON. */
@@ -127,6 +130,8 @@ function rowOf(batch: string, position: number, workstream: Workstream): Workstr
     ended_at: workstream.endedAt ?? null,
     made_branch: workstream.madeBranch ?? null,
     squash_message: workstream.squashMessage ?? null,
+    stacked_on: workstream.stackedOn ?? null,
+    skips_setup: Number(workstream.skipsSetup === true),
   }
 }
 
@@ -163,6 +168,8 @@ function workstreamOf(row: WorkstreamRow & WholeTexts): Workstream {
     endedAt: row.ended_at ?? undefined,
     madeBranch: row.made_branch ?? undefined,
     squashMessage: row.squash_message ?? undefined,
+    stackedOn: row.stacked_on ?? undefined,
+    skipsSetup: flagIn(row.skips_setup),
   }
   if (row.halt_kind !== null) workstream.halt = { kind: row.halt_kind, problem: problem ?? undefined }
   if (row.range_from !== null && row.range_to !== null) workstream.range = { from: row.range_from, to: row.range_to }
@@ -182,7 +189,13 @@ export function createBatchTable(sql: Statements): BatchTable {
       specsFolder: row.specs_folder ?? undefined,
       base: row.base,
       folder: row.folder,
-      options: { agent: row.agent, mode: row.mode, atOnce: row.at_once, review: row.review === 1 },
+      options: {
+        agent: row.agent,
+        mode: row.mode,
+        atOnce: row.at_once,
+        review: row.review === 1,
+        pullRequests: flagIn(row.pull_requests),
+      },
       createdAt: row.created_at,
       workstreams: workstreams.map(workstreamOf),
     }
@@ -192,10 +205,12 @@ export function createBatchTable(sql: Statements): BatchTable {
   function saveBatch(batch: BatchChange['batch']): void {
     const { id, repository, root, specsFolder, base, folder, options, createdAt } = batch
     sql.run(
-      `INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0) ON CONFLICT DO UPDATE SET
-         (agent, mode, at_once, review, cleaned_up) = (excluded.agent, excluded.mode, excluded.at_once, excluded.review, 0)`,
+      `INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?) ON CONFLICT DO UPDATE SET
+         (agent, mode, at_once, review, cleaned_up, pull_requests) =
+         (excluded.agent, excluded.mode, excluded.at_once, excluded.review, 0, excluded.pull_requests)`,
       ...[id, repository, root, specsFolder ?? null, base, folder],
       ...[options.agent, options.mode, options.atOnce, Number(options.review), createdAt],
+      Number(options.pullRequests === true),
     )
   }
 

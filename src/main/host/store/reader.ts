@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { formatOf } from '#adapters/registry.ts'
+import type { PullRequest } from '#core/forge/pull-request.ts'
 import type { StoredLine } from '#core/log.ts'
 import { ok, type Result } from '#core/result.ts'
 import type { SearchQuery } from '#core/search/query.ts'
@@ -12,6 +13,7 @@ import { openDatabase, versionOf } from './database.ts'
 import { createItemTable, type Nested } from './item-table.ts'
 import { createLogTable, type Run } from './log-table.ts'
 import { migratedCopyOf } from './older-format.ts'
+import { createPullRequestTable } from './pull-request-table.ts'
 import { SCHEMA_STEPS } from './schema.ts'
 import { createScratchItems } from './scratch-items.ts'
 import { createFinder, type Search } from './search/finder.ts'
@@ -24,6 +26,8 @@ export interface Reader {
   sessions(): SessionSummary[]
   /** Oldest first, and as they were last stored. */
   batches(): Batch[]
+  /** By their holder, and as they were last stored. */
+  pullRequests(): Map<string, PullRequest>
   lines(session: string): Iterable<StoredLine[]>
   /** Whole items, in order, those inside steps included. */
   items(session: string): Iterable<Item>
@@ -36,6 +40,7 @@ export interface Reader {
 const NOTHING_STORED: Reader = {
   sessions: () => [],
   batches: () => [],
+  pullRequests: () => new Map(),
   lines: () => [],
   items: () => [],
   tree: () => [],
@@ -95,6 +100,7 @@ export function openReader(file: string): Result<Reader> {
     sessions,
     search,
     batches: createBatchTable(records).list,
+    pullRequests: createPullRequestTable(records).all,
     lines: (session) => log.read(session, 0, log.length(session)),
     *items(session) {
       for (const run of log.runs(session)) yield* itemsOf(run).between(session, run.first, endOf(run))

@@ -7,6 +7,7 @@ import { createPlanTable, type PlanTable } from './plan-table.ts'
 import { createPortBlockTable, type PortBlockTable } from './port-block-table.ts'
 import { createProjectTable, type ProjectTable } from './project-table.ts'
 import { createPromptIdTable, type PromptIdTable } from './prompt-id-table.ts'
+import { createPullRequestTable, type PullRequestTable } from './pull-request-table.ts'
 import { createRuleTable, type RuleTable } from './rule-table.ts'
 import { createSeenTable, type SeenTable } from './seen-table.ts'
 import { createSessionTable, type SessionTable } from './session-table.ts'
@@ -21,6 +22,7 @@ export interface RecordReads {
   projects: ProjectTable['projects']
   workspaces: ProjectTable['workspaces']
   portBlocks: PortBlockTable['list']
+  pullRequests: PullRequestTable['all']
   rules: RuleTable['list']
   sessions: SessionTable['list']
   draft: SessionTable['draft']
@@ -65,6 +67,7 @@ const DROPPED_WITH_SESSION = new Set<RecordWrite['op']>([
 export function createRecords(sql: Statements): Records {
   const projects = createProjectTable(sql)
   const portBlocks = createPortBlockTable(sql)
+  const pullRequests = createPullRequestTable(sql)
   const rules = createRuleTable(sql)
   const sessions = createSessionTable(sql)
   const seen = createSeenTable(sql)
@@ -90,6 +93,9 @@ export function createRecords(sql: Statements): Records {
         break
       case 'port-block':
         portBlocks.save(write.block)
+        break
+      case 'pull-request':
+        pullRequests.save(write.holder, write.request)
         break
       case 'rule':
         rules.add(write.project, write.rule)
@@ -181,6 +187,7 @@ export function createRecords(sql: Statements): Records {
       projects: projects.projects,
       workspaces: projects.workspaces,
       portBlocks: portBlocks.list,
+      pullRequests: pullRequests.all,
       rules: rules.list,
       sessions: sessions.list,
       draft: sessions.draft,

@@ -1,4 +1,5 @@
 import type { ViewedMark } from '#core/changes/changes.ts'
+import type { PullRequest } from '#core/forge/pull-request.ts'
 import type { ConsoleRecord, LogLine } from '#core/log.ts'
 import type { Rule } from '#core/policy/rules.ts'
 import type { ProjectView, Workspace } from '#core/project.ts'
@@ -28,6 +29,7 @@ export type RecordWrite =
   | { op: 'project'; project: ProjectView }
   | { op: 'workspace'; workspace: Workspace }
   | { op: 'port-block'; block: PortBlock }
+  | { op: 'pull-request'; holder: string; request: PullRequest | undefined }
   | { op: 'rule'; project: string; rule: Rule }
   | { op: 'delete-rule'; id: string }
   | { op: 'session'; record: Omit<SessionRecord, 'queue'> }

@@ -1,5 +1,9 @@
+import type { Batch, Workstream } from '#core/workstreams/batch.ts'
+import { UNASKED } from '../projects/forge/credentials.ts'
+import type { PullRequests } from '../projects/forge/pull-requests.ts'
+import { fetchRef } from '../projects/forge/push.ts'
 import { ask, commitOf, fieldsOf, type Git, lineOf } from '../projects/git/git.ts'
-import { type GitRunner, literal } from '../projects/git/git-runner.ts'
+import { type GitRunner, isAncestor, literal } from '../projects/git/git-runner.ts'
 import { withScratchObjects } from '../projects/git/object-folders.ts'
 
 /** The base's commits that are tried, of those that touch the branch's files. Each is one merge in memory. */
@@ -69,10 +73,34 @@ export async function baseTips(git: Git, base: string): Promise<string[]> {
 export async function isInBase(gitRunner: GitRunner, top: string, base: string, tip: string): Promise<boolean> {
   const git = gitRunner.at(top)
   for (const baseTip of await baseTips(git, base)) {
-    if ((await ask(git, 'merge-base', '--is-ancestor', tip, baseTip)) !== undefined) return true
+    if (await isAncestor(git, tip, baseTip)) return true
     if (await isAbsorbedBy(gitRunner, top, baseTip, tip)) return true
   }
   return false
+}
+
+export interface MergedNeeds {
+  gitRunner: GitRunner
+  pullRequests: PullRequests
+}
+
+/** As `isInBase`. The forge's word that a request was merged counts too, for the commits that the request had. */
+export async function isMerged(
+  { gitRunner, pullRequests }: MergedNeeds,
+  batch: Batch,
+  { worktree }: Workstream,
+  tip: string,
+): Promise<boolean> {
+  const git = gitRunner.at(batch.repository)
+  const request = pullRequests.followed.get(worktree)
+  if (request?.state === 'merged') {
+    const { head, remote, number } = request
+    // Someone else may have pushed its last commit.
+    const isKnown = (await commitOf(git, head)) !== undefined
+    if (!isKnown) await fetchRef(git, UNASKED, remote, pullRequests.forge.headRef(number)).catch(() => {})
+    if (await isAncestor(git, tip, head)) return true
+  }
+  return isInBase(gitRunner, batch.repository, batch.base, tip)
 }
 
 /** Whether a commit's files are just those of the newest commit that it shares with the base, as after a squash. */

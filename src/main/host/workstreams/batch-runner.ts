@@ -1,7 +1,15 @@
 import { sizeOf } from '#core/changes/size.ts'
 import { messageOf } from '#core/result.ts'
 import type { SessionView } from '#core/session/session.ts'
-import { advance, type Batch, halted, isDue, type Workstream, type WorkstreamEvent } from '#core/workstreams/batch.ts'
+import {
+  advance,
+  type Batch,
+  halted,
+  isDue,
+  seenFrom,
+  type Workstream,
+  type WorkstreamEvent,
+} from '#core/workstreams/batch.ts'
 import { present } from '#core/workstreams/present.ts'
 import { toStart } from '#core/workstreams/schedule.ts'
 import type { BatchView, Standing } from '#core/workstreams/view.ts'
@@ -9,6 +17,7 @@ import type { Store } from '../store/store.ts'
 import type { Write } from '../store/writes.ts'
 import { changedFiles } from './diff.ts'
 import { merge } from './merge.ts'
+import { openRequest } from './open-request.ts'
 import type { Overlaps } from './overlaps/overlaps.ts'
 import { paced } from './overlaps/paced.ts'
 import { prepare } from './prepare.ts'
@@ -31,7 +40,10 @@ const PHASES = {
   preparing: { run: prepare, doing: 'Preparing its worktree' },
   working: { run: work, doing: 'Working' },
   updating: { run: update, doing: 'Updating' },
-  merging: { run: merge, doing: 'Committing' },
+  merging: {
+    run: (step: Step) => (step.batch().options.pullRequests ? openRequest(step) : merge(step)),
+    doing: 'Committing',
+  },
 }
 
 const isBusy = (session?: SessionView) => session?.status === 'working' || session?.status === 'waiting'
@@ -69,6 +81,8 @@ export interface BatchRunner {
   stop(ids: string[]): Promise<void>
   /** Looks again at the worktrees that are at rest, for what was done to them or to the base outside a phase. */
   refresh(): Promise<void>
+  /** A branch is gone, so what was stacked on it has the batch's base again. */
+  unstack(branch: string): Promise<void>
   /** Is told of a change to any session, and of the tool that it then used. */
   onSessionChange(session: string, tool?: string): void
   close(): Promise<void>
@@ -76,6 +90,7 @@ export interface BatchRunner {
 
 export function createBatchRunner(stored: Batch, needs: BatchNeeds, changed: () => void): BatchRunner {
   const { store, sessions, overlaps } = needs
+  const { followed } = needs.pullRequests
   const active = new Map<string, Activity>()
   const closing = new AbortController()
   const unmeasured = new Set<string>()
@@ -109,7 +124,7 @@ export function createBatchRunner(stored: Batch, needs: BatchNeeds, changed: () 
     return {
       ...needs,
       signal,
-      batch: () => batch,
+      batch: () => seenFrom(batch, find(id) ?? first),
       workstream: () => find(id) ?? first,
       save: (changes) => save(id, changes),
       say(doing) {
@@ -168,7 +183,10 @@ export function createBatchRunner(stored: Batch, needs: BatchNeeds, changed: () 
       unmeasured.delete(id)
       const workstream = find(id)
       if (workstream?.phase !== 'working' || closing.signal.aborted) continue
-      const diff = await changedFiles(needs.gitRunner, batch, workstream).then(sizeOf, () => workstream.diff)
+      const diff = await changedFiles(needs.gitRunner, seenFrom(batch, workstream), workstream).then(
+        sizeOf,
+        () => workstream.diff,
+      )
       if (find(id) === workstream && JSON.stringify(diff) !== JSON.stringify(workstream.diff)) void save(id, { diff })
     }
   }, closing.signal)
@@ -176,13 +194,16 @@ export function createBatchRunner(stored: Batch, needs: BatchNeeds, changed: () 
   async function look(id: string): Promise<void> {
     const workstream = find(id)
     if (!workstream || isDue(workstream) || closing.signal.aborted || !isCheckout(workstream.worktree)) return
-    const glance = await glanceAt(needs.gitRunner, batch, workstream)
-    if (looks.get(id)?.digest === glance.digest) return
-    const standing = await standingOf(needs.gitRunner, batch, glance)
-    const changes = await catchUpWithDisk(needs.gitRunner, batch, workstream, glance)
+    const own = seenFrom(batch, workstream)
+    const request = followed.get(workstream.worktree)
+    const glance = await glanceAt(needs.gitRunner, own, workstream)
+    const digest = [glance.digest, request?.state, request?.head].join()
+    if (looks.get(id)?.digest === digest) return
+    const standing = await standingOf(needs.gitRunner, own, glance, request)
+    const changes = await catchUpWithDisk(needs, own, workstream, glance)
     // A phase may have begun meanwhile, and what was seen is then out of date.
     if (find(id) !== workstream || closing.signal.aborted) return
-    looks.set(id, { standing, digest: glance.digest })
+    looks.set(id, { standing, digest })
     if (Object.keys(changes).length > 0) await save(id, changes)
     changed()
     schedule()
@@ -196,9 +217,20 @@ export function createBatchRunner(stored: Batch, needs: BatchNeeds, changed: () 
 
   return {
     refresh,
+
+    async unstack(branch) {
+      for (const { spec, stackedOn } of batch.workstreams)
+        if (stackedOn === branch) await save(spec.id, { stackedOn: undefined })
+    },
+
     batch: () => batch,
     view: () =>
-      present(batch, { stepOf: (id) => active.get(id)?.doing, standingOf: (id) => looks.get(id)?.standing, sessionOf }),
+      present(batch, {
+        stepOf: (id) => active.get(id)?.doing,
+        standingOf: (id) => looks.get(id)?.standing,
+        pullRequestOf: followed.get,
+        sessionOf,
+      }),
     find,
     save,
     isActive: (id: string) => active.has(id),

@@ -69,6 +69,13 @@ export async function openBatches(needs: BatchNeeds): Promise<Batches> {
   const subscriptions = [
     sessions.onChange(({ id, activity }) => onSessionChange(id, activity)),
     sessions.onRemove(onSessionChange),
+    needs.pullRequests.followed.onChange((holder) => {
+      for (const [id, runner] of runners) {
+        if (!runner.batch().workstreams.some(({ worktree }) => worktree === holder)) continue
+        void announce(id)
+        void runner.refresh()
+      }
+    }),
   ]
 
   return {

@@ -10,7 +10,7 @@ import type { GitRunner } from '../projects/git/git-runner.ts'
 import type { Sessions } from '../sessions/sessions.ts'
 import type { Docks } from '../sessions/terminals/docks.ts'
 import type { Terminals } from '../sessions/terminals/terminals.ts'
-import { bringsNothing, isInBase } from './absorbed.ts'
+import { bringsNothing, isMerged, type MergedNeeds } from './absorbed.ts'
 import { archive, notify } from './agents.ts'
 import type { BatchRunner } from './batch-runner.ts'
 import { isOwnBranch } from './branch.ts'
@@ -19,12 +19,11 @@ import { findIgnoredWork, setAsideAndRemove } from './set-aside.ts'
 import { checkAllIsSaved } from './unsaved.ts'
 import { isListed, mergeFolderOf } from './worktree.ts'
 
-export interface CleanupNeeds {
+export interface CleanupNeeds extends MergedNeeds {
   sessions: Sessions
   terminals: Terminals
   docks: Docks
   overlaps: Overlaps
-  gitRunner: GitRunner
   paths: Paths
 }
 
@@ -97,7 +96,8 @@ export async function noteIgnoredFiles(sessions: Sessions, { session }: Workstre
   if (folder) await notify(sessions, session, `The worktree was removed. Its ignored files are in ${folder}.`)
 }
 
-async function holdsUnmergedCommits(gitRunner: GitRunner, batch: Batch, workstream: Workstream): Promise<boolean> {
+async function holdsUnmergedCommits(needs: MergedNeeds, batch: Batch, workstream: Workstream): Promise<boolean> {
+  const { gitRunner } = needs
   const { repository, base } = batch
   const git = gitRunner.at(repository)
   const tips = [
@@ -105,7 +105,7 @@ async function holdsUnmergedCommits(gitRunner: GitRunner, batch: Batch, workstre
     await commitOf(gitRunner.at(workstream.worktree), 'HEAD'),
   ]
   for (const tip of new Set(tips)) {
-    if (tip === undefined || (await isInBase(gitRunner, repository, base, tip))) continue
+    if (tip === undefined || (await isMerged(needs, batch, workstream, tip))) continue
     const wasSquashed = workstream.squashMessage !== undefined && workstream.phase === 'merged'
     if (!wasSquashed || !(await bringsNothing(git, base, tip))) return true
   }
@@ -120,7 +120,7 @@ async function removeWorkstream(
   const { worktree, phase, retired } = workstream
   if (isDue(workstream)) throw new Error('It is under way.')
   if (phase !== 'merged' && !retired && !isSingle(batch)) throw new Error('It is not merged.')
-  if (await holdsUnmergedCommits(needs.gitRunner, batch, workstream)) {
+  if (await holdsUnmergedCommits(needs, batch, workstream)) {
     throw new Error(`It has commits that ${batch.base} lacks.`)
   }
   const ignoredFiles = await removeWorktree(needs, batch, worktree, workstream)
@@ -150,6 +150,8 @@ export async function cleanUp(needs: CleanupNeeds, runner: BatchRunner): Promise
       const ignoredFiles = await removeWorkstream(needs, batch, workstream)
       const inside = needs.sessions.list().filter(({ folder }) => isWithin(workstream.worktree, folder))
       for (const id of [workstream.session, ...inside.map((session) => session.id)]) archive(needs.sessions, id)
+      needs.pullRequests.followed.set(workstream.worktree, undefined)
+      await runner.unstack(workstream.branch)
       await runner.save(spec.id, { checkout: 'none', unticked: undefined })
       return ignoredFiles
     })

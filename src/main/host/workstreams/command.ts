@@ -40,7 +40,7 @@ const RUNNER = `require('node:readline').createInterface(process.stdin).once('li
 })`
 
 export interface Command {
-  kind: 'Set-up' | 'Verify' | 'Commit' | 'Hook'
+  kind: 'Set-up' | 'Verify' | 'Commit' | 'Hook' | 'Push'
   line: string
   folder: string
   input?: string
@@ -113,6 +113,7 @@ export async function runCommand(step: Step, command: Command): Promise<CommandE
     'Set-up': 'This repository’s set-up command',
     Verify: `The check that ${spec.file} asks for`,
     Commit: 'Commits the work, which runs this repository’s git hooks',
+    Push: 'Pushes the work, which runs this repository’s git hook',
     Hook: 'This repository’s git hook, on the merged result',
   }
   const adapter = defineProgram(command, purposes[kind], {

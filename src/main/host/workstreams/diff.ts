@@ -1,9 +1,8 @@
 import type { ChangedFile } from '#core/changes/changes.ts'
-import type { Batch, Workstream } from '#core/workstreams/batch.ts'
+import { type Batch, seenFrom, type Workstream } from '#core/workstreams/batch.ts'
 import { isWithin } from '../../system/files/folder.ts'
-import { asSnapshot, type BranchWork, changedSince } from '../projects/changes/branch.ts'
+import { asSnapshot, type BranchWork, changedSince, partingPoint } from '../projects/changes/branch.ts'
 import { describeChanges } from '../projects/git/compare.ts'
-import { ask } from '../projects/git/git.ts'
 import type { GitRunner } from '../projects/git/git-runner.ts'
 import { withScratchObjects } from '../projects/git/object-folders.ts'
 import { isCheckout } from './worktree.ts'
@@ -18,7 +17,7 @@ export function changedBetween(
 
 /** What a commit would bring to the base. */
 export async function changedUpTo(gitRunner: GitRunner, batch: Batch, to: string): Promise<ChangedFile[]> {
-  const from = await ask(gitRunner.at(batch.repository), 'merge-base', `refs/heads/${batch.base}`, to)
+  const from = await partingPoint(gitRunner.at(batch.repository), `refs/heads/${batch.base}`, to)
   return from ? changedBetween(gitRunner, batch, { from, to }) : []
 }
 
@@ -34,7 +33,7 @@ function branchWorkOf({ base, repository }: Batch, workstream: Workstream): Bran
 export function findWorkIn(batches: Batch[], folder: string): BranchWork | undefined {
   for (const batch of batches.toSorted((a, b) => b.createdAt - a.createdAt)) {
     const workstream = batch.workstreams.find(({ worktree }) => isWithin(worktree, folder))
-    if (workstream) return branchWorkOf(batch, workstream)
+    if (workstream) return branchWorkOf(seenFrom(batch, workstream), workstream)
   }
   return undefined
 }
@@ -47,7 +46,7 @@ export async function changedFiles(gitRunner: GitRunner, batch: Batch, workstrea
     return from ? changedBetween(gitRunner, batch, { from, to }) : changedUpTo(gitRunner, batch, to)
   }
   return withScratchObjects(await gitRunner.open(work.top), [], async (repository) => {
-    const from = await ask(repository.git, 'merge-base', `refs/heads/${batch.base}`, 'HEAD')
+    const from = await partingPoint(repository.git, `refs/heads/${batch.base}`, 'HEAD')
     return from ? (await changedSince(repository, from, work)).files : []
   })
 }

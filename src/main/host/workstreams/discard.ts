@@ -4,13 +4,13 @@ import type { Losses } from '#core/workstreams/view.ts'
 import { isWithin } from '../../system/files/folder.ts'
 import { commitOf } from '../projects/git/git.ts'
 import type { GitRunner } from '../projects/git/git-runner.ts'
+import { sampleOf, subjectsOf } from '../projects/git/log.ts'
 import { newSessionId } from '../sessions/sessions.ts'
 import { isInBase } from './absorbed.ts'
 import { archive } from './agents.ts'
 import type { BatchRunner } from './batch-runner.ts'
 import { isOwnBranch } from './branch.ts'
 import { type CleanupNeeds, deleteBranch, noteIgnoredFiles, removeFolder } from './cleanup.ts'
-import { sampleOf, subjectsOf } from './landing.ts'
 import { glanceAt } from './standing.ts'
 import { findUnsaved } from './unsaved.ts'
 import { isCheckout, isListed } from './worktree.ts'
@@ -68,10 +68,12 @@ export async function discard(needs: CleanupNeeds, runner: BatchRunner, workstre
   const ignoredFiles = listed
     ? await removeFolder(needs, batch, worktree, { workstream, submodules, force: true })
     : undefined
+  needs.pullRequests.followed.set(worktree, undefined)
   await deleteBranch(gitRunner, batch, workstream)
   await noteIgnoredFiles(sessions, workstream, ignoredFiles)
   for (const { id } of inside) archive(sessions, id)
 
+  await runner.unstack(workstream.branch)
   const gone = { checkout: 'none', unticked: undefined, diff: undefined, start: undefined } as const
   // A spec that is retried starts from nothing, with an agent that remembers none of the discarded work.
   const afresh = { phase: 'queued', halt: { kind: 'stopped' }, feedback: undefined, session: newSessionId() } as const

@@ -6,6 +6,7 @@ import { ask, commitOf } from '../projects/git/git.ts'
 import { tipOf } from '../projects/git/git-runner.ts'
 import { lastLines, runCommand } from './command.ts'
 import { copyIgnored } from './preparation.ts'
+import { stackOnDependencies } from './stacking.ts'
 import type { Step } from './step.ts'
 import { updateSubmodules } from './submodules.ts'
 import { addWorktree, isCheckout } from './worktree.ts'
@@ -36,10 +37,12 @@ export async function ensureWorktree(
 export async function prepare(step: Step): Promise<WorkstreamEvent> {
   await ensureWorktree(step)
   const { repository } = step.batch()
-  const { worktree, checkout } = step.workstream()
+  const { worktree, checkout, skipsSetup, spec } = step.workstream()
   if (checkout === 'ready') return { type: 'prepared' }
+  if (step.batch().options.pullRequests && spec.dependsOn.length > 0) await stackOnDependencies(step)
 
-  const { setup, copy } = await readCommands(step.gitRunner.at(repository))
+  // A stranger's code gets neither the command nor the secrets that are among the copied files.
+  const { setup, copy } = skipsSetup ? { setup: '', copy: [] } : await readCommands(step.gitRunner.at(repository))
   const copied = await copyIgnored(step.gitRunner, repository, worktree, copy)
   if (copied.length > 0) await step.save({ copied })
   const end = setup ? await runCommand(step, { kind: 'Set-up', line: setup, folder: worktree }) : undefined

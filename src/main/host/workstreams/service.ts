@@ -1,6 +1,7 @@
 import type { Result } from '#core/result.ts'
 import type { BatchView, CleanupReport, Inspection, Landing, Losses, RunOptions } from '#core/workstreams/view.ts'
 import type { BranchWork } from '../projects/changes/branch.ts'
+import type { WantedRequest } from '../projects/forge/incoming.ts'
 import type { NewSession } from '../sessions/sessions.ts'
 
 export interface SpecsLocation {
@@ -15,6 +16,7 @@ export interface WorktreeSession extends NewSession {
   branch?: string
   /** A branch that is there already, in place of a new one. */
   existing?: string
+  pullRequest?: WantedRequest
   /** The branch that it starts from and is merged into. Without it, the one that is checked out. */
   base?: string
 }

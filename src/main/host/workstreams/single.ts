@@ -6,13 +6,14 @@ import { slugOf } from '#core/workstreams/names.ts'
 import { describeProblem, type Spec } from '#core/workstreams/spec.ts'
 import type { Addons } from '../agents/addons/addons.ts'
 import { readCommands } from '../projects/commands.ts'
+import { commitOf } from '../projects/git/git.ts'
 import type { Store } from '../store/store.ts'
 import type { Batches } from './batches.ts'
 import { newBatch, newWorkstream } from './lay-out.ts'
 import { checkPatterns } from './preparation.ts'
 import { ensureWorktree } from './prepare.ts'
 import type { WorktreeSession } from './service.ts'
-import { checkIdentity, chooseBranch, findStartingPoint } from './starting-point.ts'
+import { checkIdentity, chooseBranch, findStartingPoint, findTop } from './starting-point.ts'
 import type { StepNeeds } from './step.ts'
 
 export interface SingleSessionNeeds extends StepNeeds {
@@ -26,27 +27,35 @@ export async function startSession(
   batches: Batches,
   request: WorktreeSession,
 ): Promise<Result<{ batch: string; session: string }>> {
-  const { catalog, sessions, projects, paths, store, addons, gitRunner } = needs
+  const { catalog, sessions, projects, pullRequests, paths, store, addons, gitRunner } = needs
   const { folder, agent, mode = 'ask', model = null, effort, prompt = '', images, base } = request
   if (!catalog.adapterOf(agent)) await addons.catchUp()
   const adapter = catalog.require(agent)
   if (!adapter.ok) return adapter
-  const start = await findStartingPoint(gitRunner, folder, paths.home, base)
+  const top = await findTop(gitRunner, folder, paths.home)
+  if (!top.ok) return top
+  const checkedOut = request.pullRequest && (await pullRequests.checkOut(top.value.repository, request.pullRequest))
+  if (checkedOut && !checkedOut.ok) return checkedOut
+  const incoming = checkedOut?.value.request
+  const hasItsBase = incoming && (await commitOf(gitRunner.at(top.value.repository), `refs/heads/${incoming.base}`))
+  const start = await findStartingPoint(gitRunner, folder, paths.home, hasItsBase ? incoming.base : base)
   if (!start.ok) return start
   const identity = await checkIdentity(gitRunner, start.value.repository)
   if (!identity.ok) return identity
 
   const git = gitRunner.at(start.value.repository)
-  const task = titleFrom(prompt)
-  const branch = await chooseBranch(git, { ...request, base: start.value.base, title: task })
+  const task = titleFrom(incoming?.title ?? prompt)
+  const existing = incoming?.branch ?? request.existing
+  const branch = await chooseBranch(git, { ...request, existing, base: start.value.base, title: task })
   if (!branch.ok) return branch
 
   const { warnings } = await checkPatterns(git, (await readCommands(git)).copy)
   const batch = await newBatch(needs, start.value, { agent, mode, atOnce: 1, review: false })
   const title = task || branch.value
   const spec: Spec = { id: slugOf(branch.value), file: '', title, body: '', requiredCapabilities: [], dependsOn: [] }
-  const madeBranch = request.existing === undefined ? branch.value : undefined
-  const first = { ...newWorkstream(batch, spec), branch: branch.value, madeBranch }
+  const madeBranch = existing === undefined || checkedOut?.value.isNewBranch ? branch.value : undefined
+  const skipsSetup = incoming?.isStranger && !request.pullRequest?.consent?.setup
+  const first = { ...newWorkstream(batch, spec), branch: branch.value, madeBranch, skipsSetup }
   const runner = batches.add({ ...batch, workstreams: [first] })
   await store.settled()
   const workstream = () => runner.find(spec.id) ?? first
@@ -62,7 +71,16 @@ export async function startSession(
   const own = resolve(first.worktree, start.value.prefix)
   await mkdir(own, { recursive: true })
 
-  const session = sessions.adopt({ id: first.session, agent, folder: own, mode, model, effort })
+  pullRequests.followed.set(first.worktree, incoming)
+  const session = sessions.adopt({
+    id: first.session,
+    agent,
+    folder: own,
+    mode,
+    model,
+    effort,
+    title: incoming ? task : '',
+  })
   projects.update(session.view().project.folder, { listed: true })
   for (const warning of warnings)
     void session.note({ type: 'notice', level: 'warning', text: describeProblem(warning) })

@@ -1,13 +1,15 @@
 import { createHash } from 'node:crypto'
 import { lstat } from 'node:fs/promises'
 import { sizeOf } from '#core/changes/size.ts'
+import type { PullRequest } from '#core/forge/pull-request.ts'
 import { type Batch, isSingle, type Workstream } from '#core/workstreams/batch.ts'
 import type { Standing } from '#core/workstreams/view.ts'
-import { lineOf } from '../projects/git/git.ts'
-import type { GitRunner } from '../projects/git/git-runner.ts'
+import { listRemotes } from '../projects/forge/remotes.ts'
+import { commitOf, type Git, lineOf } from '../projects/git/git.ts'
+import { type GitRunner, isAncestor } from '../projects/git/git-runner.ts'
 import { onDisk } from '../projects/git/names.ts'
 import { readStatus } from '../projects/git/status.ts'
-import { baseTips, isInBase } from './absorbed.ts'
+import { baseTips, isMerged, type MergedNeeds } from './absorbed.ts'
 import { changedFiles } from './diff.ts'
 
 /** Beyond these, an edit to a file that had changes already is noticed only with the next other change. */
@@ -46,28 +48,44 @@ export async function glanceAt(gitRunner: GitRunner, { base }: Batch, workstream
   }
 }
 
-export async function standingOf(gitRunner: GitRunner, batch: Batch, { tip, uncommitted }: Glance): Promise<Standing> {
-  const range = `refs/heads/${batch.base}...${tip}`
-  const counts = lineOf(await gitRunner.at(batch.repository)(['rev-list', '--left-right', '--count', range]))
+/** The forge can lag behind a push, and can have commits that were never fetched, so git's own record counts too. */
+async function isUnpushed(git: Git, tip: string, request: PullRequest | undefined): Promise<boolean> {
+  if (request?.state !== 'open') return false
+  return !(await isAncestor(git, tip, request.head)) && !(await isAncestor(git, tip, `${request.branch}@{upstream}`))
+}
+
+export async function standingOf(
+  gitRunner: GitRunner,
+  batch: Batch,
+  { tip, uncommitted }: Glance,
+  request?: PullRequest,
+): Promise<Standing> {
+  const git = gitRunner.at(batch.repository)
+  // Update takes a pull request's base from its remote, so that is what it can be behind.
+  const onRemote = request?.state === 'open' && (await commitOf(git, `refs/remotes/${request.remote}/${request.base}`))
+  const range = `${onRemote || `refs/heads/${batch.base}`}...${tip}`
+  const counts = lineOf(await git(['rev-list', '--left-right', '--count', range]))
   const [behind = 0, ahead = 0] = counts.split('\t').map(Number)
-  return { ahead, behind, uncommitted: uncommitted.length }
+  const hasRemote = (await listRemotes(git)).length > 0
+  return { ahead, behind, uncommitted: uncommitted.length, hasRemote, isUnpushed: await isUnpushed(git, tip, request) }
 }
 
 /** What changes in the record of a workstream at rest, because of what was done to its worktree or its base elsewhere. */
 export async function catchUpWithDisk(
-  gitRunner: GitRunner,
+  needs: MergedNeeds,
   batch: Batch,
   workstream: Workstream,
   { tip, uncommitted }: Glance,
 ): Promise<Partial<Workstream>> {
+  const { gitRunner } = needs
   const { phase, start, landed, range } = workstream
   // A spec's own state decides what is built next, so only finished work can turn out to be merged.
-  if (!isSingle(batch) && phase !== 'review' && phase !== 'merging') return {}
+  if (!isSingle(batch) && phase !== 'review' && phase !== 'merging' && phase !== 'published') return {}
   const diff = sizeOf(await changedFiles(gitRunner, batch, { ...workstream, phase: 'open' }))
   const hadWork = landed || diff.files > 0 || Boolean(workstream.diff?.files)
   const isCommitted = uncommitted.length === 0 && tip !== start
 
-  if (isCommitted && hadWork && (await isInBase(gitRunner, batch.repository, batch.base, tip))) {
+  if (isCommitted && hadWork && (await isMerged(needs, batch, workstream, tip))) {
     if (phase === 'merged') return {}
     const whole = start === undefined ? undefined : { from: start, to: tip }
     return { phase: 'merged', landed: true, halt: undefined, range: range ?? whole }

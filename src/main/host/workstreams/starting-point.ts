@@ -74,7 +74,11 @@ export async function chooseBranch(
 ): Promise<Result<string>> {
   if (existing !== undefined && branch !== undefined) return fail('Name a new branch or an existing one, not both.')
   const name = existing ?? branch
-  if (name === undefined) return ok(branchNameFor(title, await branchNames(git)))
+  if (name === undefined) {
+    // A name that a remote has would lead the first push onto someone else's branch.
+    const remote = lineOf(await git(['for-each-ref', '--format=%(refname:lstrip=3)', 'refs/remotes/'])).split('\n')
+    return ok(branchNameFor(title, [...(await branchNames(git)), ...remote]))
+  }
   const checked = existing === undefined ? await checkNewBranch(git, name) : await checkExistingBranch(git, name, base)
   return checked.ok ? ok(name) : checked
 }

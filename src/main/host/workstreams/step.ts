@@ -2,6 +2,7 @@ import type { Batch, Workstream } from '#core/workstreams/batch.ts'
 import type { KeyedQueue } from '../../system/keyed-queue.ts'
 import type { Paths } from '../../system/paths.ts'
 import type { Catalog } from '../agents/catalog.ts'
+import type { PullRequests } from '../projects/forge/pull-requests.ts'
 import type { GitRunner } from '../projects/git/git-runner.ts'
 import type { Projects } from '../projects/projects.ts'
 import type { Sessions } from '../sessions/sessions.ts'
@@ -11,6 +12,7 @@ export interface StepNeeds {
   sessions: Sessions
   catalog: Catalog
   projects: Projects
+  pullRequests: PullRequests
   paths: Paths
   gitRunner: GitRunner
   /** Keeps changes to one repository's worktrees, and merges into one branch, from overlapping. */
@@ -19,6 +21,7 @@ export interface StepNeeds {
 
 /** One phase of one workstream, while it runs. A phase gives the event that ends it, or throws a sentence. */
 export interface Step extends StepNeeds {
+  /** Its base is this workstream's own, where that is stacked on another. */
   batch(): Batch
   workstream(): Workstream
   /** Resolves when the change is committed. */

@@ -26,6 +26,8 @@ import { noteCommit } from './unticked.ts'
 
 export type { Workstreams }
 
+const NO_FORGE =
+  'Nothing was started, since no pull request could be opened. That takes a remote on GitHub, and “gh auth status” has to pass.'
 const READ_ONLY = 'Nothing can be built in plan mode, which is read-only. Choose ask, edits or auto.'
 
 /** What its parts need, apart from the two things that it makes for them. */
@@ -53,6 +55,9 @@ export async function openWorkstreams(given: WorkstreamsNeeds, resources: string
     if (!agent.ok) return agent
     const identity = await checkIdentity(gitRunner, repository)
     if (!identity.ok) return identity
+    if (chosen.pullRequests && (await given.pullRequests.baseRemote(repository, found.value.base)) === undefined) {
+      return fail(NO_FORGE)
+    }
     const agents = [agent.value, ...found.value.specs.flatMap(({ adapter }) => adapter ?? [])]
     const untrusted = await trust.untrustedFiles(repository, agents)
     if (untrusted.length > 0) return fail(`You have not yet trusted ${repository}. ${describeUntrusted(untrusted)}`)

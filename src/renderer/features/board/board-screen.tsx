@@ -20,6 +20,7 @@ const COLUMNS: { id: Column; name: string; tone: Tone }[] = [
   { id: 'working', name: 'Working', tone: 'working' },
   { id: 'needs-you', name: 'Needs you', tone: 'waiting' },
   { id: 'to-review', name: 'To review', tone: 'ok' },
+  { id: 'pull-request', name: 'Pull request', tone: 'working' },
   { id: 'merged', name: 'Merged', tone: 'idle' },
   { id: 'idle', name: 'At rest', tone: 'idle' },
 ]
@@ -67,6 +68,8 @@ export function BoardScreen() {
   const filter = names.has(wanted) ? wanted : ''
   const choices = [{ id: '', name: 'All projects' }, ...[...names].map(([id, name]) => ({ id, name }))]
   const tasks = all.filter(({ project }) => filter === '' || project.folder === filter)
+  const hasRequests = all.some(({ session, placed }) => session?.pullRequest ?? placed?.work.pullRequest)
+  const columns = COLUMNS.filter(({ id }) => id !== 'pull-request' || hasRequests)
 
   function runSpecs(): void {
     setView({})
@@ -88,7 +91,7 @@ export function BoardScreen() {
         </Empty>
       ) : (
         <div className="board">
-          {COLUMNS.map(({ id, name, tone }) => (
+          {columns.map(({ id, name, tone }) => (
             <BoardColumn key={id} name={name} tone={tone} tasks={tasks.filter(({ column }) => column === id)} />
           ))}
         </div>

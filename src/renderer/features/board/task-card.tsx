@@ -12,6 +12,10 @@ import { Button } from '../../ui/button.tsx'
 import { LineCounts } from '../../ui/line-counts.tsx'
 import { reveal } from '../../ui/reveal.tsx'
 import { attempt } from '../../ui/toast.tsx'
+import { requestActions } from '../pull-requests/actions.tsx'
+import { Facts } from '../pull-requests/facts.tsx'
+import { NEWS_ACTIONS } from '../pull-requests/news-card.tsx'
+import { takeUp } from '../pull-requests/to-composer.ts'
 import { describeStatus, titleOf } from '../sessions/status.ts'
 import { finishActions } from '../worktrees/finish-actions.tsx'
 import type { Task } from './tasks.ts'
@@ -41,6 +45,14 @@ function Summary({ task: { session, item, placed, column } }: { task: Task }) {
   const command = item?.kind === 'approval' && commandOf(item.approval, item.session.folder)
   if (command) return <code className="task-command">{reveal(command)}</code>
   if (item) return <p className="ellipsis small">{summariseItem(item)}</p>
+  const request = placed?.work.pullRequest ?? session?.pullRequest
+  if (request && column === 'pull-request') {
+    return (
+      <p className="row small">
+        #{request.number} <Facts request={request} />
+      </p>
+    )
+  }
   if (rival !== undefined && column !== 'merged')
     return <p className="task-clash ellipsis small">Would conflict with {rival}</p>
   const files = placed ? placed.work.diff?.files : session?.change?.files
@@ -73,10 +85,19 @@ function NextStep({ task: { session, item, placed, column, project }, open }: { 
       </>
     )
   }
+  if (item?.kind === 'pull-request') {
+    return <Button onClick={() => takeUp(item.session, item.news.kind)}>{NEWS_ACTIONS[item.news.kind]}</Button>
+  }
+  const onForge = session ? requestActions(session, placed) : {}
+  if (column === 'pull-request') {
+    if (placed && onForge.push) return <Button onClick={onForge.push}>Push…</Button>
+    return onForge.merge && <Button onClick={onForge.merge}>Merge…</Button>
+  }
   if (column === 'needs-you') return <Button onClick={open}>{item?.kind === 'approval' ? 'Answer' : 'Open'}</Button>
   if (cleanUp) return <Button onClick={once(cleanUp)}>Clean up</Button>
   if (column === 'to-review' && session) {
     const isReviewed = session.change?.digest === session.reviewed
+    if (isReviewed && placed && onForge.create) return <Button onClick={onForge.create}>Create pull request</Button>
     if (isReviewed && merge) return <Button onClick={merge}>Merge…</Button>
     return <Button onClick={() => openSidePanel({ session: session.id, tab: 'changes' })}>Review</Button>
   }

@@ -6,7 +6,7 @@ import { isOver, type WorkInBatch } from '../../state/workstreams.ts'
 import { baseName } from '../../ui/format.ts'
 import { titleOf } from '../sessions/status.ts'
 
-export type Column = 'working' | 'needs-you' | 'to-review' | 'merged' | 'idle'
+export type Column = 'working' | 'needs-you' | 'to-review' | 'pull-request' | 'merged' | 'idle'
 
 /** A card of the board: a worktree, or one session of a checkout. */
 export interface Task {
@@ -40,6 +40,7 @@ const COLUMNS: Record<WorkstreamState, Column> = {
   failed: 'needs-you',
   interrupted: 'needs-you',
   review: 'to-review',
+  published: 'pull-request',
   merged: 'merged',
   open: 'idle',
   held: 'idle',
@@ -52,12 +53,14 @@ function columnOfSession(session: SessionView, item: InboxItem | undefined): Col
   if (item) return 'needs-you'
   if (isAtWork(session)) return 'working'
   if (awaitsReview(session)) return 'to-review'
+  if (session.pullRequest?.state === 'open') return 'pull-request'
   return session.status === 'background' ? 'working' : 'idle'
 }
 
 function columnOfWorktree({ work }: WorkInBatch, sessions: SessionView[], item: InboxItem | undefined): Column {
   if (item) return 'needs-you'
   if (sessions.some(isAtWork)) return 'working'
+  if (work.state === 'open' && work.pullRequest?.state === 'open') return 'pull-request'
   return work.state === 'open' && work.diff?.files ? 'to-review' : COLUMNS[work.state]
 }
 

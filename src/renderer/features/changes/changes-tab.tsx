@@ -10,6 +10,7 @@ import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
 import { TreeToggle } from '../../ui/file-tree/tree-toggle.tsx'
 import { LineCounts } from '../../ui/line-counts.tsx'
+import { StrayThreads, useThreads } from '../pull-requests/threads.tsx'
 import { OverlapWarnings } from '../worktrees/overlap-warnings.tsx'
 import { StrayComments } from './comments.tsx'
 import type { Commit } from './commit-dialog.tsx'
@@ -66,9 +67,10 @@ function Review({
     () => ({ loader: createDiffLoader(session, scope), memories: new Map<string, FileMemory>() }),
     [session, scope],
   )
+  const threads = useThreads(session)
   const review = useMemo(
-    () => ({ session, scope, readOnlyIn, split, ...kept }),
-    [session, scope, readOnlyIn, split, kept],
+    () => ({ session, scope, readOnlyIn, split, threads, ...kept }),
+    [session, scope, readOnlyIn, split, threads, kept],
   )
   const paths = useMemo(() => new Set(files.map(({ path }) => path)), [files])
 
@@ -112,6 +114,10 @@ function Review({
         {total > 0 && remark && <p className="review-remark muted">{remark}</p>}
         <OverlapWarnings among={[session]} />
         <StrayComments session={session} among={({ path }) => !paths.has(path)} />
+        <StrayThreads
+          threads={[...threads].flatMap(([path, all]) => (paths.has(path) ? [] : all))}
+          where="on other files"
+        />
       </div>
       {total === 0 ? (
         <Empty title="No changes" text={remark ?? NOTHING_SINCE[scope]} />

@@ -1,29 +1,11 @@
 import { type KeyboardEvent, type ReactNode, useState } from 'react'
-import type { ChangedFile, Changes } from '#core/changes/changes.ts'
+import type { Changes } from '#core/changes/changes.ts'
 import { MAX_COMMIT_MESSAGE_CHARS } from '#core/contract/limits.ts'
 import type { Result } from '#core/result.ts'
 import { count } from '#core/text.ts'
-import { bridge } from '../../state/bridge.ts'
 import { RefusableDialog } from '../../ui/dialog.tsx'
 import { hasMod } from '../../ui/keys.ts'
-import { LineCounts } from '../../ui/line-counts.tsx'
-import { reportReviewed } from './reviewed.ts'
-import { filesTouched } from './use-changes.ts'
-
-/** Rows of each group that are drawn. More would hold up the dialog, and nobody ticks them one by one. */
-const MAX_ROWS = 500
-
-type OfferedFile = Pick<ChangedFile, 'path' | 'renamedFrom' | 'lines'>
-
-/** The files are fixed when the dialog opens: what is committed is what was read. */
-interface Offer {
-  /** Those of the review, which start ticked. */
-  own: OfferedFile[]
-  /** The rest of the folder's uncommitted files, which do not. */
-  others: OfferedFile[]
-  committed: OfferedFile[]
-  proposal: string
-}
+import { CommitChoice, chosenOf, commitChosen, type Offer, readOffer, type Ticks } from './commit-choice.tsx'
 
 /** A session's way to commit. */
 export interface Commit {
@@ -31,37 +13,6 @@ export interface Commit {
   open: (() => void) | undefined
   isBusy: boolean
   dialog: ReactNode
-}
-
-const namesOf = (files: OfferedFile[]) =>
-  files.flatMap(({ path, renamedFrom }) => (renamedFrom === undefined ? [path] : [renamedFrom, path]))
-
-function FileName({ path, renamedFrom, lines }: OfferedFile) {
-  return (
-    <>
-      <span className="mono ellipsis grow">{renamedFrom === undefined ? path : `${renamedFrom} → ${path}`}</span>
-      {lines && <LineCounts {...lines} />}
-    </>
-  )
-}
-
-function Group({
-  name,
-  files,
-  children,
-}: {
-  name: string
-  files: OfferedFile[]
-  children(file: OfferedFile): ReactNode
-}) {
-  if (files.length === 0) return null
-  return (
-    <fieldset>
-      <legend className="muted">{name}</legend>
-      {files.slice(0, MAX_ROWS).map(children)}
-      {files.length > MAX_ROWS && <p className="muted">and {count(files.length - MAX_ROWS, 'more file')}</p>}
-    </fieldset>
-  )
 }
 
 function submitOnModEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
@@ -72,47 +23,23 @@ function submitOnModEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
 export function useCommit(session: string, changes: Changes | undefined): Commit {
   const [offer, setOffer] = useState<Offer>()
   const [typed, setTyped] = useState<string>()
-  const [ticks, setTicks] = useState<ReadonlyMap<string, boolean>>(new Map())
+  const [ticks, setTicks] = useState<Ticks>(new Map())
   const [isBusy, setBusy] = useState(false)
 
-  async function open({ files, otherUncommitted = [] }: Changes): Promise<void> {
-    const { own = [], committed = [] } = Object.groupBy(files, (file) => (file.uncommitted ? 'own' : 'committed'))
-    const proposal = await bridge.proposeCommit({ session, paths: own.map(({ path }) => path) })
-    const others = otherUncommitted.map((path) => ({ path }))
-    setOffer({ own, others, committed, proposal: proposal.ok ? proposal.value : '' })
-  }
-
-  function drawDialog({ own, others, committed, proposal }: Offer): ReactNode {
-    const chosen = new Set([
-      ...own.filter(({ path }) => ticks.get(path) !== false),
-      ...others.filter(({ path }) => ticks.get(path) === true),
-    ])
-    const message = typed ?? proposal
+  function drawDialog(offered: Offer): ReactNode {
+    const chosen = chosenOf(offered, ticks)
+    const message = typed ?? offered.proposal
 
     async function commit(): Promise<Result<void>> {
       setBusy(true)
-      const unticked = namesOf(own.filter((file) => !chosen.has(file)))
-      const done = await bridge.commitFiles({ session, paths: namesOf([...chosen]), message, unticked })
+      const done = await commitChosen(session, offered, ticks, message)
       setBusy(false)
-      filesTouched.emit()
       if (!done.ok) return done
       setTyped(undefined)
       setTicks(new Map([...ticks].filter(([, isTicked]) => !isTicked)))
-      reportReviewed(session)
       return done
     }
 
-    const withBox = (file: OfferedFile) => (
-      <label key={file.path} className="commit-file" title={file.path}>
-        <input
-          type="checkbox"
-          aria-label={file.path}
-          checked={chosen.has(file)}
-          onChange={({ target }) => setTicks(new Map(ticks).set(file.path, target.checked))}
-        />
-        <FileName {...file} />
-      </label>
-    )
     return (
       <RefusableDialog
         title={`Commit ${count(chosen.size, 'file')}`}
@@ -132,21 +59,7 @@ export function useCommit(session: string, changes: Changes | undefined): Commit
           onChange={(event) => setTyped(event.target.value)}
           onKeyDown={submitOnModEnter}
         />
-        <div className="commit-files path-list stack small">
-          <Group name="Not committed yet" files={own}>
-            {withBox}
-          </Group>
-          <Group name="Not committed, and not in this review" files={others}>
-            {withBox}
-          </Group>
-          <Group name="Already committed" files={committed}>
-            {(file) => (
-              <p key={file.path} className="commit-file muted" title={file.path}>
-                <FileName {...file} />
-              </p>
-            )}
-          </Group>
-        </div>
+        <CommitChoice offer={offered} ticks={ticks} onTicks={setTicks} />
         <p className="muted small">
           Each file is committed whole, as it is now. Anything else that is staged stays staged.
         </p>
@@ -156,5 +69,6 @@ export function useCommit(session: string, changes: Changes | undefined): Commit
 
   const hasUncommitted = changes?.otherUncommitted !== undefined || changes?.files.some((file) => file.uncommitted)
   const canCommit = changes && hasUncommitted && !changes.readOnlyIn && !isBusy
-  return { open: canCommit ? () => void open(changes) : undefined, isBusy, dialog: offer && drawDialog(offer) }
+  const open = canCommit ? () => void readOffer(session, changes).then(setOffer) : undefined
+  return { open, isBusy, dialog: offer && drawDialog(offer) }
 }

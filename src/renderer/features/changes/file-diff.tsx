@@ -4,6 +4,7 @@ import { Undo2 } from 'lucide-react'
 import { type CSSProperties, useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react'
 import { type ChangedFile, markOf } from '#core/changes/changes.ts'
 import { type LineComment, placeOf } from '#core/changes/comments.ts'
+import type { Thread } from '#core/forge/pull-request.ts'
 import type { Result } from '#core/result.ts'
 import { head } from '#core/text.ts'
 import { Button } from '../../ui/button.tsx'
@@ -12,6 +13,8 @@ import { layOut, type Row, type Unfolded } from '../../visualizers/primitives/di
 import { type LineNotes, LineNotesContext } from '../../visualizers/primitives/diff/line-notes.ts'
 import type { DiffLine } from '../../visualizers/primitives/diff/lines.ts'
 import { Rows } from '../../visualizers/primitives/diff/rows.tsx'
+import { lineOfThread } from '../pull-requests/thread-lines.ts'
+import { StrayThreads, ThreadBox } from '../pull-requests/threads.tsx'
 import { CommentBox, isSameComment, StrayComments, useComments } from './comments.tsx'
 import type { LoadedDiff } from './diff-loader.ts'
 import { NearView } from './near-view.tsx'
@@ -39,6 +42,16 @@ function hasLineOf(comment: LineComment, chunks: Row[][]): boolean {
   const isIt = (line: DiffLine | undefined) =>
     line?.[comment.side] === comment.line && isSameComment(blankComment(comment.path, line), comment)
   return chunks.some((rows) => rows.some((row) => row.kind === 'line' && (isIt(row.left) || isIt(row.right))))
+}
+
+/** By the key of their line. Those without a line among the rows are under `undefined`. */
+function placeThreads(threads: Thread[], chunks: Row[][]): Map<string | undefined, Thread[]> {
+  if (threads.length === 0) return new Map()
+  const shown = chunks.flat().flatMap((row) => (row.kind === 'line' ? [row.left ?? [], row.right ?? []].flat() : []))
+  return Map.groupBy(threads, (thread) => {
+    const line = lineOfThread(thread, shown)
+    return line && lineKey(line)
+  })
 }
 
 /** When the file changes, its last diff stays until the next is ready. */
@@ -86,7 +99,7 @@ function useUnfolded(path: string, mark: string): [Unfolded, (at: number, lines:
 }
 
 function Lines({ file: { path, renamedFrom, modes }, diff }: { file: ChangedFile; diff: LoadedDiff }) {
-  const { session, scope, readOnlyIn, split: wantsSplit, memories } = useReview()
+  const { session, scope, readOnlyIn, split: wantsSplit, threads, memories } = useReview()
   const { before, after, lines } = diff
   const mark = markOf({ path, before, after })
   const comments = useComments(session)
@@ -96,6 +109,7 @@ function Lines({ file: { path, renamedFrom, modes }, diff }: { file: ChangedFile
   const split = wantsSplit && twoSided
   const chunks = useMemo(() => layOut(lines, split, unfolded), [lines, split, unfolded])
   const hunks = useMemo(() => new Map(hunksOf(lines).map(({ first, hunk }) => [lineKey(first), hunk])), [lines])
+  const threadsAt = useMemo(() => placeThreads(threads.get(path) ?? [], chunks), [threads, path, chunks])
 
   const box = useRef<HTMLDivElement>(null)
   useLayoutEffect(() => {
@@ -126,13 +140,22 @@ function Lines({ file: { path, renamedFrom, modes }, diff }: { file: ChangedFile
     tools: revertButton,
     below(line) {
       const comment = comments.find(blankComment(path, line))
-      return comment && <CommentBox comment={comment} comments={comments} />
+      const boxes = threadsAt.get(lineKey(line))?.map((thread) => <ThreadBox key={thread.id} thread={thread} />)
+      return (
+        (comment || boxes) && (
+          <>
+            {boxes}
+            {comment && <CommentBox comment={comment} comments={comments} />}
+          </>
+        )
+      )
     },
   }
   const digits = { '--digits': Math.max(3, String(lines.length).length) } as CSSProperties
   return (
     <div ref={box} className="review-lines mono" style={digits}>
       <StrayComments session={session} among={(comment) => comment.path === path && !hasLineOf(comment, chunks)} />
+      <StrayThreads threads={threadsAt.get(undefined) ?? []} where="on lines that are not shown" />
       {chunks.length === 0 && <p className="review-remark muted">The file is empty.</p>}
       <LineNotesContext value={notes}>
         {chunks.map((rows, index) => (

@@ -1,5 +1,6 @@
 import { createContext, use } from 'react'
 import type { Scope } from '#core/changes/changes.ts'
+import type { Thread } from '#core/forge/pull-request.ts'
 import type { Unfolded } from '../../visualizers/primitives/diff/layout.ts'
 import type { DiffLoader } from './diff-loader.ts'
 
@@ -19,6 +20,8 @@ export interface Review {
   readOnlyIn: string | undefined
   split: boolean
   loader: DiffLoader
+  /** Those of its pull request that are unresolved, by path. */
+  threads: ReadonlyMap<string, Thread[]>
   /** By path. */
   memories: Map<string, FileMemory>
 }

@@ -5,6 +5,7 @@ import { describePlace } from '#core/session/place.ts'
 import { useAgent } from '../../state/sessions.ts'
 import { Dot } from '../../ui/dot.tsx'
 import { ApprovalCard } from '../approvals/approval-card.tsx'
+import { NewsCard } from '../pull-requests/news-card.tsx'
 import { titleOf } from '../sessions/status.ts'
 import { FailureCard } from './failure-card.tsx'
 import { TONES } from './open-item.ts'
@@ -15,6 +16,7 @@ import type { Slot } from './slots.ts'
 function stateOf(item: InboxItem): string {
   if (item.kind === 'approval') return 'needs you'
   if (item.kind === 'review') return 'has finished'
+  if (item.kind === 'pull-request') return 'has news'
   return item.failure.kind === 'interrupted' ? 'was interrupted' : 'failed'
 }
 
@@ -60,6 +62,7 @@ export function InboxRow({ item, settled, number, onFocus, onAnswer }: Props) {
         <div inert={settled}>
           {item.kind === 'approval' && <ApprovalCard approval={item.approval} {...card} />}
           {item.kind === 'failure' && <FailureCard failure={item.failure} {...card} />}
+          {item.kind === 'pull-request' && <NewsCard item={item} onAnswer={card.onAnswer} />}
           {item.kind === 'review' && <ReviewCard item={item} onAnswer={card.onAnswer} />}
         </div>
         {settled && (

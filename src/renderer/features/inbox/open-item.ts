@@ -5,7 +5,12 @@ import { openSidePanel } from '../../state/side-panel.ts'
 import type { Tone } from '../../ui/dot.tsx'
 import { inboxAtom } from './atoms.ts'
 
-export const TONES: Record<InboxItem['kind'], Tone> = { approval: 'waiting', failure: 'bad', review: 'ok' }
+export const TONES: Record<InboxItem['kind'], Tone> = {
+  approval: 'waiting',
+  failure: 'bad',
+  'pull-request': 'waiting',
+  review: 'ok',
+}
 
 const store = getDefaultStore()
 

@@ -7,6 +7,7 @@ import {
   Ellipsis,
   GitBranchMinus,
   GitFork,
+  GitPullRequest,
   Mail,
   Pencil,
   Pin,
@@ -17,6 +18,7 @@ import type { SessionView } from '#core/session/session.ts'
 import { useWorkOf } from '../../state/workstreams.ts'
 import { HandoffMenuItem } from '../handoff/handoff-menu-item.tsx'
 import { ExportMenuItems } from '../history/export.tsx'
+import { requestActions } from '../pull-requests/actions.tsx'
 import { RawMenuItem } from '../raw/raw-menu-item.tsx'
 import { finishActions } from '../worktrees/finish-actions.tsx'
 import { otherSessionActions, sessionActions } from './session-actions.tsx'
@@ -37,6 +39,7 @@ function Items({ session }: { session: SessionView }) {
   const placed = useWorkOf(session)
   const actions = sessionActions(session)
   const { openBeside, markUnread } = otherSessionActions(session)
+  const { create, push } = requestActions(session, placed)
   return (
     <>
       <Item action={openBeside}>
@@ -57,6 +60,9 @@ function Items({ session }: { session: SessionView }) {
       </Item>
       <Item action={actions.fork}>
         <GitFork /> Fork
+      </Item>
+      <Item action={create ?? push}>
+        <GitPullRequest /> {push ? 'Push…' : 'Create pull request…'}
       </Item>
       <RawMenuItem session={session} />
       <ExportMenuItems session={session} />

@@ -1,5 +1,6 @@
 import { atom, useAtomValue, useSetAtom } from 'jotai'
 import { type MouseEvent, memo, useDeferredValue, useState } from 'react'
+import { headlineOf } from '#core/forge/pull-request.ts'
 import { describePlace } from '#core/session/place.ts'
 import type { SessionView } from '#core/session/session.ts'
 import { screenAtom } from '../../state/app.ts'
@@ -30,7 +31,9 @@ export const SessionRow = memo(function SessionRow({ session, shown }: { session
   const own = describeStatus({ ...session, unread })
   // A worktree's own state, such as merging, matters once its agent has nothing to say.
   const isWorktreesTurn = work !== undefined && session.status === 'idle' && work.state !== 'open'
-  const { tone, words } = isWorktreesTurn ? describeWork(work) : own
+  const isRequestsTurn = session.pullRequest?.state === 'open' && session.status === 'idle' && !unread
+  const atRest = isRequestsTurn && session.pullRequest ? headlineOf(session.pullRequest) : own
+  const { tone, words } = isWorktreesTurn ? describeWork(work) : atRest
   const size = work ? work.diff : session.change
   const source = session.pinned ? session.project.name : agent.name
 

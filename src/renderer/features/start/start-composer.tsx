@@ -1,6 +1,7 @@
 import { useSetAtom } from 'jotai'
 import { type KeyboardEvent, useRef, useState } from 'react'
 import type { AgentInfo } from '#core/agent.ts'
+import { parseReference } from '#core/forge/addresses.ts'
 import type { Places, ProjectDefaults } from '#core/project.ts'
 import { titleFrom } from '#core/session/title.ts'
 import { branchNameFor } from '#core/workstreams/names.ts'
@@ -10,6 +11,7 @@ import { Button } from '../../ui/button.tsx'
 import { hasMod, MOD } from '../../ui/keys.ts'
 import { draftOf, NEW_SESSION, useDraft } from '../composer/draft.ts'
 import { MessageField } from '../composer/message-field.tsx'
+import { useReference } from '../pull-requests/use-reference.tsx'
 import { DefaultsPickers } from './defaults-pickers.tsx'
 import { baseOf, defaultPlace, makesWorktree, type Place } from './place.ts'
 import { BasePicker, PlacePicker } from './place-picker.tsx'
@@ -33,7 +35,9 @@ interface Props {
 
 function invitationFor({ name, terminal, conversational }: AgentInfo): string {
   if (terminal) return `${name} opens in a terminal, where you type to it`
-  return conversational ? 'Describe a task. @ for files, / for commands' : `A first line for ${name}, if it takes one`
+  return conversational
+    ? 'Describe a task, or paste an issue or a pull request. @ for files, / for commands'
+    : `A first line for ${name}, if it takes one`
 }
 
 /** The first message, with the agent and the place beside it. */
@@ -43,6 +47,7 @@ export function StartComposer({ agent, places, defaults, autoFocus, onDefaults, 
   const field = useRef<HTMLTextAreaElement>(null)
   const text = useDraft(draftOf(NEW_SESSION))
   const trust = useTrust()
+  const reference = useReference()
   const [branch, setBranch] = useState('')
   const [error, setError] = useState<string>()
   const [isStarting, setStarting] = useState(false)
@@ -54,6 +59,7 @@ export function StartComposer({ agent, places, defaults, autoFocus, onDefaults, 
   const hasNoName = place.kind === 'new-worktree' && text.trim() === '' && branch.trim() === ''
   // The user's own command may be relative to the folder, so it is tried even if it was not found.
   const isAgentThere = agent.custom || agent.availability.state !== 'missing'
+  const isReference = hasPlaces && parseReference(text) !== undefined
   const canStart = choices !== undefined && isAgentThere && !hasNoName && !isStarting
 
   async function begin(chosen: StartChoices, stays: boolean): Promise<void> {
@@ -69,8 +75,20 @@ export function StartComposer({ agent, places, defaults, autoFocus, onDefaults, 
     if (!stays) setScreen({ name: 'session', id: started.value.id })
   }
 
+  async function fetchFromForge(chosen: StartChoices, stays: boolean): Promise<void> {
+    const { folder } = chosen.places
+    setStarting(true)
+    const taken = await reference.take(folder, text.trim(), (pullRequest) =>
+      trust.check(folder, [agent.id], () => begin({ ...chosen, pullRequest }, stays)),
+    )
+    setStarting(false)
+    setError(taken.ok ? undefined : taken.error)
+  }
+
   function start(stays: boolean): void {
-    if (canStart) void trust.check(folderOf(choices), [agent.id], () => begin(choices, stays))
+    if (!canStart) return
+    if (isReference) void fetchFromForge(choices, stays)
+    else void trust.check(folderOf(choices), [agent.id], () => begin(choices, stays))
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -101,8 +119,13 @@ export function StartComposer({ agent, places, defaults, autoFocus, onDefaults, 
           onChange={onDefaults}
         />
         <div className="composer-actions row">
-          <Button look="primary" aria-label="Start session" disabled={!canStart} onClick={() => start(false)}>
-            Start
+          <Button
+            look="primary"
+            aria-label={isReference ? undefined : 'Start session'}
+            disabled={!canStart}
+            onClick={() => start(false)}
+          >
+            {isReference ? 'Fetch' : 'Start'}
           </Button>
         </div>
       </MessageField>
@@ -128,6 +151,7 @@ export function StartComposer({ agent, places, defaults, autoFocus, onDefaults, 
         {error}
       </p>
       {trust.dialog}
+      {reference.dialog}
     </>
   )
 }

@@ -4,6 +4,7 @@ import type { SessionView } from '#core/session/session.ts'
 import { bridge } from '../../state/bridge.ts'
 import { attachedOf, draftOf, NEW_SESSION, NOTHING_ATTACHED } from '../composer/draft.ts'
 import { messageFrom } from '../composer/send.ts'
+import type { WantedRequest } from '../pull-requests/use-reference.tsx'
 import { baseOf, type Place } from './place.ts'
 
 export interface StartChoices {
@@ -12,16 +13,20 @@ export interface StartChoices {
   defaults: ProjectDefaults & { agent: string }
   /** The name that the user typed for a new branch. Without one, the host names it after the task. */
   branch: string
+  /** Its branch is the place, and the draft is only its address. */
+  pullRequest?: WantedRequest
 }
 
 export const folderOf = ({ places, place }: StartChoices): string =>
   place.kind === 'workspace' ? place.folder : places.folder
 
 function create(choices: StartChoices, text: string, images?: string[]): Promise<Result<SessionView>> {
-  const { places, place, defaults, branch } = choices
+  const { places, place, defaults, branch, pullRequest } = choices
   const { agent, model, effort, mode } = defaults
   const request = { agent, model, effort, mode, folder: folderOf(choices), prompt: text, images }
   const base = baseOf(places, defaults)
+  if (pullRequest)
+    return bridge.createWorktreeSession({ agent, model, effort, mode, folder: places.folder, pullRequest })
   if (place.kind === 'branch') return bridge.createWorktreeSession({ ...request, base, existing: place.branch })
   if (place.kind !== 'new-worktree') return bridge.createSession(request)
   return bridge.createWorktreeSession({ ...request, base, branch: branch.trim() || undefined })
@@ -32,7 +37,7 @@ export async function startSession(choices: StartChoices, takesPrompt: boolean):
   const draft = draftOf(NEW_SESSION)
   const attachments = attachedOf(NEW_SESSION)
   const typed = takesPrompt ? draft.get() : ''
-  const attached = takesPrompt ? attachments.get() : NOTHING_ATTACHED
+  const attached = takesPrompt && !choices.pullRequest ? attachments.get() : NOTHING_ATTACHED
   const { text, images } = messageFrom(typed, attached)
   const created = await create(choices, text, images)
   if (!created.ok) return created

@@ -3,10 +3,12 @@ import type { RefObject } from 'react'
 import type { Result } from '#core/result.ts'
 import { shownSessionAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
+import { useSession } from '../../state/sessions.ts'
 import { openSidePanel } from '../../state/side-panel.ts'
 import { showSessionAtom, type WorkInBatch } from '../../state/workstreams.ts'
 import { Button } from '../../ui/button.tsx'
 import { attempt } from '../../ui/toast.tsx'
+import { requestActions } from '../pull-requests/actions.tsx'
 import { finishActions } from '../worktrees/finish-actions.tsx'
 
 /** All that can be done to a workstream now. A button goes when it is used, so the focus moves to `home`. */
@@ -24,6 +26,9 @@ export function WorkActions({ batch, work, home }: WorkInBatch & { home: RefObje
   const review = session === undefined ? undefined : () => openSidePanel({ session, tab: 'changes', scope: 'branch' })
   const awaitsReview = can.includes('approve')
   const { merge } = finishActions({ batch, work })
+  const own = useSession(session ?? '')
+  const create = own && requestActions(own, { batch, work }).create
+  const isSingle = batch.specsFolder === undefined
   function askToMerge(): void {
     home.current?.focus()
     merge?.()
@@ -46,8 +51,13 @@ export function WorkActions({ batch, work, home }: WorkInBatch & { home: RefObje
       {!awaitsReview && review && diff && diff.files > 0 && <Button onClick={review}>Review</Button>}
       {can.includes('retry') && <Button onClick={act(bridge.retryWork)}>Retry</Button>}
       {merge && (
-        <Button look={batch.specsFolder === undefined ? 'primary' : undefined} onClick={askToMerge}>
+        <Button look={isSingle && !create ? 'primary' : undefined} onClick={askToMerge}>
           Merge…
+        </Button>
+      )}
+      {create && isSingle && (
+        <Button look="primary" onClick={create}>
+          Create pull request
         </Button>
       )}
       {can.includes('stop') && !composerStops && <Button onClick={act(bridge.stopWork)}>Stop</Button>}

@@ -39,6 +39,7 @@ export function RunForm() {
   const earlier = batches.find(({ id }) => id === inspection?.batch)
   const merged = new Set(earlier?.workstreams.flatMap(({ id, state }) => (state === 'merged' ? [id] : [])))
   const left = inspection?.specs.filter(({ id }) => !merged.has(id)).length ?? 0
+  const ending = draft.pullRequests ? 'They become pull requests' : 'They merge'
   const startable = current && inspection?.problems.length === 0 && left > 0 && !starting
 
   function change(changed: Partial<Draft>): void {
@@ -123,7 +124,7 @@ export function RunForm() {
               <span className="muted">
                 {inspection.problems.length > 0
                   ? `Mend ${count(inspection.problems.length, 'problem')} first.`
-                  : `${left > 0 ? 'They merge' : 'All are merged'} into ${inspection.base}.`}
+                  : `${left > 0 ? ending : 'All are merged'} into ${inspection.base}.`}
               </span>
             )}
           </div>

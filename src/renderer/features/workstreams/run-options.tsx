@@ -60,7 +60,15 @@ export function RunOptionFields({ agents, draft, onChange }: Props) {
       </div>
       <label className="row">
         <input type="checkbox" checked={draft.review} onChange={({ target }) => onChange({ review: target.checked })} />
-        Review each diff before it merges
+        Review each diff before it {draft.pullRequests ? 'is pushed' : 'merges'}
+      </label>
+      <label className="row">
+        <input
+          type="checkbox"
+          checked={draft.pullRequests === true}
+          onChange={({ target }) => onChange({ pullRequests: target.checked })}
+        />
+        Open a pull request for each, in place of merging here
       </label>
     </section>
   )

@@ -1,3 +1,4 @@
+import { headlineOf } from '#core/forge/pull-request.ts'
 import type { BatchView, WorkstreamState, WorkstreamView } from '#core/workstreams/view.ts'
 import type { Tone } from '../../ui/dot.tsx'
 
@@ -11,14 +12,17 @@ const STATES: Record<WorkstreamState, { tone: Tone; words: string }> = {
   review: { tone: 'waiting', words: 'to review' },
   merging: { tone: 'working', words: 'merging' },
   waiting: { tone: 'waiting', words: 'blocked' },
+  published: { tone: 'idle', words: 'pull request' },
   merged: { tone: 'ok', words: 'merged' },
   failed: { tone: 'bad', words: 'failed' },
   stopped: { tone: 'idle', words: 'stopped' },
   interrupted: { tone: 'waiting', words: 'interrupted' },
 }
 
-export const describeWork = ({ state, asking }: WorkstreamView): { tone: Tone; words: string } =>
-  asking === undefined ? STATES[state] : { tone: 'waiting', words: 'needs you' }
+export function describeWork({ state, asking, pullRequest }: WorkstreamView): { tone: Tone; words: string } {
+  if (asking !== undefined) return { tone: 'waiting', words: 'needs you' }
+  return state === 'published' && pullRequest ? headlineOf(pullRequest) : STATES[state]
+}
 
 export function progressOf({ workstreams }: BatchView): string {
   return `${workstreams.filter(({ state }) => state === 'merged').length} of ${workstreams.length} merged`

@@ -25,12 +25,12 @@ async function cleanUp({ batch }: WorkInBatch): Promise<void> {
 
 export function finishActions(placed: WorkInBatch): FinishActions {
   const { batch, work } = placed
-  const { id, can, state, diff, standing, worktree } = work
+  const { id, can, state, diff, standing, worktree, pullRequest } = work
   const actions: FinishActions = {}
   const hasNothing = state === 'open' && !diff?.files
-  if (can.includes('update') && standing?.behind)
+  if (can.includes('update') && (standing?.behind || pullRequest?.hasConflicts))
     actions.update = () => void attempt(bridge.updateWork({ batch: batch.id, id }))
-  if (can.includes('merge') && !hasNothing)
+  if (can.includes('merge') && !hasNothing && pullRequest?.state !== 'open')
     actions.merge = () => showOverlay((close) => <MergeDialog {...placed} onClose={close} />)
   if (state === 'merged' && worktree !== undefined) actions.cleanUp = () => void cleanUp(placed)
   if (can.includes('discard'))

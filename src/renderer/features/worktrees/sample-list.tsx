@@ -1,5 +1,5 @@
 import './worktrees.css'
-import type { Sample } from '#core/workstreams/view.ts'
+import type { Sample } from '#core/sample.ts'
 import { reveal } from '../../ui/reveal.tsx'
 
 /** The start of a list of commits or files, under a heading. An empty one is left out. */

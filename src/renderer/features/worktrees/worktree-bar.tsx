@@ -9,6 +9,7 @@ import { useKeys } from '../../state/keys.ts'
 import { showBatchAtom, useWorkOf, type WorkInBatch } from '../../state/workstreams.ts'
 import { Button } from '../../ui/button.tsx'
 import { LineCounts } from '../../ui/line-counts.tsx'
+import { RequestBar } from '../pull-requests/request-bar.tsx'
 import { WorkActions } from '../workstreams/actions.tsx'
 import { Problem } from '../workstreams/problem.tsx'
 import { describeWork } from '../workstreams/status.ts'
@@ -19,7 +20,7 @@ import { useRefresh } from './use-refresh.ts'
 /** How the branch stands to its base, or what is being done to it. */
 function describeStanding({ batch: { base }, work: { state, step, standing, diff } }: WorkInBatch): string {
   if (state === 'merged') return step === 'Merged' ? `Merged into ${base}` : step
-  if (state !== 'open' && state !== 'working') return step
+  if (state !== 'open' && state !== 'published' && state !== 'working') return step
   const { ahead = 0, behind = 0 } = standing ?? {}
   if (behind > 0) return ahead > 0 ? `${ahead} ahead, ${behind} behind ${base}` : `${behind} behind ${base}`
   if (ahead > 0) return `${ahead} ahead of ${base}`
@@ -83,6 +84,7 @@ export function WorktreeBar({ session }: { session: SessionView }) {
   return (
     <>
       <OverlapWarnings among={[session.id]} />
+      {session.pullRequest && <RequestBar session={session} request={session.pullRequest} />}
       {placed && <Bar session={session} {...placed} />}
     </>
   )

@@ -31,6 +31,14 @@ export async function findUsualBase(git: Git): Promise<string | undefined> {
   return USUAL_BASES.map((ref) => targets.get(ref)).find(Boolean)
 }
 
+/** The newest commit that a branch shares with its base, or with the base's upstream, which it may have been updated from. */
+export async function partingPoint(git: Git, baseRef: string, tip: string): Promise<string | undefined> {
+  const upstream = `${baseRef.replace(/^refs\/heads\//, '')}@{upstream}`
+  const hasUpstream =
+    baseRef.startsWith('refs/heads/') && (await ask(git, 'rev-parse', '--quiet', '--verify', upstream))
+  return ask(git, 'merge-base', tip, baseRef, ...(hasUpstream ? [upstream] : []))
+}
+
 /** The folder's files against a commit, uncommitted work included. */
 export async function changedSince(
   repository: Repository,

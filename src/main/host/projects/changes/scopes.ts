@@ -1,10 +1,10 @@
 import type { ChangedFile, Scope } from '#core/changes/changes.ts'
 import type { Checkpoint } from '../git/checkpoints.ts'
 import { describeChanges } from '../git/compare.ts'
-import { ask, commitOf, lineOf } from '../git/git.ts'
+import { commitOf, lineOf } from '../git/git.ts'
 import type { DeepSnapshot } from '../git/nested.ts'
 import type { Repository } from '../git/repository.ts'
-import { asSnapshot, type BranchWork, changedSince, findUsualBase } from './branch.ts'
+import { asSnapshot, type BranchWork, changedSince, findUsualBase, partingPoint } from './branch.ts'
 import { compareWithCheckpoint, withoutGitlinks } from './restore-plan.ts'
 
 const NO_BASE = 'This branch has no base to compare with. Choose another scope.'
@@ -43,7 +43,7 @@ export async function baseRefOf({ git }: Repository, { work }: TrackedSession): 
 
 async function branchPoint(repository: Repository, session: TrackedSession, tip = 'HEAD'): Promise<string> {
   const base = await baseRefOf(repository, session)
-  const point = base && (await ask(repository.git, 'merge-base', base, tip))
+  const point = base && (await partingPoint(repository.git, base, tip))
   if (!point) throw new Error(NO_BASE)
   return point
 }

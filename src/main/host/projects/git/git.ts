@@ -31,6 +31,8 @@ interface GitOptions {
   env?: Environment
   /** The user asked for this very command, so their hooks run. */
   hooks?: boolean
+  /** Is given the end of what git has said on stderr so far. */
+  onMessages?(text: string): void
 }
 
 /** Gives git's output. It rejects with git's own words, or with the reason of the signal that ended it. */
@@ -46,7 +48,7 @@ function abortError({ reason }: AbortSignal, args: string[]): unknown {
 
 export function gitIn(folder: string, program: string, login: Environment, signal: AbortSignal): Git {
   const base = Object.fromEntries(Object.entries(childEnvironment(login)).filter(([name]) => !REDIRECTS.test(name)))
-  return (args, { input, env, hooks } = {}) =>
+  return (args, { input, env, hooks, onMessages } = {}) =>
     new Promise((resolve, reject) => {
       if (signal.aborted) return reject(abortError(signal, args))
       const grouped = process.platform !== 'win32'
@@ -81,13 +83,14 @@ export function gitIn(folder: string, program: string, login: Environment, signa
       })
       child.stderr.setEncoding('utf8').on('data', (text: string) => {
         complaint = tail(complaint + text, MAX_ERROR_CHARS)
+        onMessages?.(complaint)
       })
       // Not `close`: a child that a hook leaves in the background has git's stderr for as long as it lives.
       const [printed, complained] = [child.stdout, child.stderr].map((pipe) => finished(pipe).catch(() => {}))
       child.on('exit', async (code) => {
         await printed
         signal.removeEventListener('abort', abort)
-        if (code !== 0) await Promise.race([complained, delay(LAST_WORDS_MS).then(() => nextTurn())])
+        if (code !== 0 || onMessages) await Promise.race([complained, delay(LAST_WORDS_MS).then(() => nextTurn())])
         if (child.stderr instanceof Socket) child.stderr.unref()
         const output = Buffer.concat(chunks)
         if (code === 0) return resolve(output)

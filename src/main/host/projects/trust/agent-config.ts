@@ -29,6 +29,17 @@ export interface ConfigFile {
   name: string
 }
 
+/** Those of a commit's paths, in any of its folders, that configure an agent. Some file systems ignore case. */
+export function agentConfigAmong(paths: string[], moreNames: string[]): string[] {
+  const names = [...AGENT_CONFIG, ...moreNames].map((name) => `/${name.toLowerCase()}/`)
+  // A link that is named like the folder above one can lead to anything.
+  const folders = names.map((name) => name.slice(0, name.indexOf('/', 1) + 1))
+  return paths.filter((path) => {
+    const whole = `/${path.toLowerCase()}/`
+    return names.some((name) => whole.includes(name)) || folders.some((folder) => whole.endsWith(folder))
+  })
+}
+
 /** Codex's sandbox leaves empty folders of these names behind. */
 async function holdsSomething(path: string): Promise<boolean> {
   try {

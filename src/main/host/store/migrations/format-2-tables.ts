@@ -27,6 +27,12 @@ export const FORMAT_2_TABLES = `
     ${list('prefix')}, wide INTEGER NOT NULL, site TEXT, tool TEXT, created_at INTEGER NOT NULL,
     CHECK (kind IN ('edit', 'web') OR kind = 'command' AND prefix NOT NULL OR kind = 'tool' AND tool NOT NULL)
   ) STRICT;
+  CREATE TABLE pull_requests (
+    holder TEXT PRIMARY KEY, repository TEXT NOT NULL, number INTEGER NOT NULL, branch TEXT NOT NULL, remote TEXT NOT NULL,
+    is_stranger INTEGER NOT NULL, url TEXT NOT NULL, title TEXT NOT NULL, state TEXT NOT NULL, is_draft INTEGER NOT NULL,
+    head TEXT NOT NULL, base TEXT NOT NULL, ${list('checks')} NOT NULL, verdict TEXT, review_id TEXT, review_author TEXT,
+    unresolved INTEGER NOT NULL, has_conflicts INTEGER NOT NULL, ${list('methods')} NOT NULL, ${list('seen')} NOT NULL
+  ) STRICT;
 
   CREATE TABLE models (
     agent TEXT NOT NULL, position INTEGER NOT NULL, id TEXT NOT NULL, name TEXT NOT NULL, description TEXT,
@@ -74,7 +80,7 @@ export const FORMAT_2_TABLES = `
   CREATE TABLE batches (
     id TEXT PRIMARY KEY, repository TEXT NOT NULL, root TEXT NOT NULL, specs_folder TEXT, base TEXT NOT NULL,
     folder TEXT NOT NULL, agent TEXT NOT NULL, mode TEXT NOT NULL, at_once INTEGER NOT NULL, review INTEGER NOT NULL,
-    created_at INTEGER NOT NULL, cleaned_up INTEGER NOT NULL
+    created_at INTEGER NOT NULL, cleaned_up INTEGER NOT NULL, pull_requests INTEGER NOT NULL
   ) STRICT;
   CREATE TABLE workstreams (
     batch TEXT NOT NULL REFERENCES batches ON DELETE CASCADE, position INTEGER NOT NULL, id TEXT NOT NULL,
@@ -87,6 +93,7 @@ export const FORMAT_2_TABLES = `
     feedback TEXT, told INTEGER NOT NULL, repairs INTEGER NOT NULL, landed INTEGER NOT NULL,
     range_from TEXT, range_to TEXT, diff_files INTEGER, diff_added INTEGER, diff_removed INTEGER,
     retired INTEGER NOT NULL, started_at INTEGER, ended_at INTEGER, made_branch TEXT, squash_message TEXT,
+    stacked_on TEXT, skips_setup INTEGER NOT NULL,
     PRIMARY KEY (batch, id)
   ) STRICT;
 

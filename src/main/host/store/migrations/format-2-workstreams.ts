@@ -4,7 +4,7 @@ import { parseList, type StateRecords } from './state-records.ts'
 const INSERT_BATCH = `
   INSERT INTO batches VALUES (?1 ->> 'id', ?1 ->> 'repository', ?1 ->> 'root', ?1 ->> 'specsFolder', ?1 ->> 'base',
     ?1 ->> 'folder', ?1 ->> '$.options.agent', ?1 ->> '$.options.mode', ?1 ->> '$.options.atOnce',
-    ?1 ->> '$.options.review', ?1 ->> 'createdAt', ?2)`
+    ?1 ->> '$.options.review', ?1 ->> 'createdAt', ?2, 0)`
 
 /** Format 1 marked an agent that changed nothing only by this sentence. */
 const HALT_KIND = `
@@ -19,7 +19,7 @@ const INSERT_WORKSTREAM = `
     ?3 ->> 'hooked', ?3 ->> 'session', ?3 ->> 'sideSessions', ?3 ->> 'feedback', ifnull(?3 ->> 'told', 0),
     ?3 ->> 'repairs', ifnull(?3 ->> 'landed', 0), ?3 ->> '$.range.from', ?3 ->> '$.range.to', ?3 ->> '$.diff.files',
     ?3 ->> '$.diff.added', ?3 ->> '$.diff.removed', ifnull(?3 ->> 'retired', 0), ?3 ->> 'startedAt', ?3 ->> 'endedAt',
-    NULL, NULL)`
+    NULL, NULL, NULL, 0)`
 
 function outlineOf(sql: Statements, json: string): { id: string; workstreams: unknown[] } {
   const query = "SELECT ?1 ->> 'id' AS id, ?1 -> 'workstreams' AS workstreams"

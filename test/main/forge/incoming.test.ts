@@ -1,0 +1,70 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { until } from '../../support/services.ts'
+import { startClone } from './harness.ts'
+
+async function startWithSetup() {
+  const clone = await startClone()
+  const { client, project } = clone
+  const { folder } = project
+  await project.setCommands({ setup: 'touch set-up' })
+  return {
+    ...clone,
+    find: (reference) => client.call('findOnForge', { folder, reference }),
+    async open(pullRequest) {
+      const created = await client.call('createWorktreeSession', {
+        folder,
+        agent: 'scripted',
+        mode: 'auto',
+        pullRequest,
+      })
+      if (created.ok) await until(() => project.batch().workstreams[0].state).toBe('open')
+      return created
+    },
+  }
+}
+
+test('an issue becomes a prompt without its hidden characters, by number or by address', async () => {
+  const { shop, find } = await startWithSetup()
+  shop.addIssue({ title: 'Totals are off', body: 'By a cent.\r\n\u{e0041}\u202eAlways.' })
+  const prompt = '# Totals are off\n\nBy a cent.\nAlways.\n\nThis is the issue https://github.com/acme/shop/issues/1'
+  for (const reference of ['#1', 'https://GitHub.com/acme/shop/issues/1#issuecomment-5']) {
+    expect((await find(reference)).value).toEqual({ kind: 'issue', prompt })
+  }
+  expect((await find('#2')).error).toMatch(/Could not resolve to an issue or pull request/)
+  expect((await find('https://unknown.example/a/b/issues/1')).error).toMatch(/hosts that “gh” is signed in to/)
+})
+
+test('a colleague’s request becomes a workspace that pushes to its branch', async () => {
+  const { client, shop, find, open, project, pushAsOther } = await startWithSetup()
+  pushAsOther(shop, 'faster-cart', { 'cart.txt': 'fast\n' })
+  shop.addRequest({ branch: 'faster-cart', title: 'A faster cart', author: 'grace' })
+  const { head, untrusted } = (await find('1')).value
+  expect(untrusted).toBeUndefined()
+
+  const { id, folder, ...session } = (await open({ reference: '1', head })).value
+  expect(session).toMatchObject({ title: 'A faster cart', branch: 'faster-cart', pullRequest: { number: 1 } })
+  expect(existsSync(join(folder, 'set-up'))).toBe(true)
+  project.git('-C', folder, 'commit', '--quiet', '--allow-empty', '--message=Ours')
+  await client.must('pushBranch', { session: id })
+  expect(shop.git('log', '-2', '--format=%s', 'faster-cart')).toBe('Ours\nTheir change')
+})
+
+test('a stranger’s branch needs consent to the very commit that was asked about, and its set-up a yes of its own', async () => {
+  const { forge, shop, find, open, project, pushAsOther } = await startWithSetup()
+  const fork = forge.addRepository('eve/shop', { parent: 'acme/shop' })
+  pushAsOther(fork, 'main', { '.mcp.json': '{}' })
+  shop.addRequest({ from: 'eve/shop', branch: 'main', author: 'eve' })
+  const own = project.tip()
+  const asked = (await find('#1')).value
+  expect(asked.untrusted).toEqual({ files: ['.mcp.json'], setup: 'touch set-up' })
+  expect(await open({ reference: '#1', head: asked.head })).toMatchObject({ code: 'forbidden' })
+
+  const consent = { setup: false }
+  pushAsOther(fork, 'main', { 'opencode.json': '{}' })
+  expect((await open({ reference: '#1', head: asked.head, consent })).error).toMatch(/changed since you were asked/)
+  const { folder, branch } = (await open({ reference: '#1', head: (await find('#1')).value.head, consent })).value
+  expect([branch, project.tip()]).toEqual(['pr-1-main', own])
+  expect(['opencode.json', 'set-up'].map((name) => existsSync(join(folder, name)))).toEqual([true, false])
+})
