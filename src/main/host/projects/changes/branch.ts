@@ -4,6 +4,7 @@ import { ask, type Git } from '../git/git.ts'
 import { type DeepSnapshot, takeDeepSnapshot, withSubmoduleFiles } from '../git/nested.ts'
 import type { Repository } from '../git/repository.ts'
 import type { Snapshot } from '../git/snapshot.ts'
+import { withFilesOf } from '../git/trees.ts'
 
 /** Where branches usually start from, likeliest first. */
 const USUAL_BASES = ['refs/remotes/origin/HEAD', 'refs/heads/main', 'refs/heads/master']
@@ -39,19 +40,20 @@ export async function partingPoint(git: Git, baseRef: string, tip: string): Prom
   return ask(git, 'merge-base', tip, baseRef, ...(hasUpstream ? [upstream] : []))
 }
 
-/** The folder's files against a commit, uncommitted work included. */
+/** The folder's files against a commit, uncommitted work included. An unticked file counts as it was last committed. */
 export async function changedSince(
   repository: Repository,
   commit: string,
   { copied = [], unticked = [] }: Partial<Pick<BranchWork, 'copied' | 'unticked'>>,
-): Promise<{ files: ChangedFile[]; now: DeepSnapshot }> {
+): Promise<{ files: ChangedFile[]; now: DeepSnapshot; heldBack: string[] }> {
   const now = await takeDeepSnapshot(repository)
   const base = await withSubmoduleFiles(repository, asSnapshot(commit), now)
-  const leftOut = [...copied, ...unticked.filter((path) => now.uncommitted.has(path))]
-  const files = await describeChanges(repository, base, { tree: now.tree, leftOut })
+  const heldBack = unticked.filter((path) => now.uncommitted.has(path))
+  const tree = await withFilesOf(repository, now.tree, 'HEAD', heldBack)
+  const files = await describeChanges(repository, base, { tree, leftOut: copied })
   // A gitlink that is gone from the tree because its files are in it is no change.
   const shown = files.filter(({ path, after }) => after !== null || !now.gitlinks.includes(path))
   // A snapshot leaves large new files out, but a commit or a merge takes them.
-  const large = now.large.filter((path) => !leftOut.includes(path))
-  return { now, files: [...shown, ...large.map((path) => ({ path, before: null, after: null }))] }
+  const large = now.large.filter((path) => !copied.includes(path) && !heldBack.includes(path))
+  return { now, heldBack, files: [...shown, ...large.map((path) => ({ path, before: null, after: null }))] }
 }

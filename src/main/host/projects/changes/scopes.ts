@@ -24,6 +24,8 @@ export interface ScopeChanges {
   /** Missing where commits alone are compared. */
   now?: DeepSnapshot
   hasIncoming?: boolean
+  /** The files whose uncommitted changes are left out, so that only what is committed of them is listed. */
+  heldBack?: string[]
 }
 
 /** The folder that a scope's paths are from. A merge takes the whole worktree, wherever in it the session works. */

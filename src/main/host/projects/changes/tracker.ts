@@ -93,13 +93,14 @@ export interface Tracker {
   close(): Promise<void>
 }
 
-function asChangeList({ files: all, now, hasIncoming }: ScopeChanges): Omit<ChangeList, 'checkpoints'> {
+function asChangeList({ files: all, now, hasIncoming, heldBack = [] }: ScopeChanges): Omit<ChangeList, 'checkpoints'> {
   const uncommitted = now?.uncommitted ?? new Set<string>()
+  const isInScope = (path: string) => uncommitted.has(path) && !heldBack.includes(path)
   const files = all.slice(0, MAX_LISTED_FILES).map((file) => ({
     ...file,
-    uncommitted: uncommitted.has(file.path) || uncommitted.has(file.renamedFrom ?? file.path),
+    uncommitted: isInScope(file.path) || isInScope(file.renamedFrom ?? file.path),
   }))
-  const listed = new Set(all.flatMap(({ path, renamedFrom = path }) => [path, renamedFrom]))
+  const listed = new Set(all.flatMap(({ path, renamedFrom = path }) => [path, renamedFrom]).filter(isInScope))
   // A name that ends in a slash is another repository.
   const others = [...uncommitted].filter((path) => !listed.has(path) && !path.endsWith('/'))
   const remarks = [now && leftOutRemark(now), hasIncoming && INCOMING_REMARK]

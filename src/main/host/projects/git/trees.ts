@@ -58,3 +58,23 @@ export async function graft(repository: Repository, tree: string, subtrees: Map<
     return lineOf(await git(['write-tree']))
   })
 }
+
+/** Gives a tree in which these files, named from the top, are as another tree has them, or missing if it lacks them. */
+export async function withFilesOf(
+  repository: Repository,
+  tree: string,
+  other: string,
+  paths: string[],
+): Promise<string> {
+  if (paths.length === 0) return tree
+  const wanted = new Set(paths)
+  const entries = (await changesBetween(repository.git, tree, other))
+    .filter(({ path }) => wanted.has(path))
+    // A mode of 0 removes an entry.
+    .map(({ path, before, after }) => (after ? `${after.mode} ${after.id}\t${path}` : `0 ${before?.id}\t${path}`))
+  return withScratchIndex(repository, async (git) => {
+    await git(['read-tree', tree])
+    await git(['update-index', '-z', '--index-info'], { input: joinFields(entries) })
+    return lineOf(await git(['write-tree']))
+  })
+}
