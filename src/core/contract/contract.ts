@@ -211,7 +211,8 @@ const sharedOperations = {
   /** Starts a new session from the end of a turn. */
   forkSession: takes({ session: id, turn: itemId }).gives<SessionView>(),
   /** A worktree that only this session used goes too, unless it holds work that is not merged. */
-  deleteSession: takes({ session: id }).gives(),
+  /** Gives what became of its worktree, if that was to go with it. */
+  deleteSession: takes({ session: id }).gives<CleanupReport | undefined>(),
   restoreFolder: takes({ session: id }).gives(),
   setMode: takes({ session: id, mode: z.enum(MODES) }).gives(),
   setModel: takes({ session: id, model: label.nullable() }).gives(),

@@ -43,4 +43,6 @@ export const dockOperations = {
   /** Ends a dock terminal's processes, and keeps its tab. */
   stopTerminal: takes({ terminal: id }).gives(),
   closeTerminal: takes({ terminal: id }).gives(),
+  /** The names of the commands in the dock that archiving or deleting this session would end. */
+  commandsAtStake: takes({ session: id }).gives<string[]>(),
 }

@@ -212,3 +212,23 @@ test('the run command’s tab is named after its script', () => {
   ]
   expect(commands.map(runNameOf)).toEqual(['dev', 'start', 'run', 'run'])
 })
+
+test('a session is told which commands would end with it, unless another session shows its dock', async () => {
+  const { project, client } = await setUp()
+  const { session, worktree } = await project.startSingle('build: echo ignored > .env')
+  const atStake = () => client.must('commandsAtStake', { session })
+  await client.must('openTerminal', { session })
+  await until(atStake).toEqual([])
+
+  await project.setCommands({ run: 'sleep 600' })
+  await client.must('startRun', { session })
+  await until(atStake).toEqual([runNameOf('sleep 600')])
+  const other = await client.must('createSession', { agent: 'scripted', folder: worktree })
+  expect(await atStake()).toEqual([])
+
+  expect(await client.must('deleteSession', { session: other.id })).toBeUndefined()
+  expect(await client.must('deleteSession', { session })).toMatchObject({
+    removed: [{ worktree, ignoredFiles: expect.any(String) }],
+    kept: [],
+  })
+})

@@ -20,13 +20,18 @@ export function sessionHandlers({
   const on = onStoredSession(sessions, store)
   const inConversation = onStoredConversation(sessions, store)
 
-  /** Only an agent's session shows the dock. Once a workspace has none in the sidebar, nothing may run on unseen. */
-  async function closeUnusedDock(workspace: string): Promise<void> {
-    const others = sessions.list().filter((session) => session.workspace === workspace && !session.archived)
-    const showsDock = others
+  /** Only an agent's session shows the dock. */
+  function isDockShown(workspace: string, without?: string): boolean {
+    return sessions
+      .list()
+      .filter((session) => session.workspace === workspace && !session.archived && session.id !== without)
       .map(({ id }) => sessions.get(id))
       .some((found) => found.ok && found.value.kind !== 'terminal')
-    if (!showsDock) await docks.closeWorkspace(workspace)
+  }
+
+  /** Once no session in the sidebar shows a dock, nothing may run on in it unseen. */
+  async function closeUnusedDock(workspace: string): Promise<void> {
+    if (!isDockShown(workspace)) await docks.closeWorkspace(workspace)
   }
 
   return {
@@ -45,8 +50,16 @@ export function sessionHandlers({
       const removed = await sessions.remove(session)
       if (!removed.ok) return removed
       await closeUnusedDock(workspace)
-      await workstreams.releaseWorktree(workspace)
-      return removed
+      return ok(await workstreams.releaseWorktree(workspace))
+    },
+
+    commandsAtStake({ session }) {
+      const found = sessions.get(session)
+      if (!found.ok) return found
+      const { workspace } = found.value.view()
+      if (isDockShown(workspace, session)) return ok([])
+      const running = docks.busy().filter((each) => each.workspace === workspace)
+      return ok(running.map(({ name }) => name))
     },
 
     forkSession: inConversation(async (source, { turn }) => {

@@ -5,7 +5,7 @@ import type { CleanupReport } from '#core/workstreams/view.ts'
 import type { BatchActions } from './batch-actions.ts'
 import type { BatchRunner } from './batch-runner.ts'
 import type { Batches } from './batches.ts'
-import { type CleanupNeeds, cleanUp } from './cleanup.ts'
+import { type CleanupNeeds, cleanUp, withoutScratch } from './cleanup.ts'
 import { changedFiles } from './diff.ts'
 import { discard, findLosses } from './discard.ts'
 import { previewLanding } from './landing.ts'
@@ -89,11 +89,14 @@ export function createFinishing(
     async releaseWorktree(workspace) {
       const runner = singleIn(workspace)
       const workstream = runner?.batch().workstreams[0]
-      if (!runner || !workstream || sessions.get(workstream.session).ok) return
+      if (!runner || !workstream || sessions.get(workstream.session).ok) return undefined
       const heir = sessionsIn(workspace).find(({ agent }) => catalog.adapterOf(agent)?.conversational)
-      if (heir) return runner.save(workstream.spec.id, { session: heir.id, agent: heir.agent })
+      if (heir) {
+        await runner.save(workstream.spec.id, { session: heir.id, agent: heir.agent })
+        return undefined
+      }
       await runner.phaseEnd(workstream.spec.id)
-      if (sessionsIn(workspace).length === 0) await cleanUpBatch(runner)
+      return sessionsIn(workspace).length === 0 ? withoutScratch(await cleanUpBatch(runner)) : undefined
     },
 
     async refresh(batch) {

@@ -34,7 +34,7 @@ export interface Finishing {
   previewDiscard(batch: string, id: string): Promise<Result<Losses>>
   discard(batch: string, id: string, digest: string): Promise<Result<CleanupReport>>
   /** A session of this workspace has been deleted. Its worktree goes to another session, or goes if it holds nothing. */
-  releaseWorktree(workspace: string): Promise<void>
+  releaseWorktree(workspace: string): Promise<CleanupReport | undefined>
   /** Whether a session builds a spec that is merged without a review. */
   isUnattended(session: string): boolean
   /** Gives each session of a worktree whose work has just been merged. */

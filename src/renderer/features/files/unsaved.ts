@@ -27,6 +27,16 @@ export const hasUnsavedAtom = atom((get) => {
   return (session: string, path: string) => keys.has(keyOf(session, path))
 })
 
+/** Gives the function that lists the files with unsaved edits in any of some sessions. */
+export const unsavedFilesAtom = atom((get) => {
+  const keys = [...get(keysAtom)]
+  function pathsOf(session: string): string[] {
+    const prefix = keyOf(session, '')
+    return keys.filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length))
+  }
+  return (sessions: string[]) => [...new Set(sessions.flatMap(pathsOf))].sort()
+})
+
 export function readUnsaved(session: string, path: string): UnsavedEdit | undefined {
   const key = keyOf(session, path)
   return overflow.get(key) ?? JSON.parse(localStorage.getItem(key) ?? 'null') ?? undefined
@@ -49,6 +59,5 @@ export function keepUnsaved(session: string, path: string, edit: UnsavedEdit | u
 }
 
 export function forgetUnsaved(session: string): void {
-  const prefix = keyOf(session, '')
-  for (const key of storedKeys()) if (key.startsWith(prefix)) keepUnsaved(session, key.slice(prefix.length), undefined)
+  for (const path of store.get(unsavedFilesAtom)([session])) keepUnsaved(session, path, undefined)
 }

@@ -22,11 +22,20 @@ async function forkAtEnd(session: string): Promise<void> {
   else showError('No turn has ended lately. Fork from the end of an earlier one, in the transcript.')
 }
 
-function toggleArchived(session: SessionView): void {
+async function toggleArchived(session: SessionView): Promise<void> {
   const { id, archived } = session
-  const stopsNothing = archived || (isAtRest(session) && !handoffOf(session))
-  if (stopsNothing) void attempt(bridge.archiveSession({ session: id, archived: !archived }))
-  else showOverlay((close) => <ArchiveDialog session={session} onClose={close} />)
+  if (archived) {
+    await attempt(bridge.archiveSession({ session: id, archived: false }))
+    return
+  }
+  const commands = await attempt(bridge.commandsAtStake({ session: id }))
+  if (!commands.ok) return
+  const isAtWork = !isAtRest(session) || Boolean(handoffOf(session))
+  if (!isAtWork && commands.value.length === 0) await attempt(bridge.archiveSession({ session: id, archived: true }))
+  else
+    showOverlay((close) => (
+      <ArchiveDialog session={session} isAtWork={isAtWork} commands={commands.value} onClose={close} />
+    ))
 }
 
 async function moveToWindow(session: string): Promise<void> {
@@ -43,7 +52,7 @@ export function sessionActions(session: SessionView): Actions {
     rename: () => showOverlay((close) => <RenameDialog session={session} onClose={close} />),
     fork: conversational ? () => void forkAtEnd(id) : undefined,
     moveToWindow: () => void moveToWindow(id),
-    archive: () => toggleArchived(session),
+    archive: () => void toggleArchived(session),
     delete: () => showOverlay((close) => <DeleteDialog session={session} onClose={close} />),
   }
 }

@@ -28,14 +28,28 @@ export function RenameDialog({ session, onClose }: SessionDialogProps) {
   )
 }
 
-export function ArchiveDialog({ session, onClose }: SessionDialogProps) {
+/** Names the commands in the dock that end when a session leaves the sidebar. */
+export function EndedCommands({ names }: { names: string[] }) {
+  if (names.length === 0) return null
+  return <p className="muted">This ends what runs in its terminals: {names.map((name) => `“${name}”`).join(', ')}.</p>
+}
+
+export function ArchiveDialog({
+  session,
+  isAtWork,
+  commands,
+  onClose,
+}: SessionDialogProps & { isAtWork: boolean; commands: string[] }) {
   const archive = () => attempt(bridge.archiveSession({ session: session.id, archived: true }))
   const stopped = session.agent === TERMINAL ? 'all that runs in it' : 'the agent'
   return (
     <Dialog title="Stop and archive?" action="Archive" onSubmit={archive} onClose={onClose}>
-      <p className="muted">
-        “{titleOf(session)}” is still at work. Archiving it stops {stopped}.
-      </p>
+      {isAtWork && (
+        <p className="muted">
+          “{titleOf(session)}” is still at work. Archiving it stops {stopped}.
+        </p>
+      )}
+      <EndedCommands names={commands} />
     </Dialog>
   )
 }

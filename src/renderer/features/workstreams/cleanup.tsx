@@ -3,7 +3,8 @@ import { count } from '#core/text.ts'
 import type { BatchView, CleanupReport } from '#core/workstreams/view.ts'
 import { bridge } from '../../state/bridge.ts'
 import { Button } from '../../ui/button.tsx'
-import { attempt } from '../../ui/toast.tsx'
+import { attempt, showError } from '../../ui/toast.tsx'
+import { refuseCleanup } from '../worktrees/unsaved-edits.tsx'
 
 export function describeCleanup({ removed, kept }: CleanupReport, { workstreams }: BatchView): string {
   const titleOf = (id: string) => workstreams.find((work) => work.id === id)?.title ?? id
@@ -18,6 +19,8 @@ export function describeCleanup({ removed, kept }: CleanupReport, { workstreams 
 export function useCleanup(batch: BatchView, onStart: () => void) {
   const [report, setReport] = useState<CleanupReport>()
   async function cleanUp(): Promise<void> {
+    const refusal = refuseCleanup(batch)
+    if (refusal) return showError(refusal)
     onStart()
     const done = await attempt(bridge.cleanUpBatch({ batch: batch.id }))
     if (!done.ok) return

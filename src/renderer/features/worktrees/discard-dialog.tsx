@@ -1,3 +1,4 @@
+import { useAtomValue } from 'jotai'
 import { useEffect, useState } from 'react'
 import type { Result } from '#core/result.ts'
 import { count } from '#core/text.ts'
@@ -7,6 +8,7 @@ import type { WorkInBatch } from '../../state/workstreams.ts'
 import { RefusableDialog } from '../../ui/dialog.tsx'
 import { showSuccess } from '../../ui/toast.tsx'
 import { SampleList } from './sample-list.tsx'
+import { UnsavedEdits, unsavedInAtom } from './unsaved-edits.tsx'
 
 export const losesAnything = ({ commits, files, others }: Losses) => commits.total + files.total + others.length > 0
 
@@ -36,6 +38,7 @@ export function LossList({ losses: { commits, files, others } }: { losses: Losse
 export function DiscardDialog({ batch, work, onClose }: WorkInBatch & { onClose(): void }) {
   const target = { batch: batch.id, id: work.id }
   const { losses, lookAgain } = useLosses(target)
+  const unsaved = useAtomValue(unsavedInAtom)(work.worktree)
 
   async function discard(digest: string): Promise<Result<unknown>> {
     const discarded = await bridge.discardWork({ ...target, digest })
@@ -63,9 +66,10 @@ export function DiscardDialog({ batch, work, onClose }: WorkInBatch & { onClose(
               ? 'The worktree is removed, and its branch stays.'
               : 'The worktree and its branch are removed.'}{' '}
             Its sessions are stopped and archived.{' '}
-            {losesAnything(losses.value) ? 'This is lost for good:' : 'No work is lost.'}
+            {losesAnything(losses.value) || unsaved.length > 0 ? 'This is lost for good:' : 'No work is lost.'}
           </p>
           <LossList losses={losses.value} />
+          <UnsavedEdits files={unsaved} fate="lost" />
         </>
       )}
     </RefusableDialog>

@@ -5,6 +5,7 @@ import { attempt, showError, showSuccess } from '../../ui/toast.tsx'
 import { describeCleanup } from '../workstreams/cleanup.tsx'
 import { DiscardDialog } from './discard-dialog.tsx'
 import { MergeDialog } from './merge-dialog.tsx'
+import { refuseCleanup } from './unsaved-edits.tsx'
 
 /** The ways from a worktree to its end. Each is missing where it does not apply. */
 export interface FinishActions {
@@ -16,6 +17,8 @@ export interface FinishActions {
 
 /** The bar or the card goes with its worktree, so what is worth saying is said in a toast. */
 async function cleanUp({ batch }: WorkInBatch): Promise<void> {
+  const refusal = refuseCleanup(batch)
+  if (refusal) return showError(refusal)
   const done = await attempt(bridge.cleanUpBatch({ batch: batch.id }))
   if (!done.ok) return
   const { removed, kept } = done.value

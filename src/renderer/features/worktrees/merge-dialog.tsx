@@ -1,4 +1,4 @@
-import { useAtom } from 'jotai'
+import { useAtom, useAtomValue } from 'jotai'
 import { atomWithStorage } from 'jotai/utils'
 import { useEffect, useState } from 'react'
 import type { Result } from '#core/result.ts'
@@ -9,6 +9,7 @@ import type { WorkInBatch } from '../../state/workstreams.ts'
 import { RefusableDialog } from '../../ui/dialog.tsx'
 import { LineCounts } from '../../ui/line-counts.tsx'
 import { SampleList } from './sample-list.tsx'
+import { UnsavedEdits, unsavedInAtom } from './unsaved-edits.tsx'
 
 /** By repository, since a team either squashes or does not. */
 const squashesAtom = atomWithStorage<Record<string, boolean>>('squashes', {}, undefined, { getOnInit: true })
@@ -38,6 +39,7 @@ export function MergeDialog({ batch, work, onClose }: WorkInBatch & { onClose():
   const { id } = work
   const [landing, setLanding] = useState<Result<Landing>>()
   const [squashes, setSquashes] = useAtom(squashesAtom)
+  const unsaved = useAtomValue(unsavedInAtom)(work.worktree)
   const isSquash = squashes[batch.repository] === true
   useEffect(() => void bridge.previewMerge({ batch: batch.id, id }).then(setLanding), [batch.id, id])
 
@@ -57,6 +59,7 @@ export function MergeDialog({ batch, work, onClose }: WorkInBatch & { onClose():
       {!landing && <p className="muted">Looking at what it holds…</p>}
       {landing?.ok === false && <p className="callout">What it holds could not be listed. {landing.error}</p>}
       {landing?.ok && <Preview landing={landing.value} base={batch.base} />}
+      <UnsavedEdits files={unsaved} fate="not merged" />
       <label className="dialog-option">
         <input
           type="checkbox"
