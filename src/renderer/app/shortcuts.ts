@@ -9,7 +9,7 @@ import { hasMod, isComposing } from '../ui/keys.ts'
 import { currentActions, runCommand } from './commands.ts'
 
 /** A key that is held must not go on to the next request, or from a merge to its clean-up. */
-const NEVER_REPEATED = new Set<CommandId>(['allow', 'deny', 'finish'])
+const NEVER_REPEATED = new Set<CommandId>(['allow', 'alwaysAllow', 'deny', 'finish', 'approve'])
 
 const store = getDefaultStore()
 

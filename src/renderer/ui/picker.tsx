@@ -10,7 +10,7 @@ export interface Choice<Id> {
   group?: string
 }
 
-interface Props<Id> {
+export interface PickerProps<Id> {
   label: string
   icon?: ReactNode
   /** A word before the current choice. */
@@ -20,6 +20,8 @@ interface Props<Id> {
   value: Id
   choices: readonly Choice<Id>[]
   onChange(id: Id): void
+  /** For a menu that something else opens too. */
+  menu?: Pick<Menu.Root.Props, 'open' | 'onOpenChange'>
 }
 
 interface MenuChoiceProps {
@@ -43,12 +45,12 @@ export function MenuChoice({ value, description, isChosen, children }: MenuChoic
 }
 
 /** A quiet button that shows the current choice and opens the others. */
-export function Picker<Id extends string>(props: Props<Id>) {
-  const { label, icon, lead, side = 'top', className = '', value, choices, onChange } = props
+export function Picker<Id extends string>(props: PickerProps<Id>) {
+  const { label, icon, lead, side = 'top', className = '', value, choices, onChange, menu } = props
   const current = choices.find(({ id }) => id === value)?.name ?? value
   const shown = lead ? `${lead} ${current}` : current
   return (
-    <Menu.Root>
+    <Menu.Root {...menu}>
       <Menu.Trigger className={`button quiet picker ${className}`} aria-label={`${label}: ${shown}`}>
         {icon}
         <span className="ellipsis">{shown}</span>

@@ -23,7 +23,7 @@ export function AlwaysAllow({ offer, widen, onWiden, onClick }: Props) {
   const positions = offer.map((_, index) => widen[index] ?? 0)
   return (
     <div className="always">
-      <Button title={rules} onClick={onClick}>
+      <Button title={rules} data-answer="always" onClick={onClick}>
         Always allow <code className="ellipsis">{reveal(rules)}</code> here
       </Button>
       {offer.some((choices) => choices.length > 1) && (

@@ -39,6 +39,7 @@ export function ApprovalDock({ session }: { session: SessionView }) {
   const press = (answer: string) => () => dock.current?.querySelector<HTMLElement>(`[data-answer="${answer}"]`)?.click()
   const takesKeys = isCurrent && first !== undefined && !held
   useAction('allow', takesKeys ? press('yes') : undefined)
+  useAction('alwaysAllow', takesKeys && first.offer ? press('always') : undefined)
   useAction('deny', takesKeys ? press('no') : undefined)
 
   const shown = held ?? first

@@ -5,6 +5,7 @@ import { Columns2, Rows2 } from 'lucide-react'
 import { useEffect, useMemo, useRef, useState } from 'react'
 import type { Changes, Scope } from '#core/changes/changes.ts'
 import { count } from '#core/text.ts'
+import { useAction } from '../../state/actions.ts'
 import { windowAtom } from '../../state/window-atom.ts'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
@@ -88,6 +89,7 @@ function Review({
     onFocused()
   }, [wantsFocus, onFocused, scope, total === 0])
 
+  useAction('diffLayout', total > 0 ? () => setSplit(!split) : undefined)
   const layoutLabel = split ? 'Show unified' : 'Show side by side'
   return (
     <ReviewContext value={review}>

@@ -1,4 +1,3 @@
-import { useSetAtom } from 'jotai'
 import { ChevronDown, ChevronRight, MessageSquare, Square, SquareCheck, Undo2 } from 'lucide-react'
 import { memo } from 'react'
 import type { ListedFile } from '#core/changes/changes.ts'
@@ -7,10 +6,10 @@ import { Button } from '../../ui/button.tsx'
 import { LineCounts } from '../../ui/line-counts.tsx'
 import { PathLabel } from '../../ui/path-label.tsx'
 import { useComments } from './comments.tsx'
-import { describeChange, isTooLarge, summaryOf } from './describe.ts'
+import { describeChange, summaryOf } from './describe.ts'
 import { FileDiff } from './file-diff.tsx'
-import { askToRestoreAtom } from './restore-dialog.tsx'
 import { useReview } from './review-context.ts'
+import { useRevert } from './use-revert.ts'
 
 interface Props {
   file: ListedFile
@@ -53,11 +52,9 @@ function CommentCount({ path }: { path: string }) {
 /** One file of the review, under a header that stays in view for as long as the file does. */
 export const FileSection = memo(function FileSection(props: Props) {
   const { file, isOpen, isViewed, saysIfCommitted, onOpen, onViewed } = props
-  const { path, renamedFrom, before, after, lines, submodule } = file
-  const { session, scope, readOnlyIn } = useReview()
-  const askToRestore = useSetAtom(askToRestoreAtom)
-  const restoration = { kind: 'revert', scope, path, renamedFrom, seen: { before, after } } as const
-  const canRevert = !readOnlyIn && !submodule && !isTooLarge(file)
+  const { path, lines } = file
+  const { readOnlyIn } = useReview()
+  const revert = useRevert(file)
   const summary = summaryOf(file)
   const hasCounts = lines !== undefined && (!summary || lines.added + lines.removed > 0)
 
@@ -80,13 +77,8 @@ export const FileSection = memo(function FileSection(props: Props) {
         {summary && <span className="review-file-note muted">{summary}</span>}
         {saysIfCommitted && !file.uncommitted && <span className="review-file-note muted">committed</span>}
         {hasCounts && <LineCounts {...lines} />}
-        {canRevert && (
-          <Button
-            look="icon"
-            aria-label={`Revert ${path}`}
-            title="Revert this file"
-            onClick={() => askToRestore({ session, restoration })}
-          >
+        {revert && (
+          <Button look="icon" aria-label={`Revert ${path}`} title="Revert this file" onClick={revert}>
             <Undo2 />
           </Button>
         )}

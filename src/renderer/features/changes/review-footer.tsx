@@ -2,6 +2,7 @@ import { useAtomValue } from 'jotai'
 import { useState } from 'react'
 import { reviewPrompt } from '#core/changes/comments.ts'
 import { count } from '#core/text.ts'
+import { useAction } from '../../state/actions.ts'
 import { bridge } from '../../state/bridge.ts'
 import { type WorkInBatch, workOfSessionAtom } from '../../state/workstreams.ts'
 import { Button } from '../../ui/button.tsx'
@@ -34,6 +35,7 @@ function SendButton({ session, placed }: { session: string; placed: WorkInBatch 
     reportReviewed(session)
   }
 
+  useAction('sendComments', written.length > 0 && !sending ? () => void send() : undefined)
   if (written.length === 0) return null
   return (
     <Button className="send-comments" disabled={sending} onClick={send}>

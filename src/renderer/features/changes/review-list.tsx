@@ -8,6 +8,7 @@ import { estimateHeight } from './file-diff.tsx'
 import { FileSection } from './file-section.tsx'
 import { focusStop } from './stops.ts'
 import { usePlace } from './use-place.ts'
+import { useRevert } from './use-revert.ts'
 import type { Viewed } from './use-viewed.ts'
 
 /** Files that were never drawn count as this tall at most, so that the longest list stays within what can be scrolled. */
@@ -76,6 +77,7 @@ export function ReviewList({ files, viewed, showsTree, scroller }: Props) {
   useAction('nextFile', () => place.goTo(Math.min(place.current + 1, files.length - 1)))
   useAction('previousFile', () => place.goTo(Math.max(place.current - 1, 0)))
   useAction('markViewed', markCurrent)
+  useAction('revertFile', useRevert(files[place.current]))
 
   function onFocus({ target }: FocusEvent): void {
     const path = target.closest<HTMLElement>('[data-path]')?.dataset.path

@@ -1,4 +1,5 @@
 import type { Scope } from '#core/changes/changes.ts'
+import { useAction } from '../../state/actions.ts'
 import { type Choice, Picker } from '../../ui/picker.tsx'
 
 const CHOICES: Choice<Scope>[] = [
@@ -21,5 +22,7 @@ export function ScopePicker({ scope, base, onScope }: Props) {
     description: 'The whole branch, committed or not',
   }
   const choices = base !== undefined || scope === 'branch' ? [...CHOICES, branch] : CHOICES
+  const next = choices[(choices.findIndex(({ id }) => id === scope) + 1) % choices.length]
+  useAction('nextScope', next && (() => onScope(next.id)))
   return <Picker label="Show" side="bottom" value={scope} choices={choices} onChange={onScope} />
 }

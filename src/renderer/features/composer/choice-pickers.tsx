@@ -1,7 +1,10 @@
 import { ShieldCheck } from 'lucide-react'
+import { useState } from 'react'
+import type { CommandId } from '#core/commands.ts'
 import type { Mode } from '#core/policy/request.ts'
 import type { ModelChoice } from '#core/session/session.ts'
-import { type Choice, Picker } from '../../ui/picker.tsx'
+import { useAction } from '../../state/actions.ts'
+import { type Choice, Picker, type PickerProps } from '../../ui/picker.tsx'
 
 export const MODE_CHOICES: Choice<Mode>[] = [
   { id: 'ask', name: 'Ask first', description: 'Reading in this folder passes. Everything else waits for you.' },
@@ -10,8 +13,34 @@ export const MODE_CHOICES: Choice<Mode>[] = [
   { id: 'auto', name: 'Auto', description: 'Everything passes that the guard allows.' },
 ]
 
-export function ModePicker({ mode, onChange }: { mode: Mode; onChange(mode: Mode): void }) {
-  return <Picker label="Mode" icon={<ShieldCheck />} value={mode} choices={MODE_CHOICES} onChange={onChange} />
+interface InPane {
+  /** It is in the pane that the user is not in, so no command opens it. */
+  isAside?: boolean
+}
+
+/** A picker that a command opens too. */
+function CommandPicker<Id extends string>({
+  command,
+  isAside,
+  ...props
+}: PickerProps<Id> & InPane & { command: CommandId }) {
+  const [open, setOpen] = useState(false)
+  useAction(command, isAside ? undefined : () => setOpen(true))
+  return <Picker {...props} menu={{ open, onOpenChange: setOpen }} />
+}
+
+export function ModePicker({ mode, isAside, onChange }: InPane & { mode: Mode; onChange(mode: Mode): void }) {
+  return (
+    <CommandPicker
+      command="mode"
+      isAside={isAside}
+      label="Mode"
+      icon={<ShieldCheck />}
+      value={mode}
+      choices={MODE_CHOICES}
+      onChange={onChange}
+    />
+  )
 }
 
 /** What is missing is left to the agent. */
@@ -39,14 +68,14 @@ function defaultChoice(models: ModelChoice[], defaultModel: string | undefined):
   return { id: '', name: `Default (${models.find(({ id }) => id === defaultModel)?.name ?? defaultModel})` }
 }
 
-interface Props extends ModelSettings {
+interface Props extends ModelSettings, InPane {
   models: ModelChoice[]
   defaultModel?: string
   onChange(settings: ModelSettings): void
 }
 
 /** The model and its reasoning effort. Each is shown only where there is something to say about it. */
-export function ModelPickers({ models, defaultModel, model, effort, onChange }: Props) {
+export function ModelPickers({ models, defaultModel, model, effort, isAside, onChange }: Props) {
   const levels = effortsOf(models, model ?? defaultModel)
 
   function chooseModel(chosen: string): void {
@@ -57,7 +86,9 @@ export function ModelPickers({ models, defaultModel, model, effort, onChange }: 
   return (
     <>
       {(models.length > 0 || model !== undefined || defaultModel !== undefined) && (
-        <Picker
+        <CommandPicker
+          command="model"
+          isAside={isAside}
           label="Model"
           value={model ?? ''}
           choices={[defaultChoice(models, defaultModel), ...models]}
@@ -65,7 +96,9 @@ export function ModelPickers({ models, defaultModel, model, effort, onChange }: 
         />
       )}
       {(levels.length > 0 || effort !== undefined) && (
-        <Picker
+        <CommandPicker
+          command="effort"
+          isAside={isAside}
           label="Effort"
           value={effort ?? ''}
           choices={[{ id: '', name: 'Default effort' }, ...levels.map((id) => ({ id, name: effortName(id) }))]}

@@ -1,6 +1,7 @@
 import { useAtomValue } from 'jotai'
 import { memo } from 'react'
 import type { SessionUsage, SessionView } from '#core/session/session.ts'
+import { shownSessionAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
 import { useAgent } from '../../state/sessions.ts'
 import { formatCost } from '../../ui/format.ts'
@@ -13,6 +14,7 @@ export const Pickers = memo(function Pickers({ session, hasModes }: { session: S
   const { id } = session
   const { models, defaultModel } = useAgent(session.agent)
   const pending = useAtomValue(pendingModeAtom)
+  const isAside = useAtomValue(shownSessionAtom) !== id
   const model = session.model || undefined
 
   async function choose(chosen: ModelSettings): Promise<void> {
@@ -24,6 +26,7 @@ export const Pickers = memo(function Pickers({ session, hasModes }: { session: S
   return (
     <>
       <ModelPickers
+        isAside={isAside}
         models={models}
         defaultModel={session.live?.defaultModel ?? defaultModel}
         model={model}
@@ -32,6 +35,7 @@ export const Pickers = memo(function Pickers({ session, hasModes }: { session: S
       />
       {hasModes && (
         <ModePicker
+          isAside={isAside}
           mode={pending?.session === id ? pending.mode : session.mode}
           onChange={(mode) => setMode(id, mode)}
         />

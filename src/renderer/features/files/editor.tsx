@@ -37,7 +37,6 @@ interface Props {
   ref: Ref<EditorHandle>
   onFocused?(): void
   onEdit(text: string): void
-  onSave(): void
 }
 
 /** Replaces only what differs, so that the caret and the view stay where they are. */
@@ -51,14 +50,10 @@ function changeBetween(old: string, next: string): ChangeSpec {
 }
 
 /** One file's text in CodeMirror. It must be keyed by the file. */
-export function Editor({ target, text, isReadOnly, wantsFocus, ref, onFocused, onEdit, onSave }: Props) {
+export function Editor({ target, text, isReadOnly, wantsFocus, ref, onFocused, onEdit }: Props) {
   const box = useRef<HTMLDivElement>(null)
   const view = useRef<EditorView>(undefined)
   const edited = useEffectEvent(onEdit)
-  const save = useEffectEvent(() => {
-    onSave()
-    return true
-  })
 
   useLayoutEffect(() => {
     const extensions = [
@@ -75,7 +70,7 @@ export function Editor({ target, text, isReadOnly, wantsFocus, ref, onFocused, o
       undoSteps.of(history()),
       search({ top: true }),
       coloursFor(target.path),
-      keymap.of([{ key: 'Mod-s', run: () => save() }, ...standardKeymap, ...historyKeymap, ...FIND_KEYS]),
+      keymap.of([...standardKeymap, ...historyKeymap, ...FIND_KEYS]),
       EditorView.updateListener.of(({ docChanged, transactions, state }) => {
         if (docChanged && !transactions.some((each) => each.annotation(fromOutside))) edited(state.doc.toString())
       }),

@@ -2,6 +2,7 @@ import './files.css'
 import { SquareArrowOutUpRight } from 'lucide-react'
 import { type ReactNode, useRef, useState } from 'react'
 import type { FileReference } from '#core/files/paths-in-text.ts'
+import { useAction } from '../../state/actions.ts'
 import { openInEditor } from '../../state/files.ts'
 import { Button } from '../../ui/button.tsx'
 import { CopyButton } from '../../ui/copy-button.tsx'
@@ -44,6 +45,7 @@ export function FileViewer({ session, target, wantsFocus = false, tools, onFocus
   const [isDiscarding, setDiscarding] = useState(false)
   const readOnly = disk?.ok ? disk.value.readOnly : undefined
   const isGone = disk?.ok === false && disk.code === 'not-found'
+  useAction('saveFile', text !== undefined && readOnly === undefined ? file.save : undefined)
   const openOutside = () => openInEditor(session, { path, line: editor.current?.line() ?? target.line })
 
   return (
@@ -74,7 +76,6 @@ export function FileViewer({ session, target, wantsFocus = false, tools, onFocus
           wantsFocus={wantsFocus}
           onFocused={onFocused}
           onEdit={file.edit}
-          onSave={file.save}
         />
       )}
       {text === undefined && disk?.ok === false && (

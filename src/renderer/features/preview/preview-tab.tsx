@@ -5,6 +5,7 @@ import { useEffect } from 'react'
 import { urlOfPort } from '#core/session/preview.ts'
 import type { SessionView } from '#core/session/session.ts'
 import { count } from '#core/text.ts'
+import { useAction } from '../../state/actions.ts'
 import { useDock } from '../../state/docks.ts'
 import { onPreviewKey } from '../../state/events.ts'
 import { workbenchAtom } from '../../state/workbench.ts'
@@ -107,6 +108,8 @@ export function PreviewTab({ session, isShown, wantsFocus, onFocused }: Props) {
   const sending = useSending(session, page, isShown)
   const isRunning = terminals.some((terminal) => terminal.kind === 'run' && isLive(terminal))
   const hasPage = page.url !== undefined && !page.failure
+  useAction('previewReload', isShown && page.url !== undefined ? page.reload : undefined)
+  useAction('previewBack', isShown && page.canGoBack ? page.back : undefined)
   useEffect(() => onPreviewKey((key) => window.dispatchEvent(new KeyboardEvent('keydown', key))), [])
 
   return (

@@ -9,6 +9,7 @@ import { workOfSessionAtom } from '../../state/workstreams.ts'
 import { ChangesTab } from '../changes/changes-tab.tsx'
 import { useCommit } from '../changes/commit-dialog.tsx'
 import { RestoreDialog } from '../changes/restore-dialog.tsx'
+import { rewindLastTurn } from '../changes/rewind.tsx'
 import { useChanges } from '../changes/use-changes.ts'
 import { openQuickly } from '../files/open-quickly.ts'
 import { PlanTab } from '../plan/plan-tab.tsx'
@@ -49,6 +50,7 @@ function AgentPanel({ session }: { session: SessionView }) {
   const changes = useChanges(session, { scope: scopes.get(id), live: tab === 'changes', workState })
   const commit = useCommit(id, changes)
   useAction('commit', commit.open)
+  useAction('rewind', changes?.checkpoints.length ? () => void rewindLastTurn(id, changes) : undefined)
 
   const changed = changes?.total ?? 0
   const heldShut = useAtomValue(heldShutAtom)

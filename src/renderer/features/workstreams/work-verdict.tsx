@@ -1,4 +1,5 @@
 import { useState } from 'react'
+import { useAction } from '../../state/actions.ts'
 import { bridge } from '../../state/bridge.ts'
 import type { WorkInBatch } from '../../state/workstreams.ts'
 import { Button } from '../../ui/button.tsx'
@@ -13,11 +14,14 @@ interface Props extends WorkInBatch {
 /** The buttons that end the review of a workstream that waits for one. */
 export function WorkVerdict({ batch: { id: batch }, work: { id, can }, isOnScreen }: Props) {
   const [sendingBack, setSendingBack] = useState(false)
+  const approve =
+    can.includes('approve') && isOnScreen ? () => void attempt(bridge.approveWork({ batch, id })) : undefined
+  useAction('approve', approve)
   return (
     <>
       {can.includes('reject') && <Button onClick={() => setSendingBack(true)}>Send back…</Button>}
-      {can.includes('approve') && isOnScreen && (
-        <Button look="primary" onClick={() => attempt(bridge.approveWork({ batch, id }))}>
+      {approve && (
+        <Button look="primary" onClick={approve}>
           Approve and merge
         </Button>
       )}

@@ -1,14 +1,17 @@
 import './worktrees.css'
-import { useSetAtom } from 'jotai'
+import { useAtomValue, useSetAtom } from 'jotai'
 import { GitBranch } from 'lucide-react'
 import { useRef } from 'react'
 import type { SessionView } from '#core/session/session.ts'
 import { nameFiles } from '#core/worktrees/overlap.ts'
-import { usePaneName } from '../../state/app.ts'
+import { useAction } from '../../state/actions.ts'
+import { shownSessionAtom, usePaneName } from '../../state/app.ts'
+import { bridge } from '../../state/bridge.ts'
 import { useKeys } from '../../state/keys.ts'
 import { showBatchAtom, useWorkOf, type WorkInBatch } from '../../state/workstreams.ts'
 import { Button } from '../../ui/button.tsx'
 import { LineCounts } from '../../ui/line-counts.tsx'
+import { attempt } from '../../ui/toast.tsx'
 import { RequestBar } from '../pull-requests/request-bar.tsx'
 import { WorkActions } from '../workstreams/actions.tsx'
 import { Problem } from '../workstreams/problem.tsx'
@@ -35,6 +38,8 @@ function Bar({ session, ...placed }: WorkInBatch & { session: SessionView }) {
   const finishKeys = useKeys('finish')
   const { update, cleanUp } = finishActions(placed)
   const { unticked = [] } = work
+  const canRetry = useAtomValue(shownSessionAtom) === session.id && work.can.includes('retry')
+  useAction('retry', canRetry ? () => void attempt(bridge.retryWork({ batch: batch.id, id: work.id })) : undefined)
   useRefresh(batch.id, `${work.state} ${session.status} ${session.reviewed}`)
   return (
     <section ref={bar} className="worktree-bar stack" aria-label={name} tabIndex={-1}>
