@@ -70,4 +70,6 @@ export interface Changes extends ChangeList {
   viewed: string[]
   /** The rewinds of the conversation, and their undos. */
   jumps?: Jump[]
+  /** The files of the session's folder that the user has left out of a commit in its worktree. */
+  unticked?: string[]
 }

@@ -1,3 +1,4 @@
+import { committable } from '#core/changes/committable.ts'
 import { factsOf, type PullRequest } from '#core/forge/pull-request.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import type { SessionView } from '#core/session/session.ts'
@@ -17,7 +18,9 @@ type Request = Extract<SessionRequest, { action: 'pr' }>
 async function commitWhatIsLeft(client: Client, { id: session, branch, status }: SessionView): Promise<Result<void>> {
   if (status === 'working' || status === 'waiting')
     return fail('The session is at work. `signalbox wait` returns when it rests.')
-  const changes = await client.call('changes', { session, scope: branch === null ? 'session' : 'branch' })
+  const shown = await client.call('changes', { session, scope: branch === null ? 'session' : 'branch' })
+  if (!shown.ok) return shown
+  const changes = await committable(shown.value, () => client.call('changes', { session, scope: 'uncommitted' }))
   if (!changes.ok) return changes
   const left = changes.value.files.filter(({ uncommitted }) => uncommitted)
   if (left.length === 0) return ok()

@@ -44,8 +44,10 @@ export function changesHandlers(services: Services) {
       const [changes, marks] = await Promise.all([tracker.list(subject, scope), store.read('viewedFiles', session)])
       const viewed = new Set(marks.ok ? marks.value.map(markOf) : [])
       const checkpoints = new Set([...changes.checkpoints, ...(await forks.points(session)).keys()])
+      const unticked = untickedIn(subject).filter((path) => !path.startsWith('../'))
       return ok({
         ...changes,
+        ...(unticked.length > 0 && { unticked }),
         scope,
         viewed: changes.files.map(markOf).filter((mark) => viewed.has(mark)),
         checkpoints: [...checkpoints],

@@ -1,7 +1,8 @@
 import './changes.css'
 import type { ReactNode } from 'react'
 import type { ChangedFile, Changes } from '#core/changes/changes.ts'
-import type { Result } from '#core/result.ts'
+import { committable } from '#core/changes/committable.ts'
+import { ok, type Result } from '#core/result.ts'
 import { count } from '#core/text.ts'
 import { bridge } from '../../state/bridge.ts'
 import { LineCounts } from '../../ui/line-counts.tsx'
@@ -26,11 +27,14 @@ export interface Offer {
 /** The boxes that the user has changed, by path. */
 export type Ticks = ReadonlyMap<string, boolean>
 
-export async function readOffer(session: string, { files, otherUncommitted = [] }: Changes): Promise<Offer> {
+export async function readOffer(session: string, shown: Changes): Promise<Result<Offer>> {
+  const changes = await committable(shown, () => bridge.changes({ session, scope: 'uncommitted' }))
+  if (!changes.ok) return changes
+  const { files, otherUncommitted = [] } = changes.value
   const { own = [], committed = [] } = Object.groupBy(files, (file) => (file.uncommitted ? 'own' : 'committed'))
   const proposal = await bridge.proposeCommit({ session, paths: own.map(({ path }) => path) })
   const others = otherUncommitted.map((path) => ({ path }))
-  return { own, others, committed, proposal: proposal.ok ? proposal.value : '' }
+  return ok({ own, others, committed, proposal: proposal.ok ? proposal.value : '' })
 }
 
 export function chosenOf({ own, others }: Offer, ticks: Ticks): Set<OfferedFile> {

@@ -1,10 +1,12 @@
 import { type KeyboardEvent, type ReactNode, useState } from 'react'
 import type { Changes } from '#core/changes/changes.ts'
+import { hasUncommitted } from '#core/changes/committable.ts'
 import { MAX_COMMIT_MESSAGE_CHARS } from '#core/contract/limits.ts'
 import type { Result } from '#core/result.ts'
 import { count } from '#core/text.ts'
 import { RefusableDialog } from '../../ui/dialog.tsx'
 import { hasMod } from '../../ui/keys.ts'
+import { attempt } from '../../ui/toast.tsx'
 import { CommitChoice, chosenOf, commitChosen, type Offer, readOffer, type Ticks } from './commit-choice.tsx'
 
 /** A session's way to commit. */
@@ -67,8 +69,11 @@ export function useCommit(session: string, changes: Changes | undefined): Commit
     )
   }
 
-  const hasUncommitted = changes?.otherUncommitted !== undefined || changes?.files.some((file) => file.uncommitted)
-  const canCommit = changes && hasUncommitted && !changes.readOnlyIn && !isBusy
-  const open = canCommit ? () => void readOffer(session, changes).then(setOffer) : undefined
+  async function offerCommit(shown: Changes): Promise<void> {
+    const read = await attempt(readOffer(session, shown))
+    if (read.ok) setOffer(read.value)
+  }
+
+  const open = changes && hasUncommitted(changes) && !isBusy ? () => void offerCommit(changes) : undefined
   return { open, isBusy, dialog: offer && drawDialog(offer) }
 }

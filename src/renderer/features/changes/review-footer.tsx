@@ -44,10 +44,20 @@ function SendButton({ session, placed }: { session: string; placed: WorkInBatch 
   )
 }
 
-function CommitButton({ changes: { files, readOnlyIn }, commit }: { changes: ListedChanges; commit: Commit }) {
+function CommitButton({
+  changes: { files, readOnlyIn, unticked },
+  commit,
+}: {
+  changes: ListedChanges
+  commit: Commit
+}) {
   const { length: uncommitted } = files.filter((file) => file.uncommitted)
   if (commit.isBusy) return <Button disabled>Committing…</Button>
-  if (readOnlyIn || files.length === 0) return null
+  if (readOnlyIn || files.length === 0) {
+    // In a checkout, other people's files are no reason for a button under an empty review.
+    const isOffered = commit.open && (readOnlyIn || unticked)
+    return isOffered ? <Button onClick={commit.open}>Commit…</Button> : null
+  }
   if (uncommitted > 0) return <Button onClick={commit.open}>Commit {count(uncommitted, 'file')}…</Button>
   return (
     <>

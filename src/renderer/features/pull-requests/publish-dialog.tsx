@@ -35,7 +35,8 @@ async function readPlan(session: string): Promise<Result<Plan>> {
   const [proposal, changes] = await Promise.all([bridge.proposePullRequest({ session }), bridge.changes({ session })])
   if (!proposal.ok) return proposal
   if (!changes.ok) return changes
-  return ok({ proposal: proposal.value, offer: { ...(await readOffer(session, changes.value)), committed: [] } })
+  const offer = await readOffer(session, changes.value)
+  return offer.ok ? ok({ proposal: proposal.value, offer: { ...offer.value, committed: [] } }) : offer
 }
 
 function describeRoute({ branch, remote, base, targets, existing }: Proposal): string {
