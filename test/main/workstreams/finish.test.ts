@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { committable, hasUncommitted } from '#core/changes/committable.ts'
 import { inboxItems } from '#core/inbox/items.ts'
 import { serveContract } from '../../support/contract.ts'
 import { until } from '../../support/services.ts'
@@ -247,4 +248,124 @@ test('finished work is unread and in the inbox until it is reviewed or merged, a
   await task.project.rested()
   await task.act('mergeWork')
   await until(inbox).toEqual([])
+})
+
+/** A task whose feature and debug.txt were squashed into main elsewhere, and that has removed debug.txt since. */
+async function startUndoing() {
+  const task = await startTask('build: echo new > new.txt')
+  task.commit('debug.txt', 'debug\n')
+  task.project.git('merge', '--quiet', '--squash', task.branch)
+  task.project.git('commit', '--quiet', '-m', 'Squashed')
+  expect(await task.look()).toMatchObject({ state: 'merged' })
+  task.git('rm', '--quiet', 'debug.txt')
+  task.git('commit', '--quiet', '-m', 'Remove debug.txt')
+  return { ...task, onMain: () => task.project.git('ls-tree', '--name-only', 'main').trim().split('\n') }
+}
+
+test.each([undefined, 'Tidy up'])(
+  'undoing part of what was squashed elsewhere is work, and lands (squash: %s)',
+  async (squash) => {
+    const task = await startUndoing()
+    expect(await task.look()).toMatchObject({ state: 'open', diff: { files: 1, added: 0, removed: 1 } })
+    expect((await task.client.must('previewDiscard', task.target)).commits.first).toContain('Remove debug.txt')
+    expect((await task.cleanup()).kept).toMatchObject([{ reason: 'It has commits that main lacks.' }])
+    expect((await task.client.must('previewMerge', task.target)).diff).toEqual({ files: 1, added: 0, removed: 1 })
+
+    expect(await task.act('mergeWork', { squash })).toMatchObject({ state: 'merged' })
+    expect(task.onMain()).toEqual(['.gitignore', 'new.txt', 'notes.txt'])
+  },
+)
+
+test('Update does not bring back what was undone since a squash', async () => {
+  const task = await startUndoing()
+  await task.look()
+  expect(await task.act('updateWork')).toMatchObject({ state: 'open', diff: { files: 1, removed: 1 } })
+  expect(existsSync(join(task.worktree, 'debug.txt'))).toBe(false)
+})
+
+test('an undoing counts as merged once the base has it too', async () => {
+  const task = await startUndoing()
+  await task.look()
+  task.project.git('cherry-pick', task.branch)
+  expect(await task.look()).toMatchObject({ state: 'merged' })
+})
+
+test('Update finds markers that were staged, and its commit leaves out the work that was uncommitted before', async () => {
+  const task = await startTask('build: true')
+  task.commit('kept.txt', 'kept\n')
+  task.commit('notes.txt', LINES.replace('two', 'mine'))
+  task.write('kept.txt', 'half done\n')
+  task.write('scratch.txt', 'scratch\n')
+  task.project.commit({ 'notes.txt': LINES.replace('two', 'theirs'), 'other.txt': 'other\n' })
+  await task.act('updateWork')
+  task.git('add', '--all')
+  expect(await task.act('retryWork')).toMatchObject({ problem: expect.stringMatching(/conflict markers in notes.txt/) })
+
+  task.write('notes.txt', LINES.replace('two', 'both'))
+  expect(await task.act('retryWork')).toMatchObject({ state: 'open' })
+  expect(task.git('diff', '--name-only', 'HEAD^', 'HEAD')).toBe('notes.txt\nother.txt\n')
+  expect(task.git('status', '--porcelain')).toBe(' M kept.txt\n?? scratch.txt\n')
+})
+
+test('the commits that a squash replaced are not listed or merged again, unless another branch has them', async () => {
+  const task = await startTask('build: true')
+  const { project, client, target } = task
+  task.commit('first.txt', 'first\n')
+  await task.act('mergeWork', { squash: 'Squashed' })
+  task.commit('second.txt', 'second\n')
+  expect(await task.look()).toMatchObject({ standing: { ahead: 1, behind: 0 } })
+  expect((await client.must('previewMerge', target)).commits.first).toEqual(['Change second.txt'])
+  await task.act('mergeWork')
+  expect(project.git('log', '--format=%s', 'main')).not.toContain('Change first.txt')
+
+  task.commit('third.txt', 'third\n')
+  task.git('branch', 'shared')
+  await task.look()
+  await task.act('mergeWork', { squash: 'Squashed again' })
+  expect(task.git('rev-list', 'HEAD..shared')).toBe('')
+})
+
+test('what is committed of an unticked file is reviewed and counted, and the rest can be committed after the merge', async () => {
+  const task = await startTask('build: true')
+  const { client, session } = task
+  task.commit('notes.txt', `${LINES}committed\n`)
+  task.write('notes.txt', `${LINES}committed\nheld back\n`)
+  task.write('new.txt', 'new\n')
+  await client.must('commitFiles', { session, paths: ['new.txt'], message: 'New', unticked: ['notes.txt'] })
+  expect(await client.must('changes', { session })).toMatchObject({
+    files: [{ path: 'new.txt' }, { path: 'notes.txt', lines: { added: 1 }, uncommitted: false }],
+    otherUncommitted: ['notes.txt'],
+  })
+  expect((await client.must('previewMerge', task.target)).diff).toEqual({ files: 2, added: 2, removed: 0 })
+
+  await task.act('mergeWork')
+  const shown = await client.must('changes', { session })
+  const offered = await committable(shown, () => client.call('changes', { session, scope: 'uncommitted' }))
+  expect([hasUncommitted(shown), offered.value]).toMatchObject([true, { files: [], otherUncommitted: ['notes.txt'] }])
+})
+
+test('a session in a subfolder of a worktree commits with paths from its own folder', async () => {
+  const task = await startTask('build: mkdir app && echo new > app/new.txt')
+  const { client } = task
+  const { id: session } = await client.must('createSession', { agent: 'scripted', folder: join(task.worktree, 'app') })
+  const shown = await client.must('changes', { session })
+  const offered = await committable(shown, () => client.call('changes', { session, scope: 'uncommitted' }))
+  const paths = offered.value.files.map(({ path }) => path)
+  await client.must('commitFiles', { session, paths, message: 'New' })
+  expect([hasUncommitted(shown), task.git('show', 'HEAD:app/new.txt')]).toEqual([true, 'new\n'])
+})
+
+test('a branch that another worktree started from outlasts its own worktree', async () => {
+  const task = await startTask('build: echo new > new.txt')
+  const { project, client, target } = task
+  await task.act('mergeWork')
+  const request = { folder: project.folder, agent: 'scripted', mode: 'auto', prompt: 'build: echo more > more.txt' }
+  await client.must('createWorktreeSession', { ...request, base: task.branch })
+  await until(project.batch).toMatchObject({ base: task.branch, workstreams: [{ state: 'open', diff: { files: 1 } }] })
+
+  expect(await client.must('previewDiscard', target)).toMatchObject({ keepsBranch: true })
+  expect([(await task.cleanup()).kept, existsSync(task.worktree)]).toEqual([[], false])
+  await client.must('mergeWork', { batch: project.batch().id, id: project.batch().workstreams[0].id })
+  await project.rested()
+  expect(project.git('show', `${task.branch}:more.txt`)).toBe('more\n')
 })

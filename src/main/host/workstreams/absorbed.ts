@@ -2,66 +2,9 @@ import type { Batch, Workstream } from '#core/workstreams/batch.ts'
 import { UNASKED } from '../projects/forge/credentials.ts'
 import type { PullRequests } from '../projects/forge/pull-requests.ts'
 import { fetchRef } from '../projects/forge/push.ts'
-import { ask, commitOf, fieldsOf, type Git, lineOf } from '../projects/git/git.ts'
-import { type GitRunner, isAncestor, literal } from '../projects/git/git-runner.ts'
-import { withScratchObjects } from '../projects/git/object-folders.ts'
-
-/** The base's commits that are tried, of those that touch the branch's files. Each is one merge in memory. */
-const MAX_CANDIDATES = 50
-/** Enough to find those commits, and few enough for a command line. */
-const MAX_PATHS = 100
-
-interface TrialMerge {
-  tree: string
-  conflicts: string[]
-}
-
-/** Merges each pair of commits in memory. Gives nothing with a git before 2.39, which cannot. */
-export async function tryMerges(gitRunner: GitRunner, top: string, pairs: string[][]): Promise<TrialMerge[]> {
-  const input = pairs.map((pair) => `${pair.join(' ')}\n`).join('')
-  const output = await withScratchObjects(await gitRunner.open(top), [], ({ git }) =>
-    git(['merge-tree', '--write-tree', '--stdin', '--name-only', '--no-messages'], { input }).catch(() => undefined),
-  )
-  if (!output) return []
-  // Each answer is a status, a tree and the files that conflict, and ends with an empty field.
-  const answers = fieldsOf(output).join('\0').split('\0\0')
-  return answers.map((answer) => {
-    const [, tree = '', ...conflicts] = answer.split('\0').filter(Boolean)
-    return { tree, conflicts }
-  })
-}
-
-async function changedPaths(git: Git, from: string, to: string): Promise<string[]> {
-  return fieldsOf(await git(['diff-tree', '-r', '-z', '--name-only', '--no-renames', from, to]))
-}
-
-/**
- * Whether a base has had all of a branch's changes under other commits, as after a squash or a rebase: merging the
- * branch into one of the base's commits changes nothing. Patch ids would be quicker, but they ignore indentation.
- */
-async function isAbsorbedBy(gitRunner: GitRunner, top: string, base: string, tip: string): Promise<boolean> {
-  const git = gitRunner.at(top)
-  const from = await ask(git, 'merge-base', base, tip)
-  if (!from || from === base) return false
-  const paths = (await changedPaths(git, from, tip)).slice(0, MAX_PATHS)
-  if (paths.length === 0) return false
-  const log = [
-    'rev-list',
-    '--first-parent',
-    '--reverse',
-    '--format=%T',
-    `${from}..${base}`,
-    '--',
-    ...paths.map(literal),
-  ]
-  const touching = [...lineOf(await git(log)).matchAll(/^commit (\w+)\n(\w+)/gm)].slice(0, MAX_CANDIDATES)
-  if (touching.length === 0) return false
-  const candidates = touching.map(([, commit = '', tree]) => ({ commit, tree }))
-  candidates.push({ commit: base, tree: lineOf(await git(['rev-parse', `${base}^{tree}`])) })
-  const pairs = candidates.map(({ commit }) => [commit, tip])
-  const merges = await tryMerges(gitRunner, top, pairs)
-  return merges.some(({ tree, conflicts }, index) => conflicts.length === 0 && tree === candidates[index]?.tree)
-}
+import { ask, commitOf, type Git } from '../projects/git/git.ts'
+import { type GitRunner, isAncestor } from '../projects/git/git-runner.ts'
+import { changedPaths, isAbsorbedBy } from './squashed.ts'
 
 /** The tips of a base branch and of its upstream, where a pull request lands first. */
 export async function baseTips(git: Git, base: string): Promise<string[]> {

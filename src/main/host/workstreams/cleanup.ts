@@ -6,7 +6,6 @@ import type { CleanupReport } from '#core/workstreams/view.ts'
 import { isWithin } from '../../system/files/folder.ts'
 import type { Paths } from '../../system/paths.ts'
 import { ask, commitOf } from '../projects/git/git.ts'
-import type { GitRunner } from '../projects/git/git-runner.ts'
 import type { Sessions } from '../sessions/sessions.ts'
 import type { Docks } from '../sessions/terminals/docks.ts'
 import type { Terminals } from '../sessions/terminals/terminals.ts'
@@ -25,6 +24,8 @@ export interface CleanupNeeds extends MergedNeeds {
   docks: Docks
   overlaps: Overlaps
   paths: Paths
+  /** Those that have not been cleaned up. */
+  allBatches(): Batch[]
 }
 
 /** What stands for a workstream's id where a report lists the scratch worktree. */
@@ -87,9 +88,16 @@ export async function removeFolder(
   return undefined
 }
 
-export async function deleteBranch(gitRunner: GitRunner, batch: Batch, workstream: Workstream): Promise<void> {
+/** A branch that another worktree started from stays, since that one is compared with it and merged into it. */
+export function isBranchToGo({ allBatches }: CleanupNeeds, { repository }: Batch, workstream: Workstream): boolean {
+  const buildsOnIt = (other: Batch) => other.repository === repository && other.base === workstream.branch
+  return isOwnBranch(workstream) && !allBatches().some(buildsOnIt)
+}
+
+export async function deleteBranch(needs: CleanupNeeds, batch: Batch, workstream: Workstream): Promise<void> {
+  if (!isBranchToGo(needs, batch, workstream)) return
   // Git refuses if the user has checked the branch out, and then it is theirs.
-  if (isOwnBranch(workstream)) await ask(gitRunner.at(batch.repository), 'branch', '--quiet', '-D', workstream.branch)
+  await ask(needs.gitRunner.at(batch.repository), 'branch', '--quiet', '-D', workstream.branch)
 }
 
 export async function noteIgnoredFiles(sessions: Sessions, { session }: Workstream, folder?: string): Promise<void> {
@@ -124,7 +132,7 @@ async function removeWorkstream(
     throw new Error(`It has commits that ${batch.base} lacks.`)
   }
   const ignoredFiles = await removeWorktree(needs, batch, worktree, workstream)
-  await deleteBranch(needs.gitRunner, batch, workstream)
+  await deleteBranch(needs, batch, workstream)
   await noteIgnoredFiles(needs.sessions, workstream, ignoredFiles)
   return ignoredFiles
 }

@@ -10,11 +10,12 @@ import { notify } from './agents.ts'
 import { followBranch } from './branch.ts'
 import { lastLines, runCommand } from './command.ts'
 import { COMMIT_HOOKS, findHooks } from './hooks.ts'
+import { filesStillMarked } from './open-merge.ts'
 import { stageAll } from './preparation.ts'
 import { setStagedAside } from './set-aside.ts'
 import type { Step } from './step.ts'
 import { updateSubmodules } from './submodules.ts'
-import { filesWithMarkers, isCheckout, nameFiles, unmergedFiles } from './worktree.ts'
+import { isCheckout, nameFiles } from './worktree.ts'
 
 const COMMIT = ['commit', '--quiet', '--cleanup=whitespace', '--file=-']
 
@@ -30,7 +31,7 @@ export function checkFailed(step: Step, feedback: string, problem: string): Work
 }
 
 async function checkNoMarkers(git: Git, worktree: string): Promise<void> {
-  const marked = await filesWithMarkers(git, await unmergedFiles(git), ['HEAD', 'MERGE_HEAD'])
+  const marked = await filesStillMarked(git)
   if (marked.length > 0)
     throw new Error(`${worktree} has conflict markers in ${nameFiles(marked)}. Settle them, then try again.`)
 }
@@ -72,21 +73,22 @@ async function keepStagedVersions(step: Step, status: StatusEntry[], leftOut: st
 }
 
 /**
- * Commits what a workstream's worktree holds, apart from the files that the user left out of a commit and any other
- * repository in it. It stages in a copy of the index, so that a commit that is refused leaves nothing staged.
+ * Commits what a workstream's worktree holds, apart from the `unrelated` files, those that the user left out of a commit
+ * and any other repository in it. It stages in a copy of the index, so that a refused commit leaves nothing staged.
  */
-export async function commitWork(step: Step, message: string): Promise<Committed> {
+export async function commitWork(step: Step, message: string, unrelated: string[] = []): Promise<Committed> {
   const { gitRunner } = step
   const { worktree, copied, unticked = [] } = step.workstream()
   const git = gitRunner.at(worktree)
   await followBranch(step)
   const lagging = await updateSubmodules(gitRunner, [step.batch().repository], worktree)
   const [status, merging] = await Promise.all([readStatus({ git }, { gitlinks: true }), commitOf(git, 'MERGE_HEAD')])
-  if (status.some(({ code }) => /U|AA|DD/.test(code))) await checkNoMarkers(git, worktree)
+  if (merging || status.some(({ code }) => /U|AA|DD/.test(code))) await checkNoMarkers(git, worktree)
 
   const changed = new Set(status.map(({ path }) => path))
-  const leftOut = unticked.filter((path) => changed.has(path))
-  if (leftOut.length < unticked.length) await step.save({ unticked: leftOut })
+  const stillUnticked = unticked.filter((path) => changed.has(path))
+  if (stillUnticked.length < unticked.length) await step.save({ unticked: stillUnticked })
+  const leftOut = [...stillUnticked, ...unrelated.filter((path) => changed.has(path))]
   const skipped = [...leftOut, ...lagging, ...[...changed].filter((path) => path.endsWith('/'))]
   if (merging || [...changed].some((path) => !leftOut.includes(path))) {
     const repository = await gitRunner.open(worktree)
@@ -100,7 +102,7 @@ export async function commitWork(step: Step, message: string): Promise<Committed
     })
     if (event) return { event }
     await keepStagedVersions(step, status, leftOut)
-    await git(['reset', '--quiet', ...PATHS_FROM_INPUT], { input: excluding(leftOut) })
+    await git(['reset', '--quiet', ...PATHS_FROM_INPUT], { input: excluding(stillUnticked) })
     await updateSubmodules(gitRunner, [step.batch().repository], worktree)
   }
   return { tip: lineOf(await git(['rev-parse', 'HEAD'])) }

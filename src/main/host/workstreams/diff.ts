@@ -38,15 +38,20 @@ export function findWorkIn(batches: Batch[], folder: string): BranchWork | undef
   return undefined
 }
 
-/** What a workstream would bring to its base, uncommitted work included; or what it brought. */
-export async function changedFiles(gitRunner: GitRunner, batch: Batch, workstream: Workstream): Promise<ChangedFile[]> {
+/** What a workstream would bring to its base, uncommitted work included; or what it brought. `since` is its squash point. */
+export async function changedFiles(
+  gitRunner: GitRunner,
+  batch: Batch,
+  workstream: Workstream,
+  since?: string,
+): Promise<ChangedFile[]> {
   const work = branchWorkOf(batch, workstream)
   if (work.commits) {
-    const { from, to } = work.commits
+    const { from = since, to } = work.commits
     return from ? changedBetween(gitRunner, batch, { from, to }) : changedUpTo(gitRunner, batch, to)
   }
   return withScratchObjects(await gitRunner.open(work.top), [], async (repository) => {
-    const from = await partingPoint(repository.git, `refs/heads/${batch.base}`, 'HEAD')
+    const from = since ?? (await partingPoint(repository.git, `refs/heads/${batch.base}`, 'HEAD'))
     return from ? (await changedSince(repository, from, work)).files : []
   })
 }

@@ -3,14 +3,12 @@ import { type Batch, isDue, isSingle, type Workstream } from '#core/workstreams/
 import type { Losses } from '#core/workstreams/view.ts'
 import { isWithin } from '../../system/files/folder.ts'
 import { commitOf } from '../projects/git/git.ts'
-import type { GitRunner } from '../projects/git/git-runner.ts'
 import { sampleOf, subjectsOf } from '../projects/git/log.ts'
 import { newSessionId } from '../sessions/sessions.ts'
 import { isInBase } from './absorbed.ts'
 import { archive } from './agents.ts'
 import type { BatchRunner } from './batch-runner.ts'
-import { isOwnBranch } from './branch.ts'
-import { type CleanupNeeds, deleteBranch, noteIgnoredFiles, removeFolder } from './cleanup.ts'
+import { type CleanupNeeds, deleteBranch, isBranchToGo, noteIgnoredFiles, removeFolder } from './cleanup.ts'
 import { glanceAt } from './standing.ts'
 import { findUnsaved } from './unsaved.ts'
 import { isCheckout, isListed } from './worktree.ts'
@@ -19,10 +17,11 @@ const HAS_CHANGED =
   'The worktree has changed since you looked, so nothing was discarded. Look again at what would be lost.'
 
 /** The commits that no other branch, tag or remote has, unless the base has their work. */
-async function lostCommits(gitRunner: GitRunner, batch: Batch, workstream: Workstream, head?: string) {
+async function lostCommits(needs: CleanupNeeds, batch: Batch, workstream: Workstream, head?: string) {
+  const { gitRunner } = needs
   const { repository, base } = batch
   const git = gitRunner.at(repository)
-  const goes = isOwnBranch(workstream)
+  const goes = isBranchToGo(needs, batch, workstream)
   const tips = [head, goes ? await commitOf(git, `refs/heads/${workstream.branch}`) : undefined]
   const lost: string[] = []
   for (const tip of new Set(tips)) if (tip && !(await isInBase(gitRunner, repository, base, tip))) lost.push(tip)
@@ -32,15 +31,16 @@ async function lostCommits(gitRunner: GitRunner, batch: Batch, workstream: Works
 }
 
 /** What discarding a worktree would destroy. */
-export async function findLosses(gitRunner: GitRunner, batch: Batch, workstream: Workstream): Promise<Losses> {
+export async function findLosses(needs: CleanupNeeds, batch: Batch, workstream: Workstream): Promise<Losses> {
+  const { gitRunner } = needs
   const isThere = isCheckout(workstream.worktree)
   const glance = isThere ? await glanceAt(gitRunner, batch, workstream) : undefined
   const unsaved = isThere ? await findUnsaved(gitRunner, batch.repository, workstream.worktree) : undefined
   return {
-    commits: sampleOf(await lostCommits(gitRunner, batch, workstream, glance?.tip)),
+    commits: sampleOf(await lostCommits(needs, batch, workstream, glance?.tip)),
     files: sampleOf(unsaved?.files ?? []),
     others: unsaved?.others ?? [],
-    keepsBranch: !isOwnBranch(workstream),
+    keepsBranch: !isBranchToGo(needs, batch, workstream),
     digest: glance?.digest ?? '',
   }
 }
@@ -55,7 +55,7 @@ export async function discard(needs: CleanupNeeds, runner: BatchRunner, workstre
   if (existsSync(worktree) && !listed) throw new Error(`Git does not list ${worktree} as a worktree, so it stays.`)
 
   async function checkUnchanged(): Promise<void> {
-    if ((await findLosses(gitRunner, batch, workstream)).digest !== digest) throw new Error(HAS_CHANGED)
+    if ((await findLosses(needs, batch, workstream)).digest !== digest) throw new Error(HAS_CHANGED)
   }
   // Before, so that nothing is ended in a worktree that stays. After, for what was written on the way out.
   await checkUnchanged()
@@ -69,7 +69,7 @@ export async function discard(needs: CleanupNeeds, runner: BatchRunner, workstre
     ? await removeFolder(needs, batch, worktree, { workstream, submodules, force: true })
     : undefined
   needs.pullRequests.followed.set(worktree, undefined)
-  await deleteBranch(gitRunner, batch, workstream)
+  await deleteBranch(needs, batch, workstream)
   await noteIgnoredFiles(sessions, workstream, ignoredFiles)
   for (const { id } of inside) archive(sessions, id)
 

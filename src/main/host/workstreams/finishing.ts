@@ -75,7 +75,7 @@ export function createFinishing(
       onBatch(batch, async (runner) => ok(await previewLanding(gitRunner, runner.batch(), workstreamOf(runner, id)))),
 
     previewDiscard: (batch, id) =>
-      onBatch(batch, async (runner) => ok(await findLosses(gitRunner, runner.batch(), workstreamOf(runner, id)))),
+      onBatch(batch, async (runner) => ok(await findLosses(needs, runner.batch(), workstreamOf(runner, id)))),
 
     discard: (batch, id, digest) =>
       onBatch(batch, async (runner) => {

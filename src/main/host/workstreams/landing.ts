@@ -3,8 +3,8 @@ import type { Batch, Workstream } from '#core/workstreams/batch.ts'
 import type { Landing } from '#core/workstreams/view.ts'
 import { type GitRunner, tipOf } from '../projects/git/git-runner.ts'
 import { sampleOf, subjectsOf } from '../projects/git/log.ts'
-import { tryMerges } from './absorbed.ts'
 import { changedFiles } from './diff.ts'
+import { findSquashPoint, tryMergeSince, tryMerges } from './squashed.ts'
 import { glanceAt } from './standing.ts'
 import { isCheckout } from './worktree.ts'
 
@@ -14,10 +14,13 @@ export async function previewLanding(gitRunner: GitRunner, batch: Batch, workstr
   const glance = isCheckout(workstream.worktree) ? await glanceAt(gitRunner, batch, workstream) : undefined
   const tip = glance?.tip ?? (await tipOf(git, workstream.branch))
   const base = await tipOf(git, batch.base)
+  const point = await findSquashPoint(gitRunner, batch.repository, base, tip)
   const [commits, files, [trial]] = await Promise.all([
     subjectsOf(git, `${base}..${tip}`),
-    changedFiles(gitRunner, batch, workstream),
-    tryMerges(gitRunner, batch.repository, [[base, tip]]),
+    changedFiles(gitRunner, batch, workstream, point),
+    point
+      ? tryMergeSince(gitRunner, batch.repository, base, point, tip)
+      : tryMerges(gitRunner, batch.repository, [[base, tip]]),
   ])
   return {
     commits: sampleOf(commits),

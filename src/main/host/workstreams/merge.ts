@@ -5,7 +5,9 @@ import { readCommands } from '../projects/commands.ts'
 import { ask, type Git, lineOf } from '../projects/git/git.ts'
 import { isAncestor, tipOf } from '../projects/git/git-runner.ts'
 import { isInBase } from './absorbed.ts'
+import { isOwnBranch } from './branch.ts'
 import { type Command, type CommandEnd, lastLines, runCommand } from './command.ts'
+import { baseToMergeWith, commitTree } from './commit-tree.ts'
 import { checkFailed, commitWork } from './commit-work.ts'
 import { type Sides, settleConflict } from './conflict.ts'
 import { changedBetween } from './diff.ts'
@@ -14,6 +16,7 @@ import { findUnmergeable } from './nested-work.ts'
 import { copyIgnored, stageAll } from './preparation.ts'
 import { ensureWorktree } from './prepare.ts'
 import { moveCheckout, publish } from './publish.ts'
+import { changedPaths } from './squashed.ts'
 import type { Step } from './step.ts'
 import { handOverCommits, updateSubmodules } from './submodules.ts'
 import { commitMessage } from './work.ts'
@@ -60,13 +63,6 @@ async function startMerge(git: Git, tip: string): Promise<string[]> {
       return files
     },
   )
-}
-
-/** Unlike `commit`, `commit-tree` signs only when it is told to. */
-async function commitTree(git: Git, tree: string, parents: string[], message: string): Promise<string> {
-  const signing = (await ask(git, 'config', '--type=bool', 'commit.gpgSign')) === 'true' ? ['--gpg-sign'] : []
-  const lineage = parents.flatMap((parent) => ['-p', parent])
-  return lineOf(await git(['commit-tree', ...signing, ...lineage, tree], { input: `${message}\n` }))
 }
 
 async function commitMerge(step: Step, git: Git, { base, tip }: Sides): Promise<string> {
@@ -140,6 +136,24 @@ async function keepOnBranch(step: Step, { base, tip }: Sides, merged: string): P
   await updateSubmodules(step.gitRunner, [step.batch().repository], worktree)
 }
 
+/**
+ * Later work must start from the squashed commit, or it would bring the same changes again. The commits that it replaces
+ * leave the branch too, or the next merge would bring them along. Those that are pushed or built on are not rewritten.
+ */
+async function goOnFromSquash(step: Step, { base, tip }: Sides, squashed: string): Promise<void> {
+  const workstream = step.workstream()
+  const git = step.gitRunner.at(workstream.worktree)
+  await keepOnBranch(step, { base: squashed, tip }, squashed)
+  if (!isOwnBranch(workstream)) return
+  const countOf = async (...range: string[]) => lineOf(await git(['rev-list', '--count', tip, '--not', ...range]))
+  const unshared = await countOf(`--exclude=${workstream.branch}`, '--branches', '--remotes', '--tags')
+  if (unshared !== (await countOf(base))) return
+  const head = await tipOf(git, workstream.branch)
+  // With the same files on both, nothing in the worktree has to change.
+  if ((await changedPaths(git, head, squashed)).length > 0) return
+  await git(['update-ref', '-m', 'commit (squash)', `refs/heads/${workstream.branch}`, squashed, head])
+}
+
 /** No agent can mend a set-up that fails without its work too. Gives nothing if it passes on the base. */
 async function blameSetUp(step: Step, setUp: Command, sides: Sides, merged: string) {
   await resetTo(step, sides.base)
@@ -164,6 +178,8 @@ function leaveToUser(step: Step, files: string[], why: string, output = ''): Wor
 async function attempt(step: Step, sides: Sides): Promise<WorkstreamEvent | undefined> {
   const batch = step.batch()
   const git = step.gitRunner.at(mergeFolderOf(batch))
+  const ours = await baseToMergeWith(step.gitRunner, batch.repository, sides.base, sides.tip)
+  if (ours !== sides.base) await git(['checkout', '--quiet', '--detach', ours])
   const conflicts = await startMerge(git, sides.tip)
   const settled = conflicts.length > 0 ? await settleConflict(step, conflicts, sides) : undefined
   if (settled && !settled.ok) return leaveToUser(step, conflicts, settled.error)
@@ -185,9 +201,8 @@ async function attempt(step: Step, sides: Sides): Promise<WorkstreamEvent | unde
   step.signal.throwIfAborted()
   const publication = await publish(step.gitRunner, batch, sides.base, merged)
   if (publication.outcome === 'published') {
-    // Later work on the branch must start from the squashed commit, or it would bring the same changes again.
     const isSquashed = step.workstream().squashMessage !== undefined
-    if (isSquashed) await keepOnBranch(step, { base: merged, tip: sides.tip }, merged).catch(() => {})
+    if (isSquashed) await goOnFromSquash(step, sides, merged).catch(() => {})
     return { type: 'merged' }
   }
   await keepOnBranch(step, sides, merged)

@@ -11,6 +11,7 @@ import { onDisk } from '../projects/git/names.ts'
 import { readStatus } from '../projects/git/status.ts'
 import { baseTips, isMerged, type MergedNeeds } from './absorbed.ts'
 import { changedFiles } from './diff.ts'
+import { findSquashPoint } from './squashed.ts'
 
 /** Beyond these, an edit to a file that had changes already is noticed only with the next other change. */
 const MAX_STAMPED_FILES = 2000
@@ -81,7 +82,9 @@ export async function catchUpWithDisk(
   const { phase, start, landed, range } = workstream
   // A spec's own state decides what is built next, so only finished work can turn out to be merged.
   if (!isSingle(batch) && phase !== 'review' && phase !== 'merging' && phase !== 'published') return {}
-  const diff = sizeOf(await changedFiles(gitRunner, batch, { ...workstream, phase: 'open' }))
+  const base = landed ? await commitOf(gitRunner.at(batch.repository), `refs/heads/${batch.base}`) : undefined
+  const point = base && (await findSquashPoint(gitRunner, batch.repository, base, tip))
+  const diff = sizeOf(await changedFiles(gitRunner, batch, { ...workstream, phase: 'open' }, point))
   const hadWork = landed || diff.files > 0 || Boolean(workstream.diff?.files)
   const isCommitted = uncommitted.length === 0 && tip !== start
 

@@ -7,13 +7,15 @@ import { ask, commitOf, type Git, lineOf } from '../projects/git/git.ts'
 import { isAncestor, tipOf } from '../projects/git/git-runner.ts'
 import { notify } from './agents.ts'
 import { followBranch } from './branch.ts'
+import { baseToMergeWith } from './commit-tree.ts'
 import { commitWork } from './commit-work.ts'
+import { filesStillMarked, noteUncommitted } from './open-merge.ts'
 import { ensureWorktree } from './prepare.ts'
 import { filesInTheWay } from './publish.ts'
 import type { Step } from './step.ts'
 import { updateSubmodules } from './submodules.ts'
-import { commitMessage, measureWork, updateMessage } from './work.ts'
-import { filesWithMarkers, nameFiles, unmergedFiles } from './worktree.ts'
+import { commitMessage, concludeUpdate, measureWork } from './work.ts'
+import { nameFiles, unmergedFiles } from './worktree.ts'
 
 /** Whatever the user's configuration says, git neither stashes their work nor settles a conflict from memory. */
 const MERGE = ['-c', 'rerere.enabled=false', 'merge', '--quiet', '--ff', '--no-squash', '--commit', '--no-autostash']
@@ -39,15 +41,20 @@ async function handConflictsOver(
 /** Gives an event if the merge is not finished. */
 async function mergeSource(step: Step, git: Git, { name, commit: base }: Source): Promise<WorkstreamEvent | undefined> {
   const { worktree, session } = step.workstream()
-  if ((await obstaclesTo(git, worktree, base)).length > 0) {
+  const findIncoming = async () =>
+    baseToMergeWith(step.gitRunner, worktree, base, lineOf(await git(['rev-parse', 'HEAD'])))
+  let incoming = await findIncoming()
+  if ((await obstaclesTo(git, worktree, incoming)).length > 0) {
     const { event } = await commitWork(step, commitMessage(step))
     if (event) return event
     await notify(step.sessions, session, 'The work so far was committed, since the update changes the same files.')
-    const left = await obstaclesTo(git, worktree, base)
+    incoming = await findIncoming()
+    const left = await obstaclesTo(git, worktree, incoming)
     if (left.length > 0) return halted('failed', `${nameFiles(left)} would be overwritten. Put that aside, then retry.`)
   }
+  await noteUncommitted(git, incoming)
   try {
-    await git([...MERGE, '--no-verify-signatures', '--message', `Update from ${name}`, base])
+    await git([...MERGE, '--no-verify-signatures', '--message', `Update from ${name}`, incoming])
     return undefined
   } catch (error) {
     const files = await unmergedFiles(git)
@@ -58,9 +65,9 @@ async function mergeSource(step: Step, git: Git, { name, commit: base }: Source)
 
 /** Goes on with a merge that a conflict, a stop or a restart has left open. */
 async function finishOpenMerge(step: Step, git: Git): Promise<WorkstreamEvent | undefined> {
-  const marked = await filesWithMarkers(git, await unmergedFiles(git), ['HEAD', 'MERGE_HEAD'])
+  const marked = await filesStillMarked(git)
   if (marked.length > 0) return handConflictsOver(step, git, marked)
-  return (await commitWork(step, updateMessage(step))).event
+  return concludeUpdate(step)
 }
 
 interface Source {

@@ -10,6 +10,7 @@ import { agentIn } from './agents.ts'
 import { commitWork } from './commit-work.ts'
 import { changedFiles, changedUpTo } from './diff.ts'
 import { findUnmergeable } from './nested-work.ts'
+import { uncommittedBefore } from './open-merge.ts'
 import { ensureWorktree, prepare } from './prepare.ts'
 import type { Step } from './step.ts'
 
@@ -25,7 +26,7 @@ export function commitMessage(step: Step): string {
   return file ? `${title}\n\nBuilt from the spec ${file}.` : sessionOf(step)?.view().title || title
 }
 
-export const updateMessage = (step: Step): string => `Update from ${step.batch().base}`
+const updateMessage = (step: Step): string => `Update from ${step.batch().base}`
 
 async function send(step: Step): Promise<TurnEnd> {
   const workstream = step.workstream()
@@ -96,9 +97,10 @@ export const measureWork = (step: Step): Promise<void> =>
   saveDiff(step, changedFiles(step.gitRunner, step.batch(), step.workstream()))
 
 /** Commits the merge of an update, once the agent has settled its conflicts. Throws if markers are left. */
-async function concludeUpdate(step: Step): Promise<WorkstreamEvent | undefined> {
-  const isMerging = await commitOf(step.gitRunner.at(step.workstream().worktree), 'MERGE_HEAD')
-  return isMerging ? (await commitWork(step, updateMessage(step))).event : undefined
+export async function concludeUpdate(step: Step): Promise<WorkstreamEvent | undefined> {
+  const git = step.gitRunner.at(step.workstream().worktree)
+  if (!(await commitOf(git, 'MERGE_HEAD'))) return undefined
+  return (await commitWork(step, updateMessage(step), await uncommittedBefore(git))).event
 }
 
 export async function work(step: Step): Promise<WorkstreamEvent> {

@@ -31,7 +31,10 @@ const NO_FORGE =
 const READ_ONLY = 'Nothing can be built in plan mode, which is read-only. Choose ask, edits or auto.'
 
 /** What its parts need, apart from the two things that it makes for them. */
-type WorkstreamsNeeds = Omit<BatchNeeds & InspectNeeds & SingleSessionNeeds & CleanupNeeds, 'gitRunner' | 'queue'> & {
+type WorkstreamsNeeds = Omit<
+  BatchNeeds & InspectNeeds & SingleSessionNeeds & CleanupNeeds,
+  'gitRunner' | 'queue' | 'allBatches'
+> & {
   trust: Trust
 }
 
@@ -81,7 +84,7 @@ export async function openWorkstreams(given: WorkstreamsNeeds, resources: string
     onChange: batches.onChange,
     onRemove: batches.onRemove,
     close: batches.close,
-    ...createFinishing(needs, batches, actions),
+    ...createFinishing({ ...needs, allBatches: batches.records }, batches, actions),
     makeDemo: () => guarded(async () => ok(await makeDemo(gitRunner, resources, paths.data))),
     inspect: (location) => guarded(() => inspect(needs, batches.records(), location)),
     // One at a time, or two starts at once would make two batches of one folder.
