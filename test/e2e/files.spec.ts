@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { initRepository } from '../support/git.ts'
 import { audit } from './support/audit.ts'
+import { keyboardOf } from './support/keyboard.ts'
 import { expect, test } from './support/machine.ts'
 
 const CART = Array.from({ length: 200 }, (_, line) => `export const price${line + 1} = ${line + 1}\r\n`).join('')
@@ -59,6 +60,24 @@ test('a path opens at its line, is edited beside an agent, and goes into a messa
     // What came from the disk is no step to undo.
     await page.getByRole('textbox', { name: 'Text of src/cart.js' }).press('ControlOrMeta+Z')
     await expect(box.button('Save')).toHaveCount(0)
+  })
+
+  await test.step('commands save, open a picker and rewind, and deleting names an unsaved edit', async () => {
+    const keys = keyboardOf(box)
+    await page.keyboard.type('/* more */')
+    await keys.palette('Delete this session')
+    await expect(page.getByRole('list', { name: /unsaved edits/ })).toHaveText('src/cart.js')
+    await keys.press('Escape')
+    await keys.press('ControlOrMeta+s')
+    await expect.poll(() => repo.read('src/cart.js')).toContain('/* more */')
+
+    await keys.palette('Choose the mode…')
+    await keys.reach(page.getByRole('menuitemradio', { name: /^Plan/ }), 'ArrowDown')
+    await keys.press('Enter')
+    await expect(box.button('Mode: Plan')).toBeVisible()
+    await keys.palette('Rewind the last turn')
+    await expect(page.getByRole('dialog')).toContainText('1 file will be put back')
+    await keys.press('Escape')
   })
 
   await test.step('the tree and the context menus', async () => {
