@@ -151,5 +151,10 @@ test('`signalbox pr` opens a request, and the window asks about a stranger, a re
   await expect(page.getByRole('region', { name: 'Worktree' })).toContainText(/pr-2-servers.*1 ahead/)
   const stranger = (await box.call('boot')).sessions.find(({ title }) => title === 'Add a server')
   expect(['.mcp.json', 'set-up'].map((name) => existsSync(join(stranger.folder, name)))).toEqual([true, false])
+
+  fork.git('update-ref', 'refs/heads/servers', fork.git('commit-tree', 'servers^{tree}', '-p', 'servers', '-m', 'More'))
+  await box.button('Update').click()
+  await box.button('Trust and update').click()
+  await expect(page.getByRole('region', { name: 'Worktree' })).toContainText('2 ahead')
   await forge.close()
 })

@@ -33,7 +33,7 @@ export async function startGitHub(home, host = 'github.com') {
   const repositories = new Map()
   const logs = []
   const threadsById = new Map()
-  const forge = { queries: [], isOutOfQuota: false }
+  const forge = { queries: [], isOutOfQuota: false, hidesChecks: false }
 
   function gitIn(path, ...args) {
     const options = { cwd: join(root, `${path}.git`), env: { HOME: home, PATH: '/usr/bin:/bin' }, encoding: 'utf8' }
@@ -58,6 +58,7 @@ export async function startGitHub(home, host = 'github.com') {
       ...{ name, conclusion, databaseId: job, checkSuite: { app: { slug: 'github-actions' } } },
     }))
     const state = checks.some(({ conclusion }) => conclusion === 'FAILURE') ? 'FAILURE' : 'SUCCESS'
+    if (forge.hidesChecks) throw refusal('FORBIDDEN', 'Resource not accessible by personal access token')
     return { state, contexts: connection(nodes) }
   }
 
@@ -88,12 +89,12 @@ export async function startGitHub(home, host = 'github.com') {
       ...{ headRefOid: head, headRefName: branch, baseRefName: base, mergeable: request.mergeable },
       ...{ author: { __typename: 'User', login: author }, viewerDidAuthor: author === VIEWER },
       isCrossRepository: from !== path,
-      headRepository: { nameWithOwner: from },
+      headRepository: request.isForkDeleted ? null : { nameWithOwner: from },
       repository: () => repositoryNode(path),
       reviews: connection(reviews),
       latestReviews: connection(reviews.slice(-1)),
       reviewThreads: connection(request.threads.map(threadNode)),
-      commits: connection([{ commit: { statusCheckRollup: rollupOf(request, head) } }]),
+      commits: connection([{ commit: { statusCheckRollup: () => rollupOf(request, head) } }]),
     }
   }
 
@@ -161,6 +162,12 @@ export async function startGitHub(home, host = 'github.com') {
       return { pullRequest: requestNode(path, addRequest(path, { branch, from, base, title, body, draft })) }
     },
 
+    updatePullRequest({ input: { pullRequestId, baseRefName } }) {
+      const [path, number] = pullRequestId.split(' ')
+      const request = Object.assign(repositories.get(path).items[number - 1], { base: baseRefName })
+      return { pullRequest: requestNode(path, request) }
+    },
+
     mergePullRequest({ input: { pullRequestId, mergeMethod, expectedHeadOid } }) {
       const [path, number] = pullRequestId.split(' ')
       const { items, methods } = repositories.get(path)
@@ -181,7 +188,10 @@ export async function startGitHub(home, host = 'github.com') {
       rootValue,
       variableValues: variables,
     })
-    return { data, errors: errors?.map(({ message, originalError }) => ({ type: originalError?.type, message })) }
+    return {
+      data,
+      errors: errors?.map(({ message, path, originalError }) => ({ type: originalError?.type, message, path })),
+    }
   }
 
   const server = createServer(async (request, response) => {

@@ -80,7 +80,10 @@ export const changesOperations = {
     session: id,
     paths: z.array(z.string()),
     message: z.string().max(MAX_COMMIT_MESSAGE_CHARS),
-    /** The files that the user chose to leave out. In a worktree, no merge takes them until they are committed. */
+    /**
+     * The files that the user chose to leave out. In a worktree, no merge takes them until they are committed.
+     * Without any `paths`, only that is noted.
+     */
     unticked: z.array(z.string()).optional(),
   }).gives(),
 }

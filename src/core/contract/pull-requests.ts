@@ -34,6 +34,8 @@ export const pullRequestOperations = {
   dismissNews: takes({ session: id, kind: z.enum(['checks', 'review']) }).gives(),
   /** `reference` is an address or a number. A pull request's commits are fetched, and nothing is checked out. */
   findOnForge: takes({ folder: path, reference: label }).gives<Found>(),
+  /** Lets the next update bring in a stranger's commits, up to the `head` that `findOnForge` gave. */
+  trustPullRequest: takes({ worktree: path, head: commit }).gives(),
   /** `null` declines. */
   answerCredential: takes({ prompt: id, text: z.string().max(10_000).nullable() }).gives(),
 }

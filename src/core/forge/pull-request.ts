@@ -41,6 +41,8 @@ export interface PullRequest extends PullRequestStatus {
   remote: string
   /** Its branch is from someone who cannot write to the repository. */
   isStranger: boolean
+  /** The newest of a stranger's commits that the user has agreed to. */
+  trustedHead?: string
   /** The keys of the news that the user has dealt with. */
   seen: string[]
   /** Why the last look at it failed, and what to do. It is not stored. */
@@ -139,6 +141,8 @@ export interface Feedback {
 export interface Proposal {
   branch: string
   remote: string
+  /** The branch's name there. */
+  remoteBranch: string
   base: string
   /** Those that the base lacks. */
   commits: Sample
@@ -150,6 +154,8 @@ export interface Proposal {
   trouble?: string
   /** The branch has this open one already. */
   existing?: PullRequest
+  /** Its merged or closed request, if the branch has no commit that this lacked. */
+  ended?: PullRequest
 }
 
 /** The remote's branch has commits that this one lacks. `lease` names them, for a push that is to replace them. */

@@ -16,9 +16,15 @@ function fenced(quoted: string): string {
   return `${fence}\n${text.trim()}\n${fence}`
 }
 
+const HIDDEN = /(?:(?![\n\t])[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}])+/gu
+/** What emoji and some scripts need after one of their own characters. */
+const JOINER = /^(?:\ufe0f|\ufe0f?\u200d|\u200c)$/
+
 /** Characters that hide or reorder text would let a stranger tell the agent more than the user can see. */
-const visible = (text: string): string =>
-  text.replace(/\r\n?/g, '\n').replace(/(?![\n\t\u200c\u200d])[\p{Cc}\p{Cf}]/gu, '')
+function visible(quoted: string): string {
+  const text = quoted.replace(/\r\n?/g, '\n')
+  return text.replace(HIDDEN, (run, at: number) => (JOINER.test(run) && text.charCodeAt(at - 1) > 0x7f ? run : ''))
+}
 
 /** The part of a job's log that leads up to its errors. What follows them is the job's own clean-up. */
 export function failingPart(log: string): string {

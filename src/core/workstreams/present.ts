@@ -54,6 +54,7 @@ function actionsFor(workstream: Workstream, state: WorkstreamState, batch: Batch
       return ['stop']
     case 'open':
     case 'waiting':
+      if (batch.options.pullRequests) return ['retry', 'update']
       return isSingle(batch) ? ['merge', 'update'] : ['merge']
     case 'review':
       return ['approve', 'reject']

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest'
 import { parseReference } from '#core/forge/addresses.ts'
 import { checksPrompt, draftRequest, failingPart, issueIn, issuePrompt } from '#core/forge/texts.ts'
 import { newRequestPage, parseRemote } from '#main/host/projects/forge/remote-addresses.ts'
+import { remoteFor } from '#main/host/projects/forge/remotes.ts'
 
 const name = fc.stringMatching(/^[a-z][a-z0-9-]{0,8}[a-z0-9]$/)
 const repository = fc.record({
@@ -74,5 +75,21 @@ test('a known forge’s page for a new request is made from its name', () => {
     'https://gitlab.com/a/b/-/merge_requests/new?merge_request%5Bsource_branch%5D=fix%2Fit%231',
     'https://codeberg.org/a/b/compare/main...fix%2Fit%231',
     undefined,
+  ])
+})
+
+test('nothing invisible survives in text from the forge, apart from what joins an emoji or a word', () => {
+  const shown = (body) => issuePrompt({ title: 'T', body, url: '' }).split('\n')[2]
+  expect(shown('a\ufe01\u{e0100}\u034f\u3164b\u200dc👩\u200d\u200c')).toBe('abc👩')
+  for (const kept of ['👩\u200d💻', '❤\ufe0f\u200d🔥', 'می\u200cروم']) expect(shown(kept)).toBe(kept)
+})
+
+test('a fork is reached by its remote, or else as the user reaches its host', () => {
+  const origin = { name: 'origin', repository: { host: 'github.com', path: 'acme/shop' }, sshPrefix: 'git@work:' }
+  const reach = (host, path) => remoteFor({ host, path }, [origin])
+  expect([reach('github.com', 'Acme/Shop'), reach('github.com', 'ada/shop'), reach('git.example', 'a/b')]).toEqual([
+    'origin',
+    'git@work:ada/shop.git',
+    'https://git.example/a/b.git',
   ])
 })

@@ -6,7 +6,7 @@ import { until } from '../../support/services.ts'
 import { startClone } from './harness.ts'
 
 test('250 threads are all read, each with all its comments, and news stays in the inbox until it is dealt with', async () => {
-  const { client, shop, project, poll, startTask } = await startClone()
+  const { client, forge, shop, project, poll, startTask } = await startClone()
   const { session, publish, request } = await startTask()
   await publish()
   const [opened] = shop.items
@@ -39,6 +39,12 @@ test('250 threads are all read, each with all its comments, and news stays in th
   opened.reviews.push({ state: 'APPROVED', body: '' })
   await poll()
   expect(news()).toHaveLength(2)
+  shop.addCheck(opened, 'unit')
+  await poll()
+  expect(news(), 'a later run of a check takes the place of the earlier').toEqual(['#1: grace reviewed it'])
+  forge.hidesChecks = true
+  await poll()
+  expect(request()).toMatchObject({ checks: [], trouble: undefined })
   expect(project.items(session), 'nothing reached the agent').toHaveLength(promptsBefore)
 })
 

@@ -68,3 +68,35 @@ test('a stranger’s branch needs consent to the very commit that was asked abou
   expect([branch, project.tip()]).toEqual(['pr-1-main', own])
   expect(['opencode.json', 'set-up'].map((name) => existsSync(join(folder, name)))).toEqual([true, false])
 })
+
+test('a stranger’s `main` is never pushed onto ours, gets no copied files, and later commits need trust', async () => {
+  const { client, forge, shop, find, open, project, pushAsOther } = await startWithSetup()
+  await project.setCommands({ copy: ['.env'] })
+  project.write({ '.env': 'SECRET=1' })
+  project.git('config', 'remote.pushDefault', 'origin')
+  const fork = forge.addRepository('eve/shop', { parent: 'acme/shop' })
+  pushAsOther(fork, 'main', { 'first.txt': '' })
+  const sessions = []
+  for (const isForkDeleted of [true, false]) {
+    const reference = `#${shop.addRequest({ from: 'eve/shop', branch: 'main', author: 'eve', isForkDeleted }).number}`
+    const { id, folder } = (
+      await open({ reference, head: (await find(reference)).value.head, consent: { setup: true } })
+    ).value
+    await client.must('pushBranch', { session: id })
+    sessions.push(folder)
+  }
+  const worktree = sessions[1]
+  const has = (...names) => names.map((name) => existsSync(join(worktree, name)))
+  expect([shop.git('rev-parse', 'main'), ...has('set-up', '.env')]).toEqual([project.tip(), true, false])
+
+  async function update() {
+    await client.must('updateWork', { batch: project.batch().id, id: project.batch().workstreams[0].id })
+    await project.rested()
+    return has('second.txt')
+  }
+  pushAsOther(fork, 'main', { 'second.txt': '' })
+  const { head } = (await find('#2')).value
+  expect(await update()).toEqual([false])
+  await client.must('trustPullRequest', { worktree, head })
+  expect(await update()).toEqual([true])
+})

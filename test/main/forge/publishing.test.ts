@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process'
 import { once } from 'node:events'
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
@@ -145,13 +145,58 @@ test('specs end as pull requests, and one that depends on another is stacked on 
   expect(shop.git('diff', '--name-only', `${page.base}...${page.branch}`)).toBe('page.txt')
   expect([project.batch().state, project.tip()]).toEqual(['published', before])
 
+  expect((await project.start()).error).toMatch(/have open pull requests/)
+
   shop.merge(api)
   await poll()
   await until(project.states).toEqual({ api: 'merged', page: 'published' })
-  page.base = 'main'
+  await until(() => page.base).toBe('main')
   shop.merge(page)
   await poll()
   await until(project.states).toEqual({ api: 'merged', page: 'merged' })
   expect(await project.cleanup()).toMatchObject({ kept: [] })
   expect(project.git('branch', '--format=%(refname:short)')).toBe('main\n')
+})
+
+test('a stacked request that is merged into the one below is not done, and a rejected spec can be updated', async () => {
+  const { client, shop, project, poll, pushAsOther } = await startClone()
+  const specs = { api: 'build: echo api > api.txt', page: spec({ depends_on: ['api'] }, 'build: touch page.txt') }
+  await project.run(specs, { pullRequests: true })
+  const [api, page] = shop.items
+  shop.merge(page)
+  await poll()
+  await client.must('refreshWork', {})
+  expect(project.one('page')).toMatchObject({ state: 'published', pullRequest: { state: 'merged' } })
+
+  pushAsOther(shop, api.branch, { 'theirs.txt': 'theirs\n' })
+  const prompt = { id: crypto.randomUUID(), text: 'build: echo more >> api.txt' }
+  await client.must('sendPrompt', { ...prompt, session: project.one('api').session })
+  await until(() => project.one('api').state).toBe('waiting')
+  await client.must('updateWork', { batch: project.batch().id, id: 'api' })
+  await until(() => shop.git('show', `${api.branch}:api.txt`)).toBe('api\nmore')
+})
+
+test('from a fork, a spec that depends on another goes to the base', async () => {
+  const { forge, shop, project } = await startClone({ permission: 'READ' })
+  project.git('remote', 'add', 'mine', forge.addRepository('ada/shop', { parent: 'acme/shop' }).url)
+  const specs = { api: 'build: touch api.txt', page: spec({ depends_on: ['api'] }, 'build: cp api.txt page.txt') }
+  expect(await project.run(specs, { pullRequests: true })).toEqual({ api: 'published', page: 'published' })
+  expect(shop.items.map(({ from, base }) => `${from} ${base}`)).toEqual(['ada/shop main', 'ada/shop main'])
+})
+
+test('a commit and a push run the checkout’s hooks and not the worktree’s, and an unticked file stays out', async () => {
+  const { client, project, startTask } = await startClone()
+  const { session, worktree, view } = await startTask()
+  project.git('config', 'core.hooksPath', '.hooks')
+  mkdirSync(join(worktree, '.hooks'))
+  for (const name of ['pre-commit', 'pre-push']) {
+    project.hook(name, `echo "Our ${name} refuses."; exit 1`, '.hooks')
+    writeFileSync(join(worktree, '.hooks', name), '#!/bin/sh\n', { mode: 0o755 })
+  }
+  const commit = { session, paths: ['.hooks/pre-push'], message: 'Pass' }
+  expect((await client.call('commitFiles', commit)).error).toContain('Our pre-commit refuses.')
+  expect((await client.call('pushBranch', { session })).error).toContain('Our pre-push refuses.')
+
+  await client.must('commitFiles', { ...commit, paths: [], unticked: commit.paths })
+  expect(view().unticked).toEqual(commit.paths)
 })

@@ -42,7 +42,8 @@ async function open(client: Client, session: string, { title, draft }: Request):
   // Drafted again, since it lists the commits.
   const proposal = await client.call('proposePullRequest', { session })
   if (!proposal.ok) return proposal
-  const { commits, targets, base, body } = proposal.value
+  const { commits, targets, base, body, ended } = proposal.value
+  if (ended) return ok(ended)
   if (commits.total === 0) return fail(`The branch has nothing that ${base} lacks.`)
   const page = await push(client, session)
   if (!page.ok) return page
@@ -57,12 +58,11 @@ async function publish(client: Client, request: Request): Promise<Result<PullReq
   const found = await askForSession(client, request.session)
   if (!found.ok) return found
   const { id: session, pullRequest: known } = found.value
-  if (known && (known.state !== 'open' || known.trouble !== undefined))
-    return known.trouble ? fail(known.trouble) : ok(known)
+  if (known?.trouble !== undefined) return fail(known.trouble)
 
   // Before anything is committed, since this refuses a branch that cannot have a request.
   const proposal = await client.call('proposePullRequest', { session })
-  if (!proposal.ok) return proposal
+  if (!proposal.ok) return known && known.state !== 'open' ? ok(known) : proposal
   const { existing } = proposal.value
   const committed = await commitWhatIsLeft(client, found.value)
   if (!committed.ok) return existing && found.value.status === 'working' ? ok(existing) : committed

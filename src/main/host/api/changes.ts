@@ -77,7 +77,8 @@ export function changesHandlers(services: Services) {
 
     commitFiles: on(async ({ view }, { paths, message, unticked = [] }) => {
       const leftOut = new Set([...untickedIn(tracked(view())), ...unticked])
-      const committed = await tracker.commit(view(), paths, message)
+      const isOnlyUnticking = paths.length === 0 && unticked.length > 0
+      const committed = isOnlyUnticking ? ok([...leftOut]) : await tracker.commit(tracked(view()), paths, message)
       if (!committed.ok) return committed
       await workstreams.noteCommit(
         view().folder,

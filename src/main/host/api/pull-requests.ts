@@ -23,8 +23,14 @@ export function pullRequestHandlers({ pullRequests, sessions, projects, workstre
   function subjectOf(session: Session): Subject {
     const view = session.view()
     const workspace = projects.workspace(view.workspace)
-    const base = workstreams.workIn(view.folder)?.base ?? workspace.base ?? undefined
-    return { top: workspace.folder, holder: holderOf(workspace, view.id), base }
+    const work = workstreams.workIn(view.folder)
+    const base = work?.base ?? workspace.base ?? undefined
+    return {
+      top: workspace.folder,
+      checkout: work?.checkout ?? workspace.folder,
+      holder: holderOf(workspace, view.id),
+      base,
+    }
   }
 
   function requestOf(session: Session): Result<PullRequest> {
@@ -82,6 +88,12 @@ export function pullRequestHandlers({ pullRequests, sessions, projects, workstre
       followed.set(subjectOf(session).holder, { ...request.value, seen: dealtWith.map(({ key }) => key) })
       return ok()
     }),
+
+    trustPullRequest({ worktree, head }) {
+      const request = followed.get(worktree)
+      if (!request) return fail('That worktree has no pull request.', 'not-found')
+      return ok(followed.set(worktree, { ...request, trustedHead: head }))
+    },
 
     async findOnForge({ folder, reference }) {
       const top = await findTop(gitRunner, folder, paths.home)

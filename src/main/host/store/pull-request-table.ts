@@ -15,6 +15,7 @@ interface Row {
   branch: string
   remote: string
   is_stranger: number
+  trusted_head: string | null
   url: string
   title: string
   state: PullRequest['state']
@@ -36,6 +37,7 @@ function requestOf(row: Row): PullRequest {
   return {
     ...{ repository, number, branch, remote, url, title, state, head, base, unresolved },
     isStranger: row.is_stranger === 1,
+    trustedHead: row.trusted_head ?? undefined,
     isDraft: row.is_draft === 1,
     checks: listIn(row.checks) ?? [],
     verdict: row.verdict ?? undefined,
@@ -51,6 +53,7 @@ function rowOf(holder: string, request: PullRequest): Row {
   return {
     ...{ holder, repository, number, branch, remote, url, title, state, head, base, unresolved },
     is_stranger: Number(request.isStranger),
+    trusted_head: request.trustedHead ?? null,
     is_draft: Number(request.isDraft),
     checks: listColumn(request.checks),
     verdict: request.verdict ?? null,

@@ -36,7 +36,8 @@ export async function isMerged(
 ): Promise<boolean> {
   const git = gitRunner.at(batch.repository)
   const request = pullRequests.followed.get(worktree)
-  if (request?.state === 'merged') {
+  // One that was merged into another spec's branch has not reached the base by that.
+  if (request?.state === 'merged' && !batch.workstreams.some(({ branch }) => branch === request.base)) {
     const { head, remote, number } = request
     // Someone else may have pushed its last commit.
     const isKnown = (await commitOf(git, head)) !== undefined

@@ -4,6 +4,7 @@ import type { Batch } from '#core/workstreams/batch.ts'
 import { afterRestart } from '#core/workstreams/schedule.ts'
 import type { BatchView } from '#core/workstreams/view.ts'
 import { type BatchNeeds, type BatchRunner, batchWrite, createBatchRunner } from './batch-runner.ts'
+import { restack } from './stacking.ts'
 
 /** Sessions change many times a second, and one announcement serves a burst. */
 const GATHER_MS = 30
@@ -74,6 +75,7 @@ export async function openBatches(needs: BatchNeeds): Promise<Batches> {
         if (!runner.batch().workstreams.some(({ worktree }) => worktree === holder)) continue
         void announce(id)
         void runner.refresh()
+        void restack(needs.pullRequests, runner.batch())
       }
     }),
   ]

@@ -23,7 +23,7 @@ export async function changedUpTo(gitRunner: GitRunner, batch: Batch, to: string
 
 function branchWorkOf({ base, repository }: Batch, workstream: Workstream): BranchWork {
   const { phase, range, worktree, checkout, branch, copied, unticked = [] } = workstream
-  const work = { top: worktree, base, copied, unticked }
+  const work = { checkout: repository, top: worktree, base, copied, unticked }
   if (phase === 'merged' && range) return { ...work, commits: { repository, ...range } }
   if (checkout !== 'none' && isCheckout(worktree)) return work
   return { ...work, commits: { repository, to: `refs/heads/${branch}` } }

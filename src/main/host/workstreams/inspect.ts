@@ -1,5 +1,5 @@
 import { fail, ok, type Result } from '#core/result.ts'
-import type { Batch } from '#core/workstreams/batch.ts'
+import type { Batch, Workstream } from '#core/workstreams/batch.ts'
 import type { Inspection } from '#core/workstreams/view.ts'
 import { findFolder } from '../../system/files/folder.ts'
 import type { Paths } from '../../system/paths.ts'
@@ -21,6 +21,8 @@ export interface InspectNeeds extends AgentNeeds {
   gitRunner: GitRunner
   paths: Paths
 }
+
+const isUnfinished = ({ landed, retired, phase }: Workstream) => !retired && (!landed || phase === 'published')
 
 export async function inspect(
   needs: InspectNeeds,
@@ -57,6 +59,6 @@ export async function inspect(
     preparation,
     copiedPatterns: copy.matching,
     batch: batch?.id,
-    unfinished: batch?.workstreams.some(({ landed, retired }) => !landed && !retired) ? batch.options : undefined,
+    unfinished: batch?.workstreams.some(isUnfinished) ? batch.options : undefined,
   })
 }

@@ -6,9 +6,9 @@ import { verifyPrompt } from '#core/workstreams/prompts.ts'
 import type { Environment } from '../processes/environment.ts'
 import type { Subject } from '../projects/forge/publishing.ts'
 import { pushArguments } from '../projects/forge/push.ts'
+import { findHooks } from '../projects/git/hooks.ts'
 import { lastLines, runCommand } from './command.ts'
 import { checkFailed, commitWork } from './commit-work.ts'
-import { findHooks } from './hooks.ts'
 import { findUnmergeable } from './nested-work.ts'
 import { ensureWorktree } from './prepare.ts'
 import type { Step } from './step.ts'
@@ -73,7 +73,7 @@ export async function openRequest(step: Step): Promise<WorkstreamEvent> {
   if (failure) return failure
 
   const { spec, worktree } = step.workstream()
-  const subject = { top: worktree, holder: worktree, base: step.batch().base }
+  const subject = { top: worktree, checkout: step.batch().repository, holder: worktree, base: step.batch().base }
   const summary = `Built from the spec ${spec.file}:\n\n${head(spec.body, SPEC_CHARS).replace(/^/gm, '> ')}`
   const proposal = await pullRequests.propose(subject, { title: spec.title, summary })
   if (!proposal.ok) return halted('failed', proposal.error)

@@ -41,8 +41,10 @@ export async function prepare(step: Step): Promise<WorkstreamEvent> {
   if (checkout === 'ready') return { type: 'prepared' }
   if (step.batch().options.pullRequests && spec.dependsOn.length > 0) await stackOnDependencies(step)
 
-  // A stranger's code gets neither the command nor the secrets that are among the copied files.
-  const { setup, copy } = skipsSetup ? { setup: '', copy: [] } : await readCommands(step.gitRunner.at(repository))
+  const commands = await readCommands(step.gitRunner.at(repository))
+  const setup = skipsSetup ? '' : commands.setup
+  // A stranger's code never gets the secrets that are among the copied files.
+  const copy = step.pullRequests.followed.get(worktree)?.isStranger ? [] : commands.copy
   const copied = await copyIgnored(step.gitRunner, repository, worktree, copy)
   if (copied.length > 0) await step.save({ copied })
   const end = setup ? await runCommand(step, { kind: 'Set-up', line: setup, folder: worktree }) : undefined

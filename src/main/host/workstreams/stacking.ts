@@ -1,4 +1,6 @@
-import type { Workstream } from '#core/workstreams/batch.ts'
+import { parseName } from '#core/forge/addresses.ts'
+import type { Batch, Workstream } from '#core/workstreams/batch.ts'
+import type { PullRequests } from '../projects/forge/pull-requests.ts'
 import { fetchRef } from '../projects/forge/push.ts'
 import { ask } from '../projects/git/git.ts'
 import { isAncestor } from '../projects/git/git-runner.ts'
@@ -50,5 +52,19 @@ export async function stackOnDependencies(step: Step): Promise<void> {
     })
   }
   const start = await ask(git, 'rev-parse', 'HEAD')
-  await step.save({ start, stackedOn: published.at(-1)?.branch })
+  const last = published.at(-1)?.branch
+  // A request's base must be a branch of the repository that it is opened in, and a fork's is not.
+  const canStack = last !== undefined && (await pullRequests.goesToTarget(step.batch().repository, last))
+  await step.save({ start, stackedOn: canStack ? last : undefined })
+}
+
+/** A forge leaves a stacked request on the branch below it even once that is merged, where merging it would reach nothing. */
+export async function restack(pullRequests: PullRequests, { workstreams }: Batch): Promise<void> {
+  const requests = workstreams.flatMap(({ worktree }) => pullRequests.followed.get(worktree) ?? [])
+  for (const { state, base, repository, number } of requests) {
+    const below = requests.find(({ branch }) => branch === base)
+    if (state !== 'open' || below?.state !== 'merged') continue
+    const moved = await pullRequests.forge.retarget(parseName(repository), number, below.base)
+    if (moved.ok) await pullRequests.poll(repository)
+  }
 }

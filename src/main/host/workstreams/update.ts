@@ -85,7 +85,7 @@ async function fetchSources(step: Step, git: Git): Promise<Source[]> {
   if (own !== undefined && !request?.isStranger) wanted.push({ remote: own, name: await remoteBranchOf(git, branch) })
   if (request?.state === 'open') wanted.push({ remote: request.remote, name: request.base })
 
-  const sources: Source[] = []
+  const sources: Source[] = request?.trustedHead ? [{ name: branch, commit: request.trustedHead }] : []
   for (const { remote, name } of wanted) {
     step.say(`Fetching ${name}`)
     try {

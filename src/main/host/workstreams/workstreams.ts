@@ -1,6 +1,6 @@
 import { fail, ok, type Result } from '#core/result.ts'
 import { describeUntrusted } from '#core/trust.ts'
-import { halted, takeText, type WorkstreamEvent } from '#core/workstreams/batch.ts'
+import { halted, takeText, type Workstream, type WorkstreamEvent } from '#core/workstreams/batch.ts'
 import { reviewPrompt } from '#core/workstreams/prompts.ts'
 import { describeProblem } from '#core/workstreams/spec.ts'
 import type { BatchView, RunOptions } from '#core/workstreams/view.ts'
@@ -28,6 +28,8 @@ export type { Workstreams }
 
 const NO_FORGE =
   'Nothing was started, since no pull request could be opened. That takes a remote on GitHub, and “gh auth status” has to pass.'
+const STILL_OPEN =
+  'Nothing was started, since these specs have open pull requests. Go on with pull requests, or finish those first.'
 const READ_ONLY = 'Nothing can be built in plan mode, which is read-only. Choose ask, edits or auto.'
 
 /** What its parts need, apart from the two things that it makes for them. */
@@ -69,6 +71,11 @@ export async function openWorkstreams(given: WorkstreamsNeeds, resources: string
     const everyAgent = catalog.list().map(({ id }) => id)
     if ((await trust.untrustedFiles(repository, everyAgent)).length === 0) await trust.grant(repository, agents)
 
+    // While requests are open, a merge here would pass them by, and lack the work that is on their branches.
+    const earlier = batches.get(known ?? '')?.batch()
+    const isOpen = ({ worktree }: Workstream) => given.pullRequests.followed.get(worktree)?.state === 'open'
+    const hasOpenRequests = earlier?.options.pullRequests && earlier.workstreams.some(isOpen)
+    if (hasOpenRequests && !chosen.pullRequests) return fail(STILL_OPEN)
     const options = { ...chosen, agent: agent.value }
     const runner = batches.get(known ?? '') ?? batches.add(await newBatch(needs, found.value, options))
     for (const { session, landed } of runner.batch().workstreams) {

@@ -39,8 +39,8 @@ async function readPlan(session: string): Promise<Result<Plan>> {
   return offer.ok ? ok({ proposal: proposal.value, offer: { ...offer.value, committed: [] } }) : offer
 }
 
-function describeRoute({ branch, remote, base, targets, existing }: Proposal): string {
-  const pushed = `${branch} goes to ${remote}`
+function describeRoute({ branch, remote, remoteBranch, base, targets, existing }: Proposal): string {
+  const pushed = `${branch} goes to ${remote}${remoteBranch === branch ? '' : ` as ${remoteBranch}`}`
   if (existing) return `${pushed}, which updates #${existing.number}.`
   if (targets.length > 0) return `${pushed}, to be merged into ${base}.`
   return `${pushed}. If its forge has a page for a new request, that opens in your browser.`
@@ -89,7 +89,8 @@ export function PublishDialog({ session, placed, onClose }: Props) {
   }
 
   async function publish(): Promise<Result<unknown>> {
-    if (files === 0) return push()
+    // Even with every file unticked, since that is then remembered.
+    if (files + offer.own.length === 0) return push()
     const committed = await commitChosen(session, offer, ticks, message)
     if (!committed.ok) return committed
     const pushed = await push()

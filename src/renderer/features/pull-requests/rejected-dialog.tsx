@@ -1,11 +1,11 @@
 import { useState } from 'react'
 import type { Rejection } from '#core/forge/pull-request.ts'
 import { ok, type Result } from '#core/result.ts'
-import { bridge } from '../../state/bridge.ts'
 import type { WorkInBatch } from '../../state/workstreams.ts'
 import { RefusableDialog } from '../../ui/dialog.tsx'
 import { SampleList } from '../worktrees/sample-list.tsx'
 import { putInComposer } from './to-composer.ts'
+import { updateWork } from './update.tsx'
 
 /** Signalbox merges only in its own worktrees, so in a checkout this is the agent's job. */
 const PULL_PROMPT = 'The push was rejected, since the remote has commits that this branch lacks. Merge them in.'
@@ -23,7 +23,7 @@ export function RejectedDialog({ session, placed, rejection, onForce, onClose }:
   const [isForced, setForced] = useState(false)
 
   async function update(): Promise<Result<void>> {
-    if (placed) return bridge.updateWork({ batch: placed.batch.id, id: placed.work.id })
+    if (placed) return updateWork(placed)
     return ok(await putInComposer(session, PULL_PROMPT))
   }
 

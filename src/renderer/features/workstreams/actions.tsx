@@ -47,7 +47,11 @@ export function WorkActions({ batch, work, home }: WorkInBatch & { home: RefObje
         </Button>
       )}
       {/* The review is beside its session, and that has been deleted. */}
-      {awaitsReview && !review && <Button onClick={act(bridge.approveWork)}>Merge without a review</Button>}
+      {awaitsReview && !review && (
+        <Button onClick={act(bridge.approveWork)}>
+          {batch.options.pullRequests ? 'Push' : 'Merge'} without a review
+        </Button>
+      )}
       {!awaitsReview && review && diff && diff.files > 0 && <Button onClick={review}>Review</Button>}
       {can.includes('retry') && <Button onClick={act(bridge.retryWork)}>Retry</Button>}
       {merge && (
@@ -55,7 +59,10 @@ export function WorkActions({ batch, work, home }: WorkInBatch & { home: RefObje
           Merge…
         </Button>
       )}
-      {create && isSingle && (
+      {can.includes('merge') && batch.options.pullRequests && (
+        <Button onClick={act(bridge.mergeWork)}>Push as it is</Button>
+      )}
+      {create && (isSingle || work.state === 'published') && (
         <Button look="primary" onClick={create}>
           Create pull request
         </Button>

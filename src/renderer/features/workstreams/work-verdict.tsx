@@ -12,7 +12,7 @@ interface Props extends WorkInBatch {
 }
 
 /** The buttons that end the review of a workstream that waits for one. */
-export function WorkVerdict({ batch: { id: batch }, work: { id, can }, isOnScreen }: Props) {
+export function WorkVerdict({ batch: { id: batch, options }, work: { id, can }, isOnScreen }: Props) {
   const [sendingBack, setSendingBack] = useState(false)
   const approve =
     can.includes('approve') && isOnScreen ? () => void attempt(bridge.approveWork({ batch, id })) : undefined
@@ -22,7 +22,7 @@ export function WorkVerdict({ batch: { id: batch }, work: { id, can }, isOnScree
       {can.includes('reject') && <Button onClick={() => setSendingBack(true)}>Send back…</Button>}
       {approve && (
         <Button look="primary" onClick={approve}>
-          Approve and merge
+          Approve and {options.pullRequests ? 'push' : 'merge'}
         </Button>
       )}
       {sendingBack && (

@@ -2,6 +2,7 @@ import { showOverlay } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
 import type { WorkInBatch } from '../../state/workstreams.ts'
 import { attempt, showError, showSuccess } from '../../ui/toast.tsx'
+import { updateWork } from '../pull-requests/update.tsx'
 import { describeCleanup } from '../workstreams/cleanup.tsx'
 import { DiscardDialog } from './discard-dialog.tsx'
 import { MergeDialog } from './merge-dialog.tsx'
@@ -28,12 +29,12 @@ async function cleanUp({ batch }: WorkInBatch): Promise<void> {
 
 export function finishActions(placed: WorkInBatch): FinishActions {
   const { batch, work } = placed
-  const { id, can, state, diff, standing, worktree, pullRequest } = work
+  const { can, state, diff, standing, worktree, pullRequest } = work
   const actions: FinishActions = {}
   const hasNothing = state === 'open' && !diff?.files
-  if (can.includes('update') && (standing?.behind || pullRequest?.hasConflicts))
-    actions.update = () => void attempt(bridge.updateWork({ batch: batch.id, id }))
-  if (can.includes('merge') && !hasNothing && pullRequest?.state !== 'open')
+  if (can.includes('update') && (standing?.behind || pullRequest?.state === 'open'))
+    actions.update = () => void attempt(updateWork(placed))
+  if (can.includes('merge') && !hasNothing && pullRequest?.state !== 'open' && !batch.options.pullRequests)
     actions.merge = () => showOverlay((close) => <MergeDialog {...placed} onClose={close} />)
   if (state === 'merged' && worktree !== undefined) actions.cleanUp = () => void cleanUp(placed)
   if (can.includes('discard'))

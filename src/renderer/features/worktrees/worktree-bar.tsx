@@ -63,7 +63,7 @@ function Bar({ session, ...placed }: WorkInBatch & { session: SessionView }) {
           <button
             type="button"
             className="link-button"
-            title={`Merges ${batch.base} into this branch`}
+            title={`Merges ${batch.base}, and whatever others have pushed, into this branch`}
             onClick={update}
           >
             Update

@@ -11,6 +11,8 @@ const USUAL_BASES = ['refs/remotes/origin/HEAD', 'refs/heads/main', 'refs/heads/
 
 /** The work of a worktree that Signalbox merges. Its branch is compared as the merge would take it. */
 export interface BranchWork {
+  /** The user's own checkout, whose hooks are the ones that run. */
+  checkout: string
   /** The top of the worktree. The paths here are from there. */
   top: string
   base: string

@@ -17,6 +17,8 @@ import {
 } from '../git/checkpoints.ts'
 import { commitOnly } from '../git/commit.ts'
 import { ask } from '../git/git.ts'
+import { createGitRunner } from '../git/git-runner.ts'
+import { findHooks } from '../git/hooks.ts'
 import { takeDeepSnapshot } from '../git/nested.ts'
 import { withScratchObjects, writingToScratch } from '../git/object-folders.ts'
 import { branchOf, openRepository, type Repository } from '../git/repository.ts'
@@ -307,10 +309,13 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
       return queue.run(id, () => restores.run(folder, () => inRepository(folder, toTheEnd, putFilesBack)))
     },
 
-    commit: ({ folder }, paths, message) =>
+    commit: ({ folder, work }, paths, message) =>
       commits.run(folder, async () => {
         await restores.settled(folder)
-        return inRepository(folder, { ms: WRITE_DEADLINE_MS }, (repository) => commitOnly(repository, paths, message))
+        return inRepository(folder, { ms: WRITE_DEADLINE_MS }, async (repository) => {
+          const hooks = work && (await findHooks(createGitRunner(loginEnvironment), work.checkout, []))
+          return commitOnly(repository, paths, message, hooks?.env)
+        })
       }),
 
     async lastCommitTime({ folder }) {

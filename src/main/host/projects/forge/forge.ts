@@ -37,8 +37,10 @@ export interface IncomingRequest {
   kind: 'pull-request'
   status: PullRequestStatus
   author: string
-  /** Its branch's name, and the fork that has it, if that is not the repository itself. */
   branch: string
+  /** Its branch is not in the repository itself. */
+  isFromFork: boolean
+  /** Missing too if the fork has been deleted. */
   fork?: RepositoryName
   isStranger: boolean
 }
@@ -62,6 +64,8 @@ export interface Forge {
   statuses(repository: RepositoryName, numbers: number[]): Promise<Result<PullRequestStatus[]>>
   failures(repository: RepositoryName, number: number): Promise<Result<{ name: string; output: string }[]>>
   feedback(repository: RepositoryName, number: number): Promise<Result<Feedback>>
+  /** Gives an open request another base. */
+  retarget(repository: RepositoryName, number: number, base: string): Promise<Result<void>>
   merge(repository: RepositoryName, number: number, method: MergeMethod, head: string): Promise<Result<void>>
   lookUp(repository: RepositoryName, number: number): Promise<Result<Issue | IncomingRequest>>
 }

@@ -9,6 +9,7 @@ import { agentConfigAmong } from '../trust/agent-config.ts'
 import type { IncomingRequest, Issue } from './forge.ts'
 import type { ForgeNeeds } from './publishing.ts'
 import { fetchRef } from './push.ts'
+import { listRemotes, readRemote, remoteFor } from './remotes.ts'
 import { findRoute, type Target } from './route.ts'
 
 /** The pull request that a new session is to work on. */
@@ -63,22 +64,29 @@ export function createIncoming(
 
   /** A local branch of that name is used if it is the request's own. It is brought up to the head, and never reset. */
   async function makeBranch(git: Git, found: IncomingRequest & { target: Target }, head: string) {
-    const { target, status, fork } = found
-    const remote = fork ? `https://${nameOf(fork)}.git` : target.remote
+    const { target, status, fork, isFromFork } = found
+    const login = await loginEnvironment()
+    const remotes = await Promise.all((await listRemotes(git)).map((name) => readRemote(git, name, login)))
+    const remote = fork ? remoteFor(fork, remotes) : target.remote
+    // A deleted fork leaves nowhere to push to, and its branch's name means something else in the repository itself.
+    const hasHome = fork !== undefined || !isFromFork
+    // `pushRemote`, since the user's `remote.pushDefault` would otherwise win.
+    const settings = hasHome
+      ? { remote, pushRemote: remote, merge: `refs/heads/${found.branch}`, signalboxRemoteBranch: found.branch }
+      : {}
     const isPlainName =
       !found.branch.startsWith('-') && (await ask(git, 'check-ref-format', `refs/heads/${found.branch}`)) !== undefined
     const numbered = `pr-${status.number}-${slugOf(found.branch)}`
     // A stranger chooses their branch's name, which may be `main` or that of a tag.
-    for (const branch of fork || !isPlainName ? [numbered] : [found.branch, numbered]) {
+    for (const branch of isFromFork || !isPlainName ? [numbered] : [found.branch, numbered]) {
       const tip = await commitOf(git, `refs/heads/${branch}`)
       if (tip === undefined) {
         await git(['branch', '--no-track', '--', branch, head])
-        const settings = { remote, merge: `refs/heads/${found.branch}`, signalboxRemoteBranch: found.branch }
         for (const [key, value] of Object.entries(settings))
           await git(['config', '--', `branch.${branch}.${key}`, value])
         return { branch, isNewBranch: true }
       }
-      if ((await ask(git, 'config', `branch.${branch}.merge`)) !== `refs/heads/${found.branch}`) continue
+      if ((await ask(git, 'config', `branch.${branch}.merge`)) !== settings.merge) continue
       // Git refuses this if the branch has commits of its own or is checked out, and then it stays as it is.
       await ask(git, 'fetch', '--quiet', '--no-write-fetch-head', '.', `${head}:refs/heads/${branch}`)
       const hasHead = (await ask(git, 'merge-base', '--is-ancestor', head, `refs/heads/${branch}`)) !== undefined
@@ -125,6 +133,7 @@ export function createIncoming(
         remote: target.remote,
         branch,
         isStranger,
+        trustedHead: isStranger ? now : undefined,
         seen: [],
       }
       return ok({ request, isNewBranch })

@@ -6,7 +6,8 @@ import { decodeLeniently } from '../../../system/files/text-file.ts'
 import type { Environment } from '../../processes/environment.ts'
 import { findUsualBase } from '../changes/branch.ts'
 import { ask, commitOf, fieldsOf, type Git } from '../git/git.ts'
-import type { GitRunner } from '../git/git-runner.ts'
+import { type GitRunner, isAncestor } from '../git/git-runner.ts'
+import { findHooks } from '../git/hooks.ts'
 import { sampleOf, subjectsOf } from '../git/log.ts'
 import type { Credentials } from './credentials.ts'
 import type { Followed } from './followed.ts'
@@ -23,6 +24,8 @@ const NO_FORGE =
 export interface Subject {
   /** The top of its checkout or worktree. */
   top: string
+  /** The user's own checkout, whose hooks are the ones that run. */
+  checkout: string
   holder: string
   /** Without it, the repository's default branch. */
   base?: string
@@ -40,6 +43,8 @@ export interface Publishing {
   propose(subject: Subject, account: Account): Promise<Result<Proposal>>
   /** The remote in which requests for this base are opened, if there is one. */
   baseRemote(top: string, base: string): Promise<string | undefined>
+  /** Whether this branch goes to the repository that its request is opened in, and not to a fork. */
+  goesToTarget(top: string, branch: string): Promise<boolean>
   push(subject: Subject, lease?: string): Promise<Result<Push>>
   open(subject: Subject, request: Omit<NewRequest, 'head' | 'base'> & { target?: string }): Promise<Result<PullRequest>>
 }
@@ -120,6 +125,12 @@ export function createPublishing({
     return ok(undefined)
   }
 
+  async function findEnded({ holder }: Subject, { git, branch }: Plan): Promise<PullRequest | undefined> {
+    const known = followed.get(holder)
+    if (!known || known.state === 'open' || known.branch !== branch) return undefined
+    return (await isAncestor(git, 'HEAD', known.head)) ? known : undefined
+  }
+
   return {
     async propose(subject, account) {
       const plan = await planFor(subject)
@@ -133,7 +144,9 @@ export function createPublishing({
       return ok({
         ...draftRequest({ ...account, commits: sampleOf(commits).first, template: await readTemplate(git) }),
         branch,
+        remoteBranch: await remoteBranchOf(git, branch),
         base,
+        ended: await findEnded(subject, plan.value),
         // An address may hold a token.
         remote: push.name.includes(':') && push.repository ? nameOf(push.repository) : push.name,
         commits: sampleOf(commits),
@@ -148,17 +161,23 @@ export function createPublishing({
       return route.ok ? route.value.targets[0]?.remote : undefined
     },
 
+    async goesToTarget(top, branch) {
+      const route = await findRoute({ git: gitRunner.at(top), forge, login: await loginEnvironment() }, { branch })
+      return route.ok && route.value.targets[0]?.remote === route.value.push.name
+    },
+
     async push(subject, lease) {
       const git = gitRunner.at(subject.top)
+      const { env: hooksEnv } = await findHooks(gitRunner, subject.checkout, [])
       const known = followed.get(subject.holder)
       const isFollowed = known?.state === 'open' && known.branch === (await ask(git, 'branch', '--show-current'))
       const configured = isFollowed ? await configuredRemote(git, known.branch) : undefined
       if (isFollowed && configured !== undefined) {
         const remote = await readRemote(git, configured, await loginEnvironment())
-        return pushBranch(git, credentials, { remote, branch: known.branch, base: known.base, lease })
+        return pushBranch(git, credentials, { remote, branch: known.branch, base: known.base, lease, hooksEnv })
       }
       const plan = await planFor(subject)
-      return plan.ok ? pushBranch(git, credentials, { ...plan.value, remote: plan.value.push, lease }) : plan
+      return plan.ok ? pushBranch(git, credentials, { ...plan.value, remote: plan.value.push, lease, hooksEnv }) : plan
     },
 
     async open(subject, { target: wanted, ...request }) {

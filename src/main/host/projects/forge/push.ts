@@ -1,6 +1,7 @@
 import type { Push } from '#core/forge/pull-request.ts'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import { count } from '#core/text.ts'
+import type { Environment } from '../../processes/environment.ts'
 import { commitOf, type Git, lineOf } from '../git/git.ts'
 import { sampleOf, subjectsOf } from '../git/log.ts'
 import type { Credentials } from './credentials.ts'
@@ -51,13 +52,15 @@ interface Pushing {
   base: string
   /** The commit that the remote's branch must still be at for it to be replaced. */
   lease?: string
+  /** Says where the hooks are. */
+  hooksEnv: Environment
 }
 
 /** Pushes as the user, with their hooks and their sign-in. */
 export async function pushBranch(
   git: Git,
   credentials: Credentials,
-  { remote, branch, base, lease }: Pushing,
+  { remote, branch, base, lease, hooksEnv }: Pushing,
 ): Promise<Result<Push>> {
   const remoteBranch = await remoteBranchOf(git, branch)
   const ref = `refs/heads/${remoteBranch}`
@@ -74,7 +77,9 @@ export async function pushBranch(
     printed = text
   }
   try {
-    await credentials.withAskpass((env) => git(args, { hooks: true, env: { ...env, LANGUAGE: 'en' }, onMessages }))
+    await credentials.withAskpass((env) =>
+      git(args, { hooks: true, env: { ...env, ...hooksEnv, LANGUAGE: 'en' }, onMessages }),
+    )
     return ok({
       outcome: 'pushed',
       page: remote.repository && newRequestPage(remote.repository, remoteBranch, base, printed),

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
-import type { RepositoryName } from '#core/forge/addresses.ts'
+import { isSameRepository, type RepositoryName } from '#core/forge/addresses.ts'
 import { childEnvironment, type Environment } from '../../processes/environment.ts'
 import { ask, type Git } from '../git/git.ts'
 import { parseRemote } from './remote-addresses.ts'
@@ -13,6 +13,8 @@ export interface Remote {
   repository?: RepositoryName
   /** The user chose it with `gh repo set-default`. */
   isDefault: boolean
+  /** For one that is reached by ssh, its address up to the repository's path. */
+  sshPrefix?: string
 }
 
 /** `~/.ssh/config` can give a host another name, as people with two accounts do. Asking ssh connects to nothing. */
@@ -35,7 +37,17 @@ export async function readRemote(git: Git, name: string, login: Environment): Pr
   const isDefault = resolved === 'base'
   if (!found) return { name, isDefault }
   const host = found.isSsh ? await realHostOf(found.host, login) : found.host
-  return { name, isDefault, repository: { host, path: found.path } }
+  const pathAt = written.lastIndexOf(found.path)
+  const sshPrefix = found.isSsh && pathAt > 0 ? written.slice(0, pathAt) : undefined
+  return { name, isDefault, sshPrefix, repository: { host, path: found.path } }
+}
+
+/** The remote that is this repository. Failing that its address, by ssh if that is how the user reaches its host. */
+export function remoteFor(wanted: RepositoryName, remotes: Remote[]): string {
+  const onHost = remotes.filter(({ repository }) => repository?.host === wanted.host)
+  const own = onHost.find(({ repository }) => isSameRepository(repository?.path ?? '', wanted.path))
+  const prefix = onHost.find(({ sshPrefix }) => sshPrefix)?.sshPrefix ?? `https://${wanted.host}/`
+  return own?.name ?? `${prefix}${wanted.path}.git`
 }
 
 export const listRemotes = async (git: Git): Promise<string[]> =>

@@ -3,7 +3,7 @@ import { fail, ok, type Result } from '#core/result.ts'
 import type { Environment } from '../../processes/environment.ts'
 import type { Git } from '../git/git.ts'
 import type { Forge, ForgeRepository } from './forge.ts'
-import { configuredRemote, likelyRemotes, type Remote, readRemote } from './remotes.ts'
+import { configuredRemote, likelyRemotes, type Remote, readRemote, remoteFor } from './remotes.ts'
 
 /** Each costs a query, and nobody pushes to the sixth. */
 const MAX_REMOTES = 5
@@ -40,7 +40,7 @@ function targetsFor(push: Described, all: Described[]): Target[] {
   const targets = [...all.filter(({ isDefault }) => isDefault).map(targetOf)]
   if (parent) {
     const remote = all.find(({ found }) => isSameRepository(nameOf(found.name), nameOf(parent)))
-    targets.push(remote ? targetOf(remote) : { name: parent, remote: `https://${nameOf(parent)}.git` })
+    targets.push(remote ? targetOf(remote) : { name: parent, remote: remoteFor(parent, all) })
   }
   targets.push(targetOf(push))
   return [...new Map(targets.map((target) => [nameOf(target.name), target])).values()]

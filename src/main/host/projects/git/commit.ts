@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { fail, ok, type Result } from '#core/result.ts'
+import type { Environment } from '../../processes/environment.ts'
 import { joinFields } from './git.ts'
 import { foldersAbove, onDisk } from './names.ts'
 import type { Repository } from './repository.ts'
@@ -32,7 +33,12 @@ async function checkNoneIsNested({ git, folder }: Repository, paths: string[]): 
  * Commits these files as they are now, as the user and with their hooks. Whatever else is staged stays staged.
  * Gives the files that had changes too, and were not chosen.
  */
-export async function commitOnly(repository: Repository, paths: string[], message: string): Promise<Result<string[]>> {
+export async function commitOnly(
+  repository: Repository,
+  paths: string[],
+  message: string,
+  hooksEnv?: Environment,
+): Promise<Result<string[]>> {
   const { git, prefix } = repository
   if (message.trim() === '') return fail('Write a commit message first.')
   const wanted = new Set(paths)
@@ -57,7 +63,11 @@ export async function commitOnly(repository: Repository, paths: string[], messag
   if (untracked.length > 0) await git(['add', '--intent-to-add', ...fromInput], { input: only(untracked) })
   try {
     const input = only(entries.map(({ path }) => path))
-    await git(['commit', '--only', '--quiet', `--message=${message}`, ...fromInput], { input, hooks: true })
+    await git(['commit', '--only', '--quiet', `--message=${message}`, ...fromInput], {
+      input,
+      hooks: true,
+      env: hooksEnv,
+    })
     return ok([...changed].filter((path) => !wanted.has(path)))
   } catch (error) {
     if (untracked.length > 0)

@@ -94,7 +94,9 @@ export function gitIn(folder: string, program: string, login: Environment, signa
         if (child.stderr instanceof Socket) child.stderr.unref()
         const output = Buffer.concat(chunks)
         if (code === 0) return resolve(output)
-        const words = complaint.trim() || tail(output.toString(), MAX_ERROR_CHARS).trim()
+        // A `pre-push` hook gives its reason on git's own output.
+        const said = hooks || complaint.trim() === '' ? tail(output.toString(), MAX_ERROR_CHARS) : ''
+        const words = `${said.trim()}\n${complaint}`.trim()
         reject(new Error(`git ${commandOf(args)} failed: ${words || `it ended with code ${code}.`}`))
       })
       // Git may fail before it reads, which its exit code reports.

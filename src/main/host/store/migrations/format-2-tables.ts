@@ -29,7 +29,8 @@ export const FORMAT_2_TABLES = `
   ) STRICT;
   CREATE TABLE pull_requests (
     holder TEXT PRIMARY KEY, repository TEXT NOT NULL, number INTEGER NOT NULL, branch TEXT NOT NULL, remote TEXT NOT NULL,
-    is_stranger INTEGER NOT NULL, url TEXT NOT NULL, title TEXT NOT NULL, state TEXT NOT NULL, is_draft INTEGER NOT NULL,
+    is_stranger INTEGER NOT NULL, trusted_head TEXT,
+    url TEXT NOT NULL, title TEXT NOT NULL, state TEXT NOT NULL, is_draft INTEGER NOT NULL,
     head TEXT NOT NULL, base TEXT NOT NULL, ${list('checks')} NOT NULL, verdict TEXT, review_id TEXT, review_author TEXT,
     unresolved INTEGER NOT NULL, has_conflicts INTEGER NOT NULL, ${list('methods')} NOT NULL, ${list('seen')} NOT NULL
   ) STRICT;

@@ -5,7 +5,7 @@ import { failingPart } from '#core/forge/texts.ts'
 import { ok, type Result } from '#core/result.ts'
 import type { Gh } from './gh.ts'
 import { allPages, inRequest, PAGE_INFO, pageOf } from './queries.ts'
-import { CHECK_FIELDS, check, nodesOf } from './status.ts'
+import { CHECK_FIELDS, check, latestRuns, nodesOf } from './status.ts'
 
 /** The jobs of a matrix mostly fail alike, and each log is a download. */
 const MAX_LOGS = 5
@@ -55,7 +55,7 @@ export async function readFailures(
     return [failingPart(summary ?? description ?? ''), problem, detailsUrl ?? targetUrl].filter(Boolean).join('\n')
   }
 
-  const failed = checks.value.filter(({ state }) => state === 'failed')
+  const failed = latestRuns(checks.value).filter(({ state }) => state === 'failed')
   return ok(
     await Promise.all(failed.map(async (each, index) => ({ name: each.name, output: await outputOf(each, index) }))),
   )

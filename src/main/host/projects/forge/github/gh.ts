@@ -32,7 +32,9 @@ const CLOCK = new Intl.DateTimeFormat('en', { timeStyle: 'short' })
 
 const graphqlAnswer = z.object({
   data: z.unknown().optional(),
-  errors: z.array(z.object({ type: z.string().optional(), message: z.string() })).default([]),
+  errors: z
+    .array(z.object({ type: z.string().optional(), message: z.string(), path: z.array(z.unknown()).default([]) }))
+    .default([]),
 })
 
 interface Exit {
@@ -121,7 +123,9 @@ export function createGh(loginEnvironment: () => Promise<Environment>, closing: 
       const errors = answer?.errors ?? []
       if (errors.some(({ type }) => type?.startsWith('RATE_LIMIT'))) return outOfQuota(host)
       const data = schema.safeParse(answer?.data)
-      if (data.success && errors.every(({ type }) => type === 'NOT_FOUND')) return ok(data.data)
+      // A fine-grained token may not read checks, and the rest of the answer is still good.
+      const isWholeEnough = errors.every(({ type, path }) => type === 'NOT_FOUND' || path.includes('statusCheckRollup'))
+      if (data.success && isWholeEnough) return ok(data.data)
       if (errors[0]) return fail(`${host} refused that: ${oneLine(errors[0].message, ERROR_CHARS)}`)
       return exit.value.code === 0
         ? fail(`${host} gave an answer that Signalbox cannot read.`)

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { isSameRepository } from '#core/forge/addresses.ts'
-import { ok } from '#core/result.ts'
+import { isSameRepository, type RepositoryName } from '#core/forge/addresses.ts'
+import { ok, type Result } from '#core/result.ts'
 import type { Environment } from '../../../processes/environment.ts'
 import type { Forge } from '../forge.ts'
 import { readFailures } from './failures.ts'
@@ -36,11 +36,33 @@ const LOOK_UP = `issueOrPullRequest(number: $number) {
 }`
 
 const OPEN = `mutation($input: CreatePullRequestInput!) { createPullRequest(input: $input) { pullRequest { ...status } } } ${STATUS_FRAGMENT}`
-const MERGE = 'mutation($input: MergePullRequestInput!) { mergePullRequest(input: $input) { pullRequest { id } } }'
+const RETARGET =
+  'mutation($input: UpdatePullRequestInput!) { changed: updatePullRequest(input: $input) { pullRequest { id } } }'
+const MERGE =
+  'mutation($input: MergePullRequestInput!) { changed: mergePullRequest(input: $input) { pullRequest { id } } }'
 
 /** github.com and GitHub Enterprise. */
 export function createGitHub(loginEnvironment: () => Promise<Environment>, closing: AbortSignal): Forge {
   const gh = createGh(loginEnvironment, closing)
+
+  async function change(
+    repository: RepositoryName,
+    number: number,
+    mutation: string,
+    fields: object,
+  ): Promise<Result<void>> {
+    const request = await inRequest(gh, repository, number, { fields: 'id', schema: withId })
+    if (!request.ok) return request
+    const input = { pullRequestId: request.value.id, ...fields }
+    const done = await gh.query(
+      repository.host,
+      mutation,
+      { input },
+      z.object({ changed: z.object({ pullRequest: withId }) }),
+    )
+    return done.ok ? ok() : done
+  }
+
   return {
     serves: gh.knowsHost,
     quietUntil: gh.quietUntil,
@@ -110,18 +132,10 @@ export function createGitHub(loginEnvironment: () => Promise<Environment>, closi
       return found.ok ? ok(Object.values(found.value).filter((each) => each !== null)) : found
     },
 
-    async merge(repository, number, method, head) {
-      const request = await inRequest(gh, repository, number, { fields: 'id', schema: withId })
-      if (!request.ok) return request
-      const input = { pullRequestId: request.value.id, mergeMethod: method.toUpperCase(), expectedHeadOid: head }
-      const merged = await gh.query(
-        repository.host,
-        MERGE,
-        { input },
-        z.object({ mergePullRequest: z.object({ pullRequest: withId }) }),
-      )
-      return merged.ok ? ok() : merged
-    },
+    retarget: (repository, number, base) => change(repository, number, RETARGET, { baseRefName: base }),
+
+    merge: (repository, number, method, head) =>
+      change(repository, number, MERGE, { mergeMethod: method.toUpperCase(), expectedHeadOid: head }),
 
     async lookUp(repository, number) {
       const request = z.intersection(
@@ -150,6 +164,7 @@ export function createGitHub(loginEnvironment: () => Promise<Environment>, closi
         status: it.status,
         author: it.author,
         branch: it.headRefName,
+        isFromFork: it.isCrossRepository,
         fork,
         isStranger,
       })

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { Check, MergeMethod, PullRequestStatus } from '#core/forge/pull-request.ts'
+import { PAGE_INFO, pageOf } from './queries.ts'
 
 /** GitHub gives null for each element that the user may not see. */
 export const nodesOf = <Node>(node: z.ZodType<Node>) =>
@@ -11,7 +12,9 @@ export const author = z
   .nullable()
   .transform((account) => account?.login ?? 'ghost')
 
-export const CHECK_FIELDS = '... on CheckRun { name conclusion } ... on StatusContext { context state }'
+export const CHECK_FIELDS = `
+  ... on CheckRun { name conclusion databaseId checkSuite { workflowRun { workflow { name } } } }
+  ... on StatusContext { context state }`
 
 const PASSED = new Set(['SUCCESS', 'NEUTRAL', 'SKIPPED'])
 const PENDING = new Set(['PENDING', 'EXPECTED'])
@@ -21,24 +24,49 @@ function stateOf(outcome: string | null): Check['state'] {
   return PASSED.has(outcome) ? 'passed' : 'failed'
 }
 
-export const check: z.ZodType<Check> = z.union([
+/** A check can have run several times on one commit, as when a request is edited. */
+interface CheckRun extends Check {
+  /** The same for each run of one check. */
+  key: string
+  /** Larger for a later run. */
+  order: number
+}
+
+const workflowRun = z.object({ workflow: z.object({ name: z.string() }) }).nullable()
+
+export const check: z.ZodType<CheckRun> = z.union([
   z
-    .object({ name: z.string(), conclusion: z.string().nullable() })
-    .transform(({ name, conclusion }) => ({ name, state: stateOf(conclusion) })),
+    .object({
+      name: z.string(),
+      conclusion: z.string().nullable(),
+      databaseId: z.number().nullable(),
+      checkSuite: z.object({ workflowRun }),
+    })
+    .transform(({ name, conclusion, databaseId, checkSuite }) => ({
+      name,
+      state: stateOf(conclusion),
+      key: `${checkSuite.workflowRun?.workflow.name}/${name}`,
+      order: databaseId ?? 0,
+    })),
   z
     .object({ context: z.string(), state: z.string() })
-    .transform(({ context, state }) => ({ name: context, state: stateOf(state) })),
+    .transform(({ context, state }) => ({ name: context, state: stateOf(state), key: context, order: 0 })),
 ])
+
+export function latestRuns<Run extends CheckRun>(runs: Run[]): Run[] {
+  const oldestFirst = runs.toSorted((a, b) => a.order - b.order)
+  return [...new Map(oldestFirst.map((run) => [run.key, run])).values()]
+}
 
 export const STATUS_FRAGMENT = `fragment status on PullRequest {
   number url title state isDraft headRefOid baseRefName mergeable reviewDecision
   repository { mergeCommitAllowed squashMergeAllowed rebaseMergeAllowed }
   reviews(last: 10, states: [APPROVED, CHANGES_REQUESTED, COMMENTED]) { nodes { id state viewerDidAuthor author { login } } }
   reviewThreads(last: 100) { nodes { isResolved } }
-  commits(last: 1) { nodes { commit { statusCheckRollup { state contexts(first: 100) { nodes { ${CHECK_FIELDS} } } } } } }
+  commits(last: 1) { nodes { commit { statusCheckRollup { state contexts(first: 100) { ${PAGE_INFO} nodes { ${CHECK_FIELDS} } } } } } }
 }`
 
-const rollup = z.object({ state: z.string(), contexts: nodesOf(check) }).nullable()
+const rollup = z.object({ state: z.string(), contexts: pageOf(check) }).nullable()
 
 const answer = z.object({
   number: z.int(),
@@ -70,8 +98,10 @@ const VERDICTS: Record<string, PullRequestStatus['verdict']> = {
 function checksOf(all: z.infer<typeof rollup> | undefined): Check[] {
   if (!all) return []
   const whole = stateOf(all.state)
-  const isAccountedFor = whole === 'passed' || all.contexts.some(({ state }) => state === whole)
-  return isAccountedFor ? all.contexts : [...all.contexts, { name: 'Further checks', state: whole }]
+  const read = latestRuns(all.contexts.nodes).map(({ name, state }) => ({ name, state }))
+  const isAccountedFor =
+    all.contexts.next === undefined || whole === 'passed' || read.some(({ state }) => state === whole)
+  return isAccountedFor ? read : [...read, { name: 'Further checks', state: whole }]
 }
 
 /** Reads the fields of `STATUS_FRAGMENT`. */

@@ -1,9 +1,9 @@
 import { constants } from 'node:fs'
 import { access, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import type { Environment } from '../processes/environment.ts'
-import { lineOf } from '../projects/git/git.ts'
-import type { GitRunner } from '../projects/git/git-runner.ts'
+import type { Environment } from '../../processes/environment.ts'
+import { lineOf } from './git.ts'
+import type { GitRunner } from './git-runner.ts'
 
 /** Git LFS installs this in every repository that uses it. It checks nothing, so it is not worth a question. */
 const ONLY_LFS = /^#!\/bin\/sh\ncommand -v git-lfs .*\ngit lfs [\w-]+ "\$@"\s*$/
