@@ -1,9 +1,11 @@
 // @vitest-environment happy-dom
 import { getDefaultStore } from 'jotai'
 import { beforeEach, expect, test, vi } from 'vitest'
+import { openTerminal } from '#renderer/features/dock/actions.tsx'
+import { toggleTerminal } from '#renderer/features/dock/toggle.ts'
 import { shownTabAtom } from '#renderer/features/handoff/actions.ts'
-import { toggleTerminal } from '#renderer/features/terminal/toggle.ts'
 
+vi.mock('#renderer/features/dock/actions.tsx', () => ({ openTerminal: vi.fn() }))
 vi.mock('#renderer/state/bridge.ts', () => ({ bridge: {} }))
 vi.mock('#renderer/state/app.ts', async () => ({ appAtom: (await import('jotai')).atom({ agents: [] }) }))
 
@@ -29,5 +31,5 @@ test('the key leaves a command’s terminal in the workbench', () => {
 test('the key enters the session’s terminal, not a command’s', () => {
   toggleTerminal(session)
   expect(document.activeElement.tagName).toBe('BODY')
-  expect(shownTab()).toBe('terminal')
+  expect(openTerminal).toHaveBeenCalledExactlyOnceWith(session)
 })
