@@ -167,7 +167,7 @@ test('each mode lets through what it says, and the user’s own rules still hold
 
   await box.choose('Mode', 'Plan')
   await box.send('[[plan]]')
-  await expect(box.step(/Did not run mkdir in-plan-mode → .*plan mode/)).toBeVisible()
+  await expect(box.step(/Did not run mkdir in-plan-mode plan mode denied/)).toBeVisible()
   await expect(box.step(/Ran ls/)).toBeVisible()
   expect(existsSync(at('in-plan-mode'))).toBe(false)
 })

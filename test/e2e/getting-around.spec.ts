@@ -97,7 +97,8 @@ test('Up recalls prompts, and @ finds files', async ({ machine }) => {
   await keyboard.press('Enter')
   await expect(box.composer).toHaveValue('See @"docs/cart totals.md" and @src/cart/total.ts ')
   await keyboard.type('@')
-  await expect(options).toHaveCount(3)
+  // Three files, and the three folders that hold them.
+  await expect(options).toHaveCount(6)
   await keyboard.press('Escape')
   await expect(options).toHaveCount(0)
   await keyboard.press('ArrowUp')
