@@ -7,7 +7,7 @@ vi.mock('#renderer/state/bridge.ts', () => ({
   bridge: { rejectWork: async () => ({ ok: false, error: 'The run has stopped.' }) },
 }))
 
-const placed = { batch: { id: 'batch' }, work: { id: 'a', can: ['approve', 'reject'] } }
+const placed = { batch: { id: 'batch', options: {} }, work: { id: 'a', can: ['approve', 'reject'] } }
 
 test('a comment that could not be sent back stays, with the reason', async () => {
   render(<WorkVerdict {...placed} isOnScreen />)
