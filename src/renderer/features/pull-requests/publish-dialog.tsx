@@ -7,6 +7,7 @@ import { ok, type Result } from '#core/result.ts'
 import { count } from '#core/text.ts'
 import { showOverlay } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
+import { useSession } from '../../state/sessions.ts'
 import type { WorkInBatch } from '../../state/workstreams.ts'
 import { RefusableDialog } from '../../ui/dialog.tsx'
 import { showSuccess } from '../../ui/toast.tsx'
@@ -53,6 +54,8 @@ export function PublishDialog({ session, placed, onClose }: Props) {
   const [edits, setEdits] = useAtom(editsAtom)
   const [ticks, setTicks] = useState<Ticks>(() => new Map(placed?.work.unticked?.map((path) => [path, false])))
   const [typedMessage, setTypedMessage] = useState<string>()
+  const view = useSession(session)
+  const isInSubfolder = view !== undefined && view.folder !== view.workspace
 
   if (!loaded?.ok) {
     return (
@@ -118,6 +121,7 @@ export function PublishDialog({ session, placed, onClose }: Props) {
       <p className="muted small">{describeRoute(proposal)}</p>
       {!existing && <SampleList heading={count(commits.total, 'commit')} sample={commits} />}
       {offer.own.length + offer.others.length > 0 && <CommitChoice offer={offer} ticks={ticks} onTicks={setTicks} />}
+      {isInSubfolder && <p className="muted small">Uncommitted files outside this session’s folder are left out.</p>}
       {files > 0 && (
         <textarea
           dir="auto"

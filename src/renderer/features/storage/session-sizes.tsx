@@ -7,7 +7,9 @@ import { sessionsAtom } from '../../state/sessions.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { baseName, formatSize } from '../../ui/format.ts'
+import { unsavedFilesAtom } from '../files/unsaved.ts'
 import { titleOf } from '../sessions/status.ts'
+import { UnsavedEdits } from '../worktrees/unsaved-edits.tsx'
 
 /** A screenful: the largest come first, and they are what is worth deleting. */
 const PAGE_SESSIONS = 15
@@ -21,6 +23,7 @@ interface Props {
 
 export function SessionSizes({ sizes, busy, onDelete }: Props) {
   const sessions = useAtomValue(sessionsAtom)
+  const unsavedIn = useAtomValue(unsavedFilesAtom)
   const [shown, setShown] = useState(PAGE_SESSIONS)
   const [ticked, setTicked] = useState(new Set<string>())
   const [asking, setAsking] = useState(false)
@@ -91,8 +94,10 @@ export function SessionSizes({ sizes, busy, onDelete }: Props) {
         >
           <p className="muted">
             This frees about {formatSize(chosen.reduce((sum, { bytes }) => sum + bytes, 0))}, and cannot be undone. Your
-            files, and the agents’ own history, stay.
+            files, and the agents’ own history, stay. A workspace’s terminals end with its last session. Its worktree
+            goes too, if all of its work is merged.
           </p>
+          <UnsavedEdits files={unsavedIn(chosen.map(({ id }) => id))} fate="lost" />
           {atWork > 0 && <p className="callout">It also stops {count(atWork, 'session')} still at work.</p>}
         </Dialog>
       )}
