@@ -104,8 +104,11 @@ test('three tasks in two repositories go from the first message to cleaned up, b
   async function finish(isSquash = false) {
     await keys.press('Control+Shift+M')
     await expect(dialog).toContainText('main gets changes to 1 file')
+    // A dialog takes the focus a frame after it opens, and a key that is pressed meanwhile can be lost.
+    await expect(dialog.getByRole('checkbox')).toBeFocused()
     if (isSquash) {
-      await keys.activate(dialog.getByRole('checkbox'), 'Space')
+      await keys.press('Space')
+      await expect(dialog.getByRole('checkbox')).toBeChecked()
       await auditBothSizes(box, 'merge')
     }
     await keys.activate(dialog.getByRole('button', { name: /merge/i }))

@@ -84,6 +84,8 @@ function Review({
     const isStillThere =
       activeElement === focused.current || (focused.current?.isConnected === false && activeElement === body)
     if (!wantsFocus && !isStillThere) return
+    // The listing can arrive after the user has gone on to a dialog, whose keys must stay its own.
+    if (document.querySelector('[role="dialog"]')) return onFocused()
     focused.current = scroller.current ?? bar.current?.querySelector('button') ?? null
     focused.current?.focus({ preventScroll: true })
     onFocused()
