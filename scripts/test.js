@@ -37,7 +37,7 @@ await runScript(async () => {
   const runUnit = () =>
     runInForeground(electron, [TOOLS.vitest, 'run', ...colour, ...args], {
       cwd: ROOT,
-      env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
+      env: { ...env, ELECTRON_RUN_AS_NODE: '1', SIGNALBOX_TEST_NODE: process.execPath },
     })
   const config = suite === 'bench' ? ['--config', 'test/bench'] : []
   const runEndToEnd = () =>

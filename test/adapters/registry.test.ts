@@ -37,10 +37,9 @@ test.each([
 ])('with %s, Claude gets the right key', async (_, variables, config, key) => {
   const {
     command: [path, ...args],
-    env,
   } = fakeCommand('describe', 'exit=0')
   const owner = await startOwner({
-    agents: { claude_local: { path, args, env: { ...env, ANTHROPIC_API_KEY: 'dummy-key', ...variables } } },
+    agents: { claude_local: { path, args, env: { ANTHROPIC_API_KEY: 'dummy-key', ...variables } } },
   })
   const { sessionId } = await owner
     .adapter('claude_local', config)

@@ -4,6 +4,21 @@ import { join } from 'node:path'
 import { build } from 'esbuild'
 import { PROGRAM_SOURCES } from './programs.ts'
 
+const REQUIRE = "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url)"
+
+/** What the relay uses and Node 20 lacks: see plain-node.ts. */
+const FOR_NODE_20 = `
+Promise.withResolvers ??= () => {
+  const parts = {}
+  parts.promise = new Promise((resolve, reject) => Object.assign(parts, { resolve, reject }))
+  return parts
+}
+Map.groupBy ??= (items, keyOf) => {
+  const groups = new Map()
+  for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item])
+  return groups
+};`
+
 /** Vitest's global set-up. Gives the function that removes the bundles. */
 export default async function bundlePrograms(): Promise<() => void> {
   const folder = mkdtempSync(join(tmpdir(), 'sb-programs-'))
@@ -17,7 +32,7 @@ export default async function bundlePrograms(): Promise<() => void> {
     platform: 'node',
     // Some dependencies are CommonJS: prefer their ES modules, and give the rest a `require`.
     mainFields: ['module', 'main'],
-    banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url)" },
+    banner: { js: REQUIRE + FOR_NODE_20 },
   })
   process.env.SIGNALBOX_TEST_PROGRAMS = folder
   return () => rmSync(folder, { recursive: true, force: true })

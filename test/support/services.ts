@@ -4,6 +4,7 @@ import { expect, onTestFinished, vi } from 'vitest'
 import { startServices } from '#main/host/api/services.ts'
 import { openReader } from '#main/host/store/reader.ts'
 import { pathsFor } from '#main/system/paths.ts'
+import { NODE } from './plain-node.ts'
 import { programPath } from './programs.ts'
 import { scratchFolder } from './scratch.ts'
 
@@ -14,8 +15,7 @@ export const until = (read) => expect.poll(read)
 
 /** Settings that run the fake agent, with these steps, as a plain command. */
 export const fakeCommand = (...steps) => ({
-  command: [process.execPath, join(ROOT, 'test/support/fake-agent.mjs'), ...steps],
-  env: { ELECTRON_RUN_AS_NODE: '1' },
+  command: [NODE, join(ROOT, 'test/support/fake-agent.mjs'), ...steps],
 })
 
 /** Everything but the window, in a home folder of its own. `settings` may be a function of that folder. */

@@ -5,11 +5,11 @@ import { expect, test } from 'vitest'
 import { textOf } from '#core/transcript/content.ts'
 import { artifact, cutInFile, file, SERVER, shell, start } from '../../support/artifacts.ts'
 import { initRepository } from '../../support/git.ts'
+import { NODE } from '../../support/plain-node.ts'
 import { startOwner, until } from '../../support/services.ts'
 
 const STREAMING = {
-  command: [process.execPath, join(import.meta.dirname, '../../support/streaming-agent.mjs')],
-  env: { ELECTRON_RUN_AS_NODE: '1' },
+  command: [NODE, join(import.meta.dirname, '../../support/streaming-agent.mjs')],
   protocol: 'acp',
 }
 const AGENTS = {

@@ -3,10 +3,12 @@ import { existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { changesHandlers } from '#main/host/api/changes.ts'
 import { initRepository } from '../../support/git.ts'
+import { startHelpersWithNode } from '../../support/plain-node.ts'
 import { fakeCommand, startOwner } from '../../support/services.ts'
 
 /** A resting session in a repository, or in a folder below its top. */
 export async function setUp(below = '') {
+  startHelpersWithNode()
   const owner = await startOwner({ agents: { echo: fakeCommand('echo') } })
   const repo = initRepository(owner.folder, owner.home)
   const folder = join(owner.folder, below)

@@ -4,10 +4,11 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { expect, onTestFinished, vi } from 'vitest'
 import { spawnAgent } from '#main/host/processes/agent-process.ts'
+import { NODE } from '../../support/plain-node.ts'
 import { programPath } from '../../support/programs.ts'
 
 const relayScript = programPath('relay')
-export const fakeAgent = { file: process.execPath, args: [join(import.meta.dirname, '../../support/fake-agent.mjs')] }
+export const fakeAgent = { file: NODE, args: [join(import.meta.dirname, '../../support/fake-agent.mjs')] }
 export const fakeEnv = { ELECTRON_RUN_AS_NODE: '1' }
 
 export const until = (check) => vi.waitFor(check, { timeout: 45_000, interval: 20 })

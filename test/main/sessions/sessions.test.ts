@@ -92,9 +92,8 @@ test('an agent’s end is announced even if it is the first thing that the disk 
 test('an agent that dies in mid-turn says so, with its last words', async () => {
   const {
     command: [path, ...args],
-    env,
   } = fakeCommand('wait', 'warn=out of cheese', 'exit=3')
-  const owner = await startOwner({ agents: { claude_local: { path, args, env } } })
+  const owner = await startOwner({ agents: { claude_local: { path, args } } })
   const session = await owner.start('claude_local', { prompt: 'Hello' })
   await until(session.status).toBe('failed')
   await owner.store.settled()

@@ -5,6 +5,7 @@ import { changesHandlers } from '#main/host/api/changes.ts'
 import { writeCommands } from '#main/host/projects/commands.ts'
 import { createGitRunner } from '#main/host/projects/git/git-runner.ts'
 import { initRepository } from '../../support/git.ts'
+import { NODE, startHelpersWithNode } from '../../support/plain-node.ts'
 import { startOwner, until } from '../../support/services.ts'
 
 const AGENT = join(import.meta.dirname, '../../support/spec-agent.mjs')
@@ -16,9 +17,8 @@ export const waitFor = (name) => `for i in $(seq 900); do test -e "$HOME/${name}
 
 /** A repository with these files, and Signalbox with an agent that does what a spec's shell lines say. */
 export async function startRepository(files = { 'notes.txt': 'one\n' }) {
-  const owner = await startOwner({
-    agents: { scripted: { command: [process.execPath, AGENT], env: { ELECTRON_RUN_AS_NODE: '1' } } },
-  })
+  startHelpersWithNode()
+  const owner = await startOwner({ agents: { scripted: { command: [NODE, AGENT] } } })
   const { workstreams, folder, home } = owner
   const repository = initRepository(folder, home)
   repository.commit({ '.gitignore': 'specs\n.env\n', ...files })
