@@ -42,9 +42,13 @@ test('the screens around the sessions have no violation', async ({ machine }) =>
 })
 
 test('a session, its requests, menus and views have no violation', async ({ machine }) => {
-  const box = await machine.launch()
-  await box.button('Try the demo').click()
-  await expect(box.approval).toContainText('node --test')
+  const file_path = machine.write('storefront/total.js', 'export const total = (net) => Math.floor(net)\n')
+  const edit = tool('Edit', { file_path, old_string: 'Math.floor', new_string: 'Math.round' })
+  machine.script({
+    default: [bash('touch tested.txt'), tool('Read', { file_path }), edit, { text: 'It now **rounds** the total.' }],
+  })
+  const box = await machine.launch(machine.folder, '--prompt', 'Fix the total')
+  await expect(box.approval).toContainText('touch tested.txt')
   await audit(box, 'command')
   await box.button('Allow').click()
   await expect(box.approval).toContainText('Math.round(net')
@@ -53,11 +57,9 @@ test('a session, its requests, menus and views have no violation', async ({ mach
   await expect(box.page.getByRole('main')).toContainText('Math.round(net')
   await audit(box, 'inbox')
   await box.tab('History').click()
-  await expect(box.page.getByRole('list', { name: 'Decisions' })).toContainText('node --test')
+  await expect(box.page.getByRole('list', { name: 'Decisions' })).toContainText('touch tested.txt')
   await audit(box, 'history')
   await box.page.keyboard.press('Control+1')
-  await box.button('Allow').click()
-  await expect(box.approval).toContainText('node --test')
   await box.button('Allow').click()
   await expect(box.turns).toHaveCount(1)
   await box.composer.pressSequentially('@t')

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from './support/machine.ts'
+import { bash, expect, test } from './support/machine.ts'
 
 test('a starter is written, checked, installed, listed, disabled and removed', async ({ machine }) => {
   const addon = (...args) => machine.cli('addon', ...args)
@@ -25,15 +25,13 @@ test('a starter is written, checked, installed, listed, disabled and removed', a
   }
 })
 
-test('the starter’s card shows in the demo', async ({ machine }) => {
+test('the starter’s card shows a command', async ({ machine }) => {
   await machine.cli('addon', 'new', 'mine')
   await machine.cli('addon', 'install', '--link', 'mine')
-  const box = await machine.launch('--agent', 'demo')
-  await expect(box.approval).toContainText('node --test')
-  await box.button('Allow').click()
-  await expect(box.approval).toContainText('Math.round(net')
+  machine.script({ default: [bash('ls nowhere'), { text: 'It is missing.' }] })
+  const box = await machine.launch(machine.folder, '--mode', 'auto', '--prompt', 'Look')
   const card = box.transcript.locator('.starter-card').first()
-  await expect(card).toContainText(/Your own card.*expected 6492, received 6491/s)
+  await expect(card).toContainText(/Your own card.*No such file/s)
   await expect(card).toHaveCSS('border-left-width', '3px')
   await box.shot('starter')
 })

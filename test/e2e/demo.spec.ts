@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { processesIn } from '../support/processes-in.ts'
+import { audit } from './support/audit.ts'
 import { expect, test } from './support/machine.ts'
 import { previewIn } from './support/preview.ts'
 
@@ -37,7 +38,7 @@ test('one click starts a demo that fixes a real bug and builds a page, and it go
   await box.button('Allow').click()
   await expect(box.turns).toHaveText([/1 file edited/])
   await expect(box.transcript).toContainText('The tests pass.')
-  await box.shot('done')
+  await audit(box, 'done')
 
   await box.send('Build a page')
   for (const subject of ['index.html', 'createServer', 'ELECTRON_RUN_AS_NODE']) {

@@ -35,20 +35,6 @@ test('SIGKILL in mid-turn leaves no process behind, and loses nothing that was s
   await expect(second.transcript).toContainText('Still in context.')
 })
 
-test('a step that waited for approval at a crash did not run, and an import adds no refusal', async ({ machine }) => {
-  machine.script({ default: [bash('mkdir later')] })
-  const first = await machine.launch(machine.folder, '--prompt', 'Go')
-  await expect(first.approval).toBeVisible()
-  await first.kill()
-  await expect.poll(() => processesIn(machine.home)).toEqual([])
-  await machine.cli('import')
-
-  const second = await machine.launch()
-  await expect(second.step(/Did not run mkdir later stopped/)).toBeVisible()
-  await expect(second.transcript).toContainText('Signalbox ended unexpectedly during this turn.')
-  await expect(second.transcript).not.toContainText('You refused this')
-})
-
 test('quitting with an approval open expires it, ends the tree, and keeps the queue', async ({ machine }) => {
   machine.script({ default: [bash('touch late.txt')] })
   const first = await machine.launch(machine.folder, '--prompt', 'Go')
@@ -111,15 +97,14 @@ test('a conversation that the agent has lost keeps its transcript, and can go on
   machine.script({
     default: [({ raw }) => ({ text: raw.includes('gooseberry') ? 'With context.' : 'Without context.' })],
   })
-  const first = await machine.launch(machine.folder, '--prompt', 'gooseberry')
-  await expect(first.turns).toHaveCount(1)
-  await first.quit()
+  const [{ id }] = (await machine.cli('start', '--prompt', 'gooseberry', '--wait', '--json')).json()
+  await expect.poll(machine.hostPid).toBeUndefined()
   rmSync(join(machine.home, '.claude/projects'), { recursive: true })
 
-  const second = await machine.launch()
-  await second.send('And now?')
-  await second.button('Go on in a fresh session').click()
-  await expect(second.transcript).toContainText(/With context\..*Without context\./s)
+  const box = await machine.launch('--session', id)
+  await box.send('And now?')
+  await box.button('Go on in a fresh session').click()
+  await expect(box.transcript).toContainText(/With context\..*Without context\./s)
 })
 
 test('the window opens behind a slow profile, and finds an agent that only the profile knows', async ({ machine }) => {

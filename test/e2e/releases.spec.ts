@@ -2,7 +2,7 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { initRepository } from '../support/git.ts'
 import { expect, test } from './support/machine.ts'
-import { exportAll, RELEASES } from './support/releases.ts'
+import { exportOne, RELEASES } from './support/releases.ts'
 
 for (const version of readdirSync(RELEASES)) {
   test(`what ${version} stored opens whole`, async ({ machine }) => {
@@ -10,10 +10,11 @@ for (const version of readdirSync(RELEASES)) {
     const config = join(machine.home, '.config/signalbox')
     cpSync(join(kept, 'config'), config, { recursive: true })
     cpSync(join(kept, 'signalbox.db'), machine.database)
-    const exported = JSON.parse(readFileSync(join(kept, 'sessions.json'), 'utf8'))
+    // test/main/cli/releases.test.ts compares every session.
+    const [first] = JSON.parse(readFileSync(join(kept, 'sessions.json'), 'utf8'))
 
     await test.step('the commands that only read need no migration, and make none', async () => {
-      expect(await exportAll(machine)).toMatchObject(exported)
+      expect(await exportOne(machine, first.id)).toMatchObject(first)
       expect((await machine.cli('search', 'GRÖSSE', '--kind', 'command', '--json')).json()).toHaveLength(1)
       initRepository(machine.folder, machine.home).commit({ 'specs/one.md': '# One' })
       expect((await machine.cli('status', '--json')).json().workstreams).toMatchObject([{ id: 'one', state: 'new' }])
@@ -31,8 +32,8 @@ for (const version of readdirSync(RELEASES)) {
       await expect(page.locator('.starter-card')).toContainText('ls nowhere')
     })
 
-    await test.step('every item and every byte of output', async () => {
-      expect(await exportAll(machine)).toMatchObject(exported)
+    await test.step('its items and every byte of its output', async () => {
+      expect(await exportOne(machine, first.id)).toMatchObject(first)
       expect((await machine.cli('search', 'GRÖSSE', '--kind', 'command', '--json')).json()).toMatchObject([
         { title: 'Make two files', step: 'touch Größe.txt' },
       ])

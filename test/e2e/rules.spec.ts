@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { audit } from './support/audit.ts'
@@ -60,7 +60,11 @@ test('Always allow covers its like in this folder, never more, and can be taken 
 test('an unknown program gets the narrow rule, which the user can widen before it is kept', async ({ machine }) => {
   machine.write('storefront/tasks', '#!/bin/sh\n')
   const tasks = (words) => bash(`sh tasks ${words}`)
-  machine.script({ default: [tasks('run lint'), tasks('run build'), tasks('run check'), tasks('deploy')] })
+  const file_path = machine.write('storefront/notes.txt', 'precious line\n')
+  const overwrite = [tool('Read', { file_path }), tool('Write', { file_path, content: 'new line\n' })]
+  machine.script({
+    default: [tasks('run lint'), tasks('run build'), tasks('run check'), tasks('deploy'), ...overwrite],
+  })
   const box = await machine.launch(machine.folder, '--prompt', 'Go')
   await box.button('Always allow sh tasks run lint here').click()
   await expect(box.approval).toContainText('sh tasks run build')
@@ -70,14 +74,12 @@ test('an unknown program gets the narrow rule, which the user can widen before i
   await box.page.getByRole('menuitemradio', { name: 'sh tasks run …' }).click()
   await box.button('Always allow sh tasks run … here').click()
   await expect(box.approval).toContainText('sh tasks deploy')
-})
+  await box.button('Allow').click()
 
-test('writing over a file shows what would be lost', async ({ machine }) => {
-  const file_path = machine.write('storefront/notes.txt', 'precious line\n')
-  machine.script({ default: [tool('Read', { file_path }), tool('Write', { file_path, content: 'new line\n' })] })
-  const box = await machine.launch(machine.folder, '--prompt', 'Go')
-  await expect(box.approval).toContainText(/precious line.*new line/s)
-  expect(readFileSync(file_path, 'utf8')).toBe('precious line\n')
+  await test.step('writing over a file shows what would be lost', async () => {
+    await expect(box.approval).toContainText(/precious line.*new line/s)
+    expect(readFileSync(file_path, 'utf8')).toBe('precious line\n')
+  })
 })
 
 test('signalbox guard judges a command or a stream, and runs nothing', async ({ machine }) => {
@@ -129,10 +131,7 @@ test('replacing everywhere shows every line, a tool that Claude would pass is as
   await expect.poll(() => box.page.evaluate(() => innerWidth)).toBe(450)
   await box.button('Deny').focus()
   await expect(box.button('Deny')).toBeInViewport({ ratio: 0.9 })
-  const picture = await box.app.evaluate(async ({ BrowserWindow }) =>
-    (await BrowserWindow.getAllWindows()[0].capturePage()).toPNG().toString('base64'),
-  )
-  writeFileSync(test.info().outputPath('zoomed.png'), picture, 'base64')
+  await box.shot('zoomed')
 })
 
 test('the start screen asks before an agent runs a new folder’s own hooks', async ({ machine }) => {

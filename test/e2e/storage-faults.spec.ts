@@ -60,9 +60,8 @@ test('a database that is damaged, newer or locked is reported, left alone, and o
   machine,
 }) => {
   machine.fakeClaude('echo')
-  const first = await machine.launch(machine.folder)
-  await expect(first.composer).toBeVisible()
-  await first.quit()
+  await machine.cli('start', '--prompt', 'Hello')
+  await machine.endHost('SIGTERM')
   const good = readFileSync(machine.database)
   await query(machine, 'PRAGMA user_version = 1000')
   const newer = readFileSync(machine.database)

@@ -1,4 +1,5 @@
 import { once } from 'node:events'
+import { processesIn } from '../support/processes-in.ts'
 import { bash, expect, test } from './support/machine.ts'
 import { windowParts } from './support/window.ts'
 
@@ -42,7 +43,6 @@ test('two windows and a subcommand follow one session, and one window at a time 
   await first.button('Show it here').click()
   await expect(second.page.getByText('This terminal is shown elsewhere.')).toBeVisible()
   await expect(first.button('Show it here')).toBeHidden()
-  await second.page.screenshot({ path: test.info().outputPath('terminal-elsewhere.png') })
 })
 
 test('work goes on in the tray, and starting the app again brings a window back', async ({ machine }) => {
@@ -74,19 +74,27 @@ test('work goes on in the tray, and starting the app again brings a window back'
   expect(await exited).toEqual([0, null])
 })
 
-test('after a crash, interrupted sessions say so and can all be continued', async ({ machine }) => {
+test('after a crash at an approval, sessions say that the step did not run, and can all be continued', async ({
+  machine,
+}) => {
   machine.script({ asks: [bash('touch made.txt'), { text: 'Made it.' }] })
   const box = await machine.launch(machine.folder, '--prompt', 'One [[asks]]')
   await expect(box.approval).toBeVisible()
   await machine.cli('start', '--prompt', 'Two [[asks]]')
   await expect(box.sidebar.getByText('needs you')).toHaveCount(2)
   await box.kill()
+  await expect.poll(() => processesIn(machine.home)).toEqual([])
+  // Claude's own history calls the lost request a refusal.
+  await machine.cli('import')
   expect((await machine.cli('inbox', '--json')).json().map(({ kind }) => kind)).toEqual(['interrupted', 'interrupted'])
 
   machine.script({ asks: [{ text: 'Carried on.' }] })
   const again = await machine.launch()
   await expect(again.sidebar.getByText('Claude Code · interrupted')).toHaveCount(2)
   await expect(again.button('Continue')).toBeVisible()
+  await expect(again.step(/Did not run touch made.txt stopped/)).toBeVisible()
+  await expect(again.transcript).toContainText('Signalbox ended unexpectedly during this turn.')
+  await expect(again.transcript).not.toContainText('You refused this')
   await again.shot('interrupted-session')
   await again.page.keyboard.press('Control+i')
   await expect(again.button('Continue')).toHaveCount(2)

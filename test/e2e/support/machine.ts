@@ -48,6 +48,17 @@ function installAgents(home, names) {
   return bin
 }
 
+/**
+ * Lets the page start from the code that this worker's earlier tests compiled, as it does on a user's second launch.
+ * Chromium checks each entry against its source.
+ */
+function keepCompiledPage(home, cache) {
+  const profile = join(home, '.local/share/signalbox/profile')
+  if (existsSync(profile)) return
+  for (const folder of [profile, cache]) mkdirSync(folder, { recursive: true, mode: 0o700 })
+  symlinkSync(cache, join(profile, 'Code Cache'), 'junction')
+}
+
 /** A user's machine: an empty home folder with one project, and a scripted model. */
 async function createMachine(testInfo, agents) {
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'sb-')))
@@ -96,6 +107,7 @@ async function createMachine(testInfo, agents) {
   }
 
   async function launch(...args) {
+    if (NODE_COMPILE_CACHE) keepCompiledPage(home, join(NODE_COMPILE_CACHE, `page-${testInfo.parallelIndex}`))
     const app = await _electron.launch({
       executablePath: ELECTRON,
       args: [join(MAIN, 'index.js'), '--', ...args],
