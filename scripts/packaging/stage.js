@@ -13,6 +13,8 @@ const BUILD_PARTS = ['main', 'preload', 'renderer']
 const INSTALLER_RESOURCES = ['linux', 'macos', 'windows']
 /** The rest of node-pty is for compiling it. */
 const PTY_PARTS = ['LICENSE', 'package.json', 'lib', 'prebuilds']
+/** The app uploads node-pty to hosts on other machines, which can be any of these. */
+const HOST_PLATFORMS = ['linux-x64', 'linux-arm64', 'darwin-x64', 'darwin-arm64']
 
 /**
  * @param {string} folder
@@ -48,5 +50,5 @@ export async function stageApp(folder, { out, platform, arch }) {
   }
   const pty = path.join(folder, 'node_modules/node-pty')
   keepOnly(pty, PTY_PARTS)
-  keepOnly(path.join(pty, 'prebuilds'), [`${platform}-${arch}`])
+  keepOnly(path.join(pty, 'prebuilds'), [`${platform}-${arch}`, ...HOST_PLATFORMS])
 }

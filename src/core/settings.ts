@@ -4,6 +4,7 @@ import { splitWords } from './command-words.ts'
 import { COMMANDS } from './commands.ts'
 import { MAX_IDLE_MINUTES } from './contract/limits.ts'
 import { anyCaseEnum, anyCaseObject, flag, mustBe, PLAINLY, text } from './fields.ts'
+import { isHostName } from './hosts.ts'
 import { parseChord } from './keys.ts'
 import { ok } from './result.ts'
 
@@ -65,6 +66,20 @@ export const builderSettings = anyCaseObject({
 })
 export type BuilderSettings = z.infer<typeof builderSettings>
 
+export const hostName = text.refine(
+  isHostName,
+  'a host’s name is up to 40 letters, digits, “_”, “.” and “-”, and is not “local”',
+)
+
+/** How to reach a host on another machine. */
+const hostSettings = anyCaseObject({
+  /** What follows `ssh` on a command line. */
+  ssh: words.refine((all) => all.some(Boolean), 'it must name a machine, as in me@devbox').optional(),
+  /** Runs the words that are put after it on that machine, and passes stdio on. */
+  command: command.optional(),
+}).refine(({ ssh, command }) => !ssh !== !command, 'a host needs either “ssh” or “command”')
+export type HostSettings = z.infer<typeof hostSettings>
+
 /** An empty text leaves the command without keys. */
 const chord = text.transform((typed, context) => {
   const parsed = typed.trim() === '' ? ok('') : parseChord(typed)
@@ -96,6 +111,7 @@ export const settings = anyCaseObject({
   openFilesIn: anyCaseEnum(FILE_PLACES).optional(),
   agents: z.record(agentType, agentSettings, PLAINLY).default({}),
   builder: builderSettings.optional(),
+  hosts: z.record(hostName, hostSettings, PLAINLY).optional(),
   /** By command, the keys that take the place of its own. */
   keys: keys.optional(),
   addons: z.record(text, addonSettings, PLAINLY).default({}),

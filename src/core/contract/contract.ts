@@ -21,6 +21,7 @@ import { type DockEvents, dockOperations } from './dock.ts'
 import { fileOperations } from './files.ts'
 import { handoffOperations } from './handoff.ts'
 import { documentFormat, type HistoryEvents, historyOperations } from './history.ts'
+import { desktopHostsOperations, type HostsEvents, type HostView, hostsOperations } from './hosts.ts'
 import { inboxOperations } from './inbox.ts'
 import { MAX_IDLE_MINUTES, MAX_WATCHED_SESSIONS } from './limits.ts'
 import { id, images, itemId, label, newSession, type Operation, path, takes } from './operation.ts'
@@ -50,7 +51,7 @@ export interface AppState {
   problems: string[]
 }
 
-interface Snapshot {
+export interface Snapshot {
   app: AppState
   sessions: SessionView[]
   /** The session that a client began to watch most recently, if it is still there. */
@@ -85,7 +86,7 @@ export type Topic = (typeof TOPICS)[number]
 
 export type Boot =
   /** `refusal` says why the request that the app was started with could not be met. */
-  | { state: 'ready'; app: AppState; sessions: SessionView[]; show: string | null; refusal?: string }
+  | { state: 'ready'; app: AppState; sessions: SessionView[]; hosts: HostView[]; show: string | null; refusal?: string }
   /** Another process has the data folder, and takes no clients. */
   | { state: 'waiting'; message: string }
 
@@ -151,6 +152,7 @@ const desktopOperations = {
   /** Asks the user where to save it. Gives the file, once it is written. */
   exportSession: takes({ session: id, format: documentFormat }).gives<string | null>(),
   ...previewOperations,
+  ...desktopHostsOperations,
 }
 
 /** The host's operations that the page has no use for, and so cannot reach. */
@@ -255,6 +257,7 @@ const sharedOperations = {
   ...workstreamOperations,
   ...builderOperations,
   ...artifactOperations,
+  ...hostsOperations,
 }
 
 /** All that a host answers, to any client. Each call is validated against this. */
@@ -292,7 +295,7 @@ export interface HostEvents
 }
 
 /** What the page hears: its connection's events, and the desktop's own. */
-export interface PageEvents extends Omit<HostEvents, 'windowWanted'> {
+export interface PageEvents extends Omit<HostEvents, 'windowWanted'>, HostsEvents {
   /** Show this session, or the start screen. */
   show: string | null
   /** Chosen from a native menu. */
@@ -307,7 +310,15 @@ export interface Keychain {
   decrypt(sealed: string): Promise<string>
 }
 
-type PageCalls = { [Name in PageOperation]: (input: InputOf<Name>) => Promise<Reply<ReplyOf<Name>>> }
+/** A call goes to the host of its session or folder. One that has neither can name a host, and is else for this machine. */
+interface Addressed {
+  host?: string
+}
+
+/** Zod types an empty object so that it can have no key at all. */
+type PageInput<Name extends PageOperation> = string extends keyof InputOf<Name> ? unknown : InputOf<Name>
+
+type PageCalls = { [Name in PageOperation]: (input: PageInput<Name> & Addressed) => Promise<Reply<ReplyOf<Name>>> }
 
 /** `window.signalbox`. */
 export interface Bridge extends PageCalls {

@@ -13,8 +13,13 @@ export const greeting = z.object({
   kind: z.enum(['app', 'subcommand']),
   pid: z.int(),
   agentSession: z.string().optional(),
+  /** The client is on another machine, and `pid` is its gateway's. */
+  isRemote: z.boolean().optional(),
 })
 export type Greeting = z.infer<typeof greeting>
+
+/** A notification from a client, with `{ held }`. A tunnel has room for megabytes, so a full stream would say it too late. */
+export const HOLD_EVENTS = 'holdEvents'
 
 /** JSON-RPC keeps the numbers from -32768 to -32000 for itself. */
 export const FAILED_OPERATION = 1

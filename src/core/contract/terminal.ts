@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { MAX_INPUT_CHARS, MAX_SIZE, MIN_SIZE } from '../terminal.ts'
 import { id, takes } from './operation.ts'
 
-const size = z.strictObject({
+export const size = z.strictObject({
   cols: z.int().min(MIN_SIZE.cols).max(MAX_SIZE.cols),
   rows: z.int().min(MIN_SIZE.rows).max(MAX_SIZE.rows),
 })

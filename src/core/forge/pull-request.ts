@@ -187,4 +187,7 @@ export interface CredentialPrompt {
   id: string
   text: string
   isSecret: boolean
+  /** For another machine. With `isSignIn`, this machine's ssh asks in order to reach it; without, that machine asks. */
+  host?: string
+  isSignIn?: boolean
 }

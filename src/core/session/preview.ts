@@ -19,6 +19,9 @@ export const previewPartitionOf = (workspace: string): string => PARTITION_PREFI
 
 export const isPreviewPartition = (partition: string): boolean => partition.startsWith(PARTITION_PREFIX)
 
+export const workspaceOfPartition = (partition: string): string =>
+  decodeURIComponent(partition.slice(PARTITION_PREFIX.length))
+
 export const urlOfPort = (port: number): string => `http://localhost:${port}/`
 
 /** The address to preview, if the text is a loopback address with a port, or only a port. */

@@ -110,4 +110,6 @@ export interface SessionView extends SessionSummary {
   approvals: Approval[]
   /** The tool in use, while there is one. */
   activity?: string
+  /** Its host cannot be reached, so all else here is as it was last heard. */
+  unreachable?: boolean
 }

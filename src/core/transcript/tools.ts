@@ -7,7 +7,7 @@ const text = z.string()
 const maybeText = text.nullish()
 
 /** A change to one file, as a unified diff, as whole texts, or both. A missing `old_text` means a new file. */
-const fileChange = z.object({
+export const fileChange = z.object({
   path: text,
   change: z.enum(['add', 'update', 'delete']),
   moved_to: maybeText,
@@ -30,7 +30,7 @@ export const question = z.object({
 })
 export type Question = z.infer<typeof question>
 
-const todo = z.object({ title: text, notes: maybeText, status: z.enum(['todo', 'in_progress', 'done']) })
+export const todo = z.object({ title: text, notes: maybeText, status: z.enum(['todo', 'in_progress', 'done']) })
 export type Todo = z.infer<typeof todo>
 
 const contentPart = z.discriminatedUnion('type', [

@@ -1,11 +1,12 @@
 import { statSync } from 'node:fs'
 import { Command, CommanderError } from 'commander'
+import { LOCAL } from '#core/hosts.ts'
 import { MODES, type Mode } from '#core/policy/request.ts'
 import type { OpenRequest } from '../client/open-request.ts'
 import { VERSION } from '../system/version.ts'
 import { type AddonRequest, defineAddonCommands } from './addon-arguments.ts'
 import { CHROMIUM_SWITCH } from './chromium-switch.ts'
-import { choice, DEFAULT_AGENT, TRUST_HELP } from './options.ts'
+import { choice, DEFAULT_AGENT, notBlank, TRUST_HELP } from './options.ts'
 import { defineSearchCommands, type SearchRequest } from './search-arguments.ts'
 import { defineSessionCommands, type SessionRequest } from './session-arguments.ts'
 import { resolveTyped } from './typed-path.ts'
@@ -21,9 +22,10 @@ export interface ExportRequest {
   output?: string
 }
 
-export type Invocation =
+type Chosen =
   | { command: 'open'; request: OpenRequest; switches: string[] }
   | { command: 'sessions' | 'doctor'; json: boolean }
+  | { command: 'hosts'; json: boolean; installNode: boolean }
   | { command: 'export'; request: ExportRequest }
   | { command: 'import'; paths: string[]; json: boolean }
   | { command: 'session'; request: SessionRequest; json: boolean }
@@ -33,6 +35,15 @@ export type Invocation =
   | { command: 'workstreams'; request: WorkstreamRequest; json: boolean }
   /** Help, the version or a usage error, for stdout if the code is 0 and for stderr if not. */
   | { command: 'print'; text: string; code: number }
+
+/** `host` is set for another machine. */
+export type Invocation = Chosen & { host?: string }
+
+/** Gives the option to a command and to all below it. */
+function addHostOption(command: Command): void {
+  command.option('--host <name>', 'do it on this host, one of those in settings', notBlank)
+  command.commands.forEach(addHostOption)
+}
 
 function openInvocation(program: Command, cwd: string): Invocation {
   const { agent, mode, prompt, session, safeMode, trust } = program.opts<{
@@ -73,8 +84,9 @@ export function parseArguments(argv: readonly string[], cwd: string): Invocation
   const collect = (part: string) => {
     text += part
   }
-  const choose = (chosen: Invocation) => {
-    invocation = chosen
+  let host: string | undefined
+  const choose = (chosen: Chosen) => {
+    invocation = host === undefined || host.toLowerCase() === LOCAL ? chosen : { ...chosen, host }
   }
 
   const program = new Command('signalbox')
@@ -112,6 +124,13 @@ export function parseArguments(argv: readonly string[], cwd: string): Invocation
   subcommand('doctor', 'say which agents were found, where, and what is missing').action(({ json = false }) =>
     choose({ command: 'doctor', json }),
   )
+  subcommand('hosts', 'list the hosts, and whether each can be reached')
+    .option('--install-node', 'give the official build of Node to a host that has none new enough')
+    .action(({ json = false, installNode = false }) => choose({ command: 'hosts', json, installNode }))
+  addHostOption(program)
+  program.hook('preAction', (_, command) => {
+    host = command.optsWithGlobals().host
+  })
 
   // Set after the subcommands, which would otherwise inherit the leniency.
   program

@@ -2,6 +2,7 @@ import { createInterface } from 'node:readline/promises'
 import type { Topic } from '#core/contract/contract.ts'
 import type { CredentialPrompt } from '#core/forge/pull-request.ts'
 import type { Connected } from './host.ts'
+import { target } from './target.ts'
 import { askLine, hasTerminal, plainLines } from './terminal.ts'
 
 /** With no output to write to, the terminal shows nothing of what is typed. */
@@ -15,6 +16,13 @@ async function askUnseen(question: string, withdrawn: AbortSignal): Promise<stri
   return answer
 }
 
+export function askCredential(
+  { text, isSecret }: Pick<CredentialPrompt, 'text' | 'isSecret'>,
+  withdrawn: AbortSignal,
+): Promise<string | undefined> {
+  return (isSecret ? askUnseen : askLine)(text, withdrawn)
+}
+
 /** Puts the questions of git and ssh on the terminal, if there is one. `topics` are the command's other subscriptions. */
 export async function answerCredentials({ client, interrupted }: Connected, topics: Topic[]): Promise<void> {
   if (!hasTerminal()) return
@@ -23,7 +31,8 @@ export async function answerCredentials({ client, interrupted }: Connected, topi
   async function ask({ id, text, isSecret }: CredentialPrompt): Promise<void> {
     current = { id, withdrawal: new AbortController() }
     const withdrawn = AbortSignal.any([current.withdrawal.signal, interrupted])
-    const answer = await (isSecret ? askUnseen : askLine)(text, withdrawn)
+    const { name, connect } = target()
+    const answer = await askCredential({ text: connect ? `Git on ${name} asks: ${text}` : text, isSecret }, withdrawn)
     await client.call('answerCredential', { prompt: id, text: answer ?? null })
   }
 

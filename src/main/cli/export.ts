@@ -36,7 +36,7 @@ const md = (reader: Reader, session: SessionSummary) => markdownOf(session, read
 
 const WRITERS = { raw, json, md } satisfies Record<ExportFormat, unknown>
 
-async function save(file: string, parts: Iterable<string | Uint8Array>): Promise<number> {
+export async function save(file: string, parts: Parameters<typeof writeAtomically>[1]): Promise<number> {
   // A finished draft takes the file's place, which must not happen to a device or a pipe.
   if (statSync(file, { throwIfNoEntry: false })?.isFile() === false) return complain(`${file} is not a plain file.`)
   try {

@@ -8,6 +8,7 @@ import type { Bundle } from '../system/bundle.ts'
 import type { Paths } from '../system/paths.ts'
 import { interruption } from './interrupt.ts'
 import { complain } from './output.ts'
+import { target } from './target.ts'
 
 /** A person reads the progress, so this much delay costs nothing, and one look serves a burst of changes. */
 const GATHER_MS = 50
@@ -41,10 +42,12 @@ export async function withHost(
   work: (connected: Connected) => Promise<number>,
 ): Promise<Result<number>> {
   const interrupted = interruption()
-  const connected = await connectOrStart(paths, bundle, {
-    signal: interrupted,
-    onWait: () => complain('Another Signalbox process is using your data. Waiting for it to finish…'),
-  })
+  const connected =
+    (await target().connect?.()) ??
+    (await connectOrStart(paths, bundle, {
+      signal: interrupted,
+      onWait: () => complain('Another Signalbox process is using your data. Waiting for it to finish…'),
+    }))
   if (!connected.ok) return connected
   const client = connected.value
   addAbortListener(interrupted, () => setTimeout(client.close, STOP_DEADLINE_MS).unref())

@@ -5,6 +5,7 @@ import type { Bundle } from '../system/bundle.ts'
 import type { Paths } from '../system/paths.ts'
 import { type Connected, withHost } from './host.ts'
 import { complain, FAILURE, plain, print, printJson, WRONG_USAGE } from './output.ts'
+import { target } from './target.ts'
 
 const STOPPED = 'The import was stopped. Run the same command to carry on.'
 const NOTHING = 'Claude Code and Codex have no history in their own folders. Give the path of a file or a folder.'
@@ -59,7 +60,7 @@ async function homesInEnvironment(): Promise<Record<string, string>> {
 async function importPaths(connected: Connected, paths: string[], json: boolean): Promise<number> {
   const { client, interrupted } = connected
   const unsubscribe = client.on('importStatus', (status) => status.state === 'running' && showProgress(status))
-  const homes = paths.length === 0 ? await homesInEnvironment() : undefined
+  const homes = paths.length === 0 && !target().connect ? await homesInEnvironment() : undefined
   const imported = await client.call('importHistory', { paths, homes }, interrupted)
   unsubscribe()
   showStatus('')

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
+import { hostOf } from '#core/hosts.ts'
 import type { Result } from '#core/result.ts'
 import { TERMINAL } from '#core/session/session.ts'
 import { findSession } from '../client/find.ts'
@@ -15,6 +16,7 @@ import { withReader } from './stored.ts'
 
 /** A mistake is reported on the terminal where it was made, before any window opens. Gives an exit code. */
 async function check(paths: Paths, bundle: Bundle, { session, start, safeMode }: OpenRequest): Promise<number> {
+  if (hostOf(session) !== undefined) return 0
   if (session !== undefined) {
     return withReader(paths, async (reader) => {
       const found = findSession(reader.sessions(), session)

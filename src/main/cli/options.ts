@@ -11,3 +11,9 @@ export function choice<Value extends string>(flags: string, description: string,
 }
 
 export const TRUST_HELP = 'let the folder’s own hooks, MCP servers and skills configure the agent, without asking'
+
+/** An unset variable in a script must not pass for a choice. */
+export function notBlank(typed: string): string {
+  if (typed.trim() === '') throw new InvalidArgumentError('It is empty.')
+  return typed
+}

@@ -12,7 +12,8 @@ export const printJson = (value: unknown) => print(`${JSON.stringify(value, null
 
 /** Gives the exit code. */
 export function complain(message: string, code = FAILURE): number {
-  process.stderr.write(`signalbox: ${message}\n`)
+  // It may quote an agent, or another machine.
+  process.stderr.write(`signalbox: ${plainText(message)}\n`)
   return code
 }
 
@@ -20,6 +21,9 @@ export function complain(message: string, code = FAILURE): number {
 export function plain(text: string): string {
   return text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, '\ufffd')
 }
+
+/** Likewise, but with its lines and tabs. */
+export const plainText = (text: string): string => text.replaceAll('\r\n', '\n').replace(/[^\n\t]+/g, plain)
 
 export function table(rows: string[][]): string {
   const widths = (rows[0] ?? []).map((_, column) =>

@@ -39,7 +39,7 @@ export async function serve(paths: Paths, bundle: Bundle): Promise<number> {
   let wasIdle = false
   const timer = setInterval(() => {
     if (wasIdle) void closeIfIdle()
-    wasIdle = host?.isIdle() ?? false
+    wasIdle = host?.isIdle() === true && !host.expectsClient()
   }, LOOK_MS)
   await closed.promise
   clearInterval(timer)

@@ -1,6 +1,6 @@
 import { Argument, type Command, InvalidArgumentError } from 'commander'
 import { MODES, type Mode } from '#core/policy/request.ts'
-import { choice, DEFAULT_AGENT, TRUST_HELP } from './options.ts'
+import { choice, DEFAULT_AGENT, notBlank, TRUST_HELP } from './options.ts'
 import { resolveTyped } from './typed-path.ts'
 
 const VERDICTS = ['allow', 'deny'] as const
@@ -32,12 +32,6 @@ export type SessionRequest =
   | { action: 'answer'; request: string; verdict: Verdict }
 
 const WAIT_HELP = 'return when the session rests, and print its answer'
-
-/** An unset variable in a script must not pass for a choice. */
-function notBlank(typed: string): string {
-  if (typed.trim() === '') throw new InvalidArgumentError('It is empty.')
-  return typed
-}
 
 function verdictOf(typed: string): Verdict {
   const verdict = VERDICTS.find((known) => known === typed.toLowerCase())

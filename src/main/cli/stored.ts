@@ -5,6 +5,7 @@ import { connectBySocket } from '../client/socket.ts'
 import { openReader, type Reader } from '../host/store/reader.ts'
 import type { Paths } from '../system/paths.ts'
 import { complain } from './output.ts'
+import { target } from './target.ts'
 
 /** A busy host greets within a second. One that takes this long is suspended or stuck. */
 const GREETING_DEADLINE_MS = 5000
@@ -71,7 +72,7 @@ export function describeSession(session: KnownSession) {
     updatedAt,
     usage,
     state: stateOf(session),
-    host: 'local',
+    host: target().name,
     account: null,
   }
 }

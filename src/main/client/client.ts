@@ -4,6 +4,8 @@ import { createSignal } from '#core/signal.ts'
 
 export const HOST_GONE = 'Signalbox has closed. Run the same command to carry on.'
 
+export const linkLost = (host: string): string => `The link to ${host} was lost. What runs there goes on.`
+
 type HostEvent = { [Name in keyof HostEvents]: { name: Name; payload: HostEvents[Name] } }[keyof HostEvents]
 
 /** Who is connecting. */

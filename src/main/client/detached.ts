@@ -53,18 +53,18 @@ async function startDetachedHost(paths: Paths, bundle: Bundle): Promise<Result<v
   }
 }
 
-/** Connects a subcommand to the data folder's host, and starts a detached one if there is none. */
-export async function connectOrStart(
+/** Gives what `connect` makes of the data folder's host, and starts a detached one if there is none. */
+export async function reachOrStart<Connection>(
   paths: Paths,
   bundle: Bundle,
   { signal, onWait }: Waiting,
-): Promise<Result<Client>> {
+  connect: () => Promise<Result<Connection>>,
+): Promise<Result<Connection>> {
   const notice = setTimeout(onWait, QUIET_MS)
   try {
     while (!signal.aborted) {
       if (existsSync(hostAddressFile(paths.data))) {
-        const { connectBySocket } = await loadSocketClient()
-        const connected = await connectBySocket(paths.data, { kind: 'subcommand' }, signal)
+        const connected = await connect()
         if (connected.ok || connected.code !== 'disconnected') return connected
       }
       const lock = lockDataFolder(paths.data)
@@ -82,4 +82,12 @@ export async function connectOrStart(
   } finally {
     clearTimeout(notice)
   }
+}
+
+/** Connects a subcommand to the data folder's host. */
+export function connectOrStart(paths: Paths, bundle: Bundle, waiting: Waiting): Promise<Result<Client>> {
+  return reachOrStart(paths, bundle, waiting, async () => {
+    const { connectBySocket } = await loadSocketClient()
+    return connectBySocket(paths.data, { kind: 'subcommand' }, waiting.signal)
+  })
 }

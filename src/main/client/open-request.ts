@@ -1,3 +1,4 @@
+import { hostOf } from '#core/hosts.ts'
 import type { Mode } from '#core/policy/request.ts'
 import { ok, type Result } from '#core/result.ts'
 import type { Client } from './client.ts'
@@ -13,6 +14,7 @@ export interface OpenRequest {
 
 /** Starts the session that the request describes, if any. Gives the session to show. */
 export async function sessionToShow(client: Client, request: OpenRequest): Promise<Result<string | undefined>> {
+  if (hostOf(request.session) !== undefined) return ok(request.session)
   if (request.session !== undefined) {
     const found = await askForSession(client, request.session)
     return found.ok ? ok(found.value.id) : found

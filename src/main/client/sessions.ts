@@ -24,3 +24,18 @@ export async function mirrorSessions(client: Client): Promise<Result<SessionMirr
     onRemove: (listener) => client.on('sessionRemoved', listener),
   })
 }
+
+/** Two mirrors that share no id, as one. */
+export function joinMirrors(one: SessionMirror, other: SessionMirror): SessionMirror {
+  function both(ends: (() => void)[]): () => void {
+    return () => {
+      for (const end of ends) end()
+    }
+  }
+  return {
+    get: (id) => one.get(id) ?? other.get(id),
+    list: () => [...one.list(), ...other.list()],
+    onChange: (listener) => both([one.onChange(listener), other.onChange(listener)]),
+    onRemove: (listener) => both([one.onRemove(listener), other.onRemove(listener)]),
+  }
+}

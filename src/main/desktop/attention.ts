@@ -26,7 +26,7 @@ export interface Attention {
   close(): void
 }
 
-type KindOf = (agent: string) => { terminal?: boolean; conversational?: boolean }
+type KindOf = (agent: string, session: string) => { terminal?: boolean; conversational?: boolean }
 
 /** One line, without the characters that hide or reorder others. */
 const plain = (text: string, limit: number) => oneLine(text, limit).replace(/[\p{Cc}\p{Bidi_Control}]/gu, '\ufffd')
@@ -46,7 +46,7 @@ export function watchAttention(sessions: SessionMirror, kindOf: KindOf, notifier
     const news = known && now.pullRequest && unseenNews(now.pullRequest).find(({ key }) => !known.includes(key))
     if (news) return news.summary
     if (now.status === 'failed' && now.failure && was?.status !== 'failed') return `Failed: ${now.failure.message}`
-    return was && hasFinished(kindOf(now.agent), was.status, now.status) ? 'Finished.' : undefined
+    return was && hasFinished(kindOf(now.agent, now.id), was.status, now.status) ? 'Finished.' : undefined
   }
 
   function withdraw(id: string): void {

@@ -4,6 +4,7 @@ import type { OwnKeys } from '#core/commands.ts'
 import { type Activity, type AppState, type Boot, type ShowRequest, TOPICS } from '#core/contract/contract.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { type OpenRequest, sessionToShow } from '../client/open-request.ts'
+import type { Fleet } from '../client/routing/fleet.ts'
 import type { Bundle } from '../system/bundle.ts'
 import type { Paths } from '../system/paths.ts'
 import type { ServedFile } from './app-protocol.ts'
@@ -52,6 +53,7 @@ export function createDesktop({ paths, bundle, windows, onCount, onKeys, ...laun
   let notifications: Notifications | undefined
   /** How the launch's request went, until a page has shown it. */
   let launched: Result<string | undefined> | undefined
+  const booted = new WeakSet<BrowserWindow>()
   let isClosing = false
 
   const rescue = createRescue(paths.data, windows, {
@@ -81,10 +83,19 @@ export function createDesktop({ paths, bundle, windows, onCount, onKeys, ...laun
   function startOver(): void {
     if (isClosing) return
     notifications?.close()
+    void link?.others.close()
     link = undefined
     linking = undefined
     if (windows.all().length === 0) void ensureLink()
     for (const window of windows.all()) window.reload()
+  }
+
+  /** Pages that were open before there was another host. */
+  async function routeEveryPage(fleet: Fleet): Promise<void> {
+    for (const window of windows.all().filter((each) => booted.has(each))) {
+      const connection = link && (await pages.connectionOf(window, link))
+      if (connection?.ok) pages.routesOf(window, connection.value, fleet)
+    }
   }
 
   async function makeLink(): Promise<Result<HostLink | undefined>> {
@@ -103,6 +114,8 @@ export function createDesktop({ paths, bundle, windows, onCount, onKeys, ...laun
     client.on('app', applySettings)
     client.on('windowWanted', show)
     void client.closed.then(startOver)
+    link.others.onFirstHost(routeEveryPage)
+    await link.others.loaded()
     notifications = connectNotifications(link, windows, pages, { onCount, onClick: (session) => show({ session }) })
     launched = await sessionToShow(client, request)
     request = { safeMode: request.safeMode }
@@ -129,14 +142,20 @@ export function createDesktop({ paths, bundle, windows, onCount, onKeys, ...laun
     const snapshot = await connection.value.call('snapshot', {})
     if (!snapshot.ok) return snapshot
 
-    const { app: appState, sessions, lastViewed } = snapshot.value
+    booted.add(window)
+    const fleet = linked.value.others.fleet()
+    if (fleet) pages.routesOf(window, connection.value, fleet)
+    const { app: appState, lastViewed } = snapshot.value
+    const sessions = [...snapshot.value.sessions, ...linked.value.others.sessions.list()]
     const asked = launched
     launched = undefined
     if (asked?.ok && asked.value !== undefined) pages.setSession(window, asked.value)
     const own = pages.sessionIn(window)
-    const isStillThere = own === null || sessions.some(({ id }) => id === own)
+    // Another host may not have listed its sessions yet.
+    const isStillThere = own === null || sessions.some(({ id }) => id === own) || fleet?.hostOf(own) !== undefined
     const show = own !== undefined && isStillThere ? own : lastViewed
-    return ok({ state: 'ready', app: appState, sessions, show, refusal: asked?.ok === false ? asked.error : undefined })
+    const refusal = asked?.ok === false ? asked.error : undefined
+    return ok({ state: 'ready', app: appState, sessions, hosts: fleet?.views() ?? [], show, refusal })
   }
 
   void ensureLink()
@@ -146,7 +165,7 @@ export function createDesktop({ paths, bundle, windows, onCount, onKeys, ...laun
       boot,
       pages,
       link: () => link,
-      handlers: desktopHandlers(windows, pages, bundle),
+      handlers: desktopHandlers(windows, pages, paths, bundle),
       onDismiss: (session) => notifications?.acknowledge(session),
     }),
 

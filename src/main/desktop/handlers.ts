@@ -1,11 +1,13 @@
 import { join, resolve } from 'node:path'
 import { app, type BrowserWindow, dialog, shell } from 'electron'
 import type { DesktopOperation, InputOf, ReplyOf } from '#core/contract/contract.ts'
+import { hostOf, withoutHost } from '#core/hosts.ts'
 import { isWebLink } from '#core/links.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { fileNameOf, saveExport } from '../host/history/export/save.ts'
 import { type LoginEnvironment, readLoginEnvironment } from '../host/processes/environment.ts'
 import type { Bundle } from '../system/bundle.ts'
+import type { Paths } from '../system/paths.ts'
 import type { HostLink } from './host-link.ts'
 import { openInEditor } from './open-in-editor.ts'
 import type { Pages } from './pages.ts'
@@ -25,7 +27,7 @@ export type DesktopHandlers = {
 }
 
 /** The operations that need this machine's screen. */
-export function desktopHandlers(windows: Windows, pages: Pages, bundle: Bundle): DesktopHandlers {
+export function desktopHandlers(windows: Windows, pages: Pages, paths: Paths, bundle: Bundle): DesktopHandlers {
   let login: Promise<LoginEnvironment> | undefined
 
   return {
@@ -48,8 +50,24 @@ export function desktopHandlers(windows: Windows, pages: Pages, bundle: Bundle):
     async openFile({ session, path, line = 1 }, { link }) {
       const folder = link.sessions.get(session)?.folder
       if (folder === undefined) return fail(GONE, 'not-found')
+      const host = hostOf(session)
+      if (host) return fail(`That file is on ${host}, where your editor cannot reach. Open it under Files.`)
       login ??= readLoginEnvironment()
       return openInEditor(resolve(folder, path), line, link.appState().settings.editor, (await login).env)
+    },
+
+    async sshNames() {
+      const { readSshNames } = await import('../client/remote/ssh-names.ts')
+      return ok(await readSshNames(paths.home))
+    },
+
+    async connectHost({ name, installNode }, { link }) {
+      const host = link.others.fleet()?.get(name)
+      return host ? ok(host.tryNow({ installNode })) : fail(`There is no host ${name}.`, 'not-found')
+    },
+
+    async withdrawMessage({ session, message }, { link }) {
+      return link.others.fleet()?.hostOf(session)?.messages.withdraw(message) ?? fail(GONE, 'not-found')
     },
 
     async capturePreview({ page }, { window }) {
@@ -76,7 +94,10 @@ export function desktopHandlers(windows: Windows, pages: Pages, bundle: Bundle):
         properties: ['createDirectory', 'showOverwriteConfirmation'],
       })
       if (canceled) return ok(null)
-      const saved = await saveExport(bundle, session, format, filePath)
+      const host = link.others.fleet()?.hostOf(session)
+      const saved = await (host
+        ? host.saveExport(withoutHost(session), format, filePath)
+        : saveExport(bundle, session, format, filePath))
       return saved.ok ? ok(filePath) : saved
     },
   }

@@ -4,11 +4,12 @@ import { ok, type Reply, type Result } from '#core/result.ts'
 import type { Client, Identity } from '../client/client.ts'
 import { connectInProcess } from '../client/in-process.ts'
 import { handToApp, type OpenRequest } from '../client/open-request.ts'
-import { mirrorSessions, type SessionMirror } from '../client/sessions.ts'
+import { joinMirrors, mirrorSessions, type SessionMirror } from '../client/sessions.ts'
 import { openHost } from '../host/host.ts'
 import type { Bundle } from '../system/bundle.ts'
 import type { Paths } from '../system/paths.ts'
 import { keychain } from './keychain.ts'
+import { followOtherHosts, type OtherHosts } from './other-hosts.ts'
 
 const IDENTITY: Identity = { kind: 'app', keychain }
 
@@ -17,7 +18,9 @@ export interface HostLink {
   /** The desktop's own connection. */
   client: Client
   appState(): AppState
+  /** Those of every host. */
   sessions: SessionMirror
+  others: OtherHosts
   /** Another connection, for a window. */
   connect(): Promise<Reply<Client>>
   /** Ends all work, and the host with it. */
@@ -31,7 +34,10 @@ export type Reached =
   /** Another copy of the app shows the windows, and has been given this launch's request. */
   | { type: 'handed-over'; outcome: Result<void> }
 
-type Route = Pick<HostLink, 'connect' | 'close'>
+interface Route extends Pick<HostLink, 'connect' | 'close'> {
+  paths: Paths
+  bundle: Bundle
+}
 
 async function linkThrough(client: Client, route: Route): Promise<Result<HostLink>> {
   await client.call('subscribe', { topics: ['app', 'sessions'] })
@@ -43,7 +49,14 @@ async function linkThrough(client: Client, route: Route): Promise<Result<HostLin
   client.on('app', (next) => {
     appState = next
   })
-  return ok({ ...route, client, appState: () => appState, sessions: sessions.value })
+  const others = followOtherHosts(client, appState.settings, route.paths, route.bundle)
+
+  async function close(): Promise<void> {
+    await Promise.all([others.close(), route.close()])
+  }
+
+  const all = joinMirrors(sessions.value, others.sessions)
+  return ok({ connect: route.connect, close, client, others, appState: () => appState, sessions: all })
 }
 
 async function attach(client: Client, route: Route, request: OpenRequest): Promise<Result<Reached>> {
@@ -55,7 +68,7 @@ async function attach(client: Client, route: Route, request: OpenRequest): Promi
   return link.ok ? ok({ type: 'linked', link: link.value }) : link
 }
 
-async function reachOther(paths: Paths, request: OpenRequest): Promise<Result<Reached>> {
+async function reachOther(paths: Paths, bundle: Bundle, request: OpenRequest): Promise<Result<Reached>> {
   const { connectBySocket } = await import('../client/socket.ts')
   const connect = () => connectBySocket(paths.data, IDENTITY)
   const connected = await connect()
@@ -66,7 +79,7 @@ async function reachOther(paths: Paths, request: OpenRequest): Promise<Result<Re
     await client.call('shutDown', {})
   }
 
-  const reached = await attach(client, { connect, close }, request)
+  const reached = await attach(client, { connect, close, paths, bundle }, request)
   if (!reached.ok) client.close()
   return reached
 }
@@ -78,10 +91,10 @@ export async function reachHost(paths: Paths, bundle: Bundle, request: OpenReque
   const opened = await openHost(paths, bundle, { safeMode: request.safeMode })
   if (!opened.ok) return opened
   const host = opened.value
-  if (!host) return reachOther(paths, request)
+  if (!host) return reachOther(paths, bundle, request)
 
   const connect = async () => connectInProcess(host, IDENTITY)
   const connected = await connect()
   if (!connected.ok) return connected
-  return attach(connected.value, { connect, close: host.close }, request)
+  return attach(connected.value, { connect, close: host.close, paths, bundle }, request)
 }

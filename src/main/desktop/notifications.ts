@@ -51,8 +51,9 @@ export function connectNotifications(link: HostLink, windows: Windows, pages: Pa
     },
   }
 
-  function kindOf(agent: string) {
-    const info = link.appState().agents.find(({ id }) => id === agent)
+  function kindOf(agent: string, session: string) {
+    const { agents } = link.others.fleet()?.hostOf(session)?.view().own ?? link.appState()
+    const info = agents.find(({ id }) => id === agent)
     return { terminal: agent === TERMINAL || info?.terminal, conversational: info?.conversational }
   }
 

@@ -1,5 +1,7 @@
 import { type Event, type Session, session, type WebContents, type WebPreferences } from 'electron'
-import { isPreviewable, isPreviewPartition } from '#core/session/preview.ts'
+import { hostOf } from '#core/hosts.ts'
+import { isPreviewable, isPreviewPartition, workspaceOfPartition } from '#core/session/preview.ts'
+import type { Fleet } from '../client/routing/fleet.ts'
 import { PAGE_URL } from './app-protocol.ts'
 
 /** All the options that a preview has, whatever its element asks for. With no preload it has no bridge. */
@@ -25,6 +27,22 @@ const WEB_SCHEME = /^(https?|wss?|data|blob):/
 const SANDBOX = 'sandbox allow-scripts allow-forms allow-same-origin'
 
 const restricted = new WeakSet<Session>()
+const ofOtherHosts = new WeakSet<Session>()
+let fleet: Fleet | undefined
+
+export function routePreviewsThrough(hosts: Fleet): void {
+  fleet = hosts
+}
+
+/** Resolves to whether requests may go out. Those of another host's workspace go only through that host. */
+async function route(own: Session, partition: string): Promise<boolean> {
+  const host = hostOf(workspaceOfPartition(partition))
+  if (host === undefined) return true
+  ofOtherHosts.add(own)
+  const { sendThroughHost } = await import('./remote-previews.ts')
+  await sendThroughHost(own, host, () => fleet)
+  return true
+}
 
 /** Under `npm run dev` the app itself is on a loopback address. */
 const isApp = (url: string) => URL.parse(url)?.port === new URL(PAGE_URL).port && PAGE_URL.startsWith('http')
@@ -32,13 +50,15 @@ const isApp = (url: string) => URL.parse(url)?.port === new URL(PAGE_URL).port &
 const mayShow = (url: string) => isPreviewable(url) && !isApp(url)
 
 /** The app's own schemes are not served in a preview's session, and its permissions are refused as in every session. */
-function restrictSession(own: Session): void {
+function restrictSession(partition: string): void {
+  const own = session.fromPartition(partition)
   if (restricted.has(own)) return
   restricted.add(own)
+  const routed = route(own, partition).catch(() => false)
   own.on('will-download', (event) => event.preventDefault())
-  own.webRequest.onBeforeRequest(({ url, resourceType }, answer) => {
+  own.webRequest.onBeforeRequest(async ({ url, resourceType }, answer) => {
     const isAllowed = resourceType === 'mainFrame' ? mayShow(url) : WEB_SCHEME.test(url) && !isApp(url)
-    answer({ cancel: !isAllowed })
+    answer({ cancel: !isAllowed || !(await routed) })
   })
   own.webRequest.onHeadersReceived(
     { urls: ['<all_urls>'], types: ['mainFrame'] },
@@ -58,10 +78,12 @@ export function checkAttachment(embedder: WebContents, event: Event, preferences
   }
   for (const name of Object.keys(preferences)) Reflect.deleteProperty(preferences, name)
   Object.assign(preferences, PREFERENCES, { partition })
-  restrictSession(session.fromPartition(partition))
+  restrictSession(partition)
 }
 
 export function restrictPreview(preview: WebContents): void {
+  // WebRTC would go around the proxy.
+  if (ofOtherHosts.has(preview.session)) preview.setWebRTCIPHandlingPolicy('disable_non_proxied_udp')
   // Stopped this early, a link leaves the page as it is, with no error in its place.
   preview.on('will-navigate', (event) => mayShow(event.url) || event.preventDefault())
   preview.on('will-redirect', (event) => !event.isMainFrame || mayShow(event.url) || event.preventDefault())

@@ -8,12 +8,17 @@ import type { Peer } from './api/connection.ts'
 import { lockDataFolder } from './store/lock.ts'
 import { openStore } from './store/store.ts'
 
+/** Long enough for a laptop to change networks, and find its shells still there. */
+const REMOTE_RETURN_MS = 10 * 60_000
+
 /** The one process that owns a data folder: its store, agents, terminals and git work. */
 export interface Host {
   /** For a client in this process. Others come through the socket. */
   connect(peer: Peer): Reply<Endpoint>
   /** It has neither a client nor work. */
   isIdle(): boolean
+  /** A window on another machine was connected a short while ago, and may be back. */
+  expectsClient(): boolean
   /** Ends every process, commits what they left, and gives up the data folder. */
   close(): Promise<void>
 }
@@ -59,6 +64,7 @@ async function startHost(
   return ok({
     connect: api.connect,
     isIdle: api.isIdle,
+    expectsClient: () => Date.now() - (clients.remoteSeenAt ?? 0) < REMOTE_RETURN_MS,
     async close() {
       api.close()
       await services.close()

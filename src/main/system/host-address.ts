@@ -9,8 +9,16 @@ import { parseJson } from '#core/json.ts'
 import { writeAtomically } from './files/text-file.ts'
 import { hostAddressFile } from './paths.ts'
 import { createSocketAddress, fitsInSocketAddress, isCreatedSocket, removeSocketAddress } from './socket-address.ts'
+import { VERSION } from './version.ts'
 
-const hostAddress = z.object({ address: z.string(), token: z.string(), pid: z.int() })
+const hostAddress = z.object({
+  address: z.string(),
+  token: z.string(),
+  pid: z.int(),
+  /** A gateway goes by these to tell whether the host is of its own build. */
+  version: z.string().optional(),
+  program: z.string().optional(),
+})
 export type HostAddress = z.infer<typeof hostAddress>
 
 const usualSocket = (data: string) => join(data, 'host.sock')
@@ -35,7 +43,8 @@ export async function makeHostAddress(data: string): Promise<HostAddress> {
   const previous = await readHostAddress(data)
   if (previous) await removeSocket(data, previous.address)
   await removeSocket(data, usualSocket(data))
-  return { address: await chooseSocket(data), token: randomBytes(24).toString('hex'), pid: process.pid }
+  const token = randomBytes(24).toString('hex')
+  return { address: await chooseSocket(data), token, pid: process.pid, version: VERSION, program: process.argv[1] }
 }
 
 export const publishHostAddress = (data: string, address: HostAddress): Promise<void> =>

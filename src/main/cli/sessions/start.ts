@@ -8,9 +8,16 @@ import { print, printJson, WRONG_USAGE } from '../output.ts'
 import { refuse } from '../refusal.ts'
 import type { StartRequest } from '../session-arguments.ts'
 import { describeSession } from '../stored.ts'
+import { target } from '../target.ts'
 import { tell } from '../terminal.ts'
 import { ensureTrust } from '../trust.ts'
 import { describeRest, exitCodeOf, printRest, waitForAll } from './wait.ts'
+
+async function findOnHost(client: Client, typed: string): Promise<Result<string>> {
+  if (!target().connect) return findFolder(typed, pathsFor().home)
+  const places = await client.call('findPlaces', { folder: typed })
+  return places.ok ? ok(places.value.folder) : places
+}
 
 /** All are looked up first, so that a slip in the last does not leave the others running. */
 async function findAgents(client: Client, typed: string[]): Promise<Result<string[]>> {
@@ -57,7 +64,7 @@ async function waitAndReport(connected: Connected, sessions: SessionView[], json
 
 export async function start(connected: Connected, request: StartRequest, json: boolean): Promise<number> {
   const { client } = connected
-  const folder = await findFolder(request.folder, pathsFor().home)
+  const folder = await findOnHost(client, request.folder)
   if (!folder.ok) return refuse(folder.error, json, WRONG_USAGE)
   const agents = await findAgents(client, request.agents)
   if (!agents.ok) return refuse(agents.error, json, WRONG_USAGE)

@@ -2,12 +2,13 @@ import { addAbortListener } from 'node:events'
 import { count } from '#core/text.ts'
 import type { BatchView, Inspection } from '#core/workstreams/view.ts'
 import { describeOverlap, type Overlap } from '#core/worktrees/overlap.ts'
-import { HOST_GONE } from '../../client/client.ts'
+import { HOST_GONE, linkLost } from '../../client/client.ts'
 import { mirrorSessions, type SessionMirror } from '../../client/sessions.ts'
 import { answerCredentials } from '../credentials.ts'
 import { type Connected, lookUntil } from '../host.ts'
 import { DEFAULT_AGENT } from '../options.ts'
 import { refuse, showWarnings } from '../refusal.ts'
+import { target } from '../target.ts'
 import { tell } from '../terminal.ts'
 import { ensureTrust } from '../trust.ts'
 import type { WorkstreamRequest } from '../workstream-arguments.ts'
@@ -61,7 +62,7 @@ async function follow(connected: Connected, batch: string, json: boolean): Promi
     return view?.state === 'running' ? undefined : { view }
   })
   const denied = await follower.end()
-  if (!ended) return refuse(HOST_GONE, json)
+  if (!ended) return refuse(target().connect ? linkLost(target().name) : HOST_GONE, json)
   return ended.view ? report(ended.view, { json, denied }) : refuse('The batch is no longer there.', json)
 }
 

@@ -20,6 +20,7 @@ import { fileHandlers } from './files.ts'
 import type { Handlers } from './handlers.ts'
 import { handoffHandlers } from './handoff.ts'
 import { historyHandlers, trackImports } from './history.ts'
+import { hostsHandlers } from './hosts.ts'
 import { inboxHandlers } from './inbox.ts'
 import { projectHandlers } from './projects.ts'
 import { pullRequestHandlers } from './pull-requests.ts'
@@ -84,6 +85,7 @@ export function createApi(services: Services, clients: Clients, lifetime?: Lifet
     ...fileHandlers(services),
     ...handoffHandlers(services),
     ...historyHandlers(services, imports),
+    ...hostsHandlers(services),
     ...inboxHandlers(services),
     ...projectHandlers(services),
     ...pullRequestHandlers(services),

@@ -8,6 +8,8 @@ export interface Clients {
   all: Set<Connection>
   /** The connection that shows windows and opens the keychain. */
   desktop?: Connection
+  /** When a window on another machine was last connected. */
+  remoteSeenAt?: number
 }
 
 /** How a detached host ends. The app's own host ends with the app, and has none. */
@@ -18,7 +20,8 @@ export interface Lifetime {
 
 /** Ends a connection's subscriptions, and refuses its calls from now on. */
 export function disconnect(clients: Clients, connection: Connection): void {
-  clients.all.delete(connection)
+  const { isRemote, kind } = connection.peer
+  if (clients.all.delete(connection) && isRemote && kind === 'app') clients.remoteSeenAt = Date.now()
   connection.close()
 }
 

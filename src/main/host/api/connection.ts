@@ -7,6 +7,8 @@ import { createTranscriptFeed, type TranscriptFeed } from './transcript-feed.ts'
 export interface Peer {
   /** A desktop's connections, for its windows and for itself, are `app`. */
   kind: 'app' | 'subcommand'
+  /** It is on another machine. Its link may drop at any time, and what it began then goes on. */
+  isRemote?: boolean
   deliver: Deliver
   keychain?: Keychain
   /** Set for a client in another process. */
@@ -44,7 +46,7 @@ export function createConnection(peer: Peer): Connection {
     id: randomUUID(),
     peer,
     outbox,
-    transcripts: createTranscriptFeed((update) => outbox.send('transcript', update)),
+    transcripts: createTranscriptFeed((update) => outbox.send('transcript', update), peer.isRemote),
     release,
 
     hold(name, end) {

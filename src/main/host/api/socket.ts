@@ -2,7 +2,7 @@ import { timingSafeEqual } from 'node:crypto'
 import { once } from 'node:events'
 import { createServer, type Socket } from 'node:net'
 import { type MessageConnection, ResponseError } from 'vscode-jsonrpc/node'
-import { FAILED_OPERATION, GREETING, type Greeting, greeting } from '#core/contract/stream.ts'
+import { FAILED_OPERATION, GREETING, type Greeting, greeting, HOLD_EVENTS } from '#core/contract/stream.ts'
 import { fail, type Reply } from '#core/result.ts'
 import { makeHostAddress, publishHostAddress, removeSocket, withdrawHostAddress } from '../../system/host-address.ts'
 import { openJsonRpc } from '../../system/json-rpc.ts'
@@ -30,12 +30,21 @@ function checkGreeting(sent: unknown, token: string): Reply<Greeting> {
   return fail(`The running Signalbox is another version (${VERSION}). Quit it and try again.`, 'other-version')
 }
 
-function peerOf(rpc: MessageConnection, { kind, pid, agentSession }: Greeting): Peer {
+function peerOf(rpc: MessageConnection, { kind, pid, agentSession, isRemote }: Greeting): Peer {
+  let hold: PromiseWithResolvers<void> | undefined
+  rpc.onNotification(HOLD_EVENTS, (params: unknown) => {
+    hold?.resolve()
+    hold = Object(params).held === true ? Promise.withResolvers() : undefined
+  })
   return {
     kind,
+    isRemote,
     process: { pid, agentSession },
     // It settles when the stream has taken the event, which is what holds back the next.
-    deliver: async (event, payload) => rpc.sendNotification(event, { payload }),
+    async deliver(event, payload) {
+      await rpc.sendNotification(event, { payload })
+      await hold?.promise
+    },
     keychain: {
       encrypt: (text) => rpc.sendRequest('encrypt', { text }),
       decrypt: (sealed) => rpc.sendRequest('decrypt', { text: sealed }),

@@ -2,6 +2,9 @@ import type { TranscriptUpdate } from '#core/contract/contract.ts'
 
 /** Past this many waiting patches, loading the page again is cheaper than sending them. */
 const MAX_PATCHES = 400
+/** A far client's answer takes a round trip, so it is sent this many updates ahead, a frame apart. */
+const FAR_UPDATES_AHEAD = 16
+const FRAME_MS = 16
 
 /** Passes on the updates of a connection's sessions at the pace that the client takes them, so no flood buries it. */
 export interface TranscriptFeed {
@@ -12,21 +15,29 @@ export interface TranscriptFeed {
   next(): void
 }
 
-export function createTranscriptFeed(send: (update: TranscriptUpdate) => void): TranscriptFeed {
+export function createTranscriptFeed(send: (update: TranscriptUpdate) => void, isFar = false): TranscriptFeed {
   const waiting = new Map<string, TranscriptUpdate['patches']>()
   let watched = new Set<string>()
-  let isReady = true
+  const ahead = isFar ? FAR_UPDATES_AHEAD : 1
+  let allowed = ahead
+  let pause: NodeJS.Timeout | undefined
 
   function flush(): void {
-    if (!isReady || waiting.size === 0) return
+    if (allowed === 0 || pause || waiting.size === 0) return
     const updates = [...waiting]
     waiting.clear()
-    isReady = false
+    allowed--
+    if (isFar) pause = setTimeout(resume, FRAME_MS).unref()
     for (const [session, patches] of updates) send({ session, patches })
   }
 
+  function resume(): void {
+    pause = undefined
+    flush()
+  }
+
   function next(): void {
-    isReady = true
+    allowed = Math.min(allowed + 1, ahead)
     flush()
   }
 
@@ -37,7 +48,8 @@ export function createTranscriptFeed(send: (update: TranscriptUpdate) => void): 
     watch(sessions) {
       watched = new Set(sessions)
       for (const session of waiting.keys()) if (!watched.has(session)) waiting.delete(session)
-      next()
+      allowed = ahead
+      flush()
     },
 
     add({ session, patches }) {

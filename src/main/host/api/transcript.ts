@@ -57,13 +57,15 @@ export function transcriptHandlers({ store, sessions, addons }: Pick<Services, '
     },
 
     async advanceLayer({ session, version, restart, parsed }, { connection }) {
+      // A window on another machine has parsers of its own.
+      const isInUse = () => connection.peer.isRemote || versionFor(session) === version
       // Checked on both sides of the wait: the addon may be disabled or edited at any moment.
-      if (versionFor(session) !== version) return ok(null)
+      if (!isInUse()) return ok(null)
       const claim = leases.claim(session, connection)
       if (claim === 'refused') return ok(null)
       const step = await store.read('advanceLayer', session, version, restart || claim === 'taken', parsed)
       if (!step.ok) return step
-      if (versionFor(session) !== version) return ok(null)
+      if (!isInUse()) return ok(null)
       const { batch, patches } = step.value
       leases.noteProgress(session, batch === null)
       if (batch === null && !layered.has(session)) {

@@ -82,7 +82,7 @@ export function workstreamHandlers(
     async startBatch(request, { connection }) {
       await stopping
       const started = await workstreams.start(request)
-      if (started.ok && connection.peer.kind === 'subcommand') {
+      if (started.ok && connection.peer.kind === 'subcommand' && !connection.peer.isRemote) {
         const { id } = started.value
         connection.hold(`batch ${randomUUID()}`, () => stopIfUnattended(id))
       }

@@ -43,7 +43,7 @@ export function encodeLike(original: Uint8Array, edited: string): Uint8Array {
  */
 export async function writeAtomically(
   file: string,
-  content: string | Uint8Array | Iterable<string | Uint8Array>,
+  content: string | Uint8Array | Iterable<string | Uint8Array> | AsyncIterable<Uint8Array>,
   newMode = 0o600,
   beforeReplacing?: () => Promise<void>,
 ): Promise<void> {
