@@ -1,15 +1,17 @@
 // Usage: test.js all | full | unit [VITEST ARGS] | e2e [PLAYWRIGHT ARGS] | bench [PLAYWRIGHT ARGS]
+
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { ensureBuild } from './lib/build.js'
 import { ensureDependencies } from './lib/dependencies.js'
 import { withDisplay } from './lib/display.js'
+import { ensureFarNode } from './lib/far-node.js'
 import { outFolder, ROOT, TEST_AGENTS, TOOLS } from './lib/paths.js'
 import { prepareElectron } from './lib/prepare.js'
 import { runInForeground } from './lib/run.js'
 import { report, runScript } from './lib/script.js'
-import { ensureGh, ensureGitLfs } from './lib/system.js'
+import { ensureGh, ensureGitLfs, ensureSsh } from './lib/system.js'
 import { testEnvironment } from './lib/test-environment.js'
 
 await runScript(async () => {
@@ -26,11 +28,14 @@ await runScript(async () => {
   await ensureDependencies(TEST_AGENTS)
   await ensureGitLfs()
   await ensureGh()
+  await ensureSsh()
   if (suite !== 'unit') await ensureBuild(out)
 
   const home = mkdtempSync(path.join(tmpdir(), 'signalbox-home-'))
   const env = testEnvironment(process.env, { home, electron, out, agents: TEST_AGENTS })
   if (suite === 'full') env.SIGNALBOX_TEST_FULL = '1'
+  const node = env.SIGNALBOX_TEST_FULL || suite === 'bench' ? await ensureFarNode() : undefined
+  if (node) env.SIGNALBOX_TEST_FAR_NODE = node
   // Thousands of processes and threads would each compile the same code. A benchmark must pay for that as a user does.
   if (suite !== 'bench') env.NODE_COMPILE_CACHE = path.join(home, 'compiled')
   const colour = process.stdout.isTTY ? [] : ['--no-color']

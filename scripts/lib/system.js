@@ -49,6 +49,12 @@ export async function ensureGh() {
   if (!isOnPath('gh') && !isOnPath('gh.exe')) await installPackages('the GitHub CLI', ['gh'])
 }
 
+/** The tests start a server of their own on loopback. */
+export async function ensureSsh() {
+  if (process.platform !== 'linux' || (isOnPath('ssh') && existsSync('/usr/sbin/sshd'))) return
+  await installPackages('OpenSSH', ['openssh-client', 'openssh-server'])
+}
+
 /**
  * @param {string} need What is missing, in the user's terms.
  * @param {string[]} packages
