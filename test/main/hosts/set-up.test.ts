@@ -52,7 +52,10 @@ describe.runIf(CAN_HOST)('another machine', () => {
     const far = await farMachine('command', { hasNode: false })
     const mirror = await startMirror(far)
     const env = { ...mirror.env, ANTHROPIC_API_KEY: 'key-of-the-laptop' }
-    expect((await tryTunnel(far, { env })).error).toMatchObject({ retries: false, nodeOffer: { platform: expect.stringMatching(/^linux/) } })
+    expect((await tryTunnel(far, { env })).error).toMatchObject({
+      retries: false,
+      nodeOffer: { platform: expect.stringMatching(/^linux/) },
+    })
     mirror.isCorrupt = true
     expect(mirror.requests).toBe(0)
     expect((await tryTunnel(far, { env, installNode: true })).error.problem).toContain(

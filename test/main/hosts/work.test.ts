@@ -67,7 +67,10 @@ describe.runIf(CAN_HOST).each(TRANSPORTS)('through %s', (transport) => {
         approval: desk.sessions.get(session).approvals[0].id,
         reply: { verdict: 'allow' },
       }
-      expect(await desk.call('answer', answer)).toMatchObject({ code: 'disconnected', error: expect.stringMatching(/devbox is unreachable/) })
+      expect(await desk.call('answer', answer)).toMatchObject({
+        code: 'disconnected',
+        error: expect.stringMatching(/devbox is unreachable/),
+      })
       await desk.must('sendPrompt', { id: 'second', session, text: 'Look [[next]]', images: [PIXEL_URL] })
       await desk.must('sendPrompt', { id: 'third', session, text: 'Never mind' })
       expect((await desk.fleet.get('devbox').messages.withdraw('third')).value.text).toBe('Never mind')
