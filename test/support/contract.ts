@@ -9,9 +9,7 @@ import { IS_FULL } from './full.ts'
 /** The long way, through a gateway that another user runs. */
 const FAR_ROUTES = { 'over ssh': 'ssh', 'through a command': 'command' }
 
-export const ROUTES = ['in process', 'over the socket']
-/** For the contract's own suite. */
-export const EVERY_ROUTE = [...ROUTES, ...(IS_FULL && CAN_HOST ? Object.keys(FAR_ROUTES) : [])]
+export const ROUTES = ['in process', 'over the socket', ...(IS_FULL && CAN_HOST ? Object.keys(FAR_ROUTES) : [])]
 
 /** Serves the contract for services that a test has started. Gives the function that connects a client. */
 export async function serveContract(services, route = 'in process') {

@@ -17,7 +17,6 @@ import { sessionActions } from '../features/sessions/session-actions.tsx'
 import { finishActions } from '../features/worktrees/finish-actions.tsx'
 import { offeredActions } from '../state/actions.ts'
 import {
-  appAtom,
   leaveSessionAtom,
   overlayAtom,
   previousSessionAtom,
@@ -30,7 +29,7 @@ import {
 } from '../state/app.ts'
 import { bridge } from '../state/bridge.ts'
 import type { Tab } from '../state/session-tabs.ts'
-import { agentOf, companionAtom, sessionsAtom } from '../state/sessions.ts'
+import { agentOfAtom, companionAtom, sessionsAtom } from '../state/sessions.ts'
 import { openSidePanel } from '../state/side-panel.ts'
 import { workOfAtom } from '../state/workstreams.ts'
 import { attempt, showError } from '../ui/toast.tsx'
@@ -86,7 +85,7 @@ function branchActions(session: SessionView): Actions {
 export function currentActions(): Actions {
   const session = store.get(sessionsAtom).get(store.get(shownSessionAtom) ?? '')
   const inTurn = session?.status === 'working' || session?.status === 'waiting'
-  const agent = session && agentOf(store.get(appAtom).agents, session.agent)
+  const agent = session && store.get(agentOfAtom)(session.agent, session.id)
   const onlyTerminal = agent?.terminal
   const showTab = (tab: Tab) => (session && !onlyTerminal ? () => store.set(shownTabAtom, session, tab) : undefined)
 

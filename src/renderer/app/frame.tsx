@@ -2,6 +2,7 @@ import './frame.css'
 import { useAtom, useAtomValue } from 'jotai'
 import { PanelLeft } from 'lucide-react'
 import { Group, Panel, Separator } from 'react-resizable-panels'
+import { hostOf } from '#core/hosts.ts'
 import { AddonsScreen } from '../features/addons/addons-screen.tsx'
 import { AddonNotices } from '../features/addons/notices.tsx'
 import { BoardScreen } from '../features/board/board-screen.tsx'
@@ -14,6 +15,7 @@ import { SidePanel } from '../features/side-panel/side-panel.tsx'
 import { StartScreen } from '../features/start/start-screen.tsx'
 import { WorkstreamsScreen } from '../features/workstreams/workstreams-screen.tsx'
 import { appAtom, overlayAtom, screenAtom, shownSessionAtom, sidebarOpenAtom } from '../state/app.ts'
+import { HostContext, hostsAtom } from '../state/hosts.ts'
 import { useKeys } from '../state/keys.ts'
 import { Button } from '../ui/button.tsx'
 import { Announcer } from './announcer.tsx'
@@ -30,7 +32,11 @@ function CurrentScreen() {
     case 'board':
       return <BoardScreen />
     case 'project':
-      return <ProjectScreen key={screen.folder} folder={screen.folder} />
+      return (
+        <HostContext value={hostOf(screen.folder)}>
+          <ProjectScreen key={screen.folder} folder={screen.folder} />
+        </HostContext>
+      )
     case 'addons':
       return <AddonsScreen />
     case 'inbox':
@@ -40,14 +46,17 @@ function CurrentScreen() {
     case 'search':
       return <SearchScreen />
     case 'settings':
-      return <SettingsScreen page={screen.page} />
+      return <SettingsScreen page={screen.page} host={screen.host} />
     case 'session':
       return <Panes />
   }
 }
 
 function Problems() {
-  return useAtomValue(appAtom).problems.map((problem) => (
+  const elsewhere = useAtomValue(hostsAtom).flatMap(
+    ({ name, own }) => own?.problems.map((each) => `${name}: ${each}`) ?? [],
+  )
+  return [...useAtomValue(appAtom).problems, ...elsewhere].map((problem) => (
     <p key={problem} className="callout problem" role="alert">
       {problem}
     </p>

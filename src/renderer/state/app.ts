@@ -16,13 +16,13 @@ export const appAtom = atom((get) => {
   return app
 })
 
-export type SettingsPage = 'general' | 'agents' | 'permissions' | 'builder' | 'import' | 'storage'
+export type SettingsPage = 'general' | 'agents' | 'hosts' | 'permissions' | 'builder' | 'import' | 'storage'
 
 export type Screen =
   | { name: 'inbox' | 'board' | 'addons' | 'workstreams' | 'search' }
   | { name: 'start'; project?: string }
   | { name: 'project'; folder: string }
-  | { name: 'settings'; page?: SettingsPage }
+  | { name: 'settings'; page?: SettingsPage; host?: string }
   | { name: 'session'; id: string }
 
 interface Layout {

@@ -1,4 +1,6 @@
 import { atom, getDefaultStore } from 'jotai'
+import type { HostSnapshot } from '#core/contract/hosts.ts'
+import { hostOf } from '#core/hosts.ts'
 import { showError } from '../ui/toast.tsx'
 import {
   bootedAppAtom,
@@ -10,6 +12,7 @@ import {
 } from './app.ts'
 import { bridge } from './bridge.ts'
 import { followDocks } from './docks.ts'
+import { hostsAtom } from './hosts.ts'
 import { followPullRequests } from './pull-requests.ts'
 import { putSessionAtom, removeSessionAtom, sessionsAtom } from './sessions.ts'
 import { followTranscripts } from './transcript-updates.ts'
@@ -30,6 +33,14 @@ function show(session: string | null): void {
   store.set(screenAtom, session === null ? { name: 'start' } : { name: 'session', id: session })
 }
 
+function takeSnapshot({ host, sessions }: HostSnapshot): void {
+  const before = store.get(sessionsAtom)
+  const others = [...before.values()].filter(({ id }) => hostOf(id) !== host)
+  const now = new Map([...others, ...sessions].map((session) => [session.id, session]))
+  for (const id of before.keys()) if (!now.has(id)) store.set(leaveSessionAtom, id)
+  store.set(sessionsAtom, now)
+}
+
 export async function boot(): Promise<void> {
   const booted = await bridge.boot({})
   if (!booted.ok) return store.set(startupAtom, { state: 'failed', message: booted.error })
@@ -37,7 +48,8 @@ export async function boot(): Promise<void> {
     setTimeout(boot, WAIT_MS)
     return store.set(startupAtom, booted.value)
   }
-  const { app, sessions, refusal } = booted.value
+  const { app, sessions, hosts, refusal } = booted.value
+  store.set(hostsAtom, hosts)
   store.set(bootedAppAtom, app)
   store.set(sessionsAtom, new Map(sessions.map((session) => [session.id, session])))
   show(booted.value.show)
@@ -53,6 +65,8 @@ export function connect(): void {
     store.set(leaveSessionAtom, id)
     store.set(removeSessionAtom, id)
   })
+  bridge.on('hosts', (hosts) => store.set(hostsAtom, hosts))
+  bridge.on('hostSnapshot', takeSnapshot)
   bridge.on('show', show)
   followTranscripts()
   followWorkstreams()

@@ -2,6 +2,7 @@ import { atom, getDefaultStore } from 'jotai'
 import { BoundedMap } from '#core/bounded-map.ts'
 import { MAX_LOCATED_PATHS } from '#core/contract/limits.ts'
 import type { FileReference } from '#core/files/paths-in-text.ts'
+import { hostOf } from '#core/hosts.ts'
 import type { Settings } from '#core/settings.ts'
 import { relativeTo } from '../ui/format.ts'
 import { attempt } from '../ui/toast.tsx'
@@ -37,6 +38,9 @@ export function openInViewer(session: string, { path, line }: FileReference): vo
   openSidePanel({ session, tab: 'files' })
 }
 
+/** The user's editor reaches only this machine's files. */
+export const canOpenInEditor = (session: string): boolean => hostOf(session) === undefined
+
 export function openInEditor(session: string, { path, line }: FileReference): void {
   void attempt(bridge.openFile({ session, path, line }))
 }
@@ -49,7 +53,7 @@ export function openClicked(
 ): void {
   const prefersEditor = whereFilesOpen(store.get(appAtom).settings) === 'editor'
   const wantsOther = click.ctrlKey || click.metaKey
-  if (prefersEditor === wantsOther) openInViewer(session, file)
+  if (prefersEditor === wantsOther || !canOpenInEditor(session)) openInViewer(session, file)
   else openInEditor(session, file)
 }
 

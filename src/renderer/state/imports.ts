@@ -2,6 +2,7 @@ import { useEffect, useState } from 'react'
 import type { AgentHistory, ImportStatus } from '#core/contract/history.ts'
 import type { Result } from '#core/result.ts'
 import { bridge } from './bridge.ts'
+import { useHost, useHostName } from './hosts.ts'
 
 export function useImportStatus(): ImportStatus {
   const [status, setStatus] = useState<ImportStatus>({ state: 'none' })
@@ -12,14 +13,15 @@ export function useImportStatus(): ImportStatus {
     })
     return bridge.on('importStatus', setStatus)
   }, [])
-  return status
+  return useHost(useHostName())?.importStatus ?? status
 }
 
 /** `undefined` while it is looked for, which waits for the login shell. */
 export function useAgentHistories(): Result<AgentHistory[]> | undefined {
   const [found, setFound] = useState<Result<AgentHistory[]>>()
+  const host = useHostName()
   useEffect(() => {
-    void bridge.findHistory({}).then(setFound)
-  }, [])
+    void bridge.findHistory({ host }).then(setFound)
+  }, [host])
   return found
 }

@@ -1,11 +1,13 @@
 import { atom, getDefaultStore, useAtomValue } from 'jotai'
 import { useMemo } from 'react'
 import type { AgentInfo } from '#core/agent.ts'
+import { hostOf } from '#core/hosts.ts'
 import type { Project } from '#core/project.ts'
 import type { Result } from '#core/result.ts'
 import { COMMAND, type SessionView, TERMINAL } from '#core/session/session.ts'
 import { attempt } from '../ui/toast.tsx'
 import { appAtom, previousSessionAtom, screenAtom, shownSessionAtom } from './app.ts'
+import { allAgentsAtom, allProjectsAtom, stateOfHostAtom } from './hosts.ts'
 import { openRunsAtom, workOfSessionAtom } from './workstreams.ts'
 
 export const sessionsAtom = atom<ReadonlyMap<string, SessionView>>(new Map())
@@ -58,7 +60,7 @@ export const projectGroupsAtom = atom((get) => {
     groups.set(project.folder, group)
     if (!session.pinned) group.sessions.push(session)
   }
-  for (const project of get(appAtom).projects.toReversed()) {
+  for (const project of get(allProjectsAtom).toReversed()) {
     if (project.listed && !groups.has(project.folder)) groups.set(project.folder, { project, sessions: [] })
   }
   return [...groups.values()]
@@ -92,7 +94,7 @@ const NAMES_WITHOUT_AGENT = new Map([
 ])
 
 /** An agent that has since been removed from settings still has its sessions. */
-export function agentOf(agents: AgentInfo[], id: string): Agent {
+function findAgent(agents: AgentInfo[], id: string): Agent {
   const terminal = id === TERMINAL
   const unlisted = {
     name: NAMES_WITHOUT_AGENT.get(id) ?? id,
@@ -106,4 +108,10 @@ export function agentOf(agents: AgentInfo[], id: string): Agent {
   return agents.find((agent) => agent.id === id) ?? unlisted
 }
 
-export const useAgent = (id: string): Agent => agentOf(useAtomValue(appAtom).agents, id)
+/** Gives an agent as the host of a session or a folder has it. With neither, it is that of any host. */
+export const agentOfAtom = atom((get) => {
+  const [stateOf, all] = [get(stateOfHostAtom), get(allAgentsAtom)]
+  return (id: string, where?: string): Agent => findAgent(where === undefined ? all : stateOf(hostOf(where)).agents, id)
+})
+
+export const useAgent = (id: string, where?: string): Agent => useAtomValue(agentOfAtom)(id, where)

@@ -1,9 +1,11 @@
 import { atom, getDefaultStore, useAtomValue } from 'jotai'
+import { hostOf } from '#core/hosts.ts'
 import type { SessionView } from '#core/session/session.ts'
 import type { BatchView, WorkstreamView } from '#core/workstreams/view.ts'
 import type { Overlap } from '#core/worktrees/overlap.ts'
 import { screenAtom, startupAtom } from './app.ts'
 import { bridge } from './bridge.ts'
+import { hostsAtom } from './hosts.ts'
 
 /** A workstream, and the batch that it is part of. */
 export interface WorkInBatch {
@@ -13,7 +15,11 @@ export interface WorkInBatch {
 
 /** Newest first. */
 export const batchesAtom = atom<BatchView[]>([])
-export const overlapsAtom = atom<Overlap[]>([])
+const localOverlapsAtom = atom<Overlap[]>([])
+export const overlapsAtom = atom((get) => [
+  ...get(localOverlapsAtom),
+  ...get(hostsAtom).flatMap(({ overlaps }) => overlaps),
+])
 
 /** By session id: the agents' own sessions, and those of their commands and conflicts. */
 export const workOfSessionAtom = atom((get) => {
@@ -63,21 +69,25 @@ export const showSessionAtom = atom(null, (_, set, id: string) => set(screenAtom
 export function followWorkstreams(): void {
   const store = getDefaultStore()
   const without = (id: string) => store.get(batchesAtom).filter((batch) => batch.id !== id)
-  bridge.on('batch', (batch) =>
+  const setBatches = (all: BatchView[]) =>
     store.set(
       batchesAtom,
-      [batch, ...without(batch.id)].sort((a, b) => b.createdAt - a.createdAt),
-    ),
-  )
+      all.sort((a, b) => b.createdAt - a.createdAt),
+    )
+  function replaceThoseOf(host: string | undefined, batches: BatchView[]): void {
+    setBatches([...batches, ...store.get(batchesAtom).filter(({ id }) => hostOf(id) !== host)])
+  }
+  bridge.on('batch', (batch) => setBatches([batch, ...without(batch.id)]))
+  bridge.on('hostSnapshot', ({ host, batches }) => replaceThoseOf(host, batches))
   bridge.on('batchRemoved', (id) => store.set(batchesAtom, without(id)))
-  bridge.on('overlaps', (overlaps) => store.set(overlapsAtom, overlaps))
+  bridge.on('overlaps', (overlaps) => store.set(localOverlapsAtom, overlaps))
   store.sub(startupAtom, () => {
     if (store.get(startupAtom).state !== 'ready') return
     void bridge.listBatches({}).then((batches) => {
-      if (batches.ok) store.set(batchesAtom, batches.value)
+      if (batches.ok) replaceThoseOf(undefined, batches.value)
     })
     void bridge.listOverlaps({}).then((overlaps) => {
-      if (overlaps.ok) store.set(overlapsAtom, overlaps.value)
+      if (overlaps.ok) store.set(localOverlapsAtom, overlaps.value)
     })
   })
 }

@@ -5,7 +5,7 @@ import { paceEvents } from '#main/desktop/pace-events.ts'
 import { openReader } from '#main/host/store/reader.ts'
 import { DONE, startAgent } from '../../adapters/conformance/harness.ts'
 import { claude } from '../../adapters/conformance/profiles.ts'
-import { EVERY_ROUTE, serveContract } from '../../support/contract.ts'
+import { ROUTES, serveContract } from '../../support/contract.ts'
 import { startOwner, until } from '../../support/services.ts'
 
 const STREAMING = {
@@ -15,7 +15,7 @@ const STREAMING = {
 }
 const SIZE = { cols: 80, rows: 24 }
 
-describe.each(EVERY_ROUTE)('%s', (route) => {
+describe.each(ROUTES)('%s', (route) => {
   async function setUp() {
     const services = await startOwner({ agents: { streaming: STREAMING } })
     const connect = await serveContract(services, route)

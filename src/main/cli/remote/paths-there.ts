@@ -10,7 +10,7 @@ const withSlashes = (path: string) => path.replaceAll(sep, '/')
  * What an argument may mean on the other machine, likeliest first. The shell here has already made `~` into this
  * machine's home folder. The last is named if none exists, and a relative one starts at the home folder there.
  */
-export function meaningsOf(path: string, home: string, cwd: string): string[] {
+function meaningsOf(path: string, home: string, cwd: string): string[] {
   const asItIs = `/${withSlashes(path.slice(parse(path).root.length))}`
   const fromHome = isWithin(home, path) ? [withSlashes(relative(home, path)) || '.'] : []
   const asTyped = path !== cwd && isWithin(cwd, path) ? [withSlashes(relative(cwd, path))] : []

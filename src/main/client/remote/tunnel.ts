@@ -29,7 +29,7 @@ import { passing, type Trouble } from './trouble.ts'
 const STALL_MS = 60_000
 const PROBLEM_CHARS = 1000
 
-export interface RemoteConnection {
+interface RemoteConnection {
   client: Client
   version: string
   /** Another build runs there, because it had work or a client. */

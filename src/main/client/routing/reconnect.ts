@@ -11,7 +11,7 @@ import type { Expectations } from '../remote/remote-client.ts'
 import { lasting, passing, type Trouble } from '../remote/trouble.ts'
 import { openTunnel, type Tunnel } from '../remote/tunnel.ts'
 
-export interface Timing {
+interface Timing {
   /** The pause before the first new attempt. Each failure doubles it. */
   firstPauseMs: number
   longestPauseMs: number

@@ -46,7 +46,7 @@ interface Props {
 
 export function ApprovalCard({ session, approval, note, settled, place, onAnswer }: Props) {
   const { subject } = approval
-  const agent = useAgent(session.agent)
+  const agent = useAgent(session.agent, session.id)
   const placed = useAtomValue(workOfSessionAtom).get(session.id)
   const [{ instruction, chosen, widen, filled }, setTyped] = useState(typedFor.get(approval.id) ?? NOTHING_TYPED)
   function type(changes: Partial<Typed>): void {

@@ -47,7 +47,7 @@ function WithCards({ item, children, parsed: { text, artifacts } }: Props & { pa
 
 function Parsed({ item, children }: Props) {
   const session = useSession(use(ScopeContext).session)
-  const { conversational } = useAgent(session?.agent ?? '')
+  const { conversational } = useAgent(session?.agent ?? '', session?.id)
   const resting = session?.status === 'idle' || session?.status === 'failed'
   const parsed = useMessageParser(item, resting || (!conversational && session?.status === 'background'))
   if (parsed.artifacts.length === 0 && !item.artifacts) return children(parsed.text)

@@ -1,7 +1,9 @@
 import './board.css'
 import { atom, useAtom, useAtomValue, useSetAtom } from 'jotai'
 import { useState } from 'react'
-import { appAtom, screenAtom } from '../../state/app.ts'
+import { nameOnHost } from '#core/session/place.ts'
+import { screenAtom } from '../../state/app.ts'
+import { allProjectsAtom } from '../../state/hosts.ts'
 import { newestFirstAtom } from '../../state/sessions.ts'
 import { batchesAtom, boardViewAtom } from '../../state/workstreams.ts'
 import { Button } from '../../ui/button.tsx'
@@ -29,7 +31,7 @@ const tasksAtom = atom((get) =>
   tasksOf({
     sessions: get(newestFirstAtom),
     batches: get(batchesAtom),
-    projects: get(appAtom).projects.filter(({ listed }) => listed),
+    projects: get(allProjectsAtom).filter(({ listed }) => listed),
     inbox: get(inboxAtom),
   }),
 )
@@ -64,7 +66,7 @@ export function BoardScreen() {
   const setView = useSetAtom(boardViewAtom)
   useRefresh(undefined)
 
-  const names = new Map(all.map(({ project }) => [project.folder, project.name]))
+  const names = new Map(all.map(({ project }) => [project.folder, nameOnHost(project)]))
   const filter = names.has(wanted) ? wanted : ''
   const choices = [{ id: '', name: 'All projects' }, ...[...names].map(([id, name]) => ({ id, name }))]
   const tasks = all.filter(({ project }) => filter === '' || project.folder === filter)

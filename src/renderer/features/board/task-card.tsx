@@ -1,10 +1,12 @@
 import { useAtomValue, useSetAtom } from 'jotai'
 import type { MouseEvent } from 'react'
 import { summariseItem } from '#core/inbox/items.ts'
+import { nameOnHost } from '#core/session/place.ts'
 import type { Approval } from '#core/session/session.ts'
 import { count } from '#core/text.ts'
 import { screenAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
+import { isUnreachable, useHostOf } from '../../state/hosts.ts'
 import { sessionsAtom, showNewSession, useAgent } from '../../state/sessions.ts'
 import { openSidePanel } from '../../state/side-panel.ts'
 import { overlapsAtom, showBatchAtom } from '../../state/workstreams.ts'
@@ -117,8 +119,10 @@ export function TaskCard({ task }: { task: Task }) {
   const setScreen = useSetAtom(screenAtom)
   const showBatch = useSetAtom(showBatchAtom)
   const agent = useAgent(placed?.work.agent ?? session?.agent ?? '')
+  const host = useHostOf(project.folder)
+  const isCutOff = isUnreachable(host)
   const size = placed ? placed.work.diff : session?.change
-  const facts = [project.name, placed?.work.branch ?? session?.branch, agent.name]
+  const facts = [nameOnHost(project), placed?.work.branch ?? session?.branch, agent.name]
   const place = placed || session ? facts.filter(Boolean).join(' · ') : 'Its own folder'
 
   function open(): void {
@@ -139,10 +143,10 @@ export function TaskCard({ task }: { task: Task }) {
       <p className="ellipsis muted small" title={place}>
         {place}
       </p>
-      <Summary task={task} />
+      {isCutOff ? <p className="task-step ellipsis small">{host?.name} is unreachable</p> : <Summary task={task} />}
       <div className="task-foot row">
         <span className="grow small">{size !== undefined && size.files > 0 && <LineCounts {...size} />}</span>
-        <NextStep task={task} open={open} />
+        {!isCutOff && <NextStep task={task} open={open} />}
       </div>
     </article>
   )

@@ -4,6 +4,7 @@ import { fail, ok, type Result } from '#core/result.ts'
 import type { BuilderSettings } from '#core/settings.ts'
 import { count } from '#core/text.ts'
 import { bridge } from '../../state/bridge.ts'
+import { useHostName } from '../../state/hosts.ts'
 import { Button } from '../../ui/button.tsx'
 
 const SERVERS = {
@@ -39,6 +40,7 @@ function verdictOn(models: string[], model: string): Result<string> {
 }
 
 export function ServerForm({ settings, addressInUse }: { settings: BuilderSettings; addressInUse?: string }) {
+  const host = useHostName()
   const id = useId()
   const [models, setModels] = useState<string[]>([])
   const [outcome, setOutcome] = useState<Result<string>>()
@@ -58,10 +60,10 @@ export function ServerForm({ settings, addressInUse }: { settings: BuilderSettin
     const field = (name: string) => String(form.get(name)).trim()
     const model = field('model')
     const contextTokens = Number(field('context')) || undefined
-    const saved = await bridge.configureBuilder({ settings: { address: field('address'), model, contextTokens } })
+    const saved = await bridge.configureBuilder({ settings: { address: field('address'), model, contextTokens }, host })
     if (!saved.ok) return setOutcome(saved)
     setOutcome(ok('Saved. Asking the server for its models…'))
-    const listed = await bridge.listBuilderModels({})
+    const listed = await bridge.listBuilderModels({ host })
     // A wrong address can take longer to fail than the user takes to mend it.
     if (mine !== saves.current) return
     setModels(listed.ok ? listed.value : [])

@@ -1,3 +1,4 @@
+import { hostOf } from '#core/hosts.ts'
 import { IMAGE_TYPES, MAX_IMAGE_BYTES, MAX_IMAGES } from '#core/session/images.ts'
 import { bridge } from '../../state/bridge.ts'
 import { relativeTo } from '../../ui/format.ts'
@@ -57,6 +58,8 @@ export function addToDraft(owner: string, text: string, separator = ' '): void {
 
 /** Returns the reason, if the file is refused. */
 function mentionFile({ owner, folder }: Target, file: File): string | undefined {
+  const host = hostOf(folder)
+  if (host) return `${file.name} is on this machine, and the agent is on ${host}. Copy it there, or paste its text.`
   const path = bridge.pathOfDropped(file)
   if (!path.ok) return `${file.name} is not on the disk, where the agent could read it. Save it first.`
   addToDraft(owner, mentionOf(folder === '' ? path.value : relativeTo(folder, path.value)))

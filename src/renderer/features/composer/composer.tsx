@@ -1,5 +1,6 @@
 import { useAtomValue } from 'jotai'
 import { type KeyboardEvent, useEffect, useMemo, useRef } from 'react'
+import { folderOnHost } from '#core/hosts.ts'
 import { COMMAND, type SessionView } from '#core/session/session.ts'
 import { shownSessionAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
@@ -16,7 +17,7 @@ import { isBlank, send } from './send.ts'
 
 export function Composer({ session }: { session: SessionView }) {
   const { id, status } = session
-  const agent = useAgent(session.agent)
+  const agent = useAgent(session.agent, session.id)
   const hasModes = agent.conversational || agent.artifacts
   const text = useDraft(draftOf(id))
   const attached = useDraft(attachedOf(id))
@@ -53,7 +54,7 @@ export function Composer({ session }: { session: SessionView }) {
   return (
     <MessageField
       owner={id}
-      recipient={session}
+      recipient={{ agent: session.agent, folder: folderOnHost(session) }}
       field={field}
       placeholder={takesMessages ? invitation : 'A command takes no messages'}
       readOnly={!takesMessages}

@@ -12,7 +12,7 @@ import { pendingModeAtom, setMode } from './mode-cycle.ts'
 /** Menus are slow to render, and the composer renders at every key. */
 export const Pickers = memo(function Pickers({ session, hasModes }: { session: SessionView; hasModes?: boolean }) {
   const { id } = session
-  const { models, defaultModel } = useAgent(session.agent)
+  const { models, defaultModel } = useAgent(session.agent, session.id)
   const pending = useAtomValue(pendingModeAtom)
   const isAside = useAtomValue(shownSessionAtom) !== id
   const model = session.model || undefined

@@ -1,6 +1,7 @@
 import * as kept from 'idb-keyval'
 import { useEffect, useSyncExternalStore } from 'react'
 import type { Attached } from '#core/contract/composer.ts'
+import { hostOf } from '#core/hosts.ts'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import { createSignal } from '#core/signal.ts'
 import { bridge } from '../../state/bridge.ts'
@@ -98,7 +99,7 @@ function createPart<Value>(storage: Storage<Value>): Part<Value> {
   return { get: () => value, subscribe: changed.subscribe, set, restore, adopt, load }
 }
 
-/** The host keeps drafts only for sessions, so the window keeps the start screen's. */
+/** The window keeps the start screen's draft, which has no session, and those whose host may be unreachable. */
 function inWindow<Value>(key: string, storage: Storage<Value>): Storage<Value> {
   const failure = (error: unknown) => fail(messageOf(error))
   return {
@@ -110,9 +111,14 @@ function inWindow<Value>(key: string, storage: Storage<Value>): Storage<Value> {
 
 function bySession<Value>(key: string, storageOf: (session: string) => Storage<Value>) {
   const parts = new Map<string, Part<Value>>()
-  sessionForgotten.subscribe((session) => parts.delete(session))
+  const keyOf = (session: string) => (session === NEW_SESSION ? key : `${key} ${session}`)
+  const isInWindow = (session: string) => session === NEW_SESSION || hostOf(session) !== undefined
+  sessionForgotten.subscribe((session) => {
+    parts.delete(session)
+    if (isInWindow(session)) void kept.del(keyOf(session)).catch(() => {})
+  })
   return (session: string): Part<Value> => {
-    const storage = session === NEW_SESSION ? inWindow(key, storageOf(session)) : storageOf(session)
+    const storage = isInWindow(session) ? inWindow(keyOf(session), storageOf(session)) : storageOf(session)
     const part = parts.get(session) ?? createPart(storage)
     parts.set(session, part)
     return part

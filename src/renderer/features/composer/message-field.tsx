@@ -31,7 +31,7 @@ export const isPlainKey = (event: KeyboardEvent) => !(event.shiftKey || event.ct
 /** Where a message is written: its text, its attachments, and the suggestions after `@` and `/`. */
 export function MessageField(props: Props) {
   const { owner, recipient, field, placeholder, readOnly, isActive, autoFocus, children } = props
-  const agent = useAgent(recipient.agent)
+  const agent = useAgent(recipient.agent, recipient.folder)
   const text = useDraft(draftOf(owner))
   const attached = useDraft(attachedOf(owner))
   const mentions = useSuggestions(recipient, field, text)

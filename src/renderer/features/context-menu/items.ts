@@ -2,7 +2,7 @@ import { getDefaultStore } from 'jotai'
 import { messageOf } from '#core/result.ts'
 import { MAX_SEARCH_CHARS } from '#core/search/query.ts'
 import { shownSessionAtom } from '../../state/app.ts'
-import { openInEditor, openInViewer } from '../../state/files.ts'
+import { canOpenInEditor, openInEditor, openInViewer } from '../../state/files.ts'
 import { sessionsAtom } from '../../state/sessions.ts'
 import { relativeTo } from '../../ui/format.ts'
 import { showError } from '../../ui/toast.tsx'
@@ -48,7 +48,7 @@ function fileItems(element: Element): MenuItem[] {
   const reference = { path, line: Number(line) || undefined }
   return offered([
     !path.endsWith('/') && { name: 'Open', run: () => openInViewer(id, reference) },
-    { name: 'Open in your editor', run: () => openInEditor(id, reference) },
+    canOpenInEditor(id) && { name: 'Open in your editor', run: () => openInEditor(id, reference) },
     write && { name: 'Mention in the message', run: () => write(mentionOf(path)) },
     { name: 'Copy the path', run: copy(path) },
     !isAbsolute && { name: 'Copy the full path', run: copy(`${folder}/${path}`) },

@@ -1,9 +1,8 @@
 import { getDefaultStore } from 'jotai'
 import { handoffOf } from '#core/session/handoff.ts'
 import type { SessionView } from '#core/session/session.ts'
-import { appAtom } from '../../state/app.ts'
 import { dockOf } from '../../state/docks.ts'
-import { agentOf } from '../../state/sessions.ts'
+import { agentOfAtom } from '../../state/sessions.ts'
 import { shownTabAtom } from '../handoff/actions.ts'
 import { openTerminal } from './actions.tsx'
 import { focusComposer, layoutsAtom, showInDock, shownTerminal } from './layout.ts'
@@ -21,7 +20,7 @@ function enterDock(session: SessionView): void {
 /** Goes into a session's terminal, or out of it: Tab cannot, since it belongs to the shell. */
 export function toggleTerminal(session: SessionView): void {
   const inside = document.activeElement?.closest('.terminal-view')
-  const isOnlyTerminal = agentOf(store.get(appAtom).agents, session.agent).terminal
+  const isOnlyTerminal = store.get(agentOfAtom)(session.agent, session.id).terminal
   const isHandedOver = handoffOf(session) !== undefined
 
   if (!inside) {

@@ -3,7 +3,7 @@ import { SquareArrowOutUpRight } from 'lucide-react'
 import { type ReactNode, useRef, useState } from 'react'
 import type { FileReference } from '#core/files/paths-in-text.ts'
 import { useAction } from '../../state/actions.ts'
-import { openInEditor } from '../../state/files.ts'
+import { canOpenInEditor, openInEditor } from '../../state/files.ts'
 import { Button } from '../../ui/button.tsx'
 import { CopyButton } from '../../ui/copy-button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
@@ -60,9 +60,11 @@ export function FileViewer({ session, target, wantsFocus = false, tools, onFocus
           </Button>
         )}
         {isEdited && !isOutdated && <Button onClick={file.save}>Save</Button>}
-        <Button look="icon" aria-label="Open in your editor" title="Open in your editor" onClick={openOutside}>
-          <SquareArrowOutUpRight />
-        </Button>
+        {canOpenInEditor(session) && (
+          <Button look="icon" aria-label="Open in your editor" title="Open in your editor" onClick={openOutside}>
+            <SquareArrowOutUpRight />
+          </Button>
+        )}
         {tools}
       </div>
       {isOutdated && <Outdated file={file} />}
@@ -80,7 +82,7 @@ export function FileViewer({ session, target, wantsFocus = false, tools, onFocus
       )}
       {text === undefined && disk?.ok === false && (
         <Empty title={isGone ? 'No such file' : 'Not shown here'} text={disk.error}>
-          {!isGone && <Button onClick={openOutside}>Open it in your editor</Button>}
+          {!isGone && canOpenInEditor(session) && <Button onClick={openOutside}>Open it in your editor</Button>}
         </Empty>
       )}
       {isDiscarding && (

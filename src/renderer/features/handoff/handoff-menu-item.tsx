@@ -6,7 +6,7 @@ import { useAgent } from '../../state/sessions.ts'
 import { handOver, takeBack } from './actions.ts'
 
 export function HandoffMenuItem({ session }: { session: SessionView }) {
-  const { name, ownTerminal } = useAgent(session.agent)
+  const { name, ownTerminal } = useAgent(session.agent, session.id)
   if (!ownTerminal) return null
   return isAway(session) ? (
     <Menu.Item className="menu-item" onClick={() => takeBack(session.id)}>

@@ -1,6 +1,7 @@
 import { Import } from 'lucide-react'
 import type { ImportStatus } from '#core/contract/history.ts'
 import { bridge } from '../../state/bridge.ts'
+import { useHostName } from '../../state/hosts.ts'
 import { Button } from '../../ui/button.tsx'
 import { attempt } from '../../ui/toast.tsx'
 import { Findings, ImportBar, summaryOf } from './import-status.tsx'
@@ -16,6 +17,7 @@ interface Props {
 
 /** Imports everything, and follows any import. One button starts and cancels, so that it keeps the focus. */
 export function ImportCard({ title, offer, status, isEmpty }: Props) {
+  const host = useHostName()
   const isRunning = status.state === 'running'
   const atRest = status.state === 'ended' ? summaryOf(status) : offer
   const text = isRunning ? 'Importing. You can go on working.' : atRest
@@ -29,7 +31,11 @@ export function ImportCard({ title, offer, status, isEmpty }: Props) {
           </p>
         </div>
         {(isRunning || !isEmpty) && (
-          <Button onClick={() => (isRunning ? attempt(bridge.cancelImport({})) : attempt(bridge.importHistory({})))}>
+          <Button
+            onClick={() =>
+              isRunning ? attempt(bridge.cancelImport({ host })) : attempt(bridge.importHistory({ host }))
+            }
+          >
             {!isRunning && <Import />} {isRunning ? 'Cancel' : 'Import all'}
           </Button>
         )}

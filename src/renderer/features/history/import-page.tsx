@@ -1,20 +1,21 @@
-import { useAtomValue } from 'jotai'
 import type { AgentHistory } from '#core/contract/history.ts'
 import { count } from '#core/text.ts'
-import { appAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
+import { useHostName, useHostState } from '../../state/hosts.ts'
 import { useAgentHistories, useImportStatus } from '../../state/imports.ts'
 import { useAgent } from '../../state/sessions.ts'
 import { Button } from '../../ui/button.tsx'
 import { formatSize, withTilde } from '../../ui/format.ts'
 import { attempt } from '../../ui/toast.tsx'
+import { chooseFolder } from '../hosts/folder-dialog.tsx'
 import { ImportCard } from './import-card.tsx'
 
 const OFFER = 'Only what is new is added, and the originals are only read.'
 
 function AgentRow({ history: { agent, home, files, bytes }, busy }: { history: AgentHistory; busy: boolean }) {
   const { name } = useAgent(agent)
-  const place = withTilde(useAtomValue(appAtom).home, home)
+  const host = useHostName()
+  const place = withTilde(useHostState().home, home)
   return (
     <div className="agent row">
       <div className="grow">
@@ -26,7 +27,7 @@ function AgentRow({ history: { agent, home, files, bytes }, busy }: { history: A
       <Button
         aria-label={`Import from ${name}`}
         disabled={busy || files === 0}
-        onClick={() => attempt(bridge.importHistory({ agent }))}
+        onClick={() => attempt(bridge.importHistory({ agent, host }))}
       >
         Import
       </Button>
@@ -34,12 +35,9 @@ function AgentRow({ history: { agent, home, files, bytes }, busy }: { history: A
   )
 }
 
-async function importFolder(): Promise<void> {
-  const picked = await attempt(bridge.pickFolder({}))
-  if (picked.ok && picked.value) await attempt(bridge.importHistory({ folder: picked.value }))
-}
-
 export function ImportPage() {
+  const host = useHostName()
+  const importFolder = () => chooseFolder(host, (folder) => attempt(bridge.importHistory({ folder })))
   const status = useImportStatus()
   const found = useAgentHistories()
   const histories = found?.ok ? found.value : []

@@ -1,6 +1,8 @@
 import { atom } from 'jotai'
+import { hostOf } from '#core/hosts.ts'
 import { type Dismissed, inboxItems } from '#core/inbox/items.ts'
 import { bridge } from '../../state/bridge.ts'
+import { hostsAtom } from '../../state/hosts.ts'
 import { sessionsAtom } from '../../state/sessions.ts'
 import { attempt } from '../../ui/toast.tsx'
 
@@ -12,11 +14,13 @@ dismissedAtom.onMount = (set) => {
 
 export const dismissAtom = atom(null, async (_, set, failure: { session: string; at: number }) => {
   const dismissed = await attempt(bridge.dismissFailure(failure))
-  if (dismissed.ok) set(dismissedAtom, dismissed.value)
+  // Another host's come with its view.
+  if (dismissed.ok && hostOf(failure.session) === undefined) set(dismissedAtom, dismissed.value)
 })
 
 export const inboxAtom = atom((get) => {
   const dismissed = get(dismissedAtom)
-  const items = inboxItems(get(sessionsAtom).values(), dismissed ?? {})
+  const all: Dismissed = Object.assign({}, dismissed, ...get(hostsAtom).map((host) => host.dismissed))
+  const items = inboxItems(get(sessionsAtom).values(), all)
   return dismissed ? items : items.filter(({ kind }) => kind !== 'failure')
 })

@@ -20,7 +20,7 @@ interface Props {
 
 export function FailureCard({ session, failure, place, onAnswer }: Props) {
   const { id, updatedAt } = session
-  const agent = useAgent(session.agent)
+  const agent = useAgent(session.agent, session.id)
   const dismiss = useSetAtom(dismissAtom)
   const answering = (act: () => unknown) => (event: MouseEvent) => {
     if (event.detail > 1) return

@@ -10,6 +10,7 @@ import { Dot, type Tone } from '../../ui/dot.tsx'
 import { Empty } from '../../ui/empty.tsx'
 import { type Choice, Picker } from '../../ui/picker.tsx'
 import { reveal } from '../../ui/reveal.tsx'
+import { HostPicker } from '../hosts/host-picker.tsx'
 import { SessionLink } from './session-link.tsx'
 
 /** A search shares its thread with the agents' output, so one is not made for every key. */
@@ -28,6 +29,7 @@ const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle
 interface Search {
   text: string
   by?: Decider
+  host?: string
   /** Where each page after the first starts, down to the one on screen. */
   trail: number[]
 }
@@ -60,9 +62,9 @@ export function History() {
 
   useEffect(() => {
     let wanted = true
-    const { text, by, trail } = search
+    const { text, by, host, trail } = search
     async function load(): Promise<void> {
-      const page = await bridge.decisionPage({ text, by, before: trail.at(-1) })
+      const page = await bridge.decisionPage({ text, by, host, before: trail.at(-1) })
       if (!wanted) return
       setFound({ search, page })
       pane.current?.scrollTo(0, 0)
@@ -101,6 +103,7 @@ export function History() {
           choices={DECIDERS}
           onChange={(by) => setSearch({ ...search, by: by === 'anyone' ? undefined : by, trail: [] })}
         />
+        <HostPicker host={search.host} onChange={(host) => setSearch({ ...search, host, trail: [] })} />
       </search>
       <p className="visually-hidden" role="status">
         {found?.page.ok && `${count(rows.length, 'decision')} on page ${shown.trail.length + 1}`}

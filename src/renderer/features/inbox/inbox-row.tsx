@@ -28,7 +28,7 @@ interface Props extends Slot {
 
 export function InboxRow({ item, settled, number, onFocus, onAnswer }: Props) {
   const { session } = item
-  const agent = useAgent(session.agent)
+  const agent = useAgent(session.agent, session.id)
   const row = useRef<HTMLLIElement>(null)
   // The focus stays on a row that is settled under it, so that a key meant for it cannot answer another.
   useLayoutEffect(() => {
@@ -55,6 +55,7 @@ export function InboxRow({ item, settled, number, onFocus, onAnswer }: Props) {
         <SessionLink session={session} />
         <span className="muted small ellipsis" title={session.folder}>
           {agent.name} · {describePlace(session)}
+          {session.unreachable && ' · unreachable'}
         </span>
       </div>
       <div className="inbox-card">

@@ -13,6 +13,8 @@ interface Props {
   ports: ListeningPort[]
   wantsFocus: boolean
   onFocused(): void
+  /** Set if the page is on another machine, which the user's browser cannot reach. */
+  host?: string
 }
 
 const openInBrowser = (url: string) => void attempt(bridge.openLink({ url }))
@@ -31,7 +33,7 @@ function Servers({ page, ports }: Pick<Props, 'page' | 'ports'>) {
   )
 }
 
-export function AddressBar({ page, ports, wantsFocus, onFocused }: Props) {
+export function AddressBar({ page, ports, wantsFocus, onFocused, host }: Props) {
   const { url, refused } = page
   const field = useRef<HTMLInputElement>(null)
   /** What the user is typing. A page that moves on by itself does not replace it. */
@@ -77,7 +79,7 @@ export function AddressBar({ page, ports, wantsFocus, onFocused }: Props) {
           onChange={({ target }) => setTyped(target.value)}
           onBlur={forgetTyped}
         />
-        <Button
+        {host === undefined && <Button
           look="icon"
           aria-label="Open in your browser"
           title="Open in your browser"
@@ -85,17 +87,17 @@ export function AddressBar({ page, ports, wantsFocus, onFocused }: Props) {
           onClick={() => url && openInBrowser(url)}
         >
           <ExternalLink />
-        </Button>
+        </Button>}
       </form>
       {isInvalid && (
         <p className="preview-note error small" role="alert">
-          Only this machine can be previewed. Type a port, or an address such as localhost:3000.
+          Only {host ?? 'this machine'} can be previewed. Type a port, or an address such as localhost:3000.
         </p>
       )}
       {refused !== undefined && (
         <p className="preview-note row small" role="alert">
           <span className="grow ellipsis muted" title={refused}>
-            Not on this machine: {refused}
+            Not on {host ?? 'this machine'}: {refused}
           </span>
           <button type="button" className="link-button" onClick={() => openInBrowser(refused)}>
             Open it in your browser

@@ -1,4 +1,5 @@
 import './preview.css'
+import { hostOf } from '#core/hosts.ts'
 import { useAtomValue } from 'jotai'
 import { Camera, CircleAlert, MousePointerClick, Play } from 'lucide-react'
 import { useEffect } from 'react'
@@ -114,7 +115,7 @@ export function PreviewTab({ session, isShown, wantsFocus, onFocused }: Props) {
 
   return (
     <>
-      <AddressBar page={page} ports={ports} wantsFocus={wantsFocus} onFocused={onFocused} />
+      <AddressBar page={page} ports={ports} wantsFocus={wantsFocus} onFocused={onFocused} host={hostOf(session.id)} />
       <section ref={page.container} className="preview-page" aria-label="Previewed page" hidden={!hasPage} />
       {hasPage ? (
         <Footer errors={page.errors} sending={sending} />

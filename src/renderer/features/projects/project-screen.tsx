@@ -1,10 +1,11 @@
 import './projects.css'
-import { useAtomValue, useSetAtom } from 'jotai'
+import { useSetAtom } from 'jotai'
 import type { FocusEvent } from 'react'
 import type { InputOf } from '#core/contract/contract.ts'
 import type { Places, ProjectDefaults } from '#core/project.ts'
-import { appAtom, screenAtom } from '../../state/app.ts'
+import { screenAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
+import { useHostState } from '../../state/hosts.ts'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
 import { relativeTo, withTilde } from '../../ui/format.ts'
@@ -26,7 +27,7 @@ const update = (changes: InputOf<'updateProject'>) => attempt(bridge.updateProje
 
 function Defaults({ places }: { places: Places }) {
   const { folder, defaults } = places.project
-  const agent = findAgent(useAtomValue(appAtom).agents, defaults.agent)
+  const agent = findAgent(useHostState().agents, defaults.agent)
   const base = baseOf(places, defaults)
   function change(changes: Partial<ProjectDefaults>): void {
     void update({ folder, listed: true, defaults: { ...defaults, agent: agent?.id, ...changes } })
@@ -55,7 +56,7 @@ function Defaults({ places }: { places: Places }) {
 
 function Details({ places }: { places: Places }) {
   const { folder, name, trusted, listed } = places.project
-  const { home, rules } = useAtomValue(appAtom)
+  const { home, rules } = useHostState()
   const setScreen = useSetAtom(screenAtom)
   const ownRules = rules.filter((rule) => rule.folder === folder || relativeTo(folder, rule.folder) !== rule.folder)
 

@@ -3,6 +3,7 @@ import { atom, useAtom } from 'jotai'
 import { useState } from 'react'
 import { MAX_COMMIT_MESSAGE_CHARS } from '#core/contract/limits.ts'
 import type { Proposal } from '#core/forge/pull-request.ts'
+import { folderOnHost } from '#core/hosts.ts'
 import { ok, type Result } from '#core/result.ts'
 import { count } from '#core/text.ts'
 import { showOverlay } from '../../state/app.ts'
@@ -55,7 +56,7 @@ export function PublishDialog({ session, placed, onClose }: Props) {
   const [ticks, setTicks] = useState<Ticks>(() => new Map(placed?.work.unticked?.map((path) => [path, false])))
   const [typedMessage, setTypedMessage] = useState<string>()
   const view = useSession(session)
-  const isInSubfolder = view !== undefined && view.folder !== view.workspace
+  const isInSubfolder = view !== undefined && folderOnHost(view) !== view.workspace
 
   if (!loaded?.ok) {
     return (

@@ -7,7 +7,7 @@ import { useAgent } from '../../state/sessions.ts'
 import { shownTabAtom } from '../handoff/actions.ts'
 
 export function RawMenuItem({ session }: { session: SessionView }) {
-  const { terminal } = useAgent(session.agent)
+  const { terminal } = useAgent(session.agent, session.id)
   const [tabOf, setTab] = useAtom(shownTabAtom)
   const setScreen = useSetAtom(screenAtom)
   if (terminal) return null

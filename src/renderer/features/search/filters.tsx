@@ -1,4 +1,5 @@
 import { useAtomValue } from 'jotai'
+import { folderOnHost } from '#core/hosts.ts'
 import { KINDS, type Kind, type SearchQuery } from '#core/search/query.ts'
 import { TERMINAL } from '#core/session/session.ts'
 import { appAtom } from '../../state/app.ts'
@@ -17,7 +18,7 @@ const byName = (choices: Choice<string>[]) => choices.sort((a, b) => a.name.loca
 export function Filters({ query, onChange }: { query: SearchQuery; onChange(changes: Partial<SearchQuery>): void }) {
   const { agents, home } = useAtomValue(appAtom)
   const sessions = [...useAtomValue(sessionsAtom).values()].filter(({ agent }) => agent !== TERMINAL)
-  const folders = [...new Set(sessions.map(({ folder }) => folder))].map((id) => ({
+  const folders = [...new Set(sessions.map(folderOnHost))].map((id) => ({
     id,
     name: baseName(id),
     description: withTilde(home, id),

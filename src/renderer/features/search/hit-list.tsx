@@ -1,3 +1,4 @@
+import { hostOf } from '#core/hosts.ts'
 import type { Hit } from '#core/search/query.ts'
 import { count } from '#core/text.ts'
 import { useAgent, useSession } from '../../state/sessions.ts'
@@ -20,14 +21,16 @@ const scrollTo = (row: HTMLElement | null) => void row?.scrollIntoView({ block: 
 
 function SessionHits({ id, hits, opened, onOpen }: Props & { id: string }) {
   const session = useSession(id)
-  const agent = useAgent(session?.agent ?? '')
+  const agent = useAgent(session?.agent ?? '', session?.id)
   if (!session) return null
   return (
     <li>
       <h2 className="hit-session row">
         <span className="ellipsis">{titleOf(session)}</span>
         <span className="ellipsis muted small">
-          {[baseName(session.folder), agent.name, session.archived && 'archived'].filter(Boolean).join(' · ')}
+          {[baseName(session.folder), hostOf(session.id), agent.name, session.archived && 'archived']
+            .filter(Boolean)
+            .join(' · ')}
         </span>
       </h2>
       <ol>

@@ -1,5 +1,6 @@
 import { useSetAtom } from 'jotai'
 import { BUILDER } from '#core/builder.ts'
+import { folderOnHost, hostOf } from '#core/hosts.ts'
 import type { Result } from '#core/result.ts'
 import { type Failure, type FailureKind, failedToStart } from '#core/session/failure.ts'
 import type { SessionView } from '#core/session/session.ts'
@@ -27,7 +28,7 @@ const RETRY_LABELS: Partial<Record<FailureKind, string>> = {
 export const retryLabel = ({ kind }: Failure): string => RETRY_LABELS[kind] ?? 'Try again'
 
 async function trustAndStart({ id, folder, agent }: SessionView): Promise<Result<void>> {
-  const trusted = await bridge.trustFolder({ folder, agents: [agent] })
+  const trusted = await bridge.trustFolder({ folder: folderOnHost({ id, folder }), agents: [agent] })
   return trusted.ok ? bridge.retry({ session: id }) : trusted
 }
 
@@ -36,12 +37,12 @@ export function Remedy({ session, failure: { kind } }: { session: string; failur
   const setScreen = useSetAtom(screenAtom)
   const view = useSession(session)
   const type = view?.agent ?? ''
-  const { ownTerminal } = useAgent(type)
+  const { ownTerminal } = useAgent(type, session)
   const page = type === BUILDER ? 'builder' : 'agents'
   return (
     <>
       {(kind === 'not-found' || (type === BUILDER && kind !== 'interrupted')) && (
-        <Button onClick={() => setScreen({ name: 'settings', page })}>Open Settings</Button>
+        <Button onClick={() => setScreen({ name: 'settings', page, host: hostOf(session) })}>Open Settings</Button>
       )}
       {kind === 'signed-out' && ownTerminal && <Button onClick={() => handOver(session, 'sign-in')}>Sign in</Button>}
       {kind === 'untrusted' && view && <Button onClick={() => attempt(trustAndStart(view))}>Trust and start</Button>}

@@ -1,9 +1,11 @@
 import { useAtomValue } from 'jotai'
 import { GitBranch } from 'lucide-react'
 import { useEffect, useState } from 'react'
+import { hostOf } from '#core/hosts.ts'
+import { nameOnHost } from '#core/session/place.ts'
 import type { SessionView } from '#core/session/session.ts'
-import { appAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
+import { stateOfHostAtom } from '../../state/hosts.ts'
 import { useWorkOf } from '../../state/workstreams.ts'
 import { withTilde } from '../../ui/format.ts'
 
@@ -36,13 +38,13 @@ function useBranch({ id: session, status, folder }: SessionView): string | null 
 
 /** Where a session works: its project, and in the checkout its branch. A worktree's branch is in its bar. */
 export function SessionLocation({ session }: { session: SessionView }) {
-  const { home } = useAtomValue(appAtom)
+  const { home } = useAtomValue(stateOfHostAtom)(hostOf(session.id))
   const hasBar = useWorkOf(session) !== undefined
   const branch = useBranch(session) ?? session.branch
   const folder = withTilde(home, session.folder)
   return (
     <span className="session-place row muted" title={branch ? `${branch} in ${folder}` : folder}>
-      <span className="ellipsis">{session.project.name}</span>
+      <span className="ellipsis">{nameOnHost(session.project)}</span>
       {branch && !hasBar && (
         <>
           <GitBranch role="img" aria-label="Branch" />

@@ -3,9 +3,9 @@ import type { Actions } from '#core/commands.ts'
 import { handoffOf, isAtRest } from '#core/session/handoff.ts'
 import type { SessionView } from '#core/session/session.ts'
 import type { ItemId } from '#core/transcript/item.ts'
-import { appAtom, leaveSessionAtom, showBesideAtom, shownSessionAtom, showOverlay } from '../../state/app.ts'
+import { leaveSessionAtom, showBesideAtom, shownSessionAtom, showOverlay } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
-import { agentOf, showNewSession } from '../../state/sessions.ts'
+import { agentOfAtom, showNewSession } from '../../state/sessions.ts'
 import { attempt, showError } from '../../ui/toast.tsx'
 import { DeleteDialog } from './delete-dialog.tsx'
 import { ArchiveDialog, RenameDialog } from './session-dialogs.tsx'
@@ -46,7 +46,7 @@ async function moveToWindow(session: string): Promise<void> {
 /** What can be done to a session, from its menu and from the palette. */
 export function sessionActions(session: SessionView): Actions {
   const { id, pinned } = session
-  const { conversational } = agentOf(store.get(appAtom).agents, session.agent)
+  const { conversational } = store.get(agentOfAtom)(session.agent, session.id)
   return {
     pin: () => void attempt(bridge.markSession({ session: id, pinned: !pinned })),
     rename: () => showOverlay((close) => <RenameDialog session={session} onClose={close} />),

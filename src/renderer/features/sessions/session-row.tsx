@@ -24,14 +24,15 @@ minuteAtom.onMount = (set) => {
 export const SessionRow = memo(function SessionRow({ session, shown }: { session: SessionView; shown: boolean }) {
   const setScreen = useSetAtom(screenAtom)
   const now = useAtomValue(minuteAtom)
-  const agent = useAgent(session.agent)
+  const agent = useAgent(session.agent, session.id)
   const work = useWorkOf(session)?.work
   const [menuAt, setMenuAt] = useState<DOMRect>()
   const unread = session.unread === true && !shown
   const own = describeStatus({ ...session, unread })
   // A worktree's own state, such as merging, matters once its agent has nothing to say.
-  const isWorktreesTurn = work !== undefined && session.status === 'idle' && work.state !== 'open'
-  const isRequestsTurn = session.pullRequest?.state === 'open' && session.status === 'idle' && !unread
+  const isIdle = session.status === 'idle' && !session.unreachable
+  const isWorktreesTurn = work !== undefined && isIdle && work.state !== 'open'
+  const isRequestsTurn = session.pullRequest?.state === 'open' && isIdle && !unread
   const atRest = isRequestsTurn && session.pullRequest ? headlineOf(session.pullRequest) : own
   const { tone, words } = isWorktreesTurn ? describeWork(work) : atRest
   const size = work ? work.diff : session.change

@@ -6,6 +6,7 @@ import { handoffOf } from '#core/session/handoff.ts'
 import type { SessionView } from '#core/session/session.ts'
 import { leaveSessionAtom, showBesideAtom, visibleSessionsAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
+import { useHostOf } from '../../state/hosts.ts'
 import { useKeys } from '../../state/keys.ts'
 import { companionAtom, useAgent, useSession } from '../../state/sessions.ts'
 import { Button } from '../../ui/button.tsx'
@@ -17,6 +18,8 @@ import { WithDock } from '../dock/dock.tsx'
 import { RunControls } from '../dock/run-controls.tsx'
 import { shownTabAtom } from '../handoff/actions.ts'
 import { HandoffBar } from '../handoff/handoff-bar.tsx'
+import { KeptMessages } from '../hosts/kept-messages.tsx'
+import { HostNotice } from '../hosts/status.tsx'
 import { RawView } from '../raw/raw-view.tsx'
 import { TerminalPane } from '../terminal/terminal-pane.tsx'
 import { Transcript } from '../transcript/transcript.tsx'
@@ -76,6 +79,7 @@ function TerminalScreen({ session }: { session: SessionView }) {
   return (
     <div className="session">
       <Header session={session} />
+      <HostNotice host={useHostOf(session.id)} />
       <div className="session-view">
         <TerminalPane id={session.id} />
       </div>
@@ -100,10 +104,11 @@ function RawScreen({ session, onBack }: { session: string; onBack(): void }) {
 
 function AgentScreen({ session }: { session: SessionView }) {
   const { id } = session
-  const agent = useAgent(session.agent)
+  const agent = useAgent(session.agent, session.id)
   const [tabOf, setTab] = useAtom(shownTabAtom)
   const tab = tabOf(session)
   const handoff = handoffOf(session)
+  const host = useHostOf(id)
   return (
     <div className="session">
       <Header session={session}>
@@ -122,6 +127,7 @@ function AgentScreen({ session }: { session: SessionView }) {
         )}
         {tab === 'raw' && <RawScreen session={id} onBack={() => setTab(session, 'transcript')} />}
         <div className="dock column stack">
+          <HostNotice host={host} more="What runs there goes on." />
           {handoff && <HandoffBar session={session} agent={agent.name} handoff={handoff} />}
           {!handoff && session.status === 'failed' && session.failure && (
             <FailureBar session={id} agent={agent.name} failure={session.failure} />
@@ -132,6 +138,7 @@ function AgentScreen({ session }: { session: SessionView }) {
             <>
               <AgentStatus session={session} />
               <Queue session={session} />
+              <KeptMessages session={id} />
               <Composer session={session} />
             </>
           )}
@@ -143,8 +150,8 @@ function AgentScreen({ session }: { session: SessionView }) {
 
 export function SessionScreen({ id }: { id: string }) {
   const session = useSession(id)
-  const { terminal } = useAgent(session?.agent ?? '')
-  const isUnread = session?.unread
+  const { terminal } = useAgent(session?.agent ?? '', session?.id)
+  const isUnread = session?.unread && !session.unreachable
   useEffect(() => {
     if (isUnread) void bridge.markSession({ session: id, unread: false })
   }, [isUnread, id])

@@ -10,6 +10,7 @@ import {
   Plus,
   Puzzle,
   Search,
+  Server,
   Settings,
   SquarePen,
 } from 'lucide-react'
@@ -17,15 +18,19 @@ import type { ReactNode } from 'react'
 import { VList } from 'virtua'
 import type { CommandId } from '#core/commands.ts'
 import type { Project } from '#core/project.ts'
+import { nameOnHost } from '#core/session/place.ts'
 import type { SessionView } from '#core/session/session.ts'
 import type { BatchView } from '#core/workstreams/view.ts'
 import { type Screen, screenAtom, shownSessionAtom } from '../../state/app.ts'
+import { useHostOf } from '../../state/hosts.ts'
 import { useKeys } from '../../state/keys.ts'
 import { archivedSessionsAtom, pinnedSessionsAtom, projectGroupsAtom } from '../../state/sessions.ts'
 import { openRunsAtom, type WorkInBatch } from '../../state/workstreams.ts'
 import { Button } from '../../ui/button.tsx'
+import { Dot } from '../../ui/dot.tsx'
 import { distinctName } from '../../ui/format.ts'
 import { BrokenAddons } from '../addons/notices.tsx'
+import { describeHost } from '../hosts/status.tsx'
 import { InboxCount } from '../inbox/inbox-count.tsx'
 import { BatchHeading, WaitingCount, WorkRow } from '../workstreams/sidebar-rows.tsx'
 import { SessionRow } from './session-row.tsx'
@@ -45,9 +50,9 @@ const rowsAtom = atom((get): Row[] => {
   const pinned = get(pinnedSessionsAtom)
   const rows: Row[] = pinned.length > 0 ? [{ kind: 'pinned' }, ...rowsOf(pinned)] : []
   const groups = get(projectGroupsAtom)
-  const namesakes = Map.groupBy(groups, ({ project }) => project.name)
+  const namesakes = Map.groupBy(groups, ({ project }) => nameOnHost(project))
   for (const { project, sessions } of groups) {
-    const folders = namesakes.get(project.name)?.map((group) => group.project.folder) ?? []
+    const folders = namesakes.get(nameOnHost(project))?.map((group) => group.project.folder) ?? []
     const name = folders.length > 1 ? distinctName(project.folder, folders) : project.name
     rows.push({ kind: 'project', project: { ...project, name } }, ...rowsOf(sessions))
   }
@@ -83,7 +88,11 @@ function CommandLink({ command, to, onCommand, children }: CommandLinkProps) {
 
 const Keys = ({ of }: { of: CommandId }) => <kbd aria-hidden>{useKeys(of)}</kbd>
 
-function ProjectHeading({ folder, name }: Project) {
+function ProjectHeading(project: Project) {
+  const { folder } = project
+  const name = nameOnHost(project)
+  const host = useHostOf(folder)
+  const reach = host && describeHost(host.status)
   const [screen, setScreen] = useAtom(screenAtom)
   return (
     <div className="sidebar-project row">
@@ -95,9 +104,10 @@ function ProjectHeading({ folder, name }: Project) {
           aria-current={screen.name === 'project' && screen.folder === folder}
           onClick={() => setScreen({ name: 'project', folder })}
         >
-          <Folder /> <span className="ellipsis">{name}</span>
+          {host ? <Server /> : <Folder />} <span className="ellipsis">{name}</span>
         </button>
       </h2>
+      {reach && <Dot tone={reach.tone} label={`${host.name}: ${reach.words}`} />}
       <Button
         look="icon"
         aria-label={`Start in ${name}`}

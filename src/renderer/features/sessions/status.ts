@@ -18,11 +18,15 @@ const FAILURE_WORDS: Record<FailureKind, string> = {
   other: 'failed',
 }
 
+/** Whatever it was doing, nothing is known of it now. */
+export const UNREACHABLE = { tone: 'idle', words: 'unreachable' } as const
+
 export const titleOf = ({ title, agent }: SessionView): string =>
   title || (agent === TERMINAL ? 'Shell' : 'New session')
 
 export function describeStatus(session: SessionView): { tone: Tone; words?: string } {
   const { agent, status, failure, activity } = session
+  if (session.unreachable) return UNREACHABLE
   const handoff = handoffOf(session)
   if (handoff && handoff.problem === undefined) {
     return { tone: 'working', words: handoff.purpose === 'sign-in' ? 'signing in' : 'in its terminal' }

@@ -1,13 +1,14 @@
 import './agents.css'
-import { useAtomValue, useSetAtom } from 'jotai'
+import { useSetAtom } from 'jotai'
 import { Plus } from 'lucide-react'
 import { useState } from 'react'
 import type { AgentInfo } from '#core/agent.ts'
 import { BUILDER } from '#core/builder.ts'
 import { TERMINAL } from '#core/session/session.ts'
 import type { AgentSettings } from '#core/settings.ts'
-import { appAtom, screenAtom } from '../../state/app.ts'
+import { screenAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
+import { useHostName, useHostState } from '../../state/hosts.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { attempt } from '../../ui/toast.tsx'
@@ -17,9 +18,10 @@ import { newAgentType } from './read-agent-form.ts'
 
 function AgentEntry({ agent }: { agent: AgentInfo }) {
   const { id, name, custom, availability } = agent
-  const own = useAtomValue(appAtom).settings.agents[id] ?? {}
+  const host = useHostName()
+  const own = useHostState().settings.agents[id] ?? {}
   const [doing, setDoing] = useState<'editing' | 'removing'>()
-  const save = (settings: AgentSettings) => bridge.configureAgent({ agent: id, settings })
+  const save = (settings: AgentSettings) => bridge.configureAgent({ agent: id, settings, host })
   const setScreen = useSetAtom(screenAtom)
   const close = () => setDoing(undefined)
   return (
@@ -29,7 +31,7 @@ function AgentEntry({ agent }: { agent: AgentInfo }) {
         <code className="grow ellipsis muted">{id}</code>
         <AvailabilityBadge agent={agent} />
         {id === BUILDER ? (
-          <Button look="quiet" onClick={() => setScreen({ name: 'settings', page: 'builder' })}>
+          <Button look="quiet" onClick={() => setScreen({ name: 'settings', page: 'builder', host })}>
             Edit
           </Button>
         ) : (
@@ -70,11 +72,12 @@ function AgentEntry({ agent }: { agent: AgentInfo }) {
 }
 
 export function AgentsSection() {
-  const { agents, settings } = useAtomValue(appAtom)
+  const host = useHostName()
+  const { agents, settings } = useHostState()
   const [adding, setAdding] = useState(false)
   const taken = [TERMINAL, ...agents.map(({ id }) => id), ...Object.keys(settings.agents)]
   const add = (own: AgentSettings) =>
-    bridge.configureAgent({ agent: newAgentType(own.name ?? '', taken), settings: own })
+    bridge.configureAgent({ agent: newAgentType(own.name ?? '', taken), settings: own, host })
   return (
     <section className="stack">
       <div className="row">

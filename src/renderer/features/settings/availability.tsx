@@ -1,8 +1,9 @@
-import { useAtomValue, useSetAtom } from 'jotai'
+import { useSetAtom } from 'jotai'
 import { useEffect } from 'react'
 import type { AgentInfo, Availability } from '#core/agent.ts'
-import { appAtom, screenAtom } from '../../state/app.ts'
+import { screenAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
+import { useHostName, useHostState } from '../../state/hosts.ts'
 import { Button } from '../../ui/button.tsx'
 import { CopyButton } from '../../ui/copy-button.tsx'
 import { Dot, type Tone } from '../../ui/dot.tsx'
@@ -36,7 +37,8 @@ export function AvailabilityBadge({ agent }: { agent: AgentInfo }) {
 
 /** What to do about an agent that is missing or does not answer. */
 export function AvailabilityHelp({ agent: { availability, install } }: { agent: AgentInfo }) {
-  const { home } = useAtomValue(appAtom)
+  const host = useHostName()
+  const { home } = useHostState()
   const setScreen = useSetAtom(screenAtom)
   if (availability.state === 'found')
     return availability.problem && <p className="muted small">{availability.problem}</p>
@@ -45,7 +47,7 @@ export function AvailabilityHelp({ agent: { availability, install } }: { agent: 
     return (
       <div className="row muted small">
         <span className="grow">{availability.unset}</span>
-        <Button onClick={() => setScreen({ name: 'settings', page: 'builder' })}>Set up the builder</Button>
+        <Button onClick={() => setScreen({ name: 'settings', page: 'builder', host })}>Set up the builder</Button>
       </div>
     )
   }
@@ -68,10 +70,11 @@ export function AvailabilityHelp({ agent: { availability, install } }: { agent: 
 
 /** It is drawn beside every list of agents, so it also starts the first search for their programs. */
 export function LookAgain() {
-  useEffect(() => void bridge.checkAgents({ again: false }), [])
-  const checking = useAtomValue(appAtom).agents.some(({ availability }) => availability.state === 'checking')
+  const host = useHostName()
+  useEffect(() => void bridge.checkAgents({ again: false, host }), [host])
+  const checking = useHostState().agents.some(({ availability }) => availability.state === 'checking')
   return (
-    <Button look="quiet" disabled={checking} onClick={() => attempt(bridge.checkAgents({ again: true }))}>
+    <Button look="quiet" disabled={checking} onClick={() => attempt(bridge.checkAgents({ again: true, host }))}>
       Look again
     </Button>
   )

@@ -2,6 +2,7 @@ import { useAtomValue } from 'jotai'
 import { describeGrant, type Rule } from '#core/policy/rules.ts'
 import { appAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
+import { allRulesAtom } from '../../state/hosts.ts'
 import { Button } from '../../ui/button.tsx'
 import { withTilde } from '../../ui/format.ts'
 import { reveal } from '../../ui/reveal.tsx'
@@ -44,7 +45,7 @@ export function RulesSection() {
   return (
     <section className="stack" aria-label="Always allowed">
       <h2>Always allowed</h2>
-      <RuleList rules={useAtomValue(appAtom).rules} />
+      <RuleList rules={useAtomValue(allRulesAtom)} />
     </section>
   )
 }

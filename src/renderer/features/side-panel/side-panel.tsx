@@ -38,7 +38,7 @@ function AgentPanel({ session }: { session: SessionView }) {
   const panel = usePanelState(id, ({ scope }) => scope && setScope(scope))
   const { tab, setTab } = panel
 
-  const { artifacts } = useAgent(session.agent)
+  const { artifacts } = useAgent(session.agent, session.id)
   const following = useFollowing(id, artifacts, panel)
   const [hasPreviewed, setPreviewed] = useState(false)
   if (tab === 'preview' && !hasPreviewed) setPreviewed(true)
@@ -96,7 +96,7 @@ function TerminalPanel({ session }: { session: string }) {
 /** A session's changes, files, preview, workbench and plan beside its transcript. It is a strip until there is something to show. */
 export function SidePanel({ session: id }: { session: string }) {
   const session = useSession(id)
-  const { terminal } = useAgent(session?.agent ?? TERMINAL)
+  const { terminal } = useAgent(session?.agent ?? TERMINAL, session?.id)
   useAction('files', () => openSidePanel({ session: id, tab: 'files' }))
   useAction('openFile', () => void openQuickly(id))
   if (!session) return null

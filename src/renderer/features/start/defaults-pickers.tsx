@@ -1,13 +1,12 @@
-import { useAtomValue } from 'jotai'
 import { memo } from 'react'
 import type { AgentInfo } from '#core/agent.ts'
 import type { ProjectDefaults } from '#core/project.ts'
-import { appAtom } from '../../state/app.ts'
+import { useHostState } from '../../state/hosts.ts'
 import { Picker } from '../../ui/picker.tsx'
 import { ModelPickers, ModePicker } from '../composer/choice-pickers.tsx'
 import { describeAvailability } from '../settings/availability.tsx'
 
-/** The agent that is wanted, or else the first that this machine has. */
+/** The agent that is wanted, or else the first that its host has. */
 export function findAgent(all: AgentInfo[], wanted: string | undefined): AgentInfo | undefined {
   const agents = all.filter(({ demo }) => !demo)
   const found = agents.find(({ availability }) => availability.state !== 'missing')
@@ -24,7 +23,7 @@ interface Props extends Pick<ProjectDefaults, 'model' | 'effort' | 'mode'> {
 
 /** The agent, model, effort and mode of a session that has not started. Menus are too slow to render at every key. */
 export const DefaultsPickers = memo(function DefaultsPickers({ agent, model, effort, mode = 'ask', onChange }: Props) {
-  const choices = useAtomValue(appAtom)
+  const choices = useHostState()
     .agents.filter(({ demo }) => !demo)
     .map(({ id, name, availability }) => ({ id, name, description: describeAvailability(availability).words }))
   const { models, defaultModel } = agent

@@ -1,20 +1,26 @@
-import { useAtomValue } from 'jotai'
 import { Folder } from 'lucide-react'
-import { appAtom } from '../../state/app.ts'
-import { bridge } from '../../state/bridge.ts'
+import type { ReactNode } from 'react'
+import { onHost, withoutHost } from '#core/hosts.ts'
+import { useHostName, useHostState } from '../../state/hosts.ts'
 import { Button } from '../../ui/button.tsx'
 import { distinctName, withTilde } from '../../ui/format.ts'
-import { attempt } from '../../ui/toast.tsx'
+import { chooseFolder } from '../hosts/folder-dialog.tsx'
 
 /** About one row of buttons. */
 const RECENT_FOLDERS = 6
 
-export function BrowseButton({ label, onChoose }: { label?: string; onChoose(folder: string): void }) {
-  const { home } = useAtomValue(appAtom)
-  async function browse(): Promise<void> {
-    const chosen = await attempt(bridge.pickFolder({}))
-    if (chosen.ok && chosen.value) onChoose(withTilde(home, chosen.value))
-  }
+interface BrowseProps {
+  label?: string
+  canClone?: boolean
+  onChoose(folder: string): void
+}
+
+/** It browses the host that this part of the screen is about. */
+export function BrowseButton({ label, canClone, onChoose }: BrowseProps) {
+  const { home } = useHostState()
+  const host = useHostName()
+  const shortened = (folder: string) => onHost(host, withTilde(home, withoutHost(folder)))
+  const browse = () => chooseFolder(host, (folder) => onChoose(shortened(folder)), canClone)
   return (
     <Button aria-label={label} onClick={browse}>
       Browse…
@@ -27,24 +33,28 @@ interface Props {
   folder: string
   recent: string[]
   onChange(folder: string): void
+  /** Stands beside the field. */
+  children?: ReactNode
 }
 
-export function FolderField({ label = 'Folder', folder, recent, onChange }: Props) {
+export function FolderField({ label = 'Folder', folder, recent, onChange, children }: Props) {
+  const host = useHostName()
   const offered = recent.slice(0, RECENT_FOLDERS)
   return (
     <section className="stack">
-      <h2>{label}</h2>
+      <h2>{host === undefined ? label : `${label} on ${host}`}</h2>
       <div className="row">
         <input
           className="input mono grow"
           aria-label={label}
           placeholder="~/projects/storefront"
-          value={folder}
-          onChange={(event) => onChange(event.target.value)}
+          value={host === undefined ? folder : withoutHost(folder)}
+          onChange={(event) => onChange(onHost(host, event.target.value))}
           // biome-ignore lint/a11y/noAutofocus: the screen is opened in order to fill this in
           autoFocus
         />
-        <BrowseButton onChoose={onChange} />
+        <BrowseButton canClone onChoose={onChange} />
+        {children}
       </div>
       {recent.length > 1 && (
         <div className="row wrap">

@@ -1,15 +1,16 @@
-import { useAtomValue } from 'jotai'
 import { Play, Terminal } from 'lucide-react'
 import { useState } from 'react'
+import { onHost } from '#core/hosts.ts'
 import { TERMINAL } from '#core/session/session.ts'
-import { appAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
+import { useHostName, useHostState } from '../../state/hosts.ts'
 import { showNewSession } from '../../state/sessions.ts'
 import { Button } from '../../ui/button.tsx'
 
 /** The sessions that need no message: a terminal, and the demo. */
 export function OtherStarts({ folder, isFirstRun }: { folder: string; isFirstRun: boolean }) {
-  const { agents, home } = useAtomValue(appAtom)
+  const { agents, home } = useHostState()
+  const host = useHostName()
   const [isStarting, setStarting] = useState(false)
   const demo = agents.find((agent) => agent.demo)
   const hasNoAgent = agents.every((agent) => agent.demo || agent.availability.state === 'missing')
@@ -17,7 +18,7 @@ export function OtherStarts({ folder, isFirstRun }: { folder: string; isFirstRun
 
   async function start(agent: string): Promise<void> {
     setStarting(true)
-    await showNewSession(bridge.createSession({ agent, folder: folder || home }))
+    await showNewSession(bridge.createSession({ agent, folder: folder || onHost(host, home) }))
     setStarting(false)
   }
 

@@ -1,5 +1,6 @@
 import { useAtomValue } from 'jotai'
 import { memo } from 'react'
+import { nameOnHost } from '#core/session/place.ts'
 import { appAtom } from '../../state/app.ts'
 import { recentProjectsAtom } from '../../state/projects.ts'
 import { baseName, withTilde } from '../../ui/format.ts'
@@ -14,7 +15,11 @@ export const ProjectPicker = memo(function ProjectPicker(props: { folder: string
   const projects = useAtomValue(recentProjectsAtom)
   const isKnown = folder === '' || projects.some((project) => project.folder === folder)
   const all = isKnown ? projects : [{ folder, name: baseName(folder) }, ...projects]
-  const choices = all.map((each) => ({ id: each.folder, name: each.name, description: withTilde(home, each.folder) }))
+  const choices = all.map((each) => ({
+    id: each.folder,
+    name: nameOnHost(each),
+    description: withTilde(home, each.folder),
+  }))
   return (
     <Picker
       label="Project"

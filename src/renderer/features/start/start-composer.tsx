@@ -6,11 +6,13 @@ import type { Places, ProjectDefaults } from '#core/project.ts'
 import { titleFrom } from '#core/session/title.ts'
 import { branchNameFor } from '#core/workstreams/names.ts'
 import { screenAtom } from '../../state/app.ts'
+import { useHostName } from '../../state/hosts.ts'
 import { putSessionAtom } from '../../state/sessions.ts'
 import { Button } from '../../ui/button.tsx'
 import { hasMod, MOD } from '../../ui/keys.ts'
 import { draftOf, NEW_SESSION, useDraft } from '../composer/draft.ts'
 import { MessageField } from '../composer/message-field.tsx'
+import { HostPicker } from '../hosts/host-picker.tsx'
 import { useReference } from '../pull-requests/use-reference.tsx'
 import { DefaultsPickers } from './defaults-pickers.tsx'
 import { baseOf, defaultPlace, makesWorktree, type Place } from './place.ts'
@@ -30,6 +32,7 @@ interface Props {
   autoFocus: boolean
   onDefaults(changes: Partial<ProjectDefaults>): void
   onPlace(place: Place): void
+  onHost(host: string | undefined): void
   onStarted(): void
 }
 
@@ -46,6 +49,7 @@ export function StartComposer({ agent, places, defaults, autoFocus, onDefaults, 
   const putSession = useSetAtom(putSessionAtom)
   const field = useRef<HTMLTextAreaElement>(null)
   const text = useDraft(draftOf(NEW_SESSION))
+  const host = useHostName()
   const trust = useTrust()
   const reference = useReference()
   const [branch, setBranch] = useState('')
@@ -130,6 +134,7 @@ export function StartComposer({ agent, places, defaults, autoFocus, onDefaults, 
         </div>
       </MessageField>
       <div className="start-place row wrap">
+        <HostPicker host={host} onChange={props.onHost} />
         {hasPlaces && <PlacePicker places={places} place={place} onChange={onPlace} />}
         {hasPlaces && base !== undefined && makesWorktree(place) && (
           <BasePicker places={places} base={base} onChange={(chosen) => onDefaults({ base: chosen })} />

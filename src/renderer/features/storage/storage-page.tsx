@@ -2,9 +2,10 @@ import './storage.css'
 import { useAtomValue } from 'jotai'
 import { useState } from 'react'
 import type { DatabaseUsage } from '#core/contract/search.ts'
+import { hostOf } from '#core/hosts.ts'
 import { count } from '#core/text.ts'
-import { appAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
+import { useHostName, useHostState } from '../../state/hosts.ts'
 import { sessionsAtom } from '../../state/sessions.ts'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
@@ -55,7 +56,7 @@ function Parts({ usage: { total, logs, transcripts, index } }: { usage: Database
 }
 
 function OtherFiles({ occasion }: { occasion: string }) {
-  const { home } = useAtomValue(appAtom)
+  const { home } = useHostState()
   const { usage } = useUsage(bridge.folderUsage, occasion)
   if (!usage?.ok) return <p className={usage ? 'error' : 'muted'}>{usage?.error ?? 'Measuring other files…'}</p>
   const { folder, entries } = usage.value
@@ -83,7 +84,8 @@ function OtherFiles({ occasion }: { occasion: string }) {
 }
 
 export function StoragePage() {
-  const sessions = useAtomValue(sessionsAtom).size
+  const host = useHostName()
+  const sessions = [...useAtomValue(sessionsAtom).keys()].filter((id) => hostOf(id) === host).length
   const unindexed = useUnindexed()
   const [round, setRound] = useState(0)
   const [deleting, setDeleting] = useState(false)

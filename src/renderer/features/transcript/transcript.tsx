@@ -49,7 +49,7 @@ const draw = (row: Row) => (
 
 function Items({ session, root }: { session: SessionView; root: RefObject<HTMLElement | null> }) {
   const { id, folder, approvals, status } = session
-  const agent = useAgent(session.agent)
+  const agent = useAgent(session.agent, session.id)
   const { list, state } = useItems(id, null)
   const rows = useRows(id, state.rows)
   const handle = useRef<ListHandle>(null)
@@ -69,7 +69,8 @@ function Items({ session, root }: { session: SessionView; root: RefObject<HTMLEl
     [id, folder, agent.artifacts, agent.conversational, waitingFor],
   )
 
-  const busy = useIsSlow(!state.loaded && !state.error) ? 'Preparing the transcript' : BUSY[status]
+  const doing = session.unreachable ? undefined : BUSY[status]
+  const busy = useIsSlow(!state.loaded && !state.error) ? 'Preparing the transcript' : doing
   if (state.loaded && rows.length === 0 && !busy) {
     return (
       <Empty

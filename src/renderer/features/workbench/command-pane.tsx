@@ -1,6 +1,7 @@
 import { ChevronDown, ChevronUp } from 'lucide-react'
 import { useState } from 'react'
 import type { CommandView } from '#core/contract/artifacts.ts'
+import { hostOf, onHost } from '#core/hosts.ts'
 import { oneLine } from '#core/text.ts'
 import { bridge } from '../../state/bridge.ts'
 import { Button } from '../../ui/button.tsx'
@@ -49,7 +50,13 @@ export function CommandPane({ session, commands, shown: { id, command, running }
       </div>
       {open && (
         <div className="command-screen">
-          <TerminalPane key={id} id={id} guest="the command" label="Command terminal" takesFocus={false} />
+          <TerminalPane
+            key={id}
+            id={onHost(hostOf(session), id)}
+            guest="the command"
+            label="Command terminal"
+            takesFocus={false}
+          />
         </div>
       )}
     </div>

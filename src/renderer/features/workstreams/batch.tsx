@@ -1,3 +1,4 @@
+import { nameOnHost } from '#core/session/place.ts'
 import { useAtomValue, useSetAtom } from 'jotai'
 import { ChevronDown, ChevronRight, GitBranch } from 'lucide-react'
 import { useEffect, useRef, useState } from 'react'
@@ -22,7 +23,8 @@ export function Batch({ batch }: { batch: BatchView }) {
   const [open, setOpen] = useState(!isOver(batch))
   const heading = useRef<HTMLButtonElement>(null)
   const cleanup = useCleanup(batch, () => heading.current?.focus())
-  const name = `${baseName(repository)} · ${relativeTo(repository, specsFolder)}`
+  const project = nameOnHost({ folder: repository, name: baseName(repository) })
+  const name = `${project} · ${relativeTo(repository, specsFolder)}`
   const cost = workstreams.reduce((sum, { costUsd }) => sum + costUsd, 0)
 
   useEffect(() => {

@@ -1,14 +1,18 @@
 import { useAtom, useAtomValue, useSetAtom } from 'jotai'
 import { type FormEvent, useState } from 'react'
+import { onHost, withoutHost } from '#core/hosts.ts'
 import { count } from '#core/text.ts'
 import { appAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
+import { HostContext, stateOfHostAtom, useHostOf } from '../../state/hosts.ts'
 import { recentProjectsAtom } from '../../state/projects.ts'
 import { lastAgentAtom } from '../../state/sessions.ts'
 import { useInspection } from '../../state/specs.ts'
 import { batchesAtom, showBatchAtom } from '../../state/workstreams.ts'
 import { Button } from '../../ui/button.tsx'
 import { withTilde } from '../../ui/format.ts'
+import { HostPicker } from '../hosts/host-picker.tsx'
+import { HostNotice } from '../hosts/status.tsx'
 import { CommandFields, saveCommands } from '../projects/command-fields.tsx'
 import { BrowseButton, FolderField } from '../start/folder-field.tsx'
 import { useTrust } from '../start/trust.tsx'
@@ -24,17 +28,22 @@ export function RunForm() {
   const recent = useAtomValue(recentProjectsAtom).map(({ folder }) => withTilde(home, folder))
   const lastAgent = useAtomValue(lastAgentAtom)
   const batches = useAtomValue(batchesAtom)
-  const agents = useAtomValue(appAtom).agents.filter(({ terminal }) => !terminal)
   const showBatch = useSetAtom(showBatchAtom)
   const trust = useTrust()
   const [starting, setStarting] = useState(false)
   const [error, setError] = useState<string>()
 
   const folder = draft.folder ?? recent[0] ?? ''
+  const host = useHostOf(folder)
+  const agents = useAtomValue(stateOfHostAtom)(host?.name).agents.filter(({ terminal }) => !terminal)
   const agent =
     agents.find(({ id }) => id === (draft.agent ?? lastAgent)) ??
     agents.find(({ availability }) => availability.state !== 'missing')
-  const { found, current, reread } = useInspection(folder.trim(), draft.specs.trim(), agent?.id)
+  const { found, current, reread } = useInspection(
+    withoutHost(folder).trim() && folder.trim(),
+    draft.specs.trim(),
+    agent?.id,
+  )
   const inspection = found?.ok ? found.value : undefined
   const earlier = batches.find(({ id }) => id === inspection?.batch)
   const merged = new Set(earlier?.workstreams.flatMap(({ id, state }) => (state === 'merged' ? [id] : [])))
@@ -65,13 +74,16 @@ export function RunForm() {
   }
 
   return (
-    <>
+    <HostContext value={host?.name}>
       <form className="run-form" onSubmit={submit}>
         <div className="column">
           <p className="muted">
             Agents build Markdown specs side by side, each in its own git worktree, and merge them one at a time.
           </p>
-          <FolderField label="Repository" folder={folder} recent={recent} onChange={(folder) => change({ folder })} />
+          <FolderField label="Repository" folder={folder} recent={recent} onChange={(folder) => change({ folder })}>
+            <HostPicker host={host?.name} onChange={(name) => change({ folder: onHost(name, ''), specs: '' })} />
+          </FolderField>
+          <HostNotice host={host} />
           <section className="stack">
             <h2>Specs folder</h2>
             <div className="row">
@@ -131,6 +143,6 @@ export function RunForm() {
         </footer>
       </form>
       {trust.dialog}
-    </>
+    </HostContext>
   )
 }

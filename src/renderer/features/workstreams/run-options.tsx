@@ -2,6 +2,7 @@ import { useEffect } from 'react'
 import type { AgentInfo } from '#core/agent.ts'
 import { MAX_AT_ONCE } from '#core/workstreams/view.ts'
 import { bridge } from '../../state/bridge.ts'
+import { useHostName } from '../../state/hosts.ts'
 import { MODE_CHOICES } from '../composer/choice-pickers.tsx'
 import { describeAvailability } from '../settings/availability.tsx'
 import type { Draft } from './draft.ts'
@@ -17,7 +18,8 @@ interface Props {
 }
 
 export function RunOptionFields({ agents, draft, onChange }: Props) {
-  useEffect(() => void bridge.checkAgents({ again: false }), [])
+  const host = useHostName()
+  useEffect(() => void bridge.checkAgents({ again: false, host }), [host])
   return (
     <section className="stack" aria-label="Options">
       <div className="fields row wrap">

@@ -1,23 +1,26 @@
+import { nameOnHost } from '#core/session/place.ts'
 import { useAtomValue, useSetAtom } from 'jotai'
 import { GitFork } from 'lucide-react'
 import type { BatchView } from '#core/workstreams/view.ts'
-import { appAtom, shownSessionAtom } from '../../state/app.ts'
+import { shownSessionAtom } from '../../state/app.ts'
+import { allProjectsAtom, isUnreachable, useHostOf } from '../../state/hosts.ts'
 import { useAgent, useSession } from '../../state/sessions.ts'
 import { batchesAtom, showBatchAtom, showSessionAtom, type WorkInBatch } from '../../state/workstreams.ts'
 import { Dot } from '../../ui/dot.tsx'
 import { baseName } from '../../ui/format.ts'
 import { LineCounts } from '../../ui/line-counts.tsx'
+import { UNREACHABLE } from '../sessions/status.ts'
 import { describeWork, progressOf } from './status.ts'
 
 export function BatchHeading({ batch }: { batch: BatchView }) {
   const showBatch = useSetAtom(showBatchAtom)
   const { repository, specsFolder = '' } = batch
-  const project = useAtomValue(appAtom).projects.find(({ folder }) => folder === repository)
+  const project = useAtomValue(allProjectsAtom).find(({ folder }) => folder === repository)
   return (
     <button type="button" className="sidebar-heading row" title={specsFolder} onClick={() => showBatch(batch.id)}>
       <GitFork />
       <span className="ellipsis">
-        {project?.name ?? baseName(repository)} · {baseName(specsFolder)} · {progressOf(batch)}
+        {nameOnHost({ folder: repository, name: project?.name ?? baseName(repository) })} · {baseName(specsFolder)} · {progressOf(batch)}
       </span>
     </button>
   )
@@ -30,7 +33,7 @@ export function WorkRow({ batch, work }: WorkInBatch) {
   const onScreen = useAtomValue(shownSessionAtom)
   const session = useSession(work.asking ?? work.session ?? '')
   const agent = useAgent(work.agent)
-  const { tone, words } = describeWork(work)
+  const { tone, words } = isUnreachable(useHostOf(batch.id)) ? UNREACHABLE : describeWork(work)
   const shown = onScreen === work.session || onScreen === work.sideSession
   return (
     <div className="session-row" data-shown={shown}>

@@ -1,0 +1,42 @@
+import { CloudOff, Pencil, X } from 'lucide-react'
+import { count } from '#core/text.ts'
+import { bridge } from '../../state/bridge.ts'
+import { useHostOf } from '../../state/hosts.ts'
+import { Button } from '../../ui/button.tsx'
+import { attempt } from '../../ui/toast.tsx'
+import { attachedOf, draftOf } from '../composer/draft.ts'
+
+/** A session's messages that are still on this machine. */
+export function KeptMessages({ session }: { session: string }) {
+  const host = useHostOf(session)
+  const kept = host?.kept.filter((message) => message.session === session) ?? []
+  if (!host || kept.length === 0) return null
+  const withdraw = (message: string) => attempt(bridge.withdrawMessage({ session, message }))
+  async function edit(message: string): Promise<void> {
+    const taken = await withdraw(message)
+    if (!taken.ok) return
+    draftOf(session).restore(taken.value.text)
+    attachedOf(session).restore({ images: taken.value.images ?? [], pastes: [] })
+  }
+
+  return (
+    <ul className="queue" aria-label="Messages not yet sent">
+      {kept.map(({ id, text, imageCount, refusal }) => (
+        <li key={id} className="row">
+          <CloudOff />
+          <span className="grow ellipsis">{text}</span>
+          {imageCount > 0 && <span className="small">{count(imageCount, 'image')}</span>}
+          <span className={refusal ? 'small error ellipsis' : 'small'} title={refusal}>
+            {refusal ?? `Waits for ${host.name}`}
+          </span>
+          <Button look="icon" aria-label="Edit message" title="Edit" onClick={() => edit(id)}>
+            <Pencil />
+          </Button>
+          <Button look="icon" aria-label="Remove message" title="Remove" onClick={() => withdraw(id)}>
+            <X />
+          </Button>
+        </li>
+      ))}
+    </ul>
+  )
+}
