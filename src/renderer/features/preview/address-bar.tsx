@@ -79,15 +79,17 @@ export function AddressBar({ page, ports, wantsFocus, onFocused, host }: Props) 
           onChange={({ target }) => setTyped(target.value)}
           onBlur={forgetTyped}
         />
-        {host === undefined && <Button
-          look="icon"
-          aria-label="Open in your browser"
-          title="Open in your browser"
-          disabled={!url}
-          onClick={() => url && openInBrowser(url)}
-        >
-          <ExternalLink />
-        </Button>}
+        {host === undefined && (
+          <Button
+            look="icon"
+            aria-label="Open in your browser"
+            title="Open in your browser"
+            disabled={!url}
+            onClick={() => url && openInBrowser(url)}
+          >
+            <ExternalLink />
+          </Button>
+        )}
       </form>
       {isInvalid && (
         <p className="preview-note error small" role="alert">

@@ -1,7 +1,7 @@
-import { nameOnHost } from '#core/session/place.ts'
 import { useAtomValue, useSetAtom } from 'jotai'
 import { ChevronDown, ChevronRight, GitBranch } from 'lucide-react'
 import { useEffect, useRef, useState } from 'react'
+import { nameOnHost } from '#core/session/place.ts'
 import type { BatchView } from '#core/workstreams/view.ts'
 import { bridge } from '../../state/bridge.ts'
 import { boardViewAtom, isOver } from '../../state/workstreams.ts'

@@ -1,6 +1,6 @@
-import { nameOnHost } from '#core/session/place.ts'
 import { useAtomValue, useSetAtom } from 'jotai'
 import { GitFork } from 'lucide-react'
+import { nameOnHost } from '#core/session/place.ts'
 import type { BatchView } from '#core/workstreams/view.ts'
 import { shownSessionAtom } from '../../state/app.ts'
 import { allProjectsAtom, isUnreachable, useHostOf } from '../../state/hosts.ts'
@@ -20,7 +20,8 @@ export function BatchHeading({ batch }: { batch: BatchView }) {
     <button type="button" className="sidebar-heading row" title={specsFolder} onClick={() => showBatch(batch.id)}>
       <GitFork />
       <span className="ellipsis">
-        {nameOnHost({ folder: repository, name: project?.name ?? baseName(repository) })} · {baseName(specsFolder)} · {progressOf(batch)}
+        {nameOnHost({ folder: repository, name: project?.name ?? baseName(repository) })} · {baseName(specsFolder)} ·{' '}
+        {progressOf(batch)}
       </span>
     </button>
   )
