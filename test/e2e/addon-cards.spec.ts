@@ -322,14 +322,19 @@ test('safe mode is offered after a crash, if an addon has window code', async ({
   expect(await main.asked()).toEqual(['The window crashed.'])
 })
 
-test('--safe-mode gets past a loop at start-up, in a new app and in a hung one', async ({ machine }) => {
+test('--safe-mode gets past a loop at start-up', async ({ machine }) => {
   dropIn(machine, 'loop', { 'index.js': 'for (;;);' })
   const box = await machine.launch('--safe-mode')
   await expect(box.page.getByRole('status', { name: 'Safe mode' })).toBeVisible()
   await box.button('Show addons').click()
   await expect(entry(box, 'loop')).toContainText('Off in safe mode')
   await checkThemes(box, 'safe-mode')
+})
 
+test('--safe-mode rescues an app that hangs', { tag: '@full' }, async ({ machine }) => {
+  dropIn(machine, 'loop', { 'index.js': 'for (;;);' })
+  const box = await machine.launch('--safe-mode')
+  await expect(box.page.getByRole('status', { name: 'Safe mode' })).toBeVisible()
   const main = await throughMain(box)
   await box.app.evaluate(({ dialog }) => {
     dialog.showMessageBox = () => new Promise(() => {})

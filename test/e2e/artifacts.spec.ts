@@ -156,7 +156,7 @@ test('an artifact streams into the workbench, is approved and previewed, and nev
   expect([read('runs.txt'), existsSync(join(machine.folder, 'late.txt'))]).toEqual(['rye\nbegun\n', false])
 })
 
-test('escapes are refused, a cut stream leaves the old file, and a failure goes back in one click', async ({
+test('an escape is refused, a cut stream leaves the old file, and a failure goes back in one click', async ({
   machine,
 }) => {
   const agent = { command: [process.execPath, STREAMING_AGENT, `recite=${join(machine.home, 'answer')}`] }
@@ -175,11 +175,10 @@ test('escapes are refused, a cut stream leaves the old file, and a failure goes 
   const [{ id: session }] = (await box.call('boot')).sessions
   const items = async () => (await box.call('itemPage', { session, parent: null, anchor: 'end' })).rows
 
-  for (const path of ['../escaped', join(machine.home, 'escaped'), 'up/escaped', '.GIT/escaped']) {
-    await hear(artifact(`Escape ${turns}`, file(path, 'out'), shell('touch escaped')))
-    await expect(actions(`Escape ${turns - 1}`)).toHaveText([/failed/, /not run/])
-    await expect(box.transcript).toContainText(`${path} leads`)
-  }
+  // test/main/artifacts/files.test.ts has the other ways out.
+  await hear(artifact('Escape', file('up/escaped', 'out'), shell('touch escaped')))
+  await expect(actions('Escape')).toHaveText([/failed/, /not run/])
+  await expect(box.transcript).toContainText('up/escaped leads')
   expect(existsSync(join(machine.home, 'escaped'))).toBe(false)
   expect(readdirSync(machine.folder)).toEqual(['.git', 'notes.txt', 'up'])
 

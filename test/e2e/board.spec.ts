@@ -160,7 +160,9 @@ test('specs are run, reviewed and merged from the board', async ({ machine }) =>
   })
 })
 
-test('a single session works in a worktree of its own, and merges from its bar', async ({ machine }) => {
+test('a single session works in a worktree of its own, and merges from its bar', { tag: '@full' }, async ({
+  machine,
+}) => {
   const repo = makeRepository(machine)
   machine.script({
     fix: [bash('echo "const rate = 1" > src/total.js'), DONE],

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { audit } from './support/audit.ts'
+import { auditBothThemes } from './support/audit.ts'
 import { bash, expect, test, tool } from './support/machine.ts'
 
 const MCP_SERVER = fileURLToPath(new URL('../renderer/visualizers/mcp-server.mjs', import.meta.url))
@@ -27,7 +27,7 @@ async function checkThemes(box, name) {
       .poll(() => box.page.evaluate(() => matchMedia('(prefers-color-scheme: dark)').matches))
       .toBe(theme === 'dark')
   }
-  await audit(box, name)
+  await auditBothThemes(box, name)
 }
 
 /** By digest, so that a failure does not print megabytes. */
@@ -271,11 +271,13 @@ test('a 50,000-line diff opens, scrolls to its last line and is copied whole', a
   await expectCopies(box, box.button('Copy diff'), patch.join(''))
 })
 
+// A million lines are already taller than a browser can scroll.
 for (const [shape, tag, body] of [
-  ['ten million lines', [], () => 'y\n'.repeat(10_000_000)],
-  ['one line', ['@full'], () => 'word '.repeat(4_000_000)],
+  ['a million lines', [], () => 'y\n'.repeat(1_000_000)],
+  ['ten million lines', ['@full'], () => 'y\n'.repeat(10_000_000)],
+  ['one line of 20 MB', ['@full'], () => 'word '.repeat(4_000_000)],
 ]) {
-  test(`20 MB of output in ${shape} opens, scrolls to its end and is copied whole`, { tag }, async ({ machine }) => {
+  test(`output of ${shape} opens, scrolls to its end and is copied whole`, { tag }, async ({ machine }) => {
     const text = `start ${body()}the end`
     const box = await replay(machine, 'Bash', { command: 'yes' }, `\x1b[32m${text}`)
     await box.step(/Ran yes/).click()

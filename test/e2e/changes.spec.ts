@@ -242,9 +242,9 @@ test('a folder that is no repository says so, and the session works', async ({ m
   await expect(box.transcript).toContainText('The agent no longer remembers “Hi”')
 })
 
-test('the files and the conversation are rewound together, across a restart, and that is undone', async ({
-  machine,
-}) => {
+test('the files and the conversation are rewound together, across a restart, and that is undone', {
+  tag: '@full',
+}, async ({ machine }) => {
   const repo = initRepository(machine.folder, machine.home)
   machine.script({ write: [bash('echo b > b.txt'), { text: 'Written.' }], say: [{ text: 'Noted.' }] })
   const heard = () =>

@@ -103,7 +103,7 @@ test('a session goes to Claude Code’s own terminal and back, twice', async ({ 
   await expect(window.transcript.getByText('Continued in the agent’s own terminal')).toHaveCount(1)
 })
 
-test('turns made in the terminal come back once after a crash', async ({ machine }) => {
+test('turns made in the terminal come back once after a crash', { tag: '@full' }, async ({ machine }) => {
   const crashed = await start(machine, 'claude_local')
   await crashed.enter(THERE[0])
   const projects = join(machine.home, '.claude/projects')

@@ -8,10 +8,10 @@ import { createRandom } from '../support/workload/random.ts'
 import { query } from './support/database.ts'
 import { expect, test } from './support/machine.ts'
 
-/** 3 kills in all, or 100. */
+/** 2 kills in all, or 100. import.spec.ts kills an import in every run. */
 const KILLS = process.env.SIGNALBOX_TEST_FULL
   ? { streaming: 40, importing: 30, rebuilding: 30 }
-  : { streaming: 1, importing: 1, rebuilding: 1 }
+  : { streaming: 1, importing: 0, rebuilding: 1 }
 const HISTORY_MB = process.env.SIGNALBOX_TEST_FULL ? 8 : 3
 
 test.describe.configure({ timeout: 60_000 * (1 + KILLS.streaming) })

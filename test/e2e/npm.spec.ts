@@ -64,7 +64,7 @@ const USES_ARTIFACTS = `
   })
   parser.parse('m', '<boltArtifact id="a" title="A"><boltAction type="file" filePath="a.txt">x</boltAction></boltArtifact>') satisfies string`
 
-test('a separate TypeScript project type-checks against both exports, and runs', async () => {
+test('a separate TypeScript project type-checks against both exports, and runs', { tag: '@full' }, async () => {
   const project = join(scratch, 'project')
   cpSync(join(ROOT, 'resources/addons/kubernetes'), project, { recursive: true })
   writeFileSync(join(project, 'package.json'), '{ "type": "module" }')

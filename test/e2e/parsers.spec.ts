@@ -86,15 +86,12 @@ test('the example override redraws Claude, and a finished run is not parsed agai
   expect((await machine.cli('addon', 'remove', 'example.quiet-claude')).code).toBe(0)
 })
 
-test('every module format loads', async ({ machine }) => {
+// Named ES exports load in every other test here, and worker-main.test.ts has the other scripts.
+test('the module formats that need a browser load', async ({ machine }) => {
   const body = (name) => `(line, ts) => ${say(`'${name} ' + line`)}`
   const formats = {
-    esm: `export const parseStdoutLine = ${body('esm')}`,
     'esm-default': `\ufeffexport default { parseStdoutLine: ${body('esm-default')} }\r\n`,
-    commonjs: `'use strict'; module.exports = { createStdoutParser: () => ({ parseLine: ${body('commonjs')}, reset() {} }) }`,
-    'iife-var': `"use strict";var Acme=(()=>{return{parseStdoutLine:${body('iife-var')}}})();`,
     'iife-global': `(function (root) { root.Acme = { parseStdoutLine: ${body('iife-global')} } })(self)`,
-    'iife-bare': `(() => ({ parseStdoutLine: ${body('iife-bare')} }))()`,
     slaw: "export const createStdoutParser = () => ({ push: (line, ts) => [{ type: 'text', content: 'slaw ' + line, ts }], flush: () => [] })",
   }
   for (const [type, source] of Object.entries(formats)) dropAgent(machine, type, source)

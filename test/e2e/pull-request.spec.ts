@@ -96,17 +96,24 @@ test('an issue becomes a pull request, whose failed check is mended, and which i
   await forge.close()
 })
 
-test('`signalbox pr` opens a request, and the window asks about a stranger, a rejected push and a passphrase', async ({
-  machine,
-}) => {
-  const { git, forge, shop, write } = await cloneShop(machine)
+/** Gives the project, and what `signalbox pr` printed. */
+async function openByCommand(machine) {
+  const project = await cloneShop(machine)
   machine.script({ total: [bash('echo sum > total.js'), { text: 'Done.' }] })
   const start = ['start', '--worktree', '--mode', 'auto', '--wait', '--json', '--prompt', 'Round the sum [[total]]']
   const id = (await machine.cli(...start)).json()[0].id
-  const opened = await machine.cli('pr', id, '--draft', `--title=${TITLE}`, '--json')
+  return { ...project, opened: await machine.cli('pr', id, '--draft', `--title=${TITLE}`, '--json') }
+}
+
+test('`signalbox pr` opens a request', async ({ machine }) => {
+  const { forge, shop, opened } = await openByCommand(machine)
   expect(opened.json()).toMatchObject({ number: 1, url: 'https://github.com/acme/shop/pull/1', state: 'open' })
   expect(shop.items).toMatchObject([{ title: TITLE, draft: true }])
+  await forge.close()
+})
 
+test('the window asks about a stranger, a rejected push and a passphrase', { tag: '@full' }, async ({ machine }) => {
+  const { git, forge, shop, write } = await openByCommand(machine)
   const box = await machine.launch()
   const { page } = box
   const dialog = (name) => page.getByRole('dialog', { name })

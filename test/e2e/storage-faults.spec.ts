@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process'
 import { readFileSync, writeFileSync } from 'node:fs'
+import { IS_FULL } from '../support/full.ts'
 import { query, whileLocked } from './support/database.ts'
 import { expect, FAKE_AGENT, test } from './support/machine.ts'
 
@@ -42,11 +43,14 @@ test('a turn loses nothing to a dead store worker, a full disk or a lock', async
     await goesOn()
   })
 
-  await test.step('another program locks the database', async () => {
-    await whileLocked(machine, () => expect(trouble).toContainText('locked'))
-    await expect(trouble).toBeHidden()
-    await goesOn()
-  })
+  // A lock shows only after the store has waited for it, and then takes the path of a full disk.
+  if (IS_FULL) {
+    await test.step('another program locks the database', async () => {
+      await whileLocked(machine, () => expect(trouble).toContainText('locked'))
+      await expect(trouble).toBeHidden()
+      await goesOn()
+    })
+  }
 
   await box.composer.press('Escape')
   await expect(box.turns).toHaveCount(1)

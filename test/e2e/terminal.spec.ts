@@ -374,8 +374,12 @@ test('Shift+Enter is a new line in Claude Code’s own interface', async ({ mach
   await window.shot('claude')
 })
 
-for (const ending of ['delete', 'quit', 'kill']) {
-  test(`${ending} ends the whole tree`, async ({ machine }) => {
+for (const [ending, tag] of [
+  ['delete', ['@full']],
+  ['quit', ['@full']],
+  ['kill', []],
+]) {
+  test(`${ending} ends the whole tree`, { tag }, async ({ machine }) => {
     const window = await open(machine)
     await window.run(STUBBORN)
     await expect.poll(() => sleepers(machine)).toHaveLength(2)

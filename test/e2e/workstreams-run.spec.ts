@@ -163,9 +163,9 @@ test('status warns of what run would', async ({ machine }) => {
   expect((await machine.cli('status')).stderr).toContain('Warning: a.md: “verfy” has no effect')
 })
 
-test('a failing verify, a dirty checkout and a question that nobody can answer all leave the base alone', async ({
-  machine,
-}) => {
+test('a failing verify, a dirty checkout and a question that nobody can answer all leave the base alone', {
+  tag: '@full',
+}, async ({ machine }) => {
   test.slow()
   const repository = setUp(machine, {
     'notes.txt': 'start\n',

@@ -142,7 +142,7 @@ describe.each(PROFILES)('$type', { timeout: 120_000 }, (profile) => {
     },
   )
 
-  testUnless('opencode_local')('reviews a spec read-only, and gives validated data', async () => {
+  testUnless('gemini_local', 'opencode_local')('reviews a spec read-only, and gives validated data', async () => {
     const { owner, prompt, path, has } = await startAgent(profile)
     const review = { ready: false, summary: 'Too vague.', openQuestions: ['Which platform?'] }
     const result = await owner.adapter(profile.type).runSpecReviewAgent({

@@ -56,6 +56,7 @@ testModes(codex, 'Codex with its default settings', {
 })
 
 testModes(codex, 'Codex with rules, an MCP server and its hooks off', {
+  modesOnlyInFull: ['edits'],
   files: { '.codex/rules/default.rules': rule('touch', 'allow') + rule('cat', 'allow') + rule('cp', 'prompt') },
   configure(home, url) {
     const server = `[mcp_servers.disk]\ncommand = "node"\nargs = [${JSON.stringify(MCP_SERVER)}]\nrequired = true\n`

@@ -68,6 +68,8 @@ function extension(name, word) {
 }
 
 testModes(gemini, 'Gemini CLI with policies, a hook and a trusted MCP server', {
+  // conformance/own-config.test.ts has the user's rules in ask mode.
+  modesOnlyInFull: ['ask', 'edits'],
   files: {
     '.gemini/policies/own.toml': [
       command('install -d', 'allow', 600),

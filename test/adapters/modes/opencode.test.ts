@@ -38,6 +38,7 @@ testModes(opencode, 'opencode with its default settings', {
 })
 
 testModes(opencode, 'opencode with rules and a tool of the user’s', {
+  modesOnlyInFull: ['edits'],
   files: {
     '.config/opencode/opencode.json': {
       $schema: 'https://opencode.ai/config.json',

@@ -79,10 +79,17 @@ async function outcomeOf(agent, session, probe, tools) {
 /**
  * Tests one agent with one set of settings. `files` are written below the home folder, in which `project` is a trusted
  * repository. `npm test` changes the mode of one session, and `npm run test:full` also starts one in each mode.
- * A table that is `onlyInFull` is left to the latter: the conformance tests take every agent through every mode too.
+ * A table that is `onlyInFull` is left to the latter, as are its `modesOnlyInFull`: the conformance tests take every
+ * agent through every mode too.
  */
-export function testModes(profile, name, { files = {}, configure, inWorktree = false, onlyInFull = false, probes }) {
-  const groups = IS_FULL ? [ORDER, ...ORDER.map((mode) => [mode])] : [ORDER]
+export function testModes(
+  profile,
+  name,
+  { files = {}, configure, inWorktree = false, onlyInFull = false, modesOnlyInFull = [], probes },
+) {
+  const groups = IS_FULL
+    ? [ORDER, ...ORDER.map((mode) => [mode])]
+    : [ORDER.filter((mode) => !modesOnlyInFull.includes(mode))]
   const rows = groups.map((modes) => [modes.join(', '), modes])
   test.runIf(IS_FULL || !onlyInFull).for(rows)(`${name}, in %s`, { timeout: 300_000 }, async ([, modes]) => {
     const agent = await startAgent(profile, (home, url) => {

@@ -1,16 +1,24 @@
 import { expect } from '@playwright/test'
 import axe from 'axe-core'
+import { IS_FULL } from '../../support/full.ts'
 
 /** A theme changes only colours, so only these rules can judge the second one otherwise. */
 const RULES_OF_COLOUR = ['color-contrast', 'link-in-text-block']
-const OPTIONS_BY_THEME = { light: {}, dark: { runOnly: RULES_OF_COLOUR } }
+const LIGHT = { light: {} }
+const BOTH_THEMES = { ...LIGHT, dark: { runOnly: RULES_OF_COLOUR } }
+const IS_THOROUGH = IS_FULL || Boolean(process.env.SIGNALBOX_TEST_PICTURES)
 
-/** Runs every rule that axe-core has on by default, and those that read colours in both themes. */
-export async function audit(box, name) {
+/** Runs every rule that axe-core has on by default. The full run also reads the colours of the dark theme. */
+export const audit = (box, name) => auditIn(IS_THOROUGH ? BOTH_THEMES : LIGHT, box, name)
+
+/** For the screens and cards whose colours all the others reuse. */
+export const auditBothThemes = (box, name) => auditIn(BOTH_THEMES, box, name)
+
+async function auditIn(themes, box, name) {
   const { page } = box
   // Through the debugger, since the page's policy allows no inline script.
   if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source)
-  for (const [colorScheme, options] of Object.entries(OPTIONS_BY_THEME)) {
+  for (const [colorScheme, options] of Object.entries(themes)) {
     await page.emulateMedia({ colorScheme })
     const found = await page.evaluate(
       async (options) =>
@@ -28,7 +36,7 @@ export async function audit(box, name) {
 /** In the full run, and when pictures are wanted, also in the smallest window that Signalbox supports. */
 export async function auditBothSizes(box, name) {
   await audit(box, name)
-  if (!process.env.SIGNALBOX_TEST_FULL && !process.env.SIGNALBOX_TEST_PICTURES) return
+  if (!IS_THOROUGH) return
   const size = await box.page.evaluate(() => ({ width: innerWidth, height: innerHeight }))
   await box.page.setViewportSize({ width: 900, height: 600 })
   await audit(box, `${name}-small`)

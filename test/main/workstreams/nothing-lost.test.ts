@@ -16,7 +16,7 @@ import {
   writeFile,
 } from './odd-repository.ts'
 
-const RUNS = process.env.SIGNALBOX_TEST_FULL ? 150 : 2
+const RUNS = process.env.SIGNALBOX_TEST_FULL ? 150 : 1
 
 const where = fc.constantFrom('worktree', 'worktree', 'checkout')
 const write = fc.record({

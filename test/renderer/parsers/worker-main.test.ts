@@ -38,6 +38,19 @@ test('the protocol answers init and parse', async () => {
   })
 })
 
+const PARSE = "(text, ts) => [{ kind: 'assistant', ts, text }]"
+
+test.each([
+  ['CommonJS', `'use strict'; module.exports = { createStdoutParser: () => ({ parseLine: ${PARSE}, reset() {} }) }`],
+  ['a bundle in a variable', `"use strict";var Acme=(()=>{return{parseStdoutLine:${PARSE}}})();`],
+  ['a bare expression', `(() => ({ parseStdoutLine: ${PARSE} }))()`],
+])('%s loads', async (_, source) => {
+  const ask = startWorker()
+  expect(await ask({ type: 'init', source })).toEqual({ type: 'ready' })
+  const { json } = await ask({ type: 'batch', id: 0, run: 'a', lines: [['works', 't']], first: true })
+  expect(JSON.parse(json)).toEqual([[{ kind: 'assistant', ts: 't', text: 'works' }]])
+})
+
 test.each([
   ['exports.other = 1', /neither parseStdoutLine nor createStdoutParser/],
   ['throw new Error("broken")', /broken/],
