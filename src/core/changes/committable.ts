@@ -1,5 +1,10 @@
 import { ok, type Result } from '../result.ts'
-import type { Changes } from './changes.ts'
+import type { ChangedFile, Changes } from './changes.ts'
+
+/** The paths that a commit of these files takes. A renamed file has two. */
+export function namesOf(files: Pick<ChangedFile, 'path' | 'renamedFrom'>[]): string[] {
+  return files.flatMap(({ path, renamedFrom }) => (renamedFrom === undefined ? [path] : [renamedFrom, path]))
+}
 
 /** Whether a session may have something to commit. A listing of merged work shows no uncommitted file by itself. */
 export function hasUncommitted({ files, otherUncommitted, unticked }: Changes): boolean {
@@ -21,6 +26,5 @@ export async function committable(
   const { files = [], leftOut = [] } = Object.groupBy(listed.value.files, ({ path }) =>
     unticked.includes(path) ? 'leftOut' : 'files',
   )
-  const others = leftOut.flatMap(({ path, renamedFrom }) => (renamedFrom === undefined ? [path] : [renamedFrom, path]))
-  return ok({ ...listed.value, files, otherUncommitted: [...otherUncommitted, ...others] })
+  return ok({ ...listed.value, files, otherUncommitted: [...otherUncommitted, ...namesOf(leftOut)] })
 }

@@ -1,4 +1,4 @@
-import { committable } from '#core/changes/committable.ts'
+import { committable, namesOf } from '#core/changes/committable.ts'
 import { factsOf, type PullRequest } from '#core/forge/pull-request.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import type { SessionView } from '#core/session/session.ts'
@@ -24,7 +24,7 @@ async function commitWhatIsLeft(client: Client, { id: session, branch, status }:
   if (!changes.ok) return changes
   const left = changes.value.files.filter(({ uncommitted }) => uncommitted)
   if (left.length === 0) return ok()
-  const paths = left.flatMap(({ path, renamedFrom }) => (renamedFrom === undefined ? [path] : [renamedFrom, path]))
+  const paths = namesOf(left)
   const message = await client.call('proposeCommit', { session, paths })
   if (!message.ok) return message
   tell(`Committing ${nameFiles({ files: paths, total: paths.length })}.`)

@@ -1,3 +1,4 @@
+import { namesOf } from '#core/changes/committable.ts'
 import './changes.css'
 import type { ReactNode } from 'react'
 import type { ChangedFile, Changes } from '#core/changes/changes.ts'
@@ -43,9 +44,6 @@ export function chosenOf({ own, others }: Offer, ticks: Ticks): Set<OfferedFile>
     ...others.filter(({ path }) => ticks.get(path) === true),
   ])
 }
-
-const namesOf = (files: OfferedFile[]) =>
-  files.flatMap(({ path, renamedFrom }) => (renamedFrom === undefined ? [path] : [renamedFrom, path]))
 
 export async function commitChosen(
   session: string,

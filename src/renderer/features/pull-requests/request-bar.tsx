@@ -9,6 +9,7 @@ import { Button } from '../../ui/button.tsx'
 import { attempt } from '../../ui/toast.tsx'
 import { requestActions } from './actions.tsx'
 import { Facts } from './facts.tsx'
+import { NEWS_ACTIONS } from './news-card.tsx'
 
 function Trouble({ text }: { text: string }) {
   return (
@@ -49,8 +50,8 @@ export function RequestBar({ session, request }: { session: SessionView; request
         <span className="grow row" role="status">
           <Facts request={request} />
         </span>
-        {button('Fix checks', fixChecks, 'Puts the failing part of each log in the composer')}
-        {button('Answer review', answerReview, 'Puts the unresolved threads in the composer')}
+        {button(NEWS_ACTIONS.checks, fixChecks, 'Puts the failing part of each log in the composer')}
+        {button(NEWS_ACTIONS.review, answerReview, 'Puts the unresolved threads in the composer')}
         {button('Push…', push)}
         {button('Merge…', merge)}
       </div>
