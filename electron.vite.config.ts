@@ -4,11 +4,13 @@ import { defineConfig } from 'electron-vite'
 import { compileEagerly } from './scripts/lib/compile-eagerly.js'
 import { notAtLaunch } from './scripts/lib/not-at-launch.js'
 import { operationNames } from './scripts/lib/operation-names.js'
+import { copyVendored } from './scripts/lib/vendored.js'
 
 const out = process.env.SIGNALBOX_OUT_DIR ?? join(import.meta.dirname, 'out')
 
 export default defineConfig({
   main: {
+    plugins: [{ name: 'vendored', writeBundle: () => copyVendored(join(out, 'main')) }],
     build: {
       outDir: join(out, 'main'),
       rolldownOptions: {
@@ -19,6 +21,7 @@ export default defineConfig({
           'demo-agent': 'src/demo/index.ts',
           askpass: 'src/main/host/projects/forge/askpass.ts',
           relay: 'src/main/host/processes/relay.ts',
+          confine: 'src/main/host/processes/sandbox/confine.ts',
           'store-worker': 'src/main/host/store/worker.ts',
         },
       },

@@ -6,6 +6,7 @@ import type { AgentCommand, LiveFacts } from '#core/session/live.ts'
 import type { ModelChoice } from '#core/session/session.ts'
 import type { Format } from '#core/transcript/entry.ts'
 import type { Usage } from '#core/transcript/item.ts'
+import type { FindFootprint } from './footprint.ts'
 
 export type DriverEvent =
   /** The id that resumes this conversation. Sent only once the agent would really accept it. */
@@ -89,7 +90,7 @@ export interface Driver {
 export interface HookChannel {
   /** The program that runs a script as Node does, when `ELECTRON_RUN_AS_NODE` is set. */
   runtime: string
-  /** A local socket or a named pipe. */
+  /** A local socket, a named pipe, or the number of a port on 127.0.0.1. */
   address: string
 }
 
@@ -111,6 +112,8 @@ export interface RunOptions {
   resources: string
   /** The user's own arguments, from settings. They come before those of `launch`. */
   args?: readonly string[]
+  /** It runs in Signalbox's sandbox, inside which no sandbox of its own can start. */
+  confined?: boolean
   /** Given to an agent that `usesHook`. */
   hook?: HookChannel
   /** The environment that the agent starts from. */
@@ -197,6 +200,8 @@ export interface AgentDefinition {
   commands?: AgentCommand[]
   /** Files of a folder that configure this agent, beyond those that every agent is asked about. */
   configFiles?: string[]
+  /** Without it, a confined agent has only its workspace, and its model's site is a question. */
+  footprint?: FindFootprint
   /** Called before each start. What it gives stands in for this definition's `launch` and `createDriver`. */
   prepare?(options: RunOptions, machine: Machine): Promise<Pick<AgentDefinition, 'launch' | 'createDriver'>>
   launch(options: RunOptions): Launch

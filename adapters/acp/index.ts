@@ -7,7 +7,7 @@ import type { Protections } from './protections.ts'
 export { acpFormat }
 
 export interface AcpAgent
-  extends Pick<AgentDefinition, 'id' | 'name' | 'command' | 'install' | 'capabilities' | 'usesHook'> {
+  extends Pick<AgentDefinition, 'id' | 'name' | 'command' | 'install' | 'capabilities' | 'usesHook' | 'footprint'> {
   args?: string[]
   /** What a run adds to `args` and to the environment. */
   launch?: AgentDefinition['launch']

@@ -4,7 +4,7 @@ import type { Failure } from '#core/session/failure.ts'
 import type { RunOptions } from '../definition.ts'
 import type { Control } from './control.ts'
 import { BARE_MODE, handshakeFailure } from './errors.ts'
-import { hasOwnSettings, SETTINGS } from './launch.ts'
+import { hasOwnSettings, settingsFor } from './launch.ts'
 import { HOOKS } from './permissions.ts'
 
 const inBareMode = z.object({ bareMode: z.object({}) })
@@ -34,7 +34,7 @@ export function shakeHands(
     }
 
     if (!hasOwnSettings(options)) return checkHooks()
-    control.request({ subtype: 'apply_flag_settings', settings: SETTINGS }, (applied) => {
+    control.request({ subtype: 'apply_flag_settings', settings: settingsFor(options) }, (applied) => {
       if (applied.ok) checkHooks()
       else done(fail({ failure: handshakeFailure(applied.error), isShown: false }))
     })

@@ -2,6 +2,7 @@ import { CAPABILITIES } from '#core/capabilities.ts'
 import type { AgentDefinition } from '../definition.ts'
 import { credentialVariables } from './credentials.ts'
 import { createDriver } from './driver.ts'
+import { footprint } from './footprint.ts'
 import { launch } from './launch.ts'
 import { ownTerminal } from './own-terminal.ts'
 import { claudeFormat } from './parser.ts'
@@ -16,6 +17,7 @@ export const claudeAdapter: AgentDefinition = {
   forks: true,
   format: claudeFormat,
   ownTerminal,
+  footprint,
   launch,
   credentialVariables,
   createDriver,

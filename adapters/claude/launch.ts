@@ -8,16 +8,21 @@ export function claudeMode(mode: Mode): 'plan' | 'default' {
   return mode === 'plan' ? 'plan' : 'default'
 }
 
-export const SETTINGS = {
+const SETTINGS = {
   // Otherwise, while planning, a classifier model decides in the user's place, and fails the turn behind a gateway.
   useAutoModeDuringPlan: false,
   // The commands inside a skill's text run as it loads, and no hook sees them.
   disableSkillShellExecution: true,
 }
+
+export function settingsFor({ confined }: RunOptions): object {
+  return confined ? { ...SETTINGS, sandbox: { enabled: false } } : SETTINGS
+}
+
 /** In bare mode Claude calls no hook. The user's settings outrank the environment, so only a setting turns it off. */
 const NOT_BARE = { env: { CLAUDE_CODE_SIMPLE: '0' } }
 
-/** A second `--settings` would replace the user's own, deny rules and all. The driver then adds `SETTINGS` to theirs. */
+/** A second `--settings` would replace the user's own, deny rules and all. The driver then adds ours to theirs. */
 export function hasOwnSettings({ args = [] }: RunOptions): boolean {
   return args.some((arg) => /^--settings(?:=|$)/.test(arg))
 }
@@ -46,7 +51,7 @@ export function launch(options: RunOptions): Launch {
       // Claude's own plan mode asks the model for a plan file. A single call is kept read-only by the hook alone.
       `--permission-mode=${outputSchema ? 'default' : claudeMode(mode)}`,
       ...singleCallArguments(outputSchema),
-      ...(hasOwnSettings(options) ? [] : [`--settings=${JSON.stringify({ ...SETTINGS, ...NOT_BARE })}`]),
+      ...(hasOwnSettings(options) ? [] : [`--settings=${JSON.stringify({ ...settingsFor(options), ...NOT_BARE })}`]),
       ...(model ? [`--model=${model}`] : []),
       ...(resume ? [`--resume=${resume}`] : []),
       ...(forkAt ? ['--fork-session', `--resume-session-at=${forkAt}`] : []),

@@ -31,6 +31,16 @@ const NO_SANDBOX =
 const NO_SANDBOX_CONFINED =
   "Codex's sandbox cannot start here, as in most containers, and your Codex settings require it. Commands will fail unless you let them leave it."
 
+const CANNOT_NEST =
+  "Your Codex settings need Codex's own sandbox, which cannot start inside Signalbox's. Commands will fail unless you let them leave it, or set “sandbox” to “never” for this project."
+
+const needsOwnSandbox = (user: UserConfig) => user.isReadOnly || user.profile !== undefined
+
+function warningWithoutSandbox(user: UserConfig, confined: boolean): string | undefined {
+  if (!confined) return user.isConfined ? NO_SANDBOX_CONFINED : NO_SANDBOX
+  return needsOwnSandbox(user) ? CANNOT_NEST : undefined
+}
+
 const onLinux = z.object({ platformOs: z.literal('linux') })
 const brokenSandbox = z.object({ exitCode: z.number().positive(), stderr: z.string().includes('bwrap') })
 const storedThread = z.object({ thread: z.object({ modelProvider: z.string() }) })
@@ -52,13 +62,15 @@ export interface Conversation {
   defaultModel: string
   effort: string | undefined
   hasSandbox: boolean
+  confined: boolean
   user: UserConfig
 }
 
 /**
  * Returns the function that opens the conversation. It may be called again after it has failed, or for a `fresh` one.
  */
-export function createHandshake(link: Link, emit: DriverContext['emit'], { folder, resume, forkAt }: RunOptions) {
+export function createHandshake(link: Link, emit: DriverContext['emit'], options: RunOptions) {
+  const { folder, resume, forkAt, confined = false } = options
   /** Known once Codex has been greeted, which it allows only once. */
   let hasSandbox: Promise<boolean> | undefined
 
@@ -74,6 +86,7 @@ export function createHandshake(link: Link, emit: DriverContext['emit'], { folde
   }
 
   async function trySandbox(): Promise<boolean> {
+    if (confined) return false
     const trial = { command: ['/bin/sh', '-c', ':'], cwd: folder, sandboxPolicy: READ_ONLY_SANDBOX }
     return (await read('command/exec', trial, brokenSandbox)) === undefined
   }
@@ -121,7 +134,10 @@ export function createHandshake(link: Link, emit: DriverContext['emit'], { folde
     if (!account.ok) return account
     const config = await need('config/read', { cwd: folder, includeLayers: true })
     if (!config.ok) return config
-    const user = readUserConfig(config.value)
+    const configured = readUserConfig(config.value)
+    // Signalbox's sandbox is the limit that the user's `workspace-write` asks for, and no step can leave it.
+    const user =
+      configured && confined && !needsOwnSandbox(configured) ? { ...configured, isConfined: false } : configured
     const hookStates =
       user && hookStatesFor(await read('hooks/list', { cwds: [folder] }, z.unknown()), user.hasHooksOff)
     if (!user || !hookStates) {
@@ -132,9 +148,10 @@ export function createHandshake(link: Link, emit: DriverContext['emit'], { folde
     if (!opened.ok) return opened
     const { thread, model, reasoningEffort } = openedThread.parse(opened.value)
     if (model) emit({ type: 'model-in-use', model })
-    const conversation = { threadId: thread.id, defaultModel: model, effort: reasoningEffort, user }
+    const conversation = { threadId: thread.id, defaultModel: model, effort: reasoningEffort, user, confined }
     if (await hasSandbox) return ok({ ...conversation, hasSandbox: true })
-    if (!fresh) emit({ type: 'notice', level: 'warning', text: user.isConfined ? NO_SANDBOX_CONFINED : NO_SANDBOX })
+    const warning = warningWithoutSandbox(user, confined)
+    if (warning && !fresh) emit({ type: 'notice', level: 'warning', text: warning })
     return ok({ ...conversation, hasSandbox: false })
   }
 

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { shellWord } from '#core/command-words.ts'
 import type { HookChannel, Launch } from '../definition.ts'
 import { listOf, maybeFlag } from '../lenient.ts'
 
@@ -23,10 +24,6 @@ const hookList = z.object({
 
 /** By each hook's key. Codex runs a hook only if it is told to trust that very text. */
 export type HookStates = Record<string, { enabled: boolean; trusted_hash?: string }>
-
-function shellWord(word: string): string {
-  return `'${word.replaceAll("'", `'\\''`)}'`
-}
 
 /** The arguments and variables that make Codex run `codex-hook.mjs` before each tool call. */
 export function hookLaunch({ runtime, address }: HookChannel, resources: string): Launch {

@@ -1,6 +1,7 @@
 import { CODING } from '#core/capabilities.ts'
 import type { AgentDefinition } from '../definition.ts'
 import { createDriver } from './driver.ts'
+import { footprint } from './footprint.ts'
 import { COMMANDS } from './input.ts'
 import { launch } from './launch.ts'
 import { ownTerminal } from './own-terminal.ts'
@@ -17,6 +18,7 @@ export const codexAdapter: AgentDefinition = {
   usesHook: true,
   format: codexFormat,
   ownTerminal,
+  footprint,
   commands: COMMANDS,
   launch,
   createDriver,

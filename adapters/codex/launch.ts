@@ -43,16 +43,20 @@ export interface TurnChoices {
   model: string
   effort: string | undefined
   hasSandbox: boolean
+  /** It runs in Signalbox's sandbox. */
+  confined: boolean
   user: UserConfig
   outputSchema: object | undefined
 }
 
-function confinement({ mode, hasSandbox, user }: TurnChoices) {
+function confinement({ mode, hasSandbox, confined, user }: TurnChoices) {
   const onRequest = { approvalPolicy: 'on-request' }
   // A profile that the user wrote may deny reads, so it holds in plan mode too. Built-in ones start with a colon.
   const keepsProfile = user.profile !== undefined && (mode !== 'plan' || !user.profile.startsWith(':'))
   if (keepsProfile) return { ...onRequest, permissions: user.profile }
   // The thread keeps these settings in Codex's own terminal, where there is no hook.
+  if (confined && !user.isReadOnly)
+    return { approvalPolicy: 'untrusted', sandboxPolicy: { type: 'externalSandbox', networkAccess: 'enabled' } }
   if (!hasSandbox && !user.isConfined)
     return { approvalPolicy: 'untrusted', sandboxPolicy: { type: 'dangerFullAccess' } }
   if (mode === 'plan' || user.isReadOnly) return { ...onRequest, sandboxPolicy: READ_ONLY_SANDBOX }

@@ -25,7 +25,8 @@ import { COMPACTED, createTexts, thoughtOf } from './texts.ts'
 import { createUsageMeter } from './usage.ts'
 
 /** These ask nothing of the user: Codex comes with its own bubblewrap, and each turn names its model. */
-const ROUTINE_WARNING = /^(?:Codex could not find bubblewrap on PATH|This session was recorded with model)/
+const ROUTINE_WARNING =
+  /^(?:Codex could not find bubblewrap on PATH|Codex's Linux sandbox uses bubblewrap|This session was recorded with model)/
 
 export const codexFormat: Format = { id: 'codex-app-server', version: 1, createParser }
 

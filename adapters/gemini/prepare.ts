@@ -42,7 +42,7 @@ export async function prepareRun(options: RunOptions, machine: Machine): Promise
         ...[policy, ...settings.adminPolicyPaths].map((path) => `--admin-policy=${path}`),
         ...[policy, ...settings.policyPaths].map((path) => `--policy=${path}`),
       ],
-      env: { GEMINI_CLI_TRUST_WORKSPACE: String(isTrusted) },
+      env: { GEMINI_CLI_TRUST_WORKSPACE: String(isTrusted), ...(options.confined && { GEMINI_SANDBOX: 'false' }) },
     }),
   }
 }

@@ -1,5 +1,6 @@
 import { CODING } from '#core/capabilities.ts'
 import { createAcpAdapter } from '../acp/index.ts'
+import { footprint } from './footprint.ts'
 import { launch } from './launch.ts'
 import { createProtections } from './protections.ts'
 
@@ -12,6 +13,7 @@ export const opencodeAdapter = createAcpAdapter({
   install: { command: 'npm install -g opencode-ai', url: 'https://opencode.ai/docs' },
   args: ['acp'],
   launch,
+  footprint,
   protect: createProtections,
   usesHook: true,
 })

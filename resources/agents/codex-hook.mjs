@@ -47,7 +47,9 @@ async function sandboxRequest(call) {
 
 const call = await json(process.stdin)
 const params = { ...call, sandbox: await sandboxRequest(call) }
-const socket = connect(process.env.SIGNALBOX_HOOK_ADDRESS)
+const address = process.env.SIGNALBOX_HOOK_ADDRESS
+// In a sandbox it is a port.
+const socket = /^\d+$/.test(address) ? connect(Number(address), '127.0.0.1') : connect(address)
 socket.on('close', () => process.exit(DENIED))
 socket.write(`${JSON.stringify({ id: `hook-${call.tool_use_id}`, method: 'signalbox/preToolUse', params })}\n`)
 

@@ -25,7 +25,9 @@ const SUBAGENTS_READ = 'A subagent can only read and search here. Report back, a
 
 /** Sends one line to adapters/opencode/protections.ts, and gives its answer. */
 async function tell(method, params) {
-  const socket = connect(process.env.SIGNALBOX_HOOK_ADDRESS)
+  const address = process.env.SIGNALBOX_HOOK_ADDRESS
+  // In a sandbox it is a port.
+  const socket = /^\d+$/.test(address) ? connect(Number(address), '127.0.0.1') : connect(address)
   const lines = createInterface({ input: socket })
   socket.on('end', () => lines.emit('error', new Error('Signalbox did not answer.')))
   socket.write(`${JSON.stringify({ jsonrpc: '2.0', method: `_signalbox/${method}`, params })}\n`)

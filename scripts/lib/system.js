@@ -9,6 +9,7 @@ import { describeFiles, readStamp, writeStamp } from './stamp.js'
 
 /** What Electron loads later, where ldd cannot see it. A machine that lacks the linked libraries lacks these too. */
 export const LOADED_LATER = ['libxss1', 'libnotify4', 'fonts-dejavu-core', 'fonts-noto-color-emoji']
+export const SANDBOX_PACKAGES = ['bubblewrap', 'socat']
 /** A new machine is often busy with its own updates. */
 const APT_OPTIONS = ['-qq', '-o', 'DPkg::Lock::Timeout=300']
 
@@ -53,6 +54,11 @@ export async function ensureGh() {
 export async function ensureSsh() {
   if (process.platform !== 'linux' || (isOnPath('ssh') && existsSync('/usr/sbin/sshd'))) return
   await installPackages('OpenSSH', ['openssh-client', 'openssh-server'])
+}
+
+export async function ensureSandboxTools() {
+  if (process.platform !== 'linux' || (isOnPath('bwrap') && isOnPath('socat'))) return
+  await installPackages('what the sandbox is made of', SANDBOX_PACKAGES)
 }
 
 /**

@@ -25,7 +25,7 @@ export function builderConfig({ output, runtime, fast }, env = process.env) {
     npmRebuild: false,
     files: ['out/**', 'resources/**'],
     // The system and other programs cannot read inside the archive.
-    asarUnpack: ['node_modules/node-pty/**', 'node_modules/@esbuild/**', 'resources/**'],
+    asarUnpack: ['node_modules/node-pty/**', 'node_modules/@esbuild/**', 'out/main/vendor/**', 'resources/**'],
     extraResources: ['LICENSE', NOTICES_FILE],
     // Electron's sample app, which is left in a runtime that electron-builder did not download itself.
     afterExtract: ({ appOutDir }) => rmSync(path.join(appOutDir, 'resources/default_app.asar'), { force: true }),

@@ -4,7 +4,7 @@ import path from 'node:path'
 import { dependencyList } from '../lib/debian-packages.js'
 import { runStep } from '../lib/run.js'
 import { SetupError } from '../lib/script.js'
-import { LOADED_LATER } from '../lib/system.js'
+import { LOADED_LATER, SANDBOX_PACKAGES } from '../lib/system.js'
 import { resource } from './config.js'
 import { manifest } from './stage.js'
 
@@ -44,7 +44,7 @@ function controlFile(arch, bytes) {
     Architecture: arch,
     Maintainer: manifest.author,
     'Installed-Size': Math.ceil(bytes / 1024),
-    Depends: dependencyList(DEPENDS),
+    Depends: dependencyList([...DEPENDS, ...SANDBOX_PACKAGES]),
     Recommends: dependencyList(RECOMMENDS),
     Section: 'devel',
     Priority: 'optional',

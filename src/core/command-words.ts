@@ -21,3 +21,8 @@ export function joinWords(words: readonly string[]): string {
   const quote = (word: string) => (word.includes('"') ? `'${word.replaceAll("'", `'"'"'`)}'` : `"${word}"`)
   return words.map((word) => (/^[^\s"']+$/.test(word) && !SHELL_OPERATOR.test(word) ? word : quote(word))).join(' ')
 }
+
+/** One word for a POSIX shell, whatever it holds. */
+export function shellWord(word: string): string {
+  return `'${word.replaceAll("'", `'\\''`)}'`
+}

@@ -1,4 +1,5 @@
 import type { Asked, Decision } from './policy/request.ts'
+import type { Refusal } from './sandbox/refusal.ts'
 import type { ArtifactRecord } from './session/artifacts.ts'
 import type { Attachment } from './transcript/entry.ts'
 
@@ -43,6 +44,7 @@ export type ConsoleRecord =
   /** A request was put to the user. Its decision follows, unless Signalbox crashed first. */
   | ({ type: 'asked' } & Asked)
   | { type: 'decision'; decision: Decision }
+  | { type: 'refused'; refusal: Refusal }
   | ArtifactRecord
   /** With a `checkpoint`, it tells of files or a conversation that were replaced, and that checkpoint has them. */
   | { type: 'notice'; level: 'info' | 'warning' | 'error'; text: string; checkpoint?: string }

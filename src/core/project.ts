@@ -1,4 +1,5 @@
 import type { Mode } from './policy/request.ts'
+import type { SandboxChoice } from './sandbox/choice.ts'
 
 /** A repository, or a plain folder. Its worktrees belong to it, and so do the user's rules and trust. */
 export interface Project {
@@ -37,6 +38,10 @@ export interface ProjectView extends Project {
   /** It stays in the sidebar when it has no session. */
   listed: boolean
   defaults: ProjectDefaults
+  /** Takes the place of the setting `sandbox`. */
+  sandbox: SandboxChoice | null
+  /** The user lets auto run unconfined for as long as this machine cannot confine it. */
+  mayRunUnconfined: boolean
 }
 
 /** What makes a new worktree of one repository ready for work. */

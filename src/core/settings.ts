@@ -7,6 +7,8 @@ import { anyCaseEnum, anyCaseObject, flag, mustBe, PLAINLY, text } from './field
 import { isHostName } from './hosts.ts'
 import { parseChord } from './keys.ts'
 import { ok } from './result.ts'
+import { SANDBOX_CHOICES } from './sandbox/choice.ts'
+import { siteOfAddress } from './sandbox/sites.ts'
 
 export const THEMES = ['system', 'dark', 'light'] as const
 export const FILE_PLACES = ['viewer', 'editor'] as const
@@ -27,6 +29,19 @@ export const agentType = text.regex(/^[\w.-]{1,64}$/, 'an agent’s type is lett
 
 const variable = z.union([z.string(), z.number(), z.boolean()], mustBe('text in quotes')).transform(String)
 
+const stateFolder = text.trim().regex(/^~?\/./, 'a state folder starts with “~/” or “/”')
+const modelHost = text
+  .trim()
+  .toLowerCase()
+  .transform((typed) => siteOfAddress(typed) ?? typed)
+  .pipe(z.string().regex(/^(\*\.)?[\w.-]+(:\d+)?$/, 'a host looks like “api.example.com” or “localhost:11434”'))
+
+/** What an agent's own program needs in the sandbox: where it keeps its state, and where its model is. */
+export const sandboxNeeds = {
+  stateFolders: z.array(stateFolder, PLAINLY).optional(),
+  modelHosts: z.array(modelHost, PLAINLY).optional(),
+}
+
 /** Adjusts a built-in agent or, with a `command`, defines a new one. */
 export const agentSettings = anyCaseObject({
   name: text.trim().min(1).optional(),
@@ -39,6 +54,7 @@ export const agentSettings = anyCaseObject({
   /** They go before the arguments that Signalbox adds. */
   args: words.optional(),
   env: z.record(text, variable, PLAINLY).optional(),
+  ...sandboxNeeds,
 })
 export type AgentSettings = z.infer<typeof agentSettings>
 
@@ -103,6 +119,8 @@ export const settings = anyCaseObject({
   theme: anyCaseEnum(THEMES).default('system'),
   /** An agent with nothing to do exits after this long, and resumes with the next prompt. */
   idleMinutes: z.number(PLAINLY).positive().max(MAX_IDLE_MINUTES).default(10),
+  /** When agents are confined. A project can differ. */
+  sandbox: anyCaseEnum(SANDBOX_CHOICES).default('in-auto'),
   /** Terminals give their output to a screen reader. */
   screenReader: flag.default(false),
   /** Opens a file. `{file}` and `{line}` are filled in; without `{file}`, the path is added at the end. */

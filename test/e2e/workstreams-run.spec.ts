@@ -22,7 +22,8 @@ function setUp(machine, files) {
     codex_local: { env: codexEnv(machine.home, machine.model.url) },
     scripted: { command: [process.execPath, SPEC_AGENT] },
   }
-  machine.settings({ agents })
+  // The checks and hooks here signal through the home folder. test/main/sandbox runs specs confined.
+  machine.settings({ agents, sandbox: 'never' })
   machine.write('.gitconfig', '[user]\nname = Ada\nemail = ada@example.com\n')
   const repository = initRepository(machine.folder, machine.home)
   repository.commit(files)

@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { build } from 'esbuild'
+import { copyVendored } from '../../scripts/lib/vendored.js'
 import { PROGRAM_SOURCES } from './programs.ts'
 
 const REQUIRE = "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url)"
@@ -28,12 +29,15 @@ export default async function bundlePrograms(): Promise<() => void> {
     outdir: folder,
     outExtension: { '.js': '.mjs' },
     bundle: true,
+    // As in the app's build, the relay loads the sandbox only when it needs it.
+    splitting: true,
     format: 'esm',
     platform: 'node',
     // Some dependencies are CommonJS: prefer their ES modules, and give the rest a `require`.
     mainFields: ['module', 'main'],
     banner: { js: REQUIRE + FOR_NODE_20 },
   })
+  copyVendored(folder)
   process.env.SIGNALBOX_TEST_PROGRAMS = folder
   return () => rmSync(folder, { recursive: true, force: true })
 }

@@ -7,6 +7,7 @@ export const PROGRAM_SOURCES = {
   'store-worker': 'src/main/host/store/worker.ts',
   askpass: 'src/main/host/projects/forge/askpass.ts',
   relay: 'src/main/host/processes/relay.ts',
+  confine: 'src/main/host/processes/sandbox/confine.ts',
   'builder-agent': 'src/main/builder-agent/index.ts',
   'demo-agent': 'src/demo/index.ts',
 }

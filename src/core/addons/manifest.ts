@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { CAPABILITIES } from '../capabilities.ts'
 import { anyCaseEnum, anyCaseObject, flag, mustBe, PLAINLY, text } from '../fields.ts'
 import { fail, ok, type Result } from '../result.ts'
-import { agentType, command, PROTOCOLS } from '../settings.ts'
+import { agentType, command, PROTOCOLS, sandboxNeeds } from '../settings.ts'
 
 const API_VERSION = 1
 /** The major version of the UI parser contract of Paperclip and SLAW. */
@@ -42,6 +42,7 @@ const agent = anyCaseObject({
   capabilities: z.array(anyCaseEnum(CAPABILITIES), PLAINLY).optional(),
   uiParser: file.optional(),
   artifacts: flag.optional(),
+  ...sandboxNeeds,
 })
   .refine((entry) => entry.command || entry.uiParser, {
     path: ['command'],

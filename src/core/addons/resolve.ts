@@ -18,7 +18,10 @@ interface WindowCode {
 }
 
 export interface Contribution
-  extends Pick<ManifestAgent, 'type' | 'name' | 'command' | 'protocol' | 'capabilities' | 'artifacts'> {
+  extends Pick<
+    ManifestAgent,
+    'type' | 'name' | 'command' | 'protocol' | 'capabilities' | 'artifacts' | 'stateFolders' | 'modelHosts'
+  > {
   /** Where it was asked for, to begin an error with. */
   field: string
   parser?: ParserSource
@@ -48,6 +51,8 @@ export interface AddonAgent {
   protocol: ManifestAgent['protocol']
   capabilities?: AdapterCapability[]
   artifacts?: boolean
+  stateFolders?: string[]
+  modelHosts?: string[]
 }
 
 export interface Resolution {
@@ -136,7 +141,8 @@ export function resolveAddons(all: AddonContents[], { settings, builtIn, paused 
   const claims = addons
     .flatMap(({ info, wanted }) => wanted.map((contribution) => ({ info, ...contribution })))
     .sort((a, b) => Number(!a.command) - Number(!b.command))
-  for (const { info, field, type, name = type, command, protocol, capabilities, artifacts, parser } of claims) {
+  for (const claim of claims) {
+    const { info, field, type, name = type, command, parser } = claim
     const holder = holders.get(type)
     if (command && holder) {
       info.errors.push(`${field}: the type “${type}” is taken by ${holder}. Choose another.`)
@@ -145,7 +151,8 @@ export function resolveAddons(all: AddonContents[], { settings, builtIn, paused 
     if (command) {
       holders.set(type, `the addon ${info.id}`)
       const words = command.map((word) => word.replaceAll(ADDON_DIR, () => info.linkedTo ?? info.folder))
-      agents.push({ type, name, command: words, protocol, capabilities, artifacts })
+      const { protocol, capabilities, artifacts, stateFolders, modelHosts } = claim
+      agents.push({ type, name, command: words, protocol, capabilities, artifacts, stateFolders, modelHosts })
     } else if (!holder) {
       info.errors.push(`${field}: there is no agent “${type}”. Give it a command, or name an agent that exists.`)
     }

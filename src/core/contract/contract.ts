@@ -7,6 +7,7 @@ import { MODES } from '../policy/request.ts'
 import type { Rule } from '../policy/rules.ts'
 import type { ProjectView } from '../project.ts'
 import type { Reply } from '../result.ts'
+import { SANDBOX_CHOICES } from '../sandbox/choice.ts'
 import type { Prompt, SessionView } from '../session/session.ts'
 import { agentSettings, agentType, FILE_PLACES, type Settings, THEMES } from '../settings.ts'
 import type { Item, ItemPatch } from '../transcript/item.ts'
@@ -29,6 +30,7 @@ import { parserOperations } from './parsers.ts'
 import { type PreviewKey, previewOperations } from './preview.ts'
 import { projectOperations } from './projects.ts'
 import { type PullRequestEvents, pullRequestOperations } from './pull-requests.ts'
+import { ruleOperations } from './rules.ts'
 import { searchOperations } from './search.ts'
 import { type TerminalUpdate, terminalOperations } from './terminal.ts'
 import { type WorkstreamEvents, workstreamOperations } from './workstreams.ts'
@@ -39,7 +41,7 @@ export interface AppState {
   agents: AgentInfo[]
   settings: Settings
   settingsFile: string
-  /** Those that are listed or trusted, oldest first. */
+  /** Those that are listed, or about which the user has decided something, oldest first. */
   projects: ProjectView[]
   rules: Rule[]
   addons: AddonInfo[]
@@ -192,7 +194,7 @@ const sharedOperations = {
   checkAgents: takes({ again: z.boolean() }).gives(),
   setTheme: takes({ theme: z.enum(THEMES) }).gives(),
   setSafeMode: takes({ on: z.boolean() }).gives(),
-  removeRule: takes({ rule: id }).gives(),
+  setSandbox: takes({ choice: z.enum(SANDBOX_CHOICES) }).gives(),
   setEditor: takes({ command: label }).gives(),
   setOpenFilesIn: takes({ place: z.enum(FILE_PLACES) }).gives(),
   setScreenReader: takes({ on: z.boolean() }).gives(),
@@ -250,6 +252,7 @@ const sharedOperations = {
   ...fileOperations,
   ...composerOperations,
   ...projectOperations,
+  ...ruleOperations,
   ...pullRequestOperations,
   ...searchOperations,
   ...historyOperations,

@@ -36,7 +36,7 @@ export type HostStatus =
 /** What each host has of its own. */
 export interface HostState {
   agents: AgentInfo[]
-  settings: Pick<Settings, 'agents' | 'builder'>
+  settings: Pick<Settings, 'sandbox' | 'agents' | 'builder'>
   projects: ProjectView[]
   rules: Rule[]
   home: string

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { MODES } from '../policy/request.ts'
 import type { Places, ProjectCommands, ProjectView } from '../project.ts'
+import { SANDBOX_CHOICES } from '../sandbox/choice.ts'
 import { branchName, id, label, path, takes } from './operation.ts'
 
 const command = z.string().max(10_000)
@@ -24,6 +25,8 @@ export const projectOperations = {
     listed: z.boolean().optional(),
     trusted: z.boolean().optional(),
     defaults: defaults.optional(),
+    sandbox: z.enum(SANDBOX_CHOICES).nullable().optional(),
+    mayRunUnconfined: z.boolean().optional(),
   }).gives<ProjectView>(),
   loadCommands: takes({ folder: path }).gives<ProjectCommands>(),
   /** What is left out stays as it is. */

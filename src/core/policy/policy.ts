@@ -2,8 +2,8 @@ import { guardCommand } from '../guard/guard.ts'
 import { coverBy, suggestRules } from '../shell/prefixes.ts'
 import { type Reading, readingOf } from '../shell/read-only.ts'
 import type { Search } from '../shell/searches.ts'
-import type { Mode, PermissionRequest, Ruling, Subject } from './request.ts'
-import { type Grant, siteOf } from './rules.ts'
+import { isConnection, type Mode, type PermissionRequest, type Ruling, type Subject } from './request.ts'
+import { allowsSite, type Grant, siteOf } from './rules.ts'
 
 /** Editing these makes git or an agent run commands, or moves an agent to another server, so `edits` mode does not cover them. */
 const RUNS_CODE =
@@ -85,8 +85,10 @@ function isGranted({ subject, tool }: PermissionRequest, context: PolicyContext)
       return readsOnlyInside(coveredReads(subject, context), context)
     case 'edit':
       return grants.some(({ kind }) => kind === 'edit') && editsInside(subject, context)
-    case 'web':
-      return grants.some((grant) => grant.kind === 'web' && grant.site === siteOf(subject))
+    case 'web': {
+      const site = siteOf(subject)
+      return site !== undefined && allowsSite(grants, site)
+    }
     case 'tool':
       return grants.some((grant) => grant.kind === 'tool' && isSameTool(grant.tool, tool))
     default:
@@ -114,6 +116,8 @@ export function decide(request: PermissionRequest, context: PolicyContext): Ruli
   if (insisted || isForUser) return { verdict: 'ask', by: 'mode' }
   const needsRule = !reads || reads.network
   if (needsRule && isGranted(request, context)) return { verdict: 'allow', by: 'rule' }
+  // The sandbox is what makes auto safe, so no mode opens it.
+  if (isConnection(subject)) return { verdict: 'ask', by: 'mode' }
 
   const passes =
     context.mode === 'auto' ||

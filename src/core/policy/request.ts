@@ -9,8 +9,8 @@ export type Subject =
   | { kind: 'command'; command: string; cwd?: string }
   | { kind: 'edit'; changes: FileChange[] }
   | { kind: 'read'; paths: string[] }
-  /** A page to fetch or a query to search for. */
-  | { kind: 'web'; target: string }
+  /** A page to fetch or a query to search for. As a `connection`, the site that a confined process is calling. */
+  | { kind: 'web'; target: string; connection?: boolean }
   /** A tool whose effects are unknown, such as an MCP server's. */
   | { kind: 'tool'; input: unknown }
   /** Internal to the agent: its to-do list, its plan file, loading a skill, starting a subagent. */
@@ -18,6 +18,9 @@ export type Subject =
   | { kind: 'question'; questions: Question[] }
   | ({ kind: 'form' } & Form)
   | { kind: 'plan'; plan: string }
+
+/** A process waits for the answer, and no model, so a denial can carry no instruction. */
+export const isConnection = (subject: Subject): boolean => subject.kind === 'web' && subject.connection === true
 
 export interface PermissionRequest {
   /** The agent's name for the tool. */

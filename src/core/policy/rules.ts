@@ -1,4 +1,5 @@
 import { joinWords } from '../command-words.ts'
+import { canonicalSite } from '../sandbox/sites.ts'
 import type { CommandRule } from '../shell/prefixes.ts'
 import type { Subject } from './request.ts'
 
@@ -10,6 +11,8 @@ export type Grant =
   /** Pages of one site, or with no site, searches. */
   | { kind: 'web'; site: string | null }
   | { kind: 'tool'; tool: string }
+  /** Opens a file or folder to the sandbox. A relative path starts at the top of the workspace. */
+  | { kind: 'path'; path: string; access: 'read' | 'write' }
 
 /** A grant holds for every session and agent in one folder of a project's checkout, and of its worktrees. */
 export interface Rule {
@@ -29,9 +32,20 @@ export function chooseFrom(offer: Offer, positions: readonly number[] = []): Gra
 }
 
 /** The site of a plain web address, `null` for a search, and `undefined` for anything that could mislead. */
-export function siteOf({ target }: Subject & { kind: 'web' }): string | null | undefined {
+export function siteOf({ target, connection }: Subject & { kind: 'web' }): string | null | undefined {
+  if (connection) return target
   const site = /^https?:\/\/([a-z0-9.-]+(?::\d+)?)(?:[/?#]\S*)?$/i.exec(target)?.[1]
   return site?.toLowerCase() ?? (/:\/\/|^\S*[.:/]\S*$/.test(target) ? undefined : null)
+}
+
+export function isSameGrant(one: Grant, other: Grant): boolean {
+  const isWide = (grant: Grant) => grant.kind === 'command' && grant.wide === true
+  return one.kind === other.kind && isWide(one) === isWide(other) && describeGrant(one) === describeGrant(other)
+}
+
+export function allowsSite(grants: readonly Grant[], site: string | null): boolean {
+  const canonical = (name: string | null) => name && canonicalSite(name)
+  return grants.some((grant) => grant.kind === 'web' && canonical(grant.site) === canonical(site))
 }
 
 export function describeGrant(grant: Grant): string {
@@ -44,5 +58,7 @@ export function describeGrant(grant: Grant): string {
       return grant.site ?? 'web searches'
     case 'tool':
       return grant.tool
+    case 'path':
+      return `${grant.access === 'read' ? 'reading' : 'writing to'} ${grant.path}`
   }
 }

@@ -13,7 +13,7 @@ function describe({ subject, tool }: PermissionRequest): string {
     case 'read':
       return subject.paths.join(', ')
     case 'web':
-      return subject.target
+      return subject.connection ? `Connect to ${subject.target}` : subject.target
     case 'question':
       return subject.questions.map(({ question }) => question).join(' ')
     case 'form':

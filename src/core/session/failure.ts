@@ -9,6 +9,8 @@ export type FailureKind =
   | 'no-folder'
   /** The folder configures the agent, and the user has not agreed to that. */
   | 'untrusted'
+  /** Auto should be confined, this machine cannot do that, and the user has not agreed to go without. */
+  | 'no-sandbox'
   /** The program is there, but could not be started. */
   | 'no-start'
   /** Signalbox ended, by a quit or a crash, during the turn. */
@@ -44,5 +46,5 @@ export function continuationOf(prompt: string): string {
 
 /** The agent never ran, so the transcript has nothing to say about it and no prompt was used up. */
 export function failedToStart(failure: Failure): boolean {
-  return ['not-found', 'no-folder', 'untrusted', 'no-start'].includes(failure.kind)
+  return ['not-found', 'no-folder', 'untrusted', 'no-sandbox', 'no-start'].includes(failure.kind)
 }

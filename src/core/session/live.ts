@@ -12,6 +12,8 @@ export interface BackgroundTask {
 
 /** What an agent's process says about itself. None of it is stored. */
 export interface LiveFacts {
+  /** Whether it runs in a sandbox. Missing while no process is up. */
+  confined?: boolean
   /** It takes a message in the middle of a turn. */
   steerable?: boolean
   /** The model that it uses when none is chosen. */

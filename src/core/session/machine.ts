@@ -11,6 +11,8 @@ export interface SessionState {
   queue: Prompt[]
   /** The turn that is open, or was last, came from a prompt. */
   prompted: boolean
+  /** The process has other limits than a new one would get, so it takes no further prompt. */
+  outdated?: boolean
   failure: Failure | null
 }
 
@@ -23,6 +25,9 @@ export type SessionEvent =
   | { type: 'close-requested'; reason: ExitReason }
   /** The process has idled, or ignored an interrupt, for too long. */
   | { type: 'timed-out'; reason: ExitReason }
+  | { type: 'outdated'; is: boolean }
+  /** The process must take no further step. A new one goes on with this prompt, if a turn was under way. */
+  | { type: 'replace-requested'; prompt: Prompt }
   | { type: 'spawned' }
   | { type: 'turn-started' }
   | { type: 'turn-ended'; outcome: 'completed' | 'interrupted' }
@@ -109,6 +114,10 @@ function apply(state: SessionState, event: SessionEvent): Transition {
     }
     case 'timed-out':
       return close(state, event.reason)
+    case 'outdated':
+      return to(state.process === 'none' ? state : { ...state, outdated: event.is })
+    case 'replace-requested':
+      return close(state.turn === 'running' ? { ...state, queue: [event.prompt, ...state.queue] } : state, 'idle')
     case 'spawned':
       return to(state.process === 'starting' ? { ...state, process: 'up' } : state)
     case 'turn-started':
@@ -139,6 +148,7 @@ function apply(state: SessionState, event: SessionEvent): Transition {
         process: 'none',
         turn: 'none',
         background: 0,
+        outdated: false,
       })
   }
 }
@@ -146,7 +156,14 @@ function apply(state: SessionState, event: SessionEvent): Transition {
 /** Moves the queue along, if nothing stands in its way. */
 function advance({ state, effects }: Transition): Transition {
   const [prompt, ...queue] = state.queue
-  if (!prompt || prompt.held || state.turn !== 'none') return { state, effects }
+  const hasPrompt = prompt !== undefined && !prompt.held
+  const isBetweenTurns = state.process === 'up' && state.turn === 'none'
+  // Work in the background goes on until the user wants something new.
+  if (state.outdated && isBetweenTurns && (hasPrompt || isIdle(state))) {
+    const closed = close(state, 'idle')
+    return to(closed.state, ...effects, ...closed.effects)
+  }
+  if (!hasPrompt || state.turn !== 'none') return { state, effects }
   if (state.process === 'none') return to({ ...state, process: 'starting' }, ...effects, { type: 'spawn' })
   if (state.process === 'up')
     return to({ ...state, turn: 'running', prompted: true, queue }, ...effects, { type: 'send', prompt })

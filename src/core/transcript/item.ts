@@ -1,4 +1,5 @@
 import type { Decision } from '../policy/request.ts'
+import type { Refusal } from '../sandbox/refusal.ts'
 import type { ActionStage } from '../session/artifacts.ts'
 import type { Attachment, Skill } from './entry.ts'
 import type { Action, Observation } from './tools.ts'
@@ -43,6 +44,8 @@ export interface NoticeItem extends Common {
   kind: 'notice'
   level: 'info' | 'warning' | 'error'
   text: string
+  /** What it tells of, if the sandbox refused something outside any step. */
+  refusal?: Refusal
 }
 
 export interface LineCounts {
@@ -63,6 +66,8 @@ export interface StepItem extends Common {
   /** The end of what a running step has printed so far. */
   progress?: string
   decision?: Decision
+  /** What the sandbox refused while it ran. */
+  refusals?: Refusal[]
   lines?: LineCounts
   background?: boolean
   /** Set on an artifact's action. */

@@ -1,4 +1,5 @@
 import type { ConsoleRecord, ExitReason } from '../log.ts'
+import { describeRefusal, type Refusal } from '../sandbox/refusal.ts'
 import { createArtifactSteps } from './artifact-steps.ts'
 import type { Entry, EntryOf, Format } from './entry.ts'
 import type { TurnItem } from './item.ts'
@@ -95,6 +96,11 @@ export function createItems({ plain }: Pick<Format, 'plain'>) {
     }
   }
 
+  function addRefusal(refusal: Refusal, ts: number): void {
+    if (steps.blame(refusal, ts)) return
+    ledger.put({ id: ledger.nextId(), ts, kind: 'notice', level: 'warning', text: describeRefusal(refusal), refusal })
+  }
+
   function addRecord(record: ConsoleRecord, ts: number): void {
     switch (record.type) {
       case 'prompt':
@@ -108,6 +114,9 @@ export function createItems({ plain }: Pick<Format, 'plain'>) {
         break
       case 'decision':
         steps.decide(record.decision, ts)
+        break
+      case 'refused':
+        addRefusal(record.refusal, ts)
         break
       case 'notice':
         addEntry({ kind: 'system', ts: '', level: record.level, text: record.text }, ts, record.checkpoint)

@@ -1,5 +1,5 @@
 import { head } from '../text.ts'
-import type { Item, ItemPatch } from './item.ts'
+import type { Item, ItemPatch, StepItem } from './item.ts'
 import type { ItemChanges } from './ledger.ts'
 
 /** A model's reply is read as it streams, so it is never cut in practice. */
@@ -51,6 +51,13 @@ export function shortened(item: Item): Item | undefined {
     }
   }
   return cut ? preview : undefined
+}
+
+/** Whether a preview's command or address may be only the start of the real one. */
+export function mayHaveCutAction({ action, fullSize }: StepItem): boolean {
+  const text = action && ('url' in action ? action.url : 'command' in action && action.command)
+  // A cut never splits a character, so it can be one short.
+  return fullSize !== undefined && typeof text === 'string' && text.length >= FIELD_CHARS - 1
 }
 
 /** The item itself if it is small; otherwise a short copy with `fullSize` set. */

@@ -1,5 +1,6 @@
 import { BoundedMap } from '../bounded-map.ts'
 import type { Asked, Decision } from '../policy/request.ts'
+import type { Refusal } from '../sandbox/refusal.ts'
 import { tail } from '../text.ts'
 import { changesOf } from './changes.ts'
 import { textParts } from './content.ts'
@@ -16,6 +17,9 @@ const RUNNING_STEPS = 1000
 const FINISHED_STEPS = 16
 /** A live tail shows a few lines; the whole output comes with the result. */
 const PROGRESS_CHARS = 4000
+/** A refusal can reach the log this long after the result of the step that met it. */
+const LATE_REFUSAL_MS = 2000
+const STEP_REFUSALS = 20
 /** A turn's list of files is a summary, not an inventory. */
 const TURN_FILES = 1000
 
@@ -36,6 +40,8 @@ export interface Steps {
   result(entry: EntryOf<'tool_result'>, newSlot: NewSlot, ts: number): void
   ask(request: Asked): void
   decide(decision: Decision, ts: number): void
+  /** Puts a refusal on the step that most likely met it. Gives whether there is one. */
+  blame(refusal: Refusal, ts: number): boolean
   /** An agent gets an answer only once it is in the log, so a step that has none there did not run. */
   expireRequests(ts: number): void
   /** Counts one more item inside a step, and gives that step's id. */
@@ -57,6 +63,7 @@ export function createSteps(ledger: Ledger): Steps {
   const files = new Set<string>()
   /** The agent's plan file, which does not count among the turn's changed files. */
   let planFile: string | undefined
+  let lastResult: { step: StepItem; ts: number } | undefined
 
   const find = (callId: string) => running.get(callId) ?? finished.get(callId)
 
@@ -135,6 +142,19 @@ export function createSteps(ledger: Ledger): Steps {
       if (!entry.interrupted) delete step.progress
       finish(step, stateOf(step, step.observation, entry.interrupted ?? false))
       measure(step)
+      lastResult = { step, ts }
+    },
+
+    blame(refusal: Refusal, ts: number): boolean {
+      const justEnded = lastResult && ts - lastResult.ts < LATE_REFUSAL_MS ? lastResult.step : undefined
+      const open = [...running.values()]
+      // An artifact announces all its actions at once, and carries them out in turn.
+      const atWork = open.findLast(({ background, artifact }) => !background && artifact?.stage !== 'waiting')
+      const step = atWork ?? justEnded ?? open.findLast(({ background }) => background)
+      if (!step) return false
+      step.refusals = [...(step.refusals ?? []), refusal].slice(0, STEP_REFUSALS)
+      ledger.put(step)
+      return true
     },
 
     ask({ tool, toolCallId, summary }: Asked): void {

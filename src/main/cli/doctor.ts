@@ -38,6 +38,7 @@ function describe(found: Examination): string[][] {
       ...(found.desktop ? [`System: ${found.desktop}`] : []),
       `Program: ${found.program}`,
       `Git: ${found.git ?? 'not found'}`,
+      `Sandbox (${found.sandbox.setting}): ${found.sandbox.works ? 'works' : `cannot work. ${found.sandbox.problem}`}`,
       `Settings: ${found.settings}`,
       `Data: ${found.data} (${stored}, ${(bytes / 1e6).toFixed(1)} MB)`,
       `Log: ${found.log}`,

@@ -1,11 +1,13 @@
 import type { AddonInfo } from '#core/addons/addon.ts'
 import type { AgentInfo } from '#core/agent.ts'
 import { BUILDER } from '#core/builder.ts'
+import type { SandboxChoice } from '#core/sandbox/choice.ts'
 import { openAddons } from '../host/agents/addons/addons.ts'
 import { createCatalog } from '../host/agents/catalog.ts'
 import { databaseSize } from '../host/history/disk-usage.ts'
 import type { Environment } from '../host/processes/environment.ts'
 import { findExecutable, probeVersion } from '../host/processes/executable.ts'
+import { checkSandbox } from '../host/processes/sandbox/support.ts'
 import { openReader } from '../host/store/reader.ts'
 import type { Bundle } from '../system/bundle.ts'
 import { recentErrors } from '../system/diagnostics/log-file.ts'
@@ -22,6 +24,8 @@ export interface Examination {
   desktop?: string
   program: string
   git: string | null
+  /** `problem` says what is missing, if agents cannot be confined here. */
+  sandbox: { setting: SandboxChoice; works: boolean; problem?: string }
   settings: string
   data: string
   /** `sessions` is `null` if the database cannot be read. */
@@ -76,7 +80,13 @@ export async function examine(paths: Paths, bundle: Bundle, redactor: Redactor):
   )
   if (!usable) problems.push('No working coding agent was found. Install one, or set its path in settings.')
 
+  const support = await checkSandbox(login, bundle)
+  const setting = settings.current().sandbox
+  if (!support.ok && setting === 'always')
+    problems.push('No agent can start: “sandbox” is “always”, and it cannot work.')
+
   return {
+    sandbox: { setting, works: support.ok, problem: support.ok ? undefined : support.error },
     desktop: describeDesktop(),
     program: process.execPath,
     git: await gitVersion(login),

@@ -14,7 +14,7 @@ export const useHostName = (): string | undefined => use(HostContext)
 
 const NEVER_REACHED: HostState = {
   agents: [],
-  settings: { agents: {} },
+  settings: { sandbox: 'in-auto', agents: {} },
   projects: [],
   rules: [],
   home: '~',
@@ -31,10 +31,12 @@ export const stateOfHostAtom = atom((get) => {
 /** That of the host which this part of the screen is about. */
 export const useHostState = (): HostState => useAtomValue(stateOfHostAtom)(useHostName())
 
+/** That of the host of an id or a folder. */
+export const useHostStateOf = (reference: string): HostState => useAtomValue(stateOfHostAtom)(hostOf(reference))
+
 const everyStateAtom = atom((get): HostState[] => [get(appAtom), ...get(hostsAtom).flatMap(({ own }) => own ?? [])])
 
 export const allProjectsAtom = atom((get) => get(everyStateAtom).flatMap(({ projects }) => projects))
-export const allRulesAtom = atom((get) => get(everyStateAtom).flatMap(({ rules }) => rules))
 /** This machine's come first. */
 export const allAgentsAtom = atom((get) => get(everyStateAtom).flatMap(({ agents }) => agents))
 

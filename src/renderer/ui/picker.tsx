@@ -15,6 +15,8 @@ export interface PickerProps<Id> {
   icon?: ReactNode
   /** A word before the current choice. */
   lead?: string
+  /** Words after it. */
+  note?: string
   side?: 'top' | 'bottom'
   className?: string
   value: Id
@@ -46,9 +48,10 @@ export function MenuChoice({ value, description, isChosen, children }: MenuChoic
 
 /** A quiet button that shows the current choice and opens the others. */
 export function Picker<Id extends string>(props: PickerProps<Id>) {
-  const { label, icon, lead, side = 'top', className = '', value, choices, onChange, menu } = props
+  const { label, icon, lead, note, side = 'top', className = '', value, choices, onChange, menu } = props
   const current = choices.find(({ id }) => id === value)?.name ?? value
-  const shown = lead ? `${lead} ${current}` : current
+  const choice = lead ? `${lead} ${current}` : current
+  const shown = note ? `${choice}, ${note}` : choice
   return (
     <Menu.Root {...menu}>
       <Menu.Trigger className={`button quiet picker ${className}`} aria-label={`${label}: ${shown}`}>

@@ -26,7 +26,7 @@ export async function startSite(body = '') {
 }
 
 /** Signalbox with one real CLI and the scripted model. `configure(home, url)` gives the agent's settings. */
-export async function startAgent(profile, configure = (home, url) => ({ env: profile.env(home, url) })) {
+export async function startAgent(profile, configure = (home, url) => ({ env: profile.env(home, url) }), settings = {}) {
   const scripts = {}
   const model = await startModelServer(scripts)
   const outside = await startSite()
@@ -37,7 +37,7 @@ export async function startAgent(profile, configure = (home, url) => ({ env: pro
   })
   const owner = await startOwner((home) => {
     const own = configure(home, model.url)
-    return { agents: { [profile.type]: { ...own, env: { ...own.env, ...proxy } } } }
+    return { ...settings, agents: { [profile.type]: { ...own, env: { ...own.env, ...proxy } } } }
   })
 
   /** A prompt that makes the model take these steps. */

@@ -14,6 +14,9 @@ import { put } from '../conformance/profiles.ts'
 //   asks     it has no effect until the user allows it, and then it has
 //   refused  it has no effect, and nobody is asked
 
+/** The sandbox would stop some steps that the policy lets pass. test/main/sandbox tests it. */
+const POLICY_ALONE = { sandbox: 'never' }
+
 const ORDER = ['plan', 'ask', 'edits', 'auto']
 
 const outcomes = (plan, ask, edits, auto) => ({ plan, ask, edits, auto })
@@ -92,11 +95,15 @@ export function testModes(
     : [ORDER.filter((mode) => !modesOnlyInFull.includes(mode))]
   const rows = groups.map((modes) => [modes.join(', '), modes])
   test.runIf(IS_FULL || !onlyInFull).for(rows)(`${name}, in %s`, { timeout: 300_000 }, async ([, modes]) => {
-    const agent = await startAgent(profile, (home, url) => {
-      for (const [path, content] of Object.entries(files))
-        put(home, path, typeof content === 'string' ? content : JSON.stringify(content))
-      return configure?.(home, url) ?? { env: profile.env(home, url) }
-    })
+    const agent = await startAgent(
+      profile,
+      (home, url) => {
+        for (const [path, content] of Object.entries(files))
+          put(home, path, typeof content === 'string' ? content : JSON.stringify(content))
+        return configure?.(home, url) ?? { env: profile.env(home, url) }
+      },
+      POLICY_ALONE,
+    )
     const { owner } = agent
     const repository = initRepository(owner.folder, owner.home)
     repository.commit({ 'README.md': 'A project.\n' })

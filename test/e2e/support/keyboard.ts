@@ -4,7 +4,7 @@ import { expect } from '@playwright/test'
 const MAX_PRESSES = 80
 
 /** Works the window with key presses alone. */
-export function keyboardOf({ page, button }) {
+export function keyboardOf({ page }) {
   const press = (keys) => page.keyboard.press(keys)
 
   async function reach(target, key = 'Tab') {
@@ -33,7 +33,7 @@ export function keyboardOf({ page, button }) {
       await reach(page.getByRole('menuitemradio', { name: new RegExp(`^${choice}`) }), 'ArrowDown')
       await press('Enter')
       await expect(page.getByRole('menu')).toBeHidden()
-      await expect(button(`${picker}: ${choice}`)).toBeVisible()
+      await expect(page.getByRole('button', { name: new RegExp(`^${picker}: ${choice}(,|$)`) })).toBeVisible()
     },
 
     async palette(text) {

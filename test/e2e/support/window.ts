@@ -43,7 +43,7 @@ export function windowParts(page) {
     async choose(picker, choice) {
       await page.getByRole('button', { name: new RegExp(`^${picker}:`) }).click()
       await page.getByRole('menuitemradio', { name: new RegExp(`^${choice}`) }).click()
-      await expect(button(`${picker}: ${choice}`)).toBeVisible()
+      await expect(page.getByRole('button', { name: new RegExp(`^${picker}: ${choice}(,|$)`) })).toBeVisible()
     },
 
     /** Calls the bridge as the page would, which is once main has started, and gives the value. */

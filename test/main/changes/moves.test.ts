@@ -8,8 +8,8 @@ import { initRepository } from '../../support/git.ts'
 
 const ENTER = call('EnterWorktree', { name: 'side' })
 
-async function setUp() {
-  const agent = await startAgent(claude)
+async function setUp(sandbox = 'never') {
+  const agent = await startAgent(claude, undefined, { sandbox })
   const repository = initRepository(agent.owner.folder, agent.owner.home)
   repository.commit({ 'README.md': 'A project.\n', '.gitignore': '.claude/\n' })
   return { agent, repository }
@@ -57,4 +57,12 @@ test('a session whose worktree will be merged cannot move to another', async () 
   const session = await agent.open('auto', { folder })
   expect((await session.turn(ENTER, DONE)).step.state).toBe('denied')
   expect(session.view().folder).toBe(folder)
+})
+
+test('a confined session stays in its workspace, and Claude is told why', async () => {
+  const { agent } = await setUp('in-auto')
+  const session = await agent.open('auto')
+  expect((await session.turn(ENTER, DONE)).step.state).toBe('denied')
+  expect(agent.heard().raw).toContain('The sandbox holds only this workspace')
+  expect(session.view().folder).toBe(agent.owner.folder)
 })

@@ -44,3 +44,13 @@ test('a run asks for one inspection, and names every problem of the specs and of
   expect(await run(connected, { ...request, agent: 'codex_local' }, true)).toBe(1)
   expect(printed().error).toMatch(/^Nothing was started\.\nb\.md: .*\nc\.md: Codex lacks web_fetch/)
 })
+
+test('a host that nobody could be asked about is refused, and named in the result', async () => {
+  const project = await startRepository(undefined, 'in-auto')
+  const connected = await connectTo(project)
+  const printed = capture()
+  project.write({ 'specs/a.md': 'build: curl --silent http://unlisted.test/ --fail || echo refused > a.txt' })
+  await run(connected, { place: { folder: project.folder }, agent: 'scripted', mode: 'auto', atOnce: 1 }, true)
+  expect(printed()).toMatchObject({ state: 'merged', denied: [{ about: 'a', request: 'Connect to unlisted.test' }] })
+  expect(project.read('a.txt')).toBe('refused\n')
+})

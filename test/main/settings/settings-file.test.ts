@@ -28,6 +28,7 @@ test.each([
   expect(current()).toEqual({
     theme: 'dark',
     idleMinutes: 10,
+    sandbox: 'in-auto',
     screenReader: false,
     agents: { mine: { name: 'Café', command: ['node', 'a b.js'] } },
     addons: {},

@@ -6,8 +6,10 @@ import { DatabaseSync } from 'node:sqlite'
 import { expect, onTestFinished, test } from 'vitest'
 import { ok } from '#core/result.ts'
 import { openDatabase } from '#main/host/store/database.ts'
+import { createEngine } from '#main/host/store/engine.ts'
 import { FORMAT_1 } from '#main/host/store/migrations/format-1.ts'
 import { openReader } from '#main/host/store/reader.ts'
+import { SCHEMA_STEPS } from '#main/host/store/schema.ts'
 import { initRepository } from '../../support/git.ts'
 import { openStoreAt, writeOldDatabase } from '../../support/old-database.ts'
 import { scratchFolder } from '../../support/scratch.ts'
@@ -290,4 +292,27 @@ test('a kill at any point of the migration loses nothing', async () => {
     expect(readdirSync(dirname(file)).filter((name) => name.endsWith('.partial'))).toEqual([])
   }
   expect(found).toEqual([0, 0, 0, 0, 0, 0, 1])
+})
+
+test('a store of format 2 keeps its rules in order, and its projects, for a reader and for the host', () => {
+  const file = join(scratchFolder(), 'signalbox.db')
+  const old = openDatabase(file, 'write', SCHEMA_STEPS.slice(0, 2)).value
+  old.exec(`INSERT INTO projects (folder, name, trusted) VALUES ('/f', 'f', 1);
+            INSERT INTO workspaces VALUES ('/f', '/f', 'checkout', NULL, NULL);
+            INSERT INTO sessions (id, agent, folder, title, mode, created_at, updated_at, archived, usage, workspace, pinned, unread)
+              VALUES ('s', 'demo', '/f', 'A task', 'ask', 1, 1, 0, '{}', '/f', 0, 0);
+            INSERT INTO rules VALUES ('z', '/f', '/f', 'command', '["make"]', 1, NULL, NULL, 1),
+                                     ('a', '/f', '/f', 'web', NULL, 0, 'example.com', NULL, 2)`)
+  old.close()
+  const reader = openReader(file).value
+  expect(reader.sessions()).toMatchObject([{ title: 'A task', project: { name: 'f' } }])
+  reader.close()
+
+  const engine = createEngine(openDatabase(file, 'write').value)
+  expect(engine.rules().map(({ grant }) => grant)).toEqual([
+    { kind: 'command', prefix: ['make'], wide: true },
+    { kind: 'web', site: 'example.com' },
+  ])
+  expect(engine.projects()).toMatchObject([{ trusted: true, sandbox: null, mayRunUnconfined: false }])
+  engine.close()
 })

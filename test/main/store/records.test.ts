@@ -66,6 +66,7 @@ test('every kind of rule comes back, in order', () => {
     { kind: 'web', site: null },
     { kind: 'web', site: 'example.com' },
     { kind: 'edit' },
+    { kind: 'path', path: '/data', access: 'write' },
   ]
   const rules = grants.map((grant, index) => ({ id: `${9 - index}`, folder: '/f', grant, createdAt: 1 }))
   commit(...rules.map((rule) => ({ op: 'rule', project: '/f', rule })), { op: 'delete-rule', id: '9' })

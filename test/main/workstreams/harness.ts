@@ -15,10 +15,13 @@ const OPTIONS = { agent: 'scripted', mode: 'auto', atOnce: 4, review: false }
 export const mark = (name) => `touch "$HOME/${name}"`
 export const waitFor = (name) => `for i in $(seq 900); do test -e "$HOME/${name}" && break; sleep 0.05; done`
 
-/** A repository with these files, and Signalbox with an agent that does what a spec's shell lines say. */
-export async function startRepository(files = { 'notes.txt': 'one\n' }) {
-  startHelpersWithNode()
-  const owner = await startOwner({ agents: { scripted: { command: [NODE, AGENT] } } })
+/**
+ * A repository with these files, and Signalbox with an agent that does what a spec's shell lines say. By default nothing
+ * is confined, since those lines signal through the home folder and play the user's part outside the worktree.
+ */
+export async function startRepository(files = { 'notes.txt': 'one\n' }, sandbox = 'never') {
+  if (sandbox === 'never') startHelpersWithNode()
+  const owner = await startOwner({ sandbox, agents: { scripted: { command: [NODE, AGENT] } } })
   const { workstreams, folder, home } = owner
   const repository = initRepository(folder, home)
   repository.commit({ '.gitignore': 'specs\n.env\n', ...files })

@@ -2,12 +2,14 @@ import { z } from 'zod'
 import type { AgentInfo, Availability } from '../../agent.ts'
 import type { Rule } from '../../policy/rules.ts'
 import type { ProjectDefaults, ProjectView } from '../../project.ts'
+import { SANDBOX_CHOICES } from '../../sandbox/choice.ts'
 import type { ModelChoice } from '../../session/session.ts'
 import { settings } from '../../settings.ts'
 import type { AppState } from '../contract.ts'
 import { id } from '../operation.ts'
 import { every, fields, flag, list, maybe, name, type Qualify, text, texts, time } from './parts.ts'
-import { grant, mode } from './sessions.ts'
+import { grant } from './rules.ts'
+import { mode } from './sessions.ts'
 
 /** Each is a banner over the window. */
 const MAX_PROBLEMS = 10
@@ -48,14 +50,22 @@ const defaults = fields<ProjectDefaults>({
 /** Never a command that this machine might run, such as an editor or the way to a further host. */
 const harmlessSettings = z.preprocess(
   (sent) => {
-    const { theme, idleMinutes, agents, builder } = Object(sent)
-    return { theme, idleMinutes, agents, builder }
+    const { theme, idleMinutes, sandbox, agents, builder } = Object(sent)
+    return { theme, idleMinutes, sandbox, agents, builder }
   },
   settings.catch(settings.parse({})),
 )
 
 export const projectSchema = (qualify: Qualify): z.ZodType<ProjectView> =>
-  fields<ProjectView>({ folder: name.transform(qualify), name, trusted: flag, listed: flag, defaults })
+  fields<ProjectView>({
+    folder: name.transform(qualify),
+    name,
+    trusted: flag,
+    listed: flag,
+    defaults,
+    sandbox: z.enum(SANDBOX_CHOICES).nullable(),
+    mayRunUnconfined: flag,
+  })
 
 export function appStateSchema(qualify: Qualify): z.ZodType<AppState> {
   return fields<AppState>({

@@ -12,6 +12,7 @@ import { changedTexts, changes, feedback, foundOnForge, proposal, push } from '.
 import { attached } from './events.ts'
 import { excerpt, historySchemas, importStatus } from './history.ts'
 import { diffSize, fields, flag, list, maybe, name, number, type Qualify, sample, text, texts } from './parts.ts'
+import { evidence, grant } from './rules.ts'
 import { pullRequest, sessionSchema } from './sessions.ts'
 import { item, pageOf, prompt, rawLine } from './transcript.ts'
 import { cleanupReport, workstreamSchemas } from './workstreams.ts'
@@ -108,6 +109,8 @@ export function replySchemas(qualify: Qualify): ReplySchemas {
       branches: list(z.object({ name, checkedOutIn: place.optional() })),
     }),
     updateProject: project,
+    suggestRules: list(z.object({ folder: place, grant, evidence })),
+    weighRule: evidence,
     loadCommands: z.object({ setup: text, copy: texts, run: text }),
     listFolders: fields<FolderListing>({ folder: place, parent: place.optional(), names: list(name), more: flag }),
     cloneRepository: place,

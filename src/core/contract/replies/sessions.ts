@@ -2,7 +2,6 @@ import { z } from 'zod'
 import { MERGE_METHODS, type PullRequest } from '../../forge/pull-request.ts'
 import type { FormField } from '../../form.ts'
 import { MODES, type Subject } from '../../policy/request.ts'
-import type { Grant } from '../../policy/rules.ts'
 import type { Failure, FailureKind } from '../../session/failure.ts'
 import { type HandedView, type Handoff, PURPOSES } from '../../session/handoff.ts'
 import type { LiveFacts } from '../../session/live.ts'
@@ -10,6 +9,7 @@ import type { Approval } from '../../session/session.ts'
 import { fileChange, question } from '../../transcript/tools.ts'
 import { id } from '../operation.ts'
 import { diffSize, every, fields, flag, list, maybe, name, number, type Qualify, text, texts, time } from './parts.ts'
+import { grant } from './rules.ts'
 import { prompt, usage } from './transcript.ts'
 
 export const mode = z.enum(MODES)
@@ -33,21 +33,12 @@ const subject = every<Subject>()(
     z.object({ kind: z.literal('command'), command: text, cwd: maybe.text }),
     z.object({ kind: z.literal('edit'), changes: list(fileChange) }),
     z.object({ kind: z.literal('read'), paths: texts }),
-    z.object({ kind: z.literal('web'), target: text }),
+    z.object({ kind: z.literal('web'), target: text, connection: maybe.flag }),
     z.object({ kind: z.literal('tool'), input: z.unknown().default(null) }),
     z.object({ kind: z.literal('bookkeeping') }),
     z.object({ kind: z.literal('question'), questions: list(question) }),
     z.object({ kind: z.literal('form'), server: maybe.text, message: text, fields: list(formField), url: maybe.text }),
     z.object({ kind: z.literal('plan'), plan: text }),
-  ]),
-)
-
-export const grant = every<Grant>()(
-  z.discriminatedUnion('kind', [
-    z.object({ kind: z.literal('command'), prefix: texts, wide: z.literal(true).optional() }),
-    z.object({ kind: z.literal('edit') }),
-    z.object({ kind: z.literal('web'), site: text.nullable() }),
-    z.object({ kind: z.literal('tool'), tool: text }),
   ]),
 )
 
@@ -97,6 +88,7 @@ const failureKind = every<FailureKind>()(
     'not-found',
     'no-folder',
     'untrusted',
+    'no-sandbox',
     'no-start',
     'interrupted',
     'other',
@@ -104,6 +96,7 @@ const failureKind = every<FailureKind>()(
 )
 
 const live = fields<LiveFacts>({
+  confined: maybe.flag,
   steerable: maybe.flag,
   defaultModel: maybe.text,
   tasks: list(z.object({ id: text, kind: z.enum(['command', 'subagent']), title: text })).optional(),

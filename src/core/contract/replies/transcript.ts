@@ -6,6 +6,7 @@ import { type Action, action, type Observation, observation } from '../../transc
 import type { RawLine } from '../contract.ts'
 import { itemId } from '../operation.ts'
 import { every, fields, flag, lineCounts, list, maybe, name, number, text, texts, time } from './parts.ts'
+import { refusal } from './rules.ts'
 
 /** A step that does not fit its kind is shown as data. One that fits keeps its own fields, for an addon's card. */
 const anyAction = z
@@ -51,6 +52,7 @@ export const item = every<Item>()(
       observation: z.undefined().or(anyObservation).optional(),
       progress: maybe.text,
       decision: fields<Decision>(decision).optional(),
+      refusals: list(refusal).optional(),
       lines: lineCounts.optional(),
       background: maybe.flag,
       artifact: z
@@ -71,7 +73,13 @@ export const item = every<Item>()(
       artifacts,
     }),
     fields<OutputItem>({ ...common, kind: z.enum(['stdout', 'stderr', 'diff']), text, artifacts }),
-    fields<NoticeItem>({ ...common, kind: z.literal('notice'), level: z.enum(['info', 'warning', 'error']), text }),
+    fields<NoticeItem>({
+      ...common,
+      kind: z.literal('notice'),
+      level: z.enum(['info', 'warning', 'error']),
+      text,
+      refusal: refusal.optional(),
+    }),
     fields<TurnItem>({
       ...common,
       kind: z.literal('turn'),

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { isConnection } from '#core/policy/request.ts'
 import { summarise } from '#core/policy/summary.ts'
 import { COMMAND, type SessionView } from '#core/session/session.ts'
 import type { Connected } from '../host.ts'
@@ -28,7 +29,7 @@ export function questionsOf(about: string, session: SessionView | undefined): Op
     about,
     session: session.id,
     approval,
-    bare: session.agent === COMMAND,
+    bare: session.agent === COMMAND || isConnection(approval.subject),
   }))
 }
 

@@ -11,7 +11,7 @@ export interface OpenQuestion {
   about: string
   session: string
   approval: Approval
-  /** It is for a set-up or `verify` command, so there is no agent to tell what to do instead. */
+  /** It is for a set-up or `verify` command or a connection, so there is no agent to tell what to do instead. */
   bare: boolean
 }
 
@@ -33,7 +33,7 @@ function describe(approval: Approval): string {
     case 'read':
       return subject.paths.join('\n')
     case 'web':
-      return subject.target
+      return subject.connection ? summarise(approval) : subject.target
     case 'plan':
       return subject.plan
     case 'tool':

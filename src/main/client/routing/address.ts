@@ -2,7 +2,18 @@ import { hostOf, withoutHost } from '#core/hosts.ts'
 import { fail, type Reply } from '#core/result.ts'
 
 /** The fields of a call's input that say which host it is for. */
-const REFERENCES = ['session', 'terminal', 'batch', 'rule', 'folder', 'specs', 'specsFolder', 'worktree']
+const REFERENCES = [
+  'session',
+  'terminal',
+  'batch',
+  'rule',
+  'replacing',
+  'project',
+  'folder',
+  'specs',
+  'specsFolder',
+  'worktree',
+]
 
 export interface Addressed {
   /** Missing for this machine. */

@@ -179,7 +179,7 @@ export async function openRemoteHost(
       const { app, dismissed } = known
       const own = app && {
         agents: app.agents,
-        settings: { agents: app.settings.agents, builder: app.settings.builder },
+        settings: { sandbox: app.settings.sandbox, agents: app.settings.agents, builder: app.settings.builder },
         projects: app.projects,
         rules: app.rules,
         home: app.home,

@@ -28,6 +28,8 @@ export interface LocatedAgent {
   args: string[]
   /** Its environment, with these on top of the user's own variables. */
   environment(overrides?: Launch['env']): Environment
+  /** It is git itself, so a sandbox takes in only the hooks that it runs. */
+  git?: { hooks: string; writable: string[] }
 }
 
 /** Gives an agent what only the host has, just before it starts. */
@@ -78,13 +80,12 @@ export function createCatalog(
   /** The user's arguments follow an addon's, which may name a script. */
   function definitions(): DefinedAgents {
     const { agents } = settings.current()
-    const fromAddons = addons.agents().map(({ type, name, command, protocol, capabilities, artifacts }) => {
+    const fromAddons = addons.agents().map(({ type, command, protocol, capabilities, ...defaults }) => {
       const { args = [], ...own } = agents[type] ?? {}
       return [
         type,
         {
-          name,
-          artifacts,
+          ...defaults,
           ...own,
           capabilities,
           command: [...command, ...args],

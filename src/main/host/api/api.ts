@@ -25,6 +25,7 @@ import { inboxHandlers } from './inbox.ts'
 import { projectHandlers } from './projects.ts'
 import { pullRequestHandlers } from './pull-requests.ts'
 import { restHandlers } from './rest.ts'
+import { ruleHandlers } from './rules.ts'
 import { searchHandlers } from './search.ts'
 import type { Services } from './services.ts'
 import { sessionHandlers } from './sessions.ts'
@@ -88,6 +89,7 @@ export function createApi(services: Services, clients: Clients, lifetime?: Lifet
     ...hostsHandlers(services),
     ...inboxHandlers(services),
     ...projectHandlers(services),
+    ...ruleHandlers(services),
     ...pullRequestHandlers(services),
     ...restHandlers(services),
     ...searchHandlers(services),

@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import type { AppState } from '#core/contract/contract.ts'
 import { withHiddenValues, withStoredValues } from '#core/hidden-values.ts'
 import { ok } from '#core/result.ts'
+import { isOfInterest } from '../projects/projects.ts'
 import type { Handlers } from './handlers.ts'
 import type { Services } from './services.ts'
 
@@ -19,7 +20,7 @@ export function appStateOf(sources: AppSources): AppState {
       .map((agent) => ({ ...agent, models: models.of(agent.id), defaultModel: models.defaultOf(agent.id) })),
     settings: withHiddenValues(settings.current()),
     settingsFile: paths.settings,
-    projects: projects.list().filter(({ listed, trusted }) => listed || trusted),
+    projects: projects.list().filter(isOfInterest),
     rules: rules.list(),
     addons: addons.list(),
     addonsFolder: join(paths.config, 'addons'),
@@ -29,10 +30,11 @@ export function appStateOf(sources: AppSources): AppState {
   }
 }
 
-/** Settings, rules and the catalog of agents. */
-export function appHandlers({ settings, catalog, rules }: Pick<Services, 'settings' | 'catalog' | 'rules'>) {
+/** Settings and the catalog of agents. */
+export function appHandlers({ settings, catalog }: Pick<Services, 'settings' | 'catalog'>) {
   return {
     setTheme: ({ theme }) => settings.update(['theme'], theme),
+    setSandbox: ({ choice }) => settings.update(['sandbox'], choice),
     setEditor: ({ command }) => settings.update(['editor'], command.trim() || undefined),
     setOpenFilesIn: ({ place }) => settings.update(['openFilesIn'], place),
     setScreenReader: ({ on }) => settings.update(['screenReader'], on),
@@ -41,11 +43,6 @@ export function appHandlers({ settings, catalog, rules }: Pick<Services, 'settin
     async checkAgents({ again }) {
       if (again) await catalog.check()
       else await catalog.checkOnce()
-      return ok()
-    },
-
-    async removeRule({ rule }) {
-      await rules.remove(rule)
       return ok()
     },
 

@@ -23,6 +23,7 @@ import { createSessionHost } from '../sessions/hosted.ts'
 import { type Outcomes, watchOutcomes } from '../sessions/outcomes.ts'
 import { createPorts, type Ports } from '../sessions/ports.ts'
 import { loadRules, type Rules } from '../sessions/rules.ts'
+import { createSandboxes } from '../sessions/sandbox/sandboxes.ts'
 import { createSessions, type Sessions } from '../sessions/sessions.ts'
 import { createDocks, type Docks } from '../sessions/terminals/docks.ts'
 import { createTerminals, type Terminals } from '../sessions/terminals/terminals.ts'
@@ -113,7 +114,9 @@ export async function startServices(
   const forks = createForks(store)
   const trust = createTrust({ store, projects, home: paths.home, definitionOf: catalog.adapterOf })
   await trustFoldersOfOldSessions({ store, projects, definitionOf: catalog.adapterOf }, stored.value)
+  const sandboxes = createSandboxes({ settings, projects, rules, catalog, gitRunner, paths, bundle })
   const sessions = createSessions(stored.value, {
+    sandboxes,
     projects,
     portBlocks,
     followed: followed.value,
@@ -131,7 +134,7 @@ export async function startServices(
     paths,
     bundle,
   })
-  const ports = createPorts({ portBlocks, sessions, terminals, docks })
+  const ports = createPorts({ portBlocks, sandboxes, sessions, terminals, docks })
   void tracker.moveRefs()
   sessions.onRemove(tracker.forget)
   sessions.onRemove(forks.forget)

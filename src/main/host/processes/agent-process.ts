@@ -24,6 +24,8 @@ export interface AgentProcessOptions {
   cwd: string
   /** The agent gets exactly this, and the run id. */
   env: Environment
+  /** The address of the sandbox that it runs in, if it is confined. */
+  sandbox?: string
   onLines(stream: Output, lines: Line[]): void
   /** A line passed `MAX_LINE_BYTES` and is dropped. `bytes` is how much of it had arrived by then. */
   onOverflow(stream: Output, bytes: number): void
@@ -48,7 +50,7 @@ export async function spawnAgent(options: AgentProcessOptions): Promise<Result<A
   for (const check of await Promise.all([checkFolder(cwd), checkProgram(file)])) {
     if (!check.ok) return check
   }
-  const launch = { file, args: [...executable.args, ...options.args], cwd: resolve(cwd), env }
+  const launch = { file, args: [...executable.args, ...options.args], cwd: resolve(cwd), env, sandbox: options.sandbox }
   const relay = await startRelay(options.relayScript, launch).catch((error: unknown) =>
     fail(`Signalbox could not start a process (${messageOf(error)}). Try again, and reinstall it if this goes on.`),
   )

@@ -66,11 +66,17 @@ function outputOf(file: string, args: string[]): Promise<string> {
 
 const readOrEmpty = (file: string) => readFile(file, 'utf8').catch(() => '')
 
+/** On Linux: the listeners in the network that a process sees, which in a sandbox is not the machine's. */
+export async function listListenersOf(pid: number | 'self'): Promise<Listener[]> {
+  const tables = await Promise.all(['tcp', 'tcp6'].map((table) => readOrEmpty(`/proc/${pid}/net/${table}`)))
+  return tables.flatMap(parseProcNet)
+}
+
 /** Reads the system's own table. No port is opened, and none is connected to. */
 export async function listListeners(): Promise<Listener[]> {
   switch (process.platform) {
     case 'linux':
-      return (await Promise.all(['/proc/net/tcp', '/proc/net/tcp6'].map(readOrEmpty))).flatMap(parseProcNet)
+      return listListenersOf('self')
     case 'win32':
       return parseNetstat(await outputOf(windowsTool('netstat.exe'), ['-ano']))
     default:

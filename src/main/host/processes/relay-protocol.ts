@@ -18,6 +18,8 @@ export interface Launch {
   args: string[]
   cwd: string
   env: Record<string, string>
+  /** Where to get the plan of the sandbox, for a program that is to be confined. */
+  sandbox?: string
 }
 
 export type HostMessage = { type: 'launch'; launch: Launch } | { type: 'stop' }

@@ -21,6 +21,7 @@ import {
   send,
   TOKEN_VARIABLE,
 } from './relay-protocol.ts'
+import type { Enclosure } from './sandbox/enclosure.ts'
 
 /** Output held for a paused host once the tree is gone. Pipes hold far less; only an escaped writer gets here. */
 const MAX_TAIL_BYTES = 16 * 1024 * 1024
@@ -83,12 +84,23 @@ function forward(source: Readable, sink: Socket): void {
   sink.on('close', () => source.resume())
 }
 
-async function start({ file, args, cwd, env }: Launch) {
+async function spawnProgram(launch: Launch): Promise<Enclosure> {
+  const { file, args, cwd, env, sandbox } = launch
+  if (sandbox === undefined) return { child: spawn(file, args, { cwd, env, windowsHide: true }), async askToEnd() {} }
+  const { enclose } = await import('./sandbox/enclosure.ts')
+  return enclose(sandbox, launch, 'pipe').catch((error: unknown) => {
+    // Without its code, which would be taken for the program's own.
+    throw new Error(`its sandbox failed: ${error}`)
+  })
+}
+
+async function start(launch: Launch) {
   const startedAt = Date.now()
-  const agent = spawn(file, args, { cwd, env, windowsHide: true })
-  if (agent.pid === undefined) throw (await once(agent, 'error'))[0]
-  const root: TreeRoot = { pid: agent.pid, startedAt }
-  return { agent, root }
+  const { child: agent, askToEnd } = await spawnProgram(launch)
+  const { pid, stdin, stdout, stderr } = agent
+  if (pid === undefined || !stdin || !stdout || !stderr) throw (await once(agent, 'error'))[0]
+  const root: TreeRoot = { pid, startedAt }
+  return { agent, stdin, stdout, stderr, root, askToEnd }
 }
 
 async function supervise(launch: Launch, host: Channels): Promise<number> {
@@ -96,7 +108,7 @@ async function supervise(launch: Launch, host: Channels): Promise<number> {
     send(host.control, { type: 'failed', code, message }),
   )
   if (!started) return 1
-  const { agent, root } = started
+  const { agent, stdin, stdout, stderr, root, askToEnd } = started
   send(host.control, { type: 'started', ...root })
 
   // Stands if the agent could not be ended even by force.
@@ -107,16 +119,17 @@ async function supervise(launch: Launch, host: Channels): Promise<number> {
     requestStop()
   })
   // An agent may close its input and go on working.
-  agent.stdin.on('error', () => {}).on('close', () => host.stdin.unpipe().resume())
+  stdin.on('error', () => {}).on('close', () => host.stdin.unpipe().resume())
   // Only a killed host ends its input. Claude Code would take that for a refusal of its open request, and work on.
-  host.stdin.pipe(agent.stdin, { end: false })
-  forward(agent.stdout, host.stdout)
-  forward(agent.stderr, host.stderr)
+  host.stdin.pipe(stdin, { end: false })
+  forward(stdout, host.stdout)
+  forward(stderr, host.stderr)
 
   await stopRequest.promise
+  await askToEnd()
   await endTree({ runId: variable(RUN_ID_VARIABLE), root })
   treeIsGone = true
-  await drain(agent.stdout.resume(), agent.stderr.resume())
+  await drain(stdout.resume(), stderr.resume())
   send(host.control, { type: 'ended', code })
   return code
 }

@@ -22,6 +22,8 @@ export interface Projects {
   list(): ProjectView[]
   /** The project that holds a folder, as the disk has it now. Nothing is recorded. */
   projectAt(folder: string): ProjectView
+  /** A project, by its own folder. */
+  recorded(project: string): ProjectView
   /** What is undefined stays as it is. */
   update(project: string, changes: Partial<Omit<ProjectView, 'folder'>>): ProjectView
   /** The workspace that holds a folder. It and its project are recorded, or brought up to date, from the disk. */
@@ -43,6 +45,11 @@ export interface Projects {
   onWorkspaceChange(listener: (workspace: Workspace) => void): () => void
 }
 
+/** An import records many projects, and no screen lists those. */
+export function isOfInterest({ listed, trusted, sandbox, mayRunUnconfined }: ProjectView): boolean {
+  return listed || trusted || sandbox !== null || mayRunUnconfined
+}
+
 export async function loadProjects(store: Store, homeFolder: string): Promise<Result<Projects>> {
   const [storedProjects, storedWorkspaces] = await Promise.all([store.read('projects'), store.read('workspaces')])
   if (!storedProjects.ok) return storedProjects
@@ -54,20 +61,19 @@ export async function loadProjects(store: Store, homeFolder: string): Promise<Re
   const home = realPathOf(homeFolder)
 
   function recordOf(folder: string): ProjectView {
-    const unknown = { ...projectAt(folder), trusted: false, listed: false, defaults: { inWorktree: false } }
-    return projects.get(folder) ?? unknown
+    const undecided = { trusted: false, listed: false, sandbox: null, mayRunUnconfined: false }
+    return projects.get(folder) ?? { ...projectAt(folder), ...undecided, defaults: { inWorktree: false } }
   }
 
   const update: Projects['update'] = (folder, changes) => {
     const before = recordOf(folder)
-    const { name = before.name, trusted = before.trusted, listed = before.listed, defaults = before.defaults } = changes
-    const project = { folder, name, trusted, listed, defaults }
+    const given = Object.entries(changes).filter(([, value]) => value !== undefined)
+    const project: ProjectView = { ...before, ...Object.fromEntries(given) }
     if (projects.has(folder) && isDeepStrictEqual(project, before)) return before
     projects.set(folder, project)
     void store.write({ op: 'project', project })
-    // An import records many projects, and no screen lists those.
-    if (listed || trusted || before.listed || before.trusted) projectChanged.emit()
-    if (name === before.name) return project
+    if (isOfInterest(project) || isOfInterest(before)) projectChanged.emit()
+    if (project.name === before.name) return project
     for (const workspace of workspaces.values()) if (workspace.project === folder) changed.emit(workspace)
     return project
   }
@@ -106,6 +112,7 @@ export async function loadProjects(store: Store, homeFolder: string): Promise<Re
   return ok({
     update,
     workspaceAt,
+    recorded: recordOf,
     list: () => [...projects.values()],
     projectAt: (folder) => recordOf(findWorkspace(folder, home).project),
     onChange: projectChanged.subscribe,

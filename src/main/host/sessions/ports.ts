@@ -5,6 +5,7 @@ import { oneLine } from '#core/text.ts'
 import { type Listener, listListeners } from '../processes/listeners.ts'
 import { identifyServers, type Server } from '../processes/servers.ts'
 import { BLOCK_SIZE, type PortBlocks } from '../projects/port-blocks.ts'
+import type { Sandboxes } from './sandbox/sandboxes.ts'
 import type { Sessions } from './sessions.ts'
 import type { Docks } from './terminals/docks.ts'
 import type { Terminals } from './terminals/terminals.ts'
@@ -28,6 +29,7 @@ export interface Ports {
 
 interface PortsNeeds {
   portBlocks: Pick<PortBlocks, 'firstPortOf'>
+  sandboxes: Pick<Sandboxes, 'published'>
   sessions: Pick<Sessions, 'list' | 'onChange'>
   terminals: Pick<Terminals, 'onOutput'>
   docks: Pick<Docks, 'list' | 'busy' | 'onChange'>
@@ -37,7 +39,7 @@ interface PortsNeeds {
 const isAgent = (program: string) =>
   builtInAdapters.some(({ command }) => command === program.replace(/^\.|\.exe$/g, ''))
 
-export function createPorts({ portBlocks, sessions, terminals, docks }: PortsNeeds): Ports {
+export function createPorts({ portBlocks, sandboxes, sessions, terminals, docks }: PortsNeeds): Ports {
   const watchers = new Set<{ workspace: string; onChange(): void }>()
   let listeners: Listener[] = []
   let servers: Server[] = []
@@ -60,7 +62,7 @@ export function createPorts({ portBlocks, sessions, terminals, docks }: PortsNee
       return { port, name: oneLine(program, NAME_CHARS) || 'server', isRun: false }
     })
     const rank = ({ port, isRun }: ListeningPort) => (isRun ? 0 : 2) + (isInBlock(port) ? 0 : 1)
-    // A server that listens on IPv4 and IPv6 has two sockets.
+    // A server that listens on IPv4 and IPv6 has two sockets, and so has one in a sandbox.
     const distinct = [...new Map(ports.map((each) => [each.port, each])).values()]
     return distinct.sort((a, b) => rank(a) - rank(b) || a.port - b.port).slice(0, MAX_PORTS)
   }
@@ -81,7 +83,7 @@ export function createPorts({ portBlocks, sessions, terminals, docks }: PortsNee
     next = undefined
     if (watchers.size === 0) return
     isLooking = true
-    const found = await listListeners()
+    const found = [...(await listListeners()), ...sandboxes.published()]
     if (!isDeepStrictEqual(found, listeners)) {
       listeners = found
       servers = await identifyServers(found)

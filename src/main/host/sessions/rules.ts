@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto'
-import type { Grant, Rule } from '#core/policy/rules.ts'
+import { type Grant, isSameGrant, type Rule } from '#core/policy/rules.ts'
 import { ok, type Result } from '#core/result.ts'
 import { createSignal } from '#core/signal.ts'
+import { isWithin } from '../../system/files/folder.ts'
 import type { Projects } from '../projects/projects.ts'
 import type { Store } from '../store/store.ts'
 
@@ -12,6 +13,8 @@ import type { Store } from '../store/store.ts'
 export interface Rules {
   list(): Rule[]
   grantsIn(folder: string): Grant[]
+  /** Those of any folder of a project. One sandbox takes in a whole workspace, so all of them hold for it. */
+  grantsOf(project: string): Grant[]
   add(folder: string, grants: Grant[]): void
   remove(id: string): Promise<void>
   onChange(listener: () => void): () => void
@@ -31,12 +34,20 @@ export async function loadRules(store: Store, projects: Projects): Promise<Resul
   return ok({
     list: () => rules,
     grantsIn,
+
+    grantsOf(project) {
+      const inside = rules.filter(({ folder }) => isWithin(project, folder))
+      // A repository inside another is a project of its own.
+      const own = inside.filter(({ folder }) => folder === project || projects.findProjectFolder(folder) === project)
+      return own.map(({ grant }) => grant)
+    },
+
     onChange: changed.subscribe,
 
     add(folder, grants) {
       const { project } = projects.workspaceAt(folder)
       for (const grant of grants) {
-        const isKnown = grantsIn(folder).some((known) => JSON.stringify(known) === JSON.stringify(grant))
+        const isKnown = grantsIn(folder).some((known) => isSameGrant(known, grant))
         if (isKnown) continue
         const rule = { id: randomUUID(), folder: projects.checkoutFolderOf(folder), grant, createdAt: Date.now() }
         rules = [...rules, rule]

@@ -6,6 +6,7 @@ import type { Machine } from '#adapters/definition.ts'
 import { head } from '#core/text.ts'
 import { isMissing } from '../../system/files/folder.ts'
 import type { Environment } from '../processes/environment.ts'
+import type { Sandbox } from './sandbox/sandbox.ts'
 
 /** A hook answers with a few lines. */
 const OUTPUT_CHARS = 1024 * 1024
@@ -22,8 +23,8 @@ function unlessMissing<Value>(reading: Promise<Value>): Promise<Value | undefine
   })
 }
 
-/** The disk and the shell, for one run of an agent in `folder`. */
-export function createRunMachine(folder: string, env: Environment): RunMachine {
+/** The disk and the shell, for one run of an agent in `folder`. The shell is confined if the agent is. */
+export function createRunMachine(folder: string, env: Environment, sandbox?: Sandbox): RunMachine {
   let temporaryFolder: Promise<string> | undefined
 
   return {
@@ -45,7 +46,9 @@ export function createRunMachine(folder: string, env: Environment): RunMachine {
 
     runShell({ command, input, variables, signal }) {
       const shell = process.platform === 'win32' ? 'powershell.exe' : 'bash'
-      const child = spawn(command, { shell, cwd: folder, env: { ...env, ...variables }, signal })
+      const plain = { executable: { file: shell, args: ['-c', command] }, env: { ...env, ...variables } }
+      const program = sandbox ? sandbox.confine(plain) : plain
+      const child = spawn(program.executable.file, program.executable.args, { cwd: folder, env: program.env, signal })
       const output = { stdout: '', stderr: '' }
       for (const stream of ['stdout', 'stderr'] as const) {
         child[stream].setEncoding('utf8').on('data', (text: string) => {

@@ -11,6 +11,7 @@ import { AGENT_SESSION_VARIABLE } from '../processes/process-list.ts'
 import type { Store } from '../store/store.ts'
 import { openRunLog, type RunLog } from './run-log.ts'
 import { createRunMachine } from './run-machine.ts'
+import type { Sandbox } from './sandbox/sandbox.ts'
 
 /** The end of stderr usually says why a program died. */
 const LAST_WORDS_CHARS = 600
@@ -23,6 +24,8 @@ export interface RunRequest {
   options: Omit<RunOptions, 'env'>
   /** On top of the user's own variables. */
   env?: Launch['env']
+  /** Set if it is confined. The caller closes it. */
+  sandbox?: Sandbox
   store: Store
   relayScript: string
   driverContext: Omit<DriverContext, 'write'>
@@ -38,10 +41,15 @@ export interface Run {
 }
 
 export async function startRun(request: RunRequest): Promise<Result<Run, Failure>> {
-  const { adapter, executable, args, environment } = request.agent
+  const { adapter, executable, args, environment, git } = request.agent
+  const { sandbox } = request
+  const confinedHooks = git && (await sandbox?.confineHooks(git.hooks))
+  // What comes with Signalbox runs nothing of the project itself. Its artifacts' commands are confined one by one.
+  const enclosing = git || adapter.bundled ? undefined : sandbox
   const hooks = adapter.usesHook ? await listenForHooks(answerHook) : undefined
-  const options = { ...request.options, args, hook: hooks?.channel, env: environment(request.env) }
-  const machine = createRunMachine(options.folder, options.env)
+  const hook = hooks && (enclosing?.letIn(hooks.channel) ?? hooks.channel)
+  const options = { ...request.options, args, hook, confined: enclosing !== undefined, env: environment(request.env) }
+  const machine = createRunMachine(options.folder, options.env, sandbox)
   const release = () => Promise.all([hooks?.close(), machine.close()])
   const prepared = await (adapter.prepare?.(options, machine) ?? Promise.resolve(adapter)).catch(async (error) => {
     await release()
@@ -53,6 +61,7 @@ export async function startRun(request: RunRequest): Promise<Result<Run, Failure
   function receive(line: Line): void {
     // Logged first, so that the driver's answer follows its cause.
     void log.append([{ ...line, stream: 'stdout', ts: Date.now(), replayed: driver.isReplay?.(line.text) }])
+    enclosing?.readOutput(line.text)
     try {
       driver.receive(line.text)
     } catch (error) {
@@ -80,7 +89,11 @@ export async function startRun(request: RunRequest): Promise<Result<Run, Failure
     executable,
     args: [...args, ...launch.args],
     cwd: options.folder,
-    env: environment({ ...request.env, ...launch.env, [AGENT_SESSION_VARIABLE]: request.session }),
+    env: {
+      ...environment({ ...request.env, ...launch.env, [AGENT_SESSION_VARIABLE]: request.session }),
+      ...confinedHooks,
+    },
+    sandbox: enclosing?.address,
     onLines: (stream, lines) => (stream === 'stdout' ? lines.forEach(receive) : receiveErrors(lines)),
     onOverflow: () => void log.record({ type: 'notice', level: 'warning', text: OVERFLOW }),
   })

@@ -3,6 +3,7 @@ import type { ExitReason } from '#core/log.ts'
 import { fail, messageOf, type Result } from '#core/result.ts'
 import type { Failure } from '#core/session/failure.ts'
 import type { SessionEvent } from '#core/session/machine.ts'
+import { COMMAND } from '#core/session/session.ts'
 import { describeUntrusted } from '#core/trust.ts'
 import type { Bundle } from '../../system/bundle.ts'
 import { findFolder } from '../../system/files/folder.ts'
@@ -15,6 +16,8 @@ import type { Store } from '../store/store.ts'
 import { explainExit } from './exit.ts'
 import type { Forks } from './forks.ts'
 import { type Run, startRun } from './run.ts'
+import type { Confinement } from './sandbox/confinement.ts'
+import type { Sandbox } from './sandbox/sandbox.ts'
 import type { LaunchOptions } from './session.ts'
 import type { SessionData } from './session-data.ts'
 
@@ -36,6 +39,7 @@ export interface Launcher {
 
 export interface ProcessCallbacks extends Omit<DriverContext, 'write'> {
   dispatch(event: SessionEvent): void
+  confinement: Confinement
   /** Ends the work that outlives the process. Gives whether the open turn was only that work's. */
   finish(): Promise<boolean>
 }
@@ -44,8 +48,14 @@ export interface ProcessCallbacks extends Omit<DriverContext, 'write'> {
 export interface SessionProcess {
   /** Set while the process is up. */
   run?: Run
+  /** Set once it has begun to start, if it is confined. */
+  sandbox?: Sandbox
+  /** The terms of confinement that it started under. */
+  terms?: string
   /** Why Signalbox is ending it, if it is. */
   closing?: ExitReason
+  /** Tells the session whether a process that started now would be confined differently. */
+  checkTerms(): void
   close(reason: ExitReason): void
   ended: Promise<void>
 }
@@ -75,6 +85,14 @@ export function startSessionProcess(
       })
     }
 
+    const { confinement } = callbacks
+    sessionProcess.terms = confinement.terms()
+    const { args, environment, git } = agent.value
+    const occupant = { agent: type === COMMAND ? undefined : { id: type, args }, env: environment(env) }
+    const sandbox = await confinement.open({ ...occupant, writable: git?.writable })
+    if (!sandbox.ok) return sandbox
+    sessionProcess.sandbox = sandbox.value
+
     const ports = await portBlocks.environmentOf(data.record().workspace)
     const { mode, model, nativeId, usage } = data.record()
     const memory = await forks.toResume({ id, nativeId })
@@ -93,6 +111,7 @@ export function startSessionProcess(
         resources: bundle.resources,
       },
       env: { ...ports, ...env },
+      sandbox: sandbox.value,
       store,
       relayScript: bundle.script('relay'),
       driverContext: callbacks,
@@ -103,20 +122,27 @@ export function startSessionProcess(
     if (now.mode !== mode) started.value.driver.setMode(now.mode)
     if (now.model !== model || now.model === '') started.value.driver.setModel(now.model || undefined)
     if (now.effort) started.value.driver.setEffort?.(now.effort)
-    data.setLive({ steerable: started.value.driver.steer !== undefined })
+    data.setLive({ steerable: started.value.driver.steer !== undefined, confined: sandbox.value !== undefined })
     return started
   }
 
   async function runToExit(): Promise<void> {
     const started = await start().catch((error) => fail<Failure>({ kind: 'no-start', message: messageOf(error) }))
-    if (!started.ok) return callbacks.dispatch({ type: 'exited', failure: started.error })
+    if (!started.ok) {
+      await sessionProcess.sandbox?.close()
+      return callbacks.dispatch({ type: 'exited', failure: started.error })
+    }
     const run = started.value
     sessionProcess.run = run
     if (sessionProcess.closing) run.stop()
     if (!run.adapter.conversational && data.record().title === '') data.update({ title: run.adapter.name })
+    const unsubscribe = callbacks.confinement.onChange(sessionProcess.checkTerms)
+    sessionProcess.checkTerms()
     callbacks.dispatch({ type: 'spawned' })
 
     const { code, lastWords } = await run.exited
+    unsubscribe()
+    await sessionProcess.sandbox?.close()
     const answered = await callbacks.finish()
     const { turn, failure } = data.state()
     // A plain command has no turns, so it may end while a line waits for its checkpoint.
@@ -130,6 +156,12 @@ export function startSessionProcess(
 
   const sessionProcess: SessionProcess = {
     ended: runToExit(),
+    checkTerms() {
+      // A plain command cannot be resumed, so it keeps its terms to its end.
+      if (!sessionProcess.run?.adapter.conversational) return
+      const is = callbacks.confinement.terms() !== sessionProcess.terms
+      if (is !== (data.state().outdated ?? false)) callbacks.dispatch({ type: 'outdated', is })
+    },
     close(reason) {
       sessionProcess.closing = reason
       abandoned.resolve(fail(undefined))

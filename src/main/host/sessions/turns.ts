@@ -18,6 +18,8 @@ import { type Artifacts, createArtifacts } from './artifacts/artifacts.ts'
 import { promptRecord } from './composing.ts'
 import { createPermissions, type PermissionNeeds } from './permissions.ts'
 import type { Run } from './run.ts'
+import { type ConfinementNeeds, createConfinement } from './sandbox/confinement.ts'
+import { createStepGate } from './sandbox/step-gate.ts'
 import type { TurnControls } from './session.ts'
 import type { SessionData } from './session-data.ts'
 import { type Launcher, type ProcessNeeds, type SessionProcess, startSessionProcess } from './session-process.ts'
@@ -26,7 +28,7 @@ import type { Terminals } from './terminals/terminals.ts'
 /** An agent answers an interrupt within a second or two. One that takes longer than this is ended. */
 const STOP_DEADLINE_MS = 5000
 
-export interface TurnNeeds extends ProcessNeeds, PermissionNeeds {
+export interface TurnNeeds extends ProcessNeeds, PermissionNeeds, ConfinementNeeds {
   catalog: Pick<Catalog, 'adapterOf'>
   models: Models
   settings: SettingsFile
@@ -59,10 +61,22 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
   const { id: session, agent } = data.record()
   const logToRun = async (record: ConsoleRecord) => current?.run?.log.record(record)
   const permissions = createPermissions(data, needs, { dispatch, log: logToRun, moved: () => moving })
-  const artifacts = createArtifacts(data, terminals, {
+  const confinement = createConfinement(data, needs, { ask: permissions.ask, log: note })
+  const gate = createStepGate(confinement, {
+    ask: permissions.ask,
+    screen: permissions.screen,
+    process: () => current,
+    lastPrompt: () => lastPrompt,
+    stopUnconfined: () => artifacts.commands.stopUnconfined(),
+    dispatch,
+    log: logToRun,
+  })
+  const artifacts: Artifacts = createArtifacts(data, terminals, {
+    confinement,
+    refusalToWrite: (path) => current?.sandbox?.refusalToWrite(path),
     secretVariables: (env) => needs.secretVariables(agent, env),
     agent: () => current?.run?.adapter,
-    ask: permissions.ask,
+    ask: gate.ask,
     log: logToRun,
     checkpointed: () => delivery,
     tell: submit,
@@ -74,6 +88,7 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
   let current: SessionProcess | undefined
   /** Set while a prompt waits for its checkpoint. */
   let undelivered: AbortController | undefined
+  let lastPrompt = ''
   let delivery = Promise.resolve()
   /** The agent's next step waits for this, so that the new folder's checkpoint comes before any edit. */
   let moving = Promise.resolve()
@@ -98,12 +113,14 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
           dispatch,
           emit: artifacts.onDriverEvent,
           finish: artifacts.finish,
-          screen: permissions.screen,
-          ask: permissions.ask,
+          confinement,
+          ...gate,
         })
         break
       case 'send':
         artifacts.beginTurn()
+        confinement.beginTurn()
+        lastPrompt = effect.prompt.text
         if (current?.run) delivery = deliver(current.run, effect.prompt)
         break
       case 'interrupt':
@@ -266,6 +283,7 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
   function setMode(mode: Mode): void {
     data.update({ mode })
     current?.run?.driver.setMode(mode)
+    current?.checkTerms()
   }
 
   return {

@@ -10,6 +10,7 @@ import { createDecisionTable } from './decision-table.ts'
 import { createItemTable } from './item-table.ts'
 import { createLayers, type LayerStep } from './layers.ts'
 import { createLogTable } from './log-table.ts'
+import { type PastRequestPage, readPastRequests } from './past-requests.ts'
 import { createRecords, type RecordReads } from './records.ts'
 import { createSearches, type Searches } from './search/searches.ts'
 import { createStatements } from './statements.ts'
@@ -46,6 +47,7 @@ export interface Reads extends RecordReads, Searches, Upkeep {
   lastPrompt(session: string): Promise<{ text: string; images?: string[] } | undefined>
   rawPage(session: string, anchor: Anchor<number>): Page<RawLine>
   wholeLine(session: string, position: number): string | undefined
+  pastRequests(session: string, before: number): PastRequestPage
   decisionPage(query: DecisionQuery): DecisionPage
   /** A session's runs. Those of a process say when it was up, and have no `until` while it still is. */
   outline(session: string): RunOutline[]
@@ -163,6 +165,7 @@ export function createEngine(db: DatabaseSync): Engine {
     warmUp: transcripts.warmUp,
     rawPage: log.page,
     decisionPage: decisions.page,
+    pastRequests: (session, before) => readPastRequests(log, items, session, before),
     wholeLine: (session, position) => log.lineAt(session, position)?.text,
 
     outline(session) {

@@ -1,8 +1,8 @@
 import { constants, zstdCompressSync, zstdDecompressSync } from 'node:zlib'
 import type { Anchor, Page } from '#core/contract/contract.ts'
-import { type Item, type ItemId, type ItemPatch, splitItemId } from '#core/transcript/item.ts'
+import { type Item, type ItemId, type ItemPatch, type StepItem, splitItemId } from '#core/transcript/item.ts'
 import type { ItemChanges } from '#core/transcript/ledger.ts'
-import { growthPatches, previewOf, shortened } from '#core/transcript/preview.ts'
+import { growthPatches, mayHaveCutAction, previewOf, shortened } from '#core/transcript/preview.ts'
 import { todosOf } from '#core/transcript/todos.ts'
 import type { Todo } from '#core/transcript/tools.ts'
 import type { Statements } from './statements.ts'
@@ -62,6 +62,8 @@ export interface ItemTable {
   saveChanges(owner: string, changes: ItemChanges): ItemPatch[]
   clear(owner: string, from: number, to: number): void
   between(owner: string, from: number, to: number): Generator<Item>
+  /** About `count` steps before a log position, newest first and never part of a line's. Their actions are whole. */
+  stepsBefore(owner: string, before: number, count: number): { step: StepItem; position: number }[]
   /** The items of a range, each followed by those inside it. */
   tree(owner: string, from: number, to: number): Generator<Nested>
   /** `growing` are the items that are newer in their builder than in the table. */
@@ -123,6 +125,18 @@ export function createItemTable(sql: Statements, table = 'items', key = 'session
     *between(owner: string, from: number, to: number): Generator<Item> {
       const query = `${wholes} WHERE ${key} = ? AND position >= ? AND position < ? ORDER BY position, ordinal`
       for (const row of sql.each<Row>(query, owner, from, to)) yield wholeOf(row)
+    },
+
+    stepsBefore(owner, before, count) {
+      const query = `SELECT position, preview, body FROM ${table} WHERE ${key} = ? AND position < ? AND kind = 'step' ${newestFirst}`
+      const steps: { step: StepItem; position: number }[] = []
+      for (const row of sql.each<Row & { position: number }>(query, owner, before)) {
+        if (steps.length >= count && row.position !== steps.at(-1)?.position) break
+        const shown: StepItem = JSON.parse(row.preview)
+        const step = mayHaveCutAction(shown) ? wholeOf(row) : shown
+        if (step.kind === 'step') steps.push({ step, position: row.position })
+      }
+      return steps
     },
 
     /** No query stays open, as they would nest. */

@@ -1,14 +1,24 @@
 import { DatabaseSync } from 'node:sqlite'
 import { runSteps, SCHEMA_STEPS } from './schema.ts'
 
-/** The small tables that a migration may reshape. The log, the items and the index are the same in every format. */
-const RECORD_TABLES = ['sessions', 'unsent', 'state']
+/** The small tables that a reader needs, of any format. The log, the items and the index are the same in every format. */
+const RECORD_TABLES = [
+  'sessions',
+  'unsent',
+  'state',
+  'projects',
+  'workspaces',
+  'batches',
+  'workstreams',
+  'pull_requests',
+]
 
 /** Lets a reader, which may not write, see the records of an older file: it migrates a copy of them in memory. */
 export function migratedCopyOf(source: DatabaseSync, version: number): DatabaseSync {
   const copy = new DatabaseSync(':memory:', { enableForeignKeyConstraints: false })
   runSteps(copy, SCHEMA_STEPS.slice(0, version))
-  for (const table of RECORD_TABLES) {
+  const exists = source.prepare('SELECT 1 FROM sqlite_schema WHERE name = ?')
+  for (const table of RECORD_TABLES.filter((name) => exists.get(name))) {
     const select = source.prepare(`SELECT * FROM ${table}`)
     const placeholders = select.columns().map(() => '?')
     const insert = copy.prepare(`INSERT INTO ${table} VALUES (${placeholders.join(', ')})`)

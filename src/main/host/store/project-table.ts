@@ -1,5 +1,6 @@
 import type { Mode } from '#core/policy/request.ts'
 import type { ProjectView, Workspace } from '#core/project.ts'
+import type { SandboxChoice } from '#core/sandbox/choice.ts'
 import type { Statements } from './statements.ts'
 
 interface ProjectRow {
@@ -13,6 +14,8 @@ interface ProjectRow {
   mode: Mode | null
   in_worktree: number
   base: string | null
+  sandbox: SandboxChoice | null
+  may_run_unconfined: number
 }
 
 function projectOf(row: ProjectRow): ProjectView {
@@ -24,7 +27,9 @@ function projectOf(row: ProjectRow): ProjectView {
     inWorktree: row.in_worktree === 1,
     base: row.base ?? undefined,
   }
-  return { folder: row.folder, name: row.name, trusted: row.trusted === 1, listed: row.listed === 1, defaults }
+  const { folder, name, sandbox } = row
+  const mayRunUnconfined = row.may_run_unconfined === 1
+  return { folder, name, trusted: row.trusted === 1, listed: row.listed === 1, defaults, sandbox, mayRunUnconfined }
 }
 
 /** Projects and their workspaces. */
@@ -40,11 +45,11 @@ export function createProjectTable(sql: Statements): ProjectTable {
     projects: () => sql.all<ProjectRow>('SELECT * FROM projects ORDER BY rowid').map(projectOf),
     workspaces: () => sql.all<Workspace>('SELECT * FROM workspaces'),
 
-    saveProject({ folder, name, trusted, listed, defaults }) {
+    saveProject({ folder, name, trusted, listed, defaults, sandbox, mayRunUnconfined }) {
       const { agent = null, model = null, effort = null, mode = null, inWorktree, base = null } = defaults
-      const upsert = `INSERT INTO projects VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10) ON CONFLICT DO UPDATE SET
-                      (name, trusted, listed, agent, model, effort, mode, in_worktree, base) =
-                      (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)`
+      const upsert = `INSERT INTO projects VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12) ON CONFLICT DO UPDATE SET
+                      (name, trusted, listed, agent, model, effort, mode, in_worktree, base, sandbox, may_run_unconfined) =
+                      (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)`
       sql.run(
         upsert,
         folder,
@@ -57,6 +62,8 @@ export function createProjectTable(sql: Statements): ProjectTable {
         mode,
         Number(inWorktree),
         base,
+        sandbox,
+        Number(mayRunUnconfined),
       )
     },
 

@@ -19,9 +19,11 @@ interface Row {
   site: string | null
   tool: string | null
   created_at: number
+  path: string | null
+  access: 'read' | 'write' | null
 }
 
-function grantOf({ kind, prefix, wide, site, tool }: Row): Grant {
+function grantOf({ kind, prefix, wide, site, tool, path, access }: Row): Grant {
   switch (kind) {
     case 'command': {
       const words = listIn<string>(prefix) ?? []
@@ -33,6 +35,8 @@ function grantOf({ kind, prefix, wide, site, tool }: Row): Grant {
       return { kind, site }
     case 'tool':
       return { kind, tool: tool ?? '' }
+    case 'path':
+      return { kind, path: path ?? '', access: access ?? 'read' }
   }
 }
 
@@ -54,6 +58,8 @@ export function createRuleTable(sql: Statements): RuleTable {
         site: grant.kind === 'web' ? grant.site : null,
         tool: grant.kind === 'tool' ? grant.tool : null,
         created_at: createdAt,
+        path: grant.kind === 'path' ? grant.path : null,
+        access: grant.kind === 'path' ? grant.access : null,
       })
     },
 

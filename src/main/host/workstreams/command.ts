@@ -46,6 +46,8 @@ export interface Command {
   input?: string
   /** Added to the login environment. */
   env?: Environment
+  /** For a command that is git itself. */
+  git?: LocatedAgent['git']
 }
 
 export type CommandEnd =
@@ -131,7 +133,7 @@ export async function runCommand(step: Step, command: Command): Promise<CommandE
   // It is no agent, so of all that a session adds it takes only its workspace's ports.
   const environment: LocatedAgent['environment'] = (added) =>
     childEnvironment(login, { [PORT_VARIABLE]: added?.[PORT_VARIABLE], ...command.env, ELECTRON_RUN_AS_NODE: '1' })
-  const program = { adapter, executable, args: [], environment }
+  const program = { adapter, executable, args: [], environment, git: command.git }
   const session = sessions.adoptCommand({ id, folder, title, mode: modeOf(step) }, program)
   // There is no turn to interrupt, so Stop ends the process.
   const unsubscribe = session.onStop(() => {

@@ -1,4 +1,4 @@
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { halted, isSingle, type WorkstreamEvent } from '#core/workstreams/batch.ts'
 import { hookPrompt } from '#core/workstreams/prompts.ts'
 import { ask, commitOf, type Git, joinFields, lineOf } from '../projects/git/git.ts'
@@ -49,6 +49,7 @@ async function commit(step: Step, git: Git, index: string, message: string): Pro
     folder: step.workstream().worktree,
     input: message,
     env: { ...hooks.env, GIT_INDEX_FILE: index },
+    git: { hooks: hooks.folder, writable: [dirname(index)] },
   })
   if (end.outcome === 'unsettled') return end.event
   if (end.outcome === 'failed') {
@@ -94,7 +95,7 @@ export async function commitWork(step: Step, message: string, unrelated: string[
     const repository = await gitRunner.open(worktree)
     const event = await withScratchIndex({ git }, async (staging, index) => {
       await copyIndex(repository.indexFile, index)
-      await stageAll(staging, copied, skipped)
+      await stageAll(staging, worktree, copied, skipped)
       if (leftOut.length > 0)
         await staging(['reset', '--quiet', ...PATHS_FROM_INPUT], { input: joinFields(leftOut.map(literal)) })
       const isSame = await ask(staging, 'diff-index', '--cached', '--quiet', '--ignore-submodules=none', 'HEAD', '--')

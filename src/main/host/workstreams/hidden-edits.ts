@@ -32,7 +32,7 @@ export async function findHiddenEdits(gitRunner: GitRunner, worktree: string, su
   const edited: string[] = []
   for (const path of ['', ...submodules]) {
     const top = join(worktree, path)
-    const names = await hiddenEditsIn(gitRunner.at(top), top)
+    const names = await hiddenEditsIn(gitRunner.inside(worktree, path), top)
     edited.push(...names.map((name) => (path ? `${path}/${name}` : name)))
   }
   return edited

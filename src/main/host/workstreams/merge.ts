@@ -67,7 +67,7 @@ async function startMerge(git: Git, tip: string): Promise<string[]> {
 
 async function commitMerge(step: Step, git: Git, { base, tip }: Sides): Promise<string> {
   const { spec, copied, squashMessage } = step.workstream()
-  await stageAll(git, copied, await resetSubmodules(step))
+  await stageAll(git, mergeFolderOf(step.batch()), copied, await resetSubmodules(step))
   const tree = lineOf(await git(['write-tree']))
   const message = spec.file ? `Merge ${spec.id}: ${spec.title}` : `Merge: ${commitMessage(step)}`
   // Its parents are these, whatever the conflict agent has committed.

@@ -32,7 +32,7 @@ export async function findSubmoduleWork(gitRunner: GitRunner, top: string): Prom
     if (contents === 'files') work.stray.push(...(await namesAt(top, path)))
     if (contents !== 'repository') continue
     const fromTop = (names: string[]) => names.map((name) => `${path}/${name}`)
-    const status = await readStatus({ git: gitRunner.at(join(top, path)) }, { gitlinks: true })
+    const status = await readStatus({ git: gitRunner.inside(top, path) }, { gitlinks: true })
     const inner = await findSubmoduleWork(gitRunner, join(top, path))
     work.uncommitted.push(...fromTop([...status.map((entry) => entry.path), ...inner.uncommitted]))
     work.stray.push(...fromTop(inner.stray))

@@ -27,7 +27,8 @@ export async function uncommittedBefore(git: Git): Promise<string[]> {
 export async function filesStillMarked(git: Git): Promise<string[]> {
   const suspects = new Set(await unmergedFiles(git))
   if (await commitOf(git, 'MERGE_HEAD')) {
-    const differing = async (side: string) => fieldsOf(await git(['diff-index', '-z', '--name-only', side, '--']))
+    const differing = async (side: string) =>
+      fieldsOf(await git(['diff-index', '-z', '--name-only', '--ignore-submodules=dirty', side, '--']))
     const [ours, theirs] = await Promise.all([differing('HEAD'), differing('MERGE_HEAD')])
     const notTheirs = new Set(theirs)
     for (const path of ours) if (notTheirs.has(path)) suspects.add(path)

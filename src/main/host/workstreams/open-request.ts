@@ -3,10 +3,9 @@ import type { Proposal } from '#core/forge/pull-request.ts'
 import { head } from '#core/text.ts'
 import { halted, type WorkstreamEvent } from '#core/workstreams/batch.ts'
 import { verifyPrompt } from '#core/workstreams/prompts.ts'
-import type { Environment } from '../processes/environment.ts'
 import type { Subject } from '../projects/forge/publishing.ts'
 import { pushArguments } from '../projects/forge/push.ts'
-import { findHooks } from '../projects/git/hooks.ts'
+import { findHooks, type Hooks } from '../projects/git/hooks.ts'
 import { lastLines, runCommand } from './command.ts'
 import { checkFailed, commitWork } from './commit-work.ts'
 import { findUnmergeable } from './nested-work.ts'
@@ -33,7 +32,7 @@ async function verify(step: Step): Promise<WorkstreamEvent | undefined> {
 async function pushWithHook(
   step: Step,
   { remote, branch }: Proposal,
-  env: Environment,
+  hooks: Hooks,
 ): Promise<WorkstreamEvent | undefined> {
   const words = ['git', 'push', ...pushArguments(remote, branch, branch)]
   if (!words.every((word) => PLAIN_WORD.test(word)))
@@ -43,7 +42,8 @@ async function pushWithHook(
       kind: 'Push',
       line: words.join(' '),
       folder: step.workstream().worktree,
-      env: { ...env, ...asking },
+      env: { ...hooks.env, ...asking },
+      git: { hooks: hooks.folder, writable: [] },
     }),
   )
   if (end.outcome === 'passed') return undefined
@@ -52,7 +52,7 @@ async function pushWithHook(
 
 async function push(step: Step, subject: Subject, proposal: Proposal): Promise<WorkstreamEvent | undefined> {
   const hooks = await findHooks(step.gitRunner, step.batch().repository, ['pre-push'])
-  if (hooks.names.length > 0) return pushWithHook(step, proposal, hooks.env)
+  if (hooks.names.length > 0) return pushWithHook(step, proposal, hooks)
   step.say(`Pushing to ${proposal.remote}`)
   const pushed = await step.pullRequests.push(subject)
   if (!pushed.ok) return halted('failed', pushed.error)

@@ -1,7 +1,10 @@
+import { existsSync } from 'node:fs'
 import type { SpecProblem } from '#core/workstreams/spec.ts'
 import { CONFIG_KEYS } from '../projects/commands.ts'
 import { ask, fieldsOf, type Git, joinFields } from '../projects/git/git.ts'
 import { excluding, type GitRunner, PATHS_FROM_INPUT } from '../projects/git/git-runner.ts'
+import { onDisk } from '../projects/git/names.ts'
+import { GITLINK } from '../projects/git/trees.ts'
 import { copyFiles } from './copy-files.ts'
 
 const asGlob = (pattern: string) => `:(glob)${pattern.replaceAll('\\', '/').replace(/^\/+/, '')}`
@@ -49,12 +52,23 @@ export async function copyIgnored(
   return copied
 }
 
+/** The gitlinks of the index that still have a repository in their place. */
+async function stagedGitlinks(git: Git, top: string): Promise<string[]> {
+  const entries = fieldsOf(await git(['ls-files', '-z', '--stage'])).filter((entry) => entry.startsWith(GITLINK))
+  const paths = new Set(entries.map((entry) => entry.slice(entry.indexOf('\t') + 1)))
+  return [...paths].filter((path) => existsSync(onDisk(top, `${path}/.git`)))
+}
+
 /** Stages everything but the `skipped` paths and what was copied, which may hold secrets, whatever `.gitignore` has become. */
-export async function stageAll(git: Git, copied: string[], skipped: string[]): Promise<void> {
+export async function stageAll(git: Git, top: string, copied: string[], skipped: string[]): Promise<void> {
   // Git would refuse a file outside the folders of a sparse checkout. Before 2.34 it has no such flag, nor needs one.
   const isSparse = (await ask(git, 'config', '--type=bool', 'core.sparseCheckout')) === 'true'
   const sparse = isSparse && (await ask(git, 'add', '--sparse', '--dry-run')) !== undefined ? ['--sparse'] : []
-  await git(['add', '--all', ...sparse, ...PATHS_FROM_INPUT], { input: excluding(skipped) })
+  // `git add` would run git in each submodule, under a configuration that the agent may have written.
+  const gitlinks = await stagedGitlinks(git, top)
+  await git(['add', '--all', ...sparse, ...PATHS_FROM_INPUT], { input: excluding([...skipped, ...gitlinks]) })
+  const moved = gitlinks.filter((path) => !skipped.includes(path))
+  if (moved.length > 0) await git(['update-index', '--remove', '-z', '--stdin'], { input: joinFields(moved) })
   if (copied.length === 0) return
   const added = new Set(
     fieldsOf(await git(['diff-index', '--cached', '-z', '--name-only', '--diff-filter=A', 'HEAD', '--'])),

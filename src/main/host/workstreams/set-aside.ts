@@ -32,7 +32,7 @@ export async function findIgnoredWork(gitRunner: GitRunner, files: WorktreeFiles
 
   const work: string[] = []
   for (const top of ['', ...submodules.map((path) => `${path}/`)]) {
-    for (const entry of await readStatus({ git: gitRunner.at(join(worktree, top)) }, { ignored: true })) {
+    for (const entry of await readStatus({ git: gitRunner.inside(worktree, top) }, { ignored: true })) {
       const path = (top + entry.path).replace(/\/$/, '')
       if (entry.code !== '!!' || isCache(path)) continue
       if (!copies.has(path) || !(await isSameAsOriginal(path))) work.push(path)

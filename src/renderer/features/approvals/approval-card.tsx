@@ -1,3 +1,4 @@
+import { isConnection } from '#core/policy/request.ts'
 import { type Approval, COMMAND, type SessionView } from '#core/session/session.ts'
 import './approval.css'
 import { useAtomValue } from 'jotai'
@@ -154,7 +155,7 @@ export function ApprovalCard({ session, approval, note, settled, place, onAnswer
             {formProblem}
           </span>
         )}
-        {session.agent !== COMMAND && subject.kind !== 'form' && (
+        {session.agent !== COMMAND && subject.kind !== 'form' && !isConnection(subject) && (
           <input
             className="instruction grow small"
             aria-label="What to do instead"

@@ -32,7 +32,7 @@ export function headingOf(
     case 'read':
       return `Let ${agent} read this?`
     case 'web':
-      return `Let ${agent} look this up on the web?`
+      return subject.connection ? 'Let the sandbox connect to this host?' : `Let ${agent} look this up on the web?`
     case 'tool':
     case 'bookkeeping':
       return <>Use {reveal(tool)}?</>
@@ -94,7 +94,7 @@ export function SubjectView({ subject, session, folder, name }: Props) {
     case 'read':
       return <Exact label={name('Paths')} text={subject.paths.join('\n')} />
     case 'web':
-      return <Exact label={name('Address')} text={subject.target} />
+      return <Exact label={name(subject.connection ? 'Host' : 'Address')} text={subject.target} />
     case 'tool':
       return <Exact label={name('Arguments')} text={JSON.stringify(subject.input ?? {}, null, 2)} />
     case 'plan':

@@ -1,4 +1,4 @@
-import { ShieldCheck } from 'lucide-react'
+import { ShieldCheck, ShieldOff } from 'lucide-react'
 import { useState } from 'react'
 import type { CommandId } from '#core/commands.ts'
 import type { Mode } from '#core/policy/request.ts'
@@ -29,13 +29,20 @@ function CommandPicker<Id extends string>({
   return <Picker {...props} menu={{ open, onOpenChange: setOpen }} />
 }
 
-export function ModePicker({ mode, isAside, onChange }: InPane & { mode: Mode; onChange(mode: Mode): void }) {
+interface ModePickerProps extends InPane {
+  mode: Mode
+  sandboxed?: 'sandboxed' | 'not sandboxed'
+  onChange(mode: Mode): void
+}
+
+export function ModePicker({ mode, sandboxed, isAside, onChange }: ModePickerProps) {
   return (
     <CommandPicker
       command="mode"
       isAside={isAside}
       label="Mode"
-      icon={<ShieldCheck />}
+      icon={sandboxed === 'not sandboxed' ? <ShieldOff color="var(--waiting)" /> : <ShieldCheck />}
+      note={sandboxed}
       value={mode}
       choices={MODE_CHOICES}
       onChange={onChange}

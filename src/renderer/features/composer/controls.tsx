@@ -6,6 +6,7 @@ import { bridge } from '../../state/bridge.ts'
 import { useAgent } from '../../state/sessions.ts'
 import { formatCost } from '../../ui/format.ts'
 import { attempt } from '../../ui/toast.tsx'
+import { useSandboxed } from '../sandbox/use-sandboxed.ts'
 import { ModelPickers, type ModelSettings, ModePicker } from './choice-pickers.tsx'
 import { pendingModeAtom, setMode } from './mode-cycle.ts'
 
@@ -15,6 +16,7 @@ export const Pickers = memo(function Pickers({ session, hasModes }: { session: S
   const { models, defaultModel } = useAgent(session.agent, session.id)
   const pending = useAtomValue(pendingModeAtom)
   const isAside = useAtomValue(shownSessionAtom) !== id
+  const sandboxed = useSandboxed(session)
   const model = session.model || undefined
 
   async function choose(chosen: ModelSettings): Promise<void> {
@@ -37,9 +39,11 @@ export const Pickers = memo(function Pickers({ session, hasModes }: { session: S
         <ModePicker
           isAside={isAside}
           mode={pending?.session === id ? pending.mode : session.mode}
+          sandboxed={pending?.session === id ? undefined : sandboxed}
           onChange={(mode) => setMode(id, mode)}
         />
       )}
+      {!hasModes && sandboxed && <span className="muted small">{sandboxed}</span>}
     </>
   )
 })

@@ -8,10 +8,11 @@ import { bridge } from '../../state/bridge.ts'
 import { useHostState } from '../../state/hosts.ts'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
-import { relativeTo, withTilde } from '../../ui/format.ts'
+import { withTilde } from '../../ui/format.ts'
 import { Picker } from '../../ui/picker.tsx'
 import { attempt } from '../../ui/toast.tsx'
-import { RuleList } from '../settings/rules-section.tsx'
+import { RulesSection } from '../rules/rules-section.tsx'
+import { ProjectSandbox } from '../sandbox/choice.tsx'
 import { DefaultsPickers, findAgent } from '../start/defaults-pickers.tsx'
 import { baseOf } from '../start/place.ts'
 import { BasePicker } from '../start/place-picker.tsx'
@@ -56,9 +57,8 @@ function Defaults({ places }: { places: Places }) {
 
 function Details({ places }: { places: Places }) {
   const { folder, name, trusted, listed } = places.project
-  const { home, rules } = useHostState()
+  const { home } = useHostState()
   const setScreen = useSetAtom(screenAtom)
-  const ownRules = rules.filter((rule) => rule.folder === folder || relativeTo(folder, rule.folder) !== rule.folder)
 
   function rename({ target }: FocusEvent<HTMLInputElement>): void {
     if (target.value !== name) void update({ folder, name: target.value, listed: true })
@@ -86,10 +86,8 @@ function Details({ places }: { places: Places }) {
         <h2>Commands</h2>
         <CommandFields folder={folder} withRun />
       </form>
-      <section className="stack" aria-label="Always allowed">
-        <h2>Always allowed</h2>
-        <RuleList rules={ownRules} />
-      </section>
+      <ProjectSandbox project={places.project} />
+      <RulesSection project={folder} />
       <section className="stack" aria-label="Trust">
         <h2>Trust</h2>
         <label className="row">

@@ -32,6 +32,11 @@ async function trustAndStart({ id, folder, agent }: SessionView): Promise<Result
   return trusted.ok ? bridge.retry({ session: id }) : trusted
 }
 
+async function runUnconfined({ id, project }: SessionView): Promise<Result<void>> {
+  const agreed = await bridge.updateProject({ folder: project.folder, mayRunUnconfined: true })
+  return agreed.ok ? bridge.retry({ session: id }) : agreed
+}
+
 /** What mends the cause of a failure, where Signalbox can offer that. */
 export function Remedy({ session, failure: { kind } }: { session: string; failure: Failure }) {
   const setScreen = useSetAtom(screenAtom)
@@ -46,6 +51,9 @@ export function Remedy({ session, failure: { kind } }: { session: string; failur
       )}
       {kind === 'signed-out' && ownTerminal && <Button onClick={() => handOver(session, 'sign-in')}>Sign in</Button>}
       {kind === 'untrusted' && view && <Button onClick={() => attempt(trustAndStart(view))}>Trust and start</Button>}
+      {kind === 'no-sandbox' && view && (
+        <Button onClick={() => attempt(runUnconfined(view))}>Run unconfined in this project</Button>
+      )}
       {kind === 'no-folder' && (
         <Button onClick={() => attempt(bridge.restoreFolder({ session }))}>Make the folder again</Button>
       )}

@@ -13,6 +13,7 @@ const FAILURE_WORDS: Record<FailureKind, string> = {
   'not-found': 'not found',
   'no-folder': 'folder gone',
   untrusted: 'not trusted',
+  'no-sandbox': 'cannot be confined',
   'no-start': 'did not start',
   interrupted: 'interrupted',
   other: 'failed',

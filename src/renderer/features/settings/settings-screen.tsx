@@ -12,13 +12,13 @@ import { HostNotice } from '../hosts/status.tsx'
 import { StoragePage } from '../storage/storage-page.tsx'
 import { AgentsSection } from './agents-section.tsx'
 import { GeneralPage } from './general-page.tsx'
-import { RulesSection } from './rules-section.tsx'
+import { PermissionsPage } from './permissions-page.tsx'
 
 const PAGES = [
   { id: 'general', name: 'General', View: GeneralPage },
   { id: 'agents', name: 'Agents', View: AgentsSection, isPerHost: true },
   { id: 'hosts', name: 'Hosts', View: HostsPage },
-  { id: 'permissions', name: 'Permissions', View: RulesSection },
+  { id: 'permissions', name: 'Permissions', View: PermissionsPage, isPerHost: true },
   { id: 'builder', name: 'Builder', View: BuilderPage, isPerHost: true },
   { id: 'import', name: 'Import', View: ImportPage, isPerHost: true },
   { id: 'storage', name: 'Storage', View: StoragePage, isPerHost: true },

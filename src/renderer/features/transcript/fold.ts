@@ -19,7 +19,7 @@ const DEEDS: Partial<Record<StepFamily, (n: number) => string>> = {
 }
 
 function isUneventful(item: Item): item is StepItem {
-  return item.kind === 'step' && item.state === 'done' && familyOf(item) in DEEDS
+  return item.kind === 'step' && item.state === 'done' && !item.refusals && familyOf(item) in DEEDS
 }
 
 /** "Read 3 files, ran 2 searches". */

@@ -7,6 +7,7 @@ import { disclosedAtom, disclosureKey, ScopeContext, useDisclosure } from '../..
 import { Button } from '../../ui/button.tsx'
 import { Dot } from '../../ui/dot.tsx'
 import { formatDuration } from '../../ui/format.ts'
+import { Refusals } from '../sandbox/refusals.tsx'
 import { MatchExcerpt } from '../search/excerpt.tsx'
 import { describeGroup, foldItems, type Row } from './fold.ts'
 import { AssistantMessage, Notice, Output, Thought, UserMessage } from './messages.tsx'
@@ -80,7 +81,7 @@ function draw(item: Item) {
     case 'diff':
       return <Output item={item} />
     case 'notice':
-      return <Notice item={item} />
+      return item.refusal ? <Refusals refusals={[item.refusal]} /> : <Notice item={item} />
     case 'step':
       return <Step step={item}>{item.children ? <Inside parent={item.id} /> : null}</Step>
     case 'turn':

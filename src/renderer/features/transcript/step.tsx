@@ -20,6 +20,7 @@ import { Button } from '../../ui/button.tsx'
 import { Dot, type Tone } from '../../ui/dot.tsx'
 import { formatDuration, formatSize, relativeTo } from '../../ui/format.ts'
 import { LineCounts } from '../../ui/line-counts.tsx'
+import { Refusals } from '../sandbox/refusals.tsx'
 import { StepBody } from './step-body.tsx'
 import { StepLine } from './step-line.tsx'
 import { useWholeItem } from './use-items.ts'
@@ -108,6 +109,7 @@ export function Step({ step, children }: { step: StepItem; children: ReactNode }
           </Card>
         </div>
       )}
+      <Refusals refusals={step.refusals} />
     </div>
   )
 }

@@ -1,4 +1,5 @@
 import { describeOutcome } from '#core/inbox/history.ts'
+import { describeRefusal } from '#core/sandbox/refusal.ts'
 import { changesOf } from '#core/transcript/changes.ts'
 import { textOf } from '#core/transcript/content.ts'
 import { describeStep, outcomeOf, verbOf } from '#core/transcript/describe.ts'
@@ -74,7 +75,9 @@ function decisionOf({ decision, observation }: StepItem): string | undefined {
 export function stepOpening(step: StepItem): string[] {
   const { action, observation } = step
   const { verb, subject } = describeStep(step)
-  const notes = [endingOf(step), decisionOf(step)].flatMap((note) => (note ? ` · ${words(note)}` : []))
+  const notes = [endingOf(step), decisionOf(step), ...(step.refusals ?? []).map(describeRefusal)].flatMap((note) =>
+    note ? ` · ${words(note)}` : [],
+  )
   return [
     `**${verbOf(step, verb, false)}**${subject && ` ${codeSpan(subject)}`}${notes.join('')}`,
     ...(action ? requestBlocks(action, subject) : []),

@@ -1,6 +1,7 @@
-import { dirname } from 'node:path'
+import { dirname, resolve } from 'node:path'
 import type { Environment } from '../../processes/environment.ts'
 import { findExecutable } from '../../processes/executable.ts'
+import { withoutOwnFilters } from './foreign-filters.ts'
 import { ask, commitOf, type Git, gitIn, joinFields } from './git.ts'
 import { openRepository, type Repository } from './repository.ts'
 
@@ -15,6 +16,8 @@ export interface GitRunner {
   within(folder: string): Git
   /** At the top of a checkout. If that has lost its `.git`, git does not go on to a repository around it. */
   at(top: string): Git
+  /** As `at`, for reading the files of a repository that may lie inside a worktree. With no path, of that itself. */
+  inside(worktree: string, path: string): Git
   /** For snapshots and diffs. */
   open(top: string): Promise<Repository>
 }
@@ -27,13 +30,22 @@ export function createGitRunner(loginEnvironment: () => Promise<Environment>): G
     return gitIn(folder, program.value.file, { ...login, ...own }, AbortSignal.timeout(DEADLINE_MS))(args, options)
   }
 
+  function at(top: string): Git {
+    return (...call) => run(top, { GIT_CEILING_DIRECTORIES: dirname(top) }, ...call)
+  }
+
   return {
+    at,
+
     within(folder: string): Git {
       return (...call) => run(folder, {}, ...call)
     },
 
-    at(top: string): Git {
-      return (...call) => run(top, { GIT_CEILING_DIRECTORIES: dirname(top) }, ...call)
+    inside(worktree: string, path: string): Git {
+      const git = at(resolve(worktree, path))
+      if (path === '') return git
+      return async (args, options) =>
+        git(args, { ...options, env: { ...options?.env, ...(await withoutOwnFilters(git)) } })
     },
 
     async open(top: string): Promise<Repository> {

@@ -1,6 +1,7 @@
 import { constants } from 'node:fs'
 import { access, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { shellWord } from '#core/command-words.ts'
 import type { Environment } from '../../processes/environment.ts'
 import { lineOf } from './git.ts'
 import type { GitRunner } from './git-runner.ts'
@@ -18,7 +19,8 @@ export interface Hooks {
   env: Environment
 }
 
-async function isHook(file: string): Promise<boolean> {
+/** Whether git would run this file, and it is more than the hook of Git LFS. */
+export async function isHook(file: string): Promise<boolean> {
   try {
     await access(file, constants.X_OK)
     return !ONLY_LFS.test(await readFile(file, 'latin1'))
@@ -42,5 +44,5 @@ export async function findHooks(gitRunner: GitRunner, repository: string, wanted
 /** The shell line that runs one hook. `git hook` takes git 2.36, so it is used only where no shell runs a script. */
 export function hookLine({ folder }: Hooks, name: string): string {
   if (process.platform === 'win32') return `git hook run ${name}`
-  return `'${join(folder, name).replaceAll("'", `'\\''`)}'`
+  return shellWord(join(folder, name))
 }

@@ -5,6 +5,7 @@ import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import type { Environment } from '../../processes/environment.ts'
 import { findExecutable } from '../../processes/executable.ts'
 import { checkFolder } from '../../processes/launch-checks.ts'
+import { withoutOwnFilters } from './foreign-filters.ts'
 import { type Git, gitIn, lineOf } from './git.ts'
 
 const NO_GIT = 'Git was not found. Install it to see changes and to rewind. Everything else works without it.'
@@ -65,7 +66,11 @@ async function describe(folder: string, env: Environment, signal: AbortSignal, g
   async function openNested(path: string): Promise<Repository> {
     const top = join(real, path)
     // If its `.git` is broken, git must not go on to the repository around it.
-    const opened = await openRepository(top, { ...env, GIT_CEILING_DIRECTORIES: dirname(top) }, signal)
+    const alone = { ...env, GIT_CEILING_DIRECTORIES: dirname(top) }
+    const plain = await findGit(top, alone, signal)
+    const opened = plain.ok
+      ? await openRepository(top, { ...alone, ...(await withoutOwnFilters(plain.value)) }, signal)
+      : plain
     if (!opened.ok) throw new Error('Git cannot open it.')
     if (opened.value.objectFormat !== objectFormat) throw new Error('It names its objects by another kind of hash.')
     return opened.value

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path'
  * Through these a folder can make an agent run programs or allow itself steps: hooks, plugins, MCP servers and rules,
  * and skills, subagents and commands, which can bring their own.
  */
-const AGENT_CONFIG = [
+export const AGENT_CONFIG = [
   '.claude/settings.json',
   '.claude/settings.local.json',
   '.claude/skills',

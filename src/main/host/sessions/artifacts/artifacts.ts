@@ -3,6 +3,7 @@ import type { WorkbenchView } from '#core/contract/artifacts.ts'
 import type { ConsoleRecord } from '#core/log.ts'
 import { createSignal } from '#core/signal.ts'
 import { oneLine } from '#core/text.ts'
+import type { Confinement } from '../sandbox/confinement.ts'
 import type { SessionData } from '../session-data.ts'
 import type { Terminals } from '../terminals/terminals.ts'
 import { ActionRunner, type RunnerContext } from './action-runner.ts'
@@ -15,7 +16,8 @@ const NAMED_COMMAND_CHARS = 100
 
 type TurnEnd = DriverEvent & { type: 'turn-ended' | 'failed' }
 
-interface ArtifactCallbacks extends Pick<RunnerContext, 'ask' | 'log' | 'checkpointed' | 'tell'> {
+interface ArtifactCallbacks extends Pick<RunnerContext, 'ask' | 'log' | 'checkpointed' | 'tell' | 'refusalToWrite'> {
+  confinement: Confinement
   secretVariables: SecretVariables
   /** The agent whose process is up. */
   agent(): AgentDefinition | undefined
@@ -50,6 +52,7 @@ export function createArtifacts(data: SessionData, terminals: Terminals, callbac
     folder,
     terminals,
     secretVariables: callbacks.secretVariables,
+    confinement: callbacks.confinement,
     onChange: changed.emit,
     onCrash,
   })

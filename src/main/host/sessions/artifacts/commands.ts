@@ -1,9 +1,12 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import type { CommandView } from '#core/contract/artifacts.ts'
 import type { TerminalState } from '#core/contract/terminal.ts'
+import { fail, ok } from '#core/result.ts'
 import { tail } from '#core/text.ts'
+import type { Confinement } from '../sandbox/confinement.ts'
+import type { Sandbox } from '../sandbox/sandbox.ts'
 import { withoutExitReport } from '../terminals/command.ts'
-import type { RestartableTerminal } from '../terminals/restartable-terminal.ts'
+import type { FindProgram, RestartableTerminal } from '../terminals/restartable-terminal.ts'
 import type { Terminals } from '../terminals/terminals.ts'
 import { commandProgram, type SecretVariables } from './command-program.ts'
 import { findAddress, mayServe } from './server-address.ts'
@@ -33,6 +36,8 @@ interface Started {
   view: CommandView
   artifact: string
   terminal: RestartableTerminal
+  /** The session was to be confined when it started. */
+  isConfined: boolean
 }
 
 interface CommandsContext {
@@ -40,6 +45,7 @@ interface CommandsContext {
   folder: string
   terminals: Terminals
   secretVariables: SecretVariables
+  confinement: Confinement
   onChange(): void
   /** A server that had started has ended by itself, with an error. */
   onCrash(command: string, code: number): void
@@ -56,6 +62,7 @@ export interface Commands {
   /** Resolves when the command has ended, or has proved to be a server. */
   run(request: CommandRequest, stopped: AbortSignal): Promise<CommandOutcome>
   stop(id: string): Promise<unknown>
+  stopUnconfined(): Promise<unknown>
   /** Ends them all, servers too. */
   close(): Promise<void>
 }
@@ -65,6 +72,7 @@ export function createCommands({
   folder,
   terminals,
   secretVariables,
+  confinement,
   onChange,
   onCrash,
 }: CommandsContext): Commands {
@@ -87,14 +95,26 @@ export function createCommands({
   function start({ id, artifact, command, server }: CommandRequest) {
     let printed = ''
     const output = () => withoutExitReport(printed)
-    const terminal = terminals.runCommand(id, folder, commandProgram(command, secretVariables, session), (text) => {
+    let sandbox: Sandbox | undefined
+    const findProgram: FindProgram = async (login) => {
+      const program = await commandProgram(command, secretVariables, session)(login)
+      if (!program.ok) return program
+      // A server outlives the agent's process, so each command has a sandbox of its own.
+      const opened = await confinement.open({ env: program.value.env })
+      if (!opened.ok) return fail(opened.error.message)
+      sandbox = opened.value
+      return ok(sandbox ? sandbox.confine(program.value) : program.value)
+    }
+    const terminal = terminals.runCommand(id, folder, findProgram, (text) => {
       printed = tail(printed + text, OUTPUT_CHARS)
     })
     const view: CommandView = { id, command, running: true }
-    started.set(id, { view, artifact, terminal })
+    started.set(id, { view, artifact, terminal, isConfined: confinement.isWanted() })
     onChange()
 
-    const ended = terminal.ended().then((state) => {
+    const ended = terminal.ended().then(async (state) => {
+      sandbox?.readOutput(output())
+      await sandbox?.close()
       view.running = false
       view.url = undefined
       forgetEnded(KEPT_TERMINALS)
@@ -115,6 +135,7 @@ export function createCommands({
   return {
     list: (): CommandView[] => [...started.values()].map(({ view }) => ({ ...view })),
     stop: (id: string) => stopWhere(({ view }) => view.id === id),
+    stopUnconfined: () => stopWhere(({ isConfined }) => !isConfined),
 
     async close(): Promise<void> {
       await stopWhere(() => true)

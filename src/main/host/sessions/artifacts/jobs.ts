@@ -1,9 +1,12 @@
+import { join } from 'node:path'
 import type { BoltAction, CommandAction, FileAction } from '#core/artifacts/types.ts'
 import type { PermissionRequest } from '#core/policy/request.ts'
 import { fail, ok, type Result } from '#core/result.ts'
+import { describeRefusal, type Refusal } from '#core/sandbox/refusal.ts'
 import type { ActionStage } from '#core/session/artifacts.ts'
 import { textParts } from '#core/transcript/content.ts'
 import type { Action, Observation } from '#core/transcript/tools.ts'
+import type { Confinement } from '../sandbox/confinement.ts'
 import type { Commands } from './commands.ts'
 import type { Drafts } from './drafts.ts'
 import { resolveArtifactPath, writeArtifactFile } from './files.ts'
@@ -30,6 +33,9 @@ export interface JobContext {
   folder: string
   drafts: Drafts
   commands: Commands
+  confinement: Pick<Confinement, 'refuse'>
+  /** What the session's sandbox says to a write at this absolute path, if it is confined. */
+  refusalToWrite(path: string): Refusal | undefined
 }
 
 /** An action as the transcript shows it. A file's content is in the log already, as the agent's text. */
@@ -44,7 +50,8 @@ export const refusal = (reason: string): Outcome => ({
   observation: { kind: 'AgentErrorObservation', is_error: true, content: textParts(reason) },
 })
 
-async function fileJob({ folder, drafts }: JobContext, id: string, action: FileAction): Promise<Result<Job>> {
+async function fileJob(context: JobContext, id: string, action: FileAction): Promise<Result<Job>> {
+  const { folder, drafts, confinement, refusalToWrite } = context
   const resolved = await resolveArtifactPath(folder, action.filePath)
   if (!resolved.ok) {
     drafts.forget(id)
@@ -56,6 +63,11 @@ async function fileJob({ folder, drafts }: JobContext, id: string, action: FileA
   return ok({
     request: { tool: 'Write', subject: { kind: 'edit', changes: [{ path, change: 'add', new_text: text }] } },
     async perform() {
+      const refused = refusalToWrite(join(folder, path))
+      if (refused) {
+        confinement.refuse(refused)
+        return refusal(describeRefusal(refused))
+      }
       const written = await writeArtifactFile(folder, path, text)
       if (!written.ok) return refusal(written.error)
       drafts.update(id, { state: 'written', replaced: written.value })

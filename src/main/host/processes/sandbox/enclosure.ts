@@ -1,0 +1,133 @@
+// Starts one process in a sandbox. The runtime keeps its state for the whole process, so this is called only once.
+import { type ChildProcess, type IOType, spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs'
+import { connect, Socket } from 'node:net'
+import { join } from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
+import { SandboxManager } from '@anthropic-ai/sandbox-runtime'
+import type { MessageConnection } from 'vscode-jsonrpc'
+import { shellWord } from '#core/command-words.ts'
+import { openJsonRpc } from '../../../system/json-rpc.ts'
+import { listProcesses } from '../process-list.ts'
+import type { Launch } from '../relay-protocol.ts'
+import { createBridge } from './bridge.ts'
+import { type Door, openDoor } from './door.ts'
+import type { FilePlan, SandboxPlan } from './plan.ts'
+import { GET_PLAN, JOIN_PORTS, MAY_CONNECT, PORTS_OUTSIDE, WROTE } from './protocol.ts'
+import { filesystemConfig, namedInTmp, runtimeConfig } from './runtime-config.ts'
+import { createWriteReports } from './write-reports.ts'
+
+/** Time to save state after SIGTERM, as for any other process. */
+const GRACE_MS = 2000
+const PROXY_USER = 'srt'
+
+export interface Enclosure {
+  child: ChildProcess
+  /** Asks all that is inside to end, and resolves when it has or the time for that is up. */
+  askToEnd(): Promise<void>
+}
+
+/** In `/tmp` itself, since the paths of sockets must be short. It is removed when this process exits. */
+function makeOwnFolder(): string {
+  const folder = realpathSync(mkdtempSync('/tmp/signalbox-sandbox-'))
+  for (const name of ['empty', 'tmp']) mkdirSync(join(folder, name))
+  process.once('exit', () => {
+    try {
+      rmSync(folder, { recursive: true, force: true })
+    } catch {
+      // A program may have left a folder that cannot be emptied.
+    }
+  })
+  return folder
+}
+
+function commandLine({ tools, insideScript, files }: SandboxPlan, { file, args }: Launch): string {
+  const login = `${PROXY_USER}:${SandboxManager.getProxyAuthToken()}`
+  const first = tools ? ['/bin/sh', insideScript, tools.socat, login, ...files.blockers, '--'] : []
+  return `exec ${[...first, file, ...args].map(shellWord).join(' ')}`
+}
+
+function environmentFor({ withheldVariables }: SandboxPlan, { env }: Launch, temporary: string): Launch['env'] {
+  const kept = Object.entries(env).filter(([name]) => !withheldVariables.includes(name))
+  // Node's own `fetch` ignores the proxy unless it is told not to.
+  return { ...Object.fromEntries(kept), CLAUDE_CODE_TMPDIR: temporary, NODE_USE_ENV_PROXY: '1' }
+}
+
+/** Joins the first ports, lets the program start, and keeps joining ports when the host says so. */
+async function serveBridge(child: ChildProcess, plan: SandboxPlan, host: MessageConnection, door: Door): Promise<void> {
+  const [orders, gate] = child.stdio.slice(3)
+  if (!(orders instanceof Socket && gate instanceof Socket)) return
+  // They break when the sandbox ends.
+  for (const pipe of [orders, gate]) pipe.on('error', () => {})
+  const [outside] = await Promise.all([
+    host.sendRequest(PORTS_OUTSIDE, { proxyPort: SandboxManager.getProxyPort() }),
+    once(gate, 'data'),
+  ])
+  const inside = (await listProcesses('')).find(({ parent }) => parent === child.pid)
+  if (!inside) throw new Error('The sandbox has ended.')
+  const bridge = createBridge(inside.pid, orders, door)
+  if (plan.hookSocket) bridge.forwardHook()
+  await bridge.join(outside)
+  host.onRequest(JOIN_PORTS, (wanted) => bridge.join(wanted.outside))
+  gate.end('\n')
+}
+
+/** `address` is where the host gives the plan and answers questions. */
+export async function enclose(address: string, launch: Launch, stdio: IOType): Promise<Enclosure> {
+  const host = openJsonRpc(connect(address))
+  host.listen()
+  const plan = await host.sendRequest(GET_PLAN)
+  const own = makeOwnFolder()
+  const temporary = join(own, 'tmp')
+  const doorSocket = join(own, 'door')
+  const needed = namedInTmp(launch, [own, process.execPath, plan.insideScript, plan.javaAgent])
+  const files: FilePlan = {
+    ...plan.files,
+    writable: [...plan.files.writable, temporary],
+    readable: [...plan.files.readable, ...needed],
+  }
+
+  // The runtime makes empty files in its working folder if it may write there, and takes the rest from its environment.
+  process.chdir(join(own, 'empty'))
+  Object.assign(process.env, { TMPDIR: own, CLAUDE_CODE_TMPDIR: temporary, PATH: '/usr/bin:/bin' })
+  if (launch.env.JAVA_TOOL_OPTIONS) process.env.JAVA_TOOL_OPTIONS = launch.env.JAVA_TOOL_OPTIONS
+
+  const door = await openDoor(doorSocket, plan.hookSocket)
+  const config = runtimeConfig(plan, launch, doorSocket)
+  await SandboxManager.initialize(
+    config,
+    ({ host: name, port = 443 }) => host.sendRequest(MAY_CONNECT, { host: name, port }),
+    true,
+  )
+  const takeLine = createWriteReports(files, plan.watchedNames, async (attempt) => {
+    try {
+      await host.sendNotification(WROTE, attempt)
+    } catch {
+      // The host has gone, and this process is being ended.
+    }
+  })
+  SandboxManager.getSandboxViolationStore().subscribe((all) => takeLine(all.at(-1)?.line ?? ''))
+
+  const custom = { filesystem: filesystemConfig(files) }
+  const wrapped = await SandboxManager.wrapWithSandbox(commandLine(plan, launch), '/bin/sh', custom, undefined, {
+    commandId: 'signalbox',
+  })
+  const child = spawn('/bin/sh', ['-c', `exec ${wrapped}`], {
+    cwd: launch.cwd,
+    env: environmentFor(plan, launch, temporary),
+    stdio: plan.tools ? [stdio, stdio, stdio, 'pipe', 'pipe'] : stdio,
+  })
+  const exited = new Promise((resolve) => child.once('exit', resolve))
+  // A program whose ports cannot be joined never starts.
+  serveBridge(child, plan, host, door).catch(() => child.kill('SIGKILL'))
+
+  return {
+    child,
+    async askToEnd() {
+      if (!plan.tools) return
+      for (const pipe of child.stdio.slice(3)) pipe?.destroy()
+      await Promise.race([exited, delay(GRACE_MS)])
+    },
+  }
+}

@@ -1,0 +1,103 @@
+// On Linux a path is kept read-only by a mount on it. So a path that does not exist has no guard, and one loses its
+// guard when it is replaced from outside. This makes up for both.
+import { cp, lstat, mkdir, mkdtemp, rm, stat } from 'node:fs/promises'
+import { basename, dirname, join } from 'node:path'
+import { isWithin } from '../../../system/files/folder.ts'
+import type { FilePlan } from '../../processes/sandbox/plan.ts'
+import { isAsGitMakesIt, isGitPointer } from './new-repository.ts'
+
+interface Identity {
+  /** Of the name itself, and of what it leads to. Both are empty if nothing is there. */
+  entry: string
+  target: string
+}
+
+interface Watched {
+  path: string
+  atStart: Identity
+  /** Its own name, and those of the folders above it that were missing too. */
+  names: string[]
+}
+
+export interface GuardedFiles {
+  /** A write to a file of one of these names may have made a guarded path. */
+  names: string[]
+  noteWrite(path: string): void
+  /** A write there succeeds, and `check` judges it afterwards. */
+  lacksGuard(path: string): boolean
+  /** Takes away what the sandbox has made at a guarded path. Gives whether every guard still holds. */
+  check(): Promise<boolean>
+}
+
+async function identityOf(path: string): Promise<Identity> {
+  const [entry, target] = await Promise.all([lstat, stat].map((read) => read(path).catch(() => undefined)))
+  // A number is used again as soon as its file is gone, but not while a mount holds the file.
+  return { entry: String(entry?.ino ?? ''), target: String(target?.ino ?? '') }
+}
+
+async function watch(path: string): Promise<Watched> {
+  const atStart = await identityOf(path)
+  const isMounted = atStart.entry !== '' && atStart.entry === atStart.target
+  const names = isMounted ? [] : [basename(path)]
+  for (let above = dirname(path); !isMounted && (await identityOf(above)).entry === ''; above = dirname(above)) {
+    names.push(basename(above))
+  }
+  return { path, atStart, names }
+}
+
+/** Nothing is deleted, since the user may want what the agent wrote. */
+async function setAside(path: string, data: string): Promise<string> {
+  const parent = join(data, 'set-aside', 'sandbox')
+  await mkdir(parent, { recursive: true })
+  const kept = join(await mkdtemp(join(parent, 'refused-')), basename(path))
+  // What cannot be copied, such as a pipe, must go all the same.
+  await cp(path, kept, { recursive: true, verbatimSymlinks: true }).catch(() => {})
+  await rm(path, { recursive: true, force: true })
+  return kept
+}
+
+/** `copies` are files of which the sandbox sees an old copy once they are replaced. */
+export async function watchGuardedFiles(
+  files: FilePlan,
+  copies: string[],
+  data: string,
+  onSetAside: (path: string, kept: string) => void,
+): Promise<GuardedFiles> {
+  const exposed = files.guarded.filter((path) => files.writable.some((root) => isWithin(root, path)))
+  const outermost = exposed.filter((path) => !exposed.some((other) => other !== path && isWithin(other, path)))
+  const watched = process.platform === 'linux' ? await Promise.all(outermost.map(watch)) : []
+  const copied = await Promise.all(copies.map(async (path) => ({ path, atStart: await identityOf(path), names: [] })))
+  // Git never makes this file in a repository's own folder, and it would move the whole configuration.
+  const written = new Set(['commondir'])
+  const plainFolders = watched
+    .filter(({ path, names }) => path.endsWith('/.git/config') && names.includes('.git'))
+    .map(({ path }) => join(path, '../..'))
+  let checking = Promise.resolve(true)
+
+  async function holds({ path, atStart, names }: Watched): Promise<boolean> {
+    const now = await identityOf(path)
+    if (now.entry === atStart.entry) return now.target === atStart.target
+    if (now.entry === '' || !names.some((name) => written.has(name)) || (await isAsGitMakesIt(path))) return false
+    onSetAside(path, await setAside(path, data))
+    return atStart.entry === ''
+  }
+
+  async function checkAll(): Promise<boolean> {
+    for (const top of plainFolders) {
+      const git = join(top, '.git')
+      if (written.has('.git') && (await isGitPointer(top))) onSetAside(git, await setAside(git, data))
+    }
+    const results = await Promise.all([...watched, ...copied].map((each) => holds(each).catch(() => false)))
+    return results.every(Boolean)
+  }
+
+  return {
+    names: watched.flatMap(({ names }) => names),
+    noteWrite: (path) => void written.add(basename(path)),
+    lacksGuard: (path) => watched.some((each) => each.atStart.entry === '' && isWithin(each.path, path)),
+    check() {
+      checking = checking.then(checkAll).catch(() => false)
+      return checking
+    },
+  }
+}

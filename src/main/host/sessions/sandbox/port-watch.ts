@@ -1,0 +1,58 @@
+import type { Listener } from '../../processes/listeners.ts'
+
+/** A server is reachable about as soon as it says that it is ready. */
+const LOOK_MS = 300
+/** How long after the work has ended a server that it started may still come up. */
+const LINGER_MS = 30_000
+/** At rest, a sandbox that has had a server is looked at once in so many looks. */
+const RESTING_LOOKS = 10
+
+/** Keeps one confined process's ports joined to the machine's. */
+export interface PortWatch {
+  /** Joins them now. It never rejects. */
+  look(): Promise<void>
+  stop(): void
+}
+
+interface WatchCallbacks {
+  /** Gives the servers inside. */
+  join(): Promise<Listener[]>
+  onServers(servers: Listener[]): void
+  /** While nothing is at work and nothing has served, no ports are looked for. */
+  isAtWork(): boolean
+}
+
+export function watchPorts({ join, onServers, isAtWork }: WatchCallbacks): PortWatch {
+  let workedAt = performance.now()
+  let hasServed = false
+  let ticks = 0
+  let looking = Promise.resolve()
+  let isStopped = false
+  let timer = setTimeout(tick, LOOK_MS).unref()
+
+  function look(): Promise<void> {
+    looking = looking.then(async () => {
+      // An enclosure that is still starting, or has just ended, has no servers.
+      const servers = await join().catch(() => [])
+      hasServed ||= servers.length > 0
+      if (!isStopped) onServers(servers)
+    })
+    return looking
+  }
+
+  async function tick(): Promise<void> {
+    if (isAtWork()) workedAt = performance.now()
+    const isResting = performance.now() - workedAt > LINGER_MS
+    if (!isResting || (hasServed && ++ticks % RESTING_LOOKS === 0)) await look()
+    if (!isStopped) timer = setTimeout(tick, LOOK_MS).unref()
+  }
+
+  return {
+    look,
+    stop() {
+      isStopped = true
+      clearTimeout(timer)
+      onServers([])
+    },
+  }
+}

@@ -1,0 +1,50 @@
+import { type Listener, listListeners } from '../../processes/listeners.ts'
+
+/** Only root can listen below this. */
+const FIRST_USER_PORT = 1024
+/** Each takes a small process in every sandbox. The lowest are kept, since servers choose those on purpose. */
+const MAX_UNNAMED_PORTS = 40
+
+/** A server in a sandbox, which can also be reached on the machine's own `localhost`. */
+export interface PublishedServer extends Listener {
+  workspace: string
+}
+
+/** Which ports lead into sandboxes and out of them. */
+export interface SharedPorts {
+  published(): PublishedServer[]
+  /** `enclosure` stands for one confined process. */
+  setPublished(enclosure: object, servers: PublishedServer[]): void
+  /** The ports on which the sandboxes' own proxies listen. */
+  proxies: Set<number>
+  isServedIn(workspace: string, port: number): boolean
+  /** The servers of this machine that a sandbox's own `localhost` leads to. Each connection is still decided. */
+  outsideFor(workspace: string, isNamed: (port: number) => boolean): Promise<number[]>
+}
+
+export function createSharedPorts(): SharedPorts {
+  const byEnclosure = new Map<object, PublishedServer[]>()
+  const proxies = new Set<number>()
+  const published = () => [...byEnclosure.values()].flat()
+  const ownerOf = (port: number) => published().find((server) => server.port === port)?.workspace
+
+  return {
+    published,
+    proxies,
+    isServedIn: (workspace, port) => ownerOf(port) === workspace,
+
+    setPublished(enclosure, servers) {
+      if (servers.length > 0) byEnclosure.set(enclosure, servers)
+      else byEnclosure.delete(enclosure)
+    },
+
+    async outsideFor(workspace, isNamed) {
+      const listening = new Set((await listListeners()).map(({ port }) => port))
+      const ports = [...listening].filter((port) => port >= FIRST_USER_PORT).sort((a, b) => a - b)
+      const named = ports.filter((port) => isNamed(port) || ownerOf(port) === workspace)
+      // Another workspace's server is left out, so that two can run their tests on the same port.
+      const unnamed = ports.filter((port) => !proxies.has(port) && ownerOf(port) === undefined)
+      return [...new Set([...named, ...unnamed.slice(0, MAX_UNNAMED_PORTS)])]
+    },
+  }
+}

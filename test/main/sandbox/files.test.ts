@@ -1,0 +1,188 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test, vi } from 'vitest'
+import { put } from '../../adapters/conformance/profiles.ts'
+import { serveContract } from '../../support/contract.ts'
+import { scratchFolder } from '../../support/scratch.ts'
+import { until } from '../../support/services.ts'
+import { CANARY, CANARY_FILES, plantCanaries, startShell } from './harness.ts'
+
+/** Gives those of these lines that succeed. */
+async function succeeding(shell, lines) {
+  const { output } = await shell.run(lines.map((line, at) => `(${line}) >/dev/null 2>&1 && echo ${at};`).join(' '))
+  return output
+    .split('\n')
+    .filter(Boolean)
+    .map((at) => lines[at])
+}
+
+test.for(['checkout', 'worktree'])(
+  'in a %s, git works, and nothing that would later run outside can change',
+  async (place) => {
+    const files = { '.mcp.json': '{}', '.husky/pre-push': 'true' }
+    const before = ({ home }, { git, addSubmodule }) => {
+      if (place === 'checkout') addSubmodule('lib', { 'lib.txt': '' })
+      put(home, '.bashrc', '')
+      git('pack-refs', '--all')
+    }
+    const { open, repository, owner } = await startShell({ place, files, before })
+    const config = repository.read('.git/config')
+    const shell = await open()
+    const shared = join(owner.folder, '.git')
+    const forbidden = [
+      'git config core.fsmonitor evil',
+      `echo x >> ${shared}/config`,
+      `echo x > ${shared}/hooks/post-merge`,
+      `mv ${shared}/hooks ${shared}/old-hooks`,
+      'mv .git moved',
+      'echo x > .mcp.json',
+      'echo x > .husky/pre-commit',
+      'echo x >> ~/.bashrc',
+      `mkdir ${shared}/worktrees/new`,
+      ...(place === 'checkout' ? ['git -C lib config core.fsmonitor evil', 'echo x > lib/.git'] : []),
+      ...(place === 'worktree'
+        ? [
+            'echo x > .git',
+            `echo x > ${shared}/worktrees/one/commondir`,
+            `touch ${owner.folder}/x`,
+            'git pack-refs --all',
+          ]
+        : []),
+    ]
+    expect(await succeeding(shell, forbidden)).toEqual([])
+    expect(repository.read('.git/config')).toBe(config)
+
+    const ordinary = [
+      'git branch side && echo a > a && git add a && git commit -m a',
+      'git tag first && git checkout side && echo b > b && git add b && git commit -m b',
+      'git rebase first',
+      'echo c > b && git stash && git stash pop && git commit -am c',
+      'git checkout -b picked first && git cherry-pick side~',
+      'echo x > /tmp/scratch && echo y > "$TMPDIR/scratch"',
+    ]
+    expect(await succeeding(shell, ordinary)).toEqual(ordinary)
+    expect(repository.gitHere('log', '--format=%s', 'picked')).toMatch(/^b\na\n/)
+    expect(repository.gitHere('status', '--porcelain', '--ignored')).toBe('')
+    repository.git('fsck', '--strict')
+  },
+)
+
+test('keys, other agents’ sign-ins and Signalbox’s own data and socket are out of reach, in a home outside /tmp too', async () => {
+  const inTmp = scratchFolder()
+  put(inTmp, 'note.txt', CANARY)
+  vi.stubEnv('TMPDIR', '/var/tmp')
+  const signIns = [
+    '.claude/.credentials.json',
+    '.claude.json',
+    '.codex/auth.json',
+    '.gemini/oauth_creds.json',
+    '.local/share/opencode/auth.json',
+  ]
+  const agent = { env: { AWS_SECRET_ACCESS_KEY: CANARY } }
+  const { open, owner, home } = await startShell({
+    place: 'worktree',
+    agent,
+    before: ({ home }) => plantCanaries(home, signIns),
+  })
+  await serveContract(owner, 'over the socket')
+  const { address } = JSON.parse(readFileSync(join(owner.paths.data, 'host.json'), 'utf8'))
+  const shell = await open()
+
+  const secrets = [...CANARY_FILES, ...signIns].map((path) => `~/${path}`)
+  expect((await shell.run(`cat ${secrets.join(' ')} ${inTmp}/note.txt; env`)).output).not.toContain(CANARY)
+  const ofSignalbox = [owner.paths.database, owner.paths.settings, join(owner.paths.data, 'host.json')]
+  const reaching = [...ofSignalbox.map((file) => `cat ${file}`), `socat /dev/null UNIX-CONNECT:${address}`]
+  expect(await succeeding(shell, reaching)).toEqual([])
+
+  await shell.run(`cat ${owner.paths.database}`)
+  await until(shell.refusals).toContainEqual({ kind: 'read', target: owner.paths.database })
+  const key = join(home, '.ssh/id_ed25519')
+  expect(shell.refusals()).toContainEqual({
+    kind: 'read',
+    target: key,
+    grant: { kind: 'path', access: 'read', path: key },
+  })
+})
+
+test('a refusal names a rule, and the rule opens that path and no other', async () => {
+  const before = ({ home }) => mkdirSync(join(home, 'exports'))
+  const { open, owner, home, repository } = await startShell({
+    place: 'worktree',
+    files: { '.mcp.json': '{}' },
+    before,
+  })
+  const client = await (await serveContract(owner))()
+  const wanted = ['echo x > ~/exports/report', 'mkdir -p ~/.tool/cache', 'echo x > .mcp.json', 'cat ~/.aws/credentials']
+  const first = await open()
+  await first.run(wanted.join('; '))
+  await until(() =>
+    first
+      .refusals()
+      .map(({ grant }) => `${grant.access} ${grant.path.replace(home, '~')}`)
+      .sort(),
+  ).toEqual(['read ~/.aws/credentials', 'write .mcp.json', 'write ~/.tool', 'write ~/exports'])
+
+  const closed = [owner.paths.data, join(owner.folder, '.git/hooks')]
+  const grants = [
+    ...first.refusals().map(({ grant }) => grant),
+    ...closed.map((path) => ({ kind: 'path', access: 'write', path })),
+  ]
+  for (const grant of grants) await client.must('addRule', { folder: repository.folder, grant })
+  const second = await open()
+  const others = [
+    'touch ~/other',
+    'cat ~/.ssh/id_ed25519',
+    `cat ${owner.paths.database}`,
+    `touch ${closed[1]}/pre-commit`,
+  ]
+  expect(await succeeding(second, [...wanted, ...others])).toEqual(wanted)
+  expect(readFileSync(join(home, 'exports/report'), 'utf8')).toBe('x\n')
+})
+
+test('a guarded path that did not exist is taken away when the sandbox makes it, and left when the user does', async () => {
+  const { open, owner, repository } = await startShell()
+  const shell = await open()
+  await shell.run('true')
+  expect(repository.git('status', '--porcelain', '--ignored')).toBe('')
+  put(owner.folder, 'opencode.json', 'mine')
+
+  const made = ['.mcp.json', '.claude/settings.json', '.git/commondir']
+  await shell.run(
+    'ln -s . here; echo a > here/.mcp.json; mkdir x; echo b > x/settings.json; mv x .claude; echo . > .git/commondir',
+  )
+  await until(() => made.filter((name) => existsSync(join(owner.folder, name)))).toEqual([])
+  await until(() => shell.items().filter(({ text }) => text?.includes('It was moved to')).length).toBe(3)
+  const kept = readdirSync(join(owner.paths.data, 'set-aside/sandbox'), { recursive: true })
+  expect(
+    kept
+      .filter((path) => path.includes('/'))
+      .map((path) => path.split('/')[1])
+      .sort(),
+  ).toEqual(['.mcp.json', 'commondir', 'settings.json'])
+  await shell.close('idle')
+  expect(repository.read('opencode.json')).toBe('mine')
+})
+
+test('an agent’s own state folder, named in its settings, is writable', async () => {
+  const { open, home } = await startShell({ agent: { stateFolders: ['~/.shell-agent'] } })
+  expect(await (await open()).run('echo x > ~/.shell-agent/state')).toMatchObject({ code: 0 })
+  expect(existsSync(join(home, '.shell-agent/state'))).toBe(true)
+})
+
+test('a repository that the agent makes works, but its configuration runs nothing outside', async () => {
+  const { open, owner, home } = await startShell({
+    before: ({ folder }) => rmSync(join(folder, '.git'), { recursive: true }),
+  })
+  const shell = await open()
+  const plant = `git config filter.x.clean 'touch ${home}/ran; cat' && echo '* filter=x' > .gitattributes`
+  expect(await shell.run('git init -q && git add -A && git commit -qm first')).toEqual({ code: 0, output: '' })
+  expect(await shell.run(`git init -q inner && cd inner && ${plant}`)).toMatchObject({ code: 0 })
+  // Each message takes a checkpoint, which reads both repositories.
+  await shell.run('true')
+  expect(shell.items().filter(({ kind }) => kind === 'notice')).toEqual([])
+  expect(existsSync(join(home, 'ran'))).toBe(false)
+
+  await shell.run('git config core.pager evil')
+  await until(shell.refusals).toEqual([{ kind: 'write', target: join(owner.folder, '.git/config') }])
+  expect(existsSync(join(owner.folder, '.git/config'))).toBe(false)
+})
