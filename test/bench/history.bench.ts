@@ -3,31 +3,11 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { expect, test } from '../e2e/support/machine.ts'
 import { generateHistory, NEEDLES } from '../support/gen-history.ts'
 import { compare, inTurns, limit } from './support/figures.ts'
-import { installProbe } from './support/page-probes.ts'
+import { installProbe, msUntilShown } from './support/page-probes.ts'
 import { BIG_MB } from './support/size.ts'
 import { memoryMb, untilQuiet } from './support/usage.ts'
 
 const FIRST = 'Turn 1:'
-
-/** Runs in the page: does something, and gives the time until this text is on the screen. */
-async function msUntilShown({ click, key, text }) {
-  const transcript = () => document.querySelector('[aria-label=Transcript]')
-  function isShown() {
-    const view = transcript()?.getBoundingClientRect()
-    return [...(transcript()?.querySelectorAll('article') ?? [])].some((message) => {
-      const { top, bottom } = message.getBoundingClientRect()
-      const inView = bottom > view.top && top < view.bottom && message.checkVisibility({ visibilityProperty: true })
-      return inView && message.textContent.includes(text)
-    })
-  }
-  if (isShown()) throw new Error(`${text} is shown already.`)
-  const start = performance.now()
-  if (click) click.click()
-  else transcript().dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }))
-  do await probe.painted()
-  while (!isShown())
-  return performance.now() - start
-}
 
 /** Runs in the page: from the start to the end, a screen and a half a frame. Gives the number of frames. */
 async function scrollThrough(last) {

@@ -145,7 +145,8 @@ export function createDesktop({ paths, bundle, windows, onCount, onKeys, ...laun
     booted.add(window)
     const fleet = linked.value.others.fleet()
     if (fleet) pages.routesOf(window, connection.value, fleet)
-    const { app: appState, lastViewed } = snapshot.value
+    const appState = snapshot.value.app
+    const lastViewed = fleet?.lastViewed() ?? snapshot.value.lastViewed
     const sessions = [...snapshot.value.sessions, ...linked.value.others.sessions.list()]
     const asked = launched
     launched = undefined

@@ -48,3 +48,23 @@ export function watchKeys(page) {
     }).observe({ type: 'longtask' })
   })
 }
+
+/** Runs in the page: does something, and gives the time until this text is on the screen. */
+export async function msUntilShown({ click, key, text }) {
+  const transcript = () => document.querySelector('[aria-label=Transcript]')
+  function isShown() {
+    const view = transcript()?.getBoundingClientRect()
+    return [...(transcript()?.querySelectorAll('article') ?? [])].some((message) => {
+      const { top, bottom } = message.getBoundingClientRect()
+      const inView = bottom > view.top && top < view.bottom && message.checkVisibility({ visibilityProperty: true })
+      return inView && message.textContent.includes(text)
+    })
+  }
+  if (isShown()) throw new Error(`${text} is shown already.`)
+  const start = performance.now()
+  if (click) click.click()
+  else transcript().dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }))
+  do await probe.painted()
+  while (!isShown())
+  return performance.now() - start
+}

@@ -5,6 +5,7 @@ import { appendFileSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSyn
 import { createServer } from 'node:http'
 import { dirname, join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
+import { prepareSsh } from '#main/client/remote/ssh.ts'
 import { readSshNames } from '#main/client/remote/ssh-names.ts'
 import { createCredentials } from '#main/host/projects/forge/credentials.ts'
 import { parseSettings } from '#main/system/settings/parse.ts'
@@ -155,6 +156,22 @@ describe.runIf(CAN_HOST)('another machine', () => {
     expect(existsSync(far.data)).toBe(false)
   })
 })
+
+test.runIf(CAN_HOST)(
+  'ssh lends no key agent, display or port, unless the host’s own arguments ask for the agent',
+  async () => {
+    const config = join(scratchFolder(), 'config')
+    writeFileSync(config, 'ForwardAgent yes\nForwardX11 yes\nRemoteForward 9000 localhost:9000\nRequestTTY force\n')
+    async function optionsWith(...own) {
+      const { args, env } = await prepareSsh('ssh', ['-F', config, ...own, 'devbox'], BASIC_ENV)
+      return execFileSync('ssh', ['-G', ...args], { env, encoding: 'utf8' })
+        .match(/^(forward(agent|x11)|remoteforward|requesttty) .*/gm)
+        .sort()
+    }
+    expect(await optionsWith()).toEqual(['forwardagent no', 'forwardx11 no', 'requesttty false'])
+    expect(await optionsWith('-A')).toContain('forwardagent yes')
+  },
+)
 
 test('the names in an ssh configuration are found, however it is written', async () => {
   const home = scratchFolder()

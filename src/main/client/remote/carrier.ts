@@ -32,6 +32,8 @@ export interface Carrier {
   output: Readable
   /** Why it has ended, from what it printed. */
   explain(): Promise<Trouble>
+  /** What it has printed so far is no reason for a later end. */
+  forgetWarnings(): void
   end(): void
 }
 
@@ -87,6 +89,9 @@ export async function startCarrier(
     async explain() {
       await Promise.race([hasSaidAll, delay(LAST_WORDS_MS)])
       return explain(program, stderr)
+    },
+    forgetWarnings() {
+      stderr = ''
     },
     end() {
       for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe.destroy()

@@ -69,6 +69,7 @@ export interface TunnelOptions extends SetUpOptions {
 const textIn = (header: unknown) => String(parseJson(fromHeader(header)) ?? '')
 
 function tunnelOver(carrier: Carrier, silenceMs: number): Tunnel {
+  carrier.forgetWarnings()
   const link = joinPipes(carrier.output, carrier.input, silenceMs)
   const session = connect('http://gateway', { ...SESSION_OPTIONS, createConnection: () => link })
   session.once('connect', () => session.destroyed || keepAlive(session, silenceMs))

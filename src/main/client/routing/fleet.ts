@@ -1,3 +1,5 @@
+import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import PQueue from 'p-queue'
 import type { HostView } from '#core/contract/hosts.ts'
@@ -5,6 +7,7 @@ import { hostOf } from '#core/hosts.ts'
 import type { SessionView } from '#core/session/session.ts'
 import type { Settings } from '#core/settings.ts'
 import { createSignal } from '#core/signal.ts'
+import { writeAtomically } from '../../system/files/text-file.ts'
 import type { Client } from '../client.ts'
 import type { SessionMirror } from '../sessions.ts'
 import type { Page } from './page-link.ts'
@@ -21,6 +24,8 @@ export interface Fleet extends Hosts {
   /** The host of an id or a folder, unless that is this machine. */
   hostOf(reference: string | undefined): RemoteHost | undefined
   sessions: SessionMirror
+  /** The session that was viewed last, if that is on another machine. This machine's host knows only its own. */
+  lastViewed(): string | undefined
   setHosts(hosts: Settings['hosts']): Promise<void>
   /** Tries at once those that wait to be tried again. */
   tryAll(): void
@@ -34,6 +39,11 @@ export function createFleet(means: Means & { data: string }): Fleet {
   const [changed, removed] = [createSignal<SessionView>(), createSignal<string>()]
   const [listChanged, viewsChanged] = [createSignal(), createSignal<HostView[]>()]
   const queue = new PQueue({ concurrency: 1 })
+  const viewedFile = join(means.data, 'hosts', '.last-viewed')
+  let viewed = ''
+  void queue.add(async () => {
+    viewed = await readFile(viewedFile, 'utf8').catch(() => '')
+  })
   let gathering: NodeJS.Timeout | undefined
 
   const views = () => [...hosts.values()].map((host) => host.view())
@@ -77,6 +87,15 @@ export function createFleet(means: Means & { data: string }): Fleet {
       list: () => fleet.all().flatMap((host) => host.snapshot().sessions),
       onChange: changed.subscribe,
       onRemove: removed.subscribe,
+    },
+
+    lastViewed: () => fleet.sessions.get(viewed)?.id,
+
+    noteViewed(session) {
+      const next = fleet.hostOf(session) ? session : ''
+      if (next === viewed) return
+      viewed = next
+      void queue.add(() => writeAtomically(viewedFile, next).catch(() => {}))
     },
 
     tryAll() {

@@ -8,6 +8,12 @@ import type { RemoteHost } from './remote-host.ts'
 /** Before a page's connection is made again, if it ended while the host stayed connected. */
 const AGAIN_MS = 1000
 
+/** With these the user starts something for which git over there may need a password. */
+const MAY_ASK = new Set([
+  ...['cloneRepository', 'findOnForge', 'createWorktreeSession', 'startBatch', 'retryWork', 'updateWork'],
+  ...['proposePullRequest', 'pushBranch', 'openPullRequest', 'mergePullRequest'],
+])
+
 /** A page, as the routes see it. */
 export interface Page {
   send<Name extends keyof PageEvents>(name: Name, payload: PageEvents[Name]): void
@@ -65,7 +71,9 @@ export function linkPage(host: RemoteHost, page: Page): PageLink {
     for (const [name, input] of standing) void client.forward(name, input)
     // What the page missed is not known, so it reads its rows and its terminals' screens again.
     for (const own of watched) page.send('transcript', { session: onHost(host.name, own), patches: null })
-    for (const view of [...views]) page.send('terminal', { view, update: { type: 'dropped' } })
+    const dropped = [...views]
+    views.clear()
+    for (const view of dropped) page.send('terminal', { view, update: { type: 'dropped' } })
 
     // An event that comes between the two answers is newer than the first.
     const { sessions: lastSessions, batches: lastBatches } = host.snapshot()
@@ -116,6 +124,7 @@ export function linkPage(host: RemoteHost, page: Page): PageLink {
   }
 
   async function forward(name: string, input: unknown): Promise<Reply<unknown>> {
+    if (MAY_ASK.has(name)) host.expectQuestions()
     const connected = (await connecting) ?? host.unreachable()
     return connected.ok ? connected.value.forward(name, input) : connected
   }

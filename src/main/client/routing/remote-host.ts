@@ -9,6 +9,7 @@ import { fail, messageOf, ok, type Reply, type Result } from '#core/result.ts'
 import type { SessionView } from '#core/session/session.ts'
 import type { HostSettings } from '#core/settings.ts'
 import { createSignal } from '#core/signal.ts'
+import { oneLine } from '#core/text.ts'
 import type { Overlap } from '#core/worktrees/overlap.ts'
 import { writeAtomically } from '../../system/files/text-file.ts'
 import type { Client } from '../client.ts'
@@ -20,6 +21,9 @@ import { keepConnected, type Means, type Reconnector } from './reconnect.ts'
 
 /** After a crash the sidebar may be this stale, until the host is reached. */
 const SAVE_MS = 5000
+/** Each is a banner, and a host must not be able to cover the window. */
+const SHOWN_PROBLEMS = 2
+const PROBLEM_CHARS = 400
 
 /** A host on another machine, as the desktop holds it. All its ids and folders have its name before them. */
 export interface RemoteHost extends Pick<Reconnector, 'tryNow'> {
@@ -36,8 +40,10 @@ export interface RemoteHost extends Pick<Reconnector, 'tryNow'> {
   /** What a call gives while it is not connected. */
   unreachable(): Reply<never>
   messages: KeptMessages
-  /** Gives nothing if the question is not one of this machine's ssh. */
-  answerSignIn(prompt: string, text: string | null): Result<void> | undefined
+  /** Once the user declines a question of that host, its next ones are declined unseen, or it could block the window. */
+  answer(prompt: string, text: string | null): Promise<Result<void>>
+  /** The user has started something that may ask, so its questions are shown again. */
+  expectQuestions(): void
   setDismissed(dismissed: Dismissed): void
   dial(authority: string): Promise<Reply<Duplex>>
   saveExport(session: string, format: DocumentFormat, file: string): Promise<Result<void>>
@@ -68,6 +74,7 @@ export async function openRemoteHost(
   let importStatus: ImportStatus = { state: 'none' }
   let signInPrompts: CredentialPrompt[] = []
   let gitPrompts: CredentialPrompt[] = []
+  let isDeclining = false
   let saveTimer: NodeJS.Timeout | undefined
   let saving = Promise.resolve()
 
@@ -97,6 +104,15 @@ export async function openRemoteHost(
     if (known.sessions.delete(id)) onSessionRemoved(id)
   }
 
+  async function answerGit(prompt: string, text: string | null): Promise<Result<void>> {
+    return link.client()?.call('answerCredential', { prompt: withoutHost(prompt), text }) ?? unreachable()
+  }
+
+  function takeGitPrompts(prompts: CredentialPrompt[]): void {
+    gitPrompts = isDeclining ? [] : prompts.map((each) => ({ ...each, host: name }))
+    if (isDeclining) for (const { id } of prompts) void answerGit(id, null)
+  }
+
   function follow(client: Client): void {
     client.on('session', putSession)
     client.on('sessionRemoved', removeSession)
@@ -107,7 +123,7 @@ export async function openRemoteHost(
       if (event.name === 'app') known.app = event.payload
       else if (event.name === 'overlaps') overlaps = event.payload
       else if (event.name === 'importStatus') importStatus = event.payload
-      else if (event.name === 'credentialPrompts') gitPrompts = event.payload.map((each) => ({ ...each, host: name }))
+      else if (event.name === 'credentialPrompts') takeGitPrompts(event.payload)
       else return
       onView()
     })
@@ -183,7 +199,9 @@ export async function openRemoteHost(
         projects: app.projects,
         rules: app.rules,
         home: app.home,
-        problems: isConnected() ? app.problems : [],
+        problems: isConnected()
+          ? app.problems.slice(0, SHOWN_PROBLEMS).map((each) => oneLine(each, PROBLEM_CHARS))
+          : [],
       }
       const prompts = [...signInPrompts, ...gitPrompts]
       return { name, settings, status, own, overlaps, dismissed, importStatus, prompts, kept: messages.list() }
@@ -195,8 +213,17 @@ export async function openRemoteHost(
       return connected.ok ? { ok: true, value: connected.value.client } : connected
     },
 
-    answerSignIn(prompt, text) {
-      return signInPrompts.some(({ id }) => id === prompt) ? link.answer(withoutHost(prompt), text) : undefined
+    async answer(prompt, text) {
+      if (signInPrompts.some(({ id }) => id === prompt)) return link.answer(withoutHost(prompt), text)
+      const answered = answerGit(prompt, text)
+      if (text === null) isDeclining = true
+      takeGitPrompts(gitPrompts.filter(({ id }) => id !== prompt))
+      onView()
+      return answered
+    },
+
+    expectQuestions() {
+      isDeclining = false
     },
 
     setDismissed(dismissed) {

@@ -22,6 +22,8 @@ const LOCAL_ONLY = new Set([
 export interface Hosts {
   all(): RemoteHost[]
   views(): HostView[]
+  /** A window has begun to show this session, of any host. */
+  noteViewed(session: string): void
   /** A host has been added or removed. */
   onList(listener: () => void): () => void
   onViews(listener: (views: HostView[]) => void): () => void
@@ -104,6 +106,7 @@ export function createRoutes(local: Client, hosts: Hosts, page: Page): Routes {
   const own: OwnRoutes = {
     watch(input) {
       standing.set('watch', input)
+      if (input.sessions[0] !== undefined) hosts.noteViewed(input.sessions[0])
       return local.call('watch', { sessions: share(input.sessions, (link, sessions) => link.watch(sessions)) })
     },
 
@@ -148,10 +151,8 @@ export function createRoutes(local: Client, hosts: Hosts, page: Page): Routes {
     },
 
     async answerCredential({ prompt, text }) {
-      const its = linkedFor(prompt)
-      if (!its) return local.call('answerCredential', { prompt, text })
-      const answered = its.host.answerSignIn(prompt, text)
-      return answered ? toReply(answered) : its.link.forward('answerCredential', { prompt: withoutHost(prompt), text })
+      const host = linkedFor(prompt)?.host
+      return host ? toReply(await host.answer(prompt, text)) : local.call('answerCredential', { prompt, text })
     },
 
     async dismissFailure(input) {

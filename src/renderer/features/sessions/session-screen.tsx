@@ -2,6 +2,7 @@ import './session-screen.css'
 import { useAtom, useAtomValue, useSetAtom } from 'jotai'
 import { Archive, ArrowLeft, Columns2, X } from 'lucide-react'
 import { type ReactNode, useEffect } from 'react'
+import type { HostView } from '#core/contract/hosts.ts'
 import { handoffOf } from '#core/session/handoff.ts'
 import type { SessionView } from '#core/session/session.ts'
 import { leaveSessionAtom, showBesideAtom, visibleSessionsAtom } from '../../state/app.ts'
@@ -10,6 +11,7 @@ import { useHostOf } from '../../state/hosts.ts'
 import { useKeys } from '../../state/keys.ts'
 import { companionAtom, useAgent, useSession } from '../../state/sessions.ts'
 import { Button } from '../../ui/button.tsx'
+import { Empty } from '../../ui/empty.tsx'
 import { ApprovalDock } from '../approvals/approval-dock.tsx'
 import { AgentStatus } from '../composer/agent-status.tsx'
 import { Composer } from '../composer/composer.tsx'
@@ -148,13 +150,23 @@ function AgentScreen({ session }: { session: SessionView }) {
   )
 }
 
+/** A session of another host can be asked for before that host has listed it. */
+function NotListed({ host }: { host: HostView }) {
+  return (
+    <Empty title={`This session is not among those known of ${host.name}`}>
+      <HostNotice host={host} />
+    </Empty>
+  )
+}
+
 export function SessionScreen({ id }: { id: string }) {
   const session = useSession(id)
   const { terminal } = useAgent(session?.agent ?? '', session?.id)
+  const host = useHostOf(id)
   const isUnread = session?.unread && !session.unreachable
   useEffect(() => {
     if (isUnread) void bridge.markSession({ session: id, unread: false })
   }, [isUnread, id])
-  if (!session) return null
+  if (!session) return host && <NotListed host={host} />
   return terminal ? <TerminalScreen session={session} /> : <AgentScreen session={session} />
 }

@@ -107,7 +107,6 @@ function ProjectHeading(project: Project) {
           {host ? <Server /> : <Folder />} <span className="ellipsis">{name}</span>
         </button>
       </h2>
-      {reach && <Dot tone={reach.tone} label={`${host.name}: ${reach.words}`} />}
       <Button
         look="icon"
         aria-label={`Start in ${name}`}
@@ -116,6 +115,7 @@ function ProjectHeading(project: Project) {
       >
         <Plus />
       </Button>
+      {reach && <Dot tone={reach.tone} label={`${host.name}: ${reach.words}`} />}
     </div>
   )
 }

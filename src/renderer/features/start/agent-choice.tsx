@@ -2,6 +2,7 @@ import '../settings/agents.css'
 import { useSetAtom } from 'jotai'
 import type { AgentInfo } from '#core/agent.ts'
 import { screenAtom } from '../../state/app.ts'
+import { useHostName } from '../../state/hosts.ts'
 import { Button } from '../../ui/button.tsx'
 import { AvailabilityBadge, AvailabilityHelp, LookAgain } from '../settings/availability.tsx'
 
@@ -14,13 +15,14 @@ export function AgentChoice({
   chosen?: AgentInfo
   onChoose(id: string): void
 }) {
+  const host = useHostName()
   const setScreen = useSetAtom(screenAtom)
   return (
     <section className="stack">
       <div className="row">
         <h2 className="grow">Agent</h2>
         <LookAgain />
-        <Button look="quiet" onClick={() => setScreen({ name: 'settings', page: 'agents' })}>
+        <Button look="quiet" onClick={() => setScreen({ name: 'settings', page: 'agents', host })}>
           Add one or set a path
         </Button>
       </div>
