@@ -1,6 +1,9 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { execFileSync } from 'node:child_process'
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { generateHistory } from '../support/gen-history.ts'
+import { startGitHub } from '../support/github.ts'
+import { startNodeMirror } from '../support/node-mirror.ts'
 import { audit } from './support/audit.ts'
 import { test } from './support/far.ts'
 import { bash, expect } from './support/machine.ts'
@@ -170,4 +173,152 @@ test('every other subcommand takes --host, and a batch outlasts its link', { tag
 
   far.changeHostKey()
   expect(await there('doctor')).toMatchObject({ code: 1, stdout: expect.stringContaining('host key has changed') })
+})
+
+test('a passphrase is asked in a dialog, and a host without Node is offered one', { tag: '@full' }, async ({
+  machine,
+  addFar,
+}) => {
+  const far = await addFar('ssh', { passphrase: 'open sesame', hasNode: false })
+  const mirror = await startNodeMirror(far)
+  machine.env.NODEJS_ORG_MIRROR = mirror.url
+  machine.settings({ hosts: { devbox: far.settings } })
+  const box = await machine.launch()
+  const entry = box.page.getByRole('region', { name: 'devbox' })
+  async function signIn() {
+    await box.page.getByLabel(/Enter passphrase/).fill('open sesame')
+    await box.shot('passphrase')
+    await box.button('Continue').click()
+  }
+
+  await expect(box.page.getByRole('dialog')).toContainText('Sign in to devbox')
+  await box.button('Cancel').click()
+  await box.button('Settings').click()
+  await box.tab('Hosts').click()
+  await expect(entry).toContainText('You did not sign in.')
+  await box.button('Try again').click()
+  await signIn()
+  await expect(entry).toContainText(
+    `It has no Node 24 or later. Signalbox can fetch the build for linux-${process.arch} from ${mirror.url}`,
+  )
+  await box.shot('offer')
+  await box.button('Install Node').click()
+  await signIn()
+  await expect(entry).toContainText('connected')
+  mirror.close()
+
+  await box.tab('Agents').click()
+  await box.choose('Host', 'devbox')
+  await expect(box.page.getByRole('region', { name: 'streaming' })).toBeVisible()
+  await audit(box, 'agents-there')
+  const { file } = generateHistory(join(far.home, 'history'), { mb: 0.1 })
+  far.own()
+  await box.tab('Import').click()
+  await box.button('Choose…').click()
+  await box.page.getByRole('textbox', { name: 'Path' }).fill(dirname(file))
+  await box.button('Choose').click()
+  await expect(box.page.getByRole('main')).toContainText('1 session imported.')
+  await box.tab('Storage').click()
+  await expect(box.page.getByRole('main')).toContainText(/for 1 session.*~\/.local\/share\/signalbox/s)
+
+  await expect(box.sidebar).toContainText('· devbox')
+  await box.tab('Hosts').click()
+  await box.button('Remove').click()
+  await box.page.getByRole('dialog').getByRole('button', { name: 'Remove' }).click()
+  await expect(box.sidebar).not.toContainText('devbox')
+})
+
+test('cards and parsers come only from this machine', { tag: '@full' }, async ({ machine, addFar }) => {
+  const far = await addFar('command')
+  const parser = (word) =>
+    `export const parseStdoutLine = (line, ts) => [{ kind: 'assistant', ts, text: '${word} ' + line }]`
+  const manifest = { id: 'echo', agents: [{ type: 'echo', command: ['cat'], uiParser: 'parser.js' }] }
+  const addon = '.config/signalbox/addons/echo'
+  far.write(`${addon}/addon.json`, JSON.stringify({ ...manifest, renderer: 'card.js' }))
+  far.write(`${addon}/card.js`, 'globalThis.ranRemoteCode = true; export default () => {}')
+  far.write(`${addon}/parser.js`, parser('theirs'))
+  machine.settings({ hosts: { box: far.settings } })
+  const box = await machine.launch()
+  await box.call('createSession', { agent: 'echo', folder: `box:${far.folder}`, prompt: 'hello' })
+  await box.sidebar.getByRole('button', { name: /^hello/ }).click()
+  await expect(box.transcript).toContainText(/hello.*hello/s)
+  await expect(box.transcript).not.toContainText('theirs')
+
+  machine.write(`${addon}/parser.js`, parser('ours'))
+  machine.write(`${addon}/addon.json`, JSON.stringify(manifest))
+  await expect(box.transcript).toContainText('ours hello')
+  expect(await box.page.evaluate(() => globalThis.ranRemoteCode)).toBeUndefined()
+  expect((await machine.cli('addon', 'list', '--host', 'box', '--json')).json()).toMatchObject([
+    { id: 'echo', errors: [] },
+  ])
+})
+
+test('a worktree there is reviewed, exported and published, and is still listed when its host is down', {
+  tag: '@full',
+}, async ({ machine, addFar }) => {
+  const far = await addFar('ssh')
+  const forge = await startGitHub(far.home)
+  const shop = forge.addRepository('acme/api')
+  // The forge and the project belong to different users.
+  appendFileSync(join(far.home, '.gitconfig'), '[safe]\ndirectory = *\n')
+  const git = (...args) =>
+    execFileSync('git', args, { cwd: far.folder, env: { HOME: far.home, PATH: '/usr/bin:/bin' } })
+  git('remote', 'add', 'origin', shop.url)
+  git('push', '--quiet', '--set-upstream', 'origin', 'main')
+  far.own()
+  machine.settings({ hosts: { devbox: far.settings } })
+  machine.script({ default: [bash('echo retry > hooks.js'), { text: 'Webhooks are retried.' }] })
+  const box = await machine.launch(machine.folder, '--agent', 'terminal')
+  const { page } = box
+  await box.call('updateProject', { folder: `devbox:${far.folder}`, listed: true })
+
+  await box.sidebar.getByRole('button', { name: 'New session' }).click()
+  await box.choose('Host', 'devbox')
+  await box.choose('Place', 'New worktree')
+  await box.composer.fill('Retry failed webhooks')
+  await box.shot('start')
+  await box.start()
+  await expect(box.approval).toBeVisible()
+  await box.sidebar.getByRole('button', { name: /^Inbox/ }).click()
+  await expect(page.getByRole('main')).toContainText('api · devbox · retry-failed-webhooks')
+  await box.button('Allow').click()
+  await box.button('Board').click()
+  await box.shot('board')
+  await box.button('Review').click()
+  await expect(page.getByRole('tabpanel')).toContainText(/hooks\.js.*retry/s)
+  await box.shot('review')
+
+  await box.app.evaluate(
+    ({ dialog }, filePath) => {
+      dialog.showSaveDialog = async () => ({ filePath })
+    },
+    join(machine.folder, 'saved.md'),
+  )
+  await page.locator('.session-header .session-menu').click()
+  await page.getByRole('menuitem', { name: 'Export as Markdown…' }).click()
+  await expect(page.getByText('Exported to ~/storefront/saved.md')).toBeVisible()
+  expect(readFileSync(join(machine.folder, 'saved.md'), 'utf8')).toContain('Webhooks are retried.')
+
+  await box.button('Create pull request').click()
+  await page.getByRole('dialog').getByRole('button', { name: 'Commit and create pull request' }).click()
+  await expect(page.getByRole('region', { name: 'Pull request' })).toContainText('#1')
+  expect(shop.git('show', 'retry-failed-webhooks:hooks.js')).toBe('retry')
+
+  await box.composer.fill('Half a thought')
+  expect(
+    (await machine.cli(far.folder, '--host', 'devbox', '--agent', 'streaming', '--prompt', 'say=opened')).code,
+  ).toBe(0)
+  await expect(box.transcript.getByRole('article', { name: 'Agent' })).toHaveText('opened')
+  await box.sidebar.getByRole('button', { name: /^Retry failed/ }).click()
+  await expect(box.turns).toHaveCount(1)
+  await box.quit()
+
+  far.setDown(true)
+  const next = await machine.launch()
+  await expect(next.sidebar).toContainText(/Retry failed webhooks.*unreachable/)
+  await expect(next.composer).toHaveValue('Half a thought')
+  await next.shot('down')
+  far.setDown(false)
+  await expect(next.transcript).toContainText('Webhooks are retried.')
+  await forge.close()
 })

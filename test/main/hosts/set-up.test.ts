@@ -1,8 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { createHash } from 'node:crypto'
-import { once } from 'node:events'
 import { appendFileSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { createServer } from 'node:http'
 import { dirname, join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { prepareSsh } from '#main/client/remote/ssh.ts'
@@ -21,38 +18,16 @@ import {
 } from '../../support/far-host.ts'
 import { CAN_HOST } from '../../support/far-machine.ts'
 import { IS_FULL } from '../../support/full.ts'
+import { startNodeMirror } from '../../support/node-mirror.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 import { startOwner, until } from '../../support/services.ts'
-
-/** Serves a build of Node as nodejs.org does. Its `node` starts the one that the far machine keeps off its PATH. */
-async function startMirror(far) {
-  const name = `node-v24.1.0-linux-${process.arch}`
-  const folder = scratchFolder()
-  mkdirSync(join(folder, name, 'bin'), { recursive: true })
-  cpSync(far.node, join(folder, name, 'bin/node'))
-  const archive = execFileSync('tar', ['-cz', '-C', folder, name])
-  const files = {
-    'SHASUMS256.txt': `${'0'.repeat(64)}  node-v24.1.0-aix-ppc64.tar.gz\n${createHash('sha256').update(archive).digest('hex')}  ${name}.tar.gz\n`,
-    [`${name}.tar.gz`]: archive,
-  }
-  const mirror = { requests: 0, isCorrupt: false }
-  const server = createServer(({ url }, response) => {
-    mirror.requests++
-    const body = files[url.replace('/latest-v24.x/', '')]
-    response.end(mirror.isCorrupt && url.endsWith('.gz') ? Buffer.concat([body, Buffer.from('!')]) : body)
-  })
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  onTestFinished(() => server.close().closeAllConnections())
-  return Object.assign(mirror, {
-    env: { ...BASIC_ENV, NODEJS_ORG_MIRROR: `http://127.0.0.1:${server.address().port}/` },
-  })
-}
 
 describe.runIf(CAN_HOST)('another machine', () => {
   test('an empty home with an old Node is offered the official one, and set up once', async () => {
     const far = await farMachine('command', { hasNode: false })
-    const mirror = await startMirror(far)
-    const env = { ...mirror.env, ANTHROPIC_API_KEY: 'key-of-the-laptop' }
+    const mirror = await startNodeMirror(far)
+    onTestFinished(mirror.close)
+    const env = { ...BASIC_ENV, NODEJS_ORG_MIRROR: `${mirror.url}/`, ANTHROPIC_API_KEY: 'key-of-the-laptop' }
     expect((await tryTunnel(far, { env })).error).toMatchObject({
       retries: false,
       nodeOffer: { platform: expect.stringMatching(/^linux/) },

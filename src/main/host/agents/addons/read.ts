@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto'
 import { lstat, readFile, readlink, realpath, stat } from 'node:fs/promises'
+import { createRequire } from 'node:module'
 import { basename, dirname, join, normalize, resolve } from 'node:path'
 import type { z } from 'zod'
 import { builtInAdapters } from '#adapters/registry.ts'
@@ -164,8 +165,18 @@ async function checkParser({ path, source }: ParserFile): Promise<string[]> {
   return findSyntaxErrors(path, source)
 }
 
+/** A host that was uploaded to another machine has none. It serves no window code either. */
+function hasCompiler(): boolean {
+  try {
+    return Boolean(createRequire(import.meta.url).resolve('esbuild'))
+  } catch {
+    return false
+  }
+}
+
 /** Adds what takes the compiler. A parser's syntax errors are warnings, since its agent works without it. */
 export async function compileAddon(addon: ReadAddon): Promise<AddonContents> {
+  if (!hasCompiler()) return addon
   const checks = addon.parserFiles?.map(checkParser) ?? []
   const [compiled, ...syntaxErrors] = await Promise.all([withWindowCode(addon), ...checks])
   return { ...compiled, warnings: [...compiled.warnings, ...new Set(syntaxErrors.flat())] }
