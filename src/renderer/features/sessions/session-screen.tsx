@@ -134,7 +134,7 @@ function AgentScreen({ session }: { session: SessionView }) {
           {!handoff && session.status === 'failed' && session.failure && (
             <FailureBar session={id} agent={agent.name} failure={session.failure} />
           )}
-          <WorktreeBar session={session} />
+          {!session.unreachable && <WorktreeBar session={session} />}
           <ApprovalDock session={session} />
           {tab !== 'terminal' && (
             <>

@@ -40,6 +40,7 @@ export function SettingsScreen({ page = 'agents', ...wanted }: { page?: Settings
           <h1>Settings</h1>
           <p className="muted">
             Kept in <code>{withTilde(home, settingsFile)}</code>, which you can also edit yourself.
+            {host && ` ${host.name} keeps its own.`}
           </p>
         </header>
         <Tabs.List className="settings-pages" aria-label="Settings" activateOnFocus>

@@ -1,4 +1,5 @@
 import './transcript.css'
+import { hostOf } from '#core/hosts.ts'
 import { useAtomValue } from 'jotai'
 import { type RefObject, useEffect, useMemo, useRef, useState } from 'react'
 import type { SessionView } from '#core/session/session.ts'
@@ -71,6 +72,9 @@ function Items({ session, root }: { session: SessionView; root: RefObject<HTMLEl
 
   const doing = session.unreachable ? undefined : BUSY[status]
   const busy = useIsSlow(!state.loaded && !state.error) ? 'Preparing the transcript' : doing
+  if (!state.loaded && session.unreachable) {
+    return <Empty title={`The transcript is on ${hostOf(id)}`} text="It appears when that host is reached." />
+  }
   if (state.loaded && rows.length === 0 && !busy) {
     return (
       <Empty
