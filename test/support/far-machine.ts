@@ -207,6 +207,7 @@ export async function startFarMachine(transport, { hasNode = true, roundTripMs =
     settings,
     home,
     data,
+    builds: join(home, '.local/share/signalbox-host/builds'),
     uid: IS_ROOT ? UID : process.getuid(),
     /** A Node that is new enough, whatever is on its PATH. */
     node: at('node'),

@@ -22,7 +22,8 @@ export const test = base.extend({
       const script = (path) => [far.node, far.there(path)]
       const streaming = { command: script(STREAMING_AGENT), protocol: 'acp' }
       const builds = { command: script(join(STREAMING_AGENT, '../spec-agent.mjs')) }
-      far.configure({ agents: { claude_local: { env }, streaming, builds } })
+      // A spec can then signal through the home folder.
+      far.configure({ sandbox: 'never', agents: { claude_local: { env }, streaming, builds } })
       return { ...far, folder }
     })
     for (const far of started) {

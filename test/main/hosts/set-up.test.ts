@@ -45,7 +45,7 @@ describe.runIf(CAN_HOST)('another machine', () => {
     const tunnel = must(await tryTunnel(far, { env, installNode: true, onProgress }))
     const finished = progress.filter(({ bytes, bytesDone }) => bytes === bytesDone).map(({ step }) => step)
     expect(finished).toEqual(['download-node', 'upload-node', 'upload-host'])
-    expect(readdirSync(join(far.data, 'builds'))).toEqual([expect.stringMatching(/^[\d.]+-[\da-f]{12}$/)])
+    expect(readdirSync(far.builds)).toEqual([expect.stringMatching(/^[\d.]+-[\da-f]{12}$/)])
     const { client } = await connectThrough(tunnel, 'subcommand')
     expect(must(await client.call('appState', {})).home).toBe(far.home)
     expect(readFileSync(`/proc/${far.hostPid()}/environ`, 'utf8')).not.toContain('key-of-the-laptop')
@@ -103,7 +103,7 @@ describe.runIf(CAN_HOST)('another machine', () => {
 
     const desk = await openDesk(await startOwner({}), { devbox: far.settings }, { upgradeLookMs: 50 })
     await until(() => desk.view().status).toMatchObject({ state: 'connected', isOutdated: true })
-    expect([far.hostPid(), readdirSync(join(far.data, 'builds')).length]).toEqual([oldHost, 2])
+    expect([far.hostPid(), readdirSync(far.builds).length]).toEqual([oldHost, 2])
     await until(() => [...desk.sessions.values()]).toMatchObject([{ status: 'working' }])
     await desk.must('stop', { session: [...desk.sessions.keys()][0] })
     await until(() => desk.view().status).toMatchObject({ state: 'connected', isOutdated: false })
@@ -128,7 +128,7 @@ describe.runIf(CAN_HOST)('another machine', () => {
     expect((await tryTunnel(far)).error.problem).toMatch(/could not be copied there: mkdir/)
     writeFileSync(far.at('bin/uname'), '#!/bin/sh\necho FreeBSD amd64\n', { mode: 0o755 })
     expect((await tryTunnel(far)).error.problem).toContain('It runs FreeBSD amd64.')
-    expect(existsSync(far.data)).toBe(false)
+    expect(existsSync(far.builds)).toBe(false)
   })
 })
 

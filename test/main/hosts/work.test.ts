@@ -1,6 +1,6 @@
 import { once } from 'node:events'
-import { createServer } from 'node:http'
 import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs'
+import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { describe, expect, onTestFinished, test } from 'vitest'
@@ -30,7 +30,11 @@ async function setUp(transport, timing) {
     'specs/two.md': '---\ndependsOn: [one]\n---\n# Two\n\nbuild: cat one.txt > two.txt\n',
   })
   const streaming = farAgent(far, 'streaming-agent.mjs', { protocol: 'acp' })
-  far.configure({ agents: { claude_local: { env }, streaming, builds: farAgent(far, 'spec-agent.mjs') } })
+  // The specs wait for a file in the home folder, which a sandbox would not show them.
+  far.configure({
+    sandbox: 'never',
+    agents: { claude_local: { env }, streaming, builds: farAgent(far, 'spec-agent.mjs') },
+  })
   const services = await startOwner({})
   const open = () => openDesk(services, { devbox: far.settings }, timing)
   const desk = await open()
@@ -182,18 +186,26 @@ test.runIf(CAN_HOST)(
     expect((await desk.call('setBuilderKey', { key: 'secret' }, 'devbox')).code).toBe('forbidden')
     expect((await desk.call('findHistory', {}, 'absent')).code).toBe('not-found')
 
-    const locked = createServer((_, response) => response.writeHead(401, { 'www-authenticate': 'Basic realm="git"' }).end())
+    const locked = createServer((_, response) =>
+      response.writeHead(401, { 'www-authenticate': 'Basic realm="git"' }).end(),
+    )
     await once(locked.listen(0, '127.0.0.1'), 'listening')
     onTestFinished(() => locked.close().closeAllConnections())
     const cloning = desk.call('cloneRepository', { folder: into, url: `http://127.0.0.1:${locked.address().port}/api` })
-    for (const [asked, text] of [['Username', 'ada'], ['Password', null]]) {
+    for (const [asked, text] of [
+      ['Username', 'ada'],
+      ['Password', null],
+    ]) {
       await until(() => desk.view().prompts).toMatchObject([{ host: 'devbox', text: expect.stringContaining(asked) }])
       await desk.must('answerCredential', { prompt: desk.view().prompts[0].id, text })
     }
     expect((await cloning).error).toContain('could not read Password')
     // The user did not ask for this one, and has just declined another.
     const { value: other } = await desk.fleet.get('devbox').connect()
-    const unasked = await other.call('cloneRepository', { folder, url: `http://127.0.0.1:${locked.address().port}/api` })
+    const unasked = await other.call('cloneRepository', {
+      folder,
+      url: `http://127.0.0.1:${locked.address().port}/api`,
+    })
     expect(unasked.error).toContain('could not read Username')
 
     const terminal = await desk.must('openTerminal', { session: remote })
@@ -223,12 +235,16 @@ test.runIf(CAN_HOST)(
     await until(() => search({ text: 'needle' })).toEqual([remote, remote])
     expect(await search({ text: 'needle', folder })).toEqual([])
 
-    expect((await desk.call('sendPrompt', { id: 'q', session: remote, text: ' ' })).error).toBe('Write a message first.')
+    expect((await desk.call('sendPrompt', { id: 'q', session: remote, text: ' ' })).error).toBe(
+      'Write a message first.',
+    )
     far.setDown(true)
     await desk.reaches('unreachable')
     await desk.must('sendPrompt', { id: 'late', session: 'devbox:deleted', text: 'Are you there?' })
     far.setDown(false)
-    await until(() => desk.view().kept).toMatchObject([{ text: 'Are you there?', refusal: expect.stringContaining('no session') }])
+    await until(() => desk.view().kept).toMatchObject([
+      { text: 'Are you there?', refusal: expect.stringContaining('no session') },
+    ])
     await until(() => desk.sessions.get(remote).unreachable).toBeUndefined()
 
     far.silence()

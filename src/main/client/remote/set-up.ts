@@ -18,10 +18,13 @@ const PLATFORMS = new Map([
   ['Darwin arm64', 'darwin-arm64'],
 ])
 
-/** The login shell is asked last, since a profile can take seconds. */
+/**
+ * The programs lie beside the data folder, because the sandbox hides that one from what it confines.
+ * The login shell is asked last, since a profile can take seconds.
+ */
 const LOOK_AROUND = `
 cd
-root="\${XDG_DATA_HOME:-$HOME/.local/share}/signalbox"
+root="\${XDG_DATA_HOME:-$HOME/.local/share}/signalbox-host"
 fits() { case $("$1" --version 2>/dev/null) in v[0-9][0-9].*) ;; *) return 1 ;; esac
   major=$("$1" --version | cut -c2-3) && [ "$major" -ge ${OLDEST_NODE} ] && node=$1; }
 node=

@@ -1,7 +1,7 @@
 import './transcript.css'
-import { hostOf } from '#core/hosts.ts'
 import { useAtomValue } from 'jotai'
 import { type RefObject, useEffect, useMemo, useRef, useState } from 'react'
+import { hostOf } from '#core/hosts.ts'
 import type { SessionView } from '#core/session/session.ts'
 import { ParserLayer } from '../../parsers/parser-layer.tsx'
 import { usePaneName } from '../../state/app.ts'
