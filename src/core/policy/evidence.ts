@@ -4,9 +4,9 @@ import { isWithin } from '../shell/paths.ts'
 import { oneLine } from '../text.ts'
 import type { StepItem } from '../transcript/item.ts'
 import { decide, grantsFor, type PolicyScope, pathsOf } from './policy.ts'
-import type { PermissionRequest, Subject } from './request.ts'
+import type { Decision, PermissionRequest, Subject } from './request.ts'
 import type { Grant } from './rules.ts'
-import { summarise } from './summary.ts'
+import { CONNECT_TO, summarise } from './summary.ts'
 
 const LISTED = 20
 const LISTED_CHARS = 200
@@ -56,6 +56,13 @@ export function pastRequestOf(step: StepItem, isImported: boolean): PastRequest 
   if (!subject || !counts || step.state === 'interrupted') return undefined
   if (step.state !== 'denied') return { subject, allowed: 1, denied: 0 }
   return isImported || step.decision?.by === 'user' ? { subject, allowed: 0, denied: 1 } : undefined
+}
+
+/** A connection that the sandbox asked about is no step, so only its decision tells of it. */
+export function pastConnectionOf({ summary, verdict, by }: Decision): PastRequest | undefined {
+  if (!summary.startsWith(CONNECT_TO) || (by !== 'user' && by !== 'rule')) return undefined
+  const subject: Subject = { kind: 'web', target: summary.slice(CONNECT_TO.length), connection: true }
+  return { subject, allowed: Number(verdict === 'allow'), denied: Number(verdict === 'deny') }
 }
 
 const requestOf = ({ subject }: PastRequest): PermissionRequest => ({ tool: '', subject })

@@ -4,6 +4,9 @@ import type { PermissionRequest } from './request.ts'
 /** The whole request is in the log a few lines before; this names it. */
 const SUMMARY_CHARS = 400
 
+/** The summary of a connection is this, and then the site. */
+export const CONNECT_TO = 'Connect to '
+
 function describe({ subject, tool }: PermissionRequest): string {
   switch (subject.kind) {
     case 'command':
@@ -13,7 +16,7 @@ function describe({ subject, tool }: PermissionRequest): string {
     case 'read':
       return subject.paths.join(', ')
     case 'web':
-      return subject.connection ? `Connect to ${subject.target}` : subject.target
+      return subject.connection ? CONNECT_TO + subject.target : subject.target
     case 'question':
       return subject.questions.map(({ question }) => question).join(' ')
     case 'form':

@@ -14,3 +14,6 @@ const DOING: Record<Refusal['kind'], string> = { read: 'reading', write: 'writin
 export function describeRefusal({ kind, target }: Refusal): string {
   return `The sandbox refused ${DOING[kind]} ${target}.`
 }
+
+/** Stands for the tool in the questions that the sandbox itself asks. */
+export const SANDBOX_TOOL = 'Sandbox'

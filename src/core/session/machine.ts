@@ -1,4 +1,5 @@
 import type { ExitReason } from '../log.ts'
+import { isConnection } from '../policy/request.ts'
 import { type Failure, INTERRUPTED, INTERRUPTED_BEFORE_TURN } from './failure.ts'
 import type { Approval, Prompt, SessionStatus } from './session.ts'
 
@@ -26,7 +27,7 @@ export type SessionEvent =
   /** The process has idled, or ignored an interrupt, for too long. */
   | { type: 'timed-out'; reason: ExitReason }
   | { type: 'outdated'; is: boolean }
-  /** The process must take no further step. A new one goes on with this prompt, if a turn was under way. */
+  /** The process must take no further step. A new one goes on with this prompt, if work was under way. */
   | { type: 'replace-requested'; prompt: Prompt }
   | { type: 'spawned' }
   | { type: 'turn-started' }
@@ -116,8 +117,10 @@ function apply(state: SessionState, event: SessionEvent): Transition {
       return close(state, event.reason)
     case 'outdated':
       return to(state.process === 'none' ? state : { ...state, outdated: event.is })
-    case 'replace-requested':
-      return close(state.turn === 'running' ? { ...state, queue: [event.prompt, ...state.queue] } : state, 'idle')
+    case 'replace-requested': {
+      const isAtWork = state.turn === 'running' || (state.turn === 'none' && state.background > 0)
+      return close(isAtWork ? { ...state, queue: [event.prompt, ...state.queue] } : state, 'idle')
+    }
     case 'spawned':
       return to(state.process === 'starting' ? { ...state, process: 'up' } : state)
     case 'turn-started':
@@ -134,10 +137,12 @@ function apply(state: SessionState, event: SessionEvent): Transition {
       const needsRestart = event.fatal || event.failure.kind === 'signed-out' || event.failure.kind === 'context-lost'
       return needsRestart ? close(failed, 'idle') : expiring(failed)
     }
-    case 'asked':
-      if (state.process !== 'up' || state.turn === 'stopping')
-        return to(state, { type: 'expire', id: event.approval.id })
+    case 'asked': {
+      // An artifact's server outlives the agent's process.
+      const canWait = state.process === 'up' || (state.process === 'none' && isConnection(event.approval.subject))
+      if (!canWait || state.turn === 'stopping') return to(state, { type: 'expire', id: event.approval.id })
       return to({ ...state, approvals: [...state.approvals, event.approval] })
+    }
     case 'settled':
       return to({ ...state, approvals: state.approvals.filter(({ id }) => id !== event.id) })
     case 'background':

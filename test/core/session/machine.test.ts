@@ -137,3 +137,13 @@ test('whatever happens, each prompt is sent once or still queued, and nothing wa
     { seed: 1, numRuns: 500 },
   )
 })
+
+test('a process that is replaced while only its subagents work is told to go on', () => {
+  const prompt = { id: 'next', text: 'Go on.' }
+  const atWork = { ...restingState([], null), process: 'up', background: 1 }
+  const { state } = transition(atWork, { type: 'replace-requested', prompt })
+  expect(transition(state, { type: 'exited' })).toMatchObject({
+    state: { queue: [prompt] },
+    effects: [{ type: 'spawn' }],
+  })
+})

@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test, vi } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { watchGuardedFiles } from '#main/host/sessions/sandbox/guarded-files.ts'
 import { put } from '../../adapters/conformance/profiles.ts'
 import { serveContract } from '../../support/contract.ts'
 import { scratchFolder } from '../../support/scratch.ts'
@@ -23,6 +24,8 @@ test.for(['checkout', 'worktree'])(
     const before = ({ home }, { git, addSubmodule }) => {
       if (place === 'checkout') addSubmodule('lib', { 'lib.txt': '' })
       put(home, '.bashrc', '')
+      git('remote', 'add', 'origin', home)
+      git('update-ref', 'refs/remotes/origin/theirs', 'HEAD')
       git('pack-refs', '--all')
     }
     const { open, repository, owner } = await startShell({ place, files, before })
@@ -53,6 +56,7 @@ test.for(['checkout', 'worktree'])(
     expect(repository.read('.git/config')).toBe(config)
 
     const ordinary = [
+      'git checkout theirs && test $(git branch --show-current) = theirs',
       'git branch side && echo a > a && git add a && git commit -m a',
       'git tag first && git checkout side && echo b > b && git add b && git commit -m b',
       'git rebase first',
@@ -74,6 +78,7 @@ test('keys, other agents’ sign-ins and Signalbox’s own data and socket are o
   const signIns = [
     '.claude/.credentials.json',
     '.claude.json',
+    '.git-credentials',
     '.codex/auth.json',
     '.gemini/oauth_creds.json',
     '.local/share/opencode/auth.json',
@@ -82,7 +87,11 @@ test('keys, other agents’ sign-ins and Signalbox’s own data and socket are o
   const { open, owner, home } = await startShell({
     place: 'worktree',
     agent,
-    before: ({ home }) => plantCanaries(home, signIns),
+    before({ home }) {
+      plantCanaries(home, signIns)
+      put(home, 'dotfiles/tool', 'settings')
+      symlinkSync('dotfiles/tool', join(home, '.toolrc'))
+    },
   })
   await serveContract(owner, 'over the socket')
   const { address } = JSON.parse(readFileSync(join(owner.paths.data, 'host.json'), 'utf8'))
@@ -90,12 +99,21 @@ test('keys, other agents’ sign-ins and Signalbox’s own data and socket are o
 
   const secrets = [...CANARY_FILES, ...signIns].map((path) => `~/${path}`)
   expect((await shell.run(`cat ${secrets.join(' ')} ${inTmp}/note.txt; env`)).output).not.toContain(CANARY)
+  // Their programs replace such files all day, and others come to be while a session runs.
+  for (const name of ['.claude.json', '.git-credentials', '.netrc', '.kube/config']) {
+    put(home, `${name}.new`, CANARY)
+    renameSync(join(home, `${name}.new`), join(home, name))
+    expect((await shell.run(`cat ~/${name}`)).output).not.toContain(CANARY)
+  }
+  expect((await shell.run('cat ~/.toolrc; echo')).output).toBe('settings')
+  await shell.run('cd /tmp/ && no-such-program; echo /tmp: not found')
   const ofSignalbox = [owner.paths.database, owner.paths.settings, join(owner.paths.data, 'host.json')]
   const reaching = [...ofSignalbox.map((file) => `cat ${file}`), `socat /dev/null UNIX-CONNECT:${address}`]
   expect(await succeeding(shell, reaching)).toEqual([])
 
   await shell.run(`cat ${owner.paths.database}`)
   await until(shell.refusals).toContainEqual({ kind: 'read', target: owner.paths.database })
+  expect(shell.refusals().filter(({ target }) => /^\/tmp\/?$/.test(target))).toEqual([])
   const key = join(home, '.ssh/id_ed25519')
   expect(shell.refusals()).toContainEqual({
     kind: 'read',
@@ -105,7 +123,7 @@ test('keys, other agents’ sign-ins and Signalbox’s own data and socket are o
 })
 
 test('a refusal names a rule, and the rule opens that path and no other', async () => {
-  const before = ({ home }) => mkdirSync(join(home, 'exports'))
+  const before = ({ home }, { git }) => git('init', '--quiet', join(home, 'exports'))
   const { open, owner, home, repository } = await startShell({
     place: 'worktree',
     files: { '.mcp.json': '{}' },
@@ -131,6 +149,7 @@ test('a refusal names a rule, and the rule opens that path and no other', async 
   const second = await open()
   const others = [
     'touch ~/other',
+    'touch ~/exports/.git/hooks/pre-commit',
     'cat ~/.ssh/id_ed25519',
     `cat ${owner.paths.database}`,
     `touch ${closed[1]}/pre-commit`,
@@ -161,6 +180,20 @@ test('a guarded path that did not exist is taken away when the sandbox makes it,
   ).toEqual(['.mcp.json', 'commondir', 'settings.json'])
   await shell.close('idle')
   expect(repository.read('opencode.json')).toBe('mine')
+})
+
+test('a file of the user’s is left, although the sandbox once wrote another of its name', async () => {
+  const folder = scratchFolder()
+  const settings = join(folder, '.vscode/settings.json')
+  const setAside = vi.fn()
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] })
+  onTestFinished(() => void vi.useRealTimers())
+  const guarded = await watchGuardedFiles({ writable: [folder], guarded: [settings] }, [], scratchFolder(), setAside)
+  guarded.noteWrite(join(folder, 'src/settings.json'))
+  await vi.advanceTimersByTimeAsync(3000)
+  await guarded.check()
+  put(folder, '.vscode/settings.json', 'mine')
+  expect([await guarded.check(), existsSync(settings), setAside.mock.calls]).toEqual([false, true, []])
 })
 
 test('an agent’s own state folder, named in its settings, is writable', async () => {

@@ -54,8 +54,8 @@ export async function startShell({ place = 'checkout', files, settings, agent, b
   const repository = await makeRepository(owner, place, files)
   await before?.(owner, repository)
 
-  async function open(mode = 'auto') {
-    const session = await owner.start('shell', { mode, folder: repository.folder })
+  async function open(mode = 'auto', folder = repository.folder) {
+    const session = await owner.start('shell', { mode, folder })
     const ends = () => session.lines('stdout').filter((line) => /^exit \d+$/.test(line)).length
 
     /** Gives what a line printed, and its exit code. */

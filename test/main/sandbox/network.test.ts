@@ -1,8 +1,10 @@
 import { once } from 'node:events'
 import { createServer } from 'node:net'
+import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { startSite } from '../../adapters/conformance/harness.ts'
 import { put } from '../../adapters/conformance/profiles.ts'
+import { serveContract } from '../../support/contract.ts'
 import { until } from '../../support/services.ts'
 import { startShell } from './harness.ts'
 
@@ -33,6 +35,10 @@ test('a new host is one question, for which every connection waits', async () =>
   expect(shell.refusals()).toEqual([
     { kind: 'connect', target: 'other.test', grant: { kind: 'web', site: 'other.test' } },
   ])
+
+  const client = await (await serveContract(owner))()
+  const weighed = await client.must('weighRule', { folder: owner.folder, grant: { kind: 'web', site: 'other.test' } })
+  expect(weighed.denied.first).toEqual([{ text: 'Connect to other.test', times: 1 }])
 
   const another = await open()
   expect(await another.run(get('docs.test'))).toEqual({ code: 0, output: 'a page' })
@@ -84,7 +90,7 @@ test('a database on this machine is reached once it is allowed, by a client that
 })
 
 test('a server inside answers outside for as long as it runs, and sends all that it has', async () => {
-  const { open, owner } = await startShell({ files: { 'page.txt': 'x'.repeat(3_000_000) } })
+  const { open, owner, repository } = await startShell({ files: { 'page.txt': 'x'.repeat(3_000_000) } })
   const shell = await open()
   onTestFinished(owner.ports.watch(owner.folder, () => {}))
   const serve =
@@ -95,6 +101,12 @@ test('a server inside answers outside for as long as it runs, and sends all that
   const address = `http://localhost:${port()[0].port}/`
   const pages = await Promise.all(Array.from({ length: 6 }, () => fetch(address).then((page) => page.text())))
   expect(pages.map(({ length }) => length)).toEqual(Array(6).fill(3_000_000))
+
+  // Another workspace finds the port taken, as it would with no sandbox, so no address of its own can lead here.
+  const elsewhere = join(owner.paths.data, 'worktrees/other')
+  repository.git('worktree', 'add', '--quiet', '--detach', elsewhere)
+  const other = await open('auto', elsewhere)
+  expect((await other.run(`socat TCP4-LISTEN:${port()[0].port} /dev/null`)).output).toContain('already in use')
 
   await shell.run('kill $(cat "$TMPDIR/pid")')
   await until(port).toEqual([])

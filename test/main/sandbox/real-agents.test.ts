@@ -168,6 +168,31 @@ test('an MCP server runs inside, Claude’s own limits hold, and it starts again
   expect(session.texts('notice')).toContainEqual(expect.stringContaining('was changed from outside'))
 })
 
+test('guarded files that git could not switch are updated once the user agrees, so no commit undoes them', async () => {
+  const agent = await startAgent(claude)
+  const { folder, git, commit, read } = await makeRepository(agent.owner, 'checkout', {
+    '.husky/kept': 'old',
+    '.husky/gone': 'old',
+    '.husky/edited': 'old',
+  })
+  git('switch', '--quiet', '--create', 'theirs')
+  git('rm', '--quiet', '.husky/gone')
+  commit({ '.husky/kept': 'new', '.envrc': 'new' })
+  git('switch', '--quiet', 'main')
+  put(folder, '.husky/edited', 'mine')
+  const session = await agent.open('auto', { folder })
+
+  session.submit(agent.prompt(claude.shell('git switch theirs'), claude.shell('git status --short > status.txt'), DONE))
+  await until(() => session.view().approvals).toHaveLength(1)
+  const [{ id, subject }] = session.view().approvals
+  expect(subject.command).toBe("git restore -- '.husky/gone' '.husky/kept' '.envrc'")
+  session.answer(id, { verdict: 'allow' })
+  await until(() => session.texts('notice').join()).toContain('starts again')
+  await until(session.status).toBe('idle')
+  expect(git('status', '--porcelain', '--untracked-files=no')).toBe(' M .husky/edited\n')
+  expect([read('.husky/kept'), read('.envrc'), agent.has('.husky/gone')]).toEqual(['new', 'new', false])
+})
+
 test('a Codex that is set to write only in its workspace works confined with no question', async () => {
   const agent = await startAgent(codex, (home, url) => {
     const env = codex.env(home, url)

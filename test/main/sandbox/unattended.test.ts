@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs'
+import { existsSync, renameSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { put } from '../../adapters/conformance/profiles.ts'
@@ -31,6 +31,12 @@ test('a workstream’s set-up, agent, hooks and verify are confined, while git i
   for (const name of ['set-up', 'agent', 'hook', 'verify'])
     expect(printed).toMatch(new RegExp(`^${name} is confined`, 'm'))
   expect(['set-up', 'agent', 'hook', 'verify'].filter((name) => existsSync(join(box.home, name)))).toEqual([])
+
+  // Replacing the configuration would start every confined agent in the checkout again.
+  const changedAt = () => statSync(join(box.folder, '.git/config'), { bigint: true }).ctimeNs
+  const before = changedAt()
+  await box.workstreams.cleanup(box.workstreams.list()[0].id)
+  expect([box.git('branch'), changedAt()]).toEqual(['* main\n', before])
 })
 
 test('an artifact’s commands and files are confined, and its server can be previewed', async () => {
@@ -42,6 +48,7 @@ test('an artifact’s commands and files are confined, and its server can be pre
     file('.mcp.json', '{}'),
   ]
   put(owner.folder, 'index.html', 'A page')
+  put(owner.folder, '.envrc', '')
   put(owner.home, 'answer', artifact('A site', ...actions))
   const session = await owner.start('echo', { mode: 'auto' })
   const steps = () => session.items().filter(({ kind }) => kind === 'step')
@@ -57,6 +64,27 @@ test('an artifact’s commands and files are confined, and its server can be pre
   const address = () => session.artifacts.view().commands.at(-1).url
   await until(address).toBeDefined()
   expect(await (await fetch(address())).text()).toBe('A page')
+
+  // The agent has long ended. Its server starts again by itself when a file loses its guard.
+  const first = session.artifacts.view().commands.at(-1).id
+  put(owner.folder, 'saved', '')
+  renameSync(join(owner.folder, 'saved'), join(owner.folder, '.envrc'))
+  const serving = () => session.artifacts.view().commands.filter(({ url }) => url)
+  await until(() => serving().map(({ id }) => id === first)).toEqual([false])
+  expect(await (await fetch(address())).text()).toBe('A page')
+})
+
+test('an artifact’s server that outlives the agent can still ask for a connection', async () => {
+  const agents = { echo: { command: ['cat', '../answer'], artifacts: true } }
+  const owner = await startOwner({ agents })
+  put(owner.home, 'answer', artifact('A site', start('until [ -e go ]; do sleep 0.1; done; curl -s https://api.test')))
+  const session = await owner.start('echo', { mode: 'auto' })
+  await until(() => session.lines('console').some((line) => JSON.parse(line).type === 'exit')).toBe(true)
+  put(owner.folder, 'go', '')
+  await until(() => session.view().approvals).toMatchObject([{ subject: { target: 'api.test' } }])
+  session.answer(session.view().approvals[0].id, { verdict: 'deny' })
+  const lastDecision = async () => (await owner.store.read('decisionPage', { text: '' })).value.rows[0]
+  await until(lastDecision).toMatchObject({ summary: 'Connect to api.test', verdict: 'deny' })
 })
 
 test('committing a workstream runs nothing that its agent has configured in a repository inside it', async () => {

@@ -60,14 +60,16 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
   const { store, catalog, models, settings, tracker, forks, projects, terminals, paths } = needs
   const { id: session, agent } = data.record()
   const logToRun = async (record: ConsoleRecord) => current?.run?.log.record(record)
-  const permissions = createPermissions(data, needs, { dispatch, log: logToRun, moved: () => moving })
+  // A confined server can ask for a connection when the agent's process has long gone.
+  const logDecision = (record: ConsoleRecord) => (current?.run ? logToRun(record) : note(record))
+  const permissions = createPermissions(data, needs, { dispatch, log: logDecision, moved: () => moving })
   const confinement = createConfinement(data, needs, { ask: permissions.ask, log: note })
   const gate = createStepGate(confinement, {
     ask: permissions.ask,
     screen: permissions.screen,
     process: () => current,
     lastPrompt: () => lastPrompt,
-    stopUnconfined: () => artifacts.commands.stopUnconfined(),
+    renewServers: () => artifacts.commands.renewServers(),
     dispatch,
     log: logToRun,
   })

@@ -1,6 +1,7 @@
 import type { DatabaseSync } from 'node:sqlite'
 import { type DecisionPage, type DecisionQuery, describeOutcome } from '#core/inbox/history.ts'
 import type { ConsoleRecord, LogLine } from '#core/log.ts'
+import type { Decision } from '#core/policy/request.ts'
 import { oneLine } from '#core/text.ts'
 import type { Statements } from './statements.ts'
 
@@ -54,6 +55,12 @@ export function createDecisionTable(db: DatabaseSync, sql: Statements) {
       }
     },
 
+    /** A session's newest decisions about one tool. */
+    ofTool(session: string, tool: string, limit: number): Decision[] {
+      const query = `SELECT decision FROM decisions WHERE session = ? AND decision ->> 'tool' = ? ORDER BY id DESC LIMIT ?`
+      return sql.all<Pick<Row, 'decision'>>(query, session, tool, limit).map(({ decision }) => JSON.parse(decision))
+    },
+
     page({ text, by, before = Number.MAX_SAFE_INTEGER }: DecisionQuery): DecisionPage {
       const words = fold(text).match(/\S+/g) ?? []
       const found = sql.all<Row>(SEARCH, JSON.stringify(words), before, by ?? '')
@@ -65,3 +72,5 @@ export function createDecisionTable(db: DatabaseSync, sql: Statements) {
     },
   }
 }
+
+export type DecisionTable = ReturnType<typeof createDecisionTable>

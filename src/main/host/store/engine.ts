@@ -165,7 +165,7 @@ export function createEngine(db: DatabaseSync): Engine {
     warmUp: transcripts.warmUp,
     rawPage: log.page,
     decisionPage: decisions.page,
-    pastRequests: (session, before) => readPastRequests(log, items, session, before),
+    pastRequests: (session, before) => readPastRequests({ log, items, decisions }, session, before),
     wholeLine: (session, position) => log.lineAt(session, position)?.text,
 
     outline(session) {

@@ -1,5 +1,7 @@
 import { formatOf } from '#adapters/registry.ts'
-import { type PastRequest, pastRequestOf } from '#core/policy/evidence.ts'
+import { type PastRequest, pastConnectionOf, pastRequestOf } from '#core/policy/evidence.ts'
+import { SANDBOX_TOOL } from '#core/sandbox/refusal.ts'
+import type { DecisionTable } from './decision-table.ts'
 import type { ItemTable } from './item-table.ts'
 import type { LogTable } from './log-table.ts'
 
@@ -14,15 +16,22 @@ export interface PastRequestPage {
   older?: number
 }
 
+interface Tables {
+  log: LogTable
+  items: ItemTable
+  decisions: DecisionTable
+}
+
 /** The requests among a session's steps before a log position, a page at a time from the newest. */
-export function readPastRequests(log: LogTable, items: ItemTable, session: string, before: number): PastRequestPage {
+export function readPastRequests({ log, items, decisions }: Tables, session: string, before: number): PastRequestPage {
   const imported = log.runs(session).filter(({ format }) => formatOf(format).imported)
   const isImported = (position: number) =>
     imported.some(({ first, end }) => position >= first && (end === null || position < end))
   const steps = items.stepsBefore(session, before, PAGE_STEPS)
-  return {
-    requests: steps.flatMap(({ step, position }) => pastRequestOf(step, isImported(position)) ?? []),
-    steps: steps.length,
-    older: steps.length >= PAGE_STEPS ? steps.at(-1)?.position : undefined,
-  }
+  const older = steps.length >= PAGE_STEPS ? steps.at(-1)?.position : undefined
+  const requests = steps.flatMap(({ step, position }) => pastRequestOf(step, isImported(position)) ?? [])
+  // The session's connections come with its last page.
+  const connections = older === undefined ? decisions.ofTool(session, SANDBOX_TOOL, PAGE_STEPS) : []
+  requests.push(...connections.flatMap((decision) => pastConnectionOf(decision) ?? []))
+  return { requests, steps: steps.length, older }
 }

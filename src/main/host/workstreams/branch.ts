@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Workstream } from '#core/workstreams/batch.ts'
+import { deleteBranchUnlessInUse } from '../projects/git/delete-branch.ts'
 import { ask, commitOf, type Git, lineOf } from '../projects/git/git.ts'
 import { isAncestor } from '../projects/git/git-runner.ts'
 import type { Step } from './step.ts'
@@ -60,5 +61,5 @@ export async function followBranch(step: Step): Promise<void> {
   const wasOurs = isOwnBranch(step.workstream())
   await step.save({ branch: current })
   step.projects.refreshBranch(worktree)
-  if (tip && wasOurs) await ask(git, 'branch', '--quiet', '-D', branch)
+  if (tip && wasOurs) await deleteBranchUnlessInUse(git, branch)
 }

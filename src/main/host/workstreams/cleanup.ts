@@ -5,7 +5,8 @@ import { type Batch, isDue, isSingle, type Workstream } from '#core/workstreams/
 import type { CleanupReport } from '#core/workstreams/view.ts'
 import { isWithin } from '../../system/files/folder.ts'
 import type { Paths } from '../../system/paths.ts'
-import { ask, commitOf } from '../projects/git/git.ts'
+import { deleteBranchUnlessInUse } from '../projects/git/delete-branch.ts'
+import { commitOf } from '../projects/git/git.ts'
 import type { Sessions } from '../sessions/sessions.ts'
 import type { Docks } from '../sessions/terminals/docks.ts'
 import type { Terminals } from '../sessions/terminals/terminals.ts'
@@ -96,8 +97,7 @@ export function isBranchToGo({ allBatches }: CleanupNeeds, { repository }: Batch
 
 export async function deleteBranch(needs: CleanupNeeds, batch: Batch, workstream: Workstream): Promise<void> {
   if (!isBranchToGo(needs, batch, workstream)) return
-  // Git refuses if the user has checked the branch out, and then it is theirs.
-  await ask(needs.gitRunner.at(batch.repository), 'branch', '--quiet', '-D', workstream.branch)
+  await deleteBranchUnlessInUse(needs.gitRunner.at(batch.repository), workstream.branch)
 }
 
 export async function noteIgnoredFiles(sessions: Sessions, { session }: Workstream, folder?: string): Promise<void> {

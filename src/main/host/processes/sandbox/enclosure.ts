@@ -50,8 +50,27 @@ function commandLine({ tools, insideScript, files }: SandboxPlan, { file, args }
 
 function environmentFor({ withheldVariables }: SandboxPlan, { env }: Launch, temporary: string): Launch['env'] {
   const kept = Object.entries(env).filter(([name]) => !withheldVariables.includes(name))
-  // Node's own `fetch` ignores the proxy unless it is told not to.
-  return { ...Object.fromEntries(kept), CLAUDE_CODE_TMPDIR: temporary, NODE_USE_ENV_PROXY: '1' }
+  const gitSettings = Number(env.GIT_CONFIG_COUNT) || 0
+  return {
+    ...Object.fromEntries(kept),
+    CLAUDE_CODE_TMPDIR: temporary,
+    // Node's own `fetch` ignores the proxy unless it is told not to.
+    NODE_USE_ENV_PROXY: '1',
+    // Git would switch the files to a remote's branch, fail to record that it tracks it, and stay on the old one.
+    GIT_CONFIG_COUNT: String(gitSettings + 1),
+    [`GIT_CONFIG_KEY_${gitSettings}`]: 'branch.autoSetupMerge',
+    [`GIT_CONFIG_VALUE_${gitSettings}`]: 'false',
+  }
+}
+
+/** The words that run a program with the pinned home in place of the real one, which the runtime cannot do. */
+function withHome({ tools, home }: SandboxPlan): string[] {
+  if (!tools || !home) return []
+  const mounts = home.entries.flatMap(({ path, link, isBlank }) =>
+    link === undefined ? ['--bind-try', isBlank ? '/dev/null' : path, path] : ['--symlink', link, path],
+  )
+  const whole = ['--die-with-parent', '--dev-bind', '/', '/']
+  return [tools.bwrap, ...whole, '--tmpfs', home.folder, ...mounts, '--remount-ro', home.folder, '--']
 }
 
 /** Joins the first ports, lets the program start, and keeps joining ports when the host says so. */
@@ -64,9 +83,12 @@ async function serveBridge(child: ChildProcess, plan: SandboxPlan, host: Message
     host.sendRequest(PORTS_OUTSIDE, { proxyPort: SandboxManager.getProxyPort() }),
     once(gate, 'data'),
   ])
-  const inside = (await listProcesses('')).find(({ parent }) => parent === child.pid)
+  const processes = await listProcesses('')
+  const childOf = (pid?: number) => processes.find(({ parent }) => parent === pid)?.pid
+  // Each bubblewrap stays outside of what it makes.
+  const inside = childOf(plan.home ? childOf(child.pid) : child.pid)
   if (!inside) throw new Error('The sandbox has ended.')
-  const bridge = createBridge(inside.pid, orders, door)
+  const bridge = createBridge(inside, orders, door)
   if (plan.hookSocket) bridge.forwardHook()
   await bridge.join(outside)
   host.onRequest(JOIN_PORTS, (wanted) => bridge.join(wanted.outside))
@@ -113,7 +135,8 @@ export async function enclose(address: string, launch: Launch, stdio: IOType): P
   const wrapped = await SandboxManager.wrapWithSandbox(commandLine(plan, launch), '/bin/sh', custom, undefined, {
     commandId: 'signalbox',
   })
-  const child = spawn('/bin/sh', ['-c', `exec ${wrapped}`], {
+  const [file = '', ...args] = [...withHome(plan), '/bin/sh', '-c', `exec ${wrapped}`]
+  const child = spawn(file, args, {
     cwd: launch.cwd,
     env: environmentFor(plan, launch, temporary),
     stdio: plan.tools ? [stdio, stdio, stdio, 'pipe', 'pipe'] : stdio,

@@ -23,9 +23,17 @@ export interface SandboxTools {
   seccomp: string
 }
 
+/** A folder that a sandbox sees with these entries, whatever is made or replaced in it later. */
+export interface PinnedFolder {
+  folder: string
+  /** A `link` has its target. A blank file reads as nothing. */
+  entries: { path: string; link?: string; isBlank: boolean }[]
+}
+
 /** All that is needed to confine a process. */
 export interface SandboxPlan {
   files: FilePlan
+  home?: PinnedFolder
   /** Writes to files of these names are reported even where they are allowed. */
   watchedNames: string[]
   withheldVariables: string[]

@@ -19,7 +19,7 @@ const FORBIDDEN =
 async function tryOut({ bwrap, seccomp }: SandboxTools): Promise<Result<void>> {
   // Root needs this capability to make the inner namespace.
   const rights = ['--cap-drop', 'ALL', ...(process.geteuid?.() === 0 ? ['--cap-add', 'CAP_SETFCAP'] : [])]
-  const args = [...NAMESPACES, ...rights, '--', seccomp, '/bin/sh', '-c', ':']
+  const args = ['--dev-bind', '/', '/', '--', bwrap, ...NAMESPACES, ...rights, '--', seccomp, '/bin/sh', '-c', ':']
   try {
     await promisify(execFile)(bwrap, args, { timeout: TRIAL_DEADLINE_MS, env: {} })
     return ok()

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { setTimeout as delay } from 'node:timers/promises'
 import type { CommandView } from '#core/contract/artifacts.ts'
 import type { TerminalState } from '#core/contract/terminal.ts'
@@ -17,6 +18,8 @@ const OUTPUT_CHARS = 12_000
 const SERVER_GRACE_MS = 2000
 /** Longer than an install or a build. It ends a command that waits for an answer which nobody will give. */
 const COMMAND_DEADLINE_MS = 30 * 60_000
+/** How often a confined server's sandbox is checked between the agent's steps. */
+const SANDBOX_CHECK_MS = 3000
 /** Each holds a screen with its scrollback. */
 const KEPT_TERMINALS = 8
 
@@ -34,10 +37,12 @@ type CommandOutcome = { output: string } & (
 
 interface Started {
   view: CommandView
-  artifact: string
+  request: CommandRequest
   terminal: RestartableTerminal
-  /** The session was to be confined when it started. */
-  isConfined: boolean
+  /** It has proved to be a server, and is not being started again. */
+  isServing: boolean
+  /** Whether a process that started now would be more confined. */
+  isOutdated(): Promise<boolean>
 }
 
 interface CommandsContext {
@@ -62,7 +67,8 @@ export interface Commands {
   /** Resolves when the command has ended, or has proved to be a server. */
   run(request: CommandRequest, stopped: AbortSignal): Promise<CommandOutcome>
   stop(id: string): Promise<unknown>
-  stopUnconfined(): Promise<unknown>
+  /** Starts the servers again that are less confined than they should be. */
+  renewServers(): Promise<unknown>
   /** Ends them all, servers too. */
   close(): Promise<void>
 }
@@ -77,6 +83,8 @@ export function createCommands({
   onCrash,
 }: CommandsContext): Commands {
   const started = new Map<string, Started>()
+  /** Keeps a server that is being renewed from starting after the rest were ended. */
+  let closing = new AbortController()
 
   const stopWhere = (wanted: (each: Started) => boolean) =>
     Promise.all(
@@ -92,7 +100,8 @@ export function createCommands({
     onChange()
   }
 
-  function start({ id, artifact, command, server }: CommandRequest) {
+  function start(request: CommandRequest) {
+    const { id, command, server } = request
     let printed = ''
     const output = () => withoutExitReport(printed)
     let sandbox: Sandbox | undefined
@@ -109,10 +118,15 @@ export function createCommands({
       printed = tail(printed + text, OUTPUT_CHARS)
     })
     const view: CommandView = { id, command, running: true }
-    started.set(id, { view, artifact, terminal, isConfined: confinement.isWanted() })
+    const wasWanted = confinement.isWanted()
+    const isOutdated = async () => (sandbox ? !(await sandbox.isSound()) : !wasWanted && confinement.isWanted())
+    const entry: Started = { view, request, terminal, isServing: false, isOutdated }
+    started.set(id, entry)
+    const checks = setInterval(() => sandbox && renew(entry), SANDBOX_CHECK_MS).unref()
     onChange()
 
     const ended = terminal.ended().then(async (state) => {
+      clearInterval(checks)
       sandbox?.readOutput(output())
       await sandbox?.close()
       view.running = false
@@ -122,50 +136,65 @@ export function createCommands({
     })
     const listening = new Promise<void>((resolve) => {
       if (!server && !mayServe(command)) return
-      void findAddress(output, () => view.running).then((url) => {
+      const isOwn = (port: number) => !sandbox?.isOthersPort(port)
+      void findAddress(output, () => view.running, isOwn).then((url) => {
         if (!url) return
         view.url = url
         onChange()
         resolve()
       })
     })
-    return { view, terminal, output, ended, listening }
+    return { entry, output, ended, listening }
+  }
+
+  async function run(request: CommandRequest, stopped: AbortSignal): Promise<CommandOutcome> {
+    // An older server would still have the port.
+    await stopWhere(
+      ({ request: { command, artifact } }) =>
+        command === request.command || (request.server && artifact !== request.artifact),
+    )
+    if (stopped.aborted) return { type: 'stopped', output: '' }
+    const { entry, output, ended, listening } = start(request)
+    const { view, terminal } = entry
+    const decided = new AbortController()
+    const { signal } = decided
+    stopped.addEventListener('abort', terminal.stop, { signal })
+    const patience = delay(request.server ? SERVER_GRACE_MS : COMMAND_DEADLINE_MS, 'late' as const, { signal })
+    const first = await Promise.race([ended, listening, patience])
+    decided.abort()
+
+    if (typeof first === 'object' || stopped.aborted) return ended
+    if (first === 'late' && !request.server)
+      return terminal.stop().then(() => ({ type: 'timed-out', output: output() }))
+    entry.isServing = true
+    void ended.then((end) => {
+      if (end.type !== 'exited' || end.code === 0) return
+      view.crash = { code: end.code, output: end.output }
+      onChange()
+      onCrash(request.command, end.code)
+    })
+    return { type: 'serving', output: output() }
+  }
+
+  async function renew(entry: Started): Promise<void> {
+    const { signal } = closing
+    if (!entry.isServing || !(await entry.isOutdated()) || !entry.isServing || !entry.view.running) return
+    entry.isServing = false
+    const end = await run({ ...entry.request, id: randomUUID() }, signal)
+    if (end.type === 'exited' && end.code !== 0) onCrash(entry.request.command, end.code)
   }
 
   return {
+    run,
     list: (): CommandView[] => [...started.values()].map(({ view }) => ({ ...view })),
     stop: (id: string) => stopWhere(({ view }) => view.id === id),
-    stopUnconfined: () => stopWhere(({ isConfined }) => !isConfined),
+    renewServers: () => Promise.all([...started.values()].filter(({ view }) => view.running).map(renew)),
 
     async close(): Promise<void> {
+      closing.abort()
+      closing = new AbortController()
       await stopWhere(() => true)
       forgetEnded(0)
-    },
-
-    async run(request: CommandRequest, stopped: AbortSignal): Promise<CommandOutcome> {
-      // An older server would still have the port.
-      await stopWhere(
-        ({ view, artifact }) => view.command === request.command || (request.server && artifact !== request.artifact),
-      )
-      if (stopped.aborted) return { type: 'stopped', output: '' }
-      const { view, terminal, output, ended, listening } = start(request)
-      const decided = new AbortController()
-      const { signal } = decided
-      stopped.addEventListener('abort', terminal.stop, { signal })
-      const patience = delay(request.server ? SERVER_GRACE_MS : COMMAND_DEADLINE_MS, 'late' as const, { signal })
-      const first = await Promise.race([ended, listening, patience])
-      decided.abort()
-
-      if (typeof first === 'object' || stopped.aborted) return ended
-      if (first === 'late' && !request.server)
-        return terminal.stop().then(() => ({ type: 'timed-out', output: output() }))
-      void ended.then((end) => {
-        if (end.type !== 'exited' || end.code === 0) return
-        view.crash = { code: end.code, output: end.output }
-        onChange()
-        onCrash(request.command, end.code)
-      })
-      return { type: 'serving', output: output() }
     },
   }
 }

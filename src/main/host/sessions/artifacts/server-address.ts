@@ -37,10 +37,14 @@ export const ownAddresses = (output: string): string[] =>
     .slice(0, MAX_ADDRESSES)
 
 /** The first loopback address in a server's output that takes a connection. Many name it before they listen. */
-export async function findAddress(output: () => string, isRunning: () => boolean): Promise<string | undefined> {
+export async function findAddress(
+  output: () => string,
+  isRunning: () => boolean,
+  isOwnPort: (port: number) => boolean,
+): Promise<string | undefined> {
   for (let looks = 0; isRunning(); looks++) {
     for (const url of ownAddresses(output())) {
-      if ((await answers(url)) && isRunning()) return url
+      if (isOwnPort(Number(new URL(url).port)) && (await answers(url)) && isRunning()) return url
     }
     await delay(looks < EAGER_LOOKS ? LOOK_MS : SLOW_LOOK_MS, undefined, { ref: false })
   }

@@ -1,5 +1,5 @@
 import type { Answer, PermissionRequest } from '#core/policy/request.ts'
-import type { Refusal } from '#core/sandbox/refusal.ts'
+import { type Refusal, SANDBOX_TOOL } from '#core/sandbox/refusal.ts'
 import { matchesSite } from '#core/sandbox/sites.ts'
 
 /** A script that tries every address must not bury the inbox. */
@@ -31,7 +31,10 @@ export function createConnections({ hasRule, ask, refused }: ConnectionCallbacks
   const asking = new Map<string, Promise<boolean>>()
 
   async function askAbout(site: string, gone: AbortSignal): Promise<boolean> {
-    const { verdict } = await ask({ tool: 'Sandbox', subject: { kind: 'web', target: site, connection: true } }, gone)
+    const { verdict } = await ask(
+      { tool: SANDBOX_TOOL, subject: { kind: 'web', target: site, connection: true } },
+      gone,
+    )
     asking.delete(site)
     // A rule that was just made is not remembered here too, so that removing it takes effect.
     if (verdict === 'allow' && !hasRule(site)) allowed.add(site)

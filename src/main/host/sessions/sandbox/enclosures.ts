@@ -38,7 +38,7 @@ function serve(socket: Socket, handlers: EnclosureHandlers, watches: Set<PortWat
   const { workspace, ports, isNamed, isAtWork } = handlers
   const rpc = openJsonRpc(socket)
   const gone = new AbortController()
-  const outside = () => ports.outsideFor(workspace, isNamed)
+  const outside = () => ports.outsideFor(isNamed)
 
   rpc.onRequest(GET_PLAN, () => handlers.plan)
   rpc.onRequest(MAY_CONNECT, (destination) => handlers.mayConnect(destination, gone.signal))

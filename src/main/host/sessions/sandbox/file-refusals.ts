@@ -1,6 +1,6 @@
 // Turns what a confined process tried with files into refusals, each with the rule that would let it pass.
 import { existsSync } from 'node:fs'
-import { dirname, relative } from 'node:path'
+import { dirname, relative, resolve } from 'node:path'
 import type { Refusal } from '#core/sandbox/refusal.ts'
 import { realPathOf } from '../../../system/files/checkout.ts'
 import { isWithin } from '../../../system/files/folder.ts'
@@ -49,6 +49,8 @@ export function refusalOfWrite(attempt: WriteAttempt, { layout, workspace, home 
 function refusalOfRead(path: string, { layout }: Surroundings): Refusal | undefined {
   const access = accessTo({ ...layout.files, guarded: [] }, path)
   if ((access !== 'hidden' && access !== 'throwaway') || !existsSync(path)) return undefined
+  // Such a folder is there inside too, only empty.
+  if (layout.files.throwaway.includes(resolve(path))) return undefined
   const refusal: Refusal = { kind: 'read', target: path }
   if (layout.closed.some((root) => isWithin(root, path))) return refusal
   return { ...refusal, grant: { kind: 'path', access: 'read', path } }

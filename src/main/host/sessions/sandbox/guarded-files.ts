@@ -6,6 +6,11 @@ import { isWithin } from '../../../system/files/folder.ts'
 import type { FilePlan } from '../../processes/sandbox/plan.ts'
 import { isAsGitMakesIt, isGitPointer } from './new-repository.ts'
 
+/** A write is reported just before it happens. */
+const WRITE_SETTLES_MS = 50
+/** A report has only a name to go by. Later than this, a file of that name is the user's own. */
+const WRITE_COUNTS_MS = 2000
+
 interface Identity {
   /** Of the name itself, and of what it leads to. Both are empty if nothing is there. */
   entry: string
@@ -22,11 +27,14 @@ interface Watched {
 export interface GuardedFiles {
   /** A write to a file of one of these names may have made a guarded path. */
   names: string[]
+  /** It is checked a moment later. */
   noteWrite(path: string): void
   /** A write there succeeds, and `check` judges it afterwards. */
   lacksGuard(path: string): boolean
   /** Takes away what the sandbox has made at a guarded path. Gives whether every guard still holds. */
   check(): Promise<boolean>
+  /** Checks, and takes whatever is made from now on for the user's until the next write. */
+  settle(): Promise<void>
 }
 
 async function identityOf(path: string): Promise<Identity> {
@@ -56,19 +64,22 @@ async function setAside(path: string, data: string): Promise<string> {
   return kept
 }
 
-/** `copies` are files of which the sandbox sees an old copy once they are replaced. */
+/** `fragile` are paths that the sandbox sees wrongly once they are made or replaced: old copies, and hidden files. */
 export async function watchGuardedFiles(
   files: FilePlan,
-  copies: string[],
+  fragile: string[],
   data: string,
   onSetAside: (path: string, kept: string) => void,
 ): Promise<GuardedFiles> {
   const exposed = files.guarded.filter((path) => files.writable.some((root) => isWithin(root, path)))
   const outermost = exposed.filter((path) => !exposed.some((other) => other !== path && isWithin(other, path)))
   const watched = process.platform === 'linux' ? await Promise.all(outermost.map(watch)) : []
-  const copied = await Promise.all(copies.map(async (path) => ({ path, atStart: await identityOf(path), names: [] })))
-  // Git never makes this file in a repository's own folder, and it would move the whole configuration.
-  const written = new Set(['commondir'])
+  const others = await Promise.all(fragile.map(async (path) => ({ path, atStart: await identityOf(path), names: [] })))
+  const writtenAt = new Map<string, number>()
+  // Git never makes `commondir` in a repository's own folder, and it would move the whole configuration.
+  const wasWritten = (name: string) => name === 'commondir' || writtenAt.has(name)
+  let soon: NodeJS.Timeout | undefined
+  let last: NodeJS.Timeout | undefined
   const plainFolders = watched
     .filter(({ path, names }) => path.endsWith('/.git/config') && names.includes('.git'))
     .map(({ path }) => join(path, '../..'))
@@ -77,27 +88,48 @@ export async function watchGuardedFiles(
   async function holds({ path, atStart, names }: Watched): Promise<boolean> {
     const now = await identityOf(path)
     if (now.entry === atStart.entry) return now.target === atStart.target
-    if (now.entry === '' || !names.some((name) => written.has(name)) || (await isAsGitMakesIt(path))) return false
+    if (now.entry === '' || !names.some(wasWritten) || (await isAsGitMakesIt(path))) return false
     onSetAside(path, await setAside(path, data))
     return atStart.entry === ''
   }
 
   async function checkAll(): Promise<boolean> {
+    const startedAt = performance.now()
     for (const top of plainFolders) {
       const git = join(top, '.git')
-      if (written.has('.git') && (await isGitPointer(top))) onSetAside(git, await setAside(git, data))
+      if (wasWritten('.git') && (await isGitPointer(top))) onSetAside(git, await setAside(git, data))
     }
-    const results = await Promise.all([...watched, ...copied].map((each) => holds(each).catch(() => false)))
+    const results = await Promise.all([...watched, ...others].map((each) => holds(each).catch(() => false)))
+    for (const [name, at] of writtenAt) if (startedAt - at > WRITE_COUNTS_MS) writtenAt.delete(name)
     return results.every(Boolean)
   }
 
+  function check(): Promise<boolean> {
+    checking = checking.then(checkAll).catch(() => false)
+    return checking
+  }
+
   return {
+    check,
     names: watched.flatMap(({ names }) => names),
-    noteWrite: (path) => void written.add(basename(path)),
     lacksGuard: (path) => watched.some((each) => each.atStart.entry === '' && isWithin(each.path, path)),
-    check() {
-      checking = checking.then(checkAll).catch(() => false)
-      return checking
+
+    noteWrite(path) {
+      writtenAt.set(basename(path), performance.now())
+      soon ??= setTimeout(() => {
+        soon = undefined
+        void check()
+      }, WRITE_SETTLES_MS)
+      clearTimeout(last)
+      last = setTimeout(check, WRITE_COUNTS_MS + WRITE_SETTLES_MS)
+    },
+
+    async settle() {
+      clearTimeout(soon)
+      clearTimeout(last)
+      soon = undefined
+      await check()
+      writtenAt.clear()
     },
   }
 }

@@ -26,7 +26,7 @@ export const KEYS = [
   '.local/share/kwalletd',
   '.bash_history',
   '.zsh_history',
-  '.local/share/fish/fish_history',
+  '.local/share/fish',
 ]
 
 export const BROWSER_PROFILES = [

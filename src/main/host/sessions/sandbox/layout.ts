@@ -1,4 +1,5 @@
 // Puts together what one sandbox can read and write.
+import { existsSync } from 'node:fs'
 import { mkdir, writeFile } from 'node:fs/promises'
 import { dirname, isAbsolute, join, resolve } from 'node:path'
 import type { Footprint } from '#adapters/footprint.ts'
@@ -64,6 +65,13 @@ function projectSettings(facts: LayoutFacts): string[] {
   )
 }
 
+/** What would later run from a folder that a rule opens, if that is another project. */
+function settingsOfOther(folder: string): string[] {
+  if (!existsSync(join(folder, '.git'))) return []
+  const steering = existsSync(join(folder, '.git/HEAD')) ? ['.git/config', '.git/hooks', '.git/commondir'] : ['.git']
+  return [...steering, ...AGENT_CONFIG, ...RUN_IN_PROJECT].map((name) => join(folder, name))
+}
+
 async function writeFirstFiles(facts: LayoutFacts): Promise<void> {
   const writes = (facts.own?.firstFiles ?? []).flatMap(({ path, text }) =>
     projectFolders(facts).map((folder) => writeFile(resolve(folder, path), text, { flag: 'wx' })),
@@ -105,6 +113,8 @@ export async function layOut(facts: LayoutFacts): Promise<Layout> {
   const mayRead = pathsGranted(facts, 'read').filter(isOpenable)
   const isInProject = (path: string) => isWithin(workspace.folder, path)
 
+  const opened = mayWrite.filter((path) => !isInProject(path) && isOpenable(path))
+
   const inHome = RUN_AT_LOGIN.map((name) => join(paths.home, name))
   const agentSettings = footprints.flatMap(({ settings = [], secrets = [] }) => [...settings, ...secrets])
   const fixed = [...(git.guarded ?? []), ...inHome, ...agentSettings, join(paths.config, 'addons')]
@@ -112,18 +122,11 @@ export async function layOut(facts: LayoutFacts): Promise<Layout> {
   const negotiable = workspace.folder === paths.home ? [] : projectSettings(facts)
   const stillGuarded = projectSettings(facts).filter((path) => !negotiable.includes(path) || !mayWrite.includes(path))
 
-  const writable = [
-    workspace.folder,
-    ...(git.writable ?? []),
-    ...(own?.folders ?? []),
-    ...caches,
-    ...extra,
-    ...mayWrite.filter((path) => !isInProject(path) && isOpenable(path)),
-  ]
+  const writable = [workspace.folder, ...(git.writable ?? []), ...(own?.folders ?? []), ...caches, ...extra, ...opened]
   const throwaway = ['/tmp', ...(git.throwaway ?? []), ...(own?.throwaway ?? []), join(paths.home, '.npm/_npx')]
   const files: FilePlan = {
     writable: bothSpellings(writable),
-    guarded: bothSpellings([...fixed, ...stillGuarded]),
+    guarded: bothSpellings([...fixed, ...stillGuarded, ...opened.flatMap(settingsOfOther)]),
     hidden: bothSpellings([
       ...closed,
       ...facts.alsoHidden,

@@ -18,9 +18,6 @@ import { watchGuardedFiles } from './guarded-files.ts'
 import type { SharedPorts } from './shared-ports.ts'
 import type { Survey } from './survey.ts'
 
-/** A write is reported just before it happens. */
-const WRITE_SETTLES_MS = 50
-
 /** One set of limits, under which any number of processes can start. */
 export interface Sandbox {
   /** Where a relay gets the plan. */
@@ -36,7 +33,14 @@ export interface Sandbox {
   /** The refusal that a write would meet, for a file that Signalbox writes on the agent's behalf. */
   refusalToWrite(path: string): Refusal | undefined
   /** Gives false once a file has changed outside in a way that only a new sandbox can follow. */
-  prepareStep(): Promise<boolean>
+  isSound(): Promise<boolean>
+  prepareStep(): Promise<void>
+  /** The guarded files that git could not bring up to date inside. */
+  findStale(): Promise<string[]>
+  /** Updates these from outside. The others are left as they are, and not found again. */
+  settleStale(paths: string[]): Promise<void>
+  /** Whether this port of the machine leads to a confined server of another workspace. */
+  isOthersPort(port: number): boolean
   close(): Promise<void>
 }
 
@@ -57,35 +61,32 @@ interface SandboxNeeds {
 
 export async function openSandbox(survey: Survey, needs: SandboxNeeds, session: SandboxCallbacks): Promise<Sandbox> {
   const { paths, bundle, ports, tools } = needs
-  const { layout, workspace, sites, needlessSites, needlessAtStart, housekeeping } = survey
+  const { layout, workspace, home, stale, sites, needlessSites, needlessAtStart, housekeeping } = survey
   const surroundings = { layout, workspace, home: paths.home }
   const hookFolders: string[] = []
   let hasStepped = false
-  let settling: NodeJS.Timeout | undefined
 
   function reportWrite(attempt: WriteAttempt): void {
     const refusal = refusalOfWrite(attempt, surroundings)
     if (refusal) session.refused(refusal)
   }
 
-  const guarded = await watchGuardedFiles(layout.files, survey.copies, paths.data, (path, kept) => {
+  const guarded = await watchGuardedFiles(layout.files, survey.fragile, paths.data, (path, kept) => {
+    stale.suspect()
     reportWrite({ path, makesFolder: false, isRefused: true })
     session.warn(`A confined process made ${path}, which would later run outside the sandbox. It was moved to ${kept}.`)
   })
 
   function wrote(attempt: WriteAttempt): void {
     guarded.noteWrite(attempt.path)
-    settling ??= setTimeout(() => {
-      settling = undefined
-      void guarded.check()
-    }, WRITE_SETTLES_MS)
+    if (isWithin(workspace, attempt.path)) stale.suspect()
     const isHousekeeping = housekeeping.some((part) => attempt.path.includes(part))
     if (attempt.isRefused && !isHousekeeping && !guarded.lacksGuard(attempt.path)) reportWrite(attempt)
   }
 
   async function mayConnect({ host, port }: Destination, gone: AbortSignal): Promise<boolean> {
     const site = siteAt(host, port)
-    const isOwnServer = site === `localhost:${port}` && ports.isServedIn(workspace, port)
+    const isOwnServer = site === `localhost:${port}` && ports.ownerOf(port) === workspace
     if (isOwnServer || isAmong(sites, site)) return true
     const isNeedless = isAmong(needlessSites, site) || (!hasStepped && isAmong(needlessAtStart, site))
     if (isNeedless) return session.hasRule(site)
@@ -94,6 +95,7 @@ export async function openSandbox(survey: Survey, needs: SandboxNeeds, session: 
 
   const plan: SandboxPlan = {
     files: layout.files,
+    home,
     watchedNames: guarded.names,
     withheldVariables: survey.withheldVariables,
     tools,
@@ -122,12 +124,17 @@ export async function openSandbox(survey: Survey, needs: SandboxNeeds, session: 
     confine,
     address: listener.address,
 
+    isSound: async () => (await guarded.check()) && (!home || (await home.isCurrent())),
+    isOthersPort: (port) => ![undefined, workspace].includes(ports.ownerOf(port)),
+
     async prepareStep() {
       hasStepped = true
       // The step may call a server that has only just come up.
-      const [isSound] = await Promise.all([guarded.check(), listener.joinPorts()])
-      return isSound
+      await listener.joinPorts()
     },
+
+    findStale: () => stale.find(guarded.check),
+    settleStale: (paths) => guarded.settle().then(() => stale.update(paths)),
 
     letIn(hook) {
       plan.hookSocket = hook.address
@@ -151,8 +158,7 @@ export async function openSandbox(survey: Survey, needs: SandboxNeeds, session: 
 
     async close() {
       await listener.close()
-      clearTimeout(settling)
-      await guarded.check()
+      await guarded.settle()
       await Promise.all(hookFolders.map((folder) => rm(folder, { recursive: true, force: true })))
     },
   }

@@ -17,9 +17,10 @@ export interface SharedPorts {
   setPublished(enclosure: object, servers: PublishedServer[]): void
   /** The ports on which the sandboxes' own proxies listen. */
   proxies: Set<number>
-  isServedIn(workspace: string, port: number): boolean
+  /** The workspace whose confined server has this port. */
+  ownerOf(port: number): string | undefined
   /** The servers of this machine that a sandbox's own `localhost` leads to. Each connection is still decided. */
-  outsideFor(workspace: string, isNamed: (port: number) => boolean): Promise<number[]>
+  outsideFor(isNamed: (port: number) => boolean): Promise<number[]>
 }
 
 export function createSharedPorts(): SharedPorts {
@@ -31,18 +32,18 @@ export function createSharedPorts(): SharedPorts {
   return {
     published,
     proxies,
-    isServedIn: (workspace, port) => ownerOf(port) === workspace,
+    ownerOf,
 
     setPublished(enclosure, servers) {
       if (servers.length > 0) byEnclosure.set(enclosure, servers)
       else byEnclosure.delete(enclosure)
     },
 
-    async outsideFor(workspace, isNamed) {
+    async outsideFor(isNamed) {
       const listening = new Set((await listListeners()).map(({ port }) => port))
       const ports = [...listening].filter((port) => port >= FIRST_USER_PORT).sort((a, b) => a - b)
-      const named = ports.filter((port) => isNamed(port) || ownerOf(port) === workspace)
-      // Another workspace's server is left out, so that two can run their tests on the same port.
+      // Another workspace's port must be taken here too, or a server here would name an address that leads there.
+      const named = ports.filter((port) => isNamed(port) || ownerOf(port) !== undefined)
       const unnamed = ports.filter((port) => !proxies.has(port) && ownerOf(port) === undefined)
       return [...new Set([...named, ...unnamed.slice(0, MAX_UNNAMED_PORTS)])]
     },

@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto'
 import type { DriverContext } from '#adapters/definition.ts'
+import { shellWord } from '#core/command-words.ts'
 import type { ConsoleRecord } from '#core/log.ts'
-import type { PermissionRequest } from '#core/policy/request.ts'
+import type { Denial, PermissionRequest } from '#core/policy/request.ts'
+import { SANDBOX_TOOL } from '#core/sandbox/refusal.ts'
 import { continuationOf } from '#core/session/failure.ts'
 import type { SessionEvent } from '#core/session/machine.ts'
 import type { SessionProcess } from '../session-process.ts'
@@ -9,16 +11,18 @@ import { type Confinement, UNCONFINED } from './confinement.ts'
 
 const TO_CONFINE = 'The agent starts again in the sandbox, and goes on from here.'
 const TO_RENEW =
-  'A file that the sandbox guards was changed from outside. The agent starts again, and goes on from here.'
+  'A file that the sandbox depends on was changed from outside. The agent starts again, and goes on from here.'
 const CANNOT_MOVE = 'The sandbox holds only this workspace, so the session cannot move to another. Go on here.'
+const STALE =
+  'Git could not update these files, since the sandbox guards them: programs outside it run what they hold. Until they are updated they look changed, and a commit would undo their newer versions.'
 
 export type StepGate = Pick<DriverContext, 'ask' | 'screen'>
 
 interface GateCallbacks extends StepGate {
   process(): SessionProcess | undefined
   lastPrompt(): string
-  /** Ends the artifacts' servers that started before the session was confined. */
-  stopUnconfined(): Promise<unknown>
+  /** Starts the artifacts' servers again that are less confined than they should be. */
+  renewServers(): Promise<unknown>
   dispatch(event: SessionEvent): void
   log(record: ConsoleRecord): Promise<void>
 }
@@ -26,13 +30,37 @@ interface GateCallbacks extends StepGate {
 /** Stands before the policy, and lets no step start in a process that is less confined than it should be. */
 export function createStepGate(confinement: Confinement, session: GateCallbacks): StepGate {
   async function whyToReplace({ sandbox, terms }: SessionProcess): Promise<string | undefined> {
-    if (sandbox && !(await sandbox.prepareStep())) return TO_RENEW
+    const [isSound] = await Promise.all([sandbox?.isSound(), sandbox?.prepareStep()])
+    if (isSound === false) return TO_RENEW
     return terms === UNCONFINED && confinement.isWanted() ? TO_CONFINE : undefined
+  }
+
+  const findStale = async () => (await session.process()?.sandbox?.findStale()) ?? []
+
+  /** Asks the user to let stale files be updated. If they are not, the step gives way to telling the agent. */
+  async function settleStale(withdrawn: AbortSignal): Promise<Denial | undefined> {
+    const sandbox = session.process()?.sandbox
+    const paths = await findStale()
+    if (!sandbox || paths.length === 0) return undefined
+    const command = `git restore -- ${paths.map(shellWord).join(' ')}`
+    const request = {
+      tool: SANDBOX_TOOL,
+      subject: { kind: 'command', command },
+      insisted: true,
+      concern: STALE,
+    } as const
+    const { verdict } = await session.ask(request, withdrawn)
+    await sandbox.settleStale(verdict === 'allow' ? paths : [])
+    if (verdict === 'allow') return undefined
+    return {
+      verdict: 'deny',
+      reason: `This step was not run. ${STALE} Leave them out of your commits: ${paths.join(', ')}`,
+    }
   }
 
   async function admit(): Promise<boolean> {
     confinement.beginStep()
-    if (confinement.isWanted()) await session.stopUnconfined()
+    await session.renewServers()
     const current = session.process()
     const text = current?.run?.adapter.conversational ? await whyToReplace(current) : undefined
     if (text === undefined) return true
@@ -49,10 +77,14 @@ export function createStepGate(confinement: Confinement, session: GateCallbacks)
 
   return {
     async screen(request) {
+      // A screening cannot wait for the user, so the request is made to come back as a question.
+      if ((await findStale()).length > 0) return { verdict: 'ask', by: 'guard' }
       return (await admit()) ? session.screen(withLimits(request)) : { verdict: 'deny', by: 'mode', reason: TO_CONFINE }
     },
 
     async ask(request, withdrawn) {
+      const denial = await settleStale(withdrawn)
+      if (denial) return denial
       if (!(await admit())) return { verdict: 'expired' }
       const answer = await session.ask(withLimits(request), withdrawn)
       if (answer.verdict === 'allow' && answer.byUser) confinement.noteAllowed(request)

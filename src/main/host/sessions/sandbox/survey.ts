@@ -13,6 +13,8 @@ import { CLOUDS } from './known-places.ts'
 import { type Layout, layOut } from './layout.ts'
 import { findModelSites } from './model-sites.ts'
 import { findPackageNeeds } from './package-managers.ts'
+import { hiddenOnlyByMount, type PinnedHome, pinHome } from './pinned-home.ts'
+import { type StaleFiles, watchStaleFiles } from './stale-files.ts'
 
 /** What is to be confined. */
 export interface Occupant {
@@ -33,7 +35,10 @@ export interface Survey {
   /** Parts of paths that the agent's own program tries to write as it runs, which is no step's doing. */
   housekeeping: string[]
   withheldVariables: string[]
-  copies: string[]
+  home?: PinnedHome
+  stale: StaleFiles
+  /** The sandbox sees these wrongly once they are made or replaced from outside. */
+  fragile: string[]
 }
 
 export interface SurveyNeeds {
@@ -99,6 +104,10 @@ export async function takeSurvey(
     caches: packages.caches,
     extra: writable,
   })
+  const [home, stale] = await Promise.all([
+    pinHome(paths.home, layout.files),
+    watchStaleFiles(gitRunner.at(workspace.folder), workspace.folder, layout.files.guarded),
+  ])
   const otherClouds = Object.entries(CLOUDS).filter(([name]) => name !== own?.cloud)
   return {
     workspace: workspace.folder,
@@ -108,6 +117,8 @@ export async function takeSurvey(
     needlessAtStart: own?.needlessAtStart ?? [],
     housekeeping: [...(own?.housekeeping ?? []), ...(env.NODE_COMPILE_CACHE ? [env.NODE_COMPILE_CACHE] : [])],
     withheldVariables: otherClouds.flatMap(([, { variables }]) => variables),
-    copies: git.copies ?? [],
+    home,
+    stale,
+    fragile: [...(git.copies ?? []), ...hiddenOnlyByMount(layout.files, home)],
   }
 }
