@@ -1,12 +1,13 @@
-import { execFileSync } from 'node:child_process'
-import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { once } from 'node:events'
+import { execFileSync, spawn } from 'node:child_process'
+import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { generateHistory } from '../support/gen-history.ts'
 import { startGitHub } from '../support/github.ts'
 import { startNodeMirror } from '../support/node-mirror.ts'
 import { audit } from './support/audit.ts'
 import { test } from './support/far.ts'
-import { bash, expect } from './support/machine.ts'
+import { bash, ELECTRON, expect, MAIN } from './support/machine.ts'
 import { previewIn } from './support/preview.ts'
 
 /** Serves a page, and greets each WebSocket. */
@@ -162,7 +163,17 @@ test('every other subcommand takes --host, and a batch outlasts its link', { tag
   far.own()
   expect((await there('import', file, '--json')).json().sessions).toMatchObject([{ status: 'created' }])
 
-  const running = there('run', 'api/specs', '--agent', 'builds', '--mode', 'auto')
+  const run = ['run', 'api/specs', '--agent', 'builds', '--mode', 'auto']
+  const env = { ...machine.env, ELECTRON_RUN_AS_NODE: '1' }
+  const first = spawn(ELECTRON, [join(MAIN, 'cli.js'), ...run, '--host', 'devbox'], { env, detached: true, stdio: 'ignore' })
+  await expect.poll(() => existsSync(join(far.home, 'begun'))).toBe(true)
+  // As Ctrl-C does, to all of its process group.
+  process.kill(-first.pid, 'SIGINT')
+  await once(first, 'exit')
+  expect((await there('status', 'api/specs')).stdout).toContain('stopped')
+  rmSync(join(far.home, 'begun'))
+
+  const running = there(...run)
   await expect.poll(() => existsSync(join(far.home, 'begun'))).toBe(true)
   far.cut()
   expect(await running).toMatchObject({ code: 1, stderr: expect.stringContaining('What runs there goes on.') })

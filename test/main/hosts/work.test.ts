@@ -134,7 +134,8 @@ describe.runIf(CAN_HOST).each(TRANSPORTS)('through %s', (transport) => {
       const sending = []
       for (const [at, text] of prompts.entries()) {
         // Some cuts fall while it signs in or catches up.
-        if (random.next() < 0.7 || at === cuts) await desk.reaches('connected')
+        if (random.next() < 0.7 || at === cuts)
+          await until(async () => (await desk.call('plan', { session })).ok).toBe(true)
         const send = () => sending.push(desk.must('sendPrompt', { id: `p${at}`, session, text }))
         if (at === cuts) {
           far.silence()
@@ -169,7 +170,7 @@ describe.runIf(CAN_HOST).each(TRANSPORTS)('through %s', (transport) => {
 test.runIf(CAN_HOST)(
   'one page has the sessions, terminals and search of all hosts, and a silent one delays no other',
   async () => {
-    const { far, folder, desk, start } = await setUp('command')
+    const { far, folder, desk, start } = await setUp('command', { silenceMs: 600_000 })
     const remote = await start('streaming')
     const local = (await desk.must('createSession', { agent: 'terminal', folder })).id
     await until(() => desk.sessions.get(remote)?.project).toEqual({ folder: `devbox:${folder}`, name: 'shop' })

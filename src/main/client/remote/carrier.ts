@@ -64,7 +64,9 @@ export async function startCarrier(
   const found = await findExecutable(program, own)
   if (!found.ok) return fail(lasting(`${program} was not found on this machine. Install it, or give its full path.`))
   const { file } = found.value
-  const { args, env } = ssh ? await prepareSsh(file, ssh, own) : { args: prefix, env: environmentFor(program, own) }
+  const prepared = ssh ? await prepareSsh(file, ssh, own) : { args: prefix, env: environmentFor(program, own) }
+  if (!prepared) return fail(lasting('Its ssh arguments name no machine, or have an option that ssh does not know.'))
+  const { args, env } = prepared
   // In a session of its own, Ctrl-C does not end it before a subcommand has asked the host to stop.
   const detached = process.platform !== 'win32'
   const child = spawn(file, [...found.value.args, ...args, 'sh'], { env, detached, windowsHide: true })

@@ -1,5 +1,6 @@
+import { isMissing } from '../../system/files/folder.ts'
 import { createHash } from 'node:crypto'
-import { readdir, readFile, stat } from 'node:fs/promises'
+import { readdir, readFile } from 'node:fs/promises'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import { promisify } from 'node:util'
@@ -40,16 +41,19 @@ interface File {
   data: Buffer
 }
 
-/** One by one, since an app's archive has no recursive listing. What is missing gives nothing. */
+function unlessMissing(error: unknown): undefined {
+  if (!isMissing(error)) throw error
+}
+
+/** An app's archive has no recursive listing and no modes, and `stat` there prints a warning. What is missing gives nothing. */
 async function readAll(path: string, name: string): Promise<File[]> {
-  const found = await stat(path).catch(() => undefined)
-  if (!found || NOT_FOR_A_HOST.test(name)) return []
-  if (!found.isDirectory()) {
-    const isProgram = (found.mode & 0o100) !== 0 || /\/(prebuilds|vendor)\//.test(name)
-    return [{ name, mode: isProgram ? 0o755 : 0o644, data: await readFile(path) }]
-  }
-  const inside = (await readdir(path)).sort()
-  return (await Promise.all(inside.map((each) => readAll(join(path, each), `${name}/${each}`)))).flat()
+  if (NOT_FOR_A_HOST.test(name)) return []
+  const inside = await readdir(path).catch(unlessMissing)
+  if (inside) return (await Promise.all(inside.sort().map((each) => readAll(join(path, each), `${name}/${each}`)))).flat()
+  const data = await readFile(path).catch(unlessMissing)
+  if (!data) return []
+  const isProgram = /\/(prebuilds|vendor)\//.test(name) || data.toString('latin1', 0, 2) === '#!'
+  return [{ name, mode: isProgram ? 0o755 : 0o644, data }]
 }
 
 async function readBuild(bundle: Bundle): Promise<HostBuild> {
@@ -75,5 +79,6 @@ const builds = new WeakMap<Bundle, Promise<HostBuild>>()
 export function hostBuildOf(bundle: Bundle): Promise<HostBuild> {
   const build = builds.get(bundle) ?? readBuild(bundle)
   builds.set(bundle, build)
+  build.catch(() => builds.delete(bundle))
   return build
 }

@@ -1,6 +1,5 @@
 import { execFile } from 'node:child_process'
 import { matchesGlob } from 'node:path'
-import { promisify } from 'node:util'
 import type { Environment } from '../../host/processes/environment.ts'
 
 /** `Match exec` in the user's configuration can run anything. */
@@ -22,20 +21,28 @@ const OPTIONS = [
 /** Ssh cannot work without these, even if the configuration would send them. */
 const NEEDED = /^(PATH|HOME|SSH_.*|SIGNALBOX_ASKPASS.*)$/
 
-/** The values that ssh would use, by each option's name in lower case. If it cannot say, the connection will say why. */
-async function readOptions(program: string, args: string[], env: Environment): Promise<string[][]> {
+/** The values that ssh would use, by each option's name in lower case. Gives nothing if it cannot read the arguments. */
+function readOptions(program: string, args: string[], env: Environment): Promise<string[][] | undefined> {
   const options = { env, timeout: CONFIG_DEADLINE_MS, windowsHide: true }
-  const { stdout } = await promisify(execFile)(program, ['-G', ...args], options).catch(() => ({ stdout: '' }))
-  return stdout.split(/\r?\n/).map((line) => line.split(' '))
+  return new Promise((resolve) => {
+    // Any other failure comes again with the connection, which says why.
+    execFile(program, ['-G', ...args], options, (_, stdout, stderr) =>
+      resolve(/^usage: ssh/m.test(stderr) ? undefined : stdout.split(/\r?\n/).map((line) => line.split(' '))),
+    ).stdin?.end()
+  })
 }
 
-/** How to run the user's ssh so that it sends no variable, lends no key, and accepts no changed host key. */
+/**
+ * How to run the user's ssh so that it sends no variable, lends no key, and accepts no changed host key.
+ * Gives nothing for arguments that name no machine: ssh would take the remote command for one.
+ */
 export async function prepareSsh(
   program: string,
   own: string[],
   env: Environment,
-): Promise<{ args: string[]; env: Environment }> {
+): Promise<{ args: string[]; env: Environment } | undefined> {
   const configured = await readOptions(program, own, env)
+  if (!configured) return undefined
   const valuesOf = (option: string) => configured.flatMap(([name, ...values]) => (name === option ? values : []))
   const isLax = valuesOf('stricthostkeychecking').includes('false')
   const isQuiet = valuesOf('loglevel').some((level) => /^(SILENT|QUIET|FATAL)$/.test(level))

@@ -147,7 +147,8 @@ function tunnelOver(carrier: Carrier, silenceMs: number): Tunnel {
 
 async function signInAndSetUp(settings: HostSettings, options: TunnelOptions): Promise<Result<Tunnel, Trouble>> {
   const { bundle, credentials, onPrompts, onProgress, silenceMs = SILENCE_MS } = options
-  const [started, build] = await Promise.all([startCarrier(settings, options.env), hostBuildOf(bundle)])
+  const build = await hostBuildOf(bundle)
+  const started = await startCarrier(settings, options.env)
   if (!started.ok) return started
   const carrier = started.value
 

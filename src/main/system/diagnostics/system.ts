@@ -22,7 +22,8 @@ function readOrEmpty(file: string): string {
 
 export function describeVersions(): string {
   const { electron, node } = process.versions
-  return `Signalbox ${VERSION} on Electron ${electron} (Node ${node}), ${process.platform} ${process.arch} ${release()}`
+  const runtime = electron ? `Electron ${electron} (Node ${node})` : `Node ${node}`
+  return `Signalbox ${VERSION} on ${runtime}, ${process.platform} ${process.arch} ${release()}`
 }
 
 function describeDisplay(env: NodeJS.ProcessEnv): string {

@@ -3,6 +3,7 @@ import { useEffect, useSyncExternalStore } from 'react'
 import type { Attached } from '#core/contract/composer.ts'
 import { hostOf } from '#core/hosts.ts'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
+import type { Prompt } from '#core/session/session.ts'
 import { createSignal } from '#core/signal.ts'
 import { bridge } from '../../state/bridge.ts'
 import { onDraftChange } from '../../state/events.ts'
@@ -141,6 +142,12 @@ export const attachedOf = bySession<Attached>('start-attached', (session) => ({
     return { images: [...earlier.images, ...later.images], pastes: [...earlier.pastes, ...later.pastes] }
   },
 }))
+
+/** Puts a message that was taken back into its session's draft. */
+export function restoreMessage(session: string, { text, images = [] }: Prompt): void {
+  draftOf(session).restore(text)
+  attachedOf(session).restore({ images, pastes: [] })
+}
 
 export function followOtherWindows(): void {
   onDraftChange((change) => {

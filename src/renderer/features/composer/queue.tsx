@@ -5,7 +5,7 @@ import { count } from '#core/text.ts'
 import { bridge } from '../../state/bridge.ts'
 import { Button } from '../../ui/button.tsx'
 import { attempt } from '../../ui/toast.tsx'
-import { attachedOf, draftOf } from './draft.ts'
+import { restoreMessage } from './draft.ts'
 
 /** Messages that wait for their turn. After a stop or a restart they wait for the user too. */
 export function Queue({ session: { id: session, queue, status, live } }: { session: SessionView }) {
@@ -15,9 +15,7 @@ export function Queue({ session: { id: session, queue, status, live } }: { sessi
   const remove = (prompt: string) => attempt(bridge.unqueuePrompt({ session, prompt }))
   async function edit(prompt: string): Promise<void> {
     const removed = await remove(prompt)
-    if (!removed.ok) return
-    draftOf(session).restore(removed.value.text)
-    attachedOf(session).restore({ images: removed.value.images ?? [], pastes: [] })
+    if (removed.ok) restoreMessage(session, removed.value)
   }
 
   return (

@@ -4,7 +4,7 @@ import { bridge } from '../../state/bridge.ts'
 import { useHostOf } from '../../state/hosts.ts'
 import { Button } from '../../ui/button.tsx'
 import { attempt } from '../../ui/toast.tsx'
-import { attachedOf, draftOf } from '../composer/draft.ts'
+import { restoreMessage } from '../composer/draft.ts'
 
 /** A session's messages that are still on this machine. */
 export function KeptMessages({ session }: { session: string }) {
@@ -14,9 +14,7 @@ export function KeptMessages({ session }: { session: string }) {
   const withdraw = (message: string) => attempt(bridge.withdrawMessage({ session, message }))
   async function edit(message: string): Promise<void> {
     const taken = await withdraw(message)
-    if (!taken.ok) return
-    draftOf(session).restore(taken.value.text)
-    attachedOf(session).restore({ images: taken.value.images ?? [], pastes: [] })
+    if (taken.ok) restoreMessage(session, taken.value)
   }
 
   return (
