@@ -1,5 +1,5 @@
-import { once } from 'node:events'
 import { execFileSync, spawn } from 'node:child_process'
+import { once } from 'node:events'
 import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { generateHistory } from '../support/gen-history.ts'
@@ -165,7 +165,11 @@ test('every other subcommand takes --host, and a batch outlasts its link', { tag
 
   const run = ['run', 'api/specs', '--agent', 'builds', '--mode', 'auto']
   const env = { ...machine.env, ELECTRON_RUN_AS_NODE: '1' }
-  const first = spawn(ELECTRON, [join(MAIN, 'cli.js'), ...run, '--host', 'devbox'], { env, detached: true, stdio: 'ignore' })
+  const first = spawn(ELECTRON, [join(MAIN, 'cli.js'), ...run, '--host', 'devbox'], {
+    env,
+    detached: true,
+    stdio: 'ignore',
+  })
   await expect.poll(() => existsSync(join(far.home, 'begun'))).toBe(true)
   // As Ctrl-C does, to all of its process group.
   process.kill(-first.pid, 'SIGINT')

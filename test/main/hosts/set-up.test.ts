@@ -118,7 +118,9 @@ describe.runIf(CAN_HOST)('another machine', () => {
       problem: expect.stringMatching(/no-such-program was not found/),
       retries: false,
     })
-    expect((await tryTunnel({ settings: { ssh: ['-F', 'none', '-p', '22'] } })).error.problem).toContain('name no machine')
+    expect((await tryTunnel({ settings: { ssh: ['-F', 'none', '-p', '22'] } })).error.problem).toContain(
+      'name no machine',
+    )
     far.setDown(true)
     expect((await tryTunnel(far)).error).toEqual({
       problem: expect.stringContaining('No such container'),

@@ -1,4 +1,3 @@
-import { isMissing } from '../../system/files/folder.ts'
 import { createHash } from 'node:crypto'
 import { readdir, readFile } from 'node:fs/promises'
 import { createRequire } from 'node:module'
@@ -6,6 +5,7 @@ import { dirname, join } from 'node:path'
 import { promisify } from 'node:util'
 import { gzip } from 'node:zlib'
 import type { Bundle } from '../../system/bundle.ts'
+import { isMissing } from '../../system/files/folder.ts'
 import { VERSION } from '../../system/version.ts'
 
 /** The other systems' binaries are 24 MB, and no host runs there. */
@@ -49,7 +49,8 @@ function unlessMissing(error: unknown): undefined {
 async function readAll(path: string, name: string): Promise<File[]> {
   if (NOT_FOR_A_HOST.test(name)) return []
   const inside = await readdir(path).catch(unlessMissing)
-  if (inside) return (await Promise.all(inside.sort().map((each) => readAll(join(path, each), `${name}/${each}`)))).flat()
+  if (inside)
+    return (await Promise.all(inside.sort().map((each) => readAll(join(path, each), `${name}/${each}`)))).flat()
   const data = await readFile(path).catch(unlessMissing)
   if (!data) return []
   const isProgram = /\/(prebuilds|vendor)\//.test(name) || data.toString('latin1', 0, 2) === '#!'

@@ -1,5 +1,6 @@
 import { awaitsReview, type InboxItem } from '#core/inbox/items.ts'
 import type { Project } from '#core/project.ts'
+import { nameOnHost } from '#core/session/place.ts'
 import { COMMAND, type SessionView, TERMINAL } from '#core/session/session.ts'
 import type { BatchView, WorkstreamState } from '#core/workstreams/view.ts'
 import { isOver, type WorkInBatch } from '../../state/workstreams.ts'
@@ -101,7 +102,7 @@ export function tasksOf({ sessions, batches, projects, inbox }: Sources): Task[]
   }
 
   for (const project of projects.filter(({ folder }) => !byWorkspace.has(folder))) {
-    tasks.push({ key: project.folder, title: project.name, column: 'idle', project })
+    tasks.push({ key: project.folder, title: nameOnHost(project), column: 'idle', project })
   }
   return tasks
 }
