@@ -168,6 +168,10 @@ export interface OwnTerminal {
     home: { variable: string; fallback: string }
     /** A glob for that file, within the folder. */
     pattern(nativeId: string): string
+    /** Where in the folder a conversation from another machine is put, so that it can be resumed in `folder`. */
+    place(nativeId: string, folder: string, now: Date): string | undefined
+    /** Whether a file that starts with this line leaves a part of its conversation in another. */
+    needsAnother?(firstLine: string): boolean
   }
 }
 

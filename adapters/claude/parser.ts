@@ -22,7 +22,15 @@ const LOCAL_OUTPUT = /^<local-command-std(?:out|err)>(.*)<\/local-command-std(?:
 /** The window already shows the model, and compaction has a notice of its own. */
 const ECHO = /^(?:Set model to|Compacted)\b/
 
-export const claudeFormat: Format = { id: 'claude-stream', version: 2, createParser }
+export const claudeFormat: Format = { id: 'claude-stream', version: 2, createParser, isPrivate }
+
+/** The answers to Signalbox's own requests list the account, the hooks and the rules. */
+function isPrivate(line: string): boolean {
+  if (!line.includes('"control_')) return false
+  const message = readMessage(line)
+  if (message.type === 'control_response') return !isRefusedHandshake(message.response)
+  return line.includes('"subtype":"apply_flag_settings"')
+}
 
 /** The output of a slash command: Markdown if it opens with a heading, else columns that must keep their spaces. */
 function localOutput(text: string, ts: string): Entry[] {

@@ -17,5 +17,10 @@ export const ownTerminal: OwnTerminal = {
     format: codexHistoryFormat,
     home: { variable: 'CODEX_HOME', fallback: '.codex' },
     pattern: (nativeId) => `sessions/*/*/*/rollout-*-${nativeId}.jsonl`,
+    place(nativeId, _, now) {
+      const time = now.toISOString().slice(0, 19).replaceAll(':', '-')
+      return `sessions/${time.slice(0, 10).replaceAll('-', '/')}/rollout-${time}-${nativeId}.jsonl`
+    },
+    needsAnother: (firstLine) => firstLine.includes('"history_base":{'),
   },
 }

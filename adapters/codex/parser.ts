@@ -1,3 +1,4 @@
+import { z } from 'zod'
 import { BoundedMap } from '#core/bounded-map.ts'
 import type { Result } from '#core/result.ts'
 import { addUsage, NO_USAGE } from '#core/session/session.ts'
@@ -28,7 +29,17 @@ import { createUsageMeter } from './usage.ts'
 const ROUTINE_WARNING =
   /^(?:Codex could not find bubblewrap on PATH|Codex's Linux sandbox uses bubblewrap|This session was recorded with model)/
 
-export const codexFormat: Format = { id: 'codex-app-server', version: 1, createParser }
+export const codexFormat: Format = { id: 'codex-app-server', version: 1, createParser, isPrivate }
+
+const settingsReply = z.union(
+  ['config', 'account', 'data'].map((key) => z.object({ [key]: z.object({}).or(z.array(z.unknown())) })),
+)
+
+/** Codex answers with the account, the hooks and all of its configuration, which has the keys of MCP servers. */
+function isPrivate(line: string): boolean {
+  const message = line.includes('"result"') ? readMessage(line) : undefined
+  return message?.type === 'reply' && message.reply.ok && settingsReply.safeParse(message.reply.value).success
+}
 
 /** Codex gives some warnings twice, so the text is the key. */
 function warning(ts: string, text: string | undefined): Entry[] {

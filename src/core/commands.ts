@@ -50,6 +50,7 @@ const TABLE = {
   split: { title: 'Split the window, or join it again', keys: 'Mod+\\', menu: 'View' },
   otherPane: { title: 'Go to the other pane', keys: 'F6' },
   moveToWindow: { title: 'Move this session to a new window' },
+  moveToHost: { title: 'Move this task to another host…' },
   pin: { title: 'Pin or unpin this session' },
   rename: { title: 'Rename this session…' },
   fork: { title: 'Fork this session' },

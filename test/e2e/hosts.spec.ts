@@ -1,7 +1,8 @@
 import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { appendFileSync, cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { IS_FULL } from '../support/full.ts'
 import { generateHistory } from '../support/gen-history.ts'
 import { startGitHub } from '../support/github.ts'
 import { startNodeMirror } from '../support/node-mirror.ts'
@@ -101,6 +102,37 @@ test('a host is added in Settings, does a task with a preview, and keeps a messa
     await expect(kept).toBeHidden()
     await expect(box.sidebar).not.toContainText('unreachable')
     expect(await canFetch()).toBe(true)
+  })
+
+  await test.step('the task comes to this machine', async () => {
+    const clone = join(machine.home, 'api')
+    cpSync(far.folder, clone, { recursive: true })
+    cpSync(join(far.home, '.gitconfig'), join(machine.home, '.gitconfig'))
+    await page.getByRole('button', { name: 'Actions for Make a file' }).last().click()
+    await page.getByRole('menuitem', { name: 'Move to another host…' }).click()
+    await expect(dialog.getByRole('combobox', { name: 'The same repository on this machine' })).toHaveValue(clone)
+    await box.shot('move')
+    await box.button('Move').click()
+    await expect(box.transcript).toContainText(/Got it once\..*Moved here from devbox\. The agent remembers/s)
+    await expect(box.sidebar.getByText('Make a file')).toHaveCount(1)
+    await box.shot('moved')
+  })
+
+  if (!IS_FULL) return
+  await test.step('and goes there again, with a message', async () => {
+    await page.getByRole('button', { name: 'Actions for Make a file' }).last().click()
+    await page.getByRole('menuitem', { name: 'Move to another host…' }).click()
+    await box.choose('Host', 'devbox')
+    const folder = dialog.getByRole('combobox', { name: 'The same repository on devbox' })
+    await expect(folder).toHaveValue(far.folder)
+    await dialog.getByRole('textbox', { name: /^A message/ }).fill('Carry on [[next]]')
+    await folder.fill('~/absent')
+    await box.button('Move').click()
+    await expect(dialog.getByRole('alert')).toContainText('On devbox: There is no folder')
+    await audit(box, 'move-out')
+    await folder.fill('~/api')
+    await box.button('Move').click()
+    await expect(box.transcript.getByText('Got it once.')).toHaveCount(2)
   })
 })
 

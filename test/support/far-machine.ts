@@ -100,7 +100,8 @@ export async function startFarMachine(transport, { hasNode = true, roundTripMs =
     : `ELECTRON_RUN_AS_NODE=1 exec ${there(join(runtime, basename(electron)))} "$@"`
   script('node', runsNode)
   script('bin/node', hasNode ? runsNode : 'echo v18.20.0')
-  script('bin/claude', `exec ${there(join(ROOT, 'test/agents/node_modules/.bin/claude'))} "$@"`)
+  for (const agent of ['claude', 'codex'])
+    script(`bin/${agent}`, `exec ${there(join(ROOT, 'test/agents/node_modules/.bin', agent))} "$@"`)
   // A login shell that keeps this PATH, so that nothing of this machine's own is found.
   script('bin/login-shell', 'case "$*" in *-c*) for last; do :; done; exec /bin/sh -c "$last" ;; esac; exec /bin/sh')
   writeFileSync(at('passwd'), `${readFileSync('/etc/passwd', 'utf8')}${user}:*:${UID}:${UID}::${home}:/bin/sh\n`)

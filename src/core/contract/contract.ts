@@ -25,6 +25,7 @@ import { documentFormat, type HistoryEvents, historyOperations } from './history
 import { desktopHostsOperations, type HostsEvents, type HostView, hostsOperations } from './hosts.ts'
 import { inboxOperations } from './inbox.ts'
 import { MAX_IDLE_MINUTES, MAX_WATCHED_SESSIONS } from './limits.ts'
+import { desktopMoveOperations, type MoveEvents, moveOperations } from './moves.ts'
 import { id, images, itemId, label, newSession, type Operation, path, takes } from './operation.ts'
 import { parserOperations } from './parsers.ts'
 import { type PreviewKey, previewOperations } from './preview.ts'
@@ -155,6 +156,7 @@ const desktopOperations = {
   exportSession: takes({ session: id, format: documentFormat }).gives<string | null>(),
   ...previewOperations,
   ...desktopHostsOperations,
+  ...desktopMoveOperations,
 }
 
 /** The host's operations that the page has no use for, and so cannot reach. */
@@ -187,6 +189,7 @@ const clientOperations = {
   finishIndexing: takes({}).gives(),
   /** Cleans up the batches of a specs folder, or with none, all that are finished in the repository. */
   cleanUpSpecs: takes({ folder: path, specs: path.optional() }).gives<CleanupReport>(),
+  ...moveOperations,
 }
 
 /** The host's operations that the page may call too. */
@@ -298,7 +301,7 @@ export interface HostEvents
 }
 
 /** What the page hears: its connection's events, and the desktop's own. */
-export interface PageEvents extends Omit<HostEvents, 'windowWanted'>, HostsEvents {
+export interface PageEvents extends Omit<HostEvents, 'windowWanted'>, HostsEvents, MoveEvents {
   /** Show this session, or the start screen. */
   show: string | null
   /** Chosen from a native menu. */

@@ -78,5 +78,7 @@ export interface Format {
   plain?: boolean
   /** A history file rather than a live protocol. An addon's parser never sees it. */
   imported?: boolean
+  /** The line tells of the user's account or configuration, and of no conversation. It never goes to another host. */
+  isPrivate?(line: string): boolean
   createParser(): Parser
 }

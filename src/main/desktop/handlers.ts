@@ -9,6 +9,7 @@ import { type LoginEnvironment, readLoginEnvironment } from '../host/processes/e
 import type { Bundle } from '../system/bundle.ts'
 import type { Paths } from '../system/paths.ts'
 import type { HostLink } from './host-link.ts'
+import { moveHandlers } from './moves.ts'
 import { openInEditor } from './open-in-editor.ts'
 import type { Pages } from './pages.ts'
 import { cancelPick, capture, findPreview, pickElement } from './previews.ts'
@@ -31,6 +32,8 @@ export function desktopHandlers(windows: Windows, pages: Pages, paths: Paths, bu
   let login: Promise<LoginEnvironment> | undefined
 
   return {
+    ...moveHandlers(),
+
     async newWindow({ session }) {
       pages.setSession(windows.open(), session)
       return ok()

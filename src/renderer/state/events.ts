@@ -1,6 +1,7 @@
 // The events that change no atom. Each function returns the one that ends its subscription.
 import type { CommandId } from '#core/commands.ts'
 import type { DraftChange } from '#core/contract/composer.ts'
+import type { MoveProgress } from '#core/contract/moves.ts'
 import type { PreviewKey } from '#core/contract/preview.ts'
 import type { TerminalUpdate } from '#core/contract/terminal.ts'
 import { bridge } from './bridge.ts'
@@ -22,6 +23,10 @@ export function onSessionRemoved(listener: (session: string) => void): () => voi
 
 export function onDraftChange(listener: (change: DraftChange) => void): () => void {
   return bridge.on('draft', listener)
+}
+
+export function onMoveProgress(listener: (progress: MoveProgress) => void): () => void {
+  return bridge.on('moveProgress', listener)
 }
 
 export function onPreviewKey(listener: (key: PreviewKey) => void): () => void {

@@ -2,6 +2,7 @@ import { symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { hostOperations } from '#core/contract/contract.ts'
+import { moveOperations } from '#core/contract/moves.ts'
 import { createAgentLimits } from '#main/host/api/agent-limits.ts'
 import { fakeCommand, startOwner } from '../../support/services.ts'
 
@@ -51,6 +52,7 @@ test('even in auto, it cannot answer, trust, run a batch, change a mode or a set
   const { limits, passes } = await setUp()
   const userOnly = ['answer', 'refuse', 'trustFolder', 'setMode', 'configureAgent', 'installAddon', 'writeTerminal']
   userOnly.push('openTerminal', 'startRun', 'closeTerminal', 'watchDocks')
+  userOnly.push(...Object.keys(moveOperations))
   for (const name of [...userOnly, 'attachDesktop', 'retry', 'startBatch', 'approveWork', 'mergeWork', 'shutDown']) {
     expect(hostOperations).toHaveProperty(name)
     expect((await limits.check(['auto'], name, {})).code, name).toBe('forbidden')

@@ -5,7 +5,8 @@ import type { Landing, Losses } from '../../workstreams/view.ts'
 import type { BuilderStatus } from '../builder.ts'
 import type { Activity, HostOperation, ReplyOf, Rest, Snapshot } from '../contract.ts'
 import type { FolderListing } from '../hosts.ts'
-import { id, itemId } from '../operation.ts'
+import { chunk, commits, MAX_PARCEL_BYTES, type TaskOutline } from '../moves.ts'
+import { id, itemId, label } from '../operation.ts'
 import type { LineBatch } from '../parsers.ts'
 import { appStateSchema, projectSchema } from './app.ts'
 import { changedTexts, changes, feedback, foundOnForge, proposal, push } from './changes.ts'
@@ -114,6 +115,14 @@ export function replySchemas(qualify: Qualify): ReplySchemas {
     loadCommands: z.object({ setup: text, copy: texts, run: text }),
     listFolders: fields<FolderListing>({ folder: place, parent: place.optional(), names: list(name), more: flag }),
     cloneRepository: place,
+
+    outlineTask: fields<TaskOutline>({ agent: id, name: label, landmarks: commits }),
+    findRepositories: list(place),
+    checkDestination: commits,
+    packTask: z.object({ bytes: z.int().min(0).max(MAX_PARCEL_BYTES) }),
+    readParcel: chunk,
+    unpackTask: session,
+    leaveTask: name.nullable(),
 
     proposePullRequest: proposal,
     pushBranch: push,

@@ -9,13 +9,13 @@ import { every, fields, flag, lineCounts, list, maybe, name, number, text, texts
 import { refusal } from './rules.ts'
 
 /** A step that does not fit its kind is shown as data. One that fits keeps its own fields, for an addon's card. */
-const anyAction = z
+export const anyAction = z
   .custom<Action>((sent) => action.safeParse(sent).success)
   .catch(({ value }) => ({
     kind: 'OtherAction',
     data: value,
   }))
-const anyObservation = z
+export const anyObservation = z
   .custom<Observation>((sent) => observation.safeParse(sent).success)
   .catch(({ value }) => ({
     kind: 'OtherObservation',
@@ -36,6 +36,8 @@ export const decision = {
   by: z.enum(DECIDERS).optional(),
   reason: maybe.text,
 }
+
+export const stage = z.enum(['streaming', 'waiting', 'started', 'ended', 'serving', 'stopped', 'skipped'])
 
 const common = { id: itemId, parent: itemId.optional(), ts: time, fullSize: maybe.number, checkpoint: maybe.name }
 const artifacts = list(z.object({ key: text, title: text })).optional()
@@ -58,7 +60,7 @@ export const item = every<Item>()(
       artifact: z
         .object({
           key: text,
-          stage: z.enum(['streaming', 'waiting', 'started', 'ended', 'serving', 'stopped', 'skipped']),
+          stage,
         })
         .optional(),
       children: maybe.number,

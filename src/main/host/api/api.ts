@@ -22,6 +22,7 @@ import { handoffHandlers } from './handoff.ts'
 import { historyHandlers, trackImports } from './history.ts'
 import { hostsHandlers } from './hosts.ts'
 import { inboxHandlers } from './inbox.ts'
+import { moveHandlers } from './moves.ts'
 import { projectHandlers } from './projects.ts'
 import { pullRequestHandlers } from './pull-requests.ts'
 import { restHandlers } from './rest.ts'
@@ -88,6 +89,7 @@ export function createApi(services: Services, clients: Clients, lifetime?: Lifet
     ...historyHandlers(services, imports),
     ...hostsHandlers(services),
     ...inboxHandlers(services),
+    ...moveHandlers(services),
     ...projectHandlers(services),
     ...ruleHandlers(services),
     ...pullRequestHandlers(services),

@@ -147,7 +147,21 @@ export async function startServices(
   const importer = createImporter({ store, sessions, catalog, settings, paths })
   const overlaps = watchOverlaps({ sessions, store, catalog, tracker, paths })
   const workstreams = await openWorkstreams(
-    { store, sessions, terminals, docks, projects, pullRequests, trust, catalog, addons, adapter, overlaps, paths },
+    {
+      store,
+      sessions,
+      terminals,
+      docks,
+      projects,
+      pullRequests,
+      trust,
+      catalog,
+      addons,
+      adapter,
+      overlaps,
+      forks,
+      paths,
+    },
     bundle.resources,
   )
   const outcomes = watchOutcomes({ sessions, catalog, tracker, isUnattended: workstreams.isUnattended })

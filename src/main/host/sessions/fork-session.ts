@@ -36,10 +36,15 @@ async function memoryAfter({ forks, store }: ForkNeeds, source: Session, turn: I
   return forks.latest(view)
 }
 
-/** The messages up to a turn's end, as text for an agent that remembers none of them. */
-async function retell(store: Store, session: string, turn: ItemId, jumps: Jump[]): Promise<string> {
+/** The messages up to a turn's end, or all, as text for an agent that remembers none of them. */
+export async function retell(
+  store: Store,
+  session: string,
+  anchor: 'end' | { before: ItemId },
+  jumps: Jump[],
+): Promise<string> {
   let told = ''
-  for await (const read of walkItems(store, session, { anchor: { before: turn } })) {
+  for await (const read of walkItems(store, session, { anchor })) {
     if (!read.ok) throw new Error(read.error)
     const item = read.value
     if (told.length >= RETOLD_CHARS) break
@@ -67,7 +72,7 @@ export async function forkSession(
   const memory = await memoryAfter(needs, source, turn)
   // Without a place to fork at, the agent would go on in the source's own conversation.
   const canFork = memory !== undefined && (memory.nativeId === null || memory.at !== undefined)
-  const retold = canFork ? undefined : await retell(store, from, turn, jumps)
+  const retold = canFork ? undefined : await retell(store, from, { before: turn }, jumps)
 
   const fork = sessions.adopt({ agent, folder, mode, model, effort, title: oneLine(`Fork: ${title}`, TITLE_CHARS) })
   const session = fork.view().id

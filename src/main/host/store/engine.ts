@@ -3,6 +3,7 @@ import { formatOf } from '#adapters/registry.ts'
 import type { Anchor, Page, RawLine } from '#core/contract/contract.ts'
 import type { DatabaseUsage } from '#core/contract/search.ts'
 import type { DecisionPage, DecisionQuery } from '#core/inbox/history.ts'
+import type { StoredLine } from '#core/log.ts'
 import { messageOf } from '#core/result.ts'
 import type { Item, ItemId, ItemPatch } from '#core/transcript/item.ts'
 import type { Todo } from '#core/transcript/tools.ts'
@@ -13,6 +14,7 @@ import { createLogTable } from './log-table.ts'
 import { type PastRequestPage, readPastRequests } from './past-requests.ts'
 import { createRecords, type RecordReads } from './records.ts'
 import { createSearches, type Searches } from './search/searches.ts'
+import { arrivalAlias } from './session-table.ts'
 import { createStatements } from './statements.ts'
 import { isStorageFailure, savepoint, transaction } from './transaction.ts'
 import { createTranscripts } from './transcripts.ts'
@@ -51,6 +53,8 @@ export interface Reads extends RecordReads, Searches, Upkeep {
   decisionPage(query: DecisionQuery): DecisionPage
   /** A session's runs. Those of a process say when it was up, and have no `until` while it still is. */
   outline(session: string): RunOutline[]
+  /** One block of the log, from a position on. */
+  logBlock(session: string, from: number, to: number): StoredLine[]
   /** The stdout lines of one block of the log, and where the next block starts if this was not past `to`. */
   outputBlock(session: string, from: number, to: number): { lines: string[]; next?: number }
   /** Does the long part of a `resume-run` ahead of it, between other sessions' work. */
@@ -102,7 +106,7 @@ export function createEngine(db: DatabaseSync): Engine {
         break
       case 'append':
         report(write.session, transcripts.append(write.session, write.lines, write.packed))
-        decisions.add(write.session, write.lines)
+        if (!write.isCarried) decisions.add(write.session, write.lines)
         // A whole block of an import has more items than a page, and sending them back would slow this thread.
         if (write.packed) committed.set(write.session, null)
         break
@@ -165,7 +169,11 @@ export function createEngine(db: DatabaseSync): Engine {
     warmUp: transcripts.warmUp,
     rawPage: log.page,
     decisionPage: decisions.page,
-    pastRequests: (session, before) => readPastRequests({ log, items, decisions }, session, before),
+    pastRequests(session, before) {
+      const carried = Number(records.reads.alias(arrivalAlias(session))?.note ?? 0)
+      return readPastRequests({ log, items, decisions }, session, before, carried)
+    },
+    logBlock: (session, from, to) => log.read(session, from, to).next().value ?? [],
     wholeLine: (session, position) => log.lineAt(session, position)?.text,
 
     outline(session) {

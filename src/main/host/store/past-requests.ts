@@ -22,12 +22,20 @@ interface Tables {
   decisions: DecisionTable
 }
 
-/** The requests among a session's steps before a log position, a page at a time from the newest. */
-export function readPastRequests({ log, items, decisions }: Tables, session: string, before: number): PastRequestPage {
+/**
+ * The requests among a session's steps before a log position, a page at a time from the newest. The first `carried`
+ * lines are another host's word for what the user allowed, and do not count.
+ */
+export function readPastRequests(
+  { log, items, decisions }: Tables,
+  session: string,
+  before: number,
+  carried: number,
+): PastRequestPage {
   const imported = log.runs(session).filter(({ format }) => formatOf(format).imported)
   const isImported = (position: number) =>
     imported.some(({ first, end }) => position >= first && (end === null || position < end))
-  const steps = items.stepsBefore(session, before, PAGE_STEPS)
+  const steps = items.stepsBefore(session, before, PAGE_STEPS).filter(({ position }) => position >= carried)
   const older = steps.length >= PAGE_STEPS ? steps.at(-1)?.position : undefined
   const requests = steps.flatMap(({ step, position }) => pastRequestOf(step, isImported(position)) ?? [])
   // The session's connections come with its last page.

@@ -17,6 +17,9 @@ export interface Alias {
 /** A session has a new conversation after each rewind, and after it is cleared. */
 export const conversationAlias = (agent: string, nativeId: string): string => `conversation:${agent}:${nativeId}`
 
+/** Of a session that came from another host. Its note is the number of lines that its log then had. */
+export const arrivalAlias = (session: string): string => `arrival:${session}`
+
 interface Row {
   id: string
   agent: string

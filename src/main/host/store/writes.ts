@@ -17,8 +17,8 @@ import type { UpgradeTask } from './upgrade-table.ts'
 /** Changes a session's log, and so its transcript. */
 type LogWrite =
   | { op: 'begin-run' | 'resume-run'; session: string; format: string }
-  /** `packed` is the same lines from `packLines`. */
-  | { op: 'append'; session: string; lines: LogLine[]; packed?: Uint8Array }
+  /** `packed` is the same lines from `packLines`. The decisions in lines that a move has carried are their own host's. */
+  | { op: 'append'; session: string; lines: LogLine[]; packed?: Uint8Array; isCarried?: boolean }
   | { op: 'end-run'; session: string; exit: ConsoleRecord & { type: 'exit' }; ts: number }
   /** Gives a session that has no log the first `lines` of another's. */
   | { op: 'copy-log'; session: string; from: string; lines: number }

@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs'
+import { dirname } from 'node:path'
 import type { SpecProblem } from '#core/workstreams/spec.ts'
+import { placeInside } from '../../system/files/folder.ts'
 import { CONFIG_KEYS } from '../projects/commands.ts'
 import { ask, fieldsOf, type Git, joinFields } from '../projects/git/git.ts'
 import { excluding, type GitRunner, PATHS_FROM_INPUT } from '../projects/git/git-runner.ts'
@@ -47,7 +49,11 @@ export async function copyIgnored(
   const globs = patterns.map(asGlob)
   const paths = await listIgnored(gitRunner.at(from), globs)
   const tracked = new Set(fieldsOf(await gitRunner.at(to)(['ls-files', '-z', '--', ...globs])))
-  const copied = paths.filter((path) => !tracked.has(path))
+  // A link among the worktree's files, which may have come from another host, must not lead a copy out of it.
+  const inside = new Set<string>()
+  for (const folder of new Set(paths.map(dirname)))
+    if ((await placeInside(to, `./${folder}`)) !== undefined) inside.add(folder)
+  const copied = paths.filter((path) => !tracked.has(path) && inside.has(dirname(path)))
   await copyFiles(from, to, copied)
   return copied
 }
@@ -69,6 +75,11 @@ export async function stageAll(git: Git, top: string, copied: string[], skipped:
   await git(['add', '--all', ...sparse, ...PATHS_FROM_INPUT], { input: excluding([...skipped, ...gitlinks]) })
   const moved = gitlinks.filter((path) => !skipped.includes(path))
   if (moved.length > 0) await git(['update-index', '--remove', '-z', '--stdin'], { input: joinFields(moved) })
+  await unstageCopied(git, copied)
+}
+
+/** Takes those of the copied files that no commit has out of the index. */
+export async function unstageCopied(git: Git, copied: string[]): Promise<void> {
   if (copied.length === 0) return
   const added = new Set(
     fieldsOf(await git(['diff-index', '--cached', '-z', '--name-only', '--diff-filter=A', 'HEAD', '--'])),

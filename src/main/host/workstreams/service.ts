@@ -1,4 +1,7 @@
+import type { InputOf } from '#core/contract/contract.ts'
+import type { TaskOutline } from '#core/contract/moves.ts'
 import type { Result } from '#core/result.ts'
+import type { SessionView } from '#core/session/session.ts'
 import type { BatchView, CleanupReport, Inspection, Landing, Losses, RunOptions } from '#core/workstreams/view.ts'
 import type { BranchWork } from '../projects/changes/branch.ts'
 import type { WantedRequest } from '../projects/forge/incoming.ts'
@@ -43,8 +46,30 @@ export interface Finishing {
   cleanup(batch: string): Promise<Result<CleanupReport>>
 }
 
+/** A task that is packed for another host. Its session cannot start until it has left, or the move is called off. */
+export interface Departure {
+  parcel: Buffer
+  /** Archives the session, and removes its worktree. Gives what stays behind, if anything does. */
+  leave(to: string): Promise<string | undefined>
+  /** Does nothing after `leave`. */
+  callOff(): Promise<void>
+  /** Resolves after either. */
+  released: Promise<void>
+}
+
+/** This host's part in moving a task, at either end. */
+export interface Moves {
+  outline(session: string): Promise<Result<TaskOutline>>
+  /** `without` are commits that the other host has. */
+  pack(session: string, without: string[]): Promise<Result<Departure>>
+  findRepositories(name: string, landmarks: string[]): Promise<Result<string[]>>
+  checkDestination(folder: string, agent: string, landmarks: string[]): Promise<Result<string[]>>
+  unpack(parcel: Buffer, arrival: InputOf<'unpackTask'>): Promise<Result<SessionView>>
+}
+
 /** Runs workstreams. An action resolves once it is recorded and under way; `onChange` tells how it goes on. */
 export interface Workstreams extends Finishing {
+  moves: Moves
   /** Reads and checks the repository, the specs and, for `agent` and those that they name, the capabilities. */
   inspect(location: SpecsLocation & { agent?: string }): Promise<Result<Inspection>>
   /** Starts a run, or carries on: whatever is not merged is taken up again, with the specs as they are now. */

@@ -1,24 +1,73 @@
 import { mkdir } from 'node:fs/promises'
 import { resolve } from 'node:path'
+import type { Mode } from '#core/policy/request.ts'
 import { ok, type Result } from '#core/result.ts'
 import { titleFrom } from '#core/session/title.ts'
+import type { Workstream } from '#core/workstreams/batch.ts'
 import { slugOf } from '#core/workstreams/names.ts'
 import { describeProblem, type Spec } from '#core/workstreams/spec.ts'
 import type { Addons } from '../agents/addons/addons.ts'
 import { readCommands } from '../projects/commands.ts'
 import { commitOf } from '../projects/git/git.ts'
+import type { Session } from '../sessions/session.ts'
 import type { Store } from '../store/store.ts'
+import type { BatchRunner } from './batch-runner.ts'
 import type { Batches } from './batches.ts'
 import { newBatch, newWorkstream } from './lay-out.ts'
 import { checkPatterns } from './preparation.ts'
 import { ensureWorktree } from './prepare.ts'
 import type { WorktreeSession } from './service.ts'
-import { checkIdentity, chooseBranch, findStartingPoint, findTop } from './starting-point.ts'
+import { checkIdentity, chooseBranch, findStartingPoint, findTop, type StartingPoint } from './starting-point.ts'
 import type { StepNeeds } from './step.ts'
 
 export interface SingleSessionNeeds extends StepNeeds {
   store: Store
   addons: Addons
+}
+
+/** A batch of one workstream that has no spec. */
+interface Single {
+  runner: BatchRunner
+  /** As it was when it was added. */
+  workstream: Workstream
+}
+
+/** Stores such a batch, and makes its worktree. Nothing starts yet. */
+export async function addSingle(
+  needs: SingleSessionNeeds,
+  batches: Batches,
+  start: StartingPoint,
+  { agent, mode, title }: { agent: string; mode: Mode; title: string },
+  own: Pick<Workstream, 'branch' | 'madeBranch' | 'skipsSetup'>,
+): Promise<Single> {
+  const batch = await newBatch(needs, start, { agent, mode, atOnce: 1, review: false })
+  const id = slugOf(own.branch)
+  const spec: Spec = { id, file: '', title: title || own.branch, body: '', requiredCapabilities: [], dependsOn: [] }
+  const workstream = { ...newWorkstream(batch, spec), ...own }
+  const runner = batches.add({ ...batch, workstreams: [workstream] })
+  await needs.store.settled()
+  await ensureWorktree({
+    ...needs,
+    batch: runner.batch,
+    workstream: () => runner.find(id) ?? workstream,
+    save: (changes) => runner.save(id, changes),
+  }).catch(async (error) => {
+    await batches.forget(runner)
+    throw error
+  })
+  return { runner, workstream }
+}
+
+/** Begins the set-up, after which the agent starts. If that fails, a prompt waits in the queue. Resolves once recorded. */
+export function holdForSetUp({ runner, workstream: { spec } }: Single, session: Session): Promise<void> {
+  const recorded = runner.update(runner.batch())
+  if (session.kind === 'conversation') {
+    const prepared = runner.phaseEnd(spec.id).then(() => {
+      if (runner.find(spec.id)?.halt) session.stop()
+    })
+    session.holdUntil(prepared)
+  }
+  return recorded
 }
 
 /** Starts a session in a worktree of its own, as a batch of one workstream that has no spec. */
@@ -27,7 +76,7 @@ export async function startSession(
   batches: Batches,
   request: WorktreeSession,
 ): Promise<Result<{ batch: string; session: string }>> {
-  const { catalog, sessions, projects, pullRequests, paths, store, addons, gitRunner } = needs
+  const { catalog, sessions, projects, pullRequests, paths, addons, gitRunner } = needs
   const { folder, agent, mode = 'ask', model = null, effort, prompt = '', images, base } = request
   if (!catalog.adapterOf(agent)) await addons.catchUp()
   const adapter = catalog.require(agent)
@@ -50,24 +99,11 @@ export async function startSession(
   if (!branch.ok) return branch
 
   const { warnings } = await checkPatterns(git, (await readCommands(git)).copy)
-  const batch = await newBatch(needs, start.value, { agent, mode, atOnce: 1, review: false })
-  const title = task || branch.value
-  const spec: Spec = { id: slugOf(branch.value), file: '', title, body: '', requiredCapabilities: [], dependsOn: [] }
   const madeBranch = existing === undefined || checkedOut?.value.isNewBranch ? branch.value : undefined
   const skipsSetup = incoming?.isStranger && !request.pullRequest?.consent?.setup
-  const first = { ...newWorkstream(batch, spec), branch: branch.value, madeBranch, skipsSetup }
-  const runner = batches.add({ ...batch, workstreams: [first] })
-  await store.settled()
-  const workstream = () => runner.find(spec.id) ?? first
-  await ensureWorktree({
-    ...needs,
-    batch: runner.batch,
-    workstream,
-    save: (changes) => runner.save(spec.id, changes),
-  }).catch(async (error) => {
-    await batches.forget(runner)
-    throw error
-  })
+  const onBranch = { branch: branch.value, madeBranch, skipsSetup }
+  const single = await addSingle(needs, batches, start.value, { agent, mode, title: task }, onBranch)
+  const first = single.workstream
   const own = resolve(first.worktree, start.value.prefix)
   await mkdir(own, { recursive: true })
 
@@ -84,16 +120,9 @@ export async function startSession(
   projects.update(session.view().project.folder, { listed: true })
   for (const warning of warnings)
     void session.note({ type: 'notice', level: 'warning', text: describeProblem(warning) })
-  const recorded = runner.update(runner.batch())
-  // The agent starts after the set-up. If that fails, the prompt waits in the queue.
-  if (session.kind === 'conversation') {
-    const prepared = runner.phaseEnd(spec.id).then(() => {
-      if (workstream().halt) session.stop()
-    })
-    session.holdUntil(prepared)
-  }
+  const recorded = holdForSetUp(single, session)
   if (prompt.trim() || images?.length) session.submit(prompt, images)
   else session.wake()
   await recorded
-  return ok({ batch: batch.id, session: first.session })
+  return ok({ batch: single.runner.batch().id, session: first.session })
 }

@@ -7,6 +7,7 @@ import type { BatchView, RunOptions } from '#core/workstreams/view.ts'
 import { createKeyedQueue } from '../../system/keyed-queue.ts'
 import { createGitRunner } from '../projects/git/git-runner.ts'
 import type { Trust } from '../projects/trust/trust.ts'
+import type { Forks } from '../sessions/forks.ts'
 import { findAgent } from './agents.ts'
 import { createBatchActions, guarded } from './batch-actions.ts'
 import type { BatchNeeds } from './batch-runner.ts'
@@ -17,6 +18,7 @@ import { findWorkIn } from './diff.ts'
 import { createFinishing } from './finishing.ts'
 import { type InspectNeeds, inspect } from './inspect.ts'
 import { newBatch, withSpecs } from './lay-out.ts'
+import { createMoves } from './moving/moves.ts'
 import { reread } from './reread.ts'
 import { restoreWorktree } from './restore.ts'
 import type { SpecsLocation, Workstreams } from './service.ts'
@@ -38,6 +40,7 @@ type WorkstreamsNeeds = Omit<
   'gitRunner' | 'queue' | 'allBatches'
 > & {
   trust: Trust
+  forks: Forks
 }
 
 export async function openWorkstreams(given: WorkstreamsNeeds, resources: string): Promise<Workstreams> {
@@ -49,6 +52,7 @@ export async function openWorkstreams(given: WorkstreamsNeeds, resources: string
 
   const actions = createBatchActions(batches)
   const { act } = actions
+  const finishing = createFinishing({ ...needs, allBatches: batches.records }, batches, actions)
 
   async function start({ folder, specs, ...chosen }: SpecsLocation & RunOptions): Promise<Result<BatchView>> {
     if (chosen.mode === 'plan') return fail(READ_ONLY)
@@ -91,7 +95,8 @@ export async function openWorkstreams(given: WorkstreamsNeeds, resources: string
     onChange: batches.onChange,
     onRemove: batches.onRemove,
     close: batches.close,
-    ...createFinishing({ ...needs, allBatches: batches.records }, batches, actions),
+    ...finishing,
+    moves: createMoves({ ...needs, batches, finishing }),
     makeDemo: () => guarded(async () => ok(await makeDemo(gitRunner, resources, paths.data))),
     inspect: (location) => guarded(() => inspect(needs, batches.records(), location)),
     // One at a time, or two starts at once would make two batches of one folder.

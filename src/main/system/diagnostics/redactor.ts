@@ -27,6 +27,14 @@ export interface Redactor {
   learn(variables?: Variables): void
 }
 
+/** The values of the variables that are named like a key. */
+export function secretsAmong(variables: Variables): string[] {
+  return Object.entries(variables)
+    .filter(([name]) => SECRET_VARIABLE.test(name) && !PATH_VARIABLE.test(name))
+    .map(([, value = '']) => value.trim())
+    .filter((secret) => secret.length >= MIN_SECRET_CHARS)
+}
+
 /** Makes text fit to be shown to a stranger. It hides the secrets that it has been shown, and what looks like one. */
 export function createRedactor(home: string): Redactor {
   const known = new Set<string>()
@@ -44,11 +52,7 @@ export function createRedactor(home: string): Redactor {
       home.length > 1 ? hideSecrets(text).replace(homeFolder, '~') : hideSecrets(text),
 
     learn(variables = {}): void {
-      for (const [name, value = ''] of Object.entries(variables)) {
-        const secret = value.trim()
-        if (SECRET_VARIABLE.test(name) && !PATH_VARIABLE.test(name) && secret.length >= MIN_SECRET_CHARS)
-          known.add(secret)
-      }
+      for (const secret of secretsAmong(variables)) known.add(secret)
     },
   }
 }

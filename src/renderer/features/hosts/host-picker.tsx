@@ -8,11 +8,13 @@ import { describeHost } from './status.tsx'
 interface Props {
   /** Without one, this machine. */
   host: string | undefined
+  /** The name of one that is no choice. */
+  except?: string
   onChange(host: string | undefined): void
 }
 
 /** Nothing, while this machine is the only host. */
-export function HostPicker({ host, onChange }: Props) {
+export function HostPicker({ host, except, onChange }: Props) {
   const hosts = useAtomValue(hostsAtom)
   if (hosts.length === 0) return null
   const others = hosts.map(({ name, status }) => ({ id: name, name, description: describeHost(status).words }))
@@ -22,7 +24,7 @@ export function HostPicker({ host, onChange }: Props) {
       icon={host === undefined ? <Laptop /> : <Server />}
       side="bottom"
       value={host ?? LOCAL}
-      choices={[{ id: LOCAL, name: 'This machine' }, ...others]}
+      choices={[{ id: LOCAL, name: 'This machine' }, ...others].filter(({ id }) => id !== except)}
       onChange={(chosen) => onChange(chosen === LOCAL ? undefined : chosen)}
     />
   )

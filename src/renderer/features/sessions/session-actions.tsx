@@ -5,8 +5,10 @@ import type { SessionView } from '#core/session/session.ts'
 import type { ItemId } from '#core/transcript/item.ts'
 import { leaveSessionAtom, showBesideAtom, shownSessionAtom, showOverlay } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
+import { hostsAtom } from '../../state/hosts.ts'
 import { agentOfAtom, showNewSession } from '../../state/sessions.ts'
 import { attempt, showError } from '../../ui/toast.tsx'
+import { MoveDialog } from '../hosts/move-dialog.tsx'
 import { DeleteDialog } from './delete-dialog.tsx'
 import { ArchiveDialog, RenameDialog } from './session-dialogs.tsx'
 
@@ -47,11 +49,13 @@ async function moveToWindow(session: string): Promise<void> {
 export function sessionActions(session: SessionView): Actions {
   const { id, pinned } = session
   const { conversational } = store.get(agentOfAtom)(session.agent, session.id)
+  const canMove = conversational && !session.archived && store.get(hostsAtom).length > 0
   return {
     pin: () => void attempt(bridge.markSession({ session: id, pinned: !pinned })),
     rename: () => showOverlay((close) => <RenameDialog session={session} onClose={close} />),
     fork: conversational ? () => void forkAtEnd(id) : undefined,
     moveToWindow: () => void moveToWindow(id),
+    moveToHost: canMove ? () => showOverlay((close) => <MoveDialog session={session} onClose={close} />) : undefined,
     archive: () => void toggleArchived(session),
     delete: () => showOverlay((close) => <DeleteDialog session={session} onClose={close} />),
   }

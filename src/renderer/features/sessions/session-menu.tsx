@@ -11,6 +11,7 @@ import {
   Mail,
   Pencil,
   Pin,
+  Server,
   Trash2,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
@@ -47,6 +48,9 @@ function Items({ session }: { session: SessionView }) {
       </Item>
       <Item action={actions.moveToWindow}>
         <AppWindow /> Move to a new window
+      </Item>
+      <Item action={actions.moveToHost}>
+        <Server /> Move to another host…
       </Item>
       <HandoffMenuItem session={session} />
       <Item action={actions.pin}>
