@@ -1,4 +1,5 @@
-import { isWithin } from '../../../system/files/folder.ts'
+import { normalize } from 'node:path'
+import { isWithin } from '#core/shell/paths.ts'
 
 /** What a confined process can do with files. All paths are absolute. Whatever is not named can only be read. */
 export interface FilePlan {
@@ -48,8 +49,9 @@ export interface SandboxPlan {
 /** On Linux no socket file can be opened inside, so the agent's hook connects to this port. */
 export const HOOK_PORT = 3127
 
-/** By its name alone: links are not followed. */
-export function accessTo(files: FilePlan, path: string): Access {
+/** By its name alone: links are not followed. It runs for every write of a build, so it only compares text. */
+export function accessTo(files: FilePlan, named: string): Access {
+  const path = normalize(named)
   if (files.guarded.some((root) => isWithin(root, path))) return 'guarded'
   let innermost: { access: Access; root: string } = { access: 'readable', root: '' }
   // Of two lists that name the same path, the later one holds.
