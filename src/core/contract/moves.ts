@@ -55,6 +55,7 @@ export const moveOperations = {
     from: label,
     isTrusted: z.boolean(),
     runsSetup: z.boolean(),
+    obeysConfig: z.boolean(),
     goesOn: z.boolean(),
     prompt,
   }).gives<SessionView>(),
@@ -66,13 +67,14 @@ export const moveOperations = {
 export const desktopMoveOperations = {
   /** Gives the folders of that host that hold the task's repository. */
   planMove: takes({ session: id, to: hostName.optional() }).gives<string[]>(),
-  /** `runsSetup` is the user's consent to run the set-up command on files that come from another host. */
+  /** For files that come from another host, the user's consent to run the set-up on them, and to obey their hooks. */
   moveTask: takes({
     session: id,
     to: hostName.optional(),
     folder: path,
     prompt,
     runsSetup: z.boolean().optional(),
+    obeysConfig: z.boolean().optional(),
   }).gives<Moved>(),
   /** It has no effect once all has been sent. */
   cancelMove: takes({ session: id }).gives(),

@@ -93,8 +93,9 @@ export function moveTask(connect: Connect, request: InputOf<'moveTask'>, watch: 
     report('unpacking')
     const isTrusted = from === undefined
     const runsSetup = isTrusted || request.runsSetup === true
+    const obeysConfig = isTrusted || request.obeysConfig === true
     // Nothing that another host sends starts work on this machine.
-    const terms = { isTrusted, runsSetup, goesOn: to !== undefined }
+    const terms = { isTrusted, runsSetup, obeysConfig, goesOn: to !== undefined }
     const arrived = await target.call('unpackTask', { folder, agent, from: nameOf(from), prompt, ...terms })
     if (!arrived.ok) {
       const doubt = arrived.code === 'disconnected' ? ` A copy may have arrived on ${nameOf(to)} all the same.` : ''

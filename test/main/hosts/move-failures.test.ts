@@ -108,7 +108,7 @@ test('a parcel from another host is checked, and starts nothing, moves no branch
   async function unpack({ manifest, ...parts }) {
     const sealed = await sealParcel({ ...parcel, ...parts, manifest: { ...parcel.manifest, ...manifest } }, [])
     await local.must('appendToParcel', { chunk: sealed.toString('base64') })
-    const terms = { isTrusted: false, runsSetup: false, goesOn: false }
+    const terms = { isTrusted: false, runsSetup: false, obeysConfig: false, goesOn: false }
     return local.call('unpackTask', { agent, folder: here.folder, from: 'devbox', ...terms })
   }
   const logOf = (...records) => {

@@ -129,14 +129,12 @@ async function thereAndBack(agent, transport) {
   repository.git('config', 'signalbox.setup', 'touch set-up-ran')
   writeFileSync(join(second.folder, '.mcp.json'), '{"mcpServers":{}}')
   const returned = stateOf(second.folder, home)
-  const back = must(await move(connect, { session: second.id, folder: services.folder }))
+  const request = { session: second.id, folder: services.folder }
+  expect((await move(connect, request)).error).toMatch(/run programs here: \.mcp\.json.*stays where it was/)
+  const back = must(await move(connect, { ...request, obeysConfig: true }))
   const third = back.session
   expect(back).toMatchObject({ remark: undefined, session: { branch: 'birds', mode: 'ask', status: 'idle' } })
   await until(() => existsSync(join(third.folder, '.env'))).toBe(true)
-  expect((await itemsOf(third.id)).at(-1)).toMatchObject({
-    level: 'warning',
-    text: expect.stringContaining('.mcp.json'),
-  })
   await desk.must('trustFolder', { folder: services.folder, agents: [agent] })
   await desk.must('sendPrompt', { id: 'p', session: third.id, text: 'And now [[back]]' })
   await hears(third.id, 'Home.')

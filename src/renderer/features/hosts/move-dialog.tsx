@@ -68,7 +68,8 @@ export function MoveDialog({
 
   async function move(form: FormData): Promise<Result<unknown>> {
     const prompt = form.get('prompt')?.toString()
-    const moved = await bridge.moveTask({ session, to, folder, prompt, runsSetup: form.has('setup') })
+    const consent = { runsSetup: form.has('setup'), obeysConfig: form.has('config') }
+    const moved = await bridge.moveTask({ session, to, folder, prompt, ...consent })
     setProgress(undefined)
     if (!moved.ok) return moved
     await showNewSession(Promise.resolve(ok(moved.value.session)))
@@ -123,6 +124,9 @@ export function MoveDialog({
         <>
           <label className="dialog-option">
             <input type="checkbox" name="setup" /> Run the project’s set-up command on the files from {from}
+          </label>
+          <label className="dialog-option">
+            <input type="checkbox" name="config" /> Let the agent obey the hooks and settings among those files
           </label>
           {mode !== 'plan' && mode !== 'ask' && <p className="muted small">It arrives in the mode “Ask first”.</p>}
         </>

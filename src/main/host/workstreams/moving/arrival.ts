@@ -7,8 +7,7 @@ import type { Prompt, SessionView } from '#core/session/session.ts'
 import { TITLE_CHARS } from '#core/session/title.ts'
 import { oneLine } from '#core/text.ts'
 import { placeInside } from '../../../system/files/folder.ts'
-import { ask, type Git } from '../../projects/git/git.ts'
-import { changesBetween } from '../../projects/git/trees.ts'
+import { ask, fieldsOf, type Git } from '../../projects/git/git.ts'
 import { agentConfigAmong } from '../../projects/trust/agent-config.ts'
 import { retell } from '../../sessions/fork-session.ts'
 import { type ConversationSession, conversationOf } from '../../sessions/session.ts'
@@ -30,13 +29,13 @@ type Arrival = InputOf<'unpackTask'>
 
 const held = ({ text, images }: Manifest['queue'][number]): Prompt => ({ id: randomUUID(), text, images, held: true })
 
-/** A trusted project's agent obeys these files unasked, so the user must hear of those that another host has changed. */
-async function warnOfConfig(git: Git, base: string, snapshot: string, moreNames: string[]) {
-  const from = (await ask(git, 'merge-base', `refs/heads/${base}`, snapshot)) ?? `refs/heads/${base}`
-  const changed = (await changesBetween(git, from, snapshot)).flatMap(({ path, after }) => (after ? [path] : []))
-  const files = agentConfigAmong(changed, moreNames)
-  if (files.length === 0) return undefined
-  return `This task changes files that can make an agent run programs: ${nameFiles(files)}. Read them before you send a message.`
+/** A trusted project's agent obeys these files unasked. All of them count, since an old hook can run a script that is new. */
+async function refuseAgentConfig(git: Git, snapshot: string, moreNames: string[]): Promise<void> {
+  const files = agentConfigAmong(fieldsOf(await git(['ls-tree', '-r', '-z', '--name-only', snapshot])), moreNames)
+  if (files.length === 0) return
+  throw new Error(
+    `This task has files that can make an agent run programs here: ${nameFiles(files)}. If you trust its changes, let the agent obey them, and move it again.`,
+  )
 }
 
 /** What the agent is told at once, if anything, and what waits for the user. */
@@ -80,9 +79,7 @@ export async function unpackTask(needs: MoveNeeds, sealed: Buffer, arrival: Arri
   const git = gitRunner.at(start.repository)
   const located = await locateAgent(needs, agent, start.repository)
   const head = await takeObjects(git, objects, snapshot)
-  const warning = isTrusted
-    ? undefined
-    : await warnOfConfig(git, start.base, snapshot, [...(located.adapter.configFiles ?? [])])
+  if (!arrival.obeysConfig) await refuseAgentConfig(git, snapshot, [...(located.adapter.configFiles ?? [])])
   const undo: (() => Promise<unknown>)[] = []
 
   async function build(): Promise<SessionView> {
@@ -115,7 +112,6 @@ export async function unpackTask(needs: MoveNeeds, sealed: Buffer, arrival: Arri
     const retold = await restoring
     const text = `Moved here from ${from}. ${retold ? RETOLD : REMEMBERS} ${LEFT_BEHIND}`
     await session.note({ type: 'notice', level: 'info', text })
-    if (warning) await session.note({ type: 'notice', level: 'warning', text: warning })
     if (retold && !first) {
       const attached = JSON.stringify({ images: [], pastes: [retold] })
       void store.write({ op: 'draft', session: id, part: 'attached', text: attached })
