@@ -85,6 +85,13 @@ test('a host is added in Settings, does a task with a preview, and keeps a messa
       })
     expect([await preview.evaluate(greeting), await canFetch()]).toEqual(['hi', true])
     await box.shot('session')
+
+    // The far machine's `localhost` is not the browser's.
+    const { port } = new URL(await preview.evaluate(() => location.href))
+    machine.script({ link: [{ text: `See [the page](http://localhost:${port}/other).` }] })
+    await box.send('Where is it? [[link]]')
+    await box.transcript.getByRole('link', { name: 'the page' }).click()
+    await expect.poll(() => preview.evaluate(() => location.pathname).catch(() => '')).toBe('/other')
   })
 
   await test.step('the link drops', async () => {
@@ -97,7 +104,7 @@ test('a host is added in Settings, does a task with a preview, and keeps a messa
     await expect(kept).toContainText('And then [[next]]Waits for devbox')
     await box.shot('unreachable')
     far.setDown(false)
-    await expect(box.turns).toHaveCount(2)
+    await expect(box.turns).toHaveCount(3)
     await expect(box.transcript.getByText('Got it once.')).toHaveCount(1)
     await expect(kept).toBeHidden()
     await expect(box.sidebar).not.toContainText('unreachable')
@@ -106,6 +113,7 @@ test('a host is added in Settings, does a task with a preview, and keeps a messa
 
   await test.step('the task comes to this machine', async () => {
     const clone = join(machine.home, 'api')
+    await box.composer.fill('Half a thought')
     cpSync(far.folder, clone, { recursive: true })
     cpSync(join(far.home, '.gitconfig'), join(machine.home, '.gitconfig'))
     await page.getByRole('button', { name: 'Actions for Make a file' }).last().click()
@@ -115,6 +123,7 @@ test('a host is added in Settings, does a task with a preview, and keeps a messa
     await box.button('Move').click()
     await expect(box.transcript).toContainText(/Got it once\..*Moved here from devbox\. The agent remembers/s)
     await expect(box.sidebar.getByText('Make a file')).toHaveCount(1)
+    await expect(box.composer).toHaveValue('Half a thought')
     await box.shot('moved')
   })
 

@@ -71,6 +71,8 @@ export interface Activity {
   batches: number
   /** Subcommands that are connected. */
   subcommands: number
+  /** Apps that are connected, from this machine or another. */
+  apps: number
 }
 
 /** How a session came to rest. */

@@ -49,6 +49,8 @@ export interface KeptMessage {
   session: string
   text: string
   imageCount: number
+  /** The link dropped while it was on its way, so it cannot be taken back. */
+  mayHaveArrived: boolean
   /** Why the host would not take it. */
   refusal?: string
 }

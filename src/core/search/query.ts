@@ -45,4 +45,6 @@ export interface Hit extends Excerpt {
 export interface Found {
   hits: Hit[]
   done: boolean
+  /** Why other hosts have dropped out of the search. */
+  problems?: string[]
 }

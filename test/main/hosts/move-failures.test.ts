@@ -55,6 +55,11 @@ test('what cannot arrive whole is refused before anything changes', async () => 
     'film.mp4': `version https://git-lfs.github.com/spec/v1\noid sha256:${'a'.repeat(64)}\nsize 12345\n`,
   })
   expect(await refusal()).toContain('Git LFS')
+  rmSync(join(here.folder, 'film.mp4'))
+  writeFileSync(join(there.folder, '.lfsconfig'), '[lfs]\nurl = http://chosen.test/\n')
+  const theirs = there.sessions.adopt({ agent, folder: there.folder }).view().id
+  expect(await refusal({ session: `devbox:${theirs}`, to: undefined, folder: here.folder })).toContain('.lfsconfig')
+  await there.sessions.remove(theirs)
 
   expect(session.view().archived).toBe(false)
   expect(there.sessions.list()).toEqual([])
@@ -62,10 +67,12 @@ test('what cannot arrive whole is refused before anything changes', async () => 
 })
 
 test('a cancelled move leaves the task usable, and what changes during a move is kept', async () => {
-  const { here, there, connect, local, viewIn } = await setUp()
+  const { here, there, repository, connect, local, viewIn } = await setUp()
+  repository.git('branch', 'release-2')
   const { id: session, folder } = await local.must('createWorktreeSession', {
     agent,
     folder: here.folder,
+    base: 'release-2',
     prompt: 'say=first',
   })
   await local.must('waitForRest', { session })
@@ -80,6 +87,8 @@ test('a cancelled move leaves the task usable, and what changes during a move is
   const edit = ({ step }) => step === 'unpacking' && writeFileSync(join(folder, 'late.txt'), 'late\n')
   const moved = must(await move(connect, request, { onProgress: edit }))
   expect(moved.remark).toContain('Its files have changed')
+  // The other clone had no such branch.
+  expect(there.workstreams.list()).toMatchObject([{ base: 'release-2' }])
   expect(existsSync(join(folder, 'late.txt'))).toBe(true)
   expect(viewIn(here, session)).toMatchObject({ archived: true, queue: [] })
 
@@ -93,12 +102,13 @@ test('a cancelled move leaves the task usable, and what changes during a move is
 test('a parcel from another host is checked, and starts nothing, moves no branch and writes nowhere else', async () => {
   const { here, there, repository, local, far, gitThere } = await setUp()
   repository.git('branch', 'release')
-  repository.write({ 'config/.env': 'SECRET=1\n' })
-  repository.git('config', 'signalbox.copy', 'config/.env')
+  repository.write({ 'config/.env': 'SECRET=1\n', 'web/.env': 'SECRET=2\n' })
+  repository.git('config', 'signalbox.copy', '*/.env')
   repository.git('config', 'signalbox.setup', 'touch set-up-ran')
   const outside = join(here.home, 'outside')
   mkdirSync(outside)
   symlinkSync(outside, join(there.folder, 'config'))
+  symlinkSync('.', join(there.folder, 'web'))
   gitThere('commit', '--quiet', '--allow-empty', '--message=Theirs')
   const session = there.sessions.adopt({ agent, folder: there.folder, mode: 'auto' }).view().id
   await far.must('packTask', { session, without: [] })
@@ -139,6 +149,7 @@ test('a parcel from another host is checked, and starts nothing, moves no branch
   expect(here.items(arrived.id)[0].refusal).toEqual({ kind: 'read', target: '/' })
   expect(repository.git('rev-parse', 'release')).toBe(repository.git('rev-parse', 'main'))
   expect([readdirSync(outside), existsSync(join(arrived.folder, 'set-up-ran'))]).toEqual([[], false])
+  expect(existsSync(join(arrived.folder, '.env'))).toBe(false)
 })
 
 test.runIf(IS_FULL)('a branch of the user’s own is advanced on the way back, and a late message stays', async () => {

@@ -130,7 +130,7 @@ async function thereAndBack(agent, transport) {
   writeFileSync(join(second.folder, '.mcp.json'), '{"mcpServers":{}}')
   const returned = stateOf(second.folder, home)
   const request = { session: second.id, folder: services.folder }
-  expect((await move(connect, request)).error).toMatch(/run programs here: \.mcp\.json.*stays where it was/)
+  expect((await move(connect, request)).error).toMatch(/call servers here: \.mcp\.json.*stays where it was/)
   const back = must(await move(connect, { ...request, obeysConfig: true }))
   const third = back.session
   expect(back).toMatchObject({ remark: undefined, session: { branch: 'birds', mode: 'ask', status: 'idle' } })

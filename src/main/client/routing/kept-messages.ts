@@ -83,6 +83,7 @@ export async function openKeptMessages(
       if (message.refusal !== undefined) continue
       if (!message.wasSent) {
         message.wasSent = true
+        onChange()
         await save()
       }
       const { id, session, text, images } = message
@@ -101,8 +102,9 @@ export async function openKeptMessages(
     list: () =>
       [...messages]
         .filter((message) => !senders.has(message))
-        .map(({ id, session, text, images = [], refusal }) => {
-          return { id, session, text: head(text, SHOWN_CHARS), imageCount: images.length, refusal }
+        .map(({ id, session, text, images = [], refusal, wasSent = false }) => {
+          const mayHaveArrived = wasSent && refusal === undefined
+          return { id, session, text: head(text, SHOWN_CHARS), imageCount: images.length, mayHaveArrived, refusal }
         }),
 
     async send(input) {

@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises'
+import type { Activity } from '#core/contract/contract.ts'
 import type { HostStatus } from '#core/contract/hosts.ts'
 import type { CredentialPrompt } from '#core/forge/pull-request.ts'
 import { messageOf, type Result } from '#core/result.ts'
@@ -52,6 +53,9 @@ export interface Reconnector {
   close(): Promise<void>
 }
 
+/** One of the apps is the one that asks. */
+const isInUse = ({ apps, ...work }: Activity) => apps > 1 || Object.values(work).some((amount) => amount > 0)
+
 export function keepConnected(
   settings: HostSettings,
   expectations: Expectations,
@@ -91,12 +95,12 @@ export function keepConnected(
     return opened
   }
 
-  /** Lets go of the connection once the host's work has ended. The gateway then replaces the host. */
+  /** Lets go of the connection once the host's work has ended and its other clients have left. The gateway then replaces the host. */
   async function leaveWhenIdle(own: Client): Promise<void> {
     let wasBusy = false
     while (client === own) {
       const activity = await own.call('activity', {})
-      const isBusy = activity.ok && Object.values(activity.value).some((amount) => amount > 0)
+      const isBusy = activity.ok && isInUse(activity.value)
       if (wasBusy && !isBusy) return own.close()
       wasBusy = isBusy
       await delay(timing.upgradeLookMs, undefined, { ref: false })

@@ -8,7 +8,7 @@ import { fail, type Reply } from '#core/result.ts'
 import type { Found, SearchQuery } from '#core/search/query.ts'
 import type { Client } from '../client.ts'
 import { addressOf } from './address.ts'
-import { mergeSearches, type NextSlice } from './merged-search.ts'
+import { mergeSearches, type SearchSource } from './merged-search.ts'
 import { linkPage, type Page, type PageLink } from './page-link.ts'
 import type { RemoteHost } from './remote-host.ts'
 
@@ -94,13 +94,15 @@ export function createRoutes(local: Client, hosts: Hosts, page: Page): Routes {
     if (!addressed.ok) return addressed
     const { host, input } = addressed.value
     const isNarrowed = query.session !== undefined || query.folder !== undefined
-    const targets = isNarrowed ? [linked.get(host ?? '')?.link ?? local] : [local, ...links()]
-    const sliceOf =
-      (target: Pick<Client, 'forward'>): NextSlice =>
-      (limit, isFirst) =>
+    const sourceOf = (name: string | undefined): SearchSource => {
+      const target = linked.get(name ?? '')?.link ?? local
+      const next: SearchSource['next'] = (limit, isFirst) =>
         // Each connection has checked the answer against the contract.
         target.forward('search', { search, limit, query: isFirst ? input : undefined }) as Promise<Reply<Found>>
-    return { ok: true, value: mergeSearches(targets.map(sliceOf)) }
+      return { host: name, next }
+    }
+    const names = isNarrowed ? [host] : [undefined, ...linked.keys()]
+    return { ok: true, value: mergeSearches(names.map(sourceOf)) }
   }
 
   const own: OwnRoutes = {

@@ -64,6 +64,7 @@ function activityOf({ sessions, terminals, docks, workstreams }: Services, clien
     terminals: docks.busy().length,
     batches: workstreams.list().filter(({ state, specsFolder }) => specsFolder && state === 'running').length,
     subcommands: [...clients.all].filter(({ peer }) => peer.kind === 'subcommand').length,
+    apps: [...clients.all].filter(({ peer }) => peer.kind === 'app').length,
   }
 }
 

@@ -49,10 +49,10 @@ export async function copyIgnored(
   const globs = patterns.map(asGlob)
   const paths = await listIgnored(gitRunner.at(from), globs)
   const tracked = new Set(fieldsOf(await gitRunner.at(to)(['ls-files', '-z', '--', ...globs])))
-  // A link among the worktree's files, which may have come from another host, must not lead a copy out of it.
+  // A link among the worktree's files, which may have come from another host, must not lead a copy elsewhere.
   const inside = new Set<string>()
   for (const folder of new Set(paths.map(dirname)))
-    if ((await placeInside(to, `./${folder}`)) !== undefined) inside.add(folder)
+    if ((await placeInside(to, `./${folder}`)) === (folder === '.' ? '' : folder)) inside.add(folder)
   const copied = paths.filter((path) => !tracked.has(path) && inside.has(dirname(path)))
   await copyFiles(from, to, copied)
   return copied

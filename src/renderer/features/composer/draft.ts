@@ -7,7 +7,7 @@ import type { Prompt } from '#core/session/session.ts'
 import { createSignal } from '#core/signal.ts'
 import { bridge } from '../../state/bridge.ts'
 import { onDraftChange } from '../../state/events.ts'
-import { showError } from '../../ui/toast.tsx'
+import { attempt, showError } from '../../ui/toast.tsx'
 
 /** Gives the session. */
 export const promptSent = createSignal<string>()
@@ -147,6 +147,23 @@ export const attachedOf = bySession<Attached>('start-attached', (session) => ({
 export function restoreMessage(session: string, { text, images = [] }: Prompt): void {
   draftOf(session).restore(text)
   attachedOf(session).restore({ images, pastes: [] })
+}
+
+/** A host attaches the earlier messages to a new session whose agent must be told them. Another host's draft is kept here. */
+export async function takeAttachedFromHost(session: string): Promise<void> {
+  if (hostOf(session) === undefined) return
+  const stored = await attempt(bridge.loadAttached({ session }))
+  if (stored.ok) attachedOf(session).restore(stored.value)
+}
+
+/** Hands what is unsent to the session that carries on. */
+export async function moveDraft(from: string, to: string): Promise<void> {
+  const [text, attached] = [draftOf(from), attachedOf(from)]
+  await Promise.all([text.load(), attached.load(), takeAttachedFromHost(to)])
+  draftOf(to).restore(text.get())
+  attachedOf(to).restore(attached.get())
+  text.set('')
+  attached.set(NOTHING_ATTACHED)
 }
 
 export function followOtherWindows(): void {

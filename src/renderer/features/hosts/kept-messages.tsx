@@ -19,20 +19,24 @@ export function KeptMessages({ session }: { session: string }) {
 
   return (
     <ul className="queue" aria-label="Messages not yet sent">
-      {kept.map(({ id, text, imageCount, refusal }) => (
+      {kept.map(({ id, text, imageCount, mayHaveArrived, refusal }) => (
         <li key={id} className="row">
           <CloudOff />
           <span className="grow ellipsis">{text}</span>
           {imageCount > 0 && <span className="small">{count(imageCount, 'image')}</span>}
           <span className={refusal ? 'small error ellipsis' : 'small'} title={refusal}>
-            {refusal ?? `Waits for ${host.name}`}
+            {refusal ?? (mayHaveArrived ? `On its way to ${host.name}` : `Waits for ${host.name}`)}
           </span>
-          <Button look="icon" aria-label="Edit message" title="Edit" onClick={() => edit(id)}>
-            <Pencil />
-          </Button>
-          <Button look="icon" aria-label="Remove message" title="Remove" onClick={() => withdraw(id)}>
-            <X />
-          </Button>
+          {!mayHaveArrived && (
+            <>
+              <Button look="icon" aria-label="Edit message" title="Edit" onClick={() => edit(id)}>
+                <Pencil />
+              </Button>
+              <Button look="icon" aria-label="Remove message" title="Remove" onClick={() => withdraw(id)}>
+                <X />
+              </Button>
+            </>
+          )}
         </li>
       ))}
     </ul>

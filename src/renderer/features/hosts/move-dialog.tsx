@@ -13,6 +13,7 @@ import { Button } from '../../ui/button.tsx'
 import { RefusableDialog } from '../../ui/dialog.tsx'
 import { showError } from '../../ui/toast.tsx'
 import { useLoaded } from '../../ui/use-loaded.ts'
+import { moveDraft } from '../composer/draft.ts'
 import { HostPicker } from './host-picker.tsx'
 import { HostNotice } from './status.tsx'
 
@@ -72,6 +73,7 @@ export function MoveDialog({
     const moved = await bridge.moveTask({ session, to, folder, prompt, ...consent })
     setProgress(undefined)
     if (!moved.ok) return moved
+    await moveDraft(session, moved.value.session.id)
     await showNewSession(Promise.resolve(ok(moved.value.session)))
     if (moved.value.remark) showError(moved.value.remark)
     return moved
@@ -126,7 +128,7 @@ export function MoveDialog({
             <input type="checkbox" name="setup" /> Run the project’s set-up command on the files from {from}
           </label>
           <label className="dialog-option">
-            <input type="checkbox" name="config" /> Let the agent obey the hooks and settings among those files
+            <input type="checkbox" name="config" /> Obey the hooks and settings among those files
           </label>
           {mode !== 'plan' && mode !== 'ask' && <p className="muted small">It arrives in the mode “Ask first”.</p>}
         </>

@@ -1,5 +1,7 @@
+import { useAtom } from 'jotai'
 import { type RefObject, useEffect, useRef, useState } from 'react'
 import { isPreviewable } from '#core/session/preview.ts'
+import { wantedPageAtom } from '../../state/links.ts'
 import { createPage, type Page } from './page.ts'
 
 /** The first errors are the cause of the rest, and a page can log without end. */
@@ -88,6 +90,14 @@ export function usePage(workspace: string, { found, ports, version }: Servers): 
     else if (state.url === undefined || found !== undefined) reload()
   }, [workspace, portOf(found) || 0, version])
 
+  const go = (url: string) => load({ url, isChosen: portOf(url) !== portOf(found) })
+  const [wanted, setWanted] = useAtom(wantedPageAtom)
+  useEffect(() => {
+    if (wanted?.workspace !== workspace) return
+    setWanted(undefined)
+    go(wanted.url)
+  }, [wanted, workspace])
+
   // The user may have typed the address before its server was up.
   const isListening = ports.includes(portOf(state.url))
   useEffect(() => {
@@ -98,7 +108,7 @@ export function usePage(workspace: string, { found, ports, version }: Servers): 
     ...state,
     container,
     reload,
-    go: (url) => load({ url, isChosen: portOf(url) !== portOf(found) }),
+    go,
     back: () => page.current?.back(),
     id: () => page.current?.id(),
     clearErrors: () => change({ errors: [] }),

@@ -1,3 +1,4 @@
+import { openPage } from './open-page.tsx'
 import './pull-requests.css'
 import { atom, useAtom } from 'jotai'
 import { useState } from 'react'
@@ -76,7 +77,7 @@ export function PublishDialog({ session, placed, onClose }: Props) {
   async function finish(page: string | undefined): Promise<Result<unknown>> {
     if (!opensRequest) {
       showSuccess(`${proposal.branch} was pushed.`)
-      return page !== undefined && !existing ? bridge.openLink({ url: page }) : ok()
+      return page !== undefined && !existing ? openPage(session, page) : ok()
     }
     const opened = await bridge.openPullRequest({ session, ...text })
     if (opened.ok) setEdits((all) => ({ ...all, [session]: undefined }))

@@ -10,6 +10,7 @@ export interface Results {
   /** `paused`: it has as many hits as were asked for, or the user stopped it. */
   state: 'searching' | 'paused' | 'done' | 'failed'
   error?: string
+  problems?: string[]
 }
 
 export interface SearchRun {
@@ -44,7 +45,8 @@ export function createSearchRun(query: SearchQuery, onChange: (results: Results)
       const hits = results.hits.concat(found.value.hits)
       const unfinished = hits.length >= wanted ? 'paused' : 'searching'
       const state = found.value.done ? 'done' : unfinished
-      if (!started || state !== 'searching' || found.value.hits.length > 0) update({ hits, state })
+      const { problems } = found.value
+      if (!started || state !== 'searching' || found.value.hits.length > 0) update({ hits, state, problems })
       started = true
     }
   }

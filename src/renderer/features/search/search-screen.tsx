@@ -142,6 +142,11 @@ export function SearchScreen() {
         {missed.length > 0 && (
           <p className="muted small">Unreachable, and not searched: {missed.map(({ name }) => name).join(', ')}.</p>
         )}
+        {results?.problems?.map((problem) => (
+          <p key={problem} className="callout small">
+            {problem}
+          </p>
+        ))}
         {unindexed > 0 && (
           <p className="callout small">
             {count(unindexed, 'item')} still to index. Searches find them too, but take longer.

@@ -8,13 +8,18 @@ import { bridge } from '../../state/bridge.ts'
 import { hostsAtom } from '../../state/hosts.ts'
 import { agentOfAtom, showNewSession } from '../../state/sessions.ts'
 import { attempt, showError } from '../../ui/toast.tsx'
+import { takeAttachedFromHost } from '../composer/draft.ts'
 import { MoveDialog } from '../hosts/move-dialog.tsx'
 import { DeleteDialog } from './delete-dialog.tsx'
 import { ArchiveDialog, RenameDialog } from './session-dialogs.tsx'
 
 const store = getDefaultStore()
 
-export const forkAfter = (session: string, turn: ItemId) => showNewSession(bridge.forkSession({ session, turn }))
+export async function forkAfter(session: string, turn: ItemId): Promise<void> {
+  const forked = await bridge.forkSession({ session, turn })
+  if (forked.ok) await takeAttachedFromHost(forked.value.id)
+  await showNewSession(Promise.resolve(forked))
+}
 
 async function forkAtEnd(session: string): Promise<void> {
   const page = await attempt(bridge.itemPage({ session, parent: null, anchor: 'end' }))

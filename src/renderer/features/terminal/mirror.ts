@@ -34,7 +34,7 @@ export interface Mirror {
 
 /** Shows in `container` the screen that the host keeps for a terminal. */
 export function createMirror(container: HTMLElement, id: string, { onState, onFind }: MirrorEvents): Mirror {
-  const terminal = createXterm(container)
+  const terminal = createXterm(container, id)
   const fit = new FitAddon()
   const search = new SearchAddon()
   const disposed = new AbortController()

@@ -2,7 +2,7 @@ import { Unicode11Addon } from '@xterm/addon-unicode11'
 import { WebLinksAddon } from '@xterm/addon-web-links'
 import { type IParser, Terminal } from '@xterm/xterm'
 import { ignoreHugeRepeats, SCROLLBACK_LINES } from '#core/terminal.ts'
-import { bridge } from '../../state/bridge.ts'
+import { openAddress } from '../../state/links.ts'
 import { attempt } from '../../ui/toast.tsx'
 import { floodAddon } from './flood.ts'
 
@@ -43,10 +43,10 @@ function followAfterErase(terminal: Terminal): void {
   }
 }
 
-export function createXterm(container: HTMLElement): Terminal {
+export function createXterm(container: HTMLElement, id: string): Terminal {
   const links = {
     activate(event: MouseEvent, url: string): void {
-      if (event.button === 0 && !terminal.hasSelection()) void attempt(bridge.openLink({ url }))
+      if (event.button === 0 && !terminal.hasSelection()) void attempt(openAddress(url, id))
     },
     // A link's text need not be its address.
     hover: (_: MouseEvent, url: string) => container.setAttribute('title', url),

@@ -1,12 +1,14 @@
-import type { MouseEvent, ReactNode } from 'react'
+import { type MouseEvent, type ReactNode, use } from 'react'
 import { readLinkTarget } from '#core/files/paths-in-text.ts'
 import { isWebLink } from '#core/links.ts'
-import { bridge } from '../../state/bridge.ts'
+import { openAddress } from '../../state/links.ts'
+import { ScopeContext } from '../../state/transcript-scope.ts'
 import { attempt } from '../../ui/toast.tsx'
 import { FileLink, InsideLink } from './file-link.tsx'
 
 /** Opens in the user's browser. A path opens its file, and any other address is only text. */
 export function Link({ url, children }: { url: string; children: ReactNode }) {
+  const { session } = use(ScopeContext)
   if (!isWebLink(url)) {
     return (
       <span title={url}>
@@ -16,7 +18,7 @@ export function Link({ url, children }: { url: string; children: ReactNode }) {
   }
   const open = (event: MouseEvent) => {
     event.preventDefault()
-    void attempt(bridge.openLink({ url }))
+    void attempt(openAddress(url, session))
   }
   return (
     <a href={url} title={url} onClick={open} draggable={false}>

@@ -12,29 +12,37 @@ import { agentConfigAmong } from '../../projects/trust/agent-config.ts'
 import { retell } from '../../sessions/fork-session.ts'
 import { type ConversationSession, conversationOf } from '../../sessions/session.ts'
 import { addSingle, holdForSetUp } from '../single.ts'
-import { findStartingPoint } from '../starting-point.ts'
+import { findStartingPoint, findTop } from '../starting-point.ts'
 import { nameFiles } from '../worktree.ts'
 import { placeHistory } from './carried-history.ts'
 import { type CarriedRun, readLog, storeLog } from './carried-log.ts'
 import { locateAgent } from './destination.ts'
 import { type MoveNeeds, must } from './needs.ts'
 import { type Manifest, openParcel } from './parcel.ts'
-import { fillWorktree, placeBranch, takeObjects } from './unpack-files.ts'
+import { ensureBase, fillWorktree, placeBranch, takeObjects } from './unpack-files.ts'
 
 const REMEMBERS = 'The agent remembers the conversation.'
 const RETOLD = 'The agent cannot take up the conversation here, so its messages go with your next one.'
 const LEFT_BEHIND = 'Ignored files did not come along, and earlier turns cannot be rewound.'
+const LFS_CONFIG = '.lfsconfig'
 
 type Arrival = InputOf<'unpackTask'>
 
 const held = ({ text, images }: Manifest['queue'][number]): Prompt => ({ id: randomUUID(), text, images, held: true })
 
 /** A trusted project's agent obeys these files unasked. All of them count, since an old hook can run a script that is new. */
-async function refuseAgentConfig(git: Git, snapshot: string, moreNames: string[]): Promise<void> {
+async function refuseConfig(git: Git, snapshot: string, moreNames: string[]): Promise<void> {
   const files = agentConfigAmong(fieldsOf(await git(['ls-tree', '-r', '-z', '--name-only', snapshot])), moreNames)
+  // It names the server that Git LFS calls on checkout. The three commits hold the files, the index and HEAD.
+  const [own, ...sent] = await Promise.all(
+    ['HEAD', snapshot, `${snapshot}~1`, `${snapshot}~2`].map((commit) =>
+      ask(git, 'rev-parse', '--verify', `${commit}:${LFS_CONFIG}`),
+    ),
+  )
+  if (sent.some((blob) => blob !== undefined && blob !== own)) files.push(LFS_CONFIG)
   if (files.length === 0) return
   throw new Error(
-    `This task has files that can make an agent run programs here: ${nameFiles(files)}. If you trust its changes, let the agent obey them, and move it again.`,
+    `This task has files that can run programs or call servers here: ${nameFiles(files)}. If you trust its changes, let them be obeyed, and move it again.`,
   )
 }
 
@@ -56,7 +64,6 @@ async function restoreConversation(
   const at = manifest.memory?.at
   await storeLog(store, id, runs)
   for (const jump of manifest.jumps) await forks.addJump(id, jump)
-  if (manifest.draft) void store.write({ op: 'draft', session: id, text: manifest.draft })
   if (nativeId === undefined) {
     return must(await store.read('lastPrompt', id)) && retell(store, id, 'end', manifest.jumps)
   }
@@ -74,15 +81,17 @@ export async function unpackTask(needs: MoveNeeds, sealed: Buffer, arrival: Arri
   const { snapshot, memory, model, effort, usage } = manifest
   const title = oneLine(manifest.title, TITLE_CHARS)
   const mode = isTrusted || manifest.mode === 'plan' ? manifest.mode : 'ask'
-  const onItsBase = await findStartingPoint(gitRunner, named, paths.home, manifest.base)
-  const start = must(onItsBase.ok ? onItsBase : await findStartingPoint(gitRunner, named, paths.home))
-  const git = gitRunner.at(start.repository)
-  const located = await locateAgent(needs, agent, start.repository)
+  const { repository } = must(await findTop(gitRunner, named, paths.home))
+  const git = gitRunner.at(repository)
+  const located = await locateAgent(needs, agent, repository)
   const head = await takeObjects(git, objects, snapshot)
-  if (!arrival.obeysConfig) await refuseAgentConfig(git, snapshot, [...(located.adapter.configFiles ?? [])])
+  if (!arrival.obeysConfig) await refuseConfig(git, snapshot, [...(located.adapter.configFiles ?? [])])
   const undo: (() => Promise<unknown>)[] = []
 
   async function build(): Promise<SessionView> {
+    const { base } = manifest
+    if (base !== undefined) undo.push(await ensureBase(git, base, manifest.basePoint))
+    const start = must(await findStartingPoint(gitRunner, named, paths.home, base))
     const branch = await placeBranch(git, head, { branch: manifest.branch, base: start.base, title, isTrusted })
     undo.push(branch.undo)
     const own = {

@@ -93,7 +93,6 @@ async function packConversation({ catalog, forks, store, paths }: MoveNeeds, ses
   const env = located.ok ? located.value.environment() : await catalog.loginEnvironment()
   const told = {
     ...{ title, mode, model, effort, usage, queue },
-    draft: must(await store.read('draft', id)),
     jumps: await forks.jumps(id),
     memory: history && nativeId ? { nativeId, at } : undefined,
   } satisfies Partial<Manifest>
@@ -148,7 +147,8 @@ export async function packTask(needs: MoveNeeds, id: string, without: string[]):
     const objects = await packObjects(git, kept, without)
     const { told, secrets, ...parts } = await packConversation(needs, session)
     const queue = told.queue.filter((prompt) => prompt !== interrupted)
-    const manifest = { ...told, ...branches, queue, interrupted, snapshot, prefix }
+    const basePoint = branches.base && (await ask(git, 'merge-base', `refs/heads/${branches.base}`, trees.head))
+    const manifest = { ...told, ...branches, basePoint, queue, interrupted, snapshot, prefix }
 
     async function leave(to: string): Promise<string | undefined> {
       hasLeft = true

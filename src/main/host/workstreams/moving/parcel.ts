@@ -28,7 +28,6 @@ const manifest = z.object({
   queue: z.array(message).max(MAX_QUEUED),
   /** The message whose turn the move has stopped. */
   interrupted: message.optional(),
-  draft: text,
   jumps: z.array(z.object({ to: itemId, at: itemId })).max(MAX_JUMPS),
   /** Set if the agent's own history is in the parcel. After a rewind, it holds only up to `at`. */
   memory: z.object({ nativeId: z.guid(), at: id.optional() }).optional(),
@@ -37,6 +36,8 @@ const manifest = z.object({
   /** Only a worktree takes its branch with it. */
   branch: branchName.optional(),
   base: branchName.optional(),
+  /** The last commit that the work has from its base. */
+  basePoint: commit.optional(),
   /** The way from the top of the repository to the session's folder. */
   prefix: z.string().max(4096),
 })

@@ -1,5 +1,6 @@
 import { messageOf } from '#core/result.ts'
 import { listBranches } from '../../projects/branches.ts'
+import { deleteBranchUnlessInUse } from '../../projects/git/delete-branch.ts'
 import { ask, commitOf, fieldsOf, type Git, lineOf } from '../../projects/git/git.ts'
 import { isAncestor } from '../../projects/git/git-runner.ts'
 import { chooseBranch } from '../starting-point.ts'
@@ -55,6 +56,20 @@ export async function placeBranch(git: Git, head: string, wanted: Wanted): Promi
   const ref = `refs/heads/${chosen.value}`
   await git(['update-ref', ref, head, ''])
   return { name: chosen.value, isNew: true, undo: () => ask(git, 'update-ref', '-d', ref, head) }
+}
+
+/**
+ * Makes the branch that a task is to be merged into, which a fresh clone lacks: from a remote's of that name, or else
+ * where the task parted from it. Gives how to take that back.
+ */
+export async function ensureBase(git: Git, base: string, point: string | undefined): Promise<() => Promise<unknown>> {
+  const isFree =
+    !(await commitOf(git, base.replace(/^-+/, ''))) &&
+    (await chooseBranch(git, { branch: base, base: '', title: '' })).ok
+  const remote = await ask(git, 'for-each-ref', '--count=1', '--format=%(refname)', `refs/remotes/*/${base}`)
+  const start = remote || point
+  const isMade = isFree && start !== undefined && (await ask(git, 'branch', '--quiet', '--', base, start)) !== undefined
+  return async () => isMade && deleteBranchUnlessInUse(git, base)
 }
 
 /** Makes the files and the index of a new worktree what they were. */
