@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { textOf } from '#core/transcript/content.ts'
@@ -22,13 +22,16 @@ const AGENTS = {
 async function begin(agent, mode, answer) {
   const owner = await startOwner({ agents: AGENTS })
   if (answer) writeFileSync(join(owner.home, 'answer'), answer)
+  // A sandbox sees no new file at the top of the home folder.
+  const scripts = join(owner.home, 'scripts')
+  mkdirSync(scripts)
   const session = await owner.start(agent, { mode })
   const steps = () => session.items().filter(({ kind }) => kind === 'step')
   const path = (name) => join(owner.folder, name)
 
   /** Has the agent say a text, and then take more steps. */
   function say(text, ...more) {
-    const script = join(owner.home, randomUUID())
+    const script = join(scripts, randomUUID())
     writeFileSync(script, text)
     session.submit([`recite=${script}`, ...more].join(' '))
   }

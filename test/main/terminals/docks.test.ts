@@ -104,6 +104,7 @@ test('ports are not looked for while nobody watches, or while nothing runs', asy
   const never = createSignal().subscribe
   const ports = createPorts({
     portBlocks: { firstPortOf: () => 10 },
+    sandboxes: { published: () => [] },
     sessions: { list: () => [], onChange: never },
     docks: { list: () => [], busy: () => [], onChange: never },
     terminals: { onOutput: printed.subscribe },
