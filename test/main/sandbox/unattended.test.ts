@@ -1,6 +1,6 @@
 import { existsSync, renameSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { put } from '../../adapters/conformance/profiles.ts'
 import { artifact, file, SERVER, shell, start } from '../../support/artifacts.ts'
 import { startOwner, until } from '../../support/services.ts'
@@ -64,6 +64,9 @@ test('an artifact’s commands and files are confined, and its server can be pre
   const address = () => session.artifacts.view().commands.at(-1).url
   await until(address).toBeDefined()
   expect(await (await fetch(address())).text()).toBe('A page')
+
+  onTestFinished(owner.ports.watch(owner.folder, () => {}))
+  await until(() => owner.ports.of(owner.folder).map(({ port }) => port)).toEqual([Number(new URL(address()).port)])
 
   // The agent has long ended. Its server starts again by itself when a file loses its guard.
   const first = session.artifacts.view().commands.at(-1).id

@@ -13,6 +13,10 @@ export const AGENT_SESSION_VARIABLE = 'SIGNALBOX_AGENT_SESSION'
 /** The first of a workspace's own ports. Each of its processes has it, so it also tells whose a server is. */
 export const PORT_VARIABLE = 'SIGNALBOX_PORT'
 
+/** Set for confine.ts alone, to the socket on which the host gives it its plan. */
+export const SANDBOX_VARIABLE = 'SIGNALBOX_SANDBOX'
+
+const ENCLOSURE = new RegExp(`(?:^|[\\0 ])${SANDBOX_VARIABLE}=`)
 const FIRST_PORT = new RegExp(`(?:^|[\\0 ])${PORT_VARIABLE}=(\\d+)`)
 const PORT = /(?:^|[\0 ])PORT=(\d+)/
 const AGENT_SESSION = new RegExp(`(?:^|[\\0 ])${AGENT_SESSION_VARIABLE}=([\\w.:-]+)`)
@@ -50,7 +54,9 @@ export interface ProcessInfo {
 
 function variablesIn(environment: string): Pick<ProcessInfo, 'agentSession' | 'firstPort' | 'port'> {
   const numberOf = (variable: RegExp) => Number(variable.exec(environment)?.[1]) || undefined
-  return { agentSession: AGENT_SESSION.exec(environment)?.[1], firstPort: numberOf(FIRST_PORT), port: numberOf(PORT) }
+  // What listens there is a sandbox's proxy, and no server of the workspace.
+  const firstPort = ENCLOSURE.test(environment) ? undefined : numberOf(FIRST_PORT)
+  return { agentSession: AGENT_SESSION.exec(environment)?.[1], firstPort, port: numberOf(PORT) }
 }
 
 /** Every live process. Zombies are left out: they cannot be ended, and in a container nobody may ever reap them. */

@@ -2,9 +2,9 @@
 // relay: a command in a terminal, and a hook.
 import { once } from 'node:events'
 import { messageOf } from '#core/result.ts'
+import { SANDBOX_VARIABLE } from '../process-list.ts'
 import { exitCodeOf } from '../process-tree.ts'
 import { enclose } from './enclosure.ts'
-import { SANDBOX_VARIABLE } from './protocol.ts'
 
 /** As a shell says that it could not run a command. */
 const NOT_RUN = 126

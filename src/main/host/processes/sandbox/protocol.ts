@@ -4,9 +4,6 @@ import { NotificationType, RequestType, RequestType0 } from 'vscode-jsonrpc/node
 import type { Listener } from '../listeners.ts'
 import type { SandboxPlan } from './plan.ts'
 
-/** The socket on which the host gives confine.ts its plan. */
-export const SANDBOX_VARIABLE = 'SIGNALBOX_SANDBOX'
-
 export interface Destination {
   host: string
   port: number

@@ -7,8 +7,9 @@ import { type Bundle, vendoredFile } from '../../../system/bundle.ts'
 import { isWithin } from '../../../system/files/folder.ts'
 import type { Paths } from '../../../system/paths.ts'
 import type { Environment } from '../../processes/environment.ts'
+import { SANDBOX_VARIABLE } from '../../processes/process-list.ts'
 import { accessTo, HOOK_PORT, type SandboxPlan, type SandboxTools } from '../../processes/sandbox/plan.ts'
-import { type Destination, SANDBOX_VARIABLE, type WriteAttempt } from '../../processes/sandbox/protocol.ts'
+import type { Destination, WriteAttempt } from '../../processes/sandbox/protocol.ts'
 import type { Program } from '../terminals/restartable-terminal.ts'
 import { writeConfinedHooks } from './confined-hooks.ts'
 import { type Connections, isAmong } from './connections.ts'
@@ -34,7 +35,8 @@ export interface Sandbox {
   refusalToWrite(path: string): Refusal | undefined
   /** Gives false once a file has changed outside in a way that only a new sandbox can follow. */
   isSound(): Promise<boolean>
-  prepareStep(): Promise<void>
+  /** Gives false also if the sandbox no longer shows the home folder as it is. */
+  prepareStep(): Promise<boolean>
   /** The guarded files that git could not bring up to date inside. */
   findStale(): Promise<string[]>
   /** Updates these from outside. The others are left as they are, and not found again. */
@@ -124,13 +126,14 @@ export async function openSandbox(survey: Survey, needs: SandboxNeeds, session: 
     confine,
     address: listener.address,
 
-    isSound: async () => (await guarded.check()) && (!home || (await home.isCurrent())),
+    isSound: guarded.check,
     isOthersPort: (port) => ![undefined, workspace].includes(ports.ownerOf(port)),
 
     async prepareStep() {
       hasStepped = true
       // The step may call a server that has only just come up.
-      await listener.joinPorts()
+      const [isSound, isCurrent] = await Promise.all([guarded.check(), home?.isCurrent() ?? true, listener.joinPorts()])
+      return isSound && isCurrent
     },
 
     findStale: () => stale.find(guarded.check),

@@ -30,8 +30,7 @@ interface GateCallbacks extends StepGate {
 /** Stands before the policy, and lets no step start in a process that is less confined than it should be. */
 export function createStepGate(confinement: Confinement, session: GateCallbacks): StepGate {
   async function whyToReplace({ sandbox, terms }: SessionProcess): Promise<string | undefined> {
-    const [isSound] = await Promise.all([sandbox?.isSound(), sandbox?.prepareStep()])
-    if (isSound === false) return TO_RENEW
+    if (sandbox && !(await sandbox.prepareStep())) return TO_RENEW
     return terms === UNCONFINED && confinement.isWanted() ? TO_CONFINE : undefined
   }
 
