@@ -39,7 +39,8 @@ test('what confinement adds to a start and to a build', async ({ machine }) => {
     const startedAt = performance.now()
     const request = { agent: 'claude_local', folder: machine.folder, mode: 'auto', prompt: `[[${script}]]` }
     const { id } = await box.call('createSession', request)
-    expect((await machine.cli('wait', id)).code).toBe(0)
+    const { code, stderr } = await machine.cli('wait', id)
+    expect(code, stderr).toBe(0)
     await box.call('deleteSession', { session: id })
     return askedAt - startedAt
   }

@@ -1,7 +1,9 @@
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { filesystemConfig } from '#main/host/processes/sandbox/runtime-config.ts'
 import { watchGuardedFiles } from '#main/host/sessions/sandbox/guarded-files.ts'
+import { pinHome } from '#main/host/sessions/sandbox/pinned-home.ts'
 import { put } from '../../adapters/conformance/profiles.ts'
 import { serveContract } from '../../support/contract.ts'
 import { scratchFolder } from '../../support/scratch.ts'
@@ -194,6 +196,16 @@ test('a file of the user’s is left, although the sandbox once wrote another of
   await guarded.check()
   put(folder, '.vscode/settings.json', 'mine')
   expect([await guarded.check(), existsSync(settings), setAside.mock.calls]).toEqual([false, true, []])
+})
+
+test('a hidden folder that is made while a sandbox starts gets no mount, for which there is no place', async () => {
+  const home = scratchFolder()
+  const [early, late] = ['.ssh', '.gemini'].map((name) => join(home, name))
+  const files = { writable: [], guarded: [], hidden: [early, late], throwaway: [], readable: [] }
+  put(early, 'key', '')
+  const pinned = await pinHome(home, files)
+  put(late, 'key', '')
+  expect(filesystemConfig(files, pinned).denyRead).toEqual([{ path: early, literal: true }])
 })
 
 test('an agent’s own state folder, named in its settings, is writable', async () => {

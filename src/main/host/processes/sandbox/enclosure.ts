@@ -131,7 +131,7 @@ export async function enclose(address: string, launch: Launch, stdio: IOType): P
   })
   SandboxManager.getSandboxViolationStore().subscribe((all) => takeLine(all.at(-1)?.line ?? ''))
 
-  const custom = { filesystem: filesystemConfig(files) }
+  const custom = { filesystem: filesystemConfig(files, plan.home) }
   const wrapped = await SandboxManager.wrapWithSandbox(commandLine(plan, launch), '/bin/sh', custom, undefined, {
     commandId: 'signalbox',
   })

@@ -62,3 +62,9 @@ export function accessTo(files: FilePlan, named: string): Access {
   }
   return innermost.access
 }
+
+/** False for what was made at the top of the folder after it was pinned. A sandbox has no place for that. */
+export function isInView(pinned: PinnedFolder | undefined, path: string): boolean {
+  if (!pinned || path === pinned.folder || !isWithin(pinned.folder, path)) return true
+  return pinned.entries.some((entry) => isWithin(entry.path, path))
+}

@@ -4,7 +4,7 @@ import { realPathOf } from '../../../system/files/checkout.ts'
 import { isWithin } from '../../../system/files/folder.ts'
 import type { Launch } from '../relay-protocol.ts'
 import { DOOR_DOMAIN } from './door.ts'
-import type { FilePlan, SandboxPlan } from './plan.ts'
+import { type FilePlan, isInView, type PinnedFolder, type SandboxPlan } from './plan.ts'
 
 const NAMED_IN_TMP = /(?<![\w.-])\/tmp\/[^/:"'\n]+/g
 
@@ -16,11 +16,11 @@ export function namedInTmp({ file, args, env }: Launch, more: string[]): string[
 }
 
 /** A path is never a pattern, whatever its name holds. */
-function existing(paths: string[]): { path: string; literal: true }[] {
-  return paths.filter((path) => existsSync(path)).map((path) => ({ path, literal: true }))
-}
+const literally = (paths: string[]) => paths.map((path) => ({ path, literal: true as const }))
 
-export function filesystemConfig(files: FilePlan): SandboxRuntimeConfig['filesystem'] {
+export function filesystemConfig(files: FilePlan, home?: PinnedFolder): SandboxRuntimeConfig['filesystem'] {
+  const existing = (paths: string[]) =>
+    literally(paths.filter((path) => existsSync(path) && isInView(home, realPathOf(path))))
   const { writable, guarded, hidden, throwaway, readable } = files
   // The runtime mounts what is readable last, over any writable folder in it. Hiding that folder makes it come later.
   const buried = writable.filter(
@@ -32,7 +32,7 @@ export function filesystemConfig(files: FilePlan): SandboxRuntimeConfig['filesys
   return {
     allowWrite: existing(writable),
     // For a path that is not there, Linux would need an empty file in its place, which the user would see.
-    denyWrite: process.platform === 'linux' ? existing(guarded) : guarded.map((path) => ({ path, literal: true })),
+    denyWrite: process.platform === 'linux' ? existing(guarded) : literally(guarded),
     denyRead: existing([...hidden, ...throwaway, ...buried]),
     allowRead: existing(readable),
   }

@@ -4,7 +4,7 @@ import { lstat, readdir, readlink } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { realPathOf } from '../../../system/files/checkout.ts'
 import { isWithin } from '../../../system/files/folder.ts'
-import { accessTo, type FilePlan, type PinnedFolder } from '../../processes/sandbox/plan.ts'
+import { accessTo, type FilePlan, isInView, type PinnedFolder } from '../../processes/sandbox/plan.ts'
 
 /** Each entry is a mount, and 100 take about 0.1 s. Folders and dotfiles are all kept. */
 const MAX_LOOSE_FILES = 100
@@ -59,7 +59,5 @@ export async function pinHome(home: string, files: FilePlan): Promise<PinnedHome
 export function hiddenOnlyByMount({ hidden }: FilePlan, home: PinnedFolder | undefined): string[] {
   const paths = process.platform === 'linux' ? [...new Set(hidden.map(realPathOf))] : []
   const outermost = paths.filter((path) => !paths.some((other) => other !== path && isWithin(other, path)))
-  const isExposed = (path: string) =>
-    !home || !isWithin(home.folder, path) || home.entries.some((entry) => isWithin(entry.path, dirname(path)))
-  return outermost.filter(isExposed)
+  return outermost.filter((path) => dirname(path) !== home?.folder && isInView(home, path))
 }
