@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs'
+import { cpSync, existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { bash, expect, test } from '../e2e/support/machine.ts'
 import { initRepository } from '../support/git.ts'
@@ -6,10 +6,24 @@ import { compare, inTurns, limit, report } from './support/figures.ts'
 
 const ROOT = join(import.meta.dirname, '../..')
 
-/** Compiles some hundreds of files one by one, as most builds do, and says how long that took. */
-const BUILD = `const started = Date.now()
+const SOURCES = [
+  'src',
+  'adapters',
+  'scripts',
+  'resources',
+  'package.json',
+  'electron.vite.config.ts',
+  'tsconfig.base.json',
+]
+
+const timed = (work) => `const started = Date.now()
 const fs = require('node:fs')
-const { transformSync } = require(${JSON.stringify(join(ROOT, 'node_modules/esbuild'))})
+${work}
+fs.writeFileSync('took.txt', String(Date.now() - started))`
+
+const OWN_BUILD = `require('node:child_process').execFileSync('node', ['node_modules/electron-vite/bin/electron-vite.js', 'build'])`
+/** The worst case, since the sandbox looks at each write: a quick compiler, and five writes for every small file. */
+const FILE_BY_FILE = `const { transformSync } = require('esbuild')
 for (let pass = 0; pass < 4; pass++) {
   fs.rmSync('dist', { recursive: true, force: true })
   for (const name of fs.readdirSync('src', { recursive: true }).filter((each) => /\\.tsx?$/.test(each))) {
@@ -18,20 +32,22 @@ for (let pass = 0; pass < 4; pass++) {
     fs.writeFileSync('dist/' + name + '.js', code)
     fs.writeFileSync('dist/' + name + '.js.map', map)
   }
-}
-fs.writeFileSync('took.txt', String(Date.now() - started))`
+}`
 
 test('what confinement adds to a start and to a build', async ({ machine }) => {
-  initRepository(machine.folder, machine.home).commit({ '.gitignore': 'src\ndist\ntook.txt\n', 'build.cjs': BUILD })
-  cpSync(join(ROOT, 'src'), join(machine.folder, 'src'), { recursive: true })
+  initRepository(machine.folder, machine.home).commit({ 'own.cjs': timed(OWN_BUILD), 'files.cjs': timed(FILE_BY_FILE) })
+  writeFileSync(join(machine.folder, '.gitignore'), '*\n')
+  for (const name of SOURCES) cpSync(join(ROOT, name), join(machine.folder, name), { recursive: true })
+  symlinkSync(join(ROOT, 'node_modules'), join(machine.folder, 'node_modules'))
   let askedAt = 0
   const noteTime = () => {
     askedAt = performance.now()
     return { text: 'Hello.' }
   }
-  machine.script({ hello: [noteTime], build: [bash('node build.cjs'), { text: 'Built.' }] })
+  const building = (name) => [bash(`node ${name}.cjs`), { text: 'Built.' }]
+  machine.script({ hello: [noteTime], own: building('own'), files: building('files') })
   // A checkout may lie in /tmp, of which a sandbox sees only what a variable names.
-  machine.env.SOURCE_OF_ESBUILD = ROOT
+  machine.env.SOURCE_OF_TOOLS = ROOT
   const box = await machine.launch()
 
   async function run(choice, script) {
@@ -45,10 +61,10 @@ test('what confinement adds to a start and to a build', async ({ machine }) => {
     return askedAt - startedAt
   }
 
-  async function build(choice) {
+  async function build(choice, script) {
     const took = join(machine.folder, 'took.txt')
     rmSync(took, { force: true })
-    await run(choice, 'build')
+    await run(choice, script)
     expect(existsSync(took)).toBe(true)
     return Number(readFileSync(took, 'utf8'))
   }
@@ -60,10 +76,15 @@ test('what confinement adds to a start and to a build', async ({ machine }) => {
   )
   report('Claude Code, unconfined: from a new session to its first request', plain, 'ms')
   limit('What confinement adds to that', confined - plain, { unit: 'ms', atMost: 500 })
-  const [built, baseline] = await inTurns(
-    7,
-    () => build('in-auto'),
-    () => build('never'),
-  )
-  compare('A confined build', built, { unit: 'ms', baseline, of: 'unconfined', atMost: 1.1 })
+  for (const [work, script] of [
+    ['Signalbox’s own build, confined', 'own'],
+    ['Compiling file by file, confined', 'files'],
+  ]) {
+    const [built, baseline] = await inTurns(
+      7,
+      () => build('in-auto', script),
+      () => build('never', script),
+    )
+    compare(work, built, { unit: 'ms', baseline, of: 'unconfined', atMost: 1.1 })
+  }
 })

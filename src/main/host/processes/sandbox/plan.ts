@@ -49,7 +49,7 @@ export interface SandboxPlan {
 /** On Linux no socket file can be opened inside, so the agent's hook connects to this port. */
 export const HOOK_PORT = 3127
 
-/** By its name alone: links are not followed. It runs for every write of a build, so it only compares text. */
+/** By its name alone: links are not followed. */
 export function accessTo(files: FilePlan, named: string): Access {
   const path = normalize(named)
   if (files.guarded.some((root) => isWithin(root, path))) return 'guarded'

@@ -1,4 +1,4 @@
-import { basename } from 'node:path'
+import { basename, dirname } from 'node:path'
 import { BoundedMap } from '#core/bounded-map.ts'
 import { accessTo, type FilePlan } from './plan.ts'
 import type { WriteAttempt } from './protocol.ts'
@@ -18,12 +18,21 @@ export function createWriteReports(
   report: (attempt: WriteAttempt) => void,
 ): (line: string) => void {
   const reportedAt = new BoundedMap<string, number>(REMEMBERED_PATHS)
+  const named = new Set(Object.values(files).flat())
+  const isOpenAt = new BoundedMap<string, boolean>(REMEMBERED_PATHS)
+
+  /** A build writes thousands of files a second. One that the plan does not name is like its folder. */
+  function isOpen(path: string): boolean {
+    const place = named.has(path) ? path : dirname(path)
+    const answer = isOpenAt.get(place) ?? ['writable', 'throwaway'].includes(accessTo(files, place))
+    isOpenAt.set(place, answer)
+    return answer
+  }
 
   return (line) => {
     const [, call = '', path] = WRITE_LINE.exec(line) ?? []
     if (!path || INCIDENTAL.test(path)) return
-    const access = accessTo(files, path)
-    const isRefused = access !== 'writable' && access !== 'throwaway'
+    const isRefused = !isOpen(path)
     if (!isRefused && !watchedNames.includes(basename(path))) return
     const now = performance.now()
     if (now - (reportedAt.get(path) ?? -REPEAT_MS) < REPEAT_MS) return
