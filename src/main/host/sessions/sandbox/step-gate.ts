@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { DriverContext } from '#adapters/definition.ts'
 import { shellWord } from '#core/command-words.ts'
 import type { ConsoleRecord } from '#core/log.ts'
-import type { Denial, PermissionRequest } from '#core/policy/request.ts'
+import type { Answer, PermissionRequest } from '#core/policy/request.ts'
 import { SANDBOX_TOOL } from '#core/sandbox/refusal.ts'
 import { continuationOf } from '#core/session/failure.ts'
 import type { SessionEvent } from '#core/session/machine.ts'
@@ -37,7 +37,7 @@ export function createStepGate(confinement: Confinement, session: GateCallbacks)
   const findStale = async () => (await session.process()?.sandbox?.findStale()) ?? []
 
   /** Asks the user to let stale files be updated. If they are not, the step gives way to telling the agent. */
-  async function settleStale(withdrawn: AbortSignal): Promise<Denial | undefined> {
+  async function settleStale(withdrawn: AbortSignal): Promise<Answer | undefined> {
     const sandbox = session.process()?.sandbox
     const paths = await findStale()
     if (!sandbox || paths.length === 0) return undefined
@@ -49,6 +49,8 @@ export function createStepGate(confinement: Confinement, session: GateCallbacks)
       concern: STALE,
     } as const
     const { verdict } = await session.ask(request, withdrawn)
+    // Nobody has answered, so the next step asks again.
+    if (verdict === 'expired') return { verdict }
     await sandbox.settleStale(verdict === 'allow' ? paths : [])
     if (verdict === 'allow') return undefined
     return {
@@ -82,8 +84,8 @@ export function createStepGate(confinement: Confinement, session: GateCallbacks)
     },
 
     async ask(request, withdrawn) {
-      const denial = await settleStale(withdrawn)
-      if (denial) return denial
+      const refusal = await settleStale(withdrawn)
+      if (refusal) return refusal
       if (!(await admit())) return { verdict: 'expired' }
       const answer = await session.ask(withLimits(request), withdrawn)
       if (answer.verdict === 'allow' && answer.byUser) confinement.noteAllowed(request)
