@@ -71,7 +71,7 @@ export interface Activity {
   batches: number
   /** Subcommands that are connected. */
   subcommands: number
-  /** Apps that are connected, from this machine or another. */
+  /** The connections of apps and their windows, from this machine or another. */
   apps: number
 }
 

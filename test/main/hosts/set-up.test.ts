@@ -88,28 +88,36 @@ describe.runIf(CAN_HOST)('another machine', () => {
     expect([asked.length, readFileSync(far.at('known_hosts'), 'utf8')]).toEqual([2, known])
   })
 
-  test.runIf(IS_FULL)('a new build is uploaded beside the old, and takes over only when the host is idle', async () => {
-    const far = await farMachine('command')
-    far.configure({ agents: { streaming: farAgent(far, 'streaming-agent.mjs', { protocol: 'acp' }) } })
-    const built = await builtBundle()
-    const main = scratchFolder()
-    cpSync(dirname(built.script('cli')), main, { recursive: true })
-    appendFileSync(join(main, 'cli.js'), '// older\n')
-    const old = must(await tryTunnel(far, { bundle: { ...built, script: (name) => join(main, `${name}.js`) } }))
-    const { client } = await connectThrough(old)
-    must(await client.call('createSession', { agent: 'streaming', folder: far.home, prompt: 'stream=100000@20' }))
-    const oldHost = far.hostPid()
-    old.close()
+  test.runIf(IS_FULL).for(['work', 'client'])(
+    'a new build is uploaded beside the old, and takes over when the last %s has gone',
+    async (last) => {
+      const far = await farMachine('command')
+      far.configure({ agents: { streaming: farAgent(far, 'streaming-agent.mjs', { protocol: 'acp' }) } })
+      const built = await builtBundle()
+      const main = scratchFolder()
+      cpSync(dirname(built.script('cli')), main, { recursive: true })
+      appendFileSync(join(main, 'cli.js'), '// older\n')
+      const old = must(await tryTunnel(far, { bundle: { ...built, script: (name) => join(main, `${name}.js`) } }))
+      const { client } = await connectThrough(old)
+      must(await client.call('createSession', { agent: 'streaming', folder: far.home, prompt: 'stream=100000@20' }))
+      const oldHost = far.hostPid()
+      if (last === 'work') old.close()
 
-    const desk = await openDesk(await startOwner({}), { devbox: far.settings }, { upgradeLookMs: 50 })
-    await until(() => desk.view().status).toMatchObject({ state: 'connected', isOutdated: true })
-    expect([far.hostPid(), readdirSync(far.builds).length]).toEqual([oldHost, 2])
-    await until(() => [...desk.sessions.values()]).toMatchObject([{ status: 'working' }])
-    await desk.must('stop', { session: [...desk.sessions.keys()][0] })
-    await until(() => desk.view().status).toMatchObject({ state: 'connected', isOutdated: false })
-    expect(far.hostPid()).not.toBe(oldHost)
-    await until(() => [...desk.sessions.values()]).toMatchObject([{ status: 'idle', failure: null }])
-  })
+      const desk = await openDesk(await startOwner({}), { devbox: far.settings }, { upgradeLookMs: 50 })
+      await until(() => desk.view().status).toMatchObject({ state: 'connected', isOutdated: true })
+      expect([far.hostPid(), readdirSync(far.builds).length]).toEqual([oldHost, 2])
+      await until(() => [...desk.sessions.values()]).toMatchObject([{ status: 'working' }])
+      await desk.must('stop', { session: [...desk.sessions.keys()][0] })
+      if (last === 'client') {
+        await until(() => [...desk.sessions.values()]).toMatchObject([{ status: 'idle' }])
+        expect(far.hostPid()).toBe(oldHost)
+        old.close()
+      }
+      await until(() => desk.view().status).toMatchObject({ state: 'connected', isOutdated: false })
+      expect(far.hostPid()).not.toBe(oldHost)
+      await until(() => [...desk.sessions.values()]).toMatchObject([{ status: 'idle', failure: null }])
+    },
+  )
 
   test('each way of failing names its cause', async () => {
     const far = await farMachine('command')

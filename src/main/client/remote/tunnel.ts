@@ -48,6 +48,8 @@ export interface RelayedCommand {
 export interface Tunnel {
   /** Starts the host there, if none runs. */
   connect(kind: Identity['kind'], expectations: Expectations): Promise<Reply<RemoteConnection>>
+  /** How many of those are open. */
+  connections(): number
   /** A TCP connection from that machine to `host:port`. */
   dial(authority: string): Promise<Reply<Duplex>>
   run(invocation: unknown): Promise<Reply<RelayedCommand>>
@@ -75,6 +77,7 @@ function tunnelOver(carrier: Carrier, silenceMs: number): Tunnel {
   session.once('connect', () => session.destroyed || keepAlive(session, silenceMs))
   session.on('error', () => link.destroy()).once('close', () => link.destroy())
   let isWanted = true
+  let connections = 0
 
   const closed = new Promise((resolve) => link.once('close', resolve)).then(async () => {
     session.destroy()
@@ -102,12 +105,15 @@ function tunnelOver(carrier: Carrier, silenceMs: number): Tunnel {
 
   return {
     closed,
+    connections: () => connections,
 
     async connect(kind, expectations) {
       const opened = await open({ ':path': ROUTES.contract, kind })
       if (!opened.ok) return opened
       const { stream, headers } = opened.value
       if (stream.destroyed) return fail('The link was lost.', 'disconnected')
+      connections++
+      stream.once('close', () => connections--)
       const client = clientOnStream(stream, expectations)
       const version = oneLine(String(headers.version), 40)
       return { ok: true, value: { client, version, isOutdated: headers.outdated === 'true' } }

@@ -53,8 +53,9 @@ export interface Reconnector {
   close(): Promise<void>
 }
 
-/** One of the apps is the one that asks. */
-const isInUse = ({ apps, ...work }: Activity) => apps > 1 || Object.values(work).some((amount) => amount > 0)
+/** The app that asks has a connection, and one more for each of its windows. */
+const isInUse = ({ apps, ...work }: Activity, own: number) =>
+  apps > own || Object.values(work).some((amount) => amount > 0)
 
 export function keepConnected(
   settings: HostSettings,
@@ -100,7 +101,7 @@ export function keepConnected(
     let wasBusy = false
     while (client === own) {
       const activity = await own.call('activity', {})
-      const isBusy = activity.ok && isInUse(activity.value)
+      const isBusy = activity.ok && isInUse(activity.value, tunnel?.connections() ?? 0)
       if (wasBusy && !isBusy) return own.close()
       wasBusy = isBusy
       await delay(timing.upgradeLookMs, undefined, { ref: false })
