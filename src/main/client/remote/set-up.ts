@@ -1,3 +1,4 @@
+import { shellWord } from '#core/command-words.ts'
 import type { SetUpProgress } from '#core/contract/hosts.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { oneLine, tail } from '#core/text.ts'
@@ -5,7 +6,7 @@ import type { Environment } from '../../host/processes/environment.ts'
 import { GATEWAY_FLAG } from '../serve-flag.ts'
 import { type HostBuild, UNPACK } from './host-build.ts'
 import { downloadNode, OLDEST_NODE, offerNode } from './official-node.ts'
-import { quote, type Shell } from './shell.ts'
+import type { Shell } from './shell.ts'
 import { lasting, type Trouble } from './trouble.ts'
 
 const SAID_CHARS = 400
@@ -83,7 +84,7 @@ async function installNode(shell: Shell, platform: string, options: SetUpOptions
 
 async function installBuild(shell: Shell, build: HostBuild, options: SetUpOptions): Promise<Result<void, Trouble>> {
   const packed = await build.pack()
-  const script = `"$node" -e ${quote(UNPACK)} "$upload" "$root/builds/$build"`
+  const script = `"$node" -e ${shellWord(UNPACK)} "$upload" "$root/builds/$build"`
   const installed = await deliver(shell, packed, script, (bytesDone) =>
     options.onProgress({ step: 'upload-host', bytes: packed.length, bytesDone }),
   )
@@ -96,7 +97,7 @@ export async function startGateway(
   build: HostBuild,
   options: SetUpOptions,
 ): Promise<Result<void, Trouble>> {
-  const lines = (await shell.run(`build=${quote(build.name)}${LOOK_AROUND}`)).output.split('\n')
+  const lines = (await shell.run(`build=${shellWord(build.name)}${LOOK_AROUND}`)).output.split('\n')
   const has = (what: string) => lines.includes(`has=${what}`)
   const system = oneLine(lines.findLast((line) => line.startsWith('system='))?.slice('system='.length) ?? '', 100)
   const platform = PLATFORMS.get(system)

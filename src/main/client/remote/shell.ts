@@ -20,8 +20,6 @@ export interface Shell {
   become(command: string): Promise<void>
 }
 
-export const quote = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`
-
 export function talkToShell({ input, output }: Carrier): Shell {
   /** Gives the text up to a line that starts with the marker, and the rest of that line. */
   function readUntil(marker: string): Promise<{ before: string; rest: string }> {

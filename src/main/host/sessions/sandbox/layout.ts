@@ -12,6 +12,7 @@ import type { FilePlan } from '../../processes/sandbox/plan.ts'
 import { AGENT_CONFIG } from '../../projects/trust/agent-config.ts'
 import type { GitFiles } from './git-files.ts'
 import { BROWSER_PROFILES, CLOUDS, KEYS, RUN_AT_LOGIN, RUN_IN_PROJECT } from './known-places.ts'
+import { newRepositoryPaths } from './new-repository.ts'
 
 export interface LayoutFacts {
   paths: Paths
@@ -59,17 +60,13 @@ function projectFolders({ folder, workspace }: LayoutFacts): string[] {
 }
 
 /** What configures an agent, an editor or a shell there. */
-function projectSettings(facts: LayoutFacts): string[] {
-  return projectFolders(facts).flatMap((folder) =>
-    [...AGENT_CONFIG, ...RUN_IN_PROJECT].map((name) => join(folder, name)),
-  )
-}
+const settingsIn = (folder: string) => [...AGENT_CONFIG, ...RUN_IN_PROJECT].map((name) => join(folder, name))
 
 /** What would later run from a folder that a rule opens, if that is another project. */
 function settingsOfOther(folder: string): string[] {
   if (!existsSync(join(folder, '.git'))) return []
-  const steering = existsSync(join(folder, '.git/HEAD')) ? ['.git/config', '.git/hooks', '.git/commondir'] : ['.git']
-  return [...steering, ...AGENT_CONFIG, ...RUN_IN_PROJECT].map((name) => join(folder, name))
+  const steering = existsSync(join(folder, '.git/HEAD')) ? newRepositoryPaths(folder) : [join(folder, '.git')]
+  return [...steering, ...settingsIn(folder)]
 }
 
 async function writeFirstFiles(facts: LayoutFacts): Promise<void> {
@@ -118,9 +115,10 @@ export async function layOut(facts: LayoutFacts): Promise<Layout> {
   const inHome = RUN_AT_LOGIN.map((name) => join(paths.home, name))
   const agentSettings = footprints.flatMap(({ settings = [], secrets = [] }) => [...settings, ...secrets])
   const fixed = [...(git.guarded ?? []), ...inHome, ...agentSettings, join(paths.config, 'addons')]
+  const projectSettings = projectFolders(facts).flatMap(settingsIn)
   // In the home folder, a project's settings are the user's own.
-  const negotiable = workspace.folder === paths.home ? [] : projectSettings(facts)
-  const stillGuarded = projectSettings(facts).filter((path) => !negotiable.includes(path) || !mayWrite.includes(path))
+  const negotiable = workspace.folder === paths.home ? [] : projectSettings
+  const stillGuarded = projectSettings.filter((path) => !negotiable.includes(path) || !mayWrite.includes(path))
 
   const writable = [workspace.folder, ...(git.writable ?? []), ...(own?.folders ?? []), ...caches, ...extra, ...opened]
   const throwaway = ['/tmp', ...(git.throwaway ?? []), ...(own?.throwaway ?? []), join(paths.home, '.npm/_npx')]
