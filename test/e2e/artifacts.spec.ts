@@ -161,6 +161,8 @@ test('an escape is refused, a cut stream leaves the old file, and a failure goes
 }) => {
   const agent = { command: [process.execPath, STREAMING_AGENT, `recite=${join(machine.home, 'answer')}`] }
   machine.settings({ agents: { model: { ...agent, protocol: 'acp', artifacts: true } } })
+  // The agent starts with the app, and a sandbox sees no new file at the top of the home folder.
+  machine.write('answer', '')
   machine.write('storefront/notes.txt', 'whole\n')
   machine.write('storefront/.git/config', '')
   symlinkSync('..', join(machine.folder, 'up'))
