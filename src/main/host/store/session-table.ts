@@ -126,7 +126,9 @@ export function createSessionTable(sql: Statements): SessionTable {
       // An agent that hands out an id again has given it to another conversation.
       sql.run('UPDATE sessions SET native_id = NULL WHERE agent = ? AND native_id = ? AND id <> ?', agent, nativeId, id)
       sql.run(
-        `INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
+        `INSERT INTO sessions (id, agent, native_id, folder, title, mode, model, created_at, updated_at, archived, usage,
+           failure, effort, workspace, pinned, unread, change, reviewed)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
            (native_id, folder, title, mode, model, updated_at, archived, usage, failure, effort, workspace,
             pinned, unread, change, reviewed) =
            (excluded.native_id, excluded.folder, excluded.title, excluded.mode, excluded.model, excluded.updated_at,
