@@ -22,6 +22,7 @@ export default defineConfig({
           askpass: 'src/main/host/projects/forge/askpass.ts',
           relay: 'src/main/host/processes/relay.ts',
           confine: 'src/main/host/processes/sandbox/confine.ts',
+          'parser-worker': 'src/main/host/store/parsers/worker.ts',
           'store-worker': 'src/main/host/store/worker.ts',
         },
       },

@@ -28,7 +28,7 @@ export interface Adapter {
 }
 
 /** The agents that settings and addons define, by type. */
-export type DefinedAgents = Record<string, AgentSettings & { capabilities?: AdapterCapability[] }>
+export type DefinedAgents = Record<string, AgentSettings & { capabilities?: AdapterCapability[]; isParsed?: boolean }>
 
 export interface AdapterConfig extends Credentials {
   /** `claude_local` unless given. */

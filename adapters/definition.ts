@@ -1,4 +1,5 @@
 import type { AdapterCapability } from '#core/capabilities.ts'
+import type { ParserReport } from '#core/parsers/sandboxed.ts'
 import type { Answer, Mode, PermissionRequest, Ruling } from '#core/policy/request.ts'
 import type { Result } from '#core/result.ts'
 import type { Failure } from '#core/session/failure.ts'
@@ -65,6 +66,8 @@ export interface DriverContext {
 export interface Driver {
   /** A line of stdout. It must not throw, whatever the line holds. */
   receive(line: string): void
+  /** What an addon's parser has made of the output, once that is committed. It may end a turn, and never allows a step. */
+  receiveParsed?(report: ParserReport): void
   /** Answers a line from the hook that `launch` gave the agent. Both are logged. It may wait for the user. */
   answerHook?(line: string, withdrawn: AbortSignal): Promise<string>
   /** Whether a line that is about to be received repeats history. */

@@ -27,14 +27,12 @@ export const builtInAdapters: readonly AgentDefinition[] = [
   demoAdapter,
 ]
 
-function defineAdapter(
-  id: string,
-  { name = id, protocol, capabilities, artifacts, command: [command, ...args] = [] }: DefinedAgents[string],
-): AgentDefinition[] {
-  const create = protocol === 'acp' ? createAcpAdapter : createProcessAdapter
-  return command === undefined
-    ? []
-    : [{ ...create({ id, name, command, args }), artifacts, ...(capabilities && { capabilities }) }]
+function defineAdapter(id: string, own: DefinedAgents[string]): AgentDefinition[] {
+  const { name = id, protocol, capabilities, artifacts, command: [command, ...args] = [] } = own
+  if (command === undefined) return []
+  const program = { id, name, command, args }
+  const definition = protocol === 'acp' ? createAcpAdapter(program) : createProcessAdapter(program, own)
+  return [{ ...definition, artifacts, ...(capabilities && { capabilities }) }]
 }
 
 /** The built-in agents, then those that the user defined by giving a command. */

@@ -4,6 +4,7 @@ import { splitWords } from './command-words.ts'
 import { COMMANDS } from './commands.ts'
 import { MAX_IDLE_MINUTES } from './contract/limits.ts'
 import { anyCaseEnum, anyCaseObject, flag, mustBe, PLAINLY, text } from './fields.ts'
+import { framing } from './framing.ts'
 import { isHostName } from './hosts.ts'
 import { parseChord } from './keys.ts'
 import { ok } from './result.ts'
@@ -42,11 +43,15 @@ export const sandboxNeeds = {
   modelHosts: z.array(modelHost, PLAINLY).optional(),
 }
 
+/** How a line agent takes a message, and whether its parser ends every turn. */
+export const lineOptions = { framing: framing.optional(), turns: flag.optional() }
+
 /** Adjusts a built-in agent or, with a `command`, defines a new one. */
 export const agentSettings = anyCaseObject({
   name: text.trim().min(1).optional(),
   command: command.optional(),
   protocol: anyCaseEnum(PROTOCOLS).optional(),
+  ...lineOptions,
   /** The artifacts in its output are carried out. */
   artifacts: flag.optional(),
   /** The program, when it is not on the PATH. */

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { build } from 'esbuild'
-import { expect, test } from '../e2e/support/machine.ts'
+import { createParserSandbox } from '#main/host/store/parsers/sandbox.ts'
+import { test } from '../e2e/support/machine.ts'
 import { createRandom, times } from '../support/workload/random.ts'
 import { createWriter } from '../support/workload/writer.ts'
 import { compare, inTurns } from './support/figures.ts'
@@ -23,46 +24,28 @@ function acmeOutput() {
   return times(LINES / 10, step).flat()
 }
 
-test('the example parser in its sandbox', async ({ machine }) => {
-  const { page, sidebar } = await machine.launch()
-  await expect(sidebar).toBeVisible()
-  // The page does not export its own copy of this module.
-  const entryPoints = [inProject('src/renderer/parsers/sandbox.ts')]
-  const { outputFiles } = await build({ entryPoints, bundle: true, write: false, globalName: 'host' })
-  await page.evaluate(`${outputFiles[0].text}; globalThis.openSandbox = host.openSandbox`)
-  await page.evaluate(
-    async ([source, text]) => {
-      globalThis.lines = text.split('\n').map((line, index) => [line, new Date(index).toISOString()])
-      globalThis.sandbox = openSandbox(source)
-      await sandbox.ready
-    },
-    [readFileSync(inProject('resources/addons/acme/ui-parser.js'), 'utf8'), acmeOutput().join('\n')],
-  )
+test('the example parser in its sandbox', async () => {
+  const path = inProject('resources/addons/acme/ui-parser.js')
+  const lines = acmeOutput().map((line, index) => [line, new Date(index).toISOString()])
+  const sandbox = createParserSandbox(join(process.env.SIGNALBOX_OUT_DIR, 'main/parser-worker.js'))
+  const parser = sandbox.open({ file: 'ui-parser.js', source: readFileSync(path, 'utf8') })
+  const timed = (work) => () => {
+    const start = performance.now()
+    work()
+    return performance.now() - start
+  }
 
   const [sandboxed, baseline] = await inTurns(
     7,
-    () =>
-      page.evaluate(async (size) => {
-        const start = performance.now()
-        for (let at = 0; at < lines.length; at += size) {
-          const batch = {
-            run: 'run',
-            first: at === 0,
-            last: at + size >= lines.length,
-            lines: lines.slice(at, at + size),
-          }
-          const parsed = await sandbox.parse(batch)
-          if (!parsed.value?.includes('tool_result')) throw new Error(parsed.error ?? 'No tool was parsed.')
-        }
-        return performance.now() - start
-      }, BATCH_LINES),
-    () =>
-      page.evaluate(() => {
-        const start = performance.now()
-        structuredClone(structuredClone(lines))
-        return performance.now() - start
-      }),
+    timed(() => {
+      for (let at = 0; at < lines.length; at += BATCH_LINES) {
+        const { outputs, ended } = parser.parse(lines.slice(at, at + BATCH_LINES), false)
+        if (!outputs.at(-1)?.includes('tool_result')) throw new Error(ended ?? 'No tool was parsed.')
+      }
+    }),
+    timed(() => structuredClone(structuredClone(lines))),
   )
+  sandbox.close()
   compare('Sandboxed parser, 100,000 lines', sandboxed, {
     unit: 'ms',
     baseline,

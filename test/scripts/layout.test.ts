@@ -62,9 +62,6 @@ const CASES = [
   ['src/main/desktop/electron.ts', importing('electron'), []],
 
   ...pairs('src/renderer', ['app', 'features', 'visualizers', 'state', 'ui']),
-  ['src/renderer/parsers/features.ts', importing('../features/a.ts'), [LAYERS]],
-  ['src/renderer/parsers/visualizers.ts', importing('../visualizers/a.ts'), [LAYERS]],
-  ['src/renderer/visualizers/parsers.ts', importing('../parsers/a.ts'), [LAYERS]],
   ['src/renderer/ui/deep/type.ts', "import type { A } from '../../state/a.ts'\nexport type B = A", [LAYERS]],
   ['src/renderer/ui/lazy.tsx', "export const load = () => import('../features/a.ts')", [LAYERS]],
   ['src/renderer/ui/again.ts', "export { a } from '../state/a.ts'", [LAYERS]],

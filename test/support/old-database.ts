@@ -5,8 +5,6 @@ import { openStore } from '#main/host/store/store.ts'
 import { programPath } from './programs.ts'
 import { scratchFolder } from './scratch.ts'
 
-const WORKER = programPath('store-worker')
-
 /** A database in the format of release 0.1.0. A value of `state` that is no string is stored as JSON. */
 export function writeOldDatabase({ sessions = [], state = {} }) {
   const file = join(scratchFolder(), 'signalbox.db')
@@ -24,7 +22,7 @@ export function writeOldDatabase({ sessions = [], state = {} }) {
 
 /** The caller closes it. */
 export async function openStoreAt(file) {
-  const opened = await openStore(WORKER, file)
+  const opened = await openStore({ script: programPath }, file)
   if (!opened.ok) throw new Error(opened.error)
   return opened.value
 }

@@ -33,7 +33,7 @@ export async function startOwner(settings, options) {
   })
 
   function read(what) {
-    const reader = openReader(paths.database).value
+    const reader = openReader(paths.database, bundle).value
     try {
       return what(reader)
     } finally {

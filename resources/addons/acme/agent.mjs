@@ -8,7 +8,8 @@ function useTool(name, argument, lines) {
   console.log('END')
 }
 
-for await (const prompt of createInterface({ input: process.stdin })) {
+for await (const message of createInterface({ input: process.stdin })) {
+  const prompt = JSON.parse(message).text
   const file = prompt.split(/\s+/).find((word) => existsSync(word) && statSync(word).isFile())
   if (file) {
     const lines = readFileSync(file, 'utf8').trimEnd().split('\n')
@@ -19,4 +20,5 @@ for await (const prompt of createInterface({ input: process.stdin })) {
     useTool('glob', '*', names)
     console.log(`SAY This folder has **${names.length}** entries. Name a file, and I will read it.`)
   }
+  console.log('DONE')
 }

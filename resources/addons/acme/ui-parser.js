@@ -18,6 +18,7 @@ export function createStdoutParser() {
       }
       if (output && word === 'END') return [result(ts, false)]
       if (word === 'SAY') return [{ kind: 'assistant', ts, text: line.slice(4) }]
+      if (word === 'DONE') return [{ kind: 'result', ts }]
       if (word !== 'BEGIN') return [{ kind: 'stdout', ts, text: line }]
       output = []
       // A tool's name and input choose its card.

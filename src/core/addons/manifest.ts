@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { CAPABILITIES } from '../capabilities.ts'
 import { anyCaseEnum, anyCaseObject, flag, mustBe, PLAINLY, text } from '../fields.ts'
 import { fail, ok, type Result } from '../result.ts'
-import { agentType, command, PROTOCOLS, sandboxNeeds } from '../settings.ts'
+import { agentType, command, lineOptions, PROTOCOLS, sandboxNeeds } from '../settings.ts'
 
 const API_VERSION = 1
 /** The major version of the UI parser contract of Paperclip and SLAW. */
@@ -42,8 +42,17 @@ const agent = anyCaseObject({
   capabilities: z.array(anyCaseEnum(CAPABILITIES), PLAINLY).optional(),
   uiParser: file.optional(),
   artifacts: flag.optional(),
+  ...lineOptions,
   ...sandboxNeeds,
 })
+  .refine((entry) => !entry.framing || (entry.command && entry.protocol === 'lines'), {
+    path: ['framing'],
+    error: 'only an agent with a command, and the protocol lines, has a framing',
+  })
+  .refine((entry) => !entry.turns || (entry.command && entry.protocol === 'lines' && entry.uiParser), {
+    path: ['turns'],
+    error: 'it is for an agent with a command, the protocol lines, and a uiParser that ends its turns',
+  })
   .refine((entry) => entry.command || entry.uiParser, {
     path: ['command'],
     error: 'an agent needs a command, or a uiParser for an agent that exists',

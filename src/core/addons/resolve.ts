@@ -1,4 +1,4 @@
-import type { AdapterCapability } from '../capabilities.ts'
+import type { AddonParser } from '../parsers/sandboxed.ts'
 import type { AddonSettings, Settings } from '../settings.ts'
 import type { AddonInfo } from './addon.ts'
 import type { ManifestAgent } from './manifest.ts'
@@ -6,10 +6,7 @@ import type { ManifestAgent } from './manifest.ts'
 // biome-ignore lint/suspicious/noTemplateCurlyInString: this is how a manifest writes it
 export const ADDON_DIR = '${addonDir}'
 
-export interface ParserSource {
-  source: string
-  version: string
-}
+export type ParserSource = Pick<AddonParser, 'file' | 'source' | 'version'>
 
 interface WindowCode {
   script: string
@@ -17,11 +14,7 @@ interface WindowCode {
   hash: string
 }
 
-export interface Contribution
-  extends Pick<
-    ManifestAgent,
-    'type' | 'name' | 'command' | 'protocol' | 'capabilities' | 'artifacts' | 'stateFolders' | 'modelHosts'
-  > {
+export interface Contribution extends Omit<ManifestAgent, 'uiParser'> {
   /** Where it was asked for, to begin an error with. */
   field: string
   parser?: ParserSource
@@ -44,22 +37,16 @@ export interface AddonContents extends Pick<AddonInfo, 'id' | 'name' | 'version'
   code?: WindowCode
 }
 
-export interface AddonAgent {
-  type: string
+export interface AddonAgent extends Omit<ManifestAgent, 'uiParser'> {
   name: string
   command: string[]
-  protocol: ManifestAgent['protocol']
-  capabilities?: AdapterCapability[]
-  artifacts?: boolean
-  stateFolders?: string[]
-  modelHosts?: string[]
 }
 
 export interface Resolution {
   /** `code` is set if it should be loaded. */
   addons: { info: AddonInfo; contents: AddonContents; code?: WindowCode }[]
   agents: AddonAgent[]
-  parsers: Map<string, ParserSource & { addon: string }>
+  parsers: Map<string, AddonParser>
 }
 
 export interface Surroundings {
@@ -142,7 +129,8 @@ export function resolveAddons(all: AddonContents[], { settings, builtIn, paused 
     .flatMap(({ info, wanted }) => wanted.map((contribution) => ({ info, ...contribution })))
     .sort((a, b) => Number(!a.command) - Number(!b.command))
   for (const claim of claims) {
-    const { info, field, type, name = type, command, parser } = claim
+    const { info, field, parser, ...agent } = claim
+    const { type, name = type, command } = agent
     const holder = holders.get(type)
     if (command && holder) {
       info.errors.push(`${field}: the type “${type}” is taken by ${holder}. Choose another.`)
@@ -151,8 +139,7 @@ export function resolveAddons(all: AddonContents[], { settings, builtIn, paused 
     if (command) {
       holders.set(type, `the addon ${info.id}`)
       const words = command.map((word) => word.replaceAll(ADDON_DIR, () => info.linkedTo ?? info.folder))
-      const { protocol, capabilities, artifacts, stateFolders, modelHosts } = claim
-      agents.push({ type, name, command: words, protocol, capabilities, artifacts, stateFolders, modelHosts })
+      agents.push({ ...agent, name, command: words })
     } else if (!holder) {
       info.errors.push(`${field}: there is no agent “${type}”. Give it a command, or name an agent that exists.`)
     }
@@ -162,7 +149,7 @@ export function resolveAddons(all: AddonContents[], { settings, builtIn, paused 
       info.errors.push(`${field}: the addon ${rival} has a parser for “${type}” already. Disable one of the two.`)
       continue
     }
-    parsers.set(type, { ...parser, addon: info.id })
+    parsers.set(type, { ...parser, agent: type, addon: info.id })
     const listed = info.parsers.find((each) => each.type === type)
     if (listed) listed.version = parser.version
   }

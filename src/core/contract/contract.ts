@@ -27,7 +27,6 @@ import { inboxOperations } from './inbox.ts'
 import { MAX_IDLE_MINUTES, MAX_WATCHED_SESSIONS } from './limits.ts'
 import { desktopMoveOperations, type MoveEvents, moveOperations } from './moves.ts'
 import { id, images, itemId, label, newSession, type Operation, path, takes } from './operation.ts'
-import { parserOperations } from './parsers.ts'
 import { type PreviewKey, previewOperations } from './preview.ts'
 import { projectOperations } from './projects.ts'
 import { type PullRequestEvents, pullRequestOperations } from './pull-requests.ts'
@@ -250,7 +249,6 @@ const sharedOperations = {
   ...terminalOperations,
   ...dockOperations,
   ...addonOperations,
-  ...parserOperations,
   ...inboxOperations,
   ...handoffOperations,
   ...changesOperations,

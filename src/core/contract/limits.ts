@@ -3,9 +3,6 @@
 /** It is one argument of git, and Windows allows a command line 32,767 characters. */
 export const MAX_COMMIT_MESSAGE_CHARS = 16_000
 
-/** What a parser may make of one batch of lines, as JSON. It is many times the largest batch. */
-export const MAX_PARSED_CHARS = 32 * 1024 * 1024
-
 /** A week. */
 export const MAX_IDLE_MINUTES = 10_080
 

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { BoundedMap } from '../bounded-map.ts'
+import { oneLine } from '../text.ts'
 import type { Entry } from '../transcript/entry.ts'
 import { type Action, action, observation } from '../transcript/tools.ts'
 import { classifyCall, classifyResult } from './classify.ts'
@@ -8,6 +9,7 @@ import { classifyCall, classifyResult } from './classify.ts'
 const ENTRIES_A_LINE = 20_000
 /** More calls than this without a result will never get one. */
 const OPEN_CALLS = 1000
+const KIND_CHARS = 80
 
 const text = z.string()
 /** An optional field that is invalid is dropped, and the line is kept. */
@@ -52,6 +54,7 @@ const entry = z.discriminatedUnion('kind', [
     subtype: text.catch(''),
     isError: flag,
     errors: z.array(text).catch([]),
+    interrupted: maybe(z.boolean()),
   }),
   common.extend({
     kind: z.literal('diff'),
@@ -71,6 +74,18 @@ function inOurDialect(value: unknown): unknown {
 }
 
 const entries = z.array(z.preprocess(inOurDialect, entry))
+
+/** Why a parser's output for one line was refused, as the end of a sentence about that parser. */
+export function faultIn(output: unknown): string {
+  if (!Array.isArray(output)) return 'gave something that is no list of entries'
+  if (output.length > ENTRIES_A_LINE) return `gave more than ${ENTRIES_A_LINE} entries`
+  const issue = entries.safeParse(output).error?.issues[0]
+  const [index, field = 'kind'] = issue?.path ?? []
+  const { kind } = Object(inOurDialect(output[Number(index)]))
+  if (typeof kind !== 'string') return 'gave an entry with no kind'
+  if (field === 'kind') return `gave the unknown kind “${oneLine(kind, KIND_CHARS)}”`
+  return `gave an entry of the kind “${kind}” whose ${String(field)} is ${issue?.code === 'too_big' ? 'too long' : 'not a string'}`
+}
 
 /** Validates what a sandboxed parser returns during one run. It returns `undefined` for invalid output. */
 export function createNormaliser(): (output: unknown) => Entry[] | undefined {

@@ -16,6 +16,8 @@ export function parserTag(format: Pick<Format, 'id' | 'version'>): string {
 
 export interface TranscriptBuilder {
   add(line: StoredLine): void
+  /** Puts a warning before the items of the line that is added next. */
+  warn(line: StoredLine, text: string): void
   /** What has changed since the last call. */
   take(): ItemChanges
   /** The texts that are still streaming, and so are not stored yet. */
@@ -26,6 +28,7 @@ export interface TranscriptBuilder {
 export function createTranscriptBuilder(format: Format): TranscriptBuilder {
   const parser = format.createParser()
   const items = createItems(format)
+  let warned: StoredLine | undefined
 
   function addEntries(line: StoredLine, parse: (ts: string) => Entry[], fallback: string | undefined): void {
     const ts = new Date(line.ts).toISOString()
@@ -39,7 +42,7 @@ export function createTranscriptBuilder(format: Format): TranscriptBuilder {
 
   function add(line: StoredLine): void {
     if (line.replayed) return
-    items.moveTo(line.position)
+    if (line !== warned) items.moveTo(line.position)
     const { stream } = line
     if (stream === 'console') {
       const record: ConsoleRecord = JSON.parse(line.text)
@@ -48,9 +51,15 @@ export function createTranscriptBuilder(format: Format): TranscriptBuilder {
       return
     }
     const text = line.text.endsWith('\r') ? line.text.slice(0, -1) : line.text
-    if (!format.plain && !/\S/.test(text)) return
+    if (!format.plain && !format.readsBlankLines && !/\S/.test(text)) return
     addEntries(line, (ts) => parser.parse(text, stream, ts), stream === 'stdout' ? text : undefined)
   }
 
-  return { add, take: items.take, growing: items.growing }
+  function warn(line: StoredLine, text: string): void {
+    warned = line
+    items.moveTo(line.position)
+    items.addRecord({ type: 'notice', level: 'warning', text }, line.ts)
+  }
+
+  return { add, warn, take: items.take, growing: items.growing }
 }

@@ -76,6 +76,8 @@ export interface Format {
   version: number
   /** A program's output rather than a protocol: blank lines count, there are no turns, and its end is reported. */
   plain?: boolean
+  /** Its parser is given blank lines too, as that of a `plain` one is. */
+  readsBlankLines?: boolean
   /** A history file rather than a live protocol. An addon's parser never sees it. */
   imported?: boolean
   /** The line tells of the user's account or configuration, and of no conversation. It never goes to another host. */

@@ -7,10 +7,9 @@ import { createLedger } from './ledger.ts'
 import { createSteps } from './steps.ts'
 import { createTexts, type NewSlot } from './texts.ts'
 
-function describeCut(reason: Exclude<ExitReason, 'exited' | 'idle'>, plain: boolean | undefined): string {
+function describeCut(reason: Exclude<ExitReason, 'exited' | 'idle'>, hasNoTurns: boolean): string {
   if (reason === 'stopped') return 'It was ended by Stop.'
-  // A plain command has no turns.
-  const when = plain ? 'while it ran' : 'during this turn'
+  const when = hasNoTurns ? 'while it ran' : 'during this turn'
   return `Signalbox ${reason === 'quit' ? 'was closed' : 'ended unexpectedly'} ${when}.`
 }
 
@@ -26,6 +25,8 @@ export function createItems({ plain }: Pick<Format, 'plain'>) {
   const steps = createSteps(ledger)
   const artifacts = createArtifactSteps(ledger, texts, steps)
   let turnStart: number | undefined
+  /** A plain command has none, until an addon's parser ends one. */
+  let hasNoTurns = plain === true
   /** The agent has finished, but its turn lasts until its artifacts have been carried out. */
   let heldResult: EntryOf<'result'> | undefined
 
@@ -75,6 +76,7 @@ export function createItems({ plain }: Pick<Format, 'plain'>) {
         steps.result(entry, newSlot, ts)
         break
       case 'result':
+        hasNoTurns = false
         if (artifacts.unsettled()) heldResult = entry
         else addResult(entry, ts)
         break
@@ -91,8 +93,8 @@ export function createItems({ plain }: Pick<Format, 'plain'>) {
     steps.abandon(true)
     if (failure) endTurn(ts, { outcome: 'failed', text: failure })
     else if (reason === 'exited' && plain) addEntry({ kind: 'system', ts: '', text: 'Exited with code 0.' }, ts)
-    else if (reason !== 'exited' && reason !== 'idle' && (plain || turnStart !== undefined)) {
-      endTurn(ts, { outcome: 'interrupted', text: describeCut(reason, plain) })
+    else if (reason !== 'exited' && reason !== 'idle' && (hasNoTurns || turnStart !== undefined)) {
+      endTurn(ts, { outcome: 'interrupted', text: describeCut(reason, hasNoTurns) })
     }
   }
 

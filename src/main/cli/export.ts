@@ -4,6 +4,7 @@ import type { SessionSummary } from '#core/session/session.ts'
 import { findSession } from '../client/find.ts'
 import { markdownOf } from '../host/history/export/markdown.ts'
 import type { Reader } from '../host/store/reader.ts'
+import type { Bundle } from '../system/bundle.ts'
 import { writeAtomically } from '../system/files/text-file.ts'
 import type { Paths } from '../system/paths.ts'
 import type { ExportFormat, ExportRequest } from './arguments.ts'
@@ -47,8 +48,8 @@ export async function save(file: string, parts: Parameters<typeof writeAtomicall
   }
 }
 
-export function exportSession(paths: Paths, { id, format, output }: ExportRequest): Promise<number> {
-  return withReader(paths, async (reader) => {
+export function exportSession(paths: Paths, { id, format, output }: ExportRequest, bundle?: Bundle): Promise<number> {
+  async function write(reader: Reader): Promise<number> {
     const session = findSession(await withStatus(paths, reader.sessions()), id)
     if (!session.ok) return complain(session.error)
     const parts = WRITERS[format](reader, session.value)
@@ -57,5 +58,6 @@ export function exportSession(paths: Paths, { id, format, output }: ExportReques
     if (output !== undefined) return save(output, parts)
     for (const part of parts) await print(part)
     return 0
-  })
+  }
+  return withReader(paths, write, bundle)
 }

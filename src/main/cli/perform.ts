@@ -15,7 +15,7 @@ export async function perform(paths: Paths, bundle: Bundle, invocation: Invocati
     case 'sessions':
       return (await import('./sessions/list.ts')).listSessions(paths, invocation.json)
     case 'export':
-      return (await import('./export.ts')).exportSession(paths, invocation.request)
+      return (await import('./export.ts')).exportSession(paths, invocation.request, bundle)
     case 'import':
       return (await import('./import.ts')).importHistory(paths, bundle, invocation.paths, invocation.json)
     case 'session':
@@ -26,7 +26,7 @@ export async function perform(paths: Paths, bundle: Bundle, invocation: Invocati
         invocation.json,
       )
     case 'search':
-      return (await import('./search.ts')).search(paths, invocation.request, invocation.json)
+      return (await import('./search.ts')).search(paths, invocation.request, invocation.json, bundle)
     case 'workstreams':
       return (await import('./workstreams.ts')).workstreams(paths, bundle, invocation.request, invocation.json)
     case 'guard':

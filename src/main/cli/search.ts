@@ -5,6 +5,7 @@ import type { Hit, SearchQuery } from '#core/search/query.ts'
 import type { SessionRecord } from '#core/session/session.ts'
 import { findSession } from '../client/find.ts'
 import type { Reader } from '../host/store/reader.ts'
+import type { Bundle } from '../system/bundle.ts'
 import { isWithin } from '../system/files/folder.ts'
 import type { Paths } from '../system/paths.ts'
 import { complain, FAILURE, plain, print } from './output.ts'
@@ -46,8 +47,13 @@ async function checkFilters(reader: Reader, query: SearchQuery): Promise<Result<
 }
 
 /** Prints hits as they are found. Like grep, it exits 1 if there are none. */
-export function search(paths: Paths, { query, limit, offset }: SearchRequest, json: boolean): Promise<number> {
-  return withReader(paths, async (reader) => {
+export function search(
+  paths: Paths,
+  { query, limit, offset }: SearchRequest,
+  json: boolean,
+  bundle?: Bundle,
+): Promise<number> {
+  async function printHits(reader: Reader): Promise<number> {
     const checked = await checkFilters(reader, query)
     if (!checked.ok) return complain(plain(checked.error))
     const sessions = new Map(reader.sessions().map((session) => [session.id, session]))
@@ -67,5 +73,6 @@ export function search(paths: Paths, { query, limit, offset }: SearchRequest, js
     else if (printed === 0) process.stderr.write('No matches.\n')
     if (printed === limit) process.stderr.write(`There may be more: --offset ${offset + limit} goes on from here.\n`)
     return printed > 0 ? 0 : FAILURE
-  })
+  }
+  return withReader(paths, printHits, bundle)
 }

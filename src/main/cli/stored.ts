@@ -3,6 +3,7 @@ import type { SessionStatus, SessionSummary } from '#core/session/session.ts'
 import type { Client } from '../client/client.ts'
 import { connectBySocket } from '../client/socket.ts'
 import { openReader, type Reader } from '../host/store/reader.ts'
+import type { Bundle } from '../system/bundle.ts'
 import type { Paths } from '../system/paths.ts'
 import { complain } from './output.ts'
 import { target } from './target.ts'
@@ -10,9 +11,13 @@ import { target } from './target.ts'
 /** A busy host greets within a second. One that takes this long is suspended or stuck. */
 const GREETING_DEADLINE_MS = 5000
 
-/** Runs a command on the stored data, and gives its exit code. */
-export async function withReader(paths: Paths, work: (reader: Reader) => Promise<number>): Promise<number> {
-  const reader = openReader(paths.database)
+/** Runs a command on the stored data, and gives its exit code. One that reads items passes `bundle`. */
+export async function withReader(
+  paths: Paths,
+  work: (reader: Reader) => Promise<number>,
+  bundle?: Bundle,
+): Promise<number> {
+  const reader = openReader(paths.database, bundle)
   if (!reader.ok) return complain(reader.error)
   try {
     return await work(reader.value)

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { extname, join } from 'node:path'
 import { app, protocol, session } from 'electron'
-import { APP_ORIGIN, SANDBOX_SCHEME } from '#core/contract/addresses.ts'
+import { APP_ORIGIN } from '#core/contract/addresses.ts'
 
 const SCHEME = 'signalbox'
 
@@ -13,7 +13,6 @@ const CONTENT_SECURITY_POLICY = [
   "img-src 'self' data:",
   "font-src 'self'",
   "connect-src 'self'",
-  `frame-src ${SANDBOX_SCHEME}:`,
   "base-uri 'none'",
   "form-action 'none'",
   "frame-ancestors 'none'",
@@ -38,7 +37,6 @@ export function registerSchemes(): void {
       scheme: SCHEME,
       privileges: { standard: true, secure: true, codeCache: true, supportFetchAPI: true, corsEnabled: true },
     },
-    { scheme: SANDBOX_SCHEME, privileges: { standard: true, secure: true } },
   ])
 }
 

@@ -15,7 +15,6 @@ import { logCrashes } from './log-crashes.ts'
 import { installMenu, type MenuActions } from './menu.ts'
 import { createQuit, stayWhileNeeded } from './quitting.ts'
 import { restrictPages } from './restrictions.ts'
-import { serveSandbox } from './sandbox-protocol.ts'
 import { createTray } from './tray.ts'
 import { createWindows, sendTo } from './windows.ts'
 
@@ -105,7 +104,6 @@ async function main(): Promise<void> {
 
   await app.whenReady()
   serveApp(join(here, '../renderer'), desktop.addonFile)
-  serveSandbox()
   installMenu(menuActions)
   windows.show()
   app.on('activate', () => windows.show())

@@ -36,7 +36,7 @@ async function startHost(
   unlock: () => void,
 ): Promise<Result<Host>> {
   // The store's thread loads its code while this one loads the rest.
-  const opening = openStore(bundle.script('store-worker'), paths.database)
+  const opening = openStore(bundle, paths.database)
   const [{ startServices }, { createApi }, { listenForClients }] = await Promise.all([
     import('./api/services.ts'),
     import('./api/api.ts'),

@@ -98,7 +98,13 @@ test('disabling and safe mode take everything away, and code comes back under a 
     expect([addons.asset(script), addons.parserFor('a'), addons.agents()]).toEqual([undefined, undefined, []])
     await turn(true)
     expect(addons.info('a').renderer.script).not.toBe(script)
-    expect(addons.parserFor('a')).toEqual({ addon: 'a', source: PARSER, version: addons.info('a').parsers[0].version })
+    expect(addons.parserFor('a')).toEqual({
+      addon: 'a',
+      agent: 'a',
+      file: 'p.js',
+      source: PARSER,
+      version: addons.info('a').parsers[0].version,
+    })
   }
 })
 

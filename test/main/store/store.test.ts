@@ -6,7 +6,6 @@ import { programPath } from '../../support/programs.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 import { WORKSPACE_WRITES } from '../../support/workspace.ts'
 
-const WORKER = programPath('store-worker')
 const times = { createdAt: 0, updatedAt: 0 }
 const blank = { title: '', nativeId: null, model: null, archived: false, usage: NO_USAGE, failure: null }
 const record = { id: 's', agent: 'a', folder: '/f', workspace: '/f', mode: 'ask', ...times, ...blank }
@@ -14,14 +13,14 @@ const line = (text) => ({ stream: 'stdout', ts: 1000, text })
 const append = (text) => ({ op: 'append', session: 's', lines: [line(text)] })
 
 test('a read that comes after the close does not open the database again', async () => {
-  const store = (await openStore(WORKER, join(scratchFolder(), 'test.db'))).value
+  const store = (await openStore({ script: programPath }, join(scratchFolder(), 'test.db'))).value
   onTestFinished(store.close)
   await store.close()
   expect(await store.read('sessions')).toEqual({ ok: false, error: 'Signalbox is closing.' })
 })
 
 async function open() {
-  const store = (await openStore(WORKER, join(scratchFolder(), 'test.db'))).value
+  const store = (await openStore({ script: programPath }, join(scratchFolder(), 'test.db'))).value
   onTestFinished(store.close)
   await store.write(...WORKSPACE_WRITES, { op: 'session', record }, { op: 'begin-run', session: 's', format: 'lines' })
   return store

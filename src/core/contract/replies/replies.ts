@@ -7,7 +7,6 @@ import type { Activity, HostOperation, ReplyOf, Rest, Snapshot } from '../contra
 import type { FolderListing } from '../hosts.ts'
 import { chunk, commits, MAX_PARCEL_BYTES, type TaskOutline } from '../moves.ts'
 import { id, itemId, label } from '../operation.ts'
-import type { LineBatch } from '../parsers.ts'
 import { appStateSchema, projectSchema } from './app.ts'
 import { changedTexts, changes, feedback, foundOnForge, proposal, push } from './changes.ts'
 import { attached } from './events.ts'
@@ -80,12 +79,6 @@ export function replySchemas(qualify: Qualify): ReplySchemas {
     plan: list(todo),
     rawPage: pageOf(rawLine),
     wholeLine: text,
-    advanceLayer: fields<LineBatch>({
-      run: name,
-      first: flag,
-      last: flag,
-      lines: list(z.tuple([text, name])),
-    }).nullable(),
 
     openTerminal: reference,
     startRun: reference.nullable(),

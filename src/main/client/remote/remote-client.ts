@@ -1,6 +1,5 @@
 import type { Duplex } from 'node:stream'
 import type { z } from 'zod'
-import { MAX_PARSED_CHARS } from '#core/contract/limits.ts'
 import { eventSchemas } from '#core/contract/replies/events.ts'
 import type { Qualify } from '#core/contract/replies/parts.ts'
 import { replySchemas } from '#core/contract/replies/replies.ts'
@@ -13,7 +12,7 @@ import { type Client, linkLost, prepareClient } from '../client.ts'
 import { request } from '../socket.ts'
 
 /** Twice the longest line of an agent, for what JSON adds. A message is held whole in memory. */
-const MAX_MESSAGE_BYTES = 4 * MAX_PARSED_CHARS
+const MAX_MESSAGE_BYTES = 128 * 1024 * 1024
 /** A failed hook or command can be quoted at length. */
 const ERROR_CHARS = 20_000
 

@@ -93,7 +93,9 @@ export function createCatalog(
         },
       ]
     })
-    return { ...agents, ...Object.fromEntries(fromAddons) }
+    const all: DefinedAgents = { ...agents, ...Object.fromEntries(fromAddons) }
+    for (const { agent } of addons.parsers()) if (all[agent]) all[agent] = { ...all[agent], isParsed: true }
+    return all
   }
 
   const adapters = () => adaptersFor(definitions())

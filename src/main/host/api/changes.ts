@@ -29,7 +29,7 @@ export function changesHandlers(services: Services) {
 
   /** A session's latest prompts, oldest first. */
   async function readPrompts(session: string, anchor: Anchor<ItemId> = 'end', pages = 1): Promise<MessageItem[]> {
-    const page = await store.read('itemPage', session, null, anchor, false)
+    const page = await store.read('itemPage', session, null, anchor)
     if (!page.ok) return []
     const { rows, hasOlder } = page.value
     const first = hasOlder && pages < MAX_PAGES_READ ? rows[0] : undefined

@@ -21,7 +21,7 @@ export function composerHandlers({ store, catalog }: Pick<Services, 'store' | 'c
       for await (const item of walkItems(store, session, { anchor, maxPages: MAX_PAGES })) {
         if (!item.ok) return item
         if (item.value.kind !== 'user' || item.value.text === '') continue
-        const whole = await store.read('wholeItem', session, item.value.id, false)
+        const whole = await store.read('wholeItem', session, item.value.id)
         if (!whole.ok) return whole
         return ok(whole.value?.kind === 'user' ? asEarlierPrompt(whole.value) : null)
       }

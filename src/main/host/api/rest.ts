@@ -24,7 +24,7 @@ async function readLastTurn(store: Store, session: string): Promise<LastTurn | u
     if (item.kind === 'turn') wasStopped ??= item.outcome === 'interrupted'
     // What a plain command printed is its answer.
     if (item.kind !== 'assistant' && item.kind !== 'stdout') continue
-    const whole = await store.read('wholeItem', session, item.id, false)
+    const whole = await store.read('wholeItem', session, item.id)
     if (!whole.ok) throw new Error(whole.error)
     const answer = whole.value && 'text' in whole.value ? whole.value.text : undefined
     return { answer: answer ?? '', wasStopped: wasStopped ?? false }

@@ -77,7 +77,7 @@ export async function startServices(
   bundle: Bundle,
   { safeMode = false, findKeychain = () => undefined, opening }: StartOptions = {},
 ): Promise<Result<Services>> {
-  const opened = await (opening ?? openStore(bundle.script('store-worker'), paths.database))
+  const opened = await (opening ?? openStore(bundle, paths.database))
   if (!opened.ok) return opened
   const store = opened.value
   const giveUp = (error: string) => store.close().then(() => fail(error))
@@ -99,6 +99,10 @@ export async function startServices(
   const [settings, models] = await Promise.all([openSettings(paths.settings), loadModels(store)])
   const addons = await openAddons(paths, settings, { safeMode })
   addons.follow()
+  const storeParsers = () => store.write({ op: 'parsers', parsers: addons.parsers() })
+  await store.unlessStalled(storeParsers())
+  addons.onChange(storeParsers)
+  store.onParserMistake(addons.noteMistake)
   const builder = createBuilder(paths, settings, findKeychain)
   const catalog = createCatalog(settings, bundle, addons, builder.prepareLaunch)
   const terminals = createTerminals(catalog.loginEnvironment, projects, portBlocks)

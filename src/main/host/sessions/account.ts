@@ -20,7 +20,7 @@ export async function readAccount(store: Store, { id, title }: Pick<SessionView,
     firstMessage(store, id, 'start', 'user'),
     firstMessage(store, id, 'end', 'assistant'),
   ])
-  const whole = prompt && (await store.read('wholeItem', id, prompt.id, false))
+  const whole = prompt && (await store.read('wholeItem', id, prompt.id))
   const issue = whole?.ok && whole.value?.kind === 'user' ? issueIn(whole.value.text) : undefined
   return { title, summary: answer?.text, issue }
 }

@@ -49,7 +49,7 @@ export async function retell(
     const item = read.value
     if (told.length >= RETOLD_CHARS) break
     if ((item.kind !== 'user' && item.kind !== 'assistant') || isForgotten(jumps, item.id)) continue
-    const whole = item.fullSize === undefined ? undefined : await store.read('wholeItem', session, item.id, false)
+    const whole = item.fullSize === undefined ? undefined : await store.read('wholeItem', session, item.id)
     const text = whole?.ok && whole.value?.kind === item.kind ? whole.value.text : item.text
     told = `${item.kind === 'user' ? 'Me' : 'You'}: ${text}\n\n${told}`
   }
@@ -64,7 +64,7 @@ export async function forkSession(
 ): Promise<Result<Session>> {
   const { sessions, forks, store } = needs
   const { id: from, agent, folder, title, mode, model, effort } = source.view()
-  const item = await store.read('wholeItem', from, turn, false)
+  const item = await store.read('wholeItem', from, turn)
   if (!item.ok) return item
   if (item.value?.kind !== 'turn') return fail('That turn is no longer there. Open the session again.', 'not-found')
 

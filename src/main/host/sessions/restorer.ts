@@ -54,7 +54,7 @@ export function createRestorer({ sessions, tracker, forks, store, tracked }: Res
   /** The notice has no id until it is stored. */
   async function noteJump(session: string, to: string, checkpoint: string): Promise<void> {
     await store.unlessStalled()
-    const page = await store.read('itemPage', session, null, 'end', false)
+    const page = await store.read('itemPage', session, null, 'end')
     const notice = page.ok ? page.value.rows.findLast((item) => item.checkpoint === checkpoint) : undefined
     if (notice) await forks.addJump(session, { to, at: notice.id })
   }

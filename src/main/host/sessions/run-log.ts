@@ -1,4 +1,6 @@
+import { randomUUID } from 'node:crypto'
 import { type ConsoleRecord, consoleLine, type LogLine } from '#core/log.ts'
+import type { ParserReport } from '#core/parsers/sandboxed.ts'
 import type { Store } from '../store/store.ts'
 
 /**
@@ -15,6 +17,8 @@ export interface RunLog {
   append(lines: LogLine[]): Promise<void>
   record(record: ConsoleRecord): Promise<void>
   end(exit: ConsoleRecord & { type: 'exit' }): void
+  /** Passes on what an addon's parser makes of the lines that are appended from now on, to the end of the run. */
+  onParsed(listener: (report: ParserReport) => void): void
 }
 
 export function openRunLog(
@@ -26,6 +30,7 @@ export function openRunLog(
   let waiting = 0
   let paused = false
   let ended = false
+  let reportTo: string | undefined
   void store.write({ op: 'begin-run', session, format })
 
   function regulate(change: number): void {
@@ -40,7 +45,7 @@ export function openRunLog(
     if (ended) return
     const cost = lines.reduce((sum, line) => sum + line.text.length + LINE_COST, 0)
     regulate(cost)
-    await store.write({ op: 'append', session, lines })
+    await store.write({ op: 'append', session, lines, reportTo })
     regulate(-cost)
   }
 
@@ -49,7 +54,15 @@ export function openRunLog(
     record: (record: ConsoleRecord) => append([consoleLine(record, Date.now())]),
     end(exit: ConsoleRecord & { type: 'exit' }): void {
       ended = true
-      void store.write({ op: 'end-run', session, exit, ts: Date.now() })
+      void store.write({ op: 'end-run', session, exit, ts: Date.now(), reportTo })
+    },
+    onParsed(listener) {
+      reportTo = randomUUID()
+      const unsubscribe = store.onParserReport(([name, report]) => {
+        if (name !== reportTo) return
+        if (report.isLast) unsubscribe()
+        listener(report)
+      })
     },
   }
 }

@@ -120,9 +120,12 @@ export async function startRun(request: RunRequest): Promise<Result<Run, Failure
   }
 
   const driver = prepared.createDriver({ ...request.driverContext, write }, options)
+  if (driver.receiveParsed) log.onParsed(driver.receiveParsed)
   const exited = child.exited.then(async ({ code }) => {
     stopped = true
     driver.dispose?.()
+    // The parser may yet say, of the last lines, that the turn failed.
+    if (driver.receiveParsed) await request.store.unlessStalled()
     await release()
     return { code, lastWords: stripVTControlCharacters(lastWords).trim() }
   })

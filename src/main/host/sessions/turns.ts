@@ -173,11 +173,12 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
     artifacts.stop()
     const atWork = !undelivered && !artifacts.holdsTurn()
     if (atWork || data.state().background > 0) current?.run?.driver.interrupt()
-    if (!undelivered) return
-    withdraw()
-    void current?.run?.log.record({ type: 'withdrawn' })
-    artifacts.onDriverEvent({ type: 'turn-ended', outcome: 'interrupted' })
-    // A plain command is at work without the line too, and has no interrupt.
+    if (undelivered) {
+      withdraw()
+      void current?.run?.log.record({ type: 'withdrawn' })
+      artifacts.onDriverEvent({ type: 'turn-ended', outcome: 'interrupted' })
+    } else if (!atWork) return
+    // A line agent has no interrupt, and a plain command is at work without the line too.
     if (current?.run?.adapter.conversational === false) dispatch({ type: 'close-requested', reason: 'stopped' })
   }
 
@@ -191,7 +192,8 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
   function reasonToEnd(): ExitReason | undefined {
     const state = data.state()
     if (state.process === 'up' && state.turn === 'stopping') return 'stopped'
-    return isIdle(state) ? 'idle' : undefined
+    // A line agent cannot resume, so it would lose its conversation.
+    return isIdle(state) && current?.run?.adapter.conversational !== false ? 'idle' : undefined
   }
 
   /** Ends a process that stays idle too long, or that ignores an interrupt. */

@@ -53,36 +53,35 @@ export interface ItemView {
   page(parent: ItemId | null, anchor: Anchor<ItemId>): Page<Item>
   whole(id: ItemId): Item | undefined
   plan(): Todo[]
-  lastPrompt(): { text: string; images?: string[] } | undefined
+  lastPrompt(isUsersOwn: (position: number) => boolean): { text: string; images?: string[] } | undefined
 }
 
 /** A cache of items: a preview of each, and the whole of the big ones compressed. Ranges are of log positions. */
 export interface ItemTable {
   /** Gives what the window needs to show them. */
-  saveChanges(owner: string, changes: ItemChanges): ItemPatch[]
-  clear(owner: string, from: number, to: number): void
-  between(owner: string, from: number, to: number): Generator<Item>
+  saveChanges(session: string, changes: ItemChanges): ItemPatch[]
+  clear(session: string, from: number, to: number): void
+  between(session: string, from: number, to: number): Generator<Item>
   /** About `count` steps before a log position, newest first and never part of a line's. Their actions are whole. */
-  stepsBefore(owner: string, before: number, count: number): { step: StepItem; position: number }[]
+  stepsBefore(session: string, before: number, count: number): { step: StepItem; position: number }[]
   /** The items of a range, each followed by those inside it. */
-  tree(owner: string, from: number, to: number): Generator<Nested>
+  tree(session: string, from: number, to: number): Generator<Nested>
   /** `growing` are the items that are newer in their builder than in the table. */
-  view(owner: string, growing: Item[]): ItemView
+  view(session: string, growing: Item[]): ItemView
 }
 
-/** `key` is the column that names what owns the items: a session, or a layer. */
-export function createItemTable(sql: Statements, table = 'items', key = 'session'): ItemTable {
-  const wholes = `SELECT preview, body FROM ${table}`
-  const inList = `SELECT preview FROM ${table} WHERE ${key} = ? AND parent = ? AND (position, ordinal)`
+export function createItemTable(sql: Statements): ItemTable {
+  const wholes = 'SELECT preview, body FROM items'
+  const inList = 'SELECT preview FROM items WHERE session = ? AND parent = ? AND (position, ordinal)'
   const newestFirst = 'ORDER BY position DESC, ordinal DESC'
   const older = `${inList} < (?, ?) ${newestFirst}`
   const newer = `${inList} > (?, ?) ORDER BY position, ordinal`
-  const insert = `INSERT OR REPLACE INTO ${table} VALUES (?, ?, ?, ?, ?, ?, ?)`
+  const insert = 'INSERT OR REPLACE INTO items VALUES (?, ?, ?, ?, ?, ?, ?)'
 
-  function save(owner: string, item: Item): ItemPatch {
+  function save(session: string, item: Item): ItemPatch {
     const { shown, body } = encode(item)
     const kind = todosOf(shown) ? 'todos' : shown.kind
-    sql.run(insert, owner, ...splitItemId(item.id), item.parent ?? '', kind, JSON.stringify(shown), body)
+    sql.run(insert, session, ...splitItemId(item.id), item.parent ?? '', kind, JSON.stringify(shown), body)
     return { op: 'put', item: shown }
   }
 
@@ -91,7 +90,7 @@ export function createItemTable(sql: Statements, table = 'items', key = 'session
     return row && wholeOf(row)
   }
 
-  function page(owner: string, parent: ItemId | null, anchor: Anchor<ItemId>): Page<Item> {
+  function page(session: string, parent: ItemId | null, anchor: Anchor<ItemId>): Page<Item> {
     const backwards = anchor === 'end' || (anchor !== 'start' && 'before' in anchor)
     const edge =
       typeof anchor === 'string'
@@ -100,7 +99,7 @@ export function createItemTable(sql: Statements, table = 'items', key = 'session
     const rows: Item[] = []
     let size = 0
     let more = false
-    for (const { preview } of sql.each<Row>(backwards ? older : newer, owner, parent ?? '', ...edge)) {
+    for (const { preview } of sql.each<Row>(backwards ? older : newer, session, parent ?? '', ...edge)) {
       more = rows.length >= PAGE_ITEMS || size >= PAGE_CHARS
       if (more) break
       rows.push(JSON.parse(preview))
@@ -113,24 +112,24 @@ export function createItemTable(sql: Statements, table = 'items', key = 'session
   }
 
   return {
-    saveChanges: (owner: string, { changed, grown }: ItemChanges): ItemPatch[] => [
-      ...changed.map((item) => save(owner, item)),
+    saveChanges: (session: string, { changed, grown }: ItemChanges): ItemPatch[] => [
+      ...changed.map((item) => save(session, item)),
       ...growthPatches(grown),
     ],
 
-    clear(owner: string, from: number, to: number): void {
-      sql.run(`DELETE FROM ${table} WHERE ${key} = ? AND position >= ? AND position < ?`, owner, from, to)
+    clear(session: string, from: number, to: number): void {
+      sql.run('DELETE FROM items WHERE session = ? AND position >= ? AND position < ?', session, from, to)
     },
 
-    *between(owner: string, from: number, to: number): Generator<Item> {
-      const query = `${wholes} WHERE ${key} = ? AND position >= ? AND position < ? ORDER BY position, ordinal`
-      for (const row of sql.each<Row>(query, owner, from, to)) yield wholeOf(row)
+    *between(session: string, from: number, to: number): Generator<Item> {
+      const query = `${wholes} WHERE session = ? AND position >= ? AND position < ? ORDER BY position, ordinal`
+      for (const row of sql.each<Row>(query, session, from, to)) yield wholeOf(row)
     },
 
-    stepsBefore(owner, before, count) {
-      const query = `SELECT position, preview, body FROM ${table} WHERE ${key} = ? AND position < ? AND kind = 'step' ${newestFirst}`
+    stepsBefore(session, before, count) {
+      const query = `SELECT position, preview, body FROM items WHERE session = ? AND position < ? AND kind = 'step' ${newestFirst}`
       const steps: { step: StepItem; position: number }[] = []
-      for (const row of sql.each<Row & { position: number }>(query, owner, before)) {
+      for (const row of sql.each<Row & { position: number }>(query, session, before)) {
         if (steps.length >= count && row.position !== steps.at(-1)?.position) break
         const shown: StepItem = JSON.parse(row.preview)
         const step = mayHaveCutAction(shown) ? wholeOf(row) : shown
@@ -140,12 +139,12 @@ export function createItemTable(sql: Statements, table = 'items', key = 'session
     },
 
     /** No query stays open, as they would nest. */
-    *tree(owner: string, from: number, to: number): Generator<Nested> {
-      const next = `WHERE ${key} = ? AND parent = ? AND (position, ordinal) > (?, ?) AND position < ?
+    *tree(session: string, from: number, to: number): Generator<Nested> {
+      const next = `WHERE session = ? AND parent = ? AND (position, ordinal) > (?, ?) AND position < ?
                     ORDER BY position, ordinal`
       const path = [{ parent: '', after: [from, -1] }]
       for (let level = path.at(-1); level; level = path.at(-1)) {
-        const item = one(next, owner, level.parent, ...level.after, to)
+        const item = one(next, session, level.parent, ...level.after, to)
         if (!item) {
           path.pop()
           continue
@@ -156,12 +155,12 @@ export function createItemTable(sql: Statements, table = 'items', key = 'session
       }
     },
 
-    view(owner: string, growing: Item[]): ItemView {
+    view(session: string, growing: Item[]): ItemView {
       const newest = (id: ItemId) => growing.find((item) => item.id === id)
       return {
         growing,
         page(parent, anchor) {
-          const stored = page(owner, parent, anchor)
+          const stored = page(session, parent, anchor)
           const rows = stored.rows.map((row) => {
             const grown = newest(row.id)
             return grown ? previewOf(grown) : row
@@ -169,13 +168,18 @@ export function createItemTable(sql: Statements, table = 'items', key = 'session
           return { ...stored, rows }
         },
         whole: (id) =>
-          newest(id) ?? one(`WHERE ${key} = ? AND position = ? AND ordinal = ?`, owner, ...splitItemId(id)),
+          newest(id) ?? one('WHERE session = ? AND position = ? AND ordinal = ?', session, ...splitItemId(id)),
         plan() {
-          const item = one(`INDEXED BY ${table}_todos WHERE ${key} = ? AND kind = 'todos' ${newestFirst}`, owner)
+          const item = one(`INDEXED BY items_todos WHERE session = ? AND kind = 'todos' ${newestFirst}`, session)
           return (item && todosOf(item)) ?? []
         },
-        lastPrompt() {
-          const item = one(`WHERE ${key} = ? AND parent = '' AND kind = 'user' ${newestFirst}`, owner)
+        lastPrompt(isUsersOwn) {
+          const query = `SELECT position, ordinal FROM items WHERE session = ? AND parent = '' AND kind = 'user' ${newestFirst}`
+          const last = sql
+            .all<{ position: number; ordinal: number }>(query, session)
+            .find(({ position }) => isUsersOwn(position))
+          const item =
+            last && one('WHERE session = ? AND position = ? AND ordinal = ?', session, last.position, last.ordinal)
           return item?.kind === 'user'
             ? { text: item.text, images: item.attachments?.map(({ url }) => url) }
             : undefined

@@ -1,25 +1,24 @@
 import { existsSync } from 'node:fs'
-import { formatOf } from '#adapters/registry.ts'
 import type { PullRequest } from '#core/forge/pull-request.ts'
 import type { StoredLine } from '#core/log.ts'
 import { ok, type Result } from '#core/result.ts'
 import type { SearchQuery } from '#core/search/query.ts'
 import type { SessionSummary } from '#core/session/session.ts'
-import { createTranscriptBuilder } from '#core/transcript/builder.ts'
 import type { Item } from '#core/transcript/item.ts'
 import type { Batch } from '#core/workstreams/batch.ts'
+import type { Bundle } from '../../system/bundle.ts'
 import { createBatchTable } from './batch-table.ts'
 import { openDatabase, versionOf } from './database.ts'
 import { createItemTable, type Nested } from './item-table.ts'
 import { createLogTable, type Run } from './log-table.ts'
 import { migratedCopyOf } from './older-format.ts'
 import { createPullRequestTable } from './pull-request-table.ts'
+import { createRunBuilders } from './run-builders.ts'
 import { SCHEMA_STEPS } from './schema.ts'
 import { createScratchItems } from './scratch-items.ts'
 import { createFinder, type Search } from './search/finder.ts'
 import { createSessionTable } from './session-table.ts'
 import { createStatements } from './statements.ts'
-import { isStale } from './transcripts.ts'
 
 export interface Reader {
   /** Newest first. */
@@ -48,8 +47,8 @@ const NOTHING_STORED: Reader = {
   close: () => {},
 }
 
-/** Reads the database as it is at this moment. It needs no host, and writes nothing. */
-export function openReader(file: string): Result<Reader> {
+/** Reads the database as it is at this moment. It needs no host, and writes nothing. Addons' parsers need `bundle`. */
+export function openReader(file: string, bundle?: Pick<Bundle, 'script'>): Result<Reader> {
   if (!existsSync(file)) return ok(NOTHING_STORED)
   const opened = openDatabase(file, 'read')
   if (!opened.ok) return opened
@@ -66,16 +65,19 @@ export function openReader(file: string): Result<Reader> {
   const records = copy ? createStatements(copy) : sql
   const sessions = createSessionTable(records).list
   const endOf = (run: Run) => run.end ?? log.length(run.session)
-  const scratch = createScratchItems(log)
+  const builders = createRunBuilders(records, { script: bundle?.script('parser-worker') })
+  const { isStale } = builders
+  const scratch = createScratchItems(log, builders)
   const itemsOf = (run: Run) => (isStale(run) ? scratch.replay(run, endOf(run)) : items)
 
   /** All else of an open run is stored, so however long it is, only these are kept in memory. */
   function growingIn(run: Run): Item[] {
-    const builder = createTranscriptBuilder(formatOf(run.format))
+    const builder = builders.open(run)
     for (const lines of log.read(run.session, run.first, endOf(run))) {
-      for (const line of lines) builder.add(line)
+      builder.add(lines)
       builder.take()
     }
+    builder.close()
     return builder.growing()
   }
 
@@ -110,6 +112,7 @@ export function openReader(file: string): Result<Reader> {
     },
     close() {
       scratch.close()
+      builders.close()
       copy?.close()
       db.close()
     },

@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as delay, setImmediate as nextTask } from 'node:timers/promises'
 import type { TranscriptUpdate } from '#core/contract/contract.ts'
+import type { ParserMistake, ParserReport } from '#core/parsers/sandboxed.ts'
 import { messageOf, ok, type Result } from '#core/result.ts'
 import { createSignal, type Signal } from '#core/signal.ts'
 import { oneLine } from '#core/text.ts'
+import type { Bundle } from '../../system/bundle.ts'
 import type { Reads, Refusal } from './engine.ts'
 import { type Call, linkWorker } from './worker-link.ts'
 import type { Write } from './writes.ts'
@@ -33,6 +35,9 @@ export interface Store {
   read: Call<keyof Reads>
   /** Only what is committed is announced. */
   onTranscriptUpdate(listener: (update: TranscriptUpdate) => void): () => void
+  /** What an addon's parser made of the writes that had a `reportTo`. */
+  onParserReport(listener: (report: [reportTo: string, report: ParserReport]) => void): () => void
+  onParserMistake(listener: (mistake: ParserMistake) => void): () => void
   /** Why writes are waiting, while they are. */
   problem(): string | undefined
   onProblem(listener: () => void): () => void
@@ -84,8 +89,9 @@ function enqueue(group: Write[], write: Write): void {
 }
 
 /** The host's handle on the database. One commit is in flight at a time, and the next gathers behind it. */
-export async function openStore(workerScript: string, file: string): Promise<Result<Store>> {
-  const worker = linkWorker(workerScript, file)
+export async function openStore({ script }: Pick<Bundle, 'script'>, file: string): Promise<Result<Store>> {
+  const mistakes = createSignal<ParserMistake>()
+  const worker = linkWorker(script('store-worker'), { file, parserScript: script('parser-worker') }, mistakes.emit)
   const recovered = await worker.call('recover')
   if (!recovered.ok) {
     await worker.end()
@@ -93,6 +99,7 @@ export async function openStore(workerScript: string, file: string): Promise<Res
   }
 
   const transcriptUpdates = createSignal<TranscriptUpdate>()
+  const reports = createSignal<[string, ParserReport]>()
   const problems = createSignal()
   const warnings = createSignal()
   let warning = describeUnreadable(recovered.value.unreadable)
@@ -144,6 +151,7 @@ export async function openStore(workerScript: string, file: string): Promise<Res
         setProblem(undefined)
         committed.value.refused.forEach(refuse)
         for (const [session, patches] of committed.value.committed) transcriptUpdates.emit({ session, patches })
+        for (const report of committed.value.reports) reports.emit(report)
         return
       }
       setProblem(
@@ -174,6 +182,8 @@ export async function openStore(workerScript: string, file: string): Promise<Res
     },
     read: worker.call,
     onTranscriptUpdate: isolated(transcriptUpdates),
+    onParserReport: isolated(reports),
+    onParserMistake: isolated(mistakes),
     problem: () => problem,
     onProblem: isolated(problems),
     warning: () => warning,

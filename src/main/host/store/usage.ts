@@ -28,7 +28,6 @@ export async function measureUsage(sql: Statements): Promise<Omit<DatabaseUsage,
 
   const logs = await measure('log', 'session', 'octet_length(data)')
   const items = await measure('items', 'session', ITEM_BYTES)
-  const layers = await measure('layer_items', '(SELECT session FROM layers WHERE layers.id = layer)', ITEM_BYTES)
   const index = sum((await measure('search_text_data', "''", 'octet_length(block)')).values())
 
   const query = `SELECT id, (SELECT total(length(kinds)) FROM search_items WHERE session = id) AS chunks FROM sessions`
@@ -36,11 +35,11 @@ export async function measureUsage(sql: Statements): Promise<Omit<DatabaseUsage,
   const chunkBytes = index / Math.max(1, sum(indexed.map(({ chunks }) => chunks)))
   const sessions = indexed.map(({ id, chunks }) => ({
     id,
-    bytes: sum([logs, items, layers].map((sizes) => sizes.get(id) ?? 0)) + Math.round(chunks * chunkBytes),
+    bytes: sum([logs, items].map((sizes) => sizes.get(id) ?? 0)) + Math.round(chunks * chunkBytes),
   }))
   return {
     logs: sum(logs.values()),
-    transcripts: sum(items.values()) + sum(layers.values()),
+    transcripts: sum(items.values()),
     index,
     sessions: sessions.sort((a, b) => b.bytes - a.bytes),
   }

@@ -18,7 +18,7 @@ export async function* walkItems(
   const isForwards = anchor === 'start' || (typeof anchor === 'object' && 'after' in anchor)
   let next = anchor
   for (let pages = 0; pages < maxPages; pages++) {
-    const page: Result<Page<Item>> = await store.read('itemPage', session, null, next, false)
+    const page: Result<Page<Item>> = await store.read('itemPage', session, null, next)
     if (!page.ok) return yield page
     const { rows, hasOlder, hasNewer }: Page<Item> = page.value
     const items: Item[] = isForwards ? rows : rows.toReversed()

@@ -1,4 +1,5 @@
 import { Worker } from 'node:worker_threads'
+import type { ParserMistake } from '#core/parsers/sandboxed.ts'
 import { fail, messageOf, type Result } from '#core/result.ts'
 import type { Engine } from './engine.ts'
 
@@ -8,10 +9,12 @@ export interface WorkerCall {
   args: unknown[]
 }
 
-export interface WorkerReply {
-  id: number
-  result: Result<unknown>
+export interface WorkerData {
+  file: string
+  parserScript: string
 }
+
+export type WorkerReply = { id: number; result: Result<unknown> } | { mistake: ParserMistake }
 
 export type Call<Methods extends keyof Engine> = <Method extends Methods>(
   method: Method,
@@ -19,18 +22,19 @@ export type Call<Methods extends keyof Engine> = <Method extends Methods>(
 ) => Promise<Result<Awaited<ReturnType<Engine[Method]>>>>
 
 /** Calls the engine in its thread. If the thread dies, its calls fail and the next call starts another. */
-export function linkWorker(script: string, file: string) {
+export function linkWorker(script: string, workerData: WorkerData, onMistake: (mistake: ParserMistake) => void) {
   const waiting = new Map<number, (result: Result<unknown>) => void>()
   let worker: Worker | undefined
   let nextId = 0
   let ended = false
 
   function start(): Worker {
-    const started = new Worker(script, { workerData: file, execArgv: ['--disable-warning=ExperimentalWarning'] })
+    const started = new Worker(script, { workerData, execArgv: ['--disable-warning=ExperimentalWarning'] })
     let cause = 'it exited'
-    started.on('message', ({ id, result }: WorkerReply) => {
-      waiting.get(id)?.(result)
-      waiting.delete(id)
+    started.on('message', (reply: WorkerReply) => {
+      if ('mistake' in reply) return onMistake(reply.mistake)
+      waiting.get(reply.id)?.(reply.result)
+      waiting.delete(reply.id)
     })
     started.on('error', (error) => {
       cause = messageOf(error)

@@ -1,11 +1,14 @@
 import { parentPort, workerData } from 'node:worker_threads'
+import type { ParserMistake } from '#core/parsers/sandboxed.ts'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import { openDatabase } from './database.ts'
 import { createEngine } from './engine.ts'
-import type { WorkerCall, WorkerReply } from './worker-link.ts'
+import type { WorkerCall, WorkerData, WorkerReply } from './worker-link.ts'
 
-const opened = openDatabase(String(workerData), 'write')
-const engine = opened.ok ? ok(createEngine(opened.value)) : opened
+const { file, parserScript }: WorkerData = workerData
+const onMistake = (mistake: ParserMistake) => parentPort?.postMessage({ mistake } satisfies WorkerReply)
+const opened = openDatabase(file, 'write')
+const engine = opened.ok ? ok(createEngine(opened.value, { script: parserScript, onMistake })) : opened
 
 async function perform({ method, args }: WorkerCall): Promise<Result<unknown>> {
   if (!engine.ok) return engine

@@ -1,6 +1,7 @@
 import type { ViewedMark } from '#core/changes/changes.ts'
 import type { PullRequest } from '#core/forge/pull-request.ts'
 import type { ConsoleRecord, LogLine } from '#core/log.ts'
+import type { AddonParser } from '#core/parsers/sandboxed.ts'
 import type { Rule } from '#core/policy/rules.ts'
 import type { ProjectView, Workspace } from '#core/project.ts'
 import type { AgentCommand } from '#core/session/live.ts'
@@ -17,9 +18,14 @@ import type { UpgradeTask } from './upgrade-table.ts'
 /** Changes a session's log, and so its transcript. */
 type LogWrite =
   | { op: 'begin-run' | 'resume-run'; session: string; format: string }
-  /** `packed` is the same lines from `packLines`. The decisions in lines that a move has carried are their own host's. */
-  | { op: 'append'; session: string; lines: LogLine[]; packed?: Uint8Array; isCarried?: boolean }
-  | { op: 'end-run'; session: string; exit: ConsoleRecord & { type: 'exit' }; ts: number }
+  /**
+   * `packed` is the same lines from `packLines`. The decisions in lines that a move has carried are their own host's.
+   * What an addon's parser makes of the lines is reported under the name `reportTo`.
+   */
+  | { op: 'append'; session: string; lines: LogLine[]; packed?: Uint8Array; isCarried?: boolean; reportTo?: string }
+  | { op: 'end-run'; session: string; exit: ConsoleRecord & { type: 'exit' }; ts: number; reportTo?: string }
+  /** The addons' parsers that are in use from now on. */
+  | { op: 'parsers'; parsers: AddonParser[] }
   /** Gives a session that has no log the first `lines` of another's. */
   | { op: 'copy-log'; session: string; from: string; lines: number }
   | { op: 'delete'; session: string }

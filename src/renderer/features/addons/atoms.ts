@@ -1,6 +1,5 @@
 import { atom, getDefaultStore } from 'jotai'
 import type { AddonInfo } from '#core/addons/addon.ts'
-import { parserErrorsAtom } from '../../parsers/failures.ts'
 import { appAtom, startupAtom } from '../../state/app.ts'
 import type { Loaded } from './loader.ts'
 import { startAddonRuntime } from './runtime.ts'
@@ -13,10 +12,9 @@ export type AddonView = AddonInfo & Pick<Loaded, 'cards'>
 export const addonsAtom = atom((get) =>
   get(appAtom).addons.map((addon): AddonView => {
     const loaded = get(loadedAtom).get(addon.id)
-    const ofParsers = get(parserErrorsAtom).flatMap((each) => (each.addon === addon.id ? [each.error] : []))
     // Skips an error that the compiler has already reported with a file and a line.
     const isNew = (error: string) => !addon.errors.some((known) => known.endsWith(error))
-    const own = [...(loaded?.error === undefined ? [] : [loaded.error]), ...ofParsers].filter(isNew)
+    const own = (loaded?.error === undefined ? [] : [loaded.error]).filter(isNew)
     return { ...addon, cards: loaded?.cards ?? [], errors: [...new Set([...addon.errors, ...own])] }
   }),
 )

@@ -24,6 +24,8 @@ export function Composer({ session }: { session: SessionView }) {
   const blank = isBlank(text, attached)
   const inTurn = status === 'working' || status === 'waiting' || status === 'stopping'
   const takesMessages = session.agent !== COMMAND
+  const isCommandAtRest = takesMessages && !agent.conversational && status === 'idle'
+  const hasProcess = session.live?.confined !== undefined
   const invitation = inTurn ? `Queue a message for ${agent.name}` : `Message ${agent.name}. @ for files, / for commands`
 
   const field = useRef<HTMLTextAreaElement>(null)
@@ -74,7 +76,12 @@ export function Composer({ session }: { session: SessionView }) {
             {status === 'stopping' ? 'Stopping…' : 'Stop'}
           </Button>
         )}
-        {takesMessages && !agent.conversational && status === 'idle' && (
+        {isCommandAtRest && hasProcess && (
+          <Button title="End the agent’s process" onClick={() => attempt(bridge.stop({ session: id }))}>
+            End
+          </Button>
+        )}
+        {isCommandAtRest && !hasProcess && (
           <Button onClick={() => attempt(bridge.releaseQueue({ session: id }))}>Run again</Button>
         )}
         {(!inTurn || !blank) && (

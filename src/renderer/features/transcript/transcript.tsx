@@ -3,7 +3,6 @@ import { useAtomValue } from 'jotai'
 import { type RefObject, useEffect, useMemo, useRef, useState } from 'react'
 import { hostOf } from '#core/hosts.ts'
 import type { SessionView } from '#core/session/session.ts'
-import { ParserLayer } from '../../parsers/parser-layer.tsx'
 import { usePaneName } from '../../state/app.ts'
 import { useAgent } from '../../state/sessions.ts'
 import { ScopeContext } from '../../state/transcript-scope.ts'
@@ -110,7 +109,6 @@ export function Transcript({ session }: { session: SessionView }) {
   const find = useAtomValue(findAtom)
   return (
     <div ref={root} className="transcript">
-      <ParserLayer session={session.id} agent={session.agent} />
       {find?.session === session.id && <FindBar {...find} />}
       <Items session={session} root={root} />
     </div>

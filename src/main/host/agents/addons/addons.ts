@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import type { AddonInfo } from '#core/addons/addon.ts'
-import { type AddonAgent, type AddonContents, type ParserSource, resolveAddons } from '#core/addons/resolve.ts'
+import { type AddonAgent, type AddonContents, resolveAddons } from '#core/addons/resolve.ts'
+import type { AddonParser, ParserMistake } from '#core/parsers/sandboxed.ts'
 import { createSignal } from '#core/signal.ts'
 import type { Paths } from '../../../system/paths.ts'
 import type { SettingsFile } from '../../../system/settings/settings-file.ts'
@@ -9,11 +10,17 @@ import { createAddonsFolder } from './installed.ts'
 import { type AddonChanges, manageAddons } from './manage.ts'
 import { BUILT_IN_TYPES } from './read.ts'
 
+/** The first few tell a parser's author enough. */
+const MISTAKES_SHOWN = 3
+
 export interface Addons extends AddonChanges {
   list(): AddonInfo[]
   /** The agent types that the enabled addons declare. */
   agents(): AddonAgent[]
-  parserFor(type: string): (ParserSource & { addon: string }) | undefined
+  parserFor(type: string): AddonParser | undefined
+  parsers(): AddonParser[]
+  /** Lists a mistake among its addon's errors, until the parser is edited. */
+  noteMistake(mistake: ParserMistake): void
   /** A compiled file of an addon, by the path that the window asks for. */
   asset(pathname: string): Asset | undefined
   onChange(listener: () => void): () => void
@@ -42,6 +49,8 @@ export async function openAddons(
   let resolution = resolve([])
   let list: AddonInfo[] = []
   let announced = ''
+  /** By the parser's version. */
+  const mistakes = new Map<string, string[]>()
 
   function resolve(contents: AddonContents[]) {
     // Without the settings there is no telling what the user has disabled.
@@ -52,7 +61,10 @@ export async function openAddons(
   function update(): void {
     resolution = resolve(addonsFolder.contents())
     const held = settings.known() ? [] : [`It loads once ${paths.settings} has been mended.`]
-    list = assets.serve(resolution.addons).map((info) => ({ ...info, errors: [...info.errors, ...held] }))
+    list = assets.serve(resolution.addons).map((info) => {
+      const ofParsers = info.parsers.flatMap(({ version = '' }) => mistakes.get(version) ?? [])
+      return { ...info, errors: [...new Set([...info.errors, ...ofParsers, ...held])] }
+    })
     const before = announced
     announced = JSON.stringify([list, resolution.agents, safeMode])
     if (announced !== before) changed.emit()
@@ -67,6 +79,13 @@ export async function openAddons(
     list: (): AddonInfo[] => list,
     agents: (): AddonAgent[] => resolution.agents,
     parserFor: (type: string) => resolution.parsers.get(type),
+    parsers: () => [...resolution.parsers.values()],
+    noteMistake({ version, text }) {
+      const known = mistakes.get(version) ?? []
+      if (known.length >= MISTAKES_SHOWN || known.includes(text)) return
+      mistakes.set(version, [...known, text])
+      update()
+    },
     asset: assets.get,
     onChange: changed.subscribe,
     follow: addonsFolder.follow,

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { lstat, readFile, readlink, realpath, stat } from 'node:fs/promises'
 import { createRequire } from 'node:module'
-import { basename, dirname, join, normalize, resolve } from 'node:path'
+import { basename, dirname, join, posix, resolve } from 'node:path'
 import type { z } from 'zod'
 import { builtInAdapters } from '#adapters/registry.ts'
 import {
@@ -27,19 +27,6 @@ export const MANIFEST = 'addon.json'
 const PACKAGE = 'package.json'
 
 export const BUILT_IN_TYPES = [...builtInAdapters.map(({ id }) => id), TERMINAL]
-
-/** A parser, with the file for an error to name. */
-interface ParserFile {
-  path: string
-  source: string
-}
-
-interface ReadAddon extends AddonContents {
-  parserFiles?: ParserFile[]
-}
-
-const filesOf = (path: string | undefined, parser: ParserSource | undefined): ParserFile[] =>
-  path && parser ? [{ path: normalize(path.replace(ADDON_DIR, '.')), source: parser.source }] : []
 
 const hashOf = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 16)
 export const exists = (path: string) => lstat(path).then(Boolean, () => false)
@@ -78,22 +65,27 @@ async function readJson<T>(folder: string, path: string, schema: z.ZodType<T>) {
 
 async function readParser(folder: string, path: string): Promise<Result<ParserSource>> {
   const text = await readText(folder, path)
-  return text.ok ? ok({ source: text.value, version: hashOf(text.value) }) : text
+  const file = posix.normalize(path.replace(ADDON_DIR, '.'))
+  return text.ok ? ok({ file, source: text.value, version: hashOf(text.value) }) : text
 }
 
-async function readAgent(folder: string, agent: ManifestAgent, index: number): Promise<Result<Contribution>> {
+async function readAgent(
+  folder: string,
+  { uiParser, ...agent }: ManifestAgent,
+  index: number,
+): Promise<Result<Contribution>> {
   const field = `${MANIFEST}: agents.${index}`
   if (agent.command && BUILT_IN_TYPES.includes(agent.type)) {
     return fail(`${field}.type: “${agent.type}” is built in. Choose another type, or give only a uiParser.`)
   }
   const command = agent.command ? await anchorCommand(folder, agent.command) : ok(undefined)
   if (!command.ok) return fail(`${field}.command: ${command.error}.`)
-  const parser = agent.uiParser ? await readParser(folder, agent.uiParser) : ok(undefined)
+  const parser = uiParser ? await readParser(folder, uiParser) : ok(undefined)
   if (!parser.ok) return fail(`${field}.uiParser: ${parser.error}.`)
   return ok({ ...agent, field, command: command.value, parser: parser.value })
 }
 
-async function readManifest(folder: string): Promise<Partial<ReadAddon>> {
+async function readManifest(folder: string): Promise<Partial<AddonContents>> {
   const read = await readJson(folder, MANIFEST, manifest)
   if (!read.ok) return { errors: [read.error] }
   const { id, name = id, version, renderer, agents } = read.value.value
@@ -104,7 +96,6 @@ async function readManifest(folder: string): Promise<Partial<ReadAddon>> {
     trusted: renderer !== undefined,
     renderer: entry.ok ? entry.value?.place : undefined,
     contributions: entries.flatMap((each) => (each.ok ? [each.value] : [])),
-    parserFiles: entries.flatMap((each, at) => (each.ok ? filesOf(agents[at]?.uiParser, each.value.parser) : [])),
     errors: [
       ...(entry.ok ? [] : [`${MANIFEST}: renderer: ${entry.error}.`]),
       ...entries.flatMap((each) => (each.ok ? [] : [each.error])),
@@ -114,7 +105,7 @@ async function readManifest(folder: string): Promise<Partial<ReadAddon>> {
 }
 
 /** Only the parser is read. The package's other code is for its own server. */
-async function readPackage(folder: string): Promise<Partial<ReadAddon>> {
+async function readPackage(folder: string): Promise<Partial<AddonContents>> {
   const read = await readJson(folder, PACKAGE, adapterPackage)
   if (!read.ok) return { errors: [read.error] }
   const { name, version } = read.value.value
@@ -123,11 +114,11 @@ async function readPackage(folder: string): Promise<Partial<ReadAddon>> {
   const known = { id: idFrom(name), name, version, identified: true }
   const parser = await readParser(folder, path.value)
   return parser.ok
-    ? { ...known, packaged: parser.value, parserFiles: filesOf(path.value, parser.value) }
+    ? { ...known, packaged: parser.value }
     : { ...known, errors: [`${PACKAGE}: ${PARSER_EXPORT}: ${parser.error}.`] }
 }
 
-async function readFolder(folder: string): Promise<Partial<ReadAddon>> {
+async function readFolder(folder: string): Promise<Partial<AddonContents>> {
   const real = await realpath(folder)
   if (await exists(join(real, MANIFEST))) return readManifest(real)
   if (await exists(join(real, PACKAGE))) return readPackage(real)
@@ -140,7 +131,7 @@ async function linkTarget(folder: string): Promise<string | undefined> {
 }
 
 /** Reads an addon, short of compiling it. It runs nothing, and never throws. */
-export async function readAddon(folder: string): Promise<ReadAddon> {
+export async function readAddon(folder: string): Promise<AddonContents> {
   const entry = basename(folder)
   const blank = { identified: false, trusted: false, errors: [], warnings: [], contributions: [] }
   const found = await readFolder(folder).catch((error) => ({
@@ -160,9 +151,12 @@ async function withWindowCode(addon: AddonContents): Promise<AddonContents> {
   return { ...addon, warnings: [...addon.warnings, ...warnings], code: { ...code, hash: hashOf(JSON.stringify(code)) } }
 }
 
-async function checkParser({ path, source }: ParserFile): Promise<string[]> {
+const parsersOf = ({ contributions, packaged }: AddonContents): ParserSource[] =>
+  [...contributions.map(({ parser }) => parser), packaged].filter((parser) => parser !== undefined)
+
+async function checkParser({ file, source }: ParserSource): Promise<string[]> {
   const { findSyntaxErrors } = await import('./compile.ts')
-  return findSyntaxErrors(path, source)
+  return findSyntaxErrors(file, source)
 }
 
 /** A host that was uploaded to another machine has none. It serves no window code either. */
@@ -175,9 +169,9 @@ function hasCompiler(): boolean {
 }
 
 /** Adds what takes the compiler. A parser's syntax errors are warnings, since its agent works without it. */
-export async function compileAddon(addon: ReadAddon): Promise<AddonContents> {
+export async function compileAddon(addon: AddonContents): Promise<AddonContents> {
   if (!hasCompiler()) return addon
-  const checks = addon.parserFiles?.map(checkParser) ?? []
+  const checks = parsersOf(addon).map(checkParser)
   const [compiled, ...syntaxErrors] = await Promise.all([withWindowCode(addon), ...checks])
   return { ...compiled, warnings: [...compiled.warnings, ...new Set(syntaxErrors.flat())] }
 }

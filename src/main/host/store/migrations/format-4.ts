@@ -1,3 +1,4 @@
 import { ACCOUNTS } from './format-4-accounts.ts'
+import { PARSERS } from './format-4-parsers.ts'
 
-export const FORMAT_4 = [ACCOUNTS].join('')
+export const FORMAT_4 = [ACCOUNTS, PARSERS].join('')

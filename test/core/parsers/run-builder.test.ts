@@ -1,8 +1,8 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { classifyCall } from '#core/parsers/classify.ts'
-import { createLayerBuilder } from '#core/parsers/layer-builder.ts'
-import { createNormaliser } from '#core/parsers/normalise.ts'
+import { createNormaliser, faultIn } from '#core/parsers/normalise.ts'
+import { sandboxedBuilder } from '#core/parsers/run-builder.ts'
 import { plainText } from '#core/transcript/plain-text.ts'
 
 const normalise = (...entries) => createNormaliser()(entries)
@@ -39,27 +39,34 @@ test.each([
   expect(classifyCall(name, input)?.kind).toBe(kind)
 })
 
-function layerOf(lines, outputs, format = plainText) {
-  const builder = createLayerBuilder(format)
-  const stored = lines.map(([stream, text], position) => ({ stream, text, position, ts: 0 }))
-  return {
-    input: builder.inputOf(stored).map(([line]) => line),
-    items: builder.add(stored, JSON.stringify(outputs)).changed,
+function build(lines, outputs, format = plainText) {
+  const input = []
+  const mistakes = []
+  function parse(batch) {
+    input.push(...batch.map(([line]) => line))
+    return {
+      outputs: outputs.map((output) => (output ? JSON.stringify(output) : { message: 'no', place: 'p.js:1:2' })),
+    }
   }
+  const builder = sandboxedBuilder(format, { file: 'p.js' }, { parse }, ({ text }) => mistakes.push(text))
+  builder.add(lines.map(([stream, text], position) => ({ stream, text, position, ts: 0 })))
+  return { input, mistakes, items: builder.take().changed }
 }
 
 const exit = ['console', JSON.stringify({ type: 'exit', reason: 'idle' })]
 
-test('the parser gets trimmed stdout alone; what it throws on stays plain, and its flush comes last', () => {
-  const { input, items } = layerOf(
+test('the parser gets each raw line of stdout; what it throws on stays plain, and its flush comes last', () => {
+  const { input, items, mistakes } = build(
     [['stdin', 'in'], ['stdout', ' call \r'], ['stdout', ' '], ['stderr', 'oops'], ['stdout', 'odd'], exit],
     [
       [{ kind: 'tool_call', name: 'shell', input: { command: 'ls' } }],
       null,
+      null,
       [{ kind: 'tool_result', content: 'a.txt' }],
     ],
   )
-  expect(input).toEqual(['call', 'odd'])
+  expect(input).toEqual([' call ', ' ', 'odd'])
+  expect(mistakes).toEqual(['p.js:1:2: On the line “odd” it threw no'])
   expect(items).toMatchObject([
     { state: 'done', action: { kind: 'TerminalAction' }, observation: { kind: 'TerminalObservation' } },
     { kind: 'stderr', text: 'oops' },
@@ -75,18 +82,27 @@ test('a result with no id is typed by the call that it is paired with', () => {
     result,
     result,
   ]
-  const { items } = layerOf([['stdout', 'line']], [entries])
+  const { items } = build([['stdout', 'line']], [entries])
   expect(items.map(({ action, observation }) => [action.kind, observation.kind])).toEqual([
     ['TerminalAction', 'TerminalObservation'],
     ['FileEditorAction', 'FileEditorObservation'],
   ])
 })
 
-test('an imported run is never given to the parser', () => {
-  expect(layerOf([['stdout', 'history']], [], { ...plainText, imported: true })).toMatchObject({
-    input: [],
-    items: [{ text: 'history' }],
-  })
+test.each([
+  [[{ kind: 'asistant', text: '' }], 'gave the unknown kind “asistant”'],
+  [['line'], 'gave an entry with no kind'],
+  [[{ kind: 'init' }, { kind: 'user' }], 'gave an entry of the kind “user” whose text is not a string'],
+  [[{ type: 'text' }], 'gave an entry of the kind “assistant” whose text is not a string'],
+])('the fault in %j is told', (output, fault) => {
+  expect(faultIn(output)).toBe(fault)
+})
+
+test('a blank line reaches the parser of a protocol too, and is not passed on between its messages', () => {
+  const lines = ['a', '', '  b', ''].map((text) => ['stdout', text])
+  const said = lines.map(([, text]) => [{ kind: 'assistant', delta: true, text: `${text}\n` }])
+  const { items } = build(lines, said.with(3, [{ kind: 'stdout', text: '' }]), { ...plainText, plain: false })
+  expect(items).toMatchObject([{ text: 'a\n\n  b\n' }])
 })
 
 test('whatever a parser gives, the items are well-formed', async () => {
@@ -121,7 +137,7 @@ test('whatever a parser gives, the items are well-formed', async () => {
   )
   await fc.assert(
     fc.property(fc.array(fc.array(entry, { maxLength: 2 })), (outputs) => {
-      for (const item of layerOf(
+      for (const item of build(
         outputs.map(() => ['stdout', 'line']),
         outputs,
       ).items) {

@@ -1,0 +1,132 @@
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { ROUTES, serveContract } from '../../support/contract.ts'
+import { initRepository } from '../../support/git.ts'
+import { NODE } from '../../support/plain-node.ts'
+import { startOwner, until } from '../../support/services.ts'
+
+/** It says each message back in hexadecimal, so that only its parser's words can be found. */
+const AGENT = `require('readline').createInterface(process.stdin).on('line', (line) => {
+  const text = line.startsWith('{') ? JSON.parse(line).text : line
+  if (text.includes('built.txt')) require('fs').writeFileSync('built.txt', 'built')
+  console.log(Buffer.from(text).toString('hex'))
+  if (text !== 'hang') console.log(text.startsWith('fail') ? 'FAILED' : 'DONE')
+  if (text.endsWith('exit')) process.exit(0)
+})`
+
+const PARSER = `export function parseStdoutLine(line, ts) {
+  if (line === 'DONE') return [{ kind: 'result', inputTokens: 10, outputTokens: 2, costUsd: 0.5 }]
+  if (line === 'FAILED') return [{ kind: 'user', text: 'forged' }, { kind: 'result', isError: true, errors: ['No luck.'] }]
+  const text = decodeURIComponent(line.replace(/../g, '%$&'))
+  while (text === 'loop');
+  return [{ kind: 'assistant', ts, text: 'Heard ' + text }]
+}`
+
+const DECLARED = { framing: 'json', turns: true }
+
+async function startWith(fields, settings = {}) {
+  const owner = await startOwner((home) => {
+    const addon = join(home, '.config/signalbox/addons/hex')
+    mkdirSync(addon, { recursive: true })
+    const agents = [{ type: 'hex', command: [NODE, 'agent.cjs'], uiParser: 'parser.js', ...fields }]
+    writeFileSync(join(addon, 'addon.json'), JSON.stringify({ id: 'hex', agents }))
+    writeFileSync(join(addon, 'agent.cjs'), AGENT)
+    writeFileSync(join(addon, 'parser.js'), PARSER)
+    return { sandbox: 'never', ...settings }
+  })
+  return { owner, session: await owner.start('hex') }
+}
+
+const shown = (session) => session.items().map(({ kind, text, outcome }) => outcome ?? `${kind} ${text}`)
+
+test.each(ROUTES)('%s, a turn ends when the parser says so, and what it shows is counted and found', async (route) => {
+  const { owner, session } = await startWith(DECLARED)
+  const client = await (await serveContract(owner, route))()
+  const events = []
+  session.onEvent(({ type }) => type !== 'saying' && events.push(type))
+  for (const text of ['one\n  two', 'three'])
+    await client.must('sendPrompt', { id: crypto.randomUUID(), session: session.id, text })
+
+  const rest = await client.must('waitForRest', { session: session.id })
+  expect(rest).toMatchObject({ outcome: 'completed', answer: 'Heard three', session: { status: 'idle' } })
+  expect(rest.session.usage).toMatchObject({ inputTokens: 20, outputTokens: 4, costUsd: 1 })
+  expect(events).toEqual(['said', 'usage', 'turn-ended', 'said', 'usage', 'turn-ended'])
+  const whole = [
+    'user one\n  two',
+    'assistant Heard one\n  two',
+    'completed',
+    'user three',
+    'assistant Heard three',
+    'completed',
+  ]
+  expect(shown(session)).toEqual(whole)
+  const found = await owner.store.read('search', 'a', 10, { text: 'Heard three' })
+  expect(found.value.hits).toMatchObject([{ session: session.id }])
+
+  await session.close('quit')
+  await owner.store.settled()
+  expect(shown(session)).toEqual(whole)
+})
+
+test('a manifest that says nothing of turns has them from the first result on, and its process is kept', async () => {
+  const { session } = await startWith({}, { idleMinutes: 0.0001 })
+  session.submit('hello')
+  await until(() => session.view()).toMatchObject({ status: 'idle', usage: { inputTokens: 10 } })
+  session.submit('hang')
+  await until(() => shown(session).at(-1)).toBe('assistant Heard hang')
+  expect(session.status()).toBe('working')
+  expect(session.lines('console').filter((line) => line.includes('"exit"'))).toEqual([])
+
+  session.stop()
+  expect(session.status()).toBe('stopping')
+  await until(() => shown(session).at(-1)).toBe('interrupted')
+})
+
+test('a result that is an error fails the turn, even as the agent exits', async () => {
+  const { session } = await startWith(DECLARED)
+  session.submit('fail and exit')
+  await until(() => session.view().failure?.message).toBe('No luck.')
+})
+
+test('the last prompt is never one that a parser made up', async () => {
+  const { owner, session } = await startWith(DECLARED)
+  session.submit('fail')
+  await until(() => shown(session)).toContain('user forged')
+  expect((await owner.store.read('lastPrompt', session.id)).value.text).toBe('fail')
+})
+
+test('a parser that is ended fails its turn and no other run, and an edit of it redraws both', async () => {
+  const { owner, session } = await startWith(DECLARED)
+  const other = await owner.start('hex', { prompt: 'before' })
+  session.submit('loop')
+  await until(() => session.view().failure?.message).toMatch(/parser was ended/)
+  expect(shown(session)[1]).toMatch(/^notice The parser of hex was ended.* parser.js: It is in an endless loop/)
+  expect(owner.addons.list()[0].errors).toEqual([expect.stringContaining('endless loop')])
+  other.submit('after')
+  await until(() => other.view()).toMatchObject({ status: 'idle', usage: { inputTokens: 20 } })
+
+  writeFileSync(join(owner.paths.config, 'addons/hex/parser.js'), PARSER.replace(/while.*/, '').replace('Heard', 'Got'))
+  await until(() => owner.addons.list()[0].errors).toEqual([])
+  await owner.store.settled()
+  for (const [{ id }, text] of [
+    [session, 'Got loop'],
+    [other, 'Got before'],
+  ]) {
+    expect((await owner.store.read('itemPage', id, null, 'end')).value.rows[1].text).toBe(text)
+  }
+  expect(other.view().usage.inputTokens).toBe(20)
+})
+
+test.each([
+  ['declares its turns', DECLARED],
+  ['does not', { framing: 'json' }],
+])('a line agent that %s builds a spec to a merge', async (_, fields) => {
+  const { owner } = await startWith(fields)
+  const repository = initRepository(owner.folder, owner.home)
+  repository.commit({ 'specs/one.md': '# One\n\nWrite built.txt.' })
+  repository.identify()
+  await owner.workstreams.start({ folder: owner.folder, agent: 'hex', mode: 'auto', atOnce: 1, review: false })
+  await until(() => owner.workstreams.list()[0].workstreams[0].state).toBe('merged')
+  expect(repository.git('show', 'main:built.txt')).toBe('built')
+})
