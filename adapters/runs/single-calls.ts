@@ -49,24 +49,27 @@ function planOf(specs: string[]) {
   })
 }
 
+/** One call in plan mode, whose answer has this shape. */
+export function runReadOnly<Data>(
+  open: OpenSession,
+  shape: z.ZodType<Data>,
+  title: string,
+  task: string,
+  options: Partial<AgentRunOptions> & { cwd: string },
+): Promise<AgentRunResult<Data>> {
+  const expected = expecting(shape)
+  const format = `Answer with one JSON object that fits this schema:\n${JSON.stringify(expected.schema)}`
+  const prompt = [task, options.prompt, format].filter(Boolean).join('\n\n')
+  return createRunner(open, { title, ...options, prompt, mode: 'plan' }, expected).wait()
+}
+
 /** The three jobs that take one call each, written once for every agent. */
 export function createSingleCalls(open: OpenSession) {
-  function readOnly<Data>(
-    shape: z.ZodType<Data>,
-    title: string,
-    task: string,
-    options: Partial<AgentRunOptions> & { cwd: string },
-  ) {
-    const expected = expecting(shape)
-    const format = `Answer with one JSON object that fits this schema:\n${JSON.stringify(expected.schema)}`
-    const prompt = [task, options.prompt, format].filter(Boolean).join('\n\n')
-    return createRunner(open, { title, ...options, prompt, mode: 'plan' }, expected).wait()
-  }
-
   return {
     runPlanningAgent({ specs, ...options }: PlanningAgentOptions): Promise<AgentRunResult<Plan>> {
       const listed = specs.map(({ id, text }) => `<spec id=${JSON.stringify(id)}>\n${text}\n</spec>`)
-      return readOnly(
+      return runReadOnly(
+        open,
         planOf(specs.map(({ id }) => id)),
         'Plan the workstreams',
         [PLANNING, ...listed].join('\n\n'),
@@ -76,7 +79,7 @@ export function createSingleCalls(open: OpenSession) {
 
     /** `prompt` is the spec. */
     runSpecReviewAgent: (options: AgentRunOptions): Promise<AgentRunResult<Review>> =>
-      readOnly(review, 'Review a spec', REVIEW, options),
+      runReadOnly(open, review, 'Review a spec', REVIEW, options),
 
     /** `prompt` says which files conflict, and what each side was for. Edits in the folder pass unasked. */
     runConflictAgent: (options: AgentRunOptions): Promise<AgentRunResult> =>

@@ -55,6 +55,8 @@ export interface Preparation {
 export interface ProjectCommands extends Preparation {
   /** Starts the project's server. A shell command, or empty. */
   run: string
+  /** Checks each attempt's work. A shell command, or empty. */
+  verify: string
 }
 
 export interface Branch {

@@ -1,15 +1,20 @@
 export interface LineComment {
+  /** Empty if it is about the work as a whole. */
   path: string
   /** A removed line has its number in the old file only. */
   side: 'old' | 'new'
+  /** 0 if it is about the file as a whole. */
   line: number
   /** The line as it was when the comment was written, since numbers move. */
   code: string
   text: string
 }
 
-export const placeOf = ({ path, side, line }: Pick<LineComment, 'path' | 'side' | 'line'>): string =>
-  `${path}:${line}${side === 'old' ? ' (removed line)' : ''}`
+export function placeOf({ path, side, line }: Pick<LineComment, 'path' | 'side' | 'line'>): string {
+  if (path === '') return 'the whole change'
+  if (line === 0) return path
+  return `${path}:${line}${side === 'old' ? ' (removed line)' : ''}`
+}
 
 export const REVIEW_LEAD = 'Please address these comments on the changes.'
 
@@ -17,6 +22,8 @@ export const REVIEW_LEAD = 'Please address these comments on the changes.'
 export function reviewPrompt(comments: readonly LineComment[]): string {
   const parts = comments
     .toSorted((a, b) => a.path.localeCompare(b.path) || a.line - b.line)
-    .map((comment) => `${placeOf(comment)}\n> ${comment.code}\n${comment.text.trim()}`)
+    .map((comment) =>
+      [placeOf(comment), comment.code && `> ${comment.code}`, comment.text.trim()].filter(Boolean).join('\n'),
+    )
   return [REVIEW_LEAD, ...parts].join('\n\n')
 }

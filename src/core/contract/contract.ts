@@ -15,6 +15,7 @@ import type { Todo } from '../transcript/tools.ts'
 import type { CleanupReport } from '../workstreams/view.ts'
 import { addonOperations } from './addons.ts'
 import { type ArtifactEvents, artifactOperations } from './artifacts.ts'
+import { attemptOperations } from './attempts.ts'
 import { builderOperations } from './builder.ts'
 import { changesOperations } from './changes.ts'
 import { composerOperations, type DraftChange } from './composer.ts'
@@ -27,6 +28,7 @@ import { inboxOperations } from './inbox.ts'
 import { MAX_IDLE_MINUTES, MAX_WATCHED_SESSIONS } from './limits.ts'
 import { desktopMoveOperations, type MoveEvents, moveOperations } from './moves.ts'
 import { id, images, itemId, label, newSession, type Operation, path, takes } from './operation.ts'
+import { opinionOperations } from './opinions.ts'
 import { type PreviewKey, previewOperations } from './preview.ts'
 import { projectOperations } from './projects.ts'
 import { type PullRequestEvents, pullRequestOperations } from './pull-requests.ts'
@@ -260,6 +262,8 @@ const sharedOperations = {
   ...searchOperations,
   ...historyOperations,
   ...worktreeOperations,
+  ...attemptOperations,
+  ...opinionOperations,
   ...workstreamOperations,
   ...builderOperations,
   ...artifactOperations,

@@ -35,5 +35,6 @@ export const projectOperations = {
     setup: command.optional(),
     copy: z.array(path).max(1000).optional(),
     run: command.optional(),
+    verify: command.optional(),
   }).gives(),
 }

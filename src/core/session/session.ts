@@ -1,9 +1,11 @@
+import type { Opinion } from '../changes/opinion.ts'
 import type { DiffSize } from '../changes/size.ts'
 import type { PullRequest } from '../forge/pull-request.ts'
 import type { Mode, PermissionRequest } from '../policy/request.ts'
 import type { Offer } from '../policy/rules.ts'
 import type { Project } from '../project.ts'
 import type { Usage } from '../transcript/item.ts'
+import type { Attempt } from './attempt.ts'
 import type { Failure } from './failure.ts'
 import type { LiveFacts } from './live.ts'
 
@@ -76,6 +78,10 @@ export interface SessionRecord {
   change?: SessionChange
   /** The digest of the change that the user last reviewed. */
   reviewed?: string
+  attempt?: Attempt
+  opinion?: Opinion
+  /** When a reviewer's finding last came or went. */
+  findingsChangedAt?: number
   usage: SessionUsage
   /** How the last turn failed. */
   failure: Failure | null

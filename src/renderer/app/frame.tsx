@@ -5,6 +5,7 @@ import { Group, Panel, Separator } from 'react-resizable-panels'
 import { hostOf } from '#core/hosts.ts'
 import { AddonsScreen } from '../features/addons/addons-screen.tsx'
 import { AddonNotices } from '../features/addons/notices.tsx'
+import { AttemptsScreen } from '../features/attempts/attempts-screen.tsx'
 import { BoardScreen } from '../features/board/board-screen.tsx'
 import { InboxScreen } from '../features/inbox/inbox-screen.tsx'
 import { ProjectScreen } from '../features/projects/project-screen.tsx'
@@ -47,6 +48,8 @@ function CurrentScreen() {
       return <SearchScreen />
     case 'settings':
       return <SettingsScreen page={screen.page} host={screen.host} />
+    case 'attempts':
+      return <AttemptsScreen key={screen.group} group={screen.group} />
     case 'session':
       return <Panes />
   }

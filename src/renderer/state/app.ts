@@ -23,6 +23,7 @@ export type Screen =
   | { name: 'start'; project?: string }
   | { name: 'project'; folder: string }
   | { name: 'settings'; page?: SettingsPage; host?: string }
+  | { name: 'attempts'; group: string }
   | { name: 'session'; id: string }
 
 interface Layout {

@@ -26,9 +26,10 @@ test('an agent gives work to its own mode and to narrower ones', async () => {
       const outcomes = [
         await passes([own], 'createSession', { agent: 'codex_local', mode }),
         await passes([own], 'createWorktreeSession', { agent: 'codex_local', mode }),
+        await passes([own], 'startAttempts', { agents: [{ agent: 'codex_local' }, { agent: 'claude_local' }], mode }),
         await passes([own], 'sendPrompt', { session: mode }),
       ]
-      expect(outcomes, `${own} to ${mode}`).toEqual(Array(3).fill(otherRank <= rank))
+      expect(outcomes, `${own} to ${mode}`).toEqual(Array(4).fill(otherRank <= rank))
     }
   }
   expect(await passes(['plan'], 'createSession', { agent: 'codex_local' })).toBe(false)

@@ -48,7 +48,12 @@ test('trust that is taken back is asked for again', async () => {
 
 test('commands are kept as typed in git’s configuration, and one is saved without the others', async () => {
   const { client, folder, git } = await setUp()
-  const commands = { setup: '-x "a b"\nnext; #', copy: ['.env', 'a b/*'], run: 'npm run dev -- --port $PORT' }
+  const commands = {
+    setup: '-x "a b"\nnext; #',
+    copy: ['.env', 'a b/*'],
+    run: 'npm run dev -- --port $PORT',
+    verify: 'npm test',
+  }
   await client.must('saveCommands', { folder, ...commands })
   await client.must('saveCommands', { folder, copy: ['.env'] })
   expect(await client.must('loadCommands', { folder })).toEqual({ ...commands, copy: ['.env'] })

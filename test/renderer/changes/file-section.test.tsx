@@ -6,7 +6,7 @@ import { ReviewContext } from '#renderer/features/changes/review-context.ts'
 
 vi.mock('#renderer/state/bridge.ts', () => ({ bridge: {} }))
 
-const review = { session: 'one', memories: new Map(), loader: { known() {}, load() {} } }
+const review = { session: 'one', memories: new Map(), loader: { known() {}, load() {} }, findings: new Map() }
 const same = { path: 'src/a', before: '1', after: '1', lines: { added: 0, removed: 0 } }
 const moved = { path: 'lib', before: 'a'.repeat(40), after: 'b'.repeat(40), submodule: true }
 

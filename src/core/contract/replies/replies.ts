@@ -1,7 +1,9 @@
 import { z } from 'zod'
+import type { Finding } from '../../changes/opinion.ts'
 import type { Places } from '../../project.ts'
 import { todo } from '../../transcript/tools.ts'
 import type { Landing, Losses } from '../../workstreams/view.ts'
+import type { AttemptProgress } from '../attempts.ts'
 import type { BuilderStatus } from '../builder.ts'
 import type { Activity, HostOperation, ReplyOf, Rest, Snapshot } from '../contract.ts'
 import type { FolderListing } from '../hosts.ts'
@@ -111,7 +113,7 @@ export function replySchemas(qualify: Qualify): ReplySchemas {
     updateProject: project,
     suggestRules: list(z.object({ folder: place, grant, evidence })),
     weighRule: evidence,
-    loadCommands: z.object({ setup: text, copy: texts, run: text }),
+    loadCommands: z.object({ setup: text, copy: texts, run: text, verify: text }),
     listFolders: fields<FolderListing>({ folder: place, parent: place.optional(), names: list(name), more: flag }),
     cloneRepository: place,
 
@@ -138,6 +140,12 @@ export function replySchemas(qualify: Qualify): ReplySchemas {
     findHistory: list(z.object({ agent: name, home: name, files: number, bytes: number })),
     importStatus,
     importHistory: importReport,
+
+    startAttempts: list(session),
+    attemptProgress: fields<AttemptProgress>({ answer: text, doing: maybe.text }),
+    keepAttempt: texts,
+    discardAttempts: texts,
+    listFindings: list(fields<Finding>({ id, agent: name, path: text, line: maybe.number, code: maybe.text, text })),
 
     listOverlaps: overlaps,
     inspectSpecs: inspection,

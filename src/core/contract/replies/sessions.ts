@@ -1,7 +1,9 @@
 import { z } from 'zod'
+import { OPINION_STATES, type Opinion } from '../../changes/opinion.ts'
 import { MERGE_METHODS, type PullRequest } from '../../forge/pull-request.ts'
 import type { FormField } from '../../form.ts'
 import { MODES, type Subject } from '../../policy/request.ts'
+import { type Attempt, CHECK_STATES, type Check } from '../../session/attempt.ts'
 import type { Failure, FailureKind } from '../../session/failure.ts'
 import { type HandedView, type Handoff, PURPOSES } from '../../session/handoff.ts'
 import type { LiveFacts } from '../../session/live.ts'
@@ -126,6 +128,22 @@ export function sessionSchema(qualify: Qualify): z.ZodType<HandedView> {
     unread: maybe.flag,
     change: diffSize.extend({ digest: name }).optional(),
     reviewed: maybe.name,
+    attempt: fields<Attempt>({
+      group: id.transform(qualify),
+      position: number,
+      workedMs: number,
+      workingSince: maybe.time,
+      check: fields<Check>({ state: z.enum(CHECK_STATES), command: maybe.text, output: maybe.text }).optional(),
+      verdict: z.enum(['kept', 'discarded']).optional(),
+    }).optional(),
+    opinion: fields<Opinion>({
+      agent: name,
+      state: z.enum(OPINION_STATES),
+      reviewer: id.transform(qualify).optional(),
+      message: maybe.text,
+      found: maybe.number,
+    }).optional(),
+    findingsChangedAt: maybe.time,
     usage: z.object({ ...usage, context: z.object({ used: number, size: number }).optional().catch(undefined) }),
     failure: fields<Failure>({ kind: failureKind, message: text, unanswered: maybe.flag }).nullable(),
     queue: list(z.object({ ...prompt, imageCount: maybe.number })),

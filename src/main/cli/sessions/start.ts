@@ -1,4 +1,5 @@
 import { fail, ok, type Result } from '#core/result.ts'
+import { MAX_ATTEMPTS } from '#core/session/attempt.ts'
 import { type SessionView, TERMINAL } from '#core/session/session.ts'
 import type { Client } from '../../client/client.ts'
 import { findFolder } from '../../system/files/folder.ts'
@@ -21,6 +22,7 @@ async function findOnHost(client: Client, typed: string): Promise<Result<string>
 
 /** All are looked up first, so that a slip in the last does not leave the others running. */
 async function findAgents(client: Client, typed: string[]): Promise<Result<string[]>> {
+  if (typed.length > MAX_ATTEMPTS) return fail(`One prompt can go to ${MAX_ATTEMPTS} agents at most.`)
   const agents: string[] = []
   for (const agent of typed) {
     if (agent === TERMINAL) return fail('A terminal needs a window. Open one with `signalbox --agent terminal`.')
@@ -33,20 +35,15 @@ async function findAgents(client: Client, typed: string[]): Promise<Result<strin
 
 async function startEach(client: Client, request: StartRequest): Promise<Result<SessionView[]>> {
   const { agents, folder, mode, prompt, worktree, branch, base } = request
-  const areAttempts = agents.length > 1
-  const inWorktree = worktree || areAttempts || branch !== undefined || base !== undefined
-  const sessions: SessionView[] = []
-  for (const [index, agent] of agents.entries()) {
-    const session = { agent, folder, mode, prompt }
-    const ownBranch = branch !== undefined && areAttempts ? `${branch}-${index + 1}` : branch
-    const started = inWorktree
-      ? await client.call('createWorktreeSession', { ...session, branch: ownBranch, base })
-      : await client.call('createSession', session)
-    if (!started.ok && sessions.length === 0) return started
-    if (!started.ok) return fail(`${started.error} Started before that: ${sessions.map(({ id }) => id).join(', ')}.`)
-    sessions.push(started.value)
-  }
-  return ok(sessions)
+  const shared = { folder, mode, prompt }
+  const each = agents.map((agent) => ({ agent }))
+  const [only] = each
+  if (!only || each.length > 1) return client.call('startAttempts', { ...shared, agents: each, branch, base })
+  const inWorktree = worktree || branch !== undefined || base !== undefined
+  const started = inWorktree
+    ? await client.call('createWorktreeSession', { ...shared, ...only, branch, base })
+    : await client.call('createSession', { ...shared, ...only })
+  return started.ok ? ok([started.value]) : started
 }
 
 async function waitAndReport(connected: Connected, sessions: SessionView[], json: boolean): Promise<number> {

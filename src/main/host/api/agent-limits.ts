@@ -66,10 +66,11 @@ export function createAgentLimits({
   const inNewSession = ({ agent, folder, mode = 'ask' }: InputOf<'createSession'>): Work => ({ agent, folder, mode })
 
   // `startBatch` is not among these: a run trusts the repository, lets each spec name its agent, and merges.
-  const gives: { [Name in HostOperation]?: (input: InputOf<Name>) => Work | undefined } = {
+  const gives: { [Name in HostOperation]?: (input: InputOf<Name>) => Work | Work[] | undefined } = {
     createSession: inNewSession,
     // Only the user can take in code from the forge.
     createWorktreeSession: (input) => (input.pullRequest ? undefined : inNewSession(input)),
+    startAttempts: ({ agents, folder, mode }) => agents.map(({ agent }) => inNewSession({ agent, folder, mode })),
     planSpecs: ({ agent, folder }) => ({ agent, folder, mode: 'plan' }),
     sendPrompt({ session }) {
       const target = viewOf(session)
@@ -109,9 +110,9 @@ export function createAgentLimits({
     async check(behind, name, input) {
       if (behind.length === 0 || HARMLESS.has(name)) return ok()
       const findWork = gives[name]
-      const work: Work | undefined = findWork && Reflect.apply(findWork, undefined, [input])
+      const work: Work | Work[] | undefined = findWork && Reflect.apply(findWork, undefined, [input])
       if (!work) return fail(USER_ONLY, 'forbidden')
-      const checks = await Promise.all(behind.map((id) => checkWork(work, viewOf(id))))
+      const checks = await Promise.all(behind.flatMap((id) => [work].flat().map((each) => checkWork(each, viewOf(id)))))
       return checks.find((check) => !check.ok) ?? ok()
     },
   }

@@ -9,6 +9,7 @@ import { addonHandlers } from './addons.ts'
 import { createAgentLimits } from './agent-limits.ts'
 import { appHandlers } from './app.ts'
 import { artifactHandlers } from './artifacts.ts'
+import { attemptHandlers } from './attempts.ts'
 import { builderHandlers } from './builder.ts'
 import { changesHandlers } from './changes.ts'
 import { type Clients, clientHandlers, disconnect, type Lifetime } from './clients.ts'
@@ -23,6 +24,7 @@ import { historyHandlers, trackImports } from './history.ts'
 import { hostsHandlers } from './hosts.ts'
 import { inboxHandlers } from './inbox.ts'
 import { moveHandlers } from './moves.ts'
+import { opinionHandlers } from './opinions.ts'
 import { projectHandlers } from './projects.ts'
 import { pullRequestHandlers } from './pull-requests.ts'
 import { restHandlers } from './rest.ts'
@@ -57,7 +59,8 @@ export interface Api {
 
 function activityOf({ sessions, terminals, docks, workstreams }: Services, clients: Clients): Activity {
   const inTerminal = new Set(terminals.running().map(({ id }) => id))
-  const isResting = ({ status }: SessionView) => status === 'idle' || status === 'failed'
+  const isResting = ({ status, attempt }: SessionView) =>
+    (status === 'idle' || status === 'failed') && attempt?.check?.state !== 'running'
   const isAtWork = (view: SessionView) => handoffOf(view) || inTerminal.has(view.id) || !isResting(view)
   return {
     sessions: sessions.list().filter(isAtWork).length,
@@ -79,6 +82,7 @@ export function createApi(services: Services, clients: Clients, lifetime?: Lifet
     ...addonHandlers(services),
     ...appHandlers(services),
     ...artifactHandlers(services),
+    ...attemptHandlers(services),
     ...builderHandlers(services),
     ...changesHandlers(services),
     ...clientHandlers(clients, activity, lifetime),
@@ -91,6 +95,7 @@ export function createApi(services: Services, clients: Clients, lifetime?: Lifet
     ...hostsHandlers(services),
     ...inboxHandlers(services),
     ...moveHandlers(services),
+    ...opinionHandlers(services),
     ...projectHandlers(services),
     ...ruleHandlers(services),
     ...pullRequestHandlers(services),

@@ -15,7 +15,7 @@ interface LastTurn {
 }
 
 /** Gives nothing if the session has had no turn. */
-async function readLastTurn(store: Store, session: string): Promise<LastTurn | undefined> {
+export async function readLastTurn(store: Store, session: string): Promise<LastTurn | undefined> {
   let wasStopped: boolean | undefined
   for await (const read of walkItems(store, session)) {
     if (!read.ok) throw new Error(read.error)

@@ -28,6 +28,7 @@ import { createSessions, type Sessions } from '../sessions/sessions.ts'
 import { createDocks, type Docks } from '../sessions/terminals/docks.ts'
 import { createTerminals, type Terminals } from '../sessions/terminals/terminals.ts'
 import { openStore, type Store } from '../store/store.ts'
+import { createOpinions, type Opinions } from '../workstreams/opinions/opinions.ts'
 import { type Overlaps, watchOverlaps } from '../workstreams/overlaps/overlaps.ts'
 import { createPlanner, type Planner } from '../workstreams/plan/planner.ts'
 import { openWorkstreams, type Workstreams } from '../workstreams/workstreams.ts'
@@ -60,6 +61,7 @@ export interface Services {
   importer: Importer
   workstreams: Workstreams
   planner: Planner
+  opinions: Opinions
   /** Ends every process, then commits what they left. */
   close(): Promise<void>
 }
@@ -171,10 +173,18 @@ export async function startServices(
   const outcomes = watchOutcomes({ sessions, catalog, tracker, isUnattended: workstreams.isUnattended })
   workstreams.onMerged(outcomes.markReviewed)
   const planner = createPlanner({ store, sessions, catalog, adapter }, workstreams)
+  const opinions = createOpinions({ sessions, sessionHost, catalog, tracker, store, workstreams })
 
   async function close(): Promise<void> {
     settings.close()
-    await Promise.all([pullRequests.close(), importer.close(), workstreams.close(), planner.close(), overlaps.close()])
+    await Promise.all([
+      pullRequests.close(),
+      importer.close(),
+      workstreams.close(),
+      planner.close(),
+      opinions.close(),
+      overlaps.close(),
+    ])
     const measured = outcomes.close()
     await Promise.all([addons.close(), sessions.close(), docks.closeAll()])
     await Promise.all([tracker.close(), measured])
@@ -206,6 +216,7 @@ export async function startServices(
     overlaps,
     workstreams,
     planner,
+    opinions,
     close,
   })
 }

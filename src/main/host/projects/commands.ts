@@ -2,7 +2,12 @@ import type { ProjectCommands } from '#core/project.ts'
 import { ask, type Git } from './git/git.ts'
 
 // Kept in the repository's own git configuration, which no commit can bring in.
-export const CONFIG_KEYS = { setup: 'signalbox.setup', copy: 'signalbox.copy', run: 'signalbox.run' } as const
+export const CONFIG_KEYS = {
+  setup: 'signalbox.setup',
+  copy: 'signalbox.copy',
+  run: 'signalbox.run',
+  verify: 'signalbox.verify',
+} as const
 
 export async function readCommands(git: Git): Promise<ProjectCommands> {
   const listed = await ask(git, 'config', '--null', '--get-regexp', '^signalbox\\.')
@@ -13,6 +18,7 @@ export async function readCommands(git: Git): Promise<ProjectCommands> {
     setup: valuesOf(CONFIG_KEYS.setup).at(-1) ?? '',
     copy: patterns.map((pattern) => pattern.trim()).filter(Boolean),
     run: valuesOf(CONFIG_KEYS.run).at(-1) ?? '',
+    verify: valuesOf(CONFIG_KEYS.verify).at(-1) ?? '',
   }
 }
 
@@ -25,8 +31,9 @@ async function replaceValues(git: Git, key: string, values: string[]): Promise<v
 }
 
 /** What is left out stays as it is. */
-export async function writeCommands(git: Git, { setup, copy, run }: Partial<ProjectCommands>): Promise<void> {
+export async function writeCommands(git: Git, { setup, copy, run, verify }: Partial<ProjectCommands>): Promise<void> {
   if (setup !== undefined) await replaceValues(git, CONFIG_KEYS.setup, [setup])
   if (copy !== undefined) await replaceValues(git, CONFIG_KEYS.copy, copy)
   if (run !== undefined) await replaceValues(git, CONFIG_KEYS.run, [run])
+  if (verify !== undefined) await replaceValues(git, CONFIG_KEYS.verify, [verify])
 }

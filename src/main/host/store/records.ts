@@ -1,6 +1,7 @@
 import { type BatchTable, createBatchTable } from './batch-table.ts'
 import { type BookmarkTable, createBookmarkTable } from './bookmark-table.ts'
 import { type CheckpointTable, createCheckpointTable } from './checkpoint-table.ts'
+import { createFindingTable, type FindingTable } from './finding-table.ts'
 import { createForkTable, type ForkTable } from './fork-table.ts'
 import { createModelTable, type ModelTable } from './model-table.ts'
 import { createPlanTable, type PlanTable } from './plan-table.ts'
@@ -36,6 +37,7 @@ export interface RecordReads {
   ledger: CheckpointTable['ledger']
   checkpointGitFolders: CheckpointTable['gitFolders']
   viewedFiles: ViewedFileTable['list']
+  findings: FindingTable['list']
   models: ModelTable['byAgent']
   defaultModels: ModelTable['defaults']
   slashCommands: SlashCommandTable['list']
@@ -62,6 +64,7 @@ const DROPPED_WITH_SESSION = new Set<RecordWrite['op']>([
   'bookmark',
   'fork',
   'viewed-file',
+  'finding',
 ])
 
 export function createRecords(sql: Statements): Records {
@@ -76,6 +79,7 @@ export function createRecords(sql: Statements): Records {
   const forks = createForkTable(sql)
   const checkpoints = createCheckpointTable(sql)
   const viewedFiles = createViewedFileTable(sql)
+  const findings = createFindingTable(sql)
   const models = createModelTable(sql)
   const slashCommands = createSlashCommandTable(sql)
   const batches = createBatchTable(sql)
@@ -145,6 +149,12 @@ export function createRecords(sql: Statements): Records {
       case 'viewed-file':
         viewedFiles.set(write.session, write.mark, write.viewed)
         break
+      case 'finding':
+        findings.add(write.session, write.finding)
+        break
+      case 'delete-finding':
+        findings.remove(write.session, write.id)
+        break
       case 'models':
         models.replace(write.agent, write.models)
         break
@@ -201,6 +211,7 @@ export function createRecords(sql: Statements): Records {
       ledger: checkpoints.ledger,
       checkpointGitFolders: checkpoints.gitFolders,
       viewedFiles: viewedFiles.list,
+      findings: findings.list,
       models: models.byAgent,
       defaultModels: models.defaults,
       slashCommands: slashCommands.list,

@@ -40,6 +40,9 @@ interface Row {
   unread: number
   change: string | null
   reviewed: string | null
+  attempt: string | null
+  opinion: string | null
+  findings_changed_at: number | null
   project: string
   project_name: string
   branch: string | null
@@ -72,6 +75,9 @@ function summaryOf(row: Row): SessionSummary {
     unread: row.unread === 1 || undefined,
     change: objectIn(row.change),
     reviewed: row.reviewed ?? undefined,
+    attempt: objectIn(row.attempt),
+    opinion: objectIn(row.opinion),
+    findingsChangedAt: row.findings_changed_at ?? undefined,
     usage: objectIn(row.usage) ?? NO_USAGE,
     failure: objectIn(row.failure) ?? null,
     queue: objectIn(row.queue) ?? [],
@@ -143,6 +149,13 @@ export function createSessionTable(sql: Statements): SessionTable {
         Number(record.unread === true),
         record.change ? JSON.stringify(record.change) : null,
         record.reviewed ?? null,
+      )
+      sql.run(
+        'UPDATE sessions SET (attempt, opinion, findings_changed_at) = (?, ?, ?) WHERE id = ?',
+        record.attempt ? JSON.stringify(record.attempt) : null,
+        record.opinion ? JSON.stringify(record.opinion) : null,
+        record.findingsChangedAt ?? null,
+        id,
       )
     },
 

@@ -1,4 +1,5 @@
 import type { ViewedMark } from '#core/changes/changes.ts'
+import type { Finding } from '#core/changes/opinion.ts'
 import type { PullRequest } from '#core/forge/pull-request.ts'
 import type { ConsoleRecord, LogLine } from '#core/log.ts'
 import type { AddonParser } from '#core/parsers/sandboxed.ts'
@@ -53,6 +54,8 @@ export type RecordWrite =
   | { op: 'checkpoint'; session: string; checkpoint: CheckpointEntry }
   | { op: 'delete-ledger'; session: string }
   | { op: 'viewed-file'; session: string; mark: ViewedMark; viewed: boolean }
+  | { op: 'finding'; session: string; finding: Finding }
+  | { op: 'delete-finding'; session: string; id: string }
   | { op: 'models'; agent: string; models: ModelChoice[] }
   | { op: 'default-model'; agent: string; model: string }
   | { op: 'slash-commands'; agent: string; folder: string; commands: AgentCommand[] }

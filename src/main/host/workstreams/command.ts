@@ -113,7 +113,7 @@ export async function runCommand(step: Step, command: Command): Promise<CommandE
 
   const purposes: Record<Command['kind'], string> = {
     'Set-up': 'This repository’s set-up command',
-    Verify: `The check that ${spec.file} asks for`,
+    Verify: spec.file ? `The check that ${spec.file} asks for` : 'This repository’s check, on an attempt’s work',
     Commit: 'Commits the work, which runs this repository’s git hooks',
     Push: 'Pushes the work, which runs this repository’s git hook',
     Hook: 'This repository’s git hook, on the merged result',

@@ -22,6 +22,21 @@ export interface WorktreeSession extends NewSession {
   pullRequest?: WantedRequest
   /** The branch that it starts from and is merged into. Without it, the one that is checked out. */
   base?: string
+  /** Where its new branch starts. Without it, at the base's tip. */
+  commit?: string
+}
+
+/** One prompt for several agents. `session` is any attempt of the group, except where it is about that one. */
+export interface Attempts {
+  /** Starts all or none, and gives their sessions. */
+  start(request: InputOf<'startAttempts'>): Promise<Result<string[]>>
+  check(session: string): Promise<Result<void>>
+  /** Discards the others. Gives a sentence for each worktree that had to stay. */
+  keep(session: string): Promise<Result<string[]>>
+  discardAll(session: string): Promise<Result<string[]>>
+  /** Undoes either. */
+  restore(session: string): Promise<Result<void>>
+  close(): Promise<void>
 }
 
 /** The ways from a worktree at rest to its end. */
@@ -70,6 +85,7 @@ export interface Moves {
 /** Runs workstreams. An action resolves once it is recorded and under way; `onChange` tells how it goes on. */
 export interface Workstreams extends Finishing {
   moves: Moves
+  attempts: Attempts
   /** Reads and checks the repository, the specs and, for `agent` and those that they name, the capabilities. */
   inspect(location: SpecsLocation & { agent?: string }): Promise<Result<Inspection>>
   /** Starts a run, or carries on: whatever is not merged is taken up again, with the specs as they are now. */

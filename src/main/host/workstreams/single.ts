@@ -2,6 +2,7 @@ import { mkdir } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import type { Mode } from '#core/policy/request.ts'
 import { ok, type Result } from '#core/result.ts'
+import type { Attempt } from '#core/session/attempt.ts'
 import { titleFrom } from '#core/session/title.ts'
 import type { Workstream } from '#core/workstreams/batch.ts'
 import { slugOf } from '#core/workstreams/names.ts'
@@ -70,12 +71,17 @@ export function holdForSetUp({ runner, workstream: { spec } }: Single, session: 
   return recorded
 }
 
-/** Starts a session in a worktree of its own, as a batch of one workstream that has no spec. */
-export async function startSession(
+/** A worktree that is made, and waits for its session. */
+export interface PreparedSession extends Single {
+  /** Starts the set-up and then the agent. Resolves once that is recorded. */
+  begin(attempt?: Attempt): Promise<void>
+}
+
+export async function prepareSession(
   needs: SingleSessionNeeds,
   batches: Batches,
   request: WorktreeSession,
-): Promise<Result<{ batch: string; session: string }>> {
+): Promise<Result<PreparedSession>> {
   const { catalog, sessions, projects, pullRequests, paths, addons, gitRunner } = needs
   const { folder, agent, mode = 'ask', model = null, effort, prompt = '', images, base } = request
   if (!catalog.adapterOf(agent)) await addons.catchUp()
@@ -102,27 +108,44 @@ export async function startSession(
   const madeBranch = existing === undefined || checkedOut?.value.isNewBranch ? branch.value : undefined
   const skipsSetup = incoming?.isStranger && !request.pullRequest?.consent?.setup
   const onBranch = { branch: branch.value, madeBranch, skipsSetup }
+  if (request.commit) await git(['branch', '--no-track', branch.value, request.commit])
   const single = await addSingle(needs, batches, start.value, { agent, mode, title: task }, onBranch)
   const first = single.workstream
   const own = resolve(first.worktree, start.value.prefix)
   await mkdir(own, { recursive: true })
 
-  pullRequests.followed.set(first.worktree, incoming)
-  const session = sessions.adopt({
-    id: first.session,
-    agent,
-    folder: own,
-    mode,
-    model,
-    effort,
-    title: incoming ? task : '',
-  })
-  projects.update(session.view().project.folder, { listed: true })
-  for (const warning of warnings)
-    void session.note({ type: 'notice', level: 'warning', text: describeProblem(warning) })
-  const recorded = holdForSetUp(single, session)
-  if (prompt.trim() || images?.length) session.submit(prompt, images)
-  else session.wake()
-  await recorded
-  return ok({ batch: single.runner.batch().id, session: first.session })
+  function begin(attempt?: Attempt): Promise<void> {
+    pullRequests.followed.set(first.worktree, incoming)
+    const session = sessions.adopt({
+      id: first.session,
+      agent,
+      folder: own,
+      mode,
+      model,
+      effort,
+      title: incoming ? task : '',
+      attempt,
+    })
+    projects.update(session.view().project.folder, { listed: true })
+    for (const warning of warnings)
+      void session.note({ type: 'notice', level: 'warning', text: describeProblem(warning) })
+    const recorded = holdForSetUp(single, session)
+    if (prompt.trim() || images?.length) session.submit(prompt, images)
+    else session.wake()
+    return recorded
+  }
+  return ok({ ...single, begin })
+}
+
+/** Starts a session in a worktree of its own, as a batch of one workstream that has no spec. */
+export async function startSession(
+  needs: SingleSessionNeeds,
+  batches: Batches,
+  request: WorktreeSession,
+): Promise<Result<{ batch: string; session: string }>> {
+  const prepared = await prepareSession(needs, batches, request)
+  if (!prepared.ok) return prepared
+  const { runner, workstream, begin } = prepared.value
+  await begin()
+  return ok({ batch: runner.batch().id, session: workstream.session })
 }

@@ -67,6 +67,12 @@ async function checkExistingBranch(git: Git, name: string, base: string): Promis
   return name === base ? fail(`“${name}” cannot be its own base. Choose another.`) : ok()
 }
 
+/** Those of the remotes too, since such a name would lead the first push onto someone else's branch. */
+export async function takenBranchNames(git: Git): Promise<string[]> {
+  const remote = lineOf(await git(['for-each-ref', '--format=%(refname:lstrip=3)', 'refs/remotes/'])).split('\n')
+  return [...(await branchNames(git)), ...remote]
+}
+
 /** The branch of a single session: the one that was asked for, or a new one that is named after the task. */
 export async function chooseBranch(
   git: Git,
@@ -74,11 +80,7 @@ export async function chooseBranch(
 ): Promise<Result<string>> {
   if (existing !== undefined && branch !== undefined) return fail('Name a new branch or an existing one, not both.')
   const name = existing ?? branch
-  if (name === undefined) {
-    // A name that a remote has would lead the first push onto someone else's branch.
-    const remote = lineOf(await git(['for-each-ref', '--format=%(refname:lstrip=3)', 'refs/remotes/'])).split('\n')
-    return ok(branchNameFor(title, [...(await branchNames(git)), ...remote]))
-  }
+  if (name === undefined) return ok(branchNameFor(title, await takenBranchNames(git)))
   const checked = existing === undefined ? await checkNewBranch(git, name) : await checkExistingBranch(git, name, base)
   return checked.ok ? ok(name) : checked
 }

@@ -9,6 +9,7 @@ import { createGitRunner } from '../projects/git/git-runner.ts'
 import type { Trust } from '../projects/trust/trust.ts'
 import type { Forks } from '../sessions/forks.ts'
 import { findAgent } from './agents.ts'
+import { createAttempts } from './attempts/attempts.ts'
 import { createBatchActions, guarded } from './batch-actions.ts'
 import type { BatchNeeds } from './batch-runner.ts'
 import { openBatches } from './batches.ts'
@@ -53,6 +54,7 @@ export async function openWorkstreams(given: WorkstreamsNeeds, resources: string
   const actions = createBatchActions(batches)
   const { act } = actions
   const finishing = createFinishing({ ...needs, allBatches: batches.records }, batches, actions)
+  const attempts = createAttempts({ ...needs, batches, finishing })
 
   async function start({ folder, specs, ...chosen }: SpecsLocation & RunOptions): Promise<Result<BatchView>> {
     if (chosen.mode === 'plan') return fail(READ_ONLY)
@@ -94,7 +96,7 @@ export async function openWorkstreams(given: WorkstreamsNeeds, resources: string
     list: batches.views,
     onChange: batches.onChange,
     onRemove: batches.onRemove,
-    close: batches.close,
+    attempts,
     ...finishing,
     moves: createMoves({ ...needs, batches, finishing }),
     makeDemo: () => guarded(async () => ok(await makeDemo(gitRunner, resources, paths.data))),
@@ -106,6 +108,11 @@ export async function openWorkstreams(given: WorkstreamsNeeds, resources: string
     restoreWorktree: (session) => guarded(() => restoreWorktree(needs, batches, session)),
     noteCommit: (folder, unticked) => noteCommit(gitRunner, batches, folder, unticked),
     workIn: (folder) => findWorkIn(batches.records(), folder),
+
+    async close() {
+      await Promise.all([attempts.close(), batches.close()])
+    },
+
     stop: (...target) => act('stop', target, (runner, ids) => runner.stop(ids)),
 
     retry: (...target) =>

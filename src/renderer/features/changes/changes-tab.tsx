@@ -16,7 +16,9 @@ import { OverlapWarnings } from '../worktrees/overlap-warnings.tsx'
 import { StrayComments } from './comments.tsx'
 import type { Commit } from './commit-dialog.tsx'
 import { createDiffLoader } from './diff-loader.ts'
-import { type FileMemory, ReviewContext } from './review-context.ts'
+import { StrayFindings, useFindings } from './findings.tsx'
+import { OpinionStatus } from './opinion.tsx'
+import { type FileMemory, ReviewContext, type Review as SharedReview } from './review-context.ts'
 import { ReviewFooter } from './review-footer.tsx'
 import { ReviewList } from './review-list.tsx'
 import { ScopePicker } from './scope-picker.tsx'
@@ -45,9 +47,23 @@ interface Props {
   onScope(scope: Scope): void
 }
 
-function totalLines({ files }: Changes) {
+export function totalLines({ files }: Changes) {
   const sum = (side: 'added' | 'removed') => files.reduce((all, { lines }) => all + (lines?.[side] ?? 0), 0)
   return { added: sum('added'), removed: sum('removed') }
+}
+
+/** What the files of a review share. */
+export function useReviewOf(session: string, { scope, readOnlyIn }: Changes, split: boolean): SharedReview {
+  const kept = useMemo(
+    () => ({ loader: createDiffLoader(session, scope), memories: new Map<string, FileMemory>() }),
+    [session, scope],
+  )
+  const threads = useThreads(session)
+  const findings = useFindings(session)
+  return useMemo(
+    () => ({ session, scope, readOnlyIn, split, threads, findings, ...kept }),
+    [session, scope, readOnlyIn, split, threads, findings, kept],
+  )
 }
 
 function Review({
@@ -59,20 +75,13 @@ function Review({
   onFocused,
   onScope,
 }: Props & { changes: ListedChanges }) {
-  const { scope, files, total, base, remark, readOnlyIn } = changes
+  const { scope, files, total, base, remark } = changes
   const [split, setSplit] = useAtom(isWide ? splitAtoms.wide : splitAtoms.usual)
   const [wantsTree, setWantsTree] = useState<boolean>()
   const showsTree = wantsTree ?? isWide
   const viewed = useViewed(session, changes)
-  const kept = useMemo(
-    () => ({ loader: createDiffLoader(session, scope), memories: new Map<string, FileMemory>() }),
-    [session, scope],
-  )
-  const threads = useThreads(session)
-  const review = useMemo(
-    () => ({ session, scope, readOnlyIn, split, threads, ...kept }),
-    [session, scope, readOnlyIn, split, threads, kept],
-  )
+  const review = useReviewOf(session, changes, split)
+  const { threads, findings } = review
   const paths = useMemo(() => new Set(files.map(({ path }) => path)), [files])
 
   const bar = useRef<HTMLDivElement>(null)
@@ -117,6 +126,8 @@ function Review({
         )}
         {total > 0 && remark && <p className="review-remark muted">{remark}</p>}
         <OverlapWarnings among={[session]} />
+        <OpinionStatus session={session} />
+        <StrayFindings findings={[...findings].flatMap(([path, all]) => (paths.has(path) ? [] : all))} />
         <StrayComments session={session} among={({ path }) => !paths.has(path)} />
         <StrayThreads
           threads={[...threads].flatMap(([path, all]) => (paths.has(path) ? [] : all))}

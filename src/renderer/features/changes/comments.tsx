@@ -7,6 +7,9 @@ import { Button } from '../../ui/button.tsx'
 import { hasMod, isComposing } from '../../ui/keys.ts'
 import { focusStop } from './stops.ts'
 
+/** Enough of a line for the agent to find it by. */
+export const QUOTED_CHARS = 200
+
 /** Unsent comments by session. They are stored as they are typed. */
 const commentsAtom = atomWithStorage<Record<string, LineComment[]>>('review-comments', {}, undefined, {
   getOnInit: true,
@@ -94,7 +97,7 @@ export function CommentBox({ comment, comments, isStray = false }: BoxProps) {
           <X />
         </Button>
       </div>
-      {isStray && <code className="ellipsis muted">{comment.code}</code>}
+      {isStray && comment.code && <code className="ellipsis muted">{comment.code}</code>}
       <textarea
         ref={field}
         dir="auto"

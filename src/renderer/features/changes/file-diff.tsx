@@ -4,7 +4,6 @@ import { Undo2 } from 'lucide-react'
 import { type CSSProperties, useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react'
 import { type ChangedFile, markOf } from '#core/changes/changes.ts'
 import { type LineComment, placeOf } from '#core/changes/comments.ts'
-import type { Thread } from '#core/forge/pull-request.ts'
 import type { Result } from '#core/result.ts'
 import { head } from '#core/text.ts'
 import { Button } from '../../ui/button.tsx'
@@ -13,17 +12,16 @@ import { layOut, type Row, type Unfolded } from '../../visualizers/primitives/di
 import { type LineNotes, LineNotesContext } from '../../visualizers/primitives/diff/line-notes.ts'
 import type { DiffLine } from '../../visualizers/primitives/diff/lines.ts'
 import { Rows } from '../../visualizers/primitives/diff/rows.tsx'
-import { lineOfThread } from '../pull-requests/thread-lines.ts'
+import { lineOfThread, type Written } from '../pull-requests/thread-lines.ts'
 import { StrayThreads, ThreadBox } from '../pull-requests/threads.tsx'
-import { CommentBox, isSameComment, StrayComments, useComments } from './comments.tsx'
+import { CommentBox, isSameComment, QUOTED_CHARS, StrayComments, useComments } from './comments.tsx'
 import type { LoadedDiff } from './diff-loader.ts'
+import { FindingBox, StrayFindings } from './findings.tsx'
 import { NearView } from './near-view.tsx'
 import { askToRestoreAtom } from './restore-dialog.tsx'
 import { useReview } from './review-context.ts'
 import { focusStop } from './stops.ts'
 
-/** Enough of a line for the agent to find it by. */
-const QUOTED_CHARS = 200
 const LINE_PX = 19
 /** The context and the folds of a typical change. */
 const CONTEXT_LINES = 8
@@ -45,11 +43,11 @@ function hasLineOf(comment: LineComment, chunks: Row[][]): boolean {
 }
 
 /** By the key of their line. Those without a line among the rows are under `undefined`. */
-function placeThreads(threads: Thread[], chunks: Row[][]): Map<string | undefined, Thread[]> {
-  if (threads.length === 0) return new Map()
+function placeNotes<Note extends Written>(notes: Note[], chunks: Row[][]): Map<string | undefined, Note[]> {
+  if (notes.length === 0) return new Map()
   const shown = chunks.flat().flatMap((row) => (row.kind === 'line' ? [row.left ?? [], row.right ?? []].flat() : []))
-  return Map.groupBy(threads, (thread) => {
-    const line = lineOfThread(thread, shown)
+  return Map.groupBy(notes, (note) => {
+    const line = lineOfThread(note, shown)
     return line && lineKey(line)
   })
 }
@@ -67,7 +65,7 @@ function useLoadedDiff(file: ChangedFile): Result<LoadedDiff> | undefined {
 
 /** A file's changed lines, which take comments and can be reverted one run at a time. */
 export function FileDiff({ file }: { file: ChangedFile }) {
-  const { session, memories } = useReview()
+  const { session, memories, findings } = useReview()
   const diff = useLoadedDiff(file)
   if (!diff) {
     const height = memories.get(file.path)?.heightPx ?? estimateHeight(file)
@@ -77,6 +75,7 @@ export function FileDiff({ file }: { file: ChangedFile }) {
   return (
     <>
       <p className="review-remark muted">{diff.error}</p>
+      <StrayFindings findings={findings.get(file.path)} />
       <StrayComments session={session} among={({ path }) => path === file.path} />
     </>
   )
@@ -99,7 +98,7 @@ function useUnfolded(path: string, mark: string): [Unfolded, (at: number, lines:
 }
 
 function Lines({ file: { path, renamedFrom, modes }, diff }: { file: ChangedFile; diff: LoadedDiff }) {
-  const { session, scope, readOnlyIn, split: wantsSplit, threads, memories } = useReview()
+  const { session, scope, readOnlyIn, split: wantsSplit, threads, findings, memories } = useReview()
   const { before, after, lines } = diff
   const mark = markOf({ path, before, after })
   const comments = useComments(session)
@@ -109,7 +108,11 @@ function Lines({ file: { path, renamedFrom, modes }, diff }: { file: ChangedFile
   const split = wantsSplit && twoSided
   const chunks = useMemo(() => layOut(lines, split, unfolded), [lines, split, unfolded])
   const hunks = useMemo(() => new Map(hunksOf(lines).map(({ first, hunk }) => [lineKey(first), hunk])), [lines])
-  const threadsAt = useMemo(() => placeThreads(threads.get(path) ?? [], chunks), [threads, path, chunks])
+  const threadsAt = useMemo(() => placeNotes(threads.get(path) ?? [], chunks), [threads, path, chunks])
+  const findingsAt = useMemo(() => {
+    const onNewSide = findings.get(path)?.map((finding) => ({ ...finding, side: 'new' as const }))
+    return placeNotes(onNewSide ?? [], chunks)
+  }, [findings, path, chunks])
 
   const box = useRef<HTMLDivElement>(null)
   useLayoutEffect(() => {
@@ -141,10 +144,14 @@ function Lines({ file: { path, renamedFrom, modes }, diff }: { file: ChangedFile
     below(line) {
       const comment = comments.find(blankComment(path, line))
       const boxes = threadsAt.get(lineKey(line))?.map((thread) => <ThreadBox key={thread.id} thread={thread} />)
+      const found = findingsAt.get(lineKey(line))
       return (
-        (comment || boxes) && (
+        (comment || boxes || found) && (
           <>
             {boxes}
+            {found?.map((finding) => (
+              <FindingBox key={finding.id} finding={finding} at={blankComment(path, line)} />
+            ))}
             {comment && <CommentBox comment={comment} comments={comments} />}
           </>
         )
@@ -155,6 +162,7 @@ function Lines({ file: { path, renamedFrom, modes }, diff }: { file: ChangedFile
   return (
     <div ref={box} className="review-lines mono" style={digits}>
       <StrayComments session={session} among={(comment) => comment.path === path && !hasLineOf(comment, chunks)} />
+      <StrayFindings findings={findingsAt.get(undefined)} />
       <StrayThreads threads={threadsAt.get(undefined) ?? []} where="on lines that are not shown" />
       {chunks.length === 0 && <p className="review-remark muted">The file is empty.</p>}
       <LineNotesContext value={notes}>

@@ -5,9 +5,10 @@ import { count } from '#core/text.ts'
 import { Button } from '../../ui/button.tsx'
 import { LineCounts } from '../../ui/line-counts.tsx'
 import { PathLabel } from '../../ui/path-label.tsx'
-import { useComments } from './comments.tsx'
+import { StrayComments, useComments } from './comments.tsx'
 import { describeChange, summaryOf } from './describe.ts'
 import { FileDiff } from './file-diff.tsx'
+import { StrayFindings } from './findings.tsx'
 import { useReview } from './review-context.ts'
 import { useRevert } from './use-revert.ts'
 
@@ -24,6 +25,7 @@ interface Props {
 /** What happened to one file: in words where lines cannot say it, and then its diff. */
 function Body({ file }: { file: ListedFile }) {
   const { path, before, after, lines, lfs, submodule } = file
+  const { session, findings } = useReview()
   const sentences = describeChange(file)
   const hasNewContents = before !== after && !submodule
   // Git counts no lines of a file in LFS, which may still be text.
@@ -32,13 +34,22 @@ function Body({ file }: { file: ListedFile }) {
   return (
     <>
       {sentences.length > 0 && <p className="review-remark muted">{sentences.join(' ')}</p>}
-      {hasNewContents && isText && <FileDiff file={file} />}
+      {hasNewContents && isText ? (
+        <FileDiff file={file} />
+      ) : (
+        <>
+          <StrayFindings findings={findings.get(path)} />
+          <StrayComments session={session} among={(comment) => comment.path === path} />
+        </>
+      )}
     </>
   )
 }
 
 function CommentCount({ path }: { path: string }) {
-  const { length } = useComments(useReview().session).list.filter((comment) => comment.path === path)
+  const { session, findings } = useReview()
+  const own = useComments(session).list.filter((comment) => comment.path === path)
+  const length = own.length + (findings.get(path)?.length ?? 0)
   return (
     length > 0 && (
       <span className="review-comment-count row muted" role="img" aria-label={count(length, 'comment')}>

@@ -1,5 +1,6 @@
 import { createContext, use } from 'react'
 import type { Scope } from '#core/changes/changes.ts'
+import type { Finding } from '#core/changes/opinion.ts'
 import type { Thread } from '#core/forge/pull-request.ts'
 import type { Unfolded } from '../../visualizers/primitives/diff/layout.ts'
 import type { DiffLoader } from './diff-loader.ts'
@@ -22,6 +23,8 @@ export interface Review {
   loader: DiffLoader
   /** Those of its pull request that are unresolved, by path. */
   threads: ReadonlyMap<string, Thread[]>
+  /** What other agents have found, by path. */
+  findings: ReadonlyMap<string, Finding[]>
   /** By path. */
   memories: Map<string, FileMemory>
 }

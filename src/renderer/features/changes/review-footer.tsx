@@ -11,6 +11,7 @@ import { promptSent } from '../composer/draft.ts'
 import { WorkVerdict } from '../workstreams/work-verdict.tsx'
 import { useComments } from './comments.tsx'
 import type { Commit } from './commit-dialog.tsx'
+import { AskForReview } from './opinion.tsx'
 import { reportReviewed } from './reviewed.ts'
 import type { ListedChanges } from './use-changes.ts'
 
@@ -20,7 +21,14 @@ function deliver(session: string, placed: WorkInBatch | undefined, text: string)
   return bridge.rejectWork({ batch: placed.batch.id, id: placed.work.id, comment: text })
 }
 
-function SendButton({ session, placed }: { session: string; placed: WorkInBatch | undefined }) {
+interface SendProps {
+  session: string
+  placed: WorkInBatch | undefined
+  /** It stands beside another review, which has the keys. */
+  isAside?: boolean
+}
+
+export function SendButton({ session, placed, isAside }: SendProps) {
   const comments = useComments(session)
   const [sending, setSending] = useState(false)
   const written = comments.list.filter(({ text }) => text.trim() !== '')
@@ -35,7 +43,7 @@ function SendButton({ session, placed }: { session: string; placed: WorkInBatch 
     reportReviewed(session)
   }
 
-  useAction('sendComments', written.length > 0 && !sending ? () => void send() : undefined)
+  useAction('sendComments', written.length > 0 && !sending && !isAside ? () => void send() : undefined)
   if (written.length === 0) return null
   return (
     <Button className="send-comments" disabled={sending} onClick={send}>
@@ -81,6 +89,7 @@ export function ReviewFooter({ session, changes, commit }: Props) {
   return (
     <div className="review-footer row wrap">
       <SendButton session={session} placed={placed} />
+      {changes.total > 0 && <AskForReview session={session} scope={changes.scope} />}
       {awaitsVerdict ? (
         <WorkVerdict {...placed} isOnScreen={isOnScreen} />
       ) : (

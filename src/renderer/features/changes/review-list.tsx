@@ -23,6 +23,8 @@ interface Props {
   viewed: Viewed
   showsTree: boolean
   scroller: RefObject<HTMLDivElement | null>
+  /** It stands beside another review, which has the keys. */
+  isAside?: boolean
 }
 
 function onKeyDown(event: KeyboardEvent): void {
@@ -34,7 +36,7 @@ function onKeyDown(event: KeyboardEvent): void {
 }
 
 /** Every file in one scroll, of which only those near the view are read and drawn. */
-export function ReviewList({ files, viewed, showsTree, scroller }: Props) {
+export function ReviewList({ files, viewed, showsTree, scroller, isAside }: Props) {
   const place = usePlace(files, scroller)
   /** The files that the user has opened or closed, by `markOf`. Any other is open unless it is viewed. */
   const [opened, setOpened] = useState<ReadonlyMap<string, boolean>>(new Map())
@@ -74,10 +76,17 @@ export function ReviewList({ files, viewed, showsTree, scroller }: Props) {
     const next = wasViewed ? -1 : files.findIndex((other, index) => index > place.current && !isViewed(other))
     place.goTo(next < 0 ? place.current : next)
   }
-  useAction('nextFile', () => place.goTo(Math.min(place.current + 1, files.length - 1)))
-  useAction('previousFile', () => place.goTo(Math.max(place.current - 1, 0)))
-  useAction('markViewed', markCurrent)
-  useAction('revertFile', useRevert(files[place.current]))
+  const offer = (action?: () => void) => (isAside ? undefined : action)
+  useAction(
+    'nextFile',
+    offer(() => place.goTo(Math.min(place.current + 1, files.length - 1))),
+  )
+  useAction(
+    'previousFile',
+    offer(() => place.goTo(Math.max(place.current - 1, 0))),
+  )
+  useAction('markViewed', offer(markCurrent))
+  useAction('revertFile', offer(useRevert(files[place.current])))
 
   function onFocus({ target }: FocusEvent): void {
     const path = target.closest<HTMLElement>('[data-path]')?.dataset.path

@@ -11,8 +11,8 @@ export async function saveCommands(folder: string, form: HTMLFormElement): Promi
   if (fields.get('repository') !== folder) return ok()
   const lines = String(fields.get('copy')).split('\n')
   const copy = lines.map((line) => line.trim()).filter(Boolean)
-  const run = fields.has('run') ? String(fields.get('run')) : undefined
-  return bridge.saveCommands({ folder, setup: String(fields.get('setup')).trim(), copy, run })
+  const [run, verify] = ['run', 'verify'].map((name) => (fields.has(name) ? String(fields.get(name)) : undefined))
+  return bridge.saveCommands({ folder, setup: String(fields.get('setup')).trim(), copy, run, verify })
 }
 
 /** A repository's commands, for a form. They are stored on leaving a field, so that no run meets half a command. */
@@ -56,6 +56,18 @@ export function CommandFields({ folder, withRun }: { folder: string; withRun?: b
             name="run"
             placeholder="npm run dev -- --port $PORT"
             defaultValue={stored.value.run}
+            onBlur={save}
+          />
+        </label>
+      )}
+      {withRun && (
+        <label>
+          Check for attempts
+          <input
+            className="input mono"
+            name="verify"
+            placeholder="npm test"
+            defaultValue={stored.value.verify}
             onBlur={save}
           />
         </label>

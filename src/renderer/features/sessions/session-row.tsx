@@ -13,7 +13,7 @@ import { describeWork } from '../workstreams/status.ts'
 import { SessionMenu } from './session-menu.tsx'
 import { describeStatus, titleOf } from './status.ts'
 
-const minuteAtom = atom(Date.now())
+export const minuteAtom = atom(Date.now())
 minuteAtom.onMount = (set) => {
   const tick = () => set(Date.now())
   const timer = setInterval(tick, 60_000)

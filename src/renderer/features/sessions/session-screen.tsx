@@ -13,6 +13,7 @@ import { companionAtom, useAgent, useSession } from '../../state/sessions.ts'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
 import { ApprovalDock } from '../approvals/approval-dock.tsx'
+import { AttemptBar } from '../attempts/attempt-bar.tsx'
 import { AgentStatus } from '../composer/agent-status.tsx'
 import { Composer } from '../composer/composer.tsx'
 import { Queue } from '../composer/queue.tsx'
@@ -134,6 +135,7 @@ function AgentScreen({ session }: { session: SessionView }) {
           {!handoff && session.status === 'failed' && session.failure && (
             <FailureBar session={id} agent={agent.name} failure={session.failure} />
           )}
+          {session.attempt && <AttemptBar session={session} attempt={session.attempt} />}
           {!session.unreachable && <WorktreeBar session={session} />}
           <ApprovalDock session={session} />
           {tab !== 'terminal' && (

@@ -18,10 +18,12 @@ import type { ReactNode } from 'react'
 import { VList } from 'virtua'
 import type { CommandId } from '#core/commands.ts'
 import type { Project } from '#core/project.ts'
+import type { AttemptSession } from '#core/session/attempt-group.ts'
 import { nameOnHost } from '#core/session/place.ts'
-import type { SessionView } from '#core/session/session.ts'
+import { COMMAND, type SessionView } from '#core/session/session.ts'
 import type { BatchView } from '#core/workstreams/view.ts'
 import { type Screen, screenAtom, shownSessionAtom } from '../../state/app.ts'
+import { openAttemptsAtom } from '../../state/attempts.ts'
 import { useHostOf } from '../../state/hosts.ts'
 import { useKeys } from '../../state/keys.ts'
 import { archivedSessionsAtom, pinnedSessionsAtom, projectGroupsAtom } from '../../state/sessions.ts'
@@ -30,6 +32,7 @@ import { Button } from '../../ui/button.tsx'
 import { Dot } from '../../ui/dot.tsx'
 import { distinctName } from '../../ui/format.ts'
 import { BrokenAddons } from '../addons/notices.tsx'
+import { AttemptsRow } from '../attempts/attempts-row.tsx'
 import { describeHost } from '../hosts/status.tsx'
 import { InboxCount } from '../inbox/inbox-count.tsx'
 import { BatchHeading, WaitingCount, WorkRow } from '../workstreams/sidebar-rows.tsx'
@@ -39,22 +42,37 @@ type Row =
   | { kind: 'pinned' }
   | { kind: 'project'; project: Project }
   | { kind: 'session'; session: SessionView }
+  | { kind: 'attempts'; members: AttemptSession[] }
   | { kind: 'batch'; batch: BatchView }
   | ({ kind: 'work' } & WorkInBatch)
   | { kind: 'archive'; count: number }
 
 const archiveOpenAtom = atom(false)
 
+/** A group of attempts has one row, which also stands for their set-up and their checks. */
+function withAttemptsJoined(sessions: SessionView[], groups: AttemptSession[][]): Row[] {
+  const byWorkspace = new Map(groups.flatMap((members) => members.map(({ workspace }) => [workspace, members])))
+  const drawn = new Set<AttemptSession[]>()
+  return sessions.flatMap((session): Row[] => {
+    const members = byWorkspace.get(session.workspace)
+    if (!members || !(session.attempt || session.agent === COMMAND)) return [{ kind: 'session', session }]
+    if (session.agent === COMMAND || drawn.has(members)) return []
+    drawn.add(members)
+    return [{ kind: 'attempts', members }]
+  })
+}
+
 const rowsAtom = atom((get): Row[] => {
   const rowsOf = (sessions: SessionView[]) => sessions.map((session): Row => ({ kind: 'session', session }))
   const pinned = get(pinnedSessionsAtom)
   const rows: Row[] = pinned.length > 0 ? [{ kind: 'pinned' }, ...rowsOf(pinned)] : []
   const groups = get(projectGroupsAtom)
+  const attempts = [...get(openAttemptsAtom).values()]
   const namesakes = Map.groupBy(groups, ({ project }) => nameOnHost(project))
   for (const { project, sessions } of groups) {
     const folders = namesakes.get(nameOnHost(project))?.map((group) => group.project.folder) ?? []
     const name = folders.length > 1 ? distinctName(project.folder, folders) : project.name
-    rows.push({ kind: 'project', project: { ...project, name } }, ...rowsOf(sessions))
+    rows.push({ kind: 'project', project: { ...project, name } }, ...withAttemptsJoined(sessions, attempts))
   }
   for (const batch of get(openRunsAtom)) {
     rows.push({ kind: 'batch', batch }, ...batch.workstreams.map((work): Row => ({ kind: 'work', batch, work })))
@@ -129,6 +147,8 @@ export function Sidebar({ onCommand }: { onCommand(command: CommandId): void }) 
     switch (row.kind) {
       case 'session':
         return <SessionRow key={row.session.id} session={row.session} shown={row.session.id === shown} />
+      case 'attempts':
+        return <AttemptsRow key={row.members[0]?.attempt.group} members={row.members} />
       case 'pinned':
         return (
           <h2 key="pinned" className="sidebar-heading row">

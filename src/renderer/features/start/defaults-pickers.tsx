@@ -2,7 +2,7 @@ import { memo } from 'react'
 import type { AgentInfo } from '#core/agent.ts'
 import type { ProjectDefaults } from '#core/project.ts'
 import { useHostState } from '../../state/hosts.ts'
-import { Picker } from '../../ui/picker.tsx'
+import { type Choice, Picker } from '../../ui/picker.tsx'
 import { ModelPickers, ModePicker } from '../composer/choice-pickers.tsx'
 import { describeAvailability } from '../settings/availability.tsx'
 
@@ -16,6 +16,9 @@ export function findAgent(all: AgentInfo[], wanted: string | undefined): AgentIn
 /** Another agent has other models. */
 export const withAgent = (agent: string): Partial<ProjectDefaults> => ({ agent, model: undefined, effort: undefined })
 
+export const agentChoices = (agents: AgentInfo[]): Choice<string>[] =>
+  agents.map(({ id, name, availability }) => ({ id, name, description: describeAvailability(availability).words }))
+
 interface Props extends Pick<ProjectDefaults, 'model' | 'effort' | 'mode'> {
   agent: AgentInfo
   onChange(changes: Partial<ProjectDefaults>): void
@@ -23,9 +26,7 @@ interface Props extends Pick<ProjectDefaults, 'model' | 'effort' | 'mode'> {
 
 /** The agent, model, effort and mode of a session that has not started. Menus are too slow to render at every key. */
 export const DefaultsPickers = memo(function DefaultsPickers({ agent, model, effort, mode = 'ask', onChange }: Props) {
-  const choices = useHostState()
-    .agents.filter(({ demo }) => !demo)
-    .map(({ id, name, availability }) => ({ id, name, description: describeAvailability(availability).words }))
+  const choices = agentChoices(useHostState().agents.filter(({ demo }) => !demo))
   const { models, defaultModel } = agent
   return (
     <>

@@ -15,12 +15,14 @@ import { MessageField } from '../composer/message-field.tsx'
 import { HostPicker } from '../hosts/host-picker.tsx'
 import { useReference } from '../pull-requests/use-reference.tsx'
 import { DefaultsPickers } from './defaults-pickers.tsx'
+import { AddAttempt, type Contender, MoreAttempts } from './more-attempts.tsx'
 import { baseOf, defaultPlace, makesWorktree, type Place } from './place.ts'
 import { BasePicker, PlacePicker } from './place-picker.tsx'
 import { folderOf, type StartChoices, startSession } from './start-session.ts'
 import { useTrust } from './trust.tsx'
 
 const CHECKOUT: Place = { kind: 'checkout' }
+const NEW_WORKTREE: Place = { kind: 'new-worktree' }
 
 interface Props {
   agent: AgentInfo
@@ -53,13 +55,16 @@ export function StartComposer({ agent, places, defaults, autoFocus, onDefaults, 
   const trust = useTrust()
   const reference = useReference()
   const [branch, setBranch] = useState('')
+  const [added, setAdded] = useState<Contender[]>([])
   const [error, setError] = useState<string>()
   const [isStarting, setStarting] = useState(false)
 
   const hasPlaces = places !== undefined && places.branches.length > 0 && !agent.terminal
-  const place = hasPlaces ? (props.place ?? defaultPlace(places, defaults)) : CHECKOUT
+  const more = hasPlaces ? added : []
+  const ownPlace = hasPlaces ? (props.place ?? defaultPlace(places, defaults)) : CHECKOUT
+  const place = more.length > 0 ? NEW_WORKTREE : ownPlace
   const base = places && baseOf(places, defaults)
-  const choices = places && { places, place, branch, defaults: { ...defaults, agent: agent.id } }
+  const choices = places && { places, place, branch, more, defaults: { ...defaults, agent: agent.id } }
   const hasNoName = place.kind === 'new-worktree' && text.trim() === '' && branch.trim() === ''
   // The user's own command may be relative to the folder, so it is tried even if it was not found.
   const isAgentThere = agent.custom || agent.availability.state !== 'missing'
@@ -74,9 +79,12 @@ export function StartComposer({ agent, places, defaults, autoFocus, onDefaults, 
     if (!started.ok) return
     setBranch('')
     if (place.kind === 'branch') onPlace(defaultPlace(chosen.places, defaults))
-    putSession(started.value)
+    setAdded([])
+    for (const session of started.value) putSession(session)
     props.onStarted()
-    if (!stays) setScreen({ name: 'session', id: started.value.id })
+    const [first] = started.value
+    if (stays || !first) return
+    setScreen(first.attempt ? { name: 'attempts', group: first.attempt.group } : { name: 'session', id: first.id })
   }
 
   async function fetchFromForge(chosen: StartChoices, stays: boolean): Promise<void> {
@@ -92,7 +100,7 @@ export function StartComposer({ agent, places, defaults, autoFocus, onDefaults, 
   function start(stays: boolean): void {
     if (!canStart) return
     if (isReference) void fetchFromForge(choices, stays)
-    else void trust.check(folderOf(choices), [agent.id], () => begin(choices, stays))
+    else void trust.check(folderOf(choices), [agent.id, ...more.map((each) => each.agent)], () => begin(choices, stays))
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -133,9 +141,11 @@ export function StartComposer({ agent, places, defaults, autoFocus, onDefaults, 
           </Button>
         </div>
       </MessageField>
+      <MoreAttempts more={more} onChange={setAdded} />
       <div className="start-place row wrap">
         <HostPicker host={host} onChange={props.onHost} />
-        {hasPlaces && <PlacePicker places={places} place={place} onChange={onPlace} />}
+        {hasPlaces && more.length === 0 && <PlacePicker places={places} place={place} onChange={onPlace} />}
+        {more.length > 0 && <span className="start-worktrees muted small">{more.length + 1} new worktrees</span>}
         {hasPlaces && base !== undefined && makesWorktree(place) && (
           <BasePicker places={places} base={base} onChange={(chosen) => onDefaults({ base: chosen })} />
         )}
@@ -150,6 +160,7 @@ export function StartComposer({ agent, places, defaults, autoFocus, onDefaults, 
             onKeyDown={onKeyDown}
           />
         )}
+        {hasPlaces && <AddAttempt first={agent.id} more={more} onChange={setAdded} />}
         <span className="start-hint muted small">{MOD} Enter starts it and stays here</span>
       </div>
       <p className="error" role="alert">

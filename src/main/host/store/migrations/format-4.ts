@@ -1,4 +1,5 @@
 import { ACCOUNTS } from './format-4-accounts.ts'
+import { ATTEMPTS } from './format-4-attempts.ts'
 import { PARSERS } from './format-4-parsers.ts'
 
-export const FORMAT_4 = [ACCOUNTS, PARSERS].join('')
+export const FORMAT_4 = [ACCOUNTS, PARSERS, ATTEMPTS].join('')

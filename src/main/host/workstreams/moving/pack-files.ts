@@ -34,16 +34,22 @@ export interface Trees {
 /** Under this, each task that has left a branch keeps what it was. */
 export const departuresOf = (branch = 'HEAD'): string => `refs/signalbox-moved/${branch}`
 
+/** What a checkout holds that its trees would not: a sentence for each of the `others`, and else by path. */
+export async function findStuckWork(gitRunner: GitRunner, repository: string, top: string) {
+  const git = gitRunner.at(top)
+  const { files, others } = await findUnsaved(gitRunner, repository, top)
+  const plain = new Set((await readStatus({ git })).map(({ path }) => path))
+  const stuck = files.filter((path) => !plain.has(path) || path.endsWith('/'))
+  return { others, conflicts: await unmergedFiles(git), stuck }
+}
+
 /** Throws, naming it, if a checkout holds work that would not arrive. */
 export async function checkFilesCanMove(gitRunner: GitRunner, repository: string, top: string): Promise<void> {
   const git = gitRunner.at(top)
   if (!(await commitOf(git, 'HEAD'))) throw new Error('This repository has no commit yet, so no other host has it.')
-  const { files, others } = await findUnsaved(gitRunner, repository, top)
+  const { others, conflicts, stuck } = await findStuckWork(gitRunner, repository, top)
   if (others.length > 0) throw new Error(`This workspace cannot be moved. ${others.join(' ')}`)
-  const conflicts = await unmergedFiles(git)
   if (conflicts.length > 0) throw new Error(`Settle the conflicts first, in ${nameFiles(conflicts)}.`)
-  const plain = new Set((await readStatus({ git })).map(({ path }) => path))
-  const stuck = files.filter((path) => !plain.has(path) || path.endsWith('/'))
   if (stuck.length === 0) return
   throw new Error(
     `A move cannot carry work in a submodule, in a nested repository, or in a file that git is told not to look at: ${nameFiles(stuck)}. Commit it, undo it or ignore it first.`,
@@ -63,10 +69,10 @@ export async function readTrees(git: Git, top: string, copied: string[]): Promis
   })
 }
 
-export async function commitTrees(git: Git, { head, index, files }: Trees): Promise<string> {
+export async function commitTrees(git: Git, { head, index, files }: Trees, what = 'a moved task'): Promise<string> {
   const commit = async (tree: string, parent: string, subject: string) =>
     lineOf(await git(['commit-tree', '-p', parent, '-m', subject, tree], { env: AUTHORSHIP }))
-  return commit(files, await commit(index, head, 'The index of a moved task'), 'The files of a moved task')
+  return commit(files, await commit(index, head, `The index of ${what}`), `The files of ${what}`)
 }
 
 /** Gives a pack of all that a ref leads to, but for what the other host has. */

@@ -105,6 +105,12 @@ export function watchOverlaps({ sessions, store, catalog, tracker, paths }: Over
     return new Set([...each.edited, ...each.changed])
   }
 
+  /** Attempts at one task are meant to change the same files, and only one of them is merged. */
+  function isBetweenAttempts(overlap: Overlap): boolean {
+    const [one, other] = overlap.sessions.map(sessions.get).map((each) => each.ok && each.value.record().attempt?.group)
+    return Boolean(one) && one === other
+  }
+
   async function lookAtRepository(members: Located[]): Promise<Overlap[]> {
     const sides: Side[] = []
     for (const [top, sharing] of Map.groupBy(members, ({ checkout }) => checkout.top)) {
@@ -123,7 +129,8 @@ export function watchOverlaps({ sessions, store, catalog, tracker, paths }: Over
     }
     const [first, second] = sides
     if (!first || !second) return []
-    return (await inRepository(first.checkout.top, ({ git }) => compareSides(git, trials, sides))) ?? []
+    const found = await inRepository(first.checkout.top, ({ git }) => compareSides(git, trials, sides))
+    return found?.filter((overlap) => !isBetweenAttempts(overlap)) ?? []
   }
 
   async function look(): Promise<void> {

@@ -1,0 +1,84 @@
+import { mkdir } from 'node:fs/promises'
+import { messageOf } from '#core/result.ts'
+import type { SessionView } from '#core/session/session.ts'
+import { freeSlug } from '#core/workstreams/names.ts'
+import { listBranches } from '../../projects/branches.ts'
+import type { Batches } from '../batches.ts'
+import { must } from '../moving/needs.ts'
+import { fillWorktree } from '../moving/unpack-files.ts'
+import { ensureWorktree } from '../prepare.ts'
+import type { Finishing } from '../service.ts'
+import type { StepNeeds } from '../step.ts'
+import { isCheckout } from '../worktree.ts'
+import { type AttemptWork, updateAttempt, workOf } from './members.ts'
+import { findSavedWork, forgetSavedWork, saveWork } from './saved-work.ts'
+
+export interface VerdictNeeds extends StepNeeds {
+  batches: Batches
+  finishing: Finishing
+}
+
+/** Throws the reason why the worktree stays. */
+async function removeWorktree({ gitRunner, finishing }: VerdictNeeds, { runner, workstream }: AttemptWork) {
+  const target = [runner.batch().id, workstream.spec.id] as const
+  // The digest comes first, so that what is written after it stops the removal.
+  const { digest } = must(await finishing.previewDiscard(...target))
+  if (isCheckout(workstream.worktree)) await saveWork(gitRunner, runner.batch().repository, workstream)
+  must(await finishing.discard(...target, digest))
+}
+
+/** Stops and archives an attempt, and removes its worktree once all of its work is saved. Says so if that stays. */
+export async function discardAttempt(needs: VerdictNeeds, { id }: SessionView): Promise<string | undefined> {
+  const { sessions, batches } = needs
+  const session = sessions.get(id)
+  if (!session.ok) return undefined
+  updateAttempt(sessions, id, { verdict: 'discarded' })
+  session.value.update({ archived: true, unread: false })
+  const before = workOf(batches, id)
+  await before?.runner.stop([before.workstream.spec.id])
+  await session.value.close('stopped')
+
+  const work = workOf(batches, id)
+  if (!work) return undefined
+  return removeWorktree(needs, work).then(
+    () => undefined,
+    (error) => `The worktree of ${work.workstream.branch} stays, and is on the board. ${messageOf(error)}`,
+  )
+}
+
+/** Makes a discarded attempt's worktree again, at the same path so that its agent can go on, and has it set up. */
+async function remakeWorktree(needs: VerdictNeeds, { id, folder }: SessionView): Promise<void> {
+  const { batches, gitRunner } = needs
+  const runner = await batches.recall(id)
+  const workstream = runner?.batch().workstreams[0]
+  if (!runner || !workstream || isCheckout(workstream.worktree)) return
+  const git = gitRunner.at(runner.batch().repository)
+  const saved = await findSavedWork(git, id)
+  if (!saved) throw new Error(`The saved work of ${workstream.branch} is no longer in the repository.`)
+
+  const taken = (await listBranches(git)).map(({ name }) => name)
+  const branch = taken.includes(workstream.branch) ? freeSlug(workstream.branch, taken) : workstream.branch
+  const own = workstream.spec.id
+  await git(['branch', '--no-track', branch, `${saved}~2`])
+  await runner.save(own, { branch, madeBranch: branch })
+  await ensureWorktree({
+    ...needs,
+    batch: runner.batch,
+    workstream: () => runner.find(own) ?? workstream,
+    save: (changes) => runner.save(own, changes),
+  })
+  await fillWorktree(gitRunner.at(workstream.worktree), saved)
+  await mkdir(folder, { recursive: true })
+  await forgetSavedWork(git, id)
+  await runner.send([own], { type: 'started' })
+  await runner.refresh()
+}
+
+/** Makes an attempt one to choose from again. */
+export async function restoreAttempt(needs: VerdictNeeds, view: SessionView): Promise<void> {
+  const { sessions } = needs
+  if (view.attempt?.verdict === 'discarded') await remakeWorktree(needs, view)
+  const session = sessions.get(view.id)
+  if (session.ok && view.attempt?.verdict === 'discarded') session.value.update({ archived: false })
+  updateAttempt(sessions, view.id, { verdict: undefined })
+}
