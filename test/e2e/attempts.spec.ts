@@ -94,7 +94,9 @@ test('two agents attempt a task, one is kept, and the other reviews it', async (
     await press(page, 'Ask')
     const finding = (place) => page.getByRole('article', { name: `Review by Codex of ${place}`, exact: true })
     await expect(page.getByText('Codex made 3 findings')).toBeVisible()
-    await expect(page.locator('.diff-line:has-text("batched") + .finding')).toContainText('An empty cart')
+    await expect(page.getByRole('group', { name: 'prices.js' })).toContainText(
+      /no test.*export.*batched.*An empty cart.*}/s,
+    )
     await audit(box, 'review')
     await press(finding('prices.js'), 'Dismiss')
     await press(finding('prices.js:2'), 'Add to comments')
@@ -105,4 +107,30 @@ test('two agents attempt a task, one is kept, and the other reviews it', async (
       /cart\.js:7\s+This caller must wait\.\s+prices\.js:2\s+> +return batched\(lines\)\s+An empty cart/,
     )
   })
+})
+
+test('a script’s attempts are checked after it has left, and their requests are answered in the columns', {
+  tag: '@full',
+}, async ({ machine }) => {
+  const repo = initRepository(machine.folder, machine.home)
+  repo.identify()
+  repo.commit({ 'prices.js': PRICES })
+  repo.git('config', 'signalbox.verify', 'sh prices.js')
+  machine.script({ default: [{ text: 'Nothing to do.' }] })
+  const agents = Array(3).fill(['--agent', 'claude']).flat()
+  const started = await machine.cli('start', ...agents, '--prompt', 'Look at the prices', '--wait', '--json')
+  expect(started.json().map(({ outcome }) => outcome)).toEqual(Array(3).fill('completed'))
+
+  const box = await machine.launch()
+  await box.sidebar.getByRole('button', { name: /3 attempts · needs you/ }).click()
+  const columns = box.page.getByRole('region', { name: /^Attempt \d/ })
+  await expect(columns).toContainText(Array(3).fill(/Needs you.*Nothing to do.*sh prices\.js/s))
+  await auditBothSizes(box, 'requests')
+  await columns.nth(0).getByRole('button', { name: 'Allow', exact: true }).click()
+  await columns.nth(1).getByRole('button', { name: 'Deny', exact: true }).click()
+  await expect(columns).toContainText([/Check failed/, /Not checked.*You denied it/s, /Needs you/])
+  await box.button('Discard all').click()
+  await expect(box.page.getByText('The attempts were discarded')).toBeVisible()
+  await box.button('Undo').click()
+  await expect(columns).toHaveCount(3)
 })

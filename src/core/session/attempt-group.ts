@@ -9,6 +9,9 @@ export function attemptsIn(sessions: Iterable<SessionView>, group: string): Atte
   return members.sort((a, b) => a.attempt.position - b.attempt.position)
 }
 
+export const isInTurn = ({ status }: SessionView): boolean =>
+  status === 'working' || status === 'waiting' || status === 'stopping'
+
 /** It is still among those to choose from. */
 export const isOpenAttempt = (session: SessionView): session is AttemptSession =>
   session.attempt !== undefined && session.attempt.verdict === undefined && !session.archived

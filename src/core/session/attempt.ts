@@ -22,6 +22,8 @@ export interface Attempt {
   /** How long its agent has worked, without the set-up and the waits for the user, up to `workingSince`. */
   workedMs: number
   workingSince?: number
+  /** Its last turn was cut short by the user. */
+  wasStopped?: boolean
   /** Of the work as its last turn left it. */
   check?: Check
   /** Missing while the user has not chosen. */

@@ -1,10 +1,14 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { failuresPrompt } from '#core/session/attempt.ts'
 import { claude, codex, gemini } from '../../adapters/conformance/profiles.ts'
+import { openDesk } from '../../support/desk.ts'
+import { farAgent, farMachine } from '../../support/far-host.ts'
+import { CAN_HOST } from '../../support/far-machine.ts'
 import { IS_FULL } from '../../support/full.ts'
-import { until } from '../../support/services.ts'
+import { initRepository } from '../../support/git.ts'
+import { startOwner, until } from '../../support/services.ts'
 import { startProject } from './harness.ts'
 
 const TWO = [{ agent: 'scripted' }, { agent: 'scripted' }]
@@ -140,6 +144,7 @@ test('an attempt that is at work is stopped when another is kept, and goes on af
   expect(await project.must('keepAttempt', { session: kept.id })).toEqual([])
   expect(existsSync(slow.workspace)).toBe(false)
   await project.must('restoreAttempts', { session: slow.id })
+  expect(project.view(slow.id).attempt.wasStopped).toBe(true)
   await project.must('sendPrompt', { id: 'again', session: slow.id, text: 'build: cat half.txt' })
   expect(await project.must('waitForRest', { session: slow.id })).toMatchObject({
     outcome: 'completed',
@@ -205,9 +210,36 @@ test('the check asks as any command does, follows each turn, and says when a res
 test.runIf(IS_FULL)('in auto the check is confined', async () => {
   const project = await startProject([], 'in-auto')
   const outside = join(project.home, 'outside.txt')
-  project.commit({ 'check.sh': `echo x > "${outside}"\n`, 'agent.txt': '' })
+  project.commit({ 'check.sh': `echo x > inside.log; echo x > "${outside}"\n` })
   project.git('config', 'signalbox.verify', 'sh check.sh')
   const [one] = await startTwo(project, ['echo x > x.txt'])
   await until(() => checkOf(project, one)?.state).toMatch(/passed|failed/)
-  expect(existsSync(outside)).toBe(false)
+  expect([join(one.workspace, 'inside.log'), outside].map(existsSync)).toEqual([true, false])
 })
+
+test.runIf(IS_FULL && CAN_HOST)(
+  'attempts are started, checked and kept on another host',
+  { timeout: 180_000 },
+  async () => {
+    const far = await farMachine('command')
+    const folder = join(far.home, 'shop')
+    mkdirSync(folder)
+    const repository = initRepository(folder, far.home)
+    repository.identify()
+    repository.commit({ 'a.txt': 'a\n' })
+    repository.git('config', 'signalbox.verify', 'test -f b.txt')
+    far.configure({ sandbox: 'never', agents: { scripted: farAgent(far, 'spec-agent.mjs') } })
+    const desk = await openDesk(await startOwner({}), { devbox: far.settings })
+    await desk.reaches('connected')
+
+    const request = { folder: `devbox:${folder}`, mode: 'auto', prompt: 'build: echo made | tee b.txt', agents: TWO }
+    const [kept, other] = await desk.must('startAttempts', request)
+    const attempts = () => [kept, other].map(({ id }) => desk.sessions.get(id)?.attempt)
+    const passed = { group: expect.stringMatching(/^devbox:/), check: { state: 'passed' } }
+    await until(attempts).toMatchObject([passed, passed])
+    expect(await desk.must('attemptProgress', { session: kept.id })).toMatchObject({ answer: 'made' })
+    expect(await desk.must('keepAttempt', { session: kept.id })).toEqual([])
+    await until(attempts).toMatchObject([{ verdict: 'kept' }, { verdict: 'discarded' }])
+    expect(await desk.must('listFindings', { session: kept.id })).toEqual([])
+  },
+)

@@ -133,6 +133,7 @@ export function sessionSchema(qualify: Qualify): z.ZodType<HandedView> {
       position: number,
       workedMs: number,
       workingSince: maybe.time,
+      wasStopped: maybe.flag,
       check: fields<Check>({ state: z.enum(CHECK_STATES), command: maybe.text, output: maybe.text }).optional(),
       verdict: z.enum(['kept', 'discarded']).optional(),
     }).optional(),

@@ -10,11 +10,17 @@ import { ApprovalCard } from './approval-card.tsx'
 /** Long enough for a click that is on its way to land, and for the user to see why it did nothing. */
 const HOLD_MS = 1500
 
+interface Props {
+  session: SessionView
+  /** For one of several docks on a screen that is no session's: its name, and whether the keys answer it. */
+  column?: { name: string; takesKeys: boolean }
+}
+
 /**
  * The oldest open request, where it cannot scroll away. It never takes the focus. One that is settled elsewhere keeps
  * its place for a moment while the pointer is on it, so that a click meant for it cannot answer the next.
  */
-export function ApprovalDock({ session }: { session: SessionView }) {
+export function ApprovalDock({ session, column }: Props) {
   const [first] = session.approvals
   const inbox = useAtomValue(inboxAtom)
   const [pointed, setPointed] = useState<Approval>()
@@ -37,7 +43,7 @@ export function ApprovalDock({ session }: { session: SessionView }) {
   const isOnRight = useAtomValue(visibleSessionsAtom)[1] === session.id
   /** Presses the card's own button, so that a key answers only what is on the screen, and as the button would. */
   const press = (answer: string) => () => dock.current?.querySelector<HTMLElement>(`[data-answer="${answer}"]`)?.click()
-  const takesKeys = isCurrent && first !== undefined && !held
+  const takesKeys = (column?.takesKeys ?? isCurrent) && first !== undefined && !held
   useAction('allow', takesKeys ? press('yes') : undefined)
   useAction('alwaysAllow', takesKeys && first.offer ? press('always') : undefined)
   useAction('deny', takesKeys ? press('no') : undefined)
@@ -61,7 +67,7 @@ export function ApprovalDock({ session }: { session: SessionView }) {
             key={shown.id}
             session={session}
             approval={shown}
-            place={isOnRight ? 'right pane' : undefined}
+            place={isOnRight ? 'right pane' : column?.name}
             settled={held !== undefined}
             note={held ? 'No longer open' : place}
             onAnswer={() => onAnswer(shown)}

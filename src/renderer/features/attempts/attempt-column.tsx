@@ -1,7 +1,7 @@
 import { useAtomValue, useSetAtom } from 'jotai'
 import { useRef } from 'react'
 import { type Check, failuresPrompt } from '#core/session/attempt.ts'
-import type { AttemptSession } from '#core/session/attempt-group.ts'
+import { type AttemptSession, isInTurn } from '#core/session/attempt-group.ts'
 import { bridge } from '../../state/bridge.ts'
 import { useAgent, useSession } from '../../state/sessions.ts'
 import { showSessionAtom, type WorkInBatch, workOfSessionAtom } from '../../state/workstreams.ts'
@@ -56,28 +56,32 @@ function CheckOutput({ check: { state, output } }: { check: Check }) {
   )
 }
 
+interface NeedsProps extends Pick<Props, 'session' | 'takesKeys'> {
+  agent: string
+  placed?: WorkInBatch
+}
+
 /** What an attempt waits for: a request of its agent, its set-up or its check, or a failure. */
-function Needs({ session, agent, placed }: { session: AttemptSession; agent: string; placed?: WorkInBatch }) {
+function Needs({ session, agent, placed, takesKeys }: NeedsProps) {
   const asking = useSession(placed?.work.asking ?? session.id) ?? session
   const { status, failure, id } = session
   return (
     <div className="attempt-needs stack">
       {status === 'failed' && failure && <FailureBar session={id} agent={agent} failure={failure} />}
       {status !== 'failed' && placed?.work.problem && <p className="callout bad">{placed.work.problem}</p>}
-      <ApprovalDock session={asking} />
+      <ApprovalDock session={asking} column={{ name: `attempt ${session.attempt.position + 1}`, takesKeys }} />
     </div>
   )
 }
 
 export function AttemptColumn({ session, namesModel, isSuggested, takesKeys, hasCheck, onKeep, onFocus }: Props) {
-  const { id, status, model } = session
+  const { id, model } = session
   const { check, position } = session.attempt
   const agent = useAgent(session.agent, id)
   const showSession = useSetAtom(showSessionAtom)
   const placed = useAtomValue(workOfSessionAtom).get(id)
   const { tone, words, isDone } = standingOf(session, placed?.work)
   const changes = useChanges(session, { scope: 'branch', live: !isDone, workState: placed?.work.state })
-  const isInTurn = status === 'working' || status === 'waiting' || status === 'stopping'
   const modelId = model || (namesModel ? agent.defaultModel : undefined)
   const modelName = agent.models.find((each) => each.id === modelId)?.name ?? modelId
 
@@ -111,7 +115,7 @@ export function AttemptColumn({ session, namesModel, isSuggested, takesKeys, has
         {check && <CheckOutput check={check} />}
       </div>
       <div className="attempt-diff">{changes && <Diff session={id} changes={changes} takesKeys={takesKeys} />}</div>
-      <Needs session={session} agent={agent.name} placed={placed} />
+      <Needs session={session} agent={agent.name} placed={placed} takesKeys={takesKeys} />
       <footer className="attempt-actions row wrap">
         <Button onClick={() => showSession(id)}>Open</Button>
         <SendButton session={id} placed={placed} isAside={!takesKeys} />
@@ -119,7 +123,7 @@ export function AttemptColumn({ session, namesModel, isSuggested, takesKeys, has
           <Button onClick={() => attempt(bridge.checkAttempt({ session: id }))}>Check</Button>
         )}
         {check?.state === 'failed' && <Button onClick={() => sendFailures(check)}>Send the failures</Button>}
-        {isInTurn ? (
+        {isInTurn(session) ? (
           <Button onClick={stop}>Stop</Button>
         ) : (
           <Button look={isSuggested ? 'primary' : 'plain'} disabled={!onKeep} onClick={onKeep}>

@@ -31,5 +31,5 @@ export function standingOf(session: AttemptSession, work: WorkstreamView | undef
   if (status === 'stopping') return { tone: 'working', words: 'Stopping', isDone: false }
   if (work?.state === 'failed') return { tone: 'bad', words: 'Failed', isDone: true }
   if (attempt.check) return CHECKS[attempt.check.state]
-  return { tone: 'idle', words: session.queue.length > 0 ? 'Stopped' : 'Done', isDone: true }
+  return { tone: 'idle', words: attempt.wasStopped || session.queue.length > 0 ? 'Stopped' : 'Done', isDone: true }
 }

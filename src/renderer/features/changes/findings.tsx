@@ -1,5 +1,5 @@
 import { Bot } from 'lucide-react'
-import { useMemo } from 'react'
+import { type MouseEvent, useMemo } from 'react'
 import { type LineComment, placeOf } from '#core/changes/comments.ts'
 import type { Finding } from '#core/changes/opinion.ts'
 import { ok } from '#core/result.ts'
@@ -11,6 +11,7 @@ import { attempt } from '../../ui/toast.tsx'
 import { useLoaded } from '../../ui/use-loaded.ts'
 import { QUOTED_CHARS, useComments } from './comments.tsx'
 import { useReview } from './review-context.ts'
+import { focusStop } from './stops.ts'
 
 const NONE = ok<Finding[]>([])
 
@@ -34,6 +35,12 @@ export function FindingBox({ finding, at }: { finding: Finding; at?: LineComment
   const place = placeOf(blank)
   const drop = () => attempt(bridge.dropFinding({ session, finding: id }))
 
+  function dismiss({ currentTarget }: MouseEvent): void {
+    // The button is about to go, and would take the focus with it.
+    focusStop(currentTarget, 'previous')
+    void drop()
+  }
+
   /** A line has one comment, so this goes after what is there. */
   function take(): void {
     const earlier = comments.find(blank)?.text.trim() ?? ''
@@ -50,7 +57,7 @@ export function FindingBox({ finding, at }: { finding: Finding; at?: LineComment
         <button type="button" className="link-button" onClick={take}>
           Add to comments
         </button>
-        <button type="button" className="link-button muted" onClick={drop}>
+        <button type="button" className="link-button muted" onClick={dismiss}>
           Dismiss
         </button>
       </div>

@@ -47,7 +47,7 @@ export function createAttempts(needs: SingleSessionNeeds & VerdictNeeds): Attemp
     const remarks: string[] = []
     for (const member of members.filter(({ attempt }) => attempt.verdict === undefined)) {
       await checks.cancel(member.id)
-      const remark = await discardAttempt(needs, member)
+      const remark = await discardAttempt(needs, member.id)
       if (remark) remarks.push(remark)
     }
     return ok(remarks)

@@ -1,6 +1,6 @@
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import type { Check } from '#core/session/attempt.ts'
-import type { SessionView } from '#core/session/session.ts'
+import { isInTurn } from '#core/session/attempt-group.ts'
 import { CONFIG_KEYS, readCommands } from '../../projects/commands.ts'
 import { runTurn } from '../../sessions/hosted.ts'
 import type { Session } from '../../sessions/session.ts'
@@ -32,8 +32,6 @@ function checkFrom(command: string, end: CommandEnd): Check {
   const problem = end.event.type === 'halted' ? end.event.halt.problem : undefined
   return { state: 'not-run', command, output: problem ?? 'The check was stopped.' }
 }
-
-const isInTurn = ({ status }: SessionView) => status === 'working' || status === 'waiting' || status === 'stopping'
 
 export function watchChecks(needs: StepNeeds, batches: Batches): Checks {
   const { sessions, catalog, gitRunner } = needs
@@ -100,9 +98,10 @@ export function watchChecks(needs: StepNeeds, batches: Batches): Checks {
     const { id, agent } = session.view()
     followed.add(id)
     void cancel(id)
-    updateAttempt(sessions, id, { check: undefined })
+    updateAttempt(sessions, id, { check: undefined, wasStopped: undefined })
     const end = await runTurn(sessions, session, undefined, catalog.adapterOf(agent)?.conversational ?? true, 0)
     followed.delete(id)
+    if (end.outcome === 'stopped' && !isClosed) updateAttempt(sessions, id, { wasStopped: true })
     const { attempt, archived, mode, queue } = session.view()
     const work = workOf(batches, id)
     const isFinished = end.outcome === 'completed' && queue.length === 0 && work?.workstream.checkout === 'ready'

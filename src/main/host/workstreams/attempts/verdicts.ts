@@ -1,5 +1,6 @@
 import { mkdir } from 'node:fs/promises'
 import { messageOf } from '#core/result.ts'
+import { isInTurn } from '#core/session/attempt-group.ts'
 import type { SessionView } from '#core/session/session.ts'
 import { freeSlug } from '#core/workstreams/names.ts'
 import { listBranches } from '../../projects/branches.ts'
@@ -23,19 +24,21 @@ async function removeWorktree({ gitRunner, finishing }: VerdictNeeds, { runner, 
   const target = [runner.batch().id, workstream.spec.id] as const
   // The digest comes first, so that what is written after it stops the removal.
   const { digest } = must(await finishing.previewDiscard(...target))
-  if (isCheckout(workstream.worktree)) await saveWork(gitRunner, runner.batch().repository, workstream)
+  if (!isCheckout(workstream.worktree)) throw new Error('Its folder is gone, so only its branch has its work.')
+  await saveWork(gitRunner, runner.batch().repository, workstream)
   must(await finishing.discard(...target, digest))
 }
 
 /** Stops and archives an attempt, and removes its worktree once all of its work is saved. Says so if that stays. */
-export async function discardAttempt(needs: VerdictNeeds, { id }: SessionView): Promise<string | undefined> {
+export async function discardAttempt(needs: VerdictNeeds, id: string): Promise<string | undefined> {
   const { sessions, batches } = needs
   const session = sessions.get(id)
-  if (!session.ok) return undefined
-  updateAttempt(sessions, id, { verdict: 'discarded' })
-  session.value.update({ archived: true, unread: false })
   const before = workOf(batches, id)
-  await before?.runner.stop([before.workstream.spec.id])
+  // One that has been cleaned up, discarded by itself or moved has nothing left to discard or to bring back.
+  if (!session.ok || !before) return undefined
+  updateAttempt(sessions, id, { verdict: 'discarded', ...(isInTurn(session.value.view()) && { wasStopped: true }) })
+  session.value.update({ archived: true, unread: false })
+  await before.runner.stop([before.workstream.spec.id])
   await session.value.close('stopped')
 
   const work = workOf(batches, id)
@@ -47,14 +50,15 @@ export async function discardAttempt(needs: VerdictNeeds, { id }: SessionView): 
 }
 
 /** Makes a discarded attempt's worktree again, at the same path so that its agent can go on, and has it set up. */
-async function remakeWorktree(needs: VerdictNeeds, { id, folder }: SessionView): Promise<void> {
+async function remakeWorktree(needs: VerdictNeeds, { id, folder, project }: SessionView): Promise<void> {
   const { batches, gitRunner } = needs
-  const runner = await batches.recall(id)
-  const workstream = runner?.batch().workstreams[0]
-  if (!runner || !workstream || isCheckout(workstream.worktree)) return
-  const git = gitRunner.at(runner.batch().repository)
+  const present = workOf(batches, id)
+  if (present && present.workstream.checkout !== 'none') return
+  const git = gitRunner.within(project.folder)
   const saved = await findSavedWork(git, id)
-  if (!saved) throw new Error(`The saved work of ${workstream.branch} is no longer in the repository.`)
+  const runner = saved === undefined ? undefined : await batches.recall(id)
+  const workstream = runner?.batch().workstreams[0]
+  if (!saved || !runner || !workstream) throw new Error(`${project.folder} no longer has the saved work of ${id}.`)
 
   const taken = (await listBranches(git)).map(({ name }) => name)
   const branch = taken.includes(workstream.branch) ? freeSlug(workstream.branch, taken) : workstream.branch
