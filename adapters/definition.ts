@@ -1,3 +1,4 @@
+import type { LimitWindow } from '#core/accounts/limits.ts'
 import type { AdapterCapability } from '#core/capabilities.ts'
 import type { ParserReport } from '#core/parsers/sandboxed.ts'
 import type { Answer, Mode, PermissionRequest, Ruling } from '#core/policy/request.ts'
@@ -7,6 +8,8 @@ import type { AgentCommand, LiveFacts } from '#core/session/live.ts'
 import type { ModelChoice } from '#core/session/session.ts'
 import type { Format } from '#core/transcript/entry.ts'
 import type { Usage } from '#core/transcript/item.ts'
+import type { ModelUsage } from '#core/usage/usage.ts'
+import type { AccountSupport } from './accounts.ts'
 import type { FindFootprint } from './footprint.ts'
 
 export type DriverEvent =
@@ -28,8 +31,10 @@ export type DriverEvent =
   | { type: 'turn-ended'; outcome: 'completed' | 'interrupted' }
   /** Ends the turn, if there is one. The parser puts the same message in the transcript. `fatal` ends the process. */
   | { type: 'failed'; failure: Failure; fatal?: boolean }
-  /** Spent since the last such event. */
-  | { type: 'usage'; usage: Usage }
+  /** Spent since the last such event. `byModel` divides it, and `calls` are the vendor's ids of the model's answers. */
+  | { type: 'usage'; usage: Usage; byModel?: ModelUsage[]; calls?: string[] }
+  /** How much of its plan the account has used. Windows that are left out stay as they were. */
+  | { type: 'limits'; windows: LimitWindow[] }
   /** How full the model's context is, in tokens. */
   | { type: 'context'; used: number; size: number }
   /** How many things the agent is doing outside any turn. While there are some, it is not idle. */
@@ -117,6 +122,8 @@ export interface RunOptions {
   args?: readonly string[]
   /** It runs in Signalbox's sandbox, inside which no sandbox of its own can start. */
   confined?: boolean
+  /** The folder of the agent's default account, if this run's account shares the settings of that. */
+  sharesWith?: string
   /** Given to an agent that `usesHook`. */
   hook?: HookChannel
   /** The environment that the agent starts from. */
@@ -173,8 +180,8 @@ export interface OwnTerminal {
     pattern(nativeId: string): string
     /** Where in the folder a conversation from another machine is put, so that it can be resumed in `folder`. */
     place(nativeId: string, folder: string, now: Date): string | undefined
-    /** Whether a file that starts with this line leaves a part of its conversation in another. */
-    needsAnother?(firstLine: string): boolean
+    /** The conversation in whose file one that starts with this line leaves its earlier part. */
+    goesOnFrom?(firstLine: string): string | undefined
   }
 }
 
@@ -203,6 +210,8 @@ export interface AgentDefinition {
   usesHook?: boolean
   format: Format
   ownTerminal?: OwnTerminal
+  /** It can have named accounts. That takes `ownTerminal` too. */
+  accounts?: AccountSupport
   /** For an agent that does not list its commands itself. */
   commands?: AgentCommand[]
   /** Files of a folder that configure this agent, beyond those that every agent is asked about. */

@@ -19,3 +19,9 @@ export const maybeNumber = maybe(z.number())
 export const maybeFlag = maybe(z.boolean())
 export const amount = z.number().nonnegative().catch(0)
 export const anything = z.unknown().optional()
+
+/** Up to the year 2106. A later one is in another unit, or no time at all. */
+export const epochSeconds = z
+  .number()
+  .positive()
+  .max(2 ** 32)

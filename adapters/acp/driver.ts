@@ -174,6 +174,8 @@ export function createDriver(context: DriverContext, options: RunOptions, protec
 
     async answerHook(line, withdrawn) {
       if (!protections?.answerHook) throw new Error('This agent has no hook.')
+      const message = readMessage(line)
+      if (message.type === 'notification') turns.received(message)
       return protections.answerHook(line, duringTurn(withdrawn))
     },
 

@@ -1,5 +1,6 @@
+import { tokensIn } from '#core/usage/usage.ts'
 import { type Message, SYNTHETIC_MODEL } from './messages.ts'
-import { tokensIn, usageOfTokens } from './usage.ts'
+import { usageOfTokens } from './usage.ts'
 
 /** Follows how full the main conversation's context is. Its size is known only once a turn has ended. */
 export function createContextGauge(report: (used: number, size: number) => void): (message: Message) => void {

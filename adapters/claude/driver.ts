@@ -31,6 +31,8 @@ export function createDriver(context: DriverContext, options: RunOptions): Drive
   let hasSteered = false
   let sessionId: string | undefined
   let announcedId: string | undefined
+  /** The ids of the model's answers since the last result. */
+  const calls = new Set<string>()
 
   const control = createControl(write)
   const incoming = createIncoming(control.reply)
@@ -96,7 +98,8 @@ export function createDriver(context: DriverContext, options: RunOptions): Drive
     const wasOpen = turn !== 'none'
     closeTurn()
     for (const event of structuredAnswer(result)) context.emit(event)
-    context.emit({ type: 'usage', usage: ending.usage })
+    context.emit({ type: 'usage', usage: ending.usage, byModel: ending.byModel, calls: [...calls] })
+    calls.clear()
     if (ending.outcome === 'failed') context.emit({ type: 'failed', failure: ending.failure })
     else if (wasOpen) context.emit({ type: 'turn-ended', outcome: ending.outcome })
   }
@@ -142,6 +145,7 @@ export function createDriver(context: DriverContext, options: RunOptions): Drive
         break
       case 'assistant':
       case 'user':
+        if (message.type === 'assistant' && message.message.id) calls.add(message.message.id)
         turns.note(message)
         runnerEvents.follow(message)
         break

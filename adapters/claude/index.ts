@@ -1,5 +1,6 @@
 import { CAPABILITIES } from '#core/capabilities.ts'
 import type { AgentDefinition } from '../definition.ts'
+import { accounts, sharedServerArguments } from './accounts.ts'
 import { credentialVariables } from './credentials.ts'
 import { createDriver } from './driver.ts'
 import { footprint } from './footprint.ts'
@@ -17,8 +18,15 @@ export const claudeAdapter: AgentDefinition = {
   forks: true,
   format: claudeFormat,
   ownTerminal,
+  accounts,
   footprint,
   launch,
   credentialVariables,
   createDriver,
+
+  async prepare(options, machine) {
+    const { args, env } = launch(options)
+    const servers = await sharedServerArguments(options, machine)
+    return { launch: () => ({ args: [...args, ...servers], env }), createDriver }
+  },
 }

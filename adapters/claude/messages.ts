@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { parseJson } from '#core/json.ts'
-import { amount, anything, listOf, maybe, maybeFlag, maybeNumber, maybeText } from '../lenient.ts'
+import { amount, anything, epochSeconds, listOf, maybe, maybeFlag, maybeNumber, maybeText } from '../lenient.ts'
 
 const textBlock = z.object({ type: z.literal('text'), text: z.string() })
 const imageBlock = z.object({
@@ -173,12 +173,6 @@ export const elicitationRequest = z.object({
   requested_schema: anything,
 })
 
-/** Up to the year 2106. A later one is in another unit, or no time at all. */
-const epochSeconds = z
-  .number()
-  .positive()
-  .max(2 ** 32)
-
 const message = z.discriminatedUnion('type', [
   streamMessage,
   assistantMessage,
@@ -196,7 +190,15 @@ const message = z.discriminatedUnion('type', [
   z.object({ type: z.literal('conversation_reset') }),
   z.object({
     type: z.literal('rate_limit_event'),
-    rate_limit_info: z.object({ status: maybeText, resetsAt: maybe(epochSeconds), isUsingOverage: maybeFlag }),
+    rate_limit_info: z.object({
+      status: maybeText,
+      resetsAt: maybe(epochSeconds),
+      rateLimitType: maybeText,
+      isUsingOverage: maybeFlag,
+      unifiedWindows: maybe(
+        z.record(z.string(), maybe(z.object({ utilization: z.number(), resetsAt: maybe(epochSeconds) }))),
+      ),
+    }),
   }),
 ])
 export type Message = z.infer<typeof message> | { type: 'unknown' | 'not-json' }

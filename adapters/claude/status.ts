@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { LimitWindow } from '#core/accounts/limits.ts'
 import type { BackgroundTask } from '#core/session/live.ts'
 import type { DriverEvent } from '../definition.ts'
 import { listOf, maybeText } from '../lenient.ts'
@@ -35,6 +36,23 @@ export function offersIn(reply: unknown): DriverEvent[] {
   return commands.length > 0 ? [listed, { type: 'commands', commands }] : [listed]
 }
 
+type LimitInfo = Extract<Message, { type: 'rate_limit_event' }>['rate_limit_info']
+
+const inMilliseconds = (seconds: number | undefined) => (seconds ? seconds * 1000 : undefined)
+
+function windowsIn({ status, rateLimitType, resetsAt, unifiedWindows = {} }: LimitInfo): LimitWindow[] {
+  const windows = new Map<string, LimitWindow>()
+  for (const [window, reported] of Object.entries(unifiedWindows)) {
+    if (!reported) continue
+    const usedPercent = Math.round(reported.utilization * 1000) / 10
+    windows.set(window, { window, usedPercent, resetsAt: inMilliseconds(reported.resetsAt) })
+  }
+  // A refusal may come with no figure, or with the one from before it.
+  if (status === 'rejected' && rateLimitType)
+    windows.set(rateLimitType, { window: rateLimitType, usedPercent: 100, resetsAt: inMilliseconds(resetsAt) })
+  return [...windows.values()]
+}
+
 /** Returns the function that reports what a message says of the model, background work, MCP servers and usage limits. */
 export function createStatus(emit: (event: DriverEvent) => void) {
   let anyFailed = false
@@ -44,7 +62,9 @@ export function createStatus(emit: (event: DriverEvent) => void) {
     if (message.type === 'rate_limit_event') {
       const { status, resetsAt, isUsingOverage } = message.rate_limit_info
       const reached = status === 'rejected' && !isUsingOverage
-      emit({ type: 'live', facts: { limitResetsAt: reached && resetsAt ? resetsAt * 1000 : undefined } })
+      emit({ type: 'live', facts: { limitResetsAt: reached ? inMilliseconds(resetsAt) : undefined } })
+      const windows = windowsIn(message.rate_limit_info)
+      if (windows.length > 0) emit({ type: 'limits', windows })
     } else if (message.type === 'system' && message.subtype === 'init') {
       if (message.model && message.model !== model) emit({ type: 'model-in-use', model: message.model })
       model = message.model

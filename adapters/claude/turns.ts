@@ -1,7 +1,8 @@
+import type { ModelUsage } from '#core/usage/usage.ts'
 import type { TurnEnding } from '../turn-ending.ts'
 import { cutShort, failureOf } from './errors.ts'
 import { type AssistantMessage, isStopMarker, type ResultMessage, type UserMessage } from './messages.ts'
-import { createUsageMeter } from './usage.ts'
+import { createUsageMeter, sumOf } from './usage.ts'
 
 /** Works out how each turn ended. The driver and the parser share it, so that they cannot disagree. */
 export function createTurnReader(options: { fresh: boolean }) {
@@ -16,8 +17,9 @@ export function createTurnReader(options: { fresh: boolean }) {
       else stopped = message.message.content.some((block) => block.type === 'text' && isStopMarker(block.text))
     },
 
-    end(result: ResultMessage): TurnEnding {
-      const usage = measure(result)
+    end(result: ResultMessage): TurnEnding & { byModel: ModelUsage[] } {
+      const byModel = measure(result)
+      const usage = sumOf(byModel)
       const failed = result.is_error || result.subtype?.startsWith('error')
       // Older CLIs give no reason.
       const interrupted = result.terminal_reason?.startsWith('aborted') ?? (failed && stopped)
@@ -25,8 +27,8 @@ export function createTurnReader(options: { fresh: boolean }) {
       cause = undefined
       stopped = false
       return failure
-        ? { usage, outcome: 'failed', failure }
-        : { usage, outcome: interrupted ? 'interrupted' : 'completed' }
+        ? { usage, byModel, outcome: 'failed', failure }
+        : { usage, byModel, outcome: interrupted ? 'interrupted' : 'completed' }
     },
   }
 }

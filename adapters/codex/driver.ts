@@ -7,6 +7,7 @@ import { type Conversation, createHandshake } from './handshake.ts'
 import { inputOf } from './input.ts'
 import type { ToolItem } from './items.ts'
 import { turnSettings } from './launch.ts'
+import { createLimits } from './limits.ts'
 import { createLink } from './link.ts'
 import { type Notification, type ParamsOf, readMessage } from './messages.ts'
 import { createPermissions } from './permissions.ts'
@@ -39,6 +40,7 @@ export function createDriver(context: DriverContext, options: RunOptions): Drive
   })
   const failedServers = new Set<string>()
   const meter = createUsageMeter()
+  const limits = createLimits(emit)
   let opening: Promise<Result<Conversation, Failure>> | undefined = connect()
 
   function emit(event: DriverEvent): void {
@@ -99,6 +101,7 @@ export function createDriver(context: DriverContext, options: RunOptions): Drive
     activity.startTurn(threadId, id)
     if (stopping) stopTurn(threadId, id)
     if (!isMain(threadId)) return
+    limits.beginTurn()
     const unprompted = turn === 'none'
     turn = 'running'
     if (unprompted) emit({ type: 'turn-started' })
@@ -113,6 +116,7 @@ export function createDriver(context: DriverContext, options: RunOptions): Drive
     if (!isMain(threadId) || turn === 'none') return
     turn = 'none'
     emit({ type: 'reached', nativeId: threadId, at: id })
+    limits.explain(error)
     if (end.outcome === 'failed') emit({ type: 'failed', failure: end.failure })
     else emit({ type: 'turn-ended', outcome: end.outcome })
   }
@@ -178,6 +182,9 @@ export function createDriver(context: DriverContext, options: RunOptions): Drive
         break
       case 'mcpServer/startupStatus/updated':
         followServer(params)
+        break
+      case 'account/rateLimits/updated':
+        limits.report(params.rateLimits)
         break
       case 'serverRequest/resolved':
         permissions.withdraw(params.requestId)

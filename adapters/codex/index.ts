@@ -1,5 +1,6 @@
 import { CODING } from '#core/capabilities.ts'
 import type { AgentDefinition } from '../definition.ts'
+import { accounts } from './accounts.ts'
 import { createDriver } from './driver.ts'
 import { footprint } from './footprint.ts'
 import { COMMANDS } from './input.ts'
@@ -18,6 +19,7 @@ export const codexAdapter: AgentDefinition = {
   usesHook: true,
   format: codexFormat,
   ownTerminal,
+  accounts,
   footprint,
   commands: COMMANDS,
   launch,

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { parseJson } from '#core/json.ts'
 import { fail, ok, type Result } from '#core/result.ts'
-import { amount, anything, listOf, maybe, maybeFlag, maybeNumber, maybeText } from '../lenient.ts'
+import { amount, anything, epochSeconds, listOf, maybe, maybeFlag, maybeNumber, maybeText } from '../lenient.ts'
 import { item } from './items.ts'
 
 const requestId = z.union([z.number(), z.string()])
@@ -14,6 +14,9 @@ const turn = z.object({ id: z.string(), status: maybeText, error: maybe(turnErro
 export type Turn = z.infer<typeof turn>
 
 const tokens = z.object({ totalTokens: amount, inputTokens: amount, cachedInputTokens: amount, outputTokens: amount })
+const limitWindow = maybe(
+  z.object({ usedPercent: z.number(), windowDurationMins: maybeNumber, resetsAt: maybe(epochSeconds) }),
+)
 export const inThread = z.object({ threadId: z.string() })
 const inTurn = inThread.extend({ turnId: z.string() })
 const inItem = inTurn.extend({ itemId: z.string() })
@@ -42,6 +45,10 @@ const notification = z.discriminatedUnion('method', [
   on(
     ['thread/tokenUsage/updated'],
     inTurn.extend({ tokenUsage: z.object({ total: tokens, last: tokens, modelContextWindow: maybeNumber }) }),
+  ),
+  on(
+    ['account/rateLimits/updated'],
+    z.object({ rateLimits: z.object({ limitId: maybeText, primary: limitWindow, secondary: limitWindow }) }),
   ),
   on(['serverRequest/resolved'], z.object({ requestId })),
   on(['error'], inTurn.extend({ error: turnError, willRetry: maybeFlag })),

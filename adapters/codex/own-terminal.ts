@@ -1,5 +1,9 @@
+import { z } from 'zod'
+import { parseJson } from '#core/json.ts'
 import type { OwnTerminal } from '../definition.ts'
 import { codexHistoryFormat } from './history.ts'
+
+const fork = z.object({ payload: z.object({ history_base: z.object({ thread_id: z.string() }) }) })
 
 export const ownTerminal: OwnTerminal = {
   resume: ({ resume, mode, model }) => ({
@@ -21,6 +25,6 @@ export const ownTerminal: OwnTerminal = {
       const time = now.toISOString().slice(0, 19).replaceAll(':', '-')
       return `sessions/${time.slice(0, 10).replaceAll('-', '/')}/rollout-${time}-${nativeId}.jsonl`
     },
-    needsAnother: (firstLine) => firstLine.includes('"history_base":{'),
+    goesOnFrom: (firstLine) => fork.safeParse(parseJson(firstLine)).data?.payload.history_base.thread_id,
   },
 }

@@ -158,6 +158,7 @@ function createParser(): Parser {
         return warning(ts, params.error)
       case 'model/rerouted':
         return [{ kind: 'system', ts, text: `Codex used ${params.toModel} in place of ${params.fromModel}.` }]
+      case 'account/rateLimits/updated':
       case 'serverRequest/resolved':
         return []
     }

@@ -3,6 +3,7 @@ import { BoundedMap } from '#core/bounded-map.ts'
 import { parseJson } from '#core/json.ts'
 import type { Failure } from '#core/session/failure.ts'
 import type { Finding, Protections } from '../acp/protections.ts'
+import { SPENT } from '../acp/turns.ts'
 import type { DriverContext } from '../definition.ts'
 import { anything, maybeText } from '../lenient.ts'
 import { OPEN_REQUESTS } from '../requests.ts'
@@ -19,6 +20,8 @@ const NO_PLUGIN: Failure = {
 /** What `resources/agents/opencode-plugin.mjs` sends. */
 const pluginLine = z.discriminatedUnion('method', [
   z.object({ method: z.literal('_signalbox/ready') }),
+  /** The driver has counted it already. */
+  z.object({ method: z.literal(SPENT) }),
   /** `concern` is set if opencode would have asked in its own terminal too. */
   z.object({ method: z.literal('_signalbox/asked'), params: z.object({ callId: z.string(), concern: maybeText }) }),
   /** A tool of the user's own, about which opencode never asks. */
@@ -45,6 +48,8 @@ export function createProtections(context: DriverContext): Protections {
     switch (message.method) {
       case '_signalbox/ready':
         isPluginLoaded = true
+        return {}
+      case SPENT:
         return {}
       case '_signalbox/asked': {
         const { callId, concern } = message.params

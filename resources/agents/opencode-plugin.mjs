@@ -85,6 +85,17 @@ function concernAbout({ permission, patterns }, userRules) {
   return permission === 'read' ? 'opencode asks before it reads a file that may hold secrets.' : undefined
 }
 
+/** As a reply to a prompt has it. */
+function usageOf({ input, output, reasoning, cache }) {
+  return {
+    inputTokens: input,
+    outputTokens: output,
+    thoughtTokens: reasoning,
+    cachedReadTokens: cache.read,
+    cachedWriteTokens: cache.write,
+  }
+}
+
 export async function signalbox({ client }) {
   const isSubagent = async (id) => Boolean((await client.session.get({ path: { id } })).data?.parentID)
   /** The rules as the user wrote them: for all agents, and by the name of each. */
@@ -92,6 +103,8 @@ export async function signalbox({ client }) {
   const agentRules = new Map()
   const agentOfSession = new Map()
   let serverPrefixes = []
+  /** The tokens of the model's calls that have ended, and that Signalbox has not been told of. */
+  const untold = []
 
   return {
     async config(config) {
@@ -105,9 +118,17 @@ export async function signalbox({ client }) {
       await tell('ready')
     },
 
-    'chat.params'({ sessionID, agent }) {
+    async 'chat.message'({ sessionID }) {
+      // The reply to the last prompt has counted the call that is left.
+      if (!(await isSubagent(sessionID))) untold.length = 0
+    },
+
+    async 'chat.params'({ sessionID, agent }) {
       // Titles and summaries are made beside the work, by agents that have no tools.
       if (!['title', 'summary', 'compaction'].includes(agent)) agentOfSession.set(sessionID, agent)
+      // A title may still be made when the turn has ended.
+      if (agent === 'title' || agent === 'summary') return
+      for (const tokens of untold.splice(0)) await tell('spent', { usage: usageOf(tokens) })
     },
 
     async 'tool.execute.before'({ tool, sessionID, callID }, { args }) {
@@ -126,6 +147,7 @@ export async function signalbox({ client }) {
     },
 
     async event({ event: { type, properties } }) {
+      if (type === 'message.part.updated' && properties.part.type === 'step-finish') untold.push(properties.part.tokens)
       if (type !== 'permission.asked') return
       const { id, sessionID, tool } = properties
       const userRules = [...commonRules, ...(agentRules.get(agentOfSession.get(sessionID)) ?? [])]

@@ -23,6 +23,8 @@ export interface AgentInfo {
   artifacts: boolean
   /** Its sessions can be handed to its own terminal interface, and it can sign in there. */
   ownTerminal: boolean
+  /** It can have named accounts. */
+  hasAccounts: boolean
   install?: { command: string; url: string }
   availability: Availability
   /** As the agent last listed them. */

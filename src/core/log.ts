@@ -46,8 +46,11 @@ export type ConsoleRecord =
   | { type: 'decision'; decision: Decision }
   | { type: 'refused'; refusal: Refusal }
   | ArtifactRecord
-  /** With a `checkpoint`, it tells of files or a conversation that were replaced, and that checkpoint has them. */
-  | { type: 'notice'; level: 'info' | 'warning' | 'error'; text: string; checkpoint?: string }
+  /**
+   * With a `checkpoint`, it tells of files or a conversation that were replaced, and that checkpoint has them.
+   * With `nextAgent`, that agent has the session from here on.
+   */
+  | { type: 'notice'; level: 'info' | 'warning' | 'error'; text: string; checkpoint?: string; nextAgent?: string }
   /** The last line of every run. `failure` says what went wrong, if the agent's own output does not. */
   | { type: 'exit'; reason: ExitReason; code?: number; failure?: string }
 

@@ -24,6 +24,8 @@ export interface Workspace {
 /** What a project's new sessions start with: what the user last chose there. */
 export interface ProjectDefaults {
   agent?: string
+  /** By agent. One that is left out has its default account. */
+  accounts?: Record<string, string>
   model?: string
   effort?: string
   mode?: Mode

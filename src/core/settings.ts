@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { isAccountName } from './accounts/account.ts'
 import { MAX_CONTEXT_TOKENS, MIN_CONTEXT_TOKENS } from './builder.ts'
 import { splitWords } from './command-words.ts'
 import { COMMANDS } from './commands.ts'
@@ -101,6 +102,20 @@ const hostSettings = anyCaseObject({
 }).refine(({ ssh, command }) => !ssh !== !command, 'a host needs either “ssh” or “command”')
 export type HostSettings = z.infer<typeof hostSettings>
 
+const accountName = text.refine(
+  isAccountName,
+  'an account’s name is up to 64 letters, digits, “_”, “.”, “@”, “+” and “-”, and is not “default”',
+)
+
+/** A second sign-in of an agent. */
+const accountSettings = anyCaseObject({
+  agent: agentType.toLowerCase(),
+  folder: text.trim().regex(/^(~?[\\/]|[a-z]:[\\/])./i, 'an account’s folder starts with “~/” or “/”'),
+  /** It gets the settings, rules, skills and MCP servers of the agent's default account. */
+  share: flag.optional(),
+})
+export type AccountSettings = z.infer<typeof accountSettings>
+
 /** An empty text leaves the command without keys. */
 const chord = text.transform((typed, context) => {
   const parsed = typed.trim() === '' ? ok('') : parseChord(typed)
@@ -133,6 +148,7 @@ export const settings = anyCaseObject({
   /** Where a path that is clicked opens. Without it: in the editor if one is named, and else in the viewer. */
   openFilesIn: anyCaseEnum(FILE_PLACES).optional(),
   agents: z.record(agentType, agentSettings, PLAINLY).default({}),
+  accounts: z.record(accountName, accountSettings, PLAINLY).optional(),
   builder: builderSettings.optional(),
   hosts: z.record(hostName, hostSettings, PLAINLY).optional(),
   /** By command, the keys that take the place of its own. */

@@ -6,6 +6,7 @@ import { join } from 'node:path'
 export const PROGRAM_SOURCES = {
   'store-worker': 'src/main/host/store/worker.ts',
   'parser-worker': 'src/main/host/store/parsers/worker.ts',
+  cli: 'src/main/cli/index.ts',
   askpass: 'src/main/host/projects/forge/askpass.ts',
   relay: 'src/main/host/processes/relay.ts',
   confine: 'src/main/host/processes/sandbox/confine.ts',

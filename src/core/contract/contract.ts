@@ -1,4 +1,6 @@
 import { z } from 'zod'
+import type { AccountInfo } from '../accounts/account.ts'
+import type { Meter } from '../accounts/limits.ts'
 import type { AddonInfo } from '../addons/addon.ts'
 import type { AgentInfo } from '../agent.ts'
 import type { CommandId } from '../commands.ts'
@@ -13,6 +15,7 @@ import { agentSettings, agentType, FILE_PLACES, type Settings, THEMES } from '..
 import type { Item, ItemPatch } from '../transcript/item.ts'
 import type { Todo } from '../transcript/tools.ts'
 import type { CleanupReport } from '../workstreams/view.ts'
+import { accountOperations } from './accounts.ts'
 import { addonOperations } from './addons.ts'
 import { type ArtifactEvents, artifactOperations } from './artifacts.ts'
 import { attemptOperations } from './attempts.ts'
@@ -41,6 +44,8 @@ import { type WorktreeEvents, worktreeOperations } from './worktrees.ts'
 /** Everything that the window needs apart from the sessions. */
 export interface AppState {
   agents: AgentInfo[]
+  accounts: AccountInfo[]
+  meters: Meter[]
   settings: Settings
   settingsFile: string
   /** Those that are listed, or about which the user has decided something, oldest first. */
@@ -250,6 +255,7 @@ const sharedOperations = {
 
   ...terminalOperations,
   ...dockOperations,
+  ...accountOperations,
   ...addonOperations,
   ...inboxOperations,
   ...handoffOperations,

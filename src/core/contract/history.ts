@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { id, path, takes } from './operation.ts'
+import { id, label, path, takes } from './operation.ts'
 
 /** With no `files` yet, it is still looking for them. */
 export interface ImportProgress {
@@ -56,6 +56,8 @@ export type ImportStatus =
 /** What an agent has in its own folder. */
 export interface AgentHistory {
   agent: string
+  /** Missing for its default account. */
+  account?: string
   home: string
   files: number
   bytes: number
@@ -73,6 +75,7 @@ export const historyOperations = {
    */
   importHistory: takes({
     agent: id.optional(),
+    account: label.optional(),
     folder: path.optional(),
     paths: z.array(path).optional(),
     /** Where the client's own environment puts the agents' folders, by variable: `CLAUDE_CONFIG_DIR`, for instance. */

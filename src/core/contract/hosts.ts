@@ -1,4 +1,6 @@
 import { z } from 'zod'
+import type { AccountInfo } from '../accounts/account.ts'
+import type { Meter } from '../accounts/limits.ts'
 import type { AgentInfo } from '../agent.ts'
 import type { CredentialPrompt } from '../forge/pull-request.ts'
 import type { Dismissed } from '../inbox/items.ts'
@@ -36,6 +38,8 @@ export type HostStatus =
 /** What each host has of its own. */
 export interface HostState {
   agents: AgentInfo[]
+  accounts: AccountInfo[]
+  meters: Meter[]
   settings: Pick<Settings, 'sandbox' | 'agents' | 'builder'>
   projects: ProjectView[]
   rules: Rule[]

@@ -34,6 +34,8 @@ export const itemId = z.string().regex(/^\d{1,15}\.\d{1,9}$/)
 /** What every new session is given, in the checkout or in a worktree. */
 export const newSession = {
   agent: id,
+  /** Without it, the one that the project has for this agent. */
+  account: label.optional(),
   folder: path,
   mode: z.enum(MODES).optional(),
   model: label.optional(),

@@ -8,6 +8,7 @@ const command = z.string().max(10_000)
 
 const defaults = z.strictObject({
   agent: id.optional(),
+  accounts: z.record(id, label).optional(),
   model: label.optional(),
   effort: id.optional(),
   mode: z.enum(MODES).optional(),

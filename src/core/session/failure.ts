@@ -23,6 +23,12 @@ export interface Failure {
   message: string
   /** It cut a prompt's turn short, so trying again means sending that prompt again. */
   unanswered?: boolean
+  /** When the limit that was reached ends, if the agent has said. */
+  resetsAt?: number
+  /** Set while the session waits for that: when it goes on by itself. */
+  resumesAt?: number
+  /** The ids of the queued messages that only this limit holds back. */
+  heldBack?: string[]
 }
 
 export const INTERRUPTED: Failure = {
@@ -43,6 +49,10 @@ const CONTINUE = 'Your work on this message was interrupted. Check what is alrea
 export function continuationOf(prompt: string): string {
   return prompt.startsWith(CONTINUE) ? prompt : `${CONTINUE}\n\n${prompt}`
 }
+
+/** The prompt that a continuation repeats. Any other is given as it is. */
+export const promptBehind = (text: string): string =>
+  text.startsWith(CONTINUE) ? text.slice(CONTINUE.length).trimStart() : text
 
 /** The agent never ran, so the transcript has nothing to say about it and no prompt was used up. */
 export function failedToStart(failure: Failure): boolean {

@@ -14,6 +14,10 @@ export interface SessionState {
   prompted: boolean
   /** The process has other limits than a new one would get, so it takes no further prompt. */
   outdated?: boolean
+  /** The process is that of an agent or an account that the session is leaving, so it takes none either. */
+  replaced?: boolean
+  /** Signalbox is closing. A stop that follows from that leaves a wait for the next launch. */
+  quitting?: boolean
   failure: Failure | null
 }
 
@@ -29,6 +33,14 @@ export type SessionEvent =
   | { type: 'outdated'; is: boolean }
   /** The process must take no further step. A new one goes on with this prompt, if work was under way. */
   | { type: 'replace-requested'; prompt: Prompt }
+  /** Another agent or account is to go on, first with this prompt. A turn that is under way is interrupted. */
+  | { type: 'switch-requested'; prompt?: Prompt }
+  /** It cannot, so that prompt is taken back, and the session is as it was. */
+  | { type: 'switch-failed'; prompt?: string; failure: Failure | null }
+  /** Go on by itself at this time, after the limit that has failed the session. */
+  | { type: 'wait-requested'; until: number }
+  /** Go on after a limit: with this prompt, and then with what the limit has held back. */
+  | { type: 'resumed'; prompt?: Prompt }
   | { type: 'spawned' }
   | { type: 'turn-started' }
   | { type: 'turn-ended'; outcome: 'completed' | 'interrupted' }
@@ -68,7 +80,23 @@ function holding(queue: Prompt[]): Prompt[] {
 
 function failing(state: SessionState, failure: Failure): SessionState {
   const unanswered = state.turn !== 'none' && state.prompted
-  return { ...state, turn: 'none', queue: holding(state.queue), failure: { ...failure, unanswered } }
+  const heldBack = failure.kind === 'rate-limit' && state.queue.filter(({ held }) => !held).map(({ id }) => id)
+  const failed = { ...failure, unanswered, ...(heldBack && { heldBack }) }
+  return { ...state, turn: 'none', queue: holding(state.queue), failure: failed }
+}
+
+const isPaused = ({ failure }: SessionState): boolean => failure?.resumesAt !== undefined
+
+function withoutWait(failure: Failure | null): Failure | null {
+  return failure?.resumesAt === undefined ? failure : { ...failure, resumesAt: undefined }
+}
+
+/** Ends a failure. The prompt goes first, and what the user has held back stays so. */
+function resuming(state: SessionState, prompt: Prompt | undefined): SessionState {
+  const isDue = ({ id, held }: Prompt) => !held || state.failure?.heldBack?.includes(id) === true
+  const due = state.queue.filter(isDue).map(({ held: _, ...released }) => released)
+  const queue = [...(prompt ? [prompt] : []), ...due, ...state.queue.filter((each) => !isDue(each))]
+  return { ...state, queue, failure: null }
 }
 
 /** What the next launch should say if this one goes no further. It is stored in advance, since a crash stores nothing. */
@@ -95,6 +123,10 @@ function close(state: SessionState, reason: ExitReason): Transition {
 function apply(state: SessionState, event: SessionEvent): Transition {
   switch (event.type) {
     case 'submitted': {
+      if (state.failure && isPaused(state)) {
+        const failure = { ...state.failure, heldBack: [...(state.failure.heldBack ?? []), event.prompt.id] }
+        return to({ ...state, queue: holding([...state.queue, event.prompt]), failure })
+      }
       // What was held back goes on waiting, behind what the user wants now.
       const queue = state.queue.toSpliced(state.queue.filter(({ held }) => !held).length, 0, event.prompt)
       return to({ ...state, queue, failure: null })
@@ -106,12 +138,15 @@ function apply(state: SessionState, event: SessionEvent): Transition {
       return state.process === 'none' ? to({ ...awake, process: 'starting' }, { type: 'spawn' }) : to(awake)
     }
     case 'stop-requested':
+      if (state.quitting && isPaused(state)) return to(state)
       if (state.turn === 'running')
         return expiring({ ...state, turn: 'stopping', queue: holding(state.queue) }, { type: 'interrupt' })
-      return close({ ...state, queue: holding(state.queue) }, 'stopped')
+      return close({ ...state, queue: holding(state.queue), failure: withoutWait(state.failure) }, 'stopped')
     case 'close-requested': {
-      const failure = event.reason === 'quit' ? failureIfEndedNow(state) : state.failure
-      return close({ ...state, failure, queue: holding(state.queue) }, event.reason)
+      const standing = event.reason === 'stopped' ? withoutWait(state.failure) : state.failure
+      const failure = event.reason === 'quit' ? failureIfEndedNow(state) : standing
+      const quitting = state.quitting || event.reason === 'quit'
+      return close({ ...state, failure, quitting, queue: holding(state.queue) }, event.reason)
     }
     case 'timed-out':
       return close(state, event.reason)
@@ -121,6 +156,20 @@ function apply(state: SessionState, event: SessionEvent): Transition {
       const isAtWork = state.turn === 'running' || (state.turn === 'none' && state.background > 0)
       return close(isAtWork ? { ...state, queue: [event.prompt, ...state.queue] } : state, 'idle')
     }
+    case 'switch-requested': {
+      const next = { ...resuming(state, event.prompt), replaced: state.process !== 'none' }
+      // An interrupt, unlike an end of the process, lets the agent say what the turn has used.
+      if (state.turn === 'running') return expiring({ ...next, turn: 'stopping' }, { type: 'interrupt' })
+      return state.turn === 'none' ? close(next, 'idle') : to(next)
+    }
+    case 'switch-failed': {
+      const queue = holding(state.queue.filter(({ id }) => id !== event.prompt))
+      return close({ ...state, queue, failure: event.failure }, 'idle')
+    }
+    case 'wait-requested':
+      return to(state.failure ? { ...state, failure: { ...state.failure, resumesAt: event.until } } : state)
+    case 'resumed':
+      return to(resuming(state, event.prompt))
     case 'spawned':
       return to(state.process === 'starting' ? { ...state, process: 'up' } : state)
     case 'turn-started':
@@ -132,10 +181,14 @@ function apply(state: SessionState, event: SessionEvent): Transition {
       if (event.outcome === 'completed' && state.background > 0) return to({ ...state, turn: 'none' })
       return expiring({ ...state, turn: 'none' })
     case 'failed': {
+      // What the agent that is leaving could not do is no longer the session's trouble.
+      if (state.replaced) return expiring({ ...state, turn: 'none' })
       const failed = failing(state, event.failure)
       // An agent reads its sign-in and its conversation when it starts, so the next try needs a new process.
       const needsRestart = event.fatal || event.failure.kind === 'signed-out' || event.failure.kind === 'context-lost'
-      return needsRestart ? close(failed, 'idle') : expiring(failed)
+      // It also says only once that it is at a limit.
+      const isAtLimit = event.failure.resetsAt !== undefined && state.background === 0
+      return needsRestart || isAtLimit ? close(failed, 'idle') : expiring(failed)
     }
     case 'asked': {
       // An artifact's server outlives the agent's process.
@@ -149,11 +202,12 @@ function apply(state: SessionState, event: SessionEvent): Transition {
       return to({ ...state, background: event.count })
     case 'exited':
       return expiring({
-        ...(event.failure ? failing(state, event.failure) : state),
+        ...(event.failure && !state.replaced ? failing(state, event.failure) : state),
         process: 'none',
         turn: 'none',
         background: 0,
         outdated: false,
+        replaced: false,
       })
   }
 }
@@ -164,7 +218,8 @@ function advance({ state, effects }: Transition): Transition {
   const hasPrompt = prompt !== undefined && !prompt.held
   const isBetweenTurns = state.process === 'up' && state.turn === 'none'
   // Work in the background goes on until the user wants something new.
-  if (state.outdated && isBetweenTurns && (hasPrompt || isIdle(state))) {
+  const isOutdated = state.outdated && (hasPrompt || isIdle(state))
+  if (isBetweenTurns && (isOutdated || state.replaced)) {
     const closed = close(state, 'idle')
     return to(closed.state, ...effects, ...closed.effects)
   }
@@ -184,7 +239,7 @@ export function statusOf(state: SessionState): SessionStatus {
   if (state.approvals.length > 0) return 'waiting'
   if (state.turn === 'stopping' || (state.process === 'closing' && state.background > 0)) return 'stopping'
   if (state.turn === 'running' || state.queue.some(({ held }) => !held)) return 'working'
-  if (state.failure) return 'failed'
+  if (state.failure) return isPaused(state) ? 'paused' : 'failed'
   return state.background > 0 ? 'background' : 'idle'
 }
 

@@ -47,16 +47,36 @@ export function addUsage(total: SessionUsage, spent: Usage): SessionUsage {
   }
 }
 
+/** What has been added to a total. */
+export function usageSince(before: Usage, now: Usage): Usage {
+  return {
+    inputTokens: now.inputTokens - before.inputTokens,
+    outputTokens: now.outputTokens - before.outputTokens,
+    cachedTokens: now.cachedTokens - before.cachedTokens,
+    costUsd: now.costUsd - before.costUsd,
+  }
+}
+
 /** What a session has changed since its first prompt. */
 export interface SessionChange extends DiffSize {
   /** Differs whenever the changed files do. */
   digest: string
 }
 
+/** What a session keeps of its earlier agents, once another has taken over. */
+export interface Takeover {
+  firstAgent: string
+  /** The part of its cost that is theirs. */
+  earlierUsd: number
+}
+
 /** What is stored about a session. Nothing here says whether it runs: only a live process can. */
 export interface SessionRecord {
   id: string
   agent: string
+  /** Missing for the agent's default account. */
+  account?: string
+  takeover?: Takeover
   folder: string
   /** The folder of the workspace that it is in. */
   workspace: string
@@ -104,7 +124,8 @@ export interface Approval extends PermissionRequest {
   offer?: Offer
 }
 
-export type SessionStatus = 'idle' | 'working' | 'background' | 'waiting' | 'stopping' | 'failed'
+/** `waiting` is for the user. `paused` is at a limit, and goes on by itself when that resets. */
+export type SessionStatus = 'idle' | 'working' | 'background' | 'waiting' | 'stopping' | 'paused' | 'failed'
 
 /** A session as the window sees it: the record, and what its process is doing now. */
 export interface SessionView extends SessionSummary {

@@ -46,6 +46,8 @@ export interface NoticeItem extends Common {
   text: string
   /** What it tells of, if the sandbox refused something outside any step. */
   refusal?: Refusal
+  /** The type of the agent that has the session from here on. */
+  nextAgent?: string
 }
 
 export interface LineCounts {

@@ -103,6 +103,11 @@ export function createItems({ plain }: Pick<Format, 'plain'>) {
     ledger.put({ id: ledger.nextId(), ts, kind: 'notice', level: 'warning', text: describeRefusal(refusal), refusal })
   }
 
+  function addNotice({ level, text, checkpoint, nextAgent }: ConsoleRecord & { type: 'notice' }, ts: number): void {
+    if (nextAgent === undefined) addEntry({ kind: 'system', ts: '', level, text }, ts, checkpoint)
+    else ledger.put({ id: ledger.nextId(), ts, kind: 'notice', level, text, nextAgent })
+  }
+
   function addRecord(record: ConsoleRecord, ts: number): void {
     switch (record.type) {
       case 'prompt':
@@ -121,7 +126,7 @@ export function createItems({ plain }: Pick<Format, 'plain'>) {
         addRefusal(record.refusal, ts)
         break
       case 'notice':
-        addEntry({ kind: 'system', ts: '', level: record.level, text: record.text }, ts, record.checkpoint)
+        addNotice(record, ts)
         break
       case 'exit':
         addExit(record, ts)

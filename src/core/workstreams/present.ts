@@ -78,12 +78,14 @@ function presentOne(workstream: Workstream, batch: Batch, live: Live, heldBy?: s
   const asking = known.find((id) => live.sessionOf(id)?.approvals?.length)
   const tool = state === 'working' && own?.activity
   const canDiscard = checkout !== 'none' && !isDue(workstream)
-  const doing = tool ? `Using ${tool}` : step
+  const isPaused = isDue(workstream) && known.some((id) => live.sessionOf(id)?.status === 'paused')
+  const resting = isPaused ? 'Waits for a limit to reset' : step
+  const doing = tool ? `Using ${tool}` : resting
   return {
     id: spec.id,
     title: (isSingle(batch) && own?.title) || spec.title,
     file: spec.file || undefined,
-    agent,
+    agent: own?.agent ?? agent,
     dependsOn: spec.dependsOn.filter((id) => batch.workstreams.some((other) => other.spec.id === id && !other.retired)),
     verify: spec.verify,
     state,

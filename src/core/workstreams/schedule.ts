@@ -40,9 +40,14 @@ export function findHeld(batch: Batch): Map<string, string> {
 }
 
 /** A stored batch, now that none of its processes runs. It goes on when the user says so. */
-export function afterRestart(batch: Batch): Batch {
+export function afterRestart(batch: Batch, isPaused: (session: string) => boolean = () => false): Batch {
+  const waitsForReset = ({ phase, session }: Workstream) => phase === 'working' && !isSingle(batch) && isPaused(session)
+  // A wait for a limit outlasts a restart, and so do the workstreams that are in line behind it.
+  const isWaiting = batch.workstreams.some(waitsForReset)
   const workstreams = batch.workstreams.map((workstream): Workstream => {
     if (!isDue(workstream) || missingFor(workstream, batch).length > 0) return workstream
+    if (waitsForReset(workstream)) return { ...workstream, told: true }
+    if (isWaiting && workstream.phase === 'queued') return workstream
     if (isSingle(batch) && workstream.phase === 'working') return { ...workstream, phase: 'open', told: undefined }
     return { ...workstream, told: undefined, halt: { kind: 'interrupted' } }
   })

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs'
-import { Command, CommanderError } from 'commander'
+import { Command, CommanderError, InvalidArgumentError } from 'commander'
 import { LOCAL } from '#core/hosts.ts'
 import { MODES, type Mode } from '#core/policy/request.ts'
 import type { OpenRequest } from '../client/open-request.ts'
@@ -26,6 +26,7 @@ type Chosen =
   | { command: 'open'; request: OpenRequest; switches: string[] }
   | { command: 'sessions' | 'doctor'; json: boolean }
   | { command: 'hosts'; json: boolean; installNode: boolean }
+  | { command: 'usage'; json: boolean; days?: number }
   | { command: 'export'; request: ExportRequest }
   | { command: 'import'; paths: string[]; json: boolean }
   | { command: 'session'; request: SessionRequest; json: boolean }
@@ -43,6 +44,11 @@ export type Invocation = Chosen & { host?: string }
 function addHostOption(command: Command): void {
   command.option('--host <name>', 'do it on this host, one of those in settings', notBlank)
   command.commands.forEach(addHostOption)
+}
+
+function dayCount(typed: string): number {
+  if (!/^[1-9]\d{0,3}$/.test(typed)) throw new InvalidArgumentError('Give a number from 1 to 9999.')
+  return Number(typed)
 }
 
 function openInvocation(program: Command, cwd: string): Invocation {
@@ -102,6 +108,9 @@ export function parseArguments(argv: readonly string[], cwd: string): Invocation
 
   subcommand('sessions', 'list the sessions').action(({ json = false }) => choose({ command: 'sessions', json }))
   defineSessionCommands(program, cwd, (request, json) => choose({ command: 'session', request, json }))
+  subcommand('usage', 'show each account’s limits, and the tokens and cost of each day')
+    .option('--days <count>', 'only the last so many days', dayCount)
+    .action(({ json = false, days }) => choose({ command: 'usage', json, days }))
   subcommand('export <id>', 'print a session')
     .addOption(choice('--format <format>', 'what to print', EXPORT_FORMATS).conflicts('json'))
     .option('-o, --output <file>', 'write it to this file', (typed) => resolveTyped(cwd, typed))

@@ -14,6 +14,8 @@ export async function perform(paths: Paths, bundle: Bundle, invocation: Invocati
       return (await import('./open.ts')).open(paths, bundle, invocation, argv)
     case 'sessions':
       return (await import('./sessions/list.ts')).listSessions(paths, invocation.json)
+    case 'usage':
+      return (await import('./usage.ts')).showUsage(paths, invocation)
     case 'export':
       return (await import('./export.ts')).exportSession(paths, invocation.request, bundle)
     case 'import':

@@ -8,6 +8,7 @@ type Verdict = (typeof VERDICTS)[number]
 
 interface StartOptions {
   prompt: string
+  account?: string
   mode?: Mode
   worktree?: boolean
   branch?: string
@@ -19,12 +20,20 @@ interface StartOptions {
 export interface StartRequest extends StartOptions {
   action: 'start'
   folder: string
+  /** Empty if only an account is named. */
   agents: string[]
+}
+
+export interface ContinueRequest extends Partial<Pick<StartOptions, 'prompt' | 'account' | 'trust' | 'wait'>> {
+  action: 'continue'
+  session: string
+  agent?: string
 }
 
 /** `session` and `request` are as typed: an id, or the start of one. */
 export type SessionRequest =
   | StartRequest
+  | ContinueRequest
   | { action: 'send'; session: string; text: string; wait: boolean }
   | { action: 'wait' | 'stop'; session: string }
   | { action: 'pr'; session: string; title?: string; draft: boolean }
@@ -57,10 +66,12 @@ export function defineSessionCommands(
     .option('--worktree', 'work in a new worktree')
     .option('--branch <name>', 'name the worktree’s branch', notBlank)
     .option('--base <branch>', 'start the worktree from this branch', notBlank)
+    .option('--account <name>', 'the account to use, or default (default: the project’s)', notBlank)
     .option('--trust', TRUST_HELP)
     .option('--wait', WAIT_HELP)
     .action((folder: string | undefined, options: StartOptions & { agent?: string[]; json?: boolean }) => {
-      const { agent: agents = [DEFAULT_AGENT], json = false, ...rest } = options
+      const usual = options.account === undefined ? [DEFAULT_AGENT] : []
+      const { agent: agents = usual, json = false, ...rest } = options
       choose({ ...rest, action: 'start', folder: resolveTyped(cwd, folder ?? '.'), agents }, json)
     })
 
@@ -77,6 +88,19 @@ export function defineSessionCommands(
   define('stop', 'stop a session’s turn')
     .addArgument(sessionId())
     .action((session, { json = false }) => choose({ action: 'stop', session }, json))
+
+  define('continue', 'go on with another agent or account, in the same workspace')
+    .addArgument(sessionId())
+    .option('--agent <type>', 'the agent that takes over, with a brief of the work so far', notBlank)
+    .option('--account <name>', 'the account that takes over, or default', notBlank)
+    .option('--prompt <text>', 'what to do next (default: finish the last message)', notBlank)
+    .option('--trust', TRUST_HELP)
+    .option('--wait', WAIT_HELP)
+    .action((session, { json = false, ...options }, command: Command) => {
+      if (options.agent === undefined && options.account === undefined)
+        command.error('error: give --agent or --account')
+      choose({ ...options, action: 'continue', session }, json)
+    })
 
   define('pr', 'commit and push a session’s work and open its pull request, or say how that stands')
     .addArgument(sessionId())

@@ -54,6 +54,7 @@ export async function withStatus<Stored extends SessionSummary>(
 }
 
 function stateOf({ failure, status = failure ? 'failed' : 'idle' }: KnownSession): string {
+  if (status === 'failed' && failure?.resumesAt !== undefined) return 'paused'
   return status === 'failed' && failure?.kind === 'interrupted' ? 'interrupted' : status
 }
 
@@ -61,6 +62,7 @@ function stateOf({ failure, status = failure ? 'failed' : 'idle' }: KnownSession
 export function describeSession(session: KnownSession) {
   const { id, title, agent, folder, branch, nativeId, mode, model, archived, usage } = session
   const createdAt = new Date(session.createdAt).toISOString()
+  const resetsAt = session.failure?.resetsAt
   const updatedAt = new Date(session.updatedAt).toISOString()
   return {
     id,
@@ -78,6 +80,7 @@ export function describeSession(session: KnownSession) {
     usage,
     state: stateOf(session),
     host: target().name,
-    account: null,
+    account: session.account ?? null,
+    resetsAt: resetsAt === undefined ? null : new Date(resetsAt).toISOString(),
   }
 }

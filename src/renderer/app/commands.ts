@@ -100,6 +100,8 @@ export function currentActions(): Actions {
     newWindow: () => void attempt(bridge.newWindow({ session: session?.id ?? null })),
     settings: show({ name: 'settings', page: 'general' }),
     agentSettings: show({ name: 'settings', page: 'agents' }),
+    accountSettings: show({ name: 'settings', page: 'accounts' }),
+    usage: show({ name: 'usage' }),
     permissionSettings: show({ name: 'settings', page: 'permissions' }),
     builderSettings: show({ name: 'settings', page: 'builder' }),
     storageSettings: show({ name: 'settings', page: 'storage' }),

@@ -14,6 +14,7 @@ import { Sidebar } from '../features/sessions/sidebar.tsx'
 import { SettingsScreen } from '../features/settings/settings-screen.tsx'
 import { SidePanel } from '../features/side-panel/side-panel.tsx'
 import { StartScreen } from '../features/start/start-screen.tsx'
+import { UsageScreen } from '../features/usage/usage-screen.tsx'
 import { WorkstreamsScreen } from '../features/workstreams/workstreams-screen.tsx'
 import { appAtom, overlayAtom, screenAtom, shownSessionAtom, sidebarOpenAtom } from '../state/app.ts'
 import { HostContext, hostsAtom } from '../state/hosts.ts'
@@ -46,6 +47,8 @@ function CurrentScreen() {
       return <WorkstreamsScreen />
     case 'search':
       return <SearchScreen />
+    case 'usage':
+      return <UsageScreen />
     case 'settings':
       return <SettingsScreen page={screen.page} host={screen.host} />
     case 'attempts':

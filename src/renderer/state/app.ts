@@ -16,10 +16,11 @@ export const appAtom = atom((get) => {
   return app
 })
 
-export type SettingsPage = 'general' | 'agents' | 'hosts' | 'permissions' | 'builder' | 'import' | 'storage'
+export type SettingsPage =
+  'general' | 'agents' | 'accounts' | 'hosts' | 'permissions' | 'builder' | 'import' | 'storage'
 
 export type Screen =
-  | { name: 'inbox' | 'board' | 'addons' | 'workstreams' | 'search' }
+  | { name: 'inbox' | 'board' | 'addons' | 'workstreams' | 'search' | 'usage' }
   | { name: 'start'; project?: string }
   | { name: 'project'; folder: string }
   | { name: 'settings'; page?: SettingsPage; host?: string }

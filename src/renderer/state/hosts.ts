@@ -14,6 +14,8 @@ export const useHostName = (): string | undefined => use(HostContext)
 
 const NEVER_REACHED: HostState = {
   agents: [],
+  accounts: [],
+  meters: [],
   settings: { sandbox: 'in-auto', agents: {} },
   projects: [],
   rules: [],

@@ -54,3 +54,15 @@ export function withTilde(home: string, path: string): string {
 export function formatDate(style: Intl.DateTimeFormat, ms: number): string | undefined {
   return Number.isNaN(new Date(ms).getTime()) ? undefined : style.format(ms)
 }
+
+const CLOCK = new Intl.DateTimeFormat(undefined, { hour: 'numeric', minute: '2-digit' })
+const WEEKDAY_AND_CLOCK = new Intl.DateTimeFormat(undefined, { weekday: 'short', hour: 'numeric', minute: '2-digit' })
+const DAY_AND_MONTH = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric' })
+/** Further off, a weekday's name could mean two days. */
+const WEEKDAY_MS = 6 * 24 * 3_600_000
+
+/** A time to come, as briefly as tells it from others. */
+export function formatMoment(ms: number, now: number): string {
+  if (new Date(ms).toDateString() === new Date(now).toDateString()) return CLOCK.format(ms)
+  return formatDate(ms - now < WEEKDAY_MS ? WEEKDAY_AND_CLOCK : DAY_AND_MONTH, ms) ?? ''
+}

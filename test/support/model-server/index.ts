@@ -6,7 +6,7 @@ import { anthropic } from './anthropic.ts'
 import { chat } from './chat.ts'
 import { gemini } from './gemini.ts'
 import { responses } from './responses.ts'
-import { locate, type ModelRequest, replyTo, type Scripts } from './script.ts'
+import { DEFAULT_USAGE, locate, type ModelRequest, type Reply, replyTo, type Scripts } from './script.ts'
 import type { WireEvent, WireFormat } from './wire.ts'
 
 export { createGate, type Scripts } from './script.ts'
@@ -36,17 +36,25 @@ export async function startModelServer(scripts: Scripts): Promise<ModelServer> {
     }
 
     const call = format.read(JSON.parse(raw), path)
-    const request = { model: call.model, tools: call.tools, raw, headers: incoming.headers, ...locate(call.turns) }
+    const request: ModelRequest = {
+      model: call.model,
+      tools: call.tools,
+      raw,
+      headers: incoming.headers,
+      ...locate(call.turns),
+    }
     requests.push(request)
-    const reply = await replyTo(request, scripts).catch((error) => {
+    const reply: Reply = await replyTo(request, scripts).catch((error) => {
       thrown.push(error)
       return { error: { status: 400, message: `The script threw: ${error}` } }
     })
 
+    for (const [name, value] of Object.entries(reply.headers ?? {})) response.setHeader(name, value)
     if (reply.error) {
       const { status, message = `Scripted error ${status}` } = reply.error
       return sendJson(response, status, format.error(status, message))
     }
+    request.usage = reply.usage ?? DEFAULT_USAGE
     if (call.streaming) return sendEvents(response, format.stream(reply, call))
     sendJson(response, 200, format.whole(reply, call))
   }

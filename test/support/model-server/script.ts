@@ -12,6 +12,8 @@ export interface ModelRequest {
   /** The whole body as it was sent, to look for anything in the context. */
   raw: string
   headers: Record<string, string | string[] | undefined>
+  /** The tokens that its answer reported. A call that failed has none. */
+  usage?: TokenCounts
 }
 
 interface ToolResult {
@@ -39,6 +41,8 @@ export interface Reply {
   /** Answers with this HTTP error instead. */
   error?: { status: number; message?: string }
   usage?: TokenCounts
+  /** Sent with the answer or the error, as a vendor's limits are. */
+  headers?: Record<string, string>
   /** The `finish_reason` of a chat completion, such as `length`. */
   finish?: string
   /** Characters in each streamed chunk. */

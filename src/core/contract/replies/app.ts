@@ -7,6 +7,7 @@ import type { ModelChoice } from '../../session/session.ts'
 import { settings } from '../../settings.ts'
 import type { AppState } from '../contract.ts'
 import { id } from '../operation.ts'
+import { account, meter } from './accounts.ts'
 import { every, fields, flag, list, maybe, name, type Qualify, text, texts, time } from './parts.ts'
 import { grant } from './rules.ts'
 import { mode } from './sessions.ts'
@@ -32,6 +33,7 @@ const agent = fields<AgentInfo>({
   terminal: flag,
   artifacts: flag,
   ownTerminal: flag,
+  hasAccounts: flag,
   install: z.object({ command: name, url: name }).optional(),
   availability,
   models: list(fields<ModelChoice>({ id: text, name: text, description: maybe.text, efforts: maybe.texts })),
@@ -40,6 +42,7 @@ const agent = fields<AgentInfo>({
 
 const defaults = fields<ProjectDefaults>({
   agent: maybe.name,
+  accounts: z.record(name, name).optional(),
   model: maybe.name,
   effort: maybe.name,
   mode: mode.optional(),
@@ -70,6 +73,8 @@ export const projectSchema = (qualify: Qualify): z.ZodType<ProjectView> =>
 export function appStateSchema(qualify: Qualify): z.ZodType<AppState> {
   return fields<AppState>({
     agents: list(agent),
+    accounts: list(account),
+    meters: list(meter),
     settings: harmlessSettings,
     settingsFile: name,
     projects: list(projectSchema(qualify)),

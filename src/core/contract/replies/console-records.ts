@@ -37,7 +37,7 @@ const record = z.discriminatedUnion('type', [
     action: z.undefined().or(anyAction).optional(),
     observation: z.undefined().or(anyObservation).optional(),
   }),
-  z.object({ type: z.literal('notice'), level: z.enum(['info', 'warning', 'error']), text }),
+  z.object({ type: z.literal('notice'), level: z.enum(['info', 'warning', 'error']), text, nextAgent: maybe.name }),
   exitRecord,
 ])
 

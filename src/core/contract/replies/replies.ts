@@ -9,6 +9,7 @@ import type { Activity, HostOperation, ReplyOf, Rest, Snapshot } from '../contra
 import type { FolderListing } from '../hosts.ts'
 import { chunk, commits, MAX_PARCEL_BYTES, type TaskOutline } from '../moves.ts'
 import { id, itemId, label } from '../operation.ts'
+import { usageRowSchema } from './accounts.ts'
 import { appStateSchema, projectSchema } from './app.ts'
 import { changedTexts, changes, feedback, foundOnForge, proposal, push } from './changes.ts'
 import { attached } from './events.ts'
@@ -64,6 +65,11 @@ export function replySchemas(qualify: Qualify): ReplySchemas {
     inspectAddon: refused,
     installAddon: refused,
     examplesFolder: refused,
+
+    signInToAccount: reference,
+    draftBrief: text,
+    continueWith: session,
+    listUsage: list(usageRowSchema(qualify)),
 
     untrustedFiles: texts,
     createSession: session,
@@ -137,7 +143,7 @@ export function replySchemas(qualify: Qualify): ReplySchemas {
     matchExcerpt: excerpt.nullable(),
     databaseUsage,
     folderUsage: z.object({ folder: name, entries: list(z.object({ name, bytes: number })) }),
-    findHistory: list(z.object({ agent: name, home: name, files: number, bytes: number })),
+    findHistory: list(z.object({ agent: name, account: maybe.name, home: name, files: number, bytes: number })),
     importStatus,
     importHistory: importReport,
 

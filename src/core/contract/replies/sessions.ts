@@ -97,6 +97,15 @@ const failureKind = every<FailureKind>()(
   ]),
 )
 
+const failure = fields<Failure>({
+  kind: failureKind,
+  message: text,
+  unanswered: maybe.flag,
+  resetsAt: maybe.time,
+  resumesAt: maybe.time,
+  heldBack: maybe.texts,
+})
+
 const live = fields<LiveFacts>({
   confined: maybe.flag,
   steerable: maybe.flag,
@@ -112,6 +121,8 @@ export function sessionSchema(qualify: Qualify): z.ZodType<HandedView> {
   return fields<Omit<HandedView, 'unreachable'>>({
     id: id.transform(qualify),
     agent: name,
+    account: maybe.name,
+    takeover: z.object({ firstAgent: name, earlierUsd: number }).optional(),
     folder: name,
     workspace: place,
     project: z.object({ folder: place, name }),
@@ -146,11 +157,11 @@ export function sessionSchema(qualify: Qualify): z.ZodType<HandedView> {
     }).optional(),
     findingsChangedAt: maybe.time,
     usage: z.object({ ...usage, context: z.object({ used: number, size: number }).optional().catch(undefined) }),
-    failure: fields<Failure>({ kind: failureKind, message: text, unanswered: maybe.flag }).nullable(),
+    failure: failure.nullable(),
     queue: list(z.object({ ...prompt, imageCount: maybe.number })),
     live: live.optional(),
     pullRequest: pullRequest.optional(),
-    status: z.enum(['idle', 'working', 'background', 'waiting', 'stopping', 'failed']),
+    status: z.enum(['idle', 'working', 'background', 'waiting', 'stopping', 'paused', 'failed']),
     approvals: list(approval),
     activity: maybe.text,
     handoff: fields<Handoff>({ id, purpose: z.enum(PURPOSES), problem: maybe.text }).optional(),

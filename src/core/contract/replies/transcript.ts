@@ -81,6 +81,7 @@ export const item = every<Item>()(
       level: z.enum(['info', 'warning', 'error']),
       text,
       refusal: refusal.optional(),
+      nextAgent: maybe.name,
     }),
     fields<TurnItem>({
       ...common,

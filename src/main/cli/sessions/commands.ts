@@ -7,6 +7,7 @@ import { printJson } from '../output.ts'
 import { refuse } from '../refusal.ts'
 import type { SessionRequest } from '../session-arguments.ts'
 import { describeSession } from '../stored.ts'
+import { continueWith } from './continue.ts'
 import { answerRequest, listInbox } from './inbox.ts'
 import { pullRequest } from './pull-request.ts'
 import { start } from './start.ts'
@@ -42,6 +43,8 @@ function perform(connected: Connected, request: SessionRequest, json: boolean): 
   switch (request.action) {
     case 'start':
       return start(connected, request, json)
+    case 'continue':
+      return continueWith(connected, request, json)
     case 'pr':
       return pullRequest(connected, request, json)
     case 'inbox':
@@ -53,7 +56,7 @@ function perform(connected: Connected, request: SessionRequest, json: boolean): 
   }
 }
 
-/** `start`, `send`, `wait`, `stop`, `pr`, `inbox` and `answer`. */
+/** `start`, `send`, `wait`, `stop`, `continue`, `pr`, `inbox` and `answer`. */
 export async function runSessionCommand(
   paths: Paths,
   bundle: Bundle,

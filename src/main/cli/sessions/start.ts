@@ -5,6 +5,7 @@ import type { Client } from '../../client/client.ts'
 import { findFolder } from '../../system/files/folder.ts'
 import { pathsFor } from '../../system/paths.ts'
 import type { Connected } from '../host.ts'
+import { DEFAULT_AGENT } from '../options.ts'
 import { print, printJson, WRONG_USAGE } from '../output.ts'
 import { refuse } from '../refusal.ts'
 import type { StartRequest } from '../session-arguments.ts'
@@ -12,6 +13,7 @@ import { describeSession } from '../stored.ts'
 import { target } from '../target.ts'
 import { tell } from '../terminal.ts'
 import { ensureTrust } from '../trust.ts'
+import { agentOfAccount } from './continue.ts'
 import { describeRest, exitCodeOf, printRest, waitForAll } from './wait.ts'
 
 async function findOnHost(client: Client, typed: string): Promise<Result<string>> {
@@ -36,7 +38,10 @@ async function findAgents(client: Client, typed: string[]): Promise<Result<strin
 async function startEach(client: Client, request: StartRequest): Promise<Result<SessionView[]>> {
   const { agents, folder, mode, prompt, worktree, branch, base } = request
   const shared = { folder, mode, prompt }
-  const each = agents.map((agent) => ({ agent }))
+  const owner = await agentOfAccount(client, request.account)
+  // Of several agents, the others keep the project's accounts.
+  const isForAll = owner === undefined || !agents.includes(owner)
+  const each = agents.map((agent) => ({ agent, account: isForAll || agent === owner ? request.account : undefined }))
   const [only] = each
   if (!only || each.length > 1) return client.call('startAttempts', { ...shared, agents: each, branch, base })
   const inWorktree = worktree || branch !== undefined || base !== undefined
@@ -63,7 +68,9 @@ export async function start(connected: Connected, request: StartRequest, json: b
   const { client } = connected
   const folder = await findOnHost(client, request.folder)
   if (!folder.ok) return refuse(folder.error, json, WRONG_USAGE)
-  const agents = await findAgents(client, request.agents)
+  const typed =
+    request.agents.length > 0 ? request.agents : [(await agentOfAccount(client, request.account)) ?? DEFAULT_AGENT]
+  const agents = await findAgents(client, typed)
   if (!agents.ok) return refuse(agents.error, json, WRONG_USAGE)
   const trusted = await ensureTrust(connected, folder.value, agents.value, request.trust === true)
   if (!trusted.ok) return refuse(trusted.error, json)

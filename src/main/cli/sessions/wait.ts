@@ -24,10 +24,14 @@ export async function waitForAll({ client, interrupted }: Connected, ids: string
   const workspaces = new Set(ids.map((id) => sessions.value.get(id)?.workspace))
   const told = new Set<string>()
 
-  function showRequests({ id, agent, workspace, approvals }: SessionView): void {
+  function showRequests({ id, agent, workspace, approvals, failure }: SessionView): void {
     // A worktree's set-up asks in a session of its own.
     const isSetUp = agent === COMMAND && workspaces.has(workspace)
     if (!ids.includes(id) && !isSetUp) return
+    const wait =
+      failure?.resumesAt && `${id} is at a limit, and goes on at ${new Date(failure.resumesAt).toLocaleString()}.`
+    if (wait && !told.has(wait)) tell(wait)
+    if (wait) told.add(wait)
     for (const approval of approvals.filter((each) => !told.has(each.id))) {
       told.add(approval.id)
       tell(`${id} needs you: ${summarise(approval)}\n  signalbox answer ${approval.id} allow|deny`)

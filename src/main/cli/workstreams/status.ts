@@ -24,7 +24,11 @@ export function status(paths: Paths, asked: SpecsLocation, json: boolean): Promi
     const start = await findStartingPoint(gitRunner, asked.folder, paths.home)
     if (!start.ok) return refuse(start.error, json)
     const { repository, base } = start.value
-    const all = await batchesIn(gitRunner, repository, reader.batches().map(afterRestart))
+    const all = await batchesIn(
+      gitRunner,
+      repository,
+      reader.batches().map((batch) => afterRestart(batch)),
+    )
     const batches = all.filter((batch) => batch.specsFolder && batch.base === base)
     const named = await findFolder(specsPath(asked, repository), paths.home)
     const batch =

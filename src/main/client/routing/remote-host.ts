@@ -197,6 +197,8 @@ export async function openRemoteHost(
         agents: app.agents,
         settings: { sandbox: app.settings.sandbox, agents: app.settings.agents, builder: app.settings.builder },
         projects: app.projects,
+        accounts: app.accounts,
+        meters: app.meters,
         rules: app.rules,
         home: app.home,
         problems: isConnected()

@@ -28,6 +28,10 @@ export interface LocatedAgent {
   args: string[]
   /** Its environment, with these on top of the user's own variables. */
   environment(overrides?: Launch['env']): Environment
+  /** For an account that shares the settings of the default one: that one's folder, and what is shared of it. */
+  sharing?: { from: string; paths: string[] }
+  /** Something that the user should know of this start. */
+  warning?: string
   /** It is git itself, so a sandbox takes in only the hooks that it runs. */
   git?: { hooks: string; writable: string[] }
 }
@@ -223,6 +227,7 @@ export function createCatalog(
           ...kind,
           artifacts: adapter.artifacts === true,
           ownTerminal: adapter.ownTerminal !== undefined,
+          hasAccounts: adapter.accounts !== undefined,
           availability: availability.get(id) ?? { state: 'checking' },
         }
       })

@@ -41,6 +41,7 @@ const USER_ONLY = 'Refused: this comes from an agent’s own process, and only t
 /** Work that a call gives to an agent. */
 interface Work {
   agent: string
+  account?: string
   mode: Mode
   /** As the client named it. */
   folder: string
@@ -63,7 +64,12 @@ export function createAgentLimits({
     return session.ok ? session.value.view() : undefined
   }
 
-  const inNewSession = ({ agent, folder, mode = 'ask' }: InputOf<'createSession'>): Work => ({ agent, folder, mode })
+  const inNewSession = ({ agent, account, folder, mode = 'ask' }: InputOf<'createSession'>): Work => ({
+    agent,
+    account,
+    folder,
+    mode,
+  })
 
   // `startBatch` is not among these: a run trusts the repository, lets each spec name its agent, and merges.
   const gives: { [Name in HostOperation]?: (input: InputOf<Name>) => Work | Work[] | undefined } = {
@@ -75,7 +81,13 @@ export function createAgentLimits({
     sendPrompt({ session }) {
       const target = viewOf(session)
       // A worktree counts as the folder that it was made from.
-      return target && { ...target, folder: target.branch === null ? target.folder : target.project.folder }
+      return (
+        target && {
+          ...target,
+          account: undefined,
+          folder: target.branch === null ? target.folder : target.project.folder,
+        }
+      )
     },
   }
 
@@ -88,6 +100,8 @@ export function createAgentLimits({
         'forbidden',
       )
     }
+    if (work.account !== undefined && work.account !== own.account)
+      return fail('Refused: only the user can choose another account.', 'forbidden')
     if (own.mode === 'auto') return ok()
     // The other modes let a session read or edit only its own folder unasked.
     const folder = await findFolder(work.folder, paths.home)

@@ -5,6 +5,7 @@ import { handoffOf } from '#core/session/handoff.ts'
 import type { SessionView } from '#core/session/session.ts'
 import { createSignal } from '#core/signal.ts'
 import { appLog } from '../../system/diagnostics/app-log.ts'
+import { accountHandlers } from './accounts.ts'
 import { addonHandlers } from './addons.ts'
 import { createAgentLimits } from './agent-limits.ts'
 import { appHandlers } from './app.ts'
@@ -79,6 +80,7 @@ export function createApi(services: Services, clients: Clients, lifetime?: Lifet
   let isClosed = false
 
   const handlers: Handlers = {
+    ...accountHandlers(services),
     ...addonHandlers(services),
     ...appHandlers(services),
     ...artifactHandlers(services),

@@ -8,16 +8,18 @@ import type { Services } from './services.ts'
 
 export type AppSources = Pick<
   Services,
-  'store' | 'settings' | 'catalog' | 'models' | 'projects' | 'rules' | 'addons' | 'paths'
+  'store' | 'settings' | 'catalog' | 'accounts' | 'meters' | 'models' | 'projects' | 'rules' | 'addons' | 'paths'
 >
 
 export function appStateOf(sources: AppSources): AppState {
-  const { store, settings, catalog, models, projects, rules, addons, paths } = sources
-  const problems = [store.problem(), store.warning(), settings.problem(), catalog.problem()]
+  const { store, settings, catalog, accounts, meters, models, projects, rules, addons, paths } = sources
+  const problems = [store.problem(), store.warning(), settings.problem(), catalog.problem(), accounts.problem()]
   return {
     agents: catalog
       .list()
       .map((agent) => ({ ...agent, models: models.of(agent.id), defaultModel: models.defaultOf(agent.id) })),
+    accounts: accounts.list(),
+    meters: meters.list(),
     settings: withHiddenValues(settings.current()),
     settingsFile: paths.settings,
     projects: projects.list().filter(isOfInterest),

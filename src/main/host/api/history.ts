@@ -23,9 +23,9 @@ export interface ImportTracker {
   onChange(listener: (status: ImportStatus) => void): () => void
 }
 
-async function measure({ agent, home, folders }: AgentHome, signal: AbortSignal): Promise<AgentHistory> {
+async function measure({ agent, account, home, folders }: AgentHome, signal: AbortSignal): Promise<AgentHistory> {
   const sizes = await sizesIn(await Array.fromAsync(findCandidates(folders, signal)))
-  return { agent, home, files: sizes.length, bytes: sizes.reduce((sum, size) => sum + size, 0) }
+  return { agent, account, home, files: sizes.length, bytes: sizes.reduce((sum, size) => sum + size, 0) }
 }
 
 function outcomeOf({ sessions, ...rest }: ImportReport): ImportOutcome {
@@ -52,13 +52,21 @@ export function historyHandlers(
 ) {
   const { importer, store } = services
 
-  async function pathsOf({ agent, folder, paths = [], homes }: InputOf<'importHistory'>): Promise<Result<string[]>> {
+  async function pathsOf({
+    agent,
+    account,
+    folder,
+    paths = [],
+    homes,
+  }: InputOf<'importHistory'>): Promise<Result<string[]>> {
     if (folder !== undefined) {
       const found = await findFolder(folder, services.paths.home)
       return found.ok ? ok([found.value]) : found
     }
     if (agent !== undefined) {
-      const folders = (await findHomes(services, homes)).find((home) => home.agent === agent)?.folders
+      const folders = (await findHomes(services, homes)).find(
+        (home) => home.agent === agent && home.account === account,
+      )?.folders
       return folders?.length ? ok(folders) : fail('That agent has no history in its folder.')
     }
     // The host has another working folder than its client.

@@ -3,6 +3,8 @@ import { fail, ok, type Result } from '#core/result.ts'
 import type { Bundle } from '../../system/bundle.ts'
 import type { Paths } from '../../system/paths.ts'
 import { openSettings, type SettingsFile } from '../../system/settings/settings-file.ts'
+import { type Accounts, createAccounts } from '../agents/accounts/accounts.ts'
+import { loadMeters, type Meters } from '../agents/accounts/meters.ts'
 import { type Addons, openAddons } from '../agents/addons/addons.ts'
 import { type Builder, createBuilder } from '../agents/builder/builder.ts'
 import type { FindKeychain } from '../agents/builder/keys.ts'
@@ -25,6 +27,7 @@ import { createPorts, type Ports } from '../sessions/ports.ts'
 import { loadRules, type Rules } from '../sessions/rules.ts'
 import { createSandboxes } from '../sessions/sandbox/sandboxes.ts'
 import { createSessions, type Sessions } from '../sessions/sessions.ts'
+import { createSignIns, type SignIns } from '../sessions/sign-ins.ts'
 import { createDocks, type Docks } from '../sessions/terminals/docks.ts'
 import { createTerminals, type Terminals } from '../sessions/terminals/terminals.ts'
 import { openStore, type Store } from '../store/store.ts'
@@ -42,6 +45,9 @@ export interface Services {
   addons: Addons
   builder: Builder
   catalog: Catalog
+  accounts: Accounts
+  meters: Meters
+  signIns: SignIns
   models: Models
   rules: Rules
   sessions: Sessions
@@ -98,7 +104,11 @@ export async function startServices(
   const storedRules = await loadRules(store, projects)
   if (!storedRules.ok) return giveUp(storedRules.error)
   const rules = storedRules.value
-  const [settings, models] = await Promise.all([openSettings(paths.settings), loadModels(store)])
+  const [settings, models, meters] = await Promise.all([
+    openSettings(paths.settings),
+    loadModels(store),
+    loadMeters(store),
+  ])
   const addons = await openAddons(paths, settings, { safeMode })
   addons.follow()
   const storeParsers = () => store.write({ op: 'parsers', parsers: addons.parsers() })
@@ -108,6 +118,8 @@ export async function startServices(
   const builder = createBuilder(paths, settings, findKeychain)
   const catalog = createCatalog(settings, bundle, addons, builder.prepareLaunch)
   const terminals = createTerminals(catalog.loginEnvironment, projects, portBlocks)
+  const accounts = createAccounts({ settings, catalog, paths })
+  const signIns = createSignIns(accounts, terminals, paths.home)
   const gitRunner = createGitRunner(catalog.loginEnvironment)
   const docks = createDocks(terminals, async (workspace) => (await readCommands(gitRunner.within(workspace))).run)
   const tracker = createTracker(store, catalog.loginEnvironment)
@@ -122,6 +134,9 @@ export async function startServices(
   await trustFoldersOfOldSessions({ store, projects, definitionOf: catalog.adapterOf }, stored.value)
   const sandboxes = createSandboxes({ settings, projects, rules, catalog, gitRunner, paths, bundle })
   const sessions = createSessions(stored.value, {
+    accounts,
+    meters,
+    waitsAtLimits: (session) => workstreams.isInBatch(session),
     sandboxes,
     projects,
     portBlocks,
@@ -165,6 +180,7 @@ export async function startServices(
       addons,
       adapter,
       overlaps,
+      accounts,
       forks,
       paths,
     },
@@ -186,7 +202,7 @@ export async function startServices(
       overlaps.close(),
     ])
     const measured = outcomes.close()
-    await Promise.all([addons.close(), sessions.close(), docks.closeAll()])
+    await Promise.all([addons.close(), sessions.close(), docks.closeAll(), signIns.close()])
     await Promise.all([tracker.close(), measured])
     await store.close()
   }
@@ -199,6 +215,9 @@ export async function startServices(
     addons,
     builder,
     catalog,
+    accounts,
+    meters,
+    signIns,
     models,
     adapter,
     projects,

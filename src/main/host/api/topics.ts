@@ -17,7 +17,8 @@ export function topicHandlers(sources: Sources, imports: ImportTracker, drafts: 
   /** For each topic, what starts its events and gives the functions that end them. */
   const follow: Record<Topic, (connection: Connection) => (() => void)[]> = {
     app({ outbox: { send } }) {
-      const signals = [settings, catalog, models, projects, rules, addons].map(({ onChange }) => onChange)
+      const parts = [settings, catalog, sources.accounts, sources.meters, models, projects, rules, addons]
+      const signals = parts.map(({ onChange }) => onChange)
       const sendState = () => send('app', appStateOf(sources), 'app')
       return [...signals, store.onProblem, store.onWarning].map((subscribe) => subscribe(sendState))
     },

@@ -1,21 +1,23 @@
 import type { ExitReason } from '#core/log.ts'
 import type { Catalog } from '../agents/catalog.ts'
+import type { Tracker } from '../projects/changes/tracker.ts'
 import { createComposing } from './composing.ts'
 import { createHandoff, type HandoffNeeds } from './handoff/handoff.ts'
 import type { ConversationSession, LaunchOptions } from './session.ts'
 import type { SessionData } from './session-data.ts'
+import { createSwitching, type SwitchNeeds } from './switching/switching.ts'
 import { createTurns, type TurnNeeds } from './turns.ts'
 
-export interface ConversationNeeds extends TurnNeeds, HandoffNeeds {
+export interface ConversationNeeds extends TurnNeeds, HandoffNeeds, SwitchNeeds {
   catalog: Catalog
+  tracker: Tracker
 }
 
 export function createConversationSession(data: SessionData, needs: ConversationNeeds): ConversationSession {
-  const { agent } = data.record()
   let launchOptions: LaunchOptions = {}
 
   const turns = createTurns(data, needs, {
-    locate: (folder) => needs.catalog.locate(agent, folder),
+    locate: (folder) => needs.accounts.locate(data.record(), folder),
     launchOptions: () => launchOptions,
   })
   const composing = createComposing(data, turns.run, turns.dispatch)
@@ -38,6 +40,8 @@ export function createConversationSession(data: SessionData, needs: Conversation
     note: turns.note,
     wake: turns.wake,
     retry: turns.retry,
+    waitForReset: turns.waitForReset,
+    switchTo: createSwitching(data, turns, needs),
     stop: turns.stop,
     setMode: turns.setMode,
     answer: turns.answer,

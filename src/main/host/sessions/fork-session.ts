@@ -30,6 +30,7 @@ async function memoryAfter({ forks, store }: ForkNeeds, source: Session, turn: I
   for await (const read of walkItems(store, view.id, { anchor: { after: turn } })) {
     if (!read.ok) throw new Error(read.error)
     const item = read.value
+    if (item.kind === 'notice' && item.nextAgent !== undefined) return undefined
     const point = item.checkpoint === undefined ? undefined : points.get(item.checkpoint)
     if (point || item.kind === 'user' || item.kind === 'turn') return point
   }
@@ -63,7 +64,7 @@ export async function forkSession(
   turn: ItemId,
 ): Promise<Result<Session>> {
   const { sessions, forks, store } = needs
-  const { id: from, agent, folder, title, mode, model, effort } = source.view()
+  const { id: from, agent, account, takeover, folder, title, mode, model, effort } = source.view()
   const item = await store.read('wholeItem', from, turn)
   if (!item.ok) return item
   if (item.value?.kind !== 'turn') return fail('That turn is no longer there. Open the session again.', 'not-found')
@@ -74,7 +75,8 @@ export async function forkSession(
   const canFork = memory !== undefined && (memory.nativeId === null || memory.at !== undefined)
   const retold = canFork ? undefined : await retell(store, from, { before: turn }, jumps)
 
-  const fork = sessions.adopt({ agent, folder, mode, model, effort, title: oneLine(`Fork: ${title}`, TITLE_CHARS) })
+  const same = { agent, account, takeover: takeover && { ...takeover, earlierUsd: 0 }, folder, mode, model, effort }
+  const fork = sessions.adopt({ ...same, title: oneLine(`Fork: ${title}`, TITLE_CHARS) })
   const session = fork.view().id
   void store.write({ op: 'copy-log', session, from, lines: splitItemId(turn)[0] + 1 })
   if (canFork) await forks.borrow(session, memory)

@@ -25,6 +25,8 @@ export interface Forks {
   /** Chooses what the agent is to remember, and keeps what it remembers now under `undo`. */
   choose(session: SessionIds, target: Memory, undo: { checkpoint: string; alone: boolean }): Promise<void>
   addJump(session: string, jump: Jump): Promise<void>
+  /** Another agent has the session, and can take up none of its conversations. */
+  forgetConversations(session: string): Promise<void>
   /** The session has been deleted, and its rows with it. */
   forget(session: string): void
 }
@@ -51,6 +53,11 @@ function applyChange(history: ForkHistory, change: ForkChange): void {
       break
     case 'chosen':
       history.chosen = change.memory
+      break
+    case 'left':
+      history.points.clear()
+      history.ends.clear()
+      history.chosen = undefined
       break
     case 'jump':
       history.jumps = [...history.jumps, change.jump]
@@ -103,6 +110,7 @@ export function createForks(store: Store): Forks {
       edit(session, () => [{ type: 'chosen', memory: { nativeId: memory.nativeId, at: memory.at, borrowed: true } }]),
     reach: (session, nativeId, at) => edit(session, () => [{ type: 'end', nativeId, at }]),
     addJump: (session, jump) => edit(session, () => [{ type: 'jump', jump }]),
+    forgetConversations: (session) => edit(session, () => [{ type: 'left' }]),
 
     endBorrowing(session) {
       return edit(session, ({ chosen }) => (chosen?.borrowed ? [{ type: 'chosen', memory: { nativeId: null } }] : []))

@@ -32,6 +32,7 @@ export function runTurn(
     const { status, failure } = session.view()
     const end: TurnEnd = { outcome: stopped ? 'stopped' : 'completed' }
     if (status === 'failed' && failure) resolve({ outcome: 'failed', message: failure.message })
+    else if (status === 'paused' && stopped) resolve(end)
     else if (status === 'idle') timer = setTimeout(resolve, stopped ? 0 : grace, end)
     else if (status === 'background' && (conversational || stopped)) {
       grace = REPORT_GRACE_MS
@@ -65,7 +66,10 @@ export function createSessionHost(sessions: Sessions, catalog: Catalog, home: st
       if (!found.ok) return found
       const id = only ?? newSessionId()
       const known = sessions.get(id)
-      const stored = known.ok ? known.value : sessions.adopt({ id, agent, folder: found.value, title, mode, model })
+      const account = known.ok ? ok(undefined) : sessions.chooseAccount(agent, found.value)
+      if (!account.ok) return account
+      const seed = { id, agent, account: account.value, folder: found.value, title, mode, model }
+      const stored = known.ok ? known.value : sessions.adopt(seed)
       const conversation = conversationOf(stored)
       if (!conversation.ok) return conversation
       const session = conversation.value

@@ -25,7 +25,7 @@ interface OutcomeNeeds {
   isUnattended(session: string): boolean
 }
 
-const isResting = (status: SessionStatus) => status === 'idle' || status === 'failed' || status === 'background'
+const isResting = (status: SessionStatus) => ['idle', 'failed', 'paused', 'background'].includes(status)
 
 export function watchOutcomes({ sessions, catalog, tracker, isUnattended }: OutcomeNeeds): Outcomes {
   const statuses = new Map<string, SessionStatus>()

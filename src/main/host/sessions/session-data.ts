@@ -24,6 +24,8 @@ export interface SessionData {
   state(): SessionState
   setState(next: SessionState): void
   setLive(facts: LiveFacts): void
+  /** A limit whose time has passed must not be taken for that of the next failure. */
+  forgetPastLimit(): void
   setActivity(tool: string | undefined): void
   setHandoff(handoff: Handoff | undefined): void
   /** Announces the view, once what has been written so far is committed. */
@@ -162,6 +164,10 @@ export function createSessionData(
     setLive(facts) {
       live = { ...live, ...facts }
       publish()
+    },
+
+    forgetPastLimit() {
+      if ((live.limitResetsAt ?? 0) <= Date.now()) live = { ...live, limitResetsAt: undefined }
     },
 
     setActivity(tool) {

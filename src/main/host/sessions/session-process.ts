@@ -20,6 +20,7 @@ import type { Confinement } from './sandbox/confinement.ts'
 import type { Sandbox } from './sandbox/sandbox.ts'
 import type { LaunchOptions } from './session.ts'
 import type { SessionData } from './session-data.ts'
+import { fullTextFile } from './switching/brief.ts'
 
 export interface ProcessNeeds {
   store: Store
@@ -66,7 +67,7 @@ export function startSessionProcess(
   launcher: Launcher,
   callbacks: ProcessCallbacks,
 ): SessionProcess {
-  const { id, agent: type, folder } = data.record()
+  const { id, folder } = data.record()
   const { outputSchema, env } = launcher.launchOptions()
   const abandoned = Promise.withResolvers<Result<never, undefined>>()
 
@@ -75,6 +76,8 @@ export function startSessionProcess(
     const located = data.whenReleased().then(() => launcher.locate(folder))
     const agent = await Promise.race([located, abandoned.promise])
     if (!agent.ok) return agent
+    // Only now, since a change of agent holds the start back.
+    const type = data.record().agent
     const found = await findFolder(folder, paths.home)
     if (!found.ok) return fail({ kind: 'no-folder', message: `This session’s folder, ${folder}, is gone.` })
     const untrusted = await trust.untrustedFiles(found.value, [type])
@@ -87,14 +90,15 @@ export function startSessionProcess(
 
     const { confinement } = callbacks
     sessionProcess.terms = confinement.terms()
-    const { args, environment, git } = agent.value
+    const { args, environment, git, sharing, warning } = agent.value
     const occupant = { agent: type === COMMAND ? undefined : { id: type, args }, env: environment(env) }
-    const sandbox = await confinement.open({ ...occupant, writable: git?.writable })
+    const readable = [...(sharing?.paths ?? []), fullTextFile(paths, id)]
+    const sandbox = await confinement.open({ ...occupant, readable, writable: git?.writable })
     if (!sandbox.ok) return sandbox
     sessionProcess.sandbox = sandbox.value
 
     const ports = await portBlocks.environmentOf(data.record().workspace)
-    const { mode, model, nativeId, usage } = data.record()
+    const { mode, model, nativeId, usage, takeover } = data.record()
     const memory = await forks.toResume({ id, nativeId })
     const started = await startRun({
       session: id,
@@ -106,7 +110,8 @@ export function startSessionProcess(
         model: model || undefined,
         resume: memory.nativeId ?? undefined,
         forkAt: memory.at,
-        spentUsd: usage.costUsd,
+        spentUsd: usage.costUsd - (takeover?.earlierUsd ?? 0),
+        sharesWith: sharing?.from,
         outputSchema,
         resources: bundle.resources,
       },
@@ -117,6 +122,7 @@ export function startSessionProcess(
       driverContext: callbacks,
     })
     if (!started.ok) return started
+    if (warning) void started.value.log.record({ type: 'notice', level: 'warning', text: warning })
     // The user may have chosen again meanwhile; and a resumed conversation keeps its model until it is told otherwise.
     const now = data.record()
     if (now.mode !== mode) started.value.driver.setMode(now.mode)

@@ -5,6 +5,7 @@ import type { Denial, Mode } from '#core/policy/request.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import type { Purpose } from '#core/session/handoff.ts'
 import type { Prompt, SessionRecord, SessionView } from '#core/session/session.ts'
+import type { Worker } from '../agents/accounts/accounts.ts'
 import type { Artifacts } from './artifacts/artifacts.ts'
 
 /** What can be changed in a session's record. Its queue changes only through its state machine. */
@@ -47,6 +48,15 @@ export interface TurnControls {
 /** What code that drives a conversation adds to its agent's starts. It is never stored: the variables may hold a key. */
 export interface LaunchOptions extends Pick<RunOptions, 'outputSchema'>, Pick<Launch, 'env'> {}
 
+/** Who is to go on with a conversation, and what they are told. */
+export interface Switch extends Worker {
+  /** For another agent: the brief as the user has left it. */
+  brief?: string
+  /** How many tokens its model takes, if that is known. */
+  contextTokens?: number
+  prompt?: string
+}
+
 /** A conversation with an agent. */
 export interface ConversationSession extends SessionBase, TurnControls {
   kind: 'conversation'
@@ -58,6 +68,10 @@ export interface ConversationSession extends SessionBase, TurnControls {
   /** Sends a queued message into the turn that is under way. */
   steer(prompt: string): Promise<Result<void>>
   stopTask(task: string): Promise<Result<void>>
+  /** Has it go on by itself when the limit that it has reached resets. A stop calls that off. */
+  waitForReset(): Result<void>
+  /** Has another agent or account go on with it. */
+  switchTo(target: Switch): Promise<Result<void>>
   setLaunchOptions(options: LaunchOptions): void
   /** Keeps the agent from starting until some other work has ended. Messages wait in the queue. */
   holdUntil(work: Promise<unknown>): void

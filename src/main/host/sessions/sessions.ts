@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto'
+import { rm } from 'node:fs/promises'
 import type { Mode } from '#core/policy/request.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { COMMAND, NO_USAGE, type SessionRecord, type SessionView, TERMINAL } from '#core/session/session.ts'
@@ -13,10 +14,13 @@ import { createImportSession } from './import-session.ts'
 import { createSamples } from './sample.ts'
 import { type CommandSession, conversationOf, type ImportSession, type Session } from './session.ts'
 import { createSessionData, type SessionData, type SessionDataNeeds } from './session-data.ts'
+import { fullTextFile } from './switching/brief.ts'
 import { agentProgram, createTerminalSession } from './terminal-session.ts'
 
 export interface NewSession {
   agent: string
+  /** As the user typed it. */
+  account?: string
   folder: string
   mode?: Mode
   model?: string
@@ -36,6 +40,8 @@ export interface Sessions {
   list(): SessionView[]
   /** Starts the agent at once, so that its models are known and its first answer is quick. */
   create(request: NewSession): Promise<Result<Session>>
+  /** The account for a session: the one that is named, or else the one that its project has for this agent. */
+  chooseAccount(agent: string, folder: string, typed?: string): Result<string | undefined>
   /** Stores a new conversation or terminal, without starting anything. */
   adopt(seed: SessionSeed): Session
   /** Stores a new session that can run this program once. */
@@ -121,6 +127,11 @@ export function createSessions(stored: SessionRecord[], needs: SessionsNeeds): S
     }
   }
 
+  function chooseAccount(agent: string, folder: string, typed?: string): Result<string | undefined> {
+    const wanted = typed ?? projects.projectAt(folder).defaults.accounts?.[agent]
+    return wanted === undefined ? ok(undefined) : needs.accounts.choose(agent, wanted)
+  }
+
   function adopt(seed: SessionSeed): Session {
     const session = add(newRecord(seed))
     session.update({})
@@ -147,6 +158,7 @@ export function createSessions(stored: SessionRecord[], needs: SessionsNeeds): S
   return {
     get,
     adopt,
+    chooseAccount,
     list: () => [...sessions.values()].map((session) => session.view()),
     onChange: changed.subscribe,
     onRemove: removed.subscribe,
@@ -174,7 +186,7 @@ export function createSessions(stored: SessionRecord[], needs: SessionsNeeds): S
       return ok(importing)
     },
 
-    async create({ agent, folder, mode = 'ask', model = null, effort, prompt, images }) {
+    async create({ agent, account: typed, folder, mode = 'ask', model = null, effort, prompt, images }) {
       if (agent !== TERMINAL && !catalog.adapterOf(agent)) await addons.catchUp()
       const adapter = agent === TERMINAL ? ok(undefined) : catalog.require(agent)
       if (!adapter.ok) return adapter
@@ -182,7 +194,9 @@ export function createSessions(stored: SessionRecord[], needs: SessionsNeeds): S
       const id = newSessionId()
       const found = await findFolder(sample ? await samples.copy(sample.project, id) : folder, paths.home)
       if (!found.ok) return found
-      const session = adopt({ id, agent, folder: found.value, mode, model, effort })
+      const account = chooseAccount(agent, found.value, typed)
+      if (!account.ok) return account
+      const session = adopt({ id, agent, account: account.value, folder: found.value, mode, model, effort })
       if (!sample && adapter.value) projects.update(session.view().project.folder, { listed: true })
       const first = prompt?.trim() ? prompt : sample?.prompt
       if (first || images?.length) session.submit(first ?? '', images)
@@ -200,6 +214,7 @@ export function createSessions(stored: SessionRecord[], needs: SessionsNeeds): S
       await session.value.close('stopped')
       terminals.forget(id)
       await store.write({ op: 'delete', session: id })
+      await rm(fullTextFile(paths, id), { force: true })
       removed.emit(id)
       const { folder } = session.value.view()
       if (![...sessions.values()].some((other) => other.view().folder === folder)) await samples.remove(id)

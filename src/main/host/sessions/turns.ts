@@ -3,20 +3,19 @@ import type { DriverEvent } from '#adapters/definition.ts'
 import type { ConsoleRecord, ExitReason } from '#core/log.ts'
 import type { Mode } from '#core/policy/request.ts'
 import { fail, messageOf } from '#core/result.ts'
-import { continuationOf } from '#core/session/failure.ts'
 import { isIdle, type SessionEffect, type SessionEvent, transition } from '#core/session/machine.ts'
-import { addUsage, type Prompt } from '#core/session/session.ts'
+import type { Prompt } from '#core/session/session.ts'
 import { titleFrom } from '#core/session/title.ts'
 import { createSignal } from '#core/signal.ts'
 import { findFolder } from '../../system/files/folder.ts'
 import type { SettingsFile } from '../../system/settings/settings-file.ts'
-import type { Catalog } from '../agents/catalog.ts'
-import type { Models } from '../agents/models.ts'
 import type { Environment } from '../processes/environment.ts'
 import type { Tracker } from '../projects/changes/tracker.ts'
+import { type FactNeeds, isFact, keepFact } from './agent-facts.ts'
 import { type Artifacts, createArtifacts } from './artifacts/artifacts.ts'
 import { promptRecord } from './composing.ts'
 import { createPermissions, type PermissionNeeds } from './permissions.ts'
+import { createRecovery, type Recovery, type RecoveryNeeds } from './recovery.ts'
 import type { Run } from './run.ts'
 import { type ConfinementNeeds, createConfinement } from './sandbox/confinement.ts'
 import { createStepGate } from './sandbox/step-gate.ts'
@@ -28,9 +27,7 @@ import type { Terminals } from './terminals/terminals.ts'
 /** An agent answers an interrupt within a second or two. One that takes longer than this is ended. */
 const STOP_DEADLINE_MS = 5000
 
-export interface TurnNeeds extends ProcessNeeds, PermissionNeeds, ConfinementNeeds {
-  catalog: Pick<Catalog, 'adapterOf'>
-  models: Models
+export interface TurnNeeds extends ProcessNeeds, PermissionNeeds, ConfinementNeeds, FactNeeds, RecoveryNeeds {
   settings: SettingsFile
   tracker: Tracker
   terminals: Terminals
@@ -39,15 +36,15 @@ export interface TurnNeeds extends ProcessNeeds, PermissionNeeds, ConfinementNee
 }
 
 /** Carries out what the state machine decides, for one conversation or command. */
-export interface Turns extends TurnControls {
+export interface Turns extends TurnControls, Pick<Recovery, 'retry' | 'waitForReset'> {
   artifacts: Artifacts
   dispatch(event: SessionEvent): void
   /** The process, while it is up. */
   run(): Run | undefined
   submit(text: string, images?: string[]): void
   wake(): void
-  /** Tries again what failed: the start, or the last prompt. A lost conversation goes on as a fresh one. */
-  retry(): Promise<void>
+  /** Ends the process, and has the next one begin with this prompt. Resolves when it is gone. */
+  replaceProcess(prompt: Prompt | undefined): Promise<void>
   setMode(mode: Mode): void
   /** Adds a record to the log: in a run of its own, if no process is up. Resolves when the store has been given it. */
   note(record: ConsoleRecord): Promise<void>
@@ -57,8 +54,8 @@ export interface Turns extends TurnControls {
 }
 
 export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launcher): Turns {
-  const { store, catalog, models, settings, tracker, forks, projects, terminals, paths } = needs
-  const { id: session, agent } = data.record()
+  const { settings, tracker, forks, projects, terminals, paths } = needs
+  const { id: session } = data.record()
   const logToRun = async (record: ConsoleRecord) => current?.run?.log.record(record)
   // A confined server can ask for a connection when the agent's process has long gone.
   const logDecision = (record: ConsoleRecord) => (current?.run ? logToRun(record) : note(record))
@@ -76,7 +73,7 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
   const artifacts: Artifacts = createArtifacts(data, terminals, {
     confinement,
     refusalToWrite: (path) => current?.sandbox?.refusalToWrite(path),
-    secretVariables: (env) => needs.secretVariables(agent, env),
+    secretVariables: (env) => needs.secretVariables(data.record().agent, env),
     agent: () => current?.run?.adapter,
     ask: gate.ask,
     log: logToRun,
@@ -85,6 +82,7 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
     emit: onDriverEvent,
     note,
   })
+  const recovery = createRecovery(data, needs, dispatch)
   const events = createSignal<DriverEvent>()
   const stops = createSignal()
   let current: SessionProcess | undefined
@@ -97,13 +95,14 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
   let deadline: { reason: ExitReason; timer: NodeJS.Timeout } | undefined
 
   function dispatch(event: SessionEvent): void {
-    if (data.isDiscarded() && (event.type === 'submitted' || event.type === 'woken')) return
+    if (data.isDiscarded() && ['submitted', 'woken', 'resumed', 'switch-requested'].includes(event.type)) return
     if (event.type === 'stop-requested' || event.type === 'close-requested') stops.emit()
     if (event.type === 'exited' || event.type === 'failed') withdraw()
     const { state, effects } = transition(data.state(), event)
     data.setState(state)
     for (const effect of effects) perform(effect)
     setDeadline()
+    recovery.follow()
   }
 
   function perform(effect: SessionEffect): void {
@@ -123,6 +122,7 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
         artifacts.beginTurn()
         confinement.beginTurn()
         lastPrompt = effect.prompt.text
+        data.forgetPastLimit()
         if (current?.run) delivery = deliver(current.run, effect.prompt)
         break
       case 'interrupt':
@@ -205,59 +205,15 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
     deadline = reason && { reason, timer: setTimeout(dispatch, wait, { type: 'timed-out', reason }) }
   }
 
-  /** A project's own settings can name another default than the user's, so the session keeps its own too. */
-  function noteDefaultModel(model: string): void {
-    data.setLive({ defaultModel: model })
-    models.rememberDefault(agent, model)
-  }
-
   function onDriverEvent(event: DriverEvent): void {
     events.emit(event)
-    const { usage, nativeId } = data.record()
+    if (isFact(event)) {
+      keepFact(data, needs, event)
+      return
+    }
     switch (event.type) {
-      case 'identified':
-        if (nativeId === null) void forks.endBorrowing(session)
-        if (event.nativeId !== nativeId) data.update({ nativeId: event.nativeId })
-        break
-      case 'reached':
-        void forks.reach(session, event.nativeId, event.at)
-        break
-      case 'models':
-        models.remember(agent, event.models)
-        break
-      case 'model-in-use':
-        if (data.record().model === null) noteDefaultModel(event.model)
-        break
-      case 'cleared':
-        void forks.endBorrowing(session)
-        data.update({ nativeId: null, usage: { ...usage, context: undefined } })
-        break
-      case 'commands':
-        data.write({
-          op: 'slash-commands',
-          agent,
-          folder: data.record().folder,
-          commands: event.commands,
-        })
-        break
-      case 'live':
-        data.setLive(event.facts)
-        break
-      case 'usage':
-        data.update({ usage: addUsage(usage, event.usage) })
-        break
-      case 'context':
-        data.update({ usage: { ...usage, context: { used: event.used, size: event.size } } })
-        break
       case 'moved':
         moving = moving.then(() => moveTo(event.folder))
-        break
-      case 'planning':
-        data.update({ mode: 'plan' })
-        break
-      case 'tool-started':
-      case 'tool-ended':
-        data.setActivity(event.type === 'tool-started' ? event.tool : undefined)
         break
       case 'notice':
         void current?.run?.log.record(event)
@@ -272,7 +228,7 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
         break
       case 'failed':
         // An agent that is being ended may call that a failure.
-        if (!current?.closing) dispatch(event)
+        if (!current?.closing) dispatch({ ...event, failure: recovery.withReset(event.failure) })
         break
       default:
         dispatch(event)
@@ -298,6 +254,8 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
     onStop: stops.subscribe,
     refuse: permissions.refuse,
     hasProcess: () => data.state().process !== 'none',
+    retry: recovery.retry,
+    waitForReset: recovery.waitForReset,
     submit,
     note,
     setMode,
@@ -314,22 +272,15 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
       return permissions.answer(approval, reply)
     },
 
-    async retry() {
-      const { failure } = data.state()
-      const resend = failure?.unanswered && catalog.adapterOf(agent)?.conversational
-      const prompt = resend ? await store.read('lastPrompt', session) : undefined
-      if (data.state().failure !== failure) return
-      if (failure?.kind === 'context-lost') {
-        data.update({ nativeId: null })
-        await forks.endBorrowing(session)
-      }
-      if (!prompt?.ok || prompt.value === undefined) return dispatch({ type: 'woken' })
-      const { text, images } = prompt.value
-      submit(failure?.kind === 'interrupted' ? continuationOf(text) : text, images)
+    async replaceProcess(prompt) {
+      const ended = current?.ended
+      dispatch({ type: 'switch-requested', prompt })
+      await ended
     },
 
     async close(reason) {
-      if (data.state().process !== 'none') dispatch({ type: 'close-requested', reason })
+      const { process, failure } = data.state()
+      if (process !== 'none' || failure?.resumesAt !== undefined) dispatch({ type: 'close-requested', reason })
       await current?.ended
       await artifacts.commands.close()
     },

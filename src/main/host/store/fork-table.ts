@@ -32,6 +32,8 @@ export type ForkChange =
   | { type: 'end'; nativeId: string; at?: string }
   | { type: 'chosen'; memory: Memory }
   | { type: 'jump'; jump: Jump }
+  /** Another agent has the session, and can take up none of its conversations. */
+  | { type: 'left' }
 
 export interface ForkTable {
   history(session: string): ForkHistory
@@ -90,6 +92,10 @@ export function createForkTable(sql: Statements): ForkTable {
           return sql.run('DELETE FROM conversation_ends WHERE session = ? AND native_id = ?', session, change.nativeId)
         case 'chosen':
           return sql.put('chosen_forks', { session, ...rowOf(change.memory) })
+        case 'left':
+          for (const table of ['fork_points', 'conversation_ends', 'chosen_forks'])
+            sql.run(`DELETE FROM ${table} WHERE session = ?`, session)
+          return
         case 'jump':
           return sql.put('conversation_jumps', { session, to_item: change.jump.to, at_item: change.jump.at })
       }

@@ -11,6 +11,8 @@ const RECORD_TABLES = [
   'batches',
   'workstreams',
   'pull_requests',
+  'meters',
+  'spending',
 ]
 
 /** Lets a reader, which may not write, see the records of an older file: it migrates a copy of them in memory. */

@@ -16,11 +16,13 @@ interface ProjectRow {
   base: string | null
   sandbox: SandboxChoice | null
   may_run_unconfined: number
+  accounts: string
 }
 
 function projectOf(row: ProjectRow): ProjectView {
   const defaults = {
     agent: row.agent ?? undefined,
+    accounts: row.accounts === '{}' ? undefined : JSON.parse(row.accounts),
     model: row.model ?? undefined,
     effort: row.effort ?? undefined,
     mode: row.mode ?? undefined,
@@ -47,9 +49,10 @@ export function createProjectTable(sql: Statements): ProjectTable {
 
     saveProject({ folder, name, trusted, listed, defaults, sandbox, mayRunUnconfined }) {
       const { agent = null, model = null, effort = null, mode = null, inWorktree, base = null } = defaults
-      const upsert = `INSERT INTO projects VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12) ON CONFLICT DO UPDATE SET
-                      (name, trusted, listed, agent, model, effort, mode, in_worktree, base, sandbox, may_run_unconfined) =
-                      (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)`
+      const upsert = `INSERT INTO projects VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13) ON CONFLICT DO UPDATE SET
+                      (name, trusted, listed, agent, model, effort, mode, in_worktree, base, sandbox, may_run_unconfined,
+                       accounts) =
+                      (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)`
       sql.run(
         upsert,
         folder,
@@ -64,6 +67,7 @@ export function createProjectTable(sql: Statements): ProjectTable {
         base,
         sandbox,
         Number(mayRunUnconfined),
+        JSON.stringify(defaults.accounts ?? {}),
       )
     },
 

@@ -1,16 +1,19 @@
 import { existsSync } from 'node:fs'
+import type { Meter } from '#core/accounts/limits.ts'
 import type { PullRequest } from '#core/forge/pull-request.ts'
 import type { StoredLine } from '#core/log.ts'
 import { ok, type Result } from '#core/result.ts'
 import type { SearchQuery } from '#core/search/query.ts'
 import type { SessionSummary } from '#core/session/session.ts'
 import type { Item } from '#core/transcript/item.ts'
+import type { UsageRow } from '#core/usage/usage.ts'
 import type { Batch } from '#core/workstreams/batch.ts'
 import type { Bundle } from '../../system/bundle.ts'
 import { createBatchTable } from './batch-table.ts'
 import { openDatabase, versionOf } from './database.ts'
 import { createItemTable, type Nested } from './item-table.ts'
 import { createLogTable, type Run } from './log-table.ts'
+import { createMeterTable } from './meter-table.ts'
 import { migratedCopyOf } from './older-format.ts'
 import { createPullRequestTable } from './pull-request-table.ts'
 import { createRunBuilders } from './run-builders.ts'
@@ -18,6 +21,7 @@ import { SCHEMA_STEPS } from './schema.ts'
 import { createScratchItems } from './scratch-items.ts'
 import { createFinder, type Search } from './search/finder.ts'
 import { createSessionTable } from './session-table.ts'
+import { createSpendingTable } from './spending-table.ts'
 import { createStatements } from './statements.ts'
 
 export interface Reader {
@@ -27,6 +31,8 @@ export interface Reader {
   batches(): Batch[]
   /** By their holder, and as they were last stored. */
   pullRequests(): Map<string, PullRequest>
+  meters(): Meter[]
+  spending(since?: string): UsageRow[]
   lines(session: string): Iterable<StoredLine[]>
   /** Whole items, in order, those inside steps included. */
   items(session: string): Iterable<Item>
@@ -40,6 +46,8 @@ const NOTHING_STORED: Reader = {
   sessions: () => [],
   batches: () => [],
   pullRequests: () => new Map(),
+  meters: () => [],
+  spending: () => [],
   lines: () => [],
   items: () => [],
   tree: () => [],
@@ -103,6 +111,8 @@ export function openReader(file: string, bundle?: Pick<Bundle, 'script'>): Resul
     search,
     batches: createBatchTable(records).list,
     pullRequests: createPullRequestTable(records).all,
+    meters: createMeterTable(records).list,
+    spending: createSpendingTable(records).list,
     lines: (session) => log.read(session, 0, log.length(session)),
     *items(session) {
       for (const run of log.runs(session)) yield* itemsOf(run).between(session, run.first, endOf(run))

@@ -3,6 +3,7 @@ import { type BookmarkTable, createBookmarkTable } from './bookmark-table.ts'
 import { type CheckpointTable, createCheckpointTable } from './checkpoint-table.ts'
 import { createFindingTable, type FindingTable } from './finding-table.ts'
 import { createForkTable, type ForkTable } from './fork-table.ts'
+import { createMeterTable, type MeterTable } from './meter-table.ts'
 import { createModelTable, type ModelTable } from './model-table.ts'
 import { createPlanTable, type PlanTable } from './plan-table.ts'
 import { createPortBlockTable, type PortBlockTable } from './port-block-table.ts'
@@ -13,6 +14,7 @@ import { createRuleTable, type RuleTable } from './rule-table.ts'
 import { createSeenTable, type SeenTable } from './seen-table.ts'
 import { createSessionTable, type SessionTable } from './session-table.ts'
 import { createSlashCommandTable, type SlashCommandTable } from './slash-command-table.ts'
+import { createSpendingTable, type SpendingTable } from './spending-table.ts'
 import type { Statements } from './statements.ts'
 import { createUpgradeTable, type UpgradeTable } from './upgrade-table.ts'
 import { createViewedFileTable, type ViewedFileTable } from './viewed-file-table.ts'
@@ -41,6 +43,8 @@ export interface RecordReads {
   models: ModelTable['byAgent']
   defaultModels: ModelTable['defaults']
   slashCommands: SlashCommandTable['list']
+  meters: MeterTable['list']
+  spending: SpendingTable['list']
   batches: BatchTable['list']
   cleanedBatchOf: BatchTable['cleanedBatchOf']
   planAnswers: PlanTable['answers']
@@ -82,6 +86,8 @@ export function createRecords(sql: Statements): Records {
   const findings = createFindingTable(sql)
   const models = createModelTable(sql)
   const slashCommands = createSlashCommandTable(sql)
+  const meters = createMeterTable(sql)
+  const spending = createSpendingTable(sql)
   const batches = createBatchTable(sql)
   const plans = createPlanTable(sql)
   const upgrades = createUpgradeTable(sql)
@@ -164,6 +170,18 @@ export function createRecords(sql: Statements): Records {
       case 'slash-commands':
         slashCommands.replace(write.agent, write.folder, write.commands)
         break
+      case 'meter':
+        meters.save(write.meter)
+        break
+      case 'delete-meters':
+        meters.remove(write.agent, write.account)
+        break
+      case 'spending':
+        spending.add(write.spender, write.spends)
+        break
+      case 'recount':
+        spending.forgetDeleted(write.agent, write.nativeId)
+        break
       case 'batch':
         batches.save(write.change)
         break
@@ -215,6 +233,8 @@ export function createRecords(sql: Statements): Records {
       models: models.byAgent,
       defaultModels: models.defaults,
       slashCommands: slashCommands.list,
+      meters: meters.list,
+      spending: spending.list,
       batches: batches.list,
       cleanedBatchOf: batches.cleanedBatchOf,
       planAnswers: plans.answers,

@@ -23,6 +23,8 @@ export const arrivalAlias = (session: string): string => `arrival:${session}`
 interface Row {
   id: string
   agent: string
+  account: string | null
+  takeover: string | null
   native_id: string | null
   folder: string
   title: string
@@ -60,6 +62,8 @@ function summaryOf(row: Row): SessionSummary {
     id,
     title,
     agent,
+    account: row.account ?? undefined,
+    takeover: objectIn(row.takeover),
     folder,
     workspace: row.workspace,
     project: { folder: row.project, name: row.project_name },
@@ -127,19 +131,21 @@ export function createSessionTable(sql: Statements): SessionTable {
 
     save(record: Omit<SessionRecord, 'queue'>): void {
       const { id, agent, nativeId, folder, title, mode, model, createdAt, updatedAt, archived, usage, failure } = record
-      const had = sql.get<Pick<Row, 'native_id'>>('SELECT native_id FROM sessions WHERE id = ?', id)?.native_id
-      if (had && had !== nativeId) saveAlias({ name: conversationAlias(agent, had), session: id, note: '' })
+      const had = sql.get<Pick<Row, 'agent' | 'native_id'>>('SELECT agent, native_id FROM sessions WHERE id = ?', id)
+      if (had?.native_id && had.native_id !== nativeId)
+        saveAlias({ name: conversationAlias(had.agent, had.native_id), session: id, note: '' })
       // An agent that hands out an id again has given it to another conversation.
       sql.run('UPDATE sessions SET native_id = NULL WHERE agent = ? AND native_id = ? AND id <> ?', agent, nativeId, id)
       sql.run(
         `INSERT INTO sessions (id, agent, native_id, folder, title, mode, model, created_at, updated_at, archived, usage,
-           failure, effort, workspace, pinned, unread, change, reviewed)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
+           failure, effort, workspace, pinned, unread, change, reviewed, account, takeover)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
            (native_id, folder, title, mode, model, updated_at, archived, usage, failure, effort, workspace,
-            pinned, unread, change, reviewed) =
+            pinned, unread, change, reviewed, agent, account, takeover) =
            (excluded.native_id, excluded.folder, excluded.title, excluded.mode, excluded.model, excluded.updated_at,
             excluded.archived, excluded.usage, excluded.failure, excluded.effort, excluded.workspace,
-            excluded.pinned, excluded.unread, excluded.change, excluded.reviewed)`,
+            excluded.pinned, excluded.unread, excluded.change, excluded.reviewed, excluded.agent, excluded.account,
+            excluded.takeover)`,
         ...[id, agent, nativeId, folder, title, mode, model, createdAt, updatedAt, Number(archived)],
         JSON.stringify(usage),
         failure && JSON.stringify(failure),
@@ -149,6 +155,8 @@ export function createSessionTable(sql: Statements): SessionTable {
         Number(record.unread === true),
         record.change ? JSON.stringify(record.change) : null,
         record.reviewed ?? null,
+        record.account ?? null,
+        record.takeover ? JSON.stringify(record.takeover) : null,
       )
       sql.run(
         'UPDATE sessions SET (attempt, opinion, findings_changed_at) = (?, ?, ?) WHERE id = ?',

@@ -1,3 +1,4 @@
+import type { Meter } from '#core/accounts/limits.ts'
 import type { ViewedMark } from '#core/changes/changes.ts'
 import type { Finding } from '#core/changes/opinion.ts'
 import type { PullRequest } from '#core/forge/pull-request.ts'
@@ -14,6 +15,7 @@ import type { CheckpointEntry, LedgerState } from './checkpoint-table.ts'
 import type { ForkChange } from './fork-table.ts'
 import type { PortBlock } from './port-block-table.ts'
 import type { Alias, DraftPart } from './session-table.ts'
+import type { Spend, Spender } from './spending-table.ts'
 import type { UpgradeTask } from './upgrade-table.ts'
 
 /** Changes a session's log, and so its transcript. */
@@ -59,6 +61,10 @@ export type RecordWrite =
   | { op: 'models'; agent: string; models: ModelChoice[] }
   | { op: 'default-model'; agent: string; model: string }
   | { op: 'slash-commands'; agent: string; folder: string; commands: AgentCommand[] }
+  | { op: 'meter'; meter: Meter }
+  | { op: 'delete-meters'; agent: string; account: string }
+  | { op: 'spending'; spender: Spender; spends: Spend[] }
+  | { op: 'recount'; agent: string; nativeId: string }
   | { op: 'batch'; change: BatchChange }
   | { op: 'batch-cleaned'; id: string }
   | { op: 'plan-answers'; plan: PlanView }

@@ -173,8 +173,11 @@ export function createBatchRunner(stored: Batch, needs: BatchNeeds, changed: () 
     const activity = active.get(id)
     const workstream = find(id)
     if (!activity || !workstream) return
-    activity.stop.abort(reason)
     const own = [workstream.session, ...workstream.sideSessions].map(sessions.get)
+    // First, or the stop would call off a wait for a limit that has to outlast a quit.
+    for (const session of own)
+      if (session.ok && session.value.view().status === 'paused') void session.value.close(reason)
+    activity.stop.abort(reason)
     await Promise.all([activity.done, ...own.map((session) => session.ok && session.value.close(reason))])
   }
 

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { createSignal } from '#core/signal.ts'
-import type { Batch } from '#core/workstreams/batch.ts'
+import { type Batch, isSingle } from '#core/workstreams/batch.ts'
 import { afterRestart } from '#core/workstreams/schedule.ts'
 import type { BatchView } from '#core/workstreams/view.ts'
 import { type BatchNeeds, type BatchRunner, batchWrite, createBatchRunner } from './batch-runner.ts'
@@ -62,7 +62,17 @@ export async function openBatches(needs: BatchNeeds): Promise<Batches> {
 
   const stored = await store.read('batches')
   if (!stored.ok) throw new Error(stored.error)
-  for (const batch of stored.value) track(afterRestart(batch))
+  const paused = new Set(sessions.list().flatMap(({ id, status }) => (status === 'paused' ? id : [])))
+  for (const batch of stored.value) {
+    const runner = track(afterRestart(batch, (session) => paused.has(session)))
+    // A conflict's agent has no merge to go on with.
+    for (const side of batch.workstreams.flatMap(({ sideSessions }) => sideSessions).filter((id) => paused.has(id))) {
+      const session = sessions.get(side)
+      if (session.ok) void session.value.close('stopped')
+    }
+    if (!isSingle(batch) && batch.workstreams.some(({ session }) => paused.has(session)))
+      void runner.update(runner.batch())
+  }
 
   function onSessionChange(session: string, tool?: string): void {
     for (const runner of runners.values()) runner.onSessionChange(session, tool)

@@ -1,6 +1,6 @@
 import { ok } from '#core/result.ts'
 import { type SessionView, TERMINAL } from '#core/session/session.ts'
-import { isSingle, takeCheck, type Workstream } from '#core/workstreams/batch.ts'
+import { type Batch, isSingle, takeCheck, type Workstream } from '#core/workstreams/batch.ts'
 import type { CleanupReport } from '#core/workstreams/view.ts'
 import type { BatchActions } from './batch-actions.ts'
 import type { BatchRunner } from './batch-runner.ts'
@@ -24,6 +24,11 @@ function workstreamOf(runner: BatchRunner, id: string): Workstream {
   const workstream = runner.find(id)
   if (!workstream) throw new Error('That workstream is no longer there.')
   return workstream
+}
+
+function batchOf(batches: Batches, session: string): Batch | undefined {
+  const isOwn = ({ session: own, sideSessions }: Workstream) => own === session || sideSessions.includes(session)
+  return batches.records().find(({ workstreams }) => workstreams.some(isOwn))
 }
 
 export function createFinishing(
@@ -104,9 +109,10 @@ export function createFinishing(
       for (const id of ids) await batches.get(id)?.refresh()
     },
 
+    isInBatch: (session) => batchOf(batches, session)?.specsFolder !== undefined,
+
     isUnattended(session) {
-      const isOwn = ({ session: own, sideSessions }: Workstream) => own === session || sideSessions.includes(session)
-      const batch = batches.records().find(({ workstreams }) => workstreams.some(isOwn))
+      const batch = batchOf(batches, session)
       if (!batch) return false
       const isSide = !batch.workstreams.some((each) => each.session === session)
       return isSide || (!isSingle(batch) && !batch.options.review)

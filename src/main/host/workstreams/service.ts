@@ -55,6 +55,8 @@ export interface Finishing {
   releaseWorktree(workspace: string): Promise<CleanupReport | undefined>
   /** Whether a session builds a spec that is merged without a review. */
   isUnattended(session: string): boolean
+  /** Whether a session works for a spec. */
+  isInBatch(session: string): boolean
   /** Gives each session of a worktree whose work has just been merged. */
   onMerged(listener: (session: string) => unknown): () => void
   /** Removes the batch's worktrees and branches that are clean and merged. */

@@ -89,6 +89,9 @@ export async function prepareSession(
   if (!adapter.ok) return adapter
   const top = await findTop(gitRunner, folder, paths.home)
   if (!top.ok) return top
+  const account = sessions.chooseAccount(agent, top.value.repository, request.account)
+  if (!account.ok) return account
+  const chosenAccount = account.value
   const checkedOut = request.pullRequest && (await pullRequests.checkOut(top.value.repository, request.pullRequest))
   if (checkedOut && !checkedOut.ok) return checkedOut
   const incoming = checkedOut?.value.request
@@ -119,6 +122,7 @@ export async function prepareSession(
     const session = sessions.adopt({
       id: first.session,
       agent,
+      account: chosenAccount,
       folder: own,
       mode,
       model,

@@ -5,6 +5,7 @@ import { reviewPrompt } from '#core/workstreams/prompts.ts'
 import { describeProblem } from '#core/workstreams/spec.ts'
 import type { BatchView, RunOptions } from '#core/workstreams/view.ts'
 import { createKeyedQueue } from '../../system/keyed-queue.ts'
+import type { Accounts } from '../agents/accounts/accounts.ts'
 import { createGitRunner } from '../projects/git/git-runner.ts'
 import type { Trust } from '../projects/trust/trust.ts'
 import type { Forks } from '../sessions/forks.ts'
@@ -41,6 +42,7 @@ type WorkstreamsNeeds = Omit<
   'gitRunner' | 'queue' | 'allBatches'
 > & {
   trust: Trust
+  accounts: Accounts
   forks: Forks
 }
 

@@ -1,10 +1,10 @@
 import { useAtom, useAtomValue } from 'jotai'
 import type { AttemptSession } from '#core/session/attempt-group.ts'
 import { screenAtom } from '../../state/app.ts'
+import { minuteAtom } from '../../state/clock.ts'
 import { workOfSessionAtom } from '../../state/workstreams.ts'
 import { Dot, type Tone } from '../../ui/dot.tsx'
 import { formatAge } from '../../ui/format.ts'
-import { minuteAtom } from '../sessions/session-row.tsx'
 import { titleOf } from '../sessions/status.ts'
 import { standingOf } from './standing.ts'
 

@@ -48,7 +48,7 @@ const COLUMNS: Record<WorkstreamState, Column> = {
   stopped: 'idle',
 }
 
-const isAtWork = ({ status }: SessionView) => status === 'working' || status === 'stopping'
+const isAtWork = ({ status }: SessionView) => ['working', 'stopping', 'paused'].includes(status)
 
 function columnOfSession(session: SessionView, item: InboxItem | undefined): Column {
   if (item) return 'needs-you'

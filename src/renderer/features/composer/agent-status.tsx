@@ -1,36 +1,30 @@
+import { useAtomValue } from 'jotai'
 import { Bot, Hourglass, SquareTerminal, TriangleAlert } from 'lucide-react'
-import { useEffect, useState } from 'react'
 import type { SessionView } from '#core/session/session.ts'
 import { bridge } from '../../state/bridge.ts'
+import { minuteAtom } from '../../state/clock.ts'
 import { Button } from '../../ui/button.tsx'
 import { formatDate } from '../../ui/format.ts'
 import { attempt } from '../../ui/toast.tsx'
 
-/** A reset is shown to the minute. */
-const TICK_MS = 30_000
 const RESET_TIME = new Intl.DateTimeFormat('en', { weekday: 'long', hour: 'numeric', minute: '2-digit' })
 
 /** When a usage limit ends, as a sentence. There is none once it has ended, and it is empty if that is no date. */
 export function useLimitReset(resetsAt: number | undefined): string | undefined {
-  const [now, setNow] = useState(Date.now)
-  useEffect(() => {
-    if (resetsAt === undefined) return
-    const timer = setInterval(() => setNow(Date.now()), TICK_MS)
-    return () => clearInterval(timer)
-  }, [resetsAt])
+  const now = useAtomValue(minuteAtom)
   if (resetsAt === undefined || resetsAt <= now) return undefined
   const time = formatDate(RESET_TIME, resetsAt)
   return time ? `It resets on ${time}.` : ''
 }
 
 /** What the agent is doing outside the turn, and what holds it back. */
-export function AgentStatus({ session: { id: session, status, live = {} } }: { session: SessionView }) {
+export function AgentStatus({ session: { id: session, failure, live = {} } }: { session: SessionView }) {
   const { tasks = [], failedServers = [], limitResetsAt } = live
   const reset = useLimitReset(limitResetsAt)
   return (
     <>
       {/* After a failure, its own bar says this. */}
-      {reset !== undefined && status !== 'failed' && (
+      {reset !== undefined && !failure && (
         <p className="agent-note row" role="status">
           <Hourglass />
           {`Usage limit reached. ${reset}`.trim()}

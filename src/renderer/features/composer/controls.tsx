@@ -6,6 +6,7 @@ import { bridge } from '../../state/bridge.ts'
 import { useAgent } from '../../state/sessions.ts'
 import { formatCost } from '../../ui/format.ts'
 import { attempt } from '../../ui/toast.tsx'
+import { WorkerPicker } from '../accounts/worker-picker.tsx'
 import { useSandboxed } from '../sandbox/use-sandboxed.ts'
 import { ModelPickers, type ModelSettings, ModePicker } from './choice-pickers.tsx'
 import { pendingModeAtom, setMode } from './mode-cycle.ts'
@@ -27,6 +28,7 @@ export const Pickers = memo(function Pickers({ session, hasModes }: { session: S
 
   return (
     <>
+      <WorkerPicker session={session} />
       <ModelPickers
         isAside={isAside}
         models={models}

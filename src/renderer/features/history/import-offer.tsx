@@ -12,7 +12,9 @@ function Offer() {
   const found = useAgentHistories()
   const histories = found?.ok ? found.value.filter(({ files }) => files > 0) : []
   if (histories.length === 0) return null
-  const names = histories.map(({ agent }) => agents.find(({ id }) => id === agent)?.name ?? agent).join(' and ')
+  const names = [...new Set(histories.map(({ agent }) => agents.find(({ id }) => id === agent)?.name ?? agent))].join(
+    ' and ',
+  )
   const size = formatSize(histories.reduce((sum, { bytes }) => sum + bytes, 0))
   const offer = `Read, search and continue your ${size} of ${names} history. The originals are only read.`
   return <ImportCard title="Bring your past sessions" offer={offer} status={status} />

@@ -1,3 +1,4 @@
+import { withAccount } from '#core/accounts/account.ts'
 import type { AgentHistory } from '#core/contract/history.ts'
 import { count } from '#core/text.ts'
 import { bridge } from '../../state/bridge.ts'
@@ -12,8 +13,8 @@ import { ImportCard } from './import-card.tsx'
 
 const OFFER = 'Only what is new is added, and the originals are only read.'
 
-function AgentRow({ history: { agent, home, files, bytes }, busy }: { history: AgentHistory; busy: boolean }) {
-  const { name } = useAgent(agent)
+function AgentRow({ history: { agent, account, home, files, bytes }, busy }: { history: AgentHistory; busy: boolean }) {
+  const name = withAccount(useAgent(agent).name, account)
   const host = useHostName()
   const place = withTilde(useHostState().home, home)
   return (
@@ -27,7 +28,7 @@ function AgentRow({ history: { agent, home, files, bytes }, busy }: { history: A
       <Button
         aria-label={`Import from ${name}`}
         disabled={busy || files === 0}
-        onClick={() => attempt(bridge.importHistory({ agent, host }))}
+        onClick={() => attempt(bridge.importHistory({ agent, account, host }))}
       >
         Import
       </Button>
@@ -57,7 +58,7 @@ export function ImportPage() {
             <p className={found ? 'agent error' : 'agent muted'}>{found?.error ?? 'Looking for history…'}</p>
           )}
           {histories.map((history) => (
-            <AgentRow key={history.agent} history={history} busy={busy} />
+            <AgentRow key={history.home} history={history} busy={busy} />
           ))}
           <div className="agent row">
             <div className="grow">

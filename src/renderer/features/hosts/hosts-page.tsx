@@ -14,6 +14,7 @@ import { Dialog } from '../../ui/dialog.tsx'
 import { Dot } from '../../ui/dot.tsx'
 import { attempt } from '../../ui/toast.tsx'
 import { useLoaded } from '../../ui/use-loaded.ts'
+import { FormFooter } from '../settings/form-footer.tsx'
 import { describeHost, HostDetails } from './status.tsx'
 
 /** About two rows of buttons. The field suggests the rest. */
@@ -101,15 +102,7 @@ function HostForm({ onClose }: { onClose(): void }) {
           onChange={({ target }) => setName(target.value)}
         />
       </label>
-      <div className="row">
-        <span className="grow error" role="alert">
-          {error}
-        </span>
-        <Button onClick={onClose}>Cancel</Button>
-        <Button type="submit" look="primary">
-          Add host
-        </Button>
-      </div>
+      <FormFooter error={error} action="Add host" onCancel={onClose} />
     </form>
   )
 }

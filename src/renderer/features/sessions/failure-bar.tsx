@@ -9,12 +9,11 @@ import { bridge } from '../../state/bridge.ts'
 import { useAgent, useSession } from '../../state/sessions.ts'
 import { Button } from '../../ui/button.tsx'
 import { attempt } from '../../ui/toast.tsx'
-import { useLimitReset } from '../composer/agent-status.tsx'
+import { LimitChoices } from '../accounts/limit-bar.tsx'
 import { handOver } from '../handoff/actions.ts'
 
 const HEADLINES: Partial<Record<FailureKind, string>> = {
   'signed-out': 'is signed out.',
-  'rate-limit': 'has hit a usage limit.',
   overloaded: 'found its service overloaded.',
   'context-lost': 'no longer has this conversation’s context.',
   interrupted: 'was interrupted when Signalbox closed.',
@@ -38,7 +37,8 @@ async function runUnconfined({ id, project }: SessionView): Promise<Result<void>
 }
 
 /** What mends the cause of a failure, where Signalbox can offer that. */
-export function Remedy({ session, failure: { kind } }: { session: string; failure: Failure }) {
+export function Remedy({ session, failure }: { session: string; failure: Failure }) {
+  const { kind } = failure
   const setScreen = useSetAtom(screenAtom)
   const view = useSession(session)
   const type = view?.agent ?? ''
@@ -50,6 +50,7 @@ export function Remedy({ session, failure: { kind } }: { session: string; failur
         <Button onClick={() => setScreen({ name: 'settings', page, host: hostOf(session) })}>Open Settings</Button>
       )}
       {kind === 'signed-out' && ownTerminal && <Button onClick={() => handOver(session, 'sign-in')}>Sign in</Button>}
+      {kind === 'rate-limit' && view && <LimitChoices session={view} failure={failure} />}
       {kind === 'untrusted' && view && <Button onClick={() => attempt(trustAndStart(view))}>Trust and start</Button>}
       {kind === 'no-sandbox' && view && (
         <Button onClick={() => attempt(runUnconfined(view))}>Run unconfined in this project</Button>
@@ -63,12 +64,10 @@ export function Remedy({ session, failure: { kind } }: { session: string; failur
 
 /** The next step after a failure. The transcript has the details, unless the agent never ran. */
 export function FailureBar({ session, agent, failure }: { session: string; agent: string; failure: Failure }) {
-  const reset = useLimitReset(useSession(session)?.live?.limitResetsAt)
   return (
     <div className="callout bad row wrap" role="alert">
       <span className="grow failure-text">
         {failedToStart(failure) ? failure.message : `${agent} ${HEADLINES[failure.kind] ?? 'stopped with an error.'}`}
-        {reset && ` ${reset}`}
       </span>
       <Remedy session={session} failure={failure} />
       <Button onClick={() => attempt(bridge.retry({ session }))}>{retryLabel(failure)}</Button>

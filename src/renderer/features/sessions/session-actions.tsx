@@ -8,6 +8,7 @@ import { bridge } from '../../state/bridge.ts'
 import { hostsAtom } from '../../state/hosts.ts'
 import { agentOfAtom, showNewSession } from '../../state/sessions.ts'
 import { attempt, showError } from '../../ui/toast.tsx'
+import { offerToContinue } from '../accounts/continue-dialog.tsx'
 import { takeAttachedFromHost } from '../composer/draft.ts'
 import { MoveDialog } from '../hosts/move-dialog.tsx'
 import { DeleteDialog } from './delete-dialog.tsx'
@@ -53,12 +54,15 @@ async function moveToWindow(session: string): Promise<void> {
 /** What can be done to a session, from its menu and from the palette. */
 export function sessionActions(session: SessionView): Actions {
   const { id, pinned } = session
-  const { conversational } = store.get(agentOfAtom)(session.agent, session.id)
+  const { conversational, demo } = store.get(agentOfAtom)(session.agent, session.id)
+  const canWait = session.status === 'failed' && session.failure?.resetsAt !== undefined
   const canMove = conversational && !session.archived && store.get(hostsAtom).length > 0
   return {
     pin: () => void attempt(bridge.markSession({ session: id, pinned: !pinned })),
     rename: () => showOverlay((close) => <RenameDialog session={session} onClose={close} />),
     fork: conversational ? () => void forkAtEnd(id) : undefined,
+    continueWith: conversational && !demo ? () => offerToContinue(session) : undefined,
+    waitForReset: canWait ? () => void attempt(bridge.waitForReset({ session: id })) : undefined,
     moveToWindow: () => void moveToWindow(id),
     moveToHost: canMove ? () => showOverlay((close) => <MoveDialog session={session} onClose={close} />) : undefined,
     archive: () => void toggleArchived(session),

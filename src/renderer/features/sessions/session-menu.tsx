@@ -3,6 +3,7 @@ import {
   AppWindow,
   Archive,
   ArchiveRestore,
+  ArrowRightLeft,
   Columns2,
   Ellipsis,
   GitBranchMinus,
@@ -51,6 +52,9 @@ function Items({ session }: { session: SessionView }) {
       </Item>
       <Item action={actions.moveToHost}>
         <Server /> Move to another host…
+      </Item>
+      <Item action={actions.continueWith}>
+        <ArrowRightLeft /> Go on with another agent or account…
       </Item>
       <HandoffMenuItem session={session} />
       <Item action={actions.pin}>

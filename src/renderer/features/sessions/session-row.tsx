@@ -1,9 +1,11 @@
-import { atom, useAtomValue, useSetAtom } from 'jotai'
+import { useAtomValue, useSetAtom } from 'jotai'
 import { type MouseEvent, memo, useDeferredValue, useState } from 'react'
+import { withAccount } from '#core/accounts/account.ts'
 import { headlineOf } from '#core/forge/pull-request.ts'
 import { describePlace } from '#core/session/place.ts'
 import type { SessionView } from '#core/session/session.ts'
 import { screenAtom } from '../../state/app.ts'
+import { minuteAtom } from '../../state/clock.ts'
 import { useAgent } from '../../state/sessions.ts'
 import { useWorkOf } from '../../state/workstreams.ts'
 import { Dot } from '../../ui/dot.tsx'
@@ -12,14 +14,6 @@ import { LineCounts } from '../../ui/line-counts.tsx'
 import { describeWork } from '../workstreams/status.ts'
 import { SessionMenu } from './session-menu.tsx'
 import { describeStatus, titleOf } from './status.ts'
-
-export const minuteAtom = atom(Date.now())
-minuteAtom.onMount = (set) => {
-  const tick = () => set(Date.now())
-  const timer = setInterval(tick, 60_000)
-  tick()
-  return () => clearInterval(timer)
-}
 
 export const SessionRow = memo(function SessionRow({ session, shown }: { session: SessionView; shown: boolean }) {
   const setScreen = useSetAtom(screenAtom)
@@ -36,7 +30,9 @@ export const SessionRow = memo(function SessionRow({ session, shown }: { session
   const atRest = isRequestsTurn && session.pullRequest ? headlineOf(session.pullRequest) : own
   const { tone, words } = isWorktreesTurn ? describeWork(work) : atRest
   const size = work ? work.diff : session.change
-  const source = session.pinned ? session.project.name : agent.name
+  const source = session.pinned ? session.project.name : withAccount(agent.name, session.account)
+  // The time at which it goes on must not be cut off.
+  const line = session.status === 'paused' ? words : [source, words].filter(Boolean).join(' · ')
 
   function openMenu(event: MouseEvent): void {
     event.preventDefault()
@@ -64,7 +60,7 @@ export const SessionRow = memo(function SessionRow({ session, shown }: { session
           >
             {titleOf(session)}
           </span>
-          <span className="ellipsis muted small">{words ? `${source} · ${words}` : source}</span>
+          <span className="ellipsis muted small">{line}</span>
           {unread && <span className="visually-hidden">, unread</span>}
         </span>
         <span className="age work-size muted small">

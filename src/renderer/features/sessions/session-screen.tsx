@@ -12,6 +12,7 @@ import { useKeys } from '../../state/keys.ts'
 import { companionAtom, useAgent, useSession } from '../../state/sessions.ts'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
+import { LimitBar } from '../accounts/limit-bar.tsx'
 import { ApprovalDock } from '../approvals/approval-dock.tsx'
 import { AttemptBar } from '../attempts/attempt-bar.tsx'
 import { AgentStatus } from '../composer/agent-status.tsx'
@@ -112,6 +113,7 @@ function AgentScreen({ session }: { session: SessionView }) {
   const tab = tabOf(session)
   const handoff = handoffOf(session)
   const host = useHostOf(id)
+  const failure = !handoff && (session.status === 'failed' || session.status === 'paused') ? session.failure : null
   return (
     <div className="session">
       <Header session={session}>
@@ -132,9 +134,8 @@ function AgentScreen({ session }: { session: SessionView }) {
         <div className="dock column stack">
           <HostNotice host={host} more="What runs there goes on." />
           {handoff && <HandoffBar session={session} agent={agent.name} handoff={handoff} />}
-          {!handoff && session.status === 'failed' && session.failure && (
-            <FailureBar session={id} agent={agent.name} failure={session.failure} />
-          )}
+          {failure?.kind === 'rate-limit' && <LimitBar session={session} failure={failure} />}
+          {failure && failure.kind !== 'rate-limit' && <FailureBar session={id} agent={agent.name} failure={failure} />}
           {session.attempt && <AttemptBar session={session} attempt={session.attempt} />}
           {!session.unreachable && <WorktreeBar session={session} />}
           <ApprovalDock session={session} />

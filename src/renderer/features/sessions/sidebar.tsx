@@ -31,6 +31,7 @@ import { openRunsAtom, type WorkInBatch } from '../../state/workstreams.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dot } from '../../ui/dot.tsx'
 import { distinctName } from '../../ui/format.ts'
+import { SidebarMeters } from '../accounts/meters.tsx'
 import { BrokenAddons } from '../addons/notices.tsx'
 import { AttemptsRow } from '../attempts/attempts-row.tsx'
 import { describeHost } from '../hosts/status.tsx'
@@ -193,6 +194,7 @@ export function Sidebar({ onCommand }: { onCommand(command: CommandId): void }) 
       <VList className="sidebar-list" data={rows}>
         {draw}
       </VList>
+      <SidebarMeters />
       <CommandLink command="addons" to="addons" onCommand={onCommand}>
         <Puzzle /> Addons <BrokenAddons />
       </CommandLink>

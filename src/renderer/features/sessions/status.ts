@@ -4,6 +4,7 @@ import type { FailureKind } from '#core/session/failure.ts'
 import { handoffOf } from '#core/session/handoff.ts'
 import { type SessionView, TERMINAL } from '#core/session/session.ts'
 import type { Tone } from '../../ui/dot.tsx'
+import { formatMoment } from '../../ui/format.ts'
 
 const FAILURE_WORDS: Record<FailureKind, string> = {
   'signed-out': 'signed out',
@@ -45,6 +46,8 @@ export function describeStatus(session: SessionView): { tone: Tone; words?: stri
       return { tone: 'waiting', words: 'needs you' }
     case 'stopping':
       return { tone: 'working', words: 'stopping' }
+    case 'paused':
+      return { tone: 'idle', words: `goes on at ${formatMoment(failure?.resumesAt ?? 0, Date.now())}` }
     case 'failed':
       // The builder is part of the app, so only its settings can be missing.
       if (agent === BUILDER && failure?.kind === 'not-found') return { tone: 'bad', words: 'not set up' }

@@ -1,7 +1,7 @@
 import { type FormEvent, useState } from 'react'
 import type { Result } from '#core/result.ts'
 import type { AgentSettings } from '#core/settings.ts'
-import { Button } from '../../ui/button.tsx'
+import { FormFooter } from './form-footer.tsx'
 import { readAgentForm, showVariables, showWords } from './read-agent-form.ts'
 
 interface Props {
@@ -75,15 +75,7 @@ export function AgentForm({ label, custom, settings, pathHint, onSave, onClose }
           placeholder="NAME=value, one to a line"
         />
       </label>
-      <div className="row">
-        <span className="error grow" role="alert">
-          {error}
-        </span>
-        <Button onClick={onClose}>Cancel</Button>
-        <Button type="submit" look="primary">
-          Save
-        </Button>
-      </div>
+      <FormFooter error={error} action="Save" onCancel={onClose} />
     </form>
   )
 }

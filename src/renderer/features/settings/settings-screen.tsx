@@ -4,6 +4,7 @@ import { useAtomValue, useSetAtom } from 'jotai'
 import { appAtom, type SettingsPage, screenAtom } from '../../state/app.ts'
 import { HostContext, isUnreachable, useHost } from '../../state/hosts.ts'
 import { withTilde } from '../../ui/format.ts'
+import { AccountsPage } from '../accounts/accounts-page.tsx'
 import { BuilderPage } from '../builder/builder-page.tsx'
 import { ImportPage } from '../history/import-page.tsx'
 import { HostPicker } from '../hosts/host-picker.tsx'
@@ -17,6 +18,7 @@ import { PermissionsPage } from './permissions-page.tsx'
 const PAGES = [
   { id: 'general', name: 'General', View: GeneralPage },
   { id: 'agents', name: 'Agents', View: AgentsSection, isPerHost: true },
+  { id: 'accounts', name: 'Accounts', View: AccountsPage, isPerHost: true },
   { id: 'hosts', name: 'Hosts', View: HostsPage },
   { id: 'permissions', name: 'Permissions', View: PermissionsPage, isPerHost: true },
   { id: 'builder', name: 'Builder', View: BuilderPage, isPerHost: true },

@@ -125,6 +125,7 @@ export function StartComposer({ agent, places, defaults, autoFocus, onDefaults, 
       >
         <DefaultsPickers
           agent={agent}
+          accounts={defaults.accounts}
           model={defaults.model}
           effort={defaults.effort}
           mode={defaults.mode}

@@ -1,3 +1,4 @@
+import { DEFAULT_ACCOUNT } from '#core/accounts/account.ts'
 import type { Places, ProjectDefaults } from '#core/project.ts'
 import { ok, type Result } from '#core/result.ts'
 import type { SessionView } from '#core/session/session.ts'
@@ -26,10 +27,11 @@ export const folderOf = ({ places, place }: StartChoices): string =>
 function create(choices: StartChoices, text: string, images?: string[]): Promise<Result<SessionView>> {
   const { places, place, defaults, branch, pullRequest } = choices
   const { agent, model, effort, mode } = defaults
-  const request = { agent, model, effort, mode, folder: folderOf(choices), prompt: text, images }
+  const account = defaults.accounts?.[agent] ?? DEFAULT_ACCOUNT
+  const request = { agent, account, model, effort, mode, folder: folderOf(choices), prompt: text, images }
   const base = baseOf(places, defaults)
   if (pullRequest)
-    return bridge.createWorktreeSession({ agent, model, effort, mode, folder: places.folder, pullRequest })
+    return bridge.createWorktreeSession({ agent, account, model, effort, mode, folder: places.folder, pullRequest })
   if (place.kind === 'branch') return bridge.createWorktreeSession({ ...request, base, existing: place.branch })
   if (place.kind !== 'new-worktree') return bridge.createSession(request)
   return bridge.createWorktreeSession({ ...request, base, branch: branch.trim() || undefined })

@@ -142,7 +142,7 @@ export function Output({ item }: { item: OutputItem }) {
 export function Notice({ item }: { item: NoticeItem }) {
   const { session } = use(ScopeContext)
   return (
-    <div className="notice" data-level={item.level}>
+    <div className="notice" data-level={item.level} data-takeover={item.nextAgent !== undefined}>
       {item.level === 'info' ? <Info /> : <TriangleAlert />}
       <div className="grow">
         <Clipped item={item}>{item.text}</Clipped>

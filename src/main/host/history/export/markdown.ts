@@ -7,6 +7,8 @@ import { stepOpening, stepResult } from './step-markdown.ts'
 
 const timeOf = (ts: number) => `${new Date(ts).toISOString().slice(0, 16).replace('T', ' ')} UTC`
 
+const nameOf = (agent: string) => words(builtInAdapters.find(({ id }) => id === agent)?.name ?? agent)
+
 function turnBlocks({ outcome, text }: TurnItem): string[] {
   return outcome === 'completed'
     ? []
@@ -41,7 +43,7 @@ function blocksOf(item: Item): string[] {
 
 /** A session as one document, a block at a time. */
 export function* markdownOf(session: SessionRecord, items: Iterable<Nested>): Generator<string> {
-  const agent = words(builtInAdapters.find(({ id }) => id === session.agent)?.name ?? session.agent)
+  let agent = nameOf(session.takeover?.firstAgent ?? session.agent)
   /** The latest item at each depth. A step's result waits for what happened inside it. */
   const open: Item[] = []
   let speaker: 'user' | 'agent' | undefined
@@ -70,6 +72,7 @@ export function* markdownOf(session: SessionRecord, items: Iterable<Nested>): Ge
       else if (speaker !== 'agent') yield* write([`## ${agent}`], 0)
       speaker = item.kind === 'user' ? 'user' : 'agent'
     }
+    if (item.kind === 'notice' && item.nextAgent !== undefined) agent = nameOf(item.nextAgent)
     yield* write(blocksOf(item), depth)
     open.push(item)
   }

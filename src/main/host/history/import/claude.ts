@@ -8,7 +8,7 @@ import { usageOfTokens } from '#adapters/claude/usage.ts'
 import { anything, listOf, maybe, maybeFlag, maybeNumber, maybeText } from '#adapters/lenient.ts'
 import { BoundedMap } from '#core/bounded-map.ts'
 import { parseJson } from '#core/json.ts'
-import { NO_USAGE } from '#core/session/session.ts'
+import { NO_USAGE, usageSince } from '#core/session/session.ts'
 import type { Usage } from '#core/transcript/item.ts'
 import { decodeLeniently } from '../../../system/files/text-file.ts'
 import {
@@ -51,6 +51,7 @@ const record = z.object({
   message: maybe(
     z.object({
       id: maybeText,
+      model: maybeText,
       usage: maybe(tokens),
       content: z.union([z.string(), z.array(z.unknown())]),
     }),
@@ -67,15 +68,6 @@ const record = z.object({
 type ClaudeRecord = z.infer<typeof record>
 const toolResults = listOf(z.looseObject({ tool_use_id: maybeText }))
 const agentResult = z.looseObject({ agentId: maybeText })
-
-function less(total: Usage, counted: Usage): Usage {
-  return {
-    inputTokens: total.inputTokens - counted.inputTokens,
-    outputTokens: total.outputTokens - counted.outputTokens,
-    cachedTokens: total.cachedTokens - counted.cachedTokens,
-    costUsd: 0,
-  }
-}
 
 /** A subagent's work goes before the result of the call that started it, while that step is open. */
 function mentionsIn({ type, message, toolUseResult }: ClaudeRecord): RecordFacts['before'] {
@@ -119,7 +111,7 @@ function createReader(): RecordReader {
     if (!message?.usage) return undefined
     const before = counted.id !== undefined && counted.id === message.id ? counted.usage : NO_USAGE
     counted = { id: message.id, usage: usageOfTokens(message.usage) }
-    return less(counted.usage, before)
+    return usageSince(before, counted.usage)
   }
 
   return (value) => {
@@ -140,6 +132,8 @@ function createReader(): RecordReader {
       foreign: entrypoint !== undefined && !entrypoint.startsWith('sdk'),
       ofSubagent: read.isSidechain,
       spent: spentBy(read),
+      model: read.message?.model,
+      call: read.message?.id,
       name: nameIn(read),
       before: mentionsIn(read),
     }

@@ -27,7 +27,7 @@ const envelope = z.object({
   type: z.string(),
   timestamp: anything,
   ordinal: maybeNumber,
-  payload: z.object({ cwd: maybeText }),
+  payload: z.object({ cwd: maybeText, model: maybeText }),
 })
 
 const spawned = z.object({ thread_spawn: z.object({ parent_thread_id: z.string() }) })
@@ -57,11 +57,13 @@ function aboutRecord(record: HistoryRecord): Partial<RecordFacts> {
 
 function createReader(isCopy: CopyDetector): RecordReader {
   const meter = createHistoryMeter()
+  let model: string | undefined
 
   return (value) => {
     const read = envelope.safeParse(value).data
     if (!read) return undefined
     const { type, ordinal, timestamp } = read
+    if (type === 'turn_context') model = read.payload.model
     const record = historyRecord.safeParse(value).data
     const spent = record && meter(record)
     const copied = record !== undefined && isCopy(record)
@@ -73,6 +75,7 @@ function createReader(isCopy: CopyDetector): RecordReader {
       shown: false,
       unknown: KINDS.has(type) ? undefined : type,
       spent,
+      model,
       ...(record && aboutRecord(record)),
       // Its original has counted it, and has the subagents that it started.
       ...(copied && { spent: undefined, after: undefined }),

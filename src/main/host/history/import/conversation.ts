@@ -1,7 +1,7 @@
 import { enclose } from '#adapters/history-line.ts'
 import type { Finding, ImportedSession } from '#core/contract/history.ts'
 import { ok, type Result } from '#core/result.ts'
-import { addUsage } from '#core/session/session.ts'
+import { dayOf } from '#core/usage/usage.ts'
 import type { RunOutline } from '../../store/engine.ts'
 import { BLOCK_BYTES, packLines } from '../../store/log-codec.ts'
 import type { ImportTarget, TargetSession } from './import-target.ts'
@@ -56,7 +56,8 @@ async function* newBatches(found: Conversation, memory: Memory, reading: Reading
       reading.onFinding({ path: file, line, message: UNREADABLE_TIME })
     }
     batch.lines.push({ stream: 'stdout', ts, text: subagent ? enclose(subagent, text) : text })
-    if (facts.spent) batch.spent = addUsage(batch.spent, facts.spent)
+    const { spent, model, call } = facts
+    if (spent) batch.spends.push({ ...spent, day: dayOf(ts), model, calls: call === undefined ? undefined : [call] })
     if (facts.shown) batch.newest = Math.max(batch.newest ?? 0, ts)
     isWorthStoring ||= facts.shown || facts.unknown !== undefined
     size += text.length

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Paths } from '../../../system/paths.ts'
 import type { SettingsFile } from '../../../system/settings/settings-file.ts'
+import { accountsIn } from '../../agents/accounts/folders.ts'
 import type { Catalog } from '../../agents/catalog.ts'
 import { historyHome } from '../../agents/history-home.ts'
 import { childEnvironment } from '../../processes/environment.ts'
@@ -15,6 +16,8 @@ export interface HomeNeeds {
 
 export interface AgentHome {
   agent: string
+  /** Missing for the agent's default account. */
+  account?: string
   home: string
   /** Those of its folders of conversations that exist. */
   folders: string[]
@@ -37,6 +40,9 @@ export async function findHomes(
     if (!history || !folders) return []
     const env = childEnvironment(login, { ...settings.current().agents[agent]?.env })
     const home = historyHome(history, { env, folder: paths.home, home: paths.home })
-    return { agent, home, folders: folders.map((name) => join(home, name)).filter((folder) => existsSync(folder)) }
+    const named = accountsIn(settings.current(), paths.home).filter((account) => account.agent === agent)
+    const homes = [{ home }, ...named.map(({ name, folder }) => ({ account: name, home: folder }))]
+    const existingIn = (top: string) => folders.map((name) => join(top, name)).filter((folder) => existsSync(folder))
+    return homes.map((each) => ({ ...each, agent, folders: existingIn(each.home) }))
   }).sort((a, b) => a.agent.localeCompare(b.agent))
 }

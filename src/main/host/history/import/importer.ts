@@ -2,9 +2,10 @@ import PQueue from 'p-queue'
 import type { Finding, ImportProgress, ImportReport } from '#core/contract/history.ts'
 import { messageOf } from '#core/result.ts'
 import { createSignal } from '#core/signal.ts'
+import { isWithin } from '../../../system/files/folder.ts'
 import { describeImport, type ImportContext, importConversation } from './conversation.ts'
 import { findCandidates, type GivenPath, sizesIn } from './discover.ts'
-import { findHomes, type HomeNeeds, type HomeVariables } from './homes.ts'
+import { type AgentHome, findHomes, type HomeNeeds, type HomeVariables } from './homes.ts'
 import type { ImportTarget } from './import-target.ts'
 import { createProgress, type Progress } from './progress.ts'
 import { addFinding, emptyReport } from './report.ts'
@@ -20,6 +21,7 @@ interface Job extends ImportContext {
   progress: Progress
   /** The paths are the agents' own, where it is no mistake that there is nothing. */
   atHome: boolean
+  homes: AgentHome[]
 }
 
 /** Gives the reason, if it is no conversation. */
@@ -35,7 +37,10 @@ async function importCandidate(candidate: Candidate, job: Job): Promise<Refusal 
   }
   const found = await survey(candidate, job.signal)
   if (!found.ok) return found.error
-  const imported = await importConversation(found.value, job)
+  const isOwnHome = ({ agent, home }: AgentHome) => agent === found.value.source.agent && isWithin(home, path)
+  const home = job.homes.findLast(isOwnHome)
+  const placed = { ...found.value, account: home?.account, isInAgentsFolder: home !== undefined }
+  const imported = await importConversation(placed, job)
   if (!imported.ok) job.onFinding({ path, message: imported.error })
   else if (imported.value) job.report.sessions.push(imported.value)
   else return {}
@@ -96,16 +101,23 @@ export function createImporter(needs: ImportTarget & HomeNeeds): Importer {
   let current: AbortController | undefined
   const queue = new PQueue({ concurrency: 1 })
 
-  async function importPaths(given: string[], abandoned: AbortSignal, homes?: HomeVariables): Promise<ImportReport> {
+  async function importPaths(
+    given: string[],
+    abandoned: AbortSignal,
+    variables?: HomeVariables,
+  ): Promise<ImportReport> {
     current = new AbortController()
     const signal = AbortSignal.any([abandoned, current.signal, closing.signal])
     const report = emptyReport()
     const progress = createProgress(progressed.emit)
     const onFinding = (finding: Finding) => addFinding(report, finding)
     const atHome = given.length === 0
-    const job = { store, sessions, signal, report, progress, atHome, onFinding, onBytes: progress.addBytes }
     try {
-      const paths = atHome ? (await findHomes(needs, homes)).flatMap(({ folders }) => folders) : given
+      // Finding them takes a login shell, which named files need only if there is a second account.
+      const needsHomes = atHome || Object.keys(needs.settings.current().accounts ?? {}).length > 0
+      const homes = needsHomes ? await findHomes(needs, variables) : []
+      const job = { store, sessions, signal, report, progress, atHome, homes, onFinding, onBytes: progress.addBytes }
+      const paths = atHome ? homes.flatMap(({ folders }) => folders) : given
       const givenPaths = await Array.fromAsync(findCandidates(paths, signal))
       progress.plan(await sizesIn(givenPaths))
       for (const givenPath of givenPaths) if (!signal.aborted) await importGivenPath(givenPath, job)

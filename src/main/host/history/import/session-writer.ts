@@ -2,11 +2,12 @@ import { dirname } from 'node:path'
 import type { LogLine } from '#core/log.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { handoffOf, isAtRest } from '#core/session/handoff.ts'
-import { addUsage, NO_USAGE } from '#core/session/session.ts'
+import { addUsage, usageSince } from '#core/session/session.ts'
 import { TITLE_CHARS } from '#core/session/title.ts'
 import { oneLine } from '#core/text.ts'
-import type { Usage } from '#core/transcript/item.ts'
+import { dayOf } from '#core/usage/usage.ts'
 import { conversationAlias } from '../../store/session-table.ts'
+import { type Spend, spenderOf } from '../../store/spending-table.ts'
 import type { Write } from '../../store/writes.ts'
 import type { ImportTarget, TargetSession } from './import-target.ts'
 import type { Conversation } from './survey.ts'
@@ -15,14 +16,14 @@ export interface Batch {
   lines: LogLine[]
   packed?: Uint8Array
   /** What these lines add to the session's usage. */
-  spent: Usage
+  spends: Spend[]
   /** The time of the newest that is shown. */
   newest?: number
   /** Each that the conversation has had, the present one last. */
   names?: string[]
 }
 
-export const emptyBatch = (): Batch => ({ lines: [], spent: NO_USAGE })
+export const emptyBatch = (): Batch => ({ lines: [], spends: [] })
 
 /** A session that has some of the conversation, and how many runs it had when that was looked at. */
 export interface Known {
@@ -55,9 +56,10 @@ export async function findSession(
     return session.ok ? session.value : undefined
   })
   // A fork starts with the same record as its original, but has another id.
-  const match = present ?? earlier ?? (!nativeId || similar?.view().nativeId === null ? similar : undefined)
+  const hasNoId = (session?: TargetSession) => session?.view().nativeId === null && session.view().agent === agent
+  const match = present ?? earlier ?? (!nativeId || hasNoId(similar) ? similar : undefined)
   // A session that gave this id up must not get it back.
-  if (match?.view().nativeId === null && nativeId && !former.value) match.update({ nativeId })
+  if (match && hasNoId(match) && nativeId && !former.value) match.update({ nativeId })
   return ok(match)
 }
 
@@ -83,6 +85,7 @@ export function createSessionWriter({ store, sessions }: ImportTarget, found: Co
     const createdAt = found.startedAt ?? ts
     const created = sessions.adopt({
       agent: found.source.agent,
+      account: found.account,
       folder,
       nativeId,
       archived,
@@ -91,6 +94,7 @@ export function createSessionWriter({ store, sessions }: ImportTarget, found: Co
     })
     const { id } = created.view()
     holdAgent(id)
+    if (nativeId !== null) void store.write({ op: 'recount', agent: found.source.agent, nativeId })
     void store.write({ op: 'alias', alias: { name: firstRecordAlias(found), session: id, note: '' } })
     return created
   }
@@ -109,14 +113,23 @@ export function createSessionWriter({ store, sessions }: ImportTarget, found: Co
   }
 
   /** A title that the user gave stays. */
-  function refresh(current: TargetSession, { spent, newest = 0, names = [] }: Batch): void {
+  function refresh(current: TargetSession, { lines, spends, newest = 0, names = [] }: Batch): void {
     const { title, updatedAt, usage } = current.view()
+    // Some histories have only a total.
+    const sinceLast = found.usage && { ...usageSince(usage, found.usage), day: dayOf(Math.max(updatedAt, newest)) }
+    const added = sinceLast ? [sinceLast] : spends
     const given = names.map((name) => oneLine(name, TITLE_CHARS))
     current.update({
       title: ['', found.title, ...given].includes(title) ? given.at(-1) || found.title : title,
       updatedAt: Math.max(updatedAt, newest),
-      usage: found.usage ?? addUsage(usage, spent),
+      usage: added.reduce(addUsage, usage),
     })
+    const { account, nativeId = null, source } = found
+    // Its newest turns are in this account's folder, so it can go on only there.
+    const isItsConversation = current.view().agent === source.agent && current.view().nativeId === nativeId
+    if (lines.length > 0 && found.isInAgentsFolder && isItsConversation) current.update({ account })
+    const spender = { ...spenderOf(current.view()), agent: source.agent, nativeId, account }
+    if (added.length > 0) void store.write({ op: 'spending', spender, spends: added })
   }
 
   return {

@@ -40,6 +40,9 @@ export interface RecordFacts extends About {
   standsAloneWithout?: Mention
   /** What it adds to the conversation's usage. */
   spent?: Usage
+  /** The model that used that, and the vendor's id of its answer. */
+  model?: string
+  call?: string
   /** A name that the conversation was given. */
   name?: string
   /** The subagents whose work belongs just before it, and just after. */

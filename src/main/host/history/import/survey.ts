@@ -24,6 +24,9 @@ export interface Conversation extends Candidate {
   startedAt?: number
   /** It is a subagent's or a review's, and the conversation that started it was not found. */
   isOrphan?: boolean
+  /** It lies where an agent looks for it: in the folder of `account`, or else in that of the default one. */
+  isInAgentsFolder?: boolean
+  account?: string
 }
 
 /** Why a candidate is no conversation. With nothing set, it is simply something else. */

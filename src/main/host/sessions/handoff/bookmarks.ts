@@ -5,6 +5,7 @@ import { addUsage } from '#core/session/session.ts'
 import type { Bookmark } from '../../store/bookmark-table.ts'
 import type { Store } from '../../store/store.ts'
 import type { SessionData } from '../session-data.ts'
+import { spendingNow } from '../spending.ts'
 import { type Added, readAdded } from './history-file.ts'
 
 /** For each session that is away, where its history ended when it left. They are stored, so a crash loses none. */
@@ -62,7 +63,10 @@ export function createBookmarks(store: Store): Bookmarks {
       // Not awaited, as a full disk must not hold up a quit. Later writes follow these.
       void store.write({ op: 'delete-bookmark', session: id })
       if (lines.length === 0) return
-      if (added.ok) session.update({ usage: addUsage(session.view().usage, added.value.usage), updatedAt: ts })
+      if (added.ok) {
+        session.update({ usage: addUsage(session.view().usage, added.value.usage), updatedAt: ts })
+        void store.write(spendingNow(session.view(), [added.value.usage]))
+      }
       void store.write(
         { op: 'begin-run', session: id, format: bookmark.format },
         { op: 'append', session: id, lines },

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { TerminalState } from '#core/contract/terminal.ts'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import { type Handoff, isAtRest, type Purpose } from '#core/session/handoff.ts'
+import type { Catalog } from '../../agents/catalog.ts'
 import type { Store } from '../../store/store.ts'
 import type { SessionData } from '../session-data.ts'
 import type { Terminals } from '../terminals/terminals.ts'
@@ -10,6 +11,7 @@ import type { Bookmarks } from './bookmarks.ts'
 import { type ProgramNeeds, prepareProgram } from './program.ts'
 
 export interface HandoffNeeds extends ProgramNeeds {
+  catalog: Pick<Catalog, 'adapterOf'>
   store: Store
   terminals: Terminals
   bookmarks: Bookmarks
@@ -38,8 +40,8 @@ export function createHandoff(
   needs: HandoffNeeds,
 ): SessionHandoff {
   const { store, terminals, bookmarks, catalog } = needs
-  const { id, agent } = data.record()
-  const hasOwnTerminal = () => catalog.adapterOf(agent)?.ownTerminal !== undefined
+  const { id } = data.record()
+  const hasOwnTerminal = () => catalog.adapterOf(data.record().agent)?.ownTerminal !== undefined
   let shown: Handoff | undefined
   /** Set from the request until the return. Aborting it asks for the return. */
   let away: AbortController | undefined

@@ -24,6 +24,27 @@ export interface Added {
   shows: boolean
 }
 
+interface HistoryFile {
+  file: string
+  length: number
+  changed: number
+}
+
+/** The newest file of a conversation in an agent's folder. */
+export async function findHistoryFile(
+  history: OwnTerminal['history'],
+  nativeId: string,
+  root: string,
+): Promise<HistoryFile | undefined> {
+  let newest: HistoryFile | undefined
+  for await (const match of PLAIN_ID.test(nativeId) ? glob(history.pattern(nativeId), { cwd: root }) : []) {
+    const file = join(root, match)
+    const { size, mtimeMs } = await stat(file)
+    if (!newest || mtimeMs > newest.changed) newest = { file, length: size, changed: mtimeMs }
+  }
+  return newest
+}
+
 /** Marks the present end of a conversation's history, if the agent has one. */
 export async function markHistory(
   history: OwnTerminal['history'],
@@ -31,12 +52,7 @@ export async function markHistory(
   where: Surroundings,
 ): Promise<Result<Bookmark>> {
   const root = historyHome(history, where)
-  let newest: { file: string; length: number; changed: number } | undefined
-  for await (const match of PLAIN_ID.test(nativeId) ? glob(history.pattern(nativeId), { cwd: root }) : []) {
-    const file = join(root, match)
-    const { size, mtimeMs } = await stat(file)
-    if (!newest || mtimeMs > newest.changed) newest = { file, length: size, changed: mtimeMs }
-  }
+  const newest = await findHistoryFile(history, nativeId, root)
   return newest
     ? ok({ file: newest.file, length: newest.length, format: history.format.id })
     : fail(`This conversation’s history is not in ${root}, so its turns could not come back. Go on here instead.`)

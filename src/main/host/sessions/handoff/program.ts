@@ -3,7 +3,7 @@ import { fail, ok, type Result } from '#core/result.ts'
 import type { Purpose } from '#core/session/handoff.ts'
 import type { SessionRecord } from '#core/session/session.ts'
 import type { Paths } from '../../../system/paths.ts'
-import type { Catalog } from '../../agents/catalog.ts'
+import type { Accounts } from '../../agents/accounts/accounts.ts'
 import { AGENT_SESSION_VARIABLE } from '../../processes/process-list.ts'
 import type { Bookmark } from '../../store/bookmark-table.ts'
 import type { Forks } from '../forks.ts'
@@ -11,7 +11,7 @@ import type { Program } from '../terminals/restartable-terminal.ts'
 import { markHistory } from './history-file.ts'
 
 export interface ProgramNeeds {
-  catalog: Catalog
+  accounts: Accounts
   paths: Paths
   forks: Forks
 }
@@ -24,11 +24,11 @@ interface Prepared {
 
 /** Works out what a session's terminal is to run. The agent's process must be gone, or its history could still grow. */
 export async function prepareProgram(
-  { catalog, paths, forks }: ProgramNeeds,
-  { id, agent, folder, nativeId, mode, model }: SessionRecord,
+  { accounts, paths, forks }: ProgramNeeds,
+  { id, agent, account, folder, nativeId, mode, model }: SessionRecord,
   purpose: Purpose,
 ): Promise<Result<Prepared>> {
-  const located = await catalog.locate(agent, folder)
+  const located = await accounts.locate({ agent, account }, folder)
   if (!located.ok) return fail(located.error.message)
   const { adapter, executable, args, environment } = located.value
   const { ownTerminal } = adapter

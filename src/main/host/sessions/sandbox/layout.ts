@@ -26,6 +26,7 @@ export interface LayoutFacts {
   git: GitFiles
   /** What the user's settings in the agent keep it from reading. */
   alsoHidden: string[]
+  alsoReadable: string[]
   caches: string[]
   grants: Grant[]
   /** More folders to write in, for one command. */
@@ -137,6 +138,7 @@ export async function layOut(facts: LayoutFacts): Promise<Layout> {
       workspace.project,
       join(paths.config, 'addons'),
       ...(git.readable ?? []),
+      ...facts.alsoReadable,
       ...mayRead,
     ]),
     blockers: git.blockers ?? [],

@@ -5,6 +5,8 @@ import type { Grant } from '#core/policy/rules.ts'
 import type { Workspace } from '#core/project.ts'
 import { decodeLeniently } from '../../../system/files/text-file.ts'
 import type { Paths } from '../../../system/paths.ts'
+import type { SettingsFile } from '../../../system/settings/settings-file.ts'
+import { accountsIn } from '../../agents/accounts/folders.ts'
 import type { Catalog } from '../../agents/catalog.ts'
 import type { Environment } from '../../processes/environment.ts'
 import type { GitRunner } from '../../projects/git/git-runner.ts'
@@ -23,6 +25,8 @@ export interface Occupant {
   env: Environment
   /** More folders to write in. */
   writable?: string[]
+  /** What it may read, although that lies in a hidden folder. */
+  readable?: string[]
 }
 
 export interface Survey {
@@ -43,6 +47,7 @@ export interface Survey {
 
 export interface SurveyNeeds {
   catalog: Pick<Catalog, 'list' | 'adapterOf' | 'definitions' | 'loginEnvironment'>
+  settings: Pick<SettingsFile, 'current'>
   gitRunner: GitRunner
   paths: Paths
 }
@@ -62,16 +67,21 @@ function footprintOf(id: string, env: Environment, { catalog, paths }: SurveyNee
   return { ...known, folders: [...known.folders, ...folders], sites: [...known.sites, ...modelHosts] }
 }
 
-/** Each agent's, where the settings put it and where it is by default: the user may be signed in to both. */
+/** Each agent's, where the settings put it and where it is by default, and each account's: the user may be signed in to all. */
 async function allFootprints(needs: SurveyNeeds): Promise<Footprint[]> {
-  const { catalog } = needs
+  const { catalog, settings, paths } = needs
   const login = await catalog.loginEnvironment()
-  return catalog
+  const ofAccounts = accountsIn(settings.current(), paths.home).flatMap(({ agent, folder }) => {
+    const variable = catalog.adapterOf(agent)?.ownTerminal?.history.home.variable
+    return variable ? footprintOf(agent, { [variable]: folder }, needs) : []
+  })
+  const ofAgents = catalog
     .list()
     .flatMap(({ id }) => [
       footprintOf(id, {}, needs),
       footprintOf(id, { ...login, ...catalog.definitions()[id]?.env }, needs),
     ])
+  return [...ofAgents, ...ofAccounts]
 }
 
 async function hiddenByOwnLimits(limits: Footprint['ownLimits']): Promise<string[]> {
@@ -79,7 +89,7 @@ async function hiddenByOwnLimits(limits: Footprint['ownLimits']): Promise<string
 }
 
 export async function takeSurvey(
-  { agent, env, writable = [] }: Occupant,
+  { agent, env, writable = [], readable = [] }: Occupant,
   place: Place,
   needs: SurveyNeeds,
 ): Promise<Survey> {
@@ -103,6 +113,7 @@ export async function takeSurvey(
     alsoHidden,
     caches: packages.caches,
     extra: writable,
+    alsoReadable: readable,
   })
   const [home, stale] = await Promise.all([
     pinHome(paths.home, layout.files),

@@ -40,12 +40,12 @@ export interface Terminals {
   /** Drops the last screen of a guest that has ended. */
   dismissGuest(session: string): void
 
-  /** Runs an artifact's command, once, in a terminal that has an id of its own. */
+  /** Runs an artifact's command or a sign-in, once, in a terminal that has an id of its own. */
   runCommand(
     id: string,
     folder: string,
     findProgram: FindProgram,
-    onOutput: (text: string) => void,
+    onOutput?: (text: string) => void,
   ): RestartableTerminal
   commandOf(id: string): RestartableTerminal | undefined
   forgetCommand(id: string): void
@@ -106,7 +106,7 @@ export function createTerminals(
       id: string,
       folder: string,
       findProgram: FindProgram,
-      onOutput: (text: string) => void,
+      onOutput?: (text: string) => void,
     ): RestartableTerminal {
       const terminal = create(folder, findProgram, onOutput)
       commands.set(id, terminal)

@@ -112,7 +112,8 @@ export async function unpackTask(needs: MoveNeeds, sealed: Buffer, arrival: Arri
     const nativeId = memory && (await placeHistory(located, memory.nativeId, history, { folder, home: paths.home }))
 
     const { first, waiting } = sortMessages(manifest, arrival)
-    const seed = { id, agent, folder, title, mode, model, effort, usage, queue: waiting.map(held) }
+    const account = must(sessions.chooseAccount(agent, repository))
+    const seed = { id, agent, account, folder, title, mode, model, effort, usage, queue: waiting.map(held) }
     const session = must(conversationOf(sessions.adopt(seed)))
     undo.push(() => sessions.remove(id))
     void store.write({ op: 'queue', session: id, queue: seed.queue })

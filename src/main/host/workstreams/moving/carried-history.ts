@@ -20,7 +20,7 @@ export async function packHistory(agent: LocatedAgent, nativeId: string, place: 
   const marked = await markHistory(history, nativeId, { ...place, env: agent.environment() })
   if (!marked.ok || marked.value.length > MAX_PARCEL_BYTES) return undefined
   const contents = await readFile(marked.value.file)
-  return history.needsAnother?.(contents.toString('utf8', 0, contents.indexOf('\n'))) ? undefined : contents
+  return history.goesOnFrom?.(contents.toString('utf8', 0, contents.indexOf('\n'))) ? undefined : contents
 }
 
 /**

@@ -25,7 +25,7 @@ const STOP_WAIT_MS = 6000
 /** A shorter value may be an ordinary word, and one with these marks is spelt otherwise in JSON. */
 const KEY = /^[^"\\]{16,}$/
 
-const isInTurn = ({ status }: SessionView) => status === 'working' || status === 'waiting'
+const isInTurn = ({ status }: SessionView) => ['working', 'waiting', 'paused'].includes(status)
 
 function workIn({ batches }: MoveNeeds, top: string) {
   for (const batch of batches.records()) {
@@ -72,8 +72,8 @@ async function bringToRest({ sessions, store }: MoveNeeds, session: Conversation
   const wasAtWork = isInTurn(session.view())
   session.stop()
   // Only a turn that had begun has to stop. Before that, its message is still in the queue.
-  const { id, status, queue } = session.view()
-  const unsent = wasAtWork && status !== 'stopping' ? queue[0] : undefined
+  const { id, status, queue, failure } = session.view()
+  const unsent = wasAtWork && status !== 'stopping' && !failure?.unanswered ? queue[0] : undefined
   await Promise.race([runTurn(sessions, session, undefined, true, 0), delay(STOP_WAIT_MS, undefined, { ref: false })])
   await session.close('stopped')
   await store.unlessStalled()
@@ -83,11 +83,11 @@ async function bringToRest({ sessions, store }: MoveNeeds, session: Conversation
   return wasAtWork ? must(await store.read('lastPrompt', id)) : undefined
 }
 
-async function packConversation({ catalog, forks, store, paths }: MoveNeeds, session: ConversationSession) {
+async function packConversation({ catalog, accounts, forks, store, paths }: MoveNeeds, session: ConversationSession) {
   const record = session.record()
-  const { id, agent, folder, title, mode, model, effort, usage, queue } = record
+  const { id, folder, title, mode, model, effort, usage, queue } = record
   const { nativeId, at } = await forks.toResume(record)
-  const located = await catalog.locate(agent, folder)
+  const located = await accounts.locate(record, folder)
   const place = { folder, home: paths.home }
   const history = located.ok && nativeId ? await packHistory(located.value, nativeId, place) : undefined
   const env = located.ok ? located.value.environment() : await catalog.loginEnvironment()

@@ -23,7 +23,7 @@ export async function findRepositories({ projects, gitRunner, paths }: MoveNeeds
 }
 
 export async function locateAgent(
-  { catalog, addons }: MoveNeeds,
+  { catalog, addons, accounts, sessions }: MoveNeeds,
   agent: string,
   folder: string,
 ): Promise<LocatedAgent> {
@@ -31,7 +31,7 @@ export async function locateAgent(
   const { name, conversational } = must(catalog.require(agent))
   // A plain command or a terminal would take what arrives past the policy.
   if (!conversational || catalog.isTerminal(agent)) throw new Error(`${name} holds no conversation on this host.`)
-  const located = await catalog.locate(agent, folder)
+  const located = await accounts.locate({ agent, account: must(sessions.chooseAccount(agent, folder)) }, folder)
   if (!located.ok) throw new Error(located.error.message)
   return located.value
 }

@@ -1,4 +1,5 @@
 import type { Result } from '#core/result.ts'
+import type { Accounts } from '../../agents/accounts/accounts.ts'
 import type { Forks } from '../../sessions/forks.ts'
 import type { Docks } from '../../sessions/terminals/docks.ts'
 import type { Batches } from '../batches.ts'
@@ -6,6 +7,7 @@ import type { Finishing } from '../service.ts'
 import type { SingleSessionNeeds } from '../single.ts'
 
 export interface MoveNeeds extends SingleSessionNeeds {
+  accounts: Accounts
   forks: Forks
   docks: Docks
   batches: Batches

@@ -1,0 +1,155 @@
+// What another agent is told when it takes over a session. No model writes it, so it is there when the first is at a limit.
+import type { ChangedFile } from '../changes/changes.ts'
+import { count, head, oneLine } from '../text.ts'
+import { describeStep, outcomeOf, replyTo } from '../transcript/describe.ts'
+import type { Item, StepItem } from '../transcript/item.ts'
+import { todosOf } from '../transcript/todos.ts'
+import { promptBehind } from './failure.ts'
+
+/** About 12,000 tokens, in any script. */
+export const MAX_BRIEF_BYTES = 40_000
+
+const TITLE = '# You are taking over this task'
+const NOW = '## What to do now'
+const UNFINISHED = 'The last message has not been answered. Check what is already done, then finish it.'
+const FINISHED = 'The last message has been answered. If a part of the task is left, do it. If not, say so briefly.'
+
+/** The part of the budget that each section may take. The rest is for the fixed text. */
+const SHARES = { first: 0.14, messages: 0.3, plan: 0.12, decisions: 0.13, changes: 0.07, failures: 0.06, answer: 0.08 }
+const LINE_CHARS = 400
+const CUT = ' [cut]'
+
+/** The code points from which UTF-8 takes one more byte. */
+const WIDER_FROM = [0, 0x80, 0x800, 0x10000]
+const bytesOfCharacter = (code: number) => WIDER_FROM.findLastIndex((from) => code >= from) + 1
+
+/** How much of a text fits in so many bytes of UTF-8. */
+function measure(text: string, limit = Number.POSITIVE_INFINITY): { length: number; bytes: number } {
+  const fits = { length: 0, bytes: 0 }
+  for (const character of text) {
+    const bytes = fits.bytes + bytesOfCharacter(character.codePointAt(0) ?? 0)
+    if (bytes > limit) break
+    fits.length += character.length
+    fits.bytes = bytes
+  }
+  return fits
+}
+
+const bytesIn = (text: string) => measure(text).bytes
+
+function clip(text: string, bytes: number): string {
+  const { length } = measure(text, bytes)
+  return length === text.length ? text : head(text, Math.max(0, length - CUT.length)) + CUT
+}
+
+const quote = (text: string) => text.trim().replace(/^/gm, '> ')
+
+/** Keeps the newest entries that fit. */
+function createSection(bytes: number, what: string) {
+  const entries: string[] = []
+  let size = 0
+  let dropped = 0
+  return {
+    add(entry: string): void {
+      const kept = clip(entry, bytes / 2)
+      entries.push(kept)
+      size += bytesIn(kept) + 1
+      for (; size > bytes; dropped++) size -= bytesIn(entries.shift() ?? '') + 1
+    },
+    text: () => [...(dropped > 0 ? [`(${count(dropped, `earlier ${what}`)} left out)\n`] : []), ...entries].join('\n'),
+  }
+}
+
+/** The user's own words in a message. An earlier brief would only repeat what this one says. */
+function wordsOf(text: string): string {
+  const prompt = promptBehind(text)
+  if (!prompt.startsWith(TITLE)) return prompt
+  const start = prompt.lastIndexOf(`\n${NOW}\n`)
+  const words = start < 0 ? '' : prompt.slice(start + NOW.length + 2).trim()
+  return words === UNFINISHED || words === FINISHED ? '' : words
+}
+
+export interface BriefFacts {
+  /** The name of the agent that has worked on it. */
+  from: string
+  /** The files that differ from the session's start. */
+  changes: Pick<ChangedFile, 'path' | 'lines'>[]
+  /** The file that has the whole transcript. */
+  fullText: string
+}
+
+export interface BriefWriter {
+  /** Takes the session's items, oldest first. Its memory does not grow with their number. */
+  add(item: Item): void
+  /** Whether only the whole of this item will do, in the place of its preview. */
+  wantsWhole(item: Item): boolean
+  write(facts: BriefFacts): string
+}
+
+export function createBriefWriter(bytes = MAX_BRIEF_BYTES): BriefWriter {
+  const messages = createSection(bytes * SHARES.messages, 'message')
+  const decisions = createSection(bytes * SHARES.decisions, 'decision')
+  const failures = createSection(bytes * SHARES.failures, 'failure')
+  const latest = { first: '', message: '', plan: '', todos: '', answer: '' }
+
+  function addMessage(text: string): void {
+    const words = wordsOf(text)
+    // A message that was tried again is in the transcript twice.
+    if (words.trim() === '' || words === latest.message) return
+    latest.message = words
+    if (latest.first === '') latest.first = quote(words)
+    else messages.add(`${quote(words)}\n`)
+  }
+
+  function addStep(step: StepItem): void {
+    const { action, state, decision } = step
+    const { verb, subject } = describeStep(step)
+    const deed = `${verb[0]} ${subject}`.trim()
+    const reply = replyTo(step)
+    const todos = todosOf(step)
+    if (todos) latest.todos = todos.map(({ status, title }) => `- [${status}] ${oneLine(title, LINE_CHARS)}`).join('\n')
+    if (state === 'denied') {
+      const who = decision?.by === 'user' ? 'The user denied' : 'Signalbox refused'
+      decisions.add(`- ${who}: ${deed}${reply ? `. The reason: ${reply}` : ''}`)
+    } else if (state === 'failed') failures.add(`- ${deed} (${outcomeOf(step)})`)
+    else if (action?.kind === 'PlanAction') latest.plan = quote(action.plan)
+    else if (action?.kind === 'QuestionAction' && reply) decisions.add(`- Asked “${subject}”, the user chose: ${reply}`)
+  }
+
+  return {
+    wantsWhole: (item) =>
+      item.fullSize !== undefined &&
+      (item.kind === 'user' || (item.kind === 'step' && ['plan', 'question'].includes(describeStep(item).family))),
+
+    add(item) {
+      if (item.kind === 'user') addMessage(item.text)
+      else if (item.kind === 'step') addStep(item)
+      else if (item.kind === 'assistant') latest.answer = item.text
+      else if (item.kind === 'turn' && item.outcome === 'failed')
+        failures.add(`- A turn: ${oneLine(item.text ?? 'it failed', LINE_CHARS)}`)
+    },
+
+    write({ from, changes, fullText }) {
+      const files = createSection(bytes * SHARES.changes, 'file')
+      for (const { path, lines } of changes)
+        files.add(`- ${oneLine(path, LINE_CHARS)}${lines ? ` (+${lines.added} −${lines.removed})` : ''}`)
+      const sections = {
+        'The user’s first message': clip(latest.first, bytes * SHARES.first),
+        'The user’s later messages': messages.text(),
+        'The plan': clip([latest.todos, latest.plan].filter(Boolean).join('\n\n'), bytes * SHARES.plan),
+        'Decisions and denials, which still hold': decisions.text(),
+        'Files changed so far': files.text(),
+        'What failed': failures.text(),
+        [`The last thing that ${from} said`]: latest.answer && clip(quote(latest.answer), bytes * SHARES.answer),
+      }
+      const opening = `${from} has worked on it until now, in this same folder. This is a summary of the transcript. The whole of it is in ${fullText}`
+      const parts = Object.entries(sections).flatMap(([name, text]) => (text ? `## ${name}\n\n${text.trim()}` : []))
+      return [TITLE, opening, ...parts].join('\n\n')
+    },
+  }
+}
+
+/** The message that the new agent gets: the brief, and then the user's words or else what is left to do. */
+export function briefWithPrompt(brief: string, prompt: string | undefined, isUnfinished: boolean): string {
+  return `${brief.trim()}\n\n${NOW}\n\n${prompt?.trim() || (isUnfinished ? UNFINISHED : FINISHED)}`
+}
