@@ -14,8 +14,10 @@ const NOW = '## What to do now'
 const UNFINISHED = 'The last message has not been answered. Check what is already done, then finish it.'
 const FINISHED = 'The last message has been answered. If a part of the task is left, do it. If not, say so briefly.'
 
-/** The part of the budget that each section may take. The rest is for the fixed text. */
-const SHARES = { first: 0.14, messages: 0.3, plan: 0.12, decisions: 0.13, changes: 0.07, failures: 0.06, answer: 0.08 }
+/** For the opening, the headings, and the notes of what is left out. */
+const FRAME_BYTES = 900
+/** The part of the rest that each section may take. */
+const SHARES = { first: 0.16, messages: 0.32, plan: 0.14, decisions: 0.14, changes: 0.08, failures: 0.06, answer: 0.1 }
 const LINE_CHARS = 400
 const CUT = ' [cut]'
 
@@ -86,7 +88,8 @@ export interface BriefWriter {
   write(facts: BriefFacts): string
 }
 
-export function createBriefWriter(bytes = MAX_BRIEF_BYTES): BriefWriter {
+export function createBriefWriter(budget = MAX_BRIEF_BYTES): BriefWriter {
+  const bytes = budget - FRAME_BYTES
   const messages = createSection(bytes * SHARES.messages, 'message')
   const decisions = createSection(bytes * SHARES.decisions, 'decision')
   const failures = createSection(bytes * SHARES.failures, 'failure')

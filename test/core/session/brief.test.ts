@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { briefWithPrompt, createBriefWriter } from '#core/session/brief.ts'
 import { continuationOf } from '#core/session/failure.ts'
@@ -80,7 +80,7 @@ test('a brief fits its budget however long the session is, and keeps the first a
   const property = fc.property(
     fc.array(item, { maxLength: 60, size: 'max' }),
     fc.array(text),
-    fc.integer({ min: 8000, max: 40_000 }),
+    fc.integer({ min: 2048, max: 40_000 }),
     (items, paths, bytes) => {
       const brief = briefOf([user('FIRST'), ...items, user('LAST')], bytes, {
         ...FACTS,
