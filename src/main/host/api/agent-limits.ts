@@ -76,7 +76,7 @@ export function createAgentLimits({
     createSession: inNewSession,
     // Only the user can take in code from the forge.
     createWorktreeSession: (input) => (input.pullRequest ? undefined : inNewSession(input)),
-    startAttempts: ({ agents, folder, mode }) => agents.map(({ agent }) => inNewSession({ agent, folder, mode })),
+    startAttempts: ({ agents, folder, mode }) => agents.map((own) => inNewSession({ ...own, folder, mode })),
     planSpecs: ({ agent, folder }) => ({ agent, folder, mode: 'plan' }),
     sendPrompt({ session }) {
       const target = viewOf(session)

@@ -24,10 +24,12 @@ export interface StartChoices {
 export const folderOf = ({ places, place }: StartChoices): string =>
   place.kind === 'workspace' ? place.folder : places.folder
 
+const accountOf = (agent: string, { accounts }: ProjectDefaults) => accounts?.[agent] ?? DEFAULT_ACCOUNT
+
 function create(choices: StartChoices, text: string, images?: string[]): Promise<Result<SessionView>> {
   const { places, place, defaults, branch, pullRequest } = choices
   const { agent, model, effort, mode } = defaults
-  const account = defaults.accounts?.[agent] ?? DEFAULT_ACCOUNT
+  const account = accountOf(agent, defaults)
   const request = { agent, account, model, effort, mode, folder: folderOf(choices), prompt: text, images }
   const base = baseOf(places, defaults)
   if (pullRequest)
@@ -44,7 +46,7 @@ async function createAll(choices: StartChoices, prompt: string, images?: string[
     return created.ok ? ok([created.value]) : created
   }
   const { agent, model, effort, mode } = defaults
-  const agents = [{ agent, model, effort }, ...more]
+  const agents = [{ agent, model, effort }, ...more].map((each) => ({ ...each, account: accountOf(each.agent, defaults) }))
   const where = { folder: places.folder, base: baseOf(places, defaults), branch: branch.trim() || undefined }
   return bridge.startAttempts({ ...where, agents, mode, prompt, images })
 }
