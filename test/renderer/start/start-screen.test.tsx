@@ -14,7 +14,7 @@ vi.mock('#renderer/features/history/import-offer.tsx', () => ({ ImportOffer: () 
 function boot(state) {
   const demo = { id: 'demo', demo: true, availability: { state: 'found' } }
   const agents = [demo, { id: 'codex', name: 'Codex', models: [], availability: { state, searched: [] } }]
-  getDefaultStore().set(bootedAppAtom, { home: '/home/ada', agents, projects: [], settings: {} })
+  getDefaultStore().set(bootedAppAtom, { home: '/home/ada', agents, accounts: [], projects: [], settings: {} })
 }
 
 test.each([

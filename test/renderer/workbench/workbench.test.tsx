@@ -16,16 +16,16 @@ getDefaultStore().set(workbenchAtom, { session: 'one', opened: 1, settled: 0, dr
 
 test('asking for the same action again goes back to its file', async () => {
   bridge.listFiles = async () => ok({ paths: ['b.js'], more: false })
-  const { rerender } = render(<Workbench request={{ action: 'write-a' }} />)
+  const { rerender } = render(<Workbench onChoice={() => {}} request={{ action: 'write-a' }} />)
   await act(async () => {})
   for (const key of ['ArrowDown', 'Enter']) fireEvent.keyDown(screen.getByRole('tree'), { key })
   expect(screen.getByRole('article').textContent).toBe('b.js')
-  rerender(<Workbench request={{ action: 'write-a' }} />)
+  rerender(<Workbench onChoice={() => {}} request={{ action: 'write-a' }} />)
   expect(screen.getByRole('article').textContent).toBe('a.js')
 })
 
 test('a folder that cannot be listed says why', async () => {
   bridge.listFiles = async () => fail('The folder is gone.')
-  render(<Workbench />)
+  render(<Workbench onChoice={() => {}} />)
   expect((await screen.findByRole('alert')).textContent).toContain('The folder is gone.')
 })

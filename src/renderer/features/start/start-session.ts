@@ -46,7 +46,10 @@ async function createAll(choices: StartChoices, prompt: string, images?: string[
     return created.ok ? ok([created.value]) : created
   }
   const { agent, model, effort, mode } = defaults
-  const agents = [{ agent, model, effort }, ...more].map((each) => ({ ...each, account: accountOf(each.agent, defaults) }))
+  const agents = [{ agent, model, effort }, ...more].map((each) => ({
+    ...each,
+    account: accountOf(each.agent, defaults),
+  }))
   const where = { folder: places.folder, base: baseOf(places, defaults), branch: branch.trim() || undefined }
   return bridge.startAttempts({ ...where, agents, mode, prompt, images })
 }
