@@ -17,6 +17,7 @@ export default defineConfig({
         input: {
           index: 'src/main/desktop/index.ts',
           cli: 'src/main/cli/index.ts',
+          'adapter-runner': 'src/main/adapter-runner/index.ts',
           'builder-agent': 'src/main/builder-agent/index.ts',
           'demo-agent': 'src/demo/index.ts',
           askpass: 'src/main/host/projects/forge/askpass.ts',

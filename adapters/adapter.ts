@@ -27,8 +27,17 @@ export interface Adapter {
   runConflictAgent(options: AgentRunOptions): Promise<AgentRunResult>
 }
 
+/** What only an addon can say of an agent. */
+interface FromAddon {
+  capabilities?: AdapterCapability[]
+  configFiles?: string[]
+  /** The file of its own adapter. */
+  adapter?: string
+  isParsed?: boolean
+}
+
 /** The agents that settings and addons define, by type. */
-export type DefinedAgents = Record<string, AgentSettings & { capabilities?: AdapterCapability[]; isParsed?: boolean }>
+export type DefinedAgents = Record<string, AgentSettings & FromAddon>
 
 export interface AdapterConfig extends Credentials {
   /** `claude_local` unless given. */

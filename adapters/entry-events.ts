@@ -1,3 +1,4 @@
+import { FAILURE_SUBTYPES } from '#core/addons/public.ts'
 import { BoundedMap } from '#core/bounded-map.ts'
 import { tail } from '#core/text.ts'
 import type { Entry, EntryOf } from '#core/transcript/entry.ts'
@@ -15,10 +16,10 @@ export interface EntryEvents {
   endMessage(): DriverEvent[]
 }
 
-function endOf({ interrupted, isError, errors, text }: EntryOf<'result'>): DriverEvent {
+function endOf({ interrupted, isError, errors, text, subtype }: EntryOf<'result'>): DriverEvent {
   if (interrupted || !isError) return { type: 'turn-ended', outcome: interrupted ? 'interrupted' : 'completed' }
   const message = errors.join('\n') || text || 'The agent reported an error, and did not say which.'
-  return { type: 'failed', failure: { kind: 'other', message } }
+  return { type: 'failed', failure: { kind: FAILURE_SUBTYPES.find((kind) => kind === subtype) ?? 'other', message } }
 }
 
 /** For an agent whose turns Signalbox knows only from an addon's entries. Nothing here can ask for or grant a step. */

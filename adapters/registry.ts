@@ -3,17 +3,19 @@ import type { Format } from '#core/transcript/entry.ts'
 import { plainText } from '#core/transcript/plain-text.ts'
 import { createAcpAdapter } from './acp/index.ts'
 import type { Adapter, AdapterCapability, AdapterConfig, DefinedAgents } from './adapter.ts'
+import { addonAdapterFormat, createAddonAdapter } from './addon/index.ts'
 import { builderAdapter } from './builder/index.ts'
 import { readCredentials } from './claude/credentials.ts'
 import { claudeAdapter } from './claude/index.ts'
 import { codexAdapter } from './codex/index.ts'
-import type { AgentDefinition, RunOptions } from './definition.ts'
+import type { AgentDefinition, Credentials, RunOptions } from './definition.ts'
 import { demoAdapter } from './demo/index.ts'
 import { geminiAdapter } from './gemini/index.ts'
 import { opencodeAdapter } from './opencode/index.ts'
 import { openHandsAdapter } from './openhands/index.ts'
 import { openHandsFormat } from './openhands/parser.ts'
 import { createProcessAdapter } from './process/index.ts'
+import type { SessionHost } from './runs/host.ts'
 import { createRunner, type OpenSession } from './runs/runner.ts'
 import { createSingleCalls } from './runs/single-calls.ts'
 
@@ -28,11 +30,12 @@ export const builtInAdapters: readonly AgentDefinition[] = [
 ]
 
 function defineAdapter(id: string, own: DefinedAgents[string]): AgentDefinition[] {
-  const { name = id, protocol, capabilities, artifacts, command: [command, ...args] = [] } = own
+  const { name = id, protocol, capabilities, configFiles, artifacts, command: [command, ...args] = [] } = own
   if (command === undefined) return []
   const program = { id, name, command, args }
-  const definition = protocol === 'acp' ? createAcpAdapter(program) : createProcessAdapter(program, own)
-  return [{ ...definition, artifacts, ...(capabilities && { capabilities }) }]
+  const common = { artifacts, configFiles, ...(capabilities && { capabilities }) }
+  if (own.adapter) return [{ ...createAddonAdapter(program), ...common }]
+  return [{ ...(protocol === 'acp' ? createAcpAdapter(program) : createProcessAdapter(program, own)), ...common }]
 }
 
 /** The built-in agents, then those that the user defined by giving a command. */
@@ -45,6 +48,7 @@ const formats = [
   ...builtInAdapters.map(({ format }) => format),
   ...builtInAdapters.flatMap(({ ownTerminal }) => ownTerminal?.history.format ?? []),
   openHandsFormat,
+  addonAdapterFormat,
 ]
 
 /** A run in a format that this release does not know still reads, as plain text. */
@@ -65,6 +69,15 @@ export function createAdapter({ type = claudeAdapter.id, agents = {}, host, ...c
   const known = adaptersFor(agents)
   const agent = known.find(({ id }) => id === type)
   if (!agent) throw new Error(`There is no agent “${type}”. Choose one of ${known.map(({ id }) => id).join(', ')}.`)
+  return adapterOver(agent, host, credentials)
+}
+
+/** An agent whose sessions open in `host`. */
+export function adapterOver(
+  agent: Pick<AgentDefinition, 'id' | 'name' | 'capabilities' | 'credentialVariables'>,
+  host: SessionHost | undefined,
+  credentials: Credentials,
+): Adapter {
   const { id, name, capabilities = [] } = agent
   const open: OpenSession = async (request) =>
     host?.open({ ...request, agent: id, env: agent.credentialVariables?.(credentials) }) ??

@@ -26,6 +26,7 @@ await runScript(async () => {
   const out = outFolder()
   const electron = await prepareElectron()
   await ensureDependencies(TEST_AGENTS)
+  if (suite === 'full' || process.env.SIGNALBOX_TEST_FULL) await ensureDependencies(path.join(TEST_AGENTS, 'pi'))
   await ensureGitLfs()
   await ensureGh()
   await ensureSsh()

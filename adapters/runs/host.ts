@@ -1,3 +1,4 @@
+import type { TurnEnd } from '#core/contract/runs.ts'
 import type { Mode } from '#core/policy/request.ts'
 import type { Result } from '#core/result.ts'
 import type { DriverEvent } from '../definition.ts'
@@ -13,7 +14,7 @@ export interface SessionRequest {
   env?: Record<string, string | undefined>
 }
 
-export type TurnEnd = { outcome: 'completed' | 'stopped' } | { outcome: 'failed'; message: string }
+export type { TurnEnd }
 
 /** An ordinary session, driven by code. The user can watch it, answer it and stop it like any other. */
 export interface HostedSession {

@@ -1,10 +1,12 @@
 // Makes `signalbox/visualizers` from the window's own source, in a form that needs nothing but React's types.
-import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { rmSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
-import { emitDeclarations } from './declarations.js'
+import { emitPortableDeclarations } from './declarations.js'
 import { ROOT } from './paths.js'
 
 const PUBLIC = 'renderer/visualizers/public.ts'
+/** The types of `signalbox/addon`, which share most of these declarations. */
+const ADDON_TYPES = 'core/addons/public.ts'
 const SOURCE = path.join(ROOT, 'src', PUBLIC)
 
 /** The files other than scripts that an addon may import. */
@@ -16,31 +18,11 @@ const ASSET_TYPES = [
   ),
 ]
 
-/**
- * Points a declaration's imports at their copies in `folder`.
- * @param {string} file
- * @param {string} folder
- */
-function relink(file, folder) {
-  const up = path.relative(path.dirname(file), folder).replaceAll(path.sep, '/') || '.'
-  const text = readFileSync(file, 'utf8')
-    .replace(/^import ['"].*\.css['"];\n/gm, '')
-    .replace(/(['"])#(core|renderer)\//g, `$1${up}/$2/`)
-    .replace(/(['"])zod(\/[\w/]+)?\1/g, `$1${up}/zod$2/index.js$1`)
-  writeFileSync(file, text)
-}
-
 /** @param {string} folder */
 async function writeDeclarations(folder) {
-  await emitDeclarations('signalbox/visualizers', { entry: SOURCE, root: path.join(ROOT, 'src'), folder })
-  for (const name of readdirSync(folder, { recursive: true, encoding: 'utf8' })) {
-    if (name.endsWith('.d.ts')) relink(path.join(folder, name), folder)
-  }
-  // The types of actions and observations are inferred from zod's schemas.
-  cpSync(path.join(ROOT, 'node_modules/zod'), path.join(folder, 'zod'), {
-    recursive: true,
-    filter: (file) => (statSync(file).isDirectory() ? !/[/\\](src|v3)$/.test(file) : /(\.d\.ts|LICENSE)$/.test(file)),
-  })
+  const entries = [SOURCE, path.join(ROOT, 'src', ADDON_TYPES)]
+  await emitPortableDeclarations('signalbox/visualizers', { entries, root: path.join(ROOT, 'src'), folder })
+  writeFileSync(path.join(folder, 'addon.d.ts'), `export type * from './${ADDON_TYPES}'\n`)
   writeFileSync(path.join(folder, 'assets.d.ts'), ASSET_TYPES.join('\n'))
   writeFileSync(path.join(folder, 'index.d.ts'), `/// <reference path="assets.d.ts" />\nexport * from './${PUBLIC}'\n`)
 }

@@ -10,7 +10,7 @@ export async function buildArtifactsPackage(out) {
   const entry = path.join(root, 'index.ts')
   const folder = path.join(out, 'artifacts')
   rmSync(folder, { recursive: true, force: true })
-  await emitDeclarations('signalbox/artifacts', { entry, root, folder })
+  await emitDeclarations('signalbox/artifacts', { entries: [entry], root, folder })
   // Imported late: set-up may only just have installed it.
   const { build } = await import('esbuild')
   await build({ entryPoints: [entry], bundle: true, format: 'esm', outdir: folder, logLevel: 'error' })

@@ -2,6 +2,8 @@ import { existsSync, rmSync } from 'node:fs'
 import path from 'node:path'
 import { buildAddonPackage } from './addon-package.js'
 import { buildArtifactsPackage } from './artifacts-package.js'
+import { buildClientPackage } from './client-package.js'
+import { buildKitFiles } from './kit-files.js'
 import { withLock } from './lock.js'
 import { ROOT, TOOLS } from './paths.js'
 import { runStep } from './run.js'
@@ -50,7 +52,7 @@ export async function ensureBuild(out) {
       throw new SetupError('The build failed. Fix the error above and try again.')
     }
     await buildAddonPackage(out)
-    await buildArtifactsPackage(out)
+    await Promise.all([buildArtifactsPackage(out), buildClientPackage(out), buildKitFiles(out)])
     writeStamp(stamp, sources)
   })
 }

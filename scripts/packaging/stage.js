@@ -9,7 +9,7 @@ export const manifest = JSON.parse(readFileSync(path.join(ROOT, 'package.json'),
 
 const RUNTIME_FIELDS = 'name productName desktopName version description license author type main dependencies'
 /** The rest of the build is for other projects to import. */
-const BUILD_PARTS = ['main', 'preload', 'renderer']
+const BUILD_PARTS = ['main', 'preload', 'renderer', 'kit']
 const INSTALLER_RESOURCES = ['linux', 'macos', 'windows']
 /** The rest of node-pty is for compiling it. */
 const PTY_PARTS = ['LICENSE', 'package.json', 'lib', 'prebuilds']

@@ -262,8 +262,9 @@ test('an addon that is disabled while it loads never shows', async ({ machine })
 async function throughMain(box) {
   await box.app.evaluate(({ dialog }) => {
     globalThis.asked = []
-    dialog.showMessageBox = async (_, { message, buttons }) => {
+    dialog.showMessageBox = async (_, { message, detail, buttons }) => {
       globalThis.asked.push(message)
+      globalThis.detail = detail
       return { response: buttons.indexOf('Use safe mode') }
     }
   })
@@ -286,11 +287,14 @@ async function throughMain(box) {
 test('a card that loops for ever is survived through safe mode', async ({ machine }) => {
   const box = await launchWithCommand(machine)
   const main = await throughMain(box)
+  dropIn(machine, 'harmless', { 'index.js': 'export default () => {}' })
   dropIn(machine, 'loop', {
     'index.js': `export default (api) => api.registerToolVisualizer(${commandCard('loop', '() => { for (;;); }')})`,
   })
   await main.shows(/Safe mode\..*It is missing\./s)
   expect(await main.asked()).toEqual(['The window is not responding.'])
+  expect(await box.app.evaluate(() => globalThis.detail)).toMatch(/^It was running code of the addon “loop”\./)
+  await machine.cli('addon', 'remove', 'harmless')
 
   await main.click('Show addons')
   await main.shows(/Off in safe mode/)

@@ -52,3 +52,57 @@ test('a terminal agent installed from the command line reaches doctor and the ru
   expect(found).toContainEqual(expect.objectContaining({ type: 'tui', state: 'found' }))
   expect((await machine.cli('--safe-mode', '--agent', 'tui')).code).toBe(2)
 })
+
+test('a session becomes a recording, and the test of an addon tells what changed and where it broke', async ({
+  machine,
+}) => {
+  const addon = (...args) => machine.cli('addon', ...args)
+  await addon('new', '../toy', '--kind', 'line-agent')
+  await addon('install', '--link', '../toy')
+  const [{ id }] = (await machine.cli('start', '--agent', 'toy', '--prompt', 'Hello', '--wait', '--json')).json()
+  await machine.cli('export', id, '--format', 'recording', '-o', '../toy/test/mine.jsonl')
+  expect((await addon('test', '../toy', '--update', '--json')).json().checks).toMatchObject([
+    { name: 'test/mine.jsonl', outcome: 'updated' },
+    { name: 'test/sample.jsonl', outcome: 'passed' },
+    ...['passed', 'passed', 'passed', 'passed', 'skipped'].map((outcome) => ({ outcome })),
+  ])
+
+  const source = readFileSync(join(machine.home, 'toy/parser.js'), 'utf8')
+  async function withParser(text, ...args) {
+    machine.write('toy/parser.js', text)
+    const { code, stdout, stderr } = await addon(...args, '../toy')
+    expect(code).toBe(1)
+    return stdout + stderr
+  }
+  const offline = ['test', '--no-agent']
+  expect(await withParser(source.replace("'assistant'", "'thinking'"), ...offline)).toMatch(
+    /-- kind: assistant\n +\+- kind: thinking/,
+  )
+  expect(await withParser(source.replace('names.join', 'names.nope'), ...offline)).toMatch(
+    /parser.js:1\d:\d+: On the line .* TypeError/,
+  )
+  expect(await withParser('export const other = 1', 'check')).toMatch(/parser.js:1:1: It exports neither/)
+})
+
+test('the test of an addon fails for a card that throws, and an agent that does not ask', { tag: '@full' }, async ({
+  machine,
+}) => {
+  async function testBroken(kind, file, from, to) {
+    await machine.cli('addon', 'new', `../${kind}`, '--kind', kind)
+    machine.write(`${kind}/${file}`, readFileSync(join(machine.home, kind, file), 'utf8').replace(from, to))
+    const tested = await machine.cli('addon', 'test', `../${kind}`, '--json')
+    expect(tested.code).toBe(1)
+    return tested
+      .json()
+      .checks.flatMap(({ name, outcome, detail }) => (outcome === 'failed' ? `${name}: ${detail}` : []))
+  }
+  expect(await testBroken('card', 'index.tsx', 'action.action.command}', 'action.nope.command}')).toEqual([
+    expect.stringMatching(/^test\/sample.jsonl: index.tsx:16:\d+: Cannot read/),
+  ])
+  expect(await testBroken('adapter', 'adapter.mjs', /await session.ask.*/, "{ verdict: 'allow' }")).toEqual([
+    'adapter runs a command that is allowed: It did not ask.',
+    'adapter leaves a command that is denied: It ran all the same.',
+    'adapter changes nothing in plan mode: The command ran.',
+    'adapter is interrupted, and goes on: The command ran after Stop.',
+  ])
+})

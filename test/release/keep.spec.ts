@@ -19,7 +19,7 @@ const SETTINGS = `{
 
 /** One addon with all that an addon can have: an agent, its parser, and a card. */
 function makeAddon(folder) {
-  cpSync(inProject('resources/addon-starter'), folder, { recursive: true })
+  cpSync(inProject('resources/addon-starters/card'), folder, { recursive: true })
   cpSync(inProject('resources/addons/acme'), folder, { recursive: true })
   const manifest = JSON.parse(readFileSync(join(folder, 'addon.json'), 'utf8'))
   writeFileSync(join(folder, 'addon.json'), JSON.stringify({ ...manifest, renderer: 'index.tsx' }, null, 2))

@@ -2,18 +2,12 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { build } from 'esbuild'
+import { NODE_BANNER } from '../../scripts/lib/client-package.js'
 import { copyVendored } from '../../scripts/lib/vendored.js'
 import { PROGRAM_SOURCES } from './programs.ts'
 
-const REQUIRE = "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url)"
-
 /** What the relay uses and Node 20 lacks: see plain-node.ts. */
 const FOR_NODE_20 = `
-Promise.withResolvers ??= () => {
-  const parts = {}
-  parts.promise = new Promise((resolve, reject) => Object.assign(parts, { resolve, reject }))
-  return parts
-}
 Map.groupBy ??= (items, keyOf) => {
   const groups = new Map()
   for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item])
@@ -35,7 +29,7 @@ export default async function bundlePrograms(): Promise<() => void> {
     platform: 'node',
     // Some dependencies are CommonJS: prefer their ES modules, and give the rest a `require`.
     mainFields: ['module', 'main'],
-    banner: { js: REQUIRE + FOR_NODE_20 },
+    banner: { js: NODE_BANNER + FOR_NODE_20 },
   })
   copyVendored(folder)
   process.env.SIGNALBOX_TEST_PROGRAMS = folder

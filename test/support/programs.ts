@@ -10,6 +10,7 @@ export const PROGRAM_SOURCES = {
   askpass: 'src/main/host/projects/forge/askpass.ts',
   relay: 'src/main/host/processes/relay.ts',
   confine: 'src/main/host/processes/sandbox/confine.ts',
+  'adapter-runner': 'src/main/adapter-runner/index.ts',
   'builder-agent': 'src/main/builder-agent/index.ts',
   'demo-agent': 'src/demo/index.ts',
 }

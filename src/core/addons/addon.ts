@@ -14,7 +14,7 @@ export interface AddonInfo {
   trusted: boolean
   /** Paths on the app's own origin, new after each edit. Set only while that code should be loaded. */
   renderer?: { script: string; style?: string }
-  agents: { type: string; name: string; protocol: 'lines' | 'acp' | 'terminal' }[]
+  agents: { type: string; name: string; protocol: 'lines' | 'acp' | 'adapter' | 'terminal' }[]
   /** `version` is a hash of the source, set only while this is the parser in use for that agent type. */
   parsers: { type: string; overrides: boolean; version?: string }[]
   /** An adapter package whose parser the user has yet to give an agent. */
@@ -25,3 +25,8 @@ export interface AddonInfo {
 
 /** What an adapter package's parser is for: an agent type that exists, or a new agent with this command. */
 export type ParserTarget = { type: string } | { command: string }
+
+export const hasAdapter = ({ agents }: AddonInfo): boolean => agents.some(({ protocol }) => protocol === 'adapter')
+
+export const RUNS_CODE =
+  'Its adapter is code that runs with your rights, and the policy sees only the steps that it asks about. Use it only if you trust its author.'

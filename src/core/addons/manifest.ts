@@ -34,17 +34,32 @@ const file = text
   .min(1)
   .transform((path) => path.replaceAll('\\', '/'))
 
+const configFile = file.refine(
+  (path) => !/^[/~]|^\w:|(^|\/)\.\.(\/|$)/.test(path),
+  'it is a path inside a project, such as ".acme"',
+)
+
 const agent = anyCaseObject({
   type: text.trim().pipe(agentType),
   name: caption,
   command: command.optional(),
-  protocol: anyCaseEnum([...PROTOCOLS, 'terminal']).default('lines'),
+  protocol: anyCaseEnum([...PROTOCOLS, 'adapter', 'terminal']).default('lines'),
   capabilities: z.array(anyCaseEnum(CAPABILITIES), PLAINLY).optional(),
   uiParser: file.optional(),
+  adapter: file.optional(),
+  configFiles: z.array(configFile, PLAINLY).optional(),
   artifacts: flag.optional(),
   ...lineOptions,
   ...sandboxNeeds,
 })
+  .refine((entry) => (entry.protocol === 'adapter') === Boolean(entry.adapter), {
+    path: ['adapter'],
+    error: 'an adapter’s file and "protocol": "adapter" go together',
+  })
+  .refine((entry) => !(entry.adapter && entry.uiParser), {
+    path: ['uiParser'],
+    error: 'an adapter shows its own entries, so it needs a command and no parser',
+  })
   .refine((entry) => !entry.framing || (entry.command && entry.protocol === 'lines'), {
     path: ['framing'],
     error: 'only an agent with a command, and the protocol lines, has a framing',
@@ -61,7 +76,7 @@ const agent = anyCaseObject({
     path: ['uiParser'],
     error: 'a terminal agent has no transcript to parse',
   })
-  .refine((entry) => !entry.artifacts || (entry.command && entry.protocol !== 'terminal'), {
+  .refine((entry) => !entry.artifacts || (entry.command && entry.protocol !== 'terminal' && !entry.adapter), {
     path: ['artifacts'],
     error: 'only an agent with a command, and the protocol lines or acp, can have artifacts',
   })

@@ -138,8 +138,8 @@ export function resolveAddons(all: AddonContents[], { settings, builtIn, paused 
     }
     if (command) {
       holders.set(type, `the addon ${info.id}`)
-      const words = command.map((word) => word.replaceAll(ADDON_DIR, () => info.linkedTo ?? info.folder))
-      agents.push({ ...agent, name, command: words })
+      const placed = (word: string) => word.replaceAll(ADDON_DIR, () => info.linkedTo ?? info.folder)
+      agents.push({ ...agent, name, command: command.map(placed), adapter: agent.adapter && placed(agent.adapter) })
     } else if (!holder) {
       info.errors.push(`${field}: there is no agent “${type}”. Give it a command, or name an agent that exists.`)
     }

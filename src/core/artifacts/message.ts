@@ -126,7 +126,8 @@ export class Message {
 
   #openArtifact({ attributes, selfClosing }: OpeningTag): void {
     const { callbacks = {}, artifactElement = placeholder } = this.#options
-    const data = { messageId: this.#id, id: attributes.get('id') ?? '', title: attributes.get('title') ?? '' }
+    const [id = '', title = '', type = ''] = ['id', 'title', 'type'].map((name) => attributes.get(name))
+    const data = { messageId: this.#id, id, artifactId: id, title, type }
     const element = artifactElement({ messageId: this.#id, artifactId: data.id })
     const place = { offset: this.#shown + this.#visible.length, length: element.length }
     this.#artifact = new Artifact(data, callbacks)

@@ -24,7 +24,11 @@ export type BoltAction = FileAction | CommandAction | InvalidAction
 export interface ArtifactCallbackData {
   messageId: string
   id: string
+  /** The same as `id`, under the name that bolt.diy and the actions' callbacks use. */
+  artifactId: string
   title: string
+  /** Such as bolt.diy's `bundled`. */
+  type: string
 }
 
 export interface ActionCallbackData {

@@ -36,6 +36,7 @@ import { type PreviewKey, previewOperations } from './preview.ts'
 import { projectOperations } from './projects.ts'
 import { type PullRequestEvents, pullRequestOperations } from './pull-requests.ts'
 import { ruleOperations } from './rules.ts'
+import { runOperations } from './runs.ts'
 import { searchOperations } from './search.ts'
 import { type TerminalUpdate, terminalOperations } from './terminal.ts'
 import { type WorkstreamEvents, workstreamOperations } from './workstreams.ts'
@@ -198,6 +199,7 @@ const clientOperations = {
   /** Cleans up the batches of a specs folder, or with none, all that are finished in the repository. */
   cleanUpSpecs: takes({ folder: path, specs: path.optional() }).gives<CleanupReport>(),
   ...moveOperations,
+  ...runOperations,
 }
 
 /** The host's operations that the page may call too. */

@@ -63,7 +63,7 @@ export interface AgentHistory {
   bytes: number
 }
 
-export const documentFormat = z.enum(['md', 'json'])
+export const documentFormat = z.enum(['md', 'json', 'recording'])
 export type DocumentFormat = z.infer<typeof documentFormat>
 
 export const historyOperations = {

@@ -60,7 +60,7 @@ const inputOf = ({ text, ts }: StoredLine): ParserInput => [text.replace(/\r$/, 
 /** Builds a run's items as usual, but from the entries that an addon's parser makes of its stdout. */
 export function sandboxedBuilder(
   format: Format,
-  { addon, file, version }: AddonParser,
+  { addon, file, version }: Omit<AddonParser, 'agent'>,
   sandbox: SandboxedParser,
   onMistake?: (mistake: ParserMistake) => void,
 ): RunBuilder {

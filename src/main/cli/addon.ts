@@ -1,14 +1,16 @@
 import { basename, dirname } from 'node:path'
-import type { AddonInfo } from '#core/addons/addon.ts'
+import { type AddonInfo, hasAdapter, RUNS_CODE } from '#core/addons/addon.ts'
 import { joinWords } from '#core/command-words.ts'
-import { ok, type Result } from '#core/result.ts'
+import { fail, ok, type Result } from '#core/result.ts'
 import { type Addons, openAddons } from '../host/agents/addons/addons.ts'
-import { MANIFEST } from '../host/agents/addons/read.ts'
-import { writeStarter } from '../host/agents/addons/starter.ts'
+import { MANIFEST, readAddon } from '../host/agents/addons/read.ts'
 import type { Bundle } from '../system/bundle.ts'
 import type { Paths } from '../system/paths.ts'
 import { openSettings } from '../system/settings/settings-file.ts'
-import type { AddonRequest } from './addon-arguments.ts'
+import type { AddonRequest, StarterKind } from './addon-arguments.ts'
+import { writeEditorTypes } from './kit/editor-types.ts'
+import { findLoadErrors } from './kit/load-parsers.ts'
+import { writeStarter } from './kit/starter.ts'
 import { complain, FAILURE, plain, print, printJson, table } from './output.ts'
 
 const TRUSTED = 'Its code runs in the window with your full power, outside any sandbox. Keep it only if you trust it.'
@@ -51,21 +53,31 @@ function contributions({ trusted, agents, parsers, unassigned }: AddonInfo): str
 
 const folderOf = (path: string) => (basename(path) === MANIFEST ? dirname(path) : path)
 
-async function create(bundle: Bundle, folder: string): Promise<Result<Report>> {
-  const written = await writeStarter(bundle.resources, folder)
+async function create(bundle: Bundle, kind: StarterKind, folder: string): Promise<Result<Report>> {
+  const written = await writeStarter(bundle, kind, folder)
   if (!written.ok) return written
+  const { id, files, agent } = written.value
   const lines = [
-    `Wrote ${written.value.files.join(', ')} in ${folder}. To see its card, and each edit as you save it:`,
+    `Wrote ${files.join(', ')} in ${folder}. To test it, and to see it in the window:`,
+    `  signalbox addon test ${joinWords([folder])}`,
     `  signalbox addon install --link ${joinWords([folder])}`,
-    '  signalbox --agent demo',
+    `  signalbox --agent ${agent}`,
   ]
-  return ok({ data: { ...written.value, folder }, lines })
+  return ok({ data: { id, files, folder }, lines })
 }
 
-async function check(addons: Addons, folder: string): Promise<Result<Report>> {
+async function addTypes(bundle: Bundle, folder: string): Promise<Result<Report>> {
+  const { identified, errors } = await readAddon(folder)
+  const written = identified ? await writeEditorTypes(bundle, folder) : fail(errors.join(' '))
+  if (!written.ok) return written
+  return ok({ data: { files: written.value, folder }, lines: [`Wrote ${written.value.join(' and ')} in ${folder}.`] })
+}
+
+async function check(addons: Addons, bundle: Bundle, folder: string): Promise<Result<Report>> {
   const inspected = await addons.inspect(folderOf(folder))
   if (!inspected.ok) return inspected
-  const { addon } = inspected.value
+  const { errors, ...found } = inspected.value.addon
+  const addon = { ...found, errors: [...errors, ...findLoadErrors(bundle, await readAddon(found.folder), errors)] }
   const lines = addon.errors.length > 0 ? [] : [`${addon.id} has no errors. It adds ${contributions(addon)}.`]
   return ok({ data: describeAddon(addon), lines, findings: addon.errors })
 }
@@ -75,6 +87,7 @@ function installed(addon: AddonInfo): Report {
   const lines = [
     `Installed ${id} ${linkedTo ? `as a link to ${linkedTo}` : `in ${folder}`}. It adds ${contributions(addon)}.`,
     ...(trusted ? [TRUSTED] : []),
+    ...(hasAdapter(addon) ? [RUNS_CODE] : []),
     ...(unassigned ? [UNASSIGNED] : []),
     ...(enabled ? [] : [`It is still disabled. \`signalbox addon enable ${id}\` turns it on.`]),
   ]
@@ -99,12 +112,18 @@ function listed(all: AddonInfo[]): Report {
   return { data: all.map(describeAddon), lines, findings }
 }
 
-async function perform(request: AddonRequest, addons: Addons, bundle: Bundle): Promise<Result<Report>> {
+async function perform(
+  request: Exclude<AddonRequest, { action: 'test' }>,
+  addons: Addons,
+  bundle: Bundle,
+): Promise<Result<Report>> {
   switch (request.action) {
     case 'new':
-      return create(bundle, request.folder)
+      return create(bundle, request.kind, request.folder)
+    case 'types':
+      return addTypes(bundle, folderOf(request.folder))
     case 'check':
-      return check(addons, request.folder)
+      return check(addons, bundle, request.folder)
     case 'list':
       return ok(listed(addons.list()))
     case 'install': {
@@ -132,6 +151,11 @@ async function perform(request: AddonRequest, addons: Addons, bundle: Bundle): P
 export async function addon(paths: Paths, bundle: Bundle, request: AddonRequest, json: boolean): Promise<number> {
   const settings = await openSettings(paths.settings)
   settings.close()
+  if (request.action === 'test') {
+    const { testAddon } = await import('./kit/test.ts')
+    const needs = { bundle, home: paths.home, settings: settings.current() }
+    return testAddon({ ...request, folder: folderOf(request.folder) }, needs, json)
+  }
   const addons = await openAddons(paths, settings, { compile: request.action === 'list' })
   const report = await perform(request, addons, bundle)
   if (!report.ok) return complain(report.error.split('\n').map(plain).join('\n  '))

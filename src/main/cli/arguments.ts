@@ -12,7 +12,7 @@ import { defineSessionCommands, type SessionRequest } from './session-arguments.
 import { resolveTyped } from './typed-path.ts'
 import { defineWorkstreamCommands, type WorkstreamRequest } from './workstream-arguments.ts'
 
-const EXPORT_FORMATS = ['md', 'json', 'raw'] as const
+const EXPORT_FORMATS = ['md', 'json', 'raw', 'recording'] as const
 export type ExportFormat = (typeof EXPORT_FORMATS)[number]
 
 export interface ExportRequest {

@@ -1,4 +1,6 @@
 import { statSync } from 'node:fs'
+import { formatOf } from '#adapters/registry.ts'
+import { recordingHeader, recordingLine } from '#core/recording.ts'
 import { messageOf } from '#core/result.ts'
 import type { SessionSummary } from '#core/session/session.ts'
 import { findSession } from '../client/find.ts'
@@ -33,9 +35,18 @@ function* json(reader: Reader, session: SessionSummary): Generator<string> {
   yield '\n]}\n'
 }
 
+/** Every stream of the log, for `signalbox addon test`. It is made to be shared, so it has no line about the account. */
+function* recording(reader: Reader, { id, agent }: SessionSummary): Generator<string> {
+  for (const { format, lines } of reader.runs(id)) {
+    const { isPrivate } = formatOf(format)
+    yield recordingHeader(agent, format)
+    for (const block of lines) yield block.map((line) => (isPrivate?.(line.text) ? '' : recordingLine(line))).join('')
+  }
+}
+
 const md = (reader: Reader, session: SessionSummary) => markdownOf(session, reader.tree(session.id))
 
-const WRITERS = { raw, json, md } satisfies Record<ExportFormat, unknown>
+const WRITERS = { raw, json, md, recording } satisfies Record<ExportFormat, unknown>
 
 export async function save(file: string, parts: Parameters<typeof writeAtomically>[1]): Promise<number> {
   // A finished draft takes the file's place, which must not happen to a device or a pipe.

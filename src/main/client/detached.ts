@@ -1,14 +1,12 @@
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
 import { existsSync } from 'node:fs'
-import { createInterface } from 'node:readline'
 import { setTimeout as delay } from 'node:timers/promises'
-import { fail, messageOf, ok, type Result } from '#core/result.ts'
+import { fail, type Result } from '#core/result.ts'
 import { lockDataFolder } from '../host/store/lock.ts'
 import type { Bundle } from '../system/bundle.ts'
 import { hostAddressFile, type Paths } from '../system/paths.ts'
 import type { Client } from './client.ts'
 import { SERVE_FLAG } from './serve-flag.ts'
+import { startDetachedHost } from './start-host.ts'
 
 /** How often to look again. A lock gives no sign when it is released. */
 const RETRY_MS = 100
@@ -29,28 +27,6 @@ function commandOf(bundle: Bundle): [string, string[]] {
   // An AppImage's files vanish when the process that mounted them ends, so the host mounts its own.
   if (APPIMAGE && APPDIR && process.execPath.startsWith(APPDIR)) return [APPIMAGE, [SERVE_FLAG]]
   return [process.execPath, ['--disable-warning=ExperimentalWarning', bundle.script('cli'), SERVE_FLAG]]
-}
-
-/** Resolves when a host listens, be it the new one or another that got there first. */
-async function startDetachedHost(paths: Paths, bundle: Bundle): Promise<Result<void>> {
-  const child = spawn(...commandOf(bundle), {
-    // The caller's folder may be a worktree that is about to be removed.
-    cwd: paths.data,
-    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
-    detached: true,
-    windowsHide: true,
-    stdio: ['ignore', 'pipe', 'ignore'],
-  })
-  try {
-    await once(child, 'spawn')
-    for await (const line of createInterface(child.stdout)) return line === '' ? ok() : fail(line)
-    return fail(`Signalbox ended while it was starting. ${paths.log} may say why.`)
-  } catch (error) {
-    return fail(`Signalbox could not be started (${messageOf(error)}). Try again, and reinstall it if this goes on.`)
-  } finally {
-    child.stdout?.destroy()
-    child.unref()
-  }
 }
 
 /** Gives what `connect` makes of the data folder's host, and starts a detached one if there is none. */
@@ -75,7 +51,7 @@ export async function reachOrStart<Connection>(
       }
       lock.value.release()
       clearTimeout(notice)
-      const [started] = await Promise.all([startDetachedHost(paths, bundle), loadSocketClient()])
+      const [started] = await Promise.all([startDetachedHost(paths, ...commandOf(bundle)), loadSocketClient()])
       if (!started.ok) return started
     }
     return fail('Stopped. Run the same command to carry on.', 'cancelled')

@@ -42,6 +42,8 @@ export function registerSchemes(): void {
 
 const HEADERS = {
   'Content-Security-Policy': CONTENT_SECURITY_POLICY,
+  // Lets main ask a page that hangs where it is, to name the addon.
+  'Document-Policy': 'include-js-call-stacks-in-crash-reports',
   'X-Content-Type-Options': 'nosniff',
   // The hot-reload server is another origin.
   ...(PAGE_URL.startsWith('http') && { 'Access-Control-Allow-Origin': new URL(PAGE_URL).origin }),

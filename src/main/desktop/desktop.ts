@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { app, type BrowserWindow, nativeTheme } from 'electron'
+import type { AddonInfo } from '#core/addons/addon.ts'
 import type { OwnKeys } from '#core/commands.ts'
 import { type Activity, type AppState, type Boot, type ShowRequest, TOPICS } from '#core/contract/contract.ts'
 import { fail, ok, type Result } from '#core/result.ts'
@@ -40,8 +41,8 @@ interface DesktopOptions {
   onKeys(keys: OwnKeys | undefined): void
 }
 
-function hasWindowCode({ safeMode, addons }: AppState): boolean {
-  return !safeMode && addons.some(({ trusted, enabled }) => trusted && enabled)
+function withWindowCode({ safeMode, addons }: AppState): AddonInfo[] {
+  return safeMode ? [] : addons.filter(({ trusted, enabled }) => trusted && enabled)
 }
 
 /** Reaches the host at once, while the first page loads. If that fails, each `boot` tries again. */
@@ -58,7 +59,7 @@ export function createDesktop({ paths, bundle, windows, onCount, onKeys, ...laun
 
   const rescue = createRescue(paths.data, windows, {
     enterSafeMode: async () => link?.client.call('setSafeMode', { on: true }),
-    haveWindowCode: () => link !== undefined && hasWindowCode(link.appState()),
+    withWindowCode: () => (link ? withWindowCode(link.appState()) : []),
   })
 
   let ownKeys: OwnKeys | undefined

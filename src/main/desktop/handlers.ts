@@ -4,7 +4,7 @@ import type { DesktopOperation, InputOf, ReplyOf } from '#core/contract/contract
 import { hostOf, withoutHost } from '#core/hosts.ts'
 import { isWebLink } from '#core/links.ts'
 import { fail, ok, type Result } from '#core/result.ts'
-import { fileNameOf, saveExport } from '../host/history/export/save.ts'
+import { FILE_TYPES, fileNameOf, saveExport } from '../host/history/export/save.ts'
 import { type LoginEnvironment, readLoginEnvironment } from '../host/processes/environment.ts'
 import type { Bundle } from '../system/bundle.ts'
 import type { Paths } from '../system/paths.ts'
@@ -93,7 +93,7 @@ export function desktopHandlers(windows: Windows, pages: Pages, paths: Paths, bu
       if (title === undefined) return fail(GONE, 'not-found')
       const { canceled, filePath } = await dialog.showSaveDialog(window, {
         defaultPath: join(app.getPath('downloads'), fileNameOf(title, format)),
-        filters: [{ name: format === 'md' ? 'Markdown' : 'JSON', extensions: [format] }],
+        filters: [FILE_TYPES[format]],
         properties: ['createDirectory', 'showOverwriteConfirmation'],
       })
       if (canceled) return ok(null)

@@ -4,10 +4,10 @@ import { ErrorBoundary } from 'react-error-boundary'
 import { messageOf } from '#core/result.ts'
 import type { StepItem } from '#core/transcript/item.ts'
 import { choose } from './choose.ts'
-import { eventsOf } from './events.ts'
+import { eventsOf, eventsShown } from './events.ts'
 import { Explanation } from './explanation.tsx'
 import { FALLBACKS } from './fallbacks/index.ts'
-import { NotRun, neverRan } from './not-run.tsx'
+import { NotRun } from './not-run.tsx'
 import type { Registry } from './registry.ts'
 
 const NONE_THROWN: ReadonlyMap<string, string> = new Map()
@@ -43,8 +43,7 @@ function useNestedSteps(steps: ReactNode): [offered: ReactNode, leftOut: ReactNo
 export function Dispatcher({ registry, step, children }: { registry: Registry; step: StepItem; children?: ReactNode }) {
   const registrations = useSyncExternalStore(registry.subscribe, registry.list)
   const whole = useMemo(() => eventsOf(step), [step])
-  // The app itself draws a refusal. A visualizer sees such a step as an action without a result.
-  const events = useMemo(() => (neverRan(step.observation) ? { action: whole.action } : whole), [step, whole])
+  const events = useMemo(() => eventsShown(step, whole), [step, whole])
   const { phase, thrown, add } = useThrown(step)
   const choice = useMemo(
     () => choose([...registrations, ...FALLBACKS], events, thrown),

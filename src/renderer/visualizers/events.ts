@@ -87,3 +87,12 @@ export function eventsOf(step: StepItem): Events {
     },
   }
 }
+
+export function neverRan(observation: Observation | undefined): boolean {
+  return observation?.kind === 'UserRejectObservation' || observation?.kind === 'AgentErrorObservation'
+}
+
+/** The app itself draws a refusal. A visualizer sees such a step as an action without a result. */
+export function eventsShown(step: StepItem, whole = eventsOf(step)): Events {
+  return neverRan(step.observation) ? { action: whole.action } : whole
+}

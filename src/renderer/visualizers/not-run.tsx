@@ -1,7 +1,7 @@
 import { textOf } from '#core/transcript/content.ts'
 import type { StepItem } from '#core/transcript/item.ts'
-import type { Observation } from '#core/transcript/tools.ts'
 import { LongText } from '../ui/long-text.tsx'
+import { neverRan } from './events.ts'
 
 const REFUSERS = new Map([
   ['user', 'You refused this.'],
@@ -10,10 +10,6 @@ const REFUSERS = new Map([
   ['rule', 'A permission rule refused this.'],
   ['hook', 'A hook refused this.'],
 ])
-
-export function neverRan(observation: Observation | undefined): boolean {
-  return observation?.kind === 'UserRejectObservation' || observation?.kind === 'AgentErrorObservation'
-}
 
 function accountOf({ state, decision, observation }: StepItem): { who: string; why: string } | undefined {
   const told = observation && neverRan(observation) ? textOf(observation.content) : ''

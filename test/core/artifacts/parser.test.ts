@@ -57,7 +57,7 @@ describe('as bolt’s parser', () => {
     const element = '<div class="__boltArtifact__" data-message-id="m"></div>'
     const message = `Before ${artifact(`${shell(' npm i\n')} dropped ${file('x')}`)} After`
     expect(parser.parse('m', message)).toBe(`Before ${element} After`)
-    const data = { messageId: 'm', id: 'a', title: 'T' }
+    const data = { messageId: 'm', id: 'a', artifactId: 'a', title: 'T', type: '' }
     const action = (actionId, action) => ({ messageId: 'm', artifactId: 'a', actionId, action })
     expect(events).toEqual([
       ['ArtifactOpen', data, { offset: 7, length: element.length }],
@@ -100,7 +100,12 @@ describe('tags', () => {
   ])('%j is read', (tag, title) => {
     const { text, of } = read(`<${tag}</boltArtifact>.`)
     expect(text).toBe('<§.')
-    expect(of('ArtifactOpen')).toEqual([{ messageId: 'm', id: 'a', title }])
+    expect(of('ArtifactOpen')).toEqual([{ messageId: 'm', id: 'a', artifactId: 'a', title, type: '' }])
+  })
+
+  test('an artifact has bolt.diy’s type, and the id that its actions name', () => {
+    const { of } = read('<boltArtifact id="a" type="bundled"><boltAction type="shell">ls</boltAction></boltArtifact>')
+    expect(of('ArtifactClose')).toMatchObject([{ type: 'bundled', artifactId: of('ActionClose')[0].artifactId }])
   })
 
   test('one that never ends is text, and the next still counts', () => {

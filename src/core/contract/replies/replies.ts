@@ -65,6 +65,10 @@ export function replySchemas(qualify: Qualify): ReplySchemas {
     inspectAddon: refused,
     installAddon: refused,
     examplesFolder: refused,
+    // Only `signalbox/client` asks for these, and only of its own machine.
+    describeAgent: refused,
+    openRun: refused,
+    advanceRun: refused,
 
     signInToAccount: reference,
     draftBrief: text,

@@ -30,7 +30,7 @@ const formField = every<FormField>()(
   ]),
 )
 
-const subject = every<Subject>()(
+export const subject = every<Subject>()(
   z.discriminatedUnion('kind', [
     z.object({ kind: z.literal('command'), command: text, cwd: maybe.text }),
     z.object({ kind: z.literal('edit'), changes: list(fileChange) }),

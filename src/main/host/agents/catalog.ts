@@ -135,8 +135,13 @@ export function createCatalog(
     const program = own?.path ?? adapter.command
     // A project must never supply an addon's program.
     const found = await findExecutable(program, childEnvironment(base, { ...own?.env }), ofAddon ? undefined : folder)
-    if (found.ok) return located(found.value)
-    return ofAddon && program === 'node' ? located({ file: process.execPath, args: [] }, AS_NODE) : found
+    if (!found.ok && !(ofAddon && program === 'node')) return found
+    const { file, args } = found.ok ? found.value : { file: process.execPath, args: [] }
+    if (!own?.adapter) return located({ file, args }, found.ok ? {} : AS_NODE)
+    return located(
+      { file: process.execPath, args: [bundle.script('adapter-runner'), own.adapter, file, ...args] },
+      AS_NODE,
+    )
   }
 
   /** Settings for an agent that nothing defines are a typing mistake. */

@@ -30,6 +30,7 @@ import { projectHandlers } from './projects.ts'
 import { pullRequestHandlers } from './pull-requests.ts'
 import { restHandlers } from './rest.ts'
 import { ruleHandlers } from './rules.ts'
+import { runHandlers } from './runs.ts'
 import { searchHandlers } from './search.ts'
 import type { Services } from './services.ts'
 import { sessionHandlers } from './sessions.ts'
@@ -102,6 +103,7 @@ export function createApi(services: Services, clients: Clients, lifetime?: Lifet
     ...ruleHandlers(services),
     ...pullRequestHandlers(services),
     ...restHandlers(services),
+    ...runHandlers(services),
     ...searchHandlers(services),
     ...sessionHandlers(services),
     ...terminalHandlers(services),

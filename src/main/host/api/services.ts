@@ -112,7 +112,7 @@ export async function startServices(
   const addons = await openAddons(paths, settings, { safeMode })
   addons.follow()
   const storeParsers = () => store.write({ op: 'parsers', parsers: addons.parsers() })
-  await store.unlessStalled(storeParsers())
+  void storeParsers()
   addons.onChange(storeParsers)
   store.onParserMistake(addons.noteMistake)
   const builder = createBuilder(paths, settings, findKeychain)

@@ -1,5 +1,6 @@
 import { useAtomValue } from 'jotai'
 import { useState } from 'react'
+import { hasAdapter } from '#core/addons/addon.ts'
 import { appAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
 import { Button } from '../../ui/button.tsx'
@@ -52,6 +53,7 @@ export function AddonEntry({ addon }: { addon: AddonView }) {
       )}
       <p className="muted small">
         {addon.trusted && 'Trusted code, with your full power · '}
+        {hasAdapter(addon) && 'Its adapter runs code as you · '}
         {linkedTo && 'Linked to '}
         {place}
       </p>

@@ -5,7 +5,7 @@ import { appAtom } from '../../state/app.ts'
 import type { Visualizer } from '../../visualizers/define.ts'
 import { BUILT_INS } from '../../visualizers/index.ts'
 
-const PROTOCOLS = { lines: 'lines of text', acp: 'ACP', terminal: 'a terminal' }
+const PROTOCOLS = { lines: 'lines of text', acp: 'ACP', adapter: 'an adapter of its own', terminal: 'a terminal' }
 
 const kindsOf = ({ actionKinds = [], observationKinds = [] }: Visualizer) => [...actionKinds, ...observationKinds]
 

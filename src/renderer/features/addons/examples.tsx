@@ -7,6 +7,7 @@ import { addonsAtom } from './atoms.ts'
 const EXAMPLES = [
   { id: 'example.kubernetes', folder: 'kubernetes', name: 'Kubernetes', about: 'A card for one MCP tool' },
   { id: 'example.acme', folder: 'acme', name: 'Acme agent', about: 'An agent with a parser of its own' },
+  { id: 'example.pi', folder: 'pi', name: 'Pi', about: 'An adapter for the pi coding agent' },
   {
     id: 'example.quiet-claude',
     folder: 'claude-override',

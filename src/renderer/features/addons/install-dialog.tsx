@@ -1,5 +1,5 @@
 import { useAtomValue } from 'jotai'
-import type { AddonInfo } from '#core/addons/addon.ts'
+import { type AddonInfo, hasAdapter, RUNS_CODE } from '#core/addons/addon.ts'
 import { appAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
 import { Dialog } from '../../ui/dialog.tsx'
@@ -48,7 +48,9 @@ export function InstallDialog({ candidate: { folder, addon, replaces }, onFailur
           </p>
         )}
         {addon.agents.length > 0 && (
-          <p className="callout">Its agents are programs that run as you when you start them.</p>
+          <p className="callout">
+            Its agents are programs that run as you when you start them.{hasAdapter(addon) && ` ${RUNS_CODE}`}
+          </p>
         )}
         {addon.unassigned && <TargetFields />}
         <fieldset className="addon-how" aria-label="How to install it">

@@ -1,28 +1,9 @@
-import * as react from 'react'
-import * as compilerRuntime from 'react/compiler-runtime'
-import * as jsxRuntime from 'react/jsx-runtime'
-import * as reactDom from 'react-dom'
-import * as reactDomClient from 'react-dom/client'
-import { type AddonRuntime, RUNTIME_KEY } from '#core/addons/runtime.ts'
 import { APP_ORIGIN } from '#core/contract/addresses.ts'
 import { registry } from '../../visualizers/index.ts'
 import * as visualizers from '../../visualizers/public.ts'
 import { createLoader, type LoaderParts, type Style } from './loader.ts'
-import { explain, noteSourceMap } from './source-maps.ts'
-
-const runtime: AddonRuntime = {
-  noteSourceMap,
-  modules: {
-    react,
-    'react/jsx-runtime': jsxRuntime,
-    // React's production build has no `jsxDEV`, which an addon's development build calls.
-    'react/jsx-dev-runtime': { Fragment: jsxRuntime.Fragment, jsxDEV: jsxRuntime.jsx },
-    'react/compiler-runtime': compilerRuntime,
-    'react-dom': reactDom,
-    'react-dom/client': reactDomClient,
-    'signalbox/visualizers': visualizers,
-  },
-}
+import { shareModules } from './shared-modules.ts'
+import { explain } from './source-maps.ts'
 
 let imports = 0
 
@@ -47,6 +28,6 @@ function fetchStyle(path: string): Promise<Style> {
 
 /** Gives addon code the modules that it may import, and returns the function that loads it. */
 export function startAddonRuntime(report: LoaderParts['report']) {
-  Reflect.set(globalThis, Symbol.for(RUNTIME_KEY), runtime)
+  shareModules(visualizers)
   return createLoader({ registry, importScript, fetchStyle, explain, report })
 }

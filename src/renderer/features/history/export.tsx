@@ -1,6 +1,6 @@
 import { Menu } from '@base-ui/react/menu'
 import { getDefaultStore } from 'jotai'
-import { FileJson, FileText } from 'lucide-react'
+import { FileCode, FileJson, FileText } from 'lucide-react'
 import type { DocumentFormat } from '#core/contract/history.ts'
 import type { SessionView } from '#core/session/session.ts'
 import { appAtom } from '../../state/app.ts'
@@ -24,6 +24,9 @@ export function ExportMenuItems({ session: { id, agent } }: { session: SessionVi
       </Menu.Item>
       <Menu.Item className="menu-item" onClick={() => exportSession(id, 'json')}>
         <FileJson /> Export as JSON…
+      </Menu.Item>
+      <Menu.Item className="menu-item" onClick={() => exportSession(id, 'recording')}>
+        <FileCode /> Save as a recording…
       </Menu.Item>
     </>
   )

@@ -202,7 +202,8 @@ export async function compileRenderer(folder: string, entry: string): Promise<Re
 
 /** Each is `file:line:column: message`. Nothing of the script is run. */
 export function findSyntaxErrors(file: string, source: string): Promise<string[]> {
-  return withEsbuild(({ transform }) => transform(source, { sourcefile: file, logLevel: 'silent' })).then(
+  const loader = /\.m?ts$/.test(file) ? 'ts' : 'js'
+  return withEsbuild(({ transform }) => transform(source, { sourcefile: file, loader, logLevel: 'silent' })).then(
     () => [],
     (thrown) =>
       isBuildFailure(thrown) ? thrown.errors.slice(0, MAX_ERRORS).map((error) => describe(error, file)) : [],

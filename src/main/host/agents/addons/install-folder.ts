@@ -21,7 +21,11 @@ export function refusal({ folder, errors }: AddonContents): Result<never> {
 async function stage(source: AddonContents, staged: string, link: boolean): Promise<Result<void>> {
   // On Windows, only a junction needs no privilege.
   if (link) return ok(await symlink(source.folder, staged, 'junction'))
-  const copied = await copyFolder(source.folder, staged, source.packaged ? ['.git', 'node_modules'] : ['.git'])
+  const copied = await copyFolder(source.folder, staged, [
+    '.git',
+    '.signalbox',
+    ...(source.packaged ? ['node_modules'] : []),
+  ])
   if (!copied.ok) return copied
   // The source may have changed meanwhile, or have leant on something that was left out.
   const { errors } = await compileAddon(await readAddon(staged))

@@ -13,6 +13,7 @@ import {
   parserOfPackage,
 } from '#core/addons/manifest.ts'
 import { ADDON_DIR, type AddonContents, type Contribution, type ParserSource } from '#core/addons/resolve.ts'
+import type { ParserFile } from '#core/parsers/sandboxed.ts'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
 import { TERMINAL } from '#core/session/session.ts'
 import { isMissing, placeInside } from '../../../system/files/folder.ts'
@@ -82,7 +83,10 @@ async function readAgent(
   if (!command.ok) return fail(`${field}.command: ${command.error}.`)
   const parser = uiParser ? await readParser(folder, uiParser) : ok(undefined)
   if (!parser.ok) return fail(`${field}.uiParser: ${parser.error}.`)
-  return ok({ ...agent, field, command: command.value, parser: parser.value })
+  const file = agent.adapter ? await findFile(folder, agent.adapter) : ok(undefined)
+  if (!file.ok) return fail(`${field}.adapter: ${file.error}.`)
+  const adapter = file.value && `${ADDON_DIR}/${file.value.place}`
+  return ok({ ...agent, field, command: command.value, parser: parser.value, adapter })
 }
 
 async function readManifest(folder: string): Promise<Partial<AddonContents>> {
@@ -151,10 +155,16 @@ async function withWindowCode(addon: AddonContents): Promise<AddonContents> {
   return { ...addon, warnings: [...addon.warnings, ...warnings], code: { ...code, hash: hashOf(JSON.stringify(code)) } }
 }
 
-const parsersOf = ({ contributions, packaged }: AddonContents): ParserSource[] =>
+export const parsersOf = ({ contributions, packaged }: AddonContents): ParserSource[] =>
   [...contributions.map(({ parser }) => parser), packaged].filter((parser) => parser !== undefined)
 
-async function checkParser({ file, source }: ParserSource): Promise<string[]> {
+async function adaptersOf({ folder, contributions }: AddonContents): Promise<ParserFile[]> {
+  const files = contributions.flatMap(({ adapter }) => adapter?.replace(`${ADDON_DIR}/`, '') ?? [])
+  const read = (file: string) => readFile(join(folder, file), 'utf8').catch(() => '')
+  return Promise.all(files.map(async (file) => ({ file, source: await read(file) })))
+}
+
+async function checkSyntax({ file, source }: ParserFile): Promise<string[]> {
   const { findSyntaxErrors } = await import('./compile.ts')
   return findSyntaxErrors(file, source)
 }
@@ -171,7 +181,7 @@ function hasCompiler(): boolean {
 /** Adds what takes the compiler. A parser's syntax errors are warnings, since its agent works without it. */
 export async function compileAddon(addon: AddonContents): Promise<AddonContents> {
   if (!hasCompiler()) return addon
-  const checks = parsersOf(addon).map(checkParser)
+  const checks = [...parsersOf(addon), ...(await adaptersOf(addon))].map(checkSyntax)
   const [compiled, ...syntaxErrors] = await Promise.all([withWindowCode(addon), ...checks])
   return { ...compiled, warnings: [...compiled.warnings, ...new Set(syntaxErrors.flat())] }
 }
