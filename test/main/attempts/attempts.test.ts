@@ -131,26 +131,43 @@ test('a worktree whose work git cannot save stays, and the user is told', async 
   expect(project.view(other.id).archived).toBe(false)
 })
 
-test('an attempt that is at work is stopped when another is kept, and goes on after an undo', async () => {
-  const project = await startProject()
-  const prompt = 'build: echo half > half.txt; case "$PWD" in *-2) sleep 60;; esac'
-  const [kept, slow] = await project.must('startAttempts', {
-    folder: project.folder,
-    mode: 'auto',
-    prompt,
-    agents: TWO,
-  })
-  await until(() => existsSync(join(slow.workspace, 'half.txt'))).toBe(true)
-  expect(await project.must('keepAttempt', { session: kept.id })).toEqual([])
-  expect(existsSync(slow.workspace)).toBe(false)
-  await project.must('restoreAttempts', { session: slow.id })
-  expect(project.view(slow.id).attempt.wasStopped).toBe(true)
-  await project.must('sendPrompt', { id: 'again', session: slow.id, text: 'build: cat half.txt' })
-  expect(await project.must('waitForRest', { session: slow.id })).toMatchObject({
-    outcome: 'completed',
-    answer: 'half',
-  })
-})
+test.runIf(IS_FULL)(
+  'an attempt that is at work is stopped when another is kept, and goes on after an undo',
+  async () => {
+    const project = await startProject()
+    const prompt = 'build: echo half > half.txt; case "$PWD" in *-2) sleep 60;; esac'
+    const [kept, slow] = await project.must('startAttempts', {
+      folder: project.folder,
+      mode: 'auto',
+      prompt,
+      agents: TWO,
+    })
+    await until(() => existsSync(join(slow.workspace, 'half.txt'))).toBe(true)
+    expect(await project.must('keepAttempt', { session: kept.id })).toEqual([])
+    expect(existsSync(slow.workspace)).toBe(false)
+    await project.must('restoreAttempts', { session: slow.id })
+    expect(project.view(slow.id).attempt.wasStopped).toBe(true)
+    await project.must('sendPrompt', { id: 'again', session: slow.id, text: 'build: cat half.txt' })
+    expect(await project.must('waitForRest', { session: slow.id })).toMatchObject({
+      outcome: 'completed',
+      answer: 'half',
+    })
+  },
+)
+
+test.runIf(IS_FULL)(
+  'a message to a discarded attempt goes to its own work, once its folder is made again',
+  async () => {
+    const project = await startProject()
+    const { must, view } = project
+    const [kept, { id: session }] = await startTwo(project, ['echo mine > mine.txt'])
+    await must('keepAttempt', { session: kept.id })
+    await must('sendPrompt', { id: 'late', session, text: 'build: cat mine.txt' })
+    await until(() => view(session).failure?.kind).toBe('no-folder')
+    await must('restoreFolder', { session })
+    expect(await must('waitForRest', { session })).toMatchObject({ outcome: 'completed', answer: 'mine' })
+  },
+)
 
 test('if one cannot start, none does, and nothing is left', async () => {
   const project = await startProject()

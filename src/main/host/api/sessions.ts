@@ -87,7 +87,9 @@ export function sessionHandlers({
     }),
 
     restoreFolder: on(async (session) => {
-      const { id, folder } = session.view()
+      const { id, folder, attempt } = session.view()
+      const undone = attempt?.verdict === 'discarded' ? await workstreams.attempts.restore(id) : ok()
+      if (!undone.ok) return undone
       const restored = await workstreams.restoreWorktree(id)
       if (!restored.ok) return restored
       if (restored.value) return ok()

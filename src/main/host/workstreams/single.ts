@@ -1,4 +1,4 @@
-import { mkdir } from 'node:fs/promises'
+import { mkdir, rmdir } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import type { Mode } from '#core/policy/request.ts'
 import { ok, type Result } from '#core/result.ts'
@@ -9,7 +9,7 @@ import { slugOf } from '#core/workstreams/names.ts'
 import { describeProblem, type Spec } from '#core/workstreams/spec.ts'
 import type { Addons } from '../agents/addons/addons.ts'
 import { readCommands } from '../projects/commands.ts'
-import { commitOf } from '../projects/git/git.ts'
+import { ask, commitOf } from '../projects/git/git.ts'
 import type { Session } from '../sessions/session.ts'
 import type { Store } from '../store/store.ts'
 import type { BatchRunner } from './batch-runner.ts'
@@ -33,6 +33,18 @@ interface Single {
   workstream: Workstream
 }
 
+/** Undoes `addSingle`, as far as that came, before anything has run in the worktree. The branch stays. */
+export async function takeBackSingle(
+  { gitRunner }: StepNeeds,
+  batches: Batches,
+  { runner, workstream }: Single,
+): Promise<void> {
+  const { repository, folder } = runner.batch()
+  await ask(gitRunner.at(repository), 'worktree', 'remove', '--force', workstream.worktree)
+  await batches.forget(runner)
+  await rmdir(folder).catch(() => {})
+}
+
 /** Stores such a batch, and makes its worktree. Nothing starts yet. */
 export async function addSingle(
   needs: SingleSessionNeeds,
@@ -53,7 +65,7 @@ export async function addSingle(
     workstream: () => runner.find(id) ?? workstream,
     save: (changes) => runner.save(id, changes),
   }).catch(async (error) => {
-    await batches.forget(runner)
+    await takeBackSingle(needs, batches, { runner, workstream })
     throw error
   })
   return { runner, workstream }

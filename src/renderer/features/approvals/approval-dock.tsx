@@ -50,7 +50,7 @@ export function ApprovalDock({ session, column }: Props) {
 
   const shown = held ?? first
   const number = inbox.findIndex(({ key }) => key === first?.id) + 1
-  const place = inbox.length > 1 ? `${number} of ${inbox.length} in the inbox` : undefined
+  const place = inbox.length > 1 && !column ? `${number} of ${inbox.length} in the inbox` : undefined
   return (
     <>
       <p className="visually-hidden" role="status">

@@ -64,6 +64,8 @@ export function createAttempts(needs: SingleSessionNeeds & VerdictNeeds): Attemp
         const { verdict } = members.find(({ id }) => id === session)?.attempt ?? {}
         if (verdict === 'discarded') return fail('This attempt has been discarded. Undo that first.')
         updateAttempt(sessions, session, { verdict: 'kept' })
+        // A check that still runs or asks would hold up the merge.
+        await checks.cancel(session)
         return discardOpen(members.filter(({ id }) => id !== session))
       }),
 

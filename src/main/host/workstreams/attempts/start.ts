@@ -1,16 +1,15 @@
 import { randomBytes } from 'node:crypto'
-import { rmdir } from 'node:fs/promises'
 import type { InputOf } from '#core/contract/contract.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { titleFrom } from '#core/session/title.ts'
 import { branchNameFor } from '#core/workstreams/names.ts'
 import { deleteBranchUnlessInUse } from '../../projects/git/delete-branch.ts'
-import { ask, type Git } from '../../projects/git/git.ts'
+import { commitOf, type Git } from '../../projects/git/git.ts'
 import { tipOf } from '../../projects/git/git-runner.ts'
 import { findAgent } from '../agents.ts'
 import { guarded } from '../batch-actions.ts'
 import type { Batches } from '../batches.ts'
-import { type PreparedSession, prepareSession, type SingleSessionNeeds } from '../single.ts'
+import { type PreparedSession, prepareSession, type SingleSessionNeeds, takeBackSingle } from '../single.ts'
 import { chooseBranch, findStartingPoint, takenBranchNames } from '../starting-point.ts'
 
 const NOTHING_STARTED = 'No attempt was started.'
@@ -29,16 +28,6 @@ async function freeStem(git: Git, prompt: string): Promise<string> {
   const taken = await takenBranchNames(git)
   const stems = taken.map((name) => name.replace(/-\d+(\/.*)?$/, ''))
   return branchNameFor(titleFrom(prompt), [...taken, ...stems])
-}
-
-/** Takes away the worktrees and branches of a group in which no agent has run. */
-async function takeBack(git: Git, batches: Batches, prepared: PreparedSession[], branches: string[]): Promise<void> {
-  for (const { runner, workstream } of prepared) {
-    await ask(git, 'worktree', 'remove', '--force', workstream.worktree)
-    await rmdir(runner.batch().folder).catch(() => {})
-    await batches.forget(runner)
-  }
-  for (const branch of branches) await deleteBranchUnlessInUse(git, branch)
 }
 
 /** Makes every worktree before any agent starts, so that a failure leaves nothing behind. Gives the sessions. */
@@ -74,8 +63,10 @@ export async function startAttempts(
       prepared.push(made.value)
       continue
     }
-    const branches = requests.slice(0, prepared.length + 1).map((each) => each.branch)
-    await takeBack(git, batches, prepared, branches)
+    for (const each of prepared) await takeBackSingle(needs, batches, each)
+    for (const { branch } of requests.slice(0, prepared.length + 1)) {
+      if ((await commitOf(git, `refs/heads/${branch}`)) === commit) await deleteBranchUnlessInUse(git, branch)
+    }
     return fail(`${NOTHING_STARTED} ${made.error}`)
   }
 

@@ -2,8 +2,10 @@ import { mkdir } from 'node:fs/promises'
 import { messageOf } from '#core/result.ts'
 import { isInTurn } from '#core/session/attempt-group.ts'
 import type { SessionView } from '#core/session/session.ts'
+import type { Workstream } from '#core/workstreams/batch.ts'
 import { freeSlug } from '#core/workstreams/names.ts'
 import { listBranches } from '../../projects/branches.ts'
+import type { Store } from '../../store/store.ts'
 import type { Batches } from '../batches.ts'
 import { must } from '../moving/needs.ts'
 import { fillWorktree } from '../moving/unpack-files.ts'
@@ -15,6 +17,7 @@ import { type AttemptWork, updateAttempt, workOf } from './members.ts'
 import { findSavedWork, forgetSavedWork, saveWork } from './saved-work.ts'
 
 export interface VerdictNeeds extends StepNeeds {
+  store: Store
   batches: Batches
   finishing: Finishing
 }
@@ -51,31 +54,32 @@ export async function discardAttempt(needs: VerdictNeeds, id: string): Promise<s
 
 /** Makes a discarded attempt's worktree again, at the same path so that its agent can go on, and has it set up. */
 async function remakeWorktree(needs: VerdictNeeds, { id, folder, project }: SessionView): Promise<void> {
-  const { batches, gitRunner } = needs
+  const { batches, gitRunner, sessions, store } = needs
   const present = workOf(batches, id)
   if (present && present.workstream.checkout !== 'none') return
   const git = gitRunner.within(project.folder)
   const saved = await findSavedWork(git, id)
-  const runner = saved === undefined ? undefined : await batches.recall(id)
-  const workstream = runner?.batch().workstreams[0]
-  if (!saved || !runner || !workstream) throw new Error(`${project.folder} no longer has the saved work of ${id}.`)
+  const batch = present?.runner.batch() ?? must(await store.read('cleanedBatchOf', id))
+  const [before] = batch?.workstreams ?? []
+  if (!saved || !batch || !before) throw new Error(`${project.folder} no longer has the saved work of ${id}.`)
 
   const taken = (await listBranches(git)).map(({ name }) => name)
-  const branch = taken.includes(workstream.branch) ? freeSlug(workstream.branch, taken) : workstream.branch
-  const own = workstream.spec.id
+  const branch = taken.includes(before.branch) ? freeSlug(before.branch, taken) : before.branch
   await git(['branch', '--no-track', branch, `${saved}~2`])
-  await runner.save(own, { branch, madeBranch: branch })
-  await ensureWorktree({
-    ...needs,
-    batch: runner.batch,
-    workstream: () => runner.find(own) ?? workstream,
-    save: (changes) => runner.save(own, changes),
-  })
+  // The batch is taken up only once its files are back. For a message that waits, it would make a worktree of its own.
+  const workstream: Workstream = { ...before, branch, madeBranch: branch }
+  const save = async (changes: Partial<Workstream>) => void Object.assign(workstream, changes)
+  await ensureWorktree({ ...needs, batch: () => batch, workstream: () => workstream, save })
   await fillWorktree(gitRunner.at(workstream.worktree), saved)
   await mkdir(folder, { recursive: true })
+
+  const runner = await batches.recall(id)
+  if (!runner) return
+  void runner.save(workstream.spec.id, workstream)
+  await runner.send([workstream.spec.id], { type: 'started' })
+  const session = sessions.get(id)
+  if (session.ok && session.value.kind === 'conversation') session.value.holdUntil(runner.phaseEnd(workstream.spec.id))
   await forgetSavedWork(git, id)
-  await runner.send([own], { type: 'started' })
-  await runner.refresh()
 }
 
 /** Makes an attempt one to choose from again. */

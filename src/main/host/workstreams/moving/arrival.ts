@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { mkdir, rmdir } from 'node:fs/promises'
+import { mkdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { InputOf } from '#core/contract/contract.ts'
 import { continuationOf } from '#core/session/failure.ts'
@@ -11,7 +11,7 @@ import { ask, fieldsOf, type Git } from '../../projects/git/git.ts'
 import { agentConfigAmong } from '../../projects/trust/agent-config.ts'
 import { retell } from '../../sessions/fork-session.ts'
 import { type ConversationSession, conversationOf } from '../../sessions/session.ts'
-import { addSingle, holdForSetUp } from '../single.ts'
+import { addSingle, holdForSetUp, takeBackSingle } from '../single.ts'
 import { findStartingPoint, findTop } from '../starting-point.ts'
 import { nameFiles } from '../worktree.ts'
 import { placeHistory } from './carried-history.ts'
@@ -101,11 +101,7 @@ export async function unpackTask(needs: MoveNeeds, sealed: Buffer, arrival: Arri
     }
     const single = await addSingle(needs, batches, start, { agent, mode, title }, own)
     const { worktree, session: id } = single.workstream
-    undo.push(async () => {
-      await ask(git, 'worktree', 'remove', '--force', worktree)
-      await batches.forget(single.runner)
-      await rmdir(single.runner.batch().folder)
-    })
+    undo.push(() => takeBackSingle(needs, batches, single))
     await fillWorktree(gitRunner.at(worktree), snapshot)
     const folder = join(worktree, (await placeInside(worktree, `./${manifest.prefix}`)) ?? '')
     await mkdir(folder, { recursive: true })
