@@ -36,8 +36,8 @@ function* json(reader: Reader, session: SessionSummary): Generator<string> {
 }
 
 /** Every stream of the log, for `signalbox addon test`. It is made to be shared, so it has no line about the account. */
-function* recording(reader: Reader, { id, agent }: SessionSummary): Generator<string> {
-  for (const { format, lines } of reader.runs(id)) {
+function* recording(reader: Reader, session: SessionSummary): Generator<string> {
+  for (const { format, agent = session.agent, lines } of reader.runs(session.id)) {
     const { isPrivate } = formatOf(format)
     yield recordingHeader(agent, format)
     for (const block of lines) yield block.map((line) => (isPrivate?.(line.text) ? '' : recordingLine(line))).join('')

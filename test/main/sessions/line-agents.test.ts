@@ -23,6 +23,8 @@ const PARSER = `export function parseStdoutLine(line, ts) {
   return [{ kind: 'assistant', ts, text: 'Heard ' + text }]
 }`
 
+const ACP_AGENT = join(import.meta.dirname, '../../../resources/addon-starters/acp-agent/agent.mjs')
+
 const DECLARED = { framing: 'json', turns: true }
 
 async function startWith(fields, settings = {}) {
@@ -116,6 +118,19 @@ test('a parser that is ended fails its turn and no other run, and an edit of it 
     expect((await owner.store.read('itemPage', id, null, 'end')).value.rows[1].text).toBe(text)
   }
   expect(other.view().usage.inputTokens).toBe(20)
+})
+
+test('a run keeps its own agent’s parser when another agent goes on, and its usage is that agent’s', async () => {
+  const { owner, session } = await startWith(DECLARED, {
+    agents: { other: { command: [NODE, ACP_AGENT], protocol: 'acp' } },
+  })
+  const client = await (await serveContract(owner))()
+  session.submit('first')
+  await until(() => shown(session).at(-1)).toBe('completed')
+  await client.must('continueWith', { session: session.id, agent: 'other', brief: 'plain words' })
+  await until(() => shown(session).at(-2)).toMatch(/^assistant You said:\s+plain words/)
+  expect(shown(session)[1]).toBe('assistant Heard first')
+  expect(await client.must('listUsage')).toMatchObject([{ agent: 'hex', inputTokens: 10, costUsd: 0.5 }])
 })
 
 test.each([

@@ -106,7 +106,7 @@ export function createEngine(db: DatabaseSync, parsers: ParserOptions = {}): Eng
         records.deleteSession(write.session)
         break
       case 'begin-run':
-        transcripts.begin(write.session, write.format)
+        transcripts.begin(write.session, write.format, write.agent)
         break
       case 'resume-run':
         transcripts.resume(write.session, write.format)

@@ -13,6 +13,8 @@ const PREVIEW_CHARS = 2000
 export interface Run {
   session: string
   format: string
+  /** The agent type that had the session then. A reader of an older file has none. */
+  agent?: string
   /** The position of its first line, and of the line after its last. A run without an end is still open. */
   first: number
   end: number | null
@@ -68,6 +70,8 @@ export interface LogTable {
   copy(from: string, to: string, lines: number): void
   runs(session: string): Run[]
   openRuns(): Run[]
+  /** The agent type that has the session now. */
+  agentOf(session: string): string | undefined
   saveRun(run: Run): void
 }
 
@@ -121,8 +125,8 @@ export function createLogTable(sql: Statements): LogTable {
 
   const runs = (session: string) => sql.all<Run>('SELECT * FROM runs WHERE session = ? ORDER BY first', session)
 
-  function saveRun({ session, first, end, format, parser }: Run): void {
-    sql.run('INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?)', session, first, end, format, parser)
+  function saveRun({ session, first, end, format, parser, agent = '' }: Run): void {
+    sql.put('runs', { session, first, end, format, parser, agent })
   }
 
   function copy(from: string, to: string, lines: number): void {
@@ -180,6 +184,7 @@ export function createLogTable(sql: Statements): LogTable {
       return { rows, hasOlder: from > 0, hasNewer: to < total }
     },
 
+    agentOf: (session) => sql.get<{ agent: string }>('SELECT agent FROM sessions WHERE id = ?', session)?.agent,
     openRuns: () => sql.all<Run>('SELECT * FROM runs WHERE end IS NULL'),
   }
 }

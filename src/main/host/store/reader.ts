@@ -35,7 +35,7 @@ export interface Reader {
   spending(since?: string): UsageRow[]
   lines(session: string): Iterable<StoredLine[]>
   /** The same, run by run. */
-  runs(session: string): { format: string; lines: Iterable<StoredLine[]> }[]
+  runs(session: string): { format: string; agent?: string; lines: Iterable<StoredLine[]> }[]
   /** Whole items, in order, those inside steps included. */
   items(session: string): Iterable<Item>
   /** The same, with those inside a step straight after it. */
@@ -117,8 +117,7 @@ export function openReader(file: string, bundle?: Pick<Bundle, 'script'>): Resul
     meters: createMeterTable(records).list,
     spending: createSpendingTable(records).list,
     lines: (session) => log.read(session, 0, log.length(session)),
-    runs: (session) =>
-      log.runs(session).map((run) => ({ format: run.format, lines: log.read(session, run.first, endOf(run)) })),
+    runs: (session) => log.runs(session).map((run) => ({ ...run, lines: log.read(session, run.first, endOf(run)) })),
     *items(session) {
       for (const run of log.runs(session)) yield* itemsOf(run).between(session, run.first, endOf(run))
     },

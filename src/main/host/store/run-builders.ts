@@ -11,9 +11,9 @@ export interface ParserOptions {
   onMistake?(mistake: ParserMistake): void
 }
 
-type RunOf = Pick<Run, 'session' | 'format'>
+type RunOf = Pick<Run, 'agent' | 'format'>
 
-/** Chooses each run's parser: an addon's for the session's agent, or else that of the run's format. */
+/** Chooses each run's parser: an addon's for the run's agent, or else that of the run's format. */
 export interface RunBuilders {
   /** The caller closes it. */
   open(run: RunOf): RunBuilder
@@ -30,10 +30,9 @@ export interface RunBuilders {
 export function createRunBuilders(sql: Statements, { script, onMistake }: ParserOptions): RunBuilders {
   const sandbox = script === undefined ? undefined : createParserSandbox(script)
 
-  function parserOf<Row>({ session, format }: RunOf, columns: string): Row | undefined {
+  function parserOf<Row>({ agent = '', format }: RunOf, columns: string): Row | undefined {
     if (!sandbox || formatOf(format).imported) return undefined
-    const query = `SELECT ${columns} FROM addon_parsers WHERE agent = (SELECT agent FROM sessions WHERE id = ?)`
-    return sql.get<Row>(query, session)
+    return sql.get<Row>(`SELECT ${columns} FROM addon_parsers WHERE agent = ?`, agent)
   }
 
   return {
@@ -58,7 +57,7 @@ export function createRunBuilders(sql: Statements, { script, onMistake }: Parser
       sql.run('DELETE FROM addon_parsers')
       for (const parser of parsers) sql.put('addon_parsers', parser)
       return [...new Set(changed.map(({ agent }) => agent))].flatMap((agent) =>
-        sql.all<{ id: string }>('SELECT id FROM sessions WHERE agent = ?', agent).map(({ id }) => id),
+        sql.all<{ id: string }>('SELECT DISTINCT session AS id FROM runs WHERE agent = ?', agent).map(({ id }) => id),
       )
     },
   }

@@ -121,8 +121,8 @@ export function createTranscripts(db: DatabaseSync, log: LogTable, items: ItemTa
     return running
   }
 
-  function begin(session: string, format: string): void {
-    const run = { session, format, first: log.length(session), end: null, parser: null }
+  function begin(session: string, format: string, agent = log.agentOf(session)): void {
+    const run = { session, format, agent, first: log.length(session), end: null, parser: null }
     log.saveRun(run)
     follow(run)
   }

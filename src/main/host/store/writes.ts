@@ -20,7 +20,9 @@ import type { UpgradeTask } from './upgrade-table.ts'
 
 /** Changes a session's log, and so its transcript. */
 type LogWrite =
-  | { op: 'begin-run' | 'resume-run'; session: string; format: string }
+  /** Without `agent`, the run is that of the session's present one. */
+  | { op: 'begin-run'; session: string; format: string; agent?: string }
+  | { op: 'resume-run'; session: string; format: string }
   /**
    * `packed` is the same lines from `packLines`. The decisions in lines that a move has carried are their own host's.
    * What an addon's parser makes of the lines is reported under the name `reportTo`.

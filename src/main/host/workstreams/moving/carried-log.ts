@@ -95,6 +95,11 @@ export async function readLog(packed: Buffer): Promise<CarriedRun[]> {
   })
 }
 
+/** The notice of a change of agent is a run of its own. */
+function nextAgentIn({ lines: [first] }: CarriedRun): string | undefined {
+  return first?.stream === 'console' ? JSON.parse(first.text).nextAgent : undefined
+}
+
 /** Gives a session that has no log these runs, a block at a time. */
 export async function storeLog(store: Store, session: string, runs: CarriedRun[]): Promise<void> {
   const length = runs.reduce((sum, { lines }) => sum + lines.length + 1, 0)
@@ -111,8 +116,12 @@ export async function storeLog(store: Store, session: string, runs: CarriedRun[]
     writes = []
     chars = 0
   }
-  for (const { format, lines, exit, ts } of runs) {
-    writes.push({ op: 'begin-run', session, format })
+  // Of a session that has changed its agent, the log names only those that took over.
+  let agent = runs.some(nextAgentIn) ? '' : undefined
+  for (const run of runs) {
+    const { format, lines, exit, ts } = run
+    agent = nextAgentIn(run) ?? agent
+    writes.push({ op: 'begin-run', session, format, agent })
     for (const line of lines) {
       block.push(line)
       chars += line.text.length
