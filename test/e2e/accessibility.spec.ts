@@ -24,7 +24,7 @@ test('the screens around the sessions have no violation', async ({ machine }) =>
   await box.button('Addons').click()
   await auditBothThemes(box, 'addons')
   const examples = box.page.getByRole('region', { name: 'Examples' }).getByRole('button')
-  for (const left of [2, 1, 0]) {
+  for (const left of [3, 2, 1, 0]) {
     await examples.first().click()
     await box.button('Install').click()
     await expect(examples).toHaveCount(left)

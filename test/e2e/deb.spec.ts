@@ -184,7 +184,7 @@ test('an ordinary user runs Claude, a terminal, an addon, a parser and the build
 
     const { main, renderers } = await confinement(box.page)
     expect(main.uid).not.toBe(0)
-    expect(renderers.length, 'the page and the parser').toBeGreaterThanOrEqual(2)
+    expect(renderers.length, 'the page').toBeGreaterThanOrEqual(1)
     for (const { namespaces, filters } of renderers) {
       expect(namespaces).toBeGreaterThan(main.namespaces)
       expect(filters).toBeGreaterThan(main.filters)

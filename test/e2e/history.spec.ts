@@ -106,6 +106,7 @@ test('the first run offers the agents’ history, which can be cancelled, read a
   }
   const { id, items } = JSON.parse(await exported('Export as JSON…', 'Why-is-the-total-wrong.json'))
   expect(items[2]).toMatchObject({ parent: items[1].id, observation: { content: [{ text: OUTPUT }] } })
+  expect(await exported('Save as a recording…', 'Why-is-the-total-wrong.jsonl')).toMatch(/^\{"recording":1,/)
   const markdown = await exported('Export as Markdown…', 'Why-is-the-total-wrong.md')
   await box.shot('exported')
   expect(markdown).toContain(OUTPUT.replaceAll('\n', '\n> '))

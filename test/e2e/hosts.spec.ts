@@ -284,7 +284,10 @@ test('a passphrase is asked in a dialog, and a host without Node is offered one'
   await expect(box.sidebar).not.toContainText('devbox')
 })
 
-test('cards and parsers come only from this machine', { tag: '@full' }, async ({ machine, addFar }) => {
+test('a parser runs on the session’s host, and cards come only from this machine', { tag: '@full' }, async ({
+  machine,
+  addFar,
+}) => {
   const far = await addFar('command')
   const parser = (word) =>
     `export const parseStdoutLine = (line, ts) => [{ kind: 'assistant', ts, text: '${word} ' + line }]`
@@ -297,12 +300,10 @@ test('cards and parsers come only from this machine', { tag: '@full' }, async ({
   const box = await machine.launch()
   await box.call('createSession', { agent: 'echo', folder: `box:${far.folder}`, prompt: 'hello' })
   await box.sidebar.getByRole('button', { name: /^hello/ }).click()
-  await expect(box.transcript).toContainText(/hello.*hello/s)
-  await expect(box.transcript).not.toContainText('theirs')
+  await expect(box.transcript).toContainText('theirs hello')
 
-  machine.write(`${addon}/parser.js`, parser('ours'))
-  machine.write(`${addon}/addon.json`, JSON.stringify(manifest))
-  await expect(box.transcript).toContainText('ours hello')
+  far.write(`${addon}/parser.js`, parser('edited'))
+  await expect(box.transcript).toContainText('edited hello')
   expect(await box.page.evaluate(() => globalThis.ranRemoteCode)).toBeUndefined()
   expect((await machine.cli('addon', 'list', '--host', 'box', '--json')).json()).toMatchObject([
     { id: 'echo', errors: [] },

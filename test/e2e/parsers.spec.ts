@@ -89,6 +89,12 @@ test('a parser’s first mistake is on the Addons page until it is edited', asyn
   )
   dropAgent(machine, 'typo', parser(`return ${say('line')}`))
   await expect(entry).toContainText('Enabled')
+
+  await test.step('installing an adapter says that it runs code', async () => {
+    await box.button('Add Pi…').click()
+    await expect(box.page.getByText('Its adapter is code that runs with your rights')).toBeVisible()
+    await box.shot('adapter')
+  })
 })
 
 test('approvals and the guard do not depend on a parser that says nothing, or lies', async ({ machine }) => {
