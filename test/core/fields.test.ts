@@ -16,7 +16,10 @@ test.each([
   [{ id: 'x', renderer: ' ' }, 'renderer: it must not be empty'],
   [{ id: 'x', agents: {} }, 'agents: it must be a list in [ ], not an object'],
   [{ id: 'x', agents: [{ command: 'a' }] }, 'agents.0.type: this field is missing. Add it'],
-  [{ id: 'x', agents: [{ type: 'a', command: 'a', protocol: 'ssh' }] }, /protocol: it must be lines, acp or terminal$/],
+  [
+    { id: 'x', agents: [{ type: 'a', command: 'a', protocol: 'ssh' }] },
+    /protocol: it must be lines, acp, adapter or terminal$/,
+  ],
   [{ id: 'x', agents: Array(51).fill({ type: 'a', command: 'a' }) }, 'agents: it must have at most 50 entries'],
 ])('a wrong manifest names the cause: %#', (value, message) => {
   expect(errorOf(manifest, value)).toMatch(message)
