@@ -64,7 +64,7 @@ function parts(box) {
     panel,
     tree: panel.getByRole('tree', { name: 'Files' }),
     code: panel.getByRole('group', { name: 'Code' }),
-    terminal: panel.getByRole('region', { name: 'Command terminal' }),
+    terminal: box.page.getByRole('region', { name: 'Terminal', exact: true }),
     actions: (title) => box.page.getByRole('group', { name: `Artifact: ${title}` }).locator('.step-line'),
   }
 }
@@ -115,9 +115,7 @@ test('an artifact streams into the workbench, is approved and previewed, and nev
   await expect(actions('Bakery')).toHaveText([/done/, /done/, /done/, /done/, /Start node server\.mjs\s+running/])
   const preview = previewIn(box)
   await preview.shows('h1', 'Corner bakery')
-  await box.tab('Workbench').click()
   await expect(terminal).toContainText('Serving on')
-  await box.tab('Preview').click()
   expect([read('index.html'), read('runs.txt')]).toEqual([`${PAGE}\n`, 'rye\n'])
   await audit(box, 'preview')
 

@@ -6,7 +6,7 @@ import { expect, test } from './support/machine.ts'
 import { previewIn } from './support/preview.ts'
 
 const KEY = 'dummy-key-0123456789'
-const SERVER = `const server = require('http').createServer((_, response) => response.end(require('fs').readFileSync('index.html')))
+const SERVER = `const server = require('http').createServer(({ url }, response) => url === '/crash' ? process.exit(3) : response.end(require('fs').readFileSync('index.html')))
 server.listen(0, '127.0.0.1', () => console.log('http://127.0.0.1:' + server.address().port))`
 const ANSWER = `Here is the site.
 <boltArtifact id="site" title="A small site">
@@ -72,16 +72,41 @@ test('the builder is set up, turns a prompt into a running site, and runs nothin
   machine.write('storefront/index.html', 'Changed by the user')
   machine.env.SIGNALBOX_BUILDER_KEY = `${KEY}-variable`
   machine.script({
+    fixed: [{ text: 'I see.' }],
     more: [{ text: '<boltArtifact id="e" title="Look"><boltAction type="shell">env</boltAction></boltArtifact>' }],
   })
   const again = await machine.launch()
   const actions = again.page.getByRole('group', { name: 'Artifact: A small site' }).getByRole('listitem')
   await expect(actions).toHaveText([/done/, /done/, /done/, /no longer running/])
+
+  await test.step('the server comes back with no turn, and its crash and its page’s error go to the model', async () => {
+    const panel = again.page.getByRole('complementary', { name: 'Side panel' })
+    const restart = panel.getByRole('button', { name: /^Restart .*serve\.cjs/ })
+    const sendBack = panel.getByRole('button', { name: 'Send to the model' })
+    await again.page.keyboard.press('Control+Shift+P')
+    await restart.click()
+    await previewIn(again).shows('body', 'Changed by the user')
+    expect(machine.model.requests).toHaveLength(1)
+    await previewIn(again).evaluate(() => console.error('No such cart [[fixed]]'))
+    await sendBack.click()
+    await expect(again.turns).toHaveCount(2)
+    await previewIn(again).evaluate(() => void fetch('/crash').catch(() => {}))
+    const crash = panel.getByRole('alert')
+    await expect(crash).toContainText('exited with code 3')
+    await again.shot('crashed')
+    await crash.getByRole('button', { name: 'Send to the model' }).click()
+    await expect(again.turns).toHaveCount(3)
+    expect(machine.model.requests.at(-1).prompts.join()).toMatch(/No such cart.*exited with code 3/s)
+    await restart.click()
+    await expect(crash).toHaveCount(0)
+    await expect(actions.last()).toContainText(/running$/)
+  })
+
   await again.call('setMode', { session: id, mode: 'auto' })
   await again.send('[[more]] What is set?')
-  await expect(again.turns).toHaveCount(2)
+  await expect(again.turns).toHaveCount(4)
   expect([read('index.html'), read('runs.txt')]).toEqual(['Changed by the user', 'ran\n'])
-  const { raw, headers } = machine.model.requests[1]
+  const { raw, headers } = machine.model.requests[3]
   expect(headers.authorization).toBe(`Bearer ${KEY}-variable`)
   expect(raw).toMatch(/Make a site.*Enjoy it.*Changed by the user/)
   expect(raw).not.toContain('hunter2')

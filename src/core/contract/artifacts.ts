@@ -15,10 +15,12 @@ export interface CommandView {
   id: string
   command: string
   running: boolean
+  /** It can be started again. */
+  isServer: boolean
   /** Where a server answers. */
   url?: string
   /** How a server failed after it had started. */
-  crash?: { code: number; output: string }
+  crash?: { code: number; output: string; at: number }
 }
 
 /** What a session's artifacts are doing now. None of it is stored. */
@@ -38,7 +40,8 @@ export const artifactOperations = {
   /** A file in the session's folder, and what it held before an artifact wrote it. `null` is no file. */
   workbenchFile: takes({ session: id, path }).gives<{ text: string | null; replaced?: string | null }>(),
   draftText: takes({ session: id, draft: id, from: z.int().nonnegative() }).gives<string>(),
-  stopCommand: takes({ session: id, command: id }).gives(),
+  /** Answers when the server is up again, or has ended. */
+  restartServer: takes({ session: id, command: id }).gives(),
 }
 
 export interface ArtifactEvents {

@@ -6,8 +6,8 @@ import type { TerminalState } from './terminal.ts'
 export interface DockTerminal {
   /** What `attachTerminal` and the others take. */
   id: string
-  /** The user's shell, or the project's run command. */
-  kind: 'shell' | 'run'
+  /** The user's shell, the project's run command, or an artifact's server or other command. */
+  kind: 'shell' | 'run' | 'server' | 'command'
   name: string
   state: TerminalState
 }

@@ -71,7 +71,7 @@ function wordsOf(text: string): string {
   return words === UNFINISHED || words === FINISHED ? '' : words
 }
 
-export interface BriefFacts {
+interface BriefFacts {
   /** The name of the agent that has worked on it. */
   from: string
   /** The files that differ from the session's start. */

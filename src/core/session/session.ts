@@ -64,7 +64,7 @@ export interface SessionChange extends DiffSize {
 }
 
 /** What a session keeps of its earlier agents, once another has taken over. */
-export interface Takeover {
+interface Takeover {
   firstAgent: string
   /** The part of its cost that is theirs. */
   earlierUsd: number

@@ -60,6 +60,8 @@ export interface Workstream {
   retired?: boolean
   startedAt?: number
   endedAt?: number
+  /** How long it has stood still between the two: stopped, failed, or waiting for the user. */
+  restedMs?: number
 }
 
 export interface Batch {
@@ -93,6 +95,8 @@ export const halted = (kind: Halt['kind'], problem?: string): WorkstreamEvent =>
 })
 
 export const isSingle = (batch: Pick<Batch, 'specsFolder'>): boolean => batch.specsFolder === undefined
+
+export const specIdsOf = (batch: Batch | undefined): string[] => batch?.workstreams.map(({ spec }) => spec.id) ?? []
 
 /** The batch as one workstream sees it. */
 export const seenFrom = (batch: Batch, { stackedOn }: Workstream): Batch =>
@@ -142,12 +146,16 @@ function changesFor(workstream: Workstream, event: WorkstreamEvent, batch: Batch
 export function advance(workstream: Workstream, event: WorkstreamEvent, batch: Batch, now: number): Workstream {
   const next = { ...workstream, halt: undefined, told: undefined, ...changesFor(workstream, event, batch) }
   if (next.phase === 'queued') return next
-  return { ...next, startedAt: next.startedAt ?? now, endedAt: isDue(next) ? undefined : (workstream.endedAt ?? now) }
+  const { startedAt = now, endedAt, restedMs = 0 } = workstream
+  if (!isDue(next)) return { ...next, startedAt, endedAt: endedAt ?? now }
+  if (endedAt === undefined) return { ...next, startedAt }
+  return { ...next, startedAt, endedAt: undefined, restedMs: restedMs + Math.max(0, now - endedAt) }
 }
 
 /** Takes a spec as it is now. Work that was finished for another text goes back to the agent. */
 export function revise(workstream: Workstream, spec: Spec): Workstream {
-  if (workstream.landed) return { ...workstream, retired: undefined }
+  // Its check goes on guarding later merges, so that can still change.
+  if (workstream.landed) return { ...takeCheck(workstream, spec), retired: undefined }
   const revised = { ...workstream, spec, retired: undefined }
   if (spec.body === workstream.spec.body) return revised
   const finished = workstream.phase === 'review' || workstream.phase === 'merging'

@@ -11,15 +11,15 @@ const keyOf = (name: string) =>
 
 /**
  * Turns the names in `dependsOn` into ids, and puts each spec after those that it depends on.
- * `unread` are the files that have a problem of their own, so that depending on one is not a second problem.
+ * `unread` name the specs that are finished or have a problem of their own, so that depending on one is no problem.
  */
 export function linkSpecs(parsed: Spec[], unread: string[] = []): { specs: Spec[]; problems: SpecProblem[] } {
   const problems: SpecProblem[] = []
   const byKey = new Map<string, Spec>()
   for (const spec of parsed) {
-    const twin = byKey.get(keyOf(spec.file))
+    const twin = byKey.get(keyOf(spec.id))
     if (twin) problems.push({ file: spec.file, message: `It has the same id as ${twin.file}. Rename one of them.` })
-    else byKey.set(keyOf(spec.file), spec)
+    else byKey.set(keyOf(spec.id), spec)
   }
   const excused = new Set(unread.map(keyOf))
 

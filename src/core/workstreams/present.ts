@@ -71,7 +71,7 @@ function actionsFor(workstream: Workstream, state: WorkstreamState, batch: Batch
 }
 
 function presentOne(workstream: Workstream, batch: Batch, live: Live, heldBy?: string): WorkstreamView {
-  const { spec, agent, halt, branch, worktree, checkout, diff, startedAt, endedAt } = workstream
+  const { spec, agent, halt, branch, worktree, checkout, diff, startedAt, endedAt, restedMs } = workstream
   const [state, step] = stateOf(workstream, batch, heldBy, live.stepOf(spec.id))
   const known = [workstream.session, ...workstream.sideSessions].filter((id) => live.sessionOf(id))
   const own = live.sessionOf(workstream.session)
@@ -105,8 +105,8 @@ function presentOne(workstream: Workstream, batch: Batch, live: Live, heldBy?: s
     unticked: workstream.unticked,
     costUsd: known.reduce((sum, id) => sum + (live.sessionOf(id)?.usage.costUsd ?? 0), 0),
     startedAt,
-    // The time of a kill is not known, so that of the session's last turn stands in.
-    endedAt: state === 'interrupted' ? (endedAt ?? own?.updatedAt ?? startedAt) : endedAt,
+    endedAt,
+    restedMs,
   }
 }
 

@@ -1,4 +1,7 @@
+import type { SessionView } from '../session/session.ts'
 import { type Batch, isDue, isSingle, type Workstream } from './batch.ts'
+
+type LastKnown = Pick<SessionView, 'updatedAt'> & Partial<Pick<SessionView, 'status'>>
 
 /** The dependencies of a workstream that are not merged yet. */
 export function missingFor({ spec }: Workstream, batch: Batch): string[] {
@@ -40,16 +43,22 @@ export function findHeld(batch: Batch): Map<string, string> {
 }
 
 /** A stored batch, now that none of its processes runs. It goes on when the user says so. */
-export function afterRestart(batch: Batch, isPaused: (session: string) => boolean = () => false): Batch {
-  const waitsForReset = ({ phase, session }: Workstream) => phase === 'working' && !isSingle(batch) && isPaused(session)
+export function afterRestart(batch: Batch, sessionOf: (id: string) => LastKnown | undefined = () => undefined): Batch {
+  const waitsForReset = ({ phase, session }: Workstream) =>
+    phase === 'working' && !isSingle(batch) && sessionOf(session)?.status === 'paused'
   // A wait for a limit outlasts a restart, and so do the workstreams that are in line behind it.
   const isWaiting = batch.workstreams.some(waitsForReset)
   const workstreams = batch.workstreams.map((workstream): Workstream => {
+    const { phase, session, sideSessions, startedAt, restedMs = 0 } = workstream
     if (!isDue(workstream) || missingFor(workstream, batch).length > 0) return workstream
     if (waitsForReset(workstream)) return { ...workstream, told: true }
-    if (isWaiting && workstream.phase === 'queued') return workstream
-    if (isSingle(batch) && workstream.phase === 'working') return { ...workstream, phase: 'open', told: undefined }
-    return { ...workstream, told: undefined, halt: { kind: 'interrupted' } }
+    if (isWaiting && phase === 'queued') return workstream
+    // The time of a kill is not known, so the last that one of its sessions did anything stands in.
+    const lastSeen = [session, ...sideSessions].map((id) => sessionOf(id)?.updatedAt ?? 0)
+    const ended = { ...workstream, told: undefined, endedAt: startedAt && Math.max(startedAt + restedMs, ...lastSeen) }
+    return isSingle(batch) && phase === 'working'
+      ? { ...ended, phase: 'open' }
+      : { ...ended, halt: { kind: 'interrupted' } }
   })
   return { ...batch, workstreams }
 }

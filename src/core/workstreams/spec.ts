@@ -2,11 +2,11 @@ import type { AdapterCapability } from '../capabilities.ts'
 
 export const SPEC_EXTENSION = /\.(md|markdown)$/i
 
-/** One Markdown file, which becomes one workstream. */
+/** One Markdown file or one feature's folder, which becomes one workstream. */
 export interface Spec {
-  /** The file's name without its extension. */
+  /** The file's name without its extension, or the folder's. */
   id: string
-  /** The file's name in the specs folder. */
+  /** The file that has its frontmatter, from the specs folder. */
   file: string
   title: string
   /** The Markdown after the frontmatter. */

@@ -118,6 +118,8 @@ export interface WorkstreamView {
   startedAt?: number
   /** Missing while it is under way. */
   endedAt?: number
+  /** How long it has stood still between the two. */
+  restedMs?: number
 }
 
 /** `unfinished`: nothing is under way, and not everything is merged or published. */
@@ -156,4 +158,13 @@ export interface CleanupReport {
   /** `ignoredFiles` is the folder that a worktree's ignored files were moved to. */
   removed: { id: string; worktree: string; ignoredFiles?: string }[]
   kept: { id: string; worktree: string; reason: string }[]
+}
+
+/** How long a workstream has been at work. Nothing, if it has not begun. */
+export function durationOf(
+  work: Pick<WorkstreamView, 'startedAt' | 'endedAt' | 'restedMs'>,
+  now: number,
+): number | undefined {
+  const { startedAt, endedAt = now, restedMs = 0 } = work
+  return startedAt === undefined ? undefined : Math.max(0, endedAt - startedAt - restedMs)
 }

@@ -2,6 +2,7 @@ import { lstat, readFile } from 'node:fs/promises'
 import { join, posix } from 'node:path'
 import { placeInside } from '../system/files/folder.ts'
 import { decodeText } from '../system/files/text-file.ts'
+import { isAsWritten, type LastAnswer, mayBeEdited } from './own-edits.ts'
 import { listProject } from './project-files.ts'
 import { holdsSecret, isSecretPath } from './secrets.ts'
 
@@ -9,6 +10,8 @@ import { holdsSecret, isSecretPath } from './secrets.ts'
 const MAX_CANDIDATES = 2000
 /** The list of paths leaves the rest of the room to contents. */
 const LIST_SHARE = 0.2
+/** What the user has edited comes straight after the files that their message names. */
+const EDITED_RANK = 0.75
 /** Local servers take any word as a key, and such a word is no secret. */
 const MIN_KEY_CHARS = 16
 
@@ -25,6 +28,7 @@ export interface ContextRequest {
   mentions: string[]
   /** The server's key. A file that holds it is a secret. */
   key?: string
+  lastAnswer?: LastAnswer
   signal: AbortSignal
 }
 
@@ -36,6 +40,8 @@ export interface Project {
   shown: ReadonlySet<string>
   /** All that were found, shown or not. */
   listed: ReadonlySet<string>
+  /** Those that are not as the model's last answer has left them. */
+  edited: string[]
   readAt: number
 }
 
@@ -75,7 +81,7 @@ function listOf(paths: string[], more: number, room: number): string {
 }
 
 export async function describeProject(request: ContextRequest): Promise<Project> {
-  const { folder, room, mentions, signal } = request
+  const { folder, room, mentions, lastAnswer, signal } = request
   const { paths, readable } = await listProject(folder, signal)
   const readAt = Date.now()
   const rankOf = ranking(mentions)
@@ -88,6 +94,16 @@ export async function describeProject(request: ContextRequest): Promise<Project>
       return stats ? [{ ...file, stats }] : []
     }),
   )
+  const edited: string[] = []
+  for (const file of candidates.flat()) {
+    const { path, rank, stats } = file
+    const isCandidate = rank < Infinity && stats.isFile() && stats.size < room && !isSecretPath(path)
+    if (!readable || !isCandidate || !mayBeEdited(lastAnswer, path, stats.mtimeMs)) continue
+    const text = await readText(request, path)
+    if (text === undefined || isAsWritten(lastAnswer, path, text)) continue
+    edited.push(path)
+    file.rank = Math.min(rank, EDITED_RANK)
+  }
   const files = candidates.flat().sort((a, b) => a.rank - b.rank || b.stats.mtimeMs - a.stats.mtimeMs)
 
   let left = room * (1 - LIST_SHARE)
@@ -110,5 +126,5 @@ export async function describeProject(request: ContextRequest): Promise<Project>
   }
   const list = listOf(others, Math.max(0, paths.length - MAX_CANDIDATES), room - contents.length)
   const text = `<project>\n${contents + list || 'The folder is empty.\n'}</project>`
-  return { text, shown, listed: new Set(paths), readAt }
+  return { text, shown, listed: new Set(paths), edited, readAt }
 }

@@ -3,6 +3,7 @@ import type { Setup } from '../host/agents/builder/setup.ts'
 import { describeProject, type Project } from './context.ts'
 import { type Exchange, latest, sizeOf } from './conversation.ts'
 import { instructionsFor } from './instructions.ts'
+import { lastAnswerOf, noteOfEdits } from './own-edits.ts'
 
 /** Each model counts differently. Code runs at three to four. */
 const CHARS_PER_TOKEN = 3
@@ -19,6 +20,8 @@ export interface Prompt {
 
 export interface Situation {
   folder: string
+  /** Where its exchanges are saved. */
+  file: string
   planning: boolean
   exchanges: readonly Exchange[]
 }
@@ -26,7 +29,7 @@ export interface Situation {
 /** What the model is sent. The files come last, so that a server can reuse its work on all that is before them. */
 export async function composeMessages(
   { contextTokens, key }: Setup,
-  { folder, planning, exchanges }: Situation,
+  { folder, file, planning, exchanges }: Situation,
   { text, images }: Prompt,
   signal: AbortSignal,
 ): Promise<{ messages: ChatMessage[]; project: Project }> {
@@ -35,8 +38,9 @@ export async function composeMessages(
   const history = latest(exchanges, free * HISTORY_SHARE)
   const room = history.reduce((left, exchange) => left - sizeOf(exchange), free)
   const { prompt: before = '', answer = '' } = exchanges.at(-1) ?? {}
-  const project = await describeProject({ folder, room, mentions: [text, answer, before], key, signal })
-  const last = `${project.text}\n\n${text}`
+  const lastAnswer = await lastAnswerOf(file, exchanges)
+  const project = await describeProject({ folder, room, mentions: [text, answer, before], lastAnswer, key, signal })
+  const last = `${project.text}${noteOfEdits(project.edited)}\n\n${text}`
   const pictures = images.map((url) => ({ type: 'image_url', image_url: { url } }) as const)
   const messages: ChatMessage[] = [
     { role: 'system', content: instructions },

@@ -32,7 +32,6 @@ const unseenFile = (path: string): Failure => ({
 })
 
 export interface Conversation extends Situation {
-  file: string
   model: string
   /** The longest request that the server is known to have read whole, and for which model. */
   longestRead?: { model: string; length: number }

@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto'
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { textOf } from '#core/transcript/content.ts'
+import { startServices } from '#main/host/api/services.ts'
 import { artifact, cutInFile, file, SERVER, shell, start } from '../../support/artifacts.ts'
+import { serveContract } from '../../support/contract.ts'
 import { initRepository } from '../../support/git.ts'
 import { NODE } from '../../support/plain-node.ts'
 import { startOwner, until } from '../../support/services.ts'
@@ -174,4 +176,35 @@ test('a server that fails later says so, with its output', async () => {
   writeFileSync(path('fall'), '')
   await until(() => session.items().at(-1)).toMatchObject({ level: 'error', text: expect.stringContaining('code 4') })
   expect(session.artifacts.view().commands).toMatchObject([{ running: false, crash: { code: 4, output: 'fell\r\n' } }])
+})
+
+test('a server is in the dock, and starts again with no turn: after a crash, a stop and a new launch', async () => {
+  const { owner, session, say, rest, path, read } = await begin('model', 'auto')
+  const serve = 'echo up >> starts; until test -e fall; do sleep 0.05; done; mv fall fell; exit 4'
+  say(artifact('Serve', shell('true'), start(serve)))
+  await rest()
+  const { workspace } = session.view()
+  expect(owner.docks.list(workspace).map(({ kind }) => kind)).toEqual(['command', 'server'])
+  const server = () => session.artifacts.view().commands.at(-1)
+  const { id } = server()
+  writeFileSync(path('fall'), '')
+  await until(server).toMatchObject({ running: false, crash: { code: 4 } })
+
+  void owner.docks.restart(id)
+  await until(() => read('starts')).toBe('up\nup\n')
+  expect(server()).toMatchObject({ id, running: true, crash: undefined })
+  await session.close('stopped')
+  expect(owner.docks.list(workspace)).toMatchObject([{ id, state: { type: 'stopped' } }])
+
+  await owner.close()
+  const again = (await startServices(owner.paths, owner.bundle)).value
+  onTestFinished(again.close)
+  const client = await (await serveContract(again))()
+  await client.must('watchWorkbench', { session: session.id })
+  expect([again.docks.list(workspace)[0].state.type, read('starts')]).toEqual(['stopped', 'up\nup\n'])
+  void client.call('restartServer', { session: session.id, command: id })
+  await until(() => read('starts')).toBe('up\nup\nup\n')
+  expect(session.items().filter(({ kind }) => kind === 'turn')).toHaveLength(1)
+  await client.must('deleteSession', { session: session.id })
+  expect(again.docks.list(workspace)).toEqual([])
 })

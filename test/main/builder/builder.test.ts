@@ -10,6 +10,7 @@ import { cutPrompt } from '#main/builder-agent/cut-prompt.ts'
 import { readAddress } from '#main/host/agents/builder/address.ts'
 import { connect } from '#main/host/agents/builder/endpoint.ts'
 import { createKeys } from '#main/host/agents/builder/keys.ts'
+import { artifact, file } from '../../support/artifacts.ts'
 import { createGate, startModelServer } from '../../support/model-server/index.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 import { startOwner, until } from '../../support/services.ts'
@@ -272,4 +273,20 @@ test('its commands get no variable that holds its key, and keep the keys of othe
   const seen = readFileSync(join(owner.folder, 'seen.txt'), 'utf8')
   expect(seen).toContain('OPENROUTER_API_KEY=dummy-other')
   expect(seen).not.toContain(KEY)
+})
+
+test('the model is told which files the user has changed since its answer, and is sent those first', async () => {
+  const written = artifact('Site', file('./kept.txt', 'as written'), file('mine.txt', 'as written'))
+  const model = await startModel({ one: [{ text: written }], two: [{ text: 'Seen.' }] })
+  const owner = await startOwner({ builder: { address: model.url, model: 'small' } })
+  for (const name of ['README.md', 'old.txt']) writeFileSync(join(owner.folder, name), 'before')
+  const session = await owner.start('builder', { mode: 'edits' })
+  await ask(session, '[[one]]')
+  for (const name of ['mine.txt', 'old.txt']) writeFileSync(join(owner.folder, name), 'edited by hand')
+  await ask(session, '[[two]]')
+  const { content } = model.messages().at(-1)
+  expect(/changed them.*: (.*)\.\n/.exec(content)[1].split(', ').sort()).toEqual(['mine.txt', 'old.txt'])
+  expect(content).toMatch(/edited by hand.*edited by hand.*as written.*before/s)
+  await ask(session, '[[two]]')
+  expect(model.messages().at(-1).content).not.toContain('changed them')
 })

@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { describeOverlap } from '#core/worktrees/overlap.ts'
@@ -81,4 +82,15 @@ test('two agents in one checkout are told apart by their edit steps', async () =
   await until(owner.overlaps.list).toEqual([
     { sessions: [one.id, two.id], files: ['both.txt'], total: 1, verdict: 'shared' },
   ])
+})
+
+test('commands that print nothing are warned of while they still run', async () => {
+  const { owner, startInWorktree } = await setUp()
+  const both = [await startInWorktree('one'), await startInWorktree('two')]
+  const waitFor = (name) => `until test -e "$HOME/${name}"; do sleep 0.05; done`
+  for (const { id } of both) owner.sessions.get(id).value.submit(`${waitFor('go')}; echo ${id} > other.txt; ${waitFor('never')}`)
+  for (const { id } of both) await until(() => owner.sessions.get(id).value.view().status).toBe('background')
+  await owner.overlaps.settled()
+  writeFileSync(join(owner.home, 'go'), '')
+  await until(owner.overlaps.list).toMatchObject([{ files: ['other.txt'], verdict: 'conflict' }])
 })

@@ -45,8 +45,9 @@ const command = fields<CommandView>({
   id: name,
   command: text,
   running: flag,
+  isServer: flag,
   url: maybe.name,
-  crash: z.object({ code: number, output: text }).optional(),
+  crash: z.object({ code: number, output: text, at: number }).optional(),
 })
 
 const port = fields<ListeningPort>({ port: z.int().min(1).max(65_535), name: text, isRun: flag })
@@ -59,7 +60,7 @@ export function eventSchemas(qualify: Qualify): EventSchemas {
   const { batch, plan, overlaps } = workstreamSchemas(qualify)
   const terminal = fields<DockTerminal>({
     id: reference,
-    kind: z.enum(['shell', 'run']),
+    kind: z.enum(['shell', 'run', 'server', 'command']),
     name: text,
     state: terminalState,
   })

@@ -106,6 +106,7 @@ export function workstreamSchemas(qualify: Qualify) {
     costUsd: number.catch(0),
     startedAt: maybe.time,
     endedAt: maybe.time,
+    restedMs: maybe.number,
   })
 
   return {

@@ -1,6 +1,6 @@
 import { count } from '#core/text.ts'
 import type { Spec } from '#core/workstreams/spec.ts'
-import type { BatchView, WorkstreamView } from '#core/workstreams/view.ts'
+import { type BatchView, durationOf, type WorkstreamView } from '#core/workstreams/view.ts'
 import { FAILURE, plain, print, printJson, table } from '../output.ts'
 import { plainLines } from '../terminal.ts'
 import type { Denial } from './follower.ts'
@@ -29,11 +29,13 @@ function describe({ id, title, dependsOn, state, costUsd = 0, startedAt, endedAt
     costUsd,
     startedAt: dateOf(startedAt),
     endedAt: dateOf(endedAt),
+    durationMs: durationOf({ ...row, startedAt, endedAt }, Date.now()) ?? null,
   }
 }
 
-function cellsOf({ id, state, agent = '', diff, costUsd, startedAt, endedAt = Date.now(), step = '', problem }: Row) {
-  const seconds = startedAt === undefined ? undefined : Math.round((endedAt - startedAt) / 1000)
+function cellsOf({ id, state, agent = '', diff, costUsd, step = '', problem, ...times }: Row) {
+  const duration = durationOf(times, Date.now())
+  const seconds = duration === undefined ? undefined : Math.round(duration / 1000)
   return [
     id,
     state,

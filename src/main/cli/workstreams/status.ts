@@ -1,3 +1,4 @@
+import { specIdsOf } from '#core/workstreams/batch.ts'
 import { present } from '#core/workstreams/present.ts'
 import { afterRestart } from '#core/workstreams/schedule.ts'
 import { describeProblem } from '#core/workstreams/spec.ts'
@@ -24,10 +25,11 @@ export function status(paths: Paths, asked: SpecsLocation, json: boolean): Promi
     const start = await findStartingPoint(gitRunner, asked.folder, paths.home)
     if (!start.ok) return refuse(start.error, json)
     const { repository, base } = start.value
+    const sessions = new Map(reader.sessions().map((session) => [session.id, session]))
     const all = await batchesIn(
       gitRunner,
       repository,
-      reader.batches().map((batch) => afterRestart(batch)),
+      reader.batches().map((batch) => afterRestart(batch, (id) => sessions.get(id))),
     )
     const batches = all.filter((batch) => batch.specsFolder && batch.base === base)
     const named = await findFolder(specsPath(asked, repository), paths.home)
@@ -37,7 +39,7 @@ export function status(paths: Paths, asked: SpecsLocation, json: boolean): Promi
 
     if (!batch && !named.ok) return refuse(named.error, json)
     const specsFolder = batch?.specsFolder ?? (named.ok ? named.value : '')
-    const read = await readSpecs(specsFolder)
+    const read = await readSpecs(specsFolder, specIdsOf(batch))
     if (!batch && !read.ok) return refuse(read.error, json)
     const { specs = [], problems = [] } = read.ok ? read.value : {}
     for (const problem of problems) tell(describeProblem(problem))
@@ -45,7 +47,6 @@ export function status(paths: Paths, asked: SpecsLocation, json: boolean): Promi
     const git = gitRunner.at(repository)
     showWarnings((await checkPatterns(git, (await readCommands(git)).copy)).warnings)
 
-    const sessions = new Map(reader.sessions().map((session) => [session.id, session]))
     const requests = reader.pullRequests()
     const running = batch && (await askRunningHost(paths, (client) => client.call('listBatches', {})))
     const live = running?.find(({ id }) => id === batch?.id)

@@ -7,13 +7,13 @@ import type { Services } from './services.ts'
 /** A streaming file changes with every token. Twenty times a second reads as live. */
 const PACE_MS = 50
 
-export function artifactHandlers({ sessions, catalog }: Pick<Services, 'sessions' | 'catalog'>) {
+export function artifactHandlers({ sessions, catalog, store }: Pick<Services, 'sessions' | 'catalog' | 'store'>) {
   const on = onConversation(sessions, (act, { view }) =>
     catalog.adapterOf(view().agent)?.artifacts ? act() : fail('This session’s agent has no workbench.'),
   )
 
   return {
-    watchWorkbench: on(({ artifacts }, _, { connection }) => {
+    watchWorkbench: on(async ({ artifacts, view }, { session }, { connection }) => {
       let timer: NodeJS.Timeout | undefined
       function tell(): void {
         timer = undefined
@@ -27,6 +27,8 @@ export function artifactHandlers({ sessions, catalog }: Pick<Services, 'sessions
         clearTimeout(timer)
       })
       tell()
+      const servers = await store.read('servers', session)
+      if (servers.ok && !view().archived && sessions.get(session).ok) artifacts.commands.recall(servers.value)
       return ok()
     }),
 
@@ -39,9 +41,6 @@ export function artifactHandlers({ sessions, catalog }: Pick<Services, 'sessions
 
     draftText: on(({ artifacts }, { draft, from }) => ok(artifacts.drafts.text(draft)?.slice(from) ?? '')),
 
-    stopCommand: on(async ({ artifacts }, { command }) => {
-      await artifacts.commands.stop(command)
-      return ok()
-    }),
+    restartServer: on(({ artifacts }, { command }) => artifacts.commands.restart(command)),
   } satisfies Partial<Handlers>
 }

@@ -146,6 +146,7 @@ export async function startServices(
     forks,
     tracker,
     terminals,
+    docks,
     addons,
     store,
     catalog,

@@ -39,7 +39,8 @@ export function createSignIns(accounts: Accounts, terminals: Terminals, home: st
         env: environment(launch.env),
       }
       const id = `sign-in-${randomUUID()}`
-      const terminal = terminals.runCommand(id, home, async () => ok(program))
+      const terminal = terminals.addCommand(id, home, async () => ok(program))
+      terminal.start()
       open.set(id, terminal)
       void terminal.ended().then(() => (open.has(id) ? accounts.check() : undefined))
       return ok(id)

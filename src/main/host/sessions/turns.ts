@@ -12,7 +12,7 @@ import type { SettingsFile } from '../../system/settings/settings-file.ts'
 import type { Environment } from '../processes/environment.ts'
 import type { Tracker } from '../projects/changes/tracker.ts'
 import { type FactNeeds, isFact, keepFact } from './agent-facts.ts'
-import { type Artifacts, createArtifacts } from './artifacts/artifacts.ts'
+import { type ArtifactNeeds, type Artifacts, createArtifacts } from './artifacts/artifacts.ts'
 import { promptRecord } from './composing.ts'
 import { createPermissions, type PermissionNeeds } from './permissions.ts'
 import { createRecovery, type Recovery, type RecoveryNeeds } from './recovery.ts'
@@ -22,15 +22,19 @@ import { createStepGate } from './sandbox/step-gate.ts'
 import type { TurnControls } from './session.ts'
 import type { SessionData } from './session-data.ts'
 import { type Launcher, type ProcessNeeds, type SessionProcess, startSessionProcess } from './session-process.ts'
-import type { Terminals } from './terminals/terminals.ts'
 
 /** An agent answers an interrupt within a second or two. One that takes longer than this is ended. */
 const STOP_DEADLINE_MS = 5000
 
-export interface TurnNeeds extends ProcessNeeds, PermissionNeeds, ConfinementNeeds, FactNeeds, RecoveryNeeds {
+export interface TurnNeeds
+  extends ProcessNeeds,
+    PermissionNeeds,
+    ConfinementNeeds,
+    FactNeeds,
+    RecoveryNeeds,
+    ArtifactNeeds {
   settings: SettingsFile
   tracker: Tracker
-  terminals: Terminals
   /** Those of `env` that hold the key with which Signalbox calls this agent's model. */
   secretVariables(agent: string, env: Environment): Promise<string[]>
 }
@@ -54,7 +58,7 @@ export interface Turns extends TurnControls, Pick<Recovery, 'retry' | 'waitForRe
 }
 
 export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launcher): Turns {
-  const { settings, tracker, forks, projects, terminals, paths } = needs
+  const { settings, tracker, forks, projects, paths } = needs
   const { id: session } = data.record()
   const logToRun = async (record: ConsoleRecord) => current?.run?.log.record(record)
   // A confined server can ask for a connection when the agent's process has long gone.
@@ -70,7 +74,7 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
     dispatch,
     log: logToRun,
   })
-  const artifacts: Artifacts = createArtifacts(data, terminals, {
+  const artifacts: Artifacts = createArtifacts(data, needs, {
     confinement,
     refusalToWrite: (path) => current?.sandbox?.refusalToWrite(path),
     secretVariables: (env) => needs.secretVariables(data.record().agent, env),
@@ -131,7 +135,7 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
       case 'close':
         withdraw()
         artifacts.stop()
-        if (effect.reason !== 'idle') void artifacts.commands.close()
+        if (effect.reason !== 'idle') void artifacts.commands.close(false)
         current?.close(effect.reason)
         break
       case 'expire':
@@ -282,7 +286,7 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
       const { process, failure } = data.state()
       if (process !== 'none' || failure?.resumesAt !== undefined) dispatch({ type: 'close-requested', reason })
       await current?.ended
-      await artifacts.commands.close()
+      await artifacts.commands.close(data.isDiscarded() || data.record().archived)
     },
   }
 }

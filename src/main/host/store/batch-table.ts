@@ -74,6 +74,7 @@ interface WorkstreamRow {
   retired: number
   started_at: number | null
   ended_at: number | null
+  rested_ms: number | null
   made_branch: string | null
   squash_message: string | null
   stacked_on: string | null
@@ -128,6 +129,7 @@ function rowOf(batch: string, position: number, workstream: Workstream): Workstr
     retired: Number(workstream.retired === true),
     started_at: workstream.startedAt ?? null,
     ended_at: workstream.endedAt ?? null,
+    rested_ms: workstream.restedMs ?? null,
     made_branch: workstream.madeBranch ?? null,
     squash_message: workstream.squashMessage ?? null,
     stacked_on: workstream.stackedOn ?? null,
@@ -166,6 +168,7 @@ function workstreamOf(row: WorkstreamRow & WholeTexts): Workstream {
     retired: flagIn(row.retired),
     startedAt: row.started_at ?? undefined,
     endedAt: row.ended_at ?? undefined,
+    restedMs: row.rested_ms ?? undefined,
     madeBranch: row.made_branch ?? undefined,
     squashMessage: row.squash_message ?? undefined,
     stackedOn: row.stacked_on ?? undefined,

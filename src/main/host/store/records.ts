@@ -12,6 +12,7 @@ import { createPromptIdTable, type PromptIdTable } from './prompt-id-table.ts'
 import { createPullRequestTable, type PullRequestTable } from './pull-request-table.ts'
 import { createRuleTable, type RuleTable } from './rule-table.ts'
 import { createSeenTable, type SeenTable } from './seen-table.ts'
+import { createServerTable, type ServerTable } from './server-table.ts'
 import { createSessionTable, type SessionTable } from './session-table.ts'
 import { createSlashCommandTable, type SlashCommandTable } from './slash-command-table.ts'
 import { createSpendingTable, type SpendingTable } from './spending-table.ts'
@@ -43,6 +44,7 @@ export interface RecordReads {
   models: ModelTable['byAgent']
   defaultModels: ModelTable['defaults']
   slashCommands: SlashCommandTable['list']
+  servers: ServerTable['list']
   meters: MeterTable['list']
   spending: SpendingTable['list']
   batches: BatchTable['list']
@@ -86,6 +88,7 @@ export function createRecords(sql: Statements): Records {
   const findings = createFindingTable(sql)
   const models = createModelTable(sql)
   const slashCommands = createSlashCommandTable(sql)
+  const servers = createServerTable(sql)
   const meters = createMeterTable(sql)
   const spending = createSpendingTable(sql)
   const batches = createBatchTable(sql)
@@ -170,6 +173,9 @@ export function createRecords(sql: Statements): Records {
       case 'slash-commands':
         slashCommands.replace(write.agent, write.folder, write.commands)
         break
+      case 'servers':
+        servers.replace(write.session, write.servers)
+        break
       case 'meter':
         meters.save(write.meter)
         break
@@ -233,6 +239,7 @@ export function createRecords(sql: Statements): Records {
       models: models.byAgent,
       defaultModels: models.defaults,
       slashCommands: slashCommands.list,
+      servers: servers.list,
       meters: meters.list,
       spending: spending.list,
       batches: batches.list,

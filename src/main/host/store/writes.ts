@@ -14,6 +14,7 @@ import type { Bookmark } from './bookmark-table.ts'
 import type { CheckpointEntry, LedgerState } from './checkpoint-table.ts'
 import type { ForkChange } from './fork-table.ts'
 import type { PortBlock } from './port-block-table.ts'
+import type { StoredServer } from './server-table.ts'
 import type { Alias, DraftPart } from './session-table.ts'
 import type { Spend, Spender } from './spending-table.ts'
 import type { UpgradeTask } from './upgrade-table.ts'
@@ -63,6 +64,7 @@ export type RecordWrite =
   | { op: 'models'; agent: string; models: ModelChoice[] }
   | { op: 'default-model'; agent: string; model: string }
   | { op: 'slash-commands'; agent: string; folder: string; commands: AgentCommand[] }
+  | { op: 'servers'; session: string; servers: StoredServer[] }
   | { op: 'meter'; meter: Meter }
   | { op: 'delete-meters'; agent: string; account: string }
   | { op: 'spending'; spender: Spender; spends: Spend[] }

@@ -62,9 +62,10 @@ export async function openBatches(needs: BatchNeeds): Promise<Batches> {
 
   const stored = await store.read('batches')
   if (!stored.ok) throw new Error(stored.error)
-  const paused = new Set(sessions.list().flatMap(({ id, status }) => (status === 'paused' ? id : [])))
+  const views = new Map(sessions.list().map((view) => [view.id, view]))
+  const paused = new Set([...views.values()].flatMap(({ id, status }) => (status === 'paused' ? id : [])))
   for (const batch of stored.value) {
-    const runner = track(afterRestart(batch, (session) => paused.has(session)))
+    const runner = track(afterRestart(batch, (id) => views.get(id)))
     // A conflict's agent has no merge to go on with.
     for (const side of batch.workstreams.flatMap(({ sideSessions }) => sideSessions).filter((id) => paused.has(id))) {
       const session = sessions.get(side)

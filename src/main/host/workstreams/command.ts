@@ -43,6 +43,8 @@ export interface Command {
   kind: 'Set-up' | 'Verify' | 'Commit' | 'Hook' | 'Push'
   line: string
   folder: string
+  /** For a check: who asks for it. */
+  purpose?: string
   input?: string
   /** Added to the login environment. */
   env?: Environment
@@ -113,12 +115,12 @@ export async function runCommand(step: Step, command: Command): Promise<CommandE
 
   const purposes: Record<Command['kind'], string> = {
     'Set-up': 'This repository’s set-up command',
-    Verify: spec.file ? `The check that ${spec.file} asks for` : 'This repository’s check, on an attempt’s work',
+    Verify: 'This repository’s check',
     Commit: 'Commits the work, which runs this repository’s git hooks',
     Push: 'Pushes the work, which runs this repository’s git hook',
     Hook: 'This repository’s git hook, on the merged result',
   }
-  const adapter = defineProgram(command, purposes[kind], {
+  const adapter = defineProgram(command, command.purpose ?? purposes[kind], {
     answered(answer) {
       ran = answer.verdict === 'allow'
       if (answer.verdict === 'deny') end(`was not run. ${explainDenial(answer)}`)

@@ -1,5 +1,5 @@
 import { fail, ok, type Result } from '#core/result.ts'
-import type { Batch, Workstream } from '#core/workstreams/batch.ts'
+import { type Batch, specIdsOf, type Workstream } from '#core/workstreams/batch.ts'
 import type { Inspection } from '#core/workstreams/view.ts'
 import { findFolder } from '../../system/files/folder.ts'
 import type { Paths } from '../../system/paths.ts'
@@ -35,15 +35,15 @@ export async function inspect(
   const { repository, base } = start.value
   const folder = await findFolder(specsPath(request, repository), paths.home)
   if (!folder.ok) return fail(`${folder.error} It should hold a Markdown file for each piece of work.`)
-  const read = await readSpecs(folder.value)
+  const batch = (await batchesIn(gitRunner, repository, batches)).find(
+    (each) => each.specsFolder === folder.value && each.base === base,
+  )
+  const read = await readSpecs(folder.value, specIdsOf(batch))
   if (!read.ok) return read
 
   await addons.catchUp()
   const agent = request.agent === undefined ? undefined : findAgent(catalog, request.agent)
   if (agent && !agent.ok) return agent
-  const batch = (await batchesIn(gitRunner, repository, batches)).find(
-    (each) => each.specsFolder === folder.value && each.base === base,
-  )
   const ordered = await inAcceptedOrder(store, folder.value, read.value.specs)
   const { specs, problems } = checkAgents(needs, ordered, agent?.value)
   const done = new Set(batch?.workstreams.filter(({ landed }) => landed).map(({ spec }) => spec.file))

@@ -1,5 +1,5 @@
 import { sizeOf } from '#core/changes/size.ts'
-import { halted, type WorkstreamEvent } from '#core/workstreams/batch.ts'
+import { halted, type Workstream, type WorkstreamEvent } from '#core/workstreams/batch.ts'
 import { repairPrompt } from '#core/workstreams/prompts.ts'
 import { readCommands } from '../projects/commands.ts'
 import { ask, type Git, lineOf } from '../projects/git/git.ts'
@@ -7,6 +7,7 @@ import { isAncestor, tipOf } from '../projects/git/git-runner.ts'
 import { findHooks, hookLine } from '../projects/git/hooks.ts'
 import { isInBase } from './absorbed.ts'
 import { isOwnBranch } from './branch.ts'
+import { checksOf } from './checks.ts'
 import { type Command, type CommandEnd, lastLines, runCommand } from './command.ts'
 import { baseToMergeWith, commitTree } from './commit-tree.ts'
 import { checkFailed, commitWork } from './commit-work.ts'
@@ -92,7 +93,7 @@ async function mergeHooks(step: Step, { base, tip }: Sides, hadConflicts: boolea
 }
 
 /**
- * Runs the hooks and `verify` on the merged result, after the set-up, since the merge may have changed what that
+ * Runs the hooks and the checks on the merged result, after the set-up, since the merge may have changed what that
  * installs. Gives the one that did not pass.
  */
 async function check(
@@ -102,18 +103,17 @@ async function check(
   hadConflicts: boolean,
 ): Promise<(CommandEnd & { command: Command }) | undefined> {
   const { repository } = step.batch()
-  const { verify = '' } = step.workstream().spec
-  const hooks = await mergeHooks(step, sides, hadConflicts)
-  if (!verify && hooks.length === 0) return undefined
   const folder = mergeFolderOf(step.batch())
+  const [hooks, { setup, copy, verify }] = await Promise.all([
+    mergeHooks(step, sides, hadConflicts),
+    readCommands(step.gitRunner.at(repository)),
+  ])
+  const isMerged = ({ landed, retired }: Workstream) => landed === true && !retired
+  const checks = checksOf(step, folder, verify, step.batch().workstreams.filter(isMerged))
+  if (checks.length === 0 && hooks.length === 0) return undefined
   const git = step.gitRunner.at(folder)
-  const { setup, copy } = await readCommands(step.gitRunner.at(repository))
   await copyIgnored(step.gitRunner, repository, folder, copy)
-  const commands: Command[] = [
-    { kind: 'Set-up', line: setup, folder },
-    ...hooks,
-    { kind: 'Verify', line: verify, folder },
-  ]
+  const commands: Command[] = [{ kind: 'Set-up', line: setup, folder }, ...hooks, ...checks]
   for (const command of commands.filter(({ line }) => line)) {
     // A hook looks at what is staged. Whatever it changes is dropped, so that `verify` judges what will be merged.
     if (command.kind === 'Hook') await git(['reset', '--quiet', '--soft', sides.base])
@@ -154,15 +154,20 @@ async function goOnFromSquash(step: Step, { base, tip }: Sides, squashed: string
   await git(['update-ref', '-m', 'commit (squash)', `refs/heads/${workstream.branch}`, squashed, head])
 }
 
-/** No agent can mend a set-up that fails without its work too. Gives nothing if it passes on the base. */
-async function blameSetUp(step: Step, setUp: Command, sides: Sides, merged: string) {
+/** No agent can mend a set-up, or another's check, that fails without its work too. Gives nothing if it passes on the base. */
+async function blameBase(step: Step, command: Command, sides: Sides, merged: string) {
   await resetTo(step, sides.base)
-  const end = await runCommand(step, setUp)
+  const { folder, kind, line } = command
+  // The merged result may have installed something else.
+  const { setup } = await readCommands(step.gitRunner.at(step.batch().repository))
+  const prepared =
+    kind === 'Verify' && setup ? await runCommand(step, { kind: 'Set-up', line: setup, folder }) : undefined
+  const end = prepared && prepared.outcome !== 'passed' ? prepared : await runCommand(step, command)
   if (end.outcome === 'passed') return undefined
   if (end.outcome === 'unsettled') return end.event
   await keepOnBranch(step, sides, merged)
-  const problem = `The set-up command “${setUp.line}” fails on ${step.batch().base} too. Mend it, then retry.`
-  return halted('failed', `${problem}\n${lastLines(end.output)}`)
+  const what = kind === 'Verify' ? `${command.purpose}, “${line}”,` : `The set-up command “${line}”`
+  return halted('failed', `${what} fails on ${step.batch().base} too. Mend it, then retry.\n${lastLines(end.output)}`)
 }
 
 function leaveToUser(step: Step, files: string[], why: string, output = ''): WorkstreamEvent {
@@ -189,7 +194,9 @@ async function attempt(step: Step, sides: Sides): Promise<WorkstreamEvent | unde
   if (end?.outcome === 'unsettled') return end.event
   if (end?.outcome === 'failed') {
     const { command, output } = end
-    const halt = command.kind === 'Set-up' && (await blameSetUp(step, command, sides, merged))
+    const isOthers =
+      command.kind === 'Set-up' || (command.kind === 'Verify' && command.line !== step.workstream().spec.verify)
+    const halt = isOthers && (await blameBase(step, command, sides, merged))
     if (halt) return halt
     if (settled) return leaveToUser(step, conflicts, `“${command.line}” failed on the conflict agent’s result.`, output)
     await keepOnBranch(step, sides, merged)

@@ -3,9 +3,11 @@ import type { Proposal } from '#core/forge/pull-request.ts'
 import { head } from '#core/text.ts'
 import { halted, type WorkstreamEvent } from '#core/workstreams/batch.ts'
 import { verifyPrompt } from '#core/workstreams/prompts.ts'
+import { readCommands } from '../projects/commands.ts'
 import type { Subject } from '../projects/forge/publishing.ts'
 import { pushArguments } from '../projects/forge/push.ts'
 import { findHooks, type Hooks } from '../projects/git/hooks.ts'
+import { checksOf } from './checks.ts'
 import { lastLines, runCommand } from './command.ts'
 import { checkFailed, commitWork } from './commit-work.ts'
 import { findUnmergeable } from './nested-work.ts'
@@ -20,12 +22,17 @@ const SPEC_CHARS = 4000
 
 async function verify(step: Step): Promise<WorkstreamEvent | undefined> {
   const { spec, worktree } = step.workstream()
-  if (!spec.verify) return undefined
-  const end = await runCommand(step, { kind: 'Verify', line: spec.verify, folder: worktree })
-  if (end.outcome === 'passed') return undefined
-  if (end.outcome === 'unsettled') return end.event
-  const problem = `“${spec.verify}” still fails, so nothing was pushed. Mend it, then retry.\n${lastLines(end.output)}`
-  return checkFailed(step, verifyPrompt(spec.verify, end.output), problem)
+  const { verify: ofProject } = await readCommands(step.gitRunner.at(step.batch().repository))
+  // Of the others, its branch has only the work of those that it depends on.
+  const below = step.batch().workstreams.filter((other) => spec.dependsOn.includes(other.spec.id))
+  for (const check of checksOf(step, worktree, ofProject, below)) {
+    const end = await runCommand(step, check)
+    if (end.outcome === 'passed') continue
+    if (end.outcome === 'unsettled') return end.event
+    const problem = `“${check.line}” still fails, so nothing was pushed. Mend it, then retry.\n${lastLines(end.output)}`
+    return checkFailed(step, verifyPrompt(check.line, end.output), problem)
+  }
+  return undefined
 }
 
 /** A hook runs what the agent wrote, such as its tests, so a push that has one passes the policy as `verify` does. */

@@ -1,4 +1,4 @@
-import type { Take } from '#core/workstreams/batch.ts'
+import { specIdsOf, type Take } from '#core/workstreams/batch.ts'
 import { describeProblem } from '#core/workstreams/spec.ts'
 import type { BatchRunner } from './batch-runner.ts'
 import { readSpecs } from './read-specs.ts'
@@ -6,7 +6,7 @@ import { readSpecs } from './read-specs.ts'
 /** Brings in what the user has mended in these workstreams' specs. Throws if one of them can no longer be read. */
 export async function reread(runner: BatchRunner, ids: string[], take: Take): Promise<void> {
   const { specsFolder } = runner.batch()
-  const read = specsFolder === undefined ? undefined : await readSpecs(specsFolder)
+  const read = specsFolder === undefined ? undefined : await readSpecs(specsFolder, specIdsOf(runner.batch()))
   if (!read?.ok) return
   const specs = read.value.specs.filter(({ id }) => ids.includes(id))
   const unread = ids.filter((id) => !specs.some((spec) => spec.id === id)).map((id) => runner.find(id)?.spec.file)

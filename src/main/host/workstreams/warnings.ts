@@ -1,4 +1,5 @@
 import type { Batch } from '#core/workstreams/batch.ts'
+import { withoutTicks } from '#core/workstreams/feature.ts'
 import type { SpecProblem, SpecSet } from '#core/workstreams/spec.ts'
 import type { GitRunner } from '../projects/git/git-runner.ts'
 import { findUndone } from './undone.ts'
@@ -12,8 +13,10 @@ export async function findWarnings(
   batch?: Batch,
 ): Promise<SpecProblem[]> {
   if (!batch) return warnings
-  const merged = new Map(batch.workstreams.filter(({ landed }) => landed).map(({ spec }) => [spec.id, spec.body]))
-  const changed = specs.filter(({ id, body }) => merged.has(id) && merged.get(id) !== body)
+  const merged = new Map(
+    batch.workstreams.filter(({ landed }) => landed).map(({ spec }) => [spec.id, withoutTicks(spec.body)]),
+  )
+  const changed = specs.filter(({ id, body }) => merged.has(id) && merged.get(id) !== withoutTicks(body))
   const undone = await findUndone(gitRunner, batch)
   return [
     ...warnings,

@@ -1,9 +1,11 @@
+import { getDefaultStore } from 'jotai'
 import { FilePen, type LucideIcon, Play, Terminal, TriangleAlert } from 'lucide-react'
 import { memo, use } from 'react'
 import type { CommandView } from '#core/contract/artifacts.ts'
 import { textOf } from '#core/transcript/content.ts'
 import { describeStep, type StepFamily } from '#core/transcript/describe.ts'
 import type { StepItem } from '#core/transcript/item.ts'
+import { sessionsAtom } from '../../state/sessions.ts'
 import { ScopeContext, useDisclosure } from '../../state/transcript-scope.ts'
 import { useCommand, workbenchWanted } from '../../state/workbench.ts'
 import { Dot } from '../../ui/dot.tsx'
@@ -13,9 +15,11 @@ import { OutputPane } from '../../visualizers/primitives/output-pane.tsx'
 import { StepBody } from '../transcript/step-body.tsx'
 import { StepLine } from '../transcript/step-line.tsx'
 import { useWholeItem } from '../transcript/use-items.ts'
+import { showCommand } from '../workbench/use-following.ts'
 import { statusOf } from './action-status.ts'
 import { crashReport, failureReport } from './report.ts'
 import { SendBack } from './send-back.tsx'
+import { RestartServer } from './server-notice.tsx'
 
 const UNKNOWN = 'Signalbox ended after it had begun this, so it may or may not have happened. It will not run again.'
 
@@ -48,14 +52,17 @@ function Details({ step, command }: { step: StepItem; command: CommandView | und
   return (
     <>
       {crash ? <OutputPane output={crash.output} /> : <Account step={whole} />}
-      {report && <SendBack session={session} action={step.toolCallId} report={report} />}
+      <div className="row artifact-remedies">
+        {command?.isServer && <RestartServer session={session} server={command} />}
+        {report && <SendBack session={session} about={crash ? `${command.id} ${crash.at}` : step.id} report={report} />}
+      </div>
     </>
   )
 }
 
-/** One action. While it is under way a click shows it in the workbench, and afterwards how it went. */
+/** One action. While it is under way a click shows it in the workbench or the dock, and afterwards how it went. */
 export const ActionRow = memo(function ActionRow({ step }: { step: StepItem }) {
-  const { waiting } = use(ScopeContext)
+  const { session, waiting } = use(ScopeContext)
   const [choice, choose] = useDisclosure(step.id)
   const command = useCommand(step.toolCallId)
   const { family, subject } = describeStep(step)
@@ -66,6 +73,12 @@ export const ActionRow = memo(function ActionRow({ step }: { step: StepItem }) {
   const open = !isLive && (choice ?? (needsLook || isRefused))
   const [icon, verb] = titleOf(family, step.artifact?.stage === 'serving')
 
+  function showLive(): void {
+    const view = getDefaultStore().get(sessionsAtom).get(session)
+    if (view && command) showCommand(view, command.id)
+    else workbenchWanted.emit(step.toolCallId)
+  }
+
   return (
     <li className="step" data-item={step.id}>
       <StepLine
@@ -73,7 +86,7 @@ export const ActionRow = memo(function ActionRow({ step }: { step: StepItem }) {
         verb={verb}
         subject={family === 'tool' ? undefined : subject}
         open={open}
-        onToggle={isLive ? () => workbenchWanted.emit(step.toolCallId) : choose}
+        onToggle={isLive ? showLive : choose}
       >
         {step.state === 'done' && step.lines && <LineCounts {...step.lines} />} {label}
         <Dot tone={tone} />

@@ -49,7 +49,8 @@ export function dockActions(session: SessionView): Actions {
     ...always,
     stopRun: stopping(terminals.find(({ kind }) => kind === 'run')),
     stopTerminal: stopping(shown),
-    restartTerminal: () => void attempt(bridge.restartTerminal({ terminal: shown.id })),
+    restartTerminal:
+      shown.kind === 'command' ? undefined : () => void attempt(bridge.restartTerminal({ terminal: shown.id })),
     closeTerminal: () => closeTerminal(session, shown.id),
     dock: () => (layout?.isOpen ? collapseDock(session.id) : showInDock(session, shown.id, { focus: true })),
   }

@@ -21,6 +21,14 @@ const ROOM_ABOVE = 260
 /** A request must be seen whole, so in a short window the dock gives way to it. */
 const ROOM_FOR_REQUEST = 440
 
+/** An artifact's command runs once, so nothing offers to start it again. */
+const PROGRAMS = {
+  shell: { program: 'shell' },
+  run: { program: 'run command' },
+  server: { program: 'server' },
+  command: { guest: 'the command' },
+} as const
+
 /** It is left out where its action does not apply. */
 function Action({ label, action, children }: { label: string; action?: () => void; children: ReactNode }) {
   if (!action) return null
@@ -91,7 +99,7 @@ function Dock({ session, terminals, shown, isOpen }: DockProps) {
           <TerminalPane
             id={shown.id}
             label={label}
-            program={shown.kind === 'run' ? 'run command' : 'shell'}
+            {...PROGRAMS[shown.kind]}
             takesFocus={focusWanted?.session === session.id && focusWanted.terminal === shown.id}
             onFocused={() => setFocusWanted(undefined)}
           />

@@ -29,8 +29,6 @@ export function toggleTerminal(session: SessionView): void {
     else enterDock(session)
     return
   }
-  // A workbench command's terminal is in no dock, so the toggle can leave it but never enter it.
-  if (inside.closest('.command-pane')) focus('.command-bar button')
-  else if (isHandedOver && !inside.closest('.terminal-dock')) store.set(shownTabAtom, session, 'transcript')
+  if (isHandedOver && !inside.closest('.terminal-dock')) store.set(shownTabAtom, session, 'transcript')
   else focusComposer(session.id)
 }

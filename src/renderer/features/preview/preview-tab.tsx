@@ -1,7 +1,7 @@
 import './preview.css'
 import { useAtomValue } from 'jotai'
-import { Camera, CircleAlert, MousePointerClick, Play } from 'lucide-react'
-import { useEffect } from 'react'
+import { Camera, CircleAlert, CornerUpLeft, MousePointerClick, Play } from 'lucide-react'
+import { type ReactNode, useEffect } from 'react'
 import { hostOf } from '#core/hosts.ts'
 import { urlOfPort } from '#core/session/preview.ts'
 import type { SessionView } from '#core/session/session.ts'
@@ -13,6 +13,7 @@ import { workbenchAtom } from '../../state/workbench.ts'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
 import { LongText } from '../../ui/long-text.tsx'
+import { CrashNotices, RestartServer, useEndedServers } from '../artifacts/server-notice.tsx'
 import { isLive, run } from '../dock/actions.tsx'
 import { AddressBar } from './address-bar.tsx'
 import { type PreviewedPage, usePage } from './use-page.ts'
@@ -24,14 +25,18 @@ interface NoPageProps {
   isStarting: boolean
   /** Missing while the run command is running. */
   onRun?(): void
+  /** Stands in the place of that, for an artifact's server. */
+  restart?: ReactNode
 }
 
-function NoPage({ page: { url, failure, reload }, isStarting, onRun }: NoPageProps) {
-  const runButton = onRun && (
-    <Button onClick={onRun}>
-      <Play /> Run the project
-    </Button>
-  )
+function NoPage({ page: { url, failure, reload }, isStarting, onRun, restart }: NoPageProps) {
+  const runButton =
+    restart ??
+    (onRun && (
+      <Button onClick={onRun}>
+        <Play /> Run the project
+      </Button>
+    ))
   if (failure === 'ended') {
     return (
       <Empty title="The page has crashed, or closed itself">
@@ -57,7 +62,7 @@ function NoPage({ page: { url, failure, reload }, isStarting, onRun }: NoPagePro
 }
 
 function Footer({ errors, sending }: { errors: string[]; sending: Sending }) {
-  const { addErrors, addScreenshot, togglePick, isPicking } = sending
+  const { addErrors, sendErrors, addScreenshot, togglePick, isPicking } = sending
   return (
     <div className="preview-footer">
       {errors.length > 0 && (
@@ -67,6 +72,11 @@ function Footer({ errors, sending }: { errors: string[]; sending: Sending }) {
         {addErrors && (
           <Button look="danger" title="Add the console’s errors to your message" onClick={addErrors}>
             <CircleAlert /> Add {count(errors.length, 'error')}
+          </Button>
+        )}
+        {sendErrors && (
+          <Button onClick={sendErrors}>
+            <CornerUpLeft /> Send to the model
           </Button>
         )}
         <span className="grow muted small ellipsis" role="status">
@@ -108,6 +118,7 @@ export function PreviewTab({ session, isShown, wantsFocus, onFocused }: Props) {
   const page = usePage(session.workspace, { found, ports: ports.map(({ port }) => port), version: settled })
   const sending = useSending(session, page, isShown)
   const isRunning = terminals.some((terminal) => terminal.kind === 'run' && isLive(terminal))
+  const stopped = useEndedServers(session.id).findLast(({ crash }) => !crash)
   const hasPage = page.url !== undefined && !page.failure
   useAction('previewReload', isShown && page.url !== undefined ? page.reload : undefined)
   useAction('previewBack', isShown && page.canGoBack ? page.back : undefined)
@@ -116,6 +127,7 @@ export function PreviewTab({ session, isShown, wantsFocus, onFocused }: Props) {
   return (
     <>
       <AddressBar page={page} ports={ports} wantsFocus={wantsFocus} onFocused={onFocused} host={hostOf(session.id)} />
+      <CrashNotices session={session.id} />
       <section ref={page.container} className="preview-page" aria-label="Previewed page" hidden={!hasPage} />
       {hasPage ? (
         <Footer errors={page.errors} sending={sending} />
@@ -123,6 +135,7 @@ export function PreviewTab({ session, isShown, wantsFocus, onFocused }: Props) {
         <NoPage
           page={page}
           isStarting={isRunning || commands.some(({ running }) => running)}
+          restart={stopped && <RestartServer session={session.id} server={stopped} />}
           onRun={isRunning ? undefined : () => run(session)}
         />
       )}

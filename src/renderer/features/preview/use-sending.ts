@@ -5,6 +5,7 @@ import { useAction } from '../../state/actions.ts'
 import { bridge } from '../../state/bridge.ts'
 import { useAgent } from '../../state/sessions.ts'
 import { attempt, showError } from '../../ui/toast.tsx'
+import { sendToModel } from '../artifacts/send-back.tsx'
 import { addImage, addToDraft } from '../composer/attach.ts'
 import { focusComposer } from '../dock/layout.ts'
 import type { PreviewedPage } from './use-page.ts'
@@ -12,6 +13,8 @@ import type { PreviewedPage } from './use-page.ts'
 /** Each puts something of the page in the session's unsent message. One that does not apply now is missing. */
 export interface Sending {
   addErrors?(): void
+  /** This one sends at once. It is for an agent that cannot look at the page itself. */
+  sendErrors?(): void
   addScreenshot?(): void
   /** Begins to pick an element, or calls that off. */
   togglePick?(): void
@@ -19,7 +22,7 @@ export interface Sending {
 }
 
 export function useSending({ id: session, agent }: SessionView, page: PreviewedPage, isShown: boolean): Sending {
-  const { conversational: takesImages } = useAgent(agent)
+  const { conversational: takesImages, artifacts } = useAgent(agent)
   const [isPicking, setPicking] = useState(false)
   const { url = '', errors } = page
   const isDrawn = isShown && url !== '' && !page.failure
@@ -32,6 +35,13 @@ export function useSending({ id: session, agent }: SessionView, page: PreviewedP
   function addErrors(): void {
     addText(errorsReport(url, errors))
     page.clearErrors()
+  }
+
+  async function sendErrors(): Promise<void> {
+    const report = errorsReport(url, errors)
+    // First, so that a second click has nothing to send.
+    page.clearErrors()
+    if (!(await sendToModel(session, `${report}\n\nFix this.`))) addText(report)
   }
 
   async function addScreenshot(): Promise<void> {
@@ -74,6 +84,7 @@ export function useSending({ id: session, agent }: SessionView, page: PreviewedP
   const sending: Sending = {
     isPicking,
     addErrors: errors.length > 0 ? addErrors : undefined,
+    sendErrors: errors.length > 0 && artifacts ? sendErrors : undefined,
     addScreenshot: isDrawn && takesImages ? addScreenshot : undefined,
     togglePick: isDrawn ? togglePick : undefined,
   }

@@ -14,6 +14,7 @@ import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
 import { LimitBar } from '../accounts/limit-bar.tsx'
 import { ApprovalDock } from '../approvals/approval-dock.tsx'
+import { CrashNotices } from '../artifacts/server-notice.tsx'
 import { AttemptBar } from '../attempts/attempt-bar.tsx'
 import { AgentStatus } from '../composer/agent-status.tsx'
 import { Composer } from '../composer/composer.tsx'
@@ -137,6 +138,7 @@ function AgentScreen({ session }: { session: SessionView }) {
           {failure?.kind === 'rate-limit' && <LimitBar session={session} failure={failure} />}
           {failure && failure.kind !== 'rate-limit' && <FailureBar session={id} agent={agent.name} failure={failure} />}
           {session.attempt && <AttemptBar session={session} attempt={session.attempt} />}
+          <CrashNotices session={id} />
           {!session.unreachable && <WorktreeBar session={session} />}
           <ApprovalDock session={session} />
           {tab !== 'terminal' && (

@@ -39,7 +39,7 @@ function AgentPanel({ session }: { session: SessionView }) {
   const { tab, setTab } = panel
 
   const { artifacts } = useAgent(session.agent, session.id)
-  const following = useFollowing(id, artifacts, panel)
+  const following = useFollowing(session, artifacts, panel)
   const [hasPreviewed, setPreviewed] = useState(false)
   if (tab === 'preview' && !hasPreviewed) setPreviewed(true)
   if (!tab && hasPreviewed) setPreviewed(false)

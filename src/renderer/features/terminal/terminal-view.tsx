@@ -41,7 +41,7 @@ function StateNote({ state, program, onStart }: { state: TerminalState; program:
 export interface TerminalProps {
   id: string
   /** What it runs, if that can be started again. */
-  program?: 'shell' | 'run command'
+  program?: 'shell' | 'run command' | 'server'
   /** The name of the agent that has the terminal in place of the shell. */
   guest?: string
   label?: string

@@ -1,7 +1,10 @@
 import { atom, useAtomValue } from 'jotai'
 import { useCallback, useEffect, useRef, useState } from 'react'
+import { hostOf, onHost } from '#core/hosts.ts'
+import type { SessionView } from '#core/session/session.ts'
 import type { SidePanelTab } from '../../state/side-panel.ts'
 import { useWorkbenchFeed, workbenchAtom, workbenchWanted } from '../../state/workbench.ts'
+import { showInDock } from '../dock/layout.ts'
 
 /** Set once the latest artifact has gone well and a server answers. It differs for each artifact and server. */
 const servedAtom = atom((get) => {
@@ -11,6 +14,14 @@ const servedAtom = atom((get) => {
   const wentWell = view.settled === view.opened && !view.drafts.some(({ state }) => state === 'dropped')
   return wentWell ? `${view.opened} ${server.id}` : undefined
 })
+
+/** The id of the newest command that runs. */
+const runningCommandAtom = atom((get) => get(workbenchAtom)?.commands.findLast(({ running }) => running)?.id)
+
+/** Shows the terminal of an artifact's command, in the workspace's dock. */
+export function showCommand(session: SessionView, command: string): void {
+  showInDock(session, onHost(hostOf(session.id), command), { focus: false })
+}
 
 export interface Following {
   /** The action to show. Each click makes a new object, so the same action can be asked for again. */
@@ -25,8 +36,11 @@ interface Panel {
   setTab(tab: SidePanelTab): void
 }
 
-/** Has the side panel follow a session's artifacts: to the workbench as one begins, and to the preview when it serves. */
-export function useFollowing(session: string, hasArtifacts: boolean, { tab, setTab }: Panel): Following {
+/**
+ * Has the side panel follow a session's artifacts: to the workbench as one begins, and to the preview when it serves.
+ * The dock shows each command as it starts.
+ */
+export function useFollowing(session: SessionView, hasArtifacts: boolean, { tab, setTab }: Panel): Following {
   const [request, setRequest] = useState<Following['request']>()
   const hasChosen = useRef(false)
   const showWorkbench = useCallback(
@@ -37,8 +51,13 @@ export function useFollowing(session: string, hasArtifacts: boolean, { tab, setT
     },
     [setTab],
   )
-  useWorkbenchFeed(session, hasArtifacts, showWorkbench)
+  useWorkbenchFeed(session.id, hasArtifacts, showWorkbench)
   useEffect(() => workbenchWanted.subscribe(showWorkbench), [showWorkbench])
+
+  const running = useAtomValue(runningCommandAtom)
+  useEffect(() => {
+    if (running !== undefined) showCommand(session, running)
+  }, [running])
 
   const served = useAtomValue(servedAtom)
   useEffect(() => {

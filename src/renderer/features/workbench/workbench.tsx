@@ -8,7 +8,6 @@ import { bridge } from '../../state/bridge.ts'
 import { workbenchAtom } from '../../state/workbench.ts'
 import { Empty } from '../../ui/empty.tsx'
 import { useLoaded } from '../../ui/use-loaded.ts'
-import { CommandPane } from './command-pane.tsx'
 import { DraftTree } from './draft-tree.tsx'
 import { FilePane } from './file-pane.tsx'
 import { useDiskVersion } from './use-files.ts'
@@ -39,16 +38,14 @@ function ListingRemark({ listed }: { listed: Result<{ more: boolean }> | undefin
 }
 
 function Bench({ view, request, onChoice }: Following & { view: WorkbenchView }) {
-  const { session, opened, commands } = view
+  const { session, opened } = view
   const drafts = new Map(view.drafts.map((draft) => [draft.path, draft]))
   const asked = view.drafts.find(({ id }) => id === request?.action)?.path
   const [chosenTab, chooseTab] = useChoice<Tab>(opened, request, asked === undefined ? undefined : 'code')
   const [chosenPath, choosePath] = useChoice(opened, request, asked)
-  const [chosenCommand, chooseCommand] = useChoice(commands.at(-1)?.id, request, request?.action)
   const diskVersion = useDiskVersion(view)
   const listed = useLoaded(() => bridge.listFiles({ session }), diskVersion)
 
-  const shownCommand = commands.find(({ id }) => id === chosenCommand) ?? commands.at(-1)
   const tab = chosenTab ?? 'code'
   // The file that waits for an approval matters more than the last one that arrived.
   const followed =
@@ -84,9 +81,6 @@ function Bench({ view, request, onChoice }: Following & { view: WorkbenchView })
           )}
         </div>
       </Tabs.Panel>
-      {shownCommand && (
-        <CommandPane session={session} commands={commands} shown={shownCommand} onShow={chooseCommand} />
-      )}
     </Tabs.Root>
   )
 }

@@ -2,6 +2,7 @@ import { atom, useAtomValue, useSetAtom } from 'jotai'
 import { TriangleAlert } from 'lucide-react'
 import { type CSSProperties, useRef } from 'react'
 import { count } from '#core/text.ts'
+import { durationOf, type WorkstreamView } from '#core/workstreams/view.ts'
 import { useAgent } from '../../state/sessions.ts'
 import { overlapsAtom, showSessionAtom, type WorkInBatch } from '../../state/workstreams.ts'
 import { Dot } from '../../ui/dot.tsx'
@@ -18,7 +19,8 @@ secondAtom.onMount = (set) => {
   return () => clearInterval(timer)
 }
 
-const Ticking = ({ since }: { since: number }) => formatDuration(useAtomValue(secondAtom) - since)
+const timeOf = (work: WorkstreamView, now: number) => formatDuration(durationOf(work, now) ?? 0)
+const Ticking = ({ work }: { work: WorkstreamView }) => timeOf(work, useAtomValue(secondAtom))
 
 export function Card({ batch, work, style }: WorkInBatch & { style: CSSProperties }) {
   const { title, session, diff, costUsd, startedAt, endedAt, dependsOn } = work
@@ -61,8 +63,7 @@ export function Card({ batch, work, style }: WorkInBatch & { style: CSSPropertie
           {agent.name} · <span className="work-state">{words}</span>
         </span>
         <span className="work-spent">
-          {startedAt !== undefined &&
-            (endedAt === undefined ? <Ticking since={startedAt} /> : formatDuration(endedAt - startedAt))}
+          {startedAt !== undefined && (endedAt === undefined ? <Ticking work={work} /> : timeOf(work, endedAt))}
         </span>
       </p>
       {needs.length > 0 && <p className="visually-hidden">Depends on {needs.join(', ')}.</p>}

@@ -5,6 +5,7 @@ import { createSignal } from '#core/signal.ts'
 import { oneLine } from '#core/text.ts'
 import type { Confinement } from '../sandbox/confinement.ts'
 import type { SessionData } from '../session-data.ts'
+import type { Docks } from '../terminals/docks.ts'
 import type { Terminals } from '../terminals/terminals.ts'
 import { ActionRunner, type RunnerContext } from './action-runner.ts'
 import { createArtifactReader } from './artifact-reader.ts'
@@ -15,6 +16,11 @@ import { createDrafts, type Drafts } from './drafts.ts'
 const NAMED_COMMAND_CHARS = 100
 
 type TurnEnd = DriverEvent & { type: 'turn-ended' | 'failed' }
+
+export interface ArtifactNeeds {
+  terminals: Terminals
+  docks: Docks
+}
 
 interface ArtifactCallbacks extends Pick<RunnerContext, 'ask' | 'log' | 'checkpointed' | 'tell' | 'refusalToWrite'> {
   confinement: Confinement
@@ -43,7 +49,11 @@ export interface Artifacts {
   finish(): Promise<boolean>
 }
 
-export function createArtifacts(data: SessionData, terminals: Terminals, callbacks: ArtifactCallbacks): Artifacts {
+export function createArtifacts(
+  data: SessionData,
+  { terminals, docks }: ArtifactNeeds,
+  callbacks: ArtifactCallbacks,
+): Artifacts {
   const { id: session, folder } = data.record()
   const changed = createSignal()
   const drafts = createDrafts(changed.emit)
@@ -51,6 +61,9 @@ export function createArtifacts(data: SessionData, terminals: Terminals, callbac
     session: data.record().id,
     folder,
     terminals,
+    docks,
+    workspace: () => data.record().workspace,
+    onServers: (servers) => data.write({ op: 'servers', session, servers }),
     secretVariables: callbacks.secretVariables,
     confinement: callbacks.confinement,
     onChange: changed.emit,

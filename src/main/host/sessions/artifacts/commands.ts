@@ -1,200 +1,174 @@
-import { randomUUID } from 'node:crypto'
 import { setTimeout as delay } from 'node:timers/promises'
 import type { CommandView } from '#core/contract/artifacts.ts'
-import type { TerminalState } from '#core/contract/terminal.ts'
-import { fail, ok } from '#core/result.ts'
-import { tail } from '#core/text.ts'
-import type { Confinement } from '../sandbox/confinement.ts'
-import type { Sandbox } from '../sandbox/sandbox.ts'
-import { withoutExitReport } from '../terminals/command.ts'
-import type { FindProgram, RestartableTerminal } from '../terminals/restartable-terminal.ts'
-import type { Terminals } from '../terminals/terminals.ts'
-import { commandProgram, type SecretVariables } from './command-program.ts'
-import { findAddress, mayServe } from './server-address.ts'
+import { fail, ok, type Result } from '#core/result.ts'
+import { oneLine } from '#core/text.ts'
+import type { StoredServer } from '../../store/server-table.ts'
+import type { Docks } from '../terminals/docks.ts'
+import {
+  type CommandOutcome,
+  type CommandRequest,
+  type CommandTerminal,
+  createCommandTerminal,
+  type TerminalNeeds,
+} from './command-terminal.ts'
 
-/** The end of the output is what explains a failure, and this much still fits a small model's context. */
-const OUTPUT_CHARS = 12_000
 /** Time for a server to fail at once, or to listen before the next command calls it. */
 const SERVER_GRACE_MS = 2000
 /** Longer than an install or a build. It ends a command that waits for an answer which nobody will give. */
 const COMMAND_DEADLINE_MS = 30 * 60_000
 /** How often a confined server's sandbox is checked between the agent's steps. */
 const SANDBOX_CHECK_MS = 3000
-/** Each holds a screen with its scrollback. */
-const KEPT_TERMINALS = 8
+/** Of those that have ended and are no servers. Each has a tab, and its card has the end of its output. */
+const KEPT_TERMINALS = 2
+const TAB_CHARS = 30
 
-interface CommandRequest {
-  id: string
-  artifact: string
-  command: string
-  server: boolean
-}
-
-type CommandOutcome = { output: string } & (
-  | { type: 'exited'; code: number }
-  | { type: 'serving' | 'stopped' | 'timed-out' | 'failed' }
-)
-
-interface Started {
-  view: CommandView
-  request: CommandRequest
-  terminal: RestartableTerminal
+interface Entry extends CommandTerminal {
   /** It has proved to be a server, and is not being started again. */
   isServing: boolean
-  /** Whether a process that started now would be more confined. */
-  isOutdated(): Promise<boolean>
+  /** Settles when its latest start has ended. */
+  ended: Promise<unknown>
 }
 
-interface CommandsContext {
-  session: string
-  folder: string
-  terminals: Terminals
-  secretVariables: SecretVariables
-  confinement: Confinement
-  onChange(): void
+interface CommandsContext extends TerminalNeeds {
+  docks: Pick<Docks, 'lend' | 'close'>
+  workspace(): string
   /** A server that had started has ended by itself, with an error. */
   onCrash(command: string, code: number): void
+  /** These are the servers that can be started again. */
+  onServers(servers: StoredServer[]): void
 }
 
-function outcomeOf(state: TerminalState, output: string): CommandOutcome {
-  if (state.type === 'exited') return { ...state, output }
-  return state.type === 'failed' ? { type: 'failed', output: state.message } : { type: 'stopped', output }
-}
-
-/** Runs the commands of a session's artifacts, each in a terminal of its own. */
+/** Runs the commands of a session's artifacts, each in a terminal of its workspace's dock. */
 export interface Commands {
   list(): CommandView[]
   /** Resolves when the command has ended, or has proved to be a server. */
   run(request: CommandRequest, stopped: AbortSignal): Promise<CommandOutcome>
-  stop(id: string): Promise<unknown>
+  /** Starts a server again, for the user. Resolves when it is up, or has ended. */
+  restart(id: string): Promise<Result<void>>
+  /** Lists servers of an earlier launch, without starting them. */
+  recall(servers: StoredServer[]): void
   /** Starts the servers again that are less confined than they should be. */
   renewServers(): Promise<unknown>
-  /** Ends them all, servers too. */
-  close(): Promise<void>
+  /** Ends them all. The servers can be started again, unless the session is `gone`. */
+  close(gone: boolean): Promise<void>
 }
 
-export function createCommands({
-  session,
-  folder,
-  terminals,
-  secretVariables,
-  confinement,
-  onChange,
-  onCrash,
-}: CommandsContext): Commands {
-  const started = new Map<string, Started>()
-  /** Keeps a server that is being renewed from starting after the rest were ended. */
+export function createCommands(context: CommandsContext): Commands {
+  const { terminals, docks, onChange, onCrash } = context
+  const entries = new Map<string, Entry>()
+  /** Keeps a server that is being started again from starting after the rest were ended. */
   let closing = new AbortController()
 
-  const stopWhere = (wanted: (each: Started) => boolean) =>
-    Promise.all(
-      [...started.values()].filter((each) => each.view.running && wanted(each)).map(({ terminal }) => terminal.stop()),
-    )
+  const all = () => [...entries.values()]
 
-  function forgetEnded(keep: number): void {
-    const ended = [...started.values()].filter(({ view }) => !view.running)
-    for (const { view } of ended.slice(0, Math.max(0, ended.length - keep))) {
-      started.delete(view.id)
-      terminals.forgetCommand(view.id)
-    }
-    onChange()
+  async function stop({ terminal, ended }: Entry): Promise<void> {
+    await terminal.stop()
+    await ended
   }
 
-  function start(request: CommandRequest) {
-    const { id, command, server } = request
-    let printed = ''
-    const output = () => withoutExitReport(printed)
-    let sandbox: Sandbox | undefined
-    const findProgram: FindProgram = async (login) => {
-      const program = await commandProgram(command, secretVariables, session)(login)
-      if (!program.ok) return program
-      // A server outlives the agent's process, so each command has a sandbox of its own.
-      const opened = await confinement.open({ env: program.value.env })
-      if (!opened.ok) return fail(opened.error.message)
-      sandbox = opened.value
-      return ok(sandbox ? sandbox.confine(program.value) : program.value)
-    }
-    const terminal = terminals.runCommand(id, folder, findProgram, (text) => {
-      printed = tail(printed + text, OUTPUT_CHARS)
-    })
-    const view: CommandView = { id, command, running: true }
-    const wasWanted = confinement.isWanted()
-    const isOutdated = async () => (sandbox ? !(await sandbox.isSound()) : !wasWanted && confinement.isWanted())
-    const entry: Started = { view, request, terminal, isServing: false, isOutdated }
-    started.set(id, entry)
-    const checks = setInterval(() => sandbox && renew(entry), SANDBOX_CHECK_MS).unref()
-    onChange()
+  const drop = (dropped: Entry[]) => Promise.all(dropped.map(({ view }) => docks.close(view.id)))
 
-    const ended = terminal.ended().then(async (state) => {
-      clearInterval(checks)
-      sandbox?.readOutput(output())
-      await sandbox?.close()
-      view.running = false
-      view.url = undefined
-      forgetEnded(KEPT_TERMINALS)
-      return outcomeOf(state, output())
-    })
-    const listening = new Promise<void>((resolve) => {
-      if (!server && !mayServe(command)) return
-      const isOwn = (port: number) => !sandbox?.isOthersPort(port)
-      void findAddress(output, () => view.running, isOwn).then((url) => {
-        if (!url) return
-        view.url = url
+  function add(request: CommandRequest): Entry {
+    const { id, command } = request
+    const entry: Entry = { ...createCommandTerminal(request, context), isServing: false, ended: Promise.resolve() }
+    entries.set(id, entry)
+    docks.lend({
+      id,
+      workspace: context.workspace(),
+      name: oneLine(command, TAB_CHARS),
+      terminal: entry.terminal,
+      isServer: () => entry.view.isServer,
+      restart: () => restart(id),
+      onClosed() {
+        entries.delete(id)
+        terminals.forgetCommand(id)
         onChange()
-        resolve()
-      })
+      },
     })
-    return { entry, output, ended, listening }
+    return entry
   }
 
-  async function run(request: CommandRequest, stopped: AbortSignal): Promise<CommandOutcome> {
-    // An older server would still have the port.
-    await stopWhere(
-      ({ request: { command, artifact } }) =>
-        command === request.command || (request.server && artifact !== request.artifact),
-    )
-    if (stopped.aborted) return { type: 'stopped', output: '' }
-    const { entry, output, ended, listening } = start(request)
+  function noteCrash({ view }: Entry, end: CommandOutcome): void {
+    if (end.type !== 'exited' || end.code === 0) return
+    view.crash = { code: end.code, output: end.output, at: Date.now() }
+    onChange()
+    onCrash(view.command, end.code)
+  }
+
+  async function launch(entry: Entry, stopped: AbortSignal): Promise<CommandOutcome> {
     const { view, terminal } = entry
+    const { output, ended, listening } = entry.start()
+    const checks = setInterval(() => entry.isConfined() && renew(entry), SANDBOX_CHECK_MS).unref()
+    entry.ended = ended.then(() => {
+      clearInterval(checks)
+      entry.isServing = false
+      void drop(
+        all()
+          .filter(({ view }) => !view.running && !view.isServer)
+          .slice(0, -KEPT_TERMINALS),
+      )
+      onChange()
+    })
     const decided = new AbortController()
     const { signal } = decided
     stopped.addEventListener('abort', terminal.stop, { signal })
-    const patience = delay(request.server ? SERVER_GRACE_MS : COMMAND_DEADLINE_MS, 'late' as const, { signal })
+    const patience = delay(view.isServer ? SERVER_GRACE_MS : COMMAND_DEADLINE_MS, 'late' as const, { signal })
     const first = await Promise.race([ended, listening, patience])
     decided.abort()
 
     if (typeof first === 'object' || stopped.aborted) return ended
-    if (first === 'late' && !request.server)
-      return terminal.stop().then(() => ({ type: 'timed-out', output: output() }))
+    if (first === 'late' && !view.isServer) return terminal.stop().then(() => ({ type: 'timed-out', output: output() }))
     entry.isServing = true
-    void ended.then((end) => {
-      if (end.type !== 'exited' || end.code === 0) return
-      view.crash = { code: end.code, output: end.output }
-      onChange()
-      onCrash(request.command, end.code)
-    })
+    view.isServer = true
+    context.onServers(all().flatMap(({ view, request }) => (view.isServer ? request : [])))
+    onChange()
+    void ended.then((end) => noteCrash(entry, end))
     return { type: 'serving', output: output() }
   }
 
-  async function renew(entry: Started): Promise<void> {
+  async function run(request: CommandRequest, stopped: AbortSignal): Promise<CommandOutcome> {
+    // An older server would still have the port.
+    const isReplaced = ({ request: { command, artifact }, view }: Entry) =>
+      command === request.command ||
+      (request.server && artifact !== request.artifact && (view.running || view.isServer))
+    await drop(all().filter(isReplaced))
+    return stopped.aborted ? { type: 'stopped', output: '' } : launch(add(request), stopped)
+  }
+
+  async function restart(id: string): Promise<Result<void>> {
+    const entry = entries.get(id)
+    if (!entry?.view.isServer) return fail('That server has been replaced or closed.', 'not-found')
     const { signal } = closing
-    if (!entry.isServing || !(await entry.isOutdated()) || !entry.isServing || !entry.view.running) return
     entry.isServing = false
-    const end = await run({ ...entry.request, id: randomUUID() }, signal)
-    if (end.type === 'exited' && end.code !== 0) onCrash(entry.request.command, end.code)
+    await stop(entry)
+    // Of two restarts at once, the first has started it.
+    if (signal.aborted || entries.get(id) !== entry || entry.view.running) return ok()
+    const end = await launch(entry, signal)
+    noteCrash(entry, end)
+    return end.type === 'failed' ? fail(end.output) : ok()
+  }
+
+  async function renew(entry: Entry): Promise<void> {
+    if (entry.isServing && (await entry.isOutdated()) && entry.isServing) await restart(entry.view.id)
   }
 
   return {
     run,
-    list: (): CommandView[] => [...started.values()].map(({ view }) => ({ ...view })),
-    stop: (id: string) => stopWhere(({ view }) => view.id === id),
-    renewServers: () => Promise.all([...started.values()].filter(({ view }) => view.running).map(renew)),
+    restart,
+    list: () => all().map(({ view }) => ({ ...view })),
+    renewServers: () => Promise.all(all().map(renew)),
 
-    async close(): Promise<void> {
+    recall(servers) {
+      if (entries.size > 0) return
+      for (const server of servers) add({ ...server, server: true })
+      onChange()
+    },
+
+    async close(gone) {
       closing.abort()
       closing = new AbortController()
-      await stopWhere(() => true)
-      forgetEnded(0)
+      await Promise.all(all().map(stop))
+      await drop(all().filter(({ view }) => gone || !view.isServer))
     },
   }
 }

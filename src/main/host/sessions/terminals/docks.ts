@@ -18,10 +18,20 @@ const NO_COMMAND = 'The project has no run command any more. Set one on its page
 interface Docked {
   id: string
   workspace: string
-  kind: DockTerminal['kind']
-  /** The shell's name, or the run command's. */
+  kind: 'shell' | 'run' | 'lent'
+  /** The shell's name, or the command's. */
   name: string
   terminal: RestartableTerminal
+  owner?: Owner
+}
+
+/** Whoever has started a terminal that a dock only shows: a session, for its artifacts. */
+interface Owner {
+  /** Only a server can be started again. */
+  isServer(): boolean
+  restart(): Promise<unknown>
+  /** Its tab and its processes are gone. */
+  onClosed(): void
 }
 
 /** A dock terminal in which something runs: the run command, or a command that the user typed. */
@@ -29,13 +39,14 @@ interface BusyTerminal extends Pick<Docked, 'workspace' | 'kind' | 'name'> {
   folder: string
 }
 
-/** The terminals of each workspace: the user's shells, and one for the project's run command. */
+/** The terminals of each workspace: the user's shells, one for the project's run command, and those of artifacts. */
 export interface Docks {
   list(workspace: string): DockTerminal[]
   get(id: string): RestartableTerminal | undefined
   openShell(session: Pick<SessionRecord, 'workspace' | 'folder'>): Result<string>
   /** Starts the run command, or starts it again. Gives its terminal, or `null` if the project has none. */
   run(workspace: string): Promise<string | null>
+  lend(lent: Omit<Docked, 'kind' | 'owner'> & Owner): void
   restart(id: string): Promise<void>
   /** Each of these resolves when the processes are gone. */
   close(id: string): Promise<void>
@@ -51,6 +62,11 @@ export interface Docks {
 function nameOf({ kind, name, terminal }: Docked): string {
   const activity = terminal.activity()
   return kind === 'shell' && terminal.isLive() && activity.busy && activity.name ? activity.name : name
+}
+
+function kindOf({ kind, owner }: Docked): DockTerminal['kind'] {
+  if (kind !== 'lent') return kind
+  return owner?.isServer() ? 'server' : 'command'
 }
 
 export function createDocks(
@@ -71,7 +87,7 @@ export function createDocks(
       closing.add(each)
       changed.emit(each.workspace)
       await each.terminal.stop()
-      closing.delete(each)
+      if (closing.delete(each)) each.owner?.onClosed()
     })
     await Promise.all(endings)
   }
@@ -79,8 +95,10 @@ export function createDocks(
   const close = (id: string) => closeWhere((each) => each.id === id)
 
   async function restart(id: string): Promise<void> {
-    await docked.get(id)?.terminal.stop()
-    if (!isClosed) docked.get(id)?.terminal.start()
+    const owner = docked.get(id)?.owner
+    if (owner) await owner.restart()
+    else await docked.get(id)?.terminal.stop()
+    if (!owner && !isClosed) docked.get(id)?.terminal.start()
   }
 
   function add(seed: Omit<Docked, 'id' | 'terminal'>, folder: string, findProgram: FindProgram): Docked {
@@ -115,23 +133,30 @@ export function createDocks(
     closeWorkspace: (workspace) => closeWhere((each) => each.workspace === workspace),
     closeWithin: (folder) => closeWhere(({ terminal }) => isWithin(folder, terminal.folder)),
 
+    lend({ id, workspace, name, terminal, ...owner }) {
+      docked.set(id, { id, workspace, name, terminal, owner, kind: 'lent' })
+      terminal.onChange(() => changed.emit(workspace))
+      changed.emit(workspace)
+    },
+
     closeAll() {
       isClosed = true
       return closeWhere(() => true)
     },
 
     list(workspace) {
-      const { run = [], shell = [] } = Object.groupBy(inWorkspace(workspace), ({ kind }) => kind)
-      return [...run, ...shell].map((each) => ({
+      const { run = [], shell = [], lent = [] } = Object.groupBy(inWorkspace(workspace), ({ kind }) => kind)
+      return [...run, ...shell, ...lent].map((each) => ({
         id: each.id,
-        kind: each.kind,
+        kind: kindOf(each),
         name: nameOf(each),
         state: each.terminal.state(),
       }))
     },
 
     busy() {
-      const isBusy = ({ kind, terminal }: Docked) => terminal.isLive() && (kind === 'run' || terminal.activity().busy)
+      const isBusy = ({ kind, terminal }: Docked) =>
+        terminal.isLive() && (kind === 'run' || (kind === 'shell' && terminal.activity().busy))
       return [...docked.values()].filter(isBusy).map((each) => ({
         workspace: each.workspace,
         kind: each.kind,

@@ -40,8 +40,8 @@ export interface Terminals {
   /** Drops the last screen of a guest that has ended. */
   dismissGuest(session: string): void
 
-  /** Runs an artifact's command or a sign-in, once, in a terminal that has an id of its own. */
-  runCommand(
+  /** A terminal with an id of its own, for an artifact's command or a sign-in. It is not started. */
+  addCommand(
     id: string,
     folder: string,
     findProgram: FindProgram,
@@ -102,7 +102,7 @@ export function createTerminals(
     guestOf: (session: string) => guests.get(session),
     dismissGuest: (session: string) => guests.delete(session),
 
-    runCommand(
+    addCommand(
       id: string,
       folder: string,
       findProgram: FindProgram,
@@ -110,7 +110,6 @@ export function createTerminals(
     ): RestartableTerminal {
       const terminal = create(folder, findProgram, onOutput)
       commands.set(id, terminal)
-      terminal.start()
       return terminal
     },
     commandOf: (id: string) => commands.get(id),

@@ -26,6 +26,9 @@ const DEADLINE_MS = 30_000
 /** Each look stores the files that have changed. After these many, all that is dropped and each checkout is read anew. */
 const LOOKS_PER_SWEEP = 20
 
+/** A command can write for minutes before it ends or prints. While one runs, its files are looked at this often. */
+const RUNNING_LOOK_MS = 2000
+
 type Located = Watched & { checkout: Checkout }
 
 export interface Overlaps {
@@ -59,6 +62,9 @@ export function watchOverlaps({ sessions, store, catalog, tracker, paths }: Over
   /** Holds the objects of uncommitted work and of trial merges, which no repository should gain by being looked at. */
   const scratch = join(paths.data, 'overlaps')
   const sweep = () => rm(scratch, { recursive: true, force: true }).catch(() => {})
+  /** The sessions in which a step or a plain command is running. */
+  const running = new Set<string>()
+  let nextLook: NodeJS.Timeout | undefined
   let looked = 0
   let overlaps: Overlap[] = []
 
@@ -158,14 +164,28 @@ export function watchOverlaps({ sessions, store, catalog, tracker, paths }: Over
     looks.request()
   }
 
-  function follow({ id, folder, agent, status, mode, archived }: SessionView): void {
+  function lookAtRunning(): void {
+    if (running.size === 0 || nextLook) return
+    nextLook = setTimeout(() => {
+      nextLook = undefined
+      for (const id of running) if (watched.has(id)) markChanged(id)
+      lookAtRunning()
+    }, RUNNING_LOOK_MS).unref()
+  }
+
+  function follow({ id, folder, agent, status, mode, archived, activity }: SessionView): void {
+    const isAtWork = status === 'working' || status === 'background'
+    const runsCommand = activity !== undefined || catalog.adapterOf(agent)?.conversational === false
+    if (isAtWork && runsCommand && agent !== TERMINAL) running.add(id)
+    else running.delete(id)
+    lookAtRunning()
     const known = watched.get(id)
     if (known) {
       // At rest, a change of its view is its agent going, or the session being put away.
       const quiet = status === known.status && status !== 'idle' && !archived
       known.status = status
       if (!quiet) markChanged(id)
-    } else if ((status === 'working' || status === 'background') && mode !== 'plan' && agent !== TERMINAL) {
+    } else if (isAtWork && mode !== 'plan' && agent !== TERMINAL) {
       watched.set(id, { id, folder, status, named: new Set(), edited: new Set() })
       markChanged(id)
     }
@@ -173,6 +193,7 @@ export function watchOverlaps({ sessions, store, catalog, tracker, paths }: Over
 
   const subscriptions = [
     sessions.onChange(follow),
+    sessions.onRemove((id) => running.delete(id)),
     sessions.onRemove((id) => watched.delete(id) && looks.request()),
     store.onTranscriptUpdate((update) => {
       const known = watched.get(update.session)
@@ -191,6 +212,7 @@ export function watchOverlaps({ sessions, store, catalog, tracker, paths }: Over
 
     async close(): Promise<void> {
       for (const unsubscribe of subscriptions) unsubscribe()
+      clearTimeout(nextLook)
       closing.abort(new Error('Signalbox is closing.'))
       await looks.settled()
       await sweep()
