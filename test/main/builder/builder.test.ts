@@ -10,7 +10,6 @@ import { cutPrompt } from '#main/builder-agent/cut-prompt.ts'
 import { readAddress } from '#main/host/agents/builder/address.ts'
 import { connect } from '#main/host/agents/builder/endpoint.ts'
 import { createKeys } from '#main/host/agents/builder/keys.ts'
-import { artifact, file } from '../../support/artifacts.ts'
 import { createGate, startModelServer } from '../../support/model-server/index.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 import { startOwner, until } from '../../support/services.ts'
@@ -276,7 +275,7 @@ test('its commands get no variable that holds its key, and keep the keys of othe
 })
 
 test('the model is told which files the user has changed since its answer, and is sent those first', async () => {
-  const written = artifact('Site', file('./kept.txt', 'as written'), file('mine.txt', 'as written'))
+  const written = artifact(write('./kept.txt', 'as written'), write('mine.txt', 'as written'))
   const model = await startModel({ one: [{ text: written }], two: [{ text: 'Seen.' }] })
   const owner = await startOwner({ builder: { address: model.url, model: 'small' } })
   for (const name of ['README.md', 'old.txt']) writeFileSync(join(owner.folder, name), 'before')

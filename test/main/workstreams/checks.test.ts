@@ -47,7 +47,11 @@ test('a feature’s folder is one workstream, alone or among others, and a finis
   expect(specs[1]).toMatchObject({ id: '002-tax', title: 'Tax by region', body: expect.stringContaining('openapi') })
   expect(warnings.map(({ file }) => file)).toEqual(['003-idea', '001-old/spec.md'])
 
-  expect(await project.run({ plain: 'build: touch plain.txt' })).toEqual({ login: 'merged', '002-tax': 'merged', plain: 'merged' })
+  expect(await project.run({ plain: 'build: touch plain.txt' })).toEqual({
+    login: 'merged',
+    '002-tax': 'merged',
+    plain: 'merged',
+  })
   expect(project.read('tax.txt')).toMatch(/# Requirements Document.*# Design.*1\. Do it/s)
   expect(project.read('old.txt')).toBe(null)
   project.write({ 'specs/login/tasks.md': tasks('x', 'printf %s "$PROMPT" > login.txt') })

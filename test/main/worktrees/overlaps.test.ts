@@ -88,7 +88,8 @@ test('commands that print nothing are warned of while they still run', async () 
   const { owner, startInWorktree } = await setUp()
   const both = [await startInWorktree('one'), await startInWorktree('two')]
   const waitFor = (name) => `until test -e "$HOME/${name}"; do sleep 0.05; done`
-  for (const { id } of both) owner.sessions.get(id).value.submit(`${waitFor('go')}; echo ${id} > other.txt; ${waitFor('never')}`)
+  for (const { id } of both)
+    owner.sessions.get(id).value.submit(`${waitFor('go')}; echo ${id} > other.txt; ${waitFor('never')}`)
   for (const { id } of both) await until(() => owner.sessions.get(id).value.view().status).toBe('background')
   await owner.overlaps.settled()
   writeFileSync(join(owner.home, 'go'), '')
