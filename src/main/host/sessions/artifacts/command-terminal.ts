@@ -35,7 +35,7 @@ export interface TerminalNeeds {
 }
 
 /** One start of a command. */
-export interface CommandRun {
+interface CommandRun {
   output(): string
   ended: Promise<CommandOutcome>
   /** Resolves if it proves to be a server. */
