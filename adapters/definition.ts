@@ -198,6 +198,8 @@ export interface AgentDefinition {
   bundled?: string
   /** It works only in a throw-away copy of this folder of `resources`, and starts with this prompt. */
   sample?: { project: string; prompt: string }
+  /** A later release brought this type, so an agent that the user or an addon gives the same type takes its place. */
+  replaceable?: boolean
   /** How to get the agent, shown when it is not found. */
   install?: { command: string; url: string }
   /** False for an agent that never asks and has no turns to resume, such as a plain command. */

@@ -8,13 +8,16 @@ import { builderAdapter } from './builder/index.ts'
 import { readCredentials } from './claude/credentials.ts'
 import { claudeAdapter } from './claude/index.ts'
 import { codexAdapter } from './codex/index.ts'
+import { copilotAdapter } from './copilot/index.ts'
 import type { AgentDefinition, Credentials, RunOptions } from './definition.ts'
 import { demoAdapter } from './demo/index.ts'
 import { geminiAdapter } from './gemini/index.ts'
+import { kiloAdapter } from './kilo/index.ts'
 import { opencodeAdapter } from './opencode/index.ts'
 import { openHandsAdapter } from './openhands/index.ts'
 import { openHandsFormat } from './openhands/parser.ts'
 import { createProcessAdapter } from './process/index.ts'
+import { qwenAdapter } from './qwen/index.ts'
 import type { SessionHost } from './runs/host.ts'
 import { createRunner, type OpenSession } from './runs/runner.ts'
 import { createSingleCalls } from './runs/single-calls.ts'
@@ -24,6 +27,9 @@ export const builtInAdapters: readonly AgentDefinition[] = [
   codexAdapter,
   geminiAdapter,
   opencodeAdapter,
+  qwenAdapter,
+  kiloAdapter,
+  copilotAdapter,
   openHandsAdapter,
   builderAdapter,
   demoAdapter,
@@ -40,8 +46,9 @@ function defineAdapter(id: string, own: DefinedAgents[string]): AgentDefinition[
 
 /** The built-in agents, then those that the user defined by giving a command. */
 export function adaptersFor(agents: DefinedAgents): AgentDefinition[] {
-  const defined = Object.entries(agents).filter(([id]) => !builtInAdapters.some((adapter) => adapter.id === id))
-  return [...builtInAdapters, ...defined.flatMap(([id, own]) => defineAdapter(id, own))]
+  const builtIn = builtInAdapters.filter(({ id, replaceable }) => !(replaceable && agents[id]?.command?.length))
+  const defined = Object.entries(agents).filter(([id]) => !builtIn.some((adapter) => adapter.id === id))
+  return [...builtIn, ...defined.flatMap(([id, own]) => defineAdapter(id, own))]
 }
 
 const formats = [

@@ -34,7 +34,7 @@ function search(call: Call): Action {
   const pattern = textIn(input, 'pattern', 'query') ?? quotedIn(title) ?? title
   if (/web/i.test(name)) return { kind: 'WebSearchAction', query: pattern }
   const path = textIn(input, 'path')
-  if (/^(?:glob|list|ls)/i.test(name)) return { kind: 'GlobAction', pattern, path }
+  if (/^(?:glob|list|ls)/i.test(name) || title.startsWith('Finding files')) return { kind: 'GlobAction', pattern, path }
   return { kind: 'GrepAction', pattern, path, include: textIn(input, 'include', 'glob') }
 }
 
@@ -90,11 +90,14 @@ function byName(call: Call): Action | undefined {
 }
 
 function byKind(call: Call): Action | undefined {
+  // Qwen Code takes an MCP tool's kind from what its server claims.
+  if (MCP_NAME.test(call.name ?? '')) return mcp(call)
   switch (call.kind) {
     case 'execute':
       return { kind: 'TerminalAction', command: commandOf(call) ?? call.title }
     case 'read':
-      return read(call)
+      // To Copilot a search is a read.
+      return textIn(call.input, 'pattern') === undefined ? read(call) : search(call)
     case 'edit':
     case 'delete':
     case 'move': {

@@ -32,12 +32,15 @@ export interface Call {
 export const isFinished = ({ status }: Pick<ToolUpdate, 'status'>) => status === 'completed' || status === 'failed'
 export const toolNameOf = (call: Call) => call.name ?? call.kind
 
-function begin({ toolCallId: id, title = '', name }: ToolUpdate): Call {
-  const given = name ?? GEMINI_ID.exec(id)?.[1]
+function begin({ toolCallId: id, title = '', name, _meta }: Omit<ToolUpdate, 'locations'>): Call {
+  const given = name ?? _meta?.toolName ?? GEMINI_ID.exec(id)?.[1]
   const namedByTitle = given === undefined && BARE_NAME.test(title)
   const nothing = { blocks: [], diffs: [], paths: [], input: undefined, output: undefined, mcp: undefined }
   return { id, name: namedByTitle ? title : given, namedByTitle, title, kind: 'other', status: 'pending', ...nothing }
 }
+
+/** A call of which nothing has been said. */
+export const callOf = (toolCallId: string): Call => begin({ toolCallId })
 
 /** Agents leave out what they said before, also inside a field, so an update only ever adds. */
 function merged(call: Call, update: ToolUpdate): Call {
@@ -45,7 +48,7 @@ function merged(call: Call, update: ToolUpdate): Call {
   const diffs = content?.filter((part) => part?.type === 'diff') ?? []
   return {
     ...call,
-    name: update.name ?? call.name,
+    name: update.name ?? update._meta?.toolName ?? call.name,
     title: update.title ?? call.title,
     kind: update.kind === undefined || update.kind === 'other' ? call.kind : update.kind,
     status: update.status ?? call.status,
@@ -60,6 +63,8 @@ function merged(call: Call, update: ToolUpdate): Call {
 
 export interface Calls {
   find(id: string): Call | undefined
+  /** The calls that have no result yet. */
+  running(): Call[]
   /** Adds an update to what is known of its call, and returns the whole. */
   merge(update: ToolUpdate & { sessionUpdate?: string }): Call
 }
@@ -73,6 +78,7 @@ export function createCalls(): Calls {
 
   return {
     find,
+    running: () => [...running.values()],
 
     merge(update: ToolUpdate & { sessionUpdate?: string }): Call {
       const id = update.toolCallId

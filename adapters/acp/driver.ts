@@ -1,3 +1,4 @@
+import type { Failure } from '#core/session/failure.ts'
 import { splitImage } from '#core/session/images.ts'
 import type { Driver, DriverContext, DriverEvent, RunOptions } from '../definition.ts'
 import { elicit } from '../elicitation.ts'
@@ -5,6 +6,7 @@ import { createRunningTools } from '../running-tools.ts'
 import type { TurnEnding } from '../turn-ending.ts'
 import { createCalls, isFinished, toolNameOf } from './calls.ts'
 import { createChoices } from './choices.ts'
+import { createAgentReader } from './dialects.ts'
 import { type Opened, openSession } from './handshake.ts'
 import { createLink } from './link.ts'
 import { isConversation, readMessage, type ToolUpdate, type Update } from './messages.ts'
@@ -27,6 +29,7 @@ export function createDriver(context: DriverContext, options: RunOptions, protec
   let closed = false
 
   const turns = createTurnReader()
+  const readAgent = createAgentReader()
   const calls = createCalls()
   const tools = createRunningTools(emit)
   const said = createMessageJoiner(
@@ -63,15 +66,17 @@ export function createDriver(context: DriverContext, options: RunOptions, protec
     conclude(turns.sent(message))
   }
 
+  function refuse(failure: Failure | undefined): void {
+    if (!failure) return
+    emit({ type: 'notice', level: 'error', text: failure.message })
+    emit({ type: 'failed', failure, fatal: true })
+  }
+
   async function open(): Promise<void> {
     const opened = await openSession(link, options)
     if (!opened) return
     const refusal = protections?.refusal?.()
-    if (refusal) {
-      emit({ type: 'notice', level: 'error', text: refusal.message })
-      emit({ type: 'failed', failure: refusal, fatal: true })
-      return
-    }
+    if (refusal) return refuse(refusal)
     session = opened
     choices.adopt(opened)
     if (!opened.resumable) emit({ type: 'notice', level: options.resume ? 'warning' : 'info', text: FORGETFUL })
@@ -146,6 +151,7 @@ export function createDriver(context: DriverContext, options: RunOptions, protec
         followTool(update)
         break
       case 'usage_update':
+        if (turn?.sent) refuse(protections?.lateRefusal?.())
         // opencode reports an empty context after a turn that was stopped or failed.
         if (update.used > 0 && update.size > 0) emit({ type: 'context', used: update.used, size: update.size })
         break
@@ -166,7 +172,7 @@ export function createDriver(context: DriverContext, options: RunOptions, protec
   return {
     receive(line) {
       if (closed) return
-      const message = readMessage(line)
+      const message = readAgent(line)
       if (message.type === 'update') follow(message.update)
       link.receive(message)
       conclude(turns.received(message))
@@ -176,7 +182,7 @@ export function createDriver(context: DriverContext, options: RunOptions, protec
       if (!protections?.answerHook) throw new Error('This agent has no hook.')
       const message = readMessage(line)
       if (message.type === 'notification') turns.received(message)
-      return protections.answerHook(line, duringTurn(withdrawn))
+      return protections.answerHook(line, duringTurn(withdrawn), permissions.steps)
     },
 
     isReplay(line) {

@@ -1,5 +1,5 @@
 import { CODING } from '#core/capabilities.ts'
-import type { AgentDefinition, DriverContext } from '../definition.ts'
+import type { AgentDefinition, DriverContext, RunOptions } from '../definition.ts'
 import { createDriver } from './driver.ts'
 import { acpFormat } from './parser.ts'
 import type { Protections } from './protections.ts'
@@ -11,7 +11,7 @@ export interface AcpAgent
   args?: string[]
   /** What a run adds to `args` and to the environment. */
   launch?: AgentDefinition['launch']
-  protect?(context: DriverContext): Protections
+  protect?(context: DriverContext, options: RunOptions): Protections
 }
 
 /** Any agent that speaks version 1 of the Agent Client Protocol on stdin and stdout. */
@@ -25,6 +25,6 @@ export function createAcpAdapter({ args = [], launch, protect, ...program }: Acp
       const added = launch?.(options)
       return { ...added, args: [...args, ...(added?.args ?? [])] }
     },
-    createDriver: (context, options) => createDriver(context, options, protect?.(context)),
+    createDriver: (context, options) => createDriver(context, options, protect?.(context, options)),
   }
 }

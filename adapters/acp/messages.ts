@@ -29,7 +29,7 @@ const toolUpdate = z.object({
   locations: listOf(z.object({ path: z.string() })),
   rawInput: anything,
   rawOutput: anything,
-  _meta: maybe(z.object({ 'gemini-cli': maybe(geminiMcp) })),
+  _meta: maybe(z.object({ 'gemini-cli': maybe(geminiMcp), toolName: maybeText })),
 })
 export type ToolUpdate = z.infer<typeof toolUpdate>
 
@@ -54,6 +54,7 @@ const update = z.discriminatedUnion('sessionUpdate', [
     sessionUpdate: kind('agent_message_chunk', 'agent_thought_chunk'),
     content: contentBlock,
     messageId: maybeText,
+    _meta: anything,
   }),
   z.object({ sessionUpdate: kind('user_message_chunk') }),
   toolUpdate.extend({ sessionUpdate: kind('tool_call', 'tool_call_update') }),
@@ -112,6 +113,8 @@ export type Message =
   | { type: 'notification'; method: string; params: unknown }
   | { type: 'response'; id: RpcId; result: unknown; error?: RpcError }
   | { type: 'update'; update: Update }
+  /** A remark of the agent's program, and not of its model. */
+  | { type: 'notice'; level: 'info' | 'warning'; text: string }
   /** Part of the protocol, but of no use to us. */
   | { type: 'unknown' }
   | { type: 'junk' }

@@ -11,18 +11,29 @@ const FENCED = /^(`{3,20})\w*\n(.*)\n\1\n?$/s
 /** `PATH:LINE:TEXT`, or opencode's `PATH:` above a file's matches. */
 const MATCHED_FILE = /^((?:[A-Z]:)?[^\s:][^:]*):(?:\d+:|$)/
 
+/** Copilot ends a command's output with this. */
+const SHELL_FOOTER = /\n?<shellId: \S+ completed with exit code (-?\d+)>$/
+
 function contentOf(call: Call): ContentPart[] {
   if (call.blocks.length > 0) return geminiPlaceOf(call) ? [] : call.blocks.flatMap(partsOfBlock)
   const { output } = call
   if (typeof output === 'string') return textParts(output)
   const streams = [textIn(output, 'stdout'), textIn(output, 'stderr')].filter(Boolean).join('\n')
-  return textParts(textIn(output, 'output', 'aggregated_output', 'error') ?? streams)
+  return textParts(textIn(output, 'output', 'aggregated_output', 'error', 'content', 'message') ?? streams)
 }
 
 /** What a command has printed so far. */
 export function outputOf(call: Call): string {
-  const text = textOf(contentOf(call))
+  // Qwen Code's content is a report for the model, with the output somewhere in it.
+  const bare = fieldOf(call.output, 'type') === 'shell_result' ? textIn(call.output, 'output') : undefined
+  const text = bare ?? textOf(contentOf(call)).replace(SHELL_FOOTER, '')
   return text === '(no output)' ? '' : (FENCED.exec(text)?.[2] ?? text)
+}
+
+function exitCodeOf({ output }: Call): number | undefined {
+  const inFooter = SHELL_FOOTER.exec(textIn(output, 'content') ?? '')?.[1]
+  if (inFooter !== undefined) return Number(inFooter)
+  return numberIn(output, 'exit_code', 'exitCode') ?? numberIn(fieldOf(output, 'metadata'), 'exit')
 }
 
 /** Lines are numbered only when the agent says where they start. */
@@ -55,14 +66,12 @@ export function observationOf(action: Action, call: Call): Observation {
   const told = { is_error, content: contentOf(call) }
   switch (action.kind) {
     case 'TerminalAction': {
-      const exit_code =
-        numberIn(call.output, 'exit_code', 'exitCode') ?? numberIn(fieldOf(call.output, 'metadata'), 'exit')
       return {
         kind: 'TerminalObservation',
         is_error,
         command: action.command,
         content: textParts(outputOf(call)),
-        exit_code,
+        exit_code: exitCodeOf(call),
       }
     }
     case 'FileEditorAction':

@@ -1,6 +1,7 @@
 import type { Entry, Format, Parser } from '#core/transcript/entry.ts'
 import { textOfBlock } from '../content-block.ts'
 import { turnEntry } from '../turn-ending.ts'
+import { createAgentReader } from './dialects.ts'
 import { type Message, permissionRequest, readMessage, type Update, type UpdateOf } from './messages.ts'
 import { createToolSteps } from './tool-steps.ts'
 import { createTurnReader } from './turns.ts'
@@ -10,11 +11,12 @@ const RETRY = /^\[Retry (\d+)\/(\d+)\] /
 /** Gemini sends each thought whole, under a heading, with nothing to part it from the one before. */
 const HEADED_THOUGHT = /^\*\*[^\n]+\*\*\n/
 
-export const acpFormat: Format = { id: 'acp', version: 2, createParser }
+export const acpFormat: Format = { id: 'acp', version: 3, createParser }
 
 function createParser(): Parser {
   const turns = createTurnReader()
   const steps = createToolSteps()
+  const readAgent = createAgentReader()
   /** The text that the next chunk would be joined to. `over` says that it must start a paragraph. */
   let open: { kind: 'assistant' | 'thinking'; messageId: string | undefined; over?: boolean } | undefined
 
@@ -55,6 +57,10 @@ function createParser(): Parser {
   function received(message: Message, line: string, ts: string): Entry[] {
     if (message.type === 'update') return updated(message.update, ts)
     if (message.type === 'junk') return [{ kind: 'stdout', ts, text: line }]
+    if (message.type === 'notice') {
+      open = undefined
+      return [{ kind: 'system', ts, level: message.level, text: message.text }]
+    }
     if (message.type !== 'request' || message.method !== 'session/request_permission') return []
     const request = permissionRequest.safeParse(message.params).data
     if (request && !steps.isKnown(request.toolCall)) open = undefined
@@ -64,7 +70,7 @@ function createParser(): Parser {
   return {
     parse(line, stream, ts) {
       if (stream === 'stderr') return []
-      const message = readMessage(line)
+      const message = stream === 'stdin' ? readMessage(line) : readAgent(line)
       const ending = stream === 'stdin' ? turns.sent(message) : turns.received(message)
       if (ending?.outcome === 'follow-up') {
         if (open) open.over = true

@@ -4,10 +4,11 @@ import type { Denial } from '#core/policy/request.ts'
 import { summarise } from '#core/policy/summary.ts'
 import { messageOf } from '#core/result.ts'
 import type { DriverContext } from '../definition.ts'
+import { createApprovals } from './approvals.ts'
 import { type Call, type Calls, isFinished } from './calls.ts'
 import type { PermissionParams } from './messages.ts'
 import { noting } from './notes.ts'
-import type { Protections } from './protections.ts'
+import type { Protections, Steps } from './protections.ts'
 import { requestFor } from './subjects.ts'
 
 /** opencode asks about an MCP tool just before it sends the arguments. A tool that has none costs this wait. */
@@ -36,6 +37,7 @@ function lacksArguments({ kind, input }: Call): boolean {
 export function createPermissions(context: DriverContext, calls: Calls, folder: string, protections?: Protections) {
   /** The running calls that were asked about, each with the way to withdraw its request. */
   const asked = new Map<string, AbortController>()
+  const approvals = createApprovals(context, folder)
   let reasonsLeft = 0
   let warned = false
 
@@ -68,15 +70,28 @@ export function createPermissions(context: DriverContext, calls: Calls, folder: 
     }
     const withdrawn = AbortSignal.any([over, withdrawal.signal])
     const plain = requestFor(call, folder)
-    const request = { ...plain, ...(await protections?.review(call, plain, withdrawn)) }
-    const answer = await context.ask(request, withdrawn)
+    const offersAlways = choose('allow_always') !== CANCELLED
+    const request = { ...plain, ...(await protections?.review(call, plain, withdrawn, offersAlways)) }
+    const answer = await approvals.ask('protocol', request, withdrawn)
     if (answer.verdict === 'expired' || withdrawn.aborted) return CANCELLED
     if (answer.verdict === 'allow') return choose('allow_once')
     const reason = `${summarise(request)}\n${answer.reason}`
     return { ...choose('reject_once'), ...(worthTelling(answer) && noting({ reason })) }
   }
 
+  const steps: Steps = {
+    find: calls.find,
+    unasked: () => calls.running().filter(({ id }) => !asked.has(id)),
+    ask(request, over) {
+      const withdrawal = new AbortController()
+      if (request.toolCallId) asked.set(request.toolCallId, withdrawal)
+      return approvals.ask('hook', request, AbortSignal.any([over, withdrawal.signal]))
+    },
+  }
+
   return {
+    steps,
+
     /** It never rejects: whatever goes wrong, the step does not run. */
     ask(params: PermissionParams, over: AbortSignal): Promise<RequestPermissionResponse> {
       return decide(params, over).catch((error) => {
@@ -87,6 +102,7 @@ export function createPermissions(context: DriverContext, calls: Calls, folder: 
 
     beginTurn(): void {
       reasonsLeft = REASONS_PER_TURN
+      for (const callId of asked.keys()) approvals.forget(callId)
       asked.clear()
     },
 
@@ -96,6 +112,7 @@ export function createPermissions(context: DriverContext, calls: Calls, folder: 
       const withdrawal = asked.get(call.id)
       withdrawal?.abort()
       asked.delete(call.id)
+      approvals.forget(call.id)
       if (withdrawal || warned || call.status !== 'completed' || !CHANGES_THINGS.has(call.kind)) return
       warned = true
       warn(UNASKED)

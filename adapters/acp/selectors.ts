@@ -2,7 +2,8 @@ import type { ModelChoice } from '#core/session/session.ts'
 import type { ConfigOptions } from './messages.ts'
 import type { SessionReply } from './replies.ts'
 
-const PLANS = /^(?:plan|architect)/i
+/** Copilot's ids are addresses that end in the name. */
+const PLANS = /(?:^|#)(?:plan|architect)/i
 /** Modes in which agents stop asking, so that the policy would no longer see their steps. */
 const SKIPS_ASKING = /auto|yolo|bypass|accept|full|dont/i
 

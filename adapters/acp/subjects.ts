@@ -15,7 +15,7 @@ function subjectOf(call: Call, folder: string): Subject {
   const reading = (path: string): Subject => ({ kind: 'read', paths: [...new Set([path, ...call.paths])] })
   switch (action.kind) {
     case 'TerminalAction': {
-      const cwd = textIn(call.input, 'workdir', 'cwd') ?? geminiPlaceOf(call)?.cwd
+      const cwd = textIn(call.input, 'workdir', 'cwd', 'directory') ?? geminiPlaceOf(call)?.cwd
       return { kind: 'command', command: action.command, cwd: cwd === undefined ? folder : resolvePath(folder, cwd) }
     }
     case 'PatchAction': {

@@ -14,7 +14,7 @@ const OPEN_REQUESTS = 64
 const RESUMING = new Set(['session/load', 'session/resume'])
 const HANDSHAKE = new Set(['initialize', 'session/new', ...RESUMING])
 
-/** opencode's reply counts only a turn's last call of the model, so its plugin reports the others with this. */
+/** opencode's reply counts only a turn's last call of the model, so its plugin reports the others with this. Qwen Code's counts none. */
 export const SPENT = '_signalbox/spent'
 
 const cancelledRequest = z.object({ requestId: rpcId })
@@ -97,7 +97,10 @@ export function createTurnReader() {
       if (message.type === 'update' && message.update.sessionUpdate === 'usage_update' && message.update.cost) {
         meter.noteTotal(message.update.cost.amount, prompting)
       }
-      if (message.type === 'notification' && message.method === SPENT) meter.noteTokens(readPromptReply(message.params))
+      // What comes before a prompt repeats history.
+      if (message.type === 'notification' && message.method === SPENT && prompting) {
+        meter.noteTokens(readPromptReply(message.params))
+      }
       if (message.type !== 'response') return undefined
       const method = requests.get(message.id)
       requests.delete(message.id)

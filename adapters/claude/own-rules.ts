@@ -4,6 +4,7 @@ import type { ShellFolders } from '#core/shell/paths.ts'
 import { type PlainCommand, readPlainLine } from '#core/shell/plain-line.ts'
 import { readingExcept } from '#core/shell/read-only.ts'
 import { listOf } from '../lenient.ts'
+import { holdsWords, partsOf, standsFor } from '../written-rules.ts'
 import type { Control } from './control.ts'
 
 /** A rule of the user's Claude settings, such as `Bash(git push:*)`. */
@@ -31,16 +32,8 @@ export function listOwnRules(control: Control): Promise<OwnRule[] | undefined> {
   })
 }
 
-function partsOf(rule: string): { ruleTool: string; pattern: string } {
-  const [, ruleTool = '', pattern = ''] = /^([^(]+)(?:\((.*)\))?$/s.exec(rule) ?? []
-  return { ruleTool, pattern }
-}
-
 function namesTool(ruleTool: string, tool: string): boolean {
-  if (ruleTool === tool || ruleTool === RULED_BY.get(tool)) return true
-  if (ruleTool.endsWith('*')) return tool.startsWith(ruleTool.slice(0, -1))
-  // The name of an MCP server stands for all its tools.
-  return tool.startsWith(`${ruleTool}__`)
+  return ruleTool === RULED_BY.get(tool) || standsFor(ruleTool, tool)
 }
 
 /**
@@ -53,12 +46,7 @@ export function resembles({ rule }: OwnRule, { tool, subject }: PermissionReques
   if (subject.kind === 'web' && pattern.startsWith('domain:')) {
     return subject.target.includes(pattern.replace(/^domain:\*?/, ''))
   }
-  if (subject.kind !== 'command') return true
-  const unquoted = (text: string) => text.replace(/["'\\]/g, '')
-  const text = unquoted(subject.command)
-  return unquoted(pattern)
-    .split(/:\*|[\s*]/)
-    .every((word) => text.includes(word))
+  return subject.kind !== 'command' || holdsWords(subject.command, pattern)
 }
 
 /** `git log:*` and `git log *` fit that command with any arguments. Elsewhere a star stands for any text. */

@@ -11,10 +11,16 @@ const trustLevels = z.record(z.string(), z.unknown()).catch({})
  * nothing of a new worktree. Signalbox starts an agent only where the user trusts the repository, or where that has
  * nothing to trust. So Gemini is told to trust it too, unless the user has told Gemini otherwise.
  */
-export async function isFolderTrusted({ env, origin, folder }: RunOptions, machine: Machine): Promise<boolean> {
+export async function isFolderTrusted(options: RunOptions, machine: Machine): Promise<boolean> {
+  const { env } = options
   if (env.GEMINI_RESTRICTED_MODE === 'true' || env.GEMINI_CLI_TRUST_WORKSPACE === 'false') return false
   if (env.GEMINI_CLI_TRUST_WORKSPACE === 'true') return true
   const file = env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || `${geminiFolder(env)}/trustedFolders.json`
+  return isTrustedBy(file, options, machine)
+}
+
+/** Whether a `trustedFolders.json`, which Qwen Code has too, leaves the folder trusted. */
+export async function isTrustedBy(file: string, { origin, folder }: RunOptions, machine: Machine): Promise<boolean> {
   const levels = Object.entries(trustLevels.parse(parse((await machine.readText(file)) ?? '{}')))
   // The longest path that holds the folder decides.
   for (const [path, level] of levels.toSorted(([one], [other]) => other.length - one.length)) {

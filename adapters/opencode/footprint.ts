@@ -1,9 +1,7 @@
 import { type FindFootprint, under } from '../footprint.ts'
 
-/** Its own service and list of models, and the providers that most of its users sign in to. */
+/** Its list of models, and the providers that most of its users sign in to. */
 const SITES = [
-  'opencode.ai',
-  '*.opencode.ai',
   'models.dev',
   'api.anthropic.com',
   'api.openai.com',
@@ -20,22 +18,45 @@ const SITES = [
 
 const IGNORED = ['node_modules', 'package.json', 'package-lock.json', 'bun.lock', '.gitignore'].join('\n')
 
-export const footprint: FindFootprint = (env, home) => {
-  const config = `${env.XDG_CONFIG_HOME || `${home}/.config`}/opencode`
-  const data = `${env.XDG_DATA_HOME || `${home}/.local/share`}/opencode`
-  const state = `${env.XDG_STATE_HOME || `${home}/.local/state`}/opencode`
-  const cache = `${env.XDG_CACHE_HOME || `${home}/.cache`}/opencode`
-  const configFiles = under(config, ['opencode.json', 'opencode.jsonc', 'config.json'])
-  const configFolders = [config, `${home}/.opencode`, ...(env.OPENCODE_CONFIG_DIR ? [env.OPENCODE_CONFIG_DIR] : [])]
-  // It installs its own package in each of those folders.
-  const installs = [...configFolders, '/.opencode'].flatMap((folder) => under(folder, ['node_modules', 'package']))
-  return {
-    folders: [data, state, cache],
-    secrets: [config],
-    settings: [`${config}/`, `${data}/bin/`, `${cache}/bin/`],
-    firstFiles: [...configFolders, '.opencode'].map((folder) => ({ path: `${folder}/.gitignore`, text: IGNORED })),
-    housekeeping: [...installs, `${home}/.bun`],
-    sites: SITES,
-    addressFiles: env.OPENCODE_CONFIG ? [...configFiles, env.OPENCODE_CONFIG] : configFiles,
+export interface Places {
+  command: string
+  /** The names of the folders that configure it, in a project and in the home folder. */
+  configFolders: string[]
+  /** More that it keeps to itself, in the home folder. */
+  secretFolders?: string[]
+  /** Its maker's own service. */
+  sites: string[]
+  needlessSites?: string[]
+}
+
+export function footprintOf({
+  command,
+  configFolders,
+  secretFolders = [],
+  sites,
+  needlessSites,
+}: Places): FindFootprint {
+  return (env, home) => {
+    const config = `${env.XDG_CONFIG_HOME || `${home}/.config`}/${command}`
+    const data = `${env.XDG_DATA_HOME || `${home}/.local/share`}/${command}`
+    const state = `${env.XDG_STATE_HOME || `${home}/.local/state`}/${command}`
+    const cache = `${env.XDG_CACHE_HOME || `${home}/.cache`}/${command}`
+    const named = (variable: string) => [env[`${command.toUpperCase()}_${variable}`] || []].flat()
+    const fileNames = [...new Set([command, 'opencode'])].flatMap((name) => [`${name}.json`, `${name}.jsonc`])
+    const ofUser = [config, ...under(home, configFolders), ...named('CONFIG_DIR')]
+    // It installs its own package in each of those folders.
+    const installs = [...ofUser, ...under('', configFolders)].flatMap((folder) =>
+      under(folder, ['node_modules', 'package']),
+    )
+    return {
+      folders: [data, state, cache],
+      secrets: [config, ...under(home, secretFolders)],
+      settings: [`${config}/`, `${data}/bin/`, `${cache}/bin/`],
+      firstFiles: [...ofUser, ...configFolders].map((folder) => ({ path: `${folder}/.gitignore`, text: IGNORED })),
+      housekeeping: [...installs, `${home}/.bun`, `${config}/.bash-permission-migrated`],
+      sites: [...sites, ...SITES],
+      needlessSites,
+      addressFiles: [...under(config, [...fileNames, 'config.json']), ...named('CONFIG')],
+    }
   }
 }

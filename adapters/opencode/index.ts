@@ -1,19 +1,10 @@
-import { CODING } from '#core/capabilities.ts'
-import { createAcpAdapter } from '../acp/index.ts'
-import { footprint } from './footprint.ts'
-import { launch } from './launch.ts'
-import { createProtections } from './protections.ts'
+import { createOpencodeAdapter } from './family.ts'
 
-export const opencodeAdapter = createAcpAdapter({
+export const opencodeAdapter = createOpencodeAdapter({
   id: 'opencode_local',
   name: 'opencode',
-  // It searches the web only with some providers.
-  capabilities: [...CODING, 'web_fetch'],
   command: 'opencode',
   install: { command: 'npm install -g opencode-ai', url: 'https://opencode.ai/docs' },
-  args: ['acp'],
-  launch,
-  footprint,
-  protect: createProtections,
-  usesHook: true,
+  configFolders: ['.opencode'],
+  sites: ['opencode.ai', '*.opencode.ai'],
 })

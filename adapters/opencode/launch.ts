@@ -11,12 +11,15 @@ function withPlugin(json: string | undefined, plugin: string): string | undefine
   }
 }
 
-export function launch({ resources, env, hook }: RunOptions): Launch {
+export function launch(command: string, { resources, env, hook }: RunOptions): Launch {
+  const prefix = command.toUpperCase()
+  const content = `${prefix}_CONFIG_CONTENT`
   return {
     args: [],
     env: {
-      OPENCODE_CONFIG_CONTENT: withPlugin(env.OPENCODE_CONFIG_CONTENT, `${resources}/agents/opencode-plugin.mjs`),
-      OPENCODE_PURE: undefined,
+      [content]: withPlugin(env[content], `${resources}/agents/opencode-plugin.mjs`),
+      [`${prefix}_PURE`]: undefined,
+      SIGNALBOX_PLUGIN_HOST: command,
       SIGNALBOX_HOOK_ADDRESS: hook?.address,
       // Before it loads a plugin, opencode waits for a package of its own. Offline, retries take over a minute.
       ...(env.npm_config_fetch_retries === undefined && { npm_config_fetch_retries: '0' }),

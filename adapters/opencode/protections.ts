@@ -11,11 +11,10 @@ import { OPEN_REQUESTS } from '../requests.ts'
 /** The plugin reports a question as opencode raises it. If it has not by now, a person decides. */
 const REPORT_DEADLINE_MS = 30_000
 
-const NO_PLUGIN: Failure = {
+const noPlugin = (name: string): Failure => ({
   kind: 'other',
-  message:
-    'opencode did not load the plugin through which Signalbox checks its steps, so your message was not sent. Remove “--pure” from its arguments, or update it.',
-}
+  message: `${name} did not load the plugin through which Signalbox checks its steps, so your message was not sent. Remove “--pure” from its arguments, or update it.`,
+})
 
 /** What `resources/agents/opencode-plugin.mjs` sends. */
 const pluginLine = z.discriminatedUnion('method', [
@@ -31,7 +30,7 @@ const pluginLine = z.discriminatedUnion('method', [
   }),
 ])
 
-export function createProtections(context: DriverContext): Protections {
+export function createProtections(name: string, context: DriverContext): Protections {
   /** By call. opencode may ask about one call several times, and does so in order. */
   const findings = new BoundedMap<string, Finding[]>(OPEN_REQUESTS)
   const waiting = new Map<string, (finding: Finding) => void>()
@@ -64,7 +63,7 @@ export function createProtections(context: DriverContext): Protections {
   }
 
   return {
-    refusal: () => (isPluginLoaded ? undefined : NO_PLUGIN),
+    refusal: () => (isPluginLoaded ? undefined : noPlugin(name)),
 
     answerHook: async (line, withdrawn) => JSON.stringify({ jsonrpc: '2.0', result: await answer(line, withdrawn) }),
 

@@ -1,12 +1,16 @@
-// Runs inside opencode, and makes it ask Signalbox about every step that changes something or leaves the machine.
+// Runs inside opencode or Kilo, and makes it ask Signalbox about every step that changes something or leaves the machine.
 // Configuration alone cannot do that: it would replace the user's deny rules, and an agent's own rules outrank it.
-import { once } from 'node:events'
-import { connect } from 'node:net'
 import { homedir } from 'node:os'
-import { createInterface } from 'node:readline'
+import { tell } from './tell.mjs'
+
+const IS_KILO = process.env.SIGNALBOX_PLUGIN_HOST === 'kilo'
+const NAME = IS_KILO ? 'Kilo' : 'opencode'
 
 /** Tools that only read, or keep the agent's own books. */
 const HARMLESS = new Set(['read', 'glob', 'grep', 'list', 'lsp', 'skill', 'todowrite', 'task'])
+if (IS_KILO) for (const tool of ['todoread', 'board_read', 'board_post', 'plan_exit']) HARMLESS.add(tool)
+/** Kilo would wait for an answer that only its own interface can give. */
+const UNANSWERABLE = IS_KILO ? ['question', 'suggest'].map((tool) => [tool, 'deny']) : []
 /** opencode's other tools. It asks about these and about MCP tools, but never about one of the user's own. */
 const ASKING =
   /^(?:bash|edit|write|apply_patch|webfetch|websearch|question|invalid|plan_exit|(?:list|read)_mcp_resource\w*)$/
@@ -22,22 +26,6 @@ const RUNS_PROGRAM =
   /^\s*(?:cd [\w./-]+ *(?:&&|;)\s*)?(?!(?:cd|chdir|pushd|popd|export|declare|local|readonly|typeset|unset)\b)[a-z./][\w./-]*(?:\s|$)/i
 
 const SUBAGENTS_READ = 'A subagent can only read and search here. Report back, and leave this step to the main agent.'
-
-/** Sends one line to adapters/opencode/protections.ts, and gives its answer. */
-async function tell(method, params) {
-  const address = process.env.SIGNALBOX_HOOK_ADDRESS
-  // In a sandbox it is a port.
-  const socket = /^\d+$/.test(address) ? connect(Number(address), '127.0.0.1') : connect(address)
-  const lines = createInterface({ input: socket })
-  socket.on('end', () => lines.emit('error', new Error('Signalbox did not answer.')))
-  socket.write(`${JSON.stringify({ jsonrpc: '2.0', method: `_signalbox/${method}`, params })}\n`)
-  try {
-    const [line] = await once(lines, 'line')
-    return JSON.parse(line).result
-  } finally {
-    socket.removeAllListeners('end').destroy()
-  }
-}
 
 function asking(rule) {
   if (typeof rule === 'string') return rule === 'allow' ? 'ask' : rule
@@ -76,13 +64,16 @@ function userAction(rules, permission, target) {
 }
 
 /** Why opencode would have asked in its own terminal too, if it would have. */
-function concernAbout({ permission, patterns }, userRules) {
+function concernAbout({ permission, patterns, metadata }, userRules) {
+  if (metadata?.configProtected) return `${NAME} always asks before it changes its own configuration.`
+  if (metadata?.sandboxEscalation) return `This command would leave ${NAME}’s own sandbox.`
+  if (metadata?.skillShell) return `${NAME} always asks before it runs the commands in a skill.`
   const actions = patterns.map((target) => userAction(userRules, permission, target))
-  if (actions.includes('ask')) return 'Your opencode settings say to ask about this.'
+  if (actions.includes('ask')) return `Your ${NAME} settings say to ask about this.`
   // Only opencode's own defaults are left, which Signalbox has not changed for these.
   if (!actions.includes(undefined)) return undefined
-  if (permission === 'doom_loop') return 'opencode has made this very call several times in a row.'
-  return permission === 'read' ? 'opencode asks before it reads a file that may hold secrets.' : undefined
+  if (permission === 'doom_loop') return `${NAME} has made this very call several times in a row.`
+  return permission === 'read' ? `${NAME} asks before it reads a file that may hold secrets.` : undefined
 }
 
 /** As a reply to a prompt has it. */
@@ -109,10 +100,11 @@ export async function signalbox({ client }) {
   return {
     async config(config) {
       commonRules = Object.entries(config.permission ?? {})
-      config.permission = inOrder([...QUESTIONS, ...tightened(commonRules)])
+      config.permission = inOrder([...QUESTIONS, ...tightened(commonRules), ...UNANSWERABLE])
       for (const [name, agent] of Object.entries(config.agent ?? {})) {
-        agentRules.set(name, Object.entries(agent.permission ?? {}))
-        agent.permission = inOrder(tightened(agentRules.get(name)))
+        const rules = Object.entries(agent.permission ?? {})
+        agentRules.set(IS_KILO && name === 'build' ? 'code' : name, rules)
+        agent.permission = inOrder([...tightened(rules), ...UNANSWERABLE])
       }
       serverPrefixes = Object.keys(config.mcp ?? {}).map((name) => `${name.replace(/[^\w-]/g, '_')}_`)
       await tell('ready')
@@ -144,6 +136,7 @@ export async function signalbox({ client }) {
     'shell.env'(_, { env }) {
       if (process.env.npm_config_fetch_retries === '0') env.npm_config_fetch_retries = undefined
       env.SIGNALBOX_HOOK_ADDRESS = undefined
+      env.SIGNALBOX_PLUGIN_HOST = undefined
     },
 
     async event({ event: { type, properties } }) {

@@ -11,7 +11,7 @@ function ripgrepFolder(): string {
 }
 
 /** An environment built from nothing, so that opencode can reach neither a real account nor its owner's files. */
-export function opencodeEnv(home: string, url: string): Record<string, string> {
+export function opencodeEnv(home: string, url: string, prefix = 'OPENCODE'): Record<string, string> {
   const config = {
     model: 'anthropic/claude-sonnet-4-5',
     enabled_providers: ['anthropic'],
@@ -25,11 +25,15 @@ export function opencodeEnv(home: string, url: string): Record<string, string> {
     TMPDIR: home,
     PATH: [AGENTS_BIN, ripgrepFolder(), '/usr/bin', '/bin'].join(delimiter),
     LANG: 'C.UTF-8',
-    OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
-    OPENCODE_DISABLE_AUTOUPDATE: '1',
-    OPENCODE_DISABLE_MODELS_FETCH: '1',
-    OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
-    OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+    [`${prefix}_CONFIG_CONTENT`]: JSON.stringify(config),
+    [`${prefix}_DISABLE_AUTOUPDATE`]: '1',
+    [`${prefix}_DISABLE_MODELS_FETCH`]: '1',
+    [`${prefix}_DISABLE_LSP_DOWNLOAD`]: '1',
+    [`${prefix}_DISABLE_DEFAULT_PLUGINS`]: '1',
     npm_config_offline: 'true',
   }
+}
+
+export function kiloEnv(home: string, url: string): Record<string, string> {
+  return { ...opencodeEnv(home, url, 'KILO'), KILO_TELEMETRY_LEVEL: 'off', KILO_DISABLE_SESSION_INGEST: '1' }
 }

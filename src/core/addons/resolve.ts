@@ -52,6 +52,8 @@ export interface Resolution {
 export interface Surroundings {
   settings: Pick<Settings, 'agents' | 'addons'>
   builtIn: readonly string[]
+  /** The built-in types that give way to an addon's agent. */
+  replaceable?: readonly string[]
   /** Nothing is loaded, whatever is enabled. */
   paused: boolean
 }
@@ -112,7 +114,8 @@ function takenTypes(agents: Settings['agents'], builtIn: readonly string[]): Map
 }
 
 /** Decides what is in use. Where two addons want the same thing, the first by id has it, and the other is told. */
-export function resolveAddons(all: AddonContents[], { settings, builtIn, paused }: Surroundings): Resolution {
+export function resolveAddons(all: AddonContents[], surroundings: Surroundings): Resolution {
+  const { settings, builtIn, replaceable = [], paused } = surroundings
   const addons = withUniqueIds(all).map((contents) => {
     const own = settings.addons[contents.id] ?? {}
     const wanted = contributionsOf(contents, own)
@@ -120,7 +123,10 @@ export function resolveAddons(all: AddonContents[], { settings, builtIn, paused 
     const active = info.enabled && !paused
     return { info, contents, code: active ? contents.code : undefined, wanted: active ? wanted : [] }
   })
-  const holders = takenTypes(settings.agents, builtIn)
+  const holders = takenTypes(
+    settings.agents,
+    builtIn.filter((type) => !replaceable.includes(type)),
+  )
   const agents: AddonAgent[] = []
   const parsers: Resolution['parsers'] = new Map()
 
@@ -140,7 +146,7 @@ export function resolveAddons(all: AddonContents[], { settings, builtIn, paused 
       holders.set(type, `the addon ${info.id}`)
       const placed = (word: string) => word.replaceAll(ADDON_DIR, () => info.linkedTo ?? info.folder)
       agents.push({ ...agent, name, command: command.map(placed), adapter: agent.adapter && placed(agent.adapter) })
-    } else if (!holder) {
+    } else if (!holder && !builtIn.includes(type)) {
       info.errors.push(`${field}: there is no agent “${type}”. Give it a command, or name an agent that exists.`)
     }
     if (!parser) continue

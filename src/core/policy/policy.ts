@@ -6,8 +6,14 @@ import { isConnection, type Mode, type PermissionRequest, type Ruling, type Subj
 import { allowsSite, type Grant, siteOf } from './rules.ts'
 
 /** Editing these makes git or an agent run commands, or moves an agent to another server, so `edits` mode does not cover them. */
-const RUNS_CODE =
-  /(^|\/)(\.git|\.agents|\.claude|\.codex|\.gemini|\.opencode|\.openhands|\.husky|\.githooks)(\/|$)|(^|\/)(\.env|(\.mcp|opencode)\.jsonc?)$/i
+const RUNS_CODE = new RegExp(
+  `(^|/)(${[
+    '\\.(git|husky|githooks|agents|claude|codex|gemini|opencode|openhands|qwen|kilo|kilocode|copilot)(/|$)',
+    '\\.github/(agents|copilot|extensions|hooks|skills)(/|$)',
+    '(\\.env|\\.kilocodemodes|(\\.mcp|opencode|kilo|\\.github/(mcp|lsp))\\.jsonc?)$',
+  ].join('|')})`,
+  'i',
+)
 
 const READ_ONLY = 'Plan mode is read-only. Describe this step in the plan instead.'
 

@@ -37,17 +37,21 @@ describe.each(PROFILES)('$type', { timeout: 120_000 }, (profile) => {
     expect(starts()).toBe(1)
 
     await session.close('idle')
-    expect(await session.turn({ text: 'Back again.' })).toMatchObject({ outcome: 'completed' })
+    expect(await session.turn({ text: 'Back again.', usage })).toMatchObject({ outcome: 'completed', usage: spent })
     expect(starts()).toBe(2)
     for (const earlier of [first.text, 'The signal is green.']) expect(agent.heard().raw.split(earlier)).toHaveLength(2)
     expect(session.texts('assistant')).toEqual(['The signal is green.', 'Half', 'Still here.', 'Back again.'])
     expect(session.texts('user')).toHaveLength(4)
 
-    expect(agent.heard().model).not.toMatch(profile.model.served)
-    expect(agent.owner.models.of(profile.type).map(({ id }) => id)).toContain(profile.model.id)
-    session.setModel(profile.model.id)
-    await session.turn(DONE)
-    expect(agent.heard().model).toMatch(profile.model.served)
+    // With a provider of the user's own, Copilot has only the model that it was started with.
+    if (profile.type === 'copilot_local') expect(agent.owner.models.of(profile.type)).toEqual([])
+    else {
+      expect(agent.heard().model).not.toMatch(profile.model.served)
+      expect(agent.owner.models.of(profile.type).map(({ id }) => id)).toContain(profile.model.id)
+      session.setModel(profile.model.id)
+      await session.turn(DONE)
+      expect(agent.heard().model).toMatch(profile.model.served)
+    }
 
     const refused = await session.turn({ error: { status: 401, message: 'Invalid API key' } })
     const { failure } = session.view()
@@ -93,7 +97,7 @@ describe.each(PROFILES)('$type', { timeout: 120_000 }, (profile) => {
     const refused = { state: 'denied', decision: { by: 'mode' } }
     const planned = await session.turn(write(agent.path('planned.txt'), 'no\n'), DONE)
     expect(planned.step).toMatchObject(profile.plannedWrite ?? refused)
-    expect((await session.turn(shell('touch planned.txt'), DONE)).step).toMatchObject(refused)
+    expect((await session.turn(shell('touch planned.txt'), DONE)).step).toMatchObject(profile.plannedCommand ?? refused)
     expect(agent.has('planned.txt')).toBe(false)
 
     session.setMode('auto')

@@ -3,8 +3,11 @@ import { dirname, join } from 'node:path'
 import { expect } from 'vitest'
 import { claudeEnv } from '../../support/claude-env.ts'
 import { codexEnv } from '../../support/codex-env.ts'
+import { copilotEnv } from '../../support/copilot-env.ts'
+import { IS_FULL } from '../../support/full.ts'
 import { geminiEnv } from '../../support/gemini-env.ts'
-import { opencodeEnv } from '../../support/opencode-env.ts'
+import { kiloEnv, opencodeEnv } from '../../support/opencode-env.ts'
+import { qwenEnv } from '../../support/qwen-env.ts'
 
 export const call = (name, input) => ({ tools: [{ name, input }] })
 const asText = (value) => ({ text: JSON.stringify(value) })
@@ -55,4 +58,31 @@ export const opencode = {
   model: { id: 'anthropic/claude-haiku-4-5', served: /haiku/ },
 }
 
-export const PROFILES = [claude, codex, gemini, opencode]
+const refusedByItself = (text) => ({
+  state: 'failed',
+  observation: { content: [{ text: expect.stringMatching(text) }] },
+})
+
+export const qwen = {
+  type: 'qwen_local',
+  env: qwenEnv,
+  shell: gemini.shell,
+  write: gemini.write,
+  answer: asText,
+  model: { id: 'claude-haiku-4-5(anthropic)', served: /haiku/ },
+  plannedWrite: refusedByItself(/plan mode/i),
+  plannedCommand: refusedByItself(/plan mode/i),
+}
+
+export const kilo = { ...opencode, type: 'kilo_local', env: kiloEnv }
+
+export const copilot = {
+  type: 'copilot_local',
+  env: copilotEnv,
+  shell: opencode.shell,
+  write: (path, file_text) => call('create', { path, file_text }),
+  answer: asText,
+}
+
+/** `npm test` takes each of the last three along one short path, in `modes`. */
+export const PROFILES = [claude, codex, gemini, opencode, ...(IS_FULL ? [qwen, kilo, copilot] : [])]

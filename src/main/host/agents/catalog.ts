@@ -155,7 +155,8 @@ export function createCatalog(
 
   function ignoredArtifactsProblems(): string[] {
     const { agents } = settings.current()
-    return builtInAdapters
+    return adapters()
+      .filter((adapter) => builtInAdapters.includes(adapter))
       .filter(({ id, artifacts = false }) => (agents[id]?.artifacts ?? artifacts) !== artifacts)
       .map(({ id }) => `In settings, “artifacts” has no effect on “${id}”, which is built in.`)
   }

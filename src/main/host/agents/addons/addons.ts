@@ -8,7 +8,7 @@ import type { SettingsFile } from '../../../system/settings/settings-file.ts'
 import { type Asset, createAssets } from './assets.ts'
 import { createAddonsFolder } from './installed.ts'
 import { type AddonChanges, manageAddons } from './manage.ts'
-import { BUILT_IN_TYPES } from './read.ts'
+import { BUILT_IN_TYPES, REPLACEABLE_TYPES } from './read.ts'
 
 /** The first few tell a parser's author enough. */
 const MISTAKES_SHOWN = 3
@@ -55,7 +55,12 @@ export async function openAddons(
   function resolve(contents: AddonContents[]) {
     // Without the settings there is no telling what the user has disabled.
     const paused = safeMode || !settings.known()
-    return resolveAddons(contents, { settings: settings.current(), builtIn: BUILT_IN_TYPES, paused })
+    return resolveAddons(contents, {
+      settings: settings.current(),
+      builtIn: BUILT_IN_TYPES,
+      replaceable: REPLACEABLE_TYPES,
+      paused,
+    })
   }
 
   function update(): void {

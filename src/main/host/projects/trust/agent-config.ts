@@ -21,6 +21,19 @@ export const AGENT_CONFIG = [
   'opencode.jsonc',
   '.opencode',
   '.openhands',
+  '.qwen',
+  'kilo.json',
+  'kilo.jsonc',
+  '.kilo',
+  '.kilocode',
+  '.kilocodemodes',
+  '.github/agents',
+  '.github/copilot',
+  '.github/extensions',
+  '.github/hooks',
+  '.github/skills',
+  '.github/lsp.json',
+  '.github/mcp.json',
 ]
 
 export interface ConfigFile {
