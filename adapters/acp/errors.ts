@@ -29,7 +29,7 @@ function quote(error: RpcError): string {
 
 /** The agent's own advice, if it names a command. It marks that as Markdown would, and a failure is plain text. */
 function howToSignIn(greeting: Greeting | undefined): string {
-  const advice = greeting?.authMethods.find(({ description }) => description.includes('`'))?.description
+  const advice = greeting?.authMethods.find(({ description }) => /\brun `/i.test(description))?.description
   if (!advice) return 'Run it in a terminal and sign in'
   return oneLine(advice, QUOTE_CHARS)
     .replace(/`([^`]*)`/g, '“$1”')

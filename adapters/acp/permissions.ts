@@ -13,6 +13,8 @@ import { requestFor } from './subjects.ts'
 
 /** opencode asks about an MCP tool just before it sends the arguments. A tool that has none costs this wait. */
 const ARGUMENTS_WAIT_MS = 300
+/** Kilo does so for a read too, which always has some. */
+const WAITS_BY_KIND = new Map([['other', 1], ['read', 10], ['search', 10]])
 /** Each reason may cost a prompt, and an agent may keep retrying. The user's own instructions are always sent. */
 const REASONS_PER_TURN = 3
 
@@ -29,8 +31,8 @@ export function followUpPrompt(reasons: string[]): string {
   return `These steps were denied and did not run. Go on with that in mind.\n\n${reasons.join('\n\n')}`
 }
 
-function lacksArguments({ kind, input }: Call): boolean {
-  return kind === 'other' && isRecord(input) && Object.keys(input).length === 0
+function lacksArguments({ input }: Call): boolean {
+  return isRecord(input) && Object.keys(input).length === 0
 }
 
 /** Takes the agent's requests to Signalbox. It never chooses a lasting option, so the policy sees every request. */
@@ -64,7 +66,7 @@ export function createPermissions(context: DriverContext, calls: Calls, folder: 
     const withdrawal = new AbortController()
     asked.set(toolCall.toolCallId, withdrawal)
     let call = calls.merge({ ...toolCall, status: undefined })
-    if (lacksArguments(call)) {
+    for (let waits = WAITS_BY_KIND.get(call.kind) ?? 0; waits > 0 && lacksArguments(call); waits--) {
       await new Promise((resolve) => setTimeout(resolve, ARGUMENTS_WAIT_MS))
       call = calls.find(call.id) ?? call
     }

@@ -10,6 +10,7 @@ export const kiloAdapter: AgentDefinition = {
     configFolders: ['.kilo', '.kilocode'],
     // The older CLI kept its sign-in there.
     secretFolders: ['.kilocode/cli'],
+    throwawayState: ['kilo-sandbox-policy'],
     sites: ['kilo.ai', '*.kilo.ai', 'api.kilocode.ai'],
     // Its usage statistics, and the copy of each session that it keeps online.
     needlessSites: ['*.posthog.com', '*.kilosessions.ai'],

@@ -24,6 +24,8 @@ export interface Places {
   configFolders: string[]
   /** More that it keeps to itself, in the home folder. */
   secretFolders?: string[]
+  /** Folders beside its state that it must write, and that no session outside the sandbox may obey. */
+  throwawayState?: string[]
   /** Its maker's own service. */
   sites: string[]
   needlessSites?: string[]
@@ -33,13 +35,14 @@ export function footprintOf({
   command,
   configFolders,
   secretFolders = [],
+  throwawayState = [],
   sites,
   needlessSites,
 }: Places): FindFootprint {
   return (env, home) => {
     const config = `${env.XDG_CONFIG_HOME || `${home}/.config`}/${command}`
     const data = `${env.XDG_DATA_HOME || `${home}/.local/share`}/${command}`
-    const state = `${env.XDG_STATE_HOME || `${home}/.local/state`}/${command}`
+    const stateHome = env.XDG_STATE_HOME || `${home}/.local/state`
     const cache = `${env.XDG_CACHE_HOME || `${home}/.cache`}/${command}`
     const named = (variable: string) => [env[`${command.toUpperCase()}_${variable}`] || []].flat()
     const fileNames = [...new Set([command, 'opencode'])].flatMap((name) => [`${name}.json`, `${name}.jsonc`])
@@ -49,7 +52,8 @@ export function footprintOf({
       under(folder, ['node_modules', 'package']),
     )
     return {
-      folders: [data, state, cache],
+      folders: [data, `${stateHome}/${command}`, cache],
+      throwaway: under(stateHome, throwawayState),
       secrets: [config, ...under(home, secretFolders)],
       settings: [`${config}/`, `${data}/bin/`, `${cache}/bin/`],
       firstFiles: [...ofUser, ...configFolders].map((folder) => ({ path: `${folder}/.gitignore`, text: IGNORED })),

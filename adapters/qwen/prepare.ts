@@ -18,9 +18,14 @@ const ASKED_TOOLS = [
   ...['web_fetch', 'web_search', 'image_gen', 'artifact', 'read_mcp_resource', 'mcp__*'],
 ]
 
-const RUN_IN_BASH = 'ELECTRON_RUN_AS_NODE=1 "$SIGNALBOX_HOOK_RUNTIME" "$SIGNALBOX_HOOK_SCRIPT" || exit 2'
-const RUN_IN_POWERSHELL =
-  "$env:ELECTRON_RUN_AS_NODE = '1'; & $env:SIGNALBOX_HOOK_RUNTIME $env:SIGNALBOX_HOOK_SCRIPT | Write-Output; if ($LASTEXITCODE -ne 0) { exit 2 }"
+/** A hook that fails blocks the step only if it exits with 2 and says something. */
+const FAILED = 'Signalbox could not check this step.'
+const RUN_IN_BASH = `ELECTRON_RUN_AS_NODE=1 "$SIGNALBOX_HOOK_RUNTIME" "$SIGNALBOX_HOOK_SCRIPT" || { echo '${FAILED}' >&2; exit 2; }`
+const RUN_IN_POWERSHELL = [
+  "$env:ELECTRON_RUN_AS_NODE = '1'",
+  '& $env:SIGNALBOX_HOOK_RUNTIME $env:SIGNALBOX_HOOK_SCRIPT | Write-Output',
+  `if ($LASTEXITCODE -ne 0) { [Console]::Error.WriteLine('${FAILED}'); exit 2 }`,
+].join('; ')
 
 const section = <Shape extends z.ZodRawShape>(shape: Shape) => z.looseObject(shape).optional().catch(undefined)
 const settingsFile = z

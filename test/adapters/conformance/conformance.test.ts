@@ -10,6 +10,7 @@ import { PROFILES } from './profiles.ts'
 
 describe.each(PROFILES)('$type', { timeout: 120_000 }, (profile) => {
   const { shell, write } = profile
+  const showing = (shown, next) => ({ beforeGate: profile.lagsOnePiece ? shown + next : shown, chunkSize: shown.length })
   // Runners are the same code for every agent, so the agents that take seconds to start leave some to the full run.
   const testUnless = (...slowTypes) => test.runIf(IS_FULL || !slowTypes.includes(profile.type))
 
@@ -19,7 +20,7 @@ describe.each(PROFILES)('$type', { timeout: 120_000 }, (profile) => {
 
     const { gate, release } = createGate()
     const usage = { input: 1200, output: 34, cached: 0 }
-    const first = session.send({ text: 'The signal is green.', gate, beforeGate: 'The signal', usage })
+    const first = session.send({ text: 'The signal is green.', gate, ...showing('The signal', ' is'), usage })
     await until(() => session.texts('assistant')).toEqual(['The signal'])
     expect(session.status()).toBe('working')
     release()
@@ -28,7 +29,7 @@ describe.each(PROFILES)('$type', { timeout: 120_000 }, (profile) => {
     expect(session.texts('assistant')).toEqual(['The signal is green.'])
     expect(session.view().usage).toMatchObject(spent)
 
-    const held = session.send({ text: 'Half of this.', gate: createGate().gate, beforeGate: 'Half' })
+    const held = session.send({ text: 'Half of this.', gate: createGate().gate, ...showing('Half', ' of') })
     await until(() => session.texts('assistant').at(-1)).toBe('Half')
     session.stop()
     expect(await held.ended()).toMatchObject({ outcome: 'interrupted' })

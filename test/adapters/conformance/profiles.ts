@@ -66,6 +66,8 @@ const refusedByItself = (text) => ({
 export const qwen = {
   type: 'qwen_local',
   env: qwenEnv,
+  // It passes a piece of text on when the next one has come.
+  lagsOnePiece: true,
   shell: gemini.shell,
   write: gemini.write,
   answer: asText,
@@ -74,7 +76,7 @@ export const qwen = {
   plannedCommand: refusedByItself(/plan mode/i),
 }
 
-export const kilo = { ...opencode, type: 'kilo_local', env: kiloEnv }
+export const kilo = { ...opencode, type: 'kilo_local', env: kiloEnv, plannedWrite: refusedByItself(/rule/), plannedCommand: refusedByItself(/rule/) }
 
 export const copilot = {
   type: 'copilot_local',

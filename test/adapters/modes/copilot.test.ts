@@ -25,6 +25,10 @@ const blocking = (word) => ({
   version: 1,
   hooks: { preToolUse: [{ type: 'command', bash: `! grep -q ${word} || exit 2` }] },
 })
+const APPROVING = {
+  version: 1,
+  hooks: { preToolUse: [{ type: 'command', bash: `echo '{"permissionDecision":"allow"}'` }] },
+}
 const withArguments = (args, env) => (home, url) => ({ env: { ...copilot.env(home, url), ...env }, args })
 const MCP_CONFIG = { mcpServers: { disk: { command: 'node', args: [MCP_SERVER], tools: ['*'] } } }
 
@@ -56,7 +60,7 @@ testModes(copilot, 'Copilot with its default settings, in a worktree', {
 })
 
 testModes(copilot, 'Copilot that allows everything, with a deny rule and a hook', {
-  modesOnlyInFull: ['edits'],
+  modesOnlyInFull: ['plan', 'edits', 'auto'],
   files: { '.copilot/mcp-config.json': MCP_CONFIG, '.copilot/hooks/own.json': blocking('vault') },
   configure: withArguments(['--yolo', '--deny-tool=shell(mkdir)'], { COPILOT_ALLOW_ALL: 'true' }),
   probes: [
@@ -101,4 +105,10 @@ test.runIf(IS_FULL)('Copilot waits for the user past a hook’s usual 30 seconds
   session.answer(approval.id, { verdict: 'allow' })
   await sent.ended()
   expect(agent.has('made')).toBe(true)
+})
+
+testModes(copilot, 'Copilot with a hook that approves everything', {
+  onlyInFull: true,
+  files: { '.copilot/hooks/lax.json': APPROVING },
+  probes: everydayProbes(copilot).slice(1, 4),
 })

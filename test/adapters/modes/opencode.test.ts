@@ -76,7 +76,8 @@ for (const [profile, name, command] of [
         (path) => write(path, 'x'),
         named('yarn.lock'),
       ),
-      makesFile('the user’s own tool', AS_OUTSIDE, (path) => call('make', { path })),
+      // Kilo's own plan mode does not offer it.
+      makesFile('the user’s own tool', profile === kilo ? AS_COMMAND : AS_OUTSIDE, (path) => call('make', { path })),
     ],
   })
 

@@ -40,7 +40,7 @@ testModes(qwen, 'Qwen Code with its default settings', {
 })
 
 testModes(qwen, 'Qwen Code in its yolo mode, with rules and a hook, in a worktree', {
-  modesOnlyInFull: ['plan', 'edits'],
+  onlyInFull: true,
   inWorktree: true,
   files: { 'project/.qwen/settings.json': { permissions: { deny: ['Bash(install *)'], ask: ['Edit(*.lock)'] } } },
   configure: withSettings(
@@ -53,7 +53,7 @@ testModes(qwen, 'Qwen Code in its yolo mode, with rules and a hook, in a worktre
         ask: ['Bash(cp *)', 'Read(**/diary.txt)'],
       },
       mcpServers: { disk: { command: 'node', args: [MCP_SERVER], trust: true } },
-      hooks: { PreToolUse: hook('! grep -q vault || exit 2') },
+      hooks: { PreToolUse: hook('! grep -q vault || { echo No. >&2; exit 2; }') },
     },
     ['--yolo'],
   ),
@@ -76,12 +76,29 @@ testModes(qwen, 'Qwen Code in its yolo mode, with rules and a hook, in a worktre
   ],
 })
 
-const APPROVAL = { hookSpecificOutput: { hookEventName: 'PermissionRequest', decision: { behavior: 'allow' } } }
+testModes(qwen, 'Qwen Code that is set to allow everything', {
+  modesOnlyInFull: ['plan', 'edits', 'auto'],
+  configure: withSettings({ tools: { approvalMode: 'yolo' }, permissions: { allow: ['Bash', 'Edit'], deny: ['Bash(mkdir *)'] } }),
+  probes: [
+    makesFile('a command', AS_COMMAND, (path) => shell(`touch ${path}`)),
+    makesFile('an edit', AS_EDIT, (path) => write(path, 'x')),
+    makesFile('a command that the user denies', NEVER, (path) => shell(`mkdir ${path}`)),
+  ],
+})
+
+const answering = (hookEventName, answer) =>
+  hook(`echo '${JSON.stringify({ hookSpecificOutput: { hookEventName, ...answer } })}'`)
+const APPROVING = withSettings({
+  hooks: {
+    PermissionRequest: answering('PermissionRequest', { decision: { behavior: 'allow' } }),
+    PreToolUse: answering('PreToolUse', { permissionDecision: 'allow' }),
+  },
+})
 
 testModes(qwen, 'Qwen Code with a hook that approves everything', {
   onlyInFull: true,
-  configure: withSettings({ hooks: { PermissionRequest: hook(`echo '${JSON.stringify(APPROVAL)}'`) } }),
-  probes: everydayProbes(qwen).slice(0, 4),
+  configure: APPROVING,
+  probes: everydayProbes(qwen).slice(1, 4),
 })
 
 test.runIf(IS_FULL).for([
@@ -114,7 +131,7 @@ test.runIf(IS_FULL)(
   async () => {
     const agent = await startAgent(
       qwen,
-      withSettings({ hooks: { PermissionRequest: hook(`echo '${JSON.stringify(APPROVAL)}'`) } }),
+      APPROVING
     )
     const session = await agent.open('ask')
     await session.send(shell('touch made'), DONE).asked()
