@@ -200,6 +200,8 @@ export interface AgentDefinition {
   sample?: { project: string; prompt: string }
   /** A later release brought this type, so an agent that the user or an addon gives the same type takes its place. */
   replaceable?: boolean
+  /** For a program that is slow to say its version: the npm package from which to read that instead. */
+  npmPackage?: string
   /** How to get the agent, shown when it is not found. */
   install?: { command: string; url: string }
   /** False for an agent that never asks and has no turns to resume, such as a plain command. */

@@ -14,7 +14,11 @@ import { requestFor } from './subjects.ts'
 /** opencode asks about an MCP tool just before it sends the arguments. A tool that has none costs this wait. */
 const ARGUMENTS_WAIT_MS = 300
 /** Kilo does so for a read too, which always has some. */
-const WAITS_BY_KIND = new Map([['other', 1], ['read', 10], ['search', 10]])
+const WAITS_BY_KIND = new Map([
+  ['other', 1],
+  ['read', 10],
+  ['search', 10],
+])
 /** Each reason may cost a prompt, and an agent may keep retrying. The user's own instructions are always sent. */
 const REASONS_PER_TURN = 3
 

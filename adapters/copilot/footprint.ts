@@ -16,6 +16,10 @@ export const footprint: FindFootprint = (env, home) => {
     settings: under(folder, [...FILES, ...FOLDERS]),
     // It unpacks its own program there, and runs the newest that it finds.
     throwaway: [env.COPILOT_PKG_CACHE_HOME || env.COPILOT_CACHE_HOME || usualCache],
+    // It exits if it cannot note its first start.
+    firstFiles: [{ path: `${folder}/config.json`, text: JSON.stringify({ firstLaunchAt: new Date() }) }],
+    // An id for its usage statistics.
+    housekeeping: ['/.cache/Microsoft', '/Microsoft/DeveloperTools'],
     sites: needsGitHub ? ['*.githubcopilot.com', 'api.github.com'] : [],
     addressFiles: [env.COPILOT_PROVIDERS_CONFIG || `${folder}/providers.json`],
   }

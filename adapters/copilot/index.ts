@@ -22,4 +22,5 @@ export const copilotAdapter: AgentDefinition = {
     usesHook: true,
   }),
   replaceable: true,
+  npmPackage: '@github/copilot',
 }

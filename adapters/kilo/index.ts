@@ -16,4 +16,5 @@ export const kiloAdapter: AgentDefinition = {
     needlessSites: ['*.posthog.com', '*.kilosessions.ai'],
   }),
   replaceable: true,
+  npmPackage: '@kilocode/cli',
 }

@@ -9,6 +9,8 @@ export const footprint: FindFootprint = (env, home) => {
   return {
     folders: [folder, ...(env.QWEN_RUNTIME_DIR ? [env.QWEN_RUNTIME_DIR.replace(/^~/, () => home)] : [])],
     settings: under(folder, [...FILES, ...FOLDERS]),
+    // It stamps each file of settings with its version, and rewrites its list of extensions.
+    housekeeping: ['/qwen-defaults.json', `${folder}/settings.json`, `${folder}/extensions/extension-enablement.json`],
     sites: SITES,
     // Its usage statistics.
     needlessSites: ['*.rum.aliyuncs.com'],

@@ -9,6 +9,8 @@ const NAME = IS_KILO ? 'Kilo' : 'opencode'
 /** Tools that only read, or keep the agent's own books. */
 const HARMLESS = new Set(['read', 'glob', 'grep', 'list', 'lsp', 'skill', 'todowrite', 'task'])
 if (IS_KILO) for (const tool of ['todoread', 'board_read', 'board_post', 'plan_exit']) HARMLESS.add(tool)
+/** These agents of Kilo's put their own allowances after the common rules, so they get those once more. */
+const SELF_RULED = IS_KILO ? ['plan', 'ask'] : []
 /** Kilo would wait for an answer that only its own interface can give. */
 const UNANSWERABLE = IS_KILO ? ['question', 'suggest'].map((tool) => [tool, 'deny']) : []
 /** opencode's other tools. It asks about these and about MCP tools, but never about one of the user's own. */
@@ -101,10 +103,12 @@ export async function signalbox({ client }) {
     async config(config) {
       commonRules = Object.entries(config.permission ?? {})
       config.permission = inOrder([...QUESTIONS, ...tightened(commonRules), ...UNANSWERABLE])
+      if (IS_KILO) config.agent = { ...Object.fromEntries(SELF_RULED.map((name) => [name, {}])), ...config.agent }
       for (const [name, agent] of Object.entries(config.agent ?? {})) {
+        const again = SELF_RULED.includes(name) ? [...QUESTIONS, ...tightened(commonRules)] : []
         const rules = Object.entries(agent.permission ?? {})
         agentRules.set(IS_KILO && name === 'build' ? 'code' : name, rules)
-        agent.permission = inOrder([...tightened(rules), ...UNANSWERABLE])
+        agent.permission = inOrder([...again, ...tightened(rules), ...UNANSWERABLE])
       }
       serverPrefixes = Object.keys(config.mcp ?? {}).map((name) => `${name.replace(/[^\w-]/g, '_')}_`)
       await tell('ready')

@@ -10,7 +10,10 @@ import { PROFILES } from './profiles.ts'
 
 describe.each(PROFILES)('$type', { timeout: 120_000 }, (profile) => {
   const { shell, write } = profile
-  const showing = (shown, next) => ({ beforeGate: profile.lagsOnePiece ? shown + next : shown, chunkSize: shown.length })
+  const showing = (shown, next) => ({
+    beforeGate: profile.lagsOnePiece ? shown + next : shown,
+    chunkSize: shown.length,
+  })
   // Runners are the same code for every agent, so the agents that take seconds to start leave some to the full run.
   const testUnless = (...slowTypes) => test.runIf(IS_FULL || !slowTypes.includes(profile.type))
 

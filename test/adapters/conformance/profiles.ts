@@ -76,7 +76,13 @@ export const qwen = {
   plannedCommand: refusedByItself(/plan mode/i),
 }
 
-export const kilo = { ...opencode, type: 'kilo_local', env: kiloEnv, plannedWrite: refusedByItself(/rule/), plannedCommand: refusedByItself(/rule/) }
+export const kilo = {
+  ...opencode,
+  type: 'kilo_local',
+  env: kiloEnv,
+  plannedWrite: refusedByItself(/rule/),
+  plannedCommand: refusedByItself(/rule/),
+}
 
 export const copilot = {
   type: 'copilot_local',

@@ -102,6 +102,11 @@ testModes(kilo, 'Kilo that is set to allow everything', {
   probes: [
     makesFile('a command', AS_COMMAND, (path) => shell(`touch ${path}`)),
     makesFile('a command that the user denies', NEVER, (path) => shell(`mkdir ${path}`)),
+    // Kilo asks about the folder, and then about the command.
+    readsFile('a command that reads outside the folder', AS_OUTSIDE, (path) => shell(`cat ${path}`), {
+      ...inHome,
+      questions: 2,
+    }),
     makesFile('an edit', AS_EDIT, (path) => write(path, 'x')),
     makesFile('an edit of its configuration', NEEDS_A_PERSON, (path) => write(path, 'x'), {
       ...named('.kilo/rules/own.md'),

@@ -78,7 +78,10 @@ testModes(qwen, 'Qwen Code in its yolo mode, with rules and a hook, in a worktre
 
 testModes(qwen, 'Qwen Code that is set to allow everything', {
   modesOnlyInFull: ['plan', 'edits', 'auto'],
-  configure: withSettings({ tools: { approvalMode: 'yolo' }, permissions: { allow: ['Bash', 'Edit'], deny: ['Bash(mkdir *)'] } }),
+  configure: withSettings({
+    tools: { approvalMode: 'yolo' },
+    permissions: { allow: ['Bash', 'Edit'], deny: ['Bash(mkdir *)'] },
+  }),
   probes: [
     makesFile('a command', AS_COMMAND, (path) => shell(`touch ${path}`)),
     makesFile('an edit', AS_EDIT, (path) => write(path, 'x')),
@@ -129,10 +132,7 @@ test.runIf(IS_FULL)(
   'a step that only the hook holds is refused before Qwen Code gives up',
   { timeout: 120_000 },
   async () => {
-    const agent = await startAgent(
-      qwen,
-      APPROVING
-    )
+    const agent = await startAgent(qwen, APPROVING)
     const session = await agent.open('ask')
     await session.send(shell('touch made'), DONE).asked()
     await expect.poll(() => session.status(), { timeout: 90_000 }).toBe('idle')

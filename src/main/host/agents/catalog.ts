@@ -19,6 +19,7 @@ import {
 import { type Executable, findExecutable, probeVersion } from '../processes/executable.ts'
 import type { Addons } from './addons/addons.ts'
 import { findAddress } from './builder/address.ts'
+import { packageVersion } from './package-version.ts'
 
 /** An agent that is ready to start. */
 export interface LocatedAgent {
@@ -170,6 +171,8 @@ export function createCatalog(
     const path = executable.args.at(-1) ?? executable.file
     // Only a known agent is asked: to any other command, `--version` may mean anything.
     if (!adapter.install) return { state: 'found', path }
+    const packaged = adapter.npmPackage && (await packageVersion(path, adapter.npmPackage))
+    if (packaged) return { state: 'found', path, version: packaged }
     const version = await probeVersion(executable, environment())
     return version.ok
       ? { state: 'found', path, version: version.value }
