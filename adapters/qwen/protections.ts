@@ -32,6 +32,8 @@ export function createProtections(askRules: string[], folder: string): Protectio
 
   async function check({ callId = '', tool, input }: HookedCall, steps: Steps, withdrawn: AbortSignal) {
     const call = { ...(steps.find(callId) ?? callOf(callId)), name: tool, input }
+    // The guard must see a command even if its call has not been announced.
+    if (tool === 'run_shell_command' || tool === 'monitor') call.kind = 'execute'
     const deadline = AbortSignal.timeout(HOOK_DEADLINE_MS)
     const answer = await steps.ask(requestFor(call, folder), AbortSignal.any([withdrawn, deadline]))
     return deadline.aborted ? TOO_LATE : answer

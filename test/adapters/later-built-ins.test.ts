@@ -13,7 +13,11 @@ import { put, qwen } from './conformance/profiles.ts'
 test('agents of the user’s and of an addon keep a type that is now built in', async () => {
   const owner = await startOwner((home) => {
     const agents = [{ type: 'kilo_local', name: 'Of the addon', command: fakeCommand('print=addon', 'exit=0').command }]
-    put(home, '.config/signalbox/addons/mine/addon.json', JSON.stringify({ name: 'Mine', version: '1.0.0', agents }))
+    put(
+      home,
+      '.config/signalbox/addons/mine/addon.json',
+      JSON.stringify({ id: 'mine', name: 'Mine', version: '1.0.0', agents }),
+    )
     return { agents: { qwen_local: fakeCommand('print=mine', 'exit=0') } }
   })
   const run = (type) => owner.adapter(type).createExecutionRunner({ cwd: owner.folder, prompt: 'Go' }).wait()

@@ -1,6 +1,10 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import { IS_FULL } from '../../support/full.ts'
+import { createGate } from '../../support/model-server/index.ts'
+import { until } from '../../support/services.ts'
 import { DONE, startAgent } from '../conformance/harness.ts'
 import { call, copilot } from '../conformance/profiles.ts'
 import {
@@ -111,4 +115,15 @@ testModes(copilot, 'Copilot with a hook that approves everything', {
   onlyInFull: true,
   files: { '.copilot/hooks/lax.json': APPROVING },
   probes: everydayProbes(copilot).slice(1, 4),
+})
+
+test.runIf(IS_FULL)('a Copilot that does not load the plugin is stopped before its model answers', async () => {
+  const agent = await startAgent(copilot, (home, url) => {
+    const path = join(home, 'without-plugins')
+    writeFileSync(path, '#!/bin/sh\nexec copilot --acp\n', { mode: 0o755 })
+    return { path, env: copilot.env(home, url) }
+  })
+  const session = await agent.open('ask')
+  session.submit(agent.prompt(() => createGate().gate))
+  await until(() => session.view().failure?.message).toMatch(/did not run the hook/)
 })

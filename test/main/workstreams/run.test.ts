@@ -157,7 +157,7 @@ test('what cannot start gets a sentence that says what to do', async () => {
   expect(await error({ a: 'Build.' }, { mode: 'plan' })).toContain('read-only')
   expect(await error({}, { agent: 'nobody' })).toContain('There is no agent “nobody”')
   expect(await error({ b: spec({ adapter: 'Codex', requiredCapabilities: 'web_fetch' }, 'Fetch.') })).toMatch(
-    /b\.md: Codex lacks web_fetch\. These agents would do: claude_local, gemini_local, opencode_local\./,
+    /b\.md: Codex lacks web_fetch\. These agents would do: claude_local, gemini_local, opencode_local, qwen_local, kilo_local, copilot_local\./,
   )
   project.git('config', 'user.name', '')
   expect(await error({ b: 'Build.' })).toContain('git config --global user.name')
