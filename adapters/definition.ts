@@ -167,6 +167,13 @@ export interface Credentials {
   useLocalCredentials?: boolean
 }
 
+/** An agent's folder: `inner` within the one that the variable names, or else within `fallback` in the user's home. */
+export interface HistoryHome {
+  variable: string
+  fallback: string
+  inner?: string
+}
+
 /** An agent's own interactive interface, to which a session can be handed. */
 export interface OwnTerminal {
   resume(options: Pick<RunOptions, 'mode' | 'model' | 'env'> & { resume: string }): Launch
@@ -174,8 +181,7 @@ export interface OwnTerminal {
   /** The append-only file, a record to a line, that the agent keeps of each conversation. */
   history: {
     format: Format
-    /** The agent's folder: the one that this variable names, or else this one in the user's home. */
-    home: { variable: string; fallback: string }
+    home: HistoryHome
     /** A glob for that file, within the folder. */
     pattern(nativeId: string): string
     /** Where in the folder a conversation from another machine is put, so that it can be resumed in `folder`. */

@@ -29,3 +29,12 @@ export function readHistoryLine(line: string): { record: unknown; text: string; 
 export function damagedLine(ts: string): Entry {
   return { kind: 'system', ts, level: 'warning', text: 'A line of the history is damaged. The Raw tab has it.' }
 }
+
+/** `Date.parse` finds a date in almost anything, so it is given only what starts like one. */
+const ISO_TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/
+
+/** A time with no zone is read in this machine's. */
+export function timeOf(timestamp: unknown): number | undefined {
+  if (timestamp === undefined || timestamp === null || timestamp === '') return undefined
+  return typeof timestamp === 'string' && ISO_TIME.test(timestamp) ? Date.parse(timestamp) : Number.NaN
+}

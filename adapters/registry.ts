@@ -11,8 +11,10 @@ import { codexAdapter } from './codex/index.ts'
 import { copilotAdapter } from './copilot/index.ts'
 import type { AgentDefinition, Credentials, RunOptions } from './definition.ts'
 import { demoAdapter } from './demo/index.ts'
+import { geminiHistoryFormat } from './gemini/history.ts'
 import { geminiAdapter } from './gemini/index.ts'
 import { kiloAdapter } from './kilo/index.ts'
+import { opencodeHistoryFormat } from './opencode/history.ts'
 import { opencodeAdapter } from './opencode/index.ts'
 import { openHandsAdapter } from './openhands/index.ts'
 import { openHandsFormat } from './openhands/parser.ts'
@@ -54,6 +56,8 @@ export function adaptersFor(agents: DefinedAgents): AgentDefinition[] {
 const formats = [
   ...builtInAdapters.map(({ format }) => format),
   ...builtInAdapters.flatMap(({ ownTerminal }) => ownTerminal?.history.format ?? []),
+  geminiHistoryFormat,
+  opencodeHistoryFormat,
   openHandsFormat,
   addonAdapterFormat,
 ]

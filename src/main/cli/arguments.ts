@@ -115,13 +115,14 @@ export function parseArguments(argv: readonly string[], cwd: string): Invocation
     .addOption(choice('--format <format>', 'what to print', EXPORT_FORMATS).conflicts('json'))
     .option('-o, --output <file>', 'write it to this file', (typed) => resolveTyped(cwd, typed))
     .action((id, { format = 'json', output }) => choose({ command: 'export', request: { id, format, output } }))
-  subcommand('import [path...]', 'import history files or folders; with none, those of Claude Code and Codex').action(
-    (typed: string[], { json = false }, command: Command) => {
-      // An unset variable in a script must not import the whole working folder.
-      if (typed.includes('')) command.error('error: a path is empty')
-      choose({ command: 'import', paths: typed.map((path) => resolveTyped(cwd, path)), json })
-    },
-  )
+  subcommand(
+    'import [path...]',
+    'import history files or folders; with none, what the agents have in their own folders',
+  ).action((typed: string[], { json = false }, command: Command) => {
+    // An unset variable in a script must not import the whole working folder.
+    if (typed.includes('')) command.error('error: a path is empty')
+    choose({ command: 'import', paths: typed.map((path) => resolveTyped(cwd, path)), json })
+  })
   defineSearchCommands(program, cwd, (request, json) => choose({ command: 'search', request, json }))
   defineWorkstreamCommands(program, cwd, (request, json) => choose({ command: 'workstreams', request, json }))
   subcommand('guard [command]', 'judge a shell command without running it; with none, JSON lines from stdin')

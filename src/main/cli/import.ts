@@ -8,7 +8,7 @@ import { complain, FAILURE, plain, print, printJson, WRONG_USAGE } from './outpu
 import { target } from './target.ts'
 
 const STOPPED = 'The import was stopped. Run the same command to carry on.'
-const NOTHING = 'Claude Code and Codex have no history in their own folders. Give the path of a file or a folder.'
+const NOTHING = 'No agent has history in its own folder. Give the path of a file or a folder.'
 
 /** Rewrites one line of a terminal, and writes nothing to a file or a pipe. */
 function showStatus(text: string): void {
@@ -47,10 +47,10 @@ async function finishIndexing({ client, interrupted }: Connected): Promise<void>
 
 /** The agents' folders that this command's environment names. A host that is already running has its starter's. */
 async function homesInEnvironment(): Promise<Record<string, string>> {
-  const { builtInAdapters } = await import('#adapters/registry.ts')
+  const { SOURCES } = await import('../host/history/import/sources.ts')
   const homes: Record<string, string> = {}
-  for (const { ownTerminal } of builtInAdapters) {
-    const variable = ownTerminal?.history.home.variable
+  for (const { home } of SOURCES) {
+    const variable = home?.variable
     const folder = variable && process.env[variable]
     if (folder) homes[variable] = resolve(folder)
   }

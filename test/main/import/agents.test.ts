@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { appendFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { zstdCompressSync } from 'node:zlib'
 import { describe, expect, test } from 'vitest'
@@ -7,26 +7,8 @@ import { survey } from '#main/host/history/import/survey.ts'
 import { jsonLines } from '../../adapters/openhands/events.ts'
 import { claudeRecords } from '../../support/claude-records.ts'
 import { event, item, meta, output } from '../../support/codex-records.ts'
-import { outlineOf } from '../../support/outline.ts'
+import { fixture, setUp } from '../../support/importing.ts'
 import { PIXEL_URL } from '../../support/pixel.ts'
-import { startOwner } from '../../support/services.ts'
-
-const fixture = (name) => readFileSync(new URL(`../../fixtures/history/${name}.jsonl`, import.meta.url), 'utf8')
-
-async function setUp(settings = {}) {
-  const owner = await startOwner(settings)
-  return {
-    ...owner,
-    run: (...paths) => owner.importer.run(paths, new AbortController().signal),
-    outline: (id) => outlineOf(owner.items(id)),
-    add(name, content) {
-      const file = join(owner.home, name)
-      mkdirSync(dirname(file), { recursive: true })
-      appendFileSync(file, Array.isArray(content) ? jsonLines(content) : content)
-      return file
-    },
-  }
-}
 
 test('with no path, each agent’s own folder is read, and the records name the session’s folder', async () => {
   const box = await setUp((home) => ({ agents: { codex_local: { env: { CODEX_HOME: join(home, 'elsewhere') } } } }))

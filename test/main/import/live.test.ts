@@ -3,8 +3,9 @@ import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { describe, expect, test } from 'vitest'
 import { DONE, startAgent } from '../../adapters/conformance/harness.ts'
-import { call, claude, codex } from '../../adapters/conformance/profiles.ts'
+import { call, claude, codex, gemini, opencode } from '../../adapters/conformance/profiles.ts'
 import { AGENTS_BIN } from '../../support/claude-env.ts'
+import { IS_FULL } from '../../support/full.ts'
 import { outlineOf } from '../../support/outline.ts'
 import { PIXEL_URL } from '../../support/pixel.ts'
 import { until } from '../../support/services.ts'
@@ -82,5 +83,45 @@ describe.each(CASES)('$type', (profile) => {
       Array(2).fill({ id, status: 'unchanged' }),
     )
     expect(outline(id)).toEqual(before)
+  })
+})
+
+const OTHERS = [
+  { ...gemini, outside: (prompt) => ['gemini', '--skip-trust', '--prompt', prompt] },
+  { ...opencode, outside: (prompt) => ['opencode', 'run', prompt] },
+]
+
+describe.runIf(IS_FULL).each(OTHERS)('$type', (profile) => {
+  test('a conversation from its own terminal goes on here, and nothing of it is imported or counted twice', async () => {
+    const agent = await startAgent(profile)
+    const { owner } = agent
+    const importAll = () => owner.importer.run([], new AbortController().signal)
+    const [program, ...args] = profile.outside(agent.prompt({ text: 'From outside.' }))
+    const { env } = owner.settings.current().agents[profile.type]
+    const outside = promisify(execFile)(join(AGENTS_BIN, program), args, { cwd: owner.folder, env })
+    outside.child.stdin.end()
+    await outside
+    const { sessions, findings } = await importAll()
+    expect({ sessions, findings }).toMatchObject({ sessions: [{ folder: owner.folder }], findings: [] })
+
+    const session = owner.sessions.get(sessions[0].id).value
+    const { usage: once } = session.view()
+    const second = agent.prompt({ text: 'From inside.' })
+    session.submit(second)
+    const all = [
+      'assistant: From outside.',
+      'turn completed',
+      `user: ${second}`,
+      'assistant: From inside.',
+      'turn completed',
+    ]
+    await until(() => outlineOf(owner.items(sessions[0].id)).slice(1)).toEqual(all)
+    expect(agent.heard().raw).toContain('From outside.')
+    await session.close('idle')
+    expect(await importAll()).toMatchObject({ sessions: [{ id: sessions[0].id, status: 'unchanged' }], findings: [] })
+    expect(session.view().usage).toMatchObject({
+      outputTokens: 2 * once.outputTokens,
+      costUsd: expect.closeTo(2 * once.costUsd, 6),
+    })
   })
 })

@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path'
-import type { OwnTerminal } from '#adapters/definition.ts'
+import type { HistoryHome } from '#adapters/definition.ts'
 import type { Environment } from '../processes/environment.ts'
 
 /** What an agent is started with. */
@@ -10,6 +10,7 @@ export interface Surroundings {
 }
 
 /** The folder in which an agent keeps its own history. */
-export function historyHome({ home }: OwnTerminal['history'], where: Surroundings): string {
-  return resolve(where.folder, where.env[home.variable] || join(where.env.HOME ?? where.home, home.fallback))
+export function historyHome({ home }: { home: HistoryHome }, where: Surroundings): string {
+  const outer = where.env[home.variable] || join(where.env.HOME ?? where.home, home.fallback)
+  return resolve(where.folder, outer, home.inner ?? '')
 }

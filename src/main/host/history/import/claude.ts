@@ -4,21 +4,16 @@ import { z } from 'zod'
 import { claudeHistoryFormat } from '#adapters/claude/history.ts'
 import { historyRecord } from '#adapters/claude/history-records.ts'
 import { tokens } from '#adapters/claude/messages.ts'
+import { ownTerminal } from '#adapters/claude/own-terminal.ts'
 import { usageOfTokens } from '#adapters/claude/usage.ts'
+import { timeOf } from '#adapters/history-line.ts'
 import { anything, listOf, maybe, maybeFlag, maybeNumber, maybeText } from '#adapters/lenient.ts'
 import { BoundedMap } from '#core/bounded-map.ts'
 import { parseJson } from '#core/json.ts'
 import { NO_USAGE, usageSince } from '#core/session/session.ts'
 import type { Usage } from '#core/transcript/item.ts'
 import { decodeLeniently } from '../../../system/files/text-file.ts'
-import {
-  type HistorySource,
-  type RecordFacts,
-  type RecordReader,
-  type SubagentFile,
-  type Subagents,
-  timeOf,
-} from './source.ts'
+import type { HistorySource, RecordFacts, RecordReader, SubagentFile, Subagents } from './source.ts'
 
 export const SUBAGENTS_FOLDER = 'subagents'
 const SESSION_FILE = /^([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\.jsonl$/i
@@ -173,6 +168,7 @@ export const claudeSource: HistorySource = {
   agent: 'claude_local',
   recordName: 'a Claude Code record',
   format: claudeHistoryFormat,
+  home: ownTerminal.history.home,
   folders: ['projects'],
   recognises: (value) => signature.safeParse(value).success,
   openConversation: () => createReader,

@@ -10,8 +10,10 @@ import {
   liveItem,
   spawnedBy,
 } from '#adapters/codex/history-records.ts'
+import { ownTerminal } from '#adapters/codex/own-terminal.ts'
+import { timeOf } from '#adapters/history-line.ts'
 import { anything, maybeNumber, maybeText } from '#adapters/lenient.ts'
-import { type HistorySource, type RecordFacts, type RecordReader, type Subagents, timeOf } from './source.ts'
+import type { HistorySource, RecordFacts, RecordReader, Subagents } from './source.ts'
 
 const ARCHIVE_FOLDER = 'archived_sessions'
 const DAY_FOLDER = /[\\/]\d{4}[\\/]\d\d[\\/]\d\d$/
@@ -105,6 +107,7 @@ export const codexSource: HistorySource = {
   agent: 'codex_local',
   recordName: 'a Codex record',
   format: codexHistoryFormat,
+  home: ownTerminal.history.home,
   folders: ['sessions', ARCHIVE_FOLDER],
   recognises: (value) => KINDS.has(envelope.safeParse(value).data?.type ?? ''),
   openConversation() {

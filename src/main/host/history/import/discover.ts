@@ -4,6 +4,9 @@ import type { Finding } from '#core/contract/history.ts'
 import { messageOf } from '#core/result.ts'
 import { isMissing } from '../../../system/files/folder.ts'
 import { SUBAGENTS_FOLDER } from './claude.ts'
+import { OLDER_CHAT } from './gemini.ts'
+import { conversationsIn } from './opencode.ts'
+import { openDatabase, openStorage } from './opencode-stores.ts'
 import { conversationIn, EVENTS_FOLDER, isEventFile } from './openhands.ts'
 import type { Candidate } from './source.ts'
 
@@ -12,6 +15,8 @@ const MAX_DEPTH = 4
 /** Subagents are read with their conversation. */
 const PASSED_OVER = new Set(['.git', 'node_modules', SUBAGENTS_FOLDER])
 const JSON_LINES = /\.(?:jsonl|ndjson)(?:\.zst)?$/i
+const OPENCODE_DATABASE = /^opencode.*\.db$/i
+const OPENCODE_STORAGE = ['session', 'message', 'part']
 
 /** One of the paths that the user gave, and what is in it. */
 export interface GivenPath {
@@ -36,15 +41,23 @@ async function listFolder(folder: string): Promise<{ files: string[]; folders: s
   return { files, folders }
 }
 
+/** A file that the user names is tried as a database whatever comes before its extension. */
+async function candidatesInFile(path: string): Promise<(Candidate | Finding)[]> {
+  if (!/\.db$/i.test(path)) return [{ path, files: [path] }]
+  return conversationsIn(path, () => openDatabase(path)).catch((error) => [unreadable(path, error)])
+}
+
+const mayBeHistory = (name: string) => [JSON_LINES, OLDER_CHAT, OPENCODE_DATABASE].some((kind) => kind.test(name))
+
 async function* walk(folder: string, depth: number, signal: AbortSignal): AsyncGenerator<Candidate | Finding> {
   if (signal.aborted) return
   try {
     const { files, folders } = await listFolder(folder)
     const eventFiles = files.filter(isEventFile)
     if (eventFiles.length > 0) return yield await conversationIn(folder, eventFiles)
-    for (const name of files.filter((file) => JSON_LINES.test(file)).sort()) {
-      yield { path: join(folder, name), files: [join(folder, name)] }
-    }
+    if (OPENCODE_STORAGE.every((name) => folders.includes(name)))
+      return yield* await conversationsIn(folder, () => openStorage(folder, signal))
+    for (const name of files.filter(mayBeHistory).sort()) yield* await candidatesInFile(join(folder, name))
     for (const name of folders.filter((inner) => !PASSED_OVER.has(inner)).sort()) {
       // A conversation's events folder is part of it, and so is no deeper.
       const inner = name === EVENTS_FOLDER && basename(folder) !== EVENTS_FOLDER ? depth : depth + 1
@@ -59,7 +72,7 @@ async function candidatesAt(path: string, signal: AbortSignal): Promise<GivenPat
   try {
     const stats = await stat(path)
     if (stats.isDirectory()) return { path, candidates: await Array.fromAsync(walk(path, 0, signal)) }
-    if (stats.isFile()) return { path, candidates: [{ path, files: [path] }] }
+    if (stats.isFile()) return { path, candidates: await candidatesInFile(path) }
     return { path, candidates: [{ path, message: 'This is a pipe or a device. Save it to a file, and import that.' }] }
   } catch (error) {
     return { path, candidates: [unreadable(path, error)] }
@@ -78,8 +91,8 @@ export async function* findCandidates(paths: string[], signal: AbortSignal): Asy
 }
 
 /** In bytes. Event files are taken to be as large as the first, which spares a look at thousands. */
-async function sizeOf({ files: [first = ''], files }: Candidate): Promise<number> {
-  return ((await stat(first).catch(() => undefined))?.size ?? 0) * files.length
+async function sizeOf({ files: [first = ''], files, bytes }: Candidate): Promise<number> {
+  return bytes ?? ((await stat(first).catch(() => undefined))?.size ?? 0) * files.length
 }
 
 export function sizesIn(givenPaths: GivenPath[]): Promise<number[]> {

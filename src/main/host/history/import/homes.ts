@@ -35,11 +35,10 @@ export async function findHomes(
   given: HomeVariables = {},
 ): Promise<AgentHome[]> {
   const login = { ...(await catalog.loginEnvironment()), ...given }
-  return SOURCES.flatMap(({ agent, folders }) => {
-    const history = catalog.adapterOf(agent)?.ownTerminal?.history
-    if (!history || !folders) return []
+  return SOURCES.flatMap(({ agent, folders, home: place }) => {
+    if (!place || !folders) return []
     const env = childEnvironment(login, { ...settings.current().agents[agent]?.env })
-    const home = historyHome(history, { env, folder: paths.home, home: paths.home })
+    const home = historyHome({ home: place }, { env, folder: paths.home, home: paths.home })
     const named = accountsIn(settings.current(), paths.home).filter((account) => account.agent === agent)
     const homes = [{ home }, ...named.map(({ name, folder }) => ({ account: name, home: folder }))]
     const existingIn = (top: string) => folders.map((name) => join(top, name)).filter((folder) => existsSync(folder))

@@ -1,13 +1,14 @@
 import { readFile, stat } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { z } from 'zod'
+import { timeOf } from '#adapters/history-line.ts'
 import { amount, maybe, maybeText } from '#adapters/lenient.ts'
 import { type Event, readEvent, readJson } from '#adapters/openhands/events.ts'
 import { openHandsFormat } from '#adapters/openhands/parser.ts'
 import { MAX_LINE_BYTES } from '#core/log.ts'
 import { addUsage, NO_USAGE } from '#core/session/session.ts'
 import { decodeLeniently } from '../../../system/files/text-file.ts'
-import { type About, type Candidate, type HistorySource, type RecordFacts, timeOf } from './source.ts'
+import type { About, Candidate, HistorySource, RecordFacts } from './source.ts'
 
 export const EVENTS_FOLDER = 'events'
 /** The index has five digits or more. A downloaded conversation has underscores for the hyphens. */

@@ -2,7 +2,7 @@ import type { SubagentLink } from '#adapters/history-line.ts'
 import type { Finding } from '#core/contract/history.ts'
 import { oneLine } from '#core/text.ts'
 import { readJsonRecords } from './json-file.ts'
-import type { Mention, RecordFacts, SubagentFile } from './source.ts'
+import type { Mention, OwnRecord, RecordFacts, SubagentFile } from './source.ts'
 import type { Conversation } from './survey.ts'
 
 /** A record's kind is the file's own text, and is quoted in a one-line finding. */
@@ -27,7 +27,7 @@ export interface Reading {
 
 /** A conversation's records in order, with each subagent's at the place where it was started. */
 export async function* recordsOf(
-  { source, path, files }: Conversation,
+  { source, path, files, read: readOwn }: Conversation,
   reading: Reading,
 ): AsyncGenerator<HistoryRecord> {
   const { signal, onFinding } = reading
@@ -40,7 +40,7 @@ export async function* recordsOf(
     if (entered.has(subagent.id) || files.includes(subagent.file)) return
     entered.add(subagent.id)
     await reading.onSubagent(subagent.file)
-    yield* recordsIn([subagent.file], subagent)
+    yield* recordsIn(readJsonRecords([subagent.file], signal), subagent)
   }
 
   async function* mentioned(mentions: Mention[]): AsyncGenerator<HistoryRecord> {
@@ -50,10 +50,10 @@ export async function* recordsOf(
     }
   }
 
-  async function* recordsIn(paths: string[], subagent?: SubagentLink): AsyncGenerator<HistoryRecord> {
+  async function* recordsIn(records: AsyncIterable<OwnRecord>, whose?: SubagentLink): AsyncGenerator<HistoryRecord> {
     const read = newReader()
-    for await (const record of readJsonRecords(paths, signal, subagent ? undefined : reading.onBytes)) {
-      const { file, line } = record
+    for await (const record of records) {
+      const { file, line, subagent = whose } = record
       const facts = 'value' in record ? read(record.value) : undefined
       if ('problem' in record || !facts) {
         const message = 'problem' in record ? record.problem : `This is not ${source.recordName}, and was left out.`
@@ -75,7 +75,7 @@ export async function* recordsOf(
     }
   }
 
-  yield* recordsIn(files)
+  yield* recordsIn(readOwn?.(reading) ?? readJsonRecords(files, signal, reading.onBytes))
   // One that is still at work, or was killed, has no result to mention it.
   for (const subagent of subagents?.listed ?? []) yield* enter(subagent)
 }

@@ -1,15 +1,8 @@
+import type { HistoryHome } from '#adapters/definition.ts'
 import type { SubagentLink } from '#adapters/history-line.ts'
 import type { Format } from '#core/transcript/entry.ts'
 import type { Usage } from '#core/transcript/item.ts'
-
-/** `Date.parse` finds a date in almost anything, so it is given only what starts like one. */
-const ISO_TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/
-
-/** A time with no zone is read in this machine's. */
-export function timeOf(timestamp: unknown): number | undefined {
-  if (timestamp === undefined || timestamp === null || timestamp === '') return undefined
-  return typeof timestamp === 'string' && ISO_TIME.test(timestamp) ? Date.parse(timestamp) : Number.NaN
-}
+import type { JsonRecord } from './json-file.ts'
 
 /** What is known about a conversation as a whole. */
 export interface About {
@@ -77,12 +70,27 @@ export interface HistorySource {
   /** What the agent's own naming of a file says. */
   aboutFile?(file: string): About
   findSubagents?(file: string): Promise<Subagents>
-  /** The folders, inside the agent's own, where it keeps conversations. */
+  /** Gives a file that it has recognised a `read`, if its lines are not the conversation's records as they stand. */
+  takeUp?(candidate: Candidate): Promise<Candidate>
+  /** The agent's own folder. */
+  home?: HistoryHome
+  /** The folders and files, inside that, where it keeps conversations. */
   folders?: string[]
+}
+
+export type OwnRecord = JsonRecord & { subagent?: SubagentLink }
+
+export interface OwnReading {
+  signal: AbortSignal
+  onBytes?(count: number): void
 }
 
 /** The files that may hold one conversation, in order, and what the files around them say about it. */
 export interface Candidate extends About {
   path: string
   files: string[]
+  /** Its records and its subagents', in place of the lines of `files`. */
+  read?(reading: OwnReading): AsyncIterable<OwnRecord>
+  /** Its size, if that is not the size of `files`. */
+  bytes?: number
 }

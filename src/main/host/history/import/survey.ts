@@ -75,7 +75,7 @@ export async function survey(candidate: Candidate, signal: AbortSignal): Promise
   let ofSubagent: boolean | undefined
   let seen = 0
 
-  for await (const record of readJsonRecords(candidate.files, signal)) {
+  for await (const record of candidate.read?.({ signal }) ?? readJsonRecords(candidate.files, signal)) {
     if (++seen > SURVEY_RECORDS) break
     if ('problem' in record) {
       damaged ??= { damage: { path: record.file, line: record.line, message: record.problem }, isEmpty: record.isEmpty }
@@ -85,9 +85,10 @@ export async function survey(candidate: Candidate, signal: AbortSignal): Promise
       const source = SOURCES.find(({ recognises }) => recognises(record.value))
       const unsupported = source ? undefined : unsupportedHistory(record.value)
       if (unsupported) return fail({ unsupported })
+      if (source?.takeUp && !candidate.read) return survey(await source.takeUp(candidate), signal)
       reading = source && begin(candidate, source)
     }
-    const facts = reading?.read(record.value)
+    const facts = 'subagent' in record && record.subagent ? undefined : reading?.read(record.value)
     if (!reading || !facts) continue
     const { found, parser } = reading
     if (ofSubagent === undefined && facts.ofSubagent && !(await standsAlone(found, facts)))
