@@ -4,6 +4,8 @@ import type { SignIn } from '#core/accounts/account.ts'
 export interface AccountSupport {
   /** Variables that hold a key or a token, and outrank the folder's sign-in. */
   keyVariables: string[]
+  /** If its settings can name a key too: the arguments that make `status` pass over that. */
+  withoutSettingsKeys?: string[]
   /** The settings, rules, skills and MCP servers in the folder. A folder's name ends in a slash. */
   shared: string[]
   /** The agent's own command that says who is signed in. */

@@ -124,6 +124,8 @@ export interface RunOptions {
   confined?: boolean
   /** The folder of the agent's default account, if this run's account shares the settings of that. */
   sharesWith?: string
+  /** Its account is a named one that is signed in, so no key in the agent's settings may be used. */
+  usesSignIn?: boolean
   /** Given to an agent that `usesHook`. */
   hook?: HookChannel
   /** The environment that the agent starts from. */
@@ -176,7 +178,7 @@ export interface HistoryHome {
 
 /** An agent's own interactive interface, to which a session can be handed. */
 export interface OwnTerminal {
-  resume(options: Pick<RunOptions, 'mode' | 'model' | 'env'> & { resume: string }): Launch
+  resume(options: Pick<RunOptions, 'mode' | 'model' | 'env' | 'args' | 'usesSignIn'> & { resume: string }): Launch
   signIn: Launch
   /** The append-only file, a record to a line, that the agent keeps of each conversation. */
   history: {

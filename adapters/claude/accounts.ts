@@ -3,11 +3,13 @@ import { parseJson } from '#core/json.ts'
 import type { AccountSupport } from '../accounts.ts'
 import type { Machine, RunOptions } from '../definition.ts'
 import { maybe, maybeText } from '../lenient.ts'
+import { KEY_VARIABLES, NO_KEYS_ARGUMENT } from './credentials.ts'
 
 const status = z.object({ loggedIn: z.boolean(), email: maybeText, subscriptionType: maybeText, authMethod: maybeText })
 
 export const accounts: AccountSupport = {
-  keyVariables: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_OAUTH_TOKEN'],
+  keyVariables: KEY_VARIABLES,
+  withoutSettingsKeys: [NO_KEYS_ARGUMENT],
   shared: [
     'settings.json',
     'CLAUDE.md',

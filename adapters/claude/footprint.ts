@@ -64,7 +64,8 @@ export const footprint: FindFootprint = (env, home) => {
   const { cloud, sites } = cloudOf(env)
   return {
     folders: [folder],
-    secrets: [`${home}/.claude.json`],
+    // With a folder named, that file lies in it, and the one in the home is another account's.
+    secrets: env.CLAUDE_CONFIG_DIR ? [] : [`${home}/.claude.json`],
     settings: under(folder, [...FILES, ...FOLDERS]),
     // It sources the first two before each command, restores its settings from the third, and names files in the last by
     // its pid, which is the same in every sandbox.

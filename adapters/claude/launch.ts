@@ -1,7 +1,7 @@
 import type { Mode } from '#core/policy/request.ts'
 import type { Launch, RunOptions } from '../definition.ts'
 import { singleCallArguments } from './agent.ts'
-import { credentialVariables, readCredentials } from './credentials.ts'
+import { credentialVariables, NO_KEYS, readCredentials } from './credentials.ts'
 
 /** Claude asks about everything outside plan mode; Signalbox's policy answers for `edits` and `auto`. */
 export function claudeMode(mode: Mode): 'plan' | 'default' {
@@ -15,15 +15,15 @@ const SETTINGS = {
   disableSkillShellExecution: true,
 }
 
-export function settingsFor({ confined }: RunOptions): object {
-  return confined ? { ...SETTINGS, sandbox: { enabled: false } } : SETTINGS
+export function settingsFor({ confined, usesSignIn }: RunOptions): { env?: object } {
+  return { ...SETTINGS, ...(confined && { sandbox: { enabled: false } }), ...(usesSignIn && NO_KEYS) }
 }
 
 /** In bare mode Claude calls no hook. The user's settings outrank the environment, so only a setting turns it off. */
-const NOT_BARE = { env: { CLAUDE_CODE_SIMPLE: '0' } }
+const NOT_BARE = { CLAUDE_CODE_SIMPLE: '0' }
 
 /** A second `--settings` would replace the user's own, deny rules and all. The driver then adds ours to theirs. */
-export function hasOwnSettings({ args = [] }: RunOptions): boolean {
+export function hasOwnSettings({ args = [] }: Pick<RunOptions, 'args'>): boolean {
   return args.some((arg) => /^--settings(?:=|$)/.test(arg))
 }
 
@@ -39,6 +39,7 @@ export function variablesFor(env: RunOptions['env']): Launch['env'] {
 
 export function launch(options: RunOptions): Launch {
   const { mode, model, resume, forkAt, outputSchema, env } = options
+  const settings = settingsFor(options)
   return {
     // Values are joined to their options, so that none can be taken for an option itself.
     args: [
@@ -51,7 +52,9 @@ export function launch(options: RunOptions): Launch {
       // Claude's own plan mode asks the model for a plan file. A single call is kept read-only by the hook alone.
       `--permission-mode=${outputSchema ? 'default' : claudeMode(mode)}`,
       ...singleCallArguments(outputSchema),
-      ...(hasOwnSettings(options) ? [] : [`--settings=${JSON.stringify({ ...settingsFor(options), ...NOT_BARE })}`]),
+      ...(hasOwnSettings(options)
+        ? []
+        : [`--settings=${JSON.stringify({ ...settings, env: { ...settings.env, ...NOT_BARE } })}`]),
       ...(model ? [`--model=${model}`] : []),
       ...(resume ? [`--resume=${resume}`] : []),
       ...(forkAt ? ['--fork-session', `--resume-session-at=${forkAt}`] : []),

@@ -1,7 +1,8 @@
 import type { Mode } from '#core/policy/request.ts'
 import type { OwnTerminal } from '../definition.ts'
+import { NO_KEYS_ARGUMENT } from './credentials.ts'
 import { claudeHistoryFormat } from './history.ts'
-import { variablesFor } from './launch.ts'
+import { hasOwnSettings, variablesFor } from './launch.ts'
 
 /** Left alone, Claude opens in its own auto mode. Signalbox's relies on the guard, which cannot follow it there. */
 const NEAREST_MODE: Record<Mode, string> = { plan: 'plan', ask: 'default', edits: 'acceptEdits', auto: 'acceptEdits' }
@@ -10,8 +11,13 @@ const NEAREST_MODE: Record<Mode, string> = { plan: 'plan', ask: 'default', edits
 const MAX_FOLDER_CHARS = 200
 
 export const ownTerminal: OwnTerminal = {
-  resume: ({ resume, mode, model, env }) => ({
-    args: [`--resume=${resume}`, `--permission-mode=${NEAREST_MODE[mode]}`, ...(model ? [`--model=${model}`] : [])],
+  resume: ({ resume, mode, model, env, args, usesSignIn }) => ({
+    args: [
+      `--resume=${resume}`,
+      `--permission-mode=${NEAREST_MODE[mode]}`,
+      ...(model ? [`--model=${model}`] : []),
+      ...(usesSignIn && !hasOwnSettings({ args }) ? [NO_KEYS_ARGUMENT] : []),
+    ],
     env: variablesFor(env),
   }),
   signIn: { args: ['auth', 'login'], env: { CLAUDECODE: undefined } },

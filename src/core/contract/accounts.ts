@@ -25,13 +25,14 @@ export const accountOperations = {
   draftBrief: takes({ session: id, agent: id }).gives<string>(),
   /**
    * Goes on with another agent or account. What is left out stays, if it can. Another agent is sent `brief`, or else
-   * the one that `draftBrief` gives, and `prompt` after it.
+   * the one that `draftBrief` gives, and `prompt` after it. `draft` is the text that `brief` was edited from.
    */
   continueWith: takes({
     session: id,
     agent: id.optional(),
     account: label.optional(),
     brief: text.optional(),
+    draft: text.optional(),
     prompt: text.optional(),
   }).gives<SessionView>(),
 

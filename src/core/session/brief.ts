@@ -11,8 +11,15 @@ export const MAX_BRIEF_BYTES = 40_000
 
 const TITLE = '# You are taking over this task'
 const NOW = '## What to do now'
-const UNFINISHED = 'The last message has not been answered. Check what is already done, then finish it.'
-const FINISHED = 'The last message has been answered. If a part of the task is left, do it. If not, say so briefly.'
+/** What the new agent is to do if the user does not say, by how the work stands. */
+const NEXT_STEPS = {
+  unfinished: 'The last message has not been answered. Check what is already done, then finish it.',
+  finished: 'The last message has been answered. If a part of the task is left, do it. If not, say so briefly.',
+  queued: 'The user’s next message follows this one. Do nothing yet, and say only that you are ready.',
+}
+export type Progress = keyof typeof NEXT_STEPS
+/** Before each line that the user wrote into a brief. */
+const ADDED = '[The user adds] '
 
 /** For the opening, the headings, and the notes of what is left out. */
 const FRAME_BYTES = 900
@@ -63,12 +70,23 @@ function createSection(bytes: number, what: string) {
 }
 
 /** The user's own words in a message. An earlier brief would only repeat what this one says. */
-function wordsOf(text: string): string {
+export function wordsOf(text: string): string {
   const prompt = promptBehind(text)
   if (!prompt.startsWith(TITLE)) return prompt
   const start = prompt.lastIndexOf(`\n${NOW}\n`)
   const words = start < 0 ? '' : prompt.slice(start + NOW.length + 2).trim()
-  return words === UNFINISHED || words === FINISHED ? '' : words
+  const lines = (start < 0 ? prompt : prompt.slice(0, start)).split('\n')
+  const added = lines.filter((line) => line.startsWith(ADDED)).map((line) => line.slice(ADDED.length))
+  return [...added, ...(Object.values(NEXT_STEPS).includes(words) ? [] : [words])].join('\n').trim()
+}
+
+/** Marks the lines of an edited brief that are not in its draft, so that the next brief keeps them as the user's words. */
+export function markAdditions(edited: string, draft: string): string {
+  const drafted = new Set(['', TITLE, ...draft.split('\n').map((line) => line.trim())])
+  const lines = edited.trim().split(/\r?\n/)
+  const marked = lines.map((line) => (drafted.has(line.trim()) ? line : ADDED + line)).join('\n')
+  // A brief is known by its title.
+  return marked.startsWith(TITLE) ? marked : `${TITLE}\n\n${marked}`
 }
 
 interface BriefFacts {
@@ -153,6 +171,6 @@ export function createBriefWriter(budget = MAX_BRIEF_BYTES): BriefWriter {
 }
 
 /** The message that the new agent gets: the brief, and then the user's words or else what is left to do. */
-export function briefWithPrompt(brief: string, prompt: string | undefined, isUnfinished: boolean): string {
-  return `${brief.trim()}\n\n${NOW}\n\n${prompt?.trim() || (isUnfinished ? UNFINISHED : FINISHED)}`
+export function briefWithPrompt(brief: string, prompt: string | undefined, progress: Progress): string {
+  return `${brief.trim()}\n\n${NOW}\n\n${prompt?.trim() || NEXT_STEPS[progress]}`
 }

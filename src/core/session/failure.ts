@@ -21,13 +21,13 @@ export interface Failure {
   kind: FailureKind
   /** What happened and what to do next, in plain words. */
   message: string
-  /** It cut a prompt's turn short, so trying again means sending that prompt again. */
+  /** It cut a prompt's turn short, or is a limit that cut any short. Trying again means sending the last prompt again. */
   unanswered?: boolean
   /** When the limit that was reached ends, if the agent has said. */
   resetsAt?: number
   /** Set while the session waits for that: when it goes on by itself. */
   resumesAt?: number
-  /** The ids of the queued messages that only this limit holds back. */
+  /** The ids of the queued messages that only this limit, or this failed start, holds back. */
   heldBack?: string[]
 }
 

@@ -1,6 +1,6 @@
 import type { ExitReason } from '../log.ts'
 import { isConnection } from '../policy/request.ts'
-import { type Failure, INTERRUPTED, INTERRUPTED_BEFORE_TURN } from './failure.ts'
+import { type Failure, failedToStart, INTERRUPTED, INTERRUPTED_BEFORE_TURN } from './failure.ts'
 import type { Approval, Prompt, SessionStatus } from './session.ts'
 
 export interface SessionState {
@@ -12,6 +12,8 @@ export interface SessionState {
   queue: Prompt[]
   /** The turn that is open, or was last, came from a prompt. */
   prompted: boolean
+  /** The brief that this turn began with, if it did. */
+  brief?: Prompt
   /** The process has other limits than a new one would get, so it takes no further prompt. */
   outdated?: boolean
   /** The process is that of an agent or an account that the session is leaving, so it takes none either. */
@@ -79,10 +81,36 @@ function holding(queue: Prompt[]): Prompt[] {
 }
 
 function failing(state: SessionState, failure: Failure): SessionState {
-  const unanswered = state.turn !== 'none' && state.prompted
-  const heldBack = failure.kind === 'rate-limit' && state.queue.filter(({ held }) => !held).map(({ id }) => id)
-  const failed = { ...failure, unanswered, ...(heldBack && { heldBack }) }
+  const isLimit = failure.kind === 'rate-limit'
+  // An agent begins a turn by itself when background work ends, and that can fail while a limit stands.
+  const standing = state.failure?.kind === 'rate-limit' ? state.failure : undefined
+  const unanswered = standing?.unanswered === true || (state.turn !== 'none' && (state.prompted || isLimit))
+  const failed: Failure = { ...(standing && !isLimit && isPaused(state) ? standing : failure), unanswered }
+  if (standing && isLimit) {
+    failed.resetsAt ??= standing.resetsAt
+    failed.resumesAt ??= standing.resumesAt
+  }
+  if (isLimit || standing || failedToStart(failure) || state.process === 'starting')
+    failed.heldBack = [...(standing?.heldBack ?? []), ...state.queue.filter(({ held }) => !held).map(({ id }) => id)]
   return { ...state, turn: 'none', queue: holding(state.queue), failure: failed }
+}
+
+/** An agent that is signed out, or that dies, may never have read its brief. So that goes back to the queue. */
+function takingBriefBack(state: SessionState): SessionState {
+  if (!state.brief || state.turn === 'none' || !state.prompted) return state
+  return { ...state, turn: 'none', brief: undefined, queue: [state.brief, ...state.queue] }
+}
+
+const released = ({ held: _, ...prompt }: Prompt): Prompt => prompt
+
+/** No message makes sense to an agent that has not had its brief. */
+function briefFirst(queue: Prompt[]): Prompt[] {
+  return [...queue.filter(({ isBrief }) => isBrief).map(released), ...queue.filter(({ isBrief }) => !isBrief)]
+}
+
+/** The messages that go when a failure ends, since the user has not held them back. */
+export function duePrompts({ queue, failure }: SessionState): Prompt[] {
+  return queue.filter(({ id, held, isBrief }) => !held || isBrief || failure?.heldBack?.includes(id))
 }
 
 const isPaused = ({ failure }: SessionState): boolean => failure?.resumesAt !== undefined
@@ -93,10 +121,13 @@ function withoutWait(failure: Failure | null): Failure | null {
 
 /** Ends a failure. The prompt goes first, and what the user has held back stays so. */
 function resuming(state: SessionState, prompt: Prompt | undefined): SessionState {
-  const isDue = ({ id, held }: Prompt) => !held || state.failure?.heldBack?.includes(id) === true
-  const due = state.queue.filter(isDue).map(({ held: _, ...released }) => released)
-  const queue = [...(prompt ? [prompt] : []), ...due, ...state.queue.filter((each) => !isDue(each))]
-  return { ...state, queue, failure: null }
+  const due = duePrompts(state)
+  const queue = [
+    ...(prompt ? [prompt] : []),
+    ...due.map(released),
+    ...state.queue.filter((each) => !due.includes(each)),
+  ]
+  return { ...state, queue: briefFirst(queue), failure: null }
 }
 
 /** What the next launch should say if this one goes no further. It is stored in advance, since a crash stores nothing. */
@@ -129,12 +160,12 @@ function apply(state: SessionState, event: SessionEvent): Transition {
       }
       // What was held back goes on waiting, behind what the user wants now.
       const queue = state.queue.toSpliced(state.queue.filter(({ held }) => !held).length, 0, event.prompt)
-      return to({ ...state, queue, failure: null })
+      return to({ ...state, queue: briefFirst(queue), failure: null })
     }
     case 'unqueued':
       return to({ ...state, queue: state.queue.filter(({ id }) => id !== event.id) })
     case 'woken': {
-      const awake = { ...state, queue: state.queue.map(({ held: _, ...prompt }) => prompt), failure: null }
+      const awake = { ...state, queue: state.queue.map(released), failure: null }
       return state.process === 'none' ? to({ ...awake, process: 'starting' }, { type: 'spawn' }) : to(awake)
     }
     case 'stop-requested':
@@ -183,9 +214,9 @@ function apply(state: SessionState, event: SessionEvent): Transition {
     case 'failed': {
       // What the agent that is leaving could not do is no longer the session's trouble.
       if (state.replaced) return expiring({ ...state, turn: 'none' })
-      const failed = failing(state, event.failure)
       // An agent reads its sign-in and its conversation when it starts, so the next try needs a new process.
       const needsRestart = event.fatal || event.failure.kind === 'signed-out' || event.failure.kind === 'context-lost'
+      const failed = failing(needsRestart ? takingBriefBack(state) : state, event.failure)
       // It also says only once that it is at a limit.
       const isAtLimit = event.failure.resetsAt !== undefined && state.background === 0
       return needsRestart || isAtLimit ? close(failed, 'idle') : expiring(failed)
@@ -202,7 +233,7 @@ function apply(state: SessionState, event: SessionEvent): Transition {
       return to({ ...state, background: event.count })
     case 'exited':
       return expiring({
-        ...(event.failure && !state.replaced ? failing(state, event.failure) : state),
+        ...(event.failure && !state.replaced ? failing(takingBriefBack(state), event.failure) : state),
         process: 'none',
         turn: 'none',
         background: 0,
@@ -225,9 +256,9 @@ function advance({ state, effects }: Transition): Transition {
   }
   if (!hasPrompt || state.turn !== 'none') return { state, effects }
   if (state.process === 'none') return to({ ...state, process: 'starting' }, ...effects, { type: 'spawn' })
-  if (state.process === 'up')
-    return to({ ...state, turn: 'running', prompted: true, queue }, ...effects, { type: 'send', prompt })
-  return { state, effects }
+  if (state.process !== 'up') return { state, effects }
+  const brief = prompt.isBrief ? prompt : undefined
+  return to({ ...state, turn: 'running', prompted: true, brief, queue }, ...effects, { type: 'send', prompt })
 }
 
 /** Applies an event, and lists what must be done about it. */

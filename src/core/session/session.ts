@@ -8,6 +8,7 @@ import type { Usage } from '../transcript/item.ts'
 import type { Attempt } from './attempt.ts'
 import type { Failure } from './failure.ts'
 import type { LiveFacts } from './live.ts'
+import type { SavedForks } from './memory.ts'
 
 /** What stands in the place of an agent type for a session that is only the user's shell. */
 export const TERMINAL = 'terminal'
@@ -29,6 +30,8 @@ export interface Prompt {
   images?: string[]
   /** After a stop, a failure or a restart, it waits for the user. */
   held?: boolean
+  /** It tells another agent of the work so far, so no message goes ahead of it. */
+  isBrief?: boolean
 }
 
 export interface SessionUsage extends Usage {
@@ -63,11 +66,20 @@ export interface SessionChange extends DiffSize {
   digest: string
 }
 
-/** What a session keeps of its earlier agents, once another has taken over. */
+/** All that an agent which has handed a session over needs to take its conversation up again. */
+export interface FormerAgent extends Pick<SessionRecord, 'agent' | 'account' | 'nativeId' | 'model' | 'effort'> {
+  /** What that conversation has cost. */
+  spentUsd: number
+  forks: SavedForks
+}
+
+/** What a session keeps of its earlier conversations, once another agent or a fresh conversation has taken over. */
 interface Takeover {
   firstAgent: string
   /** The part of its cost that is theirs. */
   earlierUsd: number
+  /** Kept until the new agent has completed a turn. */
+  former?: FormerAgent
 }
 
 /** What is stored about a session. Nothing here says whether it runs: only a live process can. */

@@ -1,11 +1,11 @@
 import './frame.css'
 import { useAtom, useAtomValue } from 'jotai'
 import { PanelLeft } from 'lucide-react'
+import { lazy, Suspense } from 'react'
 import { Group, Panel, Separator } from 'react-resizable-panels'
 import { hostOf } from '#core/hosts.ts'
 import { AddonsScreen } from '../features/addons/addons-screen.tsx'
 import { AddonNotices } from '../features/addons/notices.tsx'
-import { AttemptsScreen } from '../features/attempts/attempts-screen.tsx'
 import { BoardScreen } from '../features/board/board-screen.tsx'
 import { InboxScreen } from '../features/inbox/inbox-screen.tsx'
 import { ProjectScreen } from '../features/projects/project-screen.tsx'
@@ -14,7 +14,6 @@ import { Sidebar } from '../features/sessions/sidebar.tsx'
 import { SettingsScreen } from '../features/settings/settings-screen.tsx'
 import { SidePanel } from '../features/side-panel/side-panel.tsx'
 import { StartScreen } from '../features/start/start-screen.tsx'
-import { UsageScreen } from '../features/usage/usage-screen.tsx'
 import { WorkstreamsScreen } from '../features/workstreams/workstreams-screen.tsx'
 import { appAtom, overlayAtom, screenAtom, shownSessionAtom, sidebarOpenAtom } from '../state/app.ts'
 import { HostContext, hostsAtom } from '../state/hosts.ts'
@@ -25,6 +24,11 @@ import { runCommand } from './commands.ts'
 import { MAIN_PANEL, SIDEBAR_WIDTH, usePanelWidths } from './panel-widths.ts'
 import { Panes } from './panes.tsx'
 import { useShortcuts } from './shortcuts.ts'
+
+const AttemptsScreen = lazy(async () => ({
+  default: (await import('../features/attempts/attempts-screen.tsx')).AttemptsScreen,
+}))
+const UsageScreen = lazy(async () => ({ default: (await import('../features/usage/usage-screen.tsx')).UsageScreen }))
 
 function CurrentScreen() {
   const screen = useAtomValue(screenAtom)
@@ -48,11 +52,19 @@ function CurrentScreen() {
     case 'search':
       return <SearchScreen />
     case 'usage':
-      return <UsageScreen />
+      return (
+        <Suspense>
+          <UsageScreen />
+        </Suspense>
+      )
     case 'settings':
       return <SettingsScreen page={screen.page} host={screen.host} />
     case 'attempts':
-      return <AttemptsScreen key={screen.group} group={screen.group} />
+      return (
+        <Suspense>
+          <AttemptsScreen key={screen.group} group={screen.group} />
+        </Suspense>
+      )
     case 'session':
       return <Panes />
   }

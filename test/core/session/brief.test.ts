@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { briefWithPrompt, createBriefWriter } from '#core/session/brief.ts'
+import { briefWithPrompt, createBriefWriter, markAdditions } from '#core/session/brief.ts'
 import { continuationOf } from '#core/session/failure.ts'
 
 const FACTS = {
@@ -62,9 +62,20 @@ test('a brief has the messages, the plan, decisions, denials, changes and failur
 
 test('of an earlier brief, only what the user added is told again', () => {
   const first = [user('Mend the cart')]
-  const later = (prompt) => briefOf([...first, user(briefWithPrompt(briefOf(first), prompt, true))])
+  const later = (prompt) => briefOf([...first, user(briefWithPrompt(briefOf(first), prompt, 'unfinished'))])
   expect(later(undefined)).toBe(briefOf(first))
   expect(later('Use cents')).toBe(briefOf([...first, user('Use cents')]))
+})
+
+test('lines that the user wrote into a brief are in the next one, however the text was saved', () => {
+  const first = [user('Mend the cart')]
+  const draft = briefOf(first)
+  const later = (edited, prompt) =>
+    briefOf([...first, user(briefWithPrompt(markAdditions(edited, draft), prompt, 'finished'))])
+  expect(markAdditions(draft, draft)).toBe(draft)
+  const edited = `Never push.\n${draft.replace('- cart.ts (+2 −1)', '')}\n\nUse cents.\n`
+  expect(later(edited)).toBe(briefOf([...first, user('Never push.\nUse cents.')]))
+  expect(later(edited.replaceAll('\n', '\r\n'), 'Go')).toBe(briefOf([...first, user('Never push.\nUse cents.\nGo')]))
 })
 
 test('a brief fits its budget however long the session is, and keeps the first and the last message', async () => {

@@ -147,3 +147,41 @@ test('a process that is replaced while only its subagents work is told to go on'
     effects: [{ type: 'spawn' }],
   })
 })
+
+const atLimit = { type: 'failed', failure: { kind: 'rate-limit', message: '', resetsAt: 5 } }
+const ownTurn = { type: 'turn-started' }
+const inBackground = { type: 'background', count: 1 }
+
+test.each([atLimit, { type: 'failed', failure }])(
+  'a wait keeps its time, its turn and its queue when a turn of the agent’s own fails as $failure.kind',
+  (second) => {
+    const waiting = [...working, inBackground, submitted('b'), atLimit, { type: 'wait-requested', until: 6 }]
+    const { state, status } = play([...waiting, submitted('c'), ownTurn, second])
+    expect(status).toBe('paused')
+    expect(state.failure).toMatchObject({ kind: 'rate-limit', unanswered: true, heldBack: ['b', 'c'], resumesAt: 6 })
+    const resumed = { type: 'resumed', prompt: { id: 'again', text: '' } }
+    expect(play([resumed, completed, completed], state).done).toEqual(['send again', 'send b', 'send c'])
+  },
+)
+
+test('a turn of the agent’s own that a limit cuts short is to be finished', () => {
+  expect(play([...working, inBackground, completed, ownTurn, atLimit]).state.failure.unanswered).toBe(true)
+})
+
+const handedOver = { type: 'switch-requested', prompt: { id: 'brief', text: '', isBrief: true } }
+const noStart = { type: 'exited', failure: { kind: 'no-start', message: '' } }
+const signedOut = [spawned, { type: 'failed', failure: { kind: 'signed-out', message: '' } }, { type: 'exited' }]
+
+test.each([[[noStart]], [signedOut]])(
+  'a brief that the new agent could not take goes before what is typed next',
+  (end) => {
+    const { state } = play([handedOver, ...end])
+    expect(play([submitted('b'), spawned, completed], state).done).toEqual(['spawn', 'send brief', 'send b'])
+  },
+)
+
+test('another agent gets what a failed start held, but not what the user held', () => {
+  const { state } = play([submitted('stopped'), stop, { type: 'exited' }, submitted('a'), noStart])
+  const { done, queue } = play([handedOver, spawned, completed, completed], state)
+  expect([done, queue]).toEqual([['spawn', 'send brief', 'send a'], ['stopped']])
+})

@@ -1,6 +1,9 @@
+import { execFile } from 'node:child_process'
 import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { join } from 'node:path'
+import { promisify } from 'node:util'
 import { expect, test } from 'vitest'
+import { AGENTS_BIN, claudeEnv } from '../../support/claude-env.ts'
 import { IS_FULL } from '../../support/full.ts'
 import { initRepository } from '../../support/git.ts'
 import { createGate } from '../../support/model-server/index.ts'
@@ -10,6 +13,10 @@ import { until } from '../../support/services.ts'
 import { bash, CLAUDE, CODEX, startAgents } from './harness.ts'
 
 const WORK = { accounts: { work: { agent: CLAUDE, folder: '~/.claude-work', share: true } } }
+const KEYS = {
+  apiKeyHelper: 'echo key-of-helper',
+  env: { ANTHROPIC_API_KEY: 'key-in-settings', ANTHROPIC_AUTH_TOKEN: 'token-in-settings' },
+}
 const tokenOf = ({ headers }) => headers.authorization?.replace('Bearer ', '')
 const notices = (host, session) => host.items(session).flatMap(({ kind, text }) => (kind === 'notice' ? text : []))
 
@@ -41,11 +48,15 @@ test('two accounts work at once, each with its own sign-in, and the second has t
   expect(await Promise.all(sessions.map(async (id) => (await host.rested(id)).account))).toEqual(['work', undefined])
   expect(await account()).toMatchObject({ signIn: { state: 'signed-in', detail: 'max' }, keepsOwn: [] })
 
+  // Keys in the shared settings do not take the sign-in's place.
+  host.write('.claude/settings.json', JSON.stringify({ permissions: { deny: ['Bash(touch:*)'] }, ...KEYS }))
+  await host.services().sessions.get(sessions[0]).value.close('idle')
   await host.must('setMode', { session: sessions[0], mode: 'edits' })
   await host.send(sessions[0], 'Make it [[rule]]')
   await host.rested(sessions[0])
   const last = host.model.requests.at(-1)
   expect([tokenOf(last), last.toolResults[0].isError]).toEqual(['token-of-work', true])
+  expect(last.headers['x-api-key']).toBeUndefined()
   expect(last.raw).toContain('Always answer in rhyme.')
   expect(last.raw).toContain('mcp__mine__')
   expect(existsSync(join(host.folder, 'made.txt'))).toBe(false)
@@ -147,6 +158,7 @@ test('at a limit, a second account goes on with the earlier turns, and then Code
       .prompts.join()
       .match(/You are taking over/g),
   ).toHaveLength(1)
+  expect(host.model.requests.at(-1).prompts.join()).toContain('> Also: use cents.')
 })
 
 test('another agent takes over in mid-turn, and one that cannot leaves all as it was', async () => {
@@ -199,7 +211,7 @@ test.runIf(IS_FULL)('a rewound Codex conversation goes to another account whole,
 
 test('a confined account reads the shared settings and its brief’s file, but no other account’s sign-in', async () => {
   const accounts = { ...WORK.accounts, home: { agent: CLAUDE, folder: '~/.claude-home' } }
-  const look = ['.claude-work/CLAUDE.md', '.claude/.credentials.json', '.claude-home/.credentials.json']
+  const look = ['.claude-work/CLAUDE.md', '.claude/.credentials.json', '.claude-home/.credentials.json', '.claude.json']
   const lines = [
     ...look.map((path) => `cat ~/${path}`),
     'cat ~/.local/share/signalbox/transcripts/*',
@@ -212,6 +224,7 @@ test('a confined account reads the shared settings and its brief’s file, but n
   initRepository(host.folder, host.home).commit({ 'look.sh': lines.join('\n') })
   for (const name of ['work', 'home']) host.signInToClaude(name)
   host.write('.claude/.credentials.json', 'token-in-default')
+  host.write('.claude.json', '{"primaryApiKey":"token-in-state"}')
   host.write('.claude/CLAUDE.md', 'Shared words.')
   host.write('.local/share/signalbox/transcripts/other.md', 'Another session')
   const session = await host.start(CODEX, 'Begin')
@@ -224,3 +237,102 @@ test('a confined account reads the shared settings and its brief’s file, but n
   expect(text).not.toMatch(/token-|Another session/)
   expect(readFileSync(join(host.home, '.claude/CLAUDE.md'), 'utf8')).toBe('Shared words.')
 })
+
+test.runIf(IS_FULL)(
+  'a key in shared settings is left only to an account that is signed out, which is told',
+  async () => {
+    const host = await startAgents({ default: [{ text: 'Done.' }] }, WORK)
+    const { agents } = host.services().settings.current()
+    const { CLAUDE_CODE_OAUTH_TOKEN: _, ...env } = agents[CLAUDE].env
+    await host.services().settings.update(['agents', CLAUDE], { env })
+    host.write('.claude/settings.json', JSON.stringify(KEYS))
+    async function ask() {
+      const { id } = await host.rested(await host.start(CLAUDE, 'Hello', { account: 'work' }))
+      const last = host.model.requests.at(-1)
+      return [tokenOf(last), last.headers['x-api-key'], notices(host, id).filter((text) => text.includes('signed in'))]
+    }
+    expect(await ask()).toEqual([
+      'token-in-settings',
+      expect.any(String),
+      [expect.stringMatching(/key in its settings/)],
+    ])
+    host.signInToClaude('work')
+    expect(await ask()).toEqual(['token-of-work', undefined, []])
+    // Signalbox's settings reach Claude another way when the user passes some too.
+    await host.services().settings.update(['agents', CLAUDE], { env, args: ['--settings={}'] })
+    expect(await ask()).toEqual(['token-of-work', undefined, []])
+  },
+)
+
+test.runIf(IS_FULL)('the first agent has its conversation back if the second never got to work', async () => {
+  const accounts = { out: { agent: CLAUDE, folder: '~/.claude-out' } }
+  const { gate } = createGate()
+  const host = await startAgents(
+    { default: [{ text: 'Noted.' }], slow: [{ text: 'Half', gate }], back: [{ text: 'Back.' }] },
+    { accounts },
+  )
+  const { CLAUDE_CODE_OAUTH_TOKEN: _, ...env } = host.services().settings.current().agents[CLAUDE].env
+  await host.services().settings.update(['agents', CLAUDE], { env })
+  const session = await host.start(CODEX, 'The word is apple')
+  await host.rested(session)
+  await host.send(session, 'The word is pear [[slow]]')
+  await until(() => host.model.requests).toHaveLength(2)
+  await host.must('stop', { session })
+  const { nativeId } = await host.rested(session)
+
+  const brief = `${await host.must('draftBrief', { session, agent: CLAUDE })}\nUse cents.`
+  await host.must('continueWith', { session, account: 'out', brief })
+  expect((await host.rested(session, 'failed')).failure.kind).toBe('signed-out')
+  expect(host.items(session).findLast(({ kind }) => kind === 'user').text).toContain('has not been answered')
+  await host.restart(() => {})
+  await host.must('continueWith', { session, agent: CODEX, prompt: '[[back]]' })
+  expect(await host.rested(session)).toMatchObject({ nativeId, queue: [] })
+  const { prompts } = host.model.requests.at(-1)
+  expect(prompts).toContain('The word is apple')
+  expect(prompts.at(-1)).toMatch(/Codex has worked on it.*Use cents/s)
+  const { checkpoint } = host.items(session).filter(({ kind }) => kind === 'user')[1]
+  await host.must('restoreFiles', {
+    session,
+    restoration: { kind: 'rewind', checkpoint, prompt: '', parts: 'conversation' },
+  })
+})
+
+test.runIf(IS_FULL)(
+  'import takes a session to another account only if the copy there has all of its turns',
+  async () => {
+    const host = await startAgents({ default: [{ text: 'Noted.' }] }, WORK)
+    host.signInToClaude('work')
+    const session = await host.start(CLAUDE, 'The word is apple')
+    const { nativeId } = await host.rested(session)
+    await host.must('continueWith', { session, account: 'work' })
+    async function goOnOutside(prompt) {
+      await host.services().sessions.get(session).value.close('idle')
+      const options = { cwd: host.folder, env: claudeEnv(host.home, host.model.url) }
+      const running = promisify(execFile)(join(AGENTS_BIN, 'claude'), ['-p', `--resume=${nativeId}`, prompt], options)
+      running.child.stdin.end()
+      await running
+      await host.must('importHistory')
+      expect(host.items(session).map(({ text }) => text)).toContain(prompt)
+      return host.view(session).account
+    }
+    expect(await goOnOutside('The word is pear')).toBeUndefined()
+    await host.must('continueWith', { session, account: 'work', prompt: 'The word is plum' })
+    await host.rested(session)
+    expect([await goOnOutside('The word is fig'), await goOnOutside('The word is lime')]).toEqual(['work', 'work'])
+    expect(notices(host, session).at(-1)).toMatch(/stays with “work”/)
+  },
+)
+
+test.runIf(IS_FULL)(
+  'a new conversation in a session that has cost something counts its own cost from nothing',
+  async () => {
+    const host = await startAgents({ default: [{ text: 'Noted.' }] })
+    const { id, usage } = await host.rested(await host.start(CLAUDE, 'One'))
+    const session = host.services().sessions.get(id).value
+    await session.close('idle')
+    session.update({ nativeId: null })
+    await host.send(id, 'Two')
+    expect(usage.costUsd).toBeGreaterThan(0)
+    expect((await host.rested(id)).takeover.earlierUsd).toBe(usage.costUsd)
+  },
+)

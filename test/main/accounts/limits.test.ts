@@ -84,8 +84,8 @@ test('a stop calls a wait off, and a limit with no known end offers none', async
   expect((await host.must('appState')).meters.map(({ agent }) => agent)).toEqual([CLAUDE, CLAUDE])
 })
 
-async function startBatch(scripts) {
-  const host = await startAgents(scripts, { sandbox: 'never' })
+async function startBatch(scripts, settings) {
+  const host = await startAgents(scripts, { sandbox: 'never', ...settings })
   const repository = initRepository(host.folder, host.home)
   repository.commit({ '.gitignore': 'specs\n' })
   repository.identify()
@@ -93,7 +93,7 @@ async function startBatch(scripts) {
   await host.must('startBatch', { folder: host.folder, agent: CLAUDE, mode: 'auto', atOnce: 1, review: false })
   const batch = () => host.services().workstreams.list()[0]
   await until(() => batch().workstreams[0].step).toBe('Waits for a limit to reset')
-  return { ...host, batch }
+  return { ...host, batch, repository }
 }
 
 test('a batch waits at a limit by itself, also across a restart, and then merges all', async () => {
@@ -122,4 +122,28 @@ test.runIf(IS_FULL)('another agent can finish a workstream that waits, and the b
     { state: 'merged', agent: CODEX },
     { state: 'merged', agent: CLAUDE },
   ])
+})
+
+test.runIf(IS_FULL)('a conflict goes to whoever has the workstream now, and is not held up by a limit', async () => {
+  const atLimit = codexAtLimit(inSeconds(3600))
+  const shell = { tools: [{ name: 'exec_command', input: { cmd: 'echo one > one.txt' } }] }
+  const done = { text: 'Done.' }
+  const scripts = {
+    one: [(request) => (request.headers['anthropic-version'] ? claudeAtLimit(inSeconds(3600)) : atLimit)],
+    codex: [shell, done],
+    two: [bash('echo two > two.txt'), done],
+  }
+  const host = await startBatch(scripts, {
+    accounts: { second: { agent: CODEX, folder: '~/.codex-second', share: true } },
+  })
+  host.repository.commit({ 'one.txt': 'rival\n' })
+  const { session } = host.batch().workstreams[0]
+  await host.must('continueWith', { session, account: 'second', prompt: '[[codex]]' })
+  await until(() => host.batch().state).not.toBe('running')
+  expect(host.batch().workstreams.map(({ state }) => state === 'merged')).toEqual([false, true])
+  const settler = host
+    .services()
+    .sessions.list()
+    .find(({ title }) => title.startsWith('Conflict'))
+  expect(settler).toMatchObject({ agent: CODEX, account: 'second', status: 'failed', failure: { kind: 'rate-limit' } })
 })

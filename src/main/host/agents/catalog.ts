@@ -31,6 +31,8 @@ export interface LocatedAgent {
   environment(overrides?: Launch['env']): Environment
   /** For an account that shares the settings of the default one: that one's folder, and what is shared of it. */
   sharing?: { from: string; paths: string[] }
+  /** It is to use its named account's sign-in, and no key. */
+  usesSignIn?: boolean
   /** Something that the user should know of this start. */
   warning?: string
   /** It is git itself, so a sandbox takes in only the hooks that it runs. */

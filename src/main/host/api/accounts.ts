@@ -93,9 +93,9 @@ export function accountHandlers(needs: Needs) {
       if (problem) return fail(problem)
       const worker = findWorker(session.view(), input)
       if (!worker.ok) return worker
-      const { brief, prompt } = input
+      const { brief, draft, prompt } = input
       const contextTokens = contextTokensOf(worker.value.agent)
-      const switched = await session.switchTo({ ...worker.value, brief, prompt, contextTokens })
+      const switched = await session.switchTo({ ...worker.value, brief, draft, prompt, contextTokens })
       return switched.ok ? ok(session.view()) : switched
     }),
   } satisfies Partial<Handlers>

@@ -136,7 +136,8 @@ export async function startServices(
   const sessions = createSessions(stored.value, {
     accounts,
     meters,
-    waitsAtLimits: (session) => workstreams.isInBatch(session),
+    // A conflict agent that waited would hold up every merge into its base.
+    waitsAtLimits: (session) => workstreams.buildsSpec(session),
     sandboxes,
     projects,
     portBlocks,

@@ -1,9 +1,9 @@
 import { isForgotten, type Jump } from '#core/changes/forgotten.ts'
 import { fail, ok, type Result } from '#core/result.ts'
+import type { Memory } from '#core/session/memory.ts'
 import { TITLE_CHARS } from '#core/session/title.ts'
 import { oneLine, tail } from '#core/text.ts'
 import { compareItemIds, type ItemId, splitItemId } from '#core/transcript/item.ts'
-import type { Memory } from '../store/fork-table.ts'
 import type { Store } from '../store/store.ts'
 import { walkItems } from '../store/walk-items.ts'
 import type { Forks } from './forks.ts'
@@ -75,7 +75,8 @@ export async function forkSession(
   const canFork = memory !== undefined && (memory.nativeId === null || memory.at !== undefined)
   const retold = canFork ? undefined : await retell(store, from, { before: turn }, jumps)
 
-  const same = { agent, account, takeover: takeover && { ...takeover, earlierUsd: 0 }, folder, mode, model, effort }
+  const inherited = takeover && { firstAgent: takeover.firstAgent, earlierUsd: 0 }
+  const same = { agent, account, takeover: inherited, folder, mode, model, effort }
   const fork = sessions.adopt({ ...same, title: oneLine(`Fork: ${title}`, TITLE_CHARS) })
   const session = fork.view().id
   void store.write({ op: 'copy-log', session, from, lines: splitItemId(turn)[0] + 1 })

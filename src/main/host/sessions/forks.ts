@@ -1,6 +1,7 @@
 import type { Jump } from '#core/changes/forgotten.ts'
+import type { ForkPoint, Memory, SavedForks } from '#core/session/memory.ts'
 import type { SessionRecord } from '#core/session/session.ts'
-import type { ForkChange, ForkHistory, ForkPoint, Memory } from '../store/fork-table.ts'
+import type { ForkChange, ForkHistory } from '../store/fork-table.ts'
 import type { Store } from '../store/store.ts'
 
 type SessionIds = Pick<SessionRecord, 'id' | 'nativeId'>
@@ -25,8 +26,9 @@ export interface Forks {
   /** Chooses what the agent is to remember, and keeps what it remembers now under `undo`. */
   choose(session: SessionIds, target: Memory, undo: { checkpoint: string; alone: boolean }): Promise<void>
   addJump(session: string, jump: Jump): Promise<void>
-  /** Another agent has the session, and can take up none of its conversations. */
-  forgetConversations(session: string): Promise<void>
+  save(session: string): Promise<SavedForks>
+  /** Another agent has the session. It can take up none of its conversations, but only those that were saved for it. */
+  replaceConversations(session: string, saved?: SavedForks): Promise<void>
   /** The session has been deleted, and its rows with it. */
   forget(session: string): void
 }
@@ -75,6 +77,14 @@ function changesBeforePrompt(history: ForkHistory, own: string | null, checkpoin
   return changes
 }
 
+function changesToRestore({ points, ends, chosen }: SavedForks): ForkChange[] {
+  return [
+    ...Object.entries(points).map(([checkpoint, point]): ForkChange => ({ type: 'point', checkpoint, point })),
+    ...Object.entries(ends).map(([nativeId, at]): ForkChange => ({ type: 'end', nativeId, at })),
+    ...(chosen ? [{ type: 'chosen', memory: chosen } as const] : []),
+  ]
+}
+
 export function createForks(store: Store): Forks {
   const histories = new Map<string, Promise<ForkHistory>>()
 
@@ -110,7 +120,13 @@ export function createForks(store: Store): Forks {
       edit(session, () => [{ type: 'chosen', memory: { nativeId: memory.nativeId, at: memory.at, borrowed: true } }]),
     reach: (session, nativeId, at) => edit(session, () => [{ type: 'end', nativeId, at }]),
     addJump: (session, jump) => edit(session, () => [{ type: 'jump', jump }]),
-    forgetConversations: (session) => edit(session, () => [{ type: 'left' }]),
+    replaceConversations: (session, saved) =>
+      edit(session, () => [{ type: 'left' }, ...(saved ? changesToRestore(saved) : [])]),
+
+    async save(session) {
+      const { points, ends, chosen } = await read(session)
+      return { points: Object.fromEntries(points), ends: Object.fromEntries(ends), chosen }
+    },
 
     endBorrowing(session) {
       return edit(session, ({ chosen }) => (chosen?.borrowed ? [{ type: 'chosen', memory: { nativeId: null } }] : []))

@@ -1,6 +1,7 @@
 import type { HostedSession, SessionHost, TurnEnd } from '#adapters/runs/host.ts'
 import { fail, ok } from '#core/result.ts'
 import { findFolder } from '../../system/files/folder.ts'
+import type { Worker } from '../agents/accounts/accounts.ts'
 import type { Catalog } from '../agents/catalog.ts'
 import { conversationOf, type Session, turnControlsOf } from './session.ts'
 import { newSessionId, type Sessions } from './sessions.ts'
@@ -55,8 +56,17 @@ export function runTurn(
   })
 }
 
-/** Lets an adapter's runner and single calls run as ordinary sessions: each in a new one, or all in `only`. */
-export function createSessionHost(sessions: Sessions, catalog: Catalog, home: string, only?: string): SessionHost {
+/**
+ * Lets an adapter's runner and single calls run as ordinary sessions: each in a new one, or all in `only`. A new one has
+ * the account of `worker` if it has that agent, and else the project's.
+ */
+export function createSessionHost(
+  sessions: Sessions,
+  catalog: Catalog,
+  home: string,
+  only?: string,
+  worker?: Worker,
+): SessionHost {
   return {
     async open({ agent, folder, title, mode, model = null, outputSchema, env }) {
       const definition = catalog.require(agent)
@@ -66,7 +76,8 @@ export function createSessionHost(sessions: Sessions, catalog: Catalog, home: st
       if (!found.ok) return found
       const id = only ?? newSessionId()
       const known = sessions.get(id)
-      const account = known.ok ? ok(undefined) : sessions.chooseAccount(agent, found.value)
+      const account =
+        known.ok || worker?.agent === agent ? ok(worker?.account) : sessions.chooseAccount(agent, found.value)
       if (!account.ok) return account
       const seed = { id, agent, account: account.value, folder: found.value, title, mode, model }
       const stored = known.ok ? known.value : sessions.adopt(seed)

@@ -50,7 +50,7 @@ export function createRecovery(
     }
     hasWaited = isSameWait
     const last = prompt?.ok ? prompt.value : undefined
-    if (!last) return dispatch({ type: failure?.heldBack ? 'resumed' : 'woken' })
+    if (!last) return dispatch({ type: failure?.kind === 'rate-limit' ? 'resumed' : 'woken' })
     const wasCutShort = failure?.kind === 'interrupted' || failure?.resetsAt !== undefined
     const text = wasCutShort ? continuationOf(last.text) : last.text
     dispatch({ type: 'resumed', prompt: { id: randomUUID(), text, images: last.images } })
@@ -71,7 +71,7 @@ export function createRecovery(
     withReset(failure) {
       const resetsAt = failure.kind === 'rate-limit' ? data.view().live?.limitResetsAt : undefined
       if (resetsAt === undefined) return failure
-      const waits = hasWaited || waitsAtLimits(session)
+      const waits = hasWaited || data.state().failure?.resumesAt !== undefined || waitsAtLimits(session)
       return { ...failure, resetsAt, resumesAt: waits ? timeToResume(resetsAt) : undefined }
     },
 

@@ -90,7 +90,7 @@ export function startSessionProcess(
 
     const { confinement } = callbacks
     sessionProcess.terms = confinement.terms()
-    const { args, environment, git, sharing, warning } = agent.value
+    const { args, environment, git, sharing, usesSignIn, warning } = agent.value
     const occupant = { agent: type === COMMAND ? undefined : { id: type, args }, env: environment(env) }
     const readable = [...(sharing?.paths ?? []), fullTextFile(paths, id)]
     const sandbox = await confinement.open({ ...occupant, readable, writable: git?.writable })
@@ -100,6 +100,10 @@ export function startSessionProcess(
     const ports = await portBlocks.environmentOf(data.record().workspace)
     const { mode, model, nativeId, usage, takeover } = data.record()
     const memory = await forks.toResume({ id, nativeId })
+    // A new conversation, as after a move or a lost one, counts its cost from nothing.
+    const earlierUsd = memory.nativeId === null ? usage.costUsd : (takeover?.earlierUsd ?? 0)
+    if (earlierUsd !== (takeover?.earlierUsd ?? 0))
+      data.update({ takeover: { firstAgent: type, ...takeover, earlierUsd } })
     const started = await startRun({
       session: id,
       agent: agent.value,
@@ -110,8 +114,9 @@ export function startSessionProcess(
         model: model || undefined,
         resume: memory.nativeId ?? undefined,
         forkAt: memory.at,
-        spentUsd: usage.costUsd - (takeover?.earlierUsd ?? 0),
+        spentUsd: usage.costUsd - earlierUsd,
         sharesWith: sharing?.from,
+        usesSignIn,
         outputSchema,
         resources: bundle.resources,
       },

@@ -52,6 +52,8 @@ export interface LaunchOptions extends Pick<RunOptions, 'outputSchema'>, Pick<La
 export interface Switch extends Worker {
   /** For another agent: the brief as the user has left it. */
   brief?: string
+  /** What the user began that from, since a draft that is written now can differ. */
+  draft?: string
   /** How many tokens its model takes, if that is known. */
   contextTokens?: number
   prompt?: string

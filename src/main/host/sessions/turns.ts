@@ -209,6 +209,11 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
     deadline = reason && { reason, timer: setTimeout(dispatch, wait, { type: 'timed-out', reason }) }
   }
 
+  function forgetFormerAgent(): void {
+    const { takeover } = data.record()
+    if (takeover?.former) data.update({ takeover: { ...takeover, former: undefined } })
+  }
+
   function onDriverEvent(event: DriverEvent): void {
     events.emit(event)
     if (isFact(event)) {
@@ -227,6 +232,7 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
       case 'structured':
         break
       case 'turn-ended':
+        if (event.outcome === 'completed') forgetFormerAgent()
         // A turn that the agent began by itself is not that of the prompt which waits.
         if (!undelivered) dispatch(event)
         break

@@ -1,18 +1,6 @@
 import type { Jump } from '#core/changes/forgotten.ts'
+import type { ForkPoint, Memory } from '#core/session/memory.ts'
 import type { Statements } from './statements.ts'
-
-/** What an agent remembers: one of its conversations, whole or only up to `at`. With no id, nothing. */
-export interface Memory {
-  nativeId: string | null
-  at?: string
-  /** It is another session's conversation, which this one forks at its first start. */
-  borrowed?: boolean
-}
-
-export interface ForkPoint extends Memory {
-  /** It undoes a rewind that overwrote no files, and so has no checkpoint in git. */
-  alone?: boolean
-}
 
 /** The places at which one session's conversation can be forked. */
 export interface ForkHistory {

@@ -2,6 +2,7 @@ import type { Adapter } from '#adapters/adapter.ts'
 import type { SessionHost } from '#adapters/runs/host.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import type { Spec, SpecProblem } from '#core/workstreams/spec.ts'
+import type { Worker } from '../agents/accounts/accounts.ts'
 import type { Catalog } from '../agents/catalog.ts'
 import { publicAdapter } from '../agents/public-adapter.ts'
 import { createSessionHost } from '../sessions/hosted.ts'
@@ -49,14 +50,21 @@ export function checkAgents(needs: AgentNeeds, specs: Spec[], fallback: string |
   return { specs: checked, problems }
 }
 
+/** Who has a workstream's own session now, which after a hand-over is not who began it. */
+export function workerOf(step: Step): Worker | undefined {
+  const own = step.sessions.get(step.workstream().session)
+  return own.ok ? own.value.view() : undefined
+}
+
 /** A workstream's agent, whose runs go to this one session. */
 export function agentIn(step: Step, session: string): Adapter {
   const { sessions, catalog, paths } = step
-  const usual = createSessionHost(sessions, catalog, paths.home, session)
+  const worker = workerOf(step)
+  const usual = createSessionHost(sessions, catalog, paths.home, session, worker)
   const { mode } = step.batch().options
   // Nobody may be there to answer in a run that was told to ask nothing.
   const host: SessionHost = { open: (request) => usual.open(mode === 'auto' ? { ...request, mode } : request) }
-  return publicAdapter(catalog, host, step.workstream().agent)
+  return publicAdapter(catalog, host, worker?.agent ?? step.workstream().agent)
 }
 
 export async function newSideSession(step: Step): Promise<string> {

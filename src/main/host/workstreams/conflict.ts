@@ -6,7 +6,7 @@ import { isAncestor, literal } from '../projects/git/git-runner.ts'
 import { withScratchObjects } from '../projects/git/object-folders.ts'
 import type { Repository } from '../projects/git/repository.ts'
 import { takeSnapshot } from '../projects/git/snapshot.ts'
-import { agentIn, archive, newSideSession } from './agents.ts'
+import { agentIn, archive, newSideSession, workerOf } from './agents.ts'
 import type { Step } from './step.ts'
 import { commitMessage } from './work.ts'
 import { filesWithMarkers, mergeFolderOf, nameFiles, unmergedFiles } from './worktree.ts'
@@ -47,7 +47,8 @@ async function settleAndCheck(
   const folder = mergeFolderOf(step.batch())
   const git = step.gitRunner.at(folder)
   const { spec, agent } = step.workstream()
-  if (step.catalog.isTerminal(agent)) return fail('Its agent runs in a terminal, so it cannot be asked.')
+  if (step.catalog.isTerminal(workerOf(step)?.agent ?? agent))
+    return fail('Its agent runs in a terminal, so it cannot be asked.')
   step.say(`Settling a conflict in ${nameFiles(files)}`)
   const before = await takeSnapshot(repository)
   const incoming = spec.file ? spec : { ...spec, title: commitMessage(step) }

@@ -109,7 +109,10 @@ export function createFinishing(
       for (const id of ids) await batches.get(id)?.refresh()
     },
 
-    isInBatch: (session) => batchOf(batches, session)?.specsFolder !== undefined,
+    buildsSpec(session) {
+      const batch = batchOf(batches, session)
+      return batch?.specsFolder !== undefined && batch.workstreams.some((each) => each.session === session)
+    },
 
     isUnattended(session) {
       const batch = batchOf(batches, session)

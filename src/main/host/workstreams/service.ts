@@ -55,8 +55,8 @@ export interface Finishing {
   releaseWorktree(workspace: string): Promise<CleanupReport | undefined>
   /** Whether a session builds a spec that is merged without a review. */
   isUnattended(session: string): boolean
-  /** Whether a session works for a spec. */
-  isInBatch(session: string): boolean
+  /** Whether a session is the one that builds a spec. One that settles its conflicts is not. */
+  buildsSpec(session: string): boolean
   /** Gives each session of a worktree whose work has just been merged. */
   onMerged(listener: (session: string) => unknown): () => void
   /** Removes the batch's worktrees and branches that are clean and merged. */

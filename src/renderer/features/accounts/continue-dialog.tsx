@@ -22,7 +22,7 @@ function ContinueDialog({ session, prefers, onClose }: Props) {
   const { id, status } = session
   const others = useWorkers(session).filter((worker) => worker.id !== workerId(session))
   const [chosenId, setChosenId] = useState<string>()
-  const [edited, setEdited] = useState<string>()
+  const [edited, setEdited] = useState<{ brief: string; draft: string }>()
   const [prompt, setPrompt] = useState('')
   useEffect(() => void bridge.checkAgents({ again: false, host: hostOf(id) }), [id])
 
@@ -34,6 +34,7 @@ function ContinueDialog({ session, prefers, onClose }: Props) {
     async () => (newAgent === undefined ? undefined : bridge.draftBrief({ session: id, agent: newAgent })),
     newAgent ?? '',
   )
+  const drafted = draft?.ok ? draft.value : ''
   const isAtWork = status === 'working' || status === 'waiting'
 
   // A brief that was not edited is written again, since the agent may have worked on meanwhile.
@@ -42,7 +43,7 @@ function ContinueDialog({ session, prefers, onClose }: Props) {
       session: id,
       agent: chosen?.agent,
       account: chosen?.account ?? DEFAULT_ACCOUNT,
-      brief: edited,
+      ...edited,
       prompt,
     })
 
@@ -76,8 +77,8 @@ function ContinueDialog({ session, prefers, onClose }: Props) {
             spellCheck={false}
             placeholder={draft?.ok === false ? draft.error : 'Reading the transcript…'}
             readOnly={!draft}
-            value={edited ?? (draft?.ok ? draft.value : '')}
-            onChange={({ target }) => setEdited(target.value)}
+            value={edited?.brief ?? drafted}
+            onChange={({ target }) => setEdited({ brief: target.value, draft: edited?.draft ?? drafted })}
           />
         </label>
       )}

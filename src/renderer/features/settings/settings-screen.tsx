@@ -1,10 +1,10 @@
 import './settings.css'
 import { Tabs } from '@base-ui/react/tabs'
 import { useAtomValue, useSetAtom } from 'jotai'
+import { lazy, Suspense } from 'react'
 import { appAtom, type SettingsPage, screenAtom } from '../../state/app.ts'
 import { HostContext, isUnreachable, useHost } from '../../state/hosts.ts'
 import { withTilde } from '../../ui/format.ts'
-import { AccountsPage } from '../accounts/accounts-page.tsx'
 import { BuilderPage } from '../builder/builder-page.tsx'
 import { ImportPage } from '../history/import-page.tsx'
 import { HostPicker } from '../hosts/host-picker.tsx'
@@ -14,6 +14,8 @@ import { StoragePage } from '../storage/storage-page.tsx'
 import { AgentsSection } from './agents-section.tsx'
 import { GeneralPage } from './general-page.tsx'
 import { PermissionsPage } from './permissions-page.tsx'
+
+const AccountsPage = lazy(async () => ({ default: (await import('../accounts/accounts-page.tsx')).AccountsPage }))
 
 const PAGES = [
   { id: 'general', name: 'General', View: GeneralPage },
@@ -62,7 +64,13 @@ export function SettingsScreen({ page = 'agents', ...wanted }: { page?: Settings
                     onChange={(name) => setScreen({ name: 'settings', page, host: name })}
                   />
                 </div>
-                {isUnreachable(host) ? <HostNotice host={host} /> : <View key={host?.name} />}
+                {isUnreachable(host) ? (
+                  <HostNotice host={host} />
+                ) : (
+                  <Suspense key={host?.name}>
+                    <View />
+                  </Suspense>
+                )}
               </HostContext>
             ) : (
               <View />

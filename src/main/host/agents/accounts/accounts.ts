@@ -53,14 +53,22 @@ const withVariables = (agent: LocatedAgent, variables: Record<string, string | u
 
 function withoutKeys(agent: LocatedAgent): LocatedAgent {
   const keys = agent.adapter.accounts?.keyVariables ?? []
-  return withVariables(agent, Object.fromEntries(keys.map((name) => [name, undefined])))
+  return { ...withVariables(agent, Object.fromEntries(keys.map((name) => [name, undefined]))), usesSignIn: true }
 }
 
-async function askWhoIsSignedIn(agent: LocatedAgent, { status }: AccountSupport): Promise<SignIn> {
+async function askStatus(agent: LocatedAgent, { status }: AccountSupport, before: string[] = []): Promise<SignIn> {
   const { executable, environment } = withoutKeys(agent)
-  const ended = await probe(executable.file, [...executable.args, ...status.args], environment(), STATUS_DEADLINE_MS)
+  const ended = await probe(
+    executable.file,
+    [...executable.args, ...before, ...status.args],
+    environment(),
+    STATUS_DEADLINE_MS,
+  )
   return ended.type === 'exited' ? status.read(ended) : { state: 'unknown', detail: 'The agent did not answer.' }
 }
+
+const askWhoIsSignedIn = (agent: LocatedAgent, support: AccountSupport): Promise<SignIn> =>
+  askStatus(agent, support, support.withoutSettingsKeys)
 
 export function createAccounts({ settings, catalog, paths }: AccountNeeds): Accounts {
   const changed = createSignal()
@@ -118,15 +126,17 @@ export function createAccounts({ settings, catalog, paths }: AccountNeeds): Acco
     }
   }
 
-  /** A key in the environment would win over the account's sign-in, so it is left only to an account that has none. */
+  /** A key in the environment or in settings would win over the sign-in, so only an account with none is left it. */
   async function withRightKey(account: NamedAccount, agent: LocatedAgent): Promise<LocatedAgent> {
     const support = agent.adapter.accounts
     const key = support?.keyVariables.find((name) => agent.environment()[name])
-    if (!support || key === undefined) return agent
+    if (!support || (key === undefined && !support.withoutSettingsKeys)) return agent
     const signIn = await askWhoIsSignedIn(agent, support)
     learn(account, { signIn })
     if (signIn.state !== 'signed-out') return withoutKeys(agent)
-    return { ...agent, warning: `The account “${account.name}” is not signed in, so the agent uses ${key}.` }
+    if (key === undefined && (await askStatus(agent, support)).state !== 'signed-in') return agent
+    const used = key ?? 'the key in its settings'
+    return { ...agent, warning: `The account “${account.name}” is not signed in, so the agent uses ${used}.` }
   }
 
   async function check(account: NamedAccount): Promise<void> {

@@ -1,5 +1,6 @@
 import { dirname } from 'node:path'
-import type { LogLine } from '#core/log.ts'
+import { DEFAULT_ACCOUNT } from '#core/accounts/account.ts'
+import { consoleLine, type LogLine } from '#core/log.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { handoffOf, isAtRest } from '#core/session/handoff.ts'
 import { addUsage, usageSince } from '#core/session/session.ts'
@@ -9,7 +10,9 @@ import { dayOf } from '#core/usage/usage.ts'
 import { conversationAlias } from '../../store/session-table.ts'
 import { type Spend, spenderOf } from '../../store/spending-table.ts'
 import type { Write } from '../../store/writes.ts'
+import { hasEveryTurn } from '../has-every-turn.ts'
 import type { ImportTarget, TargetSession } from './import-target.ts'
+import { recordsOf } from './records.ts'
 import type { Conversation } from './survey.ts'
 
 export interface Batch {
@@ -66,12 +69,24 @@ export async function findSession(
 /** Stands in for a folder that the records do not name. */
 const fallbackFolder = ({ path, files }: Conversation): string => (files[0] === path ? dirname(path) : path)
 
+/** The times of a conversation's own messages. The import itself reports what is wrong with the file. */
+async function messageTimes(found: Conversation): Promise<number[]> {
+  const ignore = async () => {}
+  const reading = { signal: new AbortController().signal, onFinding: ignore, onBytes: ignore, onSubagent: ignore }
+  const times: number[] = []
+  for await (const { facts, subagent } of recordsOf(found, reading))
+    if (facts.shown && facts.ts !== undefined && !subagent) times.push(facts.ts)
+  return times
+}
+
 /** Appends a conversation's lines to one run. A new session is stored together with its first lines, or not at all. */
 export function createSessionWriter({ store, sessions }: ImportTarget, found: Conversation, known?: Known) {
   const format = found.source.format.id
   let session = known?.session
   let lastTime: number | undefined
   let importing: { finish(): void } | undefined
+  /** Set if the lines come from a copy of the conversation that the session does not go on with. */
+  let warning: string | undefined
   const isDeleted = () => session !== undefined && !sessions.get(session.view().id).ok
 
   function holdAgent(id: string): Result<unknown> {
@@ -112,8 +127,18 @@ export function createSessionWriter({ store, sessions }: ImportTarget, found: Co
     return outline.value.length === runs ? store.read('warmUp', id, format) : fail(AT_WORK)
   }
 
+  /** New turns in another account's folder take the session there, unless the copy there lacks some of its own. */
+  async function followToAccount(current: TargetSession): Promise<void> {
+    const { id, agent, nativeId, account } = current.view()
+    const isItsConversation = agent === found.source.agent && nativeId === (found.nativeId ?? null)
+    if (!found.isInAgentsFolder || !isItsConversation || account === found.account) return
+    if (await hasEveryTurn(store, id, await messageTimes(found))) return current.update({ account: found.account })
+    const [theirs, ours] = [found.account, account].map((name) => name ?? DEFAULT_ACCOUNT)
+    warning = `The imported turns above were taken under the account “${theirs}”, in a copy that lacks others. The session stays with “${ours}”, where the agent does not remember them.`
+  }
+
   /** A title that the user gave stays. */
-  function refresh(current: TargetSession, { lines, spends, newest = 0, names = [] }: Batch): void {
+  function refresh(current: TargetSession, { spends, newest = 0, names = [] }: Batch): void {
     const { title, updatedAt, usage } = current.view()
     // Some histories have only a total.
     const sinceLast = found.usage && { ...usageSince(usage, found.usage), day: dayOf(Math.max(updatedAt, newest)) }
@@ -125,9 +150,6 @@ export function createSessionWriter({ store, sessions }: ImportTarget, found: Co
       usage: added.reduce(addUsage, usage),
     })
     const { account, nativeId = null, source } = found
-    // Its newest turns are in this account's folder, so it can go on only there.
-    const isItsConversation = current.view().agent === source.agent && current.view().nativeId === nativeId
-    if (lines.length > 0 && found.isInAgentsFolder && isItsConversation) current.update({ account })
     const spender = { ...spenderOf(current.view()), agent: source.agent, nativeId, account }
     if (added.length > 0) void store.write({ op: 'spending', spender, spends: added })
   }
@@ -142,6 +164,7 @@ export function createSessionWriter({ store, sessions }: ImportTarget, found: Co
       const isFirst = lastTime === undefined
       if (!last) return ok(session && !isDeleted() ? refresh(session, batch) : undefined)
       const taken = isFirst && known ? await takeOver(known) : ok()
+      if (isFirst && known && taken.ok) await followToAccount(known.session)
       if (isDeleted()) return fail('Its session was deleted during the import.')
       if (!taken.ok) return taken
       session ??= create(batch.newest ?? last.ts)
@@ -156,6 +179,8 @@ export function createSessionWriter({ store, sessions }: ImportTarget, found: Co
     async end(): Promise<void> {
       if (session && lastTime !== undefined && !isDeleted()) {
         const { id } = session.view()
+        const lines = warning ? [consoleLine({ type: 'notice', level: 'warning', text: warning }, lastTime)] : []
+        if (lines.length > 0) void store.write({ op: 'append', session: id, lines })
         await store.write({ op: 'end-run', session: id, exit: { type: 'exit', reason: 'exited' }, ts: lastTime })
       }
       importing?.finish()

@@ -30,7 +30,7 @@ export async function prepareProgram(
 ): Promise<Result<Prepared>> {
   const located = await accounts.locate({ agent, account }, folder)
   if (!located.ok) return fail(located.error.message)
-  const { adapter, executable, args, environment } = located.value
+  const { adapter, executable, args, environment, usesSignIn } = located.value
   const { ownTerminal } = adapter
   if (!ownTerminal)
     return fail(`Signalbox cannot open ${adapter.name} in a terminal. Open a terminal, and run it there.`)
@@ -48,7 +48,9 @@ export async function prepareProgram(
   if (!marked.ok) return marked
   await forks.reach(id, nativeId, undefined)
   return ok({
-    program: programOf(ownTerminal.resume({ resume: nativeId, mode, model: model || undefined, env })),
+    program: programOf(
+      ownTerminal.resume({ resume: nativeId, mode, model: model || undefined, env, args, usesSignIn }),
+    ),
     bookmark: marked.value,
   })
 }

@@ -27,13 +27,18 @@ export async function draftBrief(needs: BriefNeeds, session: SessionView, contex
   const writer = createBriefWriter(Math.min(MAX_BRIEF_BYTES, contextTokens ?? MAX_BRIEF_BYTES))
   await store.unlessStalled()
   const [jumps, { files }] = await Promise.all([forks.jumps(id), tracker.list(session, 'session')])
+  // The agent that has the session may never have got to work.
+  let holder = session.takeover?.firstAgent ?? agent
+  let worker = agent
   for await (const read of walkItems(store, id, { anchor: 'start' })) {
     if (!read.ok) throw new Error(read.error)
     const item = read.value
+    if (item.kind === 'notice') holder = item.nextAgent ?? holder
     if (isForgotten(jumps, item.id)) continue
+    if (item.kind === 'assistant' || item.kind === 'step') worker = holder
     const whole = writer.wantsWhole(item) ? await store.read('wholeItem', id, item.id) : undefined
     writer.add((whole?.ok && whole.value) || item)
   }
-  const from = catalog.adapterOf(agent)?.name ?? agent
+  const from = catalog.adapterOf(worker)?.name ?? worker
   return writer.write({ from, changes: files, fullText: fullTextFile(paths, id) })
 }

@@ -3,10 +3,9 @@ import { mkdir } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { withAccount } from '#core/accounts/account.ts'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
-import { briefWithPrompt } from '#core/session/brief.ts'
-import { continuationOf } from '#core/session/failure.ts'
 import { isAway } from '#core/session/handoff.ts'
-import type { Prompt } from '#core/session/session.ts'
+import type { Memory } from '#core/session/memory.ts'
+import type { FormerAgent } from '#core/session/session.ts'
 import type { Bundle } from '../../../system/bundle.ts'
 import { realPathOf } from '../../../system/files/checkout.ts'
 import type { Accounts, Worker } from '../../agents/accounts/accounts.ts'
@@ -16,8 +15,9 @@ import { saveExport } from '../../history/export/save.ts'
 import type { Switch } from '../session.ts'
 import type { SessionData } from '../session-data.ts'
 import type { Turns } from '../turns.ts'
-import { type BriefNeeds, draftBrief, fullTextFile } from './brief.ts'
+import { type BriefNeeds, fullTextFile } from './brief.ts'
 import { carryHistory } from './carry-history.ts'
+import { firstMessage, unsentBrief } from './first-message.ts'
 
 export interface SwitchNeeds extends BriefNeeds {
   accounts: Accounts
@@ -36,28 +36,26 @@ export function createSwitching(
 
   const nameOf = ({ agent, account }: Worker) => withAccount(catalog.adapterOf(agent)?.name ?? agent, account)
 
-  function isUnfinished(): boolean {
-    const { turn, failure } = data.state()
-    return turn !== 'none' || failure?.unanswered === true
-  }
-
-  /** Every conversation that a rewind could lead back to goes along. */
-  async function carryContext(next: LocatedAgent): Promise<void> {
-    const { folder, nativeId, ...record } = data.record()
+  /** Every conversation that a rewind could lead back to goes along. Gives false if their account is gone. */
+  async function carryContext(owner: Worker, memories: Memory[], next: LocatedAgent): Promise<boolean> {
+    const { folder } = data.record()
     const history = next.adapter.ownTerminal?.history
-    const memories = [await forks.toResume({ id, nativeId }), ...(await forks.points(id)).values()]
     const nativeIds = memories.flatMap((memory) => memory.nativeId ?? [])
-    if (!history || nativeIds.length === 0) return
-    const now = await accounts.locate(record, folder)
-    if (!now.ok) throw new Error(`${nameOf(record)} has this conversation. Add that account in Settings again.`)
+    if (!history || nativeIds.length === 0) return true
+    const now = await accounts.locate(owner, folder)
+    if (!now.ok) return false
     const homeOf = ({ environment }: LocatedAgent) =>
       historyHome(history, { env: environment(), folder, home: paths.home })
     const route = { from: homeOf(now.value), to: homeOf(next) }
     if (realPathOf(route.from) !== realPathOf(route.to)) await carryHistory(history, nativeIds, route)
+    return true
   }
 
   async function changeAccount(target: Worker, next: LocatedAgent): Promise<void> {
-    await carryContext(next)
+    const record = data.record()
+    const memories = [await forks.toResume(record), ...(await forks.points(id)).values()]
+    if (!(await carryContext(record, memories, next)))
+      throw new Error(`${nameOf(record)} has this conversation. Add that account in Settings again.`)
     data.update({ account: target.account })
     const text = `${nameOf(target)} goes on from here, and remembers the conversation.`
     data.logAlone({ type: 'notice', level: 'info', text })
@@ -71,39 +69,45 @@ export function createSwitching(
     if (!saved.ok) throw new Error(saved.error)
   }
 
-  async function changeAgent(target: Worker): Promise<void> {
-    await writeFullText()
-    await forks.forgetConversations(id)
-    const { agent, takeover: before, usage } = data.record()
-    const takeover = { firstAgent: before?.firstAgent ?? agent, earlierUsd: usage.costUsd }
-    const fresh = { nativeId: null, model: null, effort: undefined, usage: { ...usage, context: undefined } }
-    data.update({ ...fresh, agent: target.agent, account: target.account, takeover })
-    const text = `${nameOf(target)} goes on from here, with a brief of the work so far.`
-    data.logAlone({ type: 'notice', level: 'info', text, nextAgent: target.agent })
+  async function asFormerAgent(): Promise<FormerAgent> {
+    const { agent, account, nativeId, model, effort, usage, takeover } = data.record()
+    const spentUsd = usage.costUsd - (takeover?.earlierUsd ?? 0)
+    return { agent, account, nativeId, model, effort, spentUsd, forks: await forks.save(id) }
   }
 
-  /** What is sent first. Another agent needs its brief, unless nothing has been said yet. */
-  async function firstMessage(target: Switch): Promise<Omit<Prompt, 'id'> | undefined> {
-    const read = await store.read('lastPrompt', id)
-    if (!read.ok) throw new Error(read.error)
-    const last = read.value
-    if (last && target.agent !== data.record().agent) {
-      const brief = target.brief?.trim() || (await draftBrief(needs, data.view(), target.contextTokens))
-      const images = isUnfinished() ? last.images : undefined
-      return { text: briefWithPrompt(brief, target.prompt, isUnfinished()), images }
-    }
-    if (target.prompt?.trim()) return { text: target.prompt }
-    return last && isUnfinished() ? { text: continuationOf(last.text), images: last.images } : undefined
+  /** The conversation that this agent left, if no other has completed a turn since. */
+  async function conversationToTakeUp(target: Worker, next: LocatedAgent): Promise<FormerAgent | undefined> {
+    const former = data.record().takeover?.former
+    if (former?.agent !== target.agent) return undefined
+    const { points, chosen } = former.forks
+    const memories = [former, ...(chosen ? [chosen] : []), ...Object.values(points)]
+    return (await carryContext(former, memories, next)) ? former : undefined
+  }
+
+  async function changeAgent(target: Worker, next: LocatedAgent): Promise<void> {
+    await writeFullText()
+    const own = await conversationToTakeUp(target, next)
+    const { agent, takeover: before, usage } = data.record()
+    const former = own ? undefined : (before?.former ?? (await asFormerAgent()))
+    await forks.replaceConversations(id, own?.forks)
+    const { nativeId = null, model = null, effort, spentUsd = 0 } = own ?? {}
+    const takeover = { firstAgent: before?.firstAgent ?? agent, earlierUsd: usage.costUsd - spentUsd, former }
+    const conversation = { nativeId, model, effort, usage: { ...usage, context: undefined } }
+    data.update({ ...conversation, agent: target.agent, account: target.account, takeover })
+    const knows = nativeId === null ? 'a brief' : 'its earlier conversation and a brief'
+    const text = `${nameOf(target)} goes on from here, with ${knows} of the work so far.`
+    data.logAlone({ type: 'notice', level: 'info', text, nextAgent: target.agent })
   }
 
   async function switchTo(target: Switch): Promise<Result<void>> {
     const next = await accounts.locate(target, data.record().folder)
     if (!next.ok) return fail(next.error.message)
     await store.unlessStalled()
-    const message = await firstMessage(target)
+    const message = await firstMessage(data, needs, target)
     if (isAway(data.view())) return fail('This session is in its agent’s own terminal. Take it back first.')
 
     const { failure } = data.state()
+    const outdatedBrief = message?.isBrief && unsentBrief(data)
     const prompt = message && { ...message, id: randomUUID() }
     const changed = Promise.withResolvers<void>()
     const earlierHolds = data.whenReleased()
@@ -112,7 +116,8 @@ export function createSwitching(
     try {
       await Promise.all([earlierHolds, turns.replaceProcess(prompt)])
       if (target.agent === data.record().agent) await changeAccount(target, next.value)
-      else await changeAgent(target)
+      else await changeAgent(target, next.value)
+      if (outdatedBrief) turns.dispatch({ type: 'unqueued', id: outdatedBrief.id })
       data.setLive({ limitResetsAt: undefined })
       return ok()
     } catch (error) {
