@@ -81,7 +81,6 @@ export const kilo = {
   type: 'kilo_local',
   env: kiloEnv,
   plannedWrite: refusedByItself(/rule/),
-  plannedCommand: refusedByItself(/rule/),
 }
 
 export const copilot = {
