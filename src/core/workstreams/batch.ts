@@ -44,6 +44,8 @@ export interface Workstream {
   feedback?: string
   /** The turn that is under way is the user's own, so there is nothing to send. */
   told?: boolean
+  /** The agent has finished, and a kill or a fault around git came before the commit. Only that is left to do. */
+  awaitsCommit?: boolean
   /** Its merge makes one commit, with this message. */
   squashMessage?: string
   /** The branch of the spec that its pull request is stacked on. It takes the place of the batch's base. */
@@ -144,7 +146,14 @@ function changesFor(workstream: Workstream, event: WorkstreamEvent, batch: Batch
 }
 
 export function advance(workstream: Workstream, event: WorkstreamEvent, batch: Batch, now: number): Workstream {
-  const next = { ...workstream, halt: undefined, told: undefined, ...changesFor(workstream, event, batch) }
+  const awaitsCommit = event.type === 'halted' || event.type === 'retried' ? workstream.awaitsCommit : undefined
+  const next = {
+    ...workstream,
+    halt: undefined,
+    told: undefined,
+    awaitsCommit,
+    ...changesFor(workstream, event, batch),
+  }
   if (next.phase === 'queued') return next
   const { startedAt = now, endedAt, restedMs = 0 } = workstream
   if (!isDue(next)) return { ...next, startedAt, endedAt: endedAt ?? now }
@@ -159,7 +168,7 @@ export function revise(workstream: Workstream, spec: Spec): Workstream {
   const revised = { ...workstream, spec, retired: undefined }
   if (spec.body === workstream.spec.body) return revised
   const finished = workstream.phase === 'review' || workstream.phase === 'merging'
-  return { ...revised, feedback: undefined, phase: finished ? 'working' : workstream.phase }
+  return { ...revised, feedback: undefined, awaitsCommit: undefined, phase: finished ? 'working' : workstream.phase }
 }
 
 export type Take = (workstream: Workstream, spec: Spec) => Workstream

@@ -79,6 +79,7 @@ interface WorkstreamRow {
   squash_message: string | null
   stacked_on: string | null
   skips_setup: number
+  awaits_commit: number
 }
 
 /** Node reads a text only up to its first zero byte. A spec or a command's output may hold one, so these come as JSON. */
@@ -134,6 +135,7 @@ function rowOf(batch: string, position: number, workstream: Workstream): Workstr
     squash_message: workstream.squashMessage ?? null,
     stacked_on: workstream.stackedOn ?? null,
     skips_setup: Number(workstream.skipsSetup === true),
+    awaits_commit: Number(workstream.awaitsCommit === true),
   }
 }
 
@@ -173,6 +175,7 @@ function workstreamOf(row: WorkstreamRow & WholeTexts): Workstream {
     squashMessage: row.squash_message ?? undefined,
     stackedOn: row.stacked_on ?? undefined,
     skipsSetup: flagIn(row.skips_setup),
+    awaitsCommit: flagIn(row.awaits_commit),
   }
   if (row.halt_kind !== null) workstream.halt = { kind: row.halt_kind, problem: problem ?? undefined }
   if (row.range_from !== null && row.range_to !== null) workstream.range = { from: row.range_from, to: row.range_to }

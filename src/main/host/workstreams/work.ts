@@ -1,9 +1,11 @@
 import type { TurnEnd } from '#adapters/runs/host.ts'
 import type { ChangedFile } from '#core/changes/changes.ts'
 import { sizeOf } from '#core/changes/size.ts'
+import { messageOf } from '#core/result.ts'
 import { halted, isSingle, type WorkstreamEvent } from '#core/workstreams/batch.ts'
 import { BRIEF, promptFor } from '#core/workstreams/prompts.ts'
 import { commitOf } from '../projects/git/git.ts'
+import { GitObstructed } from '../projects/git/git-failure.ts'
 import { runTurn } from '../sessions/hosted.ts'
 import type { Session } from '../sessions/session.ts'
 import { agentIn } from './agents.ts'
@@ -88,6 +90,17 @@ async function finishSpec(step: Step): Promise<WorkstreamEvent> {
   return isWhole && tip === start && !landed ? halted('unchanged', NO_CHANGE) : { type: 'worked' }
 }
 
+/** Notes that the agent is done until the commit has had a fair try, so that Retry does not set it to work again. */
+async function finishOnce(step: Step): Promise<WorkstreamEvent> {
+  await step.save({ awaitsCommit: true })
+  const event = await finishSpec(step).catch((error) => {
+    if (error instanceof GitObstructed || step.signal.aborted) throw error
+    return halted('failed', messageOf(error))
+  })
+  await step.save({ awaitsCommit: undefined })
+  return event
+}
+
 /** A diff that cannot be shown is no reason to stop. */
 async function saveDiff(step: Step, files: Promise<ChangedFile[]>): Promise<void> {
   await step.save({ diff: await files.then(sizeOf, () => undefined) })
@@ -112,13 +125,14 @@ export async function work(step: Step): Promise<WorkstreamEvent> {
     if (prepared.type !== 'prepared') return prepared
   }
   step.signal.throwIfAborted()
+  if (step.workstream().awaitsCommit && !remade) return finishOnce(step)
   step.say(step.workstream().repairs > 0 ? 'Mending a failed check' : 'Working')
   // The user's message has waited for its folder.
   if (remade) await session?.retry()
 
   const end = await takeTurn(step)
   if (step.signal.reason === 'quit') step.signal.throwIfAborted()
-  if (!single && end?.outcome === 'completed') return finishSpec(step)
+  if (!single && end?.outcome === 'completed') return finishOnce(step)
   const wasAsked = single && end?.outcome === 'completed' && !step.workstream().told
   const refusal = wasAsked ? await concludeUpdate(step) : undefined
   await measureWork(step)

@@ -5,6 +5,7 @@ import { finished } from 'node:stream/promises'
 import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises'
 import { tail } from '#core/text.ts'
 import { childEnvironment, type Environment } from '../../processes/environment.ts'
+import { obstructionOf } from './git-failure.ts'
 import { bytesOf, textOf } from './names.ts'
 
 /** The names of a few hundred thousand files. */
@@ -75,7 +76,7 @@ export function gitIn(folder: string, program: string, login: Environment, signa
       const abort = () => end(abortError(signal, args))
 
       signal.addEventListener('abort', abort)
-      child.on('error', end)
+      child.on('error', (error) => end(obstructionOf(folder, '') ?? error))
       child.stdout.on('data', (chunk: Buffer) => {
         bytes += chunk.length
         if (bytes <= MAX_OUTPUT_BYTES) chunks.push(chunk)
@@ -97,7 +98,10 @@ export function gitIn(folder: string, program: string, login: Environment, signa
         // A `pre-push` hook gives its reason on git's own output.
         const said = hooks || complaint.trim() === '' ? tail(output.toString(), MAX_ERROR_CHARS) : ''
         const words = `${said.trim()}\n${complaint}`.trim()
-        reject(new Error(`git ${commandOf(args)} failed: ${words || `it ended with code ${code}.`}`))
+        reject(
+          obstructionOf(folder, complaint) ??
+            new Error(`git ${commandOf(args)} failed: ${words || `it ended with code ${code}.`}`),
+        )
       })
       // Git may fail before it reads, which its exit code reports.
       child.stdin.on('error', () => {}).end(input)

@@ -7,6 +7,7 @@ import { findExecutable } from '../../processes/executable.ts'
 import { checkFolder } from '../../processes/launch-checks.ts'
 import { withoutOwnFilters } from './foreign-filters.ts'
 import { type Git, gitIn, lineOf } from './git.ts'
+import { GitObstructed } from './git-failure.ts'
 
 const NO_GIT = 'Git was not found. Install it to see changes and to rewind. Everything else works without it.'
 const NO_REPOSITORY =
@@ -104,6 +105,7 @@ export async function openRepository(
     if (repository.prefix !== '' && (await isIgnored(git.value))) return fail(IGNORED)
     return ok(repository)
   } catch (error) {
+    if (error instanceof GitObstructed) return fail(error.message)
     if (messageOf(error).includes('not a git repository')) return fail(NO_REPOSITORY)
     throw error
   }

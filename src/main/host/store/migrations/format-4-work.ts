@@ -6,4 +6,5 @@ export const WORK = `
     UNIQUE (session, id)
   ) STRICT;
   ALTER TABLE workstreams ADD COLUMN rested_ms INTEGER;
+  ALTER TABLE workstreams ADD COLUMN awaits_commit INTEGER NOT NULL DEFAULT 0;
 `
