@@ -48,6 +48,8 @@ const steps = {
   async recite(file) {
     for (const piece of readFileSync(file, 'utf8').match(/.{1,20}/gsu)) await say(piece)
   },
+  /** Says a file's text at once. */
+  tell: (file) => say(readFileSync(file, 'utf8')),
   exit: (code) => process.exit(Number(code)),
   wait: (ms) => delay(Number(ms)),
   /** Writes a file that no other run writes. */

@@ -1,10 +1,8 @@
 import { type ReactElement, type ReactNode, useLayoutEffect, useRef, useState } from 'react'
 import { Virtualizer, type VirtualizerHandle } from 'virtua'
-import { usePieces } from './pieces.ts'
+import { usePieces, WHOLE_PIECES } from './pieces.ts'
 import { useStickyEnd } from './use-sticky-end.ts'
 
-/** Up to here everything is laid out, so that all of it can be selected. */
-const WHOLE_PIECES = 8
 /** The estimated height of a piece that has not been laid out. */
 const PIECE_PX = 1000
 /** However many unseen pieces there are, they share this height. A piece takes its true one when it is seen. */

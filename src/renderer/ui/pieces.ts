@@ -4,6 +4,8 @@ import { head } from '#core/text.ts'
 /** A piece within both limits is laid out and coloured at once, well within a frame. */
 export const PIECE_CHARS = 4000
 export const PIECE_LINES = 100
+/** Up to here everything is laid out, so that all of it can be selected. */
+export const WHOLE_PIECES = 8
 
 const FIRST_LINES = new RegExp(String.raw`^(?:[^\n]*\n){1,${PIECE_LINES}}`)
 

@@ -71,3 +71,21 @@ test.each(['>'.repeat(50_000), '*a '.repeat(100_000), '['.repeat(100_000)].map((
     ).toBe(text)
   },
 )
+
+test('a long table is left unread, and ends where its rows end', () => {
+  const [head, rows] = ['| a | b |\n|---|--:|\n', '| 1 | 2 |\n'.repeat(1000)]
+  const kindsOf = (text) => tokensOf(readBlocks(text, NO_BLOCKS))
+  expect(kindsOf(`Before\n${head}${rows}# After`)).toMatchObject([
+    { type: 'paragraph' },
+    { type: 'long-table', head, rows },
+    { type: 'heading' },
+  ])
+  expect(kindsOf(head + rows.slice(0, 1000))).toMatchObject([{ type: 'table' }])
+  expect(kindsOf(`| a | b |\n|---|\n${rows}`), 'its columns do not match').toMatchObject([{ type: 'paragraph' }])
+})
+
+test('quotes deeper than any prose stay as they were written', () => {
+  let [token] = tokensOf(readBlocks(`${'>'.repeat(20)} Deep`, NO_BLOCKS))
+  while (token.type === 'blockquote') token = token.tokens[0]
+  expect(token).toMatchObject({ type: 'html', raw: `${'>'.repeat(7)} Deep` })
+})

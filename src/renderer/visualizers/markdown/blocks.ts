@@ -5,6 +5,8 @@ import { MARKDOWN_OPTIONS } from './options.ts'
 
 /** Emphasis and link matching are quadratic in the worst case, so a paragraph longer than any prose stays plain. */
 const MAX_INLINE_CHARS = 20_000
+/** Each level of quotes or lists reads all that is inside it again, so what lies deeper than any prose stays as it is. */
+const MAX_DEPTH = 12
 /** New text can still change the last block, and join it to the one before, as with a list's next item. */
 const OPEN_BLOCKS = 2
 
@@ -24,6 +26,20 @@ export const NO_BLOCKS: Blocks = { text: '', settled: [], outline: [], openFrom:
 const plain = (text: string): Token => ({ type: 'text', raw: text, text })
 
 class BoundedLexer extends Lexer {
+  private depth = 0
+
+  override blockTokens<Tokens extends Token[]>(source: string, tokens?: Tokens, isClipped?: boolean): Tokens
+  override blockTokens(source: string, tokens: Token[] = [], isClipped?: boolean): Token[] {
+    if (this.depth > MAX_DEPTH) {
+      tokens.push({ type: 'html', block: true, pre: false, raw: source, text: source })
+      return tokens
+    }
+    this.depth++
+    super.blockTokens(source, tokens, isClipped)
+    this.depth--
+    return tokens
+  }
+
   override inlineTokens(source: string, tokens: Token[] = []): Token[] {
     if (source.length <= MAX_INLINE_CHARS) return super.inlineTokens(source, tokens)
     tokens.push(plain(source))
@@ -37,7 +53,7 @@ function lex(source: string, outline: Outline): Token[] {
     rankHeadings(tokens, outline)
     return tokens
   } catch {
-    // Nested deeper than the stack allows.
+    // Emphasis or links are nested deeper than the stack allows.
     return [plain(source)]
   }
 }

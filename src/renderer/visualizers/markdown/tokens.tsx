@@ -4,12 +4,18 @@ import type { MarkedToken, Token, Tokens } from 'marked'
 import { createElement, memo, type ReactNode } from 'react'
 import { readReference } from '#core/files/paths-in-text.ts'
 import { directionOf } from '../../ui/direction.ts'
+import { LongText, ScrollBox } from '../../ui/long-text.tsx'
+import { PIECE_CHARS, type Piece, usePieces, WHOLE_PIECES } from '../../ui/pieces.ts'
 import { FileLink, withFileLinks } from '../parts/file-link.tsx'
 import { Link } from '../parts/link.tsx'
+import { NO_BLOCKS, readBlocks } from './blocks.ts'
 import { CodeOrFigure } from './figures.tsx'
 import type { RankedHeading } from './headings.ts'
+import { isLongTable, type LongTable } from './long-tables.ts'
 
 // Tokens become React elements directly. No string is ever parsed as HTML, so there is nothing to sanitise.
+
+const TEXT_KINDS = new Set(['paragraph', 'text', 'html'])
 
 function Cells({ cells, as }: { cells: Tokens.TableCell[]; as: 'th' | 'td' }) {
   return (
@@ -22,6 +28,42 @@ function Cells({ cells, as }: { cells: Tokens.TableCell[]; as: 'th' | 'td' }) {
         ),
       )}
     </tr>
+  )
+}
+
+function Table({ token: { header, rows }, hasHeader }: { token: Tokens.Table; hasHeader: boolean }) {
+  return (
+    <table>
+      {hasHeader && (
+        <thead>
+          <Cells cells={header} as="th" />
+        </thead>
+      )}
+      <tbody>
+        {rows.map((cells, index) => (
+          <Cells key={index} cells={cells} as="td" />
+        ))}
+      </tbody>
+    </table>
+  )
+}
+
+const TablePiece = memo(function TablePiece({ head, piece }: { head: string; piece: Piece }) {
+  const { settled, open } = readBlocks(head + piece.text, NO_BLOCKS)
+  const [table, ...rest] = [...settled, ...open]
+  return (
+    <div>
+      <Table token={table as Tokens.Table} hasHeader={piece.at === 0} />
+      {drawAll(rest)}
+    </div>
+  )
+})
+
+function ScrollingTable({ token: { head, rows } }: { token: LongTable }) {
+  return (
+    <ScrollBox label="Table" className="long-table" pieces={usePieces(rows)}>
+      {(piece) => <TablePiece key={piece.at} head={head} piece={piece} />}
+    </ScrollBox>
   )
 }
 
@@ -87,23 +129,21 @@ function draw(token: MarkedToken): ReactNode {
     case 'table':
       return (
         <div className="table" dir={directionOf(token.raw)}>
-          <table>
-            <thead>
-              <Cells cells={token.header} as="th" />
-            </thead>
-            <tbody>
-              {token.rows.map((cells, index) => (
-                <Cells key={index} cells={cells} as="td" />
-              ))}
-            </tbody>
-          </table>
+          <Table token={token} hasHeader />
         </div>
       )
   }
 }
 
-/** No extension of the lexer adds a kind of token. */
-const Drawn = memo(({ token }: { token: Token }) => draw(token as MarkedToken))
+/** The browser lays out the whole of a paragraph at once, however long it is. */
+const isHugeText = ({ type, raw }: Token) => TEXT_KINDS.has(type) && raw.length > WHOLE_PIECES * PIECE_CHARS
+
+const Drawn = memo(({ token }: { token: Token }) => {
+  if (isLongTable(token)) return <ScrollingTable token={token} />
+  if (isHugeText(token)) return <LongText label="Long text" text={token.raw} draw={withFileLinks} />
+  // No other extension of the lexer adds a kind of token.
+  return draw(token as MarkedToken)
+})
 
 export function drawAll(tokens: readonly Token[]): ReactNode[] {
   return tokens.map((token, index) => <Drawn key={index} token={token} />)
