@@ -29,6 +29,18 @@ export function featureOrder(files: string[]): string[] | undefined {
   return undefined
 }
 
+/** What spec-kit writes beside a plan. */
+const COMPANIONS = ['research', 'data-model', 'quickstart']
+
+/** Two of a feature's names may also be among ordinary specs. Three are no chance, and nor is a folder of nothing else. */
+export function isSurelyFeature(files: string[]): boolean {
+  return LAYOUTS.some(({ leads, follows }) => {
+    const isWhole = follows.every((stem) => named(files, [stem]).length > 0)
+    const hasNoOther = named(files, [...leads, ...follows, ...COMPANIONS]).length === files.length
+    return named(files, leads).length > 0 && (isWhole || hasNoOther)
+  })
+}
+
 /** It says what is wanted, and has neither a design nor tasks yet. */
 export const isBegunFeature = (files: string[]): boolean => LAYOUTS.some(({ leads }) => named(files, leads).length > 0)
 

@@ -1,4 +1,4 @@
-import { existsSync, renameSync, statSync } from 'node:fs'
+import { existsSync, readFileSync, renameSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { put } from '../../adapters/conformance/profiles.ts'
@@ -44,7 +44,7 @@ test('an artifact’s commands and files are confined, and its server can be pre
   const actions = [
     shell(tryToLeave('command')),
     file('server.js', SERVER),
-    start('node server.js'),
+    start('echo up >> starts; node server.js'),
     file('.mcp.json', '{}'),
   ]
   put(owner.folder, 'index.html', 'A page')
@@ -69,11 +69,10 @@ test('an artifact’s commands and files are confined, and its server can be pre
   await until(() => owner.ports.of(owner.folder).map(({ port }) => port)).toEqual([Number(new URL(address()).port)])
 
   // The agent has long ended. Its server starts again by itself when a file loses its guard.
-  const first = session.artifacts.view().commands.at(-1).id
   put(owner.folder, 'saved', '')
   renameSync(join(owner.folder, 'saved'), join(owner.folder, '.envrc'))
-  const serving = () => session.artifacts.view().commands.filter(({ url }) => url)
-  await until(() => serving().map(({ id }) => id === first)).toEqual([false])
+  await until(() => readFileSync(join(owner.folder, 'starts'), 'utf8')).toBe('up\nup\n')
+  await until(address).toBeDefined()
   expect(await (await fetch(address())).text()).toBe('A page')
 })
 

@@ -128,7 +128,7 @@ test('a run keeps its own agent’s parser when another agent goes on, and its u
   session.submit('first')
   await until(() => shown(session).at(-1)).toBe('completed')
   await client.must('continueWith', { session: session.id, agent: 'other', brief: 'plain words' })
-  await until(() => shown(session).at(-2)).toMatch(/^assistant You said:\s+plain words/)
+  await until(() => shown(session).at(-2)).toMatch(/^assistant You said:.*\[The user adds\] plain words/s)
   expect(shown(session)[1]).toBe('assistant Heard first')
   expect(await client.must('listUsage')).toMatchObject([{ agent: 'hex', inputTokens: 10, costUsd: 0.5 }])
 })

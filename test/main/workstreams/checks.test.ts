@@ -1,7 +1,12 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { advance, halted } from '#core/workstreams/batch.ts'
 import { afterRestart } from '#core/workstreams/schedule.ts'
 import { durationOf } from '#core/workstreams/view.ts'
+import { builtOn } from '#main/host/workstreams/checks.ts'
+import { readSpecs } from '#main/host/workstreams/read-specs.ts'
+import { scratchFolder } from '../../support/scratch.ts'
 import { spec, startRepository } from './harness.ts'
 
 test('a spec that breaks an earlier spec’s check or the project’s is sent back, and the base never has that', async () => {
@@ -56,6 +61,24 @@ test('a feature’s folder is one workstream, alone or among others, and a finis
   expect(project.read('old.txt')).toBe(null)
   project.write({ 'specs/login/tasks.md': tasks('x', 'printf %s "$PROMPT" > login.txt') })
   expect((await read()).warnings).toEqual(warnings)
+})
+
+test('two of a feature’s names among ordinary specs leave each a spec, with a warning', async () => {
+  const folder = scratchFolder()
+  for (const name of ['auth', 'bugfix', 'design']) writeFileSync(join(folder, `${name}.md`), 'Build it.')
+  expect((await readSpecs(folder)).value).toMatchObject({
+    specs: [{ id: 'auth' }, { id: 'bugfix' }, { id: 'design' }],
+    warnings: [{ file: 'bugfix.md', message: expect.stringContaining('give that a folder') }],
+  })
+  writeFileSync(join(folder, 'tasks.md'), '- [ ] 1. Do it')
+  expect((await readSpecs(folder)).value).toMatchObject({ specs: [{ file: 'bugfix.md' }], warnings: [] })
+})
+
+test('a pull request answers for the checks of all that its branch is built on', () => {
+  const workstreams = Object.entries({ a: [], x: [], b: ['a'], c: ['b'] }).map(([id, dependsOn]) => ({
+    spec: { id, dependsOn },
+  }))
+  expect(builtOn({ workstreams }, workstreams[3].spec).map(({ spec }) => spec.id)).toEqual(['a', 'b'])
 })
 
 test('a workstream’s time leaves out a stop, and the time that Signalbox was closed', () => {

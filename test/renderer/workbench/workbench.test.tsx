@@ -9,7 +9,6 @@ import { workbenchAtom } from '#renderer/state/workbench.ts'
 
 vi.mock('#renderer/state/bridge.ts', () => ({ bridge: {} }))
 vi.mock('#renderer/features/workbench/file-pane.tsx', () => ({ FilePane: ({ path }) => <article>{path}</article> }))
-vi.mock('#renderer/features/workbench/command-pane.tsx', () => ({ CommandPane: () => null }))
 
 const drafts = [{ id: 'write-a', path: 'a.js', state: 'streaming', length: 0 }]
 getDefaultStore().set(workbenchAtom, { session: 'one', opened: 1, settled: 0, drafts, commands: [] })

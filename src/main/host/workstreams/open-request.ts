@@ -7,7 +7,7 @@ import { readCommands } from '../projects/commands.ts'
 import type { Subject } from '../projects/forge/publishing.ts'
 import { pushArguments } from '../projects/forge/push.ts'
 import { findHooks, type Hooks } from '../projects/git/hooks.ts'
-import { checksOf } from './checks.ts'
+import { builtOn, checksOf } from './checks.ts'
 import { lastLines, runCommand } from './command.ts'
 import { checkFailed, commitWork } from './commit-work.ts'
 import { findUnmergeable } from './nested-work.ts'
@@ -24,7 +24,7 @@ async function verify(step: Step): Promise<WorkstreamEvent | undefined> {
   const { spec, worktree } = step.workstream()
   const { verify: ofProject } = await readCommands(step.gitRunner.at(step.batch().repository))
   // Of the others, its branch has only the work of those that it depends on.
-  const below = step.batch().workstreams.filter((other) => spec.dependsOn.includes(other.spec.id))
+  const below = builtOn(step.batch(), spec)
   for (const check of checksOf(step, worktree, ofProject, below)) {
     const end = await runCommand(step, check)
     if (end.outcome === 'passed') continue

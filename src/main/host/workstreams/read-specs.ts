@@ -6,6 +6,7 @@ import {
   featureOrder,
   isBegunFeature,
   isFinished,
+  isSurelyFeature,
   joinFeature,
 } from '#core/workstreams/feature.ts'
 import { linkSpecs } from '#core/workstreams/link-specs.ts'
@@ -25,6 +26,9 @@ const CONTRACT_FILE = /^[^.].*\.(md|ya?ml|json|graphql|proto)$/i
 
 const FINISHED = 'All its tasks are ticked, so it is passed over.'
 const BEGUN = 'It has neither a design nor tasks yet, so it is passed over.'
+const AMONG_OTHERS =
+  'It is named like a feature’s document, but lies among other specs, so each file is built by itself. ' +
+  'If it belongs to a feature, give that a folder.'
 
 /** The files of one spec, from the specs folder. The first leads. */
 interface Source {
@@ -47,8 +51,6 @@ async function featureIn(folder: string, inside: string, names: string[]): Promi
 }
 
 async function findSources(folder: string, names: string[], warnings: SpecProblem[]): Promise<Source[]> {
-  const whole = await featureIn(folder, '', names)
-  if (whole) return [whole]
   const sources: Source[] = []
   for (const name of names.filter((each) => !NOT_A_SPEC.test(each))) {
     const inner = await namesIn(join(folder, name))
@@ -57,6 +59,10 @@ async function findSources(folder: string, names: string[], warnings: SpecProble
     else if (isBegunFeature(markdownIn(inner))) warnings.push({ file: name, message: BEGUN })
     else if (SPEC_EXTENSION.test(name)) sources.push({ files: [name] })
   }
+  const whole = await featureIn(folder, '', names)
+  if (!whole) return sources
+  if (isSurelyFeature(markdownIn(names)) && sources.every(({ feature }) => feature === undefined)) return [whole]
+  warnings.push({ file: whole.files[0] ?? '', message: AMONG_OTHERS })
   return sources
 }
 

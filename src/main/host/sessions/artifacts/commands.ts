@@ -60,6 +60,7 @@ export function createCommands(context: CommandsContext): Commands {
   let closing = new AbortController()
 
   const all = () => [...entries.values()]
+  const saveServers = () => context.onServers(all().flatMap(({ view, request }) => (view.isServer ? request : [])))
 
   async function stop({ terminal, ended }: Entry): Promise<void> {
     await terminal.stop()
@@ -79,8 +80,9 @@ export function createCommands(context: CommandsContext): Commands {
       terminal: entry.terminal,
       isServer: () => entry.view.isServer,
       restart: () => restart(id),
-      onClosed() {
+      onClosed(isQuitting) {
         entries.delete(id)
+        if (entry.view.isServer && !isQuitting) saveServers()
         terminals.forgetCommand(id)
         onChange()
       },
@@ -120,7 +122,7 @@ export function createCommands(context: CommandsContext): Commands {
     if (first === 'late' && !view.isServer) return terminal.stop().then(() => ({ type: 'timed-out', output: output() }))
     entry.isServing = true
     view.isServer = true
-    context.onServers(all().flatMap(({ view, request }) => (view.isServer ? request : [])))
+    saveServers()
     onChange()
     void ended.then((end) => noteCrash(entry, end))
     return { type: 'serving', output: output() }
@@ -132,7 +134,10 @@ export function createCommands(context: CommandsContext): Commands {
       command === request.command ||
       (request.server && artifact !== request.artifact && (view.running || view.isServer))
     await drop(all().filter(isReplaced))
-    return stopped.aborted ? { type: 'stopped', output: '' } : launch(add(request), stopped)
+    if (stopped.aborted) return { type: 'stopped', output: '' }
+    const entry = add(request)
+    if (entry.view.isServer) saveServers()
+    return launch(entry, stopped)
   }
 
   async function restart(id: string): Promise<Result<void>> {

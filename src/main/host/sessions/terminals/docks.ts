@@ -31,7 +31,7 @@ interface Owner {
   isServer(): boolean
   restart(): Promise<unknown>
   /** Its tab and its processes are gone. */
-  onClosed(): void
+  onClosed(isQuitting: boolean): void
 }
 
 /** A dock terminal in which something runs: the run command, or a command that the user typed. */
@@ -87,7 +87,7 @@ export function createDocks(
       closing.add(each)
       changed.emit(each.workspace)
       await each.terminal.stop()
-      if (closing.delete(each)) each.owner?.onClosed()
+      if (closing.delete(each)) each.owner?.onClosed(isClosed)
     })
     await Promise.all(endings)
   }
