@@ -70,7 +70,7 @@ export function createDriver(context: DriverContext, { folder, mode, model, resu
       if (data?.type === 'ask') void ask(data.id, data.request)
       else if (data?.type === 'withdraw') open.get(data.id)?.abort()
       else if (data?.type === 'report') passOn(data.report)
-      else if (data) for (const event of normalise(data.entries)?.flatMap(events.read) ?? []) context.emit(event)
+      else if (data) for (const event of normalise(data.entries).entries.flatMap(events.read)) context.emit(event)
     },
     prompt: (text, images = []) => send({ type: 'prompt', text, images }),
     interrupt: () => send({ type: 'interrupt' }),

@@ -1,5 +1,5 @@
 import { parseJson } from '#core/json.ts'
-import { createNormaliser, faultIn } from '#core/parsers/normalise.ts'
+import { createNormaliser } from '#core/parsers/normalise.ts'
 import type { Format, Parser } from '#core/transcript/entry.ts'
 import type { AgentDefinition } from '../definition.ts'
 import { createDriver } from './driver.ts'
@@ -10,13 +10,14 @@ function createParser(): Parser {
     parse(line, stream, ts) {
       const { type, entries } = Object(stream === 'stdout' ? parseJson(line) : undefined)
       if (type !== 'show') return []
-      return normalise(entries) ?? [{ kind: 'system', ts, level: 'warning', text: `The adapter ${faultIn(entries)}.` }]
+      const { entries: valid, fault } = normalise(entries)
+      return fault ? [{ kind: 'system', ts, level: 'warning', text: `The adapter ${fault}.` }, ...valid] : valid
     },
   }
 }
 
 /** The log has the entries that the adapter showed, so its sessions stay readable without the addon. */
-export const addonAdapterFormat: Format = { id: 'addon-adapter', version: 1, createParser }
+export const addonAdapterFormat: Format = { id: 'addon-adapter', version: 2, createParser }
 
 /** An agent whose protocol an addon's own code speaks. The catalog puts `adapter-runner` before its command. */
 export function createAddonAdapter({

@@ -63,6 +63,22 @@ test('a request that cannot be read is denied, and an entry that is none is told
   expect(existsSync(join(owner.folder, 'made'))).toBe(false)
 })
 
+test('a result ends the turn beside an entry that is none', async () => {
+  const owner = await startWith(
+    () => `export default (session) => ({
+      prompt: () => session.show({ kind: 'assistant' }, { kind: 'result', isError: 1, errors: 'No luck.' }),
+      interrupt() {},
+    })`,
+  )
+  const session = await owner.start(AGENT, { prompt: 'Hello' })
+  await until(() => session.view().failure?.message).toBe('No luck.')
+  await until(() => session.items().map(({ text }) => text)).toEqual([
+    'Hello',
+    expect.stringMatching(/not a string/),
+    'No luck.',
+  ])
+})
+
 test.each([
   ['throws', (source) => source.replace('JSON.stringify', 'JSON.nope'), /JSON.nope is not a function.*adapter.mjs:9/s],
   ['exports nothing', () => 'export {}', /adapter.mjs must export a default function/],

@@ -16,7 +16,20 @@ const text = z.string()
 const maybe = <T>(shape: z.ZodType<T>) => shape.optional().catch(undefined)
 const name = maybe(z.union([text.max(1000), z.number().transform(String)]))
 const flag = z.boolean().catch(false)
+/** An exit code or a message in its place must not be read as a success. */
+const truthy = z.unknown().optional().transform(Boolean)
 const amount = z.number().nonnegative().catch(0)
+const asText = (value: unknown) => (typeof value === 'string' ? value : (JSON.stringify(value, null, 2) ?? ''))
+/** One message or a list of them, each a string or an error's fields. */
+const messages = z
+  .unknown()
+  .optional()
+  .transform((value) =>
+    [value]
+      .flat()
+      .filter(Boolean)
+      .map((each) => asText(Object(each).message ?? each)),
+  )
 const common = z.object({ ts: text.catch(''), key: name, parentKey: name })
 
 const entry = z.discriminatedUnion('kind', [
@@ -36,11 +49,8 @@ const entry = z.discriminatedUnion('kind', [
     kind: z.literal('tool_result'),
     toolUseId: name.transform((id) => id ?? ''),
     toolName: name,
-    content: z
-      .unknown()
-      .optional()
-      .transform((value) => (typeof value === 'string' ? value : (JSON.stringify(value, null, 2) ?? ''))),
-    isError: flag,
+    content: z.unknown().optional().transform(asText),
+    isError: truthy,
     observation: maybe(observation),
   }),
   common.extend({ kind: z.literal('init'), model: text.catch(''), sessionId: text.catch('') }),
@@ -52,9 +62,9 @@ const entry = z.discriminatedUnion('kind', [
     cachedTokens: amount,
     costUsd: amount,
     subtype: text.catch(''),
-    isError: flag,
-    errors: z.array(text).catch([]),
-    interrupted: maybe(z.boolean()),
+    isError: truthy,
+    errors: messages,
+    interrupted: truthy.transform((is) => is || undefined),
   }),
   common.extend({
     kind: z.literal('diff'),
@@ -73,22 +83,24 @@ function inOurDialect(value: unknown): unknown {
   }
 }
 
-const entries = z.array(z.preprocess(inOurDialect, entry))
+/** What is left of a parser's output for one line. */
+export interface Normalised {
+  /** The valid ones. One mistake must not cost the `result` beside it, or the turn would never end. */
+  entries: Entry[]
+  /** The first mistake, as the end of a sentence about that parser. */
+  fault?: string
+}
 
-/** Why a parser's output for one line was refused, as the end of a sentence about that parser. */
-export function faultIn(output: unknown): string {
-  if (!Array.isArray(output)) return 'gave something that is no list of entries'
-  if (output.length > ENTRIES_A_LINE) return `gave more than ${ENTRIES_A_LINE} entries`
-  const issue = entries.safeParse(output).error?.issues[0]
-  const [index, field = 'kind'] = issue?.path ?? []
-  const { kind } = Object(inOurDialect(output[Number(index)]))
+function faultIn(value: unknown, { issues: [issue] }: z.ZodError): string {
+  const [field = 'kind'] = issue?.path ?? []
+  const { kind } = Object(value)
   if (typeof kind !== 'string') return 'gave an entry with no kind'
   if (field === 'kind') return `gave the unknown kind “${oneLine(kind, KIND_CHARS)}”`
   return `gave an entry of the kind “${kind}” whose ${String(field)} is ${issue?.code === 'too_big' ? 'too long' : 'not a string'}`
 }
 
-/** Validates what a sandboxed parser returns during one run. It returns `undefined` for invalid output. */
-export function createNormaliser(): (output: unknown) => Entry[] | undefined {
+/** Validates what a sandboxed parser or an adapter gives during one run. */
+export function createNormaliser(): (output: unknown) => Normalised {
   const calls = new BoundedMap<string | symbol, Action | undefined>(OPEN_CALLS)
 
   function typed(found: Entry): Entry {
@@ -105,6 +117,15 @@ export function createNormaliser(): (output: unknown) => Entry[] | undefined {
     return { ...found, observation: found.observation ?? classifyResult(call, found.content, found.isError) }
   }
 
-  return (output) =>
-    Array.isArray(output) && output.length <= ENTRIES_A_LINE ? entries.safeParse(output).data?.map(typed) : undefined
+  return (output) => {
+    if (!Array.isArray(output)) return { entries: [], fault: 'gave something that is no list of entries' }
+    if (output.length > ENTRIES_A_LINE) return { entries: [], fault: `gave more than ${ENTRIES_A_LINE} entries` }
+    const normalised: Normalised = { entries: [] }
+    for (const value of output.map(inOurDialect)) {
+      const read = entry.safeParse(value)
+      if (read.success) normalised.entries.push(typed(read.data))
+      else normalised.fault ??= faultIn(value, read.error)
+    }
+    return normalised
+  }
 }

@@ -3,7 +3,7 @@ import type { StoredLine } from '../log.ts'
 import { oneLine } from '../text.ts'
 import { createTranscriptBuilder, parserTag, type TranscriptBuilder } from '../transcript/builder.ts'
 import type { Entry, Format, Parser } from '../transcript/entry.ts'
-import { createNormaliser, faultIn } from './normalise.ts'
+import { createNormaliser } from './normalise.ts'
 import type {
   AddonParser,
   ParsedBatch,
@@ -14,7 +14,7 @@ import type {
 } from './sandboxed.ts'
 
 /** Raise it when the same parser gives different entries: stored items are then made again. */
-const NORMALISER_VERSION = 3
+const NORMALISER_VERSION = 4
 /** A longer line stays plain, rather than fill the sandbox's memory. */
 const MAX_LINE_CHARS = 4 * 1024 * 1024
 /** The sandbox's limits on time and output are for this many lines at most. */
@@ -83,24 +83,24 @@ export function sandboxedBuilder(
   }
   const builder = createTranscriptBuilder({ ...format, readsBlankLines: true, createParser: () => standIn })
 
-  function noteMistake(output: ParsedBatch['outputs'][number], line: StoredLine): void {
+  function noteMistake(place: string, fault: string, line: StoredLine): void {
     if (hasErred) return
     hasErred = true
     const when = line.stream === 'stdout' ? `On the line “${oneLine(line.text, QUOTED_CHARS)}”` : 'At the end of a run'
-    const text =
-      typeof output === 'string'
-        ? `${file}: ${when} it ${faultIn(parseJson(output))}`
-        : `${output.place}: ${when} it threw ${output.message}`
-    onMistake?.({ version, text })
+    onMistake?.({ version, text: `${place}: ${when} it ${fault}` })
   }
 
   function entriesOf(output: ParsedBatch['outputs'][number], line: StoredLine): Entry[] | undefined {
-    const entries = typeof output === 'string' ? normalise(parseJson(output)) : undefined
+    const hasThrown = typeof output !== 'string'
+    const { entries, fault } = hasThrown
+      ? { entries: [], fault: `threw ${output.message}` }
+      : normalise(parseJson(output))
     // Many a parser was written for trimmed lines, and throws on a blank one or passes it on.
-    if (isBlank(line.text)) return (entries ?? []).filter(({ kind }) => kind !== 'stdout' || wasOutput)
-    if (!entries) noteMistake(output, line)
-    wasOutput = !entries || entries.at(-1)?.kind === 'stdout'
-    return entries
+    if (isBlank(line.text)) return entries.filter(({ kind }) => kind !== 'stdout' || wasOutput)
+    if (fault) noteMistake(hasThrown ? output.place : file, fault, line)
+    const isUnread = fault !== undefined && entries.length === 0
+    wasOutput = isUnread || entries.at(-1)?.kind === 'stdout'
+    return isUnread ? undefined : entries
   }
 
   function end(reason: string, line: StoredLine): void {

@@ -1,11 +1,11 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { classifyCall } from '#core/parsers/classify.ts'
-import { createNormaliser, faultIn } from '#core/parsers/normalise.ts'
+import { createNormaliser } from '#core/parsers/normalise.ts'
 import { sandboxedBuilder } from '#core/parsers/run-builder.ts'
 import { plainText } from '#core/transcript/plain-text.ts'
 
-const normalise = (...entries) => createNormaliser()(entries)
+const normalise = (...entries) => createNormaliser()(entries).entries
 
 test('both dialects give the same entry', () => {
   const entry = { kind: 'assistant', ts: 't', text: 'Hi', delta: false }
@@ -18,7 +18,7 @@ test('both dialects give the same entry', () => {
 test.each([[[42]], [[null]], [[{ kind: 'assistant' }]], [[{ kind: 'approval', text: '' }]], ['text'], [null]])(
   '%j is nonsense',
   (output) => {
-    expect(createNormaliser()(output)).toBeUndefined()
+    expect(createNormaliser()(output)).toEqual({ entries: [], fault: expect.any(String) })
   },
 )
 
@@ -95,7 +95,23 @@ test.each([
   [[{ kind: 'init' }, { kind: 'user' }], 'gave an entry of the kind “user” whose text is not a string'],
   [[{ type: 'text' }], 'gave an entry of the kind “assistant” whose text is not a string'],
 ])('the fault in %j is told', (output, fault) => {
-  expect(faultIn(output)).toBe(fault)
+  expect(createNormaliser()(output).fault).toBe(fault)
+})
+
+test('an entry that is invalid is told, and costs no other', () => {
+  const { items, mistakes } = build([['stdout', 'end']], [[{ kind: 'assistant' }, { kind: 'result' }]])
+  expect(items).toMatchObject([{ kind: 'turn', outcome: 'completed' }])
+  expect(mistakes).toEqual([expect.stringMatching(/^p.js: On the line “end” .* whose text is not a string/)])
+})
+
+test.each([
+  [{ isError: 2, errors: 'No luck.' }, true, ['No luck.']],
+  [{ isError: 'yes', errors: ['One', { message: 'Two' }, null, 3] }, true, ['One', 'Two', '3']],
+  [{ isError: 0, errors: null }, false, []],
+  [{}, false, []],
+])('a result with %j is read as it was meant', (fields, isError, errors) => {
+  const entries = normalise({ kind: 'result', ...fields }, { kind: 'tool_result', ...fields })
+  expect(entries).toMatchObject([{ isError, errors }, { isError }])
 })
 
 test('a blank line reaches the parser of a protocol too, and is not passed on between its messages', () => {
