@@ -73,6 +73,8 @@ export interface Driver {
   receive(line: string): void
   /** What an addon's parser has made of the output, once that is committed. It may end a turn, and never allows a step. */
   receiveParsed?(report: ParserReport): void
+  /** For a line agent that has turns: how far the last prompt that it was given has come. */
+  progress?(): 'silent' | 'answering' | 'ended' | undefined
   /** Answers a line from the hook that `launch` gave the agent. Both are logged. It may wait for the user. */
   answerHook?(line: string, withdrawn: AbortSignal): Promise<string>
   /** Whether a line that is about to be received repeats history. */

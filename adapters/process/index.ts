@@ -20,6 +20,7 @@ function createDriver(context: DriverContext, { framing = 'text', turns = false,
   let isParsed = options.isParsed ?? false
   let hasTurns = isParsed && turns
   let isInTurn = false
+  let hasPrinted = false
   let hasExited = false
   if (!hasTurns) context.emit({ type: 'background', count: 1 })
 
@@ -45,10 +46,12 @@ function createDriver(context: DriverContext, { framing = 'text', turns = false,
     prompt(text) {
       context.write(frame(framing, text))
       isInTurn = hasTurns
+      hasPrinted = false
       if (!hasTurns) emit({ type: 'turn-ended', outcome: 'completed' })
     },
 
     receive(text) {
+      hasPrinted ||= text.trim() !== ''
       // Artifacts are carried out, so they are read from the agent's own words and never from a parser's.
       emit({ type: 'saying', delta: `${text}\n` })
       if (!isParsed) emit({ type: 'said', text })
@@ -56,14 +59,24 @@ function createDriver(context: DriverContext, { framing = 'text', turns = false,
 
     receiveParsed({ entries, isParsing, isLast }) {
       for (const entry of entries) {
-        if (entry.kind === 'result' && entry.parentKey === undefined && !isLast) beforeResult()
-        // After the run, another process may have the session. Only what was spent still counts.
-        for (const event of events.read(entry)) if (!isLast || event.type === 'usage') emit(event)
+        const isResult = entry.kind === 'result' && entry.parentKey === undefined
+        if (isResult && isLast) isInTurn = false
+        else if (isResult) beforeResult()
+        // The run is over, so only what was spent and whether it failed still count.
+        for (const event of events.read(entry)) {
+          if (!isLast || event.type === 'usage' || event.type === 'failed') emit(event)
+        }
       }
       if (isLast) return
       if (hasExited) events.endMessage().forEach(emit)
       isParsed = isParsing
       if (hasTurns && !isParsing) loseTurns()
+    },
+
+    progress() {
+      if (!hasTurns) return undefined
+      if (!isInTurn) return 'ended'
+      return hasPrinted ? 'answering' : 'silent'
     },
 
     dispose() {

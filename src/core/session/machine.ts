@@ -18,6 +18,8 @@ export interface SessionState {
   outdated?: boolean
   /** The process is that of an agent or an account that the session is leaving, so it takes none either. */
   replaced?: boolean
+  /** The process is gone, but its parser may yet say how the turn ended. */
+  exiting?: boolean
   /** Signalbox is closing. A stop that follows from that leaves a wait for the next launch. */
   quitting?: boolean
   failure: Failure | null
@@ -50,6 +52,8 @@ export type SessionEvent =
   | { type: 'asked'; approval: Approval }
   | { type: 'settled'; id: string }
   | { type: 'background'; count: number }
+  /** The process is gone, and `exited` follows. The next process gets the prompt that this one has missed. */
+  | { type: 'exiting'; missed?: Prompt }
   | { type: 'exited'; failure?: Failure }
 
 export type SessionEffect =
@@ -231,6 +235,10 @@ function apply(state: SessionState, event: SessionEvent): Transition {
       return to({ ...state, approvals: state.approvals.filter(({ id }) => id !== event.id) })
     case 'background':
       return to({ ...state, background: event.count })
+    case 'exiting': {
+      const takenBack = event.missed && { turn: 'none' as const, queue: [event.missed, ...state.queue] }
+      return expiring({ ...state, ...takenBack, exiting: true })
+    }
     case 'exited':
       return expiring({
         ...(event.failure && !state.replaced ? failing(takingBriefBack(state), event.failure) : state),
@@ -239,12 +247,14 @@ function apply(state: SessionState, event: SessionEvent): Transition {
         background: 0,
         outdated: false,
         replaced: false,
+        exiting: false,
       })
   }
 }
 
 /** Moves the queue along, if nothing stands in its way. */
 function advance({ state, effects }: Transition): Transition {
+  if (state.exiting) return { state, effects }
   const [prompt, ...queue] = state.queue
   const hasPrompt = prompt !== undefined && !prompt.held
   const isBetweenTurns = state.process === 'up' && state.turn === 'none'

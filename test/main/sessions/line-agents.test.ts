@@ -27,14 +27,14 @@ const ACP_AGENT = join(import.meta.dirname, '../../../resources/addon-starters/a
 
 const DECLARED = { framing: 'json', turns: true }
 
-async function startWith(fields, settings = {}) {
+async function startWith(fields, settings = {}, { agent = AGENT, parser = PARSER } = {}) {
   const owner = await startOwner((home) => {
     const addon = join(home, '.config/signalbox/addons/hex')
     mkdirSync(addon, { recursive: true })
     const agents = [{ type: 'hex', command: [NODE, 'agent.cjs'], uiParser: 'parser.js', ...fields }]
     writeFileSync(join(addon, 'addon.json'), JSON.stringify({ id: 'hex', agents }))
-    writeFileSync(join(addon, 'agent.cjs'), AGENT)
-    writeFileSync(join(addon, 'parser.js'), PARSER)
+    writeFileSync(join(addon, 'agent.cjs'), agent)
+    writeFileSync(join(addon, 'parser.js'), parser)
     return { sandbox: 'never', ...settings }
   })
   return { owner, session: await owner.start('hex') }
@@ -89,6 +89,53 @@ test('a result that is an error fails the turn, even as the agent exits', async 
   const { session } = await startWith(DECLARED)
   session.submit('fail and exit')
   await until(() => session.view().failure?.message).toBe('No luck.')
+})
+
+/** It says how the turn ended only when it is flushed. */
+const flushing = (result) =>
+  `export const createStdoutParser = () => ({ push: () => [], flush: () => [${JSON.stringify(result)}] })`
+
+test.each([
+  ['declares its turns', DECLARED],
+  ['does not', { framing: 'json' }],
+])('an error from the flush keeps an agent that %s from a merge, whatever its exit code', async (_, fields) => {
+  const agent = AGENT.replace("text.endsWith('exit')", 'true')
+  const parser = flushing({ kind: 'result', isError: true, errors: ['No luck.'] })
+  const { owner } = await startWith(fields, {}, { agent, parser })
+  const repository = initRepository(owner.folder, owner.home)
+  repository.commit({ 'specs/one.md': '# One\n\nWrite built.txt.' })
+  repository.identify()
+  await owner.workstreams.start({ folder: owner.folder, agent: 'hex', mode: 'auto', atOnce: 1, review: false })
+  await until(() => owner.workstreams.list()[0].state).not.toBe('running')
+  expect(owner.workstreams.list()[0].workstreams[0].problem).toContain('No luck.')
+  expect(repository.git('ls-tree', '--name-only', 'main')).not.toContain('built.txt')
+})
+
+/** It answers one message, and does this once it has been sent another. */
+const answeringOnce = (last) => `let count = 0
+require('readline').createInterface(process.stdin).on('line', (line) => {
+  if (count++ === 0) return console.log(Buffer.from(JSON.parse(line).text).toString('hex') + '\\nDONE')
+  ${last}
+})`
+
+test('a message that goes to a process as it exits is answered by the next', async () => {
+  const { session } = await startWith(DECLARED, {}, { agent: answeringOnce('process.exit(0)') })
+  for (const text of ['one', 'two', 'three']) session.submit(text)
+  const answers = () => shown(session).filter((text) => text.startsWith('assistant'))
+  await until(answers).toEqual(['assistant Heard one', 'assistant Heard two', 'assistant Heard three'])
+  await until(() => session.view()).toMatchObject({ status: 'idle', failure: null })
+  expect(shown(session).filter((text) => text.includes('once more'))).toHaveLength(2)
+})
+
+test.each([
+  ['prints something first', answeringOnce("console.log('21'); process.exit(0)"), ['user one', 'user two']],
+  ['never answers', "process.stdin.on('data', () => process.exit(0))", ['user one']],
+])('if that process %s, the turn fails and nothing is sent twice', async (_, agent, prompts) => {
+  const { session } = await startWith(DECLARED, {}, { agent })
+  for (const text of ['one', 'two']) session.submit(text)
+  await until(() => session.view().failure).toMatchObject({ kind: 'other', unanswered: true })
+  await until(() => shown(session).at(-1)).toBe('notice hex exited with code 0 before the turn ended.')
+  expect(shown(session).filter((text) => text.startsWith('user'))).toEqual(prompts)
 })
 
 test('the last prompt is never one that a parser made up', async () => {

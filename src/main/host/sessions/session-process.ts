@@ -1,4 +1,5 @@
-import type { DriverContext } from '#adapters/definition.ts'
+import { randomUUID } from 'node:crypto'
+import type { DriverContext, DriverEvent } from '#adapters/definition.ts'
 import type { ExitReason } from '#core/log.ts'
 import { fail, messageOf, type Result } from '#core/result.ts'
 import type { Failure } from '#core/session/failure.ts'
@@ -13,7 +14,7 @@ import type { PortBlocks } from '../projects/port-blocks.ts'
 import type { Projects } from '../projects/projects.ts'
 import type { Trust } from '../projects/trust/trust.ts'
 import type { Store } from '../store/store.ts'
-import { explainExit } from './exit.ts'
+import { explainExit, fateOf, type GivenPrompt } from './exit.ts'
 import type { Forks } from './forks.ts'
 import { type Run, startRun } from './run.ts'
 import type { Confinement } from './sandbox/confinement.ts'
@@ -21,6 +22,8 @@ import type { Sandbox } from './sandbox/sandbox.ts'
 import type { LaunchOptions } from './session.ts'
 import type { SessionData } from './session-data.ts'
 import { fullTextFile } from './switching/brief.ts'
+
+const SENT_AGAIN = 'exited without answering this message, so it starts again and gets it once more.'
 
 export interface ProcessNeeds {
   store: Store
@@ -53,6 +56,7 @@ export interface SessionProcess {
   sandbox?: Sandbox
   /** The terms of confinement that it started under. */
   terms?: string
+  given?: GivenPrompt
   /** Why Signalbox is ending it, if it is. */
   closing?: ExitReason
   /** Tells the session whether a process that started now would be confined differently. */
@@ -70,6 +74,12 @@ export function startSessionProcess(
   const { id, folder } = data.record()
   const { outputSchema, env } = launcher.launchOptions()
   const abandoned = Promise.withResolvers<Result<never, undefined>>()
+  let isOver = false
+
+  /** While the disk takes no writes, a parser's last word can come when another process has the session. */
+  function emit(event: DriverEvent): void {
+    if (!isOver || event.type !== 'failed') callbacks.emit(event)
+  }
 
   async function start(): Promise<Result<Run, Failure | undefined>> {
     // A slow login shell must not hold up a stop or a quit.
@@ -124,7 +134,7 @@ export function startSessionProcess(
       sandbox: sandbox.value,
       store,
       relayScript: bundle.script('relay'),
-      driverContext: callbacks,
+      driverContext: { ...callbacks, emit },
     })
     if (!started.ok) return started
     if (warning) void started.value.log.record({ type: 'notice', level: 'warning', text: warning })
@@ -154,15 +164,37 @@ export function startSessionProcess(
     const { code, lastWords } = await run.exited
     unsubscribe()
     await sessionProcess.sandbox?.close()
+    await endRun(run, code, lastWords)
+  }
+
+  async function endRun(run: Run, code: number, lastWords: string): Promise<void> {
+    const { adapter, driver, log } = run
     const answered = await callbacks.finish()
+    const { closing, given } = sessionProcess
     const { turn, failure } = data.state()
+    const isOpen = turn !== 'none' && !answered
+    const fate = () => (given && turn === 'running' && isOpen && code === 0 ? fateOf(given, driver) : 'ended')
     // A plain command has no turns, so it may end while a line waits for its checkpoint.
-    const midTurn = turn !== 'none' && !answered && run.adapter.conversational
-    const message = sessionProcess.closing || failure ? undefined : explainExit(run.adapter, code, lastWords, midTurn)
+    const message =
+      closing || failure ? undefined : explainExit(adapter, code, lastWords, isOpen && adapter.conversational)
+    const missed = given && fate() === 'missed' ? { ...given.prompt, id: randomUUID() } : undefined
+    if (missed) void log.record({ type: 'notice', level: 'info', text: `${adapter.name} ${SENT_AGAIN}` })
     // First, because open approvals expire here and their decisions belong in this run's log.
-    callbacks.dispatch({ type: 'exited', failure: message === undefined ? undefined : { kind: 'other', message } })
-    run.log.end({ type: 'exit', reason: sessionProcess.closing ?? 'exited', code, failure: message })
+    callbacks.dispatch({ type: 'exiting', missed })
+    log.end({ type: 'exit', reason: closing ?? 'exited', code, failure: message })
     sessionProcess.run = undefined
+
+    // The end of the log flushes the parser, which may yet end the turn or fail it.
+    if (driver.receiveParsed) await store.unlessStalled()
+    isOver = true
+    const isSettled = data.state().failure !== null || sessionProcess.closing !== undefined
+    const cutShort = !isSettled && fate() === 'cut-short' ? explainExit(adapter, code, lastWords, true) : undefined
+    if (cutShort) data.logAlone({ type: 'notice', level: 'error', text: cutShort })
+    const problem = isSettled ? undefined : (message ?? cutShort)
+    callbacks.dispatch({
+      type: 'exited',
+      failure: problem === undefined ? undefined : { kind: 'other', message: problem },
+    })
   }
 
   const sessionProcess: SessionProcess = {

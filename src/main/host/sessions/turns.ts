@@ -9,11 +9,13 @@ import { titleFrom } from '#core/session/title.ts'
 import { createSignal } from '#core/signal.ts'
 import { findFolder } from '../../system/files/folder.ts'
 import type { SettingsFile } from '../../system/settings/settings-file.ts'
+import type { Catalog } from '../agents/catalog.ts'
 import type { Environment } from '../processes/environment.ts'
 import type { Tracker } from '../projects/changes/tracker.ts'
 import { type FactNeeds, isFact, keepFact } from './agent-facts.ts'
 import { type ArtifactNeeds, type Artifacts, createArtifacts } from './artifacts/artifacts.ts'
 import { promptRecord } from './composing.ts'
+import type { GivenPrompt } from './exit.ts'
 import { createPermissions, type PermissionNeeds } from './permissions.ts'
 import { createRecovery, type Recovery, type RecoveryNeeds } from './recovery.ts'
 import type { Run } from './run.ts'
@@ -33,6 +35,7 @@ export interface TurnNeeds
     FactNeeds,
     RecoveryNeeds,
     ArtifactNeeds {
+  catalog: Catalog
   settings: SettingsFile
   tracker: Tracker
   /** Those of `env` that hold the key with which Signalbox calls this agent's model. */
@@ -101,7 +104,7 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
   function dispatch(event: SessionEvent): void {
     if (data.isDiscarded() && ['submitted', 'woken', 'resumed', 'switch-requested'].includes(event.type)) return
     if (event.type === 'stop-requested' || event.type === 'close-requested') stops.emit()
-    if (event.type === 'exited' || event.type === 'failed') withdraw()
+    if (event.type === 'exiting' || event.type === 'exited' || event.type === 'failed') withdraw()
     const { state, effects } = transition(data.state(), event)
     data.setState(state)
     for (const effect of effects) perform(effect)
@@ -127,7 +130,9 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
         confinement.beginTurn()
         lastPrompt = effect.prompt.text
         data.forgetPastLimit()
-        if (current?.run) delivery = deliver(current.run, effect.prompt)
+        if (!current?.run) break
+        current.given = { prompt: effect.prompt, isFirst: current.given === undefined, isDelivered: false }
+        delivery = deliver(current.run, current.given)
         break
       case 'interrupt':
         interrupt()
@@ -143,7 +148,8 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
     }
   }
 
-  async function deliver({ log, driver, adapter }: Run, prompt: Prompt): Promise<void> {
+  async function deliver({ log, driver, adapter }: Run, given: GivenPrompt): Promise<void> {
+    const { prompt } = given
     undelivered = new AbortController()
     const { signal } = undelivered
     void log.record(promptRecord(prompt, prompt.id))
@@ -154,6 +160,7 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
     undelivered = undefined
     if (warning) void log.record({ type: 'notice', level: 'warning', text: warning })
     if (adapter.forks) void forks.beforePrompt(data.record(), prompt.id)
+    given.isDelivered = true
     driver.prompt(text, prompt.images)
   }
 
