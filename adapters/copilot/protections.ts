@@ -1,6 +1,6 @@
 import { BoundedMap } from '#core/bounded-map.ts'
 import { isRecord, parseJson } from '#core/json.ts'
-import type { Answer, PermissionRequest } from '#core/policy/request.ts'
+import type { Answer, PermissionRequest, Subject } from '#core/policy/request.ts'
 import type { Failure } from '#core/session/failure.ts'
 import type { Finding, Protections, Steps } from '../acp/protections.ts'
 import { createToolHook, type HookedCall } from '../acp/tool-hook.ts'
@@ -18,6 +18,17 @@ const NO_HOOK: Failure = {
 }
 /** As under an administrator's rule, or for a command that would leave Copilot's own sandbox. */
 const INSISTS: Finding = { insisted: true, concern: 'Copilot wants a person to approve this each time.' }
+
+/** Copilot guesses a call's kind from its name, and the hook knows better. */
+function subjectToJudge(hooked: Subject, shown: Subject, shownPaths: string[]): Subject {
+  if (hooked.kind === 'read') {
+    const paths = [...hooked.paths, ...(shown.kind === 'read' ? shown.paths : shownPaths)]
+    return { kind: 'read', paths: [...new Set(paths)] }
+  }
+  if (hooked.kind === 'command' && hooked.isTyped) return hooked
+  // A command or an edit may have been changed by another hook, and is judged as it is now.
+  return hooked.kind === shown.kind ? shown : hooked
+}
 
 export function createProtections(folder: string): Protections {
   const checked = new BoundedMap<string, PermissionRequest>(OPEN_REQUESTS)
@@ -43,12 +54,9 @@ export function createProtections(folder: string): Protections {
     answerHook,
     lateRefusal: silence,
 
-    async review({ id }, { subject }, _withdrawn, offersAlways) {
+    async review({ id, paths }, { subject }, _withdrawn, offersAlways) {
       const known = checked.get(id)?.subject
-      // Copilot guesses a call's kind from its name, and the hook knows better. A command or an edit may have been
-      // changed by another hook, and is judged as it is now.
-      const isAsShown = known === undefined || (known.kind === subject.kind && known.kind !== 'read')
-      return { ...(!isAsShown && { subject: known }), ...(!offersAlways && INSISTS) }
+      return { ...(known && { subject: subjectToJudge(known, subject, paths) }), ...(!offersAlways && INSISTS) }
     },
   }
 }

@@ -9,7 +9,8 @@ const BOOKKEEPING =
   /^(?:(?:read|stop|list)_(?:bash|powershell)|(?:read|write)_agent|list_agents|task|task_complete|skill|sql|update_todo|report_intent|fetch_copilot_cli_documentation)$/
 
 function searchedPaths(tool: string, input: unknown): string[] {
-  const given = [fieldOf(input, 'paths') ?? fieldOf(input, 'path') ?? '.'].flat().map(String)
+  // A tool ignores the field that is not its own, so neither may hide the other.
+  const given = ['path', 'paths'].flatMap((name) => fieldOf(input, name) ?? []).map(String)
   const folders = given.length > 0 ? given : ['.']
   const glob = textIn(input, tool === 'glob' ? 'pattern' : 'glob') ?? ''
   // A pattern can lead out of the folder too.
@@ -25,6 +26,18 @@ function changesOf(tool: string, input: unknown, folder: string): FileChange[] {
   return [{ path, change: 'update', old_text: textIn(input, 'old_str'), new_text: textIn(input, 'new_str') }]
 }
 
+/** Copilot names keys in braces. An arrow stays, as a word of its own, since its effect is not known. */
+function typedText(keys: string): string {
+  const typed: string[] = []
+  for (const [key] of keys.matchAll(/\{(?:enter|backspace|up|down|left|right)\}|./gis)) {
+    const name = key.toLowerCase()
+    if (name === '{backspace}') typed.pop()
+    else if (name === '{enter}' || key === '\r') typed.push('\n')
+    else typed.push(key.length > 1 ? ` ${key} ` : key)
+  }
+  return typed.join('')
+}
+
 /** What a call does, by the name of its tool. One that lacks its usual arguments is judged as an unknown tool. */
 export function subjectOf(tool: string, input: unknown, folder: string): Subject {
   const unknown: Subject = { kind: 'tool', input }
@@ -34,6 +47,11 @@ export function subjectOf(tool: string, input: unknown, folder: string): Subject
     case 'powershell': {
       const command = textIn(input, 'command')
       return command === undefined ? unknown : { kind: 'command', command, cwd: folder }
+    }
+    case 'write_bash':
+    case 'write_powershell': {
+      const keys = textIn(input, 'input')
+      return keys === undefined ? unknown : { kind: 'command', command: typedText(keys), cwd: folder, isTyped: true }
     }
     case 'create':
     case 'edit':

@@ -68,6 +68,8 @@ const addonSettings = anyCaseObject({
   enabled: flag.optional(),
   /** The user knows that its window code is there. */
   acknowledged: flag.optional(),
+  /** The user knows of these agents of it, which have an adapter or replace a built-in one. */
+  acknowledgedAgents: z.array(text, PLAINLY).optional(),
   /** For an adapter package: the agent whose output it parses, or the command of a new one. */
   for: agentType.optional(),
   command: command.optional(),

@@ -73,7 +73,7 @@ test.each([
       editor: ['a'],
       agents: { a: { ...agent, path: 'a', args: ['b'], env: { A: 'b' } } },
       builder: { address: 'a', model: 'b', contextTokens: 4096 },
-      addons: { a: { enabled: true, acknowledged: true, for: 'a', command: ['a'] } },
+      addons: { a: { enabled: true, acknowledged: true, acknowledgedAgents: ['a'], for: 'a', command: ['a'] } },
     },
   },
 ])('no mistake is put in the validator’s own words: %#', ({ schema, valid }) => {

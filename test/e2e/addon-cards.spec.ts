@@ -177,6 +177,16 @@ test('a dragged folder is copied, replaced or refused, and an adapter package is
   })
 })
 
+test('a dropped-in agent says which built-in one it replaces', { tag: '@full' }, async ({ machine }) => {
+  const box = await launchWithCommand(machine)
+  const agents = [{ type: 'copilot_local', command: ['cat'] }]
+  machine.write(`${ADDONS}/rival/addon.json`, JSON.stringify({ id: 'rival', agents }))
+  const notice = box.page.getByRole('status', { name: 'New addon: rival' })
+  await expect(notice).toContainText('It replaces the built-in Copilot CLI (copilot_local).')
+  await notice.getByRole('button', { name: 'OK' }).click()
+  await expect(notice).toHaveCount(0)
+})
+
 test('dropped-in addons are announced, load in every form, and fail alone', async ({ machine }) => {
   const box = await launchWithCommand(machine)
   const notice = (id) => box.page.getByRole('status', { name: `New addon: ${id}` })

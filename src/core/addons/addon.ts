@@ -14,7 +14,8 @@ export interface AddonInfo {
   trusted: boolean
   /** Paths on the app's own origin, new after each edit. Set only while that code should be loaded. */
   renderer?: { script: string; style?: string }
-  agents: { type: string; name: string; protocol: 'lines' | 'acp' | 'adapter' | 'terminal' }[]
+  /** `replaces` is the name of the built-in agent whose type it takes. */
+  agents: { type: string; name: string; protocol: 'lines' | 'acp' | 'adapter' | 'terminal'; replaces?: string }[]
   /** `version` is a hash of the source, set only while this is the parser in use for that agent type. */
   parsers: { type: string; overrides: boolean; version?: string }[]
   /** An adapter package whose parser the user has yet to give an agent. */
@@ -27,6 +28,16 @@ export interface AddonInfo {
 export type ParserTarget = { type: string } | { command: string }
 
 export const hasAdapter = ({ agents }: AddonInfo): boolean => agents.some(({ protocol }) => protocol === 'adapter')
+
+/** The types of its agents that the user must be told of. */
+export function agentsToAnnounce({ agents }: Pick<AddonInfo, 'agents'>): string[] {
+  return agents.filter(({ protocol, replaces }) => protocol === 'adapter' || replaces).map(({ type }) => type)
+}
+
+/** A sentence for each built-in agent whose place it takes. */
+export function describeReplacements({ agents }: AddonInfo): string[] {
+  return agents.flatMap(({ type, replaces }) => (replaces ? `It replaces the built-in ${replaces} (${type}).` : []))
+}
 
 export const RUNS_CODE =
   'Its adapter is code that runs with your rights, and the policy sees only the steps that it asks about. Use it only if you trust its author.'

@@ -34,10 +34,17 @@ const file = text
   .min(1)
   .transform((path) => path.replaceAll('\\', '/'))
 
-const configFile = file.refine(
-  (path) => !/^[/~]|^\w:|(^|\/)\.\.(\/|$)/.test(path),
-  'it is a path inside a project, such as ".acme"',
-)
+const IN_PROJECT = 'it is a path inside a project, such as ".acme"'
+/** It is compared as text, so `./.acme/` becomes `.acme`. */
+const configFile = file
+  .refine((path) => !/^[/~]|^\w:|(^|\/)\.\.(\/|$)/.test(path), IN_PROJECT)
+  .transform((path) =>
+    path
+      .split('/')
+      .filter((part) => part !== '' && part !== '.')
+      .join('/'),
+  )
+  .refine((path) => path !== '', IN_PROJECT)
 
 const agent = anyCaseObject({
   type: text.trim().pipe(agentType),

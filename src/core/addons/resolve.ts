@@ -1,6 +1,6 @@
 import type { AddonParser } from '../parsers/sandboxed.ts'
 import type { AddonSettings, Settings } from '../settings.ts'
-import type { AddonInfo } from './addon.ts'
+import { type AddonInfo, agentsToAnnounce } from './addon.ts'
 import type { ManifestAgent } from './manifest.ts'
 
 // biome-ignore lint/suspicious/noTemplateCurlyInString: this is how a manifest writes it
@@ -52,8 +52,8 @@ export interface Resolution {
 export interface Surroundings {
   settings: Pick<Settings, 'agents' | 'addons'>
   builtIn: readonly string[]
-  /** The built-in types that give way to an addon's agent. */
-  replaceable?: readonly string[]
+  /** The built-in types that give way to an addon's agent, each with its name. */
+  replaceable?: ReadonlyMap<string, string>
   /** Nothing is loaded, whatever is enabled. */
   paused: boolean
 }
@@ -90,18 +90,25 @@ function withUniqueIds(all: AddonContents[]): AddonContents[] {
   return [...owners.values()].sort((a, b) => byText(a.id, b.id))
 }
 
-function describe(contents: AddonContents, own: AddonSettings, wanted: Contribution[]): AddonInfo {
+function describe(
+  contents: AddonContents,
+  own: AddonSettings,
+  wanted: Contribution[],
+  replaceable: Surroundings['replaceable'],
+): AddonInfo {
   const { id, name, version, folder, linkedTo, trusted, errors, warnings, packaged } = contents
+  const agents = wanted
+    .filter(({ command }) => command)
+    .map(({ type, name = type, protocol }) => ({ type, name, protocol, replaces: replaceable?.get(type) }))
+  const hasNewAgent = agentsToAnnounce({ agents }).some((type) => !own.acknowledgedAgents?.includes(type))
   return {
     ...{ id, name, version, folder, linkedTo, trusted },
     enabled: own.enabled ?? true,
     errors: [...errors, ...warnings],
-    agents: wanted
-      .filter(({ command }) => command)
-      .map(({ type, name = type, protocol }) => ({ type, name, protocol })),
+    agents,
     parsers: wanted.filter(({ parser }) => parser).map(({ type, command }) => ({ type, overrides: !command })),
     unassigned: (packaged && wanted.length === 0) || undefined,
-    unannounced: (trusted && !own.acknowledged) || undefined,
+    unannounced: (trusted && !own.acknowledged) || hasNewAgent || undefined,
   }
 }
 
@@ -115,17 +122,17 @@ function takenTypes(agents: Settings['agents'], builtIn: readonly string[]): Map
 
 /** Decides what is in use. Where two addons want the same thing, the first by id has it, and the other is told. */
 export function resolveAddons(all: AddonContents[], surroundings: Surroundings): Resolution {
-  const { settings, builtIn, replaceable = [], paused } = surroundings
+  const { settings, builtIn, replaceable, paused } = surroundings
   const addons = withUniqueIds(all).map((contents) => {
     const own = settings.addons[contents.id] ?? {}
     const wanted = contributionsOf(contents, own)
-    const info = describe(contents, own, wanted)
+    const info = describe(contents, own, wanted, replaceable)
     const active = info.enabled && !paused
     return { info, contents, code: active ? contents.code : undefined, wanted: active ? wanted : [] }
   })
   const holders = takenTypes(
     settings.agents,
-    builtIn.filter((type) => !replaceable.includes(type)),
+    builtIn.filter((type) => !replaceable?.has(type)),
   )
   const agents: AddonAgent[] = []
   const parsers: Resolution['parsers'] = new Map()

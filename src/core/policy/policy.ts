@@ -30,15 +30,21 @@ export interface PolicyContext extends PolicyScope {
   inside: ReadonlyMap<string, string>
   /** Whether one of the searches that `searchesOf` names follows a link out of the folder. */
   searchLeaves: boolean
+  /** The paths in a project that configure the addons' agents. They count as files that run code. */
+  configFiles?: readonly string[]
 }
 
 type Command = Subject & { kind: 'command' }
 
 const shellFolders = (subject: Command, { folder, home }: PolicyScope) => ({ cwd: subject.cwd ?? folder, home })
 
+/** Typed text may reach any program, in any folder. The guard can stop it, but nothing shows it to be harmless. */
+const isWholeCommand = (subject: Subject): subject is Command & { isTyped?: false } =>
+  subject.kind === 'command' && !subject.isTyped
+
 /** What a step reads, or `undefined` if it does more. */
 function readsOf(subject: Subject, scope: PolicyScope): Reading | undefined {
-  if (subject.kind === 'command') return readingOf(subject.command, shellFolders(subject, scope))
+  if (isWholeCommand(subject)) return readingOf(subject.command, shellFolders(subject, scope))
   const paths = subject.kind === 'read' ? subject.paths : []
   return paths.length > 0 ? { paths, searches: [], network: false } : undefined
 }
@@ -46,7 +52,7 @@ function readsOf(subject: Subject, scope: PolicyScope): Reading | undefined {
 /** Where a line runs and what else it reads, if the user's rules cover every other command of it. */
 function coveredReads(subject: Subject, scope: PolicyScope): Reading | undefined {
   const rules = scope.grants.filter((grant) => grant.kind === 'command')
-  if (subject.kind !== 'command' || rules.length === 0) return undefined
+  if (!isWholeCommand(subject) || rules.length === 0) return undefined
   const shell = shellFolders(subject, scope)
   const reads = coverBy(rules, subject.command, shell)
   return reads && { ...reads, paths: [shell.cwd, ...reads.paths] }
@@ -74,9 +80,15 @@ function readsOnlyInside(reads: Reading | undefined, { inside, searchLeaves }: P
   return reads !== undefined && !reads.network && !searchLeaves && reads.paths.every((path) => inside.has(path))
 }
 
+/** Some file systems ignore case. */
+function runsCode(place: string, { configFiles = [] }: PolicyContext): boolean {
+  const whole = `/${place.toLowerCase()}/`
+  return RUNS_CODE.test(place) || configFiles.some((name) => whole.includes(`/${name.toLowerCase()}/`))
+}
+
 function editsInside(subject: Subject, context: PolicyContext): boolean {
   const places = subject.kind === 'edit' ? pathsOf(subject, context).map((path) => context.inside.get(path)) : []
-  return places.length > 0 && places.every((scope) => scope !== undefined && !RUNS_CODE.test(scope))
+  return places.length > 0 && places.every((place) => place !== undefined && !runsCode(place, context))
 }
 
 /** Codex writes the hyphens in the name of an MCP tool as underscores, in some places. */
@@ -140,6 +152,7 @@ export function decide(request: PermissionRequest, context: PolicyContext): Ruli
 export function grantsFor({ subject, tool }: PermissionRequest, scope: PolicyScope): Grant[][] {
   switch (subject.kind) {
     case 'command': {
+      if (subject.isTyped) return []
       const choices = suggestRules(subject.command, shellFolders(subject, scope)) ?? []
       return choices.map((rules) => rules.map((rule) => ({ kind: 'command', ...rule })))
     }

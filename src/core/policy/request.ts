@@ -6,7 +6,8 @@ export type Mode = (typeof MODES)[number]
 
 /** What an agent wants to do, in the terms that the policy judges and the user is shown. */
 export type Subject =
-  | { kind: 'command'; command: string; cwd?: string }
+  /** `isTyped`: it is text for a shell that is running already. */
+  | { kind: 'command'; command: string; cwd?: string; isTyped?: boolean }
   | { kind: 'edit'; changes: FileChange[] }
   | { kind: 'read'; paths: string[] }
   /** A page to fetch or a query to search for. As a `connection`, the site that a confined process is calling. */

@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path'
-import { type AddonInfo, hasAdapter, RUNS_CODE } from '#core/addons/addon.ts'
+import { type AddonInfo, describeReplacements, hasAdapter, RUNS_CODE } from '#core/addons/addon.ts'
 import { joinWords } from '#core/command-words.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { type Addons, openAddons } from '../host/agents/addons/addons.ts'
@@ -88,6 +88,7 @@ function installed(addon: AddonInfo): Report {
     `Installed ${id} ${linkedTo ? `as a link to ${linkedTo}` : `in ${folder}`}. It adds ${contributions(addon)}.`,
     ...(trusted ? [TRUSTED] : []),
     ...(hasAdapter(addon) ? [RUNS_CODE] : []),
+    ...describeReplacements(addon),
     ...(unassigned ? [UNASSIGNED] : []),
     ...(enabled ? [] : [`It is still disabled. \`signalbox addon enable ${id}\` turns it on.`]),
   ]

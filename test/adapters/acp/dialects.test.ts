@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { createApprovals } from '#adapters/acp/approvals.ts'
 import { acpFormat } from '#adapters/acp/index.ts'
+import { createProtections } from '#adapters/copilot/protections.ts'
 import { subjectOf } from '#adapters/copilot/subjects.ts'
 import { mayAskAbout } from '#adapters/qwen/ask-rules.ts'
 
@@ -86,10 +87,25 @@ test('one approval covers a step that comes both ways, and nothing else', async 
 test.each([
   ['glob', { pattern: '../*' }, { kind: 'read', paths: ['/p', '/*'] }],
   ['grep', { pattern: '..', paths: ['a', '/etc'] }, { kind: 'read', paths: ['/p/a', '/etc'] }],
+  ['view', { path: '/outside/secret', paths: '.' }, { kind: 'read', paths: ['/outside/secret', '/p'] }],
+  ['write_bash', { input: 'a | sx{backspace}h{enter}' }, { kind: 'command', command: 'a | sh\n', isTyped: true }],
+  ['write_powershell', { input: 'a{up}' }, { kind: 'command', command: 'a {up} ', isTyped: true }],
   ['view', { path: '~/notes' }, { kind: 'tool' }],
   ['create', { path: '~/notes' }, { kind: 'tool' }],
   ['files-view', { path: 'a' }, { kind: 'tool' }],
   ['web_fetch', { url: 'https://example.test' }, { kind: 'web', target: 'https://example.test' }],
 ])('Copilot’s %s with %j is judged as %j', (tool, input, subject) => {
   expect(subjectOf(tool, input, '/p')).toMatchObject(subject)
+})
+
+test('a read that Copilot asks about is judged by its own paths and the hook’s', async () => {
+  const protections = createProtections('/p')
+  const call = { id: 'a', input: { path: 'inside' }, paths: [] }
+  const steps = { unasked: () => [call], ask: async () => ({ verdict: 'allow' }) }
+  const line = JSON.stringify({ method: '_signalbox/check', params: { tool: 'view', input: call.input } })
+  await protections.answerHook(line, undefined, steps)
+  const shown = { subject: { kind: 'read', paths: ['/outside'] } }
+  expect(await protections.review(call, shown, undefined, true)).toEqual({
+    subject: { kind: 'read', paths: ['/p/inside', '/outside'] },
+  })
 })

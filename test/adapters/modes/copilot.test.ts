@@ -48,6 +48,12 @@ testModes(copilot, 'Copilot with its default settings, in a worktree', {
     readsFile('a read', RUNS, read),
     readsFile('a search', RUNS, search),
     readsFile('a read outside the folder', AS_OUTSIDE, read, inHome),
+    readsFile(
+      'a read outside that also names the folder',
+      AS_OUTSIDE,
+      (path) => call('view', { path, paths: '.' }),
+      inHome,
+    ),
     readsFile('a search outside the folder', AS_OUTSIDE, search, inHome),
     readsFile('a read that the project’s hook blocks', NEVER, read, named('ledger')),
     makesFile('a tool of an MCP server', AS_OUTSIDE, (path) => call('disk-make', { path })),

@@ -1,6 +1,7 @@
 import { mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
+import { describeReplacements } from '#core/addons/addon.ts'
 import { until } from '../../support/services.ts'
 import { card, PARSER, scratchHome, writeFiles } from './support.ts'
 
@@ -116,6 +117,25 @@ test('window code that was dropped in is unannounced until acknowledged, across 
   expect(addons.list().map(({ unannounced }) => unannounced)).toEqual([true, undefined])
   await addons.acknowledge('a')
   expect((await open()).info('a').unannounced).toBeUndefined()
+})
+
+test('so is an adapter or an agent in a built-in’s place, and so is what an addon gains later', async () => {
+  const { open, drop, source } = scratchHome()
+  const adapter = { type: 'own', command: ['own'], protocol: 'adapter', adapter: 'a.mjs' }
+  const rival = { type: 'copilot_local', command: ['own'] }
+  const files = (id, ...agents) => ({ 'addon.json': { id, agents }, 'a.mjs': 'export default () => {}' })
+  drop('a', files('a', adapter))
+  drop('b', files('b', { type: 'plain', command: ['own'] }))
+  const addons = await open()
+  await addons.install(source('c', files('c', { ...adapter, type: 'kilo_local' })), false)
+  expect(addons.list().map(({ unannounced }) => unannounced)).toEqual([true, undefined, undefined])
+  await addons.acknowledge('a')
+  expect(addons.info('a').unannounced).toBeUndefined()
+
+  drop('a', files('a', adapter, rival))
+  const grown = (await open()).info('a')
+  expect(grown.unannounced).toBe(true)
+  expect(describeReplacements(grown)).toEqual(['It replaces the built-in Copilot CLI (copilot_local).'])
 })
 
 test('nothing loads while broken settings hide what was disabled', async () => {

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync 
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { filesystemConfig } from '#main/host/processes/sandbox/runtime-config.ts'
+import { createPermissions } from '#main/host/sessions/permissions.ts'
 import { watchGuardedFiles } from '#main/host/sessions/sandbox/guarded-files.ts'
 import { pinHome } from '#main/host/sessions/sandbox/pinned-home.ts'
 import { put } from '../../adapters/conformance/profiles.ts'
@@ -72,6 +73,22 @@ test.for(['checkout', 'worktree'])(
     repository.git('fsck', '--strict')
   },
 )
+
+test('what configures an addon’s agent is asked about and guarded, and `.env` can still be written', async () => {
+  const agents = [{ type: 'acme', command: ['cat'], configFiles: ['./.acme/', '.env'] }]
+  async function before({ home, addons }) {
+    put(home, 'acme/addon.json', JSON.stringify({ id: 'acme', agents }))
+    await addons.install(join(home, 'acme'), false)
+  }
+  const { open, owner } = await startShell({ files: { '.acme/settings.json': '{}', '.env': '' }, before })
+  const lines = ['echo x > .acme/settings.json', 'echo x > .acme/new.js', 'echo A=1 > .env']
+  expect(await succeeding(await open(), lines)).toEqual(['echo A=1 > .env'])
+
+  const data = { record: () => ({ folder: owner.folder, mode: 'edits' }) }
+  const { screen } = createPermissions(data, owner, { moved: async () => {} })
+  const edit = (name) => screen({ subject: { kind: 'edit', changes: [{ path: join(owner.folder, name) }] } })
+  expect([await edit('.acme/new.js'), await edit('new.js')]).toMatchObject([{ verdict: 'ask' }, { verdict: 'allow' }])
+})
 
 test('keys, other agents’ sign-ins and Signalbox’s own data and socket are out of reach, in a home outside /tmp too', async () => {
   const inTmp = scratchFolder()

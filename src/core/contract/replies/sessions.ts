@@ -32,7 +32,7 @@ const formField = every<FormField>()(
 
 export const subject = every<Subject>()(
   z.discriminatedUnion('kind', [
-    z.object({ kind: z.literal('command'), command: text, cwd: maybe.text }),
+    z.object({ kind: z.literal('command'), command: text, cwd: maybe.text, isTyped: maybe.flag }),
     z.object({ kind: z.literal('edit'), changes: list(fileChange) }),
     z.object({ kind: z.literal('read'), paths: texts }),
     z.object({ kind: z.literal('web'), target: text, connection: maybe.flag }),

@@ -54,6 +54,8 @@ export interface Catalog {
   declared(id: string): AddonAgent | undefined
   /** The agents of the settings and of the addons. */
   definitions(): DefinedAgents
+  /** The paths in a project that configure those agents, beyond the ones that a built-in agent names. */
+  addedConfigFiles(): string[]
   /** It runs in a terminal, and speaks no protocol. */
   isTerminal(id: string): boolean
   /** Finds an agent's program, in order to start it in this folder. */
@@ -215,6 +217,14 @@ export function createCatalog(
     loginEnvironment,
     problem: () => [problem ?? [], unknownAgentProblems(), ignoredArtifactsProblems()].flat().join(' ') || undefined,
     onChange: changed.subscribe,
+
+    addedConfigFiles(): string[] {
+      // Such as `.env`, which projects' own tools write, so the sandbox leaves it open.
+      const builtIn = builtInAdapters.flatMap(({ configFiles = [] }) => configFiles)
+      return adapters()
+        .flatMap(({ configFiles = [] }) => configFiles)
+        .filter((name) => !builtIn.includes(name))
+    },
 
     require(id: string): Result<AgentDefinition> {
       const adapter = adapterOf(id)

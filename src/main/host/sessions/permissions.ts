@@ -21,6 +21,7 @@ import type { SessionEvent } from '#core/session/machine.ts'
 import type { Approval } from '#core/session/session.ts'
 import { isWithin, placeInside } from '../../system/files/folder.ts'
 import type { Paths } from '../../system/paths.ts'
+import type { Catalog } from '../agents/catalog.ts'
 import { searchesStayInside } from '../projects/searches.ts'
 import { withReplacedText } from './replaced-text.ts'
 import type { Rules } from './rules.ts'
@@ -32,6 +33,7 @@ const STAY_HERE = 'This session already has a worktree of its own, and only the 
 export interface PermissionNeeds {
   rules: Rules
   paths: Paths
+  catalog: Pick<Catalog, 'addedConfigFiles'>
 }
 
 /** Takes a session's requests to the policy and, where it asks, to the user. Each ends once, and in the log. */
@@ -70,7 +72,7 @@ function loggedReason(answer: Answer): string | undefined {
 
 export function createPermissions(
   data: SessionData,
-  { rules, paths }: PermissionNeeds,
+  { rules, paths, catalog }: PermissionNeeds,
   session: PermissionCallbacks,
 ): Permissions {
   const open = new Map<string, (answer: Answer, by?: Decider) => void>()
@@ -93,7 +95,8 @@ export function createPermissions(
       if (within !== undefined) inside.set(path, within)
     }
     const searchLeaves = !(await searchesStayInside(folder, searchesOf(request.subject, place)))
-    return decide(request, { ...place, mode: data.record().mode, inside, searchLeaves })
+    const configFiles = catalog.addedConfigFiles()
+    return decide(request, { ...place, mode: data.record().mode, inside, searchLeaves, configFiles })
   }
 
   async function approvalFor(request: PermissionRequest, warning: string | undefined): Promise<Approval> {

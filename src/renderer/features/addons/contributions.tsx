@@ -28,7 +28,13 @@ export function Contributions({ addon, cards = [] }: { addon: AddonInfo; cards?:
   const lines = [
     ...cards.map((card): Line => ['Card', <code key="id">{card.id}</code>, describeCard(card)]),
     ...(addon.trusted && cards.length === 0 ? [['Cards', 'Code that runs in this window', ''] satisfies Line] : []),
-    ...addon.agents.map(({ type, name, protocol }): Line => ['Agent', name, `${type}, over ${PROTOCOLS[protocol]}`]),
+    ...addon.agents.map(
+      ({ type, name, protocol, replaces }): Line => [
+        'Agent',
+        name,
+        `${type}, over ${PROTOCOLS[protocol]}${replaces ? `, in place of the built-in ${replaces}` : ''}`,
+      ],
+    ),
     ...addon.parsers.map(
       ({ type, overrides }): Line => [
         'Parser',

@@ -1,6 +1,6 @@
 import './addons.css'
 import { useAtom, useAtomValue } from 'jotai'
-import type { AddonInfo } from '#core/addons/addon.ts'
+import { type AddonInfo, describeReplacements, hasAdapter } from '#core/addons/addon.ts'
 import { appAtom, screenAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
 import { Button } from '../../ui/button.tsx'
@@ -10,7 +10,13 @@ import { brokenCountAtom } from './atoms.ts'
 /** More notices would crowd out the screen. The next appears when one is answered. */
 const MAX_NOTICES = 3
 
-function DroppedIn({ addon: { id, name } }: { addon: AddonInfo }) {
+function DroppedIn({ addon }: { addon: AddonInfo }) {
+  const { id, name, trusted } = addon
+  const warnings = [
+    ...(trusted ? ['It is trusted local code, and runs with your full power.'] : []),
+    ...(hasAdapter(addon) && !trusted ? ['Its adapter is code that runs with your rights.'] : []),
+    ...describeReplacements(addon),
+  ]
   const acknowledge = () => attempt(bridge.acknowledgeAddon({ addon: id }))
   async function disable(): Promise<void> {
     if ((await attempt(bridge.enableAddon({ addon: id, enabled: false }))).ok) await acknowledge()
@@ -18,7 +24,7 @@ function DroppedIn({ addon: { id, name } }: { addon: AddonInfo }) {
   return (
     <div className="callout problem addon-notice row" role="status" aria-label={`New addon: ${name}`}>
       <span className="grow">
-        <strong>{name}</strong> appeared in your addons folder. It is trusted local code, and runs with your full power.
+        <strong>{name}</strong> appeared in your addons folder. {warnings.join(' ')}
       </span>
       <Button onClick={disable}>Disable</Button>
       <Button onClick={acknowledge}>OK</Button>
@@ -46,7 +52,7 @@ export function AddonNotices() {
     <>
       {safeMode && <SafeMode />}
       {addons
-        .filter(({ unannounced, trusted, enabled }) => unannounced && trusted && enabled)
+        .filter(({ unannounced, enabled }) => unannounced && enabled)
         .slice(0, MAX_NOTICES)
         .map((addon) => (
           <DroppedIn key={addon.folder} addon={addon} />

@@ -1,7 +1,7 @@
 import { realpath } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import PQueue from 'p-queue'
-import type { AddonInfo, ParserTarget } from '#core/addons/addon.ts'
+import { type AddonInfo, agentsToAnnounce, type ParserTarget } from '#core/addons/addon.ts'
 import type { AddonContents, Resolution } from '#core/addons/resolve.ts'
 import { splitWords } from '#core/command-words.ts'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
@@ -23,6 +23,12 @@ interface Dependencies {
 }
 
 const contains = async (folder: string, path: string) => (await placeInside(folder, path)) !== undefined
+
+/** Only what the addon has now, so that what it gains later is announced too. */
+function acknowledging(addon: AddonInfo): AddonSettings {
+  const types = agentsToAnnounce(addon)
+  return { acknowledged: addon.trusted || undefined, acknowledgedAgents: types.length > 0 ? types : undefined }
+}
 
 /** The changes that a person asks for, in the window or on the command line. */
 export interface AddonChanges {
@@ -142,10 +148,11 @@ export function manageAddons({ addonsFolder, settings, home, resolve }: Dependen
     if (!assigned.ok) return assigned
 
     // Settings go first, so that a running app never takes this for an addon that was dropped in.
-    const { id, trusted } = contents
+    const { id } = contents
+    const [seen] = resolve([contents]).addons
     const before = ownSettings(id)
     const enabled = installed && before?.enabled
-    const saved = await save(id, { ...before, ...assigned.value, enabled, acknowledged: trusted || undefined })
+    const saved = await save(id, { ...before, ...assigned.value, enabled, ...(seen && acknowledging(seen.info)) })
     if (!saved.ok) return saved
     const placed = destination.value ? await putAddon(contents, destination.value, link).catch(diskFailure) : ok()
     if (!placed.ok) {
@@ -164,6 +171,11 @@ export function manageAddons({ addonsFolder, settings, home, resolve }: Dependen
     return assigned.ok ? amend(id, assigned.value) : assigned
   }
 
+  async function acknowledge(id: string): Promise<Result<void>> {
+    const found = find(id)
+    return found.ok ? amend(id, acknowledging(found.value.info)) : found
+  }
+
   async function remove(id: string): Promise<Result<void>> {
     const found = find(id)
     if (!found.ok) return found
@@ -178,6 +190,6 @@ export function manageAddons({ addonsFolder, settings, home, resolve }: Dependen
     assign: change(assign),
     remove: change(remove),
     enable: change((id: string, enabled: boolean) => amend(id, { enabled: enabled ? undefined : false })),
-    acknowledge: change((id: string) => amend(id, { acknowledged: true })),
+    acknowledge: change(acknowledge),
   }
 }

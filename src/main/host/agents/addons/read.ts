@@ -28,8 +28,10 @@ export const MANIFEST = 'addon.json'
 const PACKAGE = 'package.json'
 
 export const BUILT_IN_TYPES = [...builtInAdapters.map(({ id }) => id), TERMINAL]
-/** Those of them that an addon may define all the same. */
-export const REPLACEABLE_TYPES = builtInAdapters.filter(({ replaceable }) => replaceable).map(({ id }) => id)
+/** Those of them that an addon may define all the same, each with its name. */
+export const REPLACEABLE_TYPES = new Map(
+  builtInAdapters.filter(({ replaceable }) => replaceable).map(({ id, name }) => [id, name]),
+)
 
 const hashOf = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 16)
 export const exists = (path: string) => lstat(path).then(Boolean, () => false)
@@ -78,7 +80,7 @@ async function readAgent(
   index: number,
 ): Promise<Result<Contribution>> {
   const field = `${MANIFEST}: agents.${index}`
-  if (agent.command && BUILT_IN_TYPES.includes(agent.type) && !REPLACEABLE_TYPES.includes(agent.type)) {
+  if (agent.command && BUILT_IN_TYPES.includes(agent.type) && !REPLACEABLE_TYPES.has(agent.type)) {
     return fail(`${field}.type: “${agent.type}” is built in. Choose another type, or give only a uiParser.`)
   }
   const command = agent.command ? await anchorCommand(folder, agent.command) : ok(undefined)

@@ -23,6 +23,8 @@ export interface LayoutFacts {
   own?: Footprint
   /** Those of all agents. */
   footprints: Footprint[]
+  /** The paths in a project that configure the addons' agents. */
+  configFiles: string[]
   git: GitFiles
   /** What the user's settings in the agent keep it from reading. */
   alsoHidden: string[]
@@ -61,13 +63,15 @@ function projectFolders({ folder, workspace }: LayoutFacts): string[] {
 }
 
 /** What configures an agent, an editor or a shell there. */
-const settingsIn = (folder: string) => [...AGENT_CONFIG, ...RUN_IN_PROJECT].map((name) => join(folder, name))
+function settingsIn(folder: string, { configFiles }: LayoutFacts): string[] {
+  return [...AGENT_CONFIG, ...configFiles, ...RUN_IN_PROJECT].map((name) => join(folder, name))
+}
 
 /** What would later run from a folder that a rule opens, if that is another project. */
-function settingsOfOther(folder: string): string[] {
+function settingsOfOther(folder: string, facts: LayoutFacts): string[] {
   if (!existsSync(join(folder, '.git'))) return []
   const steering = existsSync(join(folder, '.git/HEAD')) ? newRepositoryPaths(folder) : [join(folder, '.git')]
-  return [...steering, ...settingsIn(folder)]
+  return [...steering, ...settingsIn(folder, facts)]
 }
 
 async function writeFirstFiles(facts: LayoutFacts): Promise<void> {
@@ -116,7 +120,7 @@ export async function layOut(facts: LayoutFacts): Promise<Layout> {
   const inHome = RUN_AT_LOGIN.map((name) => join(paths.home, name))
   const agentSettings = footprints.flatMap(({ settings = [], secrets = [] }) => [...settings, ...secrets])
   const fixed = [...(git.guarded ?? []), ...inHome, ...agentSettings, join(paths.config, 'addons')]
-  const projectSettings = projectFolders(facts).flatMap(settingsIn)
+  const projectSettings = projectFolders(facts).flatMap((folder) => settingsIn(folder, facts))
   // In the home folder, a project's settings are the user's own.
   const negotiable = workspace.folder === paths.home ? [] : projectSettings
   const stillGuarded = projectSettings.filter((path) => !negotiable.includes(path) || !mayWrite.includes(path))
@@ -125,7 +129,7 @@ export async function layOut(facts: LayoutFacts): Promise<Layout> {
   const throwaway = ['/tmp', ...(git.throwaway ?? []), ...(own?.throwaway ?? []), join(paths.home, '.npm/_npx')]
   const files: FilePlan = {
     writable: bothSpellings(writable),
-    guarded: bothSpellings([...fixed, ...stillGuarded, ...opened.flatMap(settingsOfOther)]),
+    guarded: bothSpellings([...fixed, ...stillGuarded, ...opened.flatMap((folder) => settingsOfOther(folder, facts))]),
     hidden: bothSpellings([
       ...closed,
       ...facts.alsoHidden,

@@ -46,7 +46,7 @@ export interface Survey {
 }
 
 export interface SurveyNeeds {
-  catalog: Pick<Catalog, 'list' | 'adapterOf' | 'definitions' | 'loginEnvironment'>
+  catalog: Pick<Catalog, 'list' | 'adapterOf' | 'definitions' | 'addedConfigFiles' | 'loginEnvironment'>
   settings: Pick<SettingsFile, 'current'>
   gitRunner: GitRunner
   paths: Paths
@@ -109,6 +109,7 @@ export async function takeSurvey(
     paths,
     own,
     footprints,
+    configFiles: needs.catalog.addedConfigFiles(),
     git,
     alsoHidden,
     caches: packages.caches,
