@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { expect, test } from '../e2e/support/machine.ts'
 import { createRandom, times } from '../support/workload/random.ts'
-import { limit, report } from './support/figures.ts'
+import { limit } from './support/figures.ts'
 import { installProbe, watchKeys } from './support/page-probes.ts'
 
 /** Colouring and the browser's own work go on for a while after the last word. */
@@ -46,11 +46,11 @@ for (const [name, make] of Object.entries(CASES)) {
       return box.page.evaluate(() => probe.longestTask)
     }
 
-    // The first message loads the code that draws it.
-    await longestTask(make(0.002), 'first-ended')
     // Chromium reports no task under 50 ms, so 0 stands for those.
-    report(`Longest task for a tenth of ${name}`, await longestTask(make(0.1), 'tenth-ended'), 'ms')
-    limit(`Longest task for ${name}`, await longestTask(make(1), 'whole-ended'), { unit: 'ms', atMost: 100 })
+    const target = { unit: 'ms', atMost: 100 }
+    await longestTask('An ordinary message comes first.', 'first-ended')
+    limit(`Longest task for a tenth of ${name}`, await longestTask(make(0.1), 'tenth-ended'), target)
+    limit(`Longest task for ${name}`, await longestTask(make(1), 'whole-ended'), target)
     await box.shot('whole')
   })
 }

@@ -50,6 +50,8 @@ const steps = {
   },
   /** Says a file's text at once. */
   tell: (file) => say(readFileSync(file, 'utf8')),
+  /** Says when it got the prompt: `at1767600000000`. */
+  stamp: () => say(`at${Date.now()} `),
   exit: (code) => process.exit(Number(code)),
   wait: (ms) => delay(Number(ms)),
   /** Writes a file that no other run writes. */

@@ -28,9 +28,11 @@ function treeOf(root) {
   return descend(root)
 }
 
-/** Proportional set size: memory that processes share is counted once. */
-export const memoryMb = (root) =>
-  sum(treeOf(root).map((pid) => Number(/^Pss:\s+(\d+)/m.exec(read(`${pid}/smaps_rollup`))?.[1] ?? 0))) / 1000
+/** Proportional set size: memory that processes share is counted once. `isCounted` is given a command line. */
+export function memoryMb(root, isCounted = () => true) {
+  const pids = treeOf(root).filter((pid) => isCounted(read(`${pid}/cmdline`).split('\0')))
+  return sum(pids.map((pid) => Number(/^Pss:\s+(\d+)/m.exec(read(`${pid}/smaps_rollup`))?.[1] ?? 0))) / 1000
+}
 
 const processorMs = (pids) =>
   sum(pids.flatMap((pid) => threadsOf(pid).map((id) => Number(read(`${pid}/task/${id}/schedstat`).split(' ')[0])))) /

@@ -48,3 +48,17 @@ test('a submodule gives its tracked files', async () => {
   git('submodule', '-q', 'add', './lib', 'lib')
   expect(await find('lib')).toEqual(['lib/', 'lib/parse.c'])
 })
+
+test('the last of 60,000 files is found too, by its name or by some letters', async () => {
+  const { folder, git, find } = folderWith('zz/Café-total.ts')
+  git('init', '-q')
+  git('add', '.')
+  const blob = git('rev-parse', ':zz/Café-total.ts').toString().trim()
+  const paths = Array.from({ length: 60_000 }, (_, at) => `src/c/a/f/e/${at}.ts\n`)
+  const feed = (input, ...args) => execFileSync('git', args, { cwd: folder, env: { PATH: process.env.PATH }, input })
+  feed(paths.map((path) => `100644 ${blob}\t${path}`).join(''), 'update-index', '--index-info')
+  // As in a sparse checkout, they are listed without being on the disk.
+  feed(paths.join(''), 'update-index', '--skip-worktree', '--stdin')
+  expect(await find('cafe')).toEqual(['zz/Café-total.ts'])
+  expect(await find('zztl')).toEqual(['zz/Café-total.ts'])
+})

@@ -87,5 +87,5 @@ test('a long table is left unread, and ends where its rows end', () => {
 test('quotes deeper than any prose stay as they were written', () => {
   let [token] = tokensOf(readBlocks(`${'>'.repeat(20)} Deep`, NO_BLOCKS))
   while (token.type === 'blockquote') token = token.tokens[0]
-  expect(token).toMatchObject({ type: 'html', raw: `${'>'.repeat(7)} Deep` })
+  expect(token).toMatchObject({ type: 'html', raw: `${'>'.repeat(8)} Deep` })
 })

@@ -7,8 +7,10 @@ import { foldersAbove } from './git/names.ts'
 import { findGit } from './git/repository.ts'
 import { listAcrossRepositories } from './nested-repositories.ts'
 
-/** Ranking runs on the main thread at each key, and must stay within a frame or two. */
+/** What a page is sent as a tree, and what is walked where git lists nothing. */
 export const MAX_FILES = 50_000
+/** Ranking runs on the main thread at each key, so among more paths than this only the likeliest are ranked. */
+const MAX_RANKED = 10_000
 /** Bounds the walk of a folder that is no repository, such as a home folder. */
 const MAX_FOLDERS = 2000
 /** What fits above the composer in the smallest window. */
@@ -48,11 +50,11 @@ export async function walk(root: string): Promise<string[]> {
 }
 
 /** A folder's files, without those that git ignores. */
-export async function listFiles(folder: string, env: Environment): Promise<string[]> {
+export async function listFiles(folder: string, env: Environment, limit = MAX_FILES): Promise<string[]> {
   const deadline = AbortSignal.timeout(GIT_DEADLINE_MS)
   const known = await listAcrossRepositories(folder, (each) => listedByGit(each, env, deadline))
   // A file in conflict is listed once for each side.
-  return known.length > 0 ? [...new Set(known.slice(0, MAX_FILES))] : walk(folder)
+  return known.length > 0 ? [...new Set(known.slice(0, limit))] : walk(folder)
 }
 
 export interface FileFinder {
@@ -76,13 +78,38 @@ function indexOf(files: string[]): Index {
   return { paths: [...files, ...folders], filesByName: Map.groupBy(files, nameOf) }
 }
 
+function hasInOrder(text: string, letters: string): boolean {
+  let from = 0
+  for (const letter of letters) {
+    from = text.indexOf(letter, from) + 1
+    if (from === 0) return false
+  }
+  return true
+}
+
+const folded = (text: string) =>
+  (/^[ -~]*$/.test(text) ? text : text.normalize('NFD').replace(/\p{M}/gu, '')).toLowerCase()
+
+/** The paths that have the query in their name, then those that have it elsewhere, then those that have its letters. */
+function likeliest(paths: string[], query: string): string[] {
+  if (paths.length <= MAX_RANKED) return paths
+  const words = folded(query).split(' ')
+  const groups = Object.groupBy(paths, (path) => {
+    const text = folded(path)
+    if (!words.every((word) => hasInOrder(text, word))) return 'none'
+    if (!words.every((word) => text.includes(word))) return 'letters'
+    return words.every((word) => nameOf(text).includes(word)) ? 'name' : 'path'
+  })
+  return [groups.name, groups.path, groups.letters].flatMap((group) => group ?? []).slice(0, MAX_RANKED)
+}
+
 export function createFileFinder(environment: () => Promise<Environment>): FileFinder {
   let last: { folder: string; at: number; index: Promise<Index> } | undefined
 
   function indexFor(folder: string): Promise<Index> {
     if (last?.folder !== folder || Date.now() - last.at > FRESH_MS) {
       const index = environment()
-        .then((env) => listFiles(folder, env))
+        .then((env) => listFiles(folder, env, Number.POSITIVE_INFINITY))
         .then(indexOf)
       last = { folder, at: Date.now(), index }
     }
@@ -95,7 +122,7 @@ export function createFileFinder(environment: () => Promise<Environment>): FileF
       // More than is shown, since some may have been deleted since they were listed.
       const limit = 4 * MAX_MATCHES
       const best = query
-        ? fuzzysort.go(query, paths, { limit, threshold: 0 }).map(({ target }) => target)
+        ? fuzzysort.go(query, likeliest(paths, query), { limit, threshold: 0 }).map(({ target }) => target)
         : paths.slice(0, limit)
       const present = await Promise.all(best.map((path) => lstat(join(folder, path)).catch(() => undefined)))
       return best.filter((_, index) => present[index]).slice(0, MAX_MATCHES)

@@ -30,7 +30,7 @@ class BoundedLexer extends Lexer {
 
   override blockTokens<Tokens extends Token[]>(source: string, tokens?: Tokens, isClipped?: boolean): Tokens
   override blockTokens(source: string, tokens: Token[] = [], isClipped?: boolean): Token[] {
-    if (this.depth > MAX_DEPTH) {
+    if (this.depth >= MAX_DEPTH) {
       tokens.push({ type: 'html', block: true, pre: false, raw: source, text: source })
       return tokens
     }

@@ -1,0 +1,73 @@
+import { execFileSync } from 'node:child_process'
+import { readFileSync, writeFileSync } from 'node:fs'
+import { setTimeout as delay } from 'node:timers/promises'
+import { expect, STREAMING_AGENT, test } from '../e2e/support/machine.ts'
+import { initRepository } from '../support/git.ts'
+import { compare, inTurns, limit, report, timed } from './support/figures.ts'
+import { memoryMb, processorMsDuring } from './support/usage.ts'
+
+const AGENTS = 40
+/** Of every four agents, three have a worktree. */
+const hasWorktree = (at) => at % 4 !== 3
+/** Each process collects its garbage a few times after its last work. */
+const SETTLE_MS = 40_000
+const IDLE_MS = 20_000
+
+const isAgent = ([, script]) => script === STREAMING_AGENT
+
+test('forty confined agents in thirty worktrees', async ({ machine }) => {
+  machine.streamingAgent()
+  const { commit, identify } = initRepository(machine.folder, machine.home)
+  commit({ 'notes.txt': 'one\n' })
+  identify()
+  const gitCalls = machine.write('git-calls', '')
+  machine.write('.bin/git', `#!/bin/sh\necho "$*" >> ${gitCalls} 2>/dev/null\nexec /usr/bin/git "$@"\n`, {
+    mode: 0o755,
+  })
+  const box = await machine.launch(machine.folder, '--agent', 'streaming')
+  await expect(box.composer).toBeVisible()
+  const { pid } = box.app.process()
+  let started = 0
+
+  async function memoryWith(count) {
+    for (; started < count; started++) {
+      const request = { agent: 'streaming', folder: machine.folder, mode: 'auto' }
+      const { id } = await box.call(hasWorktree(started) ? 'createWorktreeSession' : 'createSession', request)
+      await box.call('sendPrompt', { id: crypto.randomUUID(), session: id, text: 'items=20' })
+      const viewOf = async () => (await box.call('listSessions')).find((session) => session.id === id)
+      await expect.poll(viewOf).toMatchObject({ status: 'idle', nativeId: expect.any(String), queue: [] })
+    }
+    await delay(count === 0 ? SETTLE_MS / 4 : SETTLE_MS)
+    const agents = memoryMb(pid, isAgent)
+    return { agents, own: memoryMb(pid) - agents }
+  }
+
+  const none = await memoryWith(0)
+  const few = await memoryWith(AGENTS / 10)
+  const all = await memoryWith(AGENTS)
+  report('Our memory for each of 4 live agents', (few.own - none.own) / (AGENTS / 10), 'MB')
+  limit('Our memory for each of 40 live agents', (all.own - none.own) / AGENTS, { unit: 'MB', atMost: 15 })
+  report('… and each agent’s own', all.agents / AGENTS, 'MB')
+
+  writeFileSync(gitCalls, '')
+  const used = await processorMsDuring(pid, () => delay(IDLE_MS))
+  limit('Idle, 40 agents in 30 worktrees', (100 * used) / IDLE_MS, { unit: '% of a core', atMost: 1 })
+  limit('… git processes meanwhile', readFileSync(gitCalls, 'utf8').split('\n').length - 1, { unit: '', atMost: 0 })
+})
+
+test('a subcommand against a running host', async ({ machine }) => {
+  const box = await machine.launch()
+  await expect(box.sidebar).toBeVisible()
+  await delay(5000)
+  const [subcommand, baseline] = await inTurns(
+    15,
+    () => timed(async () => expect((await machine.cli('sessions')).code).toBe(0)),
+    () => timed(() => execFileSync(process.execPath, ['-e', '0'], { env: machine.env })),
+  )
+  compare('signalbox sessions, against a running host', subcommand, {
+    unit: 'ms',
+    baseline,
+    of: 'node -e 0',
+    atMost: 2,
+  })
+})
