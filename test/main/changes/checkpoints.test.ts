@@ -120,3 +120,12 @@ test.each([
   expect(process.kill(child), 'the child was still there').toBe(true)
   expect(committed).toEqual(result)
 })
+
+test('a session that is deleted just before a quit leaves no checkpoint behind', async () => {
+  const box = await setUp()
+  box.commit({ a: '1' })
+  await box.turn()
+  void box.owner.sessions.remove('one')
+  await box.owner.close()
+  expect(box.hasCheckpoints()).toBe(false)
+})

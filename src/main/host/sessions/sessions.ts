@@ -66,6 +66,8 @@ export function createSessions(stored: SessionRecord[], needs: SessionsNeeds): S
   const samples = createSamples(bundle.resources, paths.data)
   const conversationNeeds = { ...needs, bookmarks: createBookmarks(store) }
   const changed = createSignal<SessionView>()
+  /** Closing waits for these, or a session that is deleted just before a quit would leave its checkpoints behind. */
+  const removals = new Set<Promise<void>>()
   const removed = createSignal<string>()
   const sessions = new Map<string, Session>()
   /** Each stands in front of its conversation, while an import writes that. */
@@ -155,6 +157,27 @@ export function createSessions(stored: SessionRecord[], needs: SessionsNeeds): S
     }),
   ]
 
+  async function remove(id: string): Promise<Result<void>> {
+    const session = get(id)
+    if (!session.ok) return session
+    sessions.delete(id)
+    imports.delete(id)
+    session.value.discard()
+    const removal = erase(session.value).finally(() => removals.delete(removal))
+    removals.add(removal)
+    return ok(await removal)
+  }
+
+  async function erase(session: Session): Promise<void> {
+    const { id, folder } = session.view()
+    await session.close('stopped')
+    terminals.forget(id)
+    await store.write({ op: 'delete', session: id })
+    await rm(fullTextFile(paths, id), { force: true })
+    removed.emit(id)
+    if (![...sessions.values()].some((other) => other.view().folder === folder)) await samples.remove(id)
+  }
+
   return {
     get,
     adopt,
@@ -205,25 +228,15 @@ export function createSessions(stored: SessionRecord[], needs: SessionsNeeds): S
       return ok(session)
     },
 
-    async remove(id) {
-      const session = get(id)
-      if (!session.ok) return session
-      sessions.delete(id)
-      imports.delete(id)
-      session.value.discard()
-      await session.value.close('stopped')
-      terminals.forget(id)
-      await store.write({ op: 'delete', session: id })
-      await rm(fullTextFile(paths, id), { force: true })
-      removed.emit(id)
-      const { folder } = session.value.view()
-      if (![...sessions.values()].some((other) => other.view().folder === folder)) await samples.remove(id)
-      return ok()
-    },
+    remove,
 
     async close() {
       for (const unsubscribe of subscriptions) unsubscribe()
-      await Promise.all([retiring, ...[...sessions.values()].map((session) => session.close('quit'))])
+      await Promise.all([
+        retiring,
+        store.unlessStalled(Promise.allSettled(removals)),
+        ...[...sessions.values()].map((session) => session.close('quit')),
+      ])
     },
   }
 }
