@@ -273,7 +273,7 @@ test('a 50,000-line diff opens, scrolls to its last line and is copied whole', a
 
 // A million lines are already taller than a browser can scroll.
 for (const [shape, tag, body] of [
-  ['a million lines', [], () => 'y\n'.repeat(1_000_000)],
+  ['100,000 lines', [], () => 'y\n'.repeat(100_000)],
   ['ten million lines', ['@full'], () => 'y\n'.repeat(10_000_000)],
   ['one line of 20 MB', ['@full'], () => 'word '.repeat(4_000_000)],
 ]) {

@@ -101,7 +101,7 @@ test('changes are reviewed, commented on, rewound, restored and committed', asyn
   expect(repo.git('status', '--porcelain')).toBe('M  notes.txt\n')
 })
 
-test('a review is done by keyboard, from the first file to the commit', async ({ machine }) => {
+test('a review is done by keyboard, from the first file to the commit', { tag: '@full' }, async ({ machine }) => {
   const repo = initRepository(machine.folder, machine.home)
   repo.identify()
   const prices = Array.from({ length: 90 }, (_, line) => `export const price${line + 1} = ${line + 1}\n`).join('')

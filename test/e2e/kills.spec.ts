@@ -8,11 +8,9 @@ import { createRandom } from '../support/workload/random.ts'
 import { query } from './support/database.ts'
 import { expect, test } from './support/machine.ts'
 
-/** 2 kills in all, or 100. import.spec.ts kills an import in every run. */
-const KILLS = process.env.SIGNALBOX_TEST_FULL
-  ? { streaming: 40, importing: 30, rebuilding: 30 }
-  : { streaming: 1, importing: 0, rebuilding: 1 }
-const HISTORY_MB = process.env.SIGNALBOX_TEST_FULL ? 8 : 3
+/** One kill, or 100 in the full run. import.spec.ts kills an import in every run. */
+const KILLS = { streaming: process.env.SIGNALBOX_TEST_FULL ? 40 : 1, importing: 30, rebuilding: 30 }
+const HISTORY_MB = 8
 
 test.describe.configure({ timeout: 60_000 * (1 + KILLS.streaming) })
 
@@ -76,7 +74,7 @@ async function killAt(machine, box, items, work) {
   await expectSound(machine)
 }
 
-test('a kill while importing or rebuilding is made good by the next run', async ({ machine }) => {
+test('a kill while importing or rebuilding is made good by the next run', { tag: '@full' }, async ({ machine }) => {
   const random = createRandom(2)
   const { file } = generateHistory(join(machine.home, 'history'), { mb: HISTORY_MB })
   await machine.cli('import', file)

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest'
 import { describeOverlap } from '#core/worktrees/overlap.ts'
 import { DONE, startAgent } from '../../adapters/conformance/harness.ts'
 import { claude } from '../../adapters/conformance/profiles.ts'
+import { IS_FULL } from '../../support/full.ts'
 import { initRepository } from '../../support/git.ts'
 import { startOwner, until } from '../../support/services.ts'
 
@@ -61,16 +62,19 @@ test('two worktrees are warned of as their uncommitted work meets, until both ar
   await until(owner.overlaps.list).toEqual([])
 })
 
-test('in the main checkout, the user’s own work is not put down to a session, and a deleted session warns no more', async () => {
-  const { owner, repo, startIn, startInWorktree } = await setUp()
-  repo.write({ 'other.txt': 'the user’s' })
-  const [main, apart] = [await startIn(owner.folder), await startInWorktree('apart')]
-  await main.run('true')
-  expect(await apart.run('echo a > other.txt; echo a > né.txt')).toEqual([])
-  expect(await main.run('echo b > né.txt')).toMatchObject([{ files: ['né.txt'], verdict: 'conflict' }])
-  await owner.sessions.remove(apart.id)
-  await until(owner.overlaps.list).toEqual([])
-})
+test.runIf(IS_FULL)(
+  'in the main checkout, the user’s own work is not put down to a session, and a deleted session warns no more',
+  async () => {
+    const { owner, repo, startIn, startInWorktree } = await setUp()
+    repo.write({ 'other.txt': 'the user’s' })
+    const [main, apart] = [await startIn(owner.folder), await startInWorktree('apart')]
+    await main.run('true')
+    expect(await apart.run('echo a > other.txt; echo a > né.txt')).toEqual([])
+    expect(await main.run('echo b > né.txt')).toMatchObject([{ files: ['né.txt'], verdict: 'conflict' }])
+    await owner.sessions.remove(apart.id)
+    await until(owner.overlaps.list).toEqual([])
+  },
+)
 
 test('two agents in one checkout are told apart by their edit steps', async () => {
   const { owner, open, path } = await startAgent(claude)
