@@ -25,19 +25,23 @@ export function CommandFields({ folder, withRun }: { folder: string; withRun?: b
   function save({ target: { form } }: FocusEvent<HTMLInputElement | HTMLTextAreaElement>): void {
     if (form) void attempt(saveCommands(folder, form))
   }
+  const commandField = (name: 'setup' | 'run' | 'verify', label: string, placeholder: string) => (
+    <label>
+      {label}
+      <input
+        className="input mono"
+        name={name}
+        placeholder={placeholder}
+        defaultValue={stored.value[name]}
+        onBlur={save}
+      />
+    </label>
+  )
+
   return (
     <div className="project-fields">
       <input type="hidden" name="repository" value={folder} />
-      <label>
-        Set-up command
-        <input
-          className="input mono"
-          name="setup"
-          placeholder="npm ci"
-          defaultValue={stored.value.setup}
-          onBlur={save}
-        />
-      </label>
+      {commandField('setup', 'Set-up command', 'npm ci')}
       <label>
         Files to copy
         <textarea
@@ -48,30 +52,8 @@ export function CommandFields({ folder, withRun }: { folder: string; withRun?: b
           onBlur={save}
         />
       </label>
-      {withRun && (
-        <label>
-          Run command
-          <input
-            className="input mono"
-            name="run"
-            placeholder="npm run dev -- --port $PORT"
-            defaultValue={stored.value.run}
-            onBlur={save}
-          />
-        </label>
-      )}
-      {withRun && (
-        <label>
-          Check for attempts
-          <input
-            className="input mono"
-            name="verify"
-            placeholder="npm test"
-            defaultValue={stored.value.verify}
-            onBlur={save}
-          />
-        </label>
-      )}
+      {withRun && commandField('run', 'Run command', 'npm run dev -- --port $PORT')}
+      {withRun && commandField('verify', 'Check command', 'npm test')}
     </div>
   )
 }
