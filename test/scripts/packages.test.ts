@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { aptCommand, missingLibraries, packageOf } from '../../scripts/lib/debian-packages.js'
 import { satisfiesLockfile } from '../../scripts/lib/dependencies.js'
@@ -13,6 +14,15 @@ describe('npm packages', () => {
     ['an optional one has another version', { a: { version: '1' }, binary: { version: '1' } }, false],
   ])('%s', (_, installed, expected) => {
     expect(satisfiesLockfile(locked, installed)).toBe(expected)
+  })
+
+  // `npm install` leaves out an optional package that its registry lacks. `npm ci` then refuses the lockfile, but only
+  // on a machine that has installed nothing yet.
+  test.each(['.', 'test/agents', 'test/agents/pi'])('the lockfile of %s has every optional package', (folder) => {
+    const { packages } = JSON.parse(readFileSync(`${folder}/package-lock.json`, 'utf8'))
+    const names = new Set(Object.keys(packages).map((location) => location.split('node_modules/').at(-1)))
+    const optional = Object.values(packages).flatMap((entry) => Object.keys(entry.optionalDependencies ?? {}))
+    expect(optional.filter((name) => !names.has(name))).toEqual([])
   })
 })
 
