@@ -1,7 +1,8 @@
 // An ACP agent that makes load. Its steps, `name` or `name=value`, are its arguments, or else the words of each prompt.
+import { spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
-import { readFileSync, writeFileSync } from 'node:fs'
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { createInterface } from 'node:readline'
 import { setTimeout as delay } from 'node:timers/promises'
 
@@ -11,6 +12,9 @@ const PROSE = `## The cart\n\nThe **total** is rounded once, in \`price()\`, and
 let sessionId
 let cancelled = false
 let words = 0
+let sleeper
+/** By the id of a request, what waits for its answer. */
+const asked = new Map()
 
 async function send(message) {
   if (!process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`)) await once(process.stdout, 'drain')
@@ -56,6 +60,28 @@ const steps = {
   wait: (ms) => delay(Number(ms)),
   /** Writes a file that no other run writes. */
   write: () => writeFileSync(`${randomUUID()}.txt`, 'done\n'),
+  /** Adds a line to the file `ledger` in the home folder. */
+  note: (word) => appendFileSync(`${process.env.HOME}/ledger`, `${word}\n`),
+  /** Waits for a file of this name in the home folder. */
+  async until(name) {
+    while (!existsSync(`${process.env.HOME}/${name}`)) await delay(50)
+  },
+  /** Asks for a command, and notes the word if that is allowed. */
+  async run(word) {
+    const id = randomUUID()
+    const toolCall = { toolCallId: id, title: word, kind: 'execute', rawInput: { command: `touch ${word}` } }
+    const options = ['allow_once', 'reject_once'].map((kind) => ({ optionId: kind, name: kind, kind }))
+    const answered = new Promise((resolve) => asked.set(id, resolve))
+    await update({ sessionUpdate: 'tool_call', ...toolCall, status: 'pending' })
+    await send({ id, method: 'session/request_permission', params: { sessionId, toolCall, options } })
+    const isAllowed = (await answered)?.outcome.optionId === 'allow_once'
+    if (isAllowed) steps.note(word)
+    await update({ sessionUpdate: 'tool_call_update', toolCallId: id, status: isAllowed ? 'completed' : 'failed' })
+  },
+  /** Keeps a process running, in a session of its own, until the turn ends. */
+  sleeper() {
+    sleeper = spawn('/bin/sleep', ['120'], { detached: true, stdio: 'ignore' })
+  },
 }
 
 const methods = {
@@ -77,12 +103,14 @@ const methods = {
       const [name, value] = step.split('=')
       await steps[name](value)
     }
+    sleeper?.kill()
     return { stopReason: cancelled ? 'cancelled' : 'end_turn' }
   },
 }
 
 createInterface(process.stdin).on('line', async (line) => {
-  const { id, method, params } = JSON.parse(line)
+  const { id, method, params, result: answer } = JSON.parse(line)
+  if (!method) return asked.get(id)?.(answer)
   const result = await methods[method]?.(params)
   if (id !== undefined) await send({ id, result: result ?? {} })
 })

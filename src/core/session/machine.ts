@@ -14,7 +14,7 @@ export interface SessionState {
   prompted: boolean
   /** The brief that this turn began with, if it did. */
   brief?: Prompt
-  /** The process has other limits than a new one would get, so it takes no further prompt. */
+  /** The process has other limits or another folder than a new one would get, so it takes no further prompt. */
   outdated?: boolean
   /** The process is that of an agent or an account that the session is leaving, so it takes none either. */
   replaced?: boolean

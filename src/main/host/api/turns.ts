@@ -22,6 +22,12 @@ export function turnHandlers({ sessions, store, workstreams }: Pick<Services, 's
     for (const { session, id } of stored.ok ? stored.value : []) taken.set(promptKey(session, id), true)
   })
 
+  /** A client drops its copy of a prompt when it is answered, so a kill after that must not lose it. */
+  async function whenStored(): Promise<Result<void>> {
+    await store.unlessStalled()
+    return ok()
+  }
+
   /** The batch has to follow its workstream's turn, or the work would never be checked and merged. */
   function retryWorkstreamOf(session: string): Promise<Result<void>> | undefined {
     for (const batch of workstreams.list().filter(({ specsFolder }) => specsFolder)) {
@@ -42,7 +48,7 @@ export function turnHandlers({ sessions, store, workstreams }: Pick<Services, 's
     sendPrompt: on(async (session, { id, session: sessionId, text, images }) => {
       await loading
       const key = promptKey(sessionId, id)
-      if (taken.has(key)) return ok()
+      if (taken.has(key)) return whenStored()
       const problem = store.problem()
       if (problem) return fail(problem)
       if (text.trim() === '' && !images?.length) return fail('Write a message first.')
@@ -52,7 +58,7 @@ export function turnHandlers({ sessions, store, workstreams }: Pick<Services, 's
       // One commit takes both.
       void store.write({ op: 'prompt-id', session: sessionId, id })
       session.submit(text, images)
-      return ok()
+      return whenStored()
     }),
 
     answer: on((session, { id, approval, reply }) => {

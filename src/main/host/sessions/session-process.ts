@@ -7,7 +7,7 @@ import type { SessionEvent } from '#core/session/machine.ts'
 import { COMMAND } from '#core/session/session.ts'
 import { describeUntrusted } from '#core/trust.ts'
 import type { Bundle } from '../../system/bundle.ts'
-import { findFolder } from '../../system/files/folder.ts'
+import { findFolder, identityOfFolder } from '../../system/files/folder.ts'
 import type { Paths } from '../../system/paths.ts'
 import type { LocatedAgent } from '../agents/catalog.ts'
 import type { PortBlocks } from '../projects/port-blocks.ts'
@@ -61,6 +61,8 @@ export interface SessionProcess {
   closing?: ExitReason
   /** Tells the session whether a process that started now would be confined differently. */
   checkTerms(): void
+  /** Likewise, if the folder that it stands in is no longer the one at that path. */
+  checkFolder(): void
   close(reason: ExitReason): void
   ended: Promise<void>
 }
@@ -75,6 +77,8 @@ export function startSessionProcess(
   const { outputSchema, env } = launcher.launchOptions()
   const abandoned = Promise.withResolvers<Result<never, undefined>>()
   let isOver = false
+  let startedIn: string | undefined
+  const hasLostFolder = () => identityOfFolder(folder) !== startedIn
 
   /** While the disk takes no writes, a parser's last word can come when another process has the session. */
   function emit(event: DriverEvent): void {
@@ -90,6 +94,7 @@ export function startSessionProcess(
     const type = data.record().agent
     const found = await findFolder(folder, paths.home)
     if (!found.ok) return fail({ kind: 'no-folder', message: `This session’s folder, ${folder}, is gone.` })
+    startedIn = identityOfFolder(folder)
     const untrusted = await trust.untrustedFiles(found.value, [type])
     if (untrusted.length > 0) {
       return fail({
@@ -202,8 +207,11 @@ export function startSessionProcess(
     checkTerms() {
       // A plain command cannot be resumed, so it keeps its terms to its end.
       if (!sessionProcess.run?.adapter.conversational) return
-      const is = callbacks.confinement.terms() !== sessionProcess.terms
+      const is = callbacks.confinement.terms() !== sessionProcess.terms || hasLostFolder()
       if (is !== (data.state().outdated ?? false)) callbacks.dispatch({ type: 'outdated', is })
+    },
+    checkFolder() {
+      if (hasLostFolder()) sessionProcess.checkTerms()
     },
     close(reason) {
       sessionProcess.closing = reason

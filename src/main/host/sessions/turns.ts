@@ -27,6 +27,8 @@ import { type Launcher, type ProcessNeeds, type SessionProcess, startSessionProc
 
 /** An agent answers an interrupt within a second or two. One that takes longer than this is ended. */
 const STOP_DEADLINE_MS = 5000
+/** After these, a process that is up may be given a prompt. */
+const MAY_SEND: SessionEvent['type'][] = ['submitted', 'woken', 'resumed', 'turn-ended']
 
 export interface TurnNeeds
   extends ProcessNeeds,
@@ -103,6 +105,7 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
 
   function dispatch(event: SessionEvent): void {
     if (data.isDiscarded() && ['submitted', 'woken', 'resumed', 'switch-requested'].includes(event.type)) return
+    if (MAY_SEND.includes(event.type)) current?.checkFolder()
     if (event.type === 'stop-requested' || event.type === 'close-requested') stops.emit()
     if (event.type === 'exiting' || event.type === 'exited' || event.type === 'failed') withdraw()
     const { state, effects } = transition(data.state(), event)
@@ -152,10 +155,12 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
     const { prompt } = given
     undelivered = new AbortController()
     const { signal } = undelivered
-    void log.record(promptRecord(prompt, prompt.id))
+    const logged = log.record(promptRecord(prompt, prompt.id))
     const { text, warning } = await tracker
       .beforePrompt(data.record(), prompt, adapter.conversational, signal)
       .catch((error) => ({ text: prompt.text, warning: `No checkpoint was taken. ${messageOf(error)}` }))
+    // Otherwise a kill could leave it in the stored queue, to be sent once more.
+    await logged
     if (signal.aborted) return
     undelivered = undefined
     if (warning) void log.record({ type: 'notice', level: 'warning', text: warning })

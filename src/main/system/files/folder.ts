@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs'
 import { lstat, realpath, stat } from 'node:fs/promises'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
@@ -56,4 +57,14 @@ export async function placeInside(folder: string, path: string): Promise<string 
   ])
   if (root === undefined || real === undefined || !isWithin(root, real)) return undefined
   return relative(root, real).replaceAll(sep, '/')
+}
+
+/** Tells a folder from another that is later at its path. Gives nothing while there is none. */
+export function identityOfFolder(path: string): string | undefined {
+  try {
+    const { dev, ino } = statSync(path, { bigint: true })
+    return `${dev}:${ino}`
+  } catch {
+    return undefined
+  }
 }
