@@ -5,6 +5,7 @@ import type {
   RequestPermissionResponse,
 } from '@agentclientprotocol/sdk'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
+import { startDeadline } from '../deadline.ts'
 import type { ElicitationReply } from '../elicitation.ts'
 import { wordsOf } from './errors.ts'
 import {
@@ -74,7 +75,7 @@ export function createLink(handlers: LinkHandlers): Link {
     ): Promise<Result<unknown>> {
       const { connection, RequestError } = await loading
       const deadline = new AbortController()
-      const timer = deadlineMs === undefined ? undefined : setTimeout(() => deadline.abort(), deadlineMs)
+      const callOff = deadlineMs === undefined ? undefined : startDeadline(deadlineMs, () => deadline.abort())
       try {
         const options = { cancellationSignal: deadline.signal, stopWaitingOnCancel: true }
         return ok(await connection.agent.request<unknown>(method, params, options))
@@ -82,7 +83,7 @@ export function createLink(handlers: LinkHandlers): Link {
         if (deadline.signal.aborted) return fail('It did not answer.')
         return fail(error instanceof RequestError ? wordsOf(error) : messageOf(error))
       } finally {
-        clearTimeout(timer)
+        callOff?.()
       }
     },
 

@@ -1,4 +1,5 @@
 import { fail, ok, type Result } from '#core/result.ts'
+import { startDeadline } from '../deadline.ts'
 import type { Driver, DriverContext, RunOptions } from '../definition.ts'
 import { elicit } from '../elicitation.ts'
 import { createIncoming } from '../requests.ts'
@@ -49,12 +50,12 @@ export function createDriver(context: DriverContext, options: RunOptions): Drive
 
   function greet(): void {
     link = 'greeting'
-    const deadline = setTimeout(() => {
+    const callOff = startDeadline(HANDSHAKE_DEADLINE_MS, () => {
       context.emit({ type: 'notice', level: 'error', text: SILENT.message })
       context.emit({ type: 'failed', failure: SILENT, fatal: true })
-    }, HANDSHAKE_DEADLINE_MS)
+    })
     shakeHands(control, options, (result) => {
-      clearTimeout(deadline)
+      callOff()
       if (link === 'closed') return
       link = result.ok ? 'ready' : 'refused'
       if (result.ok) {

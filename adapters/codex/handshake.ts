@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { fail, ok, type Result } from '#core/result.ts'
 import type { Failure } from '#core/session/failure.ts'
+import { startDeadline } from '../deadline.ts'
 import type { DriverContext, RunOptions } from '../definition.ts'
 import { listOf, maybeText } from '../lenient.ts'
 import { refusalIn, SILENT, UNCHECKABLE } from './errors.ts'
@@ -161,7 +162,7 @@ export function createHandshake(link: Link, emit: DriverContext['emit'], options
   }
 
   return (fresh = false) => {
-    const deadline = setTimeout(giveUp, HANDSHAKE_DEADLINE_MS)
-    return open(fresh).finally(() => clearTimeout(deadline))
+    const callOff = startDeadline(HANDSHAKE_DEADLINE_MS, giveUp)
+    return open(fresh).finally(callOff)
   }
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { parseJson } from '#core/json.ts'
 import type { Finding } from '../acp/protections.ts'
+import { deadlineSignal } from '../deadline.ts'
 import type { Machine } from '../definition.ts'
 import { maybeFlag, maybeText } from '../lenient.ts'
 import type { ToolHook } from './settings.ts'
@@ -43,7 +44,7 @@ export async function runUserHooks(
   const variables = { GEMINI_PROJECT_DIR: folder, GEMINI_CWD: folder, CLAUDE_PROJECT_DIR: folder }
   let finding: Finding = {}
   for (const { command, timeoutMs = TIMEOUT_MS } of hooks.filter((hook) => isHookFor(hook, tool))) {
-    const signal = AbortSignal.any([withdrawn, AbortSignal.timeout(timeoutMs)])
+    const signal = AbortSignal.any([withdrawn, deadlineSignal(timeoutMs)])
     const { code, stdout, stderr } = await machine.runShell({ command, input, variables, signal })
     const output = hookOutput.parse(parseJson(stdout.trim()))
     const reason = output.reason ?? output.stopReason ?? stderr.trim()

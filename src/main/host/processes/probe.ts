@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { homedir } from 'node:os'
 import type { Readable } from 'node:stream'
+import { startDeadline } from '#adapters/deadline.ts'
 import { drain } from './drain.ts'
 import { checkFolder } from './launch-checks.ts'
 import { RUN_ID_VARIABLE } from './process-list.ts'
@@ -47,10 +48,10 @@ export async function probe(
     endWithApp(child)
 
     const code = await new Promise<number | undefined>((done) => {
-      const deadline = setTimeout(done, deadlineMs, undefined)
+      const callOff = startDeadline(deadlineMs, () => done(undefined))
       child.once('exit', (exitCode, signal) => {
         root.endedAt = Date.now()
-        clearTimeout(deadline)
+        callOff()
         done(exitCodeOf(exitCode, signal))
       })
     })

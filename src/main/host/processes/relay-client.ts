@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { dirname, resolve } from 'node:path'
 import { finished } from 'node:stream/promises'
 import { stripVTControlCharacters } from 'node:util'
+import { startDeadline } from '#adapters/deadline.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { RUN_ID_VARIABLE } from './process-list.ts'
 import { endTree, type TreeRoot } from './process-tree.ts'
@@ -36,15 +37,15 @@ export interface Relay {
 export async function startRelay(script: string, launch: Launch): Promise<Result<Relay>> {
   const runId = randomUUID()
   const listener = await listenForRelay()
-  let deadline: NodeJS.Timeout | undefined
+  let callOffDeadline: (() => void) | undefined
   try {
     const terminal = await openTerminal(script, listener, runId)
-    deadline = setTimeout(terminal.kill, START_DEADLINE_MS)
+    callOffDeadline = startDeadline(START_DEADLINE_MS, terminal.kill)
     const channels = await Promise.race([listener.connected, terminal.exited.then(() => undefined)])
     if (!channels) return fail(await terminal.explainExit())
     return await launchAgent(terminal, channels, runId, { ...launch, env: { ...launch.env, [RUN_ID_VARIABLE]: runId } })
   } finally {
-    clearTimeout(deadline)
+    callOffDeadline?.()
     await listener.close()
   }
 }

@@ -1,3 +1,4 @@
+import { startDeadline } from '#adapters/deadline.ts'
 import type { HostedSession, SessionHost, TurnEnd } from '#adapters/runs/host.ts'
 import { fail, ok } from '#core/result.ts'
 import { findFolder } from '../../system/files/folder.ts'
@@ -26,18 +27,27 @@ export function runTurn(
   const { promise, resolve } = Promise.withResolvers<TurnEnd>()
   let stopped = false
   let grace = 0
-  let timer: NodeJS.Timeout | undefined
+  let callOff: (() => void) | undefined
+
+  function endAfter(ms: number, end: TurnEnd): void {
+    if (ms > 0) {
+      callOff = startDeadline(ms, () => resolve(end))
+      return
+    }
+    const timer = setTimeout(resolve, 0, end)
+    callOff = () => clearTimeout(timer)
+  }
 
   function look(): void {
-    clearTimeout(timer)
+    callOff?.()
     const { status, failure } = session.view()
     const end: TurnEnd = { outcome: stopped ? 'stopped' : 'completed' }
     if (status === 'failed' && failure) resolve({ outcome: 'failed', message: failure.message })
     else if (status === 'paused' && stopped) resolve(end)
-    else if (status === 'idle') timer = setTimeout(resolve, stopped ? 0 : grace, end)
+    else if (status === 'idle') endAfter(stopped ? 0 : grace, end)
     else if (status === 'background' && (conversational || stopped)) {
       grace = REPORT_GRACE_MS
-      timer = setTimeout(resolve, stopped ? 0 : backgroundMs, end)
+      endAfter(stopped ? 0 : backgroundMs, end)
     }
   }
 
@@ -51,7 +61,7 @@ export function runTurn(
   if (prompt === undefined) look()
   else session.submit(prompt)
   return promise.finally(() => {
-    clearTimeout(timer)
+    callOff?.()
     for (const unsubscribe of subscriptions) unsubscribe?.()
   })
 }

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util'
+import { startDeadline } from '#adapters/deadline.ts'
 import type { AgentDefinition, Driver, DriverContext } from '#adapters/definition.ts'
 import type { Answer, Denial, Mode } from '#core/policy/request.ts'
 import { COMMAND } from '#core/session/session.ts'
@@ -106,7 +107,7 @@ export async function runCommand(step: Step, command: Command): Promise<CommandE
   let output = ''
   let problem: string | undefined
   let ran = false
-  let deadline: NodeJS.Timeout | undefined
+  let callOffDeadline: (() => void) | undefined
 
   function end(why?: string): void {
     problem ??= why && `The ${kind.toLowerCase()} command “${line}” ${why}`
@@ -124,8 +125,8 @@ export async function runCommand(step: Step, command: Command): Promise<CommandE
     answered(answer) {
       ran = answer.verdict === 'allow'
       if (answer.verdict === 'deny') end(`was not run. ${explainDenial(answer)}`)
-      if (ran)
-        deadline = setTimeout(end, DEADLINE_MINUTES * 60_000, `ran for ${DEADLINE_MINUTES} minutes, and was ended.`)
+      const expire = () => end(`ran for ${DEADLINE_MINUTES} minutes, and was ended.`)
+      if (ran) callOffDeadline = startDeadline(DEADLINE_MINUTES * 60_000, expire)
     },
     printed(text) {
       output = tail(`${output}${tail(text, OUTPUT_CHARS)}\n`, OUTPUT_CHARS)
@@ -145,7 +146,7 @@ export async function runCommand(step: Step, command: Command): Promise<CommandE
 
   const turn = await runTurn(sessions, session, line, false)
   unsubscribe()
-  clearTimeout(deadline)
+  callOffDeadline?.()
   await session.close('idle')
   archive(step.sessions, id)
 

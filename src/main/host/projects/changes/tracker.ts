@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { deadlineSignal } from '#adapters/deadline.ts'
 import type { ChangeList, FileTexts, Scope } from '#core/changes/changes.ts'
 import type { Restoration } from '#core/contract/changes.ts'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
@@ -131,7 +132,7 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
     { ms = READ_DEADLINE_MS, stop = closing.signal, absent = fail }: GitTerms<T>,
     job: (repository: Repository) => Promise<Result<T>>,
   ): Promise<Result<T>> {
-    const deadline = AbortSignal.timeout(ms)
+    const deadline = deadlineSignal(ms)
     try {
       const repository = await openRepository(folder, await loginEnvironment(), AbortSignal.any([deadline, stop]))
       return repository.ok ? await job(repository.value) : absent(repository.error)

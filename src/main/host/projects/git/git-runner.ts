@@ -1,4 +1,5 @@
 import { dirname, resolve } from 'node:path'
+import { deadlineSignal, startDeadline, timeoutError } from '#adapters/deadline.ts'
 import type { Environment } from '../../processes/environment.ts'
 import { findExecutable } from '../../processes/executable.ts'
 import { withoutOwnFilters } from './foreign-filters.ts'
@@ -27,7 +28,9 @@ export function createGitRunner(loginEnvironment: () => Promise<Environment>): G
     const login = await loginEnvironment()
     const program = await findExecutable('git', login)
     if (!program.ok) throw new Error(NO_GIT)
-    return gitIn(folder, program.value.file, { ...login, ...own }, AbortSignal.timeout(DEADLINE_MS))(args, options)
+    const deadline = new AbortController()
+    const callOff = startDeadline(DEADLINE_MS, () => deadline.abort(timeoutError()))
+    return gitIn(folder, program.value.file, { ...login, ...own }, deadline.signal)(args, options).finally(callOff)
   }
 
   function at(top: string): Git {
@@ -50,7 +53,7 @@ export function createGitRunner(loginEnvironment: () => Promise<Environment>): G
 
     async open(top: string): Promise<Repository> {
       const env = { ...(await loginEnvironment()), GIT_CEILING_DIRECTORIES: dirname(top) }
-      const opened = await openRepository(top, env, AbortSignal.timeout(DEADLINE_MS))
+      const opened = await openRepository(top, env, deadlineSignal(DEADLINE_MS))
       if (!opened.ok) throw new Error(`Git cannot open ${top}. Check that it is still there.`)
       return opened.value
     },

@@ -1,4 +1,4 @@
-import { setTimeout as delay } from 'node:timers/promises'
+import { startDeadline } from '#adapters/deadline.ts'
 import type { CommandView } from '#core/contract/artifacts.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { oneLine } from '#core/text.ts'
@@ -114,8 +114,10 @@ export function createCommands(context: CommandsContext): Commands {
     const decided = new AbortController()
     const { signal } = decided
     stopped.addEventListener('abort', terminal.stop, { signal })
-    const patience = delay(view.isServer ? SERVER_GRACE_MS : COMMAND_DEADLINE_MS, 'late' as const, { signal })
-    const first = await Promise.race([ended, listening, patience])
+    const patience = Promise.withResolvers<'late'>()
+    const callOff = startDeadline(view.isServer ? SERVER_GRACE_MS : COMMAND_DEADLINE_MS, () => patience.resolve('late'))
+    const first = await Promise.race([ended, listening, patience.promise])
+    callOff()
     decided.abort()
 
     if (typeof first === 'object' || stopped.aborted) return ended
