@@ -2,7 +2,9 @@ import { availableParallelism } from 'node:os'
 import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config'
 
 const EVERY_TEST = 'test/**/*.test.{ts,tsx}'
-const NOT_TESTS = ['**/node_modules/**', 'test/fixtures/**']
+/** The kills and the sleep are for the full run, and look at processes through /proc. */
+const SOAKS = process.env.SIGNALBOX_TEST_FULL && process.platform === 'linux'
+const NOT_TESTS = ['**/node_modules/**', 'test/fixtures/**', ...(SOAKS ? [] : ['test/soak/**'])]
 /** These need a window or replace modules, so each file gets a thread or a process of its own. */
 const OF_THE_PAGE = 'test/renderer/**/*.test.{ts,tsx}'
 const WITH_MOCKED_MODULES = 'test/main/{addons,diagnostics}/*.test.ts'

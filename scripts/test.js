@@ -11,7 +11,7 @@ import { outFolder, ROOT, TEST_AGENTS, TOOLS } from './lib/paths.js'
 import { prepareElectron } from './lib/prepare.js'
 import { runInForeground } from './lib/run.js'
 import { report, runScript } from './lib/script.js'
-import { ensureGh, ensureGitLfs, ensureSandboxTools, ensureSsh } from './lib/system.js'
+import { ensureFaketime, ensureGh, ensureGitLfs, ensureSandboxTools, ensureSsh } from './lib/system.js'
 import { testEnvironment } from './lib/test-environment.js'
 
 await runScript(async () => {
@@ -26,7 +26,10 @@ await runScript(async () => {
   const out = outFolder()
   const electron = await prepareElectron()
   await ensureDependencies(TEST_AGENTS)
-  if (suite === 'full' || process.env.SIGNALBOX_TEST_FULL) await ensureDependencies(path.join(TEST_AGENTS, 'pi'))
+  if (suite === 'full' || process.env.SIGNALBOX_TEST_FULL) {
+    await ensureDependencies(path.join(TEST_AGENTS, 'pi'))
+    await ensureFaketime()
+  }
   await ensureGitLfs()
   await ensureGh()
   await ensureSsh()

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process'
-import { existsSync } from 'node:fs'
+import { existsSync, readdirSync } from 'node:fs'
 import path from 'node:path'
 import { aptArguments, aptCommand, missingLibraries, packageOf } from './debian-packages.js'
 import { cacheFolder } from './paths.js'
@@ -59,6 +59,16 @@ export async function ensureSsh() {
 export async function ensureSandboxTools() {
   if (process.platform !== 'linux' || (isOnPath('bwrap') && isOnPath('socat'))) return
   await installPackages('what the sandbox is made of', SANDBOX_PACKAGES)
+}
+
+/** The library that gives a process another clock. Debian keeps it in a folder that is named for the processor. */
+export function findFaketime() {
+  const folders = ['/usr/lib64', '/usr/lib', ...readdirSync('/usr/lib').map((name) => `/usr/lib/${name}`)]
+  return folders.map((folder) => `${folder}/faketime/libfaketimeMT.so.1`).find((file) => existsSync(file))
+}
+
+export async function ensureFaketime() {
+  if (process.platform === 'linux' && !findFaketime()) await installPackages('libfaketime', ['libfaketime'])
 }
 
 /**

@@ -1,7 +1,16 @@
 import path from 'node:path'
 import { callerEnvironment } from './caller.js'
 
-const KEPT = ['PATH', 'LANG', 'CI', 'SIGNALBOX_TEST_FULL', 'SIGNALBOX_TEST_PICTURES', 'SIGNALBOX_BENCH_MB']
+const KEPT = [
+  'PATH',
+  'LANG',
+  'CI',
+  'SIGNALBOX_TEST_FULL',
+  'SIGNALBOX_TEST_PICTURES',
+  'SIGNALBOX_TEST_KILLS',
+  'SIGNALBOX_TEST_SEED',
+  'SIGNALBOX_BENCH_MB',
+]
 /** @type {Partial<Record<NodeJS.Platform, string[]>>} */
 const KEPT_BY_PLATFORM = {
   darwin: ['TMPDIR', 'USER', 'LOGNAME'],

@@ -48,6 +48,7 @@ export async function openDesk(services, hosts, timing = {}) {
     call,
     close,
     view,
+    onEvent: events.subscribe,
     must: async (...args) => must(await call(...args)),
     heard: (wanted) => heard.filter(({ name }) => name === wanted).map(({ payload }) => payload),
     reaches: (state, name) => expect.poll(() => view(name).status, { interval: 10 }).toMatchObject({ state }),
