@@ -71,6 +71,8 @@ describe.each(ROUTES)('%s', (route) => {
       watcher.on('transcript', () => watcher.call('nextUpdates', {}))
       for (const id of [other, session]) await watcher.must('watch', { sessions: [id] })
     }
+    // The other's agent may have started while it was watched.
+    const early = new Set(watchers.flatMap((watcher) => watcher.heard('transcript')))
     for (const id of [session, other]) await client.must('sendPrompt', { id: 'p', session: id, text: 'items=60' })
     for (const id of [session, other]) await client.must('waitForRest', { session: id })
 
@@ -80,7 +82,8 @@ describe.each(ROUTES)('%s', (route) => {
     for (const watcher of watchers) {
       const patches = () => watcher.heard('transcript').flatMap((update) => update.patches)
       await until(() => steps(patches().flatMap((patch) => patch.item ?? []))).toEqual(stored)
-      expect(new Set(watcher.heard('transcript').map((update) => update.session))).toEqual(new Set([session]))
+      const updates = watcher.heard('transcript').filter((update) => !early.has(update))
+      expect(new Set(updates.map((update) => update.session))).toEqual(new Set([session]))
     }
     expect(client.heard('transcript')).toEqual([])
   })

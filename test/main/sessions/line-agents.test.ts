@@ -63,8 +63,9 @@ test.each(ROUTES)('%s, a turn ends when the parser says so, and what it shows is
     'completed',
   ]
   expect(shown(session)).toEqual(whole)
-  const found = await owner.store.read('search', 'a', 10, { text: 'Heard three' })
-  expect(found.value.hits).toMatchObject([{ session: session.id }])
+  const slices = [(await owner.store.read('search', 'a', 10, { text: 'Heard three' })).value]
+  while (!slices.at(-1).done) slices.push((await owner.store.read('search', 'a', 10)).value)
+  expect(slices.flatMap(({ hits }) => hits)).toMatchObject([{ session: session.id }])
 
   await session.close('quit')
   await owner.store.settled()
