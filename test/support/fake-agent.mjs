@@ -3,7 +3,7 @@
 // It exits with 0 after the last one. Plain JavaScript, so that any Node can run it.
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { writeFileSync, writeSync } from 'node:fs'
+import { existsSync, writeFileSync, writeSync } from 'node:fs'
 import { setTimeout as delay } from 'node:timers/promises'
 
 /** Nothing here runs for ever, even if the test that started it fails to end it. */
@@ -57,6 +57,10 @@ const steps = {
   },
   /** Waits for any input. */
   wait: () => once(process.stdin, 'data'),
+  /** Waits until there is something at this path. */
+  async until(path) {
+    for (let left = LIFETIME_SECONDS * 50; left > 0 && !existsSync(path); left--) await delay(20)
+  },
   /** Makes this file if its input ends. */
   'note-end'(file) {
     process.stdin.on('end', () => writeFileSync(file, '')).resume()

@@ -45,12 +45,12 @@ test('a line past the limit gets a notice, takes bounded memory, and the session
 
 test('while the disk takes no writes the agent is paused, and afterwards nothing is missing', async () => {
   const owner = await startOwner((home) => ({
-    agents: { flood: fakeCommand('print=ready', 'wait', `progress=${home}/progress`, 'flood=20000') },
+    agents: { flood: fakeCommand('print=ready', `until=${home}/go`, `progress=${home}/progress`, 'flood=20000') },
   }))
   const session = await owner.start('flood')
   await until(() => session.lines('stdout')).toEqual(['ready'])
   const makeRoom = fillDisk()
-  session.submit('go')
+  mkdirSync(join(owner.home, 'go'))
   await until(() => owner.store.problem()).toMatch(/cannot save .*paused and nothing is lost/)
   const progress = () => Number(readFileSync(join(owner.home, 'progress'), 'utf8'))
   let last = -1
