@@ -20,7 +20,7 @@ assert(KILLS > 0 && Number.isInteger(SEED), 'SIGNALBOX_TEST_KILLS and SIGNALBOX_
 const WAIT_MS = 45_000
 export const TIMEOUT_MS = 60_000 + KILLS * 2000
 
-export const countOf = (victim, activity) => Math.ceil((SHARES[victim][activity] * KILLS) / 1000)
+const countOf = (victim, activity) => Math.ceil((SHARES[victim][activity] * KILLS) / 1000)
 export const titleOf = (victim, activity) => `${countOf(victim, activity)} kills of the ${victim} in mid-${activity}`
 
 /** Gives the first value of `read` that is truthy. */
