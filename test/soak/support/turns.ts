@@ -36,6 +36,7 @@ export async function killInTurns(rig, kills, session) {
     return items.slice(items.findIndex(({ id }) => id === last) + 1)
   }
 
+  /** Gives whether it landed in the first turn. A late one may cut the second short. */
   async function kill(round, prompts, taken) {
     const landmarks = {
       'as it is sent': () => true,
@@ -52,12 +53,13 @@ export async function killInTurns(rig, kills, session) {
     await waitFor('the moment', async () => landmarks[moment](await allow()) && rig.hasVictim(), 1)
     if (pauseMs > 0) await delay(pauseMs)
     await rig.look()
-    const hit = rig.kill()
-    kills.end(hit && rig.timesNoted(`ended-${round}a`) === 0)
+    const isInside = rig.kill() && rig.timesNoted(`ended-${round}a`) === 0
+    kills.end(isInside)
     await rig.recover()
+    return isInside
   }
 
-  async function finish(round, prompts, taken) {
+  async function finish(prompts, taken) {
     // Only those that the client has no answer for. One that was taken has to be there.
     if (!kills.isOfClient) await rig.must('releaseQueue', { session })
     for (const prompt of prompts) if (!taken.has(prompt)) assert.equal((await send(prompt)).error, undefined)
@@ -69,24 +71,27 @@ export async function killInTurns(rig, kills, session) {
         const { status, queue } = view()
         if (kills.isOfClient) assert.notEqual(status, 'failed')
         else if (queue.some(({ held }) => held)) await rig.must('releaseQueue', { session })
-        if (status !== 'idle' || !rig.timesNoted(`ended-${round}b`)) return false
+        if ((status !== 'idle' && status !== 'failed') || queue.length > 0) return false
         items = await readRound()
-        return items.at(-1)?.kind === 'turn'
+        return items.filter(({ kind }) => kind === 'turn').length >= prompts.length
       },
     )
     return items
   }
 
-  function check(round, prompts, items) {
+  function check(round, prompts, items, wasInside) {
     const of = (wanted) => items.filter(({ kind }) => kind === wanted)
     assert.deepEqual(
       of('user').map(({ text }) => text),
       prompts.map(({ text }) => text),
     )
     const [cut, next, ...others] = of('turn').map(({ outcome }) => outcome)
-    assert.deepEqual([next, others], ['completed', []])
+    assert.deepEqual(others, [])
+    if (wasInside || kills.isOfClient) assert.equal(next, 'completed')
+    if (next === 'completed') assert.equal(rig.timesNoted(`ended-${round}b`), 1)
     if (kills.isOfClient) assert.equal(cut, 'completed')
-    if (cut === 'completed') assert.deepEqual([wordsIn(items).length, rig.timesNoted(`ran-${round}`)], [WORDS + 1, 1])
+    if (cut === 'completed' && next === 'completed')
+      assert.deepEqual([wordsIn(items).length, rig.timesNoted(`ran-${round}`)], [WORDS + 1, 1])
     if (rig.timesNoted(`ran-${round}`))
       assert.equal(of('step')[0]?.decision?.verdict, 'allow', 'A command ran, and its approval is not stored.')
   }
@@ -100,13 +105,13 @@ export async function killInTurns(rig, kills, session) {
     }
     const taken = new Set()
     for (const prompt of prompts) void send(prompt).then(({ ok }) => ok && taken.add(prompt))
-    await kill(round, prompts, taken)
+    const wasInside = await kill(round, prompts, taken)
     await rig.shown.check(rig)
 
-    const items = await finish(round, prompts, taken)
+    const items = await finish(prompts, taken)
     for (const word of [`got-${round}a`, `got-${round}b`, `ran-${round}`])
       assert(rig.timesNoted(word) <= 1, `${word} happened twice.`)
-    check(round, prompts, items)
+    check(round, prompts, items, wasInside)
     await rig.expectOnScreen(wordsIn(items).at(-1))
     await rig.expectOnly(RELAY, AGENT)
     // The next round would find either if it were taken again.
