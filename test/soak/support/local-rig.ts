@@ -24,8 +24,8 @@ export async function startLocalRig(victim) {
   }
   await startAndWatch()
 
-  const findVictim = () =>
-    listProcessesIn(home).find(({ command }) => ({ relay: RELAY, agent: AGENT })[victim].test(command))
+  const findVictim = (among = listProcessesIn(home)) =>
+    among.find(({ command }) => ({ relay: RELAY, agent: AGENT })[victim].test(command))
 
   const rig = completeRig({
     home,
@@ -38,7 +38,7 @@ export async function startLocalRig(victim) {
     kill() {
       if (victim === 'host') return host.child.kill('SIGKILL')
       tree = listProcessesIn(home).filter(({ pid }) => pid !== host.child.pid)
-      const found = findVictim()
+      const found = findVictim(tree)
       return found !== undefined && signal(found.pid, 'SIGKILL')
     },
 

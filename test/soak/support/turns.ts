@@ -10,7 +10,7 @@ const wordsIn = (items) => items.flatMap(({ kind, text }) => (kind === 'assistan
 
 /** One turn that leaves a process running, asks for a command and streams, and a message that waits behind it. */
 const promptsOf = (round) => [
-  { id: `${round}a`, text: `note=got-${round}a sleeper run=ran-${round} stream=${WORDS}@250 note=ended-${round}a` },
+  { id: `${round}a`, text: `note=got-${round}a sleeper run=ran-${round} stream=${WORDS}@70 note=ended-${round}a` },
   { id: `${round}b`, text: `note=got-${round}b stream=1@1000 note=ended-${round}b` },
 ]
 
