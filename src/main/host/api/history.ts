@@ -10,7 +10,7 @@ import type {
 import { fail, ok, type Result } from '#core/result.ts'
 import { createSignal } from '#core/signal.ts'
 import { findFolder } from '../../system/files/folder.ts'
-import { findCandidates, sizesIn } from '../history/import/discover.ts'
+import { findCandidates, sizesOf } from '../history/import/discover.ts'
 import { type AgentHome, findHomes, type HomeNeeds } from '../history/import/homes.ts'
 import type { Importer } from '../history/import/importer.ts'
 import type { Handlers } from './handlers.ts'
@@ -24,7 +24,8 @@ export interface ImportTracker {
 }
 
 async function measure({ agent, account, home, folders }: AgentHome, signal: AbortSignal): Promise<AgentHistory> {
-  const sizes = await sizesIn(await Array.fromAsync(findCandidates(folders, signal)))
+  const found = await Array.fromAsync(findCandidates(folders, signal))
+  const sizes = await sizesOf(found.flatMap(({ candidates }) => candidates))
   return { agent, account, home, files: sizes.length, bytes: sizes.reduce((sum, size) => sum + size, 0) }
 }
 

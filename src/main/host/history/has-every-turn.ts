@@ -6,7 +6,8 @@ import { walkItems } from '../store/walk-items.ts'
  * share their id, but only the one that a turn was taken in has a record from the time of that turn.
  */
 export async function hasEveryTurn(store: Store, session: string, times: number[]): Promise<boolean> {
-  const newestFirst = times.toSorted((a, b) => b - a)
+  const oldestFirst = times.toSorted((a, b) => a - b)
+  let reached = times.length
   let turnEnd = 0
   for await (const read of walkItems(store, session)) {
     if (!read.ok) return false
@@ -14,7 +15,10 @@ export async function hasEveryTurn(store: Store, session: string, times: number[
     // A notice can come long after a turn.
     if (kind !== 'notice') turnEnd = Math.max(turnEnd, ts)
     if (kind !== 'user') continue
-    if ((newestFirst.find((time) => time <= turnEnd) ?? 0) < ts) return false
+    // The turns come newest first, so this seldom has to go back.
+    while (reached < times.length && (oldestFirst[reached] ?? 0) <= turnEnd) reached++
+    while (reached > 0 && (oldestFirst[reached - 1] ?? 0) > turnEnd) reached--
+    if ((oldestFirst[reached - 1] ?? 0) < ts) return false
     turnEnd = 0
   }
   return true

@@ -95,6 +95,6 @@ async function sizeOf({ files: [first = ''], files, bytes }: Candidate): Promise
   return bytes ?? ((await stat(first).catch(() => undefined))?.size ?? 0) * files.length
 }
 
-export function sizesIn(givenPaths: GivenPath[]): Promise<number[]> {
-  return Promise.all(givenPaths.flatMap(({ candidates }) => candidates.filter((each) => 'files' in each)).map(sizeOf))
+export function sizesOf(candidates: (Candidate | Finding)[]): Promise<number[]> {
+  return Promise.all(candidates.filter((each) => 'files' in each).map(sizeOf))
 }

@@ -4,9 +4,10 @@ import { messageOf } from '#core/result.ts'
 import { createSignal } from '#core/signal.ts'
 import { isWithin } from '../../../system/files/folder.ts'
 import { describeImport, type ImportContext, importConversation } from './conversation.ts'
-import { findCandidates, type GivenPath, sizesIn } from './discover.ts'
+import { findCandidates, type GivenPath, sizesOf } from './discover.ts'
 import { type AgentHome, findHomes, type HomeNeeds, type HomeVariables } from './homes.ts'
 import type { ImportTarget } from './import-target.ts'
+import { newestFirst } from './order.ts'
 import { createProgress, type Progress } from './progress.ts'
 import { addFinding, emptyReport } from './report.ts'
 import type { Candidate } from './source.ts'
@@ -47,35 +48,59 @@ async function importCandidate(candidate: Candidate, job: Job): Promise<Refusal 
   return undefined
 }
 
-/** A folder holds all sorts of files, so a sound one that is not history gets a word only if nothing else is found. */
-async function importGivenPath({ path, candidates }: GivenPath, job: Job): Promise<void> {
-  const { signal, onFinding } = job
-  const unsupported = new Set<string>()
-  let reported = false
-  let own: Refusal = {}
+/** What came of the candidates in one given path. */
+interface Tally {
+  path: string
+  unsupported: Set<string>
+  isReported: boolean
+  /** Why the path itself is no conversation. */
+  own: Refusal
+}
 
-  for (const candidate of candidates) {
-    if ('message' in candidate) {
-      onFinding(candidate)
-      reported ||= candidate.path === path
-      continue
+function count(tally: Tally, candidate: Candidate, refusal: Refusal | undefined, { onFinding }: Job): void {
+  if (!refusal) tally.isReported = true
+  else if (refusal.unsupported) tally.unsupported.add(refusal.unsupported)
+  else if (candidate.path === tally.path) tally.own = refusal
+  else if (refusal.damage && !refusal.isEmpty) onFinding(refusal.damage)
+}
+
+/** A folder holds all sorts of files, so a sound one that is not history gets a word only if nothing else is found. */
+function conclude({ path, unsupported, isReported, own }: Tally, { onFinding, atHome }: Job): void {
+  for (const name of unsupported) onFinding({ path, message: `This holds ${name}, which is not supported.` })
+  if (isReported || unsupported.size > 0 || atHome) return
+  if (own.damage) onFinding(own.damage)
+  if (!own.damage || own.damage.line !== undefined)
+    onFinding({ path, message: own.ofSubagent ? OF_SUBAGENT : NO_HISTORY })
+}
+
+async function importGivenPaths(givenPaths: GivenPath[], job: Job): Promise<void> {
+  const { signal, onFinding, progress } = job
+  const tallies: Tally[] = []
+  const found: { candidate: Candidate; tally: Tally }[] = []
+  for (const { path, candidates } of givenPaths) {
+    const tally: Tally = { path, unsupported: new Set(), isReported: false, own: {} }
+    tallies.push(tally)
+    for (const candidate of candidates) {
+      if ('files' in candidate) found.push({ candidate, tally })
+      else {
+        onFinding(candidate)
+        tally.isReported ||= candidate.path === path
+      }
     }
+  }
+
+  const ordered = await newestFirst(found)
+  progress.plan(await sizesOf(ordered.map(({ candidate }) => candidate)))
+  for (const { candidate, tally } of ordered) {
+    if (signal.aborted) return
     const refusal = await importCandidate(candidate, job).catch((error) =>
       onFinding({ path: candidate.path, message: `The import failed (${messageOf(error)}).` }),
     )
     if (signal.aborted) return
-    job.progress.endFile()
-    if (!refusal) reported = true
-    else if (refusal.unsupported) unsupported.add(refusal.unsupported)
-    else if (candidate.path === path) own = refusal
-    else if (refusal.damage && !refusal.isEmpty) onFinding(refusal.damage)
+    progress.endFile()
+    count(tally, candidate, refusal ?? undefined, job)
   }
-
-  for (const name of unsupported) onFinding({ path, message: `This holds ${name}, which is not supported.` })
-  if (reported || unsupported.size > 0 || signal.aborted || job.atHome) return
-  if (own.damage) onFinding(own.damage)
-  if (!own.damage || own.damage.line !== undefined)
-    onFinding({ path, message: own.ofSubagent ? OF_SUBAGENT : NO_HISTORY })
+  if (!signal.aborted) for (const tally of tallies) conclude(tally, job)
 }
 
 export interface Importer {
@@ -118,9 +143,7 @@ export function createImporter(needs: ImportTarget & HomeNeeds): Importer {
       const homes = needsHomes ? await findHomes(needs, variables) : []
       const job = { store, sessions, signal, report, progress, atHome, homes, onFinding, onBytes: progress.addBytes }
       const paths = atHome ? homes.flatMap(({ folders }) => folders) : given
-      const givenPaths = await Array.fromAsync(findCandidates(paths, signal))
-      progress.plan(await sizesIn(givenPaths))
-      for (const givenPath of givenPaths) if (!signal.aborted) await importGivenPath(givenPath, job)
+      await importGivenPaths(await Array.fromAsync(findCandidates(paths, signal)), job)
     } finally {
       report.interrupted = signal.aborted
       finished.emit(report)
