@@ -67,6 +67,8 @@ export interface FileFinder {
 interface Index {
   /** The files, and then the folders that hold them. */
   paths: string[]
+  /** The same in lower case and without accents, once a key has needed them. */
+  folded?: string[]
   filesByName: Map<string, string[]>
 }
 
@@ -91,11 +93,13 @@ const folded = (text: string) =>
   (/^[ -~]*$/.test(text) ? text : text.normalize('NFD').replace(/\p{M}/gu, '')).toLowerCase()
 
 /** The paths that have the query in their name, then those that have it elsewhere, then those that have its letters. */
-function likeliest(paths: string[], query: string): string[] {
+function likeliest(index: Index, query: string): string[] {
+  const { paths } = index
   if (paths.length <= MAX_RANKED) return paths
   const words = folded(query).split(' ')
-  const groups = Object.groupBy(paths, (path) => {
-    const text = folded(path)
+  index.folded ??= paths.map(folded)
+  const groups = Object.groupBy(paths, (_, at) => {
+    const text = index.folded?.[at] ?? ''
     if (!words.every((word) => hasInOrder(text, word))) return 'none'
     if (!words.every((word) => text.includes(word))) return 'letters'
     return words.every((word) => nameOf(text).includes(word)) ? 'name' : 'path'
@@ -118,14 +122,14 @@ export function createFileFinder(environment: () => Promise<Environment>): FileF
 
   return {
     async find(folder, query) {
-      const { paths } = await indexFor(folder)
+      const index = await indexFor(folder)
       // More than is shown, since some may have been deleted since they were listed.
       const limit = 4 * MAX_MATCHES
       const best = query
-        ? fuzzysort.go(query, likeliest(paths, query), { limit, threshold: 0 }).map(({ target }) => target)
-        : paths.slice(0, limit)
+        ? fuzzysort.go(query, likeliest(index, query), { limit, threshold: 0 }).map(({ target }) => target)
+        : index.paths.slice(0, limit)
       const present = await Promise.all(best.map((path) => lstat(join(folder, path)).catch(() => undefined)))
-      return best.filter((_, index) => present[index]).slice(0, MAX_MATCHES)
+      return best.filter((_, at) => present[at]).slice(0, MAX_MATCHES)
     },
 
     async complete(folder, end) {
