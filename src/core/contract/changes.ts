@@ -65,6 +65,8 @@ export interface RestorePreview {
 export const changesOperations = {
   /** Without a scope: the branch in a worktree that Signalbox merges, and else the session. */
   changes: takes({ session: id, scope: scope.optional() }).gives<Changes>(),
+  /** Stays the same only while nothing changes in the session's workspace. Asking costs far less than asking git. */
+  changeMark: takes({ session: id }).gives<string>(),
   /** `null` outside a repository. */
   currentBranch: takes({ session: id }).gives<string | null>(),
   /** Both sides of some files, as the scope was last listed. */

@@ -1,3 +1,5 @@
+import { bridge } from './bridge.ts'
+
 /** Soon enough to feel live. */
 const POLL_MS = 2000
 /** Where git is slow, the pause between two polls is this many times as long as the last poll took. */
@@ -5,18 +7,51 @@ const REST_FACTOR = 4
 
 interface Question<Answer> {
   ask(): Promise<Answer>
-  onAnswer(answer: Answer): void
-  /** Whether to poll on a timer too. */
-  live: boolean
+  onAnswer?(answer: Answer): void
+  /** Is called on a timer, and the question is repeated whenever it says yes. Without it there is no timer. */
+  isDue?(): Promise<boolean>
+  /** The shortest pause of that timer. */
+  everyMs?: number
+}
+
+export interface Poller {
+  askNow(): Promise<void>
+  askSoon(): void
+  end(): void
+}
+
+/** An `isDue` for a question about a session's workspace: it says whether anything there may have changed since its last call. */
+export function whenChanged(session: string): () => Promise<boolean> {
+  let known: string | undefined
+  return async () => {
+    const before = known
+    const mark = await bridge.changeMark({ session })
+    known = mark.ok ? mark.value : undefined
+    return known === undefined || known !== before
+  }
 }
 
 /** Repeats a costly request: one at a time, and never while the window is hidden. */
-export function createPoller<Answer>({ ask, onAnswer, live }: Question<Answer>) {
+export function createPoller<Answer>({ ask, onAnswer, isDue, everyMs = POLL_MS }: Question<Answer>): Poller {
+  const ending = new AbortController()
   let timer: ReturnType<typeof setTimeout> | undefined
   let asking = false
-  /** Something has changed since the current request was sent. */
+  /** Something has changed since the last request was sent. */
   let stale = false
-  let ended = false
+
+  function wait(ms: number): void {
+    clearTimeout(timer)
+    timer = setTimeout(askIfDue, ms)
+  }
+
+  async function askIfDue(): Promise<void> {
+    timer = undefined
+    if (document.hidden) return
+    const due = stale || (await isDue?.())
+    if (ending.signal.aborted) return
+    if (due) await askNow()
+    else if (!asking) wait(everyMs)
+  }
 
   async function askNow(): Promise<void> {
     clearTimeout(timer)
@@ -27,24 +62,25 @@ export function createPoller<Answer>({ ask, onAnswer, live }: Question<Answer>) 
     const started = performance.now()
     const answer = await ask()
     asking = false
-    if (ended) return
-    onAnswer(answer)
+    if (ending.signal.aborted) return
+    onAnswer?.(answer)
     const rest = REST_FACTOR * (performance.now() - started)
-    if (stale) timer = setTimeout(askNow, Math.min(rest, POLL_MS))
-    else if (live) timer = setTimeout(askNow, Math.max(rest, POLL_MS))
+    if (stale) wait(Math.min(rest, POLL_MS))
+    else if (isDue) wait(Math.max(rest, everyMs))
   }
 
-  document.addEventListener('visibilitychange', askNow)
+  document.addEventListener('visibilitychange', askNow, { signal: ending.signal })
+  // A network drive does not report what another machine has changed.
+  if (isDue) addEventListener('focus', askNow, { signal: ending.signal })
   return {
     askNow,
     askSoon(): void {
-      if (asking) stale = true
-      else timer ??= setTimeout(askNow, POLL_MS)
+      stale = true
+      if (!asking && timer === undefined) wait(POLL_MS)
     },
     end(): void {
-      ended = true
+      ending.abort()
       clearTimeout(timer)
-      document.removeEventListener('visibilitychange', askNow)
     },
   }
 }

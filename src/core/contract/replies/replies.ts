@@ -103,6 +103,7 @@ export function replySchemas(qualify: Qualify): ReplySchemas {
     decisionPage,
 
     changes,
+    changeMark: name,
     currentBranch: name.nullable(),
     changedTexts,
     previewRestore: z.object({ paths: maybe.texts, remark: maybe.text, conversation: flag }),

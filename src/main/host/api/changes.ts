@@ -21,7 +21,7 @@ function untickedIn({ folder, work }: TrackedSession): string[] {
 }
 
 export function changesHandlers(services: Services) {
-  const { sessions, tracker, forks, store, outcomes, workstreams } = services
+  const { sessions, tracker, forks, store, outcomes, workstreams, changeMarks } = services
   const tracked = ({ id, folder }: SessionView): TrackedSession => ({ id, folder, work: workstreams.workIn(folder) })
   const restorer = createRestorer({ ...services, tracked })
   const on = onSession(sessions)
@@ -54,6 +54,7 @@ export function changesHandlers(services: Services) {
         jumps: await forks.jumps(session),
       })
     }),
+    changeMark: on(async ({ view }) => ok(await changeMarks.markOf(view().workspace))),
     currentBranch: on(({ view }) => tracker.branch(view())),
     changedTexts: on(({ view }, { scope, paths }) => tracker.texts(tracked(view()), scope, paths)),
     markViewed: onStored((_, { session, file, viewed }) => {

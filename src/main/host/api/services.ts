@@ -12,6 +12,7 @@ import { type Catalog, createCatalog } from '../agents/catalog.ts'
 import { loadModels, type Models } from '../agents/models.ts'
 import { publicAdapter } from '../agents/public-adapter.ts'
 import { createImporter, type Importer } from '../history/import/importer.ts'
+import { type ChangeMarks, createChangeMarks } from '../projects/changes/change-marks.ts'
 import { createTracker, type Tracker } from '../projects/changes/tracker.ts'
 import { readCommands } from '../projects/commands.ts'
 import { loadFollowed } from '../projects/forge/followed.ts'
@@ -58,6 +59,7 @@ export interface Services {
   pullRequests: PullRequests
   trust: Trust
   tracker: Tracker
+  changeMarks: ChangeMarks
   forks: Forks
   outcomes: Outcomes
   overlaps: Overlaps
@@ -123,6 +125,7 @@ export async function startServices(
   const gitRunner = createGitRunner(catalog.loginEnvironment)
   const docks = createDocks(terminals, async (workspace) => (await readCommands(gitRunner.within(workspace))).run)
   const tracker = createTracker(store, catalog.loginEnvironment)
+  const changeMarks = createChangeMarks(gitRunner)
   const pullRequests = createPullRequests({
     followed: followed.value,
     askpassScript: bundle.script('askpass'),
@@ -195,6 +198,7 @@ export async function startServices(
 
   async function close(): Promise<void> {
     settings.close()
+    changeMarks.close()
     await Promise.all([
       pullRequests.close(),
       importer.close(),
@@ -226,6 +230,7 @@ export async function startServices(
     pullRequests,
     trust,
     tracker,
+    changeMarks,
     rules,
     forks,
     terminals,

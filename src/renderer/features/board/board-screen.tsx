@@ -11,7 +11,7 @@ import { Dot, type Tone } from '../../ui/dot.tsx'
 import { Empty } from '../../ui/empty.tsx'
 import { Picker } from '../../ui/picker.tsx'
 import { inboxAtom } from '../inbox/atoms.ts'
-import { useRefresh } from '../worktrees/use-refresh.ts'
+import { useRefreshOfAll } from '../worktrees/use-refresh.ts'
 import { TaskCard } from './task-card.tsx'
 import { type Column, type Task, tasksOf } from './tasks.ts'
 
@@ -64,7 +64,7 @@ export function BoardScreen() {
   const [wanted, setFilter] = useAtom(filterAtom)
   const setScreen = useSetAtom(screenAtom)
   const setView = useSetAtom(boardViewAtom)
-  useRefresh(undefined)
+  useRefreshOfAll()
 
   const names = new Map(all.map(({ project }) => [project.folder, nameOnHost(project)]))
   const filter = names.has(wanted) ? wanted : ''

@@ -7,8 +7,8 @@ import { createSignal } from '#core/signal.ts'
 import type { ItemPatch } from '#core/transcript/item.ts'
 import type { WorkstreamState } from '#core/workstreams/view.ts'
 import { bridge } from '../../state/bridge.ts'
+import { createPoller, whenChanged } from '../../state/poller.ts'
 import { onTranscriptUpdate } from '../../state/transcript-updates.ts'
-import { createPoller } from './poller.ts'
 import { noteRewindsAtom } from './rewinds.ts'
 
 /** Signalbox itself has changed files, or committed them. */
@@ -25,7 +25,7 @@ export interface ListedChanges extends Changes {
 interface Wanted {
   /** Without it, the host chooses. */
   scope: Scope | undefined
-  /** Whether to ask on a timer too. */
+  /** Whether to follow the disk too. */
   live: boolean
   workState: WorkstreamState | undefined
 }
@@ -55,7 +55,8 @@ export function useChanges(
       noteRewinds(session, found)
     }
 
-    const poller = createPoller({ ask: () => bridge.changes({ session, scope }), onAnswer, live })
+    const isDue = live ? whenChanged(session) : undefined
+    const poller = createPoller({ ask: () => bridge.changes({ session, scope }), onAnswer, isDue })
     void poller.askNow()
     const subscriptions = [
       statusChanged.subscribe(poller.askNow),

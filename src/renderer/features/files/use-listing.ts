@@ -2,7 +2,7 @@ import { useEffect, useState } from 'react'
 import type { FileListing } from '#core/contract/files.ts'
 import type { Result } from '#core/result.ts'
 import { bridge } from '../../state/bridge.ts'
-import { createPoller } from '../changes/poller.ts'
+import { createPoller, whenChanged } from '../../state/poller.ts'
 
 const isSameListing = ({ paths: a }: FileListing, { paths: b }: FileListing) =>
   a.length === b.length && a.every((path, index) => path === b[index])
@@ -16,7 +16,7 @@ export function useListing(session: string, live: boolean): Result<FileListing> 
       // The tree is built again only if the files differ.
       onAnswer: (next) =>
         setListing((known) => (known?.ok && next.ok && isSameListing(known.value, next.value) ? known : next)),
-      live,
+      isDue: live ? whenChanged(session) : undefined,
     })
     void poller.askNow()
     return poller.end

@@ -3,8 +3,8 @@ import { useEffect, useEffectEvent, useRef, useState } from 'react'
 import type { ViewedFile } from '#core/contract/files.ts'
 import { ok, type Result } from '#core/result.ts'
 import { bridge } from '../../state/bridge.ts'
+import { createPoller } from '../../state/poller.ts'
 import { showError } from '../../ui/toast.tsx'
-import { createPoller } from '../changes/poller.ts'
 import { filesTouched } from '../changes/use-changes.ts'
 import { keepUnsaved, readUnsaved, type UnsavedEdit } from './unsaved.ts'
 
@@ -49,7 +49,8 @@ function useDisk(session: string, path: string) {
     }
     const poller = createPoller({
       ask,
-      live: true,
+      // The file may be one that git ignores, and reading it starts no process.
+      isDue: async () => true,
       onAnswer({ asked, read }) {
         // After a save, an answer that was already on its way would bring the old text back.
         if (asked !== latest.current) return

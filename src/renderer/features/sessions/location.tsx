@@ -6,32 +6,25 @@ import { nameOnHost } from '#core/session/place.ts'
 import type { SessionView } from '#core/session/session.ts'
 import { bridge } from '../../state/bridge.ts'
 import { stateOfHostAtom } from '../../state/hosts.ts'
+import { createPoller, whenChanged } from '../../state/poller.ts'
 import { useWorkOf } from '../../state/workstreams.ts'
 import { withTilde } from '../../ui/format.ts'
 
-/** A branch can be switched in any terminal, so it is polled. That costs git a few milliseconds. */
+/** A branch can be switched in any terminal, so it is looked for. */
 const POLL_MS = 5000
 
 /** `null` outside a repository, and `undefined` until git has answered. */
 function useBranch({ id: session, status, folder }: SessionView): string | null | undefined {
   const [branch, setBranch] = useState<string | null>()
   useEffect(() => {
-    const unmounted = new AbortController()
-    let asking = false
-    async function ask(): Promise<void> {
-      if (asking || document.hidden) return
-      asking = true
-      const answer = await bridge.currentBranch({ session })
-      asking = false
-      if (!unmounted.signal.aborted) setBranch(answer.ok ? answer.value : null)
-    }
-    void ask()
-    const timer = setInterval(ask, POLL_MS)
-    document.addEventListener('visibilitychange', ask, { signal: unmounted.signal })
-    return () => {
-      unmounted.abort()
-      clearInterval(timer)
-    }
+    const poller = createPoller({
+      ask: () => bridge.currentBranch({ session }),
+      onAnswer: (answer) => setBranch(answer.ok ? answer.value : null),
+      isDue: whenChanged(session),
+      everyMs: POLL_MS,
+    })
+    void poller.askNow()
+    return poller.end
   }, [session, status, folder])
   return branch
 }

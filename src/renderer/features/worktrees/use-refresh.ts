@@ -1,28 +1,29 @@
 import { useEffect } from 'react'
 import { bridge } from '../../state/bridge.ts'
+import { createPoller, whenChanged } from '../../state/poller.ts'
 
-/** A branch can be changed in any terminal. A look at a worktree that has not changed costs git a few milliseconds. */
+/** A branch can be changed in any terminal. */
 const POLL_MS = 5000
-/** The board looks at every worktree. */
-const POLL_ALL_MS = 30_000
 
-/** Has the host look at one batch's worktrees, or at all: while the window is in use, and whenever `cause` changes. */
-export function useRefresh(batch: string | undefined, cause?: string): void {
+/** Has the host look at a batch's worktrees: when that of the session changes on the disk, and whenever `cause` does. */
+export function useRefresh(batch: string, session: string, cause: string): void {
   useEffect(() => {
-    const unmounted = new AbortController()
-    let isAsking = false
-    async function ask(): Promise<void> {
-      if (isAsking) return
-      isAsking = true
-      await bridge.refreshWork({ batch })
-      isAsking = false
-    }
-    void ask()
-    const timer = setInterval(() => document.hidden || ask(), batch === undefined ? POLL_ALL_MS : POLL_MS)
-    addEventListener('focus', ask, { signal: unmounted.signal })
+    const ask = () => bridge.refreshWork({ batch })
+    const poller = createPoller({ ask, isDue: whenChanged(session), everyMs: POLL_MS })
+    void poller.askNow()
+    return poller.end
+  }, [batch, session, cause])
+}
+
+/** Has the host look at every worktree: now, and whenever the user comes back from another program. */
+export function useRefreshOfAll(): void {
+  useEffect(() => {
+    const poller = createPoller({ ask: () => bridge.refreshWork({}) })
+    void poller.askNow()
+    addEventListener('focus', poller.askNow)
     return () => {
-      unmounted.abort()
-      clearInterval(timer)
+      poller.end()
+      removeEventListener('focus', poller.askNow)
     }
-  }, [batch, cause])
+  }, [])
 }

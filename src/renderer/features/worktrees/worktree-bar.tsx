@@ -40,7 +40,7 @@ function Bar({ session, ...placed }: WorkInBatch & { session: SessionView }) {
   const { unticked = [] } = work
   const canRetry = useAtomValue(shownSessionAtom) === session.id && work.can.includes('retry')
   useAction('retry', canRetry ? () => void attempt(bridge.retryWork({ batch: batch.id, id: work.id })) : undefined)
-  useRefresh(batch.id, `${work.state} ${session.status} ${session.reviewed}`)
+  useRefresh(batch.id, session.id, `${work.state} ${session.status} ${session.reviewed}`)
   return (
     <section ref={bar} className="worktree-bar stack" aria-label={name} tabIndex={-1}>
       <Problem work={work} />
