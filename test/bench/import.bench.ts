@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { ELECTRON, expect, MAIN, test } from '../e2e/support/machine.ts'
 import { generateHistory } from '../support/gen-history.ts'
-import { compare, median, report } from './support/figures.ts'
+import { compare, median } from './support/figures.ts'
 import { BIG_MB } from './support/size.ts'
 import { memoryMb, untilQuiet } from './support/usage.ts'
 
@@ -49,24 +49,16 @@ test('import, and the size on disk', async ({ machine }) => {
   }
   const usually = (figure) => median(rounds.map((round) => round[figure]))
   const raw = { unit: 'MB', of: 'raw', atMost: DISK_SHARE }
-  compare(`Import ${USUAL_MB} MB, until every item is stored`, usually('stored'), {
-    unit: 'ms',
-    baseline: usually('parsed'),
-    of: 'reading and JSON.parse',
-    atMost: 8,
-  })
-  report('… until it is searchable', usually('searchable'), 'ms')
+  const parsing = { unit: 'ms', baseline: usually('parsed'), of: 'reading and JSON.parse' }
+  compare(`Import ${USUAL_MB} MB, until every item is stored`, usually('stored'), { ...parsing, atMost: 4 })
+  compare('… until it is searchable', usually('searchable'), { ...parsing, atMost: 12 })
   compare('On disk, imported, with the index', usually('disk'), { ...raw, baseline: usual.bytes / 1e6 })
 
   const big = await importOnce(machine, generateHistory(join(machine.home, 'big'), { mb: BIG_MB }).file)
   const of = `${USUAL_MB} MB`
-  compare(`Import ${BIG_MB} MB`, big.stored, {
-    unit: 'ms',
-    baseline: usually('stored'),
-    of,
-    atMost: (1.2 * BIG_MB) / USUAL_MB,
-  })
-  report('… until it is searchable', big.searchable, 'ms')
+  const inProportion = { unit: 'ms', of, atMost: (1.2 * BIG_MB) / USUAL_MB }
+  compare(`Import ${BIG_MB} MB`, big.stored, { ...inProportion, baseline: usually('stored') })
+  compare('… until it is searchable', big.searchable, { ...inProportion, baseline: usually('searchable') })
   compare('… its peak memory', big.memory, { unit: 'MB', baseline: usually('memory'), of, atMost: 1.5 })
 })
 

@@ -3,6 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { expect, test } from '../e2e/support/machine.ts'
 import { initRepository } from '../support/git.ts'
 import { inTurns, limit, report, timed } from './support/figures.ts'
+import { installProbe, msUntilReviewed } from './support/page-probes.ts'
 
 const ROUNDS = 5
 /** What follows a turn, such as counting its changes, is over by then. */
@@ -46,6 +47,24 @@ for (const count of [10_000, 100_000]) {
     }
     const status = () => timed(() => git('status', '--porcelain'))
     judge('from Enter to the agent', await inTurns(ROUNDS, untilPrompted, status), 'git status')
+
+    await installProbe(box.page)
+    const strip = box.page.getByRole('button', { name: /^Show the changes/ })
+    async function untilReviewed(round) {
+      // The app learns of this only when the review is opened.
+      write({ 'src/0/0/part-0.ts': `reviewed ${round}\n` })
+      await delay(REST_MS)
+      const ms = await box.page.evaluate(msUntilReviewed, {
+        button: await strip.elementHandle(),
+        text: `reviewed ${round}`,
+      })
+      await box.button('Hide the side panel').click()
+      await delay(REST_MS)
+      return ms
+    }
+    // `git diff` alone would leave out the new files, which a review shows.
+    const diff = () => timed(() => [git('status', '--porcelain'), git('diff')])
+    judge('the review’s first paint', await inTurns(ROUNDS, untilReviewed, diff), 'git status and git diff')
 
     // Only the first answer lists the files, so it can be timed once.
     const completing = await timed(async () => {

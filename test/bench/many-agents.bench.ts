@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { setTimeout as delay } from 'node:timers/promises'
-import { expect, STREAMING_AGENT, test } from '../e2e/support/machine.ts'
+import { ELECTRON, expect, STREAMING_AGENT, test } from '../e2e/support/machine.ts'
 import { initRepository } from '../support/git.ts'
 import { compare, inTurns, limit, report, timed } from './support/figures.ts'
 import { memoryMb, processorMsDuring } from './support/usage.ts'
@@ -49,6 +49,14 @@ test('forty confined agents in thirty worktrees', async ({ machine }) => {
   limit('Our memory for each of 40 live agents', (all.own - none.own) / AGENTS, { unit: 'MB', atMost: 15 })
   report('… and each agent’s own', all.agents / AGENTS, 'MB')
 
+  // On the screen is what follows the disk most closely: a worktree's session, with its review.
+  const { sessions } = await box.call('boot')
+  const shown = sessions.find(({ branch }) => branch !== null)
+  expect((await machine.cli('--session', shown.id)).code).toBe(0)
+  await expect(box.page.locator('.worktree-bar')).toBeVisible()
+  await box.page.keyboard.press('Control+Shift+G')
+  await expect(box.button('Hide the side panel')).toBeVisible()
+  await delay(SETTLE_MS / 2)
   writeFileSync(gitCalls, '')
   const used = await processorMsDuring(pid, () => delay(IDLE_MS))
   limit('Idle, 40 agents in 30 worktrees', (100 * used) / IDLE_MS, { unit: '% of a core', atMost: 1 })
@@ -59,10 +67,12 @@ test('a subcommand against a running host', async ({ machine }) => {
   const box = await machine.launch()
   await expect(box.sidebar).toBeVisible()
   await delay(5000)
-  const [subcommand, baseline] = await inTurns(
+  const asNode = { env: { ...machine.env, ELECTRON_RUN_AS_NODE: '1' } }
+  const [subcommand, baseline, runtime] = await inTurns(
     15,
     () => timed(async () => expect((await machine.cli('sessions')).code).toBe(0)),
     () => timed(() => execFileSync(process.execPath, ['-e', '0'], { env: machine.env })),
+    () => timed(() => execFileSync(ELECTRON, ['-e', '0'], asNode)),
   )
   compare('signalbox sessions, against a running host', subcommand, {
     unit: 'ms',
@@ -70,4 +80,5 @@ test('a subcommand against a running host', async ({ machine }) => {
     of: 'node -e 0',
     atMost: 2,
   })
+  report('… of which Electron takes this to start as Node', runtime, 'ms')
 })

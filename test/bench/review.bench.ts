@@ -3,7 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { expect, test } from '../e2e/support/machine.ts'
 import { initRepository } from '../support/git.ts'
 import { limit, median, report, timed } from './support/figures.ts'
-import { installProbe, watchKeys } from './support/page-probes.ts'
+import { installProbe, msUntilReviewed, watchKeys } from './support/page-probes.ts'
 
 const FILES = 2000
 const LINES = 150
@@ -16,19 +16,6 @@ function filesOf(version) {
     `export const price${line} = total(cart${file}, ${isChanged(line) ? version : 0}) // line ${line}\n`
   const textOf = (file) => Array.from({ length: LINES }, (_, line) => lineOf(file, line)).join('')
   return Object.fromEntries(Array.from({ length: FILES }, (_, file) => [`src/${file % 40}/f${file}.ts`, textOf(file)]))
-}
-
-/** Runs in the page: presses a button, and gives the time until a changed line with this text is painted. */
-async function msUntilShown({ button, text }) {
-  const isShown = () =>
-    [...document.querySelectorAll('.review-scroll .diff-line[data-sign="+"]')].some(
-      (line) => line.textContent.includes(text) && line.checkVisibility({ visibilityProperty: true }),
-    )
-  const start = performance.now()
-  button.click()
-  do await probe.painted()
-  while (!isShown())
-  return performance.now() - start
 }
 
 /** Runs in the page: reads on a screen at a time, then drags through all of it. Gives how many files were drawn. */
@@ -70,7 +57,7 @@ test('a review of 2,000 files', async ({ machine }) => {
     repository.write(filesOf(version))
     await delay(1500)
     baseline.push(await timed(gitDiff))
-    opening.push(await page.evaluate(msUntilShown, { button: await strip.elementHandle(), text: `, ${version})` }))
+    opening.push(await page.evaluate(msUntilReviewed, { button: await strip.elementHandle(), text: `, ${version})` }))
   }
   await expect(page.locator('.review-bar')).toContainText(/\+50000 −50000.*0 of 2,000 viewed/)
   report('git diff of 2,000 files and 100,000 changed lines', median(baseline), 'ms')

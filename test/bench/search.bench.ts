@@ -46,32 +46,30 @@ const firstPage = (page, text) =>
     [text, PAGE_HITS],
   )
 
-test('the first page of a search', async ({ machine }) => {
-  test.setTimeout(30 * 60_000)
-  const history = generateHistory(join(machine.home, 'history'), { mb: BIG_MB, cwd: machine.folder })
-  expect((await machine.cli('import', history.file)).code).toBe(0)
-  const { app, page, call, sidebar } = await machine.launch()
-  await expect(sidebar).toBeVisible()
-  await expect.poll(() => call('unindexedItems'), { timeout: 20 * 60_000 }).toBe(0)
-  await untilQuiet(app.process().pid)
+for (const mb of [BIG_MB / 10, BIG_MB]) {
+  test(`the first page of a search in ${mb} MB`, async ({ machine }) => {
+    test.setTimeout(30 * 60_000)
+    const history = generateHistory(join(machine.home, 'history'), { mb, cwd: machine.folder })
+    expect((await machine.cli('import', history.file)).code).toBe(0)
+    const { app, page, call, sidebar } = await machine.launch()
+    await expect(sidebar).toBeVisible()
+    await expect.poll(() => call('unindexedItems'), { timeout: 20 * 60_000 }).toBe(0)
+    await untilQuiet(app.process().pid)
 
-  // It exits 1 if it counts nothing, so each text is in the file.
-  const grep = (text) => timed(() => promisify(execFile)('grep', ['-ci', text, history.file]))
-  await grep('warm')
-  const samples = []
-  for (const [group, texts] of Object.entries(queriesFrom(history))) {
-    for (const text of texts) samples.push({ group, ours: await firstPage(page, text), theirs: await grep(text) })
-  }
+    // It exits 1 if it counts nothing, so each text is in the file.
+    const grep = (text) => timed(() => promisify(execFile)('grep', ['-ci', text, history.file]))
+    await grep('warm')
+    const samples = []
+    for (const [group, texts] of Object.entries(queriesFrom(history))) {
+      for (const text of texts) samples.push({ group, ours: await firstPage(page, text), theirs: await grep(text) })
+    }
 
-  const timesOf = (some) => some.map(({ ours }) => ours)
-  compare(`First page of a search in ${BIG_MB} MB, median of 50`, median(timesOf(samples)), {
-    unit: 'ms',
-    baseline: median(samples.map(({ theirs }) => theirs)),
-    of: 'grep -ci',
-    atMost: 1 / 3,
+    const timesOf = (some) => some.map(({ ours }) => ours)
+    const against = { unit: 'ms', baseline: median(samples.map(({ theirs }) => theirs)), of: 'grep -ci' }
+    compare(`First page of a search in ${mb} MB, median of 50`, median(timesOf(samples)), { ...against, atMost: 1 / 3 })
+    for (const name of new Set(samples.map(({ group }) => group))) {
+      report(`The same, median of the ${name}`, median(timesOf(samples.filter(({ group }) => group === name))), 'ms')
+    }
+    compare('The same, the slowest', percentile(timesOf(samples), 1), { ...against, atMost: 1 })
   })
-  for (const name of new Set(samples.map(({ group }) => group))) {
-    report(`The same, median of the ${name}`, median(timesOf(samples.filter(({ group }) => group === name))), 'ms')
-  }
-  report('The same, the slowest', percentile(timesOf(samples), 1), 'ms')
-})
+}

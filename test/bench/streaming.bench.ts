@@ -12,6 +12,7 @@ const DELTAS_PER_SECOND = 37
 const SETTLE_MS = 12_000
 const KEYS = 400
 const KEY_MS = 47
+const TYPING_RUNS = 5
 const IDLE_MS = 20_000
 
 async function open(machine) {
@@ -116,14 +117,20 @@ test('typing and scrolling beside eight streaming sessions', async ({ machine })
     return { p99, main, page }
   }
 
-  const one = await measure([box.shown])
-  const eight = await measure([box.shown, ...(await box.addSessions(7))])
-  compare('Key to paint beside eight streams, p99', eight.p99, {
+  const others = await box.addSessions(7)
+  const runs = []
+  for (let run = 0; run < TYPING_RUNS; run++) {
+    runs.push({ one: await measure([box.shown]), eight: await measure([box.shown, ...others]) })
+  }
+  const ratioOf = (run) => run.eight.p99 / run.one.p99
+  const [{ one, eight }] = runs.toSorted((a, b) => ratioOf(b) - ratioOf(a))
+  compare('Key to paint beside eight streams, p99, the worst of five runs', eight.p99, {
     unit: 'ms',
     baseline: one.p99,
     of: 'beside one',
-    atMost: 2,
+    atMost: 1.5,
   })
+  report('… the median run', median(runs.map(ratioOf)), '×')
   report('… longest task in the page (0 if under 50 ms)', eight.page, 'ms')
   report('… longest stall in main', eight.main, 'ms')
 })

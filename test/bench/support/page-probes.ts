@@ -68,3 +68,16 @@ export async function msUntilShown({ click, key, text }) {
   while (!isShown())
   return performance.now() - start
 }
+
+/** Runs in the page: presses a button, and gives the time until a changed line with this text is painted. */
+export async function msUntilReviewed({ button, text }) {
+  const isShown = () =>
+    [...document.querySelectorAll('.review-scroll .diff-line[data-sign="+"]')].some(
+      (line) => line.textContent.includes(text) && line.checkVisibility({ visibilityProperty: true }),
+    )
+  const start = performance.now()
+  button.click()
+  do await probe.painted()
+  while (!isShown())
+  return performance.now() - start
+}
