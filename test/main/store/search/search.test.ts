@@ -184,7 +184,7 @@ test('text that is still being written is found, also after a kill', async () =>
 test('an item that changes while it is half indexed is indexed as it ends up', async () => {
   const store = openEngine()
   store.begin('s', 'claude-stream')
-  store.print('s', call('run', 'Bash', { command: noise(CHUNK_CHARS * 100) }))
+  store.print('s', call('run', 'Bash', { command: noise(CHUNK_CHARS * 300) }))
   store.indexer.add()
   expect(store.engine.unindexed()).toBe(1)
   store.print('s', result('run', 'quokka'))

@@ -5,12 +5,16 @@ import type { Statements } from '../statements.ts'
 import { transaction } from '../transaction.ts'
 import { chunksOf } from './chunks.ts'
 
-/** Chunks added or dropped in one transaction, and pages merged in one: each takes about a frame. */
-const ADDED_CHUNKS = 48
+/** Chunks added or dropped in one transaction, and pages merged in one: each takes a frame or two. */
+const ADDED_CHUNKS = 192
 const DROPPED_CHUNKS = 1000
 const MERGED_PAGES = 32
 
 const THE_ITEM = '(session, position, ordinal) = (?, ?, ?)'
+const PENDING = 'search_items INDEXED BY search_items_pending WHERE pending = 1'
+const NEWEST_PENDING = `SELECT * FROM ${PENDING} AND session = ? ORDER BY position DESC, ordinal DESC LIMIT 1`
+const SESSIONS_PENDING = `SELECT session FROM (SELECT DISTINCT session FROM ${PENDING})
+                          LEFT JOIN sessions ON id = session ORDER BY updated_at`
 
 interface Row {
   session: string
@@ -34,6 +38,8 @@ export const totalChanges = (sql: Statements): number => sql.get<{ n: number }>(
 /** Brings the index in step with the items. Each function does one slice, and says whether it found work. */
 export function createIndexer(db: DatabaseSync, sql: Statements, items: ItemTable) {
   let unfinished: Job | undefined
+  /** The sessions that have items to index, the newest last. It is read again when it runs out. */
+  let sessions: string[] = []
 
   /** A number is never used twice, so that a search in progress cannot take one chunk for another. */
   function reserve(count: number): number {
@@ -42,7 +48,16 @@ export function createIndexer(db: DatabaseSync, sql: Statements, items: ItemTabl
     return first
   }
 
-  const nextPending = () => sql.get<Row>('SELECT * FROM search_items WHERE pending = 1 LIMIT 1')
+  /** The newest first, as that is where a search begins. */
+  function nextPending(): Row | undefined {
+    for (let session = sessions.at(-1); session !== undefined; session = sessions.at(-1)) {
+      const row = sql.get<Row>(NEWEST_PENDING, session)
+      if (row) return row
+      sessions.pop()
+    }
+    sessions = sql.all<{ session: string }>(SESSIONS_PENDING).map(({ session }) => session)
+    return sessions.length > 0 ? nextPending() : undefined
+  }
 
   function begin(): Job | undefined {
     const row = nextPending()
@@ -59,17 +74,18 @@ export function createIndexer(db: DatabaseSync, sql: Statements, items: ItemTabl
   /** Gives the job that there was no room to finish. */
   function addChunks(resumed: Job | undefined): Job | undefined {
     const unchanged = `SELECT 1 FROM search_items WHERE ${THE_ITEM} AND first = ?`
+    const taken: [id: number, text: string][] = []
     let job = resumed && sql.get(unchanged, ...resumed.key, resumed.first) ? resumed : begin()
     for (let room = ADDED_CHUNKS; job; job = room > 0 ? begin() : undefined) {
       const chunks = job.chunks.slice(job.added, job.added + room)
-      for (const chunk of chunks) {
-        sql.run('INSERT INTO search_text (rowid, text) VALUES (?, ?)', job.first + job.added++, chunk)
-      }
-      if (job.added < job.chunks.length) return job
+      for (const chunk of chunks) taken.push([job.first + job.added++, chunk])
+      if (job.added < job.chunks.length) break
       sql.run(`UPDATE search_items SET pending = 0 WHERE ${THE_ITEM}`, ...job.key)
       room -= Math.max(1, chunks.length)
     }
-    return undefined
+    // All in a row: FTS5 writes out what it has gathered before any other write, which takes three times as long.
+    for (const [id, text] of taken) sql.run('INSERT INTO search_text (rowid, text) VALUES (?, ?)', id, text)
+    return job
   }
 
   function dropChunks(): void {
