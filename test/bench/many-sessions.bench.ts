@@ -18,8 +18,10 @@ async function msUntilPainted({ key, type, click, rename, selector, text = '' })
   if (type) document.execCommand('insertText', false, type)
   if (rename) void window.signalbox.renameSession(rename)
   click?.click()
-  do await probe.painted()
-  while (!isShown())
+  do {
+    await probe.painted()
+    if (performance.now() - start > 10_000) throw new Error(`${selector} never showed “${text}”.`)
+  } while (!isShown())
   return performance.now() - start
 }
 
@@ -37,7 +39,11 @@ async function measure(machine, sessions) {
 
   async function switchTo(row) {
     const text = (await row.locator('[elementtiming]').textContent()).slice(0, 60)
-    return time({ click: await row.elementHandle(), selector: '.transcript article', text })
+    return time({
+      click: await row.elementHandle(),
+      selector: '.session:has(.transcript article) .session-header',
+      text,
+    })
   }
 
   const steps = {
@@ -47,7 +53,7 @@ async function measure(machine, sessions) {
       return time({ key: { key: 'b', code: 'KeyB' }, selector: '.session-row' })
     },
     'A change to a session, until its row shows it': (round) => {
-      const title = `${top.title.slice(0, 60)} ${round}`
+      const title = `Renamed in round ${round}`
       return time({ rename: { session: top.id, title }, selector: '.session-row', text: title })
     },
     'Open the board': async () =>

@@ -174,7 +174,10 @@ const clientOperations = {
   subscribe: takes({ topics: z.array(z.enum(TOPICS)) }).gives(),
   appState: takes({}).gives<AppState>(),
   snapshot: takes({}).gives<Snapshot>(),
-  listSessions: takes({}).gives<SessionView[]>(),
+  /** All, or those whose id starts so in any case, or those that are at work or may need the user. */
+  listSessions: takes({ startingWith: z.string().optional(), onlyActive: z.boolean().optional() }).gives<
+    SessionView[]
+  >(),
   activity: takes({}).gives<Activity>(),
   /** Makes this client the one that shows windows and opens the keychain. Gives `false` if another is. */
   attachDesktop: takes({}).gives<boolean>(),

@@ -23,6 +23,11 @@ export function awaitsReview({ status, archived, change, reviewed }: SessionView
   return isAtRest && !archived && change !== undefined && change.digest !== reviewed
 }
 
+/** It is at work, or may have something for the inbox. Of thousands of stored sessions, few are. */
+export function isActive(session: SessionView): boolean {
+  return session.status !== 'idle' || session.pullRequest !== undefined || awaitsReview(session)
+}
+
 /** The sessions of a worktree share its pull request, whose news goes to the one that was used last. */
 function newsItems(sessions: SessionView[]): InboxItem[] {
   const items = new Map<string, InboxItem>()

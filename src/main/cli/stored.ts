@@ -48,9 +48,11 @@ export async function withStatus<Stored extends SessionSummary>(
   paths: Paths,
   stored: Stored[],
 ): Promise<(Stored & KnownSession)[]> {
-  const views = await askRunningHost(paths, (client) => client.call('listSessions', {}))
+  const views = await askRunningHost(paths, (client) => client.call('listSessions', { onlyActive: true }))
   const live = new Map(views?.map(({ id, status, failure }) => [id, { status, failure }]))
-  return stored.map((session) => ({ ...session, ...live.get(session.id) }))
+  // The store marks a turn as interrupted from its start, and it may have ended since that was read.
+  const resting = views && { status: 'idle' as const, failure: null }
+  return stored.map((session) => ({ ...session, ...(live.get(session.id) ?? resting) }))
 }
 
 function stateOf({ failure, status = failure ? 'failed' : 'idle' }: KnownSession): string {

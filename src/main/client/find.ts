@@ -26,6 +26,6 @@ export function findSession<Session extends { id: string }>(sessions: Session[],
 
 /** As `findSession`, among the sessions that the client's host has now. */
 export async function askForSession(client: Client, typed: string): Promise<Result<SessionView>> {
-  const sessions = await client.call('listSessions', {})
+  const sessions = await client.call('listSessions', { startingWith: typed })
   return sessions.ok ? findSession(sessions.value, typed) : sessions
 }

@@ -14,7 +14,7 @@ const SHORT_ID_CHARS = 8
 async function readInbox(client: Client): Promise<Result<InboxItem[]>> {
   const dismissed = await client.call('dismissedFailures', {})
   if (!dismissed.ok) return dismissed
-  const sessions = await client.call('listSessions', {})
+  const sessions = await client.call('listSessions', { onlyActive: true })
   return sessions.ok ? ok(inboxItems(sessions.value, dismissed.value)) : sessions
 }
 

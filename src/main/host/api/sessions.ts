@@ -1,4 +1,5 @@
 import { mkdir } from 'node:fs/promises'
+import { isActive } from '#core/inbox/items.ts'
 import { fail, ok } from '#core/result.ts'
 import { TITLE_CHARS } from '#core/session/title.ts'
 import { oneLine } from '#core/text.ts'
@@ -35,7 +36,11 @@ export function sessionHandlers({
   }
 
   return {
-    listSessions: () => ok(sessions.list()),
+    listSessions({ startingWith = '', onlyActive = false }) {
+      const start = startingWith.toLowerCase()
+      const named = sessions.list().filter(({ id }) => id.toLowerCase().startsWith(start))
+      return ok(onlyActive ? named.filter(isActive) : named)
+    },
     setMode: on((session, { mode }) => ok(session.setMode(mode))),
     setModel: inConversation((session, { model }) => ok(session.setModel(model))),
     setEffort: inConversation((session, { effort }) => ok(session.setEffort(effort ?? undefined))),

@@ -14,7 +14,7 @@ export function promptRecord({ text, images }: Prompt, checkpoint?: string): Con
 }
 
 /** What the controls around the composer do to a conversation. */
-type Composing = Pick<ConversationSession, 'setModel' | 'setEffort' | 'unqueue' | 'steer' | 'stopTask'>
+export type Composing = Pick<ConversationSession, 'setModel' | 'setEffort' | 'unqueue' | 'steer' | 'stopTask'>
 
 export function createComposing(
   data: SessionData,

@@ -52,7 +52,8 @@ interface Row {
 
 /** One column that is no JSON must not keep every session from being listed. */
 function objectIn<Value>(text: string | null): Value | undefined {
-  const value = parseJson(text ?? '')
+  if (text === null) return undefined
+  const value = parseJson(text)
   return typeof value === 'object' && value !== null ? (value as Value) : undefined
 }
 

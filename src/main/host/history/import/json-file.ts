@@ -1,4 +1,5 @@
 import { createReadStream } from 'node:fs'
+import { stat } from 'node:fs/promises'
 import { pipeline, type Readable } from 'node:stream'
 import { createZstdDecompress } from 'node:zlib'
 import { MAX_LINE_BYTES } from '#core/log.ts'
@@ -9,6 +10,7 @@ import type { Piece } from './json-scanner.ts'
 
 /** Each chunk is scanned and parsed in one go, on the thread that also serves the window. */
 const CHUNK_BYTES = 256 * 1024
+const SMALLEST_CHUNK_BYTES = 4096
 
 const CARRIAGE_RETURN = 0x0d
 const LINE_FEED = 0x0a
@@ -34,8 +36,10 @@ function converterFor(start: Buffer): (chunk: Buffer) => Buffer {
 }
 
 /** Codex compresses its older files. An error on either side ends the stream that is given. */
-function streamOf(file: string): Readable {
-  const bytes = createReadStream(file, { highWaterMark: CHUNK_BYTES })
+async function streamOf(file: string): Promise<Readable> {
+  // Thousands of small files would each leave several whole chunks to the garbage collector.
+  const { size } = await stat(file)
+  const bytes = createReadStream(file, { highWaterMark: Math.min(CHUNK_BYTES, size + SMALLEST_CHUNK_BYTES) })
   return /\.zst$/i.test(file) ? pipeline(bytes, createZstdDecompress({ chunkSize: CHUNK_BYTES }), () => {}) : bytes
 }
 
@@ -63,7 +67,7 @@ export async function* readJsonRecords(
     let convert: ((chunk: Buffer) => Buffer) | undefined
     let pieces = 0
     try {
-      for await (const chunk of streamOf(file)) {
+      for await (const chunk of await streamOf(file)) {
         if (signal.aborted) return
         onBytes?.(chunk.length)
         convert ??= converterFor(chunk)

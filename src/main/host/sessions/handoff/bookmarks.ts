@@ -13,7 +13,7 @@ export interface Bookmarks {
   /** Resolves once it is committed. */
   put(session: string, bookmark: Bookmark): Promise<void>
   /** Appends what follows the session's bookmark, if it has one. One commit does that and drops the bookmark. */
-  catchUp(session: Pick<SessionData, 'view' | 'update'>): Promise<void>
+  catchUp(session: Pick<SessionData, 'record' | 'view' | 'update'>): Promise<void>
 }
 
 function linesOf(added: Result<Added>, ts: number): LogLine[] {
@@ -53,7 +53,7 @@ export function createBookmarks(store: Store): Bookmarks {
     async catchUp(session) {
       const bookmarks = await read()
       if (!bookmarks.ok) return
-      const { id } = session.view()
+      const { id } = session.record()
       const bookmark = bookmarks.value.get(id)
       if (!bookmark) return
       const added = await readAdded(bookmark, formatOf(bookmark.format))

@@ -34,10 +34,19 @@ function problemOf(ending: TerminalState): string | undefined {
   return ending.type === 'exited' && ending.code !== 0 ? `It exited with code ${ending.code}.` : undefined
 }
 
+/** Resolves when the log holds the turns that a crash left in the agent's own terminal. The agent waits for that. */
+export function catchUpAfterCrash(data: SessionData, { bookmarks, catalog }: HandoffNeeds): Promise<void> {
+  if (catalog.adapterOf(data.record().agent)?.ownTerminal === undefined) return Promise.resolve()
+  const caughtUp = bookmarks.catchUp(data)
+  data.holdUntil(caughtUp)
+  return caughtUp
+}
+
 export function createHandoff(
   data: SessionData,
   turns: Pick<Turns, 'close' | 'retry'>,
   needs: HandoffNeeds,
+  caughtUp: Promise<void>,
 ): SessionHandoff {
   const { store, terminals, bookmarks, catalog } = needs
   const { id } = data.record()
@@ -45,12 +54,8 @@ export function createHandoff(
   let shown: Handoff | undefined
   /** Set from the request until the return. Aborting it asks for the return. */
   let away: AbortController | undefined
-  /** Settles when the log holds all that was done elsewhere. At first, that is what a crash may have left. */
-  let returned = Promise.resolve()
-  if (hasOwnTerminal()) {
-    returned = bookmarks.catchUp(data)
-    data.holdUntil(returned)
-  }
+  /** Settles when the log holds all that was done elsewhere. */
+  let returned = caughtUp
 
   function show(next: Handoff | undefined): void {
     if (next === shown) return
