@@ -285,7 +285,11 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
         return takeCheckpoint(session, randomUUID(), closing.signal)
       }),
 
-    list: (session, scope) => queue.run('polls', () => list(session, scope)),
+    async list(session, scope) {
+      // A prompt is waiting for its checkpoint, which a second look at the same files would only slow.
+      await queue.settled(session.id)
+      return queue.run('polls', () => list(session, scope))
+    },
 
     texts: (session, scope, paths) =>
       inRepository(folderOfScope(session, scope), {}, async (opened) => {

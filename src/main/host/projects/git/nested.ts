@@ -55,7 +55,7 @@ function addNested(outer: DeepSnapshot, path: string, inner: DeepSnapshot): void
 /** The repository must come from `writingTo`, which lets one tree hold the objects of several. */
 export async function takeDeepSnapshot(repository: Repository): Promise<DeepSnapshot> {
   let own = await takeSnapshot(repository)
-  const gitlinks = [...(await gitlinksIn(repository.git, own.tree)).keys()]
+  const gitlinks = own.mayHaveGitlinks ? [...(await gitlinksIn(repository.git, own.tree)).keys()] : []
   const contents = await Promise.all(gitlinks.map((path) => contentsOfGitlink(repository.folder, path)))
   const holding = (kind: string) => gitlinks.filter((_, index) => contents[index] === kind)
   if (holding('files').length > 0) own = await takeSnapshot(repository, holding('files'))

@@ -1,8 +1,9 @@
 import { copyFile, lstat, stat, utimes } from 'node:fs/promises'
-import { fieldsOf, joinFields, lineOf } from './git.ts'
+import { fieldsOf, type Git, joinFields, lineOf } from './git.ts'
 import { onDisk } from './names.ts'
 import { type Repository, withScratchIndex } from './repository.ts'
 import { readStatus } from './status.ts'
+import { GITLINK } from './trees.ts'
 
 /** A larger untracked file is data or a build's output, and each version of it would stay in the repository. */
 export const MAX_UNTRACKED_FILE_MB = 5
@@ -33,6 +34,7 @@ export interface LiveSnapshot extends Snapshot {
   uncommitted: Set<string>
   /** The repositories inside the folder that it has no gitlink for. */
   untrackedRepositories: string[]
+  mayHaveGitlinks: boolean
 }
 
 /** The user's index knows which files are unchanged, which saves reading them all. */
@@ -57,6 +59,13 @@ async function findLarge(folder: string, untracked: string[]): Promise<Set<strin
   )
   if (total > MAX_UNTRACKED_MB * MB) throw new Error(TOO_MUCH)
   return large
+}
+
+/** The index tells this several times as fast as a tree, each of whose folders git would have to unpack. */
+function hasGitlinks(git: Git): Promise<boolean> {
+  const isIn = (entries: Buffer) => entries.includes(`${GITLINK} `)
+  // The list can be too long to read.
+  return git(['ls-files', '-z', '--stage']).then(isIn, () => true)
 }
 
 /**
@@ -89,8 +98,10 @@ export function takeSnapshot(repository: Repository, plainFolders: string[] = []
     const present = [...named(/.[MTAU]|UD/), ...untracked.filter((name) => !large.has(name))]
     await update(present, '--add', '--remove', '--replace')
 
+    const [tree, mayHaveGitlinks] = await Promise.all([git(['write-tree']).then(lineOf), hasGitlinks(git)])
     return {
-      tree: lineOf(await git(['write-tree'])),
+      tree,
+      mayHaveGitlinks,
       leftOut: [...named(/!!/), ...named(/\?\?/).filter(isFolder), ...large],
       large: [...large],
       uncommitted: new Set(named(/[^!]/)),
