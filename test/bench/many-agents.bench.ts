@@ -34,7 +34,7 @@ test('forty confined agents in thirty worktrees', async ({ machine }) => {
       const request = { agent: 'streaming', folder: machine.folder, mode: 'auto' }
       const { id } = await box.call(hasWorktree(started) ? 'createWorktreeSession' : 'createSession', request)
       await box.call('sendPrompt', { id: crypto.randomUUID(), session: id, text: 'items=20' })
-      const viewOf = async () => (await box.call('boot')).sessions.find((session) => session.id === id)
+      const viewOf = async () => (await box.sessions()).find((session) => session.id === id)
       await expect.poll(viewOf).toMatchObject({ status: 'idle', nativeId: expect.any(String), queue: [] })
     }
     await delay(count === 0 ? SETTLE_MS / 4 : SETTLE_MS)
@@ -50,7 +50,7 @@ test('forty confined agents in thirty worktrees', async ({ machine }) => {
   report('… and each agent’s own', all.agents / AGENTS, 'MB')
 
   // On the screen is what follows the disk most closely: a worktree's session, with its review.
-  const { sessions } = await box.call('boot')
+  const sessions = await box.sessions()
   const shown = sessions.find(({ branch }) => branch !== null)
   expect((await machine.cli('--session', shown.id)).code).toBe(0)
   await expect(box.page.locator('.worktree-bar')).toBeVisible()

@@ -33,7 +33,7 @@ async function measure(machine, sessions) {
   await delay(SETTLE_MS)
   const time = (step) => delay(REST_MS).then(() => box.page.evaluate(msUntilPainted, step))
   const rows = box.sidebar.locator('.session-row > button.row')
-  const { sessions: views } = await box.call('boot')
+  const views = await box.sessions()
   const topTitle = await rows.first().locator('[elementtiming]').textContent()
   const top = views.find(({ title }) => title === topTitle)
 

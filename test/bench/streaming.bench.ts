@@ -20,7 +20,7 @@ async function open(machine) {
   const box = await machine.launch(machine.folder, '--agent', 'streaming')
   await expect(box.composer).toBeVisible()
   await installProbe(box.page)
-  const sessions = async () => (await box.call('boot')).sessions
+  const { sessions } = box
   const [{ id: shown }] = await sessions()
   return {
     ...box,

@@ -172,7 +172,7 @@ test('an escape is refused, a cut stream leaves the old file, and a failure goes
     await send()
     await expect.poll(async () => (await items()).filter(({ kind }) => kind === 'turn').length).toBe(++turns)
   }
-  const [{ id: session }] = (await box.call('boot')).sessions
+  const [{ id: session }] = await box.sessions()
   const items = async () => (await box.call('itemPage', { session, parent: null, anchor: 'end' })).rows
 
   // test/main/artifacts/files.test.ts has the other ways out.

@@ -12,7 +12,7 @@ test('the log and doctor tell what went wrong, with no secret and nothing of the
   machine.settings({ agents: { claude_local: { path: leaky, env: { MY_TOKEN: 'from-the-settings' } } } })
 
   const box = await machine.launch(machine.folder, '--prompt', 'My private plan')
-  await expect.poll(async () => (await box.call('boot')).sessions[0]?.status).toBe('failed')
+  await expect.poll(async () => (await box.sessions())[0]?.status).toBe('failed')
   await box.page.evaluate(() => console.error('The page met from-the-settings'))
   await box.app.evaluate(() => {
     void Promise.reject(new Error(`Main met ${process.env.ANTHROPIC_API_KEY} in ${process.env.HOME}/x`))

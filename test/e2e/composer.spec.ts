@@ -87,7 +87,7 @@ test('images, long pastes and the effort survive a restart and reach the model',
   await give(first, 'paste', { text: log })
   await expect(first.composer).toHaveValue('')
   await first.composer.fill('Why?')
-  const [{ id: session }] = (await first.call('boot')).sessions
+  const [{ id: session }] = await first.sessions()
   await expect.poll(async () => (await first.call('loadAttached', { session })).pastes).toEqual([log])
   await first.quit()
 

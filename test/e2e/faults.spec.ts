@@ -39,9 +39,7 @@ test('quitting with an approval open expires it, ends the tree, and keeps the qu
   machine.script({ default: [bash('touch late.txt')] })
   const first = await machine.launch(machine.folder, '--prompt', 'Go')
   await expect(first.approval).toBeVisible()
-  const {
-    sessions: [{ id, approvals }],
-  } = await first.call('boot')
+  const [{ id, approvals }] = await first.sessions()
   await first.send('Then this')
   await expect(first.queue).toContainText('Then this')
   await first.quit()

@@ -85,9 +85,7 @@ test('three sessions of Claude and Codex are answered by keyboard alone, and the
   await keyboard.press('Enter')
 
   await expect(page.getByRole('heading', { name: 'Nothing needs you' })).toBeVisible()
-  await expect
-    .poll(async () => (await box.call('boot')).sessions.map(({ status }) => status))
-    .toEqual(Array(3).fill('idle'))
+  await expect.poll(async () => (await box.sessions()).map(({ status }) => status)).toEqual(Array(3).fill('idle'))
   expect(readFileSync(join(machine.folder, 'tax.txt'), 'utf8')).toBe('rate = 19\n')
   expect(heard('ask').text).toContain('"Hey"')
   expect(heard('run').text).toContain('one is enough')
@@ -153,7 +151,7 @@ test('what arrives or is answered elsewhere moves nothing, and the desktop is to
   await expect(field).toBeFocused()
   expect(await allow.boundingBox()).toEqual(place)
 
-  const { approvals } = (await box.call('boot')).sessions.find(({ id }) => id === one)
+  const { approvals } = (await box.sessions()).find(({ id }) => id === one)
   await box.call('answer', { id: 'a', session: one, approval: approvals[0].id, reply: { verdict: 'allow' } })
   await expect(row(/^One is settled/)).toBeFocused()
   await page.keyboard.press(`${MOD}+Enter`)
@@ -188,7 +186,7 @@ test('what arrives or is answered elsewhere moves nothing, and the desktop is to
 test('a docked request that is settled elsewhere keeps the next from under the pointer', async ({ machine }) => {
   machine.script({ default: [bash('touch one.txt'), bash('touch two.txt'), { text: 'Made.' }] })
   const box = await machine.launch(machine.folder, '--prompt', 'Make two')
-  const waiting = async () => (await box.call('boot')).sessions[0]
+  const waiting = async () => (await box.sessions())[0]
   await box.button('Allow').hover()
   const { id: session, approvals } = await waiting()
   await box.page.clock.install()

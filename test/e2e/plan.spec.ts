@@ -47,7 +47,7 @@ test('a file opens in the user’s editor at its line, whatever its name holds',
   await box.page.keyboard.press('Enter')
   await expect(box.page.getByText(/^Files open with/)).toBeVisible()
 
-  const [{ id }] = (await box.call('boot')).sessions
+  const [{ id }] = await box.sessions()
   await box.call('openFile', { session: id, path: name, line: 7 })
   await expect.poll(() => readFileSync(opened, 'utf8')).toBe(`+7\n${join(machine.folder, name)}\n`)
   await expect(box.call('openFile', { session: id, path: 'gone.txt' })).rejects.toThrow('no longer there')

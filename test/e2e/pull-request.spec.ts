@@ -120,7 +120,7 @@ test('the window asks about a stranger, a rejected push and a passphrase', { tag
   const { branch } = shop.items[0]
   const theirs = shop.git('commit-tree', `${branch}^{tree}`, '-p', branch, '-m', 'Their change')
   shop.git('update-ref', `refs/heads/${branch}`, theirs)
-  const { folder } = (await box.call('boot')).sessions[0]
+  const { folder } = (await box.sessions())[0]
   git('-C', folder, 'commit', '--quiet', '--allow-empty', '--message=Our change')
   await box.sidebar.getByRole('button', { name: /^Round the sum/ }).click()
   await box.button('Push…').click()
@@ -156,7 +156,7 @@ test('the window asks about a stranger, a rejected push and a passphrase', { tag
   await box.shot('stranger')
   await box.button('Trust and start').click()
   await expect(page.getByRole('region', { name: 'Worktree' })).toContainText(/pr-2-servers.*1 ahead/)
-  const stranger = (await box.call('boot')).sessions.find(({ title }) => title === 'Add a server')
+  const stranger = (await box.sessions()).find(({ title }) => title === 'Add a server')
   expect(['.mcp.json', 'set-up'].map((name) => existsSync(join(stranger.folder, name)))).toEqual([true, false])
 
   fork.git('update-ref', 'refs/heads/servers', fork.git('commit-tree', 'servers^{tree}', '-p', 'servers', '-m', 'More'))

@@ -153,7 +153,7 @@ test('the start screen asks before an agent runs a new folder’s own hooks', as
   await box.page.getByRole('textbox', { name: 'Folder' }).fill('~/storefront')
   await box.button('Start session').click()
   await expect(box.page.getByRole('dialog')).toContainText('.claude/settings.json')
-  expect((await box.call('boot')).sessions).toEqual([])
+  expect(await box.sessions()).toEqual([])
   await audit(box, 'trust')
   await box.button('Trust and start').click()
   await expect.poll(() => existsSync(join(machine.folder, 'hooked'))).toBe(true)

@@ -160,5 +160,5 @@ test('a long command is shown to its end, hiding nothing, and an input method’
     await field.dispatchEvent('keydown', { key: 'Enter', keyCode: 229, bubbles: true })
     await expect(field).toHaveValue('にほん')
   }
-  expect((await box.call('boot')).sessions).toMatchObject([{ status: 'waiting', queue: [] }])
+  expect(await box.sessions()).toMatchObject([{ status: 'waiting', queue: [] }])
 })

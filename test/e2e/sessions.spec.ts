@@ -136,7 +136,7 @@ test('a long transcript is paged, and the view follows output only from the end'
   }
 
   const reading = await topLine()
-  const [{ id }] = (await box.call('boot')).sessions
+  const [{ id }] = await box.sessions()
   await box.call('sendPrompt', { id: crypto.randomUUID(), session: id, text: 'go on' })
   await expect
     .poll(async () => (await box.call('rawPage', { session: id, anchor: 'end' })).rows.at(-1).text)

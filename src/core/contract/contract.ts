@@ -97,8 +97,11 @@ export const TOPICS = ['app', 'sessions', 'drafts', 'workstreams', 'imports', 'c
 export type Topic = (typeof TOPICS)[number]
 
 export type Boot =
-  /** `refusal` says why the request that the app was started with could not be met. */
-  | { state: 'ready'; app: AppState; sessions: SessionView[]; hosts: HostView[]; show: string | null; refusal?: string }
+  /**
+   * `refusal` says why the request that the app was started with could not be met. The sessions come as JSON, because
+   * the bridge takes far longer to copy thousands of objects, and its copies are slow to read ever after.
+   */
+  | { state: 'ready'; app: AppState; sessionsJson: string; hosts: HostView[]; show: string | null; refusal?: string }
   /** Another process has the data folder, and takes no clients. */
   | { state: 'waiting'; message: string }
 

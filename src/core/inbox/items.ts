@@ -46,8 +46,8 @@ function newsItems(sessions: SessionView[]): InboxItem[] {
 
 /** All that waits for the user. Requests come first, since an agent stands still for each; then failures and reviews. */
 export function inboxItems(sessions: Iterable<SessionView>, dismissed: Dismissed): InboxItem[] {
-  const all = [...sessions]
-  const concerned = all
+  const active = [...sessions].filter(isActive)
+  const concerned = active
     .filter((session) => session.status === 'waiting' || session.status === 'failed' || awaitsReview(session))
     .sort((a, b) => a.updatedAt - b.updatedAt)
   const requests = concerned.flatMap((session) =>
@@ -62,7 +62,7 @@ export function inboxItems(sessions: Iterable<SessionView>, dismissed: Dismissed
     const { id, change } = session
     return change && awaitsReview(session) ? [{ kind: 'review', key: `${id}:${change.digest}`, session, change }] : []
   })
-  return [...requests, ...failures, ...newsItems(all), ...reviews]
+  return [...requests, ...failures, ...newsItems(active), ...reviews]
 }
 
 /** An item on one line. */

@@ -157,7 +157,8 @@ export function createDesktop({ paths, bundle, windows, onCount, onKeys, ...laun
     const isStillThere = own === null || sessions.some(({ id }) => id === own) || fleet?.hostOf(own) !== undefined
     const show = own !== undefined && isStillThere ? own : lastViewed
     const refusal = asked?.ok === false ? asked.error : undefined
-    return ok({ state: 'ready', app: appState, sessions, hosts: fleet?.views() ?? [], show, refusal })
+    const sessionsJson = JSON.stringify(sessions)
+    return ok({ state: 'ready', app: appState, sessionsJson, hosts: fleet?.views() ?? [], show, refusal })
   }
 
   void ensureLink()

@@ -1,6 +1,7 @@
 import { atom, getDefaultStore } from 'jotai'
 import type { HostSnapshot } from '#core/contract/hosts.ts'
 import { hostOf } from '#core/hosts.ts'
+import type { SessionView } from '#core/session/session.ts'
 import { showError } from '../ui/toast.tsx'
 import {
   bootedAppAtom,
@@ -14,7 +15,7 @@ import { bridge } from './bridge.ts'
 import { followDocks } from './docks.ts'
 import { hostsAtom } from './hosts.ts'
 import { followPullRequests } from './pull-requests.ts'
-import { putSessionAtom, removeSessionAtom, sessionsAtom } from './sessions.ts'
+import { newestFirst, putSessionAtom, removeSessionAtom, sessionsAtom } from './sessions.ts'
 import { followTranscripts } from './transcript-updates.ts'
 import { followWorkstreams } from './workstreams.ts'
 
@@ -48,7 +49,10 @@ export async function boot(): Promise<void> {
     setTimeout(boot, WAIT_MS)
     return store.set(startupAtom, booted.value)
   }
-  const { app, sessions, hosts, refusal } = booted.value
+  const { app, sessionsJson, hosts, refusal } = booted.value
+  const sessions: SessionView[] = JSON.parse(sessionsJson)
+  // The map keeps this order, so sorting its sessions again after each change takes one pass.
+  sessions.sort(newestFirst)
   store.set(hostsAtom, hosts)
   store.set(bootedAppAtom, app)
   store.set(sessionsAtom, new Map(sessions.map((session) => [session.id, session])))

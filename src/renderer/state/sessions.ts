@@ -32,7 +32,9 @@ export const removeSessionAtom = atom(null, (get, set, id: string) => {
 })
 
 /** Sorted by creation, not by activity: a row must not jump from under the pointer. */
-export const newestFirstAtom = atom((get) => [...get(sessionsAtom).values()].sort((a, b) => b.createdAt - a.createdAt))
+export const newestFirst = (a: SessionView, b: SessionView): number => b.createdAt - a.createdAt
+
+export const newestFirstAtom = atom((get) => [...get(sessionsAtom).values()].sort(newestFirst))
 
 /** The agent of the newest session, for a project that has had none. */
 export const lastAgentAtom = atom((get) => {
@@ -42,23 +44,25 @@ export const lastAgentAtom = atom((get) => {
 
 /** The sessions of a batch that is still open are listed with that batch. */
 const unarchivedAtom = atom((get) => {
-  const runs = get(openRunsAtom)
-  const placed = get(workOfSessionAtom)
-  const isInRun = ({ id }: SessionView) => runs.some((batch) => batch === placed.get(id)?.batch)
+  const runs = new Set(get(openRunsAtom))
+  const ofRuns = new Set([...get(workOfSessionAtom)].filter(([, { batch }]) => runs.has(batch)).map(([id]) => id))
   const unarchived = get(newestFirstAtom).filter(({ archived }) => !archived)
-  return Object.groupBy(unarchived, (session) => (isInRun(session) ? 'inRuns' : 'others'))
+  if (ofRuns.size === 0) return { others: unarchived, inRuns: [] }
+  return {
+    others: unarchived.filter(({ id }) => !ofRuns.has(id)),
+    inRuns: unarchived.filter(({ id }) => ofRuns.has(id)),
+  }
 })
 
-export const pinnedSessionsAtom = atom((get) => (get(unarchivedAtom).others ?? []).filter(({ pinned }) => pinned))
+export const pinnedSessionsAtom = atom((get) => get(unarchivedAtom).others.filter(({ pinned }) => pinned))
 
 /** The sidebar's projects with their sessions. Those that have none come last. */
 export const projectGroupsAtom = atom((get) => {
   const groups = new Map<string, { project: Project; sessions: SessionView[] }>()
-  for (const session of get(unarchivedAtom).others ?? []) {
+  for (const session of get(unarchivedAtom).others) {
     const { project } = session
-    const group = groups.get(project.folder) ?? { project, sessions: [] }
-    groups.set(project.folder, group)
-    if (!session.pinned) group.sessions.push(session)
+    if (!groups.has(project.folder)) groups.set(project.folder, { project, sessions: [] })
+    if (!session.pinned) groups.get(project.folder)?.sessions.push(session)
   }
   for (const project of get(allProjectsAtom).toReversed()) {
     if (project.listed && !groups.has(project.folder)) groups.set(project.folder, { project, sessions: [] })
@@ -67,11 +71,11 @@ export const projectGroupsAtom = atom((get) => {
 })
 
 /** In the order of the sidebar. */
-export const listedSessionsAtom = atom((get) => [
-  ...get(pinnedSessionsAtom),
-  ...get(projectGroupsAtom).flatMap(({ sessions }) => sessions),
-  ...(get(unarchivedAtom).inRuns?.toReversed() ?? []),
-])
+export const listedSessionsAtom = atom((get) => {
+  const byProject = get(projectGroupsAtom).map(({ sessions }) => sessions)
+  return get(pinnedSessionsAtom).concat(...byProject, get(unarchivedAtom).inRuns.toReversed())
+})
+
 /** The session that a split opens: the one that was shown before, or else the first other. */
 export const companionAtom = atom(
   (get) => get(previousSessionAtom) ?? get(listedSessionsAtom).find(({ id }) => id !== get(shownSessionAtom))?.id,

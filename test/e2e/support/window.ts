@@ -7,7 +7,19 @@ export function windowParts(page) {
   const transcript = page.getByRole('region', { name: 'Transcript' })
   const approval = page.getByRole('region', { name: 'Approval' })
   const button = (name) => page.getByRole('button', { name, exact: true })
+
+  /** Calls the bridge as the page would, which is once main has started, and gives the value. */
+  async function call(name, input = {}) {
+    const ask = () => page.evaluate(([name, input]) => window.signalbox[name](input), [name, input])
+    let result = await ask()
+    while (result.code === 'disconnected') result = await delay(50).then(ask)
+    if (!result.ok) throw new Error(result.error)
+    return result.value
+  }
+
   return {
+    call,
+    sessions: async () => JSON.parse((await call('boot')).sessionsJson),
     page,
     composer,
     transcript,
@@ -44,15 +56,6 @@ export function windowParts(page) {
       await page.getByRole('button', { name: new RegExp(`^${picker}:`) }).click()
       await page.getByRole('menuitemradio', { name: new RegExp(`^${choice}`) }).click()
       await expect(page.getByRole('button', { name: new RegExp(`^${picker}: ${choice}(,|$)`) })).toBeVisible()
-    },
-
-    /** Calls the bridge as the page would, which is once main has started, and gives the value. */
-    async call(name, input = {}) {
-      const ask = () => page.evaluate(([name, input]) => window.signalbox[name](input), [name, input])
-      let result = await ask()
-      while (result.code === 'disconnected') result = await delay(50).then(ask)
-      if (!result.ok) throw new Error(result.error)
-      return result.value
     },
   }
 }

@@ -61,25 +61,31 @@ export function createSessionData(
   let version = 0
   let announced = 0
   let discarded = false
+  let lastView: { sources: unknown[]; view: HandedView } | undefined
 
   /** A write for a session that is gone would bring it back, or fail for ever and hold up every write behind it. */
   function write(...writes: Write[]): void {
     if (!discarded) void store.write(...writes)
   }
 
+  /** Lists of thousands of sessions are asked for often, and nearly all of them are as they were. */
   function view(): HandedView {
+    const workspace = projects.workspace(record.workspace)
+    const project = projects.projectOf(workspace)
+    const pullRequest = followed.get(holderOf(workspace, record.id))
+    const sources = [record, state, activity, live, handoff, workspace, project.name, pullRequest]
+    if (lastView?.sources.every((source, at) => source === sources[at])) return lastView.view
+
     const queue = state.queue.map(({ images, ...prompt }) => ({
       ...prompt,
       text: head(prompt.text, QUEUE_PREVIEW_CHARS),
       imageCount: images?.length,
     }))
-    const workspace = projects.workspace(record.workspace)
-    const project = projects.projectOf(workspace)
-    return {
+    const view = {
       ...record,
       project,
       branch: workspace.branch,
-      pullRequest: followed.get(holderOf(workspace, record.id)),
+      pullRequest,
       queue,
       status: statusOf(state),
       approvals: state.approvals,
@@ -87,6 +93,8 @@ export function createSessionData(
       live,
       handoff,
     }
+    lastView = { sources, view }
+    return view
   }
 
   function publish(): void {

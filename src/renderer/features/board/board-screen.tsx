@@ -4,7 +4,7 @@ import { useState } from 'react'
 import { nameOnHost } from '#core/session/place.ts'
 import { screenAtom } from '../../state/app.ts'
 import { allProjectsAtom } from '../../state/hosts.ts'
-import { newestFirstAtom } from '../../state/sessions.ts'
+import { newestFirstAtom, sessionsAtom } from '../../state/sessions.ts'
 import { batchesAtom, boardViewAtom } from '../../state/workstreams.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dot, type Tone } from '../../ui/dot.tsx'
@@ -30,6 +30,7 @@ const COLUMNS: { id: Column; name: string; tone: Tone }[] = [
 const tasksAtom = atom((get) =>
   tasksOf({
     sessions: get(newestFirstAtom),
+    byId: get(sessionsAtom),
     batches: get(batchesAtom),
     projects: get(allProjectsAtom).filter(({ listed }) => listed),
     inbox: get(inboxAtom),

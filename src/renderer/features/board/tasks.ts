@@ -25,6 +25,7 @@ export interface Task {
 interface Sources {
   /** Newest first. */
   sessions: SessionView[]
+  byId: ReadonlyMap<string, SessionView>
   batches: BatchView[]
   /** Those that stay in the sidebar without a session. */
   projects: Project[]
@@ -66,9 +67,8 @@ function columnOfWorktree({ work }: WorkInBatch, sessions: SessionView[], item: 
 }
 
 /** Every workspace of every project. Sessions share a checkout, so there each that waits for something has a card. */
-export function tasksOf({ sessions, batches, projects, inbox }: Sources): Task[] {
+export function tasksOf({ sessions, byId, batches, projects, inbox }: Sources): Task[] {
   const items = new Map(inbox.toReversed().flatMap((item) => (item.kind === 'review' ? [] : [[item.session.id, item]])))
-  const byId = new Map(sessions.map((session) => [session.id, session]))
   const open = sessions.filter(({ agent, archived }) => !archived && agent !== TERMINAL && agent !== COMMAND)
   const byWorkspace = Map.groupBy(open, ({ workspace }) => workspace)
   const tasks: Task[] = []
@@ -90,15 +90,13 @@ export function tasksOf({ sessions, batches, projects, inbox }: Sources): Task[]
   }
 
   for (const inside of byWorkspace.values()) {
-    const cards = inside
-      .filter(({ id }) => !onCards.has(id))
-      .map((session): Task => {
-        const { id, project } = session
-        const item = items.get(id)
-        return { key: id, title: titleOf(session), column: columnOfSession(session, item), project, session, item }
-      })
-    const waiting = cards.filter(({ column }) => column !== 'idle')
-    tasks.push(...(waiting.length > 0 ? waiting : cards.slice(0, 1)))
+    const rest = inside.filter(({ id }) => !onCards.has(id))
+    const waiting = rest.filter((session) => columnOfSession(session, items.get(session.id)) !== 'idle')
+    for (const session of waiting.length > 0 ? waiting : rest.slice(0, 1)) {
+      const { id, project } = session
+      const item = items.get(id)
+      tasks.push({ key: id, title: titleOf(session), column: columnOfSession(session, item), project, session, item })
+    }
   }
 
   for (const project of projects.filter(({ folder }) => !byWorkspace.has(folder))) {

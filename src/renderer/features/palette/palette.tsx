@@ -5,6 +5,7 @@ import { useMemo, useState } from 'react'
 import type { Actions } from '#core/commands.ts'
 import type { Hit } from '#core/search/query.ts'
 import { describePlace } from '#core/session/place.ts'
+import type { SessionView } from '#core/session/session.ts'
 import { screenAtom } from '../../state/app.ts'
 import { commandsAtom } from '../../state/keys.ts'
 import { recentProjectsAtom } from '../../state/projects.ts'
@@ -20,6 +21,7 @@ import { SearchSheet, type SheetEntry } from './search-sheet.tsx'
 
 /** More than anyone reads before typing another letter. */
 const MAX_SHOWN = 50
+const MATCHING = { limit: MAX_SHOWN, threshold: 0 }
 /** With nothing typed, the commands must still be in sight. */
 const RECENT_SESSIONS = 5
 /** Commands and titles that match less well come after the hits, which must be in sight. */
@@ -39,10 +41,17 @@ interface Entry extends SheetEntry {
   hit?: Hit
 }
 
+/** Thousands of sessions are matched at each key, so only those that are shown are made into entries. */
+function matchingSessions(query: string, sessions: SessionView[]): SessionView[] {
+  if (query === '') return sessions.slice(0, RECENT_SESSIONS)
+  return fuzzysort.go(query, sessions, { ...MATCHING, keys: [titleOf, describePlace] }).map(({ obj }) => obj)
+}
+
 function useEntries(query: string, actions: Actions): Entry[] {
   const setScreen = useSetAtom(screenAtom)
-  const all = [...useAtomValue(listedSessionsAtom), ...useAtomValue(archivedSessionsAtom)]
-  const sessions = all.map((session): Entry => {
+  const [listed, archived] = [useAtomValue(listedSessionsAtom), useAtomValue(archivedSessionsAtom)]
+  const matching = useMemo(() => matchingSessions(query, listed.concat(archived)), [query, listed, archived])
+  const sessions = matching.map((session): Entry => {
     const { tone, words } = describeStatus(session)
     return {
       id: `session:${session.id}`,
@@ -65,9 +74,9 @@ function useEntries(query: string, actions: Actions): Entry[] {
     },
     { id: `project:${folder}`, title: `Settings of ${name}`, run: () => setScreen({ name: 'project', folder }) },
   ])
-  if (query === '') return [...sessions.slice(0, RECENT_SESSIONS), ...commands]
+  if (query === '') return [...sessions, ...commands]
   return fuzzysort
-    .go(query, [...commands, ...sessions, ...projects], { keys: ['title', 'folder'], limit: MAX_SHOWN, threshold: 0 })
+    .go(query, [...commands, ...sessions, ...projects], { ...MATCHING, keys: ['title', 'folder'] })
     .map(({ obj }) => obj)
 }
 

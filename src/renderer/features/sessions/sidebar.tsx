@@ -50,8 +50,11 @@ type Row =
 
 const archiveOpenAtom = atom(false)
 
+const rowsOf = (sessions: SessionView[]) => sessions.map((session): Row => ({ kind: 'session', session }))
+
 /** A group of attempts has one row, which also stands for their set-up and their checks. */
 function withAttemptsJoined(sessions: SessionView[], groups: AttemptSession[][]): Row[] {
+  if (groups.length === 0) return rowsOf(sessions)
   const byWorkspace = new Map(groups.flatMap((members) => members.map(({ workspace }) => [workspace, members])))
   const drawn = new Set<AttemptSession[]>()
   return sessions.flatMap((session): Row[] => {
@@ -64,7 +67,6 @@ function withAttemptsJoined(sessions: SessionView[], groups: AttemptSession[][])
 }
 
 const rowsAtom = atom((get): Row[] => {
-  const rowsOf = (sessions: SessionView[]) => sessions.map((session): Row => ({ kind: 'session', session }))
   const pinned = get(pinnedSessionsAtom)
   const rows: Row[] = pinned.length > 0 ? [{ kind: 'pinned' }, ...rowsOf(pinned)] : []
   const groups = get(projectGroupsAtom)
