@@ -11,7 +11,7 @@ import { outFolder, ROOT, TEST_AGENTS, TOOLS } from './lib/paths.js'
 import { prepareElectron } from './lib/prepare.js'
 import { runInForeground } from './lib/run.js'
 import { report, runScript } from './lib/script.js'
-import { ensureFaketime, ensureGh, ensureGitLfs, ensureSandboxTools, ensureSsh } from './lib/system.js'
+import { ensureFaketime, ensureTestTools } from './lib/system.js'
 import { testEnvironment } from './lib/test-environment.js'
 
 await runScript(async () => {
@@ -30,10 +30,7 @@ await runScript(async () => {
     await ensureDependencies(path.join(TEST_AGENTS, 'pi'))
     await ensureFaketime()
   }
-  await ensureGitLfs()
-  await ensureGh()
-  await ensureSsh()
-  await ensureSandboxTools()
+  await ensureTestTools()
   if (suite !== 'unit') await ensureBuild(out)
 
   const home = mkdtempSync(path.join(tmpdir(), 'signalbox-home-'))

@@ -42,23 +42,29 @@ export async function ensureXvfb() {
   if (!isOnPath('Xvfb')) await installPackages('a display or Xvfb', ['xvfb'])
 }
 
-export async function ensureGitLfs() {
-  if (!isOnPath('git-lfs') && !isOnPath('git-lfs.exe')) await installPackages('Git LFS', ['git-lfs'])
-}
-
-export async function ensureGh() {
-  if (!isOnPath('gh') && !isOnPath('gh.exe')) await installPackages('the GitHub CLI', ['gh'])
-}
-
-/** The tests start a server of their own on loopback. */
-export async function ensureSsh() {
-  if (process.platform !== 'linux' || (isOnPath('ssh') && existsSync('/usr/sbin/sshd'))) return
-  await installPackages('OpenSSH', ['openssh-client', 'openssh-server'])
-}
-
-export async function ensureSandboxTools() {
-  if (process.platform !== 'linux' || (isOnPath('bwrap') && isOnPath('socat'))) return
-  await installPackages('what the sandbox is made of', SANDBOX_PACKAGES)
+/** What the tests run beside the agents. All that is missing comes in one install, since each takes many seconds. */
+export async function ensureTestTools() {
+  const isLinux = process.platform === 'linux'
+  const lacks = (/** @type {string} */ program) => !isOnPath(program) && !isOnPath(`${program}.exe`)
+  const missing = [
+    { name: 'Git LFS', packages: ['git-lfs'], isMissing: lacks('git-lfs') },
+    { name: 'the GitHub CLI', packages: ['gh'], isMissing: lacks('gh') },
+    {
+      name: 'OpenSSH',
+      packages: ['openssh-client', 'openssh-server'],
+      isMissing: isLinux && (lacks('ssh') || !existsSync('/usr/sbin/sshd')),
+    },
+    {
+      name: 'bubblewrap or socat',
+      packages: SANDBOX_PACKAGES,
+      isMissing: isLinux && (lacks('bwrap') || lacks('socat')),
+    },
+  ].filter(({ isMissing }) => isMissing)
+  if (missing.length === 0) return
+  await installPackages(
+    missing.map(({ name }) => name).join(', '),
+    missing.flatMap(({ packages }) => packages),
+  )
 }
 
 /** The library that gives a process another clock. Debian keeps it in a folder that is named for the processor. */

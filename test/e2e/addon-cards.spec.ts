@@ -245,7 +245,7 @@ test('the manual’s first card works as it is printed', async ({ machine }) => 
   await expect(card(box, 'my-tests')).toContainText(/My tests.*failed.*expected 6492/s)
 })
 
-test('an addon that is disabled while it loads never shows', async ({ machine }) => {
+test('an addon that is disabled while it loads never shows', { tag: '@full' }, async ({ machine }) => {
   dropIn(machine, 'slow', {
     'index.js': `import './look.css'
       export default async function register(api) {
@@ -294,7 +294,7 @@ async function throughMain(box) {
   }
 }
 
-test('a card that loops for ever is survived through safe mode', async ({ machine }) => {
+test('a card that loops for ever is survived through safe mode', { tag: '@full' }, async ({ machine }) => {
   const box = await launchWithCommand(machine)
   const main = await throughMain(box)
   dropIn(machine, 'harmless', { 'index.js': 'export default () => {}' })

@@ -154,9 +154,9 @@ test('an artifact streams into the workbench, is approved and previewed, and nev
   expect([read('runs.txt'), existsSync(join(machine.folder, 'late.txt'))]).toEqual(['rye\nbegun\n', false])
 })
 
-test('an escape is refused, a cut stream leaves the old file, and a failure goes back in one click', async ({
-  machine,
-}) => {
+test('an escape is refused, a cut stream leaves the old file, and a failure goes back in one click', {
+  tag: '@full',
+}, async ({ machine }) => {
   const agent = { command: [process.execPath, STREAMING_AGENT, `recite=${join(machine.home, 'answer')}`] }
   machine.settings({ agents: { model: { ...agent, protocol: 'acp', artifacts: true } } })
   // The agent starts with the app, and a sandbox sees no new file at the top of the home folder.

@@ -250,7 +250,9 @@ const dragTo = (pane, fraction) =>
     await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)))
   }, fraction)
 
-test('a 50,000-line diff opens, scrolls to its last line and is copied whole', async ({ machine }) => {
+test('a 50,000-line diff opens, scrolls to its last line and is copied whole', { tag: '@full' }, async ({
+  machine,
+}) => {
   const before = numbered(50_000, (n) => `const value${n} = ${n}`)
   const after = before.map((line, index) => (index % 2 ? `${line} + 1` : line))
   const input = {

@@ -185,7 +185,9 @@ test('a review is done by keyboard, from the first file to the commit', { tag: '
   await expect(box.sidebar).not.toContainText('to review')
 })
 
-test('the panel gives way in a narrow window, and a refused commit is explained in its dialog', async ({ machine }) => {
+test('the panel gives way in a narrow window, and a refused commit is explained in its dialog', {
+  tag: '@full',
+}, async ({ machine }) => {
   const repo = initRepository(machine.folder, machine.home)
   repo.git('config', 'user.name', 'Ada')
   repo.git('config', 'user.email', 'ada@example.com')

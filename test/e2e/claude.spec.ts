@@ -73,7 +73,7 @@ test('a new user starts a session, approves, stops, quits and carries on', async
   await expect(second.transcript).toContainText('I remember marmalade.')
 })
 
-test('a working session, in both themes and a small window', async ({ machine }) => {
+test('a working session, in both themes and a small window', { tag: '@full' }, async ({ machine }) => {
   const source =
     'export function total(lines, rate) {\n  return sum(lines.map((l) => Math.floor(l.cents * (1 + rate))));\n}\n'
   const file_path = machine.write('storefront/src/cart/total.js', source)
@@ -129,7 +129,9 @@ test('a working session, in both themes and a small window', async ({ machine })
   await box.shot('raw')
 })
 
-test('each mode lets through what it says, and the user’s own rules still hold', async ({ machine }) => {
+test('each mode lets through what it says, and the user’s own rules still hold', { tag: '@full' }, async ({
+  machine,
+}) => {
   const at = (name) => join(machine.folder, name)
   machine.write(
     '.claude/settings.json',
@@ -227,9 +229,9 @@ test('a background subagent asks after its turn has ended, and reports back', as
   await expect(box.page.locator('.inside')).toContainText('Ran touch by-child.txt')
 })
 
-test('a queued message waits for its turn; the chosen model and the context outlive an idle exit', async ({
-  machine,
-}) => {
+test('a queued message waits for its turn; the chosen model and the context outlive an idle exit', {
+  tag: '@full',
+}, async ({ machine }) => {
   const { gate, release } = createGate()
   machine.settings({ idleMinutes: 0.02 })
   machine.script({ hold: [{ text: 'Holding on', gate }], next: [{ text: 'Next one.' }], recall: recalls('quince') })

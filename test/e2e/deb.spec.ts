@@ -43,7 +43,9 @@ test.afterAll(async () => {
   rmSync(scratch, { recursive: true, force: true })
 })
 
-test('the package has its desktop entry, icon, licences and fuses, and no development dependency', async () => {
+test('the package has its desktop entry, icon, licences and fuses, and no development dependency', {
+  tag: '@full',
+}, async () => {
   const entry = readFileSync(installed('share/applications/signalbox.desktop'), 'utf8')
   expect(existsSync(installed(`bin/${entry.match(/^Exec=(\S+)/m)[1]}`))).toBe(true)
   expect(existsSync(installed(`share/icons/hicolor/256x256/apps/${entry.match(/^Icon=(.+)/m)[1]}.png`))).toBe(true)
@@ -147,9 +149,9 @@ async function expectLockedDown(box, server) {
   await expect(box.call('openLink', { url: `file://${scratch}` })).rejects.toThrow('Only web and mail links')
 }
 
-test('an ordinary user runs Claude, a terminal, an addon, a parser and the builder, sandboxed, and keeps the data', async ({
-  machine,
-}) => {
+test('an ordinary user runs Claude, a terminal, an addon, a parser and the builder, sandboxed, and keeps the data', {
+  tag: '@full',
+}, async ({ machine }) => {
   machine.script({
     default: [bash('echo "made by $(id -u)" | tee made.txt'), { text: 'It is made.' }],
     again: [{ text: 'With no window.' }],

@@ -55,7 +55,9 @@ test('quitting with an approval open expires it, ends the tree, and keeps the qu
   ).rejects.toThrow('no longer open')
 })
 
-test('an agent that ignores the interrupt and SIGTERM shows Stopping, and is then ended', async ({ machine }) => {
+test('an agent that ignores the interrupt and SIGTERM shows Stopping, and is then ended', { tag: '@full' }, async ({
+  machine,
+}) => {
   machine.fakeClaude('ignore-signals', 'detach', 'hang')
   const box = await machine.launch(machine.folder, '--prompt', 'Hello?')
   await expect(box.transcript).toContainText(/child \d+/)
@@ -91,7 +93,9 @@ test('a reload or a crash of the page does not disturb the agent', async ({ mach
   await expect.poll(() => inPage('document.body.innerText')).toContain('Carried on.')
 })
 
-test('a conversation that the agent has lost keeps its transcript, and can go on afresh', async ({ machine }) => {
+test('a conversation that the agent has lost keeps its transcript, and can go on afresh', { tag: '@full' }, async ({
+  machine,
+}) => {
   machine.script({
     default: [({ raw }) => ({ text: raw.includes('gooseberry') ? 'With context.' : 'Without context.' })],
   })

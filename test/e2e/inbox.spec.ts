@@ -183,7 +183,9 @@ test('what arrives or is answered elsewhere moves nothing, and the desktop is to
   await expect.poll(told).toEqual([2, 'Late · storefront: Needs you: touch late.txt'])
 })
 
-test('a docked request that is settled elsewhere keeps the next from under the pointer', async ({ machine }) => {
+test('a docked request that is settled elsewhere keeps the next from under the pointer', { tag: '@full' }, async ({
+  machine,
+}) => {
   machine.script({ default: [bash('touch one.txt'), bash('touch two.txt'), { text: 'Made.' }] })
   const box = await machine.launch(machine.folder, '--prompt', 'Make two')
   const waiting = async () => (await box.sessions())[0]
@@ -206,7 +208,9 @@ test('a docked request that is settled elsewhere keeps the next from under the p
     await expect(part).toBeInViewport({ ratio: 1 })
 })
 
-test('a failure is tried again, opened or dismissed, and stays dismissed until the next', async ({ machine }) => {
+test('a failure is tried again, opened or dismissed, and stays dismissed until the next', { tag: '@full' }, async ({
+  machine,
+}) => {
   const program = join(machine.home, 'late-tool')
   machine.settings({ agents: { late: { command: [program] }, lost: { command: [join(machine.home, 'nowhere')] } } })
   const first = await openInbox(machine)

@@ -24,7 +24,7 @@ async function expectSound(machine) {
 const sessionsOf = async (machine) => (await machine.cli('sessions', '--json')).json()
 const wordsIn = (text) => text.match(/w\d+t\d{13}/g) ?? []
 
-test('a kill while streaming loses nothing that was shown', async ({ machine }) => {
+test('a kill while streaming loses nothing that was shown', { tag: '@full' }, async ({ machine }) => {
   const random = createRandom(1)
   machine.streamingAgent()
   const shown = []

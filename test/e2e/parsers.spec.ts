@@ -60,7 +60,7 @@ test('the example agent is installed, used, edited live, disabled and removed', 
   await expect(box.transcript).toContainText('BEGIN read notes.txt')
 })
 
-test('the example override redraws Claude, in the window and in an export', async ({ machine }) => {
+test('the example override redraws Claude, in the window and in an export', { tag: '@full' }, async ({ machine }) => {
   machine.script({ default: [bash('ls'), { text: 'All listed.' }] })
   const box = await machine.launch(machine.folder, '--prompt', 'Go')
   await expect(box.turns).toHaveCount(1)

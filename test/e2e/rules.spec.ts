@@ -118,9 +118,9 @@ test('signalbox guard judges a command or a stream, and runs nothing', async ({ 
   expect(existsSync(join(machine.folder, 'ran'))).toBe(false)
 })
 
-test('replacing everywhere shows every line, a tool that Claude would pass is asked about, and half an answer is kept', async ({
-  machine,
-}) => {
+test('replacing everywhere shows every line, a tool that Claude would pass is asked about, and half an answer is kept', {
+  tag: '@full',
+}, async ({ machine }) => {
   const file_path = machine.write('storefront/list.txt', 'first foo\nsecond foo\n')
   const edit = tool('Edit', { file_path, old_string: 'foo', new_string: 'bar', replace_all: true })
   machine.script({ default: [tool('Read', { file_path }), edit, tool('EnterWorktree', { name: 'x' })] })

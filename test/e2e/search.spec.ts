@@ -191,7 +191,7 @@ test('history is searched from the window and the command line, and deleting it 
   })
 })
 
-test('find keeps up with a reply as it is written', async ({ machine }) => {
+test('find keeps up with a reply as it is written', { tag: '@full' }, async ({ machine }) => {
   machine.streamingAgent()
   const box = await machine.launch(machine.folder, '--agent', 'streaming', '--prompt', 'fill=300 stream=9000@20')
   const status = box.page.getByRole('search', { name: 'This session' }).getByRole('status')

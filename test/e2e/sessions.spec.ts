@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { createGate } from '../support/model-server/index.ts'
 import { expect, FAKE_AGENT, test } from './support/machine.ts'
 
-test('eight sessions stream at once without mixing', async ({ machine }) => {
+test('eight sessions stream at once without mixing', { tag: '@full' }, async ({ machine }) => {
   const names = ['alpha', 'bravo', 'charlie', 'delta', 'echo', 'foxtrot', 'golf', 'hotel']
   const textOf = (name) => Array.from({ length: 150 }, (_, n) => `${name}${n}`).join(' ')
   const { gate, release } = createGate()

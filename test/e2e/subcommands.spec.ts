@@ -83,7 +83,7 @@ test('several agents make an attempt each, on branches of their own', async ({ m
   expect(new Set([machine.folder, ...started.json().map(({ folder }) => folder)]).size).toBe(3)
 })
 
-test('a worktree’s set-up that asks, fails or is cut short is no success', async ({ machine }) => {
+test('a worktree’s set-up that asks, fails or is cut short is no success', { tag: '@full' }, async ({ machine }) => {
   machine.streamingAgent()
   const { git, identify, commit } = initRepository(machine.folder, machine.home)
   identify()

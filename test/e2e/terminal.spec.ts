@@ -269,7 +269,7 @@ test('a focused terminal keeps the shell’s keys, and each query is answered on
   await Promise.all([page.waitForEvent('load'), pressForReal(app, 'r', ['control'])])
 })
 
-test('the view follows output again after the scrollback is erased under it', async ({ machine }) => {
+test('the view follows output again after the scrollback is erased under it', { tag: '@full' }, async ({ machine }) => {
   const window = await open(machine)
   await window.run(`seq 300; until [ -e go ]; do sleep 0.05; done; printf '\\e[3J'; seq 1000 1300`)
   await window.shows('300')
@@ -351,7 +351,7 @@ test('an agent’s session has a dock of terminals, which sends nothing while it
   await expect.poll(() => processesIn(machine.home)).not.toContain('/bin/bash -l')
 })
 
-test('Shift+Enter is a new line in Claude Code’s own interface', async ({ machine }) => {
+test('Shift+Enter is a new line in Claude Code’s own interface', { tag: '@full' }, async ({ machine }) => {
   machine.script({
     lines: [({ raw }) => ({ text: raw.includes('one\\ntwo') ? 'Both lines came.' : 'One line came.' })],
   })

@@ -72,7 +72,9 @@ function killAfterGit(machine, condition) {
   if (!machine.env.PATH.startsWith(bin)) machine.env.PATH = `${bin}:${machine.env.PATH}`
 }
 
-test('Claude and Codex build four specs, through a kill in the run and two in a merge', async ({ machine }) => {
+test('Claude and Codex build four specs, through a kill in the run and two in a merge', { tag: '@full' }, async ({
+  machine,
+}) => {
   test.slow()
   const verify = 'touch "$HOME/verifying"; test -e "$HOME/go" || sleep 100; cmp alpha.txt gamma.txt'
   const repository = setUp(machine, {

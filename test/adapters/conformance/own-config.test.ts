@@ -138,7 +138,7 @@ describe('opencode', { timeout: 120_000 }, () => {
     expect(launched({ OPENCODE_CONFIG_CONTENT: '{"plugin":1}' }).OPENCODE_CONFIG_CONTENT).toBe('{"plugin":1}')
   })
 
-  test('has subagents that read, change nothing and never wait for an answer', async () => {
+  test.runIf(IS_FULL)('has subagents that read, change nothing and never wait for an answer', async () => {
     const agent = await startAgent(opencode, configured({ permission: { bash: { 'mkdir *': 'deny' } } }))
     writeFileSync(agent.path('timetable'), 'Departs 09:41\n')
     const session = await agent.open('auto')

@@ -29,53 +29,57 @@ async function startTwo(project, lines, more = {}) {
 const checkOf = (project, { id }) => project.view(id).attempt.check
 const branchesOf = ({ git }) => git('for-each-ref', '--format=%(refname:short)', 'refs/heads').trim().split('\n')
 
-test('three real agents attempt one task, and the one that is kept is all that is left', {
-  timeout: 120_000,
-}, async () => {
-  const third = IS_FULL ? { agent: gemini.type } : { agent: claude.type, model: claude.model.id }
-  const project = await startProject(IS_FULL ? [claude, codex, gemini] : [claude, codex])
-  const { folder, git, must, view, scripts } = project
-  git('config', 'signalbox.verify', 'cat price.txt; grep -q fast price.txt')
-  project.write({ 'notes.txt': 'my own edit\n' })
-  const checkout = () => ({
-    status: git('status', '--porcelain'),
-    index: project.own().index,
-    head: git('rev-parse', 'HEAD'),
-  })
-  const before = checkout()
+test.runIf(IS_FULL)(
+  'three real agents attempt one task, and the one that is kept is all that is left',
+  {
+    timeout: 120_000,
+  },
+  async () => {
+    const third = IS_FULL ? { agent: gemini.type } : { agent: claude.type, model: claude.model.id }
+    const project = await startProject(IS_FULL ? [claude, codex, gemini] : [claude, codex])
+    const { folder, git, must, view, scripts } = project
+    git('config', 'signalbox.verify', 'cat price.txt; grep -q fast price.txt')
+    project.write({ 'notes.txt': 'my own edit\n' })
+    const checkout = () => ({
+      status: git('status', '--porcelain'),
+      index: project.own().index,
+      head: git('rev-parse', 'HEAD'),
+    })
+    const before = checkout()
 
-  function styleOf({ tools, model }) {
-    if (tools.includes('apply_patch')) return [codex, 'slow']
-    if (tools.includes('write_file')) return [gemini, 'fast too']
-    return [claude, claude.model.served.test(model) ? 'fast too' : 'fast']
-  }
-  scripts.task = [
-    (request) => styleOf(request)[0].shell(`echo ${styleOf(request)[1]} > price.txt`),
-    (request) => ({ text: `It is ${styleOf(request)[1]}.` }),
-  ]
-  const agents = [{ agent: claude.type }, { agent: codex.type }, third]
-  const started = await must('startAttempts', { folder, mode: 'auto', prompt: 'Speed up checkout [[task]]', agents })
-  const ids = started.map(({ id }) => id)
-  const states = () => ids.map((id) => view(id).attempt.check?.state)
-  await expect.poll(states, { timeout: 90_000 }).toEqual(['passed', 'failed', 'passed'])
+    function styleOf({ tools, model }) {
+      if (tools.includes('apply_patch')) return [codex, 'slow']
+      if (tools.includes('write_file')) return [gemini, 'fast too']
+      return [claude, claude.model.served.test(model) ? 'fast too' : 'fast']
+    }
+    scripts.task = [
+      (request) => styleOf(request)[0].shell(`echo ${styleOf(request)[1]} > price.txt`),
+      (request) => ({ text: `It is ${styleOf(request)[1]}.` }),
+    ]
+    const agents = [{ agent: claude.type }, { agent: codex.type }, third]
+    const started = await must('startAttempts', { folder, mode: 'auto', prompt: 'Speed up checkout [[task]]', agents })
+    const ids = started.map(({ id }) => id)
+    const states = () => ids.map((id) => view(id).attempt.check?.state)
+    await expect.poll(states, { timeout: 90_000 }).toEqual(['passed', 'failed', 'passed'])
 
-  for (const { workspace } of started) expect(git('-C', workspace, 'rev-parse', 'HEAD')).toBe(before.head)
-  const progress = await Promise.all(ids.map((session) => must('attemptProgress', { session })))
-  expect(progress.map(({ answer }) => answer)).toEqual(['It is fast.', 'It is slow.', 'It is fast too.'])
-  expect(progress[0].doing).toBe('Ran echo fast > price.txt')
-  expect(failuresPrompt(view(ids[1]).attempt.check)).toContain('slow')
-  for (const id of ids) expect(view(id).attempt.workedMs).toBeGreaterThan(0)
-  await project.services().overlaps.settled()
-  expect(await must('listOverlaps')).toEqual([])
+    for (const { workspace } of started) expect(git('-C', workspace, 'rev-parse', 'HEAD')).toBe(before.head)
+    const progress = await Promise.all(ids.map((session) => must('attemptProgress', { session })))
+    expect(progress.map(({ answer }) => answer)).toEqual(['It is fast.', 'It is slow.', 'It is fast too.'])
+    expect(progress[0].doing).toBe('Ran echo fast > price.txt')
+    expect(failuresPrompt(view(ids[1]).attempt.check)).toContain('slow')
+    for (const id of ids) expect(view(id).attempt.workedMs).toBeGreaterThan(0)
+    await project.services().overlaps.settled()
+    expect(await must('listOverlaps')).toEqual([])
 
-  expect(await must('keepAttempt', { session: ids[0] })).toEqual([])
-  expect(started.map(({ workspace }) => existsSync(workspace))).toEqual([true, false, false])
-  expect(ids.map((id) => view(id).archived)).toEqual([false, true, true])
-  expect(branchesOf(project)).toEqual(['main', started[0].branch])
-  expect(readFileSync(join(started[0].workspace, 'price.txt'), 'utf8')).toBe('fast\n')
-  expect(checkout()).toEqual(before)
-  expect(project.read('notes.txt')).toBe('my own edit\n')
-})
+    expect(await must('keepAttempt', { session: ids[0] })).toEqual([])
+    expect(started.map(({ workspace }) => existsSync(workspace))).toEqual([true, false, false])
+    expect(ids.map((id) => view(id).archived)).toEqual([false, true, true])
+    expect(branchesOf(project)).toEqual(['main', started[0].branch])
+    expect(readFileSync(join(started[0].workspace, 'price.txt'), 'utf8')).toBe('fast\n')
+    expect(checkout()).toEqual(before)
+    expect(project.read('notes.txt')).toBe('my own edit\n')
+  },
+)
 
 test('a discarded attempt comes back as it was, after a restart and with its branch’s name taken', async () => {
   const project = await startProject()

@@ -66,6 +66,8 @@ describe.each([claude, codex])('$type', (profile) => {
     const stopped = session.send(profile.shell('touch a'), DONE)
     await stopped.asked()
     session.stop()
+    // The session is idle a moment before the end of its turn is stored, and the next turn's end is found by counting.
+    await stopped.ended()
     await until(session.status).toBe('idle')
     const second = await say()
     session.submit('/compact')

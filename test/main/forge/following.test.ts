@@ -2,51 +2,55 @@ import { expect, test } from 'vitest'
 import { feedbackPrompt } from '#core/forge/texts.ts'
 import { inboxItems, summariseItem } from '#core/inbox/items.ts'
 import { createGitHub } from '#main/host/projects/forge/github/github.ts'
+import { IS_FULL } from '../../support/full.ts'
 import { until } from '../../support/services.ts'
 import { startClone } from './harness.ts'
 
-test('250 threads are all read, each with all its comments, and news stays in the inbox until it is dealt with', async () => {
-  const { client, forge, shop, project, poll, startTask } = await startClone()
-  const { session, publish, request } = await startTask()
-  await publish()
-  const [opened] = shop.items
-  for (let line = 1; line <= 250; line++) {
-    const comments = line === 7 ? Array.from({ length: 160 }, (_, index) => `Reply ${index}.`) : [`Point ${line}.`]
-    shop.addThread(opened, { path: 'new.txt', line, code: 'new', comments, isResolved: line === 8 })
-  }
-  opened.reviews.push({ state: 'CHANGES_REQUESTED', body: 'Not yet.' })
-  opened.mergeable = 'CONFLICTING'
-  shop.addCheck(opened, 'lint')
-  shop.addCheck(opened, 'unit', 'It failed.')
-  const promptsBefore = project.items(session).length
-  await poll()
-  expect(request()).toMatchObject({ verdict: 'changes-requested', hasConflicts: true })
+test.runIf(IS_FULL)(
+  '250 threads are all read, each with all its comments, and news stays in the inbox until it is dealt with',
+  async () => {
+    const { client, forge, shop, project, poll, startTask } = await startClone()
+    const { session, publish, request } = await startTask()
+    await publish()
+    const [opened] = shop.items
+    for (let line = 1; line <= 250; line++) {
+      const comments = line === 7 ? Array.from({ length: 160 }, (_, index) => `Reply ${index}.`) : [`Point ${line}.`]
+      shop.addThread(opened, { path: 'new.txt', line, code: 'new', comments, isResolved: line === 8 })
+    }
+    opened.reviews.push({ state: 'CHANGES_REQUESTED', body: 'Not yet.' })
+    opened.mergeable = 'CONFLICTING'
+    shop.addCheck(opened, 'lint')
+    shop.addCheck(opened, 'unit', 'It failed.')
+    const promptsBefore = project.items(session).length
+    await poll()
+    expect(request()).toMatchObject({ verdict: 'changes-requested', hasConflicts: true })
 
-  const feedback = await client.must('readFeedback', { session })
-  expect([feedback.threads.length, feedback.threads[6].comments.length]).toEqual([250, 160])
-  const prompt = feedbackPrompt(1, feedback)
-  expect(prompt.match(/Point \d+\./g)).toHaveLength(248)
-  expect(prompt).toMatch(/Not yet\..*Reply 159\..*new\.txt:250, at: new/s)
+    const feedback = await client.must('readFeedback', { session })
+    expect([feedback.threads.length, feedback.threads[6].comments.length]).toEqual([250, 160])
+    const prompt = feedbackPrompt(1, feedback)
+    expect(prompt.match(/Point \d+\./g)).toHaveLength(248)
+    expect(prompt).toMatch(/Not yet\..*Reply 159\..*new\.txt:250, at: new/s)
 
-  const news = () =>
-    inboxItems([project.session(session).view()], {})
-      .filter(({ kind }) => kind === 'pull-request')
-      .map(summariseItem)
-  expect(news()).toEqual(['#1: 1 check failed: unit', '#1: grace reviewed it'])
-  await client.must('dismissNews', { session, kind: 'review' })
-  await poll()
-  expect(news()).toEqual(['#1: 1 check failed: unit'])
-  opened.reviews.push({ state: 'APPROVED', body: '' })
-  await poll()
-  expect(news()).toHaveLength(2)
-  shop.addCheck(opened, 'unit')
-  await poll()
-  expect(news(), 'a later run of a check takes the place of the earlier').toEqual(['#1: grace reviewed it'])
-  forge.hidesChecks = true
-  await poll()
-  expect(request()).toMatchObject({ checks: [], trouble: undefined })
-  expect(project.items(session), 'nothing reached the agent').toHaveLength(promptsBefore)
-})
+    const news = () =>
+      inboxItems([project.session(session).view()], {})
+        .filter(({ kind }) => kind === 'pull-request')
+        .map(summariseItem)
+    expect(news()).toEqual(['#1: 1 check failed: unit', '#1: grace reviewed it'])
+    await client.must('dismissNews', { session, kind: 'review' })
+    await poll()
+    expect(news()).toEqual(['#1: 1 check failed: unit'])
+    opened.reviews.push({ state: 'APPROVED', body: '' })
+    await poll()
+    expect(news()).toHaveLength(2)
+    shop.addCheck(opened, 'unit')
+    await poll()
+    expect(news(), 'a later run of a check takes the place of the earlier').toEqual(['#1: grace reviewed it'])
+    forge.hidesChecks = true
+    await poll()
+    expect(request()).toMatchObject({ checks: [], trouble: undefined })
+    expect(project.items(session), 'nothing reached the agent').toHaveLength(promptsBefore)
+  },
+)
 
 test('30 open requests in one repository cost one query a poll', async () => {
   const { forge, shop, project, poll, client } = await startClone()

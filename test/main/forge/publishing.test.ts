@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
+import { IS_FULL } from '../../support/full.ts'
 import { until } from '../../support/services.ts'
 import { spec } from '../workstreams/harness.ts'
 import { startClone } from './harness.ts'
@@ -28,19 +29,26 @@ test('a request on GitHub Enterprise arrives as typed, by a remote of any name, 
   expect((await task.publish()).number, 'a second try finds the first').toBe(1)
 })
 
-test('a branch goes to the user’s fork, and the same-named branch of another fork is not taken for it', async () => {
-  const { client, forge, shop, project, startTask, pushAsOther } = await startClone({ permission: 'READ' })
-  const [own, other] = ['ada/shop', 'eve/shop'].map((path) => forge.addRepository(path, { parent: 'acme/shop' }))
-  project.git('remote', 'add', 'mine', own.url)
-  const task = await startTask()
-  pushAsOther(other, task.branch, { 'theirs.txt': 'theirs\n' })
-  shop.addRequest({ from: 'eve/shop', branch: task.branch, author: 'eve' })
+test.runIf(IS_FULL)(
+  'a branch goes to the user’s fork, and the same-named branch of another fork is not taken for it',
+  async () => {
+    const { client, forge, shop, project, startTask, pushAsOther } = await startClone({ permission: 'READ' })
+    const [own, other] = ['ada/shop', 'eve/shop'].map((path) => forge.addRepository(path, { parent: 'acme/shop' }))
+    project.git('remote', 'add', 'mine', own.url)
+    const task = await startTask()
+    pushAsOther(other, task.branch, { 'theirs.txt': 'theirs\n' })
+    shop.addRequest({ from: 'eve/shop', branch: task.branch, author: 'eve' })
 
-  const proposal = await client.must('proposePullRequest', { session: task.session })
-  expect([proposal.remote, proposal.targets[0], proposal.existing]).toEqual(['mine', 'github.com/acme/shop', undefined])
-  expect((await task.publish()).number).toBe(2)
-  expect([shop.items[1].from, shop.git('branch', '--list', task.branch)]).toEqual(['ada/shop', ''])
-})
+    const proposal = await client.must('proposePullRequest', { session: task.session })
+    expect([proposal.remote, proposal.targets[0], proposal.existing]).toEqual([
+      'mine',
+      'github.com/acme/shop',
+      undefined,
+    ])
+    expect((await task.publish()).number).toBe(2)
+    expect([shop.items[1].from, shop.git('branch', '--list', task.branch)]).toEqual(['ada/shop', ''])
+  },
+)
 
 test('a rejected push says why, Update mends it, and a lease replaces only what was listed', async () => {
   const { client, shop, project, startTask, pushAsOther } = await startClone()
@@ -158,25 +166,28 @@ test('specs end as pull requests, and one that depends on another is stacked on 
   expect(project.git('branch', '--format=%(refname:short)')).toBe('main\n')
 })
 
-test('a stacked request that is merged into the one below is not done, and a rejected spec can be updated', async () => {
-  const { client, shop, project, poll, pushAsOther } = await startClone()
-  const specs = { api: 'build: echo api > api.txt', page: spec({ depends_on: ['api'] }, 'build: touch page.txt') }
-  await project.run(specs, { pullRequests: true })
-  const [api, page] = shop.items
-  shop.merge(page)
-  await poll()
-  await client.must('refreshWork', {})
-  expect(project.one('page')).toMatchObject({ state: 'published', pullRequest: { state: 'merged' } })
+test.runIf(IS_FULL)(
+  'a stacked request that is merged into the one below is not done, and a rejected spec can be updated',
+  async () => {
+    const { client, shop, project, poll, pushAsOther } = await startClone()
+    const specs = { api: 'build: echo api > api.txt', page: spec({ depends_on: ['api'] }, 'build: touch page.txt') }
+    await project.run(specs, { pullRequests: true })
+    const [api, page] = shop.items
+    shop.merge(page)
+    await poll()
+    await client.must('refreshWork', {})
+    expect(project.one('page')).toMatchObject({ state: 'published', pullRequest: { state: 'merged' } })
 
-  pushAsOther(shop, api.branch, { 'theirs.txt': 'theirs\n' })
-  const prompt = { id: crypto.randomUUID(), text: 'build: echo more >> api.txt' }
-  await client.must('sendPrompt', { ...prompt, session: project.one('api').session })
-  await until(() => project.one('api').state).toBe('waiting')
-  await client.must('updateWork', { batch: project.batch().id, id: 'api' })
-  await until(() => shop.git('show', `${api.branch}:api.txt`)).toBe('api\nmore')
-})
+    pushAsOther(shop, api.branch, { 'theirs.txt': 'theirs\n' })
+    const prompt = { id: crypto.randomUUID(), text: 'build: echo more >> api.txt' }
+    await client.must('sendPrompt', { ...prompt, session: project.one('api').session })
+    await until(() => project.one('api').state).toBe('waiting')
+    await client.must('updateWork', { batch: project.batch().id, id: 'api' })
+    await until(() => shop.git('show', `${api.branch}:api.txt`)).toBe('api\nmore')
+  },
+)
 
-test('from a fork, a spec that depends on another goes to the base', async () => {
+test.runIf(IS_FULL)('from a fork, a spec that depends on another goes to the base', async () => {
   const { forge, shop, project } = await startClone({ permission: 'READ' })
   project.git('remote', 'add', 'mine', forge.addRepository('ada/shop', { parent: 'acme/shop' }).url)
   const specs = { api: 'build: touch api.txt', page: spec({ depends_on: ['api'] }, 'build: cp api.txt page.txt') }

@@ -66,7 +66,7 @@ test('what cannot arrive whole is refused before anything changes', async () => 
   expect(repository.git('for-each-ref', 'refs/signalbox-moved') + gitThere('branch')).toBe('* main\n')
 })
 
-test('a cancelled move leaves the task usable, and what changes during a move is kept', async () => {
+test.runIf(IS_FULL)('a cancelled move leaves the task usable, and what changes during a move is kept', async () => {
   const { here, there, repository, connect, local, viewIn } = await setUp()
   repository.git('branch', 'release-2')
   const { id: session, folder } = await local.must('createWorktreeSession', {

@@ -7,6 +7,7 @@ import { survey } from '#main/host/history/import/survey.ts'
 import { jsonLines } from '../../adapters/openhands/events.ts'
 import { claudeRecords } from '../../support/claude-records.ts'
 import { event, item, meta, output } from '../../support/codex-records.ts'
+import { IS_FULL } from '../../support/full.ts'
 import { fixture, setUp } from '../../support/importing.ts'
 import { PIXEL_URL } from '../../support/pixel.ts'
 
@@ -41,7 +42,7 @@ test('with no path, each agent’s own folder is read, and the records name the 
   expect((await box.run()).sessions).toMatchObject(Array(3).fill({ status: 'unchanged', added: 0 }))
 })
 
-test('a history that is imported at every length reads as if it had been imported once', async () => {
+test.runIf(IS_FULL)('a history that is imported at every length reads as if it had been imported once', async () => {
   const box = await setUp()
   for (const name of ['claude', 'claude-eventful', 'codex', 'codex-eventful', 'codex-older']) {
     const file = box.add(`${name}.jsonl`, fixture(name))

@@ -6,13 +6,14 @@ import { MAX_LINE_BYTES } from '#core/log.ts'
 import { sessionHandlers } from '#main/host/api/sessions.ts'
 import { turnHandlers } from '#main/host/api/turns.ts'
 import { runTurn } from '#main/host/sessions/hosted.ts'
+import { IS_FULL } from '../../support/full.ts'
 import { fillDisk } from '../../support/full-disk.ts'
 import { processesIn } from '../../support/processes-in.ts'
 import { fakeCommand, startOwner, until } from '../../support/services.ts'
 
 const fakes = (home) => processesIn(home).filter((line) => line.includes('fake-agent'))
 
-test('a 10 MB line passes intact both ways', async () => {
+test.runIf(IS_FULL)('a 10 MB line passes intact both ways', async () => {
   const owner = await startOwner({ agents: { echo: fakeCommand('echo') } })
   const text = 'é🚀& %PATH% "$x" '.repeat(500_000)
   const session = await owner.start('echo', { prompt: text })
@@ -43,39 +44,42 @@ test('a line past the limit gets a notice, takes bounded memory, and the session
   expect(refused.error).toMatch(/can hold 64 MB/)
 })
 
-test('while the disk takes no writes the agent is paused, and afterwards nothing is missing', async () => {
-  const owner = await startOwner((home) => ({
-    agents: { flood: fakeCommand('print=ready', `until=${home}/go`, `progress=${home}/progress`, 'flood=20000') },
-  }))
-  const session = await owner.start('flood')
-  await until(() => session.lines('stdout')).toEqual(['ready'])
-  const makeRoom = fillDisk()
-  mkdirSync(join(owner.home, 'go'))
-  await until(() => owner.store.problem()).toMatch(/cannot save .*paused and nothing is lost/)
-  const progress = () => Number(readFileSync(join(owner.home, 'progress'), 'utf8'))
-  let last = -1
-  await expect
-    .poll(
-      () => {
-        const [before, now] = [last, progress()]
-        last = now
-        return now === before
-      },
-      { interval: 500 },
-    )
-    .toBe(true)
-  expect(last).toBeLessThan(5000)
+test.runIf(IS_FULL)(
+  'while the disk takes no writes the agent is paused, and afterwards nothing is missing',
+  async () => {
+    const owner = await startOwner((home) => ({
+      agents: { flood: fakeCommand('print=ready', `until=${home}/go`, `progress=${home}/progress`, 'flood=20000') },
+    }))
+    const session = await owner.start('flood')
+    await until(() => session.lines('stdout')).toEqual(['ready'])
+    const makeRoom = fillDisk()
+    mkdirSync(join(owner.home, 'go'))
+    await until(() => owner.store.problem()).toMatch(/cannot save .*paused and nothing is lost/)
+    const progress = () => Number(readFileSync(join(owner.home, 'progress'), 'utf8'))
+    let last = -1
+    await expect
+      .poll(
+        () => {
+          const [before, now] = [last, progress()]
+          last = now
+          return now === before
+        },
+        { interval: 500 },
+      )
+      .toBe(true)
+    expect(last).toBeLessThan(5000)
 
-  makeRoom()
-  await until(() => session.items().at(-1).text).toBe('Exited with code 0.')
-  expect(owner.store.problem()).toBeUndefined()
-  expect(
-    session
-      .lines('stdout')
-      .slice(1)
-      .map((line) => Number.parseInt(line, 10)),
-  ).toEqual([...Array(20_000).keys()])
-})
+    makeRoom()
+    await until(() => session.items().at(-1).text).toBe('Exited with code 0.')
+    expect(owner.store.problem()).toBeUndefined()
+    expect(
+      session
+        .lines('stdout')
+        .slice(1)
+        .map((line) => Number.parseInt(line, 10)),
+    ).toEqual([...Array(20_000).keys()])
+  },
+)
 
 test('an agent’s end is announced even if it is the first thing that the disk refuses', async () => {
   const owner = await startOwner({ agents: { busy: fakeCommand('print=up', 'hang') } })

@@ -6,6 +6,7 @@ import { afterRestart } from '#core/workstreams/schedule.ts'
 import { durationOf } from '#core/workstreams/view.ts'
 import { builtOn } from '#main/host/workstreams/checks.ts'
 import { readSpecs } from '#main/host/workstreams/read-specs.ts'
+import { IS_FULL } from '../../support/full.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 import { spec, startRepository } from './harness.ts'
 
@@ -22,15 +23,18 @@ test('a spec that breaks an earlier spec’s check or the project’s is sent ba
   expect(['a.txt', 'b.txt', 'notes.txt'].map((path) => project.read(path))).toEqual(['a\n', 'b\n', 'one\n'])
 })
 
-test('an earlier check that fails on the base too is not blamed on the agent, and can be changed', async () => {
-  const project = await startRepository()
-  await project.run({ a: spec({ verify: 'grep -qx a a.txt' }, 'build: echo a > a.txt') })
-  project.commit({ 'a.txt': 'changed by the user\n' })
-  expect((await project.run({ b: 'build: echo b > b.txt\nrepair: touch repaired' })).b).toBe('failed')
-  expect(project.one('b').problem).toMatch(/^The check that a.md asks for, “grep -qx a a.txt”, fails on main too/)
-  expect((await project.run({ a: spec({ verify: 'test -s a.txt' }, 'build: echo a > a.txt') })).b).toBe('merged')
-  expect(project.read('repaired')).toBe(null)
-})
+test.runIf(IS_FULL)(
+  'an earlier check that fails on the base too is not blamed on the agent, and can be changed',
+  async () => {
+    const project = await startRepository()
+    await project.run({ a: spec({ verify: 'grep -qx a a.txt' }, 'build: echo a > a.txt') })
+    project.commit({ 'a.txt': 'changed by the user\n' })
+    expect((await project.run({ b: 'build: echo b > b.txt\nrepair: touch repaired' })).b).toBe('failed')
+    expect(project.one('b').problem).toMatch(/^The check that a.md asks for, “grep -qx a a.txt”, fails on main too/)
+    expect((await project.run({ a: spec({ verify: 'test -s a.txt' }, 'build: echo a > a.txt') })).b).toBe('merged')
+    expect(project.read('repaired')).toBe(null)
+  },
+)
 
 test('a feature’s folder is one workstream, alone or among others, and a finished one is passed over', async () => {
   const project = await startRepository()

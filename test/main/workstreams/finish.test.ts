@@ -4,6 +4,7 @@ import { expect, test } from 'vitest'
 import { committable, hasUncommitted } from '#core/changes/committable.ts'
 import { inboxItems } from '#core/inbox/items.ts'
 import { serveContract } from '../../support/contract.ts'
+import { IS_FULL } from '../../support/full.ts'
 import { until } from '../../support/services.ts'
 import { startRepository } from './harness.ts'
 
@@ -290,22 +291,27 @@ test('an undoing counts as merged once the base has it too', async () => {
   expect(await task.look()).toMatchObject({ state: 'merged' })
 })
 
-test('Update finds markers that were staged, and its commit leaves out the work that was uncommitted before', async () => {
-  const task = await startTask('build: true')
-  task.commit('kept.txt', 'kept\n')
-  task.commit('notes.txt', LINES.replace('two', 'mine'))
-  task.write('kept.txt', 'half done\n')
-  task.write('scratch.txt', 'scratch\n')
-  task.project.commit({ 'notes.txt': LINES.replace('two', 'theirs'), 'other.txt': 'other\n' })
-  await task.act('updateWork')
-  task.git('add', '--all')
-  expect(await task.act('retryWork')).toMatchObject({ problem: expect.stringMatching(/conflict markers in notes.txt/) })
+test.runIf(IS_FULL)(
+  'Update finds markers that were staged, and its commit leaves out the work that was uncommitted before',
+  async () => {
+    const task = await startTask('build: true')
+    task.commit('kept.txt', 'kept\n')
+    task.commit('notes.txt', LINES.replace('two', 'mine'))
+    task.write('kept.txt', 'half done\n')
+    task.write('scratch.txt', 'scratch\n')
+    task.project.commit({ 'notes.txt': LINES.replace('two', 'theirs'), 'other.txt': 'other\n' })
+    await task.act('updateWork')
+    task.git('add', '--all')
+    expect(await task.act('retryWork')).toMatchObject({
+      problem: expect.stringMatching(/conflict markers in notes.txt/),
+    })
 
-  task.write('notes.txt', LINES.replace('two', 'both'))
-  expect(await task.act('retryWork')).toMatchObject({ state: 'open' })
-  expect(task.git('diff', '--name-only', 'HEAD^', 'HEAD')).toBe('notes.txt\nother.txt\n')
-  expect(task.git('status', '--porcelain')).toBe(' M kept.txt\n?? scratch.txt\n')
-})
+    task.write('notes.txt', LINES.replace('two', 'both'))
+    expect(await task.act('retryWork')).toMatchObject({ state: 'open' })
+    expect(task.git('diff', '--name-only', 'HEAD^', 'HEAD')).toBe('notes.txt\nother.txt\n')
+    expect(task.git('status', '--porcelain')).toBe(' M kept.txt\n?? scratch.txt\n')
+  },
+)
 
 test('the commits that a squash replaced are not listed or merged again, unless another branch has them', async () => {
   const task = await startTask('build: true')
@@ -355,7 +361,7 @@ test('a session in a subfolder of a worktree commits with paths from its own fol
   expect([hasUncommitted(shown), task.git('show', 'HEAD:app/new.txt')]).toEqual([true, 'new\n'])
 })
 
-test('a branch that another worktree started from outlasts its own worktree', async () => {
+test.runIf(IS_FULL)('a branch that another worktree started from outlasts its own worktree', async () => {
   const task = await startTask('build: echo new > new.txt')
   const { project, client, target } = task
   await task.act('mergeWork')

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { existsSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { IS_FULL } from '../../support/full.ts'
 import { until } from '../../support/services.ts'
 import { mark, spec, startRepository, waitFor } from './harness.ts'
 
@@ -37,7 +38,7 @@ test('a failed verify goes back to the agent with the merged result, a bounded n
   expect(project.read('b.txt')).toBe('b\nagain\nagain\n')
 })
 
-test('a set-up that fails on the base too costs no repair and no settled conflict', async () => {
+test.runIf(IS_FULL)('a set-up that fails on the base too costs no repair and no settled conflict', async () => {
   const project = await startRepository()
   const work = (name, line) =>
     spec(
@@ -64,7 +65,7 @@ test('a set-up that fails on the base too costs no repair and no settled conflic
   expect([await project.rested(), project.read('notes.txt')]).toEqual([{ clean: 'merged', rival: 'merged' }, 'both\n'])
 })
 
-test('a set-up that the work has broken goes back to the agent', async () => {
+test.runIf(IS_FULL)('a set-up that the work has broken goes back to the agent', async () => {
   const project = await startRepository()
   project.git('config', 'signalbox.setup', 'test ! -e broken')
   const states = await project.run({ a: spec({ verify: 'true' }, 'build: touch broken', 'repair: mv broken mended') })

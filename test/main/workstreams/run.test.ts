@@ -2,6 +2,7 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { sessionHandlers } from '#main/host/api/sessions.ts'
+import { IS_FULL } from '../../support/full.ts'
 import { until } from '../../support/services.ts'
 import { mark, spec, startRepository, waitFor } from './harness.ts'
 
@@ -125,30 +126,35 @@ test('a single session works in a worktree of its own, and merges when told to',
   expect([project.workstreams.list(), existsSync(worktree)]).toEqual([[], false])
 })
 
-test('a session that goes on after its cleanup gets a worktree again, and no other gets a bare folder there', async () => {
-  const project = await startRepository()
-  const request = { folder: project.folder, agent: 'scripted', mode: 'auto', prompt: 'build: echo a > a.txt' }
-  const { batch, session } = (await project.workstreams.startSession(request)).value
-  const [{ id, worktree }] = project.batch().workstreams
-  await until(() => project.one(id)).toMatchObject({ state: 'open', diff: { files: 1 } })
-  const visitor = project.sessions.adopt({ id: 'visitor', agent: 'scripted', folder: worktree, mode: 'auto' })
-  await project.workstreams.merge(batch, id)
-  await project.rested()
-  await project.workstreams.cleanup(batch)
-  project.commit({ 'later.txt': 'later\n' })
+test.runIf(IS_FULL)(
+  'a session that goes on after its cleanup gets a worktree again, and no other gets a bare folder there',
+  async () => {
+    const project = await startRepository()
+    const request = { folder: project.folder, agent: 'scripted', mode: 'auto', prompt: 'build: echo a > a.txt' }
+    const { batch, session } = (await project.workstreams.startSession(request)).value
+    const [{ id, worktree }] = project.batch().workstreams
+    await until(() => project.one(id)).toMatchObject({ state: 'open', diff: { files: 1 } })
+    const visitor = project.sessions.adopt({ id: 'visitor', agent: 'scripted', folder: worktree, mode: 'auto' })
+    await project.workstreams.merge(batch, id)
+    await project.rested()
+    await project.workstreams.cleanup(batch)
+    project.commit({ 'later.txt': 'later\n' })
 
-  const { restoreFolder } = sessionHandlers(project)
-  expect((await restoreFolder({ session: visitor.view().id })).error).toContain('Start a new session in the repository')
-  expect([project.workstreams.list(), existsSync(worktree)]).toEqual([[], false])
+    const { restoreFolder } = sessionHandlers(project)
+    expect((await restoreFolder({ session: visitor.view().id })).error).toContain(
+      'Start a new session in the repository',
+    )
+    expect([project.workstreams.list(), existsSync(worktree)]).toEqual([[], false])
 
-  project.session(session).submit('build: cat a.txt later.txt > b.txt')
-  await until(() => project.session(session).view().failure?.kind).toBe('no-folder')
-  await Promise.all([restoreFolder({ session }), restoreFolder({ session })])
-  await until(() => project.one(id)).toMatchObject({ state: 'open', worktree, diff: { files: 1, added: 2 } })
-  await project.workstreams.merge(batch, id)
-  await project.rested()
-  expect([project.workstreams.list().length, project.read('b.txt')]).toEqual([1, 'a\nlater\n'])
-})
+    project.session(session).submit('build: cat a.txt later.txt > b.txt')
+    await until(() => project.session(session).view().failure?.kind).toBe('no-folder')
+    await Promise.all([restoreFolder({ session }), restoreFolder({ session })])
+    await until(() => project.one(id)).toMatchObject({ state: 'open', worktree, diff: { files: 1, added: 2 } })
+    await project.workstreams.merge(batch, id)
+    await project.rested()
+    expect([project.workstreams.list().length, project.read('b.txt')]).toEqual([1, 'a\nlater\n'])
+  },
+)
 
 test('what cannot start gets a sentence that says what to do', async () => {
   const project = await startRepository()

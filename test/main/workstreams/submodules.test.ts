@@ -1,6 +1,7 @@
 import { existsSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { IS_FULL } from '../../support/full.ts'
 import { spec, startRepository } from './harness.ts'
 
 test('a worktree has its submodules, and work in one is merged only once it is committed there', async () => {
@@ -52,7 +53,7 @@ test('a submodule that a rebase left behind does not take the base’s update ba
   expect([project.git('rev-parse', 'main:lib'), project.read('a.txt')]).toEqual([updated, 'a\n'])
 })
 
-test('work that git would merge as a bare link, or not at all, waits and is kept', async () => {
+test.runIf(IS_FULL)('work that git would merge as a bare link, or not at all, waits and is kept', async () => {
   const project = await startRepository()
   project.addSubmodule('vendor/lib', { a: '1' })
   project.git('submodule', '--quiet', 'deinit', 'vendor/lib')
@@ -78,16 +79,19 @@ test('work that git would merge as a bare link, or not at all, waits and is kept
   expect([project.read('app/main.txt'), project.read('web/main.txt')]).toEqual(['code\n', 'code\n'])
 })
 
-test('a commit that a submodule was moved away from keeps its worktree, and a hidden edit is not called merged', async () => {
-  const project = await startRepository({ 'conf.txt': 'old\n' })
-  project.addSubmodule('lib', { a: '1' })
-  const commitInside = 'echo p > lib/p.txt; git -C lib add .; git -C lib commit -qm p; git -C lib checkout -q HEAD~1'
-  const states = await project.run({
-    hides: 'build: git update-index --assume-unchanged conf.txt; echo new > conf.txt; echo y > y.txt',
-    leaves: `build: echo x > x.txt; ${commitInside}`,
-  })
-  expect(states).toEqual({ hides: 'waiting', leaves: 'merged' })
-  expect(project.one('hides').problem).toContain('conf.txt')
-  const { kept } = await project.cleanup()
-  expect(kept.find(({ id }) => id === 'leaves').reason).toContain('exist nowhere else')
-})
+test.runIf(IS_FULL)(
+  'a commit that a submodule was moved away from keeps its worktree, and a hidden edit is not called merged',
+  async () => {
+    const project = await startRepository({ 'conf.txt': 'old\n' })
+    project.addSubmodule('lib', { a: '1' })
+    const commitInside = 'echo p > lib/p.txt; git -C lib add .; git -C lib commit -qm p; git -C lib checkout -q HEAD~1'
+    const states = await project.run({
+      hides: 'build: git update-index --assume-unchanged conf.txt; echo new > conf.txt; echo y > y.txt',
+      leaves: `build: echo x > x.txt; ${commitInside}`,
+    })
+    expect(states).toEqual({ hides: 'waiting', leaves: 'merged' })
+    expect(project.one('hides').problem).toContain('conf.txt')
+    const { kept } = await project.cleanup()
+    expect(kept.find(({ id }) => id === 'leaves').reason).toContain('exist nowhere else')
+  },
+)
