@@ -3,7 +3,8 @@ import { expect, test } from 'vitest'
 import { colour } from '#renderer/ui/highlight/colour.ts'
 import { PIECE_CHARS, piecesOf } from '#renderer/ui/pieces.ts'
 import { readNumbered } from '#renderer/visualizers/file-editor/numbered-text.ts'
-import { cutStyled, settle, withoutStyles } from '#renderer/visualizers/primitives/terminal-text.ts'
+import { cutStyled, settle, withoutNoise, withoutStyles } from '#renderer/visualizers/primitives/terminal-text.ts'
+import { createRandom, times } from '../../support/workload/random.ts'
 import { groupHits } from '#renderer/visualizers/search/hits.ts'
 
 const SEEDED = { seed: 4, numRuns: 300 }
@@ -78,4 +79,13 @@ test('grep’s lines are sorted under their files, whatever those are called', (
     rest: '[cut]',
   })
   expect(groupHits(['only'], '5:x\r\n6-y').files[0].hits).toEqual([hit(5, 'x'), hit(6, 'y', true)])
+})
+
+test('binary output is drawn in ASCII, and text of any script, or in an old encoding, as it is', () => {
+  const decoded = (bytes) => new TextDecoder().decode(bytes)
+  const random = createRandom(1)
+  const noise = decoded(Uint8Array.from(times(2000, () => random.int(0, 255))))
+  expect(withoutNoise(`ELF${noise}`)).toMatch(/^ELF\p{ASCII}{1500,}$/u)
+  const latin1 = decoded(Buffer.from('Le café était déjà fermé. '.repeat(10), 'latin1'))
+  for (const text of [latin1, '合計が違います。'.repeat(20), '\ufffd é']) expect(withoutNoise(text)).toBe(text)
 })

@@ -14,7 +14,7 @@ import { Images } from '../../visualizers/parts/images.tsx'
 import { SkillList } from '../../visualizers/parts/skill-list.tsx'
 import { AnsiText } from '../../visualizers/primitives/ansi-text.tsx'
 import { OutputPane } from '../../visualizers/primitives/output-pane.tsx'
-import { settle } from '../../visualizers/primitives/terminal-text.ts'
+import { settle, withoutNoise } from '../../visualizers/primitives/terminal-text.ts'
 import { ArtifactText } from '../artifacts/artifact-text.tsx'
 import { RewindButton, RewoundMark, UndoButton } from '../changes/rewind.tsx'
 import { StepLine } from './step-line.tsx'
@@ -130,7 +130,7 @@ export function Output({ item }: { item: OutputItem }) {
         <ArtifactText item={item}>
           {(text) => (
             <pre>
-              <AnsiText text={`${settle(text)}\n`} />
+              <AnsiText text={`${withoutNoise(settle(text))}\n`} />
             </pre>
           )}
         </ArtifactText>

@@ -11,6 +11,17 @@ const OTHER_ESCAPE =
   /\x1b(?!\[[\d;]{0,64}m)(?:[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)?|\[[0-?]*[ -/]*[@-~]?|[ -/]*[0-~]?)/g
 const CONTROL = /[\x00-\x08\x0b\x0c\x0e-\x1a\x1c-\x1f\x7f-\x9f]/g
 
+/** Random bytes are about two fifths undecodable. Text in an old encoding for a Latin script has far fewer such. */
+const NOISE_SHARE = 0.25
+const SHORTEST_NOISE = 64
+
+/** Binary output as a hex viewer shows it. Its chance letters, of every script, would each have a font searched for. */
+export function withoutNoise(text: string): string {
+  const undecodable = text.length - text.replaceAll('\ufffd', '').length
+  const isNoise = text.length >= SHORTEST_NOISE && undecodable > NOISE_SHARE * text.length
+  return isNoise ? text.replace(/\P{ASCII}/gu, '.') : text
+}
+
 export const withoutStyles = (text: string): string => text.replace(STYLE, '')
 
 /** The style sequences that still hold at a place in a settled text. */
