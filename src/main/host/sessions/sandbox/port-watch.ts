@@ -22,13 +22,16 @@ interface WatchCallbacks {
   isAtWork(): boolean
 }
 
+/** All watches keep one beat, so forty resting agents wake the host no more often than one. */
+const atNextBeat = (tick: () => void) => setTimeout(tick, LOOK_MS - (performance.now() % LOOK_MS) + 1).unref()
+
 export function watchPorts({ join, onServers, isAtWork }: WatchCallbacks): PortWatch {
   let workedAt = performance.now()
   let hasServed = false
   let ticks = 0
   let looking = Promise.resolve()
   let isStopped = false
-  let timer = setTimeout(tick, LOOK_MS).unref()
+  let timer = atNextBeat(tick)
 
   function look(): Promise<void> {
     looking = looking.then(async () => {
@@ -44,7 +47,7 @@ export function watchPorts({ join, onServers, isAtWork }: WatchCallbacks): PortW
     if (isAtWork()) workedAt = performance.now()
     const isResting = performance.now() - workedAt > LINGER_MS
     if (!isResting || (hasServed && ++ticks % RESTING_LOOKS === 0)) await look()
-    if (!isStopped) timer = setTimeout(tick, LOOK_MS).unref()
+    if (!isStopped) timer = atNextBeat(tick)
   }
 
   return {
