@@ -65,6 +65,9 @@ test('import needs no display, and its exit code says how it went', async ({ mac
     findings: [],
   })
   for (const args of [[], [''], ['--bogus', 'a']]) expect((await machine.cli('import', ...args)).code).toBe(2)
+  expect((await machine.cli('import', '--json')).json()).toEqual({
+    error: expect.stringContaining('No agent has history'),
+  })
   expect((await machine.cli('sessions', '--json')).json()).toHaveLength(2)
 })
 
@@ -79,7 +82,9 @@ test('import reads the folders that its own environment names, although a host i
   expect(machine.hostPid()).toBe(host)
 })
 
-test('after Ctrl-C and after a kill, importing again leaves no trace of either', async ({ machine }) => {
+test('after Ctrl-C and after a kill, importing again leaves no trace of either', { tag: '@full' }, async ({
+  machine,
+}) => {
   const first = await midImport(machine)
   // Once from the terminal, and once from the launcher.
   first.child.kill('SIGINT')
@@ -115,7 +120,9 @@ test('while a command imports, another import and the app join its host', async 
   expect(machine.hostPid()).toBe(host)
 })
 
-test('while a process that takes no clients has the data, an import and the app wait for it', async ({ machine }) => {
+test('while a process that takes no clients has the data, an import and the app wait for it', { tag: '@full' }, async ({
+  machine,
+}) => {
   const release = await holdDataFolder(machine)
   const [patient, impatient] = [
     startImport(machine, fixturePath('older')),
@@ -133,7 +140,9 @@ test('while a process that takes no clients has the data, an import and the app 
   await expect(box.sidebar).not.toContainText('café')
 })
 
-test('the app’s import stops when its command is interrupted, and when the app quits', async ({ machine }) => {
+test('the app’s import stops when its command is interrupted, and when the app quits', { tag: '@full' }, async ({
+  machine,
+}) => {
   const box = await machine.launch()
   await expect(box.button('Start session')).toBeVisible()
   const first = await midImport(machine)

@@ -5,6 +5,7 @@ import type { Bundle } from '../system/bundle.ts'
 import type { Paths } from '../system/paths.ts'
 import { type Connected, withHost } from './host.ts'
 import { complain, FAILURE, plain, print, printJson, WRONG_USAGE } from './output.ts'
+import { refuse } from './refusal.ts'
 import { target } from './target.ts'
 
 const STOPPED = 'The import was stopped. Run the same command to carry on.'
@@ -64,11 +65,11 @@ async function importPaths(connected: Connected, paths: string[], json: boolean)
   const imported = await client.call('importHistory', { paths, homes }, interrupted)
   unsubscribe()
   showStatus('')
-  if (!imported.ok) return complain(imported.code === 'cancelled' ? STOPPED : imported.error)
+  if (!imported.ok) return refuse(imported.code === 'cancelled' ? STOPPED : imported.error, json)
 
   const report = imported.value
   const isClean = report.findings.length === 0 && !report.interrupted
-  if (isClean && paths.length === 0 && report.sessions.length === 0) return complain(NOTHING, WRONG_USAGE)
+  if (isClean && paths.length === 0 && report.sessions.length === 0) return refuse(NOTHING, json, WRONG_USAGE)
   if (json) await printJson(report)
   else await printReport(report)
   await finishIndexing(connected)
@@ -77,5 +78,5 @@ async function importPaths(connected: Connected, paths: string[], json: boolean)
 
 export async function importHistory(paths: Paths, bundle: Bundle, given: string[], json: boolean): Promise<number> {
   const ended = await withHost(paths, bundle, ['imports'], (connected) => importPaths(connected, given, json))
-  return ended.ok ? ended.value : complain(ended.error)
+  return ended.ok ? ended.value : refuse(ended.error, json)
 }
