@@ -1,3 +1,4 @@
+import { DEMO_PROMPTS } from '#core/demo.ts'
 import { createAcpAdapter } from '../acp/index.ts'
 import type { AgentDefinition } from '../definition.ts'
 
@@ -7,5 +8,5 @@ export const demoAdapter: AgentDefinition = {
   capabilities: ['file_read', 'file_write', 'file_search', 'bash_execute'],
   bundled: 'demo-agent',
   artifacts: true,
-  sample: { project: 'demo', prompt: 'The cart total is sometimes a cent off. Find out why and fix it.' },
+  sample: { project: 'demo', prompt: DEMO_PROMPTS.fix },
 }

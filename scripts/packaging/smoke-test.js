@@ -95,6 +95,8 @@ export async function smokeTest(command, place) {
   await run('addon', 'new', 'my-card')
   await run('addon', 'check', 'my-card')
   await useWindow(command, place)
-  const [{ id }] = JSON.parse(await run('sessions', '--json'))
+  /** @type {{ id: string, title: string }[]} */
+  const sessions = JSON.parse(await run('sessions', '--json'))
+  const { id } = sessions.find(({ title }) => title.startsWith('The cart total')) ?? fail('The demo left no session.')
   expect(await run('export', id)).toContain('The tests pass.')
 }

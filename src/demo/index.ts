@@ -1,6 +1,14 @@
 import { randomUUID } from 'node:crypto'
 import { Readable, Writable } from 'node:stream'
-import { agent, ndJsonStream, PROTOCOL_VERSION, RequestError, type SessionUpdate } from '@agentclientprotocol/sdk'
+import {
+  agent,
+  ndJsonStream,
+  PROTOCOL_VERSION,
+  RequestError,
+  type SessionConfigOption,
+  type SessionUpdate,
+} from '@agentclientprotocol/sdk'
+import { DEMO_MODELS } from '#core/demo.ts'
 import { adviceFor } from './advice.ts'
 import { createHistory, type History, loadHistory } from './history.ts'
 import { perform } from './perform.ts'
@@ -12,10 +20,18 @@ import type { Stage } from './stage.ts'
 interface Session {
   folder: string
   history: History
+  model?: string
   turn?: AbortController
 }
 
 const sessions = new Map<string, Session>()
+
+const DEFAULT_MODEL = 'careful'
+
+function optionsWith(currentValue = DEFAULT_MODEL): { configOptions: SessionConfigOption[] } {
+  const options = DEMO_MODELS.map(({ id, name }) => ({ value: id, name }))
+  return { configOptions: [{ id: 'model', name: 'Model', category: 'model', type: 'select', currentValue, options }] }
+}
 
 const connection = agent({ name: 'signalbox-demo' })
   .onRequest('initialize', () => ({ protocolVersion: PROTOCOL_VERSION, agentCapabilities: { loadSession: true } }))
@@ -23,7 +39,7 @@ const connection = agent({ name: 'signalbox-demo' })
   .onRequest('session/new', ({ params: { cwd } }) => {
     const sessionId = randomUUID()
     sessions.set(sessionId, { folder: cwd, history: createHistory(cwd, sessionId) })
-    return { sessionId }
+    return { sessionId, ...optionsWith() }
   })
 
   .onRequest('session/load', async ({ params: { cwd, sessionId }, client }) => {
@@ -31,6 +47,16 @@ const connection = agent({ name: 'signalbox-demo' })
     if (!history) throw RequestError.sessionNotFound(sessionId)
     sessions.set(sessionId, { folder: cwd, history })
     for (const update of history.updates) await client.notify('session/update', { sessionId, update })
+    return optionsWith()
+  })
+
+  .onRequest('session/set_config_option', ({ params: { sessionId, value } }) => {
+    const session = sessions.get(sessionId)
+    if (!session) throw RequestError.sessionNotFound(sessionId)
+    const model = DEMO_MODELS.find(({ id }) => id === value)
+    if (!model) throw RequestError.invalidParams(undefined, `The demo has no model “${value}”.`)
+    session.model = model.id
+    return optionsWith(model.id)
   })
 
   .onRequest('session/prompt', async ({ params: { sessionId, prompt }, client, signal: closed }) => {
@@ -70,7 +96,7 @@ const connection = agent({ name: 'signalbox-demo' })
       await client.notify('session/update', { sessionId, update })
       return { stopReason: 'end_turn' }
     }
-    const opening = openingFor(text, history.updates.length === 0)
+    const opening = openingFor(text, history.updates.length === 0, session.model ?? DEFAULT_MODEL)
     history.add({ sessionUpdate: 'user_message_chunk', content: { type: 'text', text } })
     try {
       await perform(opening, stage)

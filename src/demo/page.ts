@@ -13,7 +13,7 @@ const PAGE = `<!doctype html>
 </style>
 <main>
   <h1>Your cart</h1>
-  <label>Mugs at $19.99 <input type="number" min="0" value="3"></label>
+  <label>Mugs at $19.99 <input type="number" min="0" value="2"></label>
   <p>Total with tax: <output></output></p>
 </main>
 <script type="module">

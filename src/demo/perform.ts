@@ -6,9 +6,11 @@ import type { Stage } from './stage.ts'
 import type { Step } from './step.ts'
 import { useTool } from './tools.ts'
 
+/** Where nobody watches, `--unpaced` leaves out the pauses. */
+const PACE = process.argv.includes('--unpaced') ? 0 : 1
 /** Slow enough to follow, and quick enough that the whole script takes about six seconds. */
-const WORD_MS = 22
-const STEP_MS = 140
+const WORD_MS = 22 * PACE
+const STEP_MS = 140 * PACE
 
 async function stream(kind: 'agent_message_chunk' | 'agent_thought_chunk', text: string, stage: Stage): Promise<void> {
   const messageId = randomUUID()

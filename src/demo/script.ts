@@ -1,3 +1,4 @@
+import { ATTEMPT_SCENES, type AttemptScene, attemptSceneFor } from './attempts.ts'
 import { PAGE_ARTIFACT } from './page.ts'
 import { ROUND_ONCE, SPEC_SCENES, type SpecScene, specSceneFor } from './specs.ts'
 import type { Step } from './step.ts'
@@ -17,6 +18,7 @@ export type SceneName =
   | 'editDenied'
   | 'checkDenied'
   | SpecScene
+  | AttemptScene
 
 export const TASKS = ['Reproduce the wrong total', 'Fix the rounding', 'Run the tests again']
 
@@ -26,6 +28,7 @@ const BUILD = 'Send **build a page** to watch one being written and previewed.'
 
 export const SCENES: Record<SceneName, Step<SceneName>[]> = {
   ...SPEC_SCENES,
+  ...ATTEMPT_SCENES,
   welcome: [
     {
       do: 'say',
@@ -46,7 +49,7 @@ export const SCENES: Record<SceneName, Step<SceneName>[]> = {
   page: [
     {
       do: 'say',
-      text: `This time I use no tools. Like any plain model, I only write an artifact, and Signalbox carries it out.\n\n${PAGE_ARTIFACT}\n\nOnce the server runs, change the number of mugs in the preview. That is the end of my script.`,
+      text: `For this I use no tools. Like any plain model, I only write an artifact, and Signalbox carries it out.\n\n${PAGE_ARTIFACT}\n\nOnce the server runs, change the number of mugs in the preview.`,
     },
   ],
 
@@ -86,7 +89,7 @@ export const SCENES: Record<SceneName, Step<SceneName>[]> = {
     { do: 'plan', finished: 3 },
     {
       do: 'say',
-      text: `The tests pass. \`total()\` now adds up the lines first and rounds once, so three mugs at $19.99 come to **$64.92**.\n\n${BUILD} Or start a new session to put a real agent to work on a project of your own.`,
+      text: 'The tests pass. `total()` now adds up the lines first and rounds once, so three mugs at $19.99 come to **$64.92**.',
     },
   ],
   nothingToFix: [
@@ -111,10 +114,10 @@ export const SCENES: Record<SceneName, Step<SceneName>[]> = {
   ],
 }
 
-/** The script understands its project's specs, being asked for a page, and being asked to start. */
-export function openingFor(prompt: string, isFirst: boolean): SceneName {
-  const spec = specSceneFor(prompt)
-  if (spec) return spec
+/** The script understands its project's specs, the task of its attempts, being asked for a page, and being asked to start. */
+export function openingFor(prompt: string, isFirst: boolean, model: string): SceneName {
+  const known = specSceneFor(prompt) ?? attemptSceneFor(prompt, model)
+  if (known) return known
   if (/^\W*(?:please )?(?:build|make)\b.{0,30}\bpage\W*$/i.test(prompt)) return 'page'
   if (isFirst) return 'welcome'
   return /^\W*(?:(?:try |run |start )?again\b|the cart total is)/i.test(prompt) ? 'again' : 'explain'

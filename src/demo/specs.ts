@@ -4,8 +4,8 @@ import type { Deed, Step } from './step.ts'
 
 export type SpecScene = 'rounding' | 'taxLine' | 'thousands' | 'refunds' | 'settle' | 'unknownSpec' | 'notBuilt'
 
-const MONEY = 'src/money.js'
-const GROUPED = ".toLocaleString('en-US', { minimumFractionDigits: 2 })"
+export const MONEY = 'src/money.js'
+export const GROUPED = ".toLocaleString('en-US', { minimumFractionDigits: 2 })"
 const SIGNED = `\`\${cents < 0 ? '-' : ''}$\${(Math.abs(cents) / 100)`
 
 export const ROUND_ONCE = {

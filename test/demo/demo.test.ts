@@ -25,8 +25,8 @@ function copyProject() {
 }
 
 /** The real program behind the real driver, with nothing on its PATH. */
-function startDemo({ folder = copyProject(), ...options } = {}) {
-  const child = spawn(process.execPath, [programPath('demo-agent')], {
+function startDemo({ folder = copyProject(), args = ['--unpaced'], ...options } = {}) {
+  const child = spawn(process.execPath, [programPath('demo-agent'), ...args], {
     env: { ELECTRON_RUN_AS_NODE: '1', HOME: folder, PATH: '' },
     stdio: ['pipe', 'pipe', 'ignore'],
   })
@@ -62,6 +62,7 @@ test('it finds the bug, fixes it and proves it; after a restart it knows that it
   expect(stripVTControlCharacters(printed(before)).trimEnd().split('\n').slice(2)).toEqual([
     'FAIL  three items at 19.99 with 8.25% tax',
     '      expected 6492, received 6491',
+    'PASS  an amount always shows its cents',
   ])
   expect(source(demo.folder)).toBe(demo.asked[1].subject.changes[0].new_text)
   expect(source(demo.folder)).toContain('Math.round(net')
@@ -101,7 +102,7 @@ test('an instruction gets an honest answer', async () => {
 })
 
 test('it stops in mid-sentence and at a request, and can go on', async () => {
-  const demo = startDemo({ answer: unanswered })
+  const demo = startDemo({ answer: unanswered, args: [] })
   const first = demo.prompt(PROMPT)
   await demo.until(() => demo.events('identified')[0])
   demo.driver.interrupt()

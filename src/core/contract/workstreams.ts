@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { MAX_LINE_BYTES } from '../log.ts'
 import { MODES } from '../policy/request.ts'
+import type { SessionView } from '../session/session.ts'
 import { PLAN_STEPS, type PlanView } from '../workstreams/plan.ts'
 import {
   type BatchView,
@@ -23,6 +24,8 @@ export const workstreamOperations = {
   inspectSpecs: takes({ ...place, agent: id.optional() }).gives<Inspection>(),
   /** Gives the folder of a throw-away repository whose specs the demo agent can build. */
   makeDemoRepository: takes({}).gives<string>(),
+  /** Starts the demo's tasks in such a repository: the fix, the page and the attempts. Without git, only the first. */
+  startDemo: takes({}).gives<SessionView[]>(),
 
   latestPlan: takes(place).gives<PlanView>(),
   /** Answers when the agents have. Meanwhile `planned` tells how far they are. */

@@ -14,6 +14,7 @@ import { Sidebar } from '../features/sessions/sidebar.tsx'
 import { SettingsScreen } from '../features/settings/settings-screen.tsx'
 import { SidePanel } from '../features/side-panel/side-panel.tsx'
 import { StartScreen } from '../features/start/start-screen.tsx'
+import { tourAtom } from '../features/tour/tour.ts'
 import { WorkstreamsScreen } from '../features/workstreams/workstreams-screen.tsx'
 import { appAtom, overlayAtom, screenAtom, shownSessionAtom, sidebarOpenAtom } from '../state/app.ts'
 import { HostContext, hostsAtom } from '../state/hosts.ts'
@@ -28,6 +29,7 @@ import { useShortcuts } from './shortcuts.ts'
 const AttemptsScreen = lazy(async () => ({
   default: (await import('../features/attempts/attempts-screen.tsx')).AttemptsScreen,
 }))
+const TourBar = lazy(async () => ({ default: (await import('../features/tour/tour-bar.tsx')).TourBar }))
 const UsageScreen = lazy(async () => ({ default: (await import('../features/usage/usage-screen.tsx')).UsageScreen }))
 
 function CurrentScreen() {
@@ -86,6 +88,7 @@ export function Frame() {
   const [sidebarOpen, setSidebarOpen] = useAtom(sidebarOpenAtom)
   const session = useAtomValue(shownSessionAtom)
   const overlay = useAtomValue(overlayAtom)
+  const tour = useAtomValue(tourAtom)
   const widths = usePanelWidths()
   const sidebarKeys = useKeys('sidebar')
   useShortcuts()
@@ -109,6 +112,7 @@ export function Frame() {
         <main className="main" data-sidebar={sidebarOpen}>
           <Problems />
           <AddonNotices />
+          <Suspense>{tour && <TourBar tour={tour} />}</Suspense>
           <div className="screen">
             {!sidebarOpen && (
               <Button

@@ -161,6 +161,7 @@ export function replySchemas(qualify: Qualify): ReplySchemas {
     listOverlaps: overlaps,
     inspectSpecs: inspection,
     makeDemoRepository: place,
+    startDemo: list(session),
     latestPlan: plan,
     planSpecs: plan,
     acceptPlan: texts,

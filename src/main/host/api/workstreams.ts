@@ -18,7 +18,8 @@ export function workstreamHandlers(
     catalog,
     addons,
     paths,
-  }: Pick<Services, 'workstreams' | 'planner' | 'catalog' | 'addons' | 'paths'>,
+    sessions,
+  }: Pick<Services, 'workstreams' | 'planner' | 'catalog' | 'addons' | 'paths' | 'sessions'>,
   clients: Clients,
 ) {
   /** A batch that starts again must first have finished stopping. */
@@ -54,6 +55,12 @@ export function workstreamHandlers(
   return {
     inspectSpecs: (location) => workstreams.inspect(location),
     makeDemoRepository: () => workstreams.makeDemo(),
+
+    async startDemo() {
+      const started = await workstreams.startDemo()
+      if (!started.ok) return started
+      return ok(started.value.map(sessions.get).flatMap((session) => (session.ok ? [session.value.view()] : [])))
+    },
 
     latestPlan: (location) => planner.latest(location),
     planSpecs: (request, { signal }) => planner.run(request, signal),

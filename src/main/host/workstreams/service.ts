@@ -113,5 +113,7 @@ export interface Workstreams extends Finishing {
   workIn(folder: string): BranchWork | undefined
   /** Makes a repository whose specs the demo agent can build, and gives its folder. */
   makeDemo(): Promise<Result<string>>
+  /** Starts the demo's tasks in such a repository, and gives their sessions. */
+  startDemo(): Promise<Result<string[]>>
   close(): Promise<void>
 }

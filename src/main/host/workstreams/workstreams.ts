@@ -15,7 +15,7 @@ import { createBatchActions, guarded } from './batch-actions.ts'
 import type { BatchNeeds } from './batch-runner.ts'
 import { openBatches } from './batches.ts'
 import type { CleanupNeeds } from './cleanup.ts'
-import { makeDemo } from './demo.ts'
+import { makeDemo, startDemo } from './demo.ts'
 import { findWorkIn } from './diff.ts'
 import { createFinishing } from './finishing.ts'
 import { type InspectNeeds, inspect } from './inspect.ts'
@@ -102,6 +102,7 @@ export async function openWorkstreams(given: WorkstreamsNeeds, resources: string
     ...finishing,
     moves: createMoves({ ...needs, batches, finishing }),
     makeDemo: () => guarded(async () => ok(await makeDemo(gitRunner, resources, paths.data))),
+    startDemo: () => guarded(() => queue.run('starts', () => startDemo(needs, batches, resources))),
     inspect: (location) => guarded(() => inspect(needs, batches.records(), location)),
     // One at a time, or two starts at once would make two batches of one folder.
     start: (request) => guarded(() => queue.run('starts', () => start(request))),

@@ -6,8 +6,9 @@ import { bridge } from '../../state/bridge.ts'
 import { useHostName, useHostState } from '../../state/hosts.ts'
 import { showNewSession } from '../../state/sessions.ts'
 import { Button } from '../../ui/button.tsx'
+import { startTour } from '../tour/tour.ts'
 
-/** The sessions that need no message: a terminal, and the demo. */
+/** What starts with no message: a terminal, and the demo. */
 export function OtherStarts({ folder, isFirstRun }: { folder: string; isFirstRun: boolean }) {
   const { agents, home } = useHostState()
   const host = useHostName()
@@ -16,14 +17,17 @@ export function OtherStarts({ folder, isFirstRun }: { folder: string; isFirstRun
   const hasNoAgent = agents.every((agent) => agent.demo || agent.availability.state === 'missing')
   const explainsDemo = isFirstRun || hasNoAgent
 
-  async function start(agent: string): Promise<void> {
+  async function start(begin: () => Promise<void>): Promise<void> {
     setStarting(true)
-    await showNewSession(bridge.createSession({ agent, folder: folder || onHost(host, home) }))
+    await begin()
     setStarting(false)
   }
 
+  const openTerminal = () =>
+    showNewSession(bridge.createSession({ agent: TERMINAL, folder: folder || onHost(host, home) }))
+
   const demoButton = demo && (
-    <Button look={explainsDemo ? undefined : 'quiet'} disabled={isStarting} onClick={() => start(demo.id)}>
+    <Button look={explainsDemo ? undefined : 'quiet'} disabled={isStarting} onClick={() => start(startTour)}>
       <Play /> Try the demo
     </Button>
   )
@@ -33,13 +37,13 @@ export function OtherStarts({ folder, isFirstRun }: { folder: string; isFirstRun
         <section className="demo row">
           <div className="grow">
             <h2>{hasNoAgent ? 'No agent yet?' : 'Want a look around first?'}</h2>
-            <p className="muted">A scripted agent fixes a real bug in a throw-away project. It needs no account.</p>
+            <p className="muted">A short tour of three real tasks, with a scripted agent. It needs no account.</p>
           </div>
           {demoButton}
         </section>
       )}
       <div className="start-others row wrap">
-        <Button look="quiet" disabled={isStarting} onClick={() => start(TERMINAL)}>
+        <Button look="quiet" disabled={isStarting} onClick={() => start(openTerminal)}>
           <Terminal /> Open a terminal
         </Button>
         {!explainsDemo && demoButton}

@@ -21,7 +21,7 @@ const LISTED_BYTES = 10_000
 const PURPOSES: Record<string, string> = {
   worktrees: 'Checkouts in which agents work',
   profile: 'The window’s own caches',
-  samples: 'Demo projects, each removed with its session',
+  samples: 'Copies of the demo project',
   logs: 'Signalbox’s own log',
 }
 
