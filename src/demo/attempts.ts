@@ -25,7 +25,7 @@ export const ATTEMPT_SCENES: Record<AttemptScene, Step<'notBuilt'>[]> = {
   careful: [
     { do: 'read', path: MONEY, if: OR_GIVE_UP },
     { do: 'read', path: TESTS, if: OR_GIVE_UP },
-    { do: 'think', text: 'Left to itself, `toLocaleString` drops the zeros of $5.00.' },
+    { do: 'think', text: 'Left to itself, toLocaleString drops the zeros of $5.00.' },
     { do: 'edit', path: MONEY, from: '.toFixed(2)', to: GROUPED, if: OR_GIVE_UP },
     { do: 'edit', path: TESTS, from: /\s*$/, to: NEW_TEST, if: OR_GIVE_UP },
     { do: 'say', text: '`format()` now writes $1,234.50, and always keeps both digits of the cents. I added a test.' },

@@ -4,7 +4,7 @@ import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { audit } from './support/audit.ts'
-import { bash, ELECTRON, expect, test, tool } from './support/machine.ts'
+import { bash, ELECTRON, expect, QUICK_DEMO, test, tool } from './support/machine.ts'
 
 const EXAMPLE = fileURLToPath(new URL('../../resources/addons/kubernetes', import.meta.url))
 const MCP_SERVER = fileURLToPath(new URL('../renderer/addons/cluster-server.mjs', import.meta.url))
@@ -239,6 +239,7 @@ test('the manual’s first card works as it is printed', async ({ machine }) => 
   const [manifest, source] = [...manual.matchAll(/```\w+\n(.*?)```/gs)].map(([, code]) => code)
   machine.write(`${ADDONS}/my-card/addon.json`, manifest)
   machine.write(`${ADDONS}/my-card/index.tsx`, source)
+  machine.settings(QUICK_DEMO)
   const box = await machine.launch()
   await box.button('Try the demo').click()
   await box.button('Allow').click()

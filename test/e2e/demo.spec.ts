@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'n
 import { join } from 'node:path'
 import { processesIn } from '../support/processes-in.ts'
 import { audit, auditBothSizes } from './support/audit.ts'
-import { expect, test } from './support/machine.ts'
+import { expect, QUICK_DEMO, test } from './support/machine.ts'
 import { previewIn } from './support/preview.ts'
 
 const FULL = { tag: '@full' }
@@ -38,7 +38,7 @@ async function tryDemo(machine) {
 
 test('one click starts three tasks on a bare machine, and the tour leads to each', async ({ machine }) => {
   keepOnly(machine, 'sh', 'git')
-  machine.settings({ agents: { demo: { args: ['--unpaced'] } } })
+  machine.settings({ agents: QUICK_DEMO.agents })
   const { box, tour, columns } = await tryDemo(machine)
   await expect(tour).toContainText('press Allow')
   await expect(box.sidebar.locator('.session-row')).toContainText(['The cart total', 'cart page', '2 attempts'])
@@ -99,6 +99,9 @@ for (const isBare of [true, false]) {
         await box.button('Allow').click()
         await previewIn(box).shows('output', '$43.27')
         await expect(tour).toContainText('number of mugs')
+        await previewIn(box).evaluate(
+          () => new Promise((painted) => requestAnimationFrame(() => requestAnimationFrame(painted))),
+        )
         await box.shot('4-preview')
       })
 

@@ -7,7 +7,7 @@ import { useDemo } from '../../scripts/packaging/smoke-test.js'
 import { initRepository } from '../support/git.ts'
 import { INSTALL_ENV, RUNTIME, run } from './support/installing.ts'
 import { throughLauncher } from './support/launcher.ts'
-import { bash, expect, test } from './support/machine.ts'
+import { bash, expect, QUICK_DEMO, test } from './support/machine.ts'
 
 // In one worker, so that the tarball is packed once.
 test.describe.configure({ mode: 'default', timeout: 600_000 })
@@ -37,6 +37,7 @@ async function expectDemoFrom(machine, ...source) {
   expect(readdirSync(join(copy, 'out'))).toContain('THIRD-PARTY-NOTICES.txt')
   expect(readdirSync(join(copy, 'node_modules'))).not.toContain('vite')
 
+  machine.settings(QUICK_DEMO)
   const PATH = [join(prefix, 'bin'), join(process.execPath, '..'), machine.env.PATH].join(':')
   const options = { cwd: machine.folder, env: { ...machine.env, ...machine.display, ...RUNTIME, PATH } }
   expect(await throughLauncher(['signalbox'], options, ({ page }) => useDemo(page))).toBe(0)

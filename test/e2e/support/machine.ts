@@ -28,6 +28,9 @@ export const MAIN = join(process.env.SIGNALBOX_OUT_DIR, 'main')
 export const FAKE_AGENT = fileURLToPath(new URL('../../support/fake-agent.mjs', import.meta.url))
 export const STREAMING_AGENT = fileURLToPath(new URL('../../support/streaming-agent.mjs', import.meta.url))
 
+/** Settings for a test that only passes through the demo, whose pauses and sandboxes take seconds. */
+export const QUICK_DEMO = { sandbox: 'never', agents: { demo: { args: ['--unpaced'] } } }
+
 const TAKES_PICTURES = IS_FULL || Boolean(process.env.SIGNALBOX_TEST_PICTURES)
 
 /** A process that has ended stays listed until it is reaped, which in a container nobody may do. */

@@ -33,25 +33,26 @@ function approve({ fix }: Tasks): Advice {
     return { screen, text: 'Three tasks have started. This one asks before each command and edit: press *Allow*.' }
   }
   if (!fix.change) return { screen, text: 'It has changed nothing. Send it *again* to start over.' }
-  return { screen, text: 'It has made its change, in a worktree of its own.', isDone: true }
+  return { screen, text: 'It has made its change, in a worktree of its own. Press *Next*.', isDone: true }
 }
 
 function review({ fix }: Tasks): Advice {
   const place = { screen: screenOf(fix), tab: 'changes' } as const
   if (!fix.change) return { ...place, text: 'Its changes are listed on the right, once you have allowed its edit.' }
-  if (fix.reviewed === fix.change.digest) return { ...place, text: 'You have reviewed this change.', isDone: true }
+  if (fix.reviewed === fix.change.digest)
+    return { ...place, text: 'You have reviewed this change. Press *Next*.', isDone: true }
   return { ...place, text: 'Read its change on the right. Click a line’s number to comment, or tick *Viewed*.' }
 }
 
 function board(): Advice {
-  const text = 'The other tasks went on meanwhile. The board sorts them all by what they wait for.'
+  const text = 'The other tasks went on meanwhile. The board sorts them all by what they wait for. Press *Next*.'
   return { screen: { name: 'board' }, text, isDone: true }
 }
 
 function preview({ page }: Tasks): Advice {
   const place = { screen: screenOf(page), tab: 'preview' } as const
   if (isBusy(page)) return { ...place, text: 'This task writes a page, and asks to start its server: press *Allow*.' }
-  const text = 'While its server runs, the page is live on the right. Change the number of mugs.'
+  const text = 'Its server’s page is on the right. Change the number of mugs, then press *Next*.'
   return { ...place, text, isDone: true }
 }
 
