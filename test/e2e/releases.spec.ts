@@ -5,7 +5,8 @@ import { expect, test } from './support/machine.ts'
 import { exportOne, RELEASES } from './support/releases.ts'
 
 for (const version of readdirSync(RELEASES)) {
-  test(`what ${version} stored opens whole`, async ({ machine }) => {
+  // The oldest takes every step of the migration.
+  test(`what ${version} stored opens whole`, { tag: version === '0.1.0' ? [] : '@full' }, async ({ machine }) => {
     const kept = join(RELEASES, version)
     const config = join(machine.home, '.config/signalbox')
     cpSync(join(kept, 'config'), config, { recursive: true })

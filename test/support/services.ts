@@ -9,7 +9,7 @@ import { programPath } from './programs.ts'
 import { scratchFolder } from './scratch.ts'
 
 const ROOT = join(import.meta.dirname, '../..')
-const bundle = { script: programPath, resources: join(ROOT, 'resources') }
+export const bundle = { script: programPath, resources: join(ROOT, 'resources') }
 
 export const until = (read) => expect.poll(read)
 
