@@ -99,9 +99,6 @@ for (const isBare of [true, false]) {
         await box.button('Allow').click()
         await previewIn(box).shows('output', '$43.27')
         await expect(tour).toContainText('number of mugs')
-        await previewIn(box).evaluate(
-          () => new Promise((painted) => requestAnimationFrame(() => requestAnimationFrame(painted))),
-        )
         await box.shot('4-preview')
       })
 
