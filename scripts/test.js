@@ -11,7 +11,7 @@ import { outFolder, ROOT, TEST_AGENTS, TOOLS } from './lib/paths.js'
 import { prepareElectron } from './lib/prepare.js'
 import { runInForeground } from './lib/run.js'
 import { report, runScript } from './lib/script.js'
-import { ensureFaketime, ensureTestTools } from './lib/system.js'
+import { ensureFaketime, ensureSquashfs, ensureTestTools } from './lib/system.js'
 import { testEnvironment } from './lib/test-environment.js'
 
 await runScript(async () => {
@@ -29,6 +29,7 @@ await runScript(async () => {
   if (suite === 'full' || process.env.SIGNALBOX_TEST_FULL) {
     await ensureDependencies(path.join(TEST_AGENTS, 'pi'))
     await ensureFaketime()
+    await ensureSquashfs()
   }
   await ensureTestTools()
   if (suite !== 'unit') await ensureBuild(out)

@@ -77,6 +77,10 @@ export async function ensureFaketime() {
   if (process.platform === 'linux' && !findFaketime()) await installPackages('libfaketime', ['libfaketime'])
 }
 
+export async function ensureSquashfs() {
+  if (process.platform === 'linux' && !isOnPath('mksquashfs')) await installPackages('mksquashfs', ['squashfs-tools'])
+}
+
 /**
  * @param {string} need What is missing, in the user's terms.
  * @param {string[]} packages

@@ -1,8 +1,9 @@
-import { chmodSync, existsSync, lstatSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs'
+import { chmodSync, existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { ROOT } from '../../scripts/lib/paths.js'
 import { processesIn } from '../support/processes-in.ts'
+import { expectConfinedMerge } from './support/confined-merge.ts'
 import { ordinaryUser, packageManager } from './support/debian.ts'
 import { INSTALL_ENV, run } from './support/installing.ts'
 import { throughLauncher } from './support/launcher.ts'
@@ -82,6 +83,13 @@ test('the package has its desktop entry, icon, licences and fuses, and no develo
   }
   for (const [name, state] of Object.entries(fuses))
     expect(String.fromCharCode(wire[FuseV1Options[name]]), name).toBe(state)
+})
+
+test('from the package, a confined task runs to a merge', { tag: '@full' }, async ({ machine }) => {
+  const agentFolder = join(scratch, 'agent')
+  mkdirSync(agentFolder)
+  chmodSync(agentFolder, 0o755)
+  await expectConfinedMerge(machine, installed('bin/signalbox'), () => ordinaryUser(machine, agentFolder))
 })
 
 /** What the kernel says of the app's main process and of its renderers. */
