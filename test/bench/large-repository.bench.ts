@@ -51,15 +51,16 @@ for (const count of [10_000, 100_000]) {
     await installProbe(box.page)
     const strip = box.page.getByRole('button', { name: /^Show the changes/ })
     async function untilReviewed(round) {
+      await box.button('Hide the side panel').click()
+      await delay(REST_MS)
       // The app learns of this only when the review is opened.
       write({ 'src/0/0/part-0.ts': `reviewed ${round}\n` })
-      await delay(REST_MS)
+      await delay(REST_MS / 2)
       const ms = await box.page.evaluate(msUntilReviewed, {
         button: await strip.elementHandle(),
         text: `reviewed ${round}`,
       })
-      await box.button('Hide the side panel').click()
-      await delay(REST_MS)
+      await delay(2 * REST_MS)
       return ms
     }
     // `git diff` alone would leave out the new files, which a review shows.

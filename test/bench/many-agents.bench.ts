@@ -56,7 +56,7 @@ test('forty confined agents in thirty worktrees', async ({ machine }) => {
   await expect(box.page.locator('.worktree-bar')).toBeVisible()
   await box.page.keyboard.press('Control+Shift+G')
   await expect(box.button('Hide the side panel')).toBeVisible()
-  await delay(SETTLE_MS / 2)
+  await delay(SETTLE_MS)
   writeFileSync(gitCalls, '')
   const used = await processorMsDuring(pid, () => delay(IDLE_MS))
   limit('Idle, 40 agents in 30 worktrees', (100 * used) / IDLE_MS, { unit: '% of a core', atMost: 1 })

@@ -4,12 +4,12 @@ import type { Listener } from '../../processes/listeners.ts'
 const LOOK_MS = 300
 /** How long after the work has ended a server that it started may still come up. */
 const LINGER_MS = 30_000
-/** At rest, a sandbox that has had a server is looked at once in so many looks. */
-const RESTING_LOOKS = 10
+/** At rest, only a sandbox that has had a server is looked at, and only this often. */
+const RESTING_LOOK_MS = 3000
 
 /** Keeps one confined process's ports joined to the machine's. */
 export interface PortWatch {
-  /** Joins them now. It never rejects. */
+  /** Joins them now, and ends a rest. It never rejects. */
   look(): Promise<void>
   stop(): void
 }
@@ -23,17 +23,16 @@ interface WatchCallbacks {
 }
 
 /** All watches keep one beat, so forty resting agents wake the host no more often than one. */
-const atNextBeat = (tick: () => void) => setTimeout(tick, LOOK_MS - (performance.now() % LOOK_MS) + 1).unref()
+const atNextBeat = (tick: () => void, ms: number) => setTimeout(tick, ms - (performance.now() % ms) + 1).unref()
 
 export function watchPorts({ join, onServers, isAtWork }: WatchCallbacks): PortWatch {
   let workedAt = performance.now()
   let hasServed = false
-  let ticks = 0
   let looking = Promise.resolve()
   let isStopped = false
-  let timer = atNextBeat(tick)
+  let timer = atNextBeat(tick, LOOK_MS)
 
-  function look(): Promise<void> {
+  function joinNow(): Promise<void> {
     looking = looking.then(async () => {
       // An enclosure that is still starting, or has just ended, has no servers.
       const servers = await join().catch(() => [])
@@ -46,12 +45,20 @@ export function watchPorts({ join, onServers, isAtWork }: WatchCallbacks): PortW
   async function tick(): Promise<void> {
     if (isAtWork()) workedAt = performance.now()
     const isResting = performance.now() - workedAt > LINGER_MS
-    if (!isResting || (hasServed && ++ticks % RESTING_LOOKS === 0)) await look()
-    if (!isStopped) timer = atNextBeat(tick)
+    if (!isResting || hasServed) await joinNow()
+    tickIn(isResting ? RESTING_LOOK_MS : LOOK_MS)
+  }
+
+  function tickIn(ms: number): void {
+    clearTimeout(timer)
+    if (!isStopped) timer = atNextBeat(tick, ms)
   }
 
   return {
-    look,
+    look() {
+      tickIn(LOOK_MS)
+      return joinNow()
+    },
     stop() {
       isStopped = true
       clearTimeout(timer)
