@@ -9,7 +9,7 @@ import { claudeLimits, inSeconds } from '../support/plan-limits.ts'
 
 const FINDING = { path: 'src/cart/total.js', line: 10, text: 'It still rounds line by line.' }
 
-const viewOf = async (box, id) => (await box.call('boot')).sessions.find((session) => session.id === id)
+const viewOf = async (box, id) => (await box.sessions()).find((session) => session.id === id)
 const rests = async (machine, id) => expect(await machine.cli('wait', id)).toMatchObject({ code: 0 })
 
 /** A second project, with specs and a remote on the stand-in for GitHub. */
