@@ -45,7 +45,7 @@ export function createUpkeep(db: DatabaseSync, sql: Statements, items: ItemTable
     }
   }
 
-  const slice = () => indexer.sweep() || indexer.add() || vacuum(FREED_PAGES)
+  const slice = (othersWrite = false) => indexer.sweep() || indexer.add(othersWrite) || vacuum(FREED_PAGES)
   const pause = (ms: number) => delay(ms, undefined, { ref: false })
 
   async function runBehind(): Promise<void> {
@@ -54,7 +54,7 @@ export function createUpkeep(db: DatabaseSync, sql: Statements, items: ItemTable
     let slices = 0
     for (; db.isOpen; slices++) {
       const othersWrite = totalChanges(sql) !== seen
-      if (!slice()) break
+      if (!slice(othersWrite)) break
       seen = totalChanges(sql)
       await (othersWrite ? pause(QUIET_MS) : nextTask())
     }

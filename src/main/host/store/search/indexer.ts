@@ -7,6 +7,8 @@ import { chunksOf } from './chunks.ts'
 
 /** Chunks added or dropped in one transaction, and pages merged in one: each takes a frame or two. */
 const ADDED_CHUNKS = 192
+/** Smaller slices are slower in sum, but others' writes wait less for one. */
+const ADDED_CHUNKS_BESIDE_OTHERS = 48
 const DROPPED_CHUNKS = 1000
 const MERGED_PAGES = 32
 
@@ -72,11 +74,11 @@ export function createIndexer(db: DatabaseSync, sql: Statements, items: ItemTabl
   }
 
   /** Gives the job that there was no room to finish. */
-  function addChunks(resumed: Job | undefined): Job | undefined {
+  function addChunks(resumed: Job | undefined, most: number): Job | undefined {
     const unchanged = `SELECT 1 FROM search_items WHERE ${THE_ITEM} AND first = ?`
     const taken: [id: number, text: string][] = []
     let job = resumed && sql.get(unchanged, ...resumed.key, resumed.first) ? resumed : begin()
-    for (let room = ADDED_CHUNKS; job; job = room > 0 ? begin() : undefined) {
+    for (let room = most; job; job = room > 0 ? begin() : undefined) {
       const chunks = job.chunks.slice(job.added, job.added + room)
       for (const chunk of chunks) taken.push([job.first + job.added++, chunk])
       if (job.added < job.chunks.length) break
@@ -114,12 +116,13 @@ export function createIndexer(db: DatabaseSync, sql: Statements, items: ItemTabl
   }
 
   return {
-    add(): boolean {
+    add(othersWrite = false): boolean {
       if (!nextPending()) return false
       const resumed = unfinished
       // After a rollback, the item starts again.
       unfinished = undefined
-      unfinished = transaction(db, () => addChunks(resumed))
+      const most = othersWrite ? ADDED_CHUNKS_BESIDE_OTHERS : ADDED_CHUNKS
+      unfinished = transaction(db, () => addChunks(resumed, most))
       return true
     },
 
