@@ -4,12 +4,16 @@ import { bridge } from './bridge.ts'
 const POLL_MS = 2000
 /** Where git is slow, the pause between two polls is this many times as long as the last poll took. */
 const REST_FACTOR = 4
+/** A failure that lasts longer, such as that a folder is no repository, stays until something changes. */
+const MAX_RETRIES = 3
 
 interface Question<Answer> {
   ask(): Promise<Answer>
   onAnswer?(answer: Answer): void
   /** Is called on a timer, and the question is repeated whenever it says yes. Without it there is no timer. */
   isDue?(): Promise<boolean>
+  /** Such an answer is asked for again on that timer, due or not. */
+  isFailure?(answer: Answer): boolean
   /** The shortest pause of that timer. */
   everyMs?: number
 }
@@ -32,12 +36,13 @@ export function whenChanged(session: string): () => Promise<boolean> {
 }
 
 /** Repeats a costly request: one at a time, and never while the window is hidden. */
-export function createPoller<Answer>({ ask, onAnswer, isDue, everyMs = POLL_MS }: Question<Answer>): Poller {
+export function createPoller<Answer>({ ask, onAnswer, isDue, isFailure, everyMs = POLL_MS }: Question<Answer>): Poller {
   const ending = new AbortController()
   let timer: ReturnType<typeof setTimeout> | undefined
   let asking = false
   /** Something has changed since the last request was sent. */
   let stale = false
+  let failuresInARow = 0
 
   function wait(ms: number): void {
     clearTimeout(timer)
@@ -47,7 +52,8 @@ export function createPoller<Answer>({ ask, onAnswer, isDue, everyMs = POLL_MS }
   async function askIfDue(): Promise<void> {
     timer = undefined
     if (document.hidden) return
-    const due = stale || (await isDue?.())
+    const isRetry = failuresInARow > 0 && failuresInARow <= MAX_RETRIES
+    const due = stale || isRetry || (await isDue?.())
     if (ending.signal.aborted) return
     if (due) await askNow()
     else if (!asking) wait(everyMs)
@@ -64,6 +70,7 @@ export function createPoller<Answer>({ ask, onAnswer, isDue, everyMs = POLL_MS }
     asking = false
     if (ending.signal.aborted) return
     onAnswer?.(answer)
+    failuresInARow = isFailure?.(answer) ? failuresInARow + 1 : 0
     const rest = REST_FACTOR * (performance.now() - started)
     if (stale) wait(Math.min(rest, POLL_MS))
     else if (isDue) wait(Math.max(rest, everyMs))

@@ -76,7 +76,7 @@ test('history is counted once: after a live turn, in a fork, in a second import,
 
   const expected = { ...host.served(), costUsd: expect.closeTo(4 * usage.costUsd), unpricedTokens: 0 }
   const { sessions } = await host.must('importHistory')
-  expect(sessions.map(({ id }) => host.view(id).account)).toEqual([undefined, undefined, 'work'])
+  expect(sessions.map(({ id }) => host.view(id).account)).toEqual(['work', undefined, undefined])
   expect(await totals(host)).toMatchObject(expected)
   await host.must('importHistory')
   expect(await totals(host)).toMatchObject(expected)

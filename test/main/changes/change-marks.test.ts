@@ -34,7 +34,7 @@ function setUp() {
 test('a mark changes with the files, the index and the refs, also those that a worktree shares', async () => {
   const { home, top, expectNoticed } = setUp()
   await expectNoticed('git init', () => initRepository(top, home))
-  const { commit, write, git } = initRepository(top, home)
+  const { commit, write, git, addSubmodule } = initRepository(top, home)
   commit({ 'src/deep/a.ts': 'one\n', '.gitignore': '*.log\n' })
   write({ 'logs/only.log': '' })
 
@@ -44,6 +44,9 @@ test('a mark changes with the files, the index and the refs, also those that a w
   await expectNoticed('a file in those', () => write({ 'new/empty/b.ts': '' }))
   await expectNoticed('a file among ignored ones', () => write({ 'logs/c.ts': '' }))
   await expectNoticed('a switch', () => git('switch', '--quiet', '--create', 'fix/cents'))
+
+  addSubmodule('lib', { 'e.ts': '' })
+  await expectNoticed('a commit in a submodule', () => git('-C', 'lib', 'commit', '--allow-empty', '--message=Empty'))
 
   const worktree = join(home, 'side')
   git('worktree', 'add', '--quiet', worktree)

@@ -43,3 +43,12 @@ test('while nothing changes it is not asked again, until the user comes back fro
   dispatchEvent(new Event('focus'))
   expect(ask).toHaveBeenCalledTimes(3)
 })
+
+test('a failed answer is asked for again, although nothing changes', async () => {
+  const ask = vi.fn().mockResolvedValueOnce('failed').mockResolvedValue('good')
+  const poller = createPoller({ ask, isDue: async () => false, isFailure: (answer) => answer === 'failed' })
+  onTestFinished(poller.end)
+  await poller.askNow()
+  await vi.advanceTimersByTimeAsync(60_000)
+  expect(ask).toHaveBeenCalledTimes(2)
+})

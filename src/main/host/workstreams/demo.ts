@@ -27,6 +27,9 @@ export async function makeDemo(gitRunner: GitRunner, resources: string, dataFold
     'user.email': 'signalbox@localhost',
     'commit.gpgSign': 'false',
     'core.hooksPath': join(folder, '.git', 'hooks'),
+    'core.attributesFile': join(folder, '.git', 'no-attributes'),
+    'core.excludesFile': join(folder, '.git', 'no-excludes'),
+    'core.fsmonitor': 'false',
     [CONFIG_KEYS.setup]: '',
     [CONFIG_KEYS.verify]: '',
   }

@@ -65,7 +65,7 @@ export function BoardScreen() {
   const [wanted, setFilter] = useAtom(filterAtom)
   const setScreen = useSetAtom(screenAtom)
   const setView = useSetAtom(boardViewAtom)
-  useRefreshOfAll()
+  useRefreshOfAll(all.flatMap(({ placed, session }) => (placed?.work.worktree && session?.id) || []))
 
   const names = new Map(all.map(({ project }) => [project.folder, nameOnHost(project)]))
   const filter = names.has(wanted) ? wanted : ''

@@ -17,6 +17,10 @@ export const filesTouched = createSignal()
 const mayChangeFiles = (patch: ItemPatch) =>
   patch.op === 'put' && patch.item.kind === 'step' && patch.item.state !== 'running'
 
+const takesCheckpoint = (patch: ItemPatch) => patch.op === 'put' && patch.item.kind === 'user'
+
+const isFailure = (answer: Result<Changes>) => !answer.ok || answer.value.hasFailed === true
+
 export interface ListedChanges extends Changes {
   /** The state that the session's workstream was in before git was asked. */
   workState?: WorkstreamState
@@ -56,12 +60,13 @@ export function useChanges(
     }
 
     const isDue = live ? whenChanged(session) : undefined
-    const poller = createPoller({ ask: () => bridge.changes({ session, scope }), onAnswer, isDue })
+    const poller = createPoller({ ask: () => bridge.changes({ session, scope }), onAnswer, isDue, isFailure })
+    const mayAlterList = (patch: ItemPatch) => mayChangeFiles(patch) || (live && takesCheckpoint(patch))
     void poller.askNow()
     const subscriptions = [
       statusChanged.subscribe(poller.askNow),
       filesTouched.subscribe(poller.askNow),
-      onTranscriptUpdate(session, (patches) => (!patches || patches.some(mayChangeFiles)) && poller.askSoon()),
+      onTranscriptUpdate(session, (patches) => (!patches || patches.some(mayAlterList)) && poller.askSoon()),
     ]
     return () => {
       poller.end()

@@ -17,6 +17,7 @@ export function useListing(session: string, live: boolean): Result<FileListing> 
       onAnswer: (next) =>
         setListing((known) => (known?.ok && next.ok && isSameListing(known.value, next.value) ? known : next)),
       isDue: live ? whenChanged(session) : undefined,
+      isFailure: ({ ok }) => !ok,
     })
     void poller.askNow()
     return poller.end

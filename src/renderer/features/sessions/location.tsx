@@ -21,6 +21,7 @@ function useBranch({ id: session, status, folder }: SessionView): string | null 
       ask: () => bridge.currentBranch({ session }),
       onAnswer: (answer) => setBranch(answer.ok ? answer.value : null),
       isDue: whenChanged(session),
+      isFailure: ({ ok }) => !ok,
       everyMs: POLL_MS,
     })
     void poller.askNow()

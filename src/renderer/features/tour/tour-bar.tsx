@@ -2,11 +2,12 @@ import './tour.css'
 import { useAtomValue, useSetAtom } from 'jotai'
 import { X } from 'lucide-react'
 import { attemptsIn } from '#core/session/attempt-group.ts'
+import type { SessionView } from '#core/session/session.ts'
 import { type Screen, screenAtom } from '../../state/app.ts'
 import { bridge } from '../../state/bridge.ts'
 import { sessionsAtom } from '../../state/sessions.ts'
 import { openSidePanel } from '../../state/side-panel.ts'
-import { workOfSessionAtom } from '../../state/workstreams.ts'
+import { type WorkInBatch, workOfSessionAtom } from '../../state/workstreams.ts'
 import { Button } from '../../ui/button.tsx'
 import { attempt } from '../../ui/toast.tsx'
 import { type Advice, STOPS, type Tasks } from './stops.ts'
@@ -24,6 +25,15 @@ function useTasks({ group, ...tour }: Tour): Tasks | undefined {
   return { fix, page, group, attempts, kept: kept && works.get(kept.id)?.work }
 }
 
+/** A worktree that stayed would keep its card on the board, among the user's own work. */
+async function putAway({ id: session, archived }: SessionView, placed: WorkInBatch | undefined): Promise<void> {
+  if (!archived) await attempt(bridge.archiveSession({ session, archived: true }))
+  if (!placed?.work.worktree) return
+  const work = { batch: placed.batch.id, id: placed.work.id }
+  const losses = await attempt(bridge.previewDiscard(work))
+  if (losses.ok) await attempt(bridge.discardWork({ ...work, digest: losses.value.digest }))
+}
+
 function isSameScreen(one: Screen, other: Screen): boolean {
   if (one.name === 'session' && other.name === 'session') return one.id === other.id
   if (one.name === 'attempts' && other.name === 'attempts') return one.group === other.group
@@ -39,6 +49,7 @@ export function TourBar({ tour }: { tour: Tour }) {
   const setTour = useSetAtom(tourAtom)
   const setScreen = useSetAtom(screenAtom)
   const shown = useAtomValue(screenAtom)
+  const works = useAtomValue(workOfSessionAtom)
   const tasks = useTasks(tour)
   const stop = STOPS[tour.stop]
   if (!tasks || !stop) return null
@@ -58,9 +69,7 @@ export function TourBar({ tour }: { tour: Tour }) {
   const finish = () => {
     setTour(null)
     setScreen({ name: 'start' })
-    for (const { id, archived } of [tasks.fix, tasks.page, ...tasks.attempts]) {
-      if (!archived) void attempt(bridge.archiveSession({ session: id, archived: true }))
-    }
+    for (const session of [tasks.fix, tasks.page, ...tasks.attempts]) void putAway(session, works.get(session.id))
   }
 
   const isAway = !isSameScreen(shown, advice.screen)
@@ -79,7 +88,7 @@ export function TourBar({ tour }: { tour: Tour }) {
           Next: {next.name}
         </Button>
       ) : (
-        <Button look={look} title="Archives the demo’s tasks, and stops its server" onClick={finish}>
+        <Button look={look} title="Discards the demo’s worktrees, and archives its tasks" onClick={finish}>
           Finish the demo
         </Button>
       )}

@@ -4,6 +4,8 @@ import { createPoller, whenChanged } from '../../state/poller.ts'
 
 /** A branch can be changed in any terminal. */
 const POLL_MS = 5000
+/** The board looks at every worktree. */
+const POLL_ALL_MS = 20_000
 
 /** Has the host look at a batch's worktrees: when that of the session changes on the disk, and whenever `cause` does. */
 export function useRefresh(batch: string, session: string, cause: string): void {
@@ -15,15 +17,14 @@ export function useRefresh(batch: string, session: string, cause: string): void 
   }, [batch, session, cause])
 }
 
-/** Has the host look at every worktree: now, and whenever the user comes back from another program. */
-export function useRefreshOfAll(): void {
+/** Has the host look at every worktree, now and when that of one of these sessions changes on the disk. */
+export function useRefreshOfAll(sessions: string[]): void {
+  const ids = sessions.join('\n')
   useEffect(() => {
-    const poller = createPoller({ ask: () => bridge.refreshWork({}) })
+    const checks = ids.split('\n').filter(Boolean).map(whenChanged)
+    const isDue = async () => (await Promise.all(checks.map((check) => check()))).includes(true)
+    const poller = createPoller({ ask: () => bridge.refreshWork({}), isDue, everyMs: POLL_ALL_MS })
     void poller.askNow()
-    addEventListener('focus', poller.askNow)
-    return () => {
-      poller.end()
-      removeEventListener('focus', poller.askNow)
-    }
-  }, [])
+    return poller.end
+  }, [ids])
 }

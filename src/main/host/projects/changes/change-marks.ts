@@ -4,8 +4,8 @@ import { isMissing } from '../../../system/files/folder.ts'
 import type { GitRunner } from '../git/git-runner.ts'
 import { foldersToWatch } from './watched-folders.ts'
 
-/** Some Linux systems give all of a user's programs only 8,192 watches, and their editor and servers need them too. */
-export const MAX_WATCHED_FOLDERS = 2000
+/** For all workspaces together. Some Linux systems give a user only 8,192 watches, which their editor and servers need too. */
+export const MAX_WATCHED_FOLDERS = 4000
 /** A client that shows a workspace asks every few seconds. After this long without a question, none does. */
 const UNASKED_MS = 30_000
 
@@ -30,6 +30,8 @@ interface Watch {
 export function createChangeMarks(gitRunner: Pick<GitRunner, 'at'>): ChangeMarks {
   const watches = new Map<string, Watch>()
 
+  const countWatchers = () => [...watches.values()].reduce((sum, { watchers }) => sum + watchers.length, 0)
+
   function end(workspace: string): void {
     const ending = watches.get(workspace)
     watches.delete(workspace)
@@ -45,7 +47,7 @@ export function createChangeMarks(gitRunner: Pick<GitRunner, 'at'>): ChangeMarks
     async function watchAll(): Promise<string> {
       for await (const { path, recursive } of foldersToWatch(gitRunner.at(workspace), workspace)) {
         if (!isCurrent()) break
-        if (watchers.length === MAX_WATCHED_FOLDERS) throw new Error('It has too many folders to watch.')
+        if (countWatchers() >= MAX_WATCHED_FOLDERS) throw new Error('There are too many folders to watch.')
         watchers.push(watch(path, { recursive, persistent: false }, onChange).on('error', onChange))
       }
       return randomUUID()
@@ -65,8 +67,11 @@ export function createChangeMarks(gitRunner: Pick<GitRunner, 'at'>): ChangeMarks
   return {
     async markOf(workspace) {
       const current = watches.get(workspace) ?? begin(workspace)
-      current.expiry.refresh()
-      return (await current.mark) ?? randomUUID()
+      const mark = await current.mark
+      // One that could not be watched is left to expire, and is then tried again.
+      if (mark === undefined) return randomUUID()
+      if (watches.get(workspace) === current) current.expiry.refresh()
+      return mark
     },
 
     close() {

@@ -286,7 +286,7 @@ export function createTracker(store: Store, loginEnvironment: () => Promise<Envi
       }),
 
     async list(session, scope) {
-      // A prompt is waiting for its checkpoint, which a second look at the same files would only slow.
+      // A look during a checkpoint would slow the prompt that waits for it, and one during a rewind would be half true.
       await queue.settled(session.id)
       return queue.run('polls', () => list(session, scope))
     },

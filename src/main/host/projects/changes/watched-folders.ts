@@ -1,5 +1,6 @@
-import { readdir } from 'node:fs/promises'
-import { join, resolve } from 'node:path'
+import { existsSync } from 'node:fs'
+import { readdir, readFile } from 'node:fs/promises'
+import { dirname, join, resolve } from 'node:path'
 import { fieldsOf, type Git, joinFields, lineOf } from '../git/git.ts'
 
 /** Linux has a watch for each folder. The other systems watch a whole tree as cheaply as one folder. */
@@ -28,6 +29,11 @@ async function gitFoldersOf(git: Git, top: string): Promise<string[]> {
   return [...new Set(answer?.split('\n').map((path) => resolve(top, path)))]
 }
 
+/** The git folder that a `.git` file names. */
+async function linkedFrom(file: string): Promise<string> {
+  return resolve(dirname(file), (await readFile(file, 'utf8')).replace(/^gitdir: /, '').trim())
+}
+
 /**
  * The folders in which a change can alter what git says about a workspace. Each is given before it is read, so a caller
  * that watches it at once misses no folder that is made meanwhile. Links are not followed, as git follows none.
@@ -46,7 +52,11 @@ export async function* foldersToWatch(git: Git, top: string): AsyncGenerator<Wat
     yield { path, recursive: false }
     for (const entry of await readdir(path, { withFileTypes: true })) {
       const inner = join(path, entry.name)
-      if (entry.isDirectory() && entry.name !== '.git' && !ignored.has(inner)) trees.push(inner)
+      if (entry.name !== '.git' && entry.isDirectory() && !ignored.has(inner)) trees.push(inner)
+      if (entry.name !== '.git' || path === top) continue
+      // A commit in a submodule or a nested repository changes only its own git folder.
+      const own = entry.isFile() ? await linkedFrom(inner) : inner
+      if (existsSync(own)) yield { path: own, recursive: false }
     }
   }
 }
