@@ -4,8 +4,8 @@ import { colour } from '#renderer/ui/highlight/colour.ts'
 import { PIECE_CHARS, piecesOf } from '#renderer/ui/pieces.ts'
 import { readNumbered } from '#renderer/visualizers/file-editor/numbered-text.ts'
 import { cutStyled, settle, withoutNoise, withoutStyles } from '#renderer/visualizers/primitives/terminal-text.ts'
-import { createRandom, times } from '../../support/workload/random.ts'
 import { groupHits } from '#renderer/visualizers/search/hits.ts'
+import { createRandom, times } from '../../support/workload/random.ts'
 
 const SEEDED = { seed: 4, numRuns: 300 }
 const madeOf = (...parts) =>
