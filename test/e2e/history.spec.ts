@@ -29,7 +29,7 @@ function writeHistory(machine) {
     `${jsonLines([...opening, result('task', 'Rounding.'), reply('Round once. <script>x</script>')])}{"type":"us`,
   )
   machine.write(
-    '.codex/sessions/2026/12/25/rollout-a.jsonl',
+    '.codex/sessions/2026/12/25/rollout-2026-12-25T10-00-00-01a2aba0-d035-7b10-8b0d-c9fca1650176.jsonl',
     readFileSync(new URL('../fixtures/history/codex.jsonl', import.meta.url)),
   )
 }

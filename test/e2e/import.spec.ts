@@ -58,7 +58,7 @@ test('import needs no display, and its exit code says how it went', async ({ mac
   expect(await machine.cli('import', 'chat.jsonl', 'nope')).toMatchObject({
     code: 1,
     stdout: expect.stringMatching(/Hi \ufffd\[31m.*\n.*name no folder/),
-    stderr: expect.stringMatching(/chat\.jsonl:2: This record is cut short.*\n.*nope: There is no such file/),
+    stderr: expect.stringMatching(/nope: There is no such file.*\n.*chat\.jsonl:2: This record is cut short/),
   })
   expect((await machine.cli('import', '--json', fixturePath('current'))).json()).toMatchObject({
     sessions: [{ status: 'unchanged', known: 14 }],

@@ -23,7 +23,7 @@ test('with no path, each agent’s own folder is read, and the records name the 
 
   expect(await box.run()).toMatchObject({ sessions: Array(3).fill({ status: 'created' }), findings: [] })
   const common = { title: '[[edit]] Improve the greeting', folder: '/tmp/demo-repo', archived: false }
-  expect(box.sessions.list()).toMatchObject([
+  expect(box.sessions.list().toSorted((a, b) => a.agent.localeCompare(b.agent))).toMatchObject([
     {
       ...common,
       agent: 'claude_local',
