@@ -98,7 +98,9 @@ test('a session, its requests, menus and views have no violation', async ({ mach
   await auditBothThemes(box, 'terminal-read')
 })
 
-test('cards and questions have no violation, and an answer is announced once', async ({ machine }) => {
+test('cards and questions have no violation, and an answer is announced once', { tag: '@full' }, async ({
+  machine,
+}) => {
   const file_path = machine.write('storefront/total.ts', '// Rounds once.\nexport const total = 1\n')
   const options = ['Up', 'Down'].map((label) => ({ label, description: `Round ${label}` }))
   const answer = '# Done\n\nThe **total** is `right`, see [the rule](https://example.com).\n\n- [x] one'

@@ -187,7 +187,7 @@ test('a dropped-in agent says which built-in one it replaces', { tag: '@full' },
   await expect(notice).toHaveCount(0)
 })
 
-test('dropped-in addons are announced, load in every form, and fail alone', async ({ machine }) => {
+test('dropped-in addons are announced, load in every form, and fail alone', { tag: '@full' }, async ({ machine }) => {
   const box = await launchWithCommand(machine)
   const notice = (id) => box.page.getByRole('status', { name: `New addon: ${id}` })
   dropIn(machine, 'fails', {

@@ -53,9 +53,9 @@ test('a terminal agent installed from the command line reaches doctor and the ru
   expect((await machine.cli('--safe-mode', '--agent', 'tui')).code).toBe(2)
 })
 
-test('a session becomes a recording, and the test of an addon tells what changed and where it broke', async ({
-  machine,
-}) => {
+test('a session becomes a recording, and the test of an addon tells what changed and where it broke', {
+  tag: '@full',
+}, async ({ machine }) => {
   const addon = (...args) => machine.cli('addon', ...args)
   await addon('new', '../toy', '--kind', 'line-agent')
   await addon('install', '--link', '../toy')

@@ -127,9 +127,9 @@ test('a full-screen program is drawn and resized, and survives a reload and a cr
   await expect.poll(shown).toContain('1')
 })
 
-test('a terminal session is named for its command, stops a flood, and starts again after an exit', async ({
-  machine,
-}) => {
+test('a terminal session is named for its command, stops a flood, and starts again after an exit', {
+  tag: '@full',
+}, async ({ machine }) => {
   const window = await open(machine, 'terminal', '--prompt', 'yes flood')
   const { sidebar, terminal, run } = window
   await window.shows('flood')

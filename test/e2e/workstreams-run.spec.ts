@@ -215,7 +215,9 @@ test('a bare run carries on with the agent that began', async ({ machine }) => {
   expect(workstreams).toMatchObject([{ agent: 'scripted', state: 'merged' }])
 })
 
-test('the running app plans and builds the demo’s specs, with the questions on the terminal', async ({ machine }) => {
+test('the running app plans and builds the demo’s specs, with the questions on the terminal', { tag: '@full' }, async ({
+  machine,
+}) => {
   test.slow()
   cpSync(DEMO, machine.folder, { recursive: true })
   const repository = setUp(machine, {})

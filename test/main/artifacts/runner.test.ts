@@ -6,6 +6,7 @@ import { textOf } from '#core/transcript/content.ts'
 import { startServices } from '#main/host/api/services.ts'
 import { artifact, cutInFile, file, SERVER, shell, start } from '../../support/artifacts.ts'
 import { serveContract } from '../../support/contract.ts'
+import { IS_FULL } from '../../support/full.ts'
 import { initRepository } from '../../support/git.ts'
 import { NODE } from '../../support/plain-node.ts'
 import { startOwner, until } from '../../support/services.ts'
@@ -127,25 +128,28 @@ test('Stop ends the running command and skips the rest, and a crash in mid-file 
   expect(states().slice(2)).toEqual(['done ended', 'failed ended'])
 })
 
-test('a server holds nothing up, outlives its agent, gives way to the next and ends with the session', async () => {
-  const { session, say, rest, read } = await begin('model', 'auto')
-  const urls = () => session.artifacts.view().commands.flatMap(({ url }) => url ?? [])
-  const page = (url) => fetch(url).then((response) => response.text())
-  say(artifact('Serve', file('server.mjs', SERVER), start('node server.mjs'), file('index.html', 'Hello')))
-  await rest()
-  await until(urls).toHaveLength(1)
-  const [first] = urls()
-  session.rest()
-  await until(session.hasProcess).toBe(false)
-  expect([await page(first), read('index.html')]).toEqual(['Hello\n', 'Hello\n'])
+test.runIf(IS_FULL)(
+  'a server holds nothing up, outlives its agent, gives way to the next and ends with the session',
+  async () => {
+    const { session, say, rest, read } = await begin('model', 'auto')
+    const urls = () => session.artifacts.view().commands.flatMap(({ url }) => url ?? [])
+    const page = (url) => fetch(url).then((response) => response.text())
+    say(artifact('Serve', file('server.mjs', SERVER), start('node server.mjs'), file('index.html', 'Hello')))
+    await rest()
+    await until(urls).toHaveLength(1)
+    const [first] = urls()
+    session.rest()
+    await until(session.hasProcess).toBe(false)
+    expect([await page(first), read('index.html')]).toEqual(['Hello\n', 'Hello\n'])
 
-  say(artifact('As a shell action', shell('node server.mjs')))
-  await rest()
-  const [second, ...others] = urls()
-  expect([await page(second), others]).toEqual(['Hello\n', []])
-  await session.close('stopped')
-  for (const url of [first, second]) await expect(page(url)).rejects.toThrow()
-})
+    say(artifact('As a shell action', shell('node server.mjs')))
+    await rest()
+    const [second, ...others] = urls()
+    expect([await page(second), others]).toEqual(['Hello\n', []])
+    await session.close('stopped')
+    for (const url of [first, second]) await expect(page(url)).rejects.toThrow()
+  },
+)
 
 test('a plain command’s artifact stays in one item, and the words of a denial reach it', async () => {
   const { session, read, rest, answer } = await begin('echo', 'auto')
@@ -169,7 +173,7 @@ test('a command that prints an artifact and exits still has it approved and carr
   expect([read('a.txt'), session.hasProcess()]).toEqual(['one\n', false])
 })
 
-test('a server that fails later says so, with its output', async () => {
+test.runIf(IS_FULL)('a server that fails later says so, with its output', async () => {
   const { session, say, rest, path } = await begin('model', 'auto')
   say(artifact('Serve', start('until test -e fall; do sleep 0.05; done; echo fell; exit 4')))
   await rest()

@@ -126,7 +126,7 @@ test('a discarded attempt comes back as it was, after a restart and with its bra
   await until(() => git('for-each-ref', 'refs/signalbox-discarded')).toBe('')
 })
 
-test('a worktree whose work git cannot save stays, and the user is told', async () => {
+test.runIf(IS_FULL)('a worktree whose work git cannot save stays, and the user is told', async () => {
   const project = await startProject()
   const [kept, other] = await startTwo(project, ['git init -q inner && echo x > inner/x.txt'])
   expect(await project.must('keepAttempt', { session: kept.id })).toEqual([expect.stringMatching(/stays.*inner/)])

@@ -9,25 +9,28 @@ import { until } from '../../support/services.ts'
 import { spec } from '../workstreams/harness.ts'
 import { startClone } from './harness.ts'
 
-test('a request on GitHub Enterprise arrives as typed, by a remote of any name, drafted from the template', async () => {
-  const template = '\ufeff## Summary\r\n\r\n## Checklist\r\n- [ ] Tested\r\n'
-  const files = { '.github/PULL_REQUEST_TEMPLATE.md': template }
-  const { client, shop, project, startTask } = await startClone({ files, host: 'git.acme.example', remote: 'work' })
-  const task = await startTask()
-  const proposal = await client.must('proposePullRequest', { session: task.session })
-  expect(proposal).toMatchObject({ remote: 'work', base: 'main', targets: ['git.acme.example/acme/shop'] })
-  expect(proposal.body).toMatch(/^## Summary\n[^\r]*## Checklist\n- \[ ] Tested$/)
+test.runIf(IS_FULL)(
+  'a request on GitHub Enterprise arrives as typed, by a remote of any name, drafted from the template',
+  async () => {
+    const template = '\ufeff## Summary\r\n\r\n## Checklist\r\n- [ ] Tested\r\n'
+    const files = { '.github/PULL_REQUEST_TEMPLATE.md': template }
+    const { client, shop, project, startTask } = await startClone({ files, host: 'git.acme.example', remote: 'work' })
+    const task = await startTask()
+    const proposal = await client.must('proposePullRequest', { session: task.session })
+    expect(proposal).toMatchObject({ remote: 'work', base: 'main', targets: ['git.acme.example/acme/shop'] })
+    expect(proposal.body).toMatch(/^## Summary\n[^\r]*## Checklist\n- \[ ] Tested$/)
 
-  const typed = {
-    title: `--help "it's" \`touch ${project.home}/ran\` $(id)`,
-    body: '@/etc/hostname\n$HOME',
-    draft: true,
-  }
-  expect(await task.publish(typed)).toMatchObject({ number: 1, isDraft: true, methods: ['merge', 'squash'] })
-  expect(shop.items).toMatchObject([{ ...typed, branch: task.branch, head: task.git('rev-parse', 'HEAD').trim() }])
-  expect(existsSync(join(project.home, 'ran'))).toBe(false)
-  expect((await task.publish()).number, 'a second try finds the first').toBe(1)
-})
+    const typed = {
+      title: `--help "it's" \`touch ${project.home}/ran\` $(id)`,
+      body: '@/etc/hostname\n$HOME',
+      draft: true,
+    }
+    expect(await task.publish(typed)).toMatchObject({ number: 1, isDraft: true, methods: ['merge', 'squash'] })
+    expect(shop.items).toMatchObject([{ ...typed, branch: task.branch, head: task.git('rev-parse', 'HEAD').trim() }])
+    expect(existsSync(join(project.home, 'ran'))).toBe(false)
+    expect((await task.publish()).number, 'a second try finds the first').toBe(1)
+  },
+)
 
 test.runIf(IS_FULL)(
   'a branch goes to the user’s fork, and the same-named branch of another fork is not taken for it',
@@ -50,36 +53,39 @@ test.runIf(IS_FULL)(
   },
 )
 
-test('a rejected push says why, Update mends it, and a lease replaces only what was listed', async () => {
-  const { client, shop, project, startTask, pushAsOther } = await startClone()
-  const task = await startTask()
-  const push = (lease) => client.must('pushBranch', { session: task.session, lease })
-  await task.publish()
-  pushAsOther(shop, task.branch, { 'theirs.txt': 'one\n' })
-  pushAsOther(shop, 'main', { 'base.txt': 'on the remote\n' })
-  project.commit({ 'private.txt': 'only on the local base\n' })
-  task.commit({ 'ours.txt': 'one\n' })
-  expect(await push()).toMatchObject({
-    outcome: 'rejected',
-    why: expect.stringMatching(/has 1 commit/),
-    theirs: { first: ['Their change'] },
-  })
+test.runIf(IS_FULL)(
+  'a rejected push says why, Update mends it, and a lease replaces only what was listed',
+  async () => {
+    const { client, shop, project, startTask, pushAsOther } = await startClone()
+    const task = await startTask()
+    const push = (lease) => client.must('pushBranch', { session: task.session, lease })
+    await task.publish()
+    pushAsOther(shop, task.branch, { 'theirs.txt': 'one\n' })
+    pushAsOther(shop, 'main', { 'base.txt': 'on the remote\n' })
+    project.commit({ 'private.txt': 'only on the local base\n' })
+    task.commit({ 'ours.txt': 'one\n' })
+    expect(await push()).toMatchObject({
+      outcome: 'rejected',
+      why: expect.stringMatching(/has 1 commit/),
+      theirs: { first: ['Their change'] },
+    })
 
-  await client.must('updateWork', task.target)
-  await project.rested()
-  expect(await push()).toMatchObject({ outcome: 'pushed' })
-  const pushedFiles = shop.git('ls-tree', '--name-only', task.branch).split('\n')
-  expect(pushedFiles).toEqual(['.gitignore', 'base.txt', 'new.txt', 'notes.txt', 'ours.txt', 'theirs.txt'])
-  expect((await task.look()).standing).toMatchObject({ behind: 0, isUnpushed: false })
+    await client.must('updateWork', task.target)
+    await project.rested()
+    expect(await push()).toMatchObject({ outcome: 'pushed' })
+    const pushedFiles = shop.git('ls-tree', '--name-only', task.branch).split('\n')
+    expect(pushedFiles).toEqual(['.gitignore', 'base.txt', 'new.txt', 'notes.txt', 'ours.txt', 'theirs.txt'])
+    expect((await task.look()).standing).toMatchObject({ behind: 0, isUnpushed: false })
 
-  task.git('commit', '--quiet', '--amend', '--message=Reworded')
-  const first = await push()
-  pushAsOther(shop, task.branch, { 'theirs.txt': 'two\n' })
-  const second = await push(first.lease)
-  expect([second.outcome, shop.git('show', `${task.branch}:theirs.txt`)]).toEqual(['rejected', 'two'])
-  expect(await push(second.lease)).toMatchObject({ outcome: 'pushed' })
-  expect(shop.git('log', '-1', '--format=%s', task.branch)).toBe('Reworded')
-})
+    task.git('commit', '--quiet', '--amend', '--message=Reworded')
+    const first = await push()
+    pushAsOther(shop, task.branch, { 'theirs.txt': 'two\n' })
+    const second = await push(first.lease)
+    expect([second.outcome, shop.git('show', `${task.branch}:theirs.txt`)]).toEqual(['rejected', 'two'])
+    expect(await push(second.lease)).toMatchObject({ outcome: 'pushed' })
+    expect(shop.git('log', '-1', '--format=%s', task.branch)).toBe('Reworded')
+  },
+)
 
 /** Serves a bare repository through git's own HTTP backend, to one name and password. */
 async function serveWithPassword(folder, credentials) {

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { expect, onTestFinished, test } from 'vitest'
+import { IS_FULL } from '../../support/full.ts'
 import { fakeEnv, isAlive, optionsFor, pidsIn, scratchFolder, startFake, until } from './harness.ts'
 
 const STUBBORN_TREE = ['ignore-signals', 'describe', 'detach', 'detach-bare', 'orphan-bare', 'print=ready']
@@ -82,7 +83,7 @@ test('when the relay is killed, the host ends the tree', async () => {
   expect(all.filter(isAlive)).toEqual([])
 })
 
-test('stop finishes even if the relay is frozen', async () => {
+test.runIf(IS_FULL)('stop finishes even if the relay is frozen', async () => {
   const { agent, texts, printed } = await startFake(['describe', 'print=ready', 'hang'])
   await printed('ready')
   const { relay, all } = pidsIn(texts())

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { DONE, startAgent } from '../../adapters/conformance/harness.ts'
 import { claude, codex, opencode } from '../../adapters/conformance/profiles.ts'
 import { serveContract } from '../../support/contract.ts'
+import { IS_FULL } from '../../support/full.ts'
 import { until } from '../../support/services.ts'
 
 /** A session that has taken two turns, and a fork from the end of the first. */
@@ -58,7 +59,7 @@ test.each([claude, codex])(
   },
 )
 
-test('an agent that cannot fork has the earlier messages attached to the next one', async () => {
+test.runIf(IS_FULL)('an agent that cannot fork has the earlier messages attached to the next one', async () => {
   const { client, fork, said } = await forkAfterFirstTurn(opencode)
   expect(await client.must('loadAttached', { session: fork.id })).toEqual({
     images: [],

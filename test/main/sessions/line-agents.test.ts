@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { ROUTES, serveContract } from '../../support/contract.ts'
+import { IS_FULL } from '../../support/full.ts'
 import { initRepository } from '../../support/git.ts'
 import { NODE } from '../../support/plain-node.ts'
 import { startOwner, until } from '../../support/services.ts'
@@ -146,27 +147,33 @@ test('the last prompt is never one that a parser made up', async () => {
   expect((await owner.store.read('lastPrompt', session.id)).value.text).toBe('fail')
 })
 
-test('a parser that is ended fails its turn and no other run, and an edit of it redraws both', async () => {
-  const { owner, session } = await startWith(DECLARED)
-  const other = await owner.start('hex', { prompt: 'before' })
-  session.submit('loop')
-  await until(() => session.view().failure?.message).toMatch(/parser was ended/)
-  expect(shown(session)[1]).toMatch(/^notice The parser of hex was ended.* parser.js: It is in an endless loop/)
-  expect(owner.addons.list()[0].errors).toEqual([expect.stringContaining('endless loop')])
-  other.submit('after')
-  await until(() => other.view()).toMatchObject({ status: 'idle', usage: { inputTokens: 20 } })
+test.runIf(IS_FULL)(
+  'a parser that is ended fails its turn and no other run, and an edit of it redraws both',
+  async () => {
+    const { owner, session } = await startWith(DECLARED)
+    const other = await owner.start('hex', { prompt: 'before' })
+    session.submit('loop')
+    await until(() => session.view().failure?.message).toMatch(/parser was ended/)
+    expect(shown(session)[1]).toMatch(/^notice The parser of hex was ended.* parser.js: It is in an endless loop/)
+    expect(owner.addons.list()[0].errors).toEqual([expect.stringContaining('endless loop')])
+    other.submit('after')
+    await until(() => other.view()).toMatchObject({ status: 'idle', usage: { inputTokens: 20 } })
 
-  writeFileSync(join(owner.paths.config, 'addons/hex/parser.js'), PARSER.replace(/while.*/, '').replace('Heard', 'Got'))
-  await until(() => owner.addons.list()[0].errors).toEqual([])
-  await owner.store.settled()
-  for (const [{ id }, text] of [
-    [session, 'Got loop'],
-    [other, 'Got before'],
-  ]) {
-    expect((await owner.store.read('itemPage', id, null, 'end')).value.rows[1].text).toBe(text)
-  }
-  expect(other.view().usage.inputTokens).toBe(20)
-})
+    writeFileSync(
+      join(owner.paths.config, 'addons/hex/parser.js'),
+      PARSER.replace(/while.*/, '').replace('Heard', 'Got'),
+    )
+    await until(() => owner.addons.list()[0].errors).toEqual([])
+    await owner.store.settled()
+    for (const [{ id }, text] of [
+      [session, 'Got loop'],
+      [other, 'Got before'],
+    ]) {
+      expect((await owner.store.read('itemPage', id, null, 'end')).value.rows[1].text).toBe(text)
+    }
+    expect(other.view().usage.inputTokens).toBe(20)
+  },
+)
 
 test('a run keeps its own agent’s parser when another agent goes on, and its usage is that agent’s', async () => {
   const { owner, session } = await startWith(DECLARED, {

@@ -21,7 +21,7 @@ test.runIf(IS_FULL)('a 10 MB line passes intact both ways', async () => {
   expect(session.lines('stdout')[0] === text).toBe(true)
 })
 
-test('a line past the limit gets a notice, takes bounded memory, and the session lives on', async () => {
+test.runIf(IS_FULL)('a line past the limit gets a notice, takes bounded memory, and the session lives on', async () => {
   const owner = await startOwner({ agents: { big: fakeCommand(`line=${12 * MAX_LINE_BYTES}`, 'echo') } })
   const before = process.memoryUsage().arrayBuffers
   let peak = 0

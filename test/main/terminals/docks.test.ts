@@ -10,6 +10,7 @@ import { loadPortBlocks } from '#main/host/projects/port-blocks.ts'
 import { createPorts } from '#main/host/sessions/ports.ts'
 import { runNameOf } from '#main/host/sessions/terminals/run-command.ts'
 import { serveContract } from '../../support/contract.ts'
+import { IS_FULL } from '../../support/full.ts'
 import { processesIn } from '../../support/processes-in.ts'
 import { until } from '../../support/services.ts'
 import { spec, startRepository } from '../workstreams/harness.ts'
@@ -31,7 +32,7 @@ async function setUp() {
 
 const pageAt = (port) => fetch(`http://127.0.0.1:${port}/`).then((response) => response.text())
 
-test('two worktrees and the checkout serve at once, each on the first port of its own', async () => {
+test.runIf(IS_FULL)('two worktrees and the checkout serve at once, each on the first port of its own', async () => {
   const { project, client, dock } = await setUp()
   const tasks = []
   for (const name of ['one', 'two'])
@@ -165,7 +166,7 @@ test('the run command keeps a host alive, and Clean up stops it', async () => {
   expect([running(/^sleep 600/), existsSync(task.worktree), isIdle()]).toEqual([[], false, true])
 })
 
-test('Discard ends a command that the user typed, but not if it is refused', async () => {
+test.runIf(IS_FULL)('Discard ends a command that the user typed, but not if it is refused', async () => {
   const { project, client, type, running } = await setUp()
   const task = await project.startSingle('build: echo a > a.txt')
   const target = { batch: project.batch().id, id: task.id }

@@ -152,19 +152,22 @@ test.each([
   },
 )
 
-test('a branch that differs from the base only by indentation, or by one more commit, is not merged', async () => {
-  const task = await startTask('build: true')
-  task.commit('code.py', 'if a:\n  b()\n  c()\n')
-  task.project.commit({ 'code.py': 'if a:\n  b()\nc()\n' })
-  expect(await task.look()).toMatchObject({ state: 'open' })
-  expect((await task.client.must('previewMerge', task.target)).conflicts.first).toEqual(['code.py'])
+test.runIf(IS_FULL)(
+  'a branch that differs from the base only by indentation, or by one more commit, is not merged',
+  async () => {
+    const task = await startTask('build: true')
+    task.commit('code.py', 'if a:\n  b()\n  c()\n')
+    task.project.commit({ 'code.py': 'if a:\n  b()\nc()\n' })
+    expect(await task.look()).toMatchObject({ state: 'open' })
+    expect((await task.client.must('previewMerge', task.target)).conflicts.first).toEqual(['code.py'])
 
-  task.project.commit({ 'code.py': 'if a:\n  b()\n  c()\n' })
-  expect(await task.look()).toMatchObject({ state: 'merged' })
-  task.commit('more.txt', 'more\n')
-  expect(await task.look()).toMatchObject({ state: 'open' })
-  expect((await task.cleanup()).kept).toMatchObject([{ reason: 'It has commits that main lacks.' }])
-})
+    task.project.commit({ 'code.py': 'if a:\n  b()\n  c()\n' })
+    expect(await task.look()).toMatchObject({ state: 'merged' })
+    task.commit('more.txt', 'more\n')
+    expect(await task.look()).toMatchObject({ state: 'open' })
+    expect((await task.cleanup()).kept).toMatchObject([{ reason: 'It has commits that main lacks.' }])
+  },
+)
 
 test('Discard says what would be lost, refuses if that has changed, and sets ignored files aside', async () => {
   const task = await startTask('build: echo secret > .env')
@@ -263,7 +266,7 @@ async function startUndoing() {
   return { ...task, onMain: () => task.project.git('ls-tree', '--name-only', 'main').trim().split('\n') }
 }
 
-test.each([undefined, 'Tidy up'])(
+test.runIf(IS_FULL).each([undefined, 'Tidy up'])(
   'undoing part of what was squashed elsewhere is work, and lands (squash: %s)',
   async (squash) => {
     const task = await startUndoing()
@@ -277,14 +280,14 @@ test.each([undefined, 'Tidy up'])(
   },
 )
 
-test('Update does not bring back what was undone since a squash', async () => {
+test.runIf(IS_FULL)('Update does not bring back what was undone since a squash', async () => {
   const task = await startUndoing()
   await task.look()
   expect(await task.act('updateWork')).toMatchObject({ state: 'open', diff: { files: 1, removed: 1 } })
   expect(existsSync(join(task.worktree, 'debug.txt'))).toBe(false)
 })
 
-test('an undoing counts as merged once the base has it too', async () => {
+test.runIf(IS_FULL)('an undoing counts as merged once the base has it too', async () => {
   const task = await startUndoing()
   await task.look()
   task.project.git('cherry-pick', task.branch)
@@ -313,44 +316,50 @@ test.runIf(IS_FULL)(
   },
 )
 
-test('the commits that a squash replaced are not listed or merged again, unless another branch has them', async () => {
-  const task = await startTask('build: true')
-  const { project, client, target } = task
-  task.commit('first.txt', 'first\n')
-  await task.act('mergeWork', { squash: 'Squashed' })
-  task.commit('second.txt', 'second\n')
-  expect(await task.look()).toMatchObject({ standing: { ahead: 1, behind: 0 } })
-  expect((await client.must('previewMerge', target)).commits.first).toEqual(['Change second.txt'])
-  await task.act('mergeWork')
-  expect(project.git('log', '--format=%s', 'main')).not.toContain('Change first.txt')
+test.runIf(IS_FULL)(
+  'the commits that a squash replaced are not listed or merged again, unless another branch has them',
+  async () => {
+    const task = await startTask('build: true')
+    const { project, client, target } = task
+    task.commit('first.txt', 'first\n')
+    await task.act('mergeWork', { squash: 'Squashed' })
+    task.commit('second.txt', 'second\n')
+    expect(await task.look()).toMatchObject({ standing: { ahead: 1, behind: 0 } })
+    expect((await client.must('previewMerge', target)).commits.first).toEqual(['Change second.txt'])
+    await task.act('mergeWork')
+    expect(project.git('log', '--format=%s', 'main')).not.toContain('Change first.txt')
 
-  task.commit('third.txt', 'third\n')
-  task.git('branch', 'shared')
-  await task.look()
-  await task.act('mergeWork', { squash: 'Squashed again' })
-  expect(task.git('rev-list', 'HEAD..shared')).toBe('')
-})
+    task.commit('third.txt', 'third\n')
+    task.git('branch', 'shared')
+    await task.look()
+    await task.act('mergeWork', { squash: 'Squashed again' })
+    expect(task.git('rev-list', 'HEAD..shared')).toBe('')
+  },
+)
 
-test('what is committed of an unticked file is reviewed and counted, and the rest can be committed after the merge', async () => {
-  const task = await startTask('build: true')
-  const { client, session } = task
-  task.commit('notes.txt', `${LINES}committed\n`)
-  task.write('notes.txt', `${LINES}committed\nheld back\n`)
-  task.write('new.txt', 'new\n')
-  await client.must('commitFiles', { session, paths: ['new.txt'], message: 'New', unticked: ['notes.txt'] })
-  expect(await client.must('changes', { session })).toMatchObject({
-    files: [{ path: 'new.txt' }, { path: 'notes.txt', lines: { added: 1 }, uncommitted: false }],
-    otherUncommitted: ['notes.txt'],
-  })
-  expect((await client.must('previewMerge', task.target)).diff).toEqual({ files: 2, added: 2, removed: 0 })
+test.runIf(IS_FULL)(
+  'what is committed of an unticked file is reviewed and counted, and the rest can be committed after the merge',
+  async () => {
+    const task = await startTask('build: true')
+    const { client, session } = task
+    task.commit('notes.txt', `${LINES}committed\n`)
+    task.write('notes.txt', `${LINES}committed\nheld back\n`)
+    task.write('new.txt', 'new\n')
+    await client.must('commitFiles', { session, paths: ['new.txt'], message: 'New', unticked: ['notes.txt'] })
+    expect(await client.must('changes', { session })).toMatchObject({
+      files: [{ path: 'new.txt' }, { path: 'notes.txt', lines: { added: 1 }, uncommitted: false }],
+      otherUncommitted: ['notes.txt'],
+    })
+    expect((await client.must('previewMerge', task.target)).diff).toEqual({ files: 2, added: 2, removed: 0 })
 
-  await task.act('mergeWork')
-  const shown = await client.must('changes', { session })
-  const offered = await committable(shown, () => client.call('changes', { session, scope: 'uncommitted' }))
-  expect([hasUncommitted(shown), offered.value]).toMatchObject([true, { files: [], otherUncommitted: ['notes.txt'] }])
-})
+    await task.act('mergeWork')
+    const shown = await client.must('changes', { session })
+    const offered = await committable(shown, () => client.call('changes', { session, scope: 'uncommitted' }))
+    expect([hasUncommitted(shown), offered.value]).toMatchObject([true, { files: [], otherUncommitted: ['notes.txt'] }])
+  },
+)
 
-test('a session in a subfolder of a worktree commits with paths from its own folder', async () => {
+test.runIf(IS_FULL)('a session in a subfolder of a worktree commits with paths from its own folder', async () => {
   const task = await startTask('build: mkdir app && echo new > app/new.txt')
   const { client } = task
   const { id: session } = await client.must('createSession', { agent: 'scripted', folder: join(task.worktree, 'app') })

@@ -151,7 +151,7 @@ test('uncommitted work is never touched, and a result that it blocks waits on it
   expect([project.git('show', 'main:edited.txt'), project.read('edited.txt')]).toEqual(['new\n', 'mine\n'])
 })
 
-test('a commit made during verify is kept, and the merge is verified again on top of it', async () => {
+test.runIf(IS_FULL)('a commit made during verify is kept, and the merge is verified again on top of it', async () => {
   const project = await startRepository()
   const verify = `cat notes.txt >> "$HOME/project/specs/log"; ${mark('verifying')}; ${waitFor('moved')}`
   await project.start({ a: spec({ verify }, 'build: echo a > a.txt') })
@@ -187,7 +187,7 @@ test('a base that the user is rebasing stays where it is', async () => {
   expect([await project.rested(), project.tip()]).toEqual([{ a: 'waiting' }, tip])
 })
 
-test('with commit.gpgSign, the work, the catch-up and the merge are all signed', async () => {
+test.runIf(IS_FULL)('with commit.gpgSign, the work, the catch-up and the merge are all signed', async () => {
   const project = await startRepository()
   const key = join(project.home, 'key')
   execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-f', key])
@@ -208,7 +208,7 @@ test('with commit.gpgSign, the work, the catch-up and the merge are all signed',
   for (const commit of commits) expect(project.git('cat-file', 'commit', commit)).toContain('BEGIN SSH SIGNATURE')
 })
 
-test('markers are found in a document whose own headings look like them', async () => {
+test.runIf(IS_FULL)('markers are found in a document whose own headings look like them', async () => {
   const guide = (line) => `Install\n=======\n${line}\n\nOptions\n=======\n\nExample\n=======\n\nLicense\n=======\n`
   const project = await startRepository({ 'guide.rst': guide('old') })
   await project.start({

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { changesHandlers } from '#main/host/api/changes.ts'
 import { serveContract } from '../../support/contract.ts'
+import { IS_FULL } from '../../support/full.ts'
 import { processesIn } from '../../support/processes-in.ts'
 import { until } from '../../support/services.ts'
 import { startRepository } from './harness.ts'
@@ -55,23 +56,29 @@ test('a command in a dock’s terminal counts as work, and cleanup ends what an 
   expect([servers(), existsSync(single.worktree)]).toEqual([[], false])
 })
 
-test('a branch that was renamed stays so, and one that was there before is never committed on', async () => {
-  const project = await startRepository()
-  project.git('branch', 'develop')
-  project.write({
-    '.git/logs/refs/heads/develop': `${'0'.repeat(40)} ${project.tip()} Ada <a@b> 1000 +0000\tbranch: Created\n`,
-  })
-  const single = await project.startSingle('build: echo a > a.txt')
-  single.git('branch', '-m', 'fix/cents')
-  single.git('switch', '--quiet', 'develop')
-  expect([await single.merge(), single.view().problem]).toEqual(['failed', expect.stringContaining('left its branch')])
+test.runIf(IS_FULL)(
+  'a branch that was renamed stays so, and one that was there before is never committed on',
+  async () => {
+    const project = await startRepository()
+    project.git('branch', 'develop')
+    project.write({
+      '.git/logs/refs/heads/develop': `${'0'.repeat(40)} ${project.tip()} Ada <a@b> 1000 +0000\tbranch: Created\n`,
+    })
+    const single = await project.startSingle('build: echo a > a.txt')
+    single.git('branch', '-m', 'fix/cents')
+    single.git('switch', '--quiet', 'develop')
+    expect([await single.merge(), single.view().problem]).toEqual([
+      'failed',
+      expect.stringContaining('left its branch'),
+    ])
 
-  single.git('switch', '--quiet', 'fix/cents')
-  expect([await single.merge(), single.view().branch, project.read('a.txt')]).toEqual(['merged', 'fix/cents', 'a\n'])
-  expect(single.git('branch', '--show-current')).toBe('fix/cents\n')
-  await single.cleanup()
-  expect(project.git('branch', '--format=%(refname:short)')).toBe('develop\nfix/cents\nmain\n')
-})
+    single.git('switch', '--quiet', 'fix/cents')
+    expect([await single.merge(), single.view().branch, project.read('a.txt')]).toEqual(['merged', 'fix/cents', 'a\n'])
+    expect(single.git('branch', '--show-current')).toBe('fix/cents\n')
+    await single.cleanup()
+    expect(project.git('branch', '--format=%(refname:short)')).toBe('develop\nfix/cents\nmain\n')
+  },
+)
 
 test('work whose worktree and branch are both gone is not called merged', async () => {
   const project = await startRepository()

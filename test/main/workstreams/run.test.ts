@@ -102,7 +102,7 @@ test('a workstream waits for a place, and can be stopped, told more and reviewed
   expect(await project.workstreams.approve(id, 'a')).toMatchObject({ ok: false })
 })
 
-test('a single session works in a worktree of its own, and merges when told to', async () => {
+test.runIf(IS_FULL)('a single session works in a worktree of its own, and merges when told to', async () => {
   const project = await startRepository({ 'app/main.txt': 'old\n' })
   await project.setCommands({ setup: 'echo ready > .env', copy: [] })
   const request = { folder: join(project.folder, 'app'), agent: 'scripted', mode: 'auto' }

@@ -76,7 +76,7 @@ test.runIf(IS_FULL)(
   },
 )
 
-test('two agents in one checkout are told apart by their edit steps', async () => {
+test.runIf(IS_FULL)('two agents in one checkout are told apart by their edit steps', async () => {
   const { owner, open, path } = await startAgent(claude)
   initRepository(owner.folder, owner.home).commit({ 'README.md': '' })
   const [one, two] = await Promise.all([open('edits'), open('edits')])
@@ -88,7 +88,7 @@ test('two agents in one checkout are told apart by their edit steps', async () =
   ])
 })
 
-test('commands that print nothing are warned of while they still run', async () => {
+test.runIf(IS_FULL)('commands that print nothing are warned of while they still run', async () => {
   const { owner, startInWorktree } = await setUp()
   const both = [await startInWorktree('one'), await startInWorktree('two')]
   const waitFor = (name) => `until test -e "$HOME/${name}"; do sleep 0.05; done`
