@@ -220,6 +220,8 @@ export interface AgentDefinition {
   artifacts?: boolean
   /** It emits `reached`, and honours `forkAt`. */
   forks?: boolean
+  /** With one of these tools it sets itself a prompt for later, so its process is not ended for idling. */
+  schedulingTools?: string[]
   /** It asks through a hook of its own, which its driver answers with `answerHook`. */
   usesHook?: boolean
   format: Format

@@ -16,6 +16,7 @@ export const claudeAdapter: AgentDefinition = {
   install: { command: 'npm install -g @anthropic-ai/claude-code', url: 'https://code.claude.com/docs/en/setup' },
   conversational: true,
   forks: true,
+  schedulingTools: ['CronCreate', 'ScheduleWakeup'],
   format: claudeFormat,
   ownTerminal,
   accounts,

@@ -20,6 +20,8 @@ test('forty confined agents in thirty worktrees', async ({ machine }) => {
   const { commit, identify } = initRepository(machine.folder, machine.home)
   commit({ 'notes.txt': 'one\n' })
   identify()
+  // A sandbox sees only the folders that the home folder had when it began.
+  machine.write('.state/begun', '')
   const gitCalls = machine.write('git-calls', '')
   machine.write('.bin/git', `#!/bin/sh\necho "$*" >> ${gitCalls} 2>/dev/null\nexec /usr/bin/git "$@"\n`, {
     mode: 0o755,
@@ -29,25 +31,37 @@ test('forty confined agents in thirty worktrees', async ({ machine }) => {
   const { pid } = box.app.process()
   let started = 0
 
+  async function memoryNow() {
+    await delay(started === 0 ? SETTLE_MS / 4 : SETTLE_MS)
+    const agents = memoryMb(pid, isAgent)
+    return { agents, own: memoryMb(pid) - agents }
+  }
+
+  /** Each stays in its turn until there is a file `.state/rest`. */
   async function memoryWith(count) {
     for (; started < count; started++) {
       const request = { agent: 'streaming', folder: machine.folder, mode: 'auto' }
       const { id } = await box.call(hasWorktree(started) ? 'createWorktreeSession' : 'createSession', request)
-      await box.call('sendPrompt', { id: crypto.randomUUID(), session: id, text: 'items=20' })
-      const viewOf = async () => (await box.sessions()).find((session) => session.id === id)
-      await expect.poll(viewOf).toMatchObject({ status: 'idle', nativeId: expect.any(String), queue: [] })
+      await box.call('sendPrompt', { id: crypto.randomUUID(), session: id, text: `items=20 until=.state/rest` })
+      const sessionOf = async () => (await box.sessions()).find((session) => session.id === id)
+      await expect.poll(sessionOf).toMatchObject({ status: 'working', live: { confined: true }, queue: [] })
     }
-    await delay(count === 0 ? SETTLE_MS / 4 : SETTLE_MS)
-    const agents = memoryMb(pid, isAgent)
-    return { agents, own: memoryMb(pid) - agents }
+    return memoryNow()
   }
 
   const none = await memoryWith(0)
   const few = await memoryWith(AGENTS / 10)
   const all = await memoryWith(AGENTS)
-  report('Our memory for each of 4 live agents', (few.own - none.own) / (AGENTS / 10), 'MB')
-  limit('Our memory for each of 40 live agents', (all.own - none.own) / AGENTS, { unit: 'MB', atMost: 15 })
+  report('Our memory for each of 4 agents at work', (few.own - none.own) / (AGENTS / 10), 'MB')
+  limit('Our memory for each of 40 agents at work', (all.own - none.own) / AGENTS, { unit: 'MB', atMost: 15 })
   report('… and each agent’s own', all.agents / AGENTS, 'MB')
+
+  machine.write('.state/rest', '')
+  await expect.poll(async () => (await box.sessions()).filter(({ status }) => status !== 'idle')).toEqual([])
+  await delay(SETTLE_MS / 2)
+  const resting = await memoryNow()
+  limit('Our memory for each of 40 agents at rest', (resting.own - none.own) / AGENTS, { unit: 'MB', atMost: 15 })
+  report('… of which still have a process', (await box.sessions()).filter(({ live }) => live?.confined).length, '')
 
   // On the screen is what follows the disk most closely: a worktree's session, with its review.
   const sessions = await box.sessions()

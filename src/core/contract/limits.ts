@@ -21,3 +21,6 @@ export const MAX_LOCATED_PATHS = 200
 /** GitHub's own limits for a pull request. */
 export const MAX_REQUEST_TITLE_CHARS = 256
 export const MAX_REQUEST_BODY_CHARS = 65_536
+
+/** A file that is dropped on a session of another host crosses the link in one message. */
+export const MAX_UPLOAD_BYTES = 30 * 1024 * 1024

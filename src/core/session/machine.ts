@@ -30,6 +30,8 @@ export type SessionEvent =
   | { type: 'unqueued'; id: string }
   /** Start the process if it is not up, and let a held queue go. */
   | { type: 'woken' }
+  /** Start the process if it is not up and has not failed. */
+  | { type: 'prompt-expected' }
   | { type: 'stop-requested' }
   | { type: 'close-requested'; reason: ExitReason }
   /** The process has idled, or ignored an interrupt, for too long. */
@@ -172,6 +174,9 @@ function apply(state: SessionState, event: SessionEvent): Transition {
       const awake = { ...state, queue: state.queue.map(released), failure: null }
       return state.process === 'none' ? to({ ...awake, process: 'starting' }, { type: 'spawn' }) : to(awake)
     }
+    case 'prompt-expected':
+      if (state.process !== 'none' || state.failure || state.quitting) return to(state)
+      return to({ ...state, process: 'starting' }, { type: 'spawn' })
     case 'stop-requested':
       if (state.quitting && isPaused(state)) return to(state)
       if (state.turn === 'running')

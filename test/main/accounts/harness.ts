@@ -19,7 +19,7 @@ export const bash = (command, more) => ({
 })
 
 /** A host with the real agents, whose model follows these scripts. Claude's default account is on a plan. */
-export async function startAgents(scripts, settings = {}) {
+export async function startAgents(scripts, settings = {}, otherAgents = {}) {
   const model = await startModelServer(scripts)
   onTestFinished(model.close)
   const first = await startOwner((home) => {
@@ -28,6 +28,7 @@ export async function startAgents(scripts, settings = {}) {
       [CLAUDE]: { env: { ...claude, CLAUDE_CODE_OAUTH_TOKEN: 'token-of-default' } },
       [CODEX]: { env: codexEnv(home, model.url) },
       opencode_local: { env: opencodeEnv(home, model.url) },
+      ...otherAgents,
     }
     return { agents, ...settings }
   })

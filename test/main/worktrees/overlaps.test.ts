@@ -99,3 +99,15 @@ test.runIf(IS_FULL)('commands that print nothing are warned of while they still 
   writeFileSync(join(owner.home, 'go'), '')
   await until(owner.overlaps.list).toMatchObject([{ files: ['other.txt'], verdict: 'conflict' }])
 })
+
+test.runIf(IS_FULL)('the first and the last of forty sessions are warned of each other', async () => {
+  const { owner, startIn, startInWorktree } = await setUp()
+  const first = await startInWorktree('first')
+  await first.run('sed -i s/1/one/ other.txt')
+  const elsewhere = await Promise.all(Array.from({ length: 38 }, () => startIn(owner.home)))
+  await Promise.all(elsewhere.map(({ run }) => run('true')))
+  const last = await startInWorktree('last')
+  expect(await last.run('sed -i s/1/uno/ other.txt')).toMatchObject([
+    { sessions: [first.id, last.id], verdict: 'conflict' },
+  ])
+})

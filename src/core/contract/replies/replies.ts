@@ -114,6 +114,7 @@ export function replySchemas(qualify: Qualify): ReplySchemas {
     locateFiles: list(text.nullable()),
     readFile: z.object({ text, version: name, readOnly: maybe.text }).nullable(),
     saveFile: name,
+    uploadFile: name,
 
     findPlaces: fields<Places>({
       folder: place,

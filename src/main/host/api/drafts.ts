@@ -10,7 +10,10 @@ import type { Services } from './services.ts'
 export type SavedDrafts = Signal<{ change: DraftChange; by: Connection }>
 
 /** What the user has typed or attached, and not yet sent. */
-export function draftHandlers({ store, sessions }: Pick<Services, 'store' | 'sessions'>, saved: SavedDrafts) {
+export function draftHandlers(
+  { store, sessions, resting }: Pick<Services, 'store' | 'sessions' | 'resting'>,
+  saved: SavedDrafts,
+) {
   const on = onStoredSession(sessions, store)
 
   return {
@@ -24,7 +27,18 @@ export function draftHandlers({ store, sessions }: Pick<Services, 'store' | 'ses
 
     saveDraft: on((_, { session, text }, { connection }) => {
       void store.write({ op: 'draft', session, text })
+      if (text !== '') resting.expectPrompt(session)
       saved.emit({ change: { session, part: 'text', text }, by: connection })
+      return ok()
+    }),
+
+    noteUnsavedFiles: on((_, { session, paths }) => {
+      void store.write({
+        op: 'draft',
+        session,
+        part: 'unsaved-files',
+        text: paths.length > 0 ? JSON.stringify(paths) : '',
+      })
       return ok()
     }),
 

@@ -25,6 +25,7 @@ import { createForks, type Forks } from '../sessions/forks.ts'
 import { createSessionHost } from '../sessions/hosted.ts'
 import { type Outcomes, watchOutcomes } from '../sessions/outcomes.ts'
 import { createPorts, type Ports } from '../sessions/ports.ts'
+import { type Resting, watchResting } from '../sessions/resting.ts'
 import { loadRules, type Rules } from '../sessions/rules.ts'
 import { createSandboxes } from '../sessions/sandbox/sandboxes.ts'
 import { createSessions, type Sessions } from '../sessions/sessions.ts'
@@ -52,6 +53,7 @@ export interface Services {
   models: Models
   rules: Rules
   sessions: Sessions
+  resting: Resting
   terminals: Terminals
   docks: Docks
   ports: Ports
@@ -139,7 +141,7 @@ export async function startServices(
   const sessions = createSessions(stored.value, {
     accounts,
     meters,
-    // A conflict agent that waited would hold up every merge into its base.
+    // A conflict agent that waited would hold up every merge into its base. Its workstream waits in its place.
     waitsAtLimits: (session) => workstreams.buildsSpec(session),
     sandboxes,
     projects,
@@ -171,7 +173,8 @@ export async function startServices(
   const sessionHost = createSessionHost(sessions, catalog, paths.home)
   const adapter: Services['adapter'] = (type, credentials) => publicAdapter(catalog, sessionHost, type, credentials)
   const importer = createImporter({ store, sessions, catalog, settings, paths })
-  const overlaps = watchOverlaps({ sessions, store, catalog, tracker, paths })
+  const resting = watchResting({ sessions, settings })
+  const overlaps = watchOverlaps({ sessions, resting, store, catalog, tracker, paths })
   const workstreams = await openWorkstreams(
     {
       store,
@@ -199,6 +202,7 @@ export async function startServices(
   async function close(): Promise<void> {
     settings.close()
     changeMarks.close()
+    resting.close()
     await Promise.all([
       pullRequests.close(),
       importer.close(),
@@ -237,6 +241,7 @@ export async function startServices(
     docks,
     ports,
     sessions,
+    resting,
     importer,
     outcomes,
     overlaps,

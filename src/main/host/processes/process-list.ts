@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { readdir, readFile } from 'node:fs/promises'
+import { uptime } from 'node:os'
 import { win32 } from 'node:path'
 import { promisify } from 'node:util'
 
@@ -58,6 +59,10 @@ function variablesIn(environment: string): Pick<ProcessInfo, 'agentSession' | 'f
   const firstPort = ENCLOSURE.test(environment) ? undefined : numberOf(FIRST_PORT)
   return { agentSession: AGENT_SESSION.exec(environment)?.[1], firstPort, port: numberOf(PORT) }
 }
+
+/** The present, as `ProcessInfo.started` counts it. Linux has 100 clock ticks in a second. */
+export const processClock = (): number =>
+  process.platform === 'linux' ? Math.floor(uptime() * 100) - 1 : Date.now() - 1000
 
 /** Every live process. Zombies are left out: they cannot be ended, and in a container nobody may ever reap them. */
 export async function listProcesses(runId: string): Promise<ProcessInfo[]> {

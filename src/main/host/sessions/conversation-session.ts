@@ -75,6 +75,8 @@ export function createConversationSession(data: SessionData, needs: Conversation
     onStop: (listener) => turns().onStop(listener),
     onEvent: (listener) => turns().onEvent(listener),
     rest: () => turns().dispatch({ type: 'close-requested', reason: 'idle' }),
+    idleProcess: () => made?.turns.idleProcess(),
+    warmUp: () => turns().dispatch({ type: 'prompt-expected' }),
     hasProcess: () => made !== undefined && (made.handoff.isAway() || made.turns.hasProcess()),
 
     async close(reason) {

@@ -10,6 +10,7 @@ import type { Bundle } from '../../system/bundle.ts'
 import { findFolder, identityOfFolder } from '../../system/files/folder.ts'
 import type { Paths } from '../../system/paths.ts'
 import type { LocatedAgent } from '../agents/catalog.ts'
+import { processClock } from '../processes/process-list.ts'
 import type { PortBlocks } from '../projects/port-blocks.ts'
 import type { Projects } from '../projects/projects.ts'
 import type { Trust } from '../projects/trust/trust.ts'
@@ -57,6 +58,10 @@ export interface SessionProcess {
   /** The terms of confinement that it started under. */
   terms?: string
   given?: GivenPrompt
+  /** By `processClock`. Its own helpers, such as MCP servers, are older, and what its steps have started is not. */
+  firstStepAt?: number
+  /** The agent has set itself a prompt for later, which would end with the process. */
+  hasSchedule?: boolean
   /** Why Signalbox is ending it, if it is. */
   closing?: ExitReason
   /** Tells the session whether a process that started now would be confined differently. */
@@ -80,8 +85,14 @@ export function startSessionProcess(
   let startedIn: string | undefined
   const hasLostFolder = () => identityOfFolder(folder) !== startedIn
 
+  function noteStep(tool: string): void {
+    sessionProcess.firstStepAt ??= processClock()
+    if (sessionProcess.run?.adapter.schedulingTools?.includes(tool)) sessionProcess.hasSchedule = true
+  }
+
   /** While the disk takes no writes, a parser's last word can come when another process has the session. */
   function emit(event: DriverEvent): void {
+    if (event.type === 'tool-started') noteStep(event.tool)
     if (!isOver || event.type !== 'failed') callbacks.emit(event)
   }
 

@@ -59,6 +59,11 @@ export interface Switch extends Worker {
   prompt?: string
 }
 
+export interface IdleProcess {
+  /** When it first took a step, by `processClock`. */
+  firstStepAt?: number
+}
+
 /** A conversation with an agent. */
 export interface ConversationSession extends SessionBase, TurnControls {
   kind: 'conversation'
@@ -79,6 +84,10 @@ export interface ConversationSession extends SessionBase, TurnControls {
   holdUntil(work: Promise<unknown>): void
   /** Ends the agent's process as idling would, so that the servers of its artifacts stay up. */
   rest(): void
+  /** Gives nothing unless its agent is up with nothing to do, and would remember all of it if it were started again. */
+  idleProcess(): IdleProcess | undefined
+  /** Starts its agent ahead of a message. A held queue stays held. */
+  warmUp(): void
   /** Opens the agent's own program in the session's terminal. Resolves when that has been started, or cannot be. */
   handOver(purpose: Purpose): Promise<Result<void>>
   /** Ends that program. Resolves when its turns are in the log. */

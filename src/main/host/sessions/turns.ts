@@ -21,12 +21,13 @@ import { createRecovery, type Recovery, type RecoveryNeeds } from './recovery.ts
 import type { Run } from './run.ts'
 import { type ConfinementNeeds, createConfinement } from './sandbox/confinement.ts'
 import { createStepGate } from './sandbox/step-gate.ts'
-import type { TurnControls } from './session.ts'
+import type { IdleProcess, TurnControls } from './session.ts'
 import type { SessionData } from './session-data.ts'
 import { type Launcher, type ProcessNeeds, type SessionProcess, startSessionProcess } from './session-process.ts'
 
 /** An agent answers an interrupt within a second or two. One that takes longer than this is ended. */
 const STOP_DEADLINE_MS = 5000
+const MAY_START: SessionEvent['type'][] = ['submitted', 'woken', 'resumed', 'switch-requested', 'prompt-expected']
 /** After these, a process that is up may be given a prompt. */
 const MAY_SEND: SessionEvent['type'][] = ['submitted', 'woken', 'resumed', 'turn-ended']
 
@@ -50,6 +51,7 @@ export interface Turns extends TurnControls, Pick<Recovery, 'retry' | 'waitForRe
   dispatch(event: SessionEvent): void
   /** The process, while it is up. */
   run(): Run | undefined
+  idleProcess(): IdleProcess | undefined
   submit(text: string, images?: string[]): void
   wake(): void
   /** Ends the process, and has the next one begin with this prompt. Resolves when it is gone. */
@@ -104,7 +106,7 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
   let deadline: { reason: ExitReason; timer: NodeJS.Timeout } | undefined
 
   function dispatch(event: SessionEvent): void {
-    if (data.isDiscarded() && ['submitted', 'woken', 'resumed', 'switch-requested'].includes(event.type)) return
+    if (data.isDiscarded() && MAY_START.includes(event.type)) return
     if (MAY_SEND.includes(event.type)) current?.checkFolder()
     if (event.type === 'stop-requested' || event.type === 'close-requested') stops.emit()
     if (event.type === 'exiting' || event.type === 'exited' || event.type === 'failed') withdraw()
@@ -209,7 +211,13 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
     const state = data.state()
     if (state.process === 'up' && state.turn === 'stopping') return 'stopped'
     // A line agent cannot resume, so it would lose its conversation.
-    return isIdle(state) && current?.run?.adapter.conversational !== false ? 'idle' : undefined
+    const mustStay = current?.run?.adapter.conversational === false || current?.hasSchedule
+    return isIdle(state) && !mustStay ? 'idle' : undefined
+  }
+
+  function idleProcess(): IdleProcess | undefined {
+    const wouldRemember = data.record().nativeId !== null || current?.given === undefined
+    return reasonToEnd() === 'idle' && wouldRemember ? { firstStepAt: current?.firstStepAt } : undefined
   }
 
   /** Ends a process that stays idle too long, or that ignores an interrupt. */
@@ -271,6 +279,7 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
   return {
     artifacts,
     dispatch,
+    idleProcess,
     run: () => current?.run,
     onEvent: events.subscribe,
     onStop: stops.subscribe,

@@ -5,7 +5,7 @@ import { NO_USAGE } from '#core/session/session.ts'
 import type { Statements } from './statements.ts'
 
 /** What is attached to a draft may be large, so it is not written again at each key. */
-export type DraftPart = 'draft' | 'attached'
+export type DraftPart = 'draft' | 'attached' | 'unsaved-files'
 
 /** Another name that leads to a session, such as a conversation that it has left, or a file that it was read from. */
 export interface Alias {

@@ -29,6 +29,9 @@ async function comparePair(git: Git, trials: Trials, one: Side, other: Side): Pr
 
   if (one.checkout.top === other.checkout.top) return warn([...one.work.uncommitted].filter(isOfBoth), 'shared')
 
+  // Most pairs have no file in common, and git need not be asked about those.
+  if (one.own && ![...one.own].some(isOfBoth)) return undefined
+
   const changed = await trials.changedByBoth(git, one.work, other.work)
   const files = changed.filter(isOfBoth)
   if (files.length === 0 || ((await isMerged(git, one.work)) && (await isMerged(git, other.work)))) return undefined

@@ -10,6 +10,7 @@ import type { Catalog } from '../../agents/catalog.ts'
 import type { Tracker } from '../../projects/changes/tracker.ts'
 import { writingTo } from '../../projects/git/object-folders.ts'
 import { openRepository, type Repository } from '../../projects/git/repository.ts'
+import type { Resting } from '../../sessions/resting.ts'
 import { turnControlsOf } from '../../sessions/session.ts'
 import type { Sessions } from '../../sessions/sessions.ts'
 import type { Store } from '../../store/store.ts'
@@ -20,7 +21,7 @@ import { createTrials } from './trial-merge.ts'
 import { takeUpdates, traceEdits, type Watched } from './watchlist.ts'
 
 /** Every two are compared. Beyond these, the one that began work longest ago is dropped. */
-const MAX_WATCHED = 32
+const MAX_WATCHED = 200
 /** For one checkout, or for the comparisons of one repository. A warning that comes later is of little use. */
 const DEADLINE_MS = 30_000
 /** Each look stores the files that have changed. After these many, all that is dropped and each checkout is read anew. */
@@ -44,6 +45,7 @@ export interface Overlaps {
 
 interface OverlapNeeds {
   sessions: Sessions
+  resting: Pick<Resting, 'isPutAway'>
   store: Store
   catalog: Catalog
   tracker: Tracker
@@ -51,7 +53,7 @@ interface OverlapNeeds {
 }
 
 /** Finds the sessions that change the same files. It looks only when one has done something, and only if it has company. */
-export function watchOverlaps({ sessions, store, catalog, tracker, paths }: OverlapNeeds): Overlaps {
+export function watchOverlaps({ sessions, resting, store, catalog, tracker, paths }: OverlapNeeds): Overlaps {
   const watched = new BoundedMap<string, Watched>(MAX_WATCHED)
   const trials = createTrials()
   const changed = createSignal<Overlap[]>()
@@ -90,7 +92,8 @@ export function watchOverlaps({ sessions, store, catalog, tracker, paths }: Over
   function counts(each: Watched): each is Located {
     const session = sessions.get(each.id)
     if (!each.checkout || !session.ok || session.value.view().archived) return false
-    return each.checkout.linked || turnControlsOf(session.value)?.hasProcess() === true
+    if (each.checkout.linked || resting.isPutAway(each.id)) return true
+    return turnControlsOf(session.value)?.hasProcess() === true
   }
 
   /**

@@ -2,8 +2,8 @@ import { BoundedMap } from '#core/bounded-map.ts'
 import { fieldsOf, type Git, lineOf } from '../../projects/git/git.ts'
 import type { Work } from './checkout.ts'
 
-/** Enough for every pair of the sessions that are watched at once. */
-const REMEMBERED_ANSWERS = 1000
+/** Enough for a hundred sessions that all change one file. */
+const REMEMBERED_ANSWERS = 10_000
 
 /** Asks git how two lines of work relate. Commits never change, so each question is asked once. */
 export interface Trials {
