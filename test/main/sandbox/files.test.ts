@@ -1,5 +1,5 @@
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs'
-import { join } from 'node:path'
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync, utimesSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { filesystemConfig } from '#main/host/processes/sandbox/runtime-config.ts'
 import { createPermissions } from '#main/host/sessions/permissions.ts'
@@ -7,6 +7,7 @@ import { watchGuardedFiles } from '#main/host/sessions/sandbox/guarded-files.ts'
 import { pinHome } from '#main/host/sessions/sandbox/pinned-home.ts'
 import { put } from '../../adapters/conformance/profiles.ts'
 import { serveContract } from '../../support/contract.ts'
+import { listProcessesIn } from '../../support/processes-in.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 import { until } from '../../support/services.ts'
 import { CANARY, CANARY_FILES, plantCanaries, startShell } from './harness.ts'
@@ -142,7 +143,10 @@ test('keys, other agents’ sign-ins and Signalbox’s own data and socket are o
 })
 
 test('a refusal names a rule, and the rule opens that path and no other', async () => {
-  const before = ({ home }, { git }) => git('init', '--quiet', join(home, 'exports'))
+  function before({ home }, { git }) {
+    for (const name of ['exports', 'exports/clients/shop']) git('init', '--quiet', join(home, name))
+    put(home, 'exports/clients/shop/.envrc', '')
+  }
   const { open, owner, home, repository } = await startShell({
     place: 'worktree',
     files: { '.mcp.json': '{}' },
@@ -169,6 +173,8 @@ test('a refusal names a rule, and the rule opens that path and no other', async 
   const others = [
     'touch ~/other',
     'touch ~/exports/.git/hooks/pre-commit',
+    'touch ~/exports/clients/shop/.git/hooks/pre-commit',
+    'echo x > ~/exports/clients/shop/.envrc',
     'cat ~/.ssh/id_ed25519',
     `cat ${owner.paths.database}`,
     `touch ${closed[1]}/pre-commit`,
@@ -199,6 +205,42 @@ test('a guarded path that did not exist is taken away when the sandbox makes it,
   ).toEqual(['.mcp.json', 'commondir', 'settings.json'])
   await shell.close('idle')
   expect(repository.read('opencode.json')).toBe('mine')
+})
+
+test('a guarded path is taken away although its report is lost in a flood', async () => {
+  const { open, owner, home } = await startShell()
+  const shell = await open()
+  await shell.run('true')
+  put(owner.folder, 'opencode.json', 'mine')
+  const [relay] = listProcessesIn(home).filter(({ command }) => /relay\.\w+$/.test(command))
+  const flood = 'for i in $(seq 3000); do : > f; done'
+  const ran = shell.run(`sleep 0.2; touch ready; until [ -e go ]; do :; done; ${flood}; echo a > .mcp.json; touch done`)
+  await until(() => existsSync(join(owner.folder, 'ready'))).toBe(true)
+  // It then reads no report, as when it is starved of the processor.
+  process.kill(relay.pid, 'SIGSTOP')
+  put(owner.folder, 'go', '')
+  await until(() => existsSync(join(owner.folder, 'done')))
+    .toBe(true)
+    .finally(() => process.kill(relay.pid, 'SIGCONT'))
+  await ran
+  await shell.close('idle')
+  expect(['.mcp.json', 'opencode.json'].filter((name) => existsSync(join(owner.folder, name)))).toEqual([
+    'opencode.json',
+  ])
+})
+
+test('a file from another machine keeps its name and bytes, and a confined agent can read it', async () => {
+  const { open, owner } = await startShell()
+  const shell = await open()
+  await shell.run('true')
+  const client = await (await serveContract(owner))()
+  const upload = (name) => client.call('uploadFile', { folder: owner.folder, name, base64: btoa('a,b\n') })
+  const [old, recent] = [(await upload('old.csv')).value, (await upload('recent.csv')).value]
+  utimesSync(dirname(old), 0, 0)
+  const copy = (await upload('Q3 sales.csv')).value
+  expect([basename(copy), await shell.run(`cat '${copy}'`)]).toEqual(['Q3 sales.csv', { code: 0, output: 'a,b' }])
+  expect([old, recent].map(existsSync)).toEqual([false, true])
+  for (const name of ['../settings.json', '..', '']) expect(await upload(name)).toMatchObject({ code: 'invalid' })
 })
 
 test('a file of the user’s is left, although the sandbox once wrote another of its name', async () => {

@@ -6,15 +6,16 @@ import { connect, Socket } from 'node:net'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { SandboxManager } from '@anthropic-ai/sandbox-runtime'
-import type { MessageConnection } from 'vscode-jsonrpc'
+import type { MessageConnection, NotificationType } from 'vscode-jsonrpc'
 import { shellWord } from '#core/command-words.ts'
 import { openJsonRpc } from '../../../system/json-rpc.ts'
 import { listProcesses } from '../process-list.ts'
 import type { Launch } from '../relay-protocol.ts'
 import { createBridge } from './bridge.ts'
 import { type Door, openDoor } from './door.ts'
+import { watchForFloods } from './flood.ts'
 import type { FilePlan, SandboxPlan } from './plan.ts'
-import { GET_PLAN, JOIN_PORTS, MAY_CONNECT, PORTS_OUTSIDE, WROTE } from './protocol.ts'
+import { FLOODED, GET_PLAN, JOIN_PORTS, MAY_CONNECT, PORTS_OUTSIDE, WROTE } from './protocol.ts'
 import { filesystemConfig, namedInTmp, runtimeConfig } from './runtime-config.ts'
 import { createWriteReports } from './write-reports.ts'
 
@@ -95,6 +96,22 @@ async function serveBridge(child: ChildProcess, plan: SandboxPlan, host: Message
   gate.end('\n')
 }
 
+function reportWrites(host: MessageConnection, files: FilePlan, watchedNames: string[]): void {
+  async function tell<Params extends object>(type: NotificationType<Params>, params: Params): Promise<void> {
+    try {
+      await host.sendNotification(type.method, params)
+    } catch {
+      // The host has gone, and this process is being ended.
+    }
+  }
+  const takeLine = createWriteReports(files, watchedNames, (attempt) => tell(WROTE, attempt))
+  const countReport = watchForFloods((since) => tell(FLOODED, { since }))
+  SandboxManager.getSandboxViolationStore().subscribe((all) => {
+    countReport()
+    takeLine(all.at(-1)?.line ?? '')
+  })
+}
+
 /** `address` is where the host gives the plan and answers questions. */
 export async function enclose(address: string, launch: Launch, stdio: IOType): Promise<Enclosure> {
   const host = openJsonRpc(connect(address))
@@ -122,14 +139,7 @@ export async function enclose(address: string, launch: Launch, stdio: IOType): P
     ({ host: name, port = 443 }) => host.sendRequest(MAY_CONNECT, { host: name, port }),
     true,
   )
-  const takeLine = createWriteReports(files, plan.watchedNames, async (attempt) => {
-    try {
-      await host.sendNotification(WROTE, attempt)
-    } catch {
-      // The host has gone, and this process is being ended.
-    }
-  })
-  SandboxManager.getSandboxViolationStore().subscribe((all) => takeLine(all.at(-1)?.line ?? ''))
+  reportWrites(host, files, plan.watchedNames)
 
   const custom = { filesystem: filesystemConfig(files, plan.home) }
   const wrapped = await SandboxManager.wrapWithSandbox(commandLine(plan, launch), '/bin/sh', custom, undefined, {

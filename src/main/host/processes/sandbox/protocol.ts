@@ -20,6 +20,8 @@ export interface WriteAttempt {
 export const GET_PLAN = new RequestType0<SandboxPlan, void>('getPlan')
 export const MAY_CONNECT = new RequestType<Destination, boolean, void>('mayConnect')
 export const WROTE = new NotificationType<WriteAttempt>('wrote')
+/** Writes came so fast that reports may have been lost, since this time in epoch milliseconds. */
+export const FLOODED = new NotificationType<{ since: number }>('flooded')
 /** The ports of this machine's `localhost` that the sandbox's own should lead to. No sandbox needs another's proxy. */
 export const PORTS_OUTSIDE = new RequestType<{ proxyPort?: number }, number[], void>('portsOutside')
 

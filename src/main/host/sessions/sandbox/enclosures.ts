@@ -6,6 +6,7 @@ import { createSocketAddress, removeSocketAddress } from '../../../system/socket
 import type { SandboxPlan } from '../../processes/sandbox/plan.ts'
 import {
   type Destination,
+  FLOODED,
   GET_PLAN,
   JOIN_PORTS,
   MAY_CONNECT,
@@ -20,6 +21,7 @@ export interface EnclosureHandlers {
   plan: SandboxPlan
   mayConnect(destination: Destination, gone: AbortSignal): Promise<boolean>
   wrote(attempt: WriteAttempt): void
+  flooded(since: number): void
   workspace: string
   ports: SharedPorts
   /** Whether the model, a registry or a rule names this port of `localhost`. */
@@ -43,6 +45,7 @@ function serve(socket: Socket, handlers: EnclosureHandlers, watches: Set<PortWat
   rpc.onRequest(GET_PLAN, () => handlers.plan)
   rpc.onRequest(MAY_CONNECT, (destination) => handlers.mayConnect(destination, gone.signal))
   rpc.onNotification(WROTE, handlers.wrote)
+  rpc.onNotification(FLOODED, ({ since }) => handlers.flooded(since))
   rpc.onRequest(PORTS_OUTSIDE, ({ proxyPort = 0 }) => {
     const watch = watchPorts({
       isAtWork,

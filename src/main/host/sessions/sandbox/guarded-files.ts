@@ -29,6 +29,8 @@ export interface GuardedFiles {
   names: string[]
   /** It is checked a moment later. */
   noteWrite(path: string): void
+  /** Reports may have been lost from this time until now, so whatever was made then counts as the sandbox's. */
+  noteFlood(since: number): void
   /** A write there succeeds, and `check` judges it afterwards. */
   lacksGuard(path: string): boolean
   /** Takes away what the sandbox has made at a guarded path. Gives whether every guard still holds. */
@@ -78,6 +80,8 @@ export async function watchGuardedFiles(
   const writtenAt = new Map<string, number>()
   // Git never makes `commondir` in a repository's own folder, and it would move the whole configuration.
   const wasWritten = (name: string) => name === 'commondir' || writtenAt.has(name)
+  /** In epoch milliseconds, until it has been checked. */
+  let flood: { from: number; to: number } | undefined
   let soon: NodeJS.Timeout | undefined
   let last: NodeJS.Timeout | undefined
   const plainFolders = watched
@@ -85,28 +89,47 @@ export async function watchGuardedFiles(
     .map(({ path }) => join(path, '../..'))
   let checking = Promise.resolve(true)
 
+  async function isOfSandbox(path: string, names: string[]): Promise<boolean> {
+    if (names.some(wasWritten)) return true
+    const during = flood
+    if (!during || names.length === 0) return false
+    const { ctimeMs } = await lstat(path)
+    return ctimeMs >= during.from && ctimeMs <= during.to
+  }
+
   async function holds({ path, atStart, names }: Watched): Promise<boolean> {
     const now = await identityOf(path)
     if (now.entry === atStart.entry) return now.target === atStart.target
-    if (now.entry === '' || !names.some(wasWritten) || (await isAsGitMakesIt(path))) return false
+    if (now.entry === '' || !(await isOfSandbox(path, names)) || (await isAsGitMakesIt(path))) return false
     onSetAside(path, await setAside(path, data))
     return atStart.entry === ''
   }
 
   async function checkAll(): Promise<boolean> {
     const startedAt = performance.now()
+    const checkedFlood = flood && flood.to <= Date.now() ? flood : undefined
     for (const top of plainFolders) {
       const git = join(top, '.git')
-      if (wasWritten('.git') && (await isGitPointer(top))) onSetAside(git, await setAside(git, data))
+      if ((await isGitPointer(top)) && (await isOfSandbox(git, ['.git']))) onSetAside(git, await setAside(git, data))
     }
     const results = await Promise.all([...watched, ...others].map((each) => holds(each).catch(() => false)))
     for (const [name, at] of writtenAt) if (startedAt - at > WRITE_COUNTS_MS) writtenAt.delete(name)
+    if (flood === checkedFlood) flood = undefined
     return results.every(Boolean)
   }
 
   function check(): Promise<boolean> {
     checking = checking.then(checkAll).catch(() => false)
     return checking
+  }
+
+  function checkLater(): void {
+    soon ??= setTimeout(() => {
+      soon = undefined
+      void check()
+    }, WRITE_SETTLES_MS)
+    clearTimeout(last)
+    last = setTimeout(check, WRITE_COUNTS_MS + WRITE_SETTLES_MS)
   }
 
   return {
@@ -116,12 +139,13 @@ export async function watchGuardedFiles(
 
     noteWrite(path) {
       writtenAt.set(basename(path), performance.now())
-      soon ??= setTimeout(() => {
-        soon = undefined
-        void check()
-      }, WRITE_SETTLES_MS)
-      clearTimeout(last)
-      last = setTimeout(check, WRITE_COUNTS_MS + WRITE_SETTLES_MS)
+      checkLater()
+    },
+
+    noteFlood(since) {
+      // A file's time comes from a clock that lags by a few milliseconds.
+      flood = { from: flood?.from ?? since - WRITE_SETTLES_MS, to: Date.now() + WRITE_SETTLES_MS }
+      checkLater()
     },
 
     async settle() {
@@ -130,6 +154,7 @@ export async function watchGuardedFiles(
       soon = undefined
       await check()
       writtenAt.clear()
+      flood = undefined
     },
   }
 }

@@ -9,10 +9,12 @@ import { realPathOf } from '../../../system/files/checkout.ts'
 import { isWithin } from '../../../system/files/folder.ts'
 import type { Paths } from '../../../system/paths.ts'
 import type { FilePlan } from '../../processes/sandbox/plan.ts'
+import { uploadsFolder } from '../../projects/files/uploads.ts'
 import { AGENT_CONFIG } from '../../projects/trust/agent-config.ts'
 import type { GitFiles } from './git-files.ts'
 import { BROWSER_PROFILES, CLOUDS, KEYS, RUN_AT_LOGIN, RUN_IN_PROJECT } from './known-places.ts'
 import { newRepositoryPaths } from './new-repository.ts'
+import { findRepositories } from './repositories-below.ts'
 
 export interface LayoutFacts {
   paths: Paths
@@ -67,9 +69,8 @@ function settingsIn(folder: string, { configFiles }: LayoutFacts): string[] {
   return [...AGENT_CONFIG, ...configFiles, ...RUN_IN_PROJECT].map((name) => join(folder, name))
 }
 
-/** What would later run from a folder that a rule opens, if that is another project. */
+/** What would later run from another project, which lies in a folder that a rule opens. */
 function settingsOfOther(folder: string, facts: LayoutFacts): string[] {
-  if (!existsSync(join(folder, '.git'))) return []
   const steering = existsSync(join(folder, '.git/HEAD')) ? newRepositoryPaths(folder) : [join(folder, '.git')]
   return [...steering, ...settingsIn(folder, facts)]
 }
@@ -101,6 +102,7 @@ async function makeFolders(facts: LayoutFacts): Promise<void> {
     ...throwaway,
     ...facts.caches,
     ...grantedOutside,
+    uploadsFolder(facts.paths),
   ]
   await Promise.allSettled(wanted.map((folder) => mkdir(folder, { recursive: true })))
 }
@@ -116,6 +118,7 @@ export async function layOut(facts: LayoutFacts): Promise<Layout> {
   const isInProject = (path: string) => isWithin(workspace.folder, path)
 
   const opened = mayWrite.filter((path) => !isInProject(path) && isOpenable(path))
+  const others = (await Promise.all(opened.map((folder) => findRepositories(folder, workspace.folder)))).flat()
 
   const inHome = RUN_AT_LOGIN.map((name) => join(paths.home, name))
   const agentSettings = footprints.flatMap(({ settings = [], secrets = [] }) => [...settings, ...secrets])
@@ -129,7 +132,7 @@ export async function layOut(facts: LayoutFacts): Promise<Layout> {
   const throwaway = ['/tmp', ...(git.throwaway ?? []), ...(own?.throwaway ?? []), join(paths.home, '.npm/_npx')]
   const files: FilePlan = {
     writable: bothSpellings(writable),
-    guarded: bothSpellings([...fixed, ...stillGuarded, ...opened.flatMap((folder) => settingsOfOther(folder, facts))]),
+    guarded: bothSpellings([...fixed, ...stillGuarded, ...others.flatMap((folder) => settingsOfOther(folder, facts))]),
     hidden: bothSpellings([
       ...closed,
       ...facts.alsoHidden,
@@ -141,6 +144,7 @@ export async function layOut(facts: LayoutFacts): Promise<Layout> {
       paths.home,
       workspace.project,
       join(paths.config, 'addons'),
+      uploadsFolder(paths),
       ...(git.readable ?? []),
       ...facts.alsoReadable,
       ...mayRead,

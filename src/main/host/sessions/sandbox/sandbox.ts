@@ -108,6 +108,7 @@ export async function openSandbox(survey: Survey, needs: SandboxNeeds, session: 
   const listener = await listenForEnclosures({
     plan,
     wrote,
+    flooded: guarded.noteFlood,
     mayConnect,
     isAtWork: session.isAtWork,
     workspace,
