@@ -71,6 +71,12 @@ test('a host is added in Settings, does a task with a preview, and keeps a messa
     expect(existsSync(join(far.folder, 'made.txt'))).toBe(true)
   })
 
+  await test.step('a dropped file is copied there', async () => {
+    await page.locator('input[type=file]').setInputFiles(machine.write('sales.csv', 'a,b\n'))
+    await expect(box.composer).toHaveValue(new RegExp(`^@${far.data}/uploads/\\w+/sales.csv $`))
+    expect(readFileSync((await box.composer.inputValue()).slice(1, -1), 'utf8')).toBe('a,b\n')
+  })
+
   const preview = previewIn(box)
   const canFetch = () => preview.evaluate(() => fetch('/', { cache: 'no-store' }).then(Boolean, () => false))
   await test.step('its server is previewed', async () => {
@@ -157,8 +163,13 @@ test('subcommands reach a host by its name', async ({ machine, addFar }) => {
   ])
 
   // The shell here has made `~/api` into a path of this machine.
-  const task = ['--agent', 'streaming', '--prompt', 'say=there', '--wait', '--json']
-  const [started] = (await machine.cli('start', join(machine.home, 'api'), '--host', 'box', ...task)).json()
+  const task = ['--agent', 'streaming', '--prompt', 'note=begun until=go say=there', '--wait', '--json']
+  const waiting = machine.cli('start', join(machine.home, 'api'), '--host', 'box', ...task)
+  await expect.poll(() => existsSync(join(far.home, 'ledger'))).toBe(true)
+  far.cut()
+  far.write('go', '')
+  expect((await waiting).stderr).toContain('The link to box was lost')
+  const [started] = (await waiting).json()
   expect(started).toMatchObject({ host: 'box', folder: far.folder, outcome: 'completed', answer: 'there ' })
   expect((await machine.cli('sessions', '--host', 'box', '--json')).json()).toMatchObject([
     { id: started.id, host: 'box' },
@@ -220,11 +231,15 @@ test('every other subcommand takes --host, and a batch outlasts its link', { tag
 
   const running = there(...run)
   await expect.poll(() => existsSync(join(far.home, 'begun'))).toBe(true)
-  far.cut()
-  expect(await running).toMatchObject({ code: 1, stderr: expect.stringContaining('What runs there goes on.') })
+  far.setDown(true)
   far.write('go', '')
   await expect.poll(() => existsSync(join(far.folder, 'one.txt'))).toBe(true)
-  await expect.poll(async () => (await there('status', 'api/specs')).stdout).toContain('merged')
+  far.setDown(false)
+  expect(await running).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('merged'),
+    stderr: expect.stringContaining('What runs there goes on.'),
+  })
   expect((await there('cleanup', 'api/specs')).code).toBe(0)
 
   far.changeHostKey()

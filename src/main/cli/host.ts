@@ -21,6 +21,8 @@ export interface Connected {
   client: Client
   /** The user has asked the command to stop. */
   interrupted: AbortSignal
+  /** Follows some work on the host. If the link to another machine is lost meanwhile, it follows on over a new one. */
+  acrossDrops<T>(follow: (connected: Connected) => Promise<Result<T>>): Promise<Result<T>>
 }
 
 /** Says each problem of the host once, as it appears: a full disk, a broken settings file. */
@@ -49,14 +51,31 @@ export async function withHost(
       onWait: () => complain('Another Signalbox process is using your data. Waiting for it to finish…'),
     }))
   if (!connected.ok) return connected
-  const client = connected.value
-  addAbortListener(interrupted, () => setTimeout(client.close, STOP_DEADLINE_MS).unref())
-  try {
+  let client = connected.value
+  addAbortListener(interrupted, () => setTimeout(() => client.close(), STOP_DEADLINE_MS).unref())
+
+  async function subscribe(): Promise<void> {
     const show = showProblems(client)
     await client.call('subscribe', { topics: ['app', ...topics] })
     const app = await client.call('appState', {})
     if (app.ok) show(app.value)
-    return ok(await work({ client, interrupted }))
+  }
+
+  async function acrossDrops<T>(follow: (connected: Connected) => Promise<Result<T>>): Promise<Result<T>> {
+    const followed = await follow({ client, interrupted, acrossDrops })
+    const { reconnect } = target()
+    const isLost = !followed.ok && followed.code === 'disconnected'
+    if (!isLost || !reconnect || interrupted.aborted) return followed
+    const again = await reconnect(interrupted)
+    if (!again.ok) return again
+    client = again.value
+    await subscribe()
+    return acrossDrops(follow)
+  }
+
+  try {
+    await subscribe()
+    return ok(await work({ client, interrupted, acrossDrops }))
   } finally {
     // A detached host that has nothing left to do closes first, so that all is stored when the command returns.
     await client.call('leave', {})

@@ -8,6 +8,8 @@ interface Target {
   name: string
   /** Set if it is on another machine than this process. */
   connect?(): Promise<Result<Client>>
+  /** Likewise. It makes a new link, after one was lost, and keeps trying for some minutes. */
+  reconnect?(signal: AbortSignal): Promise<Result<Client>>
 }
 
 let current: Target = { name: LOCAL }

@@ -44,7 +44,7 @@ export async function tryHost(name: string, tunnel: Tunnel): Promise<Omit<Report
 
 async function examine(host: NamedHost, bundle: Bundle, installNode: boolean): Promise<Report> {
   const named = { name: host.name, via: describeRoute(host.settings) }
-  const tunnel = await reach(host, bundle, installNode)
+  const tunnel = await reach(host, bundle, { installNode })
   if (!tunnel.ok) return { ...named, reachable: false, version: null, outdated: false, problem: tunnel.error.problem }
   return { ...named, ...(await tryHost(host.name, tunnel.value).finally(tunnel.value.close)) }
 }

@@ -1,10 +1,7 @@
 import { OUTDATED } from '#core/host-status.ts'
 import { onHost } from '#core/hosts.ts'
-import { ok, type Result } from '#core/result.ts'
-import type { Client } from '../../client/client.ts'
 import { sessionToShow } from '../../client/open-request.ts'
 import { wholeOutput } from '../../client/remote/relayed-output.ts'
-import { expectationsOf } from '../../client/remote/remote-client.ts'
 import type { Tunnel } from '../../client/remote/tunnel.ts'
 import type { Bundle } from '../../system/bundle.ts'
 import type { Paths } from '../../system/paths.ts'
@@ -15,6 +12,7 @@ import { refuse } from '../refusal.ts'
 import { setTarget } from '../target.ts'
 import { tell } from '../terminal.ts'
 import { tryHost } from './hosts.ts'
+import { createLink, type Link } from './link.ts'
 import { withPathsThere } from './paths-there.ts'
 import { findHosts, reach, refuseAgents } from './reach.ts'
 
@@ -22,16 +20,6 @@ import { findHosts, reach, refuseAgents } from './reach.ts'
 function runsHere(invocation: Invocation): boolean {
   if (invocation.command === 'workstreams') return invocation.request.action !== 'status'
   return invocation.command === 'session' || invocation.command === 'import'
-}
-
-async function connect(name: string, tunnel: Tunnel): Promise<Result<Client>> {
-  const connected = await tunnel.connect(
-    'subcommand',
-    expectationsOf(name, (own) => own),
-  )
-  if (!connected.ok) return connected
-  if (connected.value.isOutdated) tell(`${name}: ${OUTDATED}`)
-  return ok(connected.value.client)
 }
 
 /** Runs a subcommand on the other machine. Nothing that it prints can drive this terminal. */
@@ -74,9 +62,10 @@ async function openThere(
   bundle: Bundle,
   name: string,
   tunnel: Tunnel,
+  link: Link,
   { request, switches }: Extract<Invocation, { command: 'open' }>,
 ): Promise<number> {
-  const client = await connect(name, tunnel)
+  const client = await link.connect()
   if (!client.ok) return complain(client.error)
   const found = await sessionToShow(client.value, request)
   tunnel.close()
@@ -106,14 +95,15 @@ export async function performOnHost(paths: Paths, bundle: Bundle, typed: string,
   }
 
   const tunnel = opened.value
+  const link = createLink(host, bundle, tunnel)
   try {
     const invocation = { ...(await withPathsThere(asked, tunnel, paths.home)), host: name }
-    if (invocation.command === 'open') return await openThere(paths, bundle, name, tunnel, invocation)
+    if (invocation.command === 'open') return await openThere(paths, bundle, name, tunnel, link, invocation)
     if (invocation.command === 'doctor') return await examine(name, tunnel, invocation)
     if (!runsHere(invocation)) return await relay(tunnel, invocation)
-    setTarget({ name, connect: () => connect(name, tunnel) })
+    setTarget({ name, connect: link.connect, reconnect: link.reconnect })
     return await perform(paths, bundle, invocation, [])
   } finally {
-    tunnel.close()
+    link.close()
   }
 }

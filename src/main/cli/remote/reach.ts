@@ -60,7 +60,7 @@ function progressOf(name: string): (progress: SetUpProgress) => void {
 export async function reach(
   { name, settings }: NamedHost,
   bundle: Bundle,
-  installNode = false,
+  { installNode = false, signal: cancelled }: { installNode?: boolean; signal?: AbortSignal } = {},
 ): Promise<Result<Tunnel, Trouble>> {
   const credentials = createCredentials(bundle.script('askpass'))
   let asking: AbortController | undefined
@@ -81,7 +81,7 @@ export async function reach(
     credentials,
     installNode,
     env: childEnvironment(process.env as Environment),
-    signal: declined.signal,
+    signal: AbortSignal.any([declined.signal, ...(cancelled ? [cancelled] : [])]),
     onProgress: progressOf(name),
     onPrompts: hasTerminal() ? ask : undefined,
   })
@@ -90,7 +90,7 @@ export async function reach(
   if (hasTerminal()) {
     tell(`${name}: ${opened.error.problem} ${describeNodeOffer(offer)}`)
     const typed = await askLine('Install it? [y]es, [n]o:', declined.signal)
-    if (/^y(es)?$/i.test(typed ?? '')) return reach({ name, settings }, bundle, true)
+    if (/^y(es)?$/i.test(typed ?? '')) return reach({ name, settings }, bundle, { installNode: true })
   }
   const advice = `Install one there, or have the official build put there: signalbox hosts --host ${name} --install-node`
   return fail({ ...opened.error, problem: `${opened.error.problem} ${advice}` })

@@ -17,12 +17,14 @@ export function describeRest({ session, outcome, answer, error }: Rest) {
 export const exitCodeOf = (rests: Rest[]): number =>
   rests.every(({ outcome }) => outcome === 'completed') ? 0 : FAILURE
 
-/** Waits until each session rests. Meanwhile it says how to answer what they ask, since they stand still until then. */
-export async function waitForAll({ client, interrupted }: Connected, ids: string[]): Promise<Result<Rest[]>> {
+async function waitOnOneLink(
+  { client, interrupted }: Connected,
+  ids: string[],
+  told: Set<string>,
+): Promise<Result<Rest[]>> {
   const sessions = await mirrorSessions(client)
   if (!sessions.ok) return sessions
   const workspaces = new Set(ids.map((id) => sessions.value.get(id)?.workspace))
-  const told = new Set<string>()
 
   function showRequests({ id, agent, workspace, approvals, failure }: SessionView): void {
     // A worktree's set-up asks in a session of its own.
@@ -50,6 +52,12 @@ export async function waitForAll({ client, interrupted }: Connected, ids: string
       return reply.code === 'cancelled' ? fail('Stopped waiting. The work goes on: `signalbox stop` ends it.') : reply
   }
   return ok(rests)
+}
+
+/** Waits until each session rests. Meanwhile it says how to answer what they ask, since they stand still until then. */
+export function waitForAll({ acrossDrops }: Connected, ids: string[]): Promise<Result<Rest[]>> {
+  const told = new Set<string>()
+  return acrossDrops((connected) => waitOnOneLink(connected, ids, told))
 }
 
 /** A terminal must not be driven by an agent's text. A file or a pipe gets it as it was written. */

@@ -1,4 +1,5 @@
 import { addAbortListener } from 'node:events'
+import { fail, ok, type Result } from '#core/result.ts'
 import { count } from '#core/text.ts'
 import type { BatchView, Inspection } from '#core/workstreams/view.ts'
 import { describeOverlap, type Overlap } from '#core/worktrees/overlap.ts'
@@ -12,7 +13,7 @@ import { target } from '../target.ts'
 import { tell } from '../terminal.ts'
 import { ensureTrust } from '../trust.ts'
 import type { WorkstreamRequest } from '../workstream-arguments.ts'
-import { createFollower, type Follower, questionsOf } from './follower.ts'
+import { createFollower, type Denial, type Follower, questionsOf } from './follower.ts'
 import { report } from './report.ts'
 
 function showCommands({ specs, preparation, copiedPatterns }: Inspection): void {
@@ -35,22 +36,18 @@ function showProgress(
   follower.setQuestions(workstreams.flatMap(({ id, asking }) => questionsOf(id, sessions.get(asking ?? ''))))
 }
 
-async function follow(connected: Connected, batch: string, json: boolean): Promise<number> {
-  const { client, interrupted } = connected
-  addAbortListener(interrupted, () => {
-    tell('Stopping. Nothing is lost: the same command carries on.')
-    void client.call('stopWork', { batch })
-  })
-
+/** Gives the batch when it has stopped running, and adds to `denied` meanwhile. */
+async function followToEnd(connected: Connected, batch: string, denied: Denial[]): Promise<Result<BatchView>> {
+  const { client } = connected
   const sessions = await mirrorSessions(client)
-  if (!sessions.ok) return refuse(sessions.error, json)
+  if (!sessions.ok) return sessions
   const known = await client.call('listOverlaps', {})
   let overlaps = known.ok ? known.value : []
   client.on('overlaps', (all) => {
     overlaps = all
   })
   const batches = await client.call('listBatches', {})
-  if (!batches.ok) return refuse(batches.error, json)
+  if (!batches.ok) return batches
   let view = batches.value.find(({ id }) => id === batch)
   client.on('batch', (changed) => {
     if (changed.id === batch) view = changed
@@ -61,9 +58,21 @@ async function follow(connected: Connected, batch: string, json: boolean): Promi
     if (view) showProgress(follower, view, sessions.value, overlaps)
     return view?.state === 'running' ? undefined : { view }
   })
-  const denied = await follower.end()
-  if (!ended) return refuse(target().connect ? linkLost(target().name) : HOST_GONE, json)
-  return ended.view ? report(ended.view, { json, denied }) : refuse('The batch is no longer there.', json)
+  denied.push(...(await follower.end()))
+  if (!ended) return fail(target().connect ? linkLost(target().name) : HOST_GONE, 'disconnected')
+  return ended.view ? ok(ended.view) : fail('The batch is no longer there.')
+}
+
+async function follow({ acrossDrops }: Connected, batch: string, json: boolean): Promise<number> {
+  const denied: Denial[] = []
+  const ended = await acrossDrops((connected) => {
+    const stopping = addAbortListener(connected.interrupted, () => {
+      tell('Stopping. Nothing is lost: the same command carries on.')
+      void connected.client.call('stopWork', { batch })
+    })
+    return followToEnd(connected, batch, denied).finally(() => stopping[Symbol.dispose]())
+  })
+  return ended.ok ? report(ended.value, { json, denied }) : refuse(ended.error, json)
 }
 
 export async function run(connected: Connected, request: WorkstreamRequest, json: boolean): Promise<number> {

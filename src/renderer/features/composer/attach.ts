@@ -1,3 +1,4 @@
+import { MAX_UPLOAD_BYTES } from '#core/contract/limits.ts'
 import { hostOf } from '#core/hosts.ts'
 import { IMAGE_TYPES, MAX_IMAGE_BYTES, MAX_IMAGES } from '#core/session/images.ts'
 import { bridge } from '../../state/bridge.ts'
@@ -22,16 +23,22 @@ interface Target {
 export const isLong = (text: string): boolean =>
   text.length > FOLD_CHARS || text.split('\n', FOLD_LINES + 1).length > FOLD_LINES
 
-async function readImage(file: File): Promise<string | undefined> {
+/** Gives nothing for a folder, or a file that has gone. */
+async function readDataUrl(file: Blob): Promise<string | undefined> {
   const reader = new FileReader()
   await new Promise((resolve) => {
     reader.onloadend = resolve
     reader.readAsDataURL(file)
   })
+  return typeof reader.result === 'string' ? reader.result : undefined
+}
+
+async function readImage(file: File): Promise<string | undefined> {
+  const url = await readDataUrl(file)
   // A model refuses a broken image, and then every later message of that conversation.
   const picture = await createImageBitmap(file).catch(() => undefined)
   picture?.close()
-  return picture && typeof reader.result === 'string' ? reader.result : undefined
+  return picture && url
 }
 
 /** Returns the reason, if the file is refused. */
@@ -56,10 +63,24 @@ export function addToDraft(owner: string, text: string, separator = ' '): void {
   draft.set([draft.get().trimEnd(), text].filter(Boolean).join(separator))
 }
 
+/** Names a copy that is made on the agent's host. Returns the reason, if the file is refused. */
+async function mentionCopy({ owner, folder }: Target, host: string, file: File): Promise<string | undefined> {
+  const { name, size } = file
+  if (size > MAX_UPLOAD_BYTES)
+    return `${name} is over ${MAX_UPLOAD_BYTES / 1024 / 1024} MB. Copy it to ${host} yourself.`
+  const url = await readDataUrl(file)
+  if (url === undefined) return `${name} is a folder or cannot be read. Copy it to ${host} yourself.`
+  const copy = await bridge.uploadFile({ folder, name, base64: size === 0 ? '' : url.slice(url.lastIndexOf(',') + 1) })
+  if (!copy.ok) return `${name} was not copied to ${host}. ${copy.error}`
+  addToDraft(owner, mentionOf(copy.value))
+  return undefined
+}
+
 /** Returns the reason, if the file is refused. */
-function mentionFile({ owner, folder }: Target, file: File): string | undefined {
+async function mentionFile(target: Target, file: File): Promise<string | undefined> {
+  const { owner, folder } = target
   const host = hostOf(folder)
-  if (host) return `${file.name} is on this machine, and the agent is on ${host}. Copy it there, or paste its text.`
+  if (host) return mentionCopy(target, host, file)
   const path = bridge.pathOfDropped(file)
   if (!path.ok) return `${file.name} is not on the disk, where the agent could read it. Save it first.`
   addToDraft(owner, mentionOf(folder === '' ? path.value : relativeTo(folder, path.value)))
@@ -71,7 +92,7 @@ export async function attachFiles(target: Target, files: File[]): Promise<void> 
   const refusals = new Set<string | undefined>()
   for (const file of files) {
     const isImage = target.takesImages && IMAGE_TYPES.includes(file.type)
-    refusals.add(isImage ? await attachImage(target.owner, file) : mentionFile(target, file))
+    refusals.add(await (isImage ? attachImage(target.owner, file) : mentionFile(target, file)))
   }
   refusals.delete(undefined)
   if (refusals.size > 0) showError([...refusals].slice(0, MAX_IMAGES).join(' '))

@@ -22,6 +22,7 @@ const PURPOSES: Record<string, string> = {
   worktrees: 'Checkouts in which agents work',
   profile: 'The window’s own caches',
   samples: 'Copies of the demo project',
+  uploads: 'Files that you dropped from another machine',
   logs: 'Signalbox’s own log',
 }
 

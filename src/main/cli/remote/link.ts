@@ -1,0 +1,55 @@
+import { setTimeout as delay } from 'node:timers/promises'
+import { OUTDATED } from '#core/host-status.ts'
+import { fail, ok, type Result } from '#core/result.ts'
+import { type Client, linkLost } from '../../client/client.ts'
+import { expectationsOf } from '../../client/remote/remote-client.ts'
+import type { Tunnel } from '../../client/remote/tunnel.ts'
+import type { Bundle } from '../../system/bundle.ts'
+import { tell } from '../terminal.ts'
+import { type NamedHost, reach } from './reach.ts'
+
+const FIRST_PAUSE_MS = 500
+const LONGEST_PAUSE_MS = 30_000
+/** These take ten minutes of being awake. A script must not wait for ever on a machine that is gone. */
+const MAX_TRIES = 25
+
+/** A subcommand's way to another host. */
+export interface Link {
+  connect(): Promise<Result<Client>>
+  reconnect(signal: AbortSignal): Promise<Result<Client>>
+  close(): void
+}
+
+export function createLink(host: NamedHost, bundle: Bundle, first: Tunnel): Link {
+  const { name } = host
+  let tunnel = first
+
+  async function connect(): Promise<Result<Client>> {
+    const connected = await tunnel.connect(
+      'subcommand',
+      expectationsOf(name, (own) => own),
+    )
+    if (!connected.ok) return connected
+    if (connected.value.isOutdated) tell(`${name}: ${OUTDATED}`)
+    return ok(connected.value.client)
+  }
+
+  async function reconnect(signal: AbortSignal): Promise<Result<Client>> {
+    tell(`${linkLost(name)} Trying again…`)
+    let problem = ''
+    for (let tries = 0; tries < MAX_TRIES; tries++) {
+      tunnel.close()
+      await delay(Math.min(FIRST_PAUSE_MS * 2 ** tries, LONGEST_PAUSE_MS), undefined, { signal }).catch(() => {})
+      if (signal.aborted) break
+      const opened = await reach(host, bundle, { signal })
+      if (opened.ok) tunnel = opened.value
+      else if (!opened.error.retries) return fail(`${linkLost(name)} ${opened.error.problem}`)
+      const connected = opened.ok ? await connect() : fail(opened.error.problem)
+      if (connected.ok) return connected
+      problem = connected.error
+    }
+    return fail(`${linkLost(name)} ${problem}`.trim())
+  }
+
+  return { connect, reconnect, close: () => tunnel.close() }
+}
