@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { initRepository } from '../support/git.ts'
 import { audit } from './support/audit.ts'
+import { query } from './support/database.ts'
 import { keyboardOf } from './support/keyboard.ts'
 import { expect, test } from './support/machine.ts'
 
@@ -64,11 +65,14 @@ test('a path opens at its line, is edited beside an agent, and goes into a messa
 
   await test.step('commands save, open a picker and rewind, and deleting names an unsaved edit', async () => {
     const keys = keyboardOf(box)
+    const notedAsUnsaved = () => query(machine, "SELECT text FROM unsent WHERE kind = 'unsaved-files'")
     await page.keyboard.type('/* more */')
     await keys.palette('Delete this session')
     await expect(page.getByRole('list', { name: /unsaved edits/ })).toHaveText('src/cart.js')
+    await expect.poll(notedAsUnsaved).toEqual([{ text: '["src/cart.js"]' }])
     await keys.press('Escape')
     await keys.press('ControlOrMeta+s')
+    await expect.poll(notedAsUnsaved).toEqual([{ text: '' }])
     await expect.poll(() => repo.read('src/cart.js')).toContain('/* more */')
 
     await keys.palette('Choose the mode…')

@@ -14,6 +14,8 @@ export interface Live {
   sessionOf(id: string): (Pick<SessionView, 'title' | 'usage'> & Partial<SessionView>) | undefined
 }
 
+export const WAITS_FOR_LIMIT = 'Waits for a limit to reset'
+
 const AT_REST: Partial<Record<Phase, string>> = {
   open: 'Not merged yet',
   review: 'Waits for your review',
@@ -79,7 +81,7 @@ function presentOne(workstream: Workstream, batch: Batch, live: Live, heldBy?: s
   const tool = state === 'working' && own?.activity
   const canDiscard = checkout !== 'none' && !isDue(workstream)
   const isPaused = isDue(workstream) && known.some((id) => live.sessionOf(id)?.status === 'paused')
-  const resting = isPaused ? 'Waits for a limit to reset' : step
+  const resting = isPaused ? WAITS_FOR_LIMIT : step
   const doing = tool ? `Using ${tool}` : resting
   return {
     id: spec.id,

@@ -1,7 +1,7 @@
 import type { SessionView } from '../session/session.ts'
 import { type Batch, isDue, isSingle, type Workstream } from './batch.ts'
 
-type LastKnown = Pick<SessionView, 'updatedAt'> & Partial<Pick<SessionView, 'status'>>
+type LastKnown = Pick<SessionView, 'updatedAt'> & Partial<Pick<SessionView, 'status' | 'failure'>>
 
 /** The dependencies of a workstream that are not merged yet. */
 export function missingFor({ spec }: Workstream, batch: Batch): string[] {
@@ -42,16 +42,27 @@ export function findHeld(batch: Batch): Map<string, string> {
   return held
 }
 
+type SessionOf = (id: string) => LastKnown | undefined
+
+/** Its own agent waits for a limit to reset, or its merge does, for the conflict agent. */
+function waitsForReset({ phase, halt, session, sideSessions }: Workstream, sessionOf: SessionOf): boolean {
+  if (phase === 'working') return sessionOf(session)?.status === 'paused'
+  return phase === 'merging' && !halt && sessionOf(sideSessions.at(-1) ?? '')?.failure?.resetsAt !== undefined
+}
+
+/** A wait for a limit outlasts a restart, and so do the workstreams that are in line behind it. */
+export function goesOnByItself(batch: Batch, sessionOf: SessionOf): boolean {
+  return !isSingle(batch) && batch.workstreams.some((workstream) => waitsForReset(workstream, sessionOf))
+}
+
 /** A stored batch, now that none of its processes runs. It goes on when the user says so. */
-export function afterRestart(batch: Batch, sessionOf: (id: string) => LastKnown | undefined = () => undefined): Batch {
-  const waitsForReset = ({ phase, session }: Workstream) =>
-    phase === 'working' && !isSingle(batch) && sessionOf(session)?.status === 'paused'
-  // A wait for a limit outlasts a restart, and so do the workstreams that are in line behind it.
-  const isWaiting = batch.workstreams.some(waitsForReset)
+export function afterRestart(batch: Batch, sessionOf: SessionOf = () => undefined): Batch {
+  const isWaiting = goesOnByItself(batch, sessionOf)
   const workstreams = batch.workstreams.map((workstream): Workstream => {
     const { phase, session, sideSessions, startedAt, restedMs = 0 } = workstream
     if (!isDue(workstream) || missingFor(workstream, batch).length > 0) return workstream
-    if (waitsForReset(workstream)) return { ...workstream, told: true }
+    if (isWaiting && waitsForReset(workstream, sessionOf))
+      return phase === 'working' ? { ...workstream, told: true } : workstream
     if (isWaiting && phase === 'queued') return workstream
     // The time of a kill is not known, so the last that one of its sessions did anything stands in.
     const lastSeen = [session, ...sideSessions].map((id) => sessionOf(id)?.updatedAt ?? 0)

@@ -84,13 +84,13 @@ test('a stop calls a wait off, and a limit with no known end offers none', async
   expect((await host.must('appState')).meters.map(({ agent }) => agent)).toEqual([CLAUDE, CLAUDE])
 })
 
-async function startBatch(scripts, settings) {
+async function startBatch(scripts, settings, atOnce = 1) {
   const host = await startAgents(scripts, { sandbox: 'never', ...settings })
   const repository = initRepository(host.folder, host.home)
   repository.commit({ '.gitignore': 'specs\n' })
   repository.identify()
   repository.write({ 'specs/one.md': 'First [[one]]', 'specs/two.md': 'Second [[two]]' })
-  await host.must('startBatch', { folder: host.folder, agent: CLAUDE, mode: 'auto', atOnce: 1, review: false })
+  await host.must('startBatch', { folder: host.folder, agent: CLAUDE, mode: 'auto', atOnce, review: false })
   const batch = () => host.services().workstreams.list()[0]
   await until(() => batch().workstreams[0].step).toBe('Waits for a limit to reset')
   return { ...host, batch, repository }
@@ -124,26 +124,39 @@ test.runIf(IS_FULL)('another agent can finish a workstream that waits, and the b
   ])
 })
 
-test.runIf(IS_FULL)('a conflict goes to whoever has the workstream now, and is not held up by a limit', async () => {
-  const atLimit = codexAtLimit(inSeconds(3600))
-  const shell = { tools: [{ name: 'exec_command', input: { cmd: 'echo one > one.txt' } }] }
-  const done = { text: 'Done.' }
-  const scripts = {
-    one: [(request) => (request.headers['anthropic-version'] ? claudeAtLimit(inSeconds(3600)) : atLimit)],
-    codex: [shell, done],
-    two: [bash('echo two > two.txt'), done],
-  }
-  const host = await startBatch(scripts, {
-    accounts: { second: { agent: CODEX, folder: '~/.codex-second', share: true } },
-  })
-  host.repository.commit({ 'one.txt': 'rival\n' })
-  const { session } = host.batch().workstreams[0]
-  await host.must('continueWith', { session, account: 'second', prompt: '[[codex]]' })
-  await until(() => host.batch().state).not.toBe('running')
-  expect(host.batch().workstreams.map(({ state }) => state === 'merged')).toEqual([false, true])
-  const settler = host
-    .services()
-    .sessions.list()
-    .find(({ title }) => title.startsWith('Conflict'))
-  expect(settler).toMatchObject({ agent: CODEX, account: 'second', status: 'failed', failure: { kind: 'rate-limit' } })
-})
+test.runIf(IS_FULL)(
+  'a conflict goes to whoever has the workstream now, and its wait for a limit holds up no merge',
+  async () => {
+    const shell = (cmd) => ({ tools: [{ name: 'exec_command', input: { cmd } }] })
+    const plan = limitFor(CODEX, shell('echo both > one.txt'))
+    const done = { text: 'Done.' }
+    const scripts = {
+      one: [(request) => (request.headers['anthropic-version'] ? claudeAtLimit(inSeconds(3600)) : plan.step()), done],
+      codex: [shell('echo one > one.txt'), done],
+      two: [bash('until [ -e ~/go ]; do sleep 0.05; done; echo two > two.txt'), done],
+    }
+    const accounts = { second: { agent: CODEX, folder: '~/.codex-second', share: true } }
+    const host = await startBatch(scripts, { accounts }, 2)
+    const standing = () => host.batch().workstreams.map(({ state, step }) => `${state}: ${step}`)
+    host.repository.commit({ 'one.txt': 'rival\n' })
+    const { session } = host.batch().workstreams[0]
+    await host.must('continueWith', { session, account: 'second', prompt: '[[codex]]' })
+    await until(() => standing()[0]).toBe('merging: Waits for a limit to reset')
+    const settler = host.view(host.batch().workstreams[0].sideSession)
+    expect(settler).toMatchObject({
+      agent: CODEX,
+      account: 'second',
+      status: 'failed',
+      failure: { kind: 'rate-limit' },
+    })
+
+    host.write('go', '')
+    await until(standing).toEqual(['merging: Waits for a limit to reset', 'merged: Merged'])
+    await host.restart(() => {})
+    await until(() => host.batch().workstreams[0].sideSession).not.toBe(settler.id)
+    await until(() => standing()[0]).toBe('merging: Waits for a limit to reset')
+    plan.skipTheHour()
+    await expect.poll(standing, { timeout: 60_000 }).toEqual(['merged: Merged', 'merged: Merged'])
+    expect([host.repository.read('one.txt'), plan.answeredAt.length]).toEqual(['both\n', 1])
+  },
+)

@@ -115,6 +115,18 @@ test('cleanup sets ignored work aside, and drops only caches and unchanged copie
   expect(['notes/a', '.env.local', '.env', 'node_modules/a'].map(kept)).toEqual(['idea\n', 'new\n', false, false])
 })
 
+test('a subcommand’s cleanup keeps a worktree in which the window has unsaved edits', async () => {
+  const project = await startRepository()
+  const { session, merge } = await project.startSingle('build: touch a.txt')
+  await merge()
+  const client = await (await serveContract(project))()
+  const cleanUp = () => client.must('cleanUpSpecs', { folder: project.folder })
+  await client.must('noteUnsavedFiles', { session, paths: ['a.txt'] })
+  expect((await cleanUp()).kept).toMatchObject([{ reason: expect.stringContaining('unsaved edits in a.txt') }])
+  await client.must('noteUnsavedFiles', { session, paths: [] })
+  expect(await cleanUp()).toMatchObject({ kept: [], removed: [{}] })
+})
+
 test('a pattern that copies nothing is a warning that says why', async () => {
   const project = await startRepository()
   project.write({ '.env': '1', 'local.json': '1', 'specs/a.md': 'Build.' })

@@ -7,6 +7,7 @@ import { createGitRunner } from '../projects/git/git-runner.ts'
 import { findAgent } from '../workstreams/agents.ts'
 import { withoutScratch } from '../workstreams/cleanup.ts'
 import { findTop, specsPath } from '../workstreams/starting-point.ts'
+import { nameFiles } from '../workstreams/worktree.ts'
 import type { Clients } from './clients.ts'
 import type { Handlers } from './handlers.ts'
 import type { Services } from './services.ts'
@@ -19,7 +20,8 @@ export function workstreamHandlers(
     addons,
     paths,
     sessions,
-  }: Pick<Services, 'workstreams' | 'planner' | 'catalog' | 'addons' | 'paths' | 'sessions'>,
+    store,
+  }: Pick<Services, 'store' | 'workstreams' | 'planner' | 'catalog' | 'addons' | 'paths' | 'sessions'>,
   clients: Clients,
 ) {
   /** A batch that starts again must first have finished stopping. */
@@ -29,6 +31,17 @@ export function workstreamHandlers(
   function stopIfUnattended(batch: string): void {
     const isRunning = workstreams.list().some(({ id, state }) => id === batch && state === 'running')
     if (isRunning && !clients.desktop) stopping = Promise.all([stopping, workstreams.stop(batch)])
+  }
+
+  /** A window knows its own edits, and holds up its own clean-ups. */
+  async function checkNothingIsUnsaved(worktree: string): Promise<void> {
+    for (const { id } of sessions.list().filter(({ workspace }) => workspace === worktree)) {
+      const stored = await store.read('draft', id, 'unsaved-files')
+      if (!stored.ok) throw new Error(stored.error)
+      if (stored.value === '') continue
+      const files = nameFiles(JSON.parse(stored.value))
+      throw new Error(`The window has unsaved edits in ${files}. Save or discard them there, or clean up from there.`)
+    }
   }
 
   async function cleanUpSpecs(location: InputOf<'cleanUpSpecs'>): Promise<Result<CleanupReport>> {
@@ -44,7 +57,7 @@ export function workstreamHandlers(
       const isOfOtherSpecs = only.value !== undefined && batch.specsFolder !== only.value
       const isOpenSession = !batch.specsFolder && batch.state !== 'merged'
       if (isOfOtherSpecs || isOpenSession) continue
-      const cleaned = await workstreams.cleanup(batch.id)
+      const cleaned = await workstreams.cleanup(batch.id, checkNothingIsUnsaved)
       if (!cleaned.ok) return cleaned
       report.removed.push(...cleaned.value.removed)
       report.kept.push(...cleaned.value.kept)

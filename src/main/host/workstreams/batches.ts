@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { createSignal } from '#core/signal.ts'
-import { type Batch, isSingle } from '#core/workstreams/batch.ts'
-import { afterRestart } from '#core/workstreams/schedule.ts'
+import type { Batch } from '#core/workstreams/batch.ts'
+import { afterRestart, goesOnByItself } from '#core/workstreams/schedule.ts'
 import type { BatchView } from '#core/workstreams/view.ts'
 import { type BatchNeeds, type BatchRunner, batchWrite, createBatchRunner } from './batch-runner.ts'
 import { restack } from './stacking.ts'
@@ -63,16 +63,16 @@ export async function openBatches(needs: BatchNeeds): Promise<Batches> {
   const stored = await store.read('batches')
   if (!stored.ok) throw new Error(stored.error)
   const views = new Map(sessions.list().map((view) => [view.id, view]))
+  const viewOf = (id: string) => views.get(id)
   const paused = new Set([...views.values()].flatMap(({ id, status }) => (status === 'paused' ? id : [])))
   for (const batch of stored.value) {
-    const runner = track(afterRestart(batch, (id) => views.get(id)))
+    const runner = track(afterRestart(batch, viewOf))
     // A conflict's agent has no merge to go on with.
     for (const side of batch.workstreams.flatMap(({ sideSessions }) => sideSessions).filter((id) => paused.has(id))) {
       const session = sessions.get(side)
       if (session.ok) void session.value.close('stopped')
     }
-    if (!isSingle(batch) && batch.workstreams.some(({ session }) => paused.has(session)))
-      void runner.update(runner.batch())
+    if (goesOnByItself(batch, viewOf)) void runner.update(runner.batch())
   }
 
   function onSessionChange(session: string, tool?: string): void {

@@ -138,7 +138,11 @@ async function removeWorkstream(
 }
 
 /** Removes those of a batch's worktrees and branches that hold nothing which the base lacks. */
-export async function cleanUp(needs: CleanupNeeds, runner: BatchRunner): Promise<CleanupReport> {
+export async function cleanUp(
+  needs: CleanupNeeds,
+  runner: BatchRunner,
+  check?: (worktree: string) => Promise<void>,
+): Promise<CleanupReport> {
   const batch = runner.batch()
   const report: CleanupReport = { removed: [], kept: [] }
 
@@ -155,6 +159,7 @@ export async function cleanUp(needs: CleanupNeeds, runner: BatchRunner): Promise
     const workstream = runner.find(spec.id)
     if (!workstream || workstream.checkout === 'none') continue
     await attempt(spec.id, workstream.worktree, async () => {
+      await check?.(workstream.worktree)
       const ignoredFiles = await removeWorkstream(needs, batch, workstream)
       const inside = needs.sessions.list().filter(({ folder }) => isWithin(workstream.worktree, folder))
       for (const id of [workstream.session, ...inside.map((session) => session.id)]) archive(needs.sessions, id)

@@ -1,4 +1,5 @@
 import { fail, ok, type Result } from '#core/result.ts'
+import { isSingle } from '#core/workstreams/batch.ts'
 import { conflictPrompt } from '#core/workstreams/prompts.ts'
 import { compareSnapshots } from '../projects/git/compare.ts'
 import { ask, commitOf } from '../projects/git/git.ts'
@@ -7,6 +8,7 @@ import { withScratchObjects } from '../projects/git/object-folders.ts'
 import type { Repository } from '../projects/git/repository.ts'
 import { takeSnapshot } from '../projects/git/snapshot.ts'
 import { agentIn, archive, newSideSession, workerOf } from './agents.ts'
+import { LimitReached } from './limit-wait.ts'
 import type { Step } from './step.ts'
 import { commitMessage } from './work.ts'
 import { filesWithMarkers, mergeFolderOf, nameFiles, unmergedFiles } from './worktree.ts'
@@ -61,6 +63,10 @@ async function settleAndCheck(
   })
   archive(step.sessions, session)
   step.signal.throwIfAborted()
+  const settler = step.sessions.get(session)
+  const resetsAt = settler.ok ? settler.value.view().failure?.resetsAt : undefined
+  // The user has asked for a single session's merge, and is there to choose another way.
+  if (resetsAt !== undefined && !isSingle(step.batch())) throw new LimitReached(resetsAt)
   if (!result.success) return fail(`The conflict agent did not finish. ${result.error}`)
 
   const holdsTip = (await commitOf(git, 'MERGE_HEAD')) === tip || (await isAncestor(git, tip, 'HEAD'))

@@ -61,8 +61,11 @@ export function createFinishing(
     if (busy) throw new Error(`The session “${busy.title}” is at work in this worktree. Stop it, or let it finish.`)
   }
 
-  async function cleanUpBatch(runner: BatchRunner): Promise<CleanupReport> {
-    const report = await queue.run(runner.batch().repository, () => cleanUp(needs, runner))
+  async function cleanUpBatch(
+    runner: BatchRunner,
+    check?: (worktree: string) => Promise<void>,
+  ): Promise<CleanupReport> {
+    const report = await queue.run(runner.batch().repository, () => cleanUp(needs, runner, check))
     if (isSingle(runner.batch()) && report.kept.length === 0) await batches.forget(runner)
     return report
   }
@@ -140,6 +143,6 @@ export function createFinishing(
         await requestMerge(runner, ids, squashMessage)
       }),
 
-    cleanup: (batch) => onBatch(batch, async (runner) => ok(await cleanUpBatch(runner))),
+    cleanup: (batch, check) => onBatch(batch, async (runner) => ok(await cleanUpBatch(runner, check))),
   }
 }

@@ -13,6 +13,7 @@ import { baseToMergeWith, commitTree } from './commit-tree.ts'
 import { checkFailed, commitWork } from './commit-work.ts'
 import { type Sides, settleConflict } from './conflict.ts'
 import { changedBetween } from './diff.ts'
+import { acrossLimits } from './limit-wait.ts'
 import { findUnmergeable } from './nested-work.ts'
 import { copyIgnored, stageAll } from './preparation.ts'
 import { ensureWorktree } from './prepare.ts'
@@ -257,7 +258,7 @@ async function mergeInTurn(step: Step): Promise<WorkstreamEvent> {
   return halted('waiting', `${branch} kept moving while this was being merged. Merge again when it is quiet.`)
 }
 
-export async function merge(step: Step): Promise<WorkstreamEvent> {
+async function commitAndMerge(step: Step): Promise<WorkstreamEvent> {
   const { worktree, branch } = step.workstream()
   // Without either, the worktree would be made anew from the base, and an empty branch would count as merged.
   if (!isCheckout(worktree)) await tipOf(step.gitRunner.at(step.batch().repository), branch)
@@ -270,3 +271,5 @@ export async function merge(step: Step): Promise<WorkstreamEvent> {
   const { repository, base } = step.batch()
   return step.queue.run(`${repository}\0${base}`, () => mergeInTurn(step), step.signal)
 }
+
+export const merge = (step: Step): Promise<WorkstreamEvent> => acrossLimits(step, () => commitAndMerge(step))

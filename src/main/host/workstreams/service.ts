@@ -59,8 +59,8 @@ export interface Finishing {
   buildsSpec(session: string): boolean
   /** Gives each session of a worktree whose work has just been merged. */
   onMerged(listener: (session: string) => unknown): () => void
-  /** Removes the batch's worktrees and branches that are clean and merged. */
-  cleanup(batch: string): Promise<Result<CleanupReport>>
+  /** Removes the batch's worktrees and branches that are clean and merged. `check` throws a further reason to keep one. */
+  cleanup(batch: string, check?: (worktree: string) => Promise<void>): Promise<Result<CleanupReport>>
 }
 
 /** A task that is packed for another host. Its session cannot start until it has left, or the move is called off. */

@@ -1,5 +1,6 @@
 import { atom, getDefaultStore } from 'jotai'
 import type { ViewedFile } from '#core/contract/files.ts'
+import { bridge } from '../../state/bridge.ts'
 import { showError } from '../../ui/toast.tsx'
 
 /** What the user has typed in a file and not saved, and what they typed it over. */
@@ -55,7 +56,9 @@ export function keepUnsaved(session: string, path: string, edit: UnsavedEdit | u
       if (!hadOverflowed) showError(`Your edits of ${path} are too large to outlast this window. Save them soon.`)
     }
   }
-  if (store.get(keysAtom).has(key) !== (edit !== undefined)) store.set(keysAtom, new Set(storedKeys()))
+  if (store.get(keysAtom).has(key) === (edit !== undefined)) return
+  store.set(keysAtom, new Set(storedKeys()))
+  void bridge.noteUnsavedFiles({ session, paths: store.get(unsavedFilesAtom)([session]) })
 }
 
 export function forgetUnsaved(session: string): void {
