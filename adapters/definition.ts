@@ -220,7 +220,7 @@ export interface AgentDefinition {
   artifacts?: boolean
   /** It emits `reached`, and honours `forkAt`. */
   forks?: boolean
-  /** With one of these tools it sets itself a prompt for later, so its process is not ended for idling. */
+  /** With one of these tools it sets itself a prompt for later, so its process may idle for much longer. */
   schedulingTools?: string[]
   /** It asks through a hook of its own, which its driver answers with `answerHook`. */
   usesHook?: boolean

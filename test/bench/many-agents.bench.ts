@@ -61,7 +61,8 @@ test('forty confined agents in thirty worktrees', async ({ machine }) => {
   await delay(SETTLE_MS / 2)
   const resting = await memoryNow()
   limit('Our memory for each of 40 agents at rest', (resting.own - none.own) / AGENTS, { unit: 'MB', atMost: 15 })
-  report('… of which still have a process', (await box.sessions()).filter(({ live }) => live?.confined).length, '')
+  const stillUp = (await box.sessions()).filter(({ live }) => live?.confined)
+  limit('… of which still have a process', stillUp.length, { unit: '', atMost: 6 })
 
   // On the screen is what follows the disk most closely: a worktree's session, with its review.
   const sessions = await box.sessions()

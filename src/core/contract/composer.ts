@@ -37,6 +37,8 @@ export const composerOperations = {
   steerPrompt: takes({ session: id, prompt: id }).gives(),
   stopTask: takes({ session: id, task: z.string().max(1000) }).gives(),
   setEffort: takes({ session: id, effort: id.nullable() }).gives(),
+  /** The user is typing to this session, so an agent that was put away should start again. */
+  expectPrompt: takes({ session: id }).gives(),
   loadAttached: takes({ session: id }).gives<Attached>(),
   saveAttached: takes({ session: id, attached }).gives(),
 }

@@ -257,6 +257,18 @@ test('a file of the user’s is left, although the sandbox once wrote another of
   expect([await guarded.check(), existsSync(settings), setAside.mock.calls]).toEqual([false, true, []])
 })
 
+test('and so is one that was there long before the sandbox wrote another of its name', async () => {
+  const folder = scratchFolder()
+  const settings = join(folder, '.vscode/settings.json')
+  const guarded = await watchGuardedFiles({ writable: [folder], guarded: [settings] }, [], scratchFolder(), () => {})
+  put(folder, '.vscode/settings.json', 'mine')
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 60_000 })
+  onTestFinished(() => void vi.useRealTimers())
+  guarded.noteWrite(join(folder, 'src/settings.json'))
+  await guarded.settle()
+  expect(existsSync(settings)).toBe(true)
+})
+
 test('a hidden folder that is made while a sandbox starts gets no mount, for which there is no place', async () => {
   const home = scratchFolder()
   const [early, late] = ['.ssh', '.gemini'].map((name) => join(home, name))

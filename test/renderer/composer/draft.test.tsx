@@ -7,7 +7,7 @@ import { MAX_LINE_BYTES } from '#core/log.ts'
 import { fail, ok } from '#core/result.ts'
 import { forgetRemovedSessions } from '#renderer/app/forget-sessions.ts'
 import { useComments } from '#renderer/features/changes/comments.tsx'
-import { attachedOf, draftOf } from '#renderer/features/composer/draft.ts'
+import { attachedOf, draftOf, typeDraft } from '#renderer/features/composer/draft.ts'
 import { bridge } from '#renderer/state/bridge.ts'
 import { Toast } from '#renderer/ui/toast.tsx'
 
@@ -19,6 +19,7 @@ Object.assign(bridge, {
   loadDraft: async () => ok(''),
   loadAttached: async () => ok({ images: [], pastes: [] }),
   saveDraft: vi.fn(async () => ok()),
+  expectPrompt: vi.fn(async () => ok()),
   saveAttached: async (input) => {
     const call = validateCall(pageOperations, 'saveAttached', input)
     return call.ok ? ok() : call
@@ -72,4 +73,10 @@ test.each([
   attachedOf('full').set(attached)
   await screen.findByText(new RegExp(`is not saved.*${limit}`))
   expect(attachedOf('full').get()).toBe(attached)
+})
+
+test('typing tells a session’s host once that a message is coming', () => {
+  for (const session of ['first', 'second']) for (const text of ['H', 'He']) typeDraft(session, text)
+  expect(bridge.expectPrompt.mock.calls).toEqual([[{ session: 'first' }], [{ session: 'second' }]])
+  expect(draftOf('second').get()).toBe('He')
 })

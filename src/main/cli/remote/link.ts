@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises'
+import { deadlineSignal } from '#adapters/deadline.ts'
 import { OUTDATED } from '#core/host-status.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { type Client, linkLost } from '../../client/client.ts'
@@ -10,8 +11,10 @@ import { type NamedHost, reach } from './reach.ts'
 
 const FIRST_PAUSE_MS = 500
 const LONGEST_PAUSE_MS = 30_000
-/** These take ten minutes of being awake. A script must not wait for ever on a machine that is gone. */
-const MAX_TRIES = 25
+/** Of being awake. A script must not wait for ever on a machine that is gone. */
+const GIVE_UP_MS = 10 * 60_000
+/** A link that drops sooner than this has not ended the trouble. */
+const STEADY_MS = 30_000
 
 /** A subcommand's way to another host. */
 export interface Link {
@@ -23,6 +26,8 @@ export interface Link {
 export function createLink(host: NamedHost, bundle: Bundle, first: Tunnel): Link {
   const { name } = host
   let tunnel = first
+  let trouble: { deadline: AbortSignal; tries: number } | undefined
+  let connectedAt = 0
 
   async function connect(): Promise<Result<Client>> {
     const connected = await tunnel.connect(
@@ -30,16 +35,22 @@ export function createLink(host: NamedHost, bundle: Bundle, first: Tunnel): Link
       expectationsOf(name, (own) => own),
     )
     if (!connected.ok) return connected
+    connectedAt = performance.now()
     if (connected.value.isOutdated) tell(`${name}: ${OUTDATED}`)
     return ok(connected.value.client)
   }
 
-  async function reconnect(signal: AbortSignal): Promise<Result<Client>> {
+  async function reconnect(interrupted: AbortSignal): Promise<Result<Client>> {
     tell(`${linkLost(name)} Trying again…`)
     let problem = ''
-    for (let tries = 0; tries < MAX_TRIES; tries++) {
+    if (!trouble || performance.now() - connectedAt > STEADY_MS)
+      trouble = { deadline: deadlineSignal(GIVE_UP_MS), tries: 0 }
+    const signal = AbortSignal.any([interrupted, trouble.deadline])
+    while (!signal.aborted) {
       tunnel.close()
-      await delay(Math.min(FIRST_PAUSE_MS * 2 ** tries, LONGEST_PAUSE_MS), undefined, { signal }).catch(() => {})
+      await delay(Math.min(FIRST_PAUSE_MS * 2 ** trouble.tries++, LONGEST_PAUSE_MS), undefined, { signal }).catch(
+        () => {},
+      )
       if (signal.aborted) break
       const opened = await reach(host, bundle, { signal })
       if (opened.ok) tunnel = opened.value

@@ -1,4 +1,5 @@
 import { addAbortListener } from 'node:events'
+import type { Topic } from '#core/contract/contract.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { count } from '#core/text.ts'
 import type { BatchView, Inspection } from '#core/workstreams/view.ts'
@@ -15,6 +16,8 @@ import { ensureTrust } from '../trust.ts'
 import type { WorkstreamRequest } from '../workstream-arguments.ts'
 import { createFollower, type Denial, type Follower, questionsOf } from './follower.ts'
 import { report } from './report.ts'
+
+const TOPICS: Topic[] = ['sessions', 'workstreams']
 
 function showCommands({ specs, preparation, copiedPatterns }: Inspection): void {
   if (preparation.setup) tell(`Set-up: ${preparation.setup}`)
@@ -63,9 +66,10 @@ async function followToEnd(connected: Connected, batch: string, denied: Denial[]
   return ended.view ? ok(ended.view) : fail('The batch is no longer there.')
 }
 
-async function follow({ acrossDrops }: Connected, batch: string, json: boolean): Promise<number> {
+async function follow(first: Connected, batch: string, pushes: boolean, json: boolean): Promise<number> {
   const denied: Denial[] = []
-  const ended = await acrossDrops((connected) => {
+  const ended = await first.acrossDrops(async (connected) => {
+    if (pushes && connected.client !== first.client) await answerCredentials(connected, TOPICS)
     const stopping = addAbortListener(connected.interrupted, () => {
       tell('Stopping. Nothing is lost: the same command carries on.')
       void connected.client.call('stopWork', { batch })
@@ -88,7 +92,7 @@ export async function run(connected: Connected, request: WorkstreamRequest, json
   const agent = request.agent ?? unfinished?.agent ?? DEFAULT_AGENT
   const review = unfinished?.review ?? false
   const pullRequests = request.pr ?? unfinished?.pullRequests
-  if (pullRequests) await answerCredentials(connected, ['sessions', 'workstreams'])
+  if (pullRequests) await answerCredentials(connected, TOPICS)
   const agents = [agent, ...specs.flatMap(({ adapter }) => adapter ?? [])]
   const trusted = await ensureTrust(connected, found.value.repository, agents, request.trust === true)
   if (!trusted.ok) return refuse(trusted.error, json)
@@ -99,5 +103,5 @@ export async function run(connected: Connected, request: WorkstreamRequest, json
   const where = hasDesktop.ok && hasDesktop.value ? ', in the running app' : ''
   tell(`${count(specs.length, 'workstream')} for ${base}, in ${mode} mode${where}.`)
   showCommands(found.value)
-  return follow(connected, started.value.id, json)
+  return follow(connected, started.value.id, pullRequests === true, json)
 }

@@ -27,10 +27,11 @@ export function draftHandlers(
 
     saveDraft: on((_, { session, text }, { connection }) => {
       void store.write({ op: 'draft', session, text })
-      if (text !== '') resting.expectPrompt(session)
       saved.emit({ change: { session, part: 'text', text }, by: connection })
       return ok()
     }),
+
+    expectPrompt: ({ session }) => ok(resting.expectPrompt(session)),
 
     noteUnsavedFiles: on((_, { session, paths }) => {
       void store.write({

@@ -23,6 +23,8 @@ const START_DEADLINE_MS = 30_000
 const STOP_DEADLINE_MS = 10_000
 /** Enough of what the relay printed to explain why it did not start. */
 const MAX_DIAGNOSTIC_CHARS = 1000
+/** There is a relay for each agent, and it only copies bytes. */
+const SMALL_HEAP = '--optimize-for-size'
 
 /** The host's side of a relay whose agent is running. */
 export interface Relay {
@@ -62,7 +64,7 @@ interface RelayTerminal {
 async function openTerminal(script: string, { address, token }: RelayListener, runId: string): Promise<RelayTerminal> {
   const { spawn } = await import('node-pty')
   const { NODE_OPTIONS: _meantForTheHost, ...env } = process.env
-  const pty = spawn(process.execPath, [resolve(script)], {
+  const pty = spawn(process.execPath, [SMALL_HEAP, resolve(script)], {
     cwd: dirname(process.execPath),
     env: {
       ...env,

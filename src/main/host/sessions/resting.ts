@@ -26,11 +26,11 @@ interface RestingNeeds {
 }
 
 /** Whether a step has left a process running, such as a server or a browser. Where that cannot be told, it may have. */
-function mayHaveLeftWork(listing: ProcessInfo[], session: string, firstStepAt: number | undefined): boolean {
-  if (firstStepAt === undefined) return false
+function mayHaveLeftWork(listing: ProcessInfo[], session: string, workingSince: number | undefined): boolean {
+  if (workingSince === undefined) return false
   const marked = listing.map((info) => ({ ...info, marked: info.agentSession === session }))
   const tree = selectTree(marked, undefined, new Set())
-  return tree.length === 0 || tree.some(({ started }) => started >= firstStepAt)
+  return tree.length === 0 || tree.some(({ started }) => started >= workingSince)
 }
 
 export function watchResting({ sessions, settings }: RestingNeeds, minRestMs = MIN_REST_MS): Resting {
@@ -61,7 +61,10 @@ export function watchResting({ sessions, settings }: RestingNeeds, minRestMs = M
       const session = conversation(id)
       const idle = session?.idleProcess()
       const restedMs = performance.now() - since
-      if (!session || !idle || restedMs < minRestMs || mayHaveLeftWork(listing, id, idle.firstStepAt)) continue
+      if (!session || !idle || restedMs < minRestMs || mayHaveLeftWork(listing, id, idle.workingSince)) continue
+      if (await idle.hasTemporaryFiles()) continue
+      // It may have been given work meanwhile.
+      if (restingSince.get(id) !== since || !session.idleProcess()) continue
       const leftMs = settings.current().idleMinutes * 60_000 - restedMs
       restingSince.delete(id)
       putAway.set(id, setTimeout(endIdleTime, leftMs, id).unref())

@@ -25,6 +25,7 @@ import type { SessionData } from './session-data.ts'
 import { fullTextFile } from './switching/brief.ts'
 
 const SENT_AGAIN = 'exited without answering this message, so it starts again and gets it once more.'
+const SHOW_WORK: DriverEvent['type'][] = ['saying', 'said', 'tool-started']
 
 export interface ProcessNeeds {
   store: Store
@@ -58,8 +59,8 @@ export interface SessionProcess {
   /** The terms of confinement that it started under. */
   terms?: string
   given?: GivenPrompt
-  /** By `processClock`. Its own helpers, such as MCP servers, are older, and what its steps have started is not. */
-  firstStepAt?: number
+  /** Its first word or step. Its own helpers, such as MCP servers, are older, and what its steps have left is not. */
+  workingSince?: { processClock: number; epochMs: number }
   /** The agent has set itself a prompt for later, which would end with the process. */
   hasSchedule?: boolean
   /** Why Signalbox is ending it, if it is. */
@@ -85,14 +86,25 @@ export function startSessionProcess(
   let startedIn: string | undefined
   const hasLostFolder = () => identityOfFolder(folder) !== startedIn
 
-  function noteStep(tool: string): void {
-    sessionProcess.firstStepAt ??= processClock()
-    if (sessionProcess.run?.adapter.schedulingTools?.includes(tool)) sessionProcess.hasSchedule = true
+  function noteWork(): void {
+    sessionProcess.workingSince ??= { processClock: processClock(), epochMs: Date.now() }
+  }
+
+  const ask: DriverContext['ask'] = (request, withdrawn) => {
+    noteWork()
+    return callbacks.ask(request, withdrawn)
+  }
+
+  const screen: DriverContext['screen'] = (request) => {
+    noteWork()
+    return callbacks.screen(request)
   }
 
   /** While the disk takes no writes, a parser's last word can come when another process has the session. */
   function emit(event: DriverEvent): void {
-    if (event.type === 'tool-started') noteStep(event.tool)
+    if (SHOW_WORK.includes(event.type)) noteWork()
+    const schedulingTools = sessionProcess.run?.adapter.schedulingTools
+    if (event.type === 'tool-started' && schedulingTools?.includes(event.tool)) sessionProcess.hasSchedule = true
     if (!isOver || event.type !== 'failed') callbacks.emit(event)
   }
 
@@ -150,7 +162,7 @@ export function startSessionProcess(
       sandbox: sandbox.value,
       store,
       relayScript: bundle.script('relay'),
-      driverContext: { ...callbacks, emit },
+      driverContext: { ...callbacks, emit, ask, screen },
     })
     if (!started.ok) return started
     if (warning) void started.value.log.record({ type: 'notice', level: 'warning', text: warning })

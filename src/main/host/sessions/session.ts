@@ -60,8 +60,10 @@ export interface Switch extends Worker {
 }
 
 export interface IdleProcess {
-  /** When it first took a step, by `processClock`. */
-  firstStepAt?: number
+  /** When it began to work, by `processClock`. One that has had no prompt has none. */
+  workingSince?: number
+  /** Whether its steps have left files in the temporary folders of its sandbox, which end with it. */
+  hasTemporaryFiles(): Promise<boolean>
 }
 
 /** A conversation with an agent. */

@@ -27,6 +27,8 @@ import { type Launcher, type ProcessNeeds, type SessionProcess, startSessionProc
 
 /** An agent answers an interrupt within a second or two. One that takes longer than this is ended. */
 const STOP_DEADLINE_MS = 5000
+/** Long enough for a daily schedule. An agent does not say when it has none left. */
+const SCHEDULED_IDLE_MS = 25 * 60 * 60_000
 const MAY_START: SessionEvent['type'][] = ['submitted', 'woken', 'resumed', 'switch-requested', 'prompt-expected']
 /** After these, a process that is up may be given a prompt. */
 const MAY_SEND: SessionEvent['type'][] = ['submitted', 'woken', 'resumed', 'turn-ended']
@@ -211,13 +213,17 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
     const state = data.state()
     if (state.process === 'up' && state.turn === 'stopping') return 'stopped'
     // A line agent cannot resume, so it would lose its conversation.
-    const mustStay = current?.run?.adapter.conversational === false || current?.hasSchedule
-    return isIdle(state) && !mustStay ? 'idle' : undefined
+    return isIdle(state) && current?.run?.adapter.conversational !== false ? 'idle' : undefined
   }
 
   function idleProcess(): IdleProcess | undefined {
-    const wouldRemember = data.record().nativeId !== null || current?.given === undefined
-    return reasonToEnd() === 'idle' && wouldRemember ? { firstStepAt: current?.firstStepAt } : undefined
+    if (!current || current.hasSchedule || reasonToEnd() !== 'idle') return undefined
+    const { given, workingSince, sandbox } = current
+    if (given && (data.record().nativeId === null || !workingSince)) return undefined
+    return {
+      workingSince: workingSince?.processClock,
+      hasTemporaryFiles: async () => Boolean(workingSince && (await sandbox?.hasTemporaryFiles(workingSince.epochMs))),
+    }
   }
 
   /** Ends a process that stays idle too long, or that ignores an interrupt. */
@@ -225,7 +231,8 @@ export function createTurns(data: SessionData, needs: TurnNeeds, launcher: Launc
     const reason = reasonToEnd()
     if (reason === deadline?.reason) return
     clearTimeout(deadline?.timer)
-    const wait = reason === 'stopped' ? STOP_DEADLINE_MS : settings.current().idleMinutes * 60_000
+    const idleMs = Math.max(settings.current().idleMinutes * 60_000, current?.hasSchedule ? SCHEDULED_IDLE_MS : 0)
+    const wait = reason === 'stopped' ? STOP_DEADLINE_MS : idleMs
     deadline = reason && { reason, timer: setTimeout(dispatch, wait, { type: 'timed-out', reason }) }
   }
 

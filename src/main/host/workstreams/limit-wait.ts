@@ -1,4 +1,5 @@
 import { addAbortListener } from 'node:events'
+import type { WorkstreamEvent } from '#core/workstreams/batch.ts'
 import { WAITS_FOR_LIMIT } from '#core/workstreams/present.ts'
 import { createAlarm, timeToResume } from '../sessions/reset-wait.ts'
 import type { Step } from './step.ts'
@@ -13,25 +14,30 @@ export class LimitReached extends Error {
   }
 }
 
-async function waitForReset(step: Step, resetsAt: number): Promise<void> {
-  const over = Promise.withResolvers<void>()
-  const setAlarm = createAlarm(over.resolve)
-  const listener = addAbortListener(step.signal, () => over.resolve())
+/** Gives false if the user has put the workstream back to work meanwhile. */
+async function waitForReset(step: Step, resetsAt: number): Promise<boolean> {
+  const over = Promise.withResolvers<boolean>()
+  const setAlarm = createAlarm(() => over.resolve(true))
+  const stop = addAbortListener(step.signal, () => over.resolve(false))
+  const unsubscribe = step.sessions.onChange(({ id, status }) => {
+    if (id === step.workstream().session && status === 'working') over.resolve(false)
+  })
   step.say(WAITS_FOR_LIMIT)
   setAlarm(timeToResume(resetsAt))
-  await over.promise
+  const hasReset = await over.promise
   setAlarm(undefined)
-  listener[Symbol.dispose]()
+  unsubscribe()
+  stop[Symbol.dispose]()
   step.signal.throwIfAborted()
+  return hasReset
 }
 
-/** Does some work, and does it again after each limit that it reaches. */
-export async function acrossLimits<T>(step: Step, work: () => Promise<T>): Promise<T> {
+/** Tries a merge, and tries it again after each limit that it reaches. */
+export async function acrossLimits(step: Step, merge: () => Promise<WorkstreamEvent>): Promise<WorkstreamEvent> {
   try {
-    return await work()
+    return await merge()
   } catch (error) {
     if (!(error instanceof LimitReached)) throw error
-    await waitForReset(step, error.resetsAt)
-    return acrossLimits(step, work)
+    return (await waitForReset(step, error.resetsAt)) ? acrossLimits(step, merge) : { type: 'told' }
   }
 }

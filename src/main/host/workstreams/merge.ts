@@ -258,7 +258,7 @@ async function mergeInTurn(step: Step): Promise<WorkstreamEvent> {
   return halted('waiting', `${branch} kept moving while this was being merged. Merge again when it is quiet.`)
 }
 
-async function commitAndMerge(step: Step): Promise<WorkstreamEvent> {
+export async function merge(step: Step): Promise<WorkstreamEvent> {
   const { worktree, branch } = step.workstream()
   // Without either, the worktree would be made anew from the base, and an empty branch would count as merged.
   if (!isCheckout(worktree)) await tipOf(step.gitRunner.at(step.batch().repository), branch)
@@ -267,9 +267,9 @@ async function commitAndMerge(step: Step): Promise<WorkstreamEvent> {
   if (event) return event
   const unmergeable = await findUnmergeable(step.gitRunner, step.batch(), step.workstream())
   if (unmergeable) return halted('waiting', `${unmergeable} Then merge again.`)
-  step.say('Waits for its turn to merge')
   const { repository, base } = step.batch()
-  return step.queue.run(`${repository}\0${base}`, () => mergeInTurn(step), step.signal)
+  return acrossLimits(step, () => {
+    step.say('Waits for its turn to merge')
+    return step.queue.run(`${repository}\0${base}`, () => mergeInTurn(step), step.signal)
+  })
 }
-
-export const merge = (step: Step): Promise<WorkstreamEvent> => acrossLimits(step, () => commitAndMerge(step))

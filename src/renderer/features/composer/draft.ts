@@ -24,6 +24,10 @@ export const NOTHING_ATTACHED: Attached = { images: [], pastes: [] }
 
 const NOT_SAVED = 'Your unsent message is not saved, and would be lost at a restart.'
 
+/** Well within the shortest rest after which an agent is put away. */
+const TELL_AGAIN_MS = 5000
+let lastTold = { session: NEW_SESSION, at: 0 }
+
 interface Storage<Value> {
   empty: Value
   load(): Promise<Result<Value>>
@@ -142,6 +146,15 @@ export const attachedOf = bySession<Attached>('start-attached', (session) => ({
     return { images: [...earlier.images, ...later.images], pastes: [...earlier.pastes, ...later.pastes] }
   },
 }))
+
+/** Takes what the user has typed, and tells the session's host once in a while that a message is coming. */
+export function typeDraft(session: string, text: string): void {
+  draftOf(session).set(text)
+  const isTold = lastTold.session === session && performance.now() - lastTold.at < TELL_AGAIN_MS
+  if (session === NEW_SESSION || isTold) return
+  lastTold = { session, at: performance.now() }
+  void bridge.expectPrompt({ session })
+}
 
 /** Puts a message that was taken back into its session's draft. */
 export function restoreMessage(session: string, { text, images = [] }: Prompt): void {

@@ -6,7 +6,7 @@ import { isComposing } from '../../ui/keys.ts'
 import { attachFiles, isLong } from './attach.ts'
 import { AttachButton, Attachments } from './attachments.tsx'
 import type { Recipient } from './choices.ts'
-import { attachedOf, draftOf, useDraft } from './draft.ts'
+import { attachedOf, draftOf, typeDraft, useDraft } from './draft.ts'
 import { useSuggestions } from './suggestions.tsx'
 import { useFileDrop } from './use-file-drop.ts'
 
@@ -72,7 +72,7 @@ export function MessageField(props: Props) {
         placeholder={placeholder}
         readOnly={readOnly}
         value={text}
-        onChange={(event) => draftOf(owner).set(event.target.value)}
+        onChange={(event) => typeDraft(owner, event.target.value)}
         onKeyDown={onKeyDown}
         onPaste={onPaste}
         // biome-ignore lint/a11y/noAutofocus: the screen is opened in order to write here

@@ -56,8 +56,8 @@ export function keepUnsaved(session: string, path: string, edit: UnsavedEdit | u
       if (!hadOverflowed) showError(`Your edits of ${path} are too large to outlast this window. Save them soon.`)
     }
   }
-  if (store.get(keysAtom).has(key) === (edit !== undefined)) return
-  store.set(keysAtom, new Set(storedKeys()))
+  if (store.get(keysAtom).has(key) !== (edit !== undefined)) store.set(keysAtom, new Set(storedKeys()))
+  // Each time, since its host may have been unreachable before.
   void bridge.noteUnsavedFiles({ session, paths: store.get(unsavedFilesAtom)([session]) })
 }
 

@@ -15,8 +15,9 @@ import { createBridge } from './bridge.ts'
 import { type Door, openDoor } from './door.ts'
 import { watchForFloods } from './flood.ts'
 import type { FilePlan, SandboxPlan } from './plan.ts'
-import { FLOODED, GET_PLAN, JOIN_PORTS, MAY_CONNECT, PORTS_OUTSIDE, WROTE } from './protocol.ts'
+import { FLOODED, GET_PLAN, HAS_TEMPORARY_FILES, JOIN_PORTS, MAY_CONNECT, PORTS_OUTSIDE, WROTE } from './protocol.ts'
 import { filesystemConfig, namedInTmp, runtimeConfig } from './runtime-config.ts'
+import { hasTemporaryFiles } from './temporary-files.ts'
 import { createWriteReports } from './write-reports.ts'
 
 /** Time to save state after SIGTERM, as for any other process. */
@@ -74,10 +75,15 @@ function withHome({ tools, home }: SandboxPlan): string[] {
   return [tools.bwrap, ...whole, '--tmpfs', home.folder, ...mounts, '--remount-ro', home.folder, '--']
 }
 
-/** Joins the first ports, lets the program start, and keeps joining ports when the host says so. */
-async function serveBridge(child: ChildProcess, plan: SandboxPlan, host: MessageConnection, door: Door): Promise<void> {
+/** Joins the first ports, lets the program start, and keeps joining ports when the host says so. Gives a process inside. */
+async function serveBridge(
+  child: ChildProcess,
+  plan: SandboxPlan,
+  host: MessageConnection,
+  door: Door,
+): Promise<number | undefined> {
   const [orders, gate] = child.stdio.slice(3)
-  if (!(orders instanceof Socket && gate instanceof Socket)) return
+  if (!(orders instanceof Socket && gate instanceof Socket)) return undefined
   // They break when the sandbox ends.
   for (const pipe of [orders, gate]) pipe.on('error', () => {})
   const [outside] = await Promise.all([
@@ -94,6 +100,7 @@ async function serveBridge(child: ChildProcess, plan: SandboxPlan, host: Message
   await bridge.join(outside)
   host.onRequest(JOIN_PORTS, (wanted) => bridge.join(wanted.outside))
   gate.end('\n')
+  return inside
 }
 
 function reportWrites(host: MessageConnection, files: FilePlan, watchedNames: string[]): void {
@@ -153,7 +160,10 @@ export async function enclose(address: string, launch: Launch, stdio: IOType): P
   })
   const exited = new Promise((resolve) => child.once('exit', resolve))
   // A program whose ports cannot be joined never starts.
-  serveBridge(child, plan, host, door).catch(() => child.kill('SIGKILL'))
+  const inside = serveBridge(child, plan, host, door)
+  inside.catch(() => child.kill('SIGKILL'))
+  const mounted = [...files.readable, ...files.writable]
+  host.onRequest(HAS_TEMPORARY_FILES, async ({ since }) => hasTemporaryFiles(since, temporary, await inside, mounted))
 
   return {
     child,

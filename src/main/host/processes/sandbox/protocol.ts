@@ -25,5 +25,7 @@ export const FLOODED = new NotificationType<{ since: number }>('flooded')
 /** The ports of this machine's `localhost` that the sandbox's own should lead to. No sandbox needs another's proxy. */
 export const PORTS_OUTSIDE = new RequestType<{ proxyPort?: number }, number[], void>('portsOutside')
 
+/** The host sends this, with a time in epoch milliseconds. */
+export const HAS_TEMPORARY_FILES = new RequestType<{ since: number }, boolean, void>('hasTemporaryFiles')
 /** The host sends this with those ports, and gets the servers inside that can now be reached from outside. */
 export const JOIN_PORTS = new RequestType<{ outside: number[] }, Listener[], void>('joinPorts')

@@ -1,6 +1,7 @@
 // The host's end of the socket on which each confined process's enclosure asks and reports.
 import { once } from 'node:events'
 import { createServer, type Socket } from 'node:net'
+import type { MessageConnection } from 'vscode-jsonrpc'
 import { openJsonRpc } from '../../../system/json-rpc.ts'
 import { createSocketAddress, removeSocketAddress } from '../../../system/socket-address.ts'
 import type { SandboxPlan } from '../../processes/sandbox/plan.ts'
@@ -8,6 +9,7 @@ import {
   type Destination,
   FLOODED,
   GET_PLAN,
+  HAS_TEMPORARY_FILES,
   JOIN_PORTS,
   MAY_CONNECT,
   PORTS_OUTSIDE,
@@ -33,10 +35,12 @@ export interface EnclosureListener {
   address: string
   /** Resolves when a server that has just come up, on either side, can be reached from the other. */
   joinPorts(): Promise<unknown>
+  /** Where that cannot be told, it may have. */
+  hasTemporaryFiles(since: number): Promise<boolean>
   close(): Promise<void>
 }
 
-function serve(socket: Socket, handlers: EnclosureHandlers, watches: Set<PortWatch>): void {
+function serve(socket: Socket, handlers: EnclosureHandlers, watches: Set<PortWatch>): MessageConnection {
   const { workspace, ports, isNamed, isAtWork } = handlers
   const rpc = openJsonRpc(socket)
   const gone = new AbortController()
@@ -67,15 +71,16 @@ function serve(socket: Socket, handlers: EnclosureHandlers, watches: Set<PortWat
   })
   rpc.onDispose(() => gone.abort())
   rpc.listen()
+  return rpc
 }
 
 export async function listenForEnclosures(handlers: EnclosureHandlers): Promise<EnclosureListener> {
   const address = await createSocketAddress()
-  const sockets = new Set<Socket>()
+  const sockets = new Map<Socket, MessageConnection>()
   const watches = new Set<PortWatch>()
   const server = createServer((socket) => {
-    sockets.add(socket.once('close', () => sockets.delete(socket)))
-    serve(socket, handlers, watches)
+    socket.once('close', () => sockets.delete(socket))
+    sockets.set(socket, serve(socket, handlers, watches))
   })
   await once(server.listen(address), 'listening')
   // An enclosure that cannot connect does not start its program.
@@ -84,9 +89,16 @@ export async function listenForEnclosures(handlers: EnclosureHandlers): Promise<
   return {
     address,
     joinPorts: () => Promise.all([...watches].map((watch) => watch.look())),
+    async hasTemporaryFiles(since) {
+      const answers = [...sockets.values()].map(async (rpc) => rpc.sendRequest(HAS_TEMPORARY_FILES, { since }))
+      return Promise.all(answers).then(
+        (all) => all.includes(true),
+        () => true,
+      )
+    },
     close() {
       server.close()
-      for (const socket of sockets) socket.destroy()
+      for (const socket of sockets.keys()) socket.destroy()
       return removeSocketAddress(address)
     },
   }

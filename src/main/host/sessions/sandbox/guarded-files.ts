@@ -10,6 +10,8 @@ import { isAsGitMakesIt, isGitPointer } from './new-repository.ts'
 const WRITE_SETTLES_MS = 50
 /** A report has only a name to go by. Later than this, a file of that name is the user's own. */
 const WRITE_COUNTS_MS = 2000
+/** And so is one that was there this long before the report came, however busy the machine is. */
+const LATEST_REPORT_MS = 30_000
 
 interface Identity {
   /** Of the name itself, and of what it leads to. Both are empty if nothing is there. */
@@ -55,6 +57,19 @@ async function watch(path: string): Promise<Watched> {
   return { path, atStart, names }
 }
 
+function outermostOf(paths: string[]): string[] {
+  const all = new Set(paths)
+  const isInAnother = (path: string): boolean =>
+    dirname(path) !== path && (all.has(dirname(path)) || isInAnother(dirname(path)))
+  return paths.filter((path) => !isInAnother(path))
+}
+
+/** When a path came to be, in epoch milliseconds. An old file may have come with a folder that was missing too. */
+async function arrivalOf({ path, names }: Pick<Watched, 'path' | 'names'>): Promise<number> {
+  const stats = await Promise.all(names.map((_, up) => lstat(join(path, '../'.repeat(up)).replace(/\/$/, ''))))
+  return Math.max(...stats.map(({ ctimeMs }) => ctimeMs))
+}
+
 /** Nothing is deleted, since the user may want what the agent wrote. */
 async function setAside(path: string, data: string): Promise<string> {
   const parent = join(data, 'set-aside', 'sandbox')
@@ -74,12 +89,9 @@ export async function watchGuardedFiles(
   onSetAside: (path: string, kept: string) => void,
 ): Promise<GuardedFiles> {
   const exposed = files.guarded.filter((path) => files.writable.some((root) => isWithin(root, path)))
-  const outermost = exposed.filter((path) => !exposed.some((other) => other !== path && isWithin(other, path)))
-  const watched = process.platform === 'linux' ? await Promise.all(outermost.map(watch)) : []
+  const watched = process.platform === 'linux' ? await Promise.all(outermostOf(exposed).map(watch)) : []
   const others = await Promise.all(fragile.map(async (path) => ({ path, atStart: await identityOf(path), names: [] })))
   const writtenAt = new Map<string, number>()
-  // Git never makes `commondir` in a repository's own folder, and it would move the whole configuration.
-  const wasWritten = (name: string) => name === 'commondir' || writtenAt.has(name)
   /** In epoch milliseconds, until it has been checked. */
   let flood: { from: number; to: number } | undefined
   let soon: NodeJS.Timeout | undefined
@@ -90,11 +102,13 @@ export async function watchGuardedFiles(
   let checking = Promise.resolve(true)
 
   async function isOfSandbox(path: string, names: string[]): Promise<boolean> {
-    if (names.some(wasWritten)) return true
-    const during = flood
-    if (!during || names.length === 0) return false
-    const { ctimeMs } = await lstat(path)
-    return ctimeMs >= during.from && ctimeMs <= during.to
+    // Git never makes `commondir` in a repository's own folder, and it would move the whole configuration.
+    if (names.includes('commondir')) return true
+    const [during, isNamed] = [flood, names.some((name) => writtenAt.has(name))]
+    if (names.length === 0 || !(during || isNamed)) return false
+    const arrival = await arrivalOf({ path, names })
+    if (isNamed && Date.now() - arrival < LATEST_REPORT_MS) return true
+    return during !== undefined && arrival >= during.from && arrival <= during.to
   }
 
   async function holds({ path, atStart, names }: Watched): Promise<boolean> {

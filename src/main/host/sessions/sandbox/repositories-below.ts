@@ -4,6 +4,8 @@ import { join } from 'node:path'
 /** Each start of a sandbox pays for the search. These reach `src/github.com/owner/name`, among thousands. */
 const MAX_DEPTH = 4
 const MAX_FOLDERS = 5000
+/** Each takes a few mounts, of which a sandbox can have some thousands. */
+const MAX_REPOSITORIES = 200
 
 /** The repositories in a folder, itself included, the nearest first. `except` is not entered. */
 export async function findRepositories(top: string, except: string): Promise<string[]> {
@@ -20,5 +22,5 @@ export async function findRepositories(top: string, except: string): Promise<str
       if (isSearched && folders.length < MAX_FOLDERS) folders.push({ path: below, depth: depth + 1 })
     }
   }
-  return repositories
+  return repositories.slice(0, MAX_REPOSITORIES)
 }

@@ -43,6 +43,8 @@ export interface Sandbox {
   settleStale(paths: string[]): Promise<void>
   /** Whether this port of the machine leads to a confined server of another workspace. */
   isOthersPort(port: number): boolean
+  /** Whether it has written a file since this time that would end with it. */
+  hasTemporaryFiles(since: number): Promise<boolean>
   close(): Promise<void>
 }
 
@@ -128,6 +130,7 @@ export async function openSandbox(survey: Survey, needs: SandboxNeeds, session: 
     address: listener.address,
 
     isSound: guarded.check,
+    hasTemporaryFiles: listener.hasTemporaryFiles,
     isOthersPort: (port) => ![undefined, workspace].includes(ports.ownerOf(port)),
 
     async prepareStep() {

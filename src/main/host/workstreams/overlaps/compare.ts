@@ -15,7 +15,13 @@ export interface Side {
   own?: Set<string>
 }
 
-async function comparePair(git: Git, trials: Trials, one: Side, other: Side): Promise<Overlap | undefined> {
+async function comparePair(
+  git: Git,
+  trials: Trials,
+  merged: (side: Side) => Promise<boolean>,
+  one: Side,
+  other: Side,
+): Promise<Overlap | undefined> {
   const isOfBoth = (path: string) => [one, other].every(({ own }) => own?.has(path) ?? true)
   const warn = (files: string[], verdict: Overlap['verdict']): Overlap | undefined =>
     files.length === 0
@@ -34,7 +40,7 @@ async function comparePair(git: Git, trials: Trials, one: Side, other: Side): Pr
 
   const changed = await trials.changedByBoth(git, one.work, other.work)
   const files = changed.filter(isOfBoth)
-  if (files.length === 0 || ((await isMerged(git, one.work)) && (await isMerged(git, other.work)))) return undefined
+  if (files.length === 0 || ((await merged(one)) && (await merged(other)))) return undefined
   const conflicts = await trials.conflicts(git, one.work, other.work)
   if (!conflicts) return warn(files, 'unknown')
   // A renamed file conflicts under a name that only one side has, so only what is known to be another's is left out.
@@ -46,9 +52,17 @@ async function comparePair(git: Git, trials: Trials, one: Side, other: Side): Pr
 /** Compares every two sessions of one repository. */
 export async function compareSides(git: Git, trials: Trials, sides: Side[]): Promise<Overlap[]> {
   const found: Overlap[] = []
+  const answers = new Map<Side, Promise<boolean>>()
+
+  function merged(side: Side): Promise<boolean> {
+    const answer = answers.get(side) ?? isMerged(git, side.work)
+    answers.set(side, answer)
+    return answer
+  }
+
   for (const [index, one] of sides.entries()) {
     for (const other of sides.slice(index + 1)) {
-      const overlap = await comparePair(git, trials, one, other)
+      const overlap = await comparePair(git, trials, merged, one, other)
       if (overlap) found.push(overlap)
     }
   }

@@ -139,7 +139,9 @@ export function watchOverlaps({ sessions, resting, store, catalog, tracker, path
     const [first, second] = sides
     if (!first || !second) return []
     const found = await inRepository(first.checkout.top, ({ git }) => compareSides(git, trials, sides))
-    return found?.filter((overlap) => !isBetweenAttempts(overlap)) ?? []
+    if (found) return found.filter((overlap) => !isBetweenAttempts(overlap))
+    // Git ran out of time. Its answers so far are remembered, so the next look gets further.
+    return overlaps.filter((overlap) => overlap.sessions.every((id) => members.some((each) => each.id === id)))
   }
 
   async function look(): Promise<void> {

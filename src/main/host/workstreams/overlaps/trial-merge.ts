@@ -2,7 +2,7 @@ import { BoundedMap } from '#core/bounded-map.ts'
 import { fieldsOf, type Git, lineOf } from '../../projects/git/git.ts'
 import type { Work } from './checkout.ts'
 
-/** Enough for a hundred sessions that all change one file. */
+/** Enough for ninety sessions that all change one file. */
 const REMEMBERED_ANSWERS = 10_000
 
 /** Asks git how two lines of work relate. Commits never change, so each question is asked once. */
