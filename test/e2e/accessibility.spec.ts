@@ -12,6 +12,7 @@ test('the screens around the sessions have no violation', async ({ machine }) =>
   const box = await machine.launch()
   await box.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(900, 600))
   await expect(box.button('Look again')).toBeEnabled()
+  await expect(box.button('Try the demo')).toBeInViewport({ ratio: 1 })
   await auditBothThemes(box, 'start')
   await box.button('Add one or set a path').click()
   await box.button('Add a command or an ACP agent').click()

@@ -46,6 +46,19 @@ test('one click starts three tasks on a bare machine, and the tour leads to each
   await expect(box.approval).toContainText('tools/serve.js')
   await box.button('Next: Attempts').click()
   await expect(columns).toContainText([/Hasty.*Check failed/s, /Careful.*Passed/s])
+
+  await test.step('its end says that an agent is missing, and finds one that is installed then', async () => {
+    await box.button('Finish the demo').click()
+    const missing = box.page.getByText('Claude Code was not found.')
+    await expect(missing).toBeVisible()
+    await box.shot('no-agent')
+    machine.write('bin/claude', '#!/bin/sh\necho 2.1.0\n', { mode: 0o755 })
+    await box.button('Look again').click()
+    await box.page.getByLabel('Folder', { exact: true }).fill(machine.folder)
+    await box.composer.fill('Fix the total')
+    await expect(box.button('Start session')).toBeEnabled()
+    await expect(missing).toBeHidden()
+  })
 })
 
 for (const isBare of [true, false]) {

@@ -79,3 +79,14 @@ export function LookAgain() {
     </Button>
   )
 }
+
+/** Where no list of agents says so, and there would be no way on after installing it. */
+export function NotFound({ agent: { name, availability } }: { agent: AgentInfo }) {
+  if (availability.state !== 'missing' || availability.unset) return null
+  return (
+    <div className="row">
+      <span className="grow">{name} was not found.</span>
+      <LookAgain />
+    </div>
+  )
+}

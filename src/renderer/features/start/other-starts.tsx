@@ -1,5 +1,5 @@
 import { Play, Terminal } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { onHost } from '#core/hosts.ts'
 import { TERMINAL } from '#core/session/session.ts'
 import { bridge } from '../../state/bridge.ts'
@@ -8,8 +8,15 @@ import { showNewSession } from '../../state/sessions.ts'
 import { Button } from '../../ui/button.tsx'
 import { startTour } from '../tour/tour.ts'
 
+interface Props {
+  folder: string
+  isFirstRun: boolean
+  /** Drawn below the demo's offer, which a long list would push out of the window. */
+  children: ReactNode
+}
+
 /** What starts with no message: a terminal, and the demo. */
-export function OtherStarts({ folder, isFirstRun }: { folder: string; isFirstRun: boolean }) {
+export function OtherStarts({ folder, isFirstRun, children }: Props) {
   const { agents, home } = useHostState()
   const host = useHostName()
   const [isStarting, setStarting] = useState(false)
@@ -42,6 +49,7 @@ export function OtherStarts({ folder, isFirstRun }: { folder: string; isFirstRun
           {demoButton}
         </section>
       )}
+      {children}
       <div className="start-others row wrap">
         <Button look="quiet" disabled={isStarting} onClick={() => start(openTerminal)}>
           <Terminal /> Open a terminal

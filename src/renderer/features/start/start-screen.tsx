@@ -9,7 +9,7 @@ import { recentProjectsAtom } from '../../state/projects.ts'
 import { lastAgentAtom, sessionsAtom } from '../../state/sessions.ts'
 import { ImportOffer } from '../history/import-offer.tsx'
 import { HostNotice } from '../hosts/status.tsx'
-import { AvailabilityHelp } from '../settings/availability.tsx'
+import { AvailabilityHelp, NotFound } from '../settings/availability.tsx'
 import { AgentChoice } from './agent-choice.tsx'
 import { findAgent, withAgent } from './defaults-pickers.tsx'
 import { FolderField } from './folder-field.tsx'
@@ -109,18 +109,20 @@ export function StartScreen({ project }: { project?: string }) {
                 onStarted={settleFolder}
               />
             )}
+            {agent && !isFirstRun && <NotFound agent={agent} />}
             {agent && !isFirstRun && <AvailabilityHelp agent={agent} />}
           </div>
-          {isFirstRun && (
-            <AgentChoice
-              agents={agents.filter(({ demo }) => !demo)}
-              chosen={agent}
-              onChoose={(id) => choose(withAgent(id))}
-            />
-          )}
           <WaitingList />
-          {!host && <ImportOffer />}
-          <OtherStarts folder={named} isFirstRun={isFirstRun} />
+          <OtherStarts folder={named} isFirstRun={isFirstRun}>
+            {!host && <ImportOffer />}
+            {isFirstRun && (
+              <AgentChoice
+                agents={agents.filter(({ demo }) => !demo)}
+                chosen={agent}
+                onChoose={(id) => choose(withAgent(id))}
+              />
+            )}
+          </OtherStarts>
         </div>
       </div>
     </HostContext>
