@@ -77,6 +77,9 @@ test('changes are reviewed, commented on, rewound, restored and committed', asyn
   expect(repo.read('more.txt')).toBe(null)
   expect(repo.own()).toEqual(own)
   await audit(box, 'panel')
+  const [attach, sendBeside] = [page.locator('.composer > .row button').first(), box.button('Send')]
+  const drop = (await sendBeside.boundingBox()).y - (await attach.boundingBox()).y
+  expect(drop, 'beside the review, the composer’s controls keep to one row').toBeLessThan(10)
 
   await page.setViewportSize({ width: 900, height: 600 })
   await box.button('Show the changes, 2 files').click()

@@ -5,6 +5,8 @@ import { Fragment, type ReactNode } from 'react'
 export interface Choice<Id> {
   id: Id
   name: string
+  /** What the button shows of the name, where room is short. */
+  brief?: string
   description?: string
   /** The heading that it stands under. */
   group?: string
@@ -49,14 +51,15 @@ export function MenuChoice({ value, description, isChosen, children }: MenuChoic
 /** A quiet button that shows the current choice and opens the others. */
 export function Picker<Id extends string>(props: PickerProps<Id>) {
   const { label, icon, lead, note, side = 'top', className = '', value, choices, onChange, menu } = props
-  const current = choices.find(({ id }) => id === value)?.name ?? value
+  const chosen = choices.find(({ id }) => id === value)
+  const current = chosen?.name ?? value
   const choice = lead ? `${lead} ${current}` : current
   const shown = note ? `${choice}, ${note}` : choice
   return (
     <Menu.Root {...menu}>
       <Menu.Trigger className={`button quiet picker ${className}`} aria-label={`${label}: ${shown}`}>
         {icon}
-        <span className="ellipsis">{shown}</span>
+        <span className="ellipsis">{chosen?.brief ?? shown}</span>
         <ChevronDown />
       </Menu.Trigger>
       <Menu.Portal role="region" aria-label={`${label} menu`}>

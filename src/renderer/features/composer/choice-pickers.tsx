@@ -72,7 +72,8 @@ function defaultChoice(models: ModelChoice[], defaultModel: string | undefined):
   if (defaultModel === undefined) {
     return { id: '', name: 'Default model', description: 'The agent says which when it first answers.' }
   }
-  return { id: '', name: `Default (${models.find(({ id }) => id === defaultModel)?.name ?? defaultModel})` }
+  const brief = models.find(({ id }) => id === defaultModel)?.name ?? defaultModel
+  return { id: '', name: `Default · ${brief}`, brief }
 }
 
 interface Props extends ModelSettings, InPane {
@@ -97,6 +98,7 @@ export function ModelPickers({ models, defaultModel, model, effort, isAside, onC
           command="model"
           isAside={isAside}
           label="Model"
+          className="model-picker"
           value={model ?? ''}
           choices={[defaultChoice(models, defaultModel), ...models]}
           onChange={chooseModel}
@@ -108,7 +110,10 @@ export function ModelPickers({ models, defaultModel, model, effort, isAside, onC
           isAside={isAside}
           label="Effort"
           value={effort ?? ''}
-          choices={[{ id: '', name: 'Default effort' }, ...levels.map((id) => ({ id, name: effortName(id) }))]}
+          choices={[
+            { id: '', name: 'Default effort', brief: 'Effort' },
+            ...levels.map((id) => ({ id, name: effortName(id) })),
+          ]}
           onChange={(chosen) => onChange({ model, effort: chosen || undefined })}
         />
       )}
