@@ -36,7 +36,9 @@ test('a limit is waited for, and left for a new account and then for Codex, and 
   const meters = page.getByRole('region', { name: 'Limits', exact: true }).getByRole('button')
   const row = page.getByRole('button', { name: /^Tax by region/ })
 
-  await expect(page.getByRole('alert')).toContainText(/Claude Code has hit a usage limit\. It resets on/)
+  await expect(page.getByRole('alert')).toContainText(
+    /Claude Code has hit a usage limit\. It resets (at|on \w+) \d+:\d\d/,
+  )
   await expect(meters).toHaveText([/^Claude Codeuntil /])
   await box.shot('limit')
   await box.button('Wait, and go on then').click()

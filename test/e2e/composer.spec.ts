@@ -151,11 +151,11 @@ test('a queued message joins the turn; background work and a failed server are l
 test('a usage limit says when it resets', async ({ machine }) => {
   // Claude Code reports limits only to a subscriber, so a script stands in for it. The shape is the Agent
   // SDK's `SDKRateLimitEvent`, as of 0.3.358.
-  const resetsAt = Math.floor(Date.now() / 1000) + 7200
+  const resetsAt = Math.floor(Date.now() / 1000) + 2 * 24 * 3600
   const info = {
     status: 'rejected',
     resetsAt,
-    rateLimitType: 'five_hour',
+    rateLimitType: 'seven_day',
     overageStatus: 'rejected',
     isUsingOverage: false,
   }
@@ -165,9 +165,9 @@ test('a usage limit says when it resets', async ({ machine }) => {
   const box = await machine.launch()
   await box.call('createSession', { agent: 'claude_local', folder: machine.folder })
   await box.sidebar.getByText('Claude Code').first().click()
-  const format = { weekday: 'long', hour: 'numeric', minute: '2-digit' }
+  const format = { weekday: 'short', hour: 'numeric', minute: '2-digit' }
   const time = await box.page.evaluate(
-    ([at, format]) => new Intl.DateTimeFormat('en', format).format(at),
+    ([at, format]) => new Intl.DateTimeFormat(undefined, format).format(at),
     [resetsAt * 1000, format],
   )
   await expect(box.page.getByText(`It resets on ${time}.`)).toBeVisible()

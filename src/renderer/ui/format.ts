@@ -61,8 +61,16 @@ const DAY_AND_MONTH = new Intl.DateTimeFormat(undefined, { month: 'short', day: 
 /** Further off, a weekday's name could mean two days. */
 const WEEKDAY_MS = 6 * 24 * 3_600_000
 
+const isSameDay = (one: number, other: number) => new Date(one).toDateString() === new Date(other).toDateString()
+
 /** A time to come, as briefly as tells it from others. */
 export function formatMoment(ms: number, now: number): string {
-  if (new Date(ms).toDateString() === new Date(now).toDateString()) return CLOCK.format(ms)
+  if (isSameDay(ms, now)) return CLOCK.format(ms)
   return formatDate(ms - now < WEEKDAY_MS ? WEEKDAY_AND_CLOCK : DAY_AND_MONTH, ms) ?? ''
+}
+
+/** The same for a sentence: "at 4:40 PM", or "on Jan 8". */
+export function formatWhen(ms: number, now: number): string {
+  const moment = formatMoment(ms, now)
+  return moment && `${isSameDay(ms, now) ? 'at' : 'on'} ${moment}`
 }

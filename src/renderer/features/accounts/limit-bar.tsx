@@ -10,7 +10,7 @@ import { minuteAtom } from '../../state/clock.ts'
 import { useHostStateOf } from '../../state/hosts.ts'
 import { useAgent } from '../../state/sessions.ts'
 import { Button } from '../../ui/button.tsx'
-import { formatMoment } from '../../ui/format.ts'
+import { formatWhen } from '../../ui/format.ts'
 import { attempt } from '../../ui/toast.tsx'
 import { useLimitReset } from '../composer/agent-status.tsx'
 import { offerToContinue } from './continue-dialog.tsx'
@@ -50,7 +50,7 @@ export function LimitBar({ session, failure }: Props) {
   const now = useAtomValue(minuteAtom)
   const reset = useLimitReset(resetsAt)
   const isWaiting = resumesAt !== undefined
-  const next = isWaiting ? `It goes on by itself at ${formatMoment(resumesAt, now)}.` : reset
+  const next = isWaiting ? `It goes on by itself ${formatWhen(resumesAt, now)}.` : reset
   return (
     <div className="callout row wrap" role={isWaiting ? 'status' : 'alert'}>
       <span className="limit-text">{`${name} has hit a usage limit. ${next ?? ''}`.trim()}</span>

@@ -4,17 +4,15 @@ import type { SessionView } from '#core/session/session.ts'
 import { bridge } from '../../state/bridge.ts'
 import { minuteAtom } from '../../state/clock.ts'
 import { Button } from '../../ui/button.tsx'
-import { formatDate } from '../../ui/format.ts'
+import { formatWhen } from '../../ui/format.ts'
 import { attempt } from '../../ui/toast.tsx'
-
-const RESET_TIME = new Intl.DateTimeFormat('en', { weekday: 'long', hour: 'numeric', minute: '2-digit' })
 
 /** When a usage limit ends, as a sentence. There is none once it has ended, and it is empty if that is no date. */
 export function useLimitReset(resetsAt: number | undefined): string | undefined {
   const now = useAtomValue(minuteAtom)
   if (resetsAt === undefined || resetsAt <= now) return undefined
-  const time = formatDate(RESET_TIME, resetsAt)
-  return time ? `It resets on ${time}.` : ''
+  const when = formatWhen(resetsAt, now)
+  return when && `It resets ${when}.`
 }
 
 /** What the agent is doing outside the turn, and what holds it back. */
