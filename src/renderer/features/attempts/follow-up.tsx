@@ -43,7 +43,7 @@ export function FollowUp({ group, sessions }: { group: string; sessions: string[
       <textarea
         dir="auto"
         aria-label="Message to all"
-        placeholder={`Message all ${sessions.length} attempts`}
+        placeholder={sessions.length === 2 ? 'Message both attempts' : `Message all ${sessions.length} attempts`}
         value={text}
         readOnly={isSending}
         onChange={(event) => write(event.target.value)}
