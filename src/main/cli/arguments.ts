@@ -46,6 +46,12 @@ function addHostOption(command: Command): void {
   command.commands.forEach(addHostOption)
 }
 
+/** The program's own help does not list a subcommand's options. */
+function pointToHelp(command: Command, words = command.name()): void {
+  command.showHelpAfterError(`Run \`${words} --help\` for usage.`)
+  for (const each of command.commands) pointToHelp(each, `${words} ${each.name()}`)
+}
+
 function dayCount(typed: string): number {
   if (!/^[1-9]\d{0,3}$/.test(typed)) throw new InvalidArgumentError('Give a number from 1 to 9999.')
   return Number(typed)
@@ -100,7 +106,6 @@ export function parseArguments(argv: readonly string[], cwd: string): Invocation
     .version(VERSION)
     .exitOverride()
     .configureOutput({ writeOut: collect, writeErr: collect })
-    .showHelpAfterError('Run `signalbox --help` for usage.')
     .enablePositionalOptions()
 
   const subcommand = (usage: string, description: string) =>
@@ -125,9 +130,10 @@ export function parseArguments(argv: readonly string[], cwd: string): Invocation
   })
   defineSearchCommands(program, cwd, (request, json) => choose({ command: 'search', request, json }))
   defineWorkstreamCommands(program, cwd, (request, json) => choose({ command: 'workstreams', request, json }))
-  subcommand('guard [command]', 'judge a shell command without running it; with none, JSON lines from stdin')
-    .showHelpAfterError("Quote the command as one argument, as in: signalbox guard 'ls -la'")
-    .action((line, { json = false }) => choose({ command: 'guard', line, json }))
+  const guard = subcommand(
+    'guard [command]',
+    'judge a shell command without running it; with none, JSON lines from stdin',
+  ).action((line, { json = false }) => choose({ command: 'guard', line, json }))
   defineAddonCommands(program.command('addon').description('write, check and manage addons'), cwd, (request, json) =>
     choose({ command: 'addon', request, json }),
   )
@@ -138,6 +144,8 @@ export function parseArguments(argv: readonly string[], cwd: string): Invocation
     .option('--install-node', 'give the official build of Node to a host that has none new enough')
     .action(({ json = false, installNode = false }) => choose({ command: 'hosts', json, installNode }))
   addHostOption(program)
+  pointToHelp(program)
+  guard.showHelpAfterError("Quote the command as one argument, as in: signalbox guard 'ls -la'")
   program.hook('preAction', (_, command) => {
     host = command.optsWithGlobals().host
   })

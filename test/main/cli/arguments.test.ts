@@ -37,6 +37,9 @@ test.each([
   [['export'], /missing required argument/],
   [['export', 'x', '--format', 'pdf'], /md, json, raw/],
   [['sessions', '--jsn'], /unknown option/],
+  [['--promt', 'x'], /Run `signalbox --help`/],
+  [['start'], /Run `signalbox start --help`/],
+  [['addon', 'new'], /Run `signalbox addon new --help`/],
   [['guard', 'ls', '-la'], /Quote the command/],
   [['guard', 'git', 'status'], /Quote the command/],
 ])('%j is wrong usage', (argv, message) => {
