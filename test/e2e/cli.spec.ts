@@ -94,10 +94,13 @@ test('mistakes are reported on the terminal, with no display', async ({ machine 
 })
 
 test('doctor says what was found and what is wrong', async ({ machine }) => {
-  expect(await machine.cli('doctor')).toMatchObject({
+  const healthy = await machine.cli('doctor')
+  expect(healthy).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(/✓ Claude Code \(claude_local\): 2\.1\.358.*\.bin\/claude/),
   })
+  expect(healthy.stdout.match(/Looked in: ~\/\.bin/g)).toHaveLength(1)
+  expect(healthy.stdout).toContain('Looked in: the same places as for ')
   machine.settings({ them: 'dark', agents: { claude_local: { path: '/nowhere/claude' } } })
   const report = await machine.cli('doctor', '--json')
   expect(report.code).toBe(1)

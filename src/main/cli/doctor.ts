@@ -8,7 +8,11 @@ import { VERSION } from '../system/version.ts'
 import { type Examination, examine } from './examine.ts'
 import { FAILURE, plain, print } from './output.ts'
 
-function describeAgent(agent: Examination['agents'][number]): string[] {
+type Agent = Examination['agents'][number]
+
+const placesOf = (agent: Agent) => (agent.state === 'missing' && !agent.unset ? agent.searched.join(', ') : undefined)
+
+function describeAgent(agent: Agent, _: number, all: Agent[]): string[] {
   const title = `${agent.name} (${agent.type})`
   if (agent.state === 'found') {
     const { path, version, problem } = agent
@@ -17,10 +21,11 @@ function describeAgent(agent: Examination['agents'][number]): string[] {
       : [`✓ ${title}: ${[version, path].filter(Boolean).join(', ')}`]
   }
   if (agent.state === 'missing' && agent.unset) return [`✗ ${title}: not set up`, `    ${agent.unset}`]
-  const searched = agent.state === 'missing' ? agent.searched : []
+  // The list is long, and the same for every agent that has no path in settings.
+  const first = all.find((each) => placesOf(each) === placesOf(agent)) ?? agent
   return [
     `✗ ${title}: not found`,
-    `    Looked in: ${searched.join(', ')}`,
+    `    Looked in: ${first === agent ? (placesOf(agent) ?? '') : `the same places as for ${first.name}`}`,
     ...(agent.install ? [`    Install: ${agent.install.command}`] : []),
   ]
 }
