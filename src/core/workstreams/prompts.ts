@@ -5,9 +5,11 @@ import type { Spec } from './spec.ts'
 /** The conflict agent needs the purpose of a spec, not all of it. */
 const QUOTED_SPEC_CHARS = 8000
 
-export const BRIEF = `Build the spec below in this folder, which is a git worktree of your own. Other agents are building
-other specs beside you, so change only what this one needs. Do not switch branches, merge or push: when you have
-finished, your changes are committed and merged for you.`
+export const BRIEF = [
+  'Build the spec below in this folder, which is a git worktree of your own.',
+  'Other agents are building other specs beside you, so change only what this one needs.',
+  'Do not switch branches, merge or push: when you have finished, your changes are committed and merged for you.',
+].join(' ')
 
 const AGAIN = 'This work was begun before, and the folder holds what was done. The spec may have changed. Carry on.'
 
