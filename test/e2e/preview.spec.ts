@@ -81,6 +81,7 @@ test('two worktrees are previewed at once, and an error, an element and a pictur
     }).toPass()
     await first.button('Add a screenshot').click()
     await expect(page.getByRole('img', { name: 'Attachment 1' })).toBeVisible()
+    await expect(first.button('Send')).toBeInViewport({ ratio: 1 })
     await first.shot('added')
     expect(JSON.stringify(machine.model.requests)).not.toContain('cart is not defined')
 
