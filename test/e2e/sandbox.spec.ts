@@ -59,4 +59,9 @@ test('where the sandbox cannot work, doctor says why, and auto asks once for the
   await box.button('Run unconfined in this project').click()
   await expect(box.transcript).toContainText('Done.')
   await expect(box.button('Mode: Auto, not sandboxed')).toBeVisible()
+  await box.button('Settings').click()
+  await box.tab('Permissions').click()
+  await expect(box.page.getByRole('region', { name: 'Sandbox' })).toContainText(
+    'cannot work on this machine. Install bubblewrap',
+  )
 })

@@ -213,6 +213,8 @@ const sharedOperations = {
   checkAgents: takes({ again: z.boolean() }).gives(),
   setTheme: takes({ theme: z.enum(THEMES) }).gives(),
   setSafeMode: takes({ on: z.boolean() }).gives(),
+  /** Why no process can be confined on this host, or `null` if one can. */
+  sandboxProblem: takes({}).gives<string | null>(),
   setSandbox: takes({ choice: z.enum(SANDBOX_CHOICES) }).gives(),
   setEditor: takes({ command: label }).gives(),
   setOpenFilesIn: takes({ place: z.enum(FILE_PLACES) }).gives(),

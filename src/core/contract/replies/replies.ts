@@ -54,6 +54,7 @@ export function replySchemas(qualify: Qualify): ReplySchemas {
     attachDesktop: flag,
     hasDesktop: flag,
     findAgent: name,
+    sandboxProblem: text.nullable(),
     waitForRest: fields<Rest>({
       session,
       outcome: z.enum(['completed', 'stopped', 'failed']),

@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import type { AppState } from '#core/contract/contract.ts'
 import { withHiddenValues, withStoredValues } from '#core/hidden-values.ts'
 import { ok } from '#core/result.ts'
+import { checkSandbox } from '../processes/sandbox/support.ts'
 import { isOfInterest } from '../projects/projects.ts'
 import type { Handlers } from './handlers.ts'
 import type { Services } from './services.ts'
@@ -33,7 +34,7 @@ export function appStateOf(sources: AppSources): AppState {
 }
 
 /** Settings and the catalog of agents. */
-export function appHandlers({ settings, catalog }: Pick<Services, 'settings' | 'catalog'>) {
+export function appHandlers({ settings, catalog, bundle }: Pick<Services, 'settings' | 'catalog' | 'bundle'>) {
   return {
     setTheme: ({ theme }) => settings.update(['theme'], theme),
     setSandbox: ({ choice }) => settings.update(['sandbox'], choice),
@@ -41,6 +42,11 @@ export function appHandlers({ settings, catalog }: Pick<Services, 'settings' | '
     setOpenFilesIn: ({ place }) => settings.update(['openFilesIn'], place),
     setScreenReader: ({ on }) => settings.update(['screenReader'], on),
     setIdleMinutes: ({ minutes }) => settings.update(['idleMinutes'], minutes),
+
+    async sandboxProblem() {
+      const checked = await checkSandbox(await catalog.loginEnvironment(), bundle)
+      return ok(checked.ok ? null : checked.error)
+    },
 
     async checkAgents({ again }) {
       if (again) await catalog.check()

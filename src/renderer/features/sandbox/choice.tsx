@@ -4,6 +4,7 @@ import { SANDBOX_CHOICES, type SandboxChoice } from '#core/sandbox/choice.ts'
 import { bridge } from '../../state/bridge.ts'
 import { useHostName, useHostState, useHostStateOf } from '../../state/hosts.ts'
 import { attempt } from '../../ui/toast.tsx'
+import { useLoaded } from '../../ui/use-loaded.ts'
 
 const NAMES: Record<SandboxChoice, string> = { 'in-auto': 'In auto', always: 'Always', never: 'Never' }
 const NAMED_CHOICES = SANDBOX_CHOICES.map((choice) => ({ choice, name: NAMES[choice] }))
@@ -31,6 +32,7 @@ function Choices<Choice>({ choices, current, onChange }: ChoicesProps<Choice>) {
 export function SandboxSetting() {
   const { settings } = useHostState()
   const host = useHostName()
+  const problem = useLoaded(() => bridge.sandboxProblem({ host }), host ?? '')
   return (
     <section className="stack" aria-label="Sandbox">
       <h2>Sandbox</h2>
@@ -39,6 +41,9 @@ export function SandboxSetting() {
         current={settings.sandbox}
         onChange={(choice) => attempt(bridge.setSandbox({ choice, host }))}
       />
+      {problem?.ok && problem.value && (
+        <p className="error">The sandbox cannot work on this machine. {problem.value}</p>
+      )}
       <p className="muted small">
         A confined agent writes only in its workspace, cannot read your keys, and asks before it reaches a new host. A
         project can differ, on its own page.
