@@ -256,13 +256,13 @@ if (process.env.SIGNALBOX_TEST_FULL) {
       'specs/b.md': `---\nverify: test -s shared.txt\n---\nbuild: echo b > shared.txt\n${both}`,
       'specs/c.md': '---\ndependsOn: [a, b]\n---\nbuild: cp shared.txt c.txt',
     })
-    let [calls, code] = [10, null]
-    for (; code === null; calls += 2) {
+    let [calls, wasKilled] = [10, true]
+    for (; wasKilled; calls += 2) {
       machine.write('calls', '')
       killAfterGit(machine, `echo >> "$HOME/calls"; test "$(wc -l < "$HOME/calls")" -gt ${calls}`)
       const run = await machine.cli('run', '--agent', 'scripted', '--mode', 'auto')
-      expect(run.code, run.stdout).not.toBe(1)
-      code = run.code
+      wasKilled = run.stderr.includes('Signalbox has closed')
+      expect(run.code, run.stdout + run.stderr).toBe(wasKilled ? 1 : 0)
       await expect.poll(() => processesIn(machine.home)).toEqual([])
     }
     expect(calls).toBeGreaterThan(30)
