@@ -6,7 +6,8 @@ import { spec, startRepository } from '../workstreams/harness.ts'
 async function connectTo(project) {
   const client = await (await serveContract(project))({ kind: 'subcommand' })
   await client.must('subscribe', { topics: ['sessions', 'workstreams'] })
-  return { client, interrupted: new AbortController().signal }
+  const connected = { client, interrupted: new AbortController().signal, acrossDrops: (follow) => follow(connected) }
+  return connected
 }
 
 /** Gives the function that reads the JSON on stdout. */
