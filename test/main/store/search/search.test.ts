@@ -24,7 +24,11 @@ function expectInStep({ db, count }) {
   db.exec("INSERT INTO search_text (search_text) VALUES ('integrity-check')")
 }
 
-test('a search finds what a plain scan finds, however far the index has come', async () => {
+const SCENARIOS = process.env.SIGNALBOX_TEST_FULL ? 300 : 12
+/** A scenario takes most of a second beside other tests. */
+const ROOM = { timeout: 120_000 + SCENARIOS * 2000 }
+
+test('a search finds what a plain scan finds, however far the index has come', ROOM, async () => {
   const SIGNS = [...'abcABC  "*^-:()%_\\\'\0\néÉжЖ丸😀', ' OR ', 'NEAR(']
   const name = fc.constantFrom('s', 't', 'u')
   const event = fc.oneof(
@@ -83,7 +87,7 @@ test('a search finds what a plain scan finds, however far the index has come', a
       for (let round = 0; round < 5; round++) await check()
     },
   )
-  await fc.assert(scenario, { seed: 10, numRuns: process.env.SIGNALBOX_TEST_FULL ? 300 : 12 })
+  await fc.assert(scenario, { seed: 10, numRuns: SCENARIOS })
 })
 
 test('a text is found at every place across the edge of a chunk', async () => {
