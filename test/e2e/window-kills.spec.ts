@@ -30,7 +30,7 @@ async function startWindowRig(machine) {
   /** A page that is killed never answers. */
   const inPage = (code) => Promise.race([inMain(`return ${PAGE}.executeJavaScript(${JSON.stringify(code)})`), killed])
   const call = (name, input = {}) => inPage(`signalbox.${name}(${JSON.stringify(input)})`)
-  const listSessions = async () => (await call('boot')).value.sessions
+  const listSessions = async () => JSON.parse((await call('boot')).value.sessionsJson)
   const isOnScreen = (text) => inPage(`document.body.textContent.includes(${JSON.stringify(text)})`)
 
   async function attach() {
