@@ -58,7 +58,8 @@ for (const mb of [BIG_MB / 10, BIG_MB]) {
 
     // It exits 1 if it counts nothing, so each text is in the file.
     const grep = (text) => timed(() => promisify(execFile)('grep', ['-ci', text, history.file]))
-    await grep('warm')
+    // Once untimed, so that the file is in memory.
+    await grep('the')
     const samples = []
     for (const [group, texts] of Object.entries(queriesFrom(history))) {
       for (const text of texts) samples.push({ group, ours: await firstPage(page, text), theirs: await grep(text) })
