@@ -3,14 +3,13 @@ import { deadlineSignal } from '#adapters/deadline.ts'
 import { OUTDATED } from '#core/host-status.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { type Client, linkLost } from '../../client/client.ts'
+import { pauseAfter } from '../../client/remote/back-off.ts'
 import { expectationsOf } from '../../client/remote/remote-client.ts'
 import type { Tunnel } from '../../client/remote/tunnel.ts'
 import type { Bundle } from '../../system/bundle.ts'
 import { tell } from '../terminal.ts'
 import { type NamedHost, reach } from './reach.ts'
 
-const FIRST_PAUSE_MS = 500
-const LONGEST_PAUSE_MS = 30_000
 /** Of being awake. A script must not wait for ever on a machine that is gone. */
 const GIVE_UP_MS = 10 * 60_000
 /** A link that drops sooner than this has not ended the trouble. */
@@ -48,9 +47,7 @@ export function createLink(host: NamedHost, bundle: Bundle, first: Tunnel): Link
     const signal = AbortSignal.any([interrupted, trouble.deadline])
     while (!signal.aborted) {
       tunnel.close()
-      await delay(Math.min(FIRST_PAUSE_MS * 2 ** trouble.tries++, LONGEST_PAUSE_MS), undefined, { signal }).catch(
-        () => {},
-      )
+      await delay(pauseAfter(trouble.tries++), undefined, { signal }).catch(() => {})
       if (signal.aborted) break
       const opened = await reach(host, bundle, { signal })
       if (opened.ok) tunnel = opened.value

@@ -8,20 +8,18 @@ import type { Environment } from '../../host/processes/environment.ts'
 import { createCredentials } from '../../host/projects/forge/credentials.ts'
 import type { Bundle } from '../../system/bundle.ts'
 import type { Client } from '../client.ts'
+import { type Pauses, pauseAfter, USUAL_PAUSES } from '../remote/back-off.ts'
 import type { Expectations } from '../remote/remote-client.ts'
 import { lasting, passing, type Trouble } from '../remote/trouble.ts'
 import { openTunnel, type Tunnel } from '../remote/tunnel.ts'
 
-interface Timing {
-  /** The pause before the first new attempt. Each failure doubles it. */
-  firstPauseMs: number
-  longestPauseMs: number
+interface Timing extends Pauses {
   /** How often a host of another build is asked whether it is idle. */
   upgradeLookMs: number
   silenceMs?: number
 }
 
-const USUAL_TIMING: Timing = { firstPauseMs: 500, longestPauseMs: 30_000, upgradeLookMs: 15_000 }
+const USUAL_TIMING: Timing = { ...USUAL_PAUSES, upgradeLookMs: 15_000 }
 /** A connection that ends sooner counts as a failure, so that a host which crashes at once is not started in a loop. */
 const STEADY_MS = 10_000
 /** A tunnel that ends closes its streams first, and then says why. */
@@ -140,7 +138,7 @@ export function keepConnected(
       if (closing.signal.aborted) return
       woken = Promise.withResolvers()
       onStatus({ state: 'unreachable', ...trouble })
-      const pause = Math.min(timing.firstPauseMs * 2 ** failures++, timing.longestPauseMs)
+      const pause = pauseAfter(failures++, timing)
       const timer = trouble.retries ? setTimeout(woken.resolve, pause) : undefined
       await woken.promise
       clearTimeout(timer)
