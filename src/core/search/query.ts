@@ -3,7 +3,7 @@ import type { ItemId } from '../transcript/item.ts'
 /** Room for a pasted stack trace. */
 export const MAX_SEARCH_CHARS = 10_000
 
-/** What a piece of text is. The index stores places in this list, so a new kind goes at its end. */
+/** What a piece of text is. The index stores these names. */
 export const KINDS = ['prompt', 'reply', 'thought', 'command', 'output', 'diff', 'path', 'input', 'notice'] as const
 export type Kind = (typeof KINDS)[number]
 

@@ -74,11 +74,13 @@ test('what 0.1.0 stored is all in the tables', async () => {
   expect([query(file, 'SELECT * FROM unreadable_records'), store.warning()]).toEqual([[], undefined])
 })
 
-test('its search index goes on from where it was', () => {
+test('its search index is to be made again, for every item', () => {
   const file = copyOfRelease()
   // A whole store would start its indexer, which moves this on.
   openDatabase(file, 'write').value.close()
-  expect(query(file, 'SELECT * FROM search_progress')).toEqual([{ next_chunk: 75, merge_owed: 0 }])
+  const keysOf = (table) => query(file, `SELECT session, position, ordinal FROM ${table} ORDER BY 1, 2, 3`)
+  expect(keysOf('items').length).toBeGreaterThan(50)
+  expect(keysOf('search_pending')).toEqual(keysOf('items'))
 })
 
 test('its sessions belong to their projects, although every folder is gone', async () => {

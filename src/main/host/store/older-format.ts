@@ -1,7 +1,7 @@
 import { DatabaseSync } from 'node:sqlite'
 import { runSteps, SCHEMA_STEPS } from './schema.ts'
 
-/** The small tables that a reader needs, of any format. The log, the items and the index are the same in every format. */
+/** The small tables that a reader needs, of any format. The log and the items are the same in every format. */
 const RECORD_TABLES = [
   'sessions',
   'unsent',
@@ -28,4 +28,10 @@ export function migratedCopyOf(source: DatabaseSync, version: number): DatabaseS
   }
   runSteps(copy, SCHEMA_STEPS.slice(version))
   return copy
+}
+
+/** Lets a reader search a file that has an older index: for this connection alone, every item is yet to be indexed. */
+export function treatAsUnindexed(source: DatabaseSync): void {
+  source.exec(`CREATE TEMP VIEW search_pending AS SELECT session, position, ordinal FROM items;
+               CREATE TEMP TABLE search_filters (session, position, ordinal, kind, filter)`)
 }

@@ -1,7 +1,7 @@
 import type { DatabaseSync } from 'node:sqlite'
 import { setTimeout as delay, setImmediate as nextTask } from 'node:timers/promises'
 import type { ItemTable } from './item-table.ts'
-import { createIndexer, totalChanges } from './search/indexer.ts'
+import { createIndexer } from './search/indexer.ts'
 import type { Statements } from './statements.ts'
 
 /** Upkeep goes on when nothing else has written for this long, and else takes one slice after each such wait. */
@@ -28,6 +28,9 @@ export function createUpkeep(db: DatabaseSync, sql: Statements, items: ItemTable
   let running = false
   let givingBack: Promise<void> | undefined
 
+  /** How many rows this connection has written. */
+  const totalChanges = () => sql.get<{ n: number }>('SELECT total_changes() AS n')?.n ?? 0
+
   function vacuum(fewest: number): boolean {
     const free = sql.get<{ freelist_count: number }>('PRAGMA freelist_count')?.freelist_count ?? 0
     if (free < fewest) return false
@@ -45,17 +48,17 @@ export function createUpkeep(db: DatabaseSync, sql: Statements, items: ItemTable
     }
   }
 
-  const slice = (othersWrite = false) => indexer.sweep() || indexer.add(othersWrite) || vacuum(FREED_PAGES)
+  const slice = (othersWrite = false) => indexer.add(othersWrite) || vacuum(FREED_PAGES)
   const pause = (ms: number) => delay(ms, undefined, { ref: false })
 
   async function runBehind(): Promise<void> {
-    let seen = totalChanges(sql)
+    let seen = totalChanges()
     await pause(QUIET_MS)
     let slices = 0
     for (; db.isOpen; slices++) {
-      const othersWrite = totalChanges(sql) !== seen
+      const othersWrite = totalChanges() !== seen
       if (!slice(othersWrite)) break
-      seen = totalChanges(sql)
+      seen = totalChanges()
       await (othersWrite ? pause(QUIET_MS) : nextTask())
     }
     if (db.isOpen && slices >= MANY_SLICES) checkpoint()
@@ -83,7 +86,7 @@ export function createUpkeep(db: DatabaseSync, sql: Statements, items: ItemTable
 
     catchUp: () => drain(slice),
     giveBack(): Promise<void> {
-      givingBack ??= drain(() => indexer.sweep() || vacuum(1)).finally(() => {
+      givingBack ??= drain(() => vacuum(1)).finally(() => {
         givingBack = undefined
       })
       return givingBack

@@ -10,37 +10,32 @@ const sum = (sizes: Iterable<number>) => [...sizes].reduce((total, bytes) => tot
 
 /** What takes the space inside the database. */
 export async function measureUsage(sql: Statements): Promise<Omit<DatabaseUsage, 'total'>> {
-  /** Adds up a table's rows by their owner. */
-  async function measure(table: string, owner: string, bytes: string): Promise<Map<string, number>> {
-    // The ids of the index's rows are too large for a number.
-    const query = `SELECT owner, total(bytes) AS bytes, CAST(max(id) AS TEXT) AS last FROM (
-                     SELECT rowid AS id, ${owner} AS owner, ${bytes} AS bytes FROM ${table}
-                     WHERE rowid > CAST(? AS INTEGER) ORDER BY rowid LIMIT ${SLICE_ROWS}
-                   ) GROUP BY owner ORDER BY max(id)`
+  /** Adds up a table's rows by their session. */
+  async function measure(table: string, bytes: string): Promise<Map<string, number>> {
+    const query = `SELECT session, total(bytes) AS bytes, max(id) AS last FROM (
+                     SELECT rowid AS id, session, ${bytes} AS bytes FROM ${table}
+                     WHERE rowid > ? ORDER BY rowid LIMIT ${SLICE_ROWS}
+                   ) GROUP BY session ORDER BY max(id)`
     const sizes = new Map<string, number>()
-    for (let after: string | undefined = '-1'; after !== undefined; await nextTask()) {
-      const rows: { owner: string; bytes: number; last: string }[] = sql.all(query, after)
-      for (const { owner, bytes } of rows) sizes.set(owner, (sizes.get(owner) ?? 0) + bytes)
+    for (let after: number | undefined = -1; after !== undefined; await nextTask()) {
+      const rows: { session: string; bytes: number; last: number }[] = sql.all(query, after)
+      for (const { session, bytes } of rows) sizes.set(session, (sizes.get(session) ?? 0) + bytes)
       after = rows.at(-1)?.last
     }
     return sizes
   }
 
-  const logs = await measure('log', 'session', 'octet_length(data)')
-  const items = await measure('items', 'session', ITEM_BYTES)
-  const index = sum((await measure('search_text_data', "''", 'octet_length(block)')).values())
-
-  const query = `SELECT id, (SELECT total(length(kinds)) FROM search_items WHERE session = id) AS chunks FROM sessions`
-  const indexed = sql.all<{ id: string; chunks: number }>(query)
-  const chunkBytes = index / Math.max(1, sum(indexed.map(({ chunks }) => chunks)))
-  const sessions = indexed.map(({ id, chunks }) => ({
+  const logs = await measure('log', 'octet_length(data)')
+  const items = await measure('items', ITEM_BYTES)
+  const index = await measure('search_filters', 'octet_length(filter)')
+  const sessions = sql.all<{ id: string }>('SELECT id FROM sessions').map(({ id }) => ({
     id,
-    bytes: sum([logs, items].map((sizes) => sizes.get(id) ?? 0)) + Math.round(chunks * chunkBytes),
+    bytes: sum([logs, items, index].map((sizes) => sizes.get(id) ?? 0)),
   }))
   return {
     logs: sum(logs.values()),
     transcripts: sum(items.values()),
-    index,
+    index: sum(index.values()),
     sessions: sessions.sort((a, b) => b.bytes - a.bytes),
   }
 }

@@ -2,8 +2,10 @@ import { randomBytes } from 'node:crypto'
 import { statSync } from 'node:fs'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { CHUNK_CHARS, OVERLAP_CHARS } from '#main/host/store/search/chunks.ts'
+import { createItemTable } from '#main/host/store/item-table.ts'
+import { filterOf, filterTest, OVERLAP_BYTES, PART_BYTES } from '#main/host/store/search/filter.ts'
 import { passagesOf } from '#main/host/store/search/passages.ts'
+import { createStatements } from '#main/host/store/statements.ts'
 import { createRandom, times } from '../../../support/workload/random.ts'
 import { openEngine } from './support.ts'
 
@@ -14,14 +16,20 @@ const claude = (type, content, more) =>
 const call = (id, name, input, more) => claude('assistant', [{ type: 'tool_use', id, name, input }], more)
 const result = (id, content, more) => claude('user', [{ type: 'tool_result', tool_use_id: id, content }], more)
 
-/** The index has the chunks of the items, and no others. */
+/** The index has the filters of the items as they are now, and no others. */
 function expectInStep({ db, count }) {
-  const { chunks, pending } = db
-    .prepare('SELECT total(length(kinds)) AS chunks, total(pending) AS pending FROM search_items')
-    .get()
-  expect([pending, count('search_garbage'), count('search_text_docsize')]).toEqual([0, 0, chunks])
-  expect(count('search_items')).toBe(count('items'))
-  db.exec("INSERT INTO search_text (search_text) VALUES ('integrity-check')")
+  const items = createItemTable(createStatements(db))
+  const kinds = db
+    .prepare("SELECT session, position || '.' || ordinal AS id FROM items")
+    .all()
+    .flatMap(({ session, id }) =>
+      passagesOf(items.view(session, []).whole(id)).map(({ kind }) => `${session} ${id} ${kind}`),
+    )
+  const filters = db
+    .prepare("SELECT session || ' ' || position || '.' || ordinal || ' ' || kind AS key FROM search_filters")
+    .all()
+  expect(new Set(filters.map(({ key }) => key))).toEqual(new Set(kinds))
+  expect(count('search_pending')).toBe(0)
 }
 
 const SCENARIOS = process.env.SIGNALBOX_TEST_FULL ? 300 : 12
@@ -33,7 +41,7 @@ test('a search finds what a plain scan finds, however far the index has come', R
   const name = fc.constantFrom('s', 't', 'u')
   const event = fc.oneof(
     { weight: 5, arbitrary: fc.tuple(fc.constant('say'), name, fc.constantFrom(3, 40, 2100, 7000, 110_000)) },
-    { weight: 3, arbitrary: fc.tuple(fc.constantFrom('index', 'sweep', 'catch up')) },
+    { weight: 3, arbitrary: fc.tuple(fc.constantFrom('index', 'catch up')) },
     { weight: 2, arbitrary: fc.tuple(fc.constantFrom('kill', 'delete'), name) },
   )
   const scenario = fc.asyncProperty(
@@ -48,7 +56,7 @@ test('a search finds what a plain scan finds, however far the index has come', R
       async function check() {
         const characters = [...pick([...[...said.values()].flat(), 'abc'])]
         const at = int(0, characters.length - 1)
-        const part = characters.slice(at, at + pick([1, 2, 3, 5, 9, OVERLAP_CHARS, 300])).join('')
+        const part = characters.slice(at, at + pick([1, 2, 3, 5, 9, OVERLAP_BYTES, 300])).join('')
         const text = pick([part, part.toUpperCase(), part.toLowerCase(), `${part}a`])
         const expected = [...said].flatMap(([session, texts]) =>
           texts
@@ -79,7 +87,7 @@ test('a search finds what a plain scan finds, however far the index has come', R
           store.commit({ op: 'delete', session })
           said.delete(session)
         } else if (what === 'catch up') await store.engine.catchUp()
-        else store.indexer[what === 'index' ? 'add' : 'sweep']()
+        else store.indexer.add()
         await check()
       }
       await store.engine.catchUp()
@@ -90,18 +98,36 @@ test('a search finds what a plain scan finds, however far the index has come', R
   await fc.assert(scenario, { seed: 10, numRuns: SCENARIOS })
 })
 
-test('a text is found at every place across the edge of a chunk', async () => {
+test('a text is found at every place across the edge of a part', async () => {
   const store = openEngine()
-  const text = noise(CHUNK_CHARS * 2)
+  const text = noise(PART_BYTES * 2)
   store.begin('s', 'lines')
   store.prompt('s', text)
   await store.engine.catchUp()
-  expect(store.count('search_text_docsize')).toBe(2)
-  for (const length of [3, OVERLAP_CHARS, OVERLAP_CHARS + 2, 150]) {
-    for (let at = CHUNK_CHARS - length; at <= CHUNK_CHARS; at++) {
+  expectInStep(store)
+  for (const length of [3, OVERLAP_BYTES, OVERLAP_BYTES + 2, 150]) {
+    for (let at = PART_BYTES - length; at <= PART_BYTES; at++) {
       expect(await store.find(text.slice(at, at + length)), `${length} at ${at}`).toHaveLength(1)
     }
   }
+})
+
+test('a filter passes every piece of its text, even half a character', () => {
+  const text = fc.array(fc.string({ unit: 'binary', maxLength: 40 }), { minLength: 1, maxLength: 300, size: 'max' })
+  const property = fc.property(text, fc.nat(), fc.nat(200), (pieces, from, length) => {
+    const whole = `<${pieces.join('')}>`
+    const start = from % whole.length
+    expect(filterTest(whole.slice(start, start + length))(filterOf(whole))).toBe(true)
+  })
+  fc.assert(property, { seed: 10, numRuns: 100 })
+})
+
+test('a phrase of common words rules out nearly every text that has only the words', () => {
+  const { pick } = createRandom(1)
+  const words = ['the', 'state', 'value', 'of', 'session', 'test', 'file', 'not']
+  const texts = times(200, () => times(500, () => pick(words)).join(' '))
+  const lacking = texts.map((text) => text.replaceAll('value of', 'value, of'))
+  expect(lacking.map(filterOf).filter(filterTest('the value of test')).length).toBeLessThan(10)
 })
 
 test('an indexed item that cannot match is never read', async () => {
@@ -185,13 +211,13 @@ test('text that is still being written is found, also after a kill', async () =>
   expect([ids(await next.read('quokka')), ids(await next.find('quokka'))]).toEqual([['s/0.0'], ['s/0.0']])
 })
 
-test('an item that changes while it is half indexed is indexed as it ends up', async () => {
+test('an item that changes after it was indexed is indexed as it ends up', async () => {
   const store = openEngine()
   store.begin('s', 'claude-stream')
-  store.print('s', call('run', 'Bash', { command: noise(CHUNK_CHARS * 300) }))
-  store.indexer.add()
-  expect(store.engine.unindexed()).toBe(1)
+  store.print('s', call('run', 'Bash', { command: noise(PART_BYTES * 3) }))
+  await store.engine.catchUp()
   store.print('s', result('run', 'quokka'))
+  expect(store.engine.unindexed()).toBe(1)
   await store.engine.catchUp()
   expectInStep(store)
   expect(await store.find('quokka')).toHaveLength(1)
@@ -200,10 +226,10 @@ test('an item that changes while it is half indexed is indexed as it ends up', a
 test('pages have each hit once, while the index catches up between them', async () => {
   const store = openEngine()
   store.begin('s', 'lines')
-  // So many lines that the first prompts lie in another block of positions.
+  // So many items that the first prompts lie in another block.
   for (let index = 0; index < 20; index++) {
     store.prompt('s', `quokka ${index}`)
-    store.print('s', ...times(300, () => ''))
+    for (let other = 0; other < 40; other++) store.prompt('s', 'marmot')
   }
   const { hits } = await store.engine.search('paged', 3, { text: 'quokka' })
   await store.engine.catchUp()

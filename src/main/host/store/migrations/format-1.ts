@@ -1,4 +1,4 @@
-import { SEARCH_SCHEMA } from '../search/schema.ts'
+import { SEARCH_SCHEMA } from './format-1-search.ts'
 
 export const itemTable = (table: string, key: string, owners: string) =>
   `CREATE TABLE ${table} (

@@ -1,12 +1,22 @@
 import type { DatabaseSync } from 'node:sqlite'
 import { KINDS, type Kind } from '#core/search/query.ts'
-import { type Item, type ItemId, splitItemId } from '#core/transcript/item.ts'
+import { type Item, type ItemId, itemId, splitItemId } from '#core/transcript/item.ts'
 import type { Statements } from '../statements.ts'
-import { digitOf, trigramQuery } from './chunks.ts'
+import { filterTest } from './filter.ts'
 
-/** The index is asked about this many chunks at once, and the items of this many log positions: a few milliseconds. */
-const CHUNK_BLOCK = 16_384
-const POSITION_BLOCK = 2048
+/** The filters of this many items are read at once: a few milliseconds. */
+const BLOCK_ITEMS = 512
+
+const BLOCK_START = `SELECT min(position) AS position FROM (
+                       SELECT position FROM items WHERE session = ? AND position >= ? AND position < ?
+                       ORDER BY position DESC LIMIT ${BLOCK_ITEMS})`
+const IN_BLOCK = 'session = ?1 AND position >= ?2 AND position < ?3'
+const BLOCK = `SELECT position, ordinal FROM search_filters
+                 WHERE ${IN_BLOCK} AND kind IN (SELECT value FROM json_each(?4)) AND may_match(filter)
+               UNION SELECT position, ordinal FROM search_pending WHERE ${IN_BLOCK}
+               UNION SELECT position, ordinal FROM items
+                 WHERE ${IN_BLOCK} AND position IN (SELECT value FROM json_each(?5))
+               ORDER BY position DESC, ordinal DESC`
 
 /** A stretch of a session's log. `growing` are items that have more text than is stored. */
 interface Stretch {
@@ -20,50 +30,24 @@ interface Stretch {
 export type Sieve = (stretch: Stretch) => Generator<ItemId | undefined>
 
 /** Rules out items by the index. It never rules out one that is not indexed yet, so a search is right while it lags. */
-export function createCandidates(db: DatabaseSync, sql: Statements) {
-  let mayMatch: (first: number, kinds: string) => boolean
-  db.function('may_match', (first, kinds) => Number(mayMatch(Number(first), String(kinds))))
+export function createCandidates(
+  db: DatabaseSync,
+  sql: Statements,
+): (needle: string, kinds?: readonly Kind[]) => Sieve {
+  /** Searches take turns, and each sets this before it asks. */
+  let mayMatch: (filter: Uint8Array) => boolean
+  db.function('may_match', (filter) => Number(filter instanceof Uint8Array && mayMatch(filter)))
 
-  /** A byte for each chunk so far: 0 if it lacks one of the trigrams. */
-  function* markChunks(trigrams: string): Generator<undefined, Uint8Array> {
-    const last = sql.get<{ id: number | null }>('SELECT max(id) AS id FROM search_text_docsize')?.id ?? -1
-    const marks = new Uint8Array(last + 1)
-    const query = `SELECT json_group_array(rowid) AS ids FROM search_text
-                   WHERE search_text MATCH ? AND rowid >= ? AND rowid < ?`
-    for (let from = 0; from <= last; from += CHUNK_BLOCK) {
-      // FTS5 narrows its reading only by bounds that are integers.
-      const found = sql.get<{ ids: string }>(query, trigrams, BigInt(from), BigInt(from + CHUNK_BLOCK))
-      for (const id of JSON.parse(found?.ids ?? '[]')) marks[id] = 1
-      yield
-    }
-    return marks
-  }
-
-  return function* sieveFor(needle: string, kinds: readonly Kind[] = KINDS): Generator<undefined, Sieve> {
-    const trigrams = trigramQuery(needle)
-    const marks = trigrams === undefined ? new Uint8Array() : yield* markChunks(trigrams)
-    const wanted = kinds.map(digitOf).join('')
-
-    function hasMarkedChunk(first: number, digits: string): boolean {
-      for (let index = 0; index < digits.length; index++) {
-        // A chunk that is newer than the marks has none, and passes.
-        if (marks[first + index] !== 0 && wanted.includes(digits.charAt(index))) return true
-      }
-      return false
-    }
-
-    const newest = 'SELECT max(position) AS position FROM search_items WHERE session = ? AND position < ?'
-    const block = `SELECT position || '.' || ordinal AS id FROM search_items
-                   WHERE session = ? AND position >= ? AND position < ?
-                     AND (pending OR may_match(first, kinds) OR position IN (SELECT value FROM json_each(?)))
-                   ORDER BY position DESC, ordinal DESC`
+  return (needle, kinds = KINDS) => {
+    const test = filterTest(needle)
+    const wanted = JSON.stringify(kinds)
     return function* ({ session, from, to, growing }) {
       const unstored = JSON.stringify(growing.map(({ id }) => splitItemId(id)[0]))
       for (let end = to; end > from; ) {
-        const last = sql.get<{ position: number | null }>(newest, session, end)?.position ?? -1
-        const start = Math.max(from, last + 1 - POSITION_BLOCK)
-        mayMatch = hasMarkedChunk
-        for (const { id } of sql.all<{ id: ItemId }>(block, session, start, last + 1, unstored)) yield id
+        const start = sql.get<{ position: number | null }>(BLOCK_START, session, from, end)?.position ?? from
+        mayMatch = test
+        const rows = sql.all<{ position: number; ordinal: number }>(BLOCK, session, start, end, wanted, unstored)
+        for (const { position, ordinal } of rows) yield itemId(position, ordinal)
         yield
         end = start
       }

@@ -43,7 +43,7 @@ export function createFinder(db: DatabaseSync, sql: Statements, corpus: Corpus) 
 
   return async function* find(query: SearchQuery): Search {
     const needle = needleOf(query.text)
-    const sieve = yield* sieveFor(needle, query.kinds)
+    const sieve = sieveFor(needle, query.kinds)
     for (const { id: session } of corpus.sessions().filter((record) => isWanted(record, query))) {
       for await (const part of corpus.parts(session, sieve)) {
         for (const id of part.candidates) {

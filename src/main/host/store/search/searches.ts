@@ -68,6 +68,6 @@ export function createSearches(
       return (item && excerptIn(item, needleOf(text), nth)) ?? null
     },
 
-    unindexed: () => sql.get<{ n: number }>('SELECT count(*) AS n FROM search_items WHERE pending = 1')?.n ?? 0,
+    unindexed: () => sql.get<{ n: number }>('SELECT count(*) AS n FROM search_pending')?.n ?? 0,
   }
 }

@@ -1,11 +1,7 @@
 const enqueue = `DELETE FROM search_items WHERE (session, position, ordinal) = (NEW.session, NEW.position, NEW.ordinal);
                  INSERT INTO search_items VALUES (NEW.session, NEW.position, NEW.ordinal, 1, NULL, '');`
 
-/**
- * Triggers note each change of an item in the change's own transaction, so no kill can put the index out of step.
- * An item's chunks are numbered from `first`, and `kinds` has a digit for each. `search_text` holds their trigrams.
- * When `fold` or `passagesOf` changes, a schema step must set every row of `search_items` pending.
- */
+/** The search index of formats 1 to 4. */
 export const SEARCH_SCHEMA = `
   CREATE TABLE search_items (
     session TEXT NOT NULL, position INTEGER NOT NULL, ordinal INTEGER NOT NULL,
