@@ -52,7 +52,7 @@ test('a colleague’s request becomes a workspace that pushes to its branch', as
 })
 
 test('a stranger’s branch needs consent to the very commit that was asked about, and its set-up a yes of its own', async () => {
-  const { forge, shop, find, open, project, pushAsOther } = await startWithSetup()
+  const { client, forge, shop, find, open, project, pushAsOther } = await startWithSetup()
   const fork = forge.addRepository('eve/shop', { parent: 'acme/shop' })
   pushAsOther(fork, 'main', { '.mcp.json': '{}' })
   shop.addRequest({ from: 'eve/shop', branch: 'main', author: 'eve' })
@@ -64,9 +64,10 @@ test('a stranger’s branch needs consent to the very commit that was asked abou
   const consent = { setup: false }
   pushAsOther(fork, 'main', { 'opencode.json': '{}' })
   expect((await open({ reference: '#1', head: asked.head, consent })).error).toMatch(/changed since you were asked/)
-  const { folder, branch } = (await open({ reference: '#1', head: (await find('#1')).value.head, consent })).value
+  const { id, folder, branch } = (await open({ reference: '#1', head: (await find('#1')).value.head, consent })).value
   expect([branch, project.tip()]).toEqual(['pr-1-main', own])
   expect(['opencode.json', 'set-up'].map((name) => existsSync(join(folder, name)))).toEqual([true, false])
+  expect((await client.call('outlineTask', { session: id })).error).toMatch(/stranger’s pull request cannot be moved/)
 })
 
 test('a stranger’s `main` is never pushed onto ours, gets no copied files, and later commits need trust', async () => {

@@ -45,6 +45,8 @@ export interface Publishing {
   baseRemote(top: string, base: string): Promise<string | undefined>
   /** Whether this branch goes to the repository that its request is opened in, and not to a fork. */
   goesToTarget(top: string, branch: string): Promise<boolean>
+  /** Follows the branch's open request, if the forge has one. */
+  followExisting(subject: Subject): Promise<Result<PullRequest | undefined>>
   push(subject: Subject, lease?: string): Promise<Result<Push>>
   open(subject: Subject, request: Omit<NewRequest, 'head' | 'base'> & { target?: string }): Promise<Result<PullRequest>>
 }
@@ -154,6 +156,11 @@ export function createPublishing({
         trouble: existing.ok ? plan.value.trouble : existing.error,
         existing: existing.ok ? existing.value : undefined,
       })
+    },
+
+    async followExisting(subject) {
+      const plan = await planFor(subject)
+      return plan.ok ? findExisting(subject, plan.value) : plan
     },
 
     async baseRemote(top, base) {

@@ -24,6 +24,7 @@ import { ensureBase, fillWorktree, placeBranch, takeObjects } from './unpack-fil
 const REMEMBERS = 'The agent remembers the conversation.'
 const RETOLD = 'The agent cannot take up the conversation here, so its messages go with your next one.'
 const LEFT_BEHIND = 'Ignored files did not come along, and earlier turns cannot be rewound.'
+const NOT_FOLLOWED = 'Its pull request was not found from here.'
 const LFS_CONFIG = '.lfsconfig'
 
 type Arrival = InputOf<'unpackTask'>
@@ -74,7 +75,7 @@ async function restoreConversation(
 
 /** Makes a session in a new worktree of a parcel. If that fails, it takes back what it has made. */
 export async function unpackTask(needs: MoveNeeds, sealed: Buffer, arrival: Arrival): Promise<SessionView> {
-  const { gitRunner, batches, sessions, projects, store, paths } = needs
+  const { gitRunner, batches, sessions, projects, pullRequests, store, paths } = needs
   const { agent, folder: named, from, isTrusted } = arrival
   const { manifest, objects, log, history } = await openParcel(sealed)
   const runs = await readLog(log)
@@ -118,6 +119,12 @@ export async function unpackTask(needs: MoveNeeds, sealed: Buffer, arrival: Arri
     const retold = await restoring
     const text = `Moved here from ${from}. ${retold ? RETOLD : REMEMBERS} ${LEFT_BEHIND}`
     await session.note({ type: 'notice', level: 'info', text })
+    if (manifest.hasRequest) {
+      undo.push(async () => pullRequests.followed.set(worktree, undefined))
+      const subject = { top: worktree, checkout: repository, holder: worktree, base: start.base }
+      const found = await pullRequests.followExisting(subject).catch(() => undefined)
+      if (!found?.ok || !found.value) await session.note({ type: 'notice', level: 'warning', text: NOT_FOLLOWED })
+    }
     if (retold && !first) {
       const attached = JSON.stringify({ images: [], pastes: [retold] })
       void store.write({ op: 'draft', session: id, part: 'attached', text: attached })

@@ -8,6 +8,7 @@ import { COMMAND, type SessionView } from '#core/session/session.ts'
 import { isDue, isSingle } from '#core/workstreams/batch.ts'
 import { secretsAmong } from '../../../system/diagnostics/redactor.ts'
 import { isWithin } from '../../../system/files/folder.ts'
+import { holderOf } from '../../projects/forge/followed.ts'
 import { ask } from '../../projects/git/git.ts'
 import { runTurn } from '../../sessions/hosted.ts'
 import type { ConversationSession } from '../../sessions/session.ts'
@@ -40,11 +41,18 @@ function othersIn({ sessions }: MoveNeeds, top: string, own: string): SessionVie
   return sessions.list().filter((each) => isOther(each) && isWithin(top, each.folder))
 }
 
+function requestOf({ pullRequests, projects }: MoveNeeds, { id, workspace }: SessionView) {
+  return pullRequests.followed.get(holderOf(projects.workspace(workspace), id))
+}
+
 /** Throws the reason why it cannot be moved. */
 async function findTask(needs: MoveNeeds, id: string) {
   const { sessions, catalog, gitRunner, paths } = needs
   const session = must(sessions.get(id))
   const view = session.view()
+  // It would arrive as the user's own work, and so get the copied secrets and the set-up.
+  if (requestOf(needs, view)?.isStranger)
+    throw new Error('A stranger’s pull request cannot be moved. Paste its address on the other host.')
   if (session.kind === 'import') throw new Error('This session is being imported. Wait for that to end.')
   if (session.kind !== 'conversation' || !catalog.adapterOf(view.agent)?.conversational)
     throw new Error('Only a conversation with an agent can be moved.')
@@ -148,7 +156,8 @@ export async function packTask(needs: MoveNeeds, id: string, without: string[]):
     const { told, secrets, ...parts } = await packConversation(needs, session)
     const queue = told.queue.filter((prompt) => prompt !== interrupted)
     const basePoint = branches.base && (await ask(git, 'merge-base', `refs/heads/${branches.base}`, trees.head))
-    const manifest = { ...told, ...branches, basePoint, queue, interrupted, snapshot, prefix }
+    const hasRequest = requestOf(needs, session.view())?.state === 'open'
+    const manifest = { ...told, ...branches, basePoint, hasRequest, queue, interrupted, snapshot, prefix }
 
     async function leave(to: string): Promise<string | undefined> {
       hasLeft = true

@@ -36,6 +36,8 @@ const manifest = z.object({
   /** Only a worktree takes its branch with it. */
   branch: branchName.optional(),
   base: branchName.optional(),
+  /** The branch has an open pull request. The other host asks the forge itself which that is. */
+  hasRequest: z.boolean().optional(),
   /** The last commit that the work has from its base. */
   basePoint: commit.optional(),
   /** The way from the top of the repository to the session's folder. */
