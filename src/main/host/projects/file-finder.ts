@@ -15,24 +15,38 @@ const MAX_RANKED = 10_000
 const MAX_FOLDERS = 2000
 /** What fits above the composer in the smallest window. */
 const MAX_MATCHES = 8
+/** Room for a deleted folder whose files all rank above the ones that are left. */
+const MAX_LOOKED_AT = 1000
 /** One listing serves the keys of one name, and a file made since is found by the next. */
 const FRESH_MS = 5000
 /** Someone is typing. After this long, what git has listed will do. */
 const GIT_DEADLINE_MS = 5000
 const NOT_WALKED = /^(\.|node_modules$|__pycache__$)/
 
+interface Listing {
+  limit: number
+  /** To leave deleted files out, git has to look at every file. */
+  mayBeDeleted?: boolean
+}
+
 /** Git enters submodules only for tracked files, and lists those also when they are deleted. */
-async function listedByGit(folder: string, env: Environment, deadline: AbortSignal): Promise<string[]> {
+async function listedByGit(
+  folder: string,
+  env: Environment,
+  deadline: AbortSignal,
+  listing: Listing,
+): Promise<string[]> {
   const git = await findGit(folder, env, deadline)
   if (!git.ok) return []
   const listings = await Promise.all([
     git.value(['ls-files', '-z', '--others', '--exclude-standard']),
     git.value(['ls-files', '-z', '--cached', '--recurse-submodules']),
-    git.value(['ls-files', '-z', '--deleted']),
+    ...(listing.mayBeDeleted ? [] : [git.value(['ls-files', '-z', '--deleted'])]),
   ]).catch(() => [])
   const [untracked = [], tracked = [], deleted] = listings.map(fieldsOf)
   const gone = new Set(deleted)
-  return [...untracked, ...tracked.filter((path) => !gone.has(path))]
+  // A file in conflict is listed once for each side.
+  return untracked.concat(tracked.filter((path, at) => path !== tracked[at - 1] && !gone.has(path)))
 }
 
 /** Breadth first, so that a limit cuts off the deepest files. Links are listed and never followed. */
@@ -50,11 +64,14 @@ export async function walk(root: string): Promise<string[]> {
 }
 
 /** A folder's files, without those that git ignores. */
-export async function listFiles(folder: string, env: Environment, limit = MAX_FILES): Promise<string[]> {
+export async function listFiles(
+  folder: string,
+  env: Environment,
+  listing: Listing = { limit: MAX_FILES },
+): Promise<string[]> {
   const deadline = AbortSignal.timeout(GIT_DEADLINE_MS)
-  const known = await listAcrossRepositories(folder, (each) => listedByGit(each, env, deadline))
-  // A file in conflict is listed once for each side.
-  return known.length > 0 ? [...new Set(known.slice(0, limit))] : walk(folder)
+  const known = await listAcrossRepositories(folder, (each) => listedByGit(each, env, deadline, listing))
+  return known.length > 0 ? known.slice(0, listing.limit) : walk(folder)
 }
 
 export interface FileFinder {
@@ -69,7 +86,6 @@ interface Index {
   paths: string[]
   /** The same in lower case and without accents, once a key has needed them. */
   folded?: string[]
-  filesByName: Map<string, string[]>
 }
 
 const nameOf = (path: string) => path.slice(path.lastIndexOf('/') + 1)
@@ -77,7 +93,7 @@ const nameOf = (path: string) => path.slice(path.lastIndexOf('/') + 1)
 function indexOf(files: string[]): Index {
   const parents = new Set(files.map((path) => path.slice(0, path.lastIndexOf('/') + 1)))
   const folders = new Set([...parents].flatMap(foldersAbove).map((folder) => `${folder}/`))
-  return { paths: [...files, ...folders], filesByName: Map.groupBy(files, nameOf) }
+  return { paths: files.concat([...folders]) }
 }
 
 function hasInOrder(text: string, letters: string): boolean {
@@ -98,13 +114,25 @@ function likeliest(index: Index, query: string): string[] {
   if (paths.length <= MAX_RANKED) return paths
   const words = folded(query).split(' ')
   index.folded ??= paths.map(folded)
-  const groups = Object.groupBy(paths, (_, at) => {
-    const text = index.folded?.[at] ?? ''
-    if (!words.every((word) => hasInOrder(text, word))) return 'none'
+  const textAt = (at: number) => index.folded?.[at] ?? ''
+  const possible = [...paths.keys()].filter((at) => words.every((word) => hasInOrder(textAt(at), word)))
+  const groups = Object.groupBy(possible, (at) => {
+    const text = textAt(at)
     if (!words.every((word) => text.includes(word))) return 'letters'
     return words.every((word) => nameOf(text).includes(word)) ? 'name' : 'path'
   })
-  return [groups.name, groups.path, groups.letters].flatMap((group) => group ?? []).slice(0, MAX_RANKED)
+  const best = [groups.name, groups.path, groups.letters].flatMap((group) => group ?? [])
+  return best.slice(0, MAX_RANKED).map((at) => paths[at] ?? '')
+}
+
+/** The first few paths that are on the disk. The index also has tracked files that were deleted. */
+async function firstPresent(folder: string, paths: string[], count: number): Promise<string[]> {
+  const present: string[] = []
+  for (const path of paths.slice(0, MAX_LOOKED_AT)) {
+    if (await lstat(join(folder, path)).catch(() => undefined)) present.push(path)
+    if (present.length === count) break
+  }
+  return present
 }
 
 export function createFileFinder(environment: () => Promise<Environment>): FileFinder {
@@ -113,7 +141,7 @@ export function createFileFinder(environment: () => Promise<Environment>): FileF
   function indexFor(folder: string): Promise<Index> {
     if (last?.folder !== folder || Date.now() - last.at > FRESH_MS) {
       const index = environment()
-        .then((env) => listFiles(folder, env, Number.POSITIVE_INFINITY))
+        .then((env) => listFiles(folder, env, { limit: Number.POSITIVE_INFINITY, mayBeDeleted: true }))
         .then(indexOf)
       last = { folder, at: Date.now(), index }
     }
@@ -123,19 +151,21 @@ export function createFileFinder(environment: () => Promise<Environment>): FileF
   return {
     async find(folder, query) {
       const index = await indexFor(folder)
-      // More than is shown, since some may have been deleted since they were listed.
-      const limit = 4 * MAX_MATCHES
-      const best = query
-        ? fuzzysort.go(query, likeliest(index, query), { limit, threshold: 0 }).map(({ target }) => target)
-        : index.paths.slice(0, limit)
-      const present = await Promise.all(best.map((path) => lstat(join(folder, path)).catch(() => undefined)))
-      return best.filter((_, at) => present[at]).slice(0, MAX_MATCHES)
+      if (!query) return firstPresent(folder, index.paths, MAX_MATCHES)
+      const ranked = fuzzysort.go(query, likeliest(index, query), { limit: MAX_LOOKED_AT, threshold: 0 })
+      return firstPresent(
+        folder,
+        ranked.map(({ target }) => target),
+        MAX_MATCHES,
+      )
     },
 
     async complete(folder, end) {
-      const { filesByName } = await indexFor(folder)
-      const matches = filesByName.get(nameOf(end))?.filter((path) => path.endsWith(`/${end}`))
-      return matches?.length === 1 ? matches[0] : undefined
+      const { paths } = await indexFor(folder)
+      const ending = `/${end}`
+      const files = paths.filter((path) => path.endsWith(ending) && !path.endsWith('/'))
+      const matches = await firstPresent(folder, files, 2)
+      return matches.length === 1 ? matches[0] : undefined
     },
   }
 }

@@ -1,6 +1,6 @@
 import './board.css'
 import { atom, useAtom, useAtomValue, useSetAtom } from 'jotai'
-import { useState } from 'react'
+import { useDeferredValue, useState } from 'react'
 import { nameOnHost } from '#core/session/place.ts'
 import { screenAtom } from '../../state/app.ts'
 import { allProjectsAtom } from '../../state/hosts.ts'
@@ -17,6 +17,8 @@ import { type Column, type Task, tasksOf } from './tasks.ts'
 
 /** A column shows this many cards at first, and as many more each time that it is asked. */
 const PAGE_CARDS = 30
+/** About as many as a window has room for. The rest of a page is drawn just after them. */
+const FIRST_CARDS = 8
 
 const COLUMNS: { id: Column; name: string; tone: Tone }[] = [
   { id: 'working', name: 'Working', tone: 'working' },
@@ -42,12 +44,13 @@ const filterAtom = atom('')
 
 function BoardColumn({ name, tone, tasks }: { name: string; tone: Tone; tasks: Task[] }) {
   const [shown, setShown] = useState(PAGE_CARDS)
+  const drawn = useDeferredValue(shown, FIRST_CARDS)
   return (
     <section className="board-column stack" aria-label={name}>
       <h2 className="row">
         <Dot tone={tone} /> {name} <span className="muted">{tasks.length}</span>
       </h2>
-      {tasks.slice(0, shown).map((task) => (
+      {tasks.slice(0, drawn).map((task) => (
         <TaskCard key={task.key} task={task} />
       ))}
       {tasks.length > shown && (
