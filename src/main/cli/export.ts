@@ -11,7 +11,9 @@ import { writeAtomically } from '../system/files/text-file.ts'
 import type { Paths } from '../system/paths.ts'
 import type { ExportFormat, ExportRequest } from './arguments.ts'
 import { complain, print } from './output.ts'
-import { describeSession, withReader, withStatus } from './stored.ts'
+import { withStatus } from './running-host.ts'
+import { describeSession } from './sessions/describe.ts'
+import { withReader } from './stored.ts'
 
 const LINE_FEED = Buffer.from('\n')
 

@@ -6,24 +6,27 @@ import { TERMINAL } from '#core/session/session.ts'
 import { findSession } from '../client/find.ts'
 import { handToApp, type OpenRequest } from '../client/open-request.ts'
 import { connectBySocket } from '../client/socket.ts'
-import { createCatalog } from '../host/agents/catalog.ts'
 import type { Bundle } from '../system/bundle.ts'
 import { findFolder } from '../system/files/folder.ts'
 import type { Paths } from '../system/paths.ts'
-import { openSettings } from '../system/settings/settings-file.ts'
 import { complain, WRONG_USAGE } from './output.ts'
-import { withReader } from './stored.ts'
 
-/** A mistake is reported on the terminal where it was made, before any window opens. Gives an exit code. */
+/**
+ * A mistake is reported on the terminal where it was made, before any window opens. Gives an exit code.
+ * Each check loads its own code, since the window waits for it.
+ */
 async function check(paths: Paths, bundle: Bundle, { session, start, safeMode }: OpenRequest): Promise<number> {
   if (hostOf(session) !== undefined) return 0
   if (session !== undefined) {
+    const { withReader } = await import('./stored.ts')
     return withReader(paths, async (reader) => {
       const found = findSession(reader.sessions(), session)
       return found.ok ? 0 : complain(found.error)
     })
   }
   if (!start) return 0
+  const { openSettings } = await import('../system/settings/settings-file.ts')
+  const { createCatalog } = await import('../host/agents/catalog.ts')
   const settings = await openSettings(paths.settings)
   settings.close()
   const { openAddons } = await import('../host/agents/addons/addons.ts')

@@ -1,8 +1,8 @@
 import { addAbortListener, once } from 'node:events'
 import { connect, type Socket } from 'node:net'
 import { CancellationTokenSource, type MessageConnection, ResponseError } from 'vscode-jsonrpc/node'
-import { z } from 'zod'
-import { FAILED_OPERATION, GREETING, type Greeting } from '#core/contract/stream.ts'
+import type { Greeting } from '#core/contract/greeting.ts'
+import { FAILED_OPERATION, GREETING } from '#core/contract/stream.ts'
 import { ERROR_CODES, fail, type Reply } from '#core/result.ts'
 import { AGENT_SESSION_VARIABLE } from '../host/processes/process-list.ts'
 import { type HostAddress, readHostAddress } from '../system/host-address.ts'
@@ -12,7 +12,7 @@ import { type Client, HOST_GONE, type Identity, prepareClient } from './client.t
 
 const NOT_RUNNING = 'Signalbox is not running.'
 
-const errorCode = z.enum(ERROR_CODES).catch('failed')
+const errorCodeOf = (data: unknown) => ERROR_CODES.find((code) => code === data) ?? 'failed'
 
 /** A call over a stream. `gone` is what it says if the stream ends first. */
 export async function request(
@@ -29,7 +29,7 @@ export async function request(
     return { ok: true, value: Object(answer).value }
   } catch (error) {
     const isFromHost = error instanceof ResponseError && error.code === FAILED_OPERATION
-    return isFromHost ? fail(error.message, errorCode.parse(error.data)) : fail(gone, 'disconnected')
+    return isFromHost ? fail(error.message, errorCodeOf(error.data)) : fail(gone, 'disconnected')
   } finally {
     listener?.[Symbol.dispose]()
   }

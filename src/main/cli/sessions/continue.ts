@@ -5,8 +5,8 @@ import type { Connected } from '../host.ts'
 import { print, printJson, WRONG_USAGE } from '../output.ts'
 import { refuse } from '../refusal.ts'
 import type { ContinueRequest } from '../session-arguments.ts'
-import { describeSession } from '../stored.ts'
 import { ensureTrust } from '../trust.ts'
+import { describeSession } from './describe.ts'
 import { waitForOne } from './wait.ts'
 
 /** Nothing, if there is no such account. The call that uses the name then says so. */

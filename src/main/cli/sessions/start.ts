@@ -9,11 +9,11 @@ import { DEFAULT_AGENT } from '../options.ts'
 import { print, printJson, WRONG_USAGE } from '../output.ts'
 import { refuse } from '../refusal.ts'
 import type { StartRequest } from '../session-arguments.ts'
-import { describeSession } from '../stored.ts'
 import { target } from '../target.ts'
 import { tell } from '../terminal.ts'
 import { ensureTrust } from '../trust.ts'
 import { agentOfAccount } from './continue.ts'
+import { describeSession } from './describe.ts'
 import { describeRest, exitCodeOf, printRest, waitForAll } from './wait.ts'
 
 async function findOnHost(client: Client, typed: string): Promise<Result<string>> {

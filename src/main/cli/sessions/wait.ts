@@ -6,8 +6,8 @@ import { mirrorSessions } from '../../client/sessions.ts'
 import type { Connected } from '../host.ts'
 import { complain, FAILURE, print, printJson } from '../output.ts'
 import { refuse } from '../refusal.ts'
-import { describeSession } from '../stored.ts'
 import { plainLines, tell } from '../terminal.ts'
+import { describeSession } from './describe.ts'
 
 /** A session at rest, as scripts see it. These names are public. */
 export function describeRest({ session, outcome, answer, error }: Rest) {

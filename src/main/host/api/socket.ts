@@ -2,13 +2,14 @@ import { timingSafeEqual } from 'node:crypto'
 import { once } from 'node:events'
 import { createServer, type Socket } from 'node:net'
 import { type MessageConnection, ResponseError } from 'vscode-jsonrpc/node'
-import { FAILED_OPERATION, GREETING, type Greeting, greeting, HOLD_EVENTS } from '#core/contract/stream.ts'
+import { type Greeting, greeting } from '#core/contract/greeting.ts'
+import { FAILED_OPERATION, GREETING, HOLD_EVENTS } from '#core/contract/stream.ts'
 import { fail, type Reply } from '#core/result.ts'
-import { makeHostAddress, publishHostAddress, removeSocket, withdrawHostAddress } from '../../system/host-address.ts'
 import { openJsonRpc } from '../../system/json-rpc.ts'
 import { VERSION } from '../../system/version.ts'
 import type { Api, Endpoint } from './api.ts'
 import type { Peer } from './connection.ts'
+import { makeHostAddress, publishHostAddress, removeSocket, withdrawHostAddress } from './listening-address.ts'
 
 /** A client greets as soon as it connects. */
 const GREETING_DEADLINE_MS = 10_000
