@@ -7,6 +7,8 @@ const CHANGES_ASCII = /[\u0300-\u036fßİıŉſǰ\u037eẖ-ẚẞ\u1fef\u212aﬀ
 
 /** One spelling for texts that differ only in case, or in whether their accents are composed. */
 export function fold(text: string): string {
+  // Most text is ASCII, for which the rest would only take time.
+  if (!/[\u0080-\uffff]/.test(text)) return text.toLowerCase()
   return text
     .toLowerCase()
     .replaceAll('i\u0307', 'i')

@@ -24,12 +24,15 @@ function wholeOf({ preview, body }: Row): Item {
   return JSON.parse(zstdDecompressSync(body, { chunkSize: 1024 + body.length * 5 }).toString())
 }
 
+/** Node's usual room for the output is 16 kB, and to clear that for every small item keeps the collector busy. */
+const compress = (text: string) => zstdCompressSync(text, { ...BODY_COMPRESSION, chunkSize: 512 + (text.length >> 1) })
+
 function encode(item: Item): { shown: Item; body: Uint8Array | null } {
   try {
     const short = shortened(item)
     if (!short) return { shown: item, body: null }
     const whole = JSON.stringify(item)
-    return { shown: { ...short, fullSize: whole.length }, body: zstdCompressSync(whole, BODY_COMPRESSION) }
+    return { shown: { ...short, fullSize: whole.length }, body: compress(whole) }
   } catch {
     // JSON nested thousands deep parses, and then overflows the stack on its way out.
     const text = 'A step is nested too deeply to show. The raw log has it.'

@@ -15,6 +15,9 @@ import { type Conversation, usableTime } from './survey.ts'
 /** Records that show nothing are held until one that is shown comes, up to this size. */
 const HELD_CHARS = 16 * BLOCK_BYTES
 
+/** Batches are read while others are stored, so that neither thread waits. A live session may wait for this many. */
+const BATCHES_AHEAD = 3
+
 const UNREADABLE_TIME =
   'This time is not in the form 2026-03-04T10:00:00, or is before 1970. ' +
   'Such records were imported with a neighbour’s time, or else the present.'
@@ -30,7 +33,7 @@ interface Memory {
   matched: number
 }
 
-/** The records that the session does not have, a block of the log at a time: a live session waits for one at most. */
+/** The records that the session does not have, a block of the log at a time. */
 async function* newBatches(found: Conversation, memory: Memory, reading: Reading): AsyncGenerator<Batch> {
   let ts = found.startedAt ?? Date.now()
   let batch = emptyBatch()
@@ -79,20 +82,22 @@ async function copy(found: Conversation, known: TargetSession | undefined, memor
     context.onFinding(finding)
   }
   let added = 0
-  let writing: Promise<Result<void>> = Promise.resolve(ok())
+  const writing: Promise<Result<void>>[] = []
+  let written: Result<void> = ok()
   try {
     await stamps.take(found.path)
-    // One batch is stored while the next is read, and no more are held.
     for await (const batch of newBatches(found, memory, { ...context, onFinding, onSubagent: stamps.take })) {
-      if (!(await writing).ok) break
-      writing = writer.append(batch)
+      writing.push(writer.append(batch))
+      // The first batch opens the run, so no other may pass it.
+      if (added === 0 || writing.length > BATCHES_AHEAD) written = (await writing.shift()) ?? written
       added += batch.lines.length
+      if (!written.ok) break
     }
   } finally {
-    await writing
+    const rest = await Promise.all(writing)
+    written = [written, ...rest].find((each) => !each.ok) ?? written
     await writer.end()
   }
-  const written = await writing
   if (!written.ok) return written
   const session = writer.session()
   if (session && isClean && !context.signal.aborted) {

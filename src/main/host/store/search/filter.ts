@@ -36,10 +36,13 @@ function hashRuns(bytes: Uint8Array): Int32Array {
   return hashBuffer.subarray(0, count)
 }
 
+/** A hash's top 16 bits choose the byte, and its lowest three the bit. Scaling takes half the time of a remainder. */
+const byteOf = (hash: number, size: number): number => Math.imul(hash >>> 15, size) >>> 16
+
 function setBits(filter: Uint8Array, hashes: Int32Array): void {
   for (let index = 0; index < hashes.length; index++) {
     const hash = hashes[index] ?? 0
-    const at = (hash >>> 3) % filter.length
+    const at = byteOf(hash, filter.length)
     filter[at] = (filter[at] ?? 0) | (1 << (hash & 7))
   }
 }
@@ -47,19 +50,19 @@ function setBits(filter: Uint8Array, hashes: Int32Array): void {
 /** The filters of a folded text's parts, one after another. All but the last are of one size. */
 export function filterOf(folded: string): Uint8Array {
   const bytes = Buffer.from(folded)
-  const parts: Uint8Array[] = []
-  for (let start = 0; start < bytes.length; start += PART_BYTES) {
-    const part = new Uint8Array(filterBytes(Math.min(PART_BYTES, bytes.length - start)))
-    setBits(part, hashRuns(bytes.subarray(start, start + PART_BYTES + OVERLAP_BYTES)))
-    parts.push(part)
+  const wholeParts = Math.floor(bytes.length / PART_BYTES)
+  const filter = new Uint8Array(wholeParts * WHOLE_PART_FILTER_BYTES + filterBytes(bytes.length % PART_BYTES))
+  for (let part = 0; part <= wholeParts; part++) {
+    const text = bytes.subarray(part * PART_BYTES, (part + 1) * PART_BYTES + OVERLAP_BYTES)
+    setBits(filter.subarray(part * WHOLE_PART_FILTER_BYTES, (part + 1) * WHOLE_PART_FILTER_BYTES), hashRuns(text))
   }
-  return Buffer.concat(parts)
+  return filter
 }
 
 function somePartHas(filter: Uint8Array, hashes: Int32Array): boolean {
   for (let start = 0; start < filter.length; start += WHOLE_PART_FILTER_BYTES) {
     const size = Math.min(WHOLE_PART_FILTER_BYTES, filter.length - start)
-    if (hashes.every((hash) => (filter[start + ((hash >>> 3) % size)] ?? 0) & (1 << (hash & 7)))) return true
+    if (hashes.every((hash) => (filter[start + byteOf(hash, size)] ?? 0) & (1 << (hash & 7)))) return true
   }
   return false
 }
