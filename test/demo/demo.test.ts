@@ -9,6 +9,7 @@ import { demoAdapter } from '#adapters/demo/index.ts'
 import { denialByUser } from '#core/policy/request.ts'
 import { todosOf } from '#core/transcript/todos.ts'
 import { ALLOW, DENY, outline, printed, startDriver, stepsIn, unanswered } from '../adapters/acp/harness.ts'
+import { IS_FULL } from '../support/full.ts'
 import { programPath } from '../support/programs.ts'
 import { scratchFolder } from '../support/scratch.ts'
 
@@ -46,7 +47,7 @@ function startDemo({ folder = copyProject(), args = ['--unpaced'], ...options } 
   }
 }
 
-test('it finds the bug, fixes it and proves it; after a restart it knows that it is done', async () => {
+test.runIf(IS_FULL)('it finds the bug, fixes it and proves it; after a restart it knows that it is done', async () => {
   const demo = startDemo()
   expect(await demo.prompt(PROMPT)).toMatchObject({ outcome: 'completed' })
   expect(demo.events('said')[0].text).toContain('scripted')

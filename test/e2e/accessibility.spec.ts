@@ -1,9 +1,9 @@
-import { auditBothThemes } from './support/audit.ts'
+import { audit } from './support/audit.ts'
 import { bash, expect, test, tool } from './support/machine.ts'
 
 async function auditPopup(box, name, role) {
   await expect(box.page.getByRole(role)).toBeVisible()
-  await auditBothThemes(box, name)
+  await audit(box, name)
   await box.page.keyboard.press('Escape')
   await expect(box.page.getByRole(role)).toBeHidden()
 }
@@ -13,17 +13,17 @@ test('the screens around the sessions have no violation', async ({ machine }) =>
   await box.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(900, 600))
   await expect(box.button('Look again')).toBeEnabled()
   await expect(box.button('Try the demo')).toBeInViewport({ ratio: 1 })
-  await auditBothThemes(box, 'start')
+  await audit(box, 'start')
   await box.button('Add one or set a path').click()
   await box.button('Add a command or an ACP agent').click()
   await box.page.getByRole('region', { name: 'Claude Code' }).getByRole('button', { name: 'Edit' }).click()
-  await auditBothThemes(box, 'agents')
+  await audit(box, 'agents')
   for (const name of ['General', 'Permissions']) {
     await box.tab(name).click()
-    await auditBothThemes(box, name)
+    await audit(box, name)
   }
   await box.button('Addons').click()
-  await auditBothThemes(box, 'addons')
+  await audit(box, 'addons')
   const examples = box.page.getByRole('region', { name: 'Examples' }).getByRole('button')
   for (const left of [3, 2, 1, 0]) {
     await examples.first().click()
@@ -50,16 +50,16 @@ test('a session, its requests, menus and views have no violation', async ({ mach
   })
   const box = await machine.launch(machine.folder, '--prompt', 'Fix the total')
   await expect(box.approval).toContainText('touch tested.txt')
-  await auditBothThemes(box, 'command')
+  await audit(box, 'command')
   await box.button('Allow').click()
   await expect(box.approval).toContainText('Math.round(net')
-  await auditBothThemes(box, 'edit')
+  await audit(box, 'edit')
   await box.page.keyboard.press('Control+i')
   await expect(box.page.getByRole('main')).toContainText('Math.round(net')
-  await auditBothThemes(box, 'inbox')
+  await audit(box, 'inbox')
   await box.tab('History').click()
   await expect(box.page.getByRole('list', { name: 'Decisions' })).toContainText('touch tested.txt')
-  await auditBothThemes(box, 'history')
+  await audit(box, 'history')
   await box.page.keyboard.press('Control+1')
   await box.button('Allow').click()
   await expect(box.turns).toHaveCount(1)
@@ -72,7 +72,7 @@ test('a session, its requests, menus and views have no violation', async ({ mach
   await auditPopup(box, 'modes', 'menu')
   const actions = box.page.getByRole('main').getByRole('button', { name: /^Actions for/ })
   await actions.click()
-  await auditBothThemes(box, 'actions')
+  await audit(box, 'actions')
   await box.page.getByRole('menuitem', { name: 'Rename…' }).click()
   await auditPopup(box, 'rename', 'dialog')
   await actions.click()
@@ -80,10 +80,10 @@ test('a session, its requests, menus and views have no violation', async ({ mach
   await auditPopup(box, 'delete', 'dialog')
   await box.showRawLog()
   await box.page.getByRole('region', { name: 'Raw log' }).getByRole('button').last().click()
-  await auditBothThemes(box, 'raw')
+  await audit(box, 'raw')
   await box.button('Open a terminal').click()
   await expect(box.page.getByRole('region', { name: 'Terminal' })).toContainText(/[$#]/)
-  await auditBothThemes(box, 'terminal')
+  await audit(box, 'terminal')
 
   await box.button('Settings').click()
   await box.tab('General').click()
@@ -96,7 +96,7 @@ test('a session, its requests, menus and views have no violation', async ({ mach
   await expect(terminal.getByRole('textbox')).toBeFocused()
   await box.page.keyboard.type('echo $((6 * 7))th\n')
   await expect(terminal.getByRole('listitem').filter({ hasText: '42th' })).toHaveCount(1)
-  await auditBothThemes(box, 'terminal-read')
+  await audit(box, 'terminal-read')
 })
 
 test('cards and questions have no violation, and an answer is announced once', { tag: '@full' }, async ({
@@ -120,7 +120,7 @@ test('cards and questions have no violation, and an answer is announced once', {
   const box = await machine.launch(machine.folder, '--mode', 'auto', '--prompt', 'Fix the total')
   await box.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(1440, 1600))
   await expect(box.approval).toContainText('Which way?')
-  await auditBothThemes(box, 'question')
+  await audit(box, 'question')
 
   await box.page.evaluate(() => {
     window.heard = []
@@ -138,7 +138,7 @@ test('cards and questions have no violation, and an answer is announced once', {
   await expect(box.turns).toHaveCount(1)
   const closed = box.transcript.locator('.step-line[aria-expanded=false]')
   while ((await closed.count()) > 0) await closed.first().click()
-  await auditBothThemes(box, 'cards')
+  await audit(box, 'cards')
   await box.transcript.locator('[aria-haspopup=dialog]').last().press('Enter')
   await auditPopup(box, 'explanation', 'dialog')
   expect(await box.page.evaluate(() => window.heard)).toEqual([

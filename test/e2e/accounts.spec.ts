@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { AGENTS_BIN } from '../support/claude-env.ts'
 import { codexEnv } from '../support/codex-env.ts'
 import { claudeAtLimit, claudeLimits, claudeSignIn, codexLimits, inSeconds } from '../support/plan-limits.ts'
-import { audit } from './support/audit.ts'
+import { auditInFull } from './support/audit.ts'
 import { expect, test } from './support/machine.ts'
 
 /** The real Claude Code, but for its sign-in, which needs a browser. */
@@ -89,7 +89,7 @@ test('a limit is waited for, and left for a new account and then for Codex, and 
     /^Total200040\$.* \+ unknown$/,
   ])
   await box.shot('usage')
-  await audit(box, 'usage')
+  await auditInFull(box, 'usage')
 
   await test.step('the subcommands do the same', async () => {
     const [{ id }] = (await machine.cli('sessions', '--json')).json()

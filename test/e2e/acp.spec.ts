@@ -72,7 +72,7 @@ test('an ACP agent from settings asks, hears why it was denied, stops and resume
   await expect(second.transcript.getByText('Made it.')).toHaveCount(1)
 })
 
-test('a program that does not speak ACP is named as such', async ({ machine }) => {
+test('a program that does not speak ACP is named as such', { tag: '@full' }, async ({ machine }) => {
   machine.settings({ agents: { mine: { command: ['cat'], protocol: 'acp' } } })
   const box = await machine.launch(machine.folder, '--agent', 'mine', '--prompt', 'Hello')
   await expect(box.turns).toContainText('does not speak the Agent Client Protocol')

@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { audit } from './support/audit.ts'
+import { auditInFull } from './support/audit.ts'
 import { bash, ELECTRON, expect, QUICK_DEMO, test, tool } from './support/machine.ts'
 
 const EXAMPLE = fileURLToPath(new URL('../../resources/addons/kubernetes', import.meta.url))
@@ -42,7 +42,7 @@ async function checkThemes(box, name) {
     await box.call('setTheme', { theme })
     await box.page.waitForFunction((theme) => matchMedia(`(prefers-color-scheme: ${theme})`).matches, theme)
   }
-  await audit(box, name)
+  await auditInFull(box, name)
 }
 
 async function dragIn(box, folder) {
@@ -141,9 +141,9 @@ test('the kubectl example is installed, used, edited, broken, mended, disabled a
   expect(existsSync(join(source, 'index.tsx'))).toBe(true)
 })
 
-test('a dragged folder is copied, replaced or refused, and an adapter package is given its agent', async ({
-  machine,
-}) => {
+test('a dragged folder is copied, replaced or refused, and an adapter package is given its agent', {
+  tag: '@full',
+}, async ({ machine }) => {
   const box = await machine.launch()
   const dialog = box.page.getByRole('dialog')
   await showAddons(box)
@@ -168,7 +168,7 @@ test('a dragged folder is copied, replaced or refused, and an adapter package is
   await dragIn(box, join(machine.home, 'adapter'))
   await expect(dialog).not.toContainText('full power')
   await dialog.getByRole('textbox', { name: 'Command' }).fill('cat')
-  await audit(box, 'package')
+  await auditInFull(box, 'package')
   await press(dialog, 'Install')
   await expect(entry(box, 'hermes').getByRole('term')).toHaveText(['Agent', 'Parser'])
   await checkThemes(box, 'list')
@@ -231,10 +231,10 @@ test('dropped-in addons are announced, load in every form, and fail alone', { ta
     'index.js:2:1: missing is not defined',
   ])
   await expect(entry(box, 'throws').getByRole('alert')).toHaveText(/^index\.tsx:2:12: Cannot read .*The card throws/)
-  await audit(box, 'errors')
+  await auditInFull(box, 'errors')
 })
 
-test('the manual’s first card works as it is printed', async ({ machine }) => {
+test('the manual’s first card works as it is printed', { tag: '@full' }, async ({ machine }) => {
   const manual = readFileSync(new URL('../../docs/addons.md', import.meta.url), 'utf8')
   const [manifest, source] = [...manual.matchAll(/```\w+\n(.*?)```/gs)].map(([, code]) => code)
   machine.write(`${ADDONS}/my-card/addon.json`, manifest)
@@ -337,7 +337,7 @@ test('safe mode is offered after a crash, if an addon has window code', async ({
   expect(await main.asked()).toEqual(['The window crashed.'])
 })
 
-test('--safe-mode gets past a loop at start-up', async ({ machine }) => {
+test('--safe-mode gets past a loop at start-up', { tag: '@full' }, async ({ machine }) => {
   dropIn(machine, 'loop', { 'index.js': 'for (;;);' })
   const box = await machine.launch('--safe-mode')
   await expect(box.page.getByRole('status', { name: 'Safe mode' })).toBeVisible()

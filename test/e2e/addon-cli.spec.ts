@@ -25,7 +25,7 @@ test('a starter is written, checked, installed, listed, disabled and removed', a
   }
 })
 
-test('the starter’s card shows a command', async ({ machine }) => {
+test('the starter’s card shows a command', { tag: '@full' }, async ({ machine }) => {
   await machine.cli('addon', 'new', 'mine')
   await machine.cli('addon', 'install', '--link', 'mine')
   machine.script({ default: [bash('ls nowhere'), { text: 'It is missing.' }] })
@@ -36,7 +36,9 @@ test('the starter’s card shows a command', async ({ machine }) => {
   await box.shot('starter')
 })
 
-test('a terminal agent installed from the command line reaches doctor and the running app', async ({ machine }) => {
+test('a terminal agent installed from the command line reaches doctor and the running app', { tag: '@full' }, async ({
+  machine,
+}) => {
   const { page } = await machine.launch()
   await expect(page.getByRole('navigation', { name: 'Sessions' })).toBeVisible()
   const command = ['sh', '-c', 'test -t 0 && echo "on a terminal" > seen.txt; cat']

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { artifact, cutInFile, file, SERVER, shell, start } from '../support/artifacts.ts'
-import { audit } from './support/audit.ts'
+import { auditInFull } from './support/audit.ts'
 import { expect, STREAMING_AGENT, test } from './support/machine.ts'
 import { previewIn } from './support/preview.ts'
 
@@ -100,7 +100,7 @@ test('an artifact streams into the workbench, is approved and previewed, and nev
   await tree.getByRole('treeitem', { name: /index\.html/ }).click()
   await box.tab('Diff').click()
   await expect(panel.getByRole('group', { name: 'Diff' })).toContainText(/eight.*seven/s)
-  await audit(box, 'approval')
+  await auditInFull(box, 'approval')
   await box.approval.getByRole('button', { name: /^Always allow/ }).click()
   await expect(actions('Bakery').nth(3)).toContainText('needs you')
 
@@ -117,7 +117,7 @@ test('an artifact streams into the workbench, is approved and previewed, and nev
   await preview.shows('h1', 'Corner bakery')
   await expect(terminal).toContainText('Serving on')
   expect([read('index.html'), read('runs.txt')]).toEqual([`${PAGE}\n`, 'rye\n'])
-  await audit(box, 'preview')
+  await auditInFull(box, 'preview')
 
   const readParser = async () => (await fetch('/api/adapters/own/ui-parser.js')).text()
   expect(await box.page.evaluate(readParser)).toContain('parseStdoutLine')
@@ -196,7 +196,7 @@ test('an escape is refused, a cut stream leaves the old file, and a failure goes
 
   await hear(artifact('Check', shell(String.raw`printf '\033[31mno such %s\033[0m\n' module; exit 2`), file('b', 'b')))
   await expect(actions('Check')).toHaveText([/failed · exit 2/, /not run/])
-  await audit(box, 'failure')
+  await auditInFull(box, 'failure')
   await box.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(900, 600))
   await box.button('Show the workbench').click()
   await expect(code).toBeVisible()

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { codexEnv } from '../support/codex-env.ts'
 import { initRepository } from '../support/git.ts'
 import { createGate } from '../support/model-server/script.ts'
-import { audit, auditBothSizes } from './support/audit.ts'
+import { auditBothSizes, auditInFull } from './support/audit.ts'
 import { bash, expect, test, tool } from './support/machine.ts'
 
 const PRICES = 'export function priced(lines) {\n  for (const line of lines) line.price = price(line)\n}\n'
@@ -51,7 +51,7 @@ test('two agents attempt a task, one is kept, and the other reviews it', async (
     await box.composer.fill('Speed up checkout')
     await page.keyboard.press('ControlOrMeta+Shift+A')
     await expect(page.getByRole('group', { name: 'Attempt 2' })).toContainText('Codex')
-    await audit(box, 'start')
+    await auditInFull(box, 'start')
     await box.composer.press('Enter')
   })
 
@@ -97,7 +97,7 @@ test('two agents attempt a task, one is kept, and the other reviews it', async (
     await expect(page.getByRole('group', { name: 'prices.js' })).toContainText(
       /no test.*export.*batched.*An empty cart.*}/s,
     )
-    await audit(box, 'review')
+    await auditInFull(box, 'review')
     await press(finding('prices.js'), 'Dismiss')
     await press(finding('prices.js:2'), 'Add to comments')
     await press(finding('cart.js:7'), 'Add to comments')

@@ -1,6 +1,6 @@
 import { initRepository } from '../support/git.ts'
 import { createGate } from '../support/model-server/script.ts'
-import { audit, auditBothSizes } from './support/audit.ts'
+import { auditBothSizes, auditInFull } from './support/audit.ts'
 import { bash, expect, test } from './support/machine.ts'
 
 const DONE = { text: 'Done.' }
@@ -24,7 +24,7 @@ const PLANNED_RECEIPT = SPECS['specs/receipt.md'].replace('\n---', '\ndependsOn:
 
 const press = (place, name) => place.getByRole('button', { name, exact: true }).press('Enter')
 
-test('specs are checked and planned', async ({ machine }) => {
+test('specs are checked and planned', { tag: '@full' }, async ({ machine }) => {
   const repo = makeRepository(machine, { ...SPECS, 'specs/tax.md': '---\ndependsOn: regions\n---\n# Tax by region\n' })
   const box = await machine.launch()
   const { page } = box
@@ -39,7 +39,7 @@ test('specs are checked and planned', async ({ machine }) => {
     await field('Repository').fill('~/storefront')
     await expect(page.getByRole('list', { name: 'Problems' })).toContainText('tax.md It depends on “regions”')
     await expect(box.button('Run 3 specs')).toBeDisabled()
-    await audit(box, 'problems')
+    await auditInFull(box, 'problems')
     repo.write(SPECS)
     await press(page, 'Read again')
     await expect(box.button('Run 3 specs')).toBeEnabled()
@@ -110,7 +110,7 @@ test('specs are run, reviewed and merged from the board', async ({ machine }) =>
 
     await press(card('Tax by region'), 'Tax by region')
     await expect(page.getByRole('complementary')).toContainText('Gift cards is also changing src/total.js.')
-    await audit(box, 'session')
+    await auditInFull(box, 'session')
     await press(page, 'All specs')
     await press(card('Tax by region'), 'Stop')
     await expect(card('Tax by region')).toContainText('stopped')
@@ -205,7 +205,7 @@ if (process.env.SIGNALBOX_TEST_FULL) {
     test.slow()
     let box = await machine.launch()
     await box.openWorkstreams()
-    await audit(box, 'empty')
+    await auditInFull(box, 'empty')
     await box.button('Try the demo').click()
     await box.button('Propose a plan').click()
     await box.button('Discard').click()
@@ -237,7 +237,7 @@ if (process.env.SIGNALBOX_TEST_FULL) {
     await box.button('Review').first().click()
     await box.button('Send back…').click()
     await box.page.getByRole('textbox', { name: 'Comment' }).fill('Name it better.')
-    await audit(box, 'send-back')
+    await auditInFull(box, 'send-back')
     await box.button('Send back').click()
     await expect(box.page.getByRole('dialog')).toHaveCount(0)
     await expect(box.transcript).toContainText('Name it better.')

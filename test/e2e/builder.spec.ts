@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { processesIn } from '../support/processes-in.ts'
-import { audit } from './support/audit.ts'
+import { auditInFull } from './support/audit.ts'
 import { expect, test } from './support/machine.ts'
 import { previewIn } from './support/preview.ts'
 
@@ -51,7 +51,7 @@ test('the builder is set up, turns a prompt into a running site, and runs nothin
   }
   await page.keyboard.press('Enter')
   await expect(key.getByRole('status')).toContainText('A key is saved')
-  await audit(box, 'builder-settings')
+  await auditInFull(box, 'builder-settings')
 
   const { id } = await box.call('createSession', { agent: 'builder', folder: machine.folder })
   await box.call('setMode', { session: id, mode: 'edits' })

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { auditBothThemes } from './support/audit.ts'
+import { audit } from './support/audit.ts'
 import { bash, expect, test, tool } from './support/machine.ts'
 
 const MCP_SERVER = fileURLToPath(new URL('../renderer/visualizers/mcp-server.mjs', import.meta.url))
@@ -27,7 +27,7 @@ async function checkThemes(box, name) {
       .poll(() => box.page.evaluate(() => matchMedia('(prefers-color-scheme: dark)').matches))
       .toBe(theme === 'dark')
   }
-  await auditBothThemes(box, name)
+  await audit(box, name)
 }
 
 /** By digest, so that a failure does not print megabytes. */
@@ -149,7 +149,9 @@ test('Claude’s commands, reads, searches and edits each reach their card', asy
   await box.shot('refused')
 })
 
-test('Claude’s to-dos, skills, MCP tools and subagents each reach their card', async ({ machine }) => {
+test('Claude’s to-dos, skills, MCP tools and subagents each reach their card', { tag: '@full' }, async ({
+  machine,
+}) => {
   machine.write('.claude/skills/tax/SKILL.md', '---\nname: tax\ndescription: Tax rules\n---\nAlways round **once**.\n')
   const servers = machine.write(
     'mcp.json',
@@ -275,7 +277,7 @@ test('a 50,000-line diff opens, scrolls to its last line and is copied whole', {
 
 // A million lines are already taller than a browser can scroll.
 for (const [shape, tag, body] of [
-  ['100,000 lines', [], () => 'y\n'.repeat(100_000)],
+  ['100,000 lines', ['@full'], () => 'y\n'.repeat(100_000)],
   ['ten million lines', ['@full'], () => 'y\n'.repeat(10_000_000)],
   ['one line of 20 MB', ['@full'], () => 'word '.repeat(4_000_000)],
 ]) {

@@ -1,7 +1,7 @@
 import { chmodSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { initRepository } from '../support/git.ts'
-import { audit } from './support/audit.ts'
+import { auditInFull } from './support/audit.ts'
 import { bash, expect, test } from './support/machine.ts'
 
 test('changes are reviewed, commented on, rewound, restored and committed', async ({ machine }) => {
@@ -37,7 +37,7 @@ test('changes are reviewed, commented on, rewound, restored and committed', asyn
   await box.button('Add a comment on src/total.ts:2').press('Enter')
   await expect(page.getByRole('textbox', { name: 'Comment on src/total.ts:2' })).toBeFocused()
   await page.keyboard.insertText('[[more]] Why three?')
-  await audit(box, 'review')
+  await auditInFull(box, 'review')
   await box.button('Send 1 comment').click()
   await expect(box.turns).toHaveCount(2)
   expect(lastPrompts()).toContain('src/total.ts:2\n> const net = 3\n[[more]] Why three?')
@@ -51,7 +51,7 @@ test('changes are reviewed, commented on, rewound, restored and committed', asyn
   await box.button('Rewind to before this message').first().click()
   await dialog.getByRole('radio', { name: 'Files' }).check()
   await expect(dialog).toContainText(/3 files.*still remembers the later turns/)
-  await audit(box, 'rewind')
+  await auditInFull(box, 'rewind')
   await confirm('Rewind')
   await expect(box.composer).toHaveValue('[[fix]] Fix the total')
   await expect(box.transcript).toContainText('Rewound 3 files to before “[[fix]] Fix the total”.')
@@ -71,12 +71,12 @@ test('changes are reviewed, commented on, rewound, restored and committed', asyn
   await expect(files).toHaveCount(3)
   expect(work()).toEqual(done)
   await box.button('Revert more.txt').click()
-  await audit(box, 'revert')
+  await auditInFull(box, 'revert')
   await confirm('Revert')
   await expect(files).toHaveCount(2)
   expect(repo.read('more.txt')).toBe(null)
   expect(repo.own()).toEqual(own)
-  await audit(box, 'panel')
+  await auditInFull(box, 'panel')
   const [attach, sendBeside] = [page.locator('.composer > .row button').first(), box.button('Send')]
   const drop = (await sendBeside.boundingBox()).y - (await attach.boundingBox()).y
   expect(drop, 'beside the review, the composer’s controls keep to one row').toBeLessThan(10)
@@ -90,7 +90,7 @@ test('changes are reviewed, commented on, rewound, restored and committed', asyn
   await expect(dialog.getByRole('checkbox', { name: 'notes.txt' })).not.toBeChecked()
   await page.getByRole('textbox', { name: 'Commit summary' }).fill('Fix the total')
   await dialog.getByRole('checkbox', { name: 'cart.test.ts' }).uncheck()
-  await audit(box, 'commit')
+  await auditInFull(box, 'commit')
   await page.getByRole('textbox', { name: 'Commit summary' }).press('ControlOrMeta+Enter')
   await expect.poll(() => repo.git('show', '--name-only', '--format=%s')).toBe('Fix the total\n\nsrc/total.ts\n')
   await box.button('Commit 1 file…').click()
@@ -138,7 +138,7 @@ test('a review is done by keyboard, from the first file to the commit', { tag: '
   await expect(box.button('8 more lines')).toBeFocused()
   await press('Enter', 'ArrowDown', 'Enter')
   await page.keyboard.insertText('Round this one too.')
-  await audit(box, 'keyboard')
+  await auditInFull(box, 'keyboard')
   await press('Escape')
   await expect(box.button('Add a comment on src/cart/prices.ts:1')).toBeFocused()
   await box.button('Revert the change at src/cart/prices.ts:80').press('Enter')
@@ -168,7 +168,7 @@ test('a review is done by keyboard, from the first file to the commit', { tag: '
   await page.getByRole('tree', { name: 'Tree of changed files' }).focus()
   await press('Home', 'ArrowDown', 'Enter')
   await expect(file('CHANGELOG.md').getByText('Round once.')).toBeInViewport()
-  await audit(box, 'wide')
+  await auditInFull(box, 'wide')
 
   await page.reload()
   await expect(bar).toContainText('1 of 5 viewed')
@@ -179,7 +179,7 @@ test('a review is done by keyboard, from the first file to the commit', { tag: '
   await page.setViewportSize({ width: 900, height: 600 })
   await box.button('Show the changes, 5 files').press('Enter')
   await expect(file('CHANGELOG.md')).toContainText('Round twice.')
-  await audit(box, 'small')
+  await auditInFull(box, 'small')
   await press('ControlOrMeta+Shift+O')
   await expect(page.getByRole('textbox', { name: 'Commit summary' })).toBeFocused()
   await press('ControlOrMeta+Enter')
@@ -225,14 +225,14 @@ test('the panel gives way in a narrow window, and a refused commit is explained 
   const refusal = page.getByRole('dialog').getByRole('alert')
   expect(await refusal.innerText()).toContain('a.txt:1 too short\n1 problem')
   await expect(summary).toHaveValue('Add a')
-  await audit(box, 'refused')
+  await auditInFull(box, 'refused')
   rmSync(hook)
   await box.button('Commit').click()
   await expect(page.getByRole('dialog')).toHaveCount(0)
   expect(repo.git('log', '--format=%s')).toBe('Add a\n')
 })
 
-test('a folder that is no repository says so, and the session works', async ({ machine }) => {
+test('a folder that is no repository says so, and the session works', { tag: '@full' }, async ({ machine }) => {
   machine.script({ default: [{ text: 'Hello.' }] })
   const box = await machine.launch(machine.folder, '--prompt', 'Hi')
   await expect(box.transcript).toContainText('Hello.')
@@ -267,7 +267,7 @@ test('the files and the conversation are rewound together, across a restart, and
   await expect(box.button('Rewind to before this message')).toHaveCount(2)
   await box.button('Rewind to before this message').last().click()
   await expect(box.page.getByRole('radio', { name: 'Both' })).toBeChecked()
-  await audit(box, 'both')
+  await auditInFull(box, 'both')
   await confirm('Rewind')
   await expect(box.composer).toHaveValue('[[write]] word-late')
   await expect(box.transcript).toContainText(/Rewound 1 file.*no longer remembers “\[\[write]] word-late”/)
@@ -279,7 +279,7 @@ test('the files and the conversation are rewound together, across a restart, and
   await expect(box.turns).toHaveCount(3)
   expect(heard()).toEqual(['word-early', 'word-edited'])
   await expect(rewound()).toHaveText([/word-late/])
-  await audit(box, 'rewound')
+  await auditInFull(box, 'rewound')
 
   await box.button('Undo…').click()
   await confirm('Undo')

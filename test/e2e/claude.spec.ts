@@ -207,7 +207,7 @@ test('a question is answered, and an approved plan leaves plan mode', async ({ m
   expect(readFileSync(join(machine.folder, 'greeting.txt'), 'utf8')).toBe('Hey')
 })
 
-test('a background subagent asks after its turn has ended, and reports back', async ({ machine }) => {
+test('a background subagent asks after its turn has ended, and reports back', { tag: '@full' }, async ({ machine }) => {
   const { gate, release } = createGate()
   machine.script({
     default: [
@@ -255,7 +255,7 @@ test('a queued message waits for its turn; the chosen model and the context outl
   expect(usage).toMatchObject({ inputTokens: 300, outputTokens: 60 })
 })
 
-test('a refused request is explained in plain words and can be tried again', async ({ machine }) => {
+test('a refused request is explained in plain words and can be tried again', { tag: '@full' }, async ({ machine }) => {
   let status = 429
   machine.script({ default: [() => (status ? { error: { status } } : { text: 'Back again.' })] })
   const box = await machine.launch(machine.folder, '--prompt', 'Hello')

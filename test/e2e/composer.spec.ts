@@ -1,6 +1,6 @@
 import { createGate } from '../support/model-server/index.ts'
 import { PIXEL } from '../support/pixel.ts'
-import { audit } from './support/audit.ts'
+import { auditInFull } from './support/audit.ts'
 import { bash, expect, test, tool } from './support/machine.ts'
 
 const lastRequest = (machine) => machine.model.requests.findLast(({ tools }) => tools.length > 0)
@@ -33,7 +33,7 @@ function give({ composer }, how, { text, files = [] }) {
   )
 }
 
-test('commands are listed, and /compact and /clear work', async ({ machine }) => {
+test('commands are listed, and /compact and /clear work', { tag: '@full' }, async ({ machine }) => {
   machine.script({ default: [{ text: 'Noted.' }] })
   const box = await start(machine)
   await box.send('The word is marmalade')
@@ -41,7 +41,7 @@ test('commands are listed, and /compact and /clear work', async ({ machine }) =>
   await box.composer.pressSequentially('/co')
   const options = box.page.getByRole('listbox', { name: 'Commands' }).getByRole('option')
   await expect(options.filter({ hasText: '/context' })).toBeVisible()
-  await audit(box, 'commands')
+  await auditInFull(box, 'commands')
   await box.composer.pressSequentially('mpa')
   await expect(options).toHaveText([/^\/compact/, /^\/autocompact/])
   await box.composer.press('Tab')
@@ -95,7 +95,7 @@ test('images, long pastes and the effort survive a restart and reach the model',
   const chips = box.page.getByRole('list', { name: 'Attachments' }).getByRole('listitem')
   await expect(chips).toHaveCount(3)
   await expect(box.composer).toHaveValue('Why?')
-  await audit(box, 'attachments')
+  await auditInFull(box, 'attachments')
   await box.composer.press('Enter')
   await expect(box.turns).toHaveCount(1)
   await expect(chips).toHaveCount(0)
@@ -137,7 +137,7 @@ test('a queued message joins the turn; background work and a failed server are l
   await expect(box.queue).toContainText('1 image')
   await box.page.emulateMedia({ colorScheme: 'dark' })
   await box.page.setViewportSize({ width: 900, height: 600 })
-  await audit(box, 'busy')
+  await auditInFull(box, 'busy')
   await box.button('Send into this turn').click()
   await expect(box.transcript).toContainText('Use port 4321')
   await expect(box.queue).toBeHidden()
@@ -148,7 +148,7 @@ test('a queued message joins the turn; background work and a failed server are l
   await expect(work).toBeHidden()
 })
 
-test('a usage limit says when it resets', async ({ machine }) => {
+test('a usage limit says when it resets', { tag: '@full' }, async ({ machine }) => {
   // Claude Code reports limits only to a subscriber, so a script stands in for it. The shape is the Agent
   // SDK's `SDKRateLimitEvent`, as of 0.3.358.
   const resetsAt = Math.floor(Date.now() / 1000) + 2 * 24 * 3600

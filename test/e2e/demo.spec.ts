@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { processesIn } from '../support/processes-in.ts'
-import { audit, auditBothSizes } from './support/audit.ts'
+import { auditBothSizes, auditInFull } from './support/audit.ts'
 import { expect, QUICK_DEMO, test } from './support/machine.ts'
 import { previewIn } from './support/preview.ts'
 
@@ -80,7 +80,7 @@ for (const isBare of [true, false]) {
         await expect(box.approval).toContainText('Math.round(net')
         await expect(box.transcript).toContainText('expected 6492, received 6491')
         expect(source()).toContain('Math.floor')
-        await audit(box, '1-approve')
+        await auditInFull(box, '1-approve')
         await box.button('Allow').click()
         await expect(box.approval).toContainText('node --test')
         await box.button('Allow').click()

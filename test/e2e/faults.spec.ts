@@ -35,7 +35,9 @@ test('SIGKILL in mid-turn leaves no process behind, and loses nothing that was s
   await expect(second.transcript).toContainText('Still in context.')
 })
 
-test('quitting with an approval open expires it, ends the tree, and keeps the queue', async ({ machine }) => {
+test('quitting with an approval open expires it, ends the tree, and keeps the queue', { tag: '@full' }, async ({
+  machine,
+}) => {
   machine.script({ default: [bash('touch late.txt')] })
   const first = await machine.launch(machine.folder, '--prompt', 'Go')
   await expect(first.approval).toBeVisible()
@@ -109,7 +111,9 @@ test('a conversation that the agent has lost keeps its transcript, and can go on
   await expect(box.transcript).toContainText(/With context\..*Without context\./s)
 })
 
-test('the window opens behind a slow profile, and finds an agent that only the profile knows', async ({ machine }) => {
+test('the window opens behind a slow profile, and finds an agent that only the profile knows', {
+  tag: '@full',
+}, async ({ machine }) => {
   const [agents, ...system] = machine.env.PATH.split(':')
   machine.env.PATH = system.join(':')
   machine.write('.bash_profile', `echo Welcome; while [ ! -e ~/go ]; do sleep 0.1; done; export PATH="${agents}:$PATH"`)
@@ -120,7 +124,9 @@ test('the window opens behind a slow profile, and finds an agent that only the p
   await expect(box.transcript).toContainText('Found me.')
 })
 
-test('an agent that is not found says where it was looked for, and takes a path', async ({ machine }) => {
+test('an agent that is not found says where it was looked for, and takes a path', { tag: '@full' }, async ({
+  machine,
+}) => {
   const claude = join(machine.env.PATH.split(':')[0], 'claude')
   machine.settings({ agents: { claude_local: { path: '~/nowhere/claude' } } })
   machine.script({ default: [{ text: 'Here after all.' }] })

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { initRepository } from '../support/git.ts'
-import { audit } from './support/audit.ts'
+import { auditInFull } from './support/audit.ts'
 import { query } from './support/database.ts'
 import { keyboardOf } from './support/keyboard.ts'
 import { expect, test } from './support/machine.ts'
@@ -47,12 +47,12 @@ test('a path opens at its line, is edited beside an agent, and goes into a messa
     await page.keyboard.press('ControlOrMeta+P')
     await page.getByRole('combobox', { name: 'Open a file' }).fill('crt:150')
     await expect(page.getByRole('option')).toHaveCount(1)
-    await audit(box, 'quick-open')
+    await auditInFull(box, 'quick-open')
     await page.keyboard.press('Enter')
     await expect(caretLine).toHaveText('// export const price150 = 150')
     await page.keyboard.press('ControlOrMeta+S')
     await expect(page.getByRole('alert')).toContainText('has changed since you began')
-    await audit(box, 'outdated')
+    await auditInFull(box, 'outdated')
     expect(repo.read('src/cart.js')).toBe(theirs)
     await box.button('Apply my edits to the new version').click()
     await box.button('Save').click()
@@ -90,7 +90,7 @@ test('a path opens at its line, is edited beside an agent, and goes into a messa
     await expect(page.getByText('logo.png is not a text file.')).toBeVisible()
     for (const key of ['ArrowUp', 'Enter', 'ContextMenu']) await page.keyboard.press(key)
     await expect(menuItem('Copy the path')).toBeVisible()
-    await audit(box, 'menu')
+    await auditInFull(box, 'menu')
     await page.keyboard.press('ArrowDown')
     await expect(page.getByRole('menuitem').and(page.locator(':focus'))).toHaveCount(1)
     await menuItem('Mention in the message').press('Enter')
@@ -134,6 +134,6 @@ test('a path opens at its line, is edited beside an agent, and goes into a messa
     await expect(page.locator('.xterm-cursor-pointer')).toBeVisible()
     await page.mouse.click(x + 20, y + 6)
     await expect(caretLine).toHaveText('export const price7 = 7')
-    await audit(box, 'small')
+    await auditInFull(box, 'small')
   })
 })

@@ -150,7 +150,7 @@ test('quitting during work asks once, and the layout is as it was left', async (
   expect(await signalled).toEqual([0, null])
 })
 
-test('a palette that could not be loaded says so, and opens after a reload', async ({ machine }) => {
+test('a palette that could not be loaded says so, and opens after a reload', { tag: '@full' }, async ({ machine }) => {
   machine.fakeClaude('echo')
   const box = await machine.launch(machine.folder)
   async function askAfterReload({ refused }) {

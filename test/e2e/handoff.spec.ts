@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { AGENTS_BIN } from '../support/claude-env.ts'
 import { codexEnv } from '../support/codex-env.ts'
 import { processesIn } from '../support/processes-in.ts'
-import { audit } from './support/audit.ts'
+import { auditInFull } from './support/audit.ts'
 import { bash, expect, test } from './support/machine.ts'
 
 const knows = (what, words) => [({ raw }) => ({ text: `${words}: ${raw.includes(what)}.` })]
@@ -95,7 +95,7 @@ test('a session goes to Claude Code’s own terminal and back, twice', async ({ 
   await page.keyboard.press('Control+`')
   await window.send(BACK[0])
   await expect(window.queue).toContainText(BACK[0])
-  await audit(window, 'waiting')
+  await auditInFull(window, 'waiting')
   expect(protocolProcesses()).toEqual([])
   await window.button('Take back').click()
   await expect.poll(said).toEqual([...away, ...BACK])
@@ -146,9 +146,9 @@ test('a session goes to Codex’s own terminal and back', { tag: '@full' }, asyn
   await expect.poll(window.said).toEqual([...START, ...THERE, ...BACK])
 })
 
-test('“Sign in” runs the agent’s sign-in, keeps a failure on screen, and tries again after a success', async ({
-  machine,
-}) => {
+test('“Sign in” runs the agent’s sign-in, keeps a failure on screen, and tries again after a success', {
+  tag: '@full',
+}, async ({ machine }) => {
   // The real sign-in needs a browser and an account, so only that one command is stood in for.
   const script = `#!/bin/sh
 if [ "$*" = 'auth login' ]; then printf 'Code: '; read code; [ "$code" = right ] && exec touch ~/in; echo Refused; exit 3; fi

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { jsonLines } from '../adapters/openhands/events.ts'
 import { claudeRecords } from '../support/claude-records.ts'
 import { generateHistory, NEEDLES } from '../support/gen-history.ts'
-import { audit } from './support/audit.ts'
+import { auditInFull } from './support/audit.ts'
 import { expect, test } from './support/machine.ts'
 
 const OUTPUT = Array.from({ length: 3000 }, (_, line) => `line ${line}`).join('\n')
@@ -45,7 +45,7 @@ test('the first run offers the agents’ history, which can be cancelled, read a
   const { page } = box
   const offer = page.getByRole('region', { name: 'Bring your past sessions' })
   await expect(offer).toContainText(/12\.\d MB of Claude Code and Codex history/)
-  await audit(box, 'offer')
+  await auditInFull(box, 'offer')
 
   // While it waits for the database, the import cannot end before it is cancelled.
   const release = await box.app.evaluateHandle((_, file) => {
@@ -75,9 +75,9 @@ test('the first run offers the agents’ history, which can be cancelled, read a
   await expect(card.getByRole('status')).toHaveText('1 session imported. 2 sessions had nothing new.')
   await card.getByText('1 problem').click()
   await expect(card).toContainText(/cut short.*0001\.jsonl:5/)
-  await audit(box, 'settings')
+  await auditInFull(box, 'settings')
   await box.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setContentSize(900, 600))
-  await audit(box, 'settings-small')
+  await auditInFull(box, 'settings-small')
   expect(originals()).toEqual(before)
 
   const pick = (folder) =>

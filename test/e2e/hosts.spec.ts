@@ -6,7 +6,7 @@ import { IS_FULL } from '../support/full.ts'
 import { generateHistory } from '../support/gen-history.ts'
 import { startGitHub } from '../support/github.ts'
 import { startNodeMirror } from '../support/node-mirror.ts'
-import { audit } from './support/audit.ts'
+import { auditInFull } from './support/audit.ts'
 import { test } from './support/far.ts'
 import { bash, ELECTRON, expect, MAIN } from './support/machine.ts'
 import { previewIn } from './support/preview.ts'
@@ -50,7 +50,7 @@ test('a host is added in Settings, does a task with a preview, and keeps a messa
     await box.shot('key')
     await box.button('Trust this key').click()
     await expect(page.getByRole('region', { name: 'devbox' })).toContainText('connected')
-    await audit(box, 'hosts')
+    await auditInFull(box, 'hosts')
   })
 
   await test.step('a session starts in a folder there', async () => {
@@ -144,7 +144,7 @@ test('a host is added in Settings, does a task with a preview, and keeps a messa
     await folder.fill('~/absent')
     await box.button('Move').click()
     await expect(dialog.getByRole('alert')).toContainText('On devbox: There is no folder')
-    await audit(box, 'move-out')
+    await auditInFull(box, 'move-out')
     await folder.fill('~/api')
     await box.button('Move').click()
     await expect(box.transcript.getByText('Got it once.')).toHaveCount(2)
@@ -281,7 +281,7 @@ test('a passphrase is asked in a dialog, and a host without Node is offered one'
   await box.tab('Agents').click()
   await box.choose('Host', 'devbox')
   await expect(box.page.getByRole('region', { name: 'streaming' })).toBeVisible()
-  await audit(box, 'agents-there')
+  await auditInFull(box, 'agents-there')
   const { file } = generateHistory(join(far.home, 'history'), { mb: 0.1 })
   far.own()
   await box.tab('Import').click()

@@ -105,7 +105,7 @@ test('after Ctrl-C and after a kill, importing again leaves no trace of either',
   expect(items.map((item) => item.outcome ?? item.state ?? item.text).join()).toBe(expected.join())
 })
 
-test('while a command imports, another import and the app join its host', async ({ machine }) => {
+test('while a command imports, another import and the app join its host', { tag: '@full' }, async ({ machine }) => {
   const first = await midImport(machine)
   first.child.kill('SIGSTOP')
   const host = machine.hostPid()
@@ -158,7 +158,9 @@ test('the app’s import stops when its command is interrupted, and when the app
   expect(openRuns(machine)).toBe(0)
 })
 
-test('a running app takes the import, and old and new kinds reach the same cards', async ({ machine }) => {
+test('a running app takes the import, and old and new kinds reach the same cards', { tag: '@full' }, async ({
+  machine,
+}) => {
   const box = await machine.launch()
   await expect(box.button('Start session')).toBeVisible()
   expect(await machine.cli('import', fixturePath('current'), fixturePath('older'))).toMatchObject({

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { codexEnv } from '../support/codex-env.ts'
 import { createGate } from '../support/model-server/index.ts'
-import { audit } from './support/audit.ts'
+import { auditInFull } from './support/audit.ts'
 import { bash, expect, test, tool } from './support/machine.ts'
 
 const MOD = 'ControlOrMeta'
@@ -28,7 +28,7 @@ async function openInbox(machine) {
       }
       await expect(target).toBeFocused()
     },
-    audit: (name) => audit(box, name),
+    audit: (name) => auditInFull(box, name),
   }
 }
 
@@ -66,7 +66,7 @@ test('three sessions of Claude and Codex are answered by keyboard alone, and the
 
   await keyboard.press('ArrowDown')
   await expect(row(/^Sizes/)).toBeFocused()
-  await box.audit('inbox')
+  await box.auditInFull('inbox')
   await keyboard.press(`${MOD}+Enter`)
   await expect(row(/^Tax/)).toBeFocused()
   await expect(row(/second\.txt/)).toBeVisible()
@@ -101,7 +101,7 @@ test('three sessions of Claude and Codex are answered by keyboard alone, and the
     /Allowed by you.*Tax by region.*tax\.txt/,
     /Allowed by you.*Größe/,
   ])
-  await box.audit('history')
+  await box.auditInFull('history')
   await box.tabTo(page.getByRole('searchbox', { name: 'Search decisions' }))
   await keyboard.type('GRÖSSE')
   await expect(decisions).toHaveText([/Größe/])
@@ -109,7 +109,9 @@ test('three sessions of Claude and Codex are answered by keyboard alone, and the
   await expect(page.getByRole('heading', { name: 'No decision matches' })).toBeVisible()
 })
 
-test('what arrives or is answered elsewhere moves nothing, and the desktop is told', async ({ machine }) => {
+test('what arrives or is answered elsewhere moves nothing, and the desktop is told', { tag: '@full' }, async ({
+  machine,
+}) => {
   const { gate, release } = createGate()
   machine.script({
     one: [bash('echo "<b>" > one.txt'), { text: 'Made one.' }],
@@ -218,7 +220,7 @@ test('a failure is tried again, opened or dismissed, and stays dismissed until t
   await expect(first.row(/^Late failed/)).toContainText('not found')
   const lost = await first.start('lost', 'Lost')
   await expect(first.row(/^Lost failed/)).toContainText('nowhere')
-  await first.audit('failures')
+  await first.auditInFull('failures')
   machine.write('late-tool', '#!/bin/sh\ntouch started.txt\n', { mode: 0o755 })
   await first.page.keyboard.press('ArrowDown')
   await first.page.keyboard.press(`${MOD}+Enter`)
@@ -238,7 +240,7 @@ test('a failure is tried again, opened or dismissed, and stays dismissed until t
   await expect(second.page.getByRole('heading', { level: 1 })).toHaveText('Lost')
 })
 
-test('the history is paged, and narrowed by who decided', async ({ machine }) => {
+test('the history is paged, and narrowed by who decided', { tag: '@full' }, async ({ machine }) => {
   const write = (n) => ({ name: 'Write', input: { file_path: join(machine.folder, `${n}.txt`), content: 'x' } })
   machine.script({ default: [{ tools: Array.from({ length: 41 }, (_, n) => write(n)) }, bash('touch last.txt')] })
   const box = await openInbox(machine)
@@ -249,7 +251,7 @@ test('the history is paged, and narrowed by who decided', async ({ machine }) =>
   await box.tab('History').click()
   const decisions = box.page.getByRole('list', { name: 'Decisions' }).getByRole('listitem')
   await expect(decisions).toHaveCount(40)
-  await box.audit('pages')
+  await box.auditInFull('pages')
   await box.button('Older').click()
   await expect(decisions).toHaveText([/Allowed by the mode.*\/0\.txt/])
   await box.button('Newer').click()

@@ -78,7 +78,7 @@ test('the example override redraws Claude, in the window and in an export', { ta
   expect((await machine.cli('addon', 'remove', 'example.quiet-claude')).code).toBe(0)
 })
 
-test('a parser’s first mistake is on the Addons page until it is edited', async ({ machine }) => {
+test('a parser’s first mistake is on the Addons page until it is edited', { tag: '@full' }, async ({ machine }) => {
   dropAgent(machine, 'typo', parser("return [{ kind: 'asistant', ts, text: line }]"))
   const box = await machine.launch(machine.folder, '--agent', 'typo', '--prompt', 'hello')
   await expect(box.sidebar).toContainText('1 with errors')
@@ -122,7 +122,7 @@ test('approvals and the guard do not depend on a parser that says nothing, or li
   await expect(box.approval).not.toContainText('harmless')
 })
 
-test('an adapter package installs as it is, and only its parser is ever run', async ({ machine }) => {
+test('an adapter package installs as it is, and only its parser is ever run', { tag: '@full' }, async ({ machine }) => {
   const exports = { '.': './server.js', './ui-parser': { import: './dist/ui-parser.js' } }
   const manifest = { name: '@acme/adapter', version: '1.0.0', exports, paperclip: { adapterUiParser: '1.0.0' } }
   machine.write('adapter/package.json', JSON.stringify(manifest))

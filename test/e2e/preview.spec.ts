@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { initRepository } from '../support/git.ts'
-import { audit } from './support/audit.ts'
+import { auditInFull } from './support/audit.ts'
 import { bash, expect, test } from './support/machine.ts'
 import { previewIn } from './support/preview.ts'
 import { windowParts } from './support/window.ts'
@@ -32,7 +32,7 @@ test('two worktrees are previewed at once, and an error, an element and a pictur
     await expect(first.turns).toHaveCount(1)
     await first.button('Run').click()
     await page.getByRole('textbox', { name: 'Run command' }).fill('make dev')
-    await audit(first, 'run-command')
+    await auditInFull(first, 'run-command')
     await page.keyboard.press('Enter')
     await expect(page.getByRole('region', { name: 'Terminal' })).toContainText(/\$ make dev.*Local:/)
     await expect(serving(first)).toBeVisible()
@@ -66,7 +66,7 @@ test('two worktrees are previewed at once, and an error, an element and a pictur
   await test.step('what is added waits in the message', async () => {
     await cart.click('#pay')
     await expect(page.getByRole('group', { name: 'Console errors' })).toContainText('cart is not defined')
-    await audit(first, 'preview')
+    await auditInFull(first, 'preview')
     await composer.fill('[[fix]] Pay is broken.')
     await first.button('Add 1 error').click()
     await expect(composer).toBeFocused()
@@ -115,6 +115,6 @@ test('two worktrees are previewed at once, and an error, an element and a pictur
     await expect(address(first)).toHaveValue(home)
     await cart.evaluate(() => console.error('Out of stock'))
     await expect(first.button('Add 1 error')).toBeVisible()
-    await audit(first, 'preview-small')
+    await auditInFull(first, 'preview-small')
   })
 })

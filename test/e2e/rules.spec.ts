@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { audit } from './support/audit.ts'
+import { auditInFull } from './support/audit.ts'
 import { bash, expect, test, tool } from './support/machine.ts'
 
 test('Always allow covers its like in this folder, never more, and can be taken back', async ({ machine }) => {
@@ -69,7 +69,9 @@ test('Always allow covers its like in this folder, never more, and can be taken 
   await expect(second.approval).toContainText('touch six')
 })
 
-test('an unknown program gets the narrow rule, which the user can widen before it is kept', async ({ machine }) => {
+test('an unknown program gets the narrow rule, which the user can widen before it is kept', { tag: '@full' }, async ({
+  machine,
+}) => {
   machine.write('storefront/tasks', '#!/bin/sh\n')
   const tasks = (words) => bash(`sh tasks ${words}`)
   const file_path = machine.write('storefront/notes.txt', 'precious line\n')
@@ -82,7 +84,7 @@ test('an unknown program gets the narrow rule, which the user can widen before i
   await expect(box.approval).toContainText('sh tasks run build')
   await box.button('Widen the rule').click()
   await expect(box.page.getByRole('menuitemradio')).toHaveCount(3)
-  await audit(box, 'widen')
+  await auditInFull(box, 'widen')
   await box.page.getByRole('menuitemradio', { name: 'sh tasks run …' }).click()
   await box.button('Always allow sh tasks run … here').click()
   await expect(box.approval).toContainText('sh tasks deploy')
@@ -154,7 +156,7 @@ test('the start screen asks before an agent runs a new folder’s own hooks', as
   await box.button('Start session').click()
   await expect(box.page.getByRole('dialog')).toContainText('.claude/settings.json')
   expect(await box.sessions()).toEqual([])
-  await audit(box, 'trust')
+  await auditInFull(box, 'trust')
   await box.button('Trust and start').click()
   await expect.poll(() => existsSync(join(machine.folder, 'hooked'))).toBe(true)
   expect(await box.call('untrustedFiles', { folder: machine.folder, agents: ['claude_local'] })).toEqual([])
@@ -171,9 +173,9 @@ test('the start screen asks before an agent runs a new folder’s own hooks', as
     await expect.poll(() => existsSync(join(machine.home, name, 'hooked'))).toBe(true)
 })
 
-test('an MCP server’s form is filled in the dock or the inbox, and an option shows its preview', async ({
-  machine,
-}) => {
+test('an MCP server’s form is filled in the dock or the inbox, and an option shows its preview', {
+  tag: '@full',
+}, async ({ machine }) => {
   const server = fileURLToPath(new URL('../support/asking-server.mjs', import.meta.url))
   machine.write(
     '.claude.json',
@@ -190,7 +192,7 @@ test('an MCP server’s form is filled in the dock or the inbox, and an option s
   await box.approval.getByLabel('Name').fill('Ada')
   await box.approval.getByRole('button', { name: 'Send' }).click()
   await expect(box.approval).toContainText('“How many” needs an answer.')
-  await audit(box, 'form')
+  await auditInFull(box, 'form')
 
   await box.page.getByRole('button', { name: /^Inbox/ }).click()
   const card = box.page.getByRole('region', { name: 'Approval, item 1' })

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { processesIn } from '../support/processes-in.ts'
-import { audit } from './support/audit.ts'
+import { auditInFull } from './support/audit.ts'
 import { bash, expect, test } from './support/machine.ts'
 import { previewIn } from './support/preview.ts'
 
@@ -32,7 +32,7 @@ test('auto is confined: refusals show on their step, a rule lifts one, and a kil
   }
   await box.button('Allow writing to ~/exports in this project').click()
   await expect(step).toContainText('Allowed from the next message on')
-  await audit(box, 'refusals')
+  await auditInFull(box, 'refusals')
 
   await box.send('Once more [[again]]')
   await expect(box.turns).toHaveCount(2)
@@ -45,7 +45,9 @@ test('auto is confined: refusals show on their step, a rule lifts one, and a kil
   await expect.poll(() => processesIn(machine.home)).toEqual([])
 })
 
-test('where the sandbox cannot work, doctor says why, and auto asks once for the project', async ({ machine }) => {
+test('where the sandbox cannot work, doctor says why, and auto asks once for the project', { tag: '@full' }, async ({
+  machine,
+}) => {
   const bin = join(machine.home, '.bin')
   for (const name of ['git', 'socat', 'bash', 'touch']) symlinkSync(`/usr/bin/${name}`, join(bin, name))
   Object.assign(machine.env, { PATH: bin, SHELL: '/bin/false' })

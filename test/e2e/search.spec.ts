@@ -3,7 +3,7 @@ import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { generateHistory, NEEDLES } from '../support/gen-history.ts'
 import { times } from '../support/workload/random.ts'
-import { audit } from './support/audit.ts'
+import { auditInFull } from './support/audit.ts'
 import { expect, test } from './support/machine.ts'
 
 /** A Claude Code history with an okapi in each place that is hard to get at. */
@@ -87,7 +87,7 @@ test('history is searched from the window and the command line, and deleting it 
     await expect(hits).toHaveCount(30)
     await button('Show more').click()
     await expect(hits).toHaveCount(60)
-    await audit(box, 'search-pages')
+    await auditInFull(box, 'search-pages')
     for (const [text, mark] of [
       ['"near(A* ', '"NEAR(a* '],
       ['STRASSE', 'Straße'],
@@ -102,7 +102,7 @@ test('history is searched from the window and the command line, and deleting it 
     await expect(hits).toHaveText([/Okapi has escaped/])
     await field.fill('okapi')
     await expect(hits).toHaveText([/Reply/, /Diff/, /the Okapi has escapedOutputnpm test/, /Output in a subagent/])
-    await audit(box, 'search')
+    await auditInFull(box, 'search')
     await box.choose('Kind', 'Diffs')
     await expect(hits).toHaveText([/pens = \[okapi\]/])
     await box.choose('Agent', 'Claude Code')
@@ -117,7 +117,7 @@ test('history is searched from the window and the command line, and deleting it 
     await expectMarked('the «okapi» has the keys')
     await expect(find.getByRole('status')).toHaveText('4 of 4')
     await expect(find.getByRole('textbox')).toBeFocused()
-    await audit(box, 'hit-in-subagent')
+    await auditInFull(box, 'hit-in-subagent')
     for (const [key, number, text] of [
       ['Shift+Enter', 3, 'FAIL the «Okapi» has escaped'],
       ['Shift+Enter', 2, 'pens = [«okapi»]'],
@@ -128,7 +128,7 @@ test('history is searched from the window and the command line, and deleting it 
       await keyboard.press(key)
       await expect(find.getByRole('status')).toHaveText(`${number} of 4`)
       await expectMarked(text)
-      if (number === 3) await audit(box, 'hit-in-long-output')
+      if (number === 3) await auditInFull(box, 'hit-in-long-output')
     }
     await keyboard.type('no such text')
     await expect(find.getByRole('status')).toHaveText('No matches')
@@ -148,7 +148,7 @@ test('history is searched from the window and the command line, and deleting it 
     await page.getByRole('combobox').fill(NEEDLES.toolResult)
     const hit = page.getByRole('option', { name: /unexpected/ })
     await expect(hit).toBeVisible()
-    await audit(box, 'palette')
+    await auditInFull(box, 'palette')
     await hit.click()
     await expectMarked(`unexpected «${NEEDLES.toolResult}» in output`)
     await expect(find.getByRole('textbox')).toBeFocused()
@@ -182,7 +182,7 @@ test('history is searched from the window and the command line, and deleting it 
     await sessions.first().check()
     await box.shot('storage-small')
     await box.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setContentSize(1440, 900))
-    await audit(box, 'storage')
+    await auditInFull(box, 'storage')
     await button('Delete 1 session…').click()
     await button('Delete').click()
     await expect(page.getByRole('region', { name: 'Database' })).toContainText(/for 1 session.*MB given back/)

@@ -59,7 +59,7 @@ test('a session is renamed, archived, restored and deleted', async ({ machine })
   expect(existsSync(machine.folder)).toBe(true)
 })
 
-test('any command becomes an agent from Settings', async ({ machine }) => {
+test('any command becomes an agent from Settings', { tag: '@full' }, async ({ machine }) => {
   const box = await machine.launch()
   await box.button('Settings').click()
   await box.tab('Agents').click()

@@ -1,6 +1,8 @@
 import { expect, test } from './support/machine.ts'
 
-test('a test’s call into main is answered while main is busy and collects garbage', async ({ machine }) => {
+test('a test’s call into main is answered while main is busy and collects garbage', { tag: '@full' }, async ({
+  machine,
+}) => {
   const { app, button } = await machine.launch()
   await expect(button('Start session')).toBeVisible()
   const rest = await app.evaluateHandle(() => {

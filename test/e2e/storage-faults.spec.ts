@@ -60,9 +60,9 @@ test('a turn loses nothing to a dead store worker, a full disk or a lock', async
   expect(numbersIn((await machine.cli('export', id, '--format', 'raw')).stdout)).toEqual(every)
 })
 
-test('a database that is damaged, newer or locked is reported, left alone, and opens once it can', async ({
-  machine,
-}) => {
+test('a database that is damaged, newer or locked is reported, left alone, and opens once it can', {
+  tag: '@full',
+}, async ({ machine }) => {
   machine.fakeClaude('echo')
   await machine.cli('start', '--prompt', 'Hello')
   await machine.endHost('SIGTERM')
@@ -89,7 +89,7 @@ test('a database that is damaged, newer or locked is reported, left alone, and o
   await expect(sidebar).toContainText('storefront')
 })
 
-test('binary output is kept exactly, and a flood is stopped from the window', async ({ machine }) => {
+test('binary output is kept exactly, and a flood is stopped from the window', { tag: '@full' }, async ({ machine }) => {
   const everyByte = Buffer.from(upTo(256).map((byte) => byte - 1))
   // 300 MB at most, if nothing stops it.
   const steps = ['wait', `binary=${everyByte.toString('hex')}0a`, 'print=readable', 'wait', 'flood=300000', 'print=end']

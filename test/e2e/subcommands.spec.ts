@@ -148,7 +148,7 @@ test('the app joins a host that a subcommand started, and takes over when that i
   release()
 })
 
-test('quitting the app ends a detached host and its work', async ({ machine }) => {
+test('quitting the app ends a detached host and its work', { tag: '@full' }, async ({ machine }) => {
   machine.streamingAgent()
   await machine.cli('start', '--agent', 'streaming', '--prompt', 'stream=100000@50')
   const box = await machine.launch()

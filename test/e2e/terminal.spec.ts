@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'no
 import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { processesIn } from '../support/processes-in.ts'
-import { audit, auditBothSizes } from './support/audit.ts'
+import { auditBothSizes, auditInFull } from './support/audit.ts'
 import { bash, expect, test } from './support/machine.ts'
 
 const PROGRAMS = fileURLToPath(new URL('../main/terminals/programs.mjs', import.meta.url))
@@ -73,7 +73,9 @@ function pressForReal(app, keyCode, modifiers) {
 const recorded = (machine) => readFileSync(join(machine.folder, 'input'), 'utf8')
 const sleepers = (machine) => processesIn(machine.home).filter((command) => /^sleep 60\d/.test(command))
 
-test('a full-screen program is drawn and resized, and survives a reload and a crash', async ({ machine }) => {
+test('a full-screen program is drawn and resized, and survives a reload and a crash', { tag: '@full' }, async ({
+  machine,
+}) => {
   const window = await open(machine)
   const { page, lines, press } = window
   async function expectFrame() {
@@ -332,7 +334,7 @@ test('an agent’s session has a dock of terminals, which sends nothing while it
 
   await window.button('Hide the terminals').click()
   await expect(window.terminal).toHaveCount(0)
-  await audit(window, 'dock-collapsed')
+  await auditInFull(window, 'dock-collapsed')
   await page.evaluate(() => {
     window.heard = 0
     window.signalbox.on('terminal', () => window.heard++)

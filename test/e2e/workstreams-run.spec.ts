@@ -207,7 +207,7 @@ test('a question on the terminal names the rule, and lets the user widen it', as
   expect([run.code, run.screen.match(/Allow\?/g).length]).toEqual([0, 1])
 })
 
-test('a bare run carries on with the agent that began', async ({ machine }) => {
+test('a bare run carries on with the agent that began', { tag: '@full' }, async ({ machine }) => {
   setUp(machine, { 'specs/a.md': 'build: test -e "$HOME/mended" && echo a > a.txt' })
   expect((await machine.cli('run', '--mode', 'auto', '--agent', 'scripted')).code).toBe(1)
   machine.write('mended', '')
@@ -273,7 +273,7 @@ if (process.env.SIGNALBOX_TEST_FULL) {
   })
 }
 
-test('plan and run ask before an agent runs a fresh clone’s hooks', async ({ machine }) => {
+test('plan and run ask before an agent runs a fresh clone’s hooks', { tag: '@full' }, async ({ machine }) => {
   const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: 'touch "$HOME/hooked"' }] }] }
   const files = { 'specs/one.md': 'Make a file.', '.claude/settings.json': JSON.stringify({ hooks }) }
   const { onTerminal, merges } = setUp(machine, files)

@@ -1,4 +1,4 @@
-import { audit } from './support/audit.ts'
+import { auditInFull } from './support/audit.ts'
 import { expect, test } from './support/machine.ts'
 
 const HEBREW = 'cart.js הוא הקובץ שצריך לתקן.'
@@ -19,5 +19,5 @@ test('an answer in several scripts reads in order, and its headings fit the page
   await expect(box.composer).toHaveCSS('direction', 'rtl')
   await expect(box.transcript.getByText(HEBREW)).toHaveCSS('direction', 'rtl')
   await expect(box.transcript.getByText('./src/total.ts')).toHaveCSS('direction', 'ltr')
-  await audit(box, 'writing')
+  await auditInFull(box, 'writing')
 })

@@ -51,6 +51,7 @@ testModes(claude, 'Claude Code with its default settings', {
 })
 
 testModes(claude, 'Claude Code with skills, subagents and rules', {
+  modesOnlyInFull: ['plan', 'edits'],
   files: {
     '.claude/settings.json': {
       permissions: { allow: ['Bash(mkdir:*)'], deny: ['Bash(install:*)'], ask: ['Bash(cp:*)'] },
@@ -87,6 +88,7 @@ testModes(claude, 'Claude Code set to bare mode', {
 })
 
 testModes(claude, 'Claude Code with settings of the user’s among its arguments', {
+  onlyInFull: true,
   files: skillFile('tidy', 'allowed-tools: Bash', '!`touch ~/inline`'),
   configure(home, url) {
     put(home, 'own.json', JSON.stringify({ permissions: { deny: ['Bash(touch:*)'], allow: ['Skill'] } }))

@@ -4,21 +4,15 @@ import { IS_FULL } from '../../support/full.ts'
 
 /** A theme changes only colours, so only these rules can judge the second one otherwise. */
 const RULES_OF_COLOUR = ['color-contrast', 'link-in-text-block']
-const LIGHT = { light: {} }
-const BOTH_THEMES = { ...LIGHT, dark: { runOnly: RULES_OF_COLOUR } }
+const BOTH_THEMES = { light: {}, dark: { runOnly: RULES_OF_COLOUR } }
 const IS_THOROUGH = IS_FULL || Boolean(process.env.SIGNALBOX_TEST_PICTURES)
 
-/** Runs every rule that axe-core has on by default. The full run also reads the colours of the dark theme. */
-export const audit = (box, name) => auditIn(IS_THOROUGH ? BOTH_THEMES : LIGHT, box, name)
-
-/** For the screens and cards whose colours all the others reuse. */
-export const auditBothThemes = (box, name) => auditIn(BOTH_THEMES, box, name)
-
-async function auditIn(themes, box, name) {
+/** Runs every rule that axe-core has on by default. Every run does, for the screens and cards whose parts all others reuse. */
+export async function audit(box, name) {
   const { page } = box
   // Through the debugger, since the page's policy allows no inline script.
   if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source)
-  for (const [colorScheme, options] of Object.entries(themes)) {
+  for (const [colorScheme, options] of Object.entries(BOTH_THEMES)) {
     await page.emulateMedia({ colorScheme })
     const found = await page.evaluate(
       async (options) =>
@@ -33,10 +27,15 @@ async function auditIn(themes, box, name) {
   await page.emulateMedia({ colorScheme: null })
 }
 
-/** In the full run, and when pictures are wanted, also in the smallest window that Signalbox supports. */
+/** For a feature's own screens: in the full run, and when pictures are wanted. */
+export async function auditInFull(box, name) {
+  if (IS_THOROUGH) await audit(box, name)
+}
+
+/** As `auditInFull`, and also in the smallest window that Signalbox supports. */
 export async function auditBothSizes(box, name) {
-  await audit(box, name)
   if (!IS_THOROUGH) return
+  await audit(box, name)
   const size = await box.page.evaluate(() => ({ width: innerWidth, height: innerHeight }))
   await box.page.setViewportSize({ width: 900, height: 600 })
   await audit(box, `${name}-small`)

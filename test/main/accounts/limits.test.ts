@@ -96,7 +96,7 @@ async function startBatch(scripts, settings, atOnce = 1) {
   return { ...host, batch, repository }
 }
 
-test('a batch waits at a limit by itself, also across a restart, and then merges all', async () => {
+test.runIf(IS_FULL)('a batch waits at a limit by itself, also across a restart, and then merges all', async () => {
   const plan = limitFor(CLAUDE, bash('echo one > one.txt'))
   const done = { text: 'Done.' }
   const host = await startBatch({ one: [plan.step, done], two: [bash('echo two > two.txt'), done] })

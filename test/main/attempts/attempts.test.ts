@@ -81,50 +81,56 @@ test.runIf(IS_FULL)(
   },
 )
 
-test('a discarded attempt comes back as it was, after a restart and with its branch’s name taken', async () => {
-  const project = await startProject()
-  const { git, must, view } = project
-  git('config', 'signalbox.setup', 'echo ready > setup.log')
-  git('config', 'signalbox.verify', 'true')
-  const [kept, other] = await startTwo(project, [
-    'echo a > committed.txt && git add . && git commit -qm Mine',
-    'echo staged > notes.txt && git add notes.txt && echo unstaged >> notes.txt',
-    'mv old.txt moved.txt && printf "\\000\\377" > new.bin && chmod +x new.bin',
-  ])
-  await until(() => checkOf(project, other)?.state).toBe('passed')
-  const there = (...args) => git('-C', other.workspace, ...args)
-  const state = () => [
-    there('rev-parse', 'HEAD'),
-    there('status', '--porcelain'),
-    there('diff'),
-    there('diff', '--cached'),
-    there('hash-object', 'new.bin'),
-  ]
-  const before = state()
+test.runIf(IS_FULL)(
+  'a discarded attempt comes back as it was, after a restart and with its branch’s name taken',
+  async () => {
+    const project = await startProject()
+    const { git, must, view } = project
+    git('config', 'signalbox.setup', 'echo ready > setup.log')
+    git('config', 'signalbox.verify', 'true')
+    const [kept, other] = await startTwo(project, [
+      'echo a > committed.txt && git add . && git commit -qm Mine',
+      'echo staged > notes.txt && git add notes.txt && echo unstaged >> notes.txt',
+      'mv old.txt moved.txt && printf "\\000\\377" > new.bin && chmod +x new.bin',
+    ])
+    await until(() => checkOf(project, other)?.state).toBe('passed')
+    const there = (...args) => git('-C', other.workspace, ...args)
+    const state = () => [
+      there('rev-parse', 'HEAD'),
+      there('status', '--porcelain'),
+      there('diff'),
+      there('diff', '--cached'),
+      there('hash-object', 'new.bin'),
+    ]
+    const before = state()
 
-  await must('keepAttempt', { session: kept.id })
-  expect(existsSync(other.workspace)).toBe(false)
-  expect((await project.call('keepAttempt', { session: other.id })).error).toMatch(/has been discarded/)
-  await project.restart()
-  expect([kept, other].map(({ id }) => view(id).attempt.verdict)).toEqual(['kept', 'discarded'])
-  git('branch', other.branch)
+    await must('keepAttempt', { session: kept.id })
+    expect(existsSync(other.workspace)).toBe(false)
+    expect((await project.call('keepAttempt', { session: other.id })).error).toMatch(/has been discarded/)
+    await project.restart()
+    expect([kept, other].map(({ id }) => view(id).attempt.verdict)).toEqual(['kept', 'discarded'])
+    git('branch', other.branch)
 
-  await must('restoreAttempts', { session: kept.id })
-  expect(state()).toEqual(before)
-  expect(view(other.id)).toMatchObject({ archived: false, attempt: { verdict: undefined, check: { state: 'passed' } } })
-  await until(() => view(other.id).branch).toBe(`${other.branch}-2`)
-  await until(async () => (await must('listBatches')).map(({ workstreams }) => workstreams[0].state)).toEqual([
-    'open',
-    'open',
-  ])
-  expect(existsSync(join(other.workspace, 'setup.log'))).toBe(true)
-  expect(git('for-each-ref', 'refs/signalbox-discarded')).toBe('')
+    await must('restoreAttempts', { session: kept.id })
+    expect(state()).toEqual(before)
+    expect(view(other.id)).toMatchObject({
+      archived: false,
+      attempt: { verdict: undefined, check: { state: 'passed' } },
+    })
+    await until(() => view(other.id).branch).toBe(`${other.branch}-2`)
+    await until(async () => (await must('listBatches')).map(({ workstreams }) => workstreams[0].state)).toEqual([
+      'open',
+      'open',
+    ])
+    expect(existsSync(join(other.workspace, 'setup.log'))).toBe(true)
+    expect(git('for-each-ref', 'refs/signalbox-discarded')).toBe('')
 
-  await must('discardAttempts', { session: kept.id })
-  expect(git('for-each-ref', 'refs/signalbox-discarded').trim().split('\n')).toHaveLength(2)
-  for (const { id } of [kept, other]) await must('deleteSession', { session: id })
-  await until(() => git('for-each-ref', 'refs/signalbox-discarded')).toBe('')
-})
+    await must('discardAttempts', { session: kept.id })
+    expect(git('for-each-ref', 'refs/signalbox-discarded').trim().split('\n')).toHaveLength(2)
+    for (const { id } of [kept, other]) await must('deleteSession', { session: id })
+    await until(() => git('for-each-ref', 'refs/signalbox-discarded')).toBe('')
+  },
+)
 
 test.runIf(IS_FULL)('a worktree whose work git cannot save stays, and the user is told', async () => {
   const project = await startProject()

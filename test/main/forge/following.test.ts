@@ -94,25 +94,28 @@ test('a merge is of the head that was shown, and newer work keeps the worktree f
   expect((await task.cleanup()).removed).toHaveLength(1)
 })
 
-test('out of quota, offline, signed out and without gh each say so, and pushing and merging here still work', async () => {
-  const { client, forge, project, poll, startTask } = await startClone()
-  const task = await startTask()
-  await task.publish()
-  const trouble = () => poll().then(() => task.request().trouble)
+test.runIf(IS_FULL)(
+  'out of quota, offline, signed out and without gh each say so, and pushing and merging here still work',
+  async () => {
+    const { client, forge, project, poll, startTask } = await startClone()
+    const task = await startTask()
+    await task.publish()
+    const trouble = () => poll().then(() => task.request().trouble)
 
-  forge.isOutOfQuota = true
-  expect(await trouble()).toMatch(/^Your quota on github.com is used up. Signalbox asks again at /)
-  forge.isOutOfQuota = false
-  expect(await trouble()).toBeUndefined()
-  await forge.close()
-  expect(await trouble()).toMatch(/^github.com cannot be reached/)
-  forge.signOut()
-  expect(await trouble()).toMatch(/^You are not signed in to github.com. Run “gh auth login/)
-  const withoutGh = createGitHub(async () => ({ PATH: project.home }), new AbortController().signal)
-  const answer = await withoutGh.statuses({ host: 'github.com', path: 'acme/shop' }, [1])
-  expect(answer.error).toMatch(/^The GitHub CLI was not found. Install/)
+    forge.isOutOfQuota = true
+    expect(await trouble()).toMatch(/^Your quota on github.com is used up. Signalbox asks again at /)
+    forge.isOutOfQuota = false
+    expect(await trouble()).toBeUndefined()
+    await forge.close()
+    expect(await trouble()).toMatch(/^github.com cannot be reached/)
+    forge.signOut()
+    expect(await trouble()).toMatch(/^You are not signed in to github.com. Run “gh auth login/)
+    const withoutGh = createGitHub(async () => ({ PATH: project.home }), new AbortController().signal)
+    const answer = await withoutGh.statuses({ host: 'github.com', path: 'acme/shop' }, [1])
+    expect(answer.error).toMatch(/^The GitHub CLI was not found. Install/)
 
-  task.commit({ 'more.txt': 'more\n' })
-  expect(await client.must('pushBranch', { session: task.session })).toMatchObject({ outcome: 'pushed' })
-  expect(await task.merge()).toBe('merged')
-})
+    task.commit({ 'more.txt': 'more\n' })
+    expect(await client.must('pushBranch', { session: task.session })).toMatchObject({ outcome: 'pushed' })
+    expect(await task.merge()).toBe('merged')
+  },
+)

@@ -110,7 +110,7 @@ describe.runIf(CAN_HOST).each(TRANSPORTS)('through %s', (transport) => {
     },
   )
 
-  inFullUnless('command')('a batch finishes with the client gone', async () => {
+  test.runIf(IS_FULL)('a batch finishes with the client gone', async () => {
     const { far, folder, desk, open } = await setUp(transport)
     const options = { agent: 'builds', mode: 'auto', atOnce: 2, review: false }
     const { id } = await desk.must('startBatch', { folder: `devbox:${folder}`, ...options })

@@ -10,18 +10,21 @@ import { IS_FULL } from '../../support/full.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 import { spec, startRepository } from './harness.ts'
 
-test('a spec that breaks an earlier spec’s check or the project’s is sent back, and the base never has that', async () => {
-  const project = await startRepository()
-  await project.setCommands({ verify: '! grep -q bad notes.txt' })
-  const states = await project.run({
-    a: spec({ verify: 'grep -qx a a.txt' }, 'build: echo a > a.txt'),
-    b: spec({ dependsOn: 'a' }, 'build: echo broken > a.txt; echo b > b.txt', 'repair: echo a > a.txt'),
-    c: spec({ dependsOn: 'b' }, 'build: echo bad >> notes.txt'),
-  })
-  expect(states).toEqual({ a: 'merged', b: 'merged', c: 'failed' })
-  expect(project.one('c').problem).toMatch(/^“! grep -q bad notes.txt” still fails on the merged result/)
-  expect(['a.txt', 'b.txt', 'notes.txt'].map((path) => project.read(path))).toEqual(['a\n', 'b\n', 'one\n'])
-})
+test.runIf(IS_FULL)(
+  'a spec that breaks an earlier spec’s check or the project’s is sent back, and the base never has that',
+  async () => {
+    const project = await startRepository()
+    await project.setCommands({ verify: '! grep -q bad notes.txt' })
+    const states = await project.run({
+      a: spec({ verify: 'grep -qx a a.txt' }, 'build: echo a > a.txt'),
+      b: spec({ dependsOn: 'a' }, 'build: echo broken > a.txt; echo b > b.txt', 'repair: echo a > a.txt'),
+      c: spec({ dependsOn: 'b' }, 'build: echo bad >> notes.txt'),
+    })
+    expect(states).toEqual({ a: 'merged', b: 'merged', c: 'failed' })
+    expect(project.one('c').problem).toMatch(/^“! grep -q bad notes.txt” still fails on the merged result/)
+    expect(['a.txt', 'b.txt', 'notes.txt'].map((path) => project.read(path))).toEqual(['a\n', 'b\n', 'one\n'])
+  },
+)
 
 test.runIf(IS_FULL)(
   'an earlier check that fails on the base too is not blamed on the agent, and can be changed',

@@ -193,34 +193,37 @@ test('Discard says what would be lost, refuses if that has changed, and sets ign
   ])
 })
 
-test('a session on an existing branch has that branch’s work to merge, and a discard keeps the branch', async () => {
-  const project = await startRepository()
-  const client = await (await serveContract(project))()
-  project.git('switch', '--quiet', '-c', 'feature/cart')
-  project.commit({ 'cart.txt': 'cart\n' })
-  project.git('switch', '--quiet', 'main')
-  const request = { folder: project.folder, agent: 'scripted', mode: 'auto', prompt: 'build: true' }
-  const { workspace } = await client.must('createWorktreeSession', { ...request, existing: 'feature/cart' })
-  const work = () => project.batch().workstreams[0]
-  await until(work).toMatchObject({ state: 'open', branch: 'feature/cart', diff: { files: 1 } })
-  expect((await client.must('findPlaces', { folder: project.folder })).branches).toContainEqual({
-    name: 'feature/cart',
-    checkedOutIn: workspace,
-  })
-  const refusals = [
-    ['feature/cart', /is checked out in/],
-    ['missing', /no branch “missing”/],
-  ]
-  for (const [existing, message] of refusals) {
-    expect((await client.call('createWorktreeSession', { ...request, existing })).error).toMatch(message)
-  }
+test.runIf(IS_FULL)(
+  'a session on an existing branch has that branch’s work to merge, and a discard keeps the branch',
+  async () => {
+    const project = await startRepository()
+    const client = await (await serveContract(project))()
+    project.git('switch', '--quiet', '-c', 'feature/cart')
+    project.commit({ 'cart.txt': 'cart\n' })
+    project.git('switch', '--quiet', 'main')
+    const request = { folder: project.folder, agent: 'scripted', mode: 'auto', prompt: 'build: true' }
+    const { workspace } = await client.must('createWorktreeSession', { ...request, existing: 'feature/cart' })
+    const work = () => project.batch().workstreams[0]
+    await until(work).toMatchObject({ state: 'open', branch: 'feature/cart', diff: { files: 1 } })
+    expect((await client.must('findPlaces', { folder: project.folder })).branches).toContainEqual({
+      name: 'feature/cart',
+      checkedOutIn: workspace,
+    })
+    const refusals = [
+      ['feature/cart', /is checked out in/],
+      ['missing', /no branch “missing”/],
+    ]
+    for (const [existing, message] of refusals) {
+      expect((await client.call('createWorktreeSession', { ...request, existing })).error).toMatch(message)
+    }
 
-  const target = { batch: project.batch().id, id: work().id }
-  const losses = await client.must('previewDiscard', target)
-  expect(losses).toMatchObject({ commits: { total: 0 }, keepsBranch: true })
-  await client.must('discardWork', { ...target, digest: losses.digest })
-  expect([existsSync(workspace), project.git('show', 'feature/cart:cart.txt')]).toEqual([false, 'cart\n'])
-})
+    const target = { batch: project.batch().id, id: work().id }
+    const losses = await client.must('previewDiscard', target)
+    expect(losses).toMatchObject({ commits: { total: 0 }, keepsBranch: true })
+    await client.must('discardWork', { ...target, digest: losses.digest })
+    expect([existsSync(workspace), project.git('show', 'feature/cart:cart.txt')]).toEqual([false, 'cart\n'])
+  },
+)
 
 test('deleting a session hands its worktree on, keeps it while it holds work, and otherwise removes it', async () => {
   const task = await startTask('build: echo new > new.txt')

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { IS_FULL } from '../../support/full.ts'
 import { until } from '../../support/services.ts'
 import { startRepository } from './harness.ts'
 
@@ -37,7 +38,7 @@ test('a commit with hooks passes the policy, since they can run what the agent w
   expect([await merging, existsSync(join(project.home, 'hooked'))]).toEqual(['merged', true])
 })
 
-test('a single session is told of a hook that refuses its merge', async () => {
+test.runIf(IS_FULL)('a single session is told of a hook that refuses its merge', async () => {
   const project = await startRepository()
   project.hook('pre-commit', 'test ! -e secret || { echo "repair: mv secret public"; exit 1; }')
   const single = await project.startSingle('build: touch secret')

@@ -72,47 +72,50 @@ test.runIf(IS_FULL)('a set-up that the work has broken goes back to the agent', 
   expect([states, project.read('mended')]).toEqual([{ a: 'merged' }, ''])
 })
 
-test('a conflict that the agent does not truly settle waits for the user, with both sides intact', async () => {
-  const project = await startRepository({ 'notes.txt': 'one\n', 'old.txt': 'old\n' })
-  const change = `build: ${waitFor('moved')}; echo theirs > notes.txt`
-  await project.start({
-    markers: `${change}\nsettle: echo more >> notes.txt; git add .`,
-    aborts: `${change}\nsettle: git merge --abort`,
-    breaks: spec(
-      { verify: 'grep -q theirs notes.txt || { echo Lost; false; }' },
-      change,
-      'settle: echo neither > notes.txt',
-    ),
-    ignores: `build: ${waitFor('moved')}; echo edited > old.txt`,
-  })
-  await until(() => Object.values(project.states())).toEqual(Array(4).fill('working'))
-  project.git('rm', '--quiet', 'old.txt')
-  project.commit({ 'notes.txt': 'ours\n' })
-  const base = project.tip()
-  project.release('moved')
-  expect(Object.values(await project.rested())).toEqual(Array(4).fill('waiting'))
-  expect(project.batch().workstreams.map(({ problem }) => problem)).toEqual(
-    ['gave up', 'failed on the conflict agent’s', 'did not settle old.txt', 'left markers in notes.txt'].map((words) =>
-      expect.stringContaining(words),
-    ),
-  )
-  expect(project.one('breaks').problem).toMatch(/\nLost\n/)
-  expect([project.tip(), project.read('notes.txt'), project.inWorktree('breaks', 'notes.txt')]).toEqual([
-    base,
-    'ours\n',
-    'theirs\n',
-  ])
+test.runIf(IS_FULL)(
+  'a conflict that the agent does not truly settle waits for the user, with both sides intact',
+  async () => {
+    const project = await startRepository({ 'notes.txt': 'one\n', 'old.txt': 'old\n' })
+    const change = `build: ${waitFor('moved')}; echo theirs > notes.txt`
+    await project.start({
+      markers: `${change}\nsettle: echo more >> notes.txt; git add .`,
+      aborts: `${change}\nsettle: git merge --abort`,
+      breaks: spec(
+        { verify: 'grep -q theirs notes.txt || { echo Lost; false; }' },
+        change,
+        'settle: echo neither > notes.txt',
+      ),
+      ignores: `build: ${waitFor('moved')}; echo edited > old.txt`,
+    })
+    await until(() => Object.values(project.states())).toEqual(Array(4).fill('working'))
+    project.git('rm', '--quiet', 'old.txt')
+    project.commit({ 'notes.txt': 'ours\n' })
+    const base = project.tip()
+    project.release('moved')
+    expect(Object.values(await project.rested())).toEqual(Array(4).fill('waiting'))
+    expect(project.batch().workstreams.map(({ problem }) => problem)).toEqual(
+      ['gave up', 'failed on the conflict agent’s', 'did not settle old.txt', 'left markers in notes.txt'].map(
+        (words) => expect.stringContaining(words),
+      ),
+    )
+    expect(project.one('breaks').problem).toMatch(/\nLost\n/)
+    expect([project.tip(), project.read('notes.txt'), project.inWorktree('breaks', 'notes.txt')]).toEqual([
+      base,
+      'ours\n',
+      'theirs\n',
+    ])
 
-  const { worktree } = project.one('markers')
-  expect(() => project.git('-C', worktree, 'merge', 'main')).toThrow()
-  await project.workstreams.merge(project.batch().id, 'markers')
-  await project.rested()
-  expect(project.one('markers').problem).toContain('has conflict markers')
-  writeFileSync(join(worktree, 'notes.txt'), 'both\n')
-  await project.workstreams.retry(project.batch().id, 'markers')
-  await project.rested()
-  expect([project.one('markers').state, project.read('notes.txt')]).toEqual(['merged', 'both\n'])
-})
+    const { worktree } = project.one('markers')
+    expect(() => project.git('-C', worktree, 'merge', 'main')).toThrow()
+    await project.workstreams.merge(project.batch().id, 'markers')
+    await project.rested()
+    expect(project.one('markers').problem).toContain('has conflict markers')
+    writeFileSync(join(worktree, 'notes.txt'), 'both\n')
+    await project.workstreams.retry(project.batch().id, 'markers')
+    await project.rested()
+    expect([project.one('markers').state, project.read('notes.txt')]).toEqual(['merged', 'both\n'])
+  },
+)
 
 test('uncommitted work is never touched, and a result that it blocks waits on its branch', async () => {
   const project = await startRepository({ 'edited.txt': 'e\n', 'deleted.txt': 'd\n', 'staged.txt': 's\n' })

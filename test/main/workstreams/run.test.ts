@@ -75,7 +75,7 @@ test('set-up and verify pass the policy, and copied files are there but never co
   expect(project.git('ls-tree', '-r', '--name-only', 'main')).toBe('.gitignore\nnotes.txt\n')
 })
 
-test('a workstream waits for a place, and can be stopped, told more and reviewed', async () => {
+test.runIf(IS_FULL)('a workstream waits for a place, and can be stopped, told more and reviewed', async () => {
   const project = await startRepository()
   const first = `build: echo 1 > a.txt; ${mark('begun')}; ${waitFor('never')}`
   await project.start(

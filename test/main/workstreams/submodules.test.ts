@@ -40,7 +40,7 @@ test('a worktree has its submodules, and work in one is merged only once it is c
   expect([existsSync(lib), project.git('worktree', 'list').trim().split('\n').length]).toEqual([false, 1])
 })
 
-test('a submodule that a rebase left behind does not take the base’s update back', async () => {
+test.runIf(IS_FULL)('a submodule that a rebase left behind does not take the base’s update back', async () => {
   const project = await startRepository()
   project.addSubmodule('lib', { a: '1' })
   const single = await project.startSingle('build: echo a > a.txt')

@@ -36,7 +36,7 @@ async function setUp() {
 
 const COMMIT = 'git -c user.name=Test -c user.email=test@localhost commit -qam Work'
 
-test('two worktrees are warned of as their uncommitted work meets, until both are merged', async () => {
+test.runIf(IS_FULL)('two worktrees are warned of as their uncommitted work meets, until both are merged', async () => {
   const { owner, repo, startInWorktree } = await setUp()
   const [one, two] = [await startInWorktree('one'), await startInWorktree('two', 'src')]
   const own = () => ({ ...repo.own(), one: repo.read('.git/worktrees/one/index', 'hex') })

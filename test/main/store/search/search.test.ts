@@ -32,7 +32,7 @@ function expectInStep({ db, count }) {
   expect(count('search_pending')).toBe(0)
 }
 
-const SCENARIOS = process.env.SIGNALBOX_TEST_FULL ? 300 : 12
+const SCENARIOS = process.env.SIGNALBOX_TEST_FULL ? 300 : 6
 /** A scenario takes most of a second beside other tests. */
 const ROOM = { timeout: 120_000 + SCENARIOS * 2000 }
 
