@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { createReadPace } from '#main/host/processes/read-pace.ts'
 
 /** Reads `count` writes as the relay would, on a clock of its own. Gives each read's size in writes, and its delay. */
-function readsOf({ count, everyMs, bytes = 200 }) {
+function readsOf({ count, everyMs, bytes = 200, isWatched = true }) {
   const restAfter = createReadPace()
   const reads = []
   for (let next = 0, now = 0; next < count; ) {
@@ -10,7 +10,7 @@ function readsOf({ count, everyMs, bytes = 200 }) {
     const writes = Math.min(count, Math.floor(now / everyMs) + 1) - next
     reads.push({ writes, delay: now - next * everyMs })
     next += writes
-    now += restAfter(writes * bytes, now)
+    now += restAfter(writes * bytes, now, isWatched)
   }
   return reads
 }
@@ -23,6 +23,12 @@ test('a fast stream is read several writes at a time, none later than a frame', 
   expect(longestDelay(reads)).toBeLessThanOrEqual(16)
 })
 
+test('one that nobody watches is read about ten times a second', () => {
+  const reads = readsOf({ count: 2000, everyMs: 5, isWatched: false })
+  expect(reads.length).toBeLessThan(160)
+  expect(longestDelay(reads)).toBeLessThanOrEqual(100)
+})
+
 test.each([
   ['a stream slower than the frames', { count: 200, everyMs: 20 }],
   ['a short exchange', { count: 20, everyMs: 2 }],
@@ -31,15 +37,15 @@ test.each([
   expect(longestDelay(readsOf(writes))).toBe(0)
 })
 
-test('a flood of small writes is seldom held up', () => {
-  const reads = readsOf({ count: 80_000, everyMs: 0.125 })
+test.each([true, false])('a flood of small writes is seldom held up (watched: %s)', (isWatched) => {
+  const reads = readsOf({ count: 80_000, everyMs: 0.125, isWatched })
   const held = reads.reduce((sum, { delay }) => sum + delay, 0)
   expect(held).toBeLessThan(0.15 * 80_000 * 0.125)
 })
 
 test('after a pause, a stream is read at once again', () => {
   const restAfter = createReadPace()
-  const rests = Array.from({ length: 30 }, (_, read) => restAfter(200, read * 5))
+  const rests = Array.from({ length: 30 }, (_, read) => restAfter(200, read * 5, true))
   expect(rests.at(-1)).toBe(16)
-  expect(restAfter(200, 1000)).toBe(0)
+  expect(restAfter(200, 1000, true)).toBe(0)
 })

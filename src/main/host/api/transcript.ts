@@ -21,10 +21,7 @@ export function transcriptHandlers({ store, sessions }: Pick<Services, 'store' |
       const { transcripts, peer } = connection
       const opened = wanted.filter((session) => !transcripts.isWatching(session) && sessions.get(session).ok)
       if (peer.kind === 'app') for (const session of opened) void store.write({ op: 'viewed', session, at: Date.now() })
-      connection.hold(
-        'transcripts',
-        store.onTranscriptUpdate((update) => transcripts.add(update)),
-      )
+      connection.hold('transcripts', store.watch(wanted, transcripts.add))
       transcripts.watch(wanted)
       return ok()
     },

@@ -9,6 +9,7 @@ import type { Executable } from './executable.ts'
 import { checkFolder, checkProgram } from './launch-checks.ts'
 import { createLineSplitter } from './line-splitter.ts'
 import { type Relay, startRelay } from './relay-client.ts'
+import { send } from './relay-protocol.ts'
 
 /** Input that an agent has not read yet: room for the longest line, and for as much again behind it. */
 const MAX_QUEUED_BYTES = 2 * MAX_LINE_BYTES
@@ -37,6 +38,8 @@ export interface AgentProcess {
   /** Stops reading, so that the agent blocks once the pipes are full. What was read already is still delivered. */
   pause(): void
   resume(): void
+  /** A stream that nobody watches is read less often. */
+  setWatched(is: boolean): void
   /** Ends the whole tree, by force after a deadline. What it printed is then delivered, even while paused. */
   stop(): void
   /** After every line was delivered and the tree is gone. 128 + n for signal n. */
@@ -62,6 +65,7 @@ function attach(relay: Relay, options: AgentProcessOptions): AgentProcess {
   let reading = false
   let paused = false
   let stopping = false
+  let isWatched = true
   // A stopped agent stays paused while it lives, so that one which ignores SIGTERM cannot flood the host meanwhile.
   let flushing = false
 
@@ -102,6 +106,10 @@ function attach(relay: Relay, options: AgentProcessOptions): AgentProcess {
     resume() {
       paused = false
       updateFlow()
+    },
+    setWatched(is) {
+      if (is !== isWatched) send(channels.control, { type: 'watched', is })
+      isWatched = is
     },
     stop() {
       if (stopping) return

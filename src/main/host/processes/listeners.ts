@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process'
-import { readdir, readFile, readlink } from 'node:fs/promises'
+import { open, readdir, readFile, readlink } from 'node:fs/promises'
 import { promisify } from 'node:util'
 import { windowsTool } from './process-list.ts'
 
@@ -7,6 +7,8 @@ import { windowsTool } from './process-list.ts'
 const LISTING_DEADLINE_MS = 5000
 const MAX_LISTING_BYTES = 64 * 1024 * 1024
 
+/** Linux gives a page of whole rows at each read, so a read with less than this has reached the end. */
+const FULL_READ_BYTES = 3500
 const LISTEN_STATE = '0A'
 /** As /proc writes them: 0.0.0.0, 127.0.0.1, `::`, `::1`, and 127.0.0.1 as an IPv6 address. */
 const LOCAL_IN_PROC = /^(0+|0100007F|0{24}01000000|0{16}FFFF00000100007F)$/
@@ -66,9 +68,24 @@ function outputOf(file: string, args: string[]): Promise<string> {
 
 const readOrEmpty = (file: string) => readFile(file, 'utf8').catch(() => '')
 
+/** Each read of such a table walks all the kernel's slots for connections, for some milliseconds, even one that gives nothing. */
+async function readSocketTable(path: string): Promise<string> {
+  await using file = await open(path)
+  const buffer = Buffer.alloc(4 * FULL_READ_BYTES)
+  let table = ''
+  for (let isFull = true; isFull; ) {
+    const { bytesRead } = await file.read(buffer)
+    table += buffer.toString('latin1', 0, bytesRead)
+    isFull = bytesRead >= FULL_READ_BYTES
+  }
+  return table
+}
+
 /** On Linux: the listeners in the network that a process sees, which in a sandbox is not the machine's. */
 export async function listListenersOf(pid: number | 'self'): Promise<Listener[]> {
-  const tables = await Promise.all(['tcp', 'tcp6'].map((table) => readOrEmpty(`/proc/${pid}/net/${table}`)))
+  const usesIpv6 = !/^TCP6: inuse 0$/m.test(await readOrEmpty(`/proc/${pid}/net/sockstat6`))
+  const names = usesIpv6 ? ['tcp', 'tcp6'] : ['tcp']
+  const tables = await Promise.all(names.map((name) => readSocketTable(`/proc/${pid}/net/${name}`).catch(() => '')))
   return tables.flatMap(parseProcNet)
 }
 

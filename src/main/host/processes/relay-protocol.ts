@@ -22,7 +22,11 @@ export interface Launch {
   sandbox?: string
 }
 
-export type HostMessage = { type: 'launch'; launch: Launch } | { type: 'stop' }
+export type HostMessage =
+  | { type: 'launch'; launch: Launch }
+  | { type: 'stop' }
+  /** Whether the output is on a screen. It is, until this says otherwise. */
+  | { type: 'watched'; is: boolean }
 
 export type RelayMessage =
   | { type: 'started'; pid: number; startedAt: number }

@@ -29,6 +29,7 @@ const MAX_TAIL_BYTES = 16 * 1024 * 1024
 const neverNotified = new Int32Array(new SharedArrayBuffer(4))
 const stopRequest = Promise.withResolvers<undefined>()
 let treeIsGone = false
+let isWatched = true
 
 function requestStop(): void {
   stopRequest.resolve(undefined)
@@ -76,7 +77,7 @@ function forward(source: Readable, sink: Socket): void {
   source.on('data', (chunk: Buffer) => {
     if (!sink.writable || sink.writableLength > MAX_TAIL_BYTES) return
     if (!sink.write(chunk) && !treeIsGone) source.pause()
-    const rest = restAfter(chunk.length, performance.now())
+    const rest = restAfter(chunk.length, performance.now(), isWatched)
     if (rest > 0) block(rest)
   })
   source.on('error', requestStop)
@@ -139,9 +140,11 @@ async function main(): Promise<void> {
   const host = await connectToHost(variable(ADDRESS_VARIABLE), variable(TOKEN_VARIABLE))
 
   const launchRequest = Promise.withResolvers<Launch>()
-  receive<HostMessage>(host.control, (message) =>
-    message.type === 'launch' ? launchRequest.resolve(message.launch) : requestStop(),
-  )
+  receive<HostMessage>(host.control, (message) => {
+    if (message.type === 'launch') launchRequest.resolve(message.launch)
+    else if (message.type === 'watched') isWatched = message.is
+    else requestStop()
+  })
   finished(host.control).then(requestStop, requestStop)
 
   const launch = await Promise.race([stopRequest.promise, launchRequest.promise])

@@ -78,6 +78,11 @@ export async function startRun(request: RunRequest): Promise<Result<Run, Failure
     return answer
   }
 
+  function receiveOutput(lines: Line[]): void {
+    child.setWatched(request.store.isWatched(request.session))
+    lines.forEach(receive)
+  }
+
   function receiveErrors(lines: Line[]): void {
     const ts = Date.now()
     void log.append(lines.map((line) => ({ ...line, stream: 'stderr', ts })))
@@ -94,7 +99,7 @@ export async function startRun(request: RunRequest): Promise<Result<Run, Failure
       ...confinedHooks,
     },
     sandbox: enclosing?.address,
-    onLines: (stream, lines) => (stream === 'stdout' ? lines.forEach(receive) : receiveErrors(lines)),
+    onLines: (stream, lines) => (stream === 'stdout' ? receiveOutput(lines) : receiveErrors(lines)),
     onOverflow: () => void log.record({ type: 'notice', level: 'warning', text: OVERFLOW }),
   })
   if (!spawned.ok) {

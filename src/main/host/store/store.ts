@@ -35,6 +35,9 @@ export interface Store {
   read: Call<keyof Reads>
   /** Only what is committed is announced. */
   onTranscriptUpdate(listener: (update: TranscriptUpdate) => void): () => void
+  /** The same, for a client that shows these sessions. */
+  watch(sessions: string[], listener: (update: TranscriptUpdate) => void): () => void
+  isWatched(session: string): boolean
   /** What an addon's parser made of the writes that had a `reportTo`. */
   onParserReport(listener: (report: [reportTo: string, report: ParserReport]) => void): () => void
   onParserMistake(listener: (mistake: ParserMistake) => void): () => void
@@ -103,6 +106,7 @@ export async function openStore({ script }: Pick<Bundle, 'script'>, file: string
   const problems = createSignal()
   const warnings = createSignal()
   let warning = describeUnreadable(recovered.value.unreadable)
+  const watchLists = new Set<{ sessions: string[] }>()
   let gathering: Write[] | undefined
   let last = Promise.resolve()
   let problem: string | undefined
@@ -182,6 +186,16 @@ export async function openStore({ script }: Pick<Bundle, 'script'>, file: string
     },
     read: worker.call,
     onTranscriptUpdate: isolated(transcriptUpdates),
+    watch(sessions, listener) {
+      const list = { sessions }
+      const unsubscribe = isolated(transcriptUpdates)(listener)
+      watchLists.add(list)
+      return () => {
+        watchLists.delete(list)
+        unsubscribe()
+      }
+    },
+    isWatched: (session) => [...watchLists].some(({ sessions }) => sessions.includes(session)),
     onParserReport: isolated(reports),
     onParserMistake: isolated(mistakes),
     problem: () => problem,

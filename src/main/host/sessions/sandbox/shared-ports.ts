@@ -29,6 +29,15 @@ export function createSharedPorts(): SharedPorts {
   const published = () => [...byEnclosure.values()].flat()
   const ownerOf = (port: number) => published().find((server) => server.port === port)?.workspace
 
+  /** All sandboxes look on one beat, and one listing serves them. */
+  let listing: Promise<Listener[]> | undefined
+  function listOnce(): Promise<Listener[]> {
+    listing ??= listListeners().finally(() => {
+      listing = undefined
+    })
+    return listing
+  }
+
   return {
     published,
     proxies,
@@ -40,7 +49,7 @@ export function createSharedPorts(): SharedPorts {
     },
 
     async outsideFor(isNamed) {
-      const listening = new Set((await listListeners()).map(({ port }) => port))
+      const listening = new Set((await listOnce()).map(({ port }) => port))
       const ports = [...listening].filter((port) => port >= FIRST_USER_PORT).sort((a, b) => a - b)
       // Another workspace's port must be taken here too, or a server here would name an address that leads there.
       const named = ports.filter((port) => isNamed(port) || ownerOf(port) !== undefined)
