@@ -1,4 +1,4 @@
-// A text's Bloom filter has a bit set for each run of 3, 5 and 8 bytes in it. The long runs reach across a space, and
+// A text's Bloom filter has bits set for the runs of 3, 5 and 8 bytes in it. The long runs reach across a space, and
 // so tell a rare phrase from its common words. FTS5's trigrams can do that only with positions, at several times the size.
 // Filters are stored: when this file changes, a schema step must make every item pending again.
 
@@ -11,9 +11,9 @@ export const OVERLAP_BYTES = 48
 const filterBytes = (textBytes: number): number => 16 + Math.ceil(textBytes / 2)
 const WHOLE_PART_FILTER_BYTES = filterBytes(PART_BYTES)
 
-const RUNS_PER_BYTE = 3
+const MAX_HASHES_A_BYTE = 4
 /** Used again by each call, since an import hashes thousands of parts a second. */
-const hashBuffer = new Int32Array((PART_BYTES + OVERLAP_BYTES) * RUNS_PER_BYTE)
+const hashBuffer = new Int32Array((PART_BYTES + OVERLAP_BYTES) * MAX_HASHES_A_BYTE)
 
 /** Stirs two numbers into one of 31 bits. */
 function mix(first: number, second: number): number {
@@ -21,7 +21,7 @@ function mix(first: number, second: number): number {
   return Math.imul(mixed ^ (mixed >>> 15), 0xc2b2ae35) >>> 1
 }
 
-/** The hash of each run. The next call overwrites them. */
+/** The hashes of a text's runs. The next call overwrites them. */
 function hashRuns(bytes: Uint8Array): Int32Array {
   let count = 0
   let lastFour = 0
@@ -30,8 +30,13 @@ function hashRuns(bytes: Uint8Array): Int32Array {
     fourBefore = (fourBefore << 8) | (lastFour >>> 24)
     lastFour = (lastFour << 8) | (bytes[at] ?? 0)
     if (at >= 2) hashBuffer[count++] = mix(lastFour & 0xffffff, -1)
-    if (at >= 4) hashBuffer[count++] = mix(lastFour, fourBefore & 0xff)
-    if (at >= 7) hashBuffer[count++] = mix(lastFour, fourBefore)
+    // Runs of five find most words, so they get two bits. To make room, only half of the runs of eight get one.
+    if (at >= 4) {
+      hashBuffer[count++] = mix(lastFour, fourBefore & 0xff)
+      hashBuffer[count++] = mix(~lastFour, fourBefore & 0xff)
+    }
+    const ofEight = mix(lastFour, fourBefore)
+    if (at >= 7 && ofEight & 8) hashBuffer[count++] = ofEight
   }
   return hashBuffer.subarray(0, count)
 }
@@ -59,10 +64,17 @@ export function filterOf(folded: string): Uint8Array {
   return filter
 }
 
+function hasBit(filter: Uint8Array, start: number, size: number, hash: number): boolean {
+  return ((filter[start + byteOf(hash, size)] ?? 0) & (1 << (hash & 7))) !== 0
+}
+
 function somePartHas(filter: Uint8Array, hashes: Int32Array): boolean {
   for (let start = 0; start < filter.length; start += WHOLE_PART_FILTER_BYTES) {
     const size = Math.min(WHOLE_PART_FILTER_BYTES, filter.length - start)
-    if (hashes.every((hash) => (filter[start + byteOf(hash, size)] ?? 0) & (1 << (hash & 7)))) return true
+    // From the end, where the long runs are, since they are the likeliest to be missing.
+    let left = hashes.length
+    while (left > 0 && hasBit(filter, start, size, hashes[left - 1] ?? 0)) left--
+    if (left === 0) return true
   }
   return false
 }
