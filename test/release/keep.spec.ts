@@ -3,11 +3,20 @@ import { cpSync, existsSync, mkdirSync, readFileSync, realpathSync, writeFileSyn
 import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { query } from '../e2e/support/database.ts'
-import { bash, ELECTRON, expect, test, tool } from '../e2e/support/machine.ts'
+import { test } from '../e2e/support/far.ts'
+import { bash, ELECTRON, expect, tool } from '../e2e/support/machine.ts'
 import { exportAll, RELEASES } from '../e2e/support/releases.ts'
 import { initRepository } from '../support/git.ts'
 import { LIST_TABLES, RIGHTLY_EMPTY } from '../support/release-tables.ts'
-import { dismissAFailure, keepAnAttempt, makeShop, planTwice, publishATask } from './records.ts'
+import {
+  bringATask,
+  changeAccount,
+  dismissAFailure,
+  keepAnAttempt,
+  makeShop,
+  planTwice,
+  publishATask,
+} from './records.ts'
 
 const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url))
 const { version } = JSON.parse(readFileSync(inProject('package.json'), 'utf8'))
@@ -20,6 +29,7 @@ const SETTINGS = `{
   "theme": "dark",
   "idleMinutes": 25,
   "sandbox": "never",
+  "accounts": { "work": { "agent": "claude_local", "folder": "~/.claude-work" } },
   "agents": { "echo": { "name": "Echo", "command": "cat" } },
 }
 `
@@ -54,7 +64,7 @@ async function expectNothingPrivate(machine, sessions) {
   expect(found).toEqual([])
 }
 
-test(`keep what ${version} stores`, async ({ machine }) => {
+test(`keep what ${version} stores`, async ({ machine, addFar }) => {
   test.setTimeout(600_000)
   delete machine.env.ANTHROPIC_API_KEY
   machine.env.CLAUDE_CODE_OAUTH_TOKEN = TOKEN
@@ -81,6 +91,15 @@ test(`keep what ${version} stores`, async ({ machine }) => {
   await publishATask(machine, box, shop)
   await dismissAFailure(machine, box, shop)
   await planTwice(box, shop)
+  await changeAccount(machine, shop)
+  const far = await addFar('command')
+  machine.write(
+    '.config/signalbox/settings.json',
+    SETTINGS.replace('"theme"', `"hosts": ${JSON.stringify({ devbox: far.settings })},\n"theme"`),
+  )
+  await bringATask(machine, box, far)
+  // The host's command names this machine's folders.
+  machine.write('.config/signalbox/settings.json', SETTINGS)
   machine.script({
     default: [
       bash('touch Größe.txt'),

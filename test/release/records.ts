@@ -1,6 +1,6 @@
 // Uses the features that each fill tables of their own, through the window's bridge and the command line.
 import { randomUUID } from 'node:crypto'
-import { cpSync } from 'node:fs'
+import { cpSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { bash, expect } from '../e2e/support/machine.ts'
 import { initRepository } from '../support/git.ts'
@@ -90,4 +90,39 @@ export async function planTwice(box, folder) {
   const plan = proposal.answer.workstreams.map(({ id, dependsOn }) => ({ id, dependsOn }))
   await box.call('acceptPlan', { folder, plan })
   await box.call('planSpecs', { folder, agent: 'demo', steps: ['propose', 'review'] })
+}
+
+/** A session that began under the default account, and went on under a named one. */
+export async function changeAccount(machine, folder) {
+  machine.script({ tax: [{ text: 'It is 8%.' }], again: [{ text: 'Still 8%.' }] })
+  const [{ id }] = (
+    await machine.cli('start', folder, '--prompt', 'What is the tax? [[tax]]', '--wait', '--json')
+  ).json()
+  mkdirSync(join(machine.home, '.claude-work'))
+  const signIn = { claudeAiOauth: { accessToken: 'token-of-a-plan', scopes: ['user:inference'], expiresAt: 4e12 } }
+  machine.write('.claude-work/.credentials.json', JSON.stringify(signIn))
+  const continued = await machine.cli(
+    'continue',
+    id,
+    '--account',
+    'work',
+    '--prompt',
+    'Sure? [[again]]',
+    '--wait',
+    '--json',
+  )
+  expect(continued.json()).toMatchObject({ account: 'work', answer: 'Still 8%.' })
+}
+
+/** A task that began on another host, and was moved here. */
+export async function bringATask(machine, box, far) {
+  machine.script({ there: [{ text: 'Begun over there.' }] })
+  const task = ['--host', 'devbox', '--prompt', 'Retry the webhooks [[there]]', '--wait', '--json']
+  const [{ id }] = (await machine.cli('start', far.folder, ...task)).json()
+  const listed = async () => (await box.sessions()).find((session) => session.id.includes(id))
+  await expect.poll(listed).toBeDefined()
+  const folder = join(machine.home, 'api')
+  cpSync(far.folder, folder, { recursive: true })
+  const { session } = await box.call('moveTask', { session: (await listed()).id, folder })
+  expect((await machine.cli('export', session.id)).stdout).toMatch(/Begun over there.*Moved here from devbox/s)
 }
