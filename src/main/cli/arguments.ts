@@ -57,6 +57,9 @@ function dayCount(typed: string): number {
   return Number(typed)
 }
 
+const isFolder = (cwd: string, typed: string) =>
+  statSync(resolveTyped(cwd, typed), { throwIfNoEntry: false })?.isDirectory()
+
 function openInvocation(program: Command, cwd: string): Invocation {
   const { agent, mode, prompt, session, safeMode, trust } = program.opts<{
     agent?: string
@@ -69,6 +72,10 @@ function openInvocation(program: Command, cwd: string): Invocation {
   const switches = program.args.filter((word) => word.startsWith('-'))
   const [folder, ...extra] = program.args.filter((word) => !word.startsWith('-'))
   const unknown = switches.find((word) => !CHROMIUM_SWITCH.test(word))
+  // The rest may be right for the command that was meant.
+  if (folder !== undefined && (unknown || extra.length > 0) && !isFolder(cwd, folder)) {
+    program.error(`error: '${folder}' is neither a command nor a folder`)
+  }
   if (unknown) program.error(`error: unknown option '${unknown}'`)
   if (extra.length > 0) program.error(`error: one folder at most, but '${folder}' is followed by '${extra[0]}'`)
 
@@ -85,7 +92,7 @@ function expandHelp(argv: readonly string[], cwd: string): readonly string[] {
   const [first, ...rest] = argv
   if (first !== 'help') return argv
   const hasTopic = rest[0]?.startsWith('-') === false
-  const opensFolder = !hasTopic && statSync(resolveTyped(cwd, first), { throwIfNoEntry: false })?.isDirectory()
+  const opensFolder = !hasTopic && isFolder(cwd, first)
   return opensFolder ? argv : [...rest, '--help']
 }
 

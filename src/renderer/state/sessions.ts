@@ -81,7 +81,10 @@ export const companionAtom = atom(
   (get) => get(previousSessionAtom) ?? get(listedSessionsAtom).find(({ id }) => id !== get(shownSessionAtom))?.id,
 )
 
-export const archivedSessionsAtom = atom((get) => get(newestFirstAtom).filter(({ archived }) => archived))
+/** Without the set-ups and checks, which archive themselves and would outnumber the user's own. Search finds their output. */
+export const archivedSessionsAtom = atom((get) =>
+  get(newestFirstAtom).filter(({ archived, agent }) => archived && agent !== COMMAND),
+)
 
 export function useSession(id: string): SessionView | undefined {
   return useAtomValue(useMemo(() => atom((get) => get(sessionsAtom).get(id)), [id]))

@@ -31,7 +31,9 @@ test('a prompt alone starts a session in the current folder', () => {
 
 test.each([
   [['--promt', 'x'], /unknown option '--promt'/],
-  [['a', 'b'], /one folder at most/],
+  [['/', 'b'], /one folder at most/],
+  [['sesions', '--json'], /'sesions' is neither a command nor a folder/],
+  [['sned', 'ab12', 'Go on'], /'sned' is neither a command nor a folder/],
   [['--mode', 'yolo'], /ask, edits, auto, plan/],
   [['--session', 'x', 'folder'], /stands alone/],
   [['export'], /missing required argument/],
