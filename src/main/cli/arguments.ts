@@ -57,8 +57,13 @@ function dayCount(typed: string): number {
   return Number(typed)
 }
 
-const isFolder = (cwd: string, typed: string) =>
-  statSync(resolveTyped(cwd, typed), { throwIfNoEntry: false })?.isDirectory()
+function isFolder(cwd: string, typed: string): boolean {
+  try {
+    return statSync(resolveTyped(cwd, typed)).isDirectory()
+  } catch {
+    return false
+  }
+}
 
 function openInvocation(program: Command, cwd: string): Invocation {
   const { agent, mode, prompt, session, safeMode, trust } = program.opts<{
@@ -73,7 +78,8 @@ function openInvocation(program: Command, cwd: string): Invocation {
   const [folder, ...extra] = program.args.filter((word) => !word.startsWith('-'))
   const unknown = switches.find((word) => !CHROMIUM_SWITCH.test(word))
   // The rest may be right for the command that was meant.
-  if (folder !== undefined && (unknown || extra.length > 0) && !isFolder(cwd, folder)) {
+  const mayBeCommand = folder !== undefined && folder === program.args[0] && /^[a-z]+$/i.test(folder)
+  if (mayBeCommand && (unknown || extra.length > 0) && !isFolder(cwd, folder)) {
     program.error(`error: '${folder}' is neither a command nor a folder`)
   }
   if (unknown) program.error(`error: unknown option '${unknown}'`)

@@ -32,6 +32,9 @@ test('a prompt alone starts a session in the current folder', () => {
 test.each([
   [['--promt', 'x'], /unknown option '--promt'/],
   [['/', 'b'], /one folder at most/],
+  [['--agnet', 'codex'], /unknown option '--agnet'/],
+  [['/srv/app', '--host', 'box', '--bogus'], /unknown option '--bogus'/],
+  [['a'.repeat(300), '.'], /neither a command nor a folder/],
   [['sesions', '--json'], /'sesions' is neither a command nor a folder/],
   [['sned', 'ab12', 'Go on'], /'sned' is neither a command nor a folder/],
   [['--mode', 'yolo'], /ask, edits, auto, plan/],

@@ -1,4 +1,4 @@
-import { cpSync } from 'node:fs'
+import { cpSync, existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { ok } from '#core/result.ts'
@@ -12,7 +12,7 @@ import { startClone } from './harness.ts'
 const STREAMING = { command: [NODE, join(import.meta.dirname, '../../support/streaming-agent.mjs')], protocol: 'acp' }
 
 test('a moved task’s pull request is followed where it arrives', async () => {
-  const { project, shop, client } = await startClone()
+  const { project, shop, client, pushAsOther } = await startClone()
   await project.settings.update(['agents', 'streaming'], STREAMING)
   const there = await startOwner({ agents: { streaming: STREAMING } })
   for (const path of ['.config/gh', '.gitconfig'])
@@ -34,6 +34,14 @@ test('a moved task’s pull request is followed where it arrives', async () => {
   expect(session.pullRequest).toMatchObject({ number: 1, branch: 'ours', state: 'open' })
 
   project.git('-C', session.folder, 'commit', '--quiet', '--allow-empty', '--message=From there')
-  await (await connectThere()).must('pushBranch', { session: session.id })
-  expect(shop.git('log', '-2', '--format=%s', 'ours')).toBe('From there\nOurs')
+  pushAsOther(shop, 'ours', { 'theirs.txt': 'A suggestion\n' })
+  const far = await connectThere()
+  const work = () => there.workstreams.list()[0].workstreams[0]
+  await expect.poll(() => work().state).toBe('open')
+  await far.must('updateWork', { batch: there.workstreams.list()[0].id, id: work().id })
+  await expect.poll(() => existsSync(join(session.folder, 'theirs.txt')) && work().state).toBe('open')
+  expect(await far.must('pushBranch', { session: session.id })).toMatchObject({ outcome: 'pushed' })
+  expect(shop.git('log', '--format=%s', 'ours').split('\n')).toEqual(
+    expect.arrayContaining(['From there', 'Their change']),
+  )
 })

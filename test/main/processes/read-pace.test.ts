@@ -10,10 +10,12 @@ function readsOf({ count, everyMs, bytes = 200, isWatched = true }) {
     const writes = Math.min(count, Math.floor(now / everyMs) + 1) - next
     reads.push({ writes, delay: now - next * everyMs })
     next += writes
-    now += restAfter(writes * bytes, now, isWatched)
+    now += restAfter(writes * bytes, now, { isWatched, lastInputAt: 0 })
   }
   return reads
 }
+
+const WATCHED = { isWatched: true, lastInputAt: 0 }
 
 const longestDelay = (reads) => Math.max(...reads.map(({ delay }) => delay))
 
@@ -45,7 +47,14 @@ test.each([true, false])('a flood of small writes is seldom held up (watched: %s
 
 test('after a pause, a stream is read at once again', () => {
   const restAfter = createReadPace()
-  const rests = Array.from({ length: 30 }, (_, read) => restAfter(200, read * 5, true))
+  const rests = Array.from({ length: 30 }, (_, read) => restAfter(200, read * 5, WATCHED))
   expect(rests.at(-1)).toBe(16)
-  expect(restAfter(200, 1000, true)).toBe(0)
+  expect(restAfter(200, 1000, WATCHED)).toBe(0)
+})
+
+test('an answer to the agent ends the rests, so the exchange that follows does not wait', () => {
+  const restAfter = createReadPace()
+  let now = 0
+  while (now < 1000) now += 5 + restAfter(200, now, { isWatched: false, lastInputAt: 0 })
+  expect(restAfter(200, now, { isWatched: false, lastInputAt: now - 1 })).toBe(0)
 })

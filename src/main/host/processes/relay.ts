@@ -30,6 +30,7 @@ const neverNotified = new Int32Array(new SharedArrayBuffer(4))
 const stopRequest = Promise.withResolvers<undefined>()
 let treeIsGone = false
 let isWatched = true
+let lastInputAt = Number.NEGATIVE_INFINITY
 
 function requestStop(): void {
   stopRequest.resolve(undefined)
@@ -77,7 +78,7 @@ function forward(source: Readable, sink: Socket): void {
   source.on('data', (chunk: Buffer) => {
     if (!sink.writable || sink.writableLength > MAX_TAIL_BYTES) return
     if (!sink.write(chunk) && !treeIsGone) source.pause()
-    const rest = restAfter(chunk.length, performance.now(), isWatched)
+    const rest = restAfter(chunk.length, performance.now(), { isWatched, lastInputAt })
     if (rest > 0) block(rest)
   })
   source.on('error', requestStop)
@@ -123,6 +124,9 @@ async function supervise(launch: Launch, host: Channels): Promise<number> {
   stdin.on('error', () => {}).on('close', () => host.stdin.unpipe().resume())
   // Only a killed host ends its input. Claude Code would take that for a refusal of its open request, and work on.
   host.stdin.pipe(stdin, { end: false })
+  host.stdin.on('data', () => {
+    lastInputAt = performance.now()
+  })
   forward(stdout, host.stdout)
   forward(stderr, host.stderr)
 

@@ -125,16 +125,18 @@ export function PublishDialog({ session, placed, onClose }: Props) {
       {offer.own.length + offer.others.length > 0 && <CommitChoice offer={offer} ticks={ticks} onTicks={setTicks} />}
       {isInSubfolder && <p className="muted small">Uncommitted files outside this session’s folder are left out.</p>}
       {files > 0 && (
-        <textarea
-          dir="auto"
-          className="input publish-message"
-          aria-label="Commit summary"
-          placeholder="The message of the commit"
-          required
-          maxLength={MAX_COMMIT_MESSAGE_CHARS}
-          value={message}
-          onChange={({ target }) => setTypedMessage(target.value)}
-        />
+        <label className="stack">
+          <span className="muted small">Commit summary</span>
+          <textarea
+            dir="auto"
+            className="input publish-message"
+            placeholder="The message of the commit"
+            required
+            maxLength={MAX_COMMIT_MESSAGE_CHARS}
+            value={message}
+            onChange={({ target }) => setTypedMessage(target.value)}
+          />
+        </label>
       )}
     </RefusableDialog>
   )

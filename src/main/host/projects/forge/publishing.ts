@@ -160,7 +160,15 @@ export function createPublishing({
 
     async followExisting(subject) {
       const plan = await planFor(subject)
-      return plan.ok ? findExisting(subject, plan.value) : plan
+      if (!plan.ok) return plan
+      const { git, branch, push } = plan.value
+      const found = await findExisting(subject, plan.value)
+      if (found.ok && found.value && (await configuredRemote(git, branch)) === undefined) {
+        // As after a push, so that Update brings in what others add to the request.
+        await git(['config', '--', `branch.${branch}.remote`, push.name])
+        await git(['config', '--', `branch.${branch}.merge`, `refs/heads/${branch}`])
+      }
+      return found
     },
 
     async baseRemote(top, base) {

@@ -8,7 +8,7 @@ import { transaction } from '../transaction.ts'
 import { filterOf } from './filter.ts'
 import { passagesOf } from './passages.ts'
 
-/** One transaction takes about a frame. Shorter ones are slower in sum, but others' writes wait less for them. */
+/** A transaction takes no further item after this long. Shorter ones are slower in sum, but others' writes wait less for them. */
 const SLICE_MS = 16
 const SLICE_MS_BESIDE_OTHERS = 4
 

@@ -24,7 +24,7 @@ import { ensureBase, fillWorktree, placeBranch, takeObjects } from './unpack-fil
 const REMEMBERS = 'The agent remembers the conversation.'
 const RETOLD = 'The agent cannot take up the conversation here, so its messages go with your next one.'
 const LEFT_BEHIND = 'Ignored files did not come along, and earlier turns cannot be rewound.'
-const NOT_FOLLOWED = 'Its pull request was not found from here.'
+const NOT_FOLLOWED = 'Its pull request is not followed here. That takes “gh”, and a branch with the request’s name.'
 const LFS_CONFIG = '.lfsconfig'
 
 type Arrival = InputOf<'unpackTask'>
