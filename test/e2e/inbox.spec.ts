@@ -66,7 +66,7 @@ test('three sessions of Claude and Codex are answered by keyboard alone, and the
 
   await keyboard.press('ArrowDown')
   await expect(row(/^Sizes/)).toBeFocused()
-  await box.auditInFull('inbox')
+  await box.audit('inbox')
   await keyboard.press(`${MOD}+Enter`)
   await expect(row(/^Tax/)).toBeFocused()
   await expect(row(/second\.txt/)).toBeVisible()
@@ -101,7 +101,7 @@ test('three sessions of Claude and Codex are answered by keyboard alone, and the
     /Allowed by you.*Tax by region.*tax\.txt/,
     /Allowed by you.*Größe/,
   ])
-  await box.auditInFull('history')
+  await box.audit('history')
   await box.tabTo(page.getByRole('searchbox', { name: 'Search decisions' }))
   await keyboard.type('GRÖSSE')
   await expect(decisions).toHaveText([/Größe/])
@@ -220,7 +220,7 @@ test('a failure is tried again, opened or dismissed, and stays dismissed until t
   await expect(first.row(/^Late failed/)).toContainText('not found')
   const lost = await first.start('lost', 'Lost')
   await expect(first.row(/^Lost failed/)).toContainText('nowhere')
-  await first.auditInFull('failures')
+  await first.audit('failures')
   machine.write('late-tool', '#!/bin/sh\ntouch started.txt\n', { mode: 0o755 })
   await first.page.keyboard.press('ArrowDown')
   await first.page.keyboard.press(`${MOD}+Enter`)
@@ -251,7 +251,7 @@ test('the history is paged, and narrowed by who decided', { tag: '@full' }, asyn
   await box.tab('History').click()
   const decisions = box.page.getByRole('list', { name: 'Decisions' }).getByRole('listitem')
   await expect(decisions).toHaveCount(40)
-  await box.auditInFull('pages')
+  await box.audit('pages')
   await box.button('Older').click()
   await expect(decisions).toHaveText([/Allowed by the mode.*\/0\.txt/])
   await box.button('Newer').click()
