@@ -146,7 +146,9 @@ test('cards and questions have no violation, and an answer is announced once', {
   ])
 })
 
-test('with reduced motion nothing moves, and every stop of Tab shows its focus', async ({ machine }) => {
+test('with reduced motion nothing moves, and every stop of Tab shows its focus', { tag: '@full' }, async ({
+  machine,
+}) => {
   machine.settings({ agents: { parrot: { command: ['cat'] } } })
   const { page, sidebar } = await machine.launch(machine.folder, '--agent', 'parrot', '--prompt', 'Hello')
   await expect(sidebar).toContainText('running')

@@ -69,7 +69,9 @@ function parts(box) {
   }
 }
 
-test('an artifact streams into the workbench, is approved and previewed, and never runs again', async ({ machine }) => {
+test('an artifact streams into the workbench, is approved and previewed, and never runs again', {
+  tag: '@full',
+}, async ({ machine }) => {
   const read = (path) => readFileSync(join(machine.folder, path), 'utf8')
   machine.settings({
     agents: { echo: { name: 'Echo', command: ['node', machine.write('echo.mjs', ECHO)], artifacts: true } },

@@ -1,3 +1,4 @@
+import { IS_FULL } from '../support/full.ts'
 import { initRepository } from '../support/git.ts'
 import { createGate } from '../support/model-server/script.ts'
 import { auditBothSizes, auditInFull } from './support/audit.ts'
@@ -73,6 +74,8 @@ test('specs are checked and planned', { tag: '@full' }, async ({ machine }) => {
 test('specs are run, reviewed and merged from the board', async ({ machine }) => {
   const repo = makeRepository(machine, { ...SPECS, 'specs/receipt.md': PLANNED_RECEIPT })
   repo.write({ '.env': 'RATE=8\n' })
+  // A dozen sandboxes take long to start, and test/main/sandbox/unattended.test.ts has a confined workstream.
+  if (!IS_FULL) machine.settings({ sandbox: 'never' })
   const slow = createGate()
   machine.script({
     gift: [bash('echo "const rate = -1" > src/total.js; echo gift > src/gift.js'), DONE],

@@ -67,7 +67,7 @@ test('the palette, the keys and the menus run the same commands', async ({ machi
   expect(JSON.parse(readFileSync(join(machine.home, '.config/signalbox/settings.json'), 'utf8')).idleMinutes).toBe(45)
 })
 
-test('Up recalls prompts, and @ finds files', async ({ machine }) => {
+test('Up recalls prompts, and @ finds files', { tag: '@full' }, async ({ machine }) => {
   for (const path of ['src/cart/total.ts', 'docs/cart totals.md', 'dist/total.js'])
     machine.write(`storefront/${path}`, '')
   machine.write('storefront/.gitignore', 'dist\n')

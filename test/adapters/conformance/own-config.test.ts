@@ -68,7 +68,7 @@ describe('Gemini CLI', { timeout: 120_000 }, () => {
     expect(settings()).toBe(before)
   })
 
-  test('keeps excluded tools and deny rules, those of an admin policy too', async () => {
+  test.runIf(IS_FULL)('keeps excluded tools and deny rules, those of an admin policy too', async () => {
     const agent = await startAgent(gemini, (home, url) => {
       const deny = (fields) => rule({ ...fields, decision: 'deny', priority: 500 })
       const command = (commandPrefix) => deny({ toolName: 'run_shell_command', commandPrefix })

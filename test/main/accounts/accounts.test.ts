@@ -91,75 +91,78 @@ test('an account that is wrongly named or placed is refused with the cause, and 
   expect(readlinkSync(join(host.home, '.claude-work/skills'))).toBe(join(host.home, '.claude/skills'))
 })
 
-test('at a limit, a second account goes on with the earlier turns, and then Codex with a brief', async () => {
-  const atLimit = claudeAtLimit(inSeconds(3600))
-  const host = await startAgents(
-    {
-      first: [bash('touch forbidden.txt'), { text: 'The cart has three bugs.' }],
-      second: [(request) => (tokenOf(request) === 'token-of-work' ? { text: 'Mended under work.' } : atLimit)],
-      third: [atLimit],
-      codex: [{ text: 'Codex has it.' }],
-      back: [{ text: 'Claude again.' }],
-    },
-    WORK,
-  )
-  host.signInToClaude('work')
-  const session = await host.start(CLAUDE, 'Look at the cart total [[first]]')
-  await until(() => host.view(session).approvals).toHaveLength(1)
-  const reply = { verdict: 'deny', instruction: 'Leave that file alone' }
-  await host.must('answer', { id: 'a', session, approval: host.view(session).approvals[0].id, reply })
-  await host.rested(session)
-  await host.send(session, 'Mend them [[second]]')
-  await host.rested(session, 'failed')
-  expect(host.model.requests.map(tokenOf)).not.toContain('token-of-work')
+test.runIf(IS_FULL)(
+  'at a limit, a second account goes on with the earlier turns, and then Codex with a brief',
+  async () => {
+    const atLimit = claudeAtLimit(inSeconds(3600))
+    const host = await startAgents(
+      {
+        first: [bash('touch forbidden.txt'), { text: 'The cart has three bugs.' }],
+        second: [(request) => (tokenOf(request) === 'token-of-work' ? { text: 'Mended under work.' } : atLimit)],
+        third: [atLimit],
+        codex: [{ text: 'Codex has it.' }],
+        back: [{ text: 'Claude again.' }],
+      },
+      WORK,
+    )
+    host.signInToClaude('work')
+    const session = await host.start(CLAUDE, 'Look at the cart total [[first]]')
+    await until(() => host.view(session).approvals).toHaveLength(1)
+    const reply = { verdict: 'deny', instruction: 'Leave that file alone' }
+    await host.must('answer', { id: 'a', session, approval: host.view(session).approvals[0].id, reply })
+    await host.rested(session)
+    await host.send(session, 'Mend them [[second]]')
+    await host.rested(session, 'failed')
+    expect(host.model.requests.map(tokenOf)).not.toContain('token-of-work')
 
-  await host.must('continueWith', { session, account: 'work' })
-  expect(await host.rested(session)).toMatchObject({ agent: CLAUDE, account: 'work' })
-  expect(tokenOf(host.model.requests.at(-1))).toBe('token-of-work')
-  expect(host.model.requests.at(-1).raw).toContain('The cart has three bugs.')
+    await host.must('continueWith', { session, account: 'work' })
+    expect(await host.rested(session)).toMatchObject({ agent: CLAUDE, account: 'work' })
+    expect(tokenOf(host.model.requests.at(-1))).toBe('token-of-work')
+    expect(host.model.requests.at(-1).raw).toContain('The cart has three bugs.')
 
-  await host.send(session, 'Now the tax [[third]]')
-  await host.rested(session, 'failed')
-  const brief = await host.must('draftBrief', { session, agent: CODEX })
-  const edited = `${brief}\n\nAlso: use cents.`
-  await host.must('continueWith', { session, agent: CODEX, brief: edited, prompt: 'Go on [[codex]]' })
-  expect(await host.rested(session)).toMatchObject({ id: session, agent: CODEX, account: undefined, model: null })
-  const told = host.model.requests.at(-1).prompts.at(-1)
-  for (const part of ['> Look at the cart total', 'Now the tax', 'Mended under work.', 'Also: use cents.'])
-    expect(told).toContain(part)
-  expect(told).toContain('- The user denied: run touch forbidden.txt. The reason: Leave that file alone')
-  expect(readFileSync(/is in (\S+)/.exec(told)[1], 'utf8')).toContain('The cart has three bugs.')
-  expect(notices(host, session).filter((text) => text.includes('goes on from here'))).toEqual([
-    'Claude Code · work goes on from here, and remembers the conversation.',
-    'Codex goes on from here, with a brief of the work so far.',
-  ])
+    await host.send(session, 'Now the tax [[third]]')
+    await host.rested(session, 'failed')
+    const brief = await host.must('draftBrief', { session, agent: CODEX })
+    const edited = `${brief}\n\nAlso: use cents.`
+    await host.must('continueWith', { session, agent: CODEX, brief: edited, prompt: 'Go on [[codex]]' })
+    expect(await host.rested(session)).toMatchObject({ id: session, agent: CODEX, account: undefined, model: null })
+    const told = host.model.requests.at(-1).prompts.at(-1)
+    for (const part of ['> Look at the cart total', 'Now the tax', 'Mended under work.', 'Also: use cents.'])
+      expect(told).toContain(part)
+    expect(told).toContain('- The user denied: run touch forbidden.txt. The reason: Leave that file alone')
+    expect(readFileSync(/is in (\S+)/.exec(told)[1], 'utf8')).toContain('The cart has three bugs.')
+    expect(notices(host, session).filter((text) => text.includes('goes on from here'))).toEqual([
+      'Claude Code · work goes on from here, and remembers the conversation.',
+      'Codex goes on from here, with a brief of the work so far.',
+    ])
 
-  // The conversation is in three folders by now, and the session has all of it.
-  const { sessions: imported } = await host.must('importHistory')
-  expect(imported.map(({ id, added }) => [id, added])).toEqual(Array(3).fill([session, 0]))
-  const rows = await host.must('listUsage')
-  expect(rows.map(({ agent, account, cost }) => [agent, account, cost])).toEqual([
-    [CLAUDE, undefined, 'reported'],
-    [CLAUDE, 'work', 'reported'],
-    [CODEX, undefined, 'unknown'],
-  ])
-  expect(host.view(session).usage).toMatchObject(host.served())
+    // The conversation is in three folders by now, and the session has all of it.
+    const { sessions: imported } = await host.must('importHistory')
+    expect(imported.map(({ id, added }) => [id, added])).toEqual(Array(3).fill([session, 0]))
+    const rows = await host.must('listUsage')
+    expect(rows.map(({ agent, account, cost }) => [agent, account, cost])).toEqual([
+      [CLAUDE, undefined, 'reported'],
+      [CLAUDE, 'work', 'reported'],
+      [CODEX, undefined, 'unknown'],
+    ])
+    expect(host.view(session).usage).toMatchObject(host.served())
 
-  const [firstPrompt] = host.items(session)
-  const rewind = { kind: 'rewind', checkpoint: firstPrompt.checkpoint, prompt: 'Look', parts: 'conversation' }
-  expect((await host.call('restoreFiles', { session, restoration: rewind })).error).toMatch(
-    /cannot take its conversation back/,
-  )
-  await host.must('continueWith', { session, agent: CLAUDE, prompt: '[[back]]' })
-  await host.rested(session)
-  expect(
-    host.model.requests
-      .at(-1)
-      .prompts.join()
-      .match(/You are taking over/g),
-  ).toHaveLength(1)
-  expect(host.model.requests.at(-1).prompts.join()).toContain('> Also: use cents.')
-})
+    const [firstPrompt] = host.items(session)
+    const rewind = { kind: 'rewind', checkpoint: firstPrompt.checkpoint, prompt: 'Look', parts: 'conversation' }
+    expect((await host.call('restoreFiles', { session, restoration: rewind })).error).toMatch(
+      /cannot take its conversation back/,
+    )
+    await host.must('continueWith', { session, agent: CLAUDE, prompt: '[[back]]' })
+    await host.rested(session)
+    expect(
+      host.model.requests
+        .at(-1)
+        .prompts.join()
+        .match(/You are taking over/g),
+    ).toHaveLength(1)
+    expect(host.model.requests.at(-1).prompts.join()).toContain('> Also: use cents.')
+  },
+)
 
 test('another agent takes over in mid-turn, and one that cannot leaves all as it was', async () => {
   const { gate } = createGate()

@@ -4,12 +4,13 @@ import { promisify } from 'node:util'
 import { expect, test } from 'vitest'
 import { dayOf, totalOf } from '#core/usage/usage.ts'
 import { AGENTS_BIN } from '../../support/claude-env.ts'
+import { IS_FULL } from '../../support/full.ts'
 import { bash, CLAUDE, CODEX, startAgents } from './harness.ts'
 
 const used = (input, output, cached) => ({ usage: { input, output, cached } })
 const totals = async (host) => totalOf(await host.must('listUsage'))
 
-test('the totals are what the server reported, for each agent and each call of a turn', async () => {
+test.runIf(IS_FULL)('the totals are what the server reported, for each agent and each call of a turn', async () => {
   const read = { tools: [{ name: 'glob', input: { pattern: '*' } }] }
   const host = await startAgents({
     claude: [bash('ls', used(110, 11, 1000)), { text: 'Done.', ...used(120, 12, 2000) }],

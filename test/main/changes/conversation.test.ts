@@ -3,6 +3,7 @@ import { changesHandlers } from '#main/host/api/changes.ts'
 import { prepareProgram } from '#main/host/sessions/handoff/program.ts'
 import { DONE, startAgent } from '../../adapters/conformance/harness.ts'
 import { claude, codex } from '../../adapters/conformance/profiles.ts'
+import { IS_FULL } from '../../support/full.ts'
 import { until } from '../../support/services.ts'
 
 async function setUp(profile) {
@@ -61,7 +62,7 @@ describe.each([claude, codex])('$type', (profile) => {
     expect(remembered()).toEqual([fresh])
   })
 
-  test('it forks after a stopped turn, and on either side of a compaction', async () => {
+  test.runIf(IS_FULL)('it forks after a stopped turn, and on either side of a compaction', async () => {
     const { session, say, remembered, rewind } = await setUp(profile)
     const stopped = session.send(profile.shell('touch a'), DONE)
     await stopped.asked()

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { IS_FULL } from '../../support/full.ts'
 import { setUp } from './set-up.ts'
 
 const lines = (first, last) => `${first}\n2\n3\n4\n5\n${last}\n`
@@ -6,7 +7,7 @@ const lines = (first, last) => `${first}\n2\n3\n4\n5\n${last}\n`
 test.each([
   ['rebase', '--autostash', 'main'],
   ['merge', '--autostash', '--no-edit', 'main'],
-  ['pull', '--rebase', '--autostash', '.', 'main'],
+  ...(IS_FULL ? [['pull', '--rebase', '--autostash', '.', 'main']] : []),
 ])('after git %s, a teammate’s changes are neither listed nor put back', async (...command) => {
   const box = await setUp('linked')
   box.commit({ '.gitignore': 'linked\n', shared: lines(1, 6), theirs: '1', removed: '1' })

@@ -1,6 +1,7 @@
 import { readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { IS_FULL } from '../../support/full.ts'
 import { initRepository } from '../../support/git.ts'
 import { setUp } from './set-up.ts'
 
@@ -27,26 +28,29 @@ test.each(['', 'app/'])('from "%s", edits in a submodule are listed, rewound and
   expect(contents()).toEqual(['2\n', null, 'after', '2', '2'])
 })
 
-test('a submodule that is not checked out shows the files written into it, and not those of its checkout', async () => {
-  const box = await setUp()
-  box.commit({ a: '1' })
-  box.addSubmodule('lib', { a: '1', b: '1' })
-  box.git('submodule', '--quiet', 'deinit', 'lib')
-  const first = await box.turn()
-  box.write({ 'lib/patch.txt': 'stray' })
-  expect(await box.paths()).toEqual(['lib/patch.txt'])
-  await box.rewind(first)
-  expect([readdirSync(join(box.owner.folder, 'lib')), box.git('status', '--porcelain')]).toEqual([[], ''])
-  await box.undo()
-  expect(box.read('lib/patch.txt')).toBe('stray')
+test.runIf(IS_FULL)(
+  'a submodule that is not checked out shows the files written into it, and not those of its checkout',
+  async () => {
+    const box = await setUp()
+    box.commit({ a: '1' })
+    box.addSubmodule('lib', { a: '1', b: '1' })
+    box.git('submodule', '--quiet', 'deinit', 'lib')
+    const first = await box.turn()
+    box.write({ 'lib/patch.txt': 'stray' })
+    expect(await box.paths()).toEqual(['lib/patch.txt'])
+    await box.rewind(first)
+    expect([readdirSync(join(box.owner.folder, 'lib')), box.git('status', '--porcelain')]).toEqual([[], ''])
+    await box.undo()
+    expect(box.read('lib/patch.txt')).toBe('stray')
 
-  await box.rewind(first)
-  box.git('submodule', '--quiet', 'update', '--init')
-  box.write({ 'lib/b': '2' })
-  expect(await box.paths()).toEqual(['lib/b'])
-  await box.rewind(first)
-  expect([box.read('lib/a'), box.read('lib/b')]).toEqual(['1', '1'])
-})
+    await box.rewind(first)
+    box.git('submodule', '--quiet', 'update', '--init')
+    box.write({ 'lib/b': '2' })
+    expect(await box.paths()).toEqual(['lib/b'])
+    await box.rewind(first)
+    expect([box.read('lib/a'), box.read('lib/b')]).toEqual(['1', '1'])
+  },
+)
 
 test('a repository inside the folder is seen into, even once it is deleted, and another worktree is not', async () => {
   const box = await setUp()

@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { run } from '#main/cli/workstreams/run.ts'
 import { serveContract } from '../../support/contract.ts'
+import { IS_FULL } from '../../support/full.ts'
 import { spec, startRepository } from '../workstreams/harness.ts'
 
 async function connectTo(project) {
@@ -46,7 +47,7 @@ test('a run asks for one inspection, and names every problem of the specs and of
   expect(printed().error).toMatch(/^Nothing was started\.\nb\.md: .*\nc\.md: Codex lacks web_fetch/)
 })
 
-test('a host that nobody could be asked about is refused, and named in the result', async () => {
+test.runIf(IS_FULL)('a host that nobody could be asked about is refused, and named in the result', async () => {
   const project = await startRepository(undefined, 'in-auto')
   const connected = await connectTo(project)
   const printed = capture()

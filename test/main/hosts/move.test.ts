@@ -146,8 +146,9 @@ async function thereAndBack(agent, transport) {
   expect(readFileSync(join(far.home, 'project/kept.txt'), 'utf8')).toBe('1\n')
 }
 
-test.runIf(CAN_HOST)('a Claude task goes to another host and comes back, with its files and its memory', () =>
-  thereAndBack('claude_local', 'command'),
+test.runIf(IS_FULL && CAN_HOST)(
+  'a Claude task goes to another host and comes back, with its files and its memory',
+  () => thereAndBack('claude_local', 'command'),
 )
 
 test.runIf(CAN_HOST && IS_FULL)('so does a Codex task, over ssh', () => thereAndBack('codex_local', 'ssh'))

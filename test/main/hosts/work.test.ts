@@ -55,7 +55,7 @@ const upTo = (count) => Array.from({ length: count }, (_, at) => at + 1)
 describe.runIf(CAN_HOST).each(TRANSPORTS)('through %s', (transport) => {
   const inFullUnless = (usual) => test.runIf(IS_FULL || transport === usual)
 
-  inFullUnless('ssh')(
+  test.runIf(IS_FULL)(
     'Claude does a task, and its approval and a typed message outlast the link and the app',
     async () => {
       const { far, folder, scripts, model, desk, open, start } = await setUp(transport)
@@ -167,7 +167,7 @@ describe.runIf(CAN_HOST).each(TRANSPORTS)('through %s', (transport) => {
   )
 })
 
-test.runIf(CAN_HOST)(
+test.runIf(IS_FULL && CAN_HOST)(
   'one page has the sessions, terminals and search of all hosts, and a silent one delays no other',
   async () => {
     const { far, folder, desk, start } = await setUp('command', { silenceMs: 600_000 })

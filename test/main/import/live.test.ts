@@ -24,66 +24,69 @@ const CASES = [
 ]
 
 describe.each(CASES)('$type', (profile) => {
-  test('its history adds only what is new to Signalbox’s own session, and alone makes one that goes on', async () => {
-    const agent = await startAgent(profile)
-    const { owner } = agent
-    const importAll = async () => {
-      const report = await owner.importer.run([], new AbortController().signal)
-      expect(report.findings).toEqual([])
-      return report.sessions
-    }
-    const outline = (id) => outlineOf(owner.items(id))
-    const turns = (id) => owner.items(id).filter(({ kind }) => kind === 'turn').length
-    async function say(id, text, images?) {
-      const [session, before] = [owner.sessions.get(id).value, turns(id)]
-      session.submit(text, images)
-      await until(() => turns(id) > before && session.view().status).toBe('idle')
-    }
+  test.runIf(IS_FULL || profile === CASES[0])(
+    'its history adds only what is new to Signalbox’s own session, and alone makes one that goes on',
+    async () => {
+      const agent = await startAgent(profile)
+      const { owner } = agent
+      const importAll = async () => {
+        const report = await owner.importer.run([], new AbortController().signal)
+        expect(report.findings).toEqual([])
+        return report.sessions
+      }
+      const outline = (id) => outlineOf(owner.items(id))
+      const turns = (id) => owner.items(id).filter(({ kind }) => kind === 'turn').length
+      async function say(id, text, images?) {
+        const [session, before] = [owner.sessions.get(id).value, turns(id)]
+        session.submit(text, images)
+        await until(() => turns(id) > before && session.view().status).toBe('idle')
+      }
 
-    const own = await agent.open('auto')
-    const first = agent.prompt(profile.delegate(agent.prompt(profile.shell('echo inside'), { text: 'Seen.' })), DONE)
-    await say(own.id, first, [PIXEL_URL])
-    // Codex ends its turn without waiting for a subagent.
-    await until(() => outline(own.id)).toContain('TaskAction done: Seen.')
-    const live = outline(own.id)
-    expect(await importAll()).toMatchObject([{ id: own.id, status: 'unchanged' }])
-    expect(own.hasProcess(), 'an idle agent is left alone').toBe(true)
+      const own = await agent.open('auto')
+      const first = agent.prompt(profile.delegate(agent.prompt(profile.shell('echo inside'), { text: 'Seen.' })), DONE)
+      await say(own.id, first, [PIXEL_URL])
+      // Codex ends its turn without waiting for a subagent.
+      await until(() => outline(own.id)).toContain('TaskAction done: Seen.')
+      const live = outline(own.id)
+      expect(await importAll()).toMatchObject([{ id: own.id, status: 'unchanged' }])
+      expect(own.hasProcess(), 'an idle agent is left alone').toBe(true)
 
-    await own.close('idle')
-    const second = agent.prompt({ text: 'From outside.' })
-    const [program, ...args] = profile.outside(own.view().nativeId, second)
-    const { env } = owner.settings.current().agents[profile.type]
-    const outside = promisify(execFile)(join(AGENTS_BIN, program), args, { cwd: owner.folder, env })
-    outside.child.stdin.end()
-    await outside
-    expect(await importAll()).toMatchObject([{ id: own.id, status: 'updated' }])
-    const both = [...live, `user: ${second}`, 'assistant: From outside.', 'turn completed']
-    expect(outline(own.id)).toEqual(both)
+      await own.close('idle')
+      const second = agent.prompt({ text: 'From outside.' })
+      const [program, ...args] = profile.outside(own.view().nativeId, second)
+      const { env } = owner.settings.current().agents[profile.type]
+      const outside = promisify(execFile)(join(AGENTS_BIN, program), args, { cwd: owner.folder, env })
+      outside.child.stdin.end()
+      await outside
+      expect(await importAll()).toMatchObject([{ id: own.id, status: 'updated' }])
+      const both = [...live, `user: ${second}`, 'assistant: From outside.', 'turn completed']
+      expect(outline(own.id)).toEqual(both)
 
-    await owner.sessions.remove(own.id)
-    const [{ id }, ...others] = await importAll()
-    expect(others).toEqual([])
-    expect(outline(id)).toEqual(both)
-    expect(both.slice(0, 4)).toEqual([
-      `user: ${first} [image]`,
-      'TaskAction done: Seen.',
-      '  TerminalAction done: inside',
-      '  assistant: Seen.',
-    ])
+      await owner.sessions.remove(own.id)
+      const [{ id }, ...others] = await importAll()
+      expect(others).toEqual([])
+      expect(outline(id)).toEqual(both)
+      expect(both.slice(0, 4)).toEqual([
+        `user: ${first} [image]`,
+        'TaskAction done: Seen.',
+        '  TerminalAction done: inside',
+        '  assistant: Seen.',
+      ])
 
-    const third = agent.prompt(DONE)
-    await say(id, third)
-    expect(agent.heard().prompts.join()).toContain(first)
-    expect(agent.heard().raw).toContain('From outside.')
+      const third = agent.prompt(DONE)
+      await say(id, third)
+      expect(agent.heard().prompts.join()).toContain(first)
+      expect(agent.heard().raw).toContain('From outside.')
 
-    await say(id, '/clear')
-    await say(id, agent.prompt(DONE))
-    const before = outline(id)
-    expect(await importAll(), 'a conversation that it has left is still its own').toMatchObject(
-      Array(2).fill({ id, status: 'unchanged' }),
-    )
-    expect(outline(id)).toEqual(before)
-  })
+      await say(id, '/clear')
+      await say(id, agent.prompt(DONE))
+      const before = outline(id)
+      expect(await importAll(), 'a conversation that it has left is still its own').toMatchObject(
+        Array(2).fill({ id, status: 'unchanged' }),
+      )
+      expect(outline(id)).toEqual(before)
+    },
+  )
 })
 
 const OTHERS = [

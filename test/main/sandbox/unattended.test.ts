@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { put } from '../../adapters/conformance/profiles.ts'
 import { artifact, file, SERVER, shell, start } from '../../support/artifacts.ts'
+import { IS_FULL } from '../../support/full.ts'
 import { startOwner, until } from '../../support/services.ts'
 import { spec, startRepository } from '../workstreams/harness.ts'
 
@@ -76,7 +77,7 @@ test('an artifact’s commands and files are confined, and its server can be pre
   expect(await (await fetch(address())).text()).toBe('A page')
 })
 
-test('an artifact’s server that outlives the agent can still ask for a connection', async () => {
+test.runIf(IS_FULL)('an artifact’s server that outlives the agent can still ask for a connection', async () => {
   const agents = { echo: { command: ['cat', '../answer'], artifacts: true } }
   const owner = await startOwner({ agents })
   put(owner.home, 'answer', artifact('A site', start('until [ -e go ]; do sleep 0.1; done; curl -s https://api.test')))

@@ -70,24 +70,27 @@ test('Update brings the base in beside uncommitted work, and an empty branch doe
   expect(await task.look()).toMatchObject({ state: 'open', diff: { files: 0 }, standing: { behind: 0 } })
 })
 
-test('Update hands conflicts to the agent, commits what it settles, and keeps markers out of history', async () => {
-  const task = await startTask('build: sed -i s/two/mine/ notes.txt')
-  task.project.commit({ 'notes.txt': LINES.replace('two', 'theirs') })
+test.runIf(IS_FULL)(
+  'Update hands conflicts to the agent, commits what it settles, and keeps markers out of history',
+  async () => {
+    const task = await startTask('build: sed -i s/two/mine/ notes.txt')
+    task.project.commit({ 'notes.txt': LINES.replace('two', 'theirs') })
 
-  // This agent runs only shell lines, so it leaves the markers where they are.
-  expect(await task.act('updateWork')).toMatchObject({
-    state: 'failed',
-    problem: expect.stringMatching(/conflict markers in notes.txt/),
-  })
-  const { rows } = await task.client.must('itemPage', { session: task.session, parent: null, anchor: 'end' })
-  expect(rows.findLast(({ kind }) => kind === 'user').text).toMatch(/merging main.*\n- notes.txt/)
-  expect(task.git('show', 'HEAD:notes.txt')).toBe(LINES.replace('two', 'mine'))
+    // This agent runs only shell lines, so it leaves the markers where they are.
+    expect(await task.act('updateWork')).toMatchObject({
+      state: 'failed',
+      problem: expect.stringMatching(/conflict markers in notes.txt/),
+    })
+    const { rows } = await task.client.must('itemPage', { session: task.session, parent: null, anchor: 'end' })
+    expect(rows.findLast(({ kind }) => kind === 'user').text).toMatch(/merging main.*\n- notes.txt/)
+    expect(task.git('show', 'HEAD:notes.txt')).toBe(LINES.replace('two', 'mine'))
 
-  task.write('notes.txt', LINES.replace('two', 'both'))
-  expect(await task.act('retryWork')).toMatchObject({ state: 'open' })
-  expect(await task.look()).toMatchObject({ standing: { behind: 0, uncommitted: 0 } })
-  expect(task.git('show', '--no-patch', '--format=%s', 'HEAD')).toBe('Update from main\n')
-})
+    task.write('notes.txt', LINES.replace('two', 'both'))
+    expect(await task.act('retryWork')).toMatchObject({ state: 'open' })
+    expect(await task.look()).toMatchObject({ standing: { behind: 0, uncommitted: 0 } })
+    expect(task.git('show', '--no-patch', '--format=%s', 'HEAD')).toBe('Update from main\n')
+  },
+)
 
 test('Update never overwrites an ignored file that the base has begun to track', async () => {
   const task = await startTask('build: echo secret > .env')
