@@ -153,9 +153,9 @@ test('three tasks in two repositories go from the first message to cleaned up, b
   await expect(sidebar.getByRole('heading')).toHaveText(['api', 'storefront'])
 })
 
-test('a session is forked, pinned, put beside another and discarded, and its project has a page', {
-  tag: '@full',
-}, async ({ machine }) => {
+test('a session is forked, pinned, put beside another and discarded, and its project has a page', async ({
+  machine,
+}) => {
   const shop = makeRepository(machine, 'storefront', { 'total.js': 'one\n' })
   const question = {
     question: 'Which rate?',

@@ -91,7 +91,7 @@ for (const [profile, name, command] of [
 }
 
 testModes(kilo, 'Kilo that is set to allow everything', {
-  onlyInFull: true,
+  modesOnlyInFull: ['plan', 'edits', 'auto'],
   files: {
     '.config/kilo/kilo.json': {
       permission: 'allow',

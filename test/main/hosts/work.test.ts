@@ -53,8 +53,6 @@ const wordsOf = (rows) =>
 const upTo = (count) => Array.from({ length: count }, (_, at) => at + 1)
 
 describe.runIf(CAN_HOST).each(TRANSPORTS)('through %s', (transport) => {
-  const inFullUnless = (usual) => test.runIf(IS_FULL || transport === usual)
-
   test.runIf(IS_FULL)(
     'Claude does a task, and its approval and a typed message outlast the link and the app',
     async () => {
@@ -122,7 +120,7 @@ describe.runIf(CAN_HOST).each(TRANSPORTS)('through %s', (transport) => {
     await until(() => next.fleet.get('devbox').snapshot().batches).toMatchObject([{ id, state: 'merged' }])
   })
 
-  inFullUnless('command')(
+  test.runIf(IS_FULL || transport === 'command')(
     'seeded cuts of the link, and a silent one, lose and repeat nothing',
     async () => {
       const cuts = IS_FULL ? 50 : 2
