@@ -137,8 +137,8 @@ describe('opencode', () => {
     using db = new DatabaseSync(file)
     db.exec(`
       CREATE TABLE IF NOT EXISTS session (id PRIMARY KEY, parent_id, directory, title, time_created, time_archived);
-      CREATE TABLE IF NOT EXISTS message (id PRIMARY KEY, session_id, time_created, data);
-      CREATE TABLE IF NOT EXISTS part (id PRIMARY KEY, message_id, data);
+      CREATE TABLE IF NOT EXISTS message (id PRIMARY KEY, session_id, time_created, time_updated, data);
+      CREATE TABLE IF NOT EXISTS part (id PRIMARY KEY, message_id, time_updated, data);
       CREATE TABLE IF NOT EXISTS account AS SELECT 'secret-token' AS access_token; BEGIN`)
     for (const { table, ...row } of content) {
       const values = Object.values(row).map((value) =>
@@ -165,6 +165,28 @@ describe('opencode', () => {
     })
     expect((await box.run()).sessions).toMatchObject([{ status: 'unchanged' }])
     expect(readFileSync(file).equals(before)).toBe(true)
+  })
+
+  test('a conversation is read again only once its own rows or its subagent’s have changed', async () => {
+    const box = await setUp()
+    database(box)
+    const [{ id }] = (await box.run()).sessions
+    const answer = rows.find(({ data }) => data?.text === 'Three files.')
+    const damaged = { ...answer, data: 'x'.repeat(JSON.stringify(answer.data).length) }
+
+    // opencode notes the time of each write, so a row that keeps its time and its size is taken to be the same.
+    database(box, [damaged, { ...rows[0], id: 'other' }])
+    expect(await box.run()).toMatchObject({ sessions: [{ id, status: 'unchanged' }], findings: [] })
+    database(box, [{ ...damaged, time_updated: 1 }])
+    expect((await box.run()).findings).toMatchObject([{ message: expect.stringContaining('is damaged') }])
+
+    database(box, [{ ...answer, data: { ...answer.data, text: 'Three files, or four.' } }])
+    expect((await box.run()).sessions).toMatchObject([{ id, status: 'updated' }])
+    expect(box.outline(id).join()).toContain('or four.')
+
+    database(box, [{ ...rows[0], title: 'Renamed' }])
+    await box.run()
+    expect(viewOf(box, id).title).toBe('Renamed')
   })
 
   test('the folder of older releases reads the same, and is the same conversation', async () => {

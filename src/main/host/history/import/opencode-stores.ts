@@ -19,6 +19,8 @@ export interface OpencodeStore {
   sessions(): Promise<JsonRecord[]>
   messages(session: string): Promise<StoredMessage[]>
   parts(message: string): AsyncIterable<JsonRecord>
+  /** Differs once the messages of a session or its subagents have changed. The older folder has no quick way to tell. */
+  stampOf?(session: string): string
   /** About how much there is. */
   bytes(): Promise<number>
   close(): void
@@ -27,6 +29,14 @@ export interface OpencodeStore {
 const BUSY_MS = 1000
 /** The older folder has a file for every part, and measuring each would take as long as reading it. */
 const BYTES_PER_OLDER_SESSION = 200_000
+
+/** SQLite knows a value's length without reading it. */
+const STAMP = `
+  WITH RECURSIVE family (id) AS (VALUES (?) UNION SELECT session.id FROM session JOIN family ON parent_id = family.id),
+    messages AS (SELECT id, time_updated, octet_length(data) AS bytes FROM message WHERE session_id IN family)
+  SELECT count(*), total(time_updated), total(bytes) FROM messages
+  UNION ALL SELECT count(*), total(time_updated), total(octet_length(data)) FROM part
+    WHERE message_id IN (SELECT id FROM messages)`
 
 function storedMessage(record: JsonRecord): StoredMessage {
   if ('problem' in record) return { at: record }
@@ -70,6 +80,7 @@ export function openDatabase(file: string): OpencodeStore {
     async *parts(message) {
       yield* Array.from(rowsOf('part', 'WHERE message_id = ? ORDER BY id', message), recordOf)
     },
+    stampOf: (session) => db.prepare(STAMP).all(session).flatMap(Object.values).join(' '),
     bytes: async () => (await stat(file)).size,
     close: () => db.close(),
   }

@@ -76,6 +76,15 @@ export async function conversationsIn(path: string, open: () => OpencodeStore): 
     }
   }
 
+  function stamp({ id, title }: OpencodeSession): string {
+    const store = open()
+    try {
+      return `${store.stampOf?.(id)} ${title}`
+    } finally {
+      store.close()
+    }
+  }
+
   const store = open()
   try {
     const records = await store.sessions()
@@ -87,7 +96,8 @@ export async function conversationsIn(path: string, open: () => OpencodeStore): 
       // A subagent's is read with its conversation.
       if (session.parentID !== undefined) return []
       const archived = session.time.archived !== undefined
-      return { path, files: [], bytes, archived, read: ({ signal }) => read(session, signal) }
+      const rows = store.stampOf && { id: session.id, stamp: () => stamp(session) }
+      return { path, files: [], bytes, archived, rows, read: ({ signal }) => read(session, signal) }
     })
   } finally {
     store.close()

@@ -93,4 +93,6 @@ export interface Candidate extends About {
   read?(reading: OwnReading): AsyncIterable<OwnRecord>
   /** Its size, if that is not the size of `files`. */
   bytes?: number
+  /** For one of many in a database: its id there, and a text that differs once any of its rows has changed. */
+  rows?: { id: string; stamp(): string }
 }
