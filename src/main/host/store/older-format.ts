@@ -30,8 +30,12 @@ export function migratedCopyOf(source: DatabaseSync, version: number): DatabaseS
   return copy
 }
 
+/** The first version of the schema that has the present search index. */
+const INDEXED_SINCE = 5
+
 /** Lets a reader search a file that has an older index: for this connection alone, every item is yet to be indexed. */
-export function treatAsUnindexed(source: DatabaseSync): void {
+export function ignoreOlderIndex(source: DatabaseSync, version: number): void {
+  if (version >= INDEXED_SINCE) return
   source.exec(`CREATE TEMP VIEW search_pending AS SELECT session, position, ordinal FROM items;
                CREATE TEMP TABLE search_filters (session, position, ordinal, kind, filter)`)
 }

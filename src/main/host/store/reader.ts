@@ -14,7 +14,7 @@ import { openDatabase, versionOf } from './database.ts'
 import { createItemTable, type Nested } from './item-table.ts'
 import { createLogTable, type Run } from './log-table.ts'
 import { createMeterTable } from './meter-table.ts'
-import { migratedCopyOf, treatAsUnindexed } from './older-format.ts'
+import { ignoreOlderIndex, migratedCopyOf } from './older-format.ts'
 import { createPullRequestTable } from './pull-request-table.ts'
 import { createRunBuilders } from './run-builders.ts'
 import { SCHEMA_STEPS } from './schema.ts'
@@ -73,7 +73,7 @@ export function openReader(file: string, bundle?: Pick<Bundle, 'script'>): Resul
 
   const version = versionOf(db)
   const copy = version < SCHEMA_STEPS.length ? migratedCopyOf(db, version) : undefined
-  if (copy) treatAsUnindexed(db)
+  ignoreOlderIndex(db, version)
   const records = copy ? createStatements(copy) : sql
   const sessions = createSessionTable(records).list
   const endOf = (run: Run) => run.end ?? log.length(run.session)
