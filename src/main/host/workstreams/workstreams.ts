@@ -16,6 +16,7 @@ import type { BatchNeeds } from './batch-runner.ts'
 import { openBatches } from './batches.ts'
 import type { CleanupNeeds } from './cleanup.ts'
 import { makeDemo, startDemo } from './demo.ts'
+import { deleteUnusedDemos } from './demo-copies.ts'
 import { findWorkIn } from './diff.ts'
 import { createFinishing } from './finishing.ts'
 import { type InspectNeeds, inspect } from './inspect.ts'
@@ -52,6 +53,7 @@ export async function openWorkstreams(given: WorkstreamsNeeds, resources: string
   const queue = createKeyedQueue()
   const needs = { ...given, gitRunner, queue }
   const batches = await openBatches(needs)
+  await deleteUnusedDemos(needs, batches)
 
   const actions = createBatchActions(batches)
   const { act } = actions

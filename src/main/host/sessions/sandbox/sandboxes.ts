@@ -1,4 +1,3 @@
-import { join } from 'node:path'
 import { demoAdapter } from '#adapters/demo/index.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import { type SandboxChoice, wantsSandbox } from '#core/sandbox/choice.ts'
@@ -12,6 +11,7 @@ import type { SandboxTools } from '../../processes/sandbox/plan.ts'
 import { checkSandbox } from '../../processes/sandbox/support.ts'
 import type { Projects } from '../../projects/projects.ts'
 import type { Rules } from '../rules.ts'
+import { samplesFolderOf } from '../sample.ts'
 import type { Sandbox, SandboxCallbacks } from './sandbox.ts'
 import { createSharedPorts, type PublishedServer } from './shared-ports.ts'
 import type { Occupant, SurveyNeeds } from './survey.ts'
@@ -62,7 +62,7 @@ export function createSandboxes(needs: SandboxesNeeds): Sandboxes {
   /** The demo runs only what comes with Signalbox, and must work with nothing installed. */
   function isDemo(session: SessionFacts): boolean {
     const isScripted = session.agent === demoAdapter.id || session.agent === COMMAND
-    return isScripted && isWithin(join(realPathOf(paths.data), 'samples'), projectOf(session).folder)
+    return isScripted && isWithin(samplesFolderOf(realPathOf(paths.data)), projectOf(session).folder)
   }
 
   const isWanted = (session: SessionFacts) => wantsSandbox(choiceFor(session), session.mode)
