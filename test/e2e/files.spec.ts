@@ -22,6 +22,7 @@ test('a path opens at its line, is edited beside an agent, and goes into a messa
   const links = box.transcript.getByRole('link')
   const caretLine = page.locator('.cm-activeLine')
   const menuItem = (name) => page.getByRole('menuitem', { name, exact: true })
+  const notedAsUnsaved = () => query(machine, "SELECT text FROM unsent WHERE kind = 'unsaved-files'")
   await page.setViewportSize({ width: 1520, height: 900 })
 
   await test.step('links open in the viewer, or in the editor', async () => {
@@ -65,7 +66,6 @@ test('a path opens at its line, is edited beside an agent, and goes into a messa
 
   await test.step('commands save, open a picker and rewind, and deleting names an unsaved edit', async () => {
     const keys = keyboardOf(box)
-    const notedAsUnsaved = () => query(machine, "SELECT text FROM unsent WHERE kind = 'unsaved-files'")
     await page.keyboard.type('/* more */')
     await keys.palette('Delete this session')
     await expect(page.getByRole('list', { name: /unsaved edits/ })).toHaveText('src/cart.js')
@@ -135,5 +135,16 @@ test('a path opens at its line, is edited beside an agent, and goes into a messa
     await page.mouse.click(x + 20, y + 6)
     await expect(caretLine).toHaveText('export const price7 = 7')
     await auditInFull(box, 'small')
+  })
+
+  await test.step('an edit that the window has lost no longer holds up a clean-up', async () => {
+    await page.keyboard.type('// ')
+    await expect.poll(notedAsUnsaved).toEqual([{ text: '["src/cart.js"]' }])
+    await page.evaluate(() => localStorage.clear())
+    await page.reload()
+    await expect(box.composer).toBeVisible()
+    await page.keyboard.press('ControlOrMeta+P')
+    await page.getByRole('option', { name: /cart\.js/ }).click()
+    await expect.poll(notedAsUnsaved).toEqual([{ text: '' }])
   })
 })

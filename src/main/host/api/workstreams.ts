@@ -40,7 +40,7 @@ export function workstreamHandlers(
       if (!stored.ok) throw new Error(stored.error)
       if (stored.value === '') continue
       const files = nameFiles(JSON.parse(stored.value))
-      throw new Error(`The window has unsaved edits in ${files}. Save or discard them there, or clean up from there.`)
+      throw new Error(`The window has unsaved edits in ${files}. Open its Files tab, and save or discard them.`)
     }
   }
 

@@ -11,7 +11,7 @@ import { FileTree } from '../../ui/file-tree/file-tree.tsx'
 import { TreeToggle } from '../../ui/file-tree/tree-toggle.tsx'
 import { FileViewer } from './file-viewer.tsx'
 import { openQuickly } from './open-quickly.ts'
-import { hasUnsavedAtom } from './unsaved.ts'
+import { hasUnsavedAtom, recountUnsaved } from './unsaved.ts'
 import { useListing } from './use-listing.ts'
 
 interface Props {
@@ -32,6 +32,8 @@ export function FilesTab({ session, isWide, wantsFocus, onFocused }: Props) {
   const showsTree = !target || (wantsTree ?? isWide)
   const listing = useListing(session, showsTree)
   const paths = listing?.ok ? listing.value.paths : undefined
+
+  useEffect(() => recountUnsaved(session), [session])
 
   const box = useRef<HTMLDivElement>(null)
   useEffect(() => {

@@ -58,7 +58,17 @@ export function keepUnsaved(session: string, path: string, edit: UnsavedEdit | u
   }
   if (store.get(keysAtom).has(key) !== (edit !== undefined)) store.set(keysAtom, new Set(storedKeys()))
   // Each time, since its host may have been unreachable before.
+  tellHost(session)
+}
+
+function tellHost(session: string): void {
   void bridge.noteUnsavedFiles({ session, paths: store.get(unsavedFilesAtom)([session]) })
+}
+
+/** The host's note holds up `signalbox cleanup`, and may name edits that were lost with a window or saved in another. */
+export function recountUnsaved(session: string): void {
+  store.set(keysAtom, new Set(storedKeys()))
+  tellHost(session)
 }
 
 export function forgetUnsaved(session: string): void {
