@@ -8,6 +8,7 @@ const NOT_TESTS = ['**/node_modules/**', 'test/fixtures/**', ...(SOAKS ? [] : ['
 /** These need a window or replace modules, so each file gets a thread or a process of its own. */
 const OF_THE_PAGE = 'test/renderer/**/*.test.{ts,tsx}'
 const WITH_MOCKED_MODULES = 'test/main/{addons,diagnostics}/*.test.ts'
+const NO_WARNINGS = '--disable-warning=ExperimentalWarning'
 
 function project(own: TestProjectInlineConfiguration['test']): TestProjectInlineConfiguration {
   return {
@@ -18,7 +19,7 @@ function project(own: TestProjectInlineConfiguration['test']): TestProjectInline
       testTimeout: 120_000,
       hookTimeout: 120_000,
       expect: { poll: { timeout: 45_000 } },
-      execArgv: ['--disable-warning=ExperimentalWarning'],
+      execArgv: [NO_WARNINGS],
       ...own,
     },
   }
@@ -36,6 +37,8 @@ export default defineConfig({
         include: [EVERY_TEST],
         exclude: [...NOT_TESTS, OF_THE_PAGE, WITH_MOCKED_MODULES],
         isolate: false,
+        // Each start of git copies the tables of this process's memory, so a small nursery makes that quicker.
+        execArgv: [NO_WARNINGS, '--max-semi-space-size=2'],
       }),
       project({ name: 'mocked', include: [WITH_MOCKED_MODULES] }),
       project({ name: 'page', include: [OF_THE_PAGE], pool: 'threads' }),
