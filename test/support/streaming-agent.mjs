@@ -60,8 +60,8 @@ const steps = {
   wait: (ms) => delay(Number(ms)),
   /** Writes a file that no other run writes. */
   write: () => writeFileSync(`${randomUUID()}.txt`, 'done\n'),
-  /** Adds a line to the file `ledger` in the home folder. */
-  note: (word) => appendFileSync(`${process.env.HOME}/ledger`, `${word}\n`),
+  /** Adds a line to the file that `LEDGER` names, or else to `ledger` in the home folder. */
+  note: (word) => appendFileSync(process.env.LEDGER ?? `${process.env.HOME}/ledger`, `${word}\n`),
   /** Waits for a file of this name in the home folder. */
   async until(name) {
     while (!existsSync(`${process.env.HOME}/${name}`)) await delay(50)

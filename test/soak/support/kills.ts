@@ -6,9 +6,9 @@ import { createRandom } from '../../support/workload/random.ts'
 
 /** Of a thousand. Only the host migrates, and an import has neither a relay nor an agent. */
 const SHARES = {
-  host: { turn: 200, merge: 100, import: 80, migration: 100 },
-  relay: { turn: 140, merge: 30 },
-  agent: { turn: 140, merge: 30 },
+  host: { turn: 160, 'confined turn': 40, merge: 100, import: 80, migration: 100 },
+  relay: { turn: 100, 'confined turn': 40, merge: 30 },
+  agent: { turn: 100, 'confined turn': 40, merge: 30 },
   link: { turn: 70, merge: 20, import: 20 },
   window: { turn: 40, merge: 15, import: 15 },
 }

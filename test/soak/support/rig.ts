@@ -41,7 +41,7 @@ export function watchNewest(shown, call) {
  * `kill` gives whether there was a victim, and `recover` resolves when calls work again.
  */
 export function completeRig(parts) {
-  const { home, call, isOwnProcess = () => false } = parts
+  const { home, call, ledger = join(home, 'ledger'), isOwnProcess = () => false } = parts
   const folder = join(home, 'shop')
   mkdirSync(folder)
   const repository = initRepository(folder, home)
@@ -49,7 +49,7 @@ export function completeRig(parts) {
   repository.identify()
   // On another machine the repository is another user's.
   writeFileSync(join(home, '.gitconfig'), '[safe]\ndirectory = *\n', { flag: 'a' })
-  writeFileSync(join(home, 'ledger'), '')
+  writeFileSync(ledger, '')
 
   return {
     /** Takes in what the client has heard, where that does not come by itself. */
@@ -72,7 +72,7 @@ export function completeRig(parts) {
 
     /** How often an agent or a command has noted this word. */
     timesNoted: (word) =>
-      readFileSync(join(home, 'ledger'), 'utf8')
+      readFileSync(ledger, 'utf8')
         .split('\n')
         .filter((line) => line === word).length,
 
