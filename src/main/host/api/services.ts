@@ -1,6 +1,7 @@
 import type { Adapter, AdapterConfig } from '#adapters/adapter.ts'
 import { fail, ok, type Result } from '#core/result.ts'
 import type { Bundle } from '../../system/bundle.ts'
+import { removeOrphanedScratch } from '../../system/files/scratch.ts'
 import type { Paths } from '../../system/paths.ts'
 import { openSettings, type SettingsFile } from '../../system/settings/settings-file.ts'
 import { type Accounts, createAccounts } from '../agents/accounts/accounts.ts'
@@ -164,6 +165,7 @@ export async function startServices(
   })
   const ports = createPorts({ portBlocks, sandboxes, sessions, terminals, docks })
   void tracker.moveRefs()
+  void removeOrphanedScratch()
   sessions.onRemove(tracker.forget)
   sessions.onRemove(forks.forget)
   sessions.onRemove((id) => pullRequests.followed.set(id, undefined))

@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process'
 import { mkdtemp, readdir, readFile, realpath, rm, writeFile } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { Machine } from '#adapters/definition.ts'
 import { head } from '#core/text.ts'
 import { isMissing } from '../../system/files/folder.ts'
+import { scratchPrefix } from '../../system/files/scratch.ts'
 import type { Environment } from '../processes/environment.ts'
 import type { Sandbox } from './sandbox/sandbox.ts'
 
@@ -38,7 +38,7 @@ export function createRunMachine(folder: string, env: Environment, sandbox?: San
     },
 
     async writeTemporary(name, text) {
-      temporaryFolder ??= mkdtemp(join(tmpdir(), 'signalbox-run-'))
+      temporaryFolder ??= mkdtemp(scratchPrefix('run'))
       const path = join(await temporaryFolder, name)
       await writeFile(path, text)
       return path

@@ -8,6 +8,7 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { SandboxManager } from '@anthropic-ai/sandbox-runtime'
 import type { MessageConnection, NotificationType } from 'vscode-jsonrpc'
 import { shellWord } from '#core/command-words.ts'
+import { scratchPrefix } from '../../../system/files/scratch.ts'
 import { openJsonRpc } from '../../../system/json-rpc.ts'
 import { listProcesses } from '../process-list.ts'
 import type { Launch } from '../relay-protocol.ts'
@@ -32,7 +33,7 @@ export interface Enclosure {
 
 /** In `/tmp` itself, since the paths of sockets must be short. It is removed when this process exits. */
 function makeOwnFolder(): string {
-  const folder = realpathSync(mkdtempSync('/tmp/signalbox-sandbox-'))
+  const folder = realpathSync(mkdtempSync(scratchPrefix('sandbox', '/tmp')))
   for (const name of ['empty', 'tmp']) mkdirSync(join(folder, name))
   process.once('exit', () => {
     try {

@@ -1,7 +1,7 @@
 import { mkdtemp, realpath, rm } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { fail, messageOf, ok, type Result } from '#core/result.ts'
+import { scratchPrefix } from '../../../system/files/scratch.ts'
 import type { Environment } from '../../processes/environment.ts'
 import { findExecutable } from '../../processes/executable.ts'
 import { checkFolder } from '../../processes/launch-checks.ts'
@@ -120,7 +120,7 @@ export async function openGitFolder(gitFolder: string, env: Environment, signal:
 }
 
 /** An empty folder that only this user can read. */
-export const makeScratchFolder = (): Promise<string> => mkdtemp(join(tmpdir(), 'signalbox-git-'))
+export const makeScratchFolder = (): Promise<string> => mkdtemp(scratchPrefix('git'))
 
 export const removeScratchFolder = (folder: string): Promise<void> =>
   rm(folder, { recursive: true, force: true, maxRetries: 3 })

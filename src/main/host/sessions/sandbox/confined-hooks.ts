@@ -1,7 +1,7 @@
 import { mkdtemp, readdir, writeFile } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { shellWord } from '#core/command-words.ts'
+import { scratchPrefix } from '../../../system/files/scratch.ts'
 import { isHook } from '../../projects/git/hooks.ts'
 import type { Program } from '../terminals/restartable-terminal.ts'
 
@@ -10,7 +10,7 @@ import type { Program } from '../terminals/restartable-terminal.ts'
  * sign a commit and sign in to a remote. The caller removes the folder.
  */
 export async function writeConfinedHooks(hooks: string, confine: (program: Program) => Program): Promise<string> {
-  const folder = await mkdtemp(join(tmpdir(), 'signalbox-hooks-'))
+  const folder = await mkdtemp(scratchPrefix('hooks'))
   for (const name of await readdir(hooks)) {
     if (name.includes('.')) continue
     const file = join(hooks, name)
