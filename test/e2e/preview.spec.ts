@@ -28,7 +28,7 @@ test('two worktrees are previewed at once, and an error, an element and a pictur
   const address = (window) => window.page.getByRole('textbox', { name: 'Preview address' })
 
   await test.step('Run asks for a command, and then serves', async () => {
-    await row('Gift cards').click()
+    await row('Gift cards.*to review').click()
     await expect(first.turns).toHaveCount(1)
     await first.button('Run').click()
     await page.getByRole('textbox', { name: 'Run command' }).fill('make dev')
@@ -43,6 +43,11 @@ test('two worktrees are previewed at once, and an error, an element and a pictur
   await page.getByRole('menuitem', { name: 'Move to a new window' }).click()
   const second = { app: first.app, ...windowParts(await opening) }
   const [cart, gifts] = [first, second].map(previewIn)
+
+  await test.step('the review is there with the header, so no button moves after it shows', async () => {
+    await second.page.waitForFunction(() => document.querySelector('.session-header'))
+    expect(await second.page.getByRole('tab', { name: 'Changes' }).count()).toBe(1)
+  })
 
   await test.step('each window shows its own worktree, with its own cookies', async () => {
     await serving(second).click()

@@ -1,6 +1,7 @@
 import { atom, useAtom, useAtomValue } from 'jotai'
 import { lazy, useState } from 'react'
 import type { Scope } from '#core/changes/changes.ts'
+import { awaitsReview } from '#core/inbox/items.ts'
 import { type SessionView, TERMINAL } from '#core/session/session.ts'
 import { useAction } from '../../state/actions.ts'
 import { useAgent, useSession } from '../../state/sessions.ts'
@@ -53,10 +54,12 @@ function AgentPanel({ session }: { session: SessionView }) {
   useAction('rewind', changes?.checkpoints.length ? () => void rewindLastTurn(id, changes) : undefined)
 
   const changed = changes?.total ?? 0
+  // To wait for git would open the panel a moment late, and move the buttons from under the pointer.
+  const hasChanges = changes ? changed > 0 : awaitsReview(session)
   const heldShut = useAtomValue(heldShutAtom)
   // Once open it stays on its tab, so that nothing moves under the reader.
   if (!tab && !heldShut) {
-    if (changed > 0) setTab('changes')
+    if (hasChanges) setTab('changes')
     else if (todos.length > 0) setTab('plan')
   }
 
