@@ -2,6 +2,7 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { reviewPrompt } from '#core/changes/comments.ts'
 import { proposeCommitMessage } from '#core/changes/commit-message.ts'
+import { checksPrompt, feedbackPrompt } from '#core/forge/texts.ts'
 
 const propose = (title, prompts, paths = ['a.ts']) => proposeCommitMessage({ title, prompts, paths })
 
@@ -24,6 +25,11 @@ test.each([
   [['cartTotal should round once'], 'cartTotal should round once'],
   [['合計の丸めを修正してください。テストも。'], '合計の丸めを修正してください'],
   [['go on'], 'Update a.ts'],
+  [[checksPrompt(2, [{ name: 'unit', output: 'No.' }])], 'Fix 1 failed check of pull request #2'],
+  [
+    [feedbackPrompt(2, { threads: [], reviews: [{ author: 'a', text: 'No.' }] })],
+    'Answer the review of pull request #2',
+  ],
 ])('without a title, %j gives the subject %j', (prompts, subject) => {
   expect(propose(undefined, prompts)).toBe(subject)
 })

@@ -1,4 +1,5 @@
 // What Signalbox writes for a forge, and what it makes of a forge's text for the composer.
+// A prompt begins with an instruction, because its first sentence is proposed as the next commit's subject.
 import { count, head, tail } from '../text.ts'
 import type { Feedback, Thread } from './pull-request.ts'
 
@@ -36,7 +37,7 @@ export function failingPart(log: string): string {
 }
 
 export function checksPrompt(number: number, failures: { name: string; output: string }[]): string {
-  const lead = `${count(failures.length, 'check')} failed on pull request #${number}. Find the cause and fix it.`
+  const lead = `Fix ${count(failures.length, 'failed check')} of pull request #${number}. Find the cause first.`
   return visible([lead, ...failures.map(({ name, output }) => `${name}:\n${fenced(output)}`)].join('\n\n'))
 }
 
@@ -53,7 +54,7 @@ export function feedbackPrompt(number: number, { threads, reviews }: Feedback): 
     ...threads.filter(({ isResolved }) => !isResolved).map(quoteThread),
   ]
   if (parts.length === 0) return undefined
-  return visible([`Reviewers wrote this on pull request #${number}. Deal with each point.`, ...parts].join('\n\n'))
+  return visible([`Answer the review of pull request #${number}. Deal with each point.`, ...parts].join('\n\n'))
 }
 
 export function issuePrompt(issue: { title: string; body: string; url: string }): string {
