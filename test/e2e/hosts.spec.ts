@@ -109,6 +109,17 @@ test('a host is added in Settings, does a task with a preview, and keeps a messa
     const kept = page.getByRole('list', { name: 'Messages not yet sent' })
     await expect(kept).toContainText('And then [[next]]Waits for devbox')
     await box.shot('unreachable')
+
+    // What cannot be known is not reported as absent.
+    const panel = page.getByRole('complementary', { name: 'Side panel' })
+    await box.tab(/^Changes/).click()
+    await expect(panel).toContainText('The changes could not be listed')
+    await box.tab('Preview').click()
+    await page.keyboard.press('Control+k')
+    await page.keyboard.insertText('Made it')
+    await expect(dialog).toContainText('not searched: devbox')
+    await page.keyboard.press('Escape')
+
     far.setDown(false)
     await expect(box.turns).toHaveCount(3)
     await expect(box.transcript.getByText('Got it once.')).toHaveCount(1)
@@ -389,6 +400,10 @@ test('a worktree there is reviewed, exported and published, and is still listed 
   const next = await machine.launch()
   await expect(next.sidebar).toContainText(/Retry failed webhooks.*unreachable/)
   await expect(next.composer).toHaveValue('Half a thought')
+  await next.page.keyboard.press('Control+Shift+P')
+  await expect(next.page.getByRole('complementary', { name: 'Side panel' })).toContainText(
+    'devbox is unreachableA server there',
+  )
   await next.shot('down')
   far.setDown(false)
   await expect(next.transcript).toContainText('Webhooks are retried.')

@@ -45,7 +45,8 @@ function explain(program: string, stderr: string): Trouble {
         `If you know why it changed, remove the old key from ${oneLine(entry, SAID_CHARS)}.`,
     )
   }
-  const said = oneLine(tail(stderr.trim().split('\n').slice(-3).join(' '), SAID_CHARS), SAID_CHARS)
+  const lines = stderr.trim().split(/[\r\n]+/)
+  const said = oneLine(tail(lines.slice(-3).join(' · '), SAID_CHARS), SAID_CHARS)
   if (REFUSED.test(stderr)) return lasting(`ssh could not sign in: ${said}`)
   return passing(said ? `${program} ended: ${said}` : `${program} ended, and did not say why.`)
 }

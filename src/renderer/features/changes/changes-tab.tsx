@@ -75,7 +75,7 @@ function Review({
   onFocused,
   onScope,
 }: Props & { changes: ListedChanges }) {
-  const { scope, files, total, base, remark } = changes
+  const { scope, files, total, base, remark, hasFailed } = changes
   const [split, setSplit] = useAtom(isWide ? splitAtoms.wide : splitAtoms.usual)
   const [wantsTree, setWantsTree] = useState<boolean>()
   const showsTree = wantsTree ?? isWide
@@ -135,7 +135,10 @@ function Review({
         />
       </div>
       {total === 0 ? (
-        <Empty title="No changes" text={remark ?? NOTHING_SINCE[scope]} />
+        <Empty
+          title={hasFailed ? 'The changes could not be listed' : 'No changes'}
+          text={remark ?? NOTHING_SINCE[scope]}
+        />
       ) : (
         <ReviewList key={scope} files={files} viewed={viewed} showsTree={showsTree} scroller={scroller} />
       )}

@@ -21,6 +21,8 @@ import { type Sending, useSending } from './use-sending.ts'
 
 interface NoPageProps {
   page: PreviewedPage
+  /** The session's host, while nothing can be known of its servers. */
+  unreachableHost?: string
   /** Something runs that may yet listen. */
   isStarting: boolean
   /** Missing while the run command is running. */
@@ -29,7 +31,10 @@ interface NoPageProps {
   restart?: ReactNode
 }
 
-function NoPage({ page: { url, failure, reload }, isStarting, onRun, restart }: NoPageProps) {
+function NoPage({ page: { url, failure, reload }, unreachableHost, isStarting, onRun, restart }: NoPageProps) {
+  if (unreachableHost !== undefined) {
+    return <Empty title={`${unreachableHost} is unreachable`} text="A server there can be shown once it is reached." />
+  }
   const runButton =
     restart ??
     (onRun && (
@@ -134,6 +139,7 @@ export function PreviewTab({ session, isShown, wantsFocus, onFocused }: Props) {
       ) : (
         <NoPage
           page={page}
+          unreachableHost={session.unreachable ? hostOf(session.id) : undefined}
           isStarting={isRunning || commands.some(({ running }) => running)}
           restart={stopped && <RestartServer session={session.id} server={stopped} />}
           onRun={isRunning ? undefined : () => run(session)}
