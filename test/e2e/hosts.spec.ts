@@ -116,7 +116,7 @@ test('a host is added in Settings, does a task with a preview, and keeps a messa
     await expect(panel).toContainText('The changes could not be listed')
     await box.tab('Preview').click()
     await page.keyboard.press('Control+k')
-    await page.keyboard.insertText('Made it')
+    await dialog.getByRole('combobox').fill('Made it')
     await expect(dialog).toContainText('not searched: devbox')
     await page.keyboard.press('Escape')
 

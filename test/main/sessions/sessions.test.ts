@@ -125,6 +125,8 @@ test('a folder that is gone can be made again at the same path', async () => {
   const owner = await startOwner({ agents: { once: fakeCommand('describe') } })
   const session = await owner.start('once')
   await until(() => session.items().at(-1)?.text).toBe('Exited with code 0.')
+  // That line is stored before the session lets go of its process, and only then does a wake start another.
+  await until(session.hasProcess).toBe(false)
   rmSync(owner.folder, { recursive: true })
   session.wake()
   await until(() => session.view().failure?.kind).toBe('no-folder')
