@@ -51,3 +51,7 @@ export const useHostOf = (reference: string | undefined): HostView | undefined =
 
 export const isUnreachable = (host: HostView | undefined): boolean =>
   host !== undefined && host.status.state !== 'connected'
+
+export const unreachableNamesAtom = atom((get) =>
+  get(hostsAtom).flatMap((host) => (isUnreachable(host) ? host.name : [])),
+)

@@ -7,7 +7,7 @@ import type { Hit } from '#core/search/query.ts'
 import { describePlace } from '#core/session/place.ts'
 import type { SessionView } from '#core/session/session.ts'
 import { screenAtom } from '../../state/app.ts'
-import { hostsAtom, isUnreachable } from '../../state/hosts.ts'
+import { unreachableNamesAtom } from '../../state/hosts.ts'
 import { commandsAtom } from '../../state/keys.ts'
 import { recentProjectsAtom } from '../../state/projects.ts'
 import { archivedSessionsAtom, listedSessionsAtom, sessionsAtom } from '../../state/sessions.ts'
@@ -86,14 +86,14 @@ function useHitEntries(text: string): Entry[] {
   const sessions = useAtomValue(sessionsAtom)
   const query = useMemo(() => ({ text: text.length >= HIT_CHARS || /[^ -~]/.test(text) ? text : '' }), [text])
   const { results, searching } = useSearch(query, SHOWN_HITS)
-  const missed = useAtomValue(hostsAtom).filter(isUnreachable)
+  const missed = useAtomValue(unreachableNamesAtom)
   if (text === '') return []
   const hits = (results?.query === query ? results.hits : []).flatMap((hit): Entry[] => {
     const session = sessions.get(hit.session)
     return session ? [{ id: `hit:${keyOfHit(hit)}`, title: titleOf(session), hit, run: () => openHit(hit, text) }] : []
   })
   const outcome = results?.state === 'done' && hits.length === 0 ? 'no matches' : undefined
-  const leftOut = missed.length > 0 ? `not searched: ${missed.map(({ name }) => name).join(', ')}` : undefined
+  const leftOut = missed.length > 0 ? `not searched: ${missed.join(', ')}` : undefined
   const note = searching ? 'searching…' : (leftOut ?? outcome)
   // It comes first, so that hits which arrive late do not move it from under the pointer or the selection.
   return [{ id: 'everywhere', title: `Search every session for “${text}”`, note, run: () => openSearch(text) }, ...hits]

@@ -4,7 +4,7 @@ import { type KeyboardEvent, useEffect, useRef } from 'react'
 import type { Hit, SearchQuery } from '#core/search/query.ts'
 import { count } from '#core/text.ts'
 import { screenAtom } from '../../state/app.ts'
-import { hostsAtom, isUnreachable } from '../../state/hosts.ts'
+import { unreachableNamesAtom } from '../../state/hosts.ts'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
 import { isComposing } from '../../ui/keys.ts'
@@ -43,7 +43,7 @@ export function SearchScreen() {
   const { query, opened } = search
   const { results, searching, run } = useSearch(query, search.count)
   const unindexed = useUnindexed(query)
-  const missed = useAtomValue(hostsAtom).filter(isUnreachable)
+  const missed = useAtomValue(unreachableNamesAtom)
   const field = useRef<HTMLInputElement>(null)
   const pane = useRef<HTMLDivElement>(null)
   const visit = useAtomValue(screenAtom)
@@ -139,9 +139,7 @@ export function SearchScreen() {
             </Button>
           )}
         </div>
-        {missed.length > 0 && (
-          <p className="muted small">Unreachable, and not searched: {missed.map(({ name }) => name).join(', ')}.</p>
-        )}
+        {missed.length > 0 && <p className="muted small">Unreachable, and not searched: {missed.join(', ')}.</p>}
         {results?.problems?.map((problem) => (
           <p key={problem} className="callout small">
             {problem}
